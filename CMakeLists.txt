@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.18)
+
+file(STRINGS include/glcluster/base.h version REGEX "define GLC_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(glcluster VERSION ${version} LANGUAGES C DESCRIPTION "Clustering on any OpenGL GPU")
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(GLC_BUILD_COMMAND "Build the glcluster command" ${top_level})
+option(GLC_BUILD_TESTS "Build the tests" ${top_level})
+option(GLC_WITH_EGL "Open headless contexts through EGL, where it exists" ON)
+option(GLC_WITH_OPENMP "Use threads through OpenMP, where it exists" ON)
+option(GLC_WERROR "Treat compiler warnings as errors" OFF)
+option(GLC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/Compiler.cmake)
+
+add_subdirectory(src)
+if(GLC_BUILD_COMMAND)
+    add_subdirectory(src/io)
+    add_subdirectory(src/cli)
+endif()
+if(GLC_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

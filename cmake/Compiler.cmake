@@ -1,0 +1,34 @@
+# Compiler settings for every target of this project.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The same bits everywhere: no fused multiply-add and no reordering, whatever flags come before.
+add_compile_options(-fno-fast-math -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+                    -Wmissing-prototypes -Wvla)
+add_compile_definitions(_DEFAULT_SOURCE _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
+include_directories(${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+
+if(GLC_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(GLC_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(GLC_WITH_OPENMP)
+    find_package(OpenMP COMPONENTS C)
+endif()
+# Link this to use `#pragma omp`; without OpenMP the same code runs on one thread.
+add_library(glc_openmp INTERFACE)
+if(GLC_WITH_OPENMP AND OpenMP_C_FOUND)
+    target_link_libraries(glc_openmp INTERFACE OpenMP::OpenMP_C)
+else()
+    target_compile_options(glc_openmp INTERFACE -Wno-unknown-pragmas)
+endif()

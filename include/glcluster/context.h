@@ -1,0 +1,78 @@
+/** Contexts: where work runs, and how the library talks back. */
+#ifndef GLCLUSTER_CONTEXT_H
+#define GLCLUSTER_CONTEXT_H
+
+#include <glcluster/base.h>
+
+typedef struct glc_context glc_context;
+
+typedef enum glc_engine {
+    GLC_ENGINE_RASTER = 0, /* the 2007 depth and stencil method; OpenGL 3.3 */
+    GLC_ENGINE_COMPUTE,    /* compute shaders; OpenGL 4.3 */
+    GLC_ENGINE_CPU,        /* SIMD on threads; no OpenGL */
+    GLC_ENGINE_FASTEST     /* compute or cpu, by device and shape; results name the choice */
+} glc_engine;
+
+/** What opens the OpenGL context. */
+typedef enum glc_platform {
+    GLC_PLATFORM_ANY = 0, /* EGL, or failing that GLFW */
+    GLC_PLATFORM_EGL,     /* headless */
+    GLC_PLATFORM_GLFW     /* a hidden window: needs a display, and the main thread */
+} glc_platform;
+
+typedef enum glc_log_level {
+    GLC_LOG_NOTE = 0, /* advice; the result is as asked */
+    GLC_LOG_WARNING   /* the result may not be what was meant */
+} glc_log_level;
+
+/** Receives one sentence, without a newline. */
+typedef void (*glc_log_fn)(void *user, glc_log_level level, const char *message);
+
+/** Hears that `done` of at most `total` steps of `stage` ("seeding", "iteration") are over.
+ *  Returning false ends the call with GLC_ERR_CANCELLED. Callbacks run on the calling thread,
+ *  and must use neither the context nor OpenGL. */
+typedef bool (*glc_progress_fn)(void *user, const char *stage, uint64_t done, uint64_t total);
+
+typedef struct glc_context_options {
+    size_t size;              /* set by init */
+    glc_engine engine;        /* default GLC_ENGINE_RASTER */
+    glc_platform platform;    /* default GLC_PLATFORM_ANY */
+    int32_t device;           /* an index of glc_devices(); default -1, the first that can */
+    uint32_t threads;         /* host threads, at most 1,024; default 0, one for each core */
+    uint64_t memory;          /* most bytes the engine may hold on the GPU; default 0, no limit */
+    glc_log_fn log;           /* default NULL */
+    glc_progress_fn progress; /* default NULL */
+    void *user;               /* passed to both callbacks */
+} glc_context_options;
+
+GLC_API void glc_context_options_init(glc_context_options *options, size_t size);
+
+/** Opens a context. `*out` is set even on failure, so that glc_error_message() can say why, and is
+ *  yours to destroy either way. It is NULL only when there was no memory for it. */
+GLC_API glc_status glc_context_create(const glc_context_options *options, glc_context **out);
+GLC_API void glc_context_destroy(glc_context *ctx);
+
+/** Why the last failed call failed. Valid until the next call on `ctx`, which may be NULL. */
+GLC_API const char *glc_error_message(const glc_context *ctx);
+
+/** The processor as the cpu engine uses it, such as "AVX2, 8 threads". Lives as long as `ctx`. */
+GLC_API const char *glc_cpu_description(const glc_context *ctx);
+
+/** An OpenGL device. The library allocates it, so later versions may append fields. */
+typedef struct glc_device {
+    int32_t index; /* for glc_context_options.device */
+    glc_platform platform;
+    const char *renderer;
+    const char *vendor;
+    const char *version; /* of OpenGL and the driver */
+    bool software;       /* the CPU does the rendering */
+    bool raster;         /* can run the raster engine */
+    bool compute;        /* can run the compute engine */
+    bool exact;          /* has `precise`, without which the last bits may differ */
+} glc_device;
+
+/** Lists the devices that open: EGL's, hardware first, then GLFW's. `*out` is an array of `*count`
+ *  pointers that lives as long as `ctx`, which may be a cpu context. None is no failure. */
+GLC_API glc_status glc_devices(glc_context *ctx, const glc_device *const **out, size_t *count);
+
+#endif

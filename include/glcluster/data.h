@@ -1,0 +1,68 @@
+/** Data sets: rows as users have them, brought into the float32 range that the engines work in.
+ *
+ *  A data set holds (value - shift[column]) / unit. This *frame* is chosen from the first 4,096
+ *  rows, and is the identity for ordinary data. Results undo it. */
+#ifndef GLCLUSTER_DATA_H
+#define GLCLUSTER_DATA_H
+
+#include <glcluster/context.h>
+
+typedef struct glc_data glc_data;
+
+typedef enum glc_type { GLC_FLOAT32 = 0, GLC_FLOAT64 } glc_type;
+
+/** A view of row-major values. */
+typedef struct glc_matrix {
+    const void *values;
+    size_t n;      /* rows */
+    size_t d;      /* columns, 1..GLC_MAX_COLUMNS */
+    size_t stride; /* values from one row's start to the next; 0 means d */
+    glc_type type;
+} glc_matrix;
+
+typedef enum glc_scale {
+    GLC_SCALE_NONE = 0,
+    GLC_SCALE_ZSCORE, /* each column to mean 0 and variance 1 */
+    GLC_SCALE_MINMAX  /* each column to 0..1 */
+} glc_scale;
+
+/** What a NaN means. Infinity is always an error. */
+typedef enum glc_missing {
+    GLC_MISSING_ERROR = 0,
+    GLC_MISSING_DROP, /* its row is left out and labelled -1 */
+    GLC_MISSING_MEAN  /* it stands for its column's mean */
+} glc_missing;
+
+typedef struct glc_data_options {
+    size_t size;              /* set by init */
+    glc_scale scale;          /* default GLC_SCALE_NONE; distances are then in scaled units */
+    glc_missing missing;      /* default GLC_MISSING_ERROR */
+    const char *const *names; /* d column names, copied; default NULL */
+    const double *shift;      /* d shifts for the frame, copied; default NULL, chosen */
+    double unit;              /* its unit, rounded down to a power of two; default 0, chosen */
+} glc_data_options;
+
+GLC_API void glc_data_options_init(glc_data_options *options, size_t size);
+
+/** Makes a finished data set of `x`, in O(n d). `weights` is NULL or n numbers, none negative.
+ *  Ordinary float32 values are not copied, so they must outlive the data set, unchanged.
+ *  `*out` is yours, for glc_data_destroy(); NULL on failure. */
+GLC_API glc_status glc_data_from_matrix(glc_context *ctx, const glc_matrix *x,
+                                        const double *weights, const glc_data_options *options,
+                                        glc_data **out);
+
+/** Starts an empty data set of `d` columns, for rows that arrive in pieces. It keeps four bytes a
+ *  value, and comes out the same however the rows are cut. */
+GLC_API glc_status glc_data_create(glc_context *ctx, size_t d, const glc_data_options *options,
+                                   glc_data **out);
+
+/** Copies rows in. Every piece has the same type, and either all have weights or none has.
+ *  After a failure the data set can only be destroyed. Messages count rows from 1. */
+GLC_API glc_status glc_data_append(glc_data *data, const glc_matrix *rows, const double *weights);
+
+/** Ends appending; algorithms take finished data sets. Fails when no row of any weight is left. */
+GLC_API glc_status glc_data_finish(glc_data *data);
+
+GLC_API void glc_data_destroy(glc_data *data);
+
+#endif

@@ -1,0 +1,23 @@
+/** glcluster: clustering on any OpenGL GPU, with the same bits on every engine.
+ *
+ *  A program opens a context, puts its rows into a data set and runs an algorithm on it.
+ *  These conventions hold for every header:
+ *
+ *  - A call that can fail returns a glc_status and leaves a sentence in glc_error_message().
+ *    The library never prints and never exits.
+ *  - Options are structs. Pass one and its sizeof to its init function, then change what you need.
+ *    NULL in place of options means the defaults.
+ *  - A context and everything made from it belong to one thread at a time. Destroy the context
+ *    last. Every destroy function accepts NULL.
+ *  - An OpenGL context that is current when a call begins is current, and unchanged, when it ends.
+ */
+#ifndef GLCLUSTER_GLCLUSTER_H
+#define GLCLUSTER_GLCLUSTER_H
+
+#include <glcluster/context.h>
+#include <glcluster/data.h>
+#include <glcluster/generate.h>
+#include <glcluster/kmeans.h>
+#include <glcluster/result.h>
+
+#endif

@@ -1,0 +1,43 @@
+/** Lloyd's k-means. */
+#ifndef GLCLUSTER_KMEANS_H
+#define GLCLUSTER_KMEANS_H
+
+#include <glcluster/data.h>
+#include <glcluster/result.h>
+
+/** Where the centers start. Rows of weight zero are never chosen. */
+typedef enum glc_init {
+    GLC_INIT_KMEANSPP = 0, /* greedy k-means++ */
+    GLC_INIT_RANDOM,       /* k distinct rows, drawn in proportion to their weights */
+    GLC_INIT_FIRST,        /* the first k distinct rows */
+    GLC_INIT_GIVEN         /* the rows of `start` */
+} glc_init;
+
+/** What happens to a cluster that loses all its weight. */
+typedef enum glc_empty {
+    GLC_EMPTY_RELOCATE = 0, /* it takes the row farthest from its own center */
+    GLC_EMPTY_KEEP          /* it stays where it is */
+} glc_empty;
+
+typedef struct glc_kmeans_options {
+    size_t size;             /* set by init */
+    uint32_t k;              /* clusters, 1..min(n, GLC_MAX_CLUSTERS); default 8 */
+    glc_init init;           /* default GLC_INIT_KMEANSPP */
+    const glc_matrix *start; /* k x d, in the input's units, for GLC_INIT_GIVEN alone */
+    uint32_t restarts;       /* runs from random starts, of which the best wins; default 1 */
+    uint32_t max_iter;       /* at least 1; default 300 */
+    double tol;              /* ends a run when the centers' total squared shift is at most this
+                                times the mean column variance; default 1e-4, 0 = until stable */
+    uint64_t seed;           /* default 0 */
+    glc_empty empty;         /* default GLC_EMPTY_RELOCATE */
+    uint32_t reserved;       /* 0 */
+} glc_kmeans_options;
+
+GLC_API void glc_kmeans_options_init(glc_kmeans_options *options, size_t size);
+
+/** Clusters `data` in O(n k d) time an iteration and O(n + k d) memory. Ties go to the lowest
+ *  index. The rows stay on the engine for later calls, until `data` is destroyed.
+ *  `*out` is yours, for glc_result_destroy(); NULL on failure. */
+GLC_API glc_status glc_kmeans(glc_data *data, const glc_kmeans_options *options, glc_result **out);
+
+#endif

@@ -1,0 +1,41 @@
+/** What an algorithm returns. */
+#ifndef GLCLUSTER_RESULT_H
+#define GLCLUSTER_RESULT_H
+
+#include <glcluster/base.h>
+
+/** Seconds spent, over all restarts. A part that the engine cannot tell apart is negative. */
+typedef struct glc_seconds {
+    double upload;   /* 0 when the rows were already on the engine */
+    double init;     /* choosing starts */
+    double fit;      /* iterations, inertia and fetching the labels */
+    double assign;   /* part of fit: finding nearest centers */
+    double readback; /* part of fit: labels coming back from the stencil buffer */
+    double update;   /* part of fit: sums and new centers */
+} glc_seconds;
+
+/** Read-only. The library allocates it, so later versions may append fields. */
+typedef struct glc_result {
+    size_t n;              /* input rows, dropped ones too */
+    size_t d;              /* columns */
+    size_t k;              /* clusters: fewer than asked when there are fewer distinct rows */
+    size_t dropped;        /* rows left out for a missing value */
+    const int32_t *labels; /* n, from 0; -1 is a dropped row */
+    const double *centers; /* k x d, row-major, in the input's units */
+    const uint64_t *sizes; /* k row counts */
+    double inertia;        /* the sum of weight x squared distance to the center */
+    uint32_t iterations;   /* of the restart that won */
+    uint32_t assignments;  /* assignment steps, over all restarts */
+    bool converged;        /* false when max_iter ended the run */
+    const char *engine;    /* "raster", "compute" or "cpu" */
+    const char *renderer;  /* the GPU, or the processor's instruction set and threads */
+    const glc_seconds *seconds;
+} glc_result;
+
+/** A hash of the labels and centers, in O(n + k d): equal results have equal hashes anywhere. */
+GLC_API uint64_t glc_result_hash(const glc_result *result);
+
+/** A result may outlive its data set and its context. */
+GLC_API void glc_result_destroy(glc_result *result);
+
+#endif

@@ -1,0 +1,3 @@
+# The library.
+add_library(glcluster INTERFACE)
+add_library(glcluster_static INTERFACE)

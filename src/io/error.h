@@ -1,0 +1,16 @@
+/* How the command's modules say what went wrong. They never print; the command does. */
+#ifndef GLC_IO_ERROR_H
+#define GLC_IO_ERROR_H
+
+#include <stdbool.h>
+
+typedef struct io_error {
+    bool usage; /* the options are at fault (exit 2), not the data or the machine (exit 1) */
+    char message[1024]; /* names the file, line, column or option, and what would work */
+} io_error;
+
+/* Both fill `error` and return false. */
+bool io_fail(io_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool io_fail_usage(io_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

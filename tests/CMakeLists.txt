@@ -1,0 +1,17 @@
+# glc_add_test(NAME SOURCES files... LIBRARIES targets...): a C test program. Exit 77 is a skip.
+function(glc_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(test_${name} ${arg_SOURCES})
+    target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} m)
+    set_target_properties(test_${name} PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+add_subdirectory(library)
+if(GLC_BUILD_COMMAND)
+    add_subdirectory(io)
+    add_subdirectory(cli)
+endif()

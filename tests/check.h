@@ -1,0 +1,25 @@
+/* The C tests' assertions. A failed check prints its place and ends the program. */
+#ifndef GLC_TESTS_CHECK_H
+#define GLC_TESTS_CHECK_H
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EXIT_SKIP 77
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static inline void check_at(int passed, const char *file, int line, const char *what,
+                            const char *detail) {
+    if (passed) return;
+    (void)fprintf(stderr, "%s:%d: failed: %s\n  %s\n", file, line, what, detail);
+    (void)fflush(NULL);
+    _Exit(EXIT_FAILURE);
+}
+
+#define CHECK(condition) check_at(!!(condition), __FILE__, __LINE__, #condition, "")
+
+#define CHECK_CONTAINS(text, part)                                                                 \
+    check_at(strstr(text, part) != NULL, __FILE__, __LINE__, #text " contains " #part, text)
+
+#endif
