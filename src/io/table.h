@@ -18,6 +18,16 @@ typedef struct table_options {
     /* Hears what was guessed or left out, a sentence at a time. May be NULL. */
     void (*note)(void *user, const char *message);
     void *user;
+    /* Delimited text. Each is the flag's argument as typed, which table_open() checks; NULL
+     * guesses. */
+    const char *separator; /* --separator: one character, "tab", or "space" for runs of blanks */
+    const char *decimal;   /* --decimal: "." or "," */
+    const char *thousands; /* --thousands: the character that groups digits; never guessed */
+    const char *header;    /* --header: "yes" or "no" */
+    const char *skip;      /* --skip: how many lines lie above the header, or the first row */
+    const char *quote;     /* --quote: one character, or "none" */
+    const char *na;        /* --na: more marks for a missing value, between commas; .npy too */
+    const char *encoding;  /* --encoding: a name that iconv knows; NULL is UTF-8 */
 } table_options;
 
 /* Valid until the next read. */
