@@ -1,0 +1,1 @@
+"""What the benchmarks share: options, data, the command, peers, checks and tables."""
