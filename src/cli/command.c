@@ -1,0 +1,31 @@
+#include "cli/command.h"
+
+#include "cli/suggest.h"
+
+#include <string.h>
+
+const command *const commands[] = {&kmeans_command, &generate_command, &devices_command,
+                                   &help_command, NULL};
+
+const command *command_find(const char *name, io_error *error) {
+    suggestion nearest = {.typed = name};
+    for (const command *const *cmd = commands; *cmd; cmd++) {
+        if (strcmp((*cmd)->name, name) == 0) return *cmd;
+        suggestion_consider(&nearest, (*cmd)->name);
+    }
+    if (nearest.word)
+        io_fail_usage(error, "unknown command '%s'; did you mean '%s'?", name, nearest.word);
+    else
+        io_fail_usage(error,
+                      "unknown command '%s'; the command comes first, as in "
+                      "'glcluster kmeans data.csv -k 3'",
+                      name);
+    return NULL;
+}
+
+bool command_takes(const command *cmd, option_id id) {
+    for (const option_group *const *group = cmd->groups; *group; group++)
+        for (const option_id *member = (*group)->members; *member; member++)
+            if (*member == id) return true;
+    return id == OPTION_HELP;
+}

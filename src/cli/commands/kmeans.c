@@ -1,0 +1,98 @@
+#include "cli/arguments.h"
+#include "cli/job.h"
+#include "cli/library.h"
+#include "cli/numbers.h"
+#include "cli/start_file.h"
+
+#include <glcluster/kmeans.h>
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static glc_init init_method(const settings *s) {
+    const choice *method = option_choice(OPTION_INIT, s->init);
+    return method ? (glc_init)method->value : GLC_INIT_GIVEN;
+}
+
+static bool check_start(const settings *s, io_error *error) {
+    if (init_method(s) != GLC_INIT_GIVEN)
+        return s->given[OPTION_K] ||
+               io_fail_usage(error, "kmeans needs the number of clusters, as in -k 3");
+    if (strcmp(s->init, "-") == 0)
+        return strcmp(s->operand, "-") != 0 ||
+               io_fail_usage(error, "FILE and --init cannot both read standard input");
+    const bool misspelled_method = !strpbrk(s->init, "./") && access(s->init, F_OK) != 0;
+    return !misspelled_method || arguments_fail_choice(OPTION_INIT, s->init, error);
+}
+
+static bool read_start(const job *j, start_file *start, io_error *error) {
+    const settings *s = j->settings;
+    if (init_method(s) != GLC_INIT_GIVEN) return true;
+    if (!output_set_spares(j->outputs, s->init, error) ||
+        !start_file_read(s->init, &j->input, start, error))
+        return false;
+    return !s->given[OPTION_K] || s->k == start->k ||
+           io_fail(error, "%s: the start file has %s, but -k is %s; leave out -k to use them all",
+                   input_name(s->init), counted(start->k, "row").text, grouped(s->k).text);
+}
+
+static bool fit(job *j, const start_file *start, io_error *error) {
+    const settings *s = j->settings;
+    const glc_matrix centers = {start->values, start->k, j->input.d, 0, GLC_FLOAT64};
+    glc_kmeans_options options;
+    glc_kmeans_options_init(&options, sizeof options);
+    options.k = (uint32_t)(start->values ? start->k : s->k);
+    options.init = init_method(s);
+    options.start = start->values ? &centers : NULL;
+    options.restarts = (uint32_t)s->restarts;
+    options.max_iter = (uint32_t)s->max_iter;
+    options.tol = s->tol;
+    options.seed = s->seed;
+    options.empty = (glc_empty)s->empty;
+    const glc_status status = glc_kmeans(j->input.data, &options, &j->result);
+    /* The rows have been checked by now, so a bad value is in the start. */
+    const char *file = status == GLC_ERR_DATA && start->values ? s->init : j->input.path;
+    return library_check(j->ctx, status, file, error);
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    if (!check_start(s, error)) return false;
+    job j;
+    start_file start = {0};
+    const bool ok = job_open(&j, s, outputs, error) && read_start(&j, &start, error) &&
+                    job_load(&j, error) && fit(&j, &start, error) && job_report(&j, error);
+    free(start.values);
+    job_close(&j);
+    return ok;
+}
+
+static const example examples[] = {
+    {"Three clusters of all the numeric columns", "glcluster kmeans data.csv -k 3"},
+    {"Save each row's cluster, and the centers",
+     "glcluster kmeans data.csv -k 3 --labels labels.csv --centers centers.csv"},
+    {"Columns in different units, with gaps: scale them, and drop those rows",
+     "glcluster kmeans data.csv -k 4 --ignore id --scale zscore --missing drop"},
+    {"The best of ten starts, as fast as this machine can, for a script",
+     "glcluster kmeans data.csv -k 8 --restarts 10 --engine fastest --json"},
+    {"Go on from saved centers until no label moves",
+     "glcluster kmeans data.csv --init centers.csv --tol 0"},
+    {0}};
+
+static const option_group fit_options = {
+    "Fit", (const option_id[]){OPTION_K, OPTION_INIT, OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_TOL,
+                               OPTION_EMPTY, OPTION_END}};
+
+const command kmeans_command = {
+    .name = "kmeans",
+    .summary = "Split the rows of a table into k clusters",
+    .operand = "FILE",
+    .description =
+        "Splits the rows of FILE into k clusters by Lloyd's algorithm. FILE is delimited "
+        "text, which may be gzipped, or .npy; - is standard input. Text columns are "
+        "left out.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&fit_options, &result_options, &input_options,
+                                            &text_options, &running_options, NULL},
+    .run = run,
+};

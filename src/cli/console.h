@@ -1,0 +1,28 @@
+/* Standard error: notes, warnings, errors and a progress bar, kept out of each other's way. */
+#ifndef GLC_CLI_CONSOLE_H
+#define GLC_CLI_CONSOLE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Silences notes and progress. */
+void console_set_quiet(bool quiet);
+
+void console_note(const char *message);
+void console_warning(const char *message);
+void console_error(const char *message);
+
+/* Draws the bar, if standard error is a terminal and the run has lasted long enough to need one.
+ * `share` runs from 0 to 1, or is negative when the end is unknown. Cheap to call often. */
+void console_progress(const char *stage, double share, const char *detail);
+
+/* Erases the bar. Call it before printing to standard output, which may be the same terminal. */
+void console_clear_progress(void);
+
+/* Prints text from a user's file with '?' for control characters, which could steer a terminal. */
+void console_print_plain(FILE *to, const char *text);
+
+/* Seconds since the first call. */
+double console_clock(void);
+
+#endif

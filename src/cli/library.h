@@ -1,0 +1,18 @@
+/* The command's side of the library: a context that talks to the console, and its failures. */
+#ifndef GLC_CLI_LIBRARY_H
+#define GLC_CLI_LIBRARY_H
+
+#include "cli/options.h"
+
+/* Opens a context for `engine`, with the rest of the running options. `*ctx` is yours to destroy,
+ * on failure too. */
+bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_error *error);
+
+/* True for GLC_OK. Otherwise takes the library's message, after the name of `file`, which may be
+ * NULL, when the fault is in the data. */
+bool library_check(const glc_context *ctx, glc_status status, const char *file, io_error *error);
+
+/* What messages call the input at `path`. */
+const char *input_name(const char *path);
+
+#endif

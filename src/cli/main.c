@@ -1,0 +1,67 @@
+/* Finds the command, runs it, commits its outputs and chooses the exit status. */
+#include "cli/arguments.h"
+#include "cli/console.h"
+#include "cli/usage.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+static void prepare_process(void) {
+    /* A closed pipe and a file size limit become failed writes, which are reported and cleaned up.
+     */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    /* Were a standard stream closed, the next file to open would take its place and its text. The
+     * stand-in is opened the wrong way round, so that using it still fails. */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a message is one write, even among other processes */
+    console_clock();
+}
+
+static bool run(const command *cmd, char *const *arguments, output_set *outputs, io_error *error) {
+    settings s;
+    if (!arguments_parse(cmd, arguments, &s, error)) return false;
+    if (s.help) {
+        usage_print_command(stdout, cmd);
+        return true;
+    }
+    console_set_quiet(s.quiet);
+    return cmd->run(&s, outputs, error);
+}
+
+static int fail(const command *cmd, const io_error *error) {
+    console_error(error->message);
+    if (!error->usage) return EXIT_FAILED;
+    const bool has_options = cmd && cmd->groups[0];
+    fprintf(stderr, "See 'glcluster %s%s--help'.\n", has_options ? cmd->name : "",
+            has_options ? " " : "");
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv) {
+    prepare_process();
+    if (argc < 2) {
+        usage_print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    const char *name = argv[1];
+    const command *cmd = NULL;
+    output_set outputs = {0};
+    io_error error = {0};
+    bool ok = true;
+    if (strcmp(name, "--version") == 0) {
+        printf("glcluster %s\n", glc_version());
+    } else {
+        const bool wants_help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+        cmd = wants_help ? &help_command : command_find(name, &error);
+        ok = cmd && run(cmd, argv + 2, &outputs, &error);
+    }
+    ok = ok && output_set_commit(&outputs, &error);
+    output_set_destroy(&outputs);
+    return ok ? EXIT_OK : fail(cmd, &error);
+}

@@ -1,0 +1,157 @@
+#include "cli/options.h"
+
+#include <glcluster/glcluster.h>
+
+#include <strings.h>
+
+static const choice scales[] = {
+    {"none", GLC_SCALE_NONE}, {"zscore", GLC_SCALE_ZSCORE}, {"minmax", GLC_SCALE_MINMAX}, {0}};
+static const choice missing_rules[] = {
+    {"error", GLC_MISSING_ERROR}, {"drop", GLC_MISSING_DROP}, {"mean", GLC_MISSING_MEAN}, {0}};
+static const choice engines[] = {{"raster", GLC_ENGINE_RASTER},
+                                 {"compute", GLC_ENGINE_COMPUTE},
+                                 {"cpu", GLC_ENGINE_CPU},
+                                 {"fastest", GLC_ENGINE_FASTEST},
+                                 {0}};
+static const choice platforms[] = {{"egl", GLC_PLATFORM_EGL}, {"glfw", GLC_PLATFORM_GLFW}, {0}};
+static const choice starts[] = {
+    {"kmeans++", GLC_INIT_KMEANSPP}, {"random", GLC_INIT_RANDOM}, {"first", GLC_INIT_FIRST}, {0}};
+static const choice empty_rules[] = {
+    {"relocate", GLC_EMPTY_RELOCATE}, {"keep", GLC_EMPTY_KEEP}, {0}};
+static const choice distributions[] = {
+    {"mixture", GLC_DISTRIBUTION_MIXTURE}, {"uniform", GLC_DISTRIBUTION_UNIFORM}, {0}};
+static const choice shapes[] = {{"kdd", SHAPE_KDD},     {"narrow", SHAPE_NARROW},
+                                {"paper", SHAPE_PAPER}, {"wide", SHAPE_WIDE},
+                                {"index", SHAPE_INDEX}, {0}};
+
+#define TAKES(value_kind, member) .kind = (value_kind), .field = offsetof(settings, member)
+
+/* clang-format off */
+const option option_table[OPTION_COUNT] = {
+    [OPTION_COLUMNS] = {"--columns", "LIST", TAKES(VALUE_TEXT, table.columns),
+        .help = "Use only these columns: names, numbers from 1 and ranges, as in 1,5-8,age. "
+                "Without it, every numeric column is used."},
+    [OPTION_IGNORE] = {"--ignore", "LIST", TAKES(VALUE_TEXT, table.ignore),
+        .help = "Leave these columns out."},
+    [OPTION_WEIGHTS] = {"--weights", "COLUMN", TAKES(VALUE_TEXT, table.weights),
+        .help = "Take each row's weight from this column."},
+    [OPTION_SCALE] = {"--scale", TAKES(VALUE_CHOICE, scale), .choices = scales, .preset = "none",
+        .help = "Bring every column to mean 0 and variance 1, or into 0 to 1, so that none "
+                "outweighs the others. Centers are still written in the input's units."},
+    [OPTION_MISSING] = {"--missing", TAKES(VALUE_CHOICE, missing), .choices = missing_rules,
+        .preset = "error",
+        .help = "At a missing value, stop, label its row -1, or use the column's mean."},
+    [OPTION_SHIFT] = {"--shift", "LIST|none", TAKES(VALUE_TEXT, shift),
+        .help = "Subtract these numbers, one for each column used, before rounding to float32. "
+                "Rarely needed: they are chosen from the first 4,096 rows."},
+    [OPTION_UNIT] = {"--unit", "X", TAKES(VALUE_POSITIVE, unit),
+        .help = "Then divide by X, rounded down to a power of two. Chosen likewise."},
+
+    [OPTION_SEPARATOR] = {"--separator", "CHAR", TAKES(VALUE_TEXT, table.separator),
+        .help = "What stands between fields: a character, tab, or space for runs of blanks."},
+    [OPTION_DECIMAL] = {"--decimal", "CHAR", TAKES(VALUE_TEXT, table.decimal),
+        .help = "The decimal mark: a point or a comma."},
+    [OPTION_THOUSANDS] = {"--thousands", "CHAR", TAKES(VALUE_TEXT, table.thousands),
+        .help = "What groups digits, as the comma in 1,234.5. Never guessed."},
+    [OPTION_HEADER] = {"--header", "yes|no", TAKES(VALUE_TEXT, table.header),
+        .help = "Whether the first row names the columns."},
+    [OPTION_SKIP] = {"--skip", "N", TAKES(VALUE_TEXT, table.skip),
+        .help = "Pass over N lines above the table."},
+    [OPTION_QUOTE] = {"--quote", "CHAR|none", TAKES(VALUE_TEXT, table.quote),
+        .help = "What encloses a field that holds the separator."},
+    [OPTION_NA] = {"--na", "LIST", TAKES(VALUE_TEXT, table.na),
+        .help = "More marks for a missing value, as in --na -200,n/a."},
+    [OPTION_ENCODING] = {"--encoding", "NAME", TAKES(VALUE_TEXT, table.encoding),
+        .help = "The text encoding when it is not UTF-8, such as latin1."},
+
+    [OPTION_ENGINE] = {"--engine", TAKES(VALUE_CHOICE, engine), .choices = engines,
+        .preset = "raster",
+        .help = "The depth and stencil method of 2007, compute shaders, the processor alone, or "
+                "whichever suits the job. All give the same result."},
+    [OPTION_DEVICE] = {"--device", "N", TAKES(VALUE_INTEGER, device), .max = INT32_MAX,
+        .help = "A number from 'glcluster devices'. Without it, the first that can run the "
+                "engine."},
+    [OPTION_CONTEXT] = {"--context", TAKES(VALUE_CHOICE, platform), .choices = platforms,
+        .help = "Open OpenGL headless, or through a hidden window, which needs a display. "
+                "Without it, the first that works."},
+    [OPTION_THREADS] = {"--threads", "N", TAKES(VALUE_INTEGER, threads), .max = 1024,
+        .preset = "0", .help = "Threads on the processor; 0 is one for each core."},
+    [OPTION_MEMORY] = {"--memory", "SIZE", TAKES(VALUE_BYTES, memory),
+        .help = "Hold at most this much on the GPU, as in 512M or 1.5G."},
+    [OPTION_SEED] = {"--seed", "N", TAKES(VALUE_INTEGER, seed), .max = UINT64_MAX, .preset = "0",
+        .help = "Fixes every random choice, the same way on every machine."},
+
+    [OPTION_K] = {"-k", "N", TAKES(VALUE_INTEGER, k), .min = 1, .max = GLC_MAX_CLUSTERS,
+        .help = "The number of clusters."},
+    [OPTION_INIT] = {"--init", "FILE", TAKES(VALUE_PATH, init), .choices = starts,
+        .preset = "kmeans++",
+        .help = "Start from rows spread well apart, random rows, the first k distinct rows, or "
+                "the rows of FILE, which then gives k too."},
+    [OPTION_RESTARTS] = {"--restarts", "N", TAKES(VALUE_INTEGER, restarts), .min = 1,
+        .max = UINT32_MAX, .preset = "1", .help = "Fit from N random starts and keep the best."},
+    [OPTION_MAX_ITER] = {"--max-iter", "N", TAKES(VALUE_INTEGER, max_iter), .min = 1,
+        .max = UINT32_MAX, .preset = "300", .help = "Stop after N iterations."},
+    [OPTION_TOL] = {"--tol", "X", TAKES(VALUE_REAL, tol), .preset = "1e-4",
+        .help = "Stop when the centers' total squared shift is at most X times the mean column "
+                "variance; 0 runs until no label moves."},
+    [OPTION_EMPTY] = {"--empty", TAKES(VALUE_CHOICE, empty), .choices = empty_rules,
+        .preset = "relocate",
+        .help = "Move a cluster that loses all its rows to the farthest row, or leave it."},
+
+    [OPTION_N] = {"-n", "N", TAKES(VALUE_INTEGER, n), .min = 1, .max = INT64_MAX,
+        .preset = "1000", .help = "The number of rows."},
+    [OPTION_D] = {"-d", "N", TAKES(VALUE_INTEGER, d), .min = 1, .max = GLC_MAX_COLUMNS,
+        .preset = "2", .help = "The number of columns."},
+    [OPTION_DISTRIBUTION] = {"--distribution", TAKES(VALUE_CHOICE, distribution),
+        .choices = distributions, .preset = "mixture",
+        .help = "Gaussian clouds around k means in the unit cube, or noise that fills the cube "
+                "and is labelled -1."},
+    [OPTION_SIGMA] = {"--sigma", "X", TAKES(VALUE_REAL, sigma), .preset = "0.1",
+        .help = "The standard deviation of each cloud."},
+    [OPTION_SHAPE] = {"--shape", TAKES(VALUE_CHOICE, shape), .choices = shapes,
+        .help = "A benchmark's -n, -d and -k, each of which you may still give."},
+
+    [OPTION_OUTPUT] = {"-o", "OUT", TAKES(VALUE_PATH, output), .alias = "--output", .preset = "-",
+        .help = "Write the rows to a .csv or .npy file; - is standard output."},
+    [OPTION_LABELS] = {"--labels", "OUT", TAKES(VALUE_PATH, labels),
+        .help = "Write each row's cluster, counted from 0, to a .csv or .npy file; - is standard "
+                "output."},
+    [OPTION_CENTERS] = {"--centers", "OUT", TAKES(VALUE_PATH, centers),
+        .help = "Write the centers likewise, one a row, under the input's column names."},
+    [OPTION_JSON] = {"--json", TAKES(VALUE_NONE, json),
+        .help = "Print one JSON object, for a script to read."},
+    [OPTION_QUIET] = {"--quiet", TAKES(VALUE_NONE, quiet), .alias = "-q",
+        .help = "Print no summary, notes or progress. Warnings and errors remain."},
+    [OPTION_HELP] = {"--help", TAKES(VALUE_NONE, help), .alias = "-h",
+        .help = "Print this help."},
+};
+/* clang-format on */
+
+const option_group input_options = {
+    "Input", (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_WEIGHTS, OPTION_SCALE,
+                                 OPTION_MISSING, OPTION_SHIFT, OPTION_UNIT, OPTION_END}};
+
+const option_group text_options = {
+    "Text files (to override a guess)",
+    (const option_id[]){OPTION_SEPARATOR, OPTION_DECIMAL, OPTION_THOUSANDS, OPTION_HEADER,
+                        OPTION_SKIP, OPTION_QUOTE, OPTION_NA, OPTION_ENCODING, OPTION_END}};
+
+const option_group running_options = {
+    "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
+                                   OPTION_MEMORY, OPTION_SEED, OPTION_END}};
+
+const option_group result_options = {
+    "Output",
+    (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+const choice *option_choice(option_id id, const char *word) {
+    for (const choice *c = option_table[id].choices; c->word; c++)
+        if (strcasecmp(c->word, word) == 0) return c;
+    return NULL;
+}
+
+const char *option_word(option_id id, int value) {
+    for (const choice *c = option_table[id].choices; c->word; c++)
+        if (c->value == value) return c->word;
+    return "unknown";
+}

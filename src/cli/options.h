@@ -1,0 +1,134 @@
+/* Every option of every command, each defined once, so that it means the same wherever it is taken.
+ * Parsing, --help and its defaults all come from these tables. */
+#ifndef GLC_CLI_OPTIONS_H
+#define GLC_CLI_OPTIONS_H
+
+#include "io/table.h"
+
+typedef enum option_id {
+    OPTION_END = 0, /* ends a list */
+    OPTION_COLUMNS,
+    OPTION_IGNORE,
+    OPTION_WEIGHTS,
+    OPTION_SCALE,
+    OPTION_MISSING,
+    OPTION_SHIFT,
+    OPTION_UNIT,
+    OPTION_SEPARATOR,
+    OPTION_DECIMAL,
+    OPTION_THOUSANDS,
+    OPTION_HEADER,
+    OPTION_SKIP,
+    OPTION_QUOTE,
+    OPTION_NA,
+    OPTION_ENCODING,
+    OPTION_ENGINE,
+    OPTION_DEVICE,
+    OPTION_CONTEXT,
+    OPTION_THREADS,
+    OPTION_MEMORY,
+    OPTION_SEED,
+    OPTION_K,
+    OPTION_INIT,
+    OPTION_RESTARTS,
+    OPTION_MAX_ITER,
+    OPTION_TOL,
+    OPTION_EMPTY,
+    OPTION_N,
+    OPTION_D,
+    OPTION_DISTRIBUTION,
+    OPTION_SIGMA,
+    OPTION_SHAPE,
+    OPTION_OUTPUT,
+    OPTION_LABELS,
+    OPTION_CENTERS,
+    OPTION_JSON,
+    OPTION_QUIET,
+    OPTION_HELP,
+    OPTION_COUNT
+} option_id;
+
+typedef enum benchmark_shape {
+    SHAPE_NONE = 0,
+    SHAPE_KDD,
+    SHAPE_NARROW,
+    SHAPE_PAPER,
+    SHAPE_WIDE,
+    SHAPE_INDEX
+} benchmark_shape;
+
+/* A parsed command line. An option that is absent and has no default leaves zero. */
+typedef struct settings {
+    const char *operand; /* what is not an option, such as FILE */
+    bool given[OPTION_COUNT];
+
+    table_options table;
+    int scale;   /* glc_scale */
+    int missing; /* glc_missing */
+    const char *shift;
+    double unit;
+
+    int engine;   /* glc_engine */
+    int platform; /* glc_platform */
+    uint64_t device, threads, memory, seed;
+
+    uint64_t k, restarts, max_iter;
+    const char *init;
+    double tol;
+    int empty; /* glc_empty */
+
+    uint64_t n, d;
+    int distribution; /* glc_distribution */
+    double sigma;
+    int shape; /* benchmark_shape */
+
+    const char *output, *labels, *centers;
+    bool json, quiet, help;
+} settings;
+
+/* What an option takes, and so the type of its field in `settings`. */
+typedef enum value_kind {
+    VALUE_NONE,     /* bool */
+    VALUE_TEXT,     /* const char *, checked by whoever uses it */
+    VALUE_PATH,     /* const char *: a file, or one of `choices` */
+    VALUE_CHOICE,   /* int */
+    VALUE_INTEGER,  /* uint64_t, from `min` to `max` */
+    VALUE_BYTES,    /* uint64_t */
+    VALUE_REAL,     /* double: finite, and not negative */
+    VALUE_POSITIVE, /* double: finite, and above 0 */
+} value_kind;
+
+typedef struct choice {
+    const char *word; /* NULL ends a list */
+    int value;
+} choice;
+
+typedef struct option {
+    const char *flag;
+    const char *placeholder; /* for the value in --help, after any choices */
+    value_kind kind;
+    size_t field; /* offset in `settings` */
+    const char *help;
+    const char *preset; /* the default, as a user would type it */
+    const char *alias;  /* another spelling of the flag */
+    const choice *choices;
+    uint64_t min, max;
+} option;
+
+typedef struct option_group {
+    const char *title;
+    const option_id *members; /* up to OPTION_END */
+} option_group;
+
+extern const option option_table[OPTION_COUNT];
+
+/* The groups that commands share. */
+extern const option_group input_options, text_options, running_options, result_options;
+
+/* The choice of option `id` that is spelled `word`, in any letter case, or NULL. */
+const choice *option_choice(option_id id, const char *word);
+
+/* How the choice `value` of option `id` is spelled. */
+const char *option_word(option_id id, int value);
+
+#endif

@@ -1,0 +1,14 @@
+/* CSV: commas, decimal points, quoted names, and digits that read back as the same numbers. */
+#ifndef GLC_OUTPUT_CSV_WRITER_H
+#define GLC_OUTPUT_CSV_WRITER_H
+
+#include "output/array.h"
+
+bool csv_put_header(const array *a, io_error *error);
+bool csv_put_rows(const array *a, const void *values, size_t rows, io_error *error);
+
+/* Text that a spreadsheet would run as a formula is written after an apostrophe, which keeps it
+ * text. This gives a cell's text without that apostrophe. */
+const char *csv_unguarded(const char *cell);
+
+#endif

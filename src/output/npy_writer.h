@@ -1,0 +1,10 @@
+/* NumPy's .npy format, version 1.0, in C order and this machine's byte order. */
+#ifndef GLC_OUTPUT_NPY_WRITER_H
+#define GLC_OUTPUT_NPY_WRITER_H
+
+#include "output/array.h"
+
+bool npy_put_header(const array *a, io_error *error);
+bool npy_put_rows(const array *a, const void *values, size_t rows, io_error *error);
+
+#endif

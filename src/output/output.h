@@ -1,0 +1,44 @@
+/* A run's outputs, which appear whole and together or not at all.
+ *
+ * Plan each before the long work, so that a bad path fails at once. Later open, write and close
+ * each, and commit the set. Until then a file's bytes wait under a temporary name. Standard output,
+ * pipes and devices cannot be replaced, so they are written directly. */
+#ifndef GLC_OUTPUT_OUTPUT_H
+#define GLC_OUTPUT_OUTPUT_H
+
+#include "io/error.h"
+
+#include <stddef.h>
+
+typedef struct output output;
+
+/* All zero is an empty set. */
+typedef struct output_set {
+    output *first;
+} output_set;
+
+/* Checks that `path` can be written, and is no other output of the set. "-" is standard output.
+ * `option` is the flag that gave it, for messages. `*out` belongs to the set. */
+bool output_plan(output_set *set, const char *option, const char *path, output **out,
+                 io_error *error);
+
+/* Fails if a planned output would overwrite `input`. "-" is standard input. */
+bool output_set_spares(const output_set *set, const char *input, io_error *error);
+
+/* The flag of the output that takes standard output, or NULL. */
+const char *output_set_stdout_user(const output_set *set);
+
+const char *output_path(const output *out);
+
+bool output_open(output *out, io_error *error);
+bool output_write(output *out, const void *bytes, size_t size, io_error *error);
+bool output_close(output *out, io_error *error);
+
+/* Flushes standard output, failing if anything printed there was lost, and then gives the closed
+ * files their names. */
+bool output_set_commit(output_set *set, io_error *error);
+
+/* Frees the set, and removes whatever was not committed. */
+void output_set_destroy(output_set *set);
+
+#endif
