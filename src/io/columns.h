@@ -1,0 +1,47 @@
+/* A file's columns, and which of them --columns, --ignore and --weights choose. */
+#ifndef GLC_IO_COLUMNS_H
+#define GLC_IO_COLUMNS_H
+
+#include "io/table.h"
+
+typedef enum column_kind {
+    COLUMN_NUMBERS = 0,
+    COLUMN_TEXT,
+    COLUMN_ROW_NAMES,
+    COLUMN_EMPTY /* as far as the file has been seen */
+} column_kind;
+
+typedef enum column_role {
+    ROLE_LEFT_OUT = 0, /* for its kind */
+    ROLE_IGNORED,      /* by the user */
+    ROLE_FEATURE,
+    ROLE_WEIGHTS
+} column_role;
+
+typedef struct column {
+    char *name; /* NULL without one */
+    column_kind kind;
+    column_role role;
+    size_t feature; /* its place in a row of features */
+} column;
+
+/* The format fills in names and kinds; columns_choose() does the rest. */
+typedef struct columns {
+    column *at;
+    size_t count;
+    bool has_header;
+    size_t feature_count;
+    bool has_weights;
+} columns;
+
+/* Makes `count` unnamed columns of numbers, or refuses so many. */
+bool columns_create(columns *c, size_t count, const char *file, io_error *error);
+void columns_free(columns *c);
+
+bool columns_choose(columns *c, const table_options *options, const char *file, io_error *error);
+
+static inline bool column_is_used(const column *c) {
+    return c->role == ROLE_FEATURE || c->role == ROLE_WEIGHTS;
+}
+
+#endif

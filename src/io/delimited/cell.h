@@ -1,0 +1,21 @@
+/* What a cell looks like, before the file's way of writing numbers is known. */
+#ifndef GLC_IO_DELIMITED_CELL_H
+#define GLC_IO_DELIMITED_CELL_H
+
+#include "io/missing.h"
+
+typedef enum cell_kind { CELL_MISSING, CELL_NUMBER, CELL_TEXT } cell_kind;
+
+/* A number in any convention counts, so that a column of "1,234.5" is refused with advice and not
+ * left out as text. */
+cell_kind cell_classify(span cell, const missing_marks *missing);
+
+bool cell_is_infinity(span cell);
+
+/* The mark that groups the digits of `cell`, if it is a number with that `decimal` mark; else 0. */
+char cell_thousands_mark(span cell, char decimal);
+
+/* True for a plain integer, written without a decimal mark. */
+bool cell_as_integer(span cell, double *value);
+
+#endif

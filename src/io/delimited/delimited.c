@@ -1,0 +1,259 @@
+/* Delimited text. The first megabyte settles how the file is written. After that, a batch is the
+ * records in the window: one thread finds them, and all threads parse them. */
+#include "io/delimited/decimal.h"
+#include "io/delimited/foreign.h"
+#include "io/delimited/layout.h"
+#include "io/delimited/row.h"
+#include "io/delimited/separator.h"
+#include "io/message.h"
+
+#include <stdlib.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+enum {
+    BINARY_TEST_BYTES = 1024,
+    SAMPLE_LINES = 8,           /* at least, however long they are */
+    BYTES_FOR_A_THREAD = 32768, /* less would not repay waking it */
+};
+
+typedef struct delimited_reader {
+    row_rules rules;
+    records text;
+    sample rows;
+    fields scratch;
+    size_t batch_rows;
+    record *records;
+    row_status *statuses;
+    double *features;
+    double *weights;
+    uint64_t rows_read;
+    uint64_t totals_line; /* of the latest row, if it is called a total; else 0 */
+    bool totals_are_data; /* several rows are called so, which makes it a category */
+} delimited_reader;
+
+static bool start_text(delimited_reader *r, const reading *job, io_error *error) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (job->options.encoding && !source_decode(job->input, job->options.encoding, error))
+        return false;
+    span start;
+    if (!source_peek(job->input, BINARY_TEST_BYTES, &start, error) ||
+        !foreign_refuse_binary(job->file, start, error))
+        return false;
+    char mark[sizeof byte_order_mark - 1];
+    size_t got = 0;
+    if (span_starts(start, byte_order_mark) &&
+        !source_read(job->input, mark, sizeof mark, &got, error))
+        return false;
+    return records_open(&r->text, job->input, error) &&
+           records_skip_lines(&r->text, r->rules.syntax.skip, error) &&
+           records_look_ahead(&r->text, SAMPLE_LINES, error);
+}
+
+/* Excel's "sep=;" on the first line. */
+static void obey_separator_line(cursor *next, syntax *s) {
+    cursor after = *next;
+    record line;
+    if (!cursor_next(&after, (dialect){0}, &line) || line.text.length != strlen("sep=;") ||
+        !span_starts(line.text, "sep=") || !strchr(",;|\t", span_end(line.text)[-1]))
+        return;
+    if (!s->how.separator) s->how.separator = span_end(line.text)[-1];
+    *next = after;
+}
+
+static bool fail_no_numbers(const reading *job, sample s, io_error *error) {
+    size_t lines = 0;
+    for (sample walk = s; sample_next(&walk);) lines++;
+    for (const char *separator = ",;\t "; *separator; separator++) {
+        sample walk = s;
+        walk.how.separator = *separator;
+        while (sample_next(&walk))
+            if (walk.status != SPLIT_OK && (*separator == ',' || walk.status != SPLIT_BAD_QUOTE))
+                return row_fail_split(job->file, walk.record.line, walk.status, error);
+    }
+    if (lines == 0)
+        return io_fail(error, "%s: the file is empty%s", job->file,
+                       job->options.skip ? " after the lines that --skip passes over"
+                                         : " but for blank lines or comments");
+    if (lines == 1 && sample_next(&s))
+        return io_fail(error, "%s: there are no rows of numbers, only line %" PRIu64 ": '%s'",
+                       job->file, s.record.line, excerpt(s.record.text).text);
+    while (sample_next(&s) && s.rows_seen < 2) {
+    }
+    return io_fail(error,
+                   "%s: no column holds numbers; line %" PRIu64 " is '%s'. Numbers must stand "
+                   "without units; check --separator, --quote and --skip",
+                   job->file, s.record.line, excerpt(s.record.text).text);
+}
+
+static bool delimited_open(reading *job, void **reader, io_error *error) {
+    delimited_reader *r = calloc(1, sizeof *r);
+    *reader = r;
+    if (!r) return io_fail_memory(error);
+    r->rules.job = job;
+    syntax *s = &r->rules.syntax;
+    if (!syntax_from_options(&job->options, s, error) || !start_text(r, job, error)) return false;
+    if (!s->how.separator && !foreign_refuse_text(job->file, r->text.next, error)) return false;
+    obey_separator_line(&r->text.next, s);
+
+    r->rows =
+        (sample){.next = r->text.next, .how = s->how, .missing = &job->missing, .row = &r->scratch};
+    const size_t width = separator_settle(&r->rows, s);
+    if (width == 0) return fail_no_numbers(job, r->rows, error);
+    s->how = r->rows.how;
+    if (!layout_settle(job, s, width, &r->rows, error)) return false;
+    r->text.next = r->rows.next;
+    r->rules.first_line = r->rows.next.line;
+    return true;
+}
+
+/* With decimal commas, "--na -200,0" is likely meant as one number and would be read as two. */
+static bool check_missing_marks(const reading *job, char decimal, io_error *error) {
+    const char *list = job->options.na;
+    if (decimal != ',' || job->missing.words.count != 2 || strchr(list, ' ') ||
+        cell_classify(span_of(list), &job->missing) != CELL_NUMBER)
+        return true;
+    return io_fail_usage(error,
+                         "--na: '%s' could be one number or two; write a number with a decimal "
+                         "point, and two with a space after the comma",
+                         excerpt(span_of(list)).text);
+}
+
+static bool is_called_total(const fields *row) {
+    static const char *const words[] = {"total", "totals", "total:", "grand total", "sum",
+                                        "summe", "gesamt", "totaal", "totale",      NULL};
+    for (size_t i = 0; i < row->count; i++)
+        if (span_is_any(row->at[i], words)) return true;
+    return false;
+}
+
+static bool has_several_totals(sample rows) {
+    size_t count = 0;
+    while (sample_next(&rows)) count += is_called_total(rows.row);
+    return count > 1;
+}
+
+static bool delimited_start(void *reader, io_error *error) {
+    delimited_reader *r = reader;
+    const reading *job = r->rules.job;
+    char *decimal = &r->rules.syntax.decimal;
+    if (!*decimal && !decimal_guess(job, r->rows, decimal, error)) return false;
+    if (!check_missing_marks(job, *decimal, error)) return false;
+
+    r->totals_are_data = has_several_totals(r->rows);
+
+    r->batch_rows = format_batch_rows(job->columns.feature_count);
+    r->records = malloc(r->batch_rows * sizeof *r->records);
+    r->statuses = malloc(r->batch_rows * sizeof *r->statuses);
+    r->features = malloc(r->batch_rows * job->columns.feature_count * sizeof *r->features);
+    r->weights = calloc(r->batch_rows, sizeof *r->weights);
+    return (r->records && r->statuses && r->features && r->weights) || io_fail_memory(error);
+}
+
+/* Waits for input only while it has no record at all. */
+static bool gather_records(delimited_reader *r, size_t *count, io_error *error) {
+    cursor *next = &r->text.next;
+    for (*count = 0; *count < r->batch_rows;) {
+        if (cursor_next(next, r->rules.syntax.how, &r->records[*count]))
+            ++*count;
+        else if (*count > 0 || next->is_last)
+            break;
+        else if (!records_refill(&r->text, error))
+            return false;
+    }
+    return true;
+}
+
+static row_target target(const delimited_reader *r, size_t row) {
+    return (row_target){r->features + row * r->rules.job->columns.feature_count, r->weights + row};
+}
+
+#ifdef _OPENMP
+static int thread_count(const delimited_reader *r, size_t count) {
+    const span all = span_between(r->records[0].text.text, span_end(r->records[count - 1].text));
+    const size_t useful = 1 + all.length / BYTES_FOR_A_THREAD;
+    const unsigned asked = r->rules.job->options.threads;
+    const size_t allowed = asked ? asked : (size_t)omp_get_max_threads();
+    return (int)(useful < allowed ? useful : allowed);
+}
+#endif
+
+static void parse_records(delimited_reader *r, size_t count) {
+#pragma omp parallel num_threads(thread_count(r, count))
+    {
+        fields scratch = {0};
+        io_error unheard; /* faults are told later, in the order of the file */
+#pragma omp for schedule(guided) nowait
+        for (size_t i = 0; i < count; i++)
+            r->statuses[i] = row_parse(&r->rules, r->records[i], &scratch, target(r, i), &unheard);
+        fields_free(&scratch);
+    }
+}
+
+/* Closes the gaps that empty rows and comments left, or reports the first fault. */
+static bool keep_rows(delimited_reader *r, size_t count, size_t *kept, io_error *error) {
+    const size_t d = r->rules.job->columns.feature_count;
+    size_t last = 0;
+    for (size_t i = 0; i < count; i++) {
+        row_status status = r->statuses[i];
+        if (status == ROW_FAULTY)
+            status = row_parse(&r->rules, r->records[i], &r->scratch, target(r, i), error);
+        if (status == ROW_FAULTY) return false;
+        if (status == ROW_PASSED) continue;
+        if (*kept < i) {
+            memcpy(target(r, *kept).features, target(r, i).features, d * sizeof(double));
+            r->weights[*kept] = r->weights[i];
+        }
+        ++*kept;
+        last = i;
+    }
+    const record *latest = &r->records[last];
+    if (*kept > 0 && fields_split(&r->scratch, latest->text, r->rules.syntax.how) == SPLIT_OK)
+        r->totals_line = is_called_total(&r->scratch) ? latest->line : 0;
+    return true;
+}
+
+static bool check_ending(const delimited_reader *r, io_error *error) {
+    const char *file = r->rules.job->file;
+    if (r->rows_read == 0) return io_fail(error, "%s: there are no rows below the header", file);
+    if (r->totals_line == 0 || r->totals_are_data) return true;
+    return io_fail(error,
+                   "%s, line %" PRIu64
+                   ": the last row is called a total, and would be clustered as "
+                   "one more point; remove it or, if it is data, rename it",
+                   file, r->totals_line);
+}
+
+static bool delimited_read(void *reader, table_batch *batch, io_error *error) {
+    delimited_reader *r = reader;
+    const columns *all = &r->rules.job->columns;
+    size_t kept = 0;
+    while (kept == 0) {
+        size_t count = 0;
+        if (!gather_records(r, &count, error)) return false;
+        if (count == 0) break;
+        parse_records(r, count);
+        if (!keep_rows(r, count, &kept, error)) return false;
+    }
+    r->rows_read += kept;
+    *batch = (table_batch){{r->features, kept, all->feature_count, 0, GLC_FLOAT64},
+                           all->has_weights ? r->weights : NULL};
+    return kept > 0 || check_ending(r, error);
+}
+
+static void delimited_close(void *reader) {
+    delimited_reader *r = reader;
+    records_close(&r->text);
+    fields_free(&r->scratch);
+    free(r->records);
+    free(r->statuses);
+    free(r->features);
+    free(r->weights);
+    free(r);
+}
+
+const format delimited_format = {.open = delimited_open,
+                                 .start = delimited_start,
+                                 .read = delimited_read,
+                                 .close = delimited_close};

@@ -1,0 +1,197 @@
+/* A column holds numbers when at least half of its sampled values are numbers, so one stray word
+ * does not make it text. The header is then a row with words where the numbers belong. Whatever
+ * follows the header is data, and only prose is passed over above data without one: a faulty first
+ * row must give an error like any other row. */
+#include "io/delimited/layout.h"
+
+#include "io/delimited/names.h"
+#include "io/message.h"
+
+#include <stdlib.h>
+
+static bool judge_columns(reading *job, sample s, size_t width, io_error *error) {
+    columns *all = &job->columns;
+    struct tally {
+        unsigned numbers, texts;
+    } *tallies = calloc(width, sizeof *tallies);
+    if (!tallies) return io_fail_memory(error);
+    size_t used = 0;
+    while (sample_next(&s)) {
+        if (!row_fits(s.row, width, s.how) || sample_count_numbers(&s) == 0) continue;
+        for (size_t i = 0; i < width; i++) {
+            const cell_kind kind = sample_cell(&s, i);
+            tallies[i].numbers += kind == CELL_NUMBER;
+            tallies[i].texts += kind == CELL_TEXT;
+            if (s.row->at[i].length > 0 && i >= used) used = i + 1;
+        }
+    }
+    const bool created = columns_create(all, width, job->file, error);
+    for (size_t i = 0; created && i < all->count; i++) {
+        all->at[i].kind = tallies[i].numbers >= tallies[i].texts ? COLUMN_NUMBERS : COLUMN_TEXT;
+        if (tallies[i].numbers + tallies[i].texts == 0) all->at[i].kind = COLUMN_EMPTY;
+    }
+    if (created) all->count = used; /* empty ones at the end count only if named */
+    free(tallies);
+    return created;
+}
+
+/* The kinds of names are in rising order of how much they look like a header. */
+typedef enum row_kind {
+    ROW_PROSE,
+    ROW_DOUBTFUL, /* data with a fault, or details above the header */
+    ROW_DATA,
+    ROW_SOME_NAMES,
+    ROW_SHORT_NAMES, /* one too few, as R writes them above row names */
+    ROW_NAMES
+} row_kind;
+
+/* What a row has in the columns of numbers. */
+typedef struct census {
+    size_t columns, numbers, texts, blanks;
+} census;
+
+static census take_census(const sample *s, const columns *all) {
+    census c = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        if (all->at[i].kind != COLUMN_NUMBERS) continue;
+        const cell_kind kind = sample_cell(s, i);
+        c.columns++;
+        c.numbers += kind == CELL_NUMBER;
+        c.texts += kind == CELL_TEXT;
+        c.blanks += i > 0 && (i >= s->row->count || s->row->at[i].length == 0);
+    }
+    return c;
+}
+
+static row_kind classify_row(const sample *s, const columns *all, size_t width) {
+    if (s->status != SPLIT_OK) return ROW_DOUBTFUL;
+    const bool fits = row_fits(s->row, all->count, s->how);
+    const bool may_name = s->row->count >= all->count && fields_trimmed_count(s->row) <= width;
+    const size_t filled = fields_filled(s->row);
+    const size_t numbers = sample_count_numbers(s);
+    const census c = take_census(s, all);
+
+    if (c.numbers > 0 && c.texts == 0)
+        return fits && 2 * c.numbers > c.columns ? ROW_DATA : ROW_DOUBTFUL;
+    if (c.numbers > 0) return fits || 2 * numbers > filled ? ROW_DOUBTFUL : ROW_PROSE;
+    if (filled == s->row->count && filled + 1 == all->count && numbers == 0) return ROW_SHORT_NAMES;
+    if (!may_name) return numbers == filled ? ROW_DOUBTFUL : ROW_PROSE;
+    if (c.texts > 0 && c.blanks == 0) return ROW_NAMES;
+    if (filled == 1 && s->row->at[0].length > 0 && sample_cell(s, 0) == CELL_TEXT) return ROW_PROSE;
+    return c.texts > 0 ? ROW_SOME_NAMES : ROW_DOUBTFUL;
+}
+
+/* The rows that matter above the data. Each walk stands on its row. */
+typedef struct landmarks {
+    sample names; /* the likeliest header */
+    row_kind names_kind;
+    sample first;   /* the first row that is not prose */
+    sample prose;   /* the last prose before `first` */
+    sample comment; /* the last comment before `first` */
+} landmarks;
+
+static bool is_found(const sample *s) {
+    return s->row != NULL;
+}
+
+/* Of two rows of names that touch, the upper is the header, and the lower will be refused: it may
+ * be units, but it may as well be data with stray words. */
+static bool is_better_header(const landmarks *m, row_kind kind, bool set_apart) {
+    if (kind < ROW_SOME_NAMES) return false;
+    if (kind != ROW_NAMES && is_found(&m->first)) return false;
+    return kind > m->names_kind || (set_apart && kind >= ROW_SHORT_NAMES);
+}
+
+static bool is_comment(const sample *s, const columns *all) {
+    return s->is_comment && !(all->at[0].kind == COLUMN_TEXT &&
+                              row_fits(s->row, all->count, s->how) && sample_count_numbers(s) > 0);
+}
+
+static landmarks find_landmarks(sample s, const columns *all, size_t width, const syntax *given) {
+    landmarks m = {0};
+    row_kind previous = ROW_PROSE;
+    while (previous != ROW_DATA && sample_next_line(&s)) {
+        if (is_comment(&s, all)) {
+            if (!is_found(&m.first)) m.comment = s;
+            continue;
+        }
+        if (s.after_gap && m.names_kind == ROW_SHORT_NAMES && previous == ROW_SHORT_NAMES &&
+            (all->count == 2 || s.how.separator == ' ')) {
+            m.names = (sample){0}; /* a title */
+            m.names_kind = ROW_PROSE;
+        }
+        row_kind kind = classify_row(&s, all, width);
+        if (given->header == HEADER_NO && kind >= ROW_SOME_NAMES)
+            kind = kind == ROW_SHORT_NAMES ? ROW_PROSE : ROW_DOUBTFUL;
+        if (given->has_skip && kind == ROW_PROSE) kind = ROW_DOUBTFUL;
+
+        if (is_better_header(&m, kind, s.after_gap || previous == ROW_PROSE)) {
+            m.names = s;
+            m.names_kind = kind;
+        }
+        const bool is_row = kind == ROW_DOUBTFUL || kind == ROW_DATA;
+        if (!is_found(&m.first)) *(is_row ? &m.first : &m.prose) = s;
+        if (given->has_skip) break;
+        previous = kind;
+    }
+    return m;
+}
+
+/* Walks share their fields, so one that has been put aside must split its row again. */
+static const fields *row_of(const sample *s) {
+    if (fields_split(s->row, s->record.text, s->how) != SPLIT_OK) s->row->count = 0;
+    return s->row;
+}
+
+/* numpy.savetxt and gnuplot keep the names in a comment: "# x y". */
+static bool comment_is_header(landmarks *m, const columns *all, size_t width) {
+    sample *s = &m->comment;
+    if (!is_found(s) || s->next.line != m->first.record.line) return false;
+    s->record.text = span_trim(span_after(span_trim(s->record.text), 1));
+    row_of(s);
+    return classify_row(s, all, width) == ROW_NAMES;
+}
+
+static bool prose_is_misfit_header(const landmarks *m) {
+    const sample *s = &m->prose;
+    return is_found(s) && s->next.line == m->first.record.line && s->how.separator != ' ' &&
+           fields_filled(row_of(s)) > 1 && sample_count_numbers(s) == 0;
+}
+
+static bool choose_header(reading *job, const syntax *given, size_t width, landmarks *m,
+                          io_error *error) {
+    if (given->header == HEADER_NO || is_found(&m->names)) return true;
+    bool first_is_header = given->header == HEADER_YES;
+    if (comment_is_header(m, &job->columns, width))
+        m->names = m->comment;
+    else if (prose_is_misfit_header(m))
+        m->names = m->prose; /* to be refused for its width */
+    else if (!first_is_header && !names_weigh_numbers(job, m->first, &first_is_header, error))
+        return false;
+    if (first_is_header && !is_found(&m->names)) m->names = m->first;
+    return true;
+}
+
+static void note_skipped(const reading *job, sample s, uint64_t table_line) {
+    if (!sample_next(&s) || s.record.line >= table_line) return;
+    io_note(&job->options,
+            "%s: the table starts on line %" PRIu64 "; passed over what is above it, from '%s' on "
+            "(--skip overrides this)",
+            job->file, table_line, excerpt(s.record.text).text);
+}
+
+bool layout_settle(reading *job, const syntax *given, size_t width, sample *rows, io_error *error) {
+    if (!judge_columns(job, *rows, width, error)) return false;
+    landmarks m = find_landmarks(*rows, &job->columns, width, given);
+    if (!is_found(&m.names) && !is_found(&m.first))
+        return io_fail(error, "%s: found no rows of numbers; check --separator and --skip",
+                       job->file);
+    if (!choose_header(job, given, width, &m, error)) return false;
+
+    const bool has_header = is_found(&m.names);
+    note_skipped(job, *rows, has_header ? m.names.record.line : m.first.record.line);
+    rows->next = has_header ? m.names.next : m.first.before;
+    if (!has_header) return true;
+    row_of(&m.names);
+    return names_adopt(job, given, width, m.names, error);
+}

@@ -1,0 +1,13 @@
+/* Finds the table in a file: what lies above it, its header, and what each column holds. */
+#ifndef GLC_IO_DELIMITED_LAYOUT_H
+#define GLC_IO_DELIMITED_LAYOUT_H
+
+#include "io/delimited/sample.h"
+#include "io/delimited/syntax.h"
+#include "io/format.h"
+
+/* Makes the job's columns, from rows that mostly have `width` fields, and moves `rows` up to the
+ * first row of data. */
+bool layout_settle(reading *job, const syntax *given, size_t width, sample *rows, io_error *error);
+
+#endif

@@ -1,0 +1,153 @@
+#include "io/delimited/names.h"
+
+#include "io/message.h"
+#include "io/unicode.h"
+
+#include <stdlib.h>
+
+typedef enum numbering { NOT_NUMBERED, RISING, COUNTING } numbering;
+
+/* How the first column runs in the rows after `s`. */
+static numbering first_column_numbering(sample s) {
+    numbering result = COUNTING;
+    double previous = -1;
+    for (bool is_first = true; sample_next(&s); is_first = false) {
+        double value = 0;
+        if (s.row->count == 0 || !cell_as_integer(s.row->at[0], &value) || value <= previous)
+            return NOT_NUMBERED;
+        if (value != previous + 1 && !(is_first && value == 1)) result = RISING;
+        previous = value;
+    }
+    return result;
+}
+
+/* Under one name, "3,5" could be row 3 with the value 5, or three and a half. */
+static bool has_row_names(const columns *all, sample header) {
+    sample first = header;
+    if (all->at[0].kind == COLUMN_TEXT) return true;
+    if (sample_next(&first) && first.record.text.text[0] == first.how.quote &&
+        first.row->count > 1 &&
+        first.record.text.text[first.record.text.length - 1] != first.how.quote)
+        return true;
+    const bool may_be_decimals = all->count == 2 && header.how.separator == ',';
+    return first_column_numbering(header) >= (may_be_decimals ? COUNTING : RISING);
+}
+
+static bool fail_width(const reading *job, const sample *header, size_t names, io_error *error) {
+    const size_t width = job->columns.count;
+    const bool may_be_decimals = header->how.separator == ',' || names == 1;
+    return io_fail(
+        error,
+        "%s, line %" PRIu64
+        ": the header has %zu name%s, but the rows have %zu field%s between %s. "
+        "If this line is a title, use --skip %" PRIu64 "%s%s",
+        job->file, header->record.line, names, plural(names), width, plural(width),
+        separator_name(header->how.separator), header->next.line - 1,
+        names + 1 == width ? "; if the first column holds row names, --header yes" : "",
+        may_be_decimals && names < width
+            ? "; if the numbers have decimal commas, --decimal , and another separator or quotes"
+            : "");
+}
+
+static bool copy_names(reading *job, const sample *header, size_t offset, io_error *error) {
+    for (size_t i = offset; i < job->columns.count; i++) {
+        const span name = header->row->at[i - offset];
+        if (name.length == 0) continue;
+        if (!unicode_is_valid(name))
+            return io_fail(error,
+                           "%s, line %" PRIu64 ", column %zu: the name is not UTF-8 text; name the "
+                           "file's encoding, as in --encoding windows-1252",
+                           job->file, header->record.line, i + 1);
+        job->columns.at[i].name = strndup(name.text, name.length);
+        if (!job->columns.at[i].name) return io_fail_memory(error);
+    }
+    job->columns.has_header = true;
+    return true;
+}
+
+/* pandas leaves its index unnamed, calls it "Unnamed: 0" after a second trip through a file, and
+ * "index" after reset_index(). */
+static void mark_row_names(columns *all, sample header) {
+    static const char *const index_names[] = {"index", "rownames", "row.names", NULL};
+    for (size_t i = 0; i + 1 < all->count; i++) {
+        const span name = span_of(all->at[i].name ? all->at[i].name : "");
+        const bool is_index =
+            span_starts(name, "Unnamed: 0") ||
+            (i == 0 && (name.length == 0 || (span_is_any(name, index_names) &&
+                                             first_column_numbering(header) == COUNTING)));
+        if (!is_index) break;
+        if (all->at[i].kind != COLUMN_EMPTY) all->at[i].kind = COLUMN_ROW_NAMES;
+    }
+}
+
+bool names_adopt(reading *job, const syntax *given, size_t width, sample header, io_error *error) {
+    columns *all = &job->columns;
+    const size_t names = fields_trimmed_count(header.row);
+    const bool is_short = header.row->count + 1 == all->count;
+    if (names > width || (header.row->count < all->count && !is_short))
+        return fail_width(job, &header, names, error);
+    if (names > all->count) all->count = names;
+    if (!copy_names(job, &header, is_short, error)) return false;
+    if (is_short && given->header != HEADER_YES && !has_row_names(all, header))
+        return fail_width(job, &header, names, error);
+    mark_row_names(all, header);
+    return true;
+}
+
+/* Integers in equal steps across a row's columns of numbers. */
+typedef struct series {
+    size_t length; /* 0: the row is no such thing */
+    double first, step;
+} series;
+
+static series series_in(const sample *s, const columns *all) {
+    series run = {0};
+    const bool unnamed_index = s->row->count > 0 && s->row->at[0].length == 0;
+    for (size_t i = unnamed_index; i < all->count && i < s->row->count; i++) {
+        double value = 0;
+        if (all->at[i].kind != COLUMN_NUMBERS) continue;
+        if (!cell_as_integer(s->row->at[i], &value)) return (series){0};
+        if (run.length == 0) run.first = value;
+        if (run.length == 1) run.step = value - run.first;
+        if (value != run.first + run.step * (double)run.length++) return (series){0};
+    }
+    return run.step > 0 ? run : (series){0};
+}
+
+static bool has_fraction(const sample *s) {
+    double value = 0;
+    for (size_t i = 0; i < s->row->count; i++)
+        if (sample_cell(s, i) == CELL_NUMBER && !cell_as_integer(s->row->at[i], &value))
+            return true;
+    return false;
+}
+
+bool names_weigh_numbers(const reading *job, sample first, bool *is_header, io_error *error) {
+    const columns *all = &job->columns;
+    sample s = first;
+    s.next = first.before;
+    if (!sample_next_line(&s) || !row_fits(s.row, all->count, s.how)) return true;
+    const bool unnamed_index = s.row->at[0].length == 0 && all->at[0].kind != COLUMN_EMPTY;
+    double value = 1;
+    const bool lone_zero = all->count == 2 && cell_as_integer(s.row->at[1], &value) && value == 0;
+    const series run = series_in(&s, all);
+    const bool positions = run.first == 0 && run.step == 1;
+    const bool years = run.first >= 1800 && run.first <= 2100 && run.step <= 10;
+
+    /* pandas, for a frame without names: ",0,1,2" */
+    *is_header = unnamed_index &&
+                 (positions || years || (lone_zero && first_column_numbering(first) == COUNTING));
+    if (*is_header || run.length < (positions || years ? 2U : 3U)) return true;
+    if (!sample_next(&s) || series_in(&s, all).length > 0) return true;
+
+    if (years || (positions && run.length >= 3 && has_fraction(&s)))
+        return io_fail(error,
+                       "%s, line %" PRIu64 ": '%s' could be the columns' names or a row of data; "
+                       "say which with --header yes or --header no",
+                       job->file, first.record.line, excerpt(first.record.text).text);
+    io_note(&job->options,
+            "%s: read line %" PRIu64 ", '%s', as data; if it names the columns, use "
+            "--header yes",
+            job->file, first.record.line, excerpt(first.record.text).text);
+    return true;
+}

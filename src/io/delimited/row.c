@@ -1,0 +1,221 @@
+/* Nearly every row is plain numbers and separators, and is read in one pass. At the first surprise
+ * the row is read again with care: split into fields, then judged a cell at a time. */
+#include "io/delimited/row.h"
+
+#include "io/delimited/sample.h"
+#include "io/message.h"
+#include "io/number.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const char *skip_spaces(const char *p, const char *end) {
+    while (p < end && *p == ' ') p++;
+    return p;
+}
+
+/* Where a field that is not in use ends; NULL if it needs care. */
+static const char *skip_field(const char *p, const char *end, const column *c, dialect how) {
+    const char *first = p;
+    const char other = (char)(how.separator == ' ' ? '\t' : how.separator);
+    const bool quoted = how.quote && p < end && *p == how.quote;
+    if (quoted) { /* the simplest kind only, such as R's row names */
+        p = memchr(p + 1, how.quote, (size_t)(end - p - 1));
+        return p && c->kind != COLUMN_EMPTY ? p + 1 : NULL;
+    }
+    for (; p < end && *p != how.separator && *p != other; p++)
+        if (*p == how.quote) return NULL;
+    if (p == first) return how.squeeze || how.separator == ' ' ? NULL : p;
+    return c->kind == COLUMN_EMPTY ? NULL : p;
+}
+
+static bool read_plain(const row_rules *rules, span text, row_target to) {
+    const reading *job = rules->job;
+    const dialect how = rules->syntax.how;
+    const char decimal =
+        (char)(rules->syntax.decimal == how.separator ? '\n' : rules->syntax.decimal);
+    const char *p = text.text;
+    const char *end = span_end(text);
+    const column *last = job->columns.at + job->columns.count - 1;
+    if (span_starts(span_trim(text), "#")) return false;
+
+    for (const column *c = job->columns.at;; c++) {
+        p = skip_spaces(p, end);
+        if (column_is_used(c)) {
+            double value = 0;
+            p = number_scan(p, end, decimal, &value);
+            if (!p || isinf(value) || is_missing_number(&job->missing, value)) return false;
+            if (c->role == ROLE_WEIGHTS && value < 0) return false;
+            *(c->role == ROLE_WEIGHTS ? to.weight : to.features + c->feature) = value;
+        } else {
+            p = skip_field(p, end, c, how);
+            if (!p) return false;
+        }
+        if (c == last) break;
+        if (p == end || *p++ != how.separator) return false;
+    }
+    while (p < end && (*p == how.separator || *p == ' ')) p++;
+    return p == end;
+}
+
+bool row_fail_split(const char *file, uint64_t line, split_status status, io_error *error) {
+    if (status == SPLIT_NO_MEMORY) return io_fail_memory(error);
+    if (status == SPLIT_TOO_MANY)
+        return io_fail(error, "%s, line %" PRIu64 ": the row has more than the limit of %d columns",
+                       file, line, GLC_MAX_COLUMNS);
+    return io_fail(error,
+                   "%s, line %" PRIu64 ": a quote opens here and is not closed where a field ends; "
+                   "double the quotes inside quoted text, or use --quote none",
+                   file, line);
+}
+
+/* Near the top, a faulty row may mean that the table was not found where it is. */
+static phrase advice_on_layout(const row_rules *rules, uint64_t line) {
+    enum { NEAR_TOP = 30 };
+    phrase advice = {{0}};
+    if (line == rules->first_line && !rules->job->columns.has_header)
+        (void)snprintf(
+            advice.text, sizeof advice.text,
+            ". If this line is the header, use --header yes; if a title, --skip %" PRIu64, line);
+    else if (line < rules->first_line + NEAR_TOP)
+        (void)snprintf(advice.text, sizeof advice.text,
+                       ". If this line is the header, or holds units, use --skip %" PRIu64,
+                       line - 1);
+    return advice;
+}
+
+static bool fail_ragged(const row_rules *rules, record r, size_t count, io_error *error) {
+    const size_t width = rules->job->columns.count;
+    const char *cause = count < width ? "fill it in or remove it"
+                                      : "put quotes around fields that hold the separator";
+    if (count > width && span_has(r.text, '\'') && rules->syntax.how.quote != '\'')
+        cause = "if its text stands in single quotes, use --quote \"'\"";
+    return io_fail(error,
+                   "%s, line %" PRIu64 ", column %zu: the row has %zu field%s between %s, and the "
+                   "table has %zu; %s, or check --separator%s",
+                   rules->job->file, r.line, (count < width ? count : width) + 1, count,
+                   plural(count), separator_name(rules->syntax.how.separator), width, cause,
+                   r.line == rules->first_line ? advice_on_layout(rules, r.line).text : "");
+}
+
+typedef struct cell_place {
+    const row_rules *rules;
+    uint64_t line;
+    size_t index;
+    span text;
+} cell_place;
+
+static bool fail_cell(cell_place cell, const char *fault, const char *advice, io_error *error) {
+    const reading *job = cell.rules->job;
+    const char *mark = cell.text.length > 0 ? "'" : "";
+    return io_fail(error, "%s, line %" PRIu64 ", column %s: %s%s%s %s%s", job->file, cell.line,
+                   column_label(cell.index, job->columns.at[cell.index].name).text, mark,
+                   cell.text.length > 0 ? excerpt(cell.text).text : "the empty cell", mark, fault,
+                   advice);
+}
+
+static const char *thousands_option(char mark) {
+    switch (mark) {
+    case ',': return "--thousands ,";
+    case '.': return "--thousands .";
+    case ' ': return "--thousands space";
+    default: return "--thousands \"'\"";
+    }
+}
+
+static bool fail_not_a_number(cell_place cell, const fields *row, io_error *error) {
+    const row_rules *rules = cell.rules;
+    const char decimal = rules->syntax.decimal;
+    const char other = decimal == '.' ? ',' : '.';
+    double value = 0;
+    const bool other_decimal = number_parse(cell.text, other, 0, &value);
+    char mark = cell_thousands_mark(cell.text, decimal);
+    if (mark && other_decimal)
+        return fail_cell(cell,
+                         other == ','
+                             ? "could have decimals or thousands; say which with --decimal , or "
+                             : "could have decimals or thousands; say which with --decimal . or ",
+                         thousands_option(mark), error);
+    if (other_decimal)
+        return fail_cell(cell, other == ',' ? "has a decimal comma" : "has a decimal point",
+                         "; write all numbers one way, and name it with --decimal", error);
+    if (!mark) mark = cell_thousands_mark(cell.text, other);
+    if (mark)
+        return fail_cell(cell, "seems to group its digits; use --ignore for the column, or ",
+                         thousands_option(mark), error);
+    if (rules->job->columns.at[cell.index].kind != COLUMN_NUMBERS)
+        return fail_cell(cell, "is not a number, and the column holds text; choose another", "",
+                         error);
+
+    size_t words = 0;
+    for (size_t i = 0; i < row->count; i++)
+        words += cell_classify(row->at[i], &rules->job->missing) != CELL_NUMBER;
+    const bool may_be_header =
+        words == row->count || (cell.line == rules->first_line && !rules->job->columns.has_header);
+    return fail_cell(cell,
+                     "is not a number; correct it, name it in --na if it means a missing value, or "
+                     "leave the column out with --ignore",
+                     may_be_header ? advice_on_layout(rules, cell.line).text : "", error);
+}
+
+static bool read_cell(cell_place cell, const fields *row, row_target to, io_error *error) {
+    const reading *job = cell.rules->job;
+    const syntax *how = &cell.rules->syntax;
+    const column *c = &job->columns.at[cell.index];
+    if (!column_is_used(c)) {
+        const bool seemed_empty = c->role == ROLE_LEFT_OUT && c->kind == COLUMN_EMPTY;
+        if (!seemed_empty || cell_classify(cell.text, &job->missing) != CELL_NUMBER) return true;
+        return fail_cell(cell, "is in a column that was left out because it starts empty",
+                         "; name the column in --columns or in --ignore", error);
+    }
+    double value = 0;
+    if (number_parse(cell.text, how->decimal, how->thousands, &value)) {
+        if (is_missing_number(&job->missing, value)) value = NAN;
+    } else if (is_missing_word(&job->missing, cell.text)) {
+        value = NAN;
+    } else if (cell_is_infinity(cell.text)) {
+        value = INFINITY;
+    } else {
+        return fail_not_a_number(cell, row, error);
+    }
+    *(c->role == ROLE_WEIGHTS ? to.weight : to.features + c->feature) = value;
+    const char *objection = format_objection(job, c, value);
+    return !objection || fail_cell(cell, objection, "", error);
+}
+
+/* Where the first column is text, "#17,0.5" is a row. */
+static bool is_comment(const row_rules *rules, span text, const fields *row, bool fits) {
+    const reading *job = rules->job;
+    if (!record_is_comment(text)) return false;
+    if (!fits || job->columns.at[0].kind == COLUMN_NUMBERS) return true;
+    if (span_starts(text, "# ")) return true;
+    for (size_t i = 0; i < row->count; i++)
+        if (cell_classify(row->at[i], &job->missing) == CELL_NUMBER) return false;
+    return true;
+}
+
+static row_status read_with_care(const row_rules *rules, record r, fields *row, row_target to,
+                                 io_error *error) {
+    const dialect how = rules->syntax.how;
+    const size_t width = rules->job->columns.count;
+    const split_status status = fields_split(row, r.text, how);
+    const bool fits = status == SPLIT_OK && row_fits(row, width, how);
+    const bool one_line = !span_has(r.text, '\n') && !span_has(r.text, '\r');
+    if (one_line && is_comment(rules, r.text, row, fits)) return ROW_PASSED;
+    if (status != SPLIT_OK) {
+        row_fail_split(rules->job->file, r.line, status, error);
+        return ROW_FAULTY;
+    }
+    /* pandas writes "" for a missing value in a lone column, to tell it from an empty row. */
+    if (fields_filled(row) == 0 && !(width == 1 && how.quote && span_has(r.text, how.quote)))
+        return ROW_PASSED;
+    bool ok = fits || fail_ragged(rules, r, row->count, error);
+    for (size_t i = 0; ok && i < width; i++)
+        ok = read_cell((cell_place){rules, r.line, i, row->at[i]}, row, to, error);
+    return ok ? ROW_READ : ROW_FAULTY;
+}
+
+row_status row_parse(const row_rules *rules, record r, fields *scratch, row_target to,
+                     io_error *error) {
+    return read_plain(rules, r.text, to) ? ROW_READ : read_with_care(rules, r, scratch, to, error);
+}

@@ -1,0 +1,33 @@
+/* One record of delimited text to one row of numbers. Threads may share the rules. */
+#ifndef GLC_IO_DELIMITED_ROW_H
+#define GLC_IO_DELIMITED_ROW_H
+
+#include "io/delimited/records.h"
+#include "io/delimited/syntax.h"
+#include "io/format.h"
+
+typedef struct row_rules {
+    const reading *job;
+    syntax syntax;
+    uint64_t first_line; /* of the data */
+} row_rules;
+
+typedef enum row_status {
+    ROW_READ,
+    ROW_PASSED, /* empty, or a comment */
+    ROW_FAULTY
+} row_status;
+
+typedef struct row_target {
+    double *features;
+    double *weight;
+} row_target;
+
+/* `scratch` is the thread's own. */
+row_status row_parse(const row_rules *rules, record r, fields *scratch, row_target to,
+                     io_error *error);
+
+/* For a record that fields_split() would not take. */
+bool row_fail_split(const char *file, uint64_t line, split_status status, io_error *error);
+
+#endif

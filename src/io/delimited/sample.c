@@ -1,0 +1,54 @@
+#include "io/delimited/sample.h"
+
+bool record_is_comment(span text) {
+    text = span_trim(text);
+    if (!span_starts(text, "#")) return false;
+    /* A spreadsheet's #N/A, #DIV/0! or #NAME? is a cell. */
+    size_t length = 1;
+    while (length < text.length &&
+           ((text.text[length] >= 'A' && text.text[length] <= 'Z') || text.text[length] == '/'))
+        length++;
+    const span rest = span_after(text, length);
+    const bool is_error =
+        length > 3 && (span_starts(rest, "!") || span_starts(rest, "?") || span_starts(rest, "0!"));
+    return !is_error && !span_starts(text, "#N/A");
+}
+
+bool sample_next_line(sample *s) {
+    for (s->after_gap = false; s->rows_seen < SAMPLE_ROWS; s->after_gap = true) {
+        s->before = s->next;
+        if (!cursor_next(&s->next, s->how, &s->record)) return false;
+        s->status = fields_split(s->row, s->record.text, s->how);
+        if (s->status != SPLIT_OK) s->row->count = 0;
+        if (s->status == SPLIT_OK && fields_filled(s->row) == 0) continue;
+        s->is_comment = record_is_comment(s->record.text);
+        s->rows_seen += !s->is_comment;
+        return true;
+    }
+    return false;
+}
+
+bool sample_next(sample *s) {
+    while (sample_next_line(s)) {
+        if (!s->is_comment) return true;
+        /* "#17,0.5,2" and "#ff8800,3" are more likely rows with a name than comments. */
+        const span first = s->row->count > 1 ? s->row->at[0] : (span){0};
+        if (s->hash_may_name_rows && first.length > 1 && !span_has(first, ' ')) {
+            s->rows_seen++;
+            return true;
+        }
+    }
+    return false;
+}
+
+size_t sample_count_numbers(const sample *s) {
+    size_t count = 0;
+    for (size_t i = 0; i < s->row->count; i++) count += sample_cell(s, i) == CELL_NUMBER;
+    return count;
+}
+
+bool row_fits(fields *row, size_t width, dialect how) {
+    if (row->count <= width) return row->count == width;
+    if (how.separator == '\t' && fields_filled(row) == width) fields_drop_empty(row);
+    return fields_trimmed_count(row) <= width;
+}

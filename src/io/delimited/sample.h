@@ -1,0 +1,41 @@
+/* The first rows of a file, from which everything about it is guessed. */
+#ifndef GLC_IO_DELIMITED_SAMPLE_H
+#define GLC_IO_DELIMITED_SAMPLE_H
+
+#include "io/delimited/cell.h"
+#include "io/delimited/records.h"
+
+#define SAMPLE_ROWS 1000
+
+/* A walk over those rows. A copy walks on by itself, and shares `row`. */
+typedef struct sample {
+    cursor next;
+    dialect how;
+    const missing_marks *missing;
+    fields *row;             /* the fields of the latest row; none if it could not be split */
+    bool hash_may_name_rows; /* set when no other row holds numbers */
+    size_t rows_seen;
+    cursor before; /* the place of the latest row */
+    record record;
+    split_status status;
+    bool is_comment; /* it starts with #, which a row of data may do too */
+    bool after_gap;  /* an empty row comes before it */
+} sample;
+
+/* Both pass over empty rows. The second also passes over comments. */
+bool sample_next_line(sample *s);
+bool sample_next(sample *s);
+
+static inline cell_kind sample_cell(const sample *s, size_t index) {
+    return index < s->row->count ? cell_classify(s->row->at[index], s->missing) : CELL_MISSING;
+}
+
+size_t sample_count_numbers(const sample *s);
+
+bool record_is_comment(span text);
+
+/* True when `row` has `width` fields, but for empty ones at its end. Drops doubled tabs that would
+ * make it too wide. */
+bool row_fits(fields *row, size_t width, dialect how);
+
+#endif

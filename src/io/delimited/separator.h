@@ -1,0 +1,12 @@
+/* Guesses the separator, and the width of a row. */
+#ifndef GLC_IO_DELIMITED_SEPARATOR_H
+#define GLC_IO_DELIMITED_SEPARATOR_H
+
+#include "io/delimited/sample.h"
+#include "io/delimited/syntax.h"
+
+/* Completes `rows->how`, and returns how many fields most rows of numbers have; 0 if no row holds
+ * a number. */
+size_t separator_settle(sample *rows, const syntax *given);
+
+#endif

@@ -1,0 +1,16 @@
+#include "io/format.h"
+
+#include <math.h>
+
+const char *format_objection(const reading *job, const column *c, double value) {
+    if (isinf(value))
+        return "is infinite or too large; correct it, or leave the column out with --ignore";
+    if (c->role == ROLE_WEIGHTS) {
+        if (isnan(value)) return "is a missing weight; every row needs a weight of 0 or more";
+        return value < 0 ? "is a negative weight; weights must be 0 or more" : NULL;
+    }
+    if (isnan(value) && !job->options.allow_missing)
+        return "is a missing value; use --missing drop or --missing mean, or leave the column out "
+               "with --ignore";
+    return NULL;
+}

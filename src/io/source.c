@@ -1,0 +1,242 @@
+/* A source is a chain of up to three stages, each pulling from the one before:
+ * the file, then zlib, then iconv. */
+#include "io/source.h"
+
+#include "io/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#define STAGE_BYTES (SOURCE_PEEK_MAX + 16) /* a whole character fits behind the longest peek */
+
+typedef struct stage stage;
+typedef bool producer(source *s, stage *input, char *to, size_t capacity, size_t *got,
+                      io_error *error);
+
+struct stage {
+    producer *produce;
+    stage *input;
+    bool ended;
+    size_t start, end; /* the bytes made and not yet taken */
+    char bytes[STAGE_BYTES];
+};
+
+struct source {
+    char *name;
+    int descriptor;
+    uint64_t size; /* 0 when unknown */
+    uint64_t bytes_read;
+    void *mapping;
+    stage file, gunzip, decode;
+    stage *last;
+    z_stream zlib;
+    bool inside_member;
+    iconv_t converter;
+    const char *encoding;
+    uint64_t decoded_lines;
+};
+
+static span waiting(const stage *st) {
+    return (span){st->bytes + st->start, st->end - st->start};
+}
+
+static bool fill(source *s, stage *st, size_t count, io_error *error) {
+    if (waiting(st).length >= count) return true;
+    memmove(st->bytes, st->bytes + st->start, st->end - st->start);
+    st->end -= st->start;
+    st->start = 0;
+    while (st->end < count && !st->ended) {
+        size_t got = 0;
+        if (!st->produce(s, st->input, st->bytes + st->end, STAGE_BYTES - st->end, &got, error))
+            return false;
+        st->end += got;
+        st->ended = got == 0;
+    }
+    return true;
+}
+
+static bool read_file(source *s, stage *input, char *to, size_t capacity, size_t *got,
+                      io_error *error) {
+    (void)input;
+    ssize_t count = 0;
+    do {
+        count = read(s->descriptor, to, capacity);
+    } while (count < 0 && errno == EINTR);
+    if (count < 0) return io_fail(error, "%s: cannot read it: %s", s->name, strerror(errno));
+    *got = (size_t)count;
+    s->bytes_read += *got;
+    return true;
+}
+
+/* A gzip file is any number of members, end to end, and perhaps a padding of zeros. */
+static bool gunzip(source *s, stage *input, char *to, size_t capacity, size_t *got,
+                   io_error *error) {
+    z_stream *z = &s->zlib;
+    z->next_out = (Bytef *)to;
+    z->avail_out = capacity < UINT_MAX ? (uInt)capacity : UINT_MAX;
+    for (*got = 0; *got == 0; *got = (size_t)((char *)z->next_out - to)) {
+        if (!fill(s, input, 1, error)) return false;
+        const span packed = waiting(input);
+        if (!s->inside_member && packed.length == 0) return true;
+        if (!s->inside_member && packed.text[0] == '\0') {
+            input->start++;
+            continue;
+        }
+        z->next_in = (const Bytef *)packed.text;
+        z->avail_in = (uInt)packed.length;
+        const int status = inflate(z, Z_NO_FLUSH);
+        input->start = input->end - z->avail_in;
+        s->inside_member = status != Z_STREAM_END;
+        if (status == Z_STREAM_END) {
+            inflateReset(z);
+        } else if (status == Z_BUF_ERROR) {
+            return io_fail(error,
+                           "%s: the gzip data is truncated after %" PRIu64
+                           " bytes; copy or download the file again",
+                           s->name, s->bytes_read);
+        } else if (status != Z_OK) {
+            return io_fail(error, "%s: the gzip data is damaged (%s); copy or download it again",
+                           s->name, z->msg ? z->msg : zError(status));
+        }
+    }
+    return true;
+}
+
+static bool decode(source *s, stage *input, char *to, size_t capacity, size_t *got,
+                   io_error *error) {
+    enum { LONGEST_CHARACTER = 8 };
+    char *out = to;
+    for (size_t wanted = 1; out == to;) {
+        if (!fill(s, input, wanted, error)) return false;
+        size_t left = waiting(input).length;
+        if (left == 0) break;
+        const bool cut_short = left < wanted;
+        char *in = input->bytes + input->start;
+        const bool stopped = iconv(s->converter, &in, &left, &out, &capacity) == (size_t)-1;
+        input->start = input->end - left;
+        if (stopped && out == to && (cut_short || left >= LONGEST_CHARACTER))
+            return io_fail(error, "%s, line %" PRIu64 ": this is not %s text; check --encoding",
+                           s->name, s->decoded_lines + 1, s->encoding);
+        wanted = left + 1;
+    }
+    *got = (size_t)(out - to);
+    for (size_t i = 0; i < *got; i++) s->decoded_lines += to[i] == '\n';
+    return true;
+}
+
+static void append_stage(source *s, stage *st, producer *produce) {
+    st->produce = produce;
+    st->input = s->last;
+    s->last = st;
+}
+
+static bool open_file(source *s, const char *path, io_error *error) {
+    const bool standard = strcmp(path, "-") == 0;
+    s->descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    s->name = strdup(standard ? "standard input" : path);
+    if (!s->name) return io_fail_memory(error);
+    struct stat status;
+    if (s->descriptor < 0 || fstat(s->descriptor, &status) != 0)
+        return io_fail(error, "%s: cannot open it: %s", s->name, strerror(errno));
+    if (S_ISDIR(status.st_mode)) return io_fail(error, "%s: this is a folder, not a file", s->name);
+    if (S_ISREG(status.st_mode) && lseek(s->descriptor, 0, SEEK_CUR) == 0)
+        s->size = (uint64_t)status.st_size;
+    append_stage(s, &s->file, read_file);
+    return true;
+}
+
+static bool unpack_if_gzip(source *s, io_error *error) {
+    enum { GZIP_WRAPPER = 16 };
+    if (!fill(s, &s->file, 2, error)) return false;
+    if (!span_starts(waiting(&s->file), "\x1f\x8b")) return true;
+    if (inflateInit2(&s->zlib, GZIP_WRAPPER + MAX_WBITS) != Z_OK) return io_fail_memory(error);
+    append_stage(s, &s->gunzip, gunzip);
+    return true;
+}
+
+bool source_open(const char *path, source **out, io_error *error) {
+    *out = NULL;
+    source *s = calloc(1, sizeof *s);
+    if (!s) return io_fail_memory(error);
+    if (!open_file(s, path, error) || !unpack_if_gzip(s, error)) {
+        source_close(s);
+        return false;
+    }
+    *out = s;
+    return true;
+}
+
+void source_close(source *s) {
+    if (!s) return;
+    if (s->decode.produce) iconv_close(s->converter);
+    if (s->gunzip.produce) inflateEnd(&s->zlib);
+    if (s->mapping) munmap(s->mapping, (size_t)s->size);
+    if (s->descriptor >= 0) close(s->descriptor);
+    free(s->name);
+    free(s);
+}
+
+bool source_decode(source *s, const char *encoding, io_error *error) {
+    s->converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)s->converter == -1)
+        return io_fail_usage(error,
+                             "--encoding: '%s' is unknown; try windows-1252 or UTF-16, or see "
+                             "`iconv -l`",
+                             encoding);
+    s->encoding = encoding;
+    append_stage(s, &s->decode, decode);
+    return true;
+}
+
+const char *source_name(const source *s) {
+    return s->name;
+}
+
+bool source_peek(source *s, size_t count, span *bytes, io_error *error) {
+    if (!fill(s, s->last, count, error)) return false;
+    *bytes = waiting(s->last);
+    return true;
+}
+
+bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_error *error) {
+    stage *st = s->last;
+    if (waiting(st).length == 0 && !st->ended && capacity >= STAGE_BYTES) { /* spare the copy */
+        if (!st->produce(s, st->input, to, capacity, got, error)) return false;
+        st->ended = *got == 0;
+        return true;
+    }
+    if (!fill(s, st, 1, error)) return false;
+    const span bytes = waiting(st);
+    *got = bytes.length < capacity ? bytes.length : capacity;
+    memcpy(to, bytes.text, *got);
+    st->start += *got;
+    return true;
+}
+
+bool source_read(source *s, void *to, size_t count, size_t *got, io_error *error) {
+    size_t piece = 1;
+    for (*got = 0; *got < count && piece > 0; *got += piece)
+        if (!source_read_some(s, (char *)to + *got, count - *got, &piece, error)) return false;
+    return true;
+}
+
+span source_map(source *s) {
+    if (!s->mapping && s->last == &s->file && s->size > 0 && s->size <= SIZE_MAX / 2) {
+        void *mapping = mmap(NULL, (size_t)s->size, PROT_READ, MAP_PRIVATE, s->descriptor, 0);
+        if (mapping != MAP_FAILED) s->mapping = mapping;
+    }
+    return (span){s->mapping, s->mapping ? (size_t)s->size : 0};
+}
+
+double source_progress(const source *s) {
+    if (s->size == 0) return -1;
+    return s->bytes_read < s->size ? (double)s->bytes_read / (double)s->size : 1;
+}

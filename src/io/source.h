@@ -1,0 +1,39 @@
+/* The bytes of a file or of standard input, unpacked if they are gzip, in constant memory. */
+#ifndef GLC_IO_SOURCE_H
+#define GLC_IO_SOURCE_H
+
+#include "io/error.h"
+#include "io/span.h"
+
+#include <stdint.h>
+
+#define SOURCE_PEEK_MAX 65536
+
+typedef struct source source;
+
+/* "-" is standard input. */
+bool source_open(const char *path, source **out, io_error *error);
+void source_close(source *s);
+
+/* From here on the bytes are converted from `encoding` to UTF-8. */
+bool source_decode(source *s, const char *encoding, io_error *error);
+
+/* What messages call the input. */
+const char *source_name(const source *s);
+
+/* The next `count` bytes or more, left unread. Fewer only at the end. */
+bool source_peek(source *s, size_t count, span *bytes, io_error *error);
+
+/* Waits for one byte only, so that a slow pipe is served promptly. `*got` is 0 at the end. */
+bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_error *error);
+
+/* `*got` is less than `count` only at the end. */
+bool source_read(source *s, void *to, size_t count, size_t *got, io_error *error);
+
+/* All of a plain file, mapped until the source is closed. No text for gzip and pipes. */
+span source_map(source *s);
+
+/* The share read so far; negative when the size is unknown. */
+double source_progress(const source *s);
+
+#endif

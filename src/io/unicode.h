@@ -1,0 +1,12 @@
+/* What the readers need to know of UTF-8, whatever the program's locale. */
+#ifndef GLC_IO_UNICODE_H
+#define GLC_IO_UNICODE_H
+
+#include "io/span.h"
+
+bool unicode_is_valid(span text);
+
+/* Equal but for letter case. */
+bool unicode_same_letters(span a, span b);
+
+#endif
