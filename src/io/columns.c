@@ -26,7 +26,7 @@ void columns_free(columns *c) {
 }
 
 typedef struct listing {
-    char text[640];
+    char text[480];
     size_t count;
 } listing;
 

@@ -14,7 +14,7 @@ phrase excerpt(span text) {
     while (length > 0 && length < text.length && continues_character(text.text[length])) length--;
     for (size_t i = 0; i < length; i++) {
         const unsigned char byte = (unsigned char)text.text[i];
-        result.text[i] = (char)(byte < ' ' || byte == 0x7f ? '?' : byte);
+        result.text[i] = (char)(byte < ' ' || byte == 0x7f ? ' ' : byte);
     }
     if (length < text.length) memcpy(result.text + length, "...", sizeof "...");
     return result;

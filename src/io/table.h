@@ -36,7 +36,8 @@ typedef struct table_batch {
     const double *weights; /* NULL without a weights column */
 } table_batch;
 
-/* "-" is standard input. A table without rows or without features is an error. */
+/* "-" is standard input. A table without rows or without features is an error. The options' texts
+ * must outlive the table. */
 bool table_open(const char *path, const table_options *options, table **out, io_error *error);
 bool table_read(table *t, table_batch *batch, io_error *error);
 void table_close(table *t);

@@ -3,9 +3,9 @@
 #define GLC_IO_DELIMITED_DECIMAL_H
 
 #include "io/delimited/sample.h"
-#include "io/format.h"
+#include "io/delimited/syntax.h"
 
-/* Looks at the columns in use. Fails where the guess would be a gamble. */
-bool decimal_guess(const reading *job, sample rows, char *decimal, io_error *error);
+/* Sets `decimal` and `doubts_points`, from the columns in use. */
+void decimal_guess(const reading *job, sample rows, syntax *s);
 
 #endif

@@ -38,9 +38,9 @@ static bool start_text(delimited_reader *r, const reading *job, io_error *error)
     if (job->options.encoding && !source_decode(job->input, job->options.encoding, error))
         return false;
     span start;
-    if (!source_peek(job->input, BINARY_TEST_BYTES, &start, error) ||
-        !foreign_refuse_binary(job->file, start, error))
-        return false;
+    if (!source_peek(job->input, BINARY_TEST_BYTES, &start, error)) return false;
+    if (start.length > BINARY_TEST_BYTES) start.length = BINARY_TEST_BYTES;
+    if (!foreign_refuse_binary(job->file, start, error)) return false;
     char mark[sizeof byte_order_mark - 1];
     size_t got = 0;
     if (span_starts(start, byte_order_mark) &&
@@ -63,28 +63,26 @@ static void obey_separator_line(cursor *next, syntax *s) {
 }
 
 static bool fail_no_numbers(const reading *job, sample s, io_error *error) {
-    size_t lines = 0;
-    for (sample walk = s; sample_next(&walk);) lines++;
-    for (const char *separator = ",;\t "; *separator; separator++) {
-        sample walk = s;
-        walk.how.separator = *separator;
-        while (sample_next(&walk))
-            if (walk.status != SPLIT_OK && (*separator == ',' || walk.status != SPLIT_BAD_QUOTE))
-                return row_fail_split(job->file, walk.record.line, walk.status, error);
+    s.how.separator = job->options.separator ? s.how.separator : separator_commonest(s.next.rest);
+    record shown = {0}; /* the second row, since the first may be a header */
+    while (sample_next(&s)) {
+        if (s.status != SPLIT_OK && s.rows_seen <= 2)
+            return row_fail_split(job->file, s.record.line, s.status, error);
+        if (s.rows_seen <= 2) shown = s.record;
     }
-    if (lines == 0)
+    if (s.rows_seen == 0 && s.next.rest.length > 1)
+        return row_fail_split(job->file, s.next.line, SPLIT_BAD_QUOTE, error);
+    if (s.rows_seen == 0)
         return io_fail(error, "%s: the file is empty%s", job->file,
                        job->options.skip ? " after the lines that --skip passes over"
                                          : " but for blank lines or comments");
-    if (lines == 1 && sample_next(&s))
+    if (s.rows_seen == 1)
         return io_fail(error, "%s: there are no rows of numbers, only line %" PRIu64 ": '%s'",
-                       job->file, s.record.line, excerpt(s.record.text).text);
-    while (sample_next(&s) && s.rows_seen < 2) {
-    }
+                       job->file, shown.line, excerpt(shown.text).text);
     return io_fail(error,
                    "%s: no column holds numbers; line %" PRIu64 " is '%s'. Numbers must stand "
                    "without units; check --separator, --quote and --skip",
-                   job->file, s.record.line, excerpt(s.record.text).text);
+                   job->file, shown.line, excerpt(shown.text).text);
 }
 
 static bool delimited_open(reading *job, void **reader, io_error *error) {
@@ -137,10 +135,8 @@ static bool has_several_totals(sample rows) {
 static bool delimited_start(void *reader, io_error *error) {
     delimited_reader *r = reader;
     const reading *job = r->rules.job;
-    char *decimal = &r->rules.syntax.decimal;
-    if (!*decimal && !decimal_guess(job, r->rows, decimal, error)) return false;
-    if (!check_missing_marks(job, *decimal, error)) return false;
-
+    if (!r->rules.syntax.decimal) decimal_guess(job, r->rows, &r->rules.syntax);
+    if (!check_missing_marks(job, r->rules.syntax.decimal, error)) return false;
     r->totals_are_data = has_several_totals(r->rows);
 
     r->batch_rows = format_batch_rows(job->columns.feature_count);

@@ -102,29 +102,32 @@ static bool is_better_header(const landmarks *m, row_kind kind, bool set_apart) 
     return kind > m->names_kind || (set_apart && kind >= ROW_SHORT_NAMES);
 }
 
-static bool is_comment(const sample *s, const columns *all) {
-    return s->is_comment && !(all->at[0].kind == COLUMN_TEXT &&
-                              row_fits(s->row, all->count, s->how) && sample_count_numbers(s) > 0);
+/* Above two columns, or among spaces, a title easily has one word fewer than the rows have fields.
+ * Unlike a header it is set apart from them. */
+static void forget_title(landmarks *m, const sample *below, const columns *all) {
+    if (m->names_kind != ROW_SHORT_NAMES || !below->after_gap) return;
+    if (all->count > 2 && below->how.separator != ' ') return;
+    m->names = (sample){0};
+    m->names_kind = ROW_PROSE;
 }
 
-static landmarks find_landmarks(sample s, const columns *all, size_t width, const syntax *given) {
+static row_kind obey_options(row_kind kind, const syntax *given) {
+    if (given->header == HEADER_NO && kind >= ROW_SOME_NAMES)
+        kind = kind == ROW_SHORT_NAMES ? ROW_PROSE : ROW_DOUBTFUL;
+    return given->has_skip && kind == ROW_PROSE ? ROW_DOUBTFUL : kind;
+}
+
+static landmarks find_landmarks(const reading *job, sample s, size_t width, const syntax *given) {
+    const columns *all = &job->columns;
     landmarks m = {0};
     row_kind previous = ROW_PROSE;
     while (previous != ROW_DATA && sample_next_line(&s)) {
-        if (is_comment(&s, all)) {
+        if (row_is_comment(job, s.record.text, s.row, s.how)) {
             if (!is_found(&m.first)) m.comment = s;
             continue;
         }
-        if (s.after_gap && m.names_kind == ROW_SHORT_NAMES && previous == ROW_SHORT_NAMES &&
-            (all->count == 2 || s.how.separator == ' ')) {
-            m.names = (sample){0}; /* a title */
-            m.names_kind = ROW_PROSE;
-        }
-        row_kind kind = classify_row(&s, all, width);
-        if (given->header == HEADER_NO && kind >= ROW_SOME_NAMES)
-            kind = kind == ROW_SHORT_NAMES ? ROW_PROSE : ROW_DOUBTFUL;
-        if (given->has_skip && kind == ROW_PROSE) kind = ROW_DOUBTFUL;
-
+        if (previous == ROW_SHORT_NAMES) forget_title(&m, &s, all);
+        const row_kind kind = obey_options(classify_row(&s, all, width), given);
         if (is_better_header(&m, kind, s.after_gap || previous == ROW_PROSE)) {
             m.names = s;
             m.names_kind = kind;
@@ -146,7 +149,8 @@ static const fields *row_of(const sample *s) {
 /* numpy.savetxt and gnuplot keep the names in a comment: "# x y". */
 static bool comment_is_header(landmarks *m, const columns *all, size_t width) {
     sample *s = &m->comment;
-    if (!is_found(s) || s->next.line != m->first.record.line) return false;
+    if (!is_found(s) || s->next.line != m->first.record.line || !span_has(s->record.text, '#'))
+        return false;
     s->record.text = span_trim(span_after(span_trim(s->record.text), 1));
     row_of(s);
     return classify_row(s, all, width) == ROW_NAMES;
@@ -182,7 +186,7 @@ static void note_skipped(const reading *job, sample s, uint64_t table_line) {
 
 bool layout_settle(reading *job, const syntax *given, size_t width, sample *rows, io_error *error) {
     if (!judge_columns(job, *rows, width, error)) return false;
-    landmarks m = find_landmarks(*rows, &job->columns, width, given);
+    landmarks m = find_landmarks(job, *rows, width, given);
     if (!is_found(&m.names) && !is_found(&m.first))
         return io_fail(error, "%s: found no rows of numbers; check --separator and --skip",
                        job->file);

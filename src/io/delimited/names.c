@@ -21,14 +21,15 @@ static numbering first_column_numbering(sample s) {
     return result;
 }
 
+/* R puts quotes around its row names, numbers or not, and none around other numbers. */
+static bool only_first_is_quoted(sample s) {
+    if (!s.how.quote || !sample_next(&s)) return false;
+    return s.record.text.text[0] == s.how.quote && span_end(s.record.text)[-1] != s.how.quote;
+}
+
 /* Under one name, "3,5" could be row 3 with the value 5, or three and a half. */
 static bool has_row_names(const columns *all, sample header) {
-    sample first = header;
-    if (all->at[0].kind == COLUMN_TEXT) return true;
-    if (sample_next(&first) && first.record.text.text[0] == first.how.quote &&
-        first.row->count > 1 &&
-        first.record.text.text[first.record.text.length - 1] != first.how.quote)
-        return true;
+    if (all->at[0].kind == COLUMN_TEXT || only_first_is_quoted(header)) return true;
     const bool may_be_decimals = all->count == 2 && header.how.separator == ',';
     return first_column_numbering(header) >= (may_be_decimals ? COUNTING : RISING);
 }
@@ -94,24 +95,32 @@ bool names_adopt(reading *job, const syntax *given, size_t width, sample header,
     return true;
 }
 
-/* Integers in equal steps across a row's columns of numbers. */
+/* A row whose columns of numbers hold integers that only rise or only fall, as names tend to. */
 typedef struct series {
-    size_t length; /* 0: the row is no such thing */
-    double first, step;
+    size_t length;  /* 0: the row is no such thing */
+    bool even;      /* in equal steps */
+    bool positions; /* 0, 1, 2, ... */
+    bool years;
 } series;
 
 static series series_in(const sample *s, const columns *all) {
-    series run = {0};
+    series run = {0, true, true, true};
+    double previous = 0;
+    double step = 0;
     const bool unnamed_index = s->row->count > 0 && s->row->at[0].length == 0;
     for (size_t i = unnamed_index; i < all->count && i < s->row->count; i++) {
         double value = 0;
         if (all->at[i].kind != COLUMN_NUMBERS) continue;
         if (!cell_as_integer(s->row->at[i], &value)) return (series){0};
-        if (run.length == 0) run.first = value;
-        if (run.length == 1) run.step = value - run.first;
-        if (value != run.first + run.step * (double)run.length++) return (series){0};
+        if (run.length == 1) step = value - previous;
+        if (run.length > 0 && (value - previous) * step <= 0) return (series){0};
+        run.even &= run.length == 0 || value - previous == step;
+        run.positions &= value == (double)run.length;
+        run.years &= value >= 1900 && value <= 2100;
+        run.length++;
+        previous = value;
     }
-    return run.step > 0 ? run : (series){0};
+    return run.length > 0 ? run : (series){0};
 }
 
 static bool has_fraction(const sample *s) {
@@ -128,19 +137,20 @@ bool names_weigh_numbers(const reading *job, sample first, bool *is_header, io_e
     s.next = first.before;
     if (!sample_next_line(&s) || !row_fits(s.row, all->count, s.how)) return true;
     const bool unnamed_index = s.row->at[0].length == 0 && all->at[0].kind != COLUMN_EMPTY;
-    double value = 1;
-    const bool lone_zero = all->count == 2 && cell_as_integer(s.row->at[1], &value) && value == 0;
     const series run = series_in(&s, all);
-    const bool positions = run.first == 0 && run.step == 1;
-    const bool years = run.first >= 1800 && run.first <= 2100 && run.step <= 10;
 
     /* pandas, for a frame without names: ",0,1,2" */
-    *is_header = unnamed_index &&
-                 (positions || years || (lone_zero && first_column_numbering(first) == COUNTING));
-    if (*is_header || run.length < (positions || years ? 2U : 3U)) return true;
-    if (!sample_next(&s) || series_in(&s, all).length > 0) return true;
+    *is_header = unnamed_index && (run.positions || run.years) &&
+                 (run.length > 1 || first_column_numbering(first) == COUNTING);
+    if (*is_header || run.length == 0 || !sample_next(&s)) return true;
 
-    if (years || (positions && run.length >= 3 && has_fraction(&s)))
+    const series below = series_in(&s, all);
+    const bool fractions_below = has_fraction(&s);
+    const bool lone_years = run.years && !below.years;
+    const bool stands_out = lone_years || (fractions_below && (run.positions || run.length >= 3)) ||
+                            (run.even && run.length >= 3 && !below.even);
+    if (!stands_out) return true;
+    if (lone_years ? run.length >= 2 : run.positions && run.length >= 3 && fractions_below)
         return io_fail(error,
                        "%s, line %" PRIu64 ": '%s' could be the columns' names or a row of data; "
                        "say which with --header yes or --header no",

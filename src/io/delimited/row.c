@@ -18,8 +18,8 @@ static const char *skip_spaces(const char *p, const char *end) {
 static const char *skip_field(const char *p, const char *end, const column *c, dialect how) {
     const char *first = p;
     const char other = (char)(how.separator == ' ' ? '\t' : how.separator);
-    const bool quoted = how.quote && p < end && *p == how.quote;
-    if (quoted) { /* the simplest kind only, such as R's row names */
+    if (how.quote && p < end &&
+        *p == how.quote) { /* the simplest kind only, such as R's row names */
         p = memchr(p + 1, how.quote, (size_t)(end - p - 1));
         return p && c->kind != COLUMN_EMPTY ? p + 1 : NULL;
     }
@@ -38,6 +38,7 @@ static bool read_plain(const row_rules *rules, span text, row_target to) {
     const char *end = span_end(text);
     const column *last = job->columns.at + job->columns.count - 1;
     if (span_starts(span_trim(text), "#")) return false;
+    if (rules->syntax.doubts_points && span_has(text, '.')) return false;
 
     for (const column *c = job->columns.at;; c++) {
         p = skip_spaces(p, end);
@@ -131,11 +132,9 @@ static bool fail_not_a_number(cell_place cell, const fields *row, io_error *erro
     const bool other_decimal = number_parse(cell.text, other, 0, &value);
     char mark = cell_thousands_mark(cell.text, decimal);
     if (mark && other_decimal)
-        return fail_cell(cell,
-                         other == ','
-                             ? "could have decimals or thousands; say which with --decimal , or "
-                             : "could have decimals or thousands; say which with --decimal . or ",
-                         thousands_option(mark), error);
+        return fail_cell(
+            cell, "could have decimals or thousands; say which with ",
+            other == ',' ? "--decimal , or --thousands ," : "--decimal . or --thousands .", error);
     if (other_decimal)
         return fail_cell(cell, other == ',' ? "has a decimal comma" : "has a decimal point",
                          "; write all numbers one way, and name it with --decimal", error);
@@ -168,6 +167,10 @@ static bool read_cell(cell_place cell, const fields *row, row_target to, io_erro
         return fail_cell(cell, "is in a column that was left out because it starts empty",
                          "; name the column in --columns or in --ignore", error);
     }
+    if (how->doubts_points && span_has(cell.text, '.') &&
+        cell_thousands_mark(cell.text, ',') == '.')
+        return fail_cell(cell, "could have decimals or thousands; say which with ",
+                         "--decimal . or --thousands .", error);
     double value = 0;
     if (number_parse(cell.text, how->decimal, how->thousands, &value)) {
         if (is_missing_number(&job->missing, value)) value = NAN;
@@ -183,25 +186,13 @@ static bool read_cell(cell_place cell, const fields *row, row_target to, io_erro
     return !objection || fail_cell(cell, objection, "", error);
 }
 
-/* Where the first column is text, "#17,0.5" is a row. */
-static bool is_comment(const row_rules *rules, span text, const fields *row, bool fits) {
-    const reading *job = rules->job;
-    if (!record_is_comment(text)) return false;
-    if (!fits || job->columns.at[0].kind == COLUMN_NUMBERS) return true;
-    if (span_starts(text, "# ")) return true;
-    for (size_t i = 0; i < row->count; i++)
-        if (cell_classify(row->at[i], &job->missing) == CELL_NUMBER) return false;
-    return true;
-}
-
 static row_status read_with_care(const row_rules *rules, record r, fields *row, row_target to,
                                  io_error *error) {
     const dialect how = rules->syntax.how;
     const size_t width = rules->job->columns.count;
     const split_status status = fields_split(row, r.text, how);
-    const bool fits = status == SPLIT_OK && row_fits(row, width, how);
-    const bool one_line = !span_has(r.text, '\n') && !span_has(r.text, '\r');
-    if (one_line && is_comment(rules, r.text, row, fits)) return ROW_PASSED;
+    if (status != SPLIT_OK) row->count = 0;
+    if (row_is_comment(rules->job, r.text, row, how)) return ROW_PASSED;
     if (status != SPLIT_OK) {
         row_fail_split(rules->job->file, r.line, status, error);
         return ROW_FAULTY;
@@ -209,7 +200,7 @@ static row_status read_with_care(const row_rules *rules, record r, fields *row, 
     /* pandas writes "" for a missing value in a lone column, to tell it from an empty row. */
     if (fields_filled(row) == 0 && !(width == 1 && how.quote && span_has(r.text, how.quote)))
         return ROW_PASSED;
-    bool ok = fits || fail_ragged(rules, r, row->count, error);
+    bool ok = row_fits(row, width, how) || fail_ragged(rules, r, row->count, error);
     for (size_t i = 0; ok && i < width; i++)
         ok = read_cell((cell_place){rules, r.line, i, row->at[i]}, row, to, error);
     return ok ? ROW_READ : ROW_FAULTY;

@@ -1,7 +1,8 @@
 #include "io/delimited/sample.h"
 
-bool record_is_comment(span text) {
+static bool is_marked(span text) {
     text = span_trim(text);
+    if (span_starts(text, "```")) return true; /* the fence around a table copied from Markdown */
     if (!span_starts(text, "#")) return false;
     /* A spreadsheet's #N/A, #DIV/0! or #NAME? is a cell. */
     size_t length = 1;
@@ -21,8 +22,8 @@ bool sample_next_line(sample *s) {
         s->status = fields_split(s->row, s->record.text, s->how);
         if (s->status != SPLIT_OK) s->row->count = 0;
         if (s->status == SPLIT_OK && fields_filled(s->row) == 0) continue;
-        s->is_comment = record_is_comment(s->record.text);
-        s->rows_seen += !s->is_comment;
+        s->is_marked = is_marked(s->record.text);
+        s->rows_seen += !s->is_marked;
         return true;
     }
     return false;
@@ -30,7 +31,7 @@ bool sample_next_line(sample *s) {
 
 bool sample_next(sample *s) {
     while (sample_next_line(s)) {
-        if (!s->is_comment) return true;
+        if (!s->is_marked) return true;
         /* "#17,0.5,2" and "#ff8800,3" are more likely rows with a name than comments. */
         const span first = s->row->count > 1 ? s->row->at[0] : (span){0};
         if (s->hash_may_name_rows && first.length > 1 && !span_has(first, ' ')) {
@@ -51,4 +52,14 @@ bool row_fits(fields *row, size_t width, dialect how) {
     if (row->count <= width) return row->count == width;
     if (how.separator == '\t' && fields_filled(row) == width) fields_drop_empty(row);
     return fields_trimmed_count(row) <= width;
+}
+
+bool row_is_comment(const reading *job, span text, fields *row, dialect how) {
+    if (!is_marked(text) || span_has(text, '\n') || span_has(text, '\r')) return false;
+    if (job->columns.at[0].kind == COLUMN_NUMBERS || span_starts(span_trim(text), "# ") ||
+        !row_fits(row, job->columns.count, how))
+        return true;
+    for (size_t i = 0; i < row->count; i++)
+        if (cell_classify(row->at[i], &job->missing) == CELL_NUMBER) return false;
+    return true;
 }

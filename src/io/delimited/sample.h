@@ -4,6 +4,7 @@
 
 #include "io/delimited/cell.h"
 #include "io/delimited/records.h"
+#include "io/format.h"
 
 #define SAMPLE_ROWS 1000
 
@@ -18,11 +19,11 @@ typedef struct sample {
     cursor before; /* the place of the latest row */
     record record;
     split_status status;
-    bool is_comment; /* it starts with #, which a row of data may do too */
-    bool after_gap;  /* an empty row comes before it */
+    bool is_marked; /* it starts with #, which a row of data may do too */
+    bool after_gap; /* an empty row comes before it */
 } sample;
 
-/* Both pass over empty rows. The second also passes over comments. */
+/* Both pass over empty rows. The second also passes over marked lines. */
 bool sample_next_line(sample *s);
 bool sample_next(sample *s);
 
@@ -32,7 +33,9 @@ static inline cell_kind sample_cell(const sample *s, size_t index) {
 
 size_t sample_count_numbers(const sample *s);
 
-bool record_is_comment(span text);
+/* A line that starts with # is a comment, unless it reads as a row whose first column is text:
+ * "#17,0.5". */
+bool row_is_comment(const reading *job, span text, fields *row, dialect how);
 
 /* True when `row` has `width` fields, but for empty ones at its end. Drops doubled tabs that would
  * make it too wide. */

@@ -3,6 +3,8 @@
  * also occur inside text ("Room 12,3"), so they win only where no other separator makes sense. */
 #include "io/delimited/separator.h"
 
+#include <limits.h>
+
 typedef struct row_summary {
     size_t width;
     size_t filled;
@@ -14,6 +16,7 @@ typedef struct trial {
     dialect how;
     size_t width;
     size_t rows; /* of that width, with numbers */
+    size_t rows_tried;
     size_t score;
     bool glued;    /* some text is really several numbers, as in "5 2" */
     bool leftover; /* some text holds a comma or a semicolon */
@@ -94,6 +97,7 @@ static trial try_dialect(sample s, dialect how) {
     trial t = {.how = how};
     s.how = how;
     while (count < SAMPLE_ROWS && sample_next(&s)) rows[count++] = summarize(&s, &t);
+    t.rows_tried = count;
     t.width = usual_width(rows, count);
     t.padded = is_padded(rows, count);
     for (size_t i = 0; i < count; i++) {
@@ -114,7 +118,8 @@ static bool spaces_win(const trial *spaces, const trial *other, const syntax *gi
     if (other->rows == 0 || 2 * other->rows < spaces->rows) return true;
     if (other->how.separator == ',' && (given->decimal == ',' || given->thousands == ','))
         return spaces->score >= other->score;
-    return other->glued && !spaces->leftover && spaces->score > other->score;
+    const bool tabs_only_align = other->how.separator == '\t' && spaces->rows > other->rows;
+    return (other->glued || tabs_only_align) && !spaces->leftover && spaces->score > other->score;
 }
 
 static trial best_trial(const sample *s, const syntax *given) {
@@ -138,6 +143,18 @@ size_t separator_settle(sample *rows, const syntax *given) {
         rows->hash_may_name_rows = true;
         best = best_trial(rows, given);
     }
-    rows->how = best.how;
+    /* In long prose, some lines have a number and the same count of words by chance. */
+    if (best.how.separator == ' ' && best.rows_tried > 200 && best.rows < best.rows_tried / 10)
+        return 0;
+    if (best.rows > 0) rows->how = best.how;
     return best.width;
+}
+
+char separator_commonest(span text) {
+    size_t counts[UCHAR_MAX + 1] = {0};
+    for (size_t i = 0; i < text.length; i++) counts[(unsigned char)text.text[i]]++;
+    unsigned char best = ',';
+    for (const unsigned char *c = (const unsigned char *)";\t| "; *c; c++)
+        if (counts[*c] > counts[best]) best = *c;
+    return (char)best;
 }

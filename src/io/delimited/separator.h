@@ -9,4 +9,7 @@
  * a number. */
 size_t separator_settle(sample *rows, const syntax *given);
 
+/* For a file without numbers to go by. */
+char separator_commonest(span text);
+
 #endif

@@ -10,9 +10,10 @@
 typedef enum header_choice { HEADER_GUESS = 0, HEADER_YES, HEADER_NO } header_choice;
 
 typedef struct syntax {
-    dialect how;    /* its separator is 0 until known */
-    char decimal;   /* 0 until known */
-    char thousands; /* 0: none */
+    dialect how;        /* its separator is 0 until known */
+    char decimal;       /* 0 until known */
+    char thousands;     /* 0: none */
+    bool doubts_points; /* nothing has shown that 1.234 is not a thousand and more */
     header_choice header;
     bool has_skip;
     uint64_t skip;
