@@ -170,9 +170,9 @@ static char *respell(span text, char decimal, char thousands, char *to) {
 }
 
 bool number_parse(span text, char decimal, char thousands, double *value) {
-    char plain[64];
     if (text.length == 0) return false;
     if (number_scan(text.text, span_end(text), decimal, value) == span_end(text)) return true;
+    char plain[64] = {0};
     if (text.length > sizeof plain) return false;
     const char *end = respell(text, decimal, thousands, plain);
     return end && number_scan(plain, end, decimal, value) == end;

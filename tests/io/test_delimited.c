@@ -41,6 +41,9 @@ static const example tables[] = {
     {"Room 1,5\nRoom 2,7\n", "2|5|7", "text in column 1", {0}},
     {"1 2\t3\n4 5\t6\n", "1 2 3|1 2 3|4 5 6", NULL, {0}},
     {"t,x,y\n2024-01-02 10:00,1.5,2\n2024-01-03 11:00,3,-4.25\n", XY, "column 1 (t)", {0}},
+    {"x\ty\n1.5\t\t2\n3\t\t-4.25\n", XY, NULL, {0}},
+    {"1,000\n2,050\n", "1|1000|2050", NULL, {.thousands = ","}},
+    {"1,000\n2,050\n", "1 2|1 0|2 50", NULL, {.separator = ","}},
     {"body mass\n5\n7\n", "body mass|5|7", NULL, {0}},
     {"7", "1|7", NULL, {0}},
 
@@ -141,6 +144,8 @@ static const example faults[] = {
     {"x;y\n1.234;2\n", "line 2, column 1 (x): '1.234' could", "--thousands .", {0}},
     {"x,y\n\"1,234.5\",2\n", "line 2, column 1 (x)", "--thousands ,", {0}},
     {"x;y\n1.5;2.5\n3,5;4\n", "line 3, column 1 (x): '3,5' has a decimal comma", "", {0}},
+    {"1,000\n2,050\n", "line 1: '1,000' could be two numbers or one", "--thousands ,", {0}},
+    {"New York 1 2\nParis 3 4\nRome 5 6\n", "line 1, column 4: the row has 4 fields", "", {0}},
     {"0,1,2\n1.5,2,3\n", "line 1", "--header yes or --header no", {0}},
     {"land,1990,2000,2015\nChad,6,8,14\n", "line 1", "--header yes or --header no", {0}},
     {"n,x\na,1\nb,2\nTotal,3\n\n", "line 4: the last row is called a total", "", {0}},

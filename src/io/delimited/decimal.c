@@ -30,3 +30,22 @@ void decimal_guess(const reading *job, sample rows, syntax *s) {
     if (s->decimal == ',')
         io_note(&job->options, "%s: read the commas in numbers as decimal marks", job->file);
 }
+
+bool decimal_check_comma(const reading *job, sample rows, io_error *error) {
+    const columns *all = &job->columns;
+    if (rows.how.separator != ',' || all->count != 2 || job->options.separator || all->at[0].name)
+        return true;
+    record padded = {0}; /* nobody writes a number as 05 */
+    while (sample_next(&rows)) {
+        double value = 0;
+        if (!number_parse(span_trim(rows.record.text), ',', 0, &value)) return true;
+        if (!padded.line && rows.row->count == 2 && rows.row->at[1].length > 1 &&
+            rows.row->at[1].text[0] == '0')
+            padded = rows.record;
+    }
+    return !padded.line ||
+           io_fail(error,
+                   "%s, line %" PRIu64 ": '%s' could be two numbers or one; say which with "
+                   "--separator , or --decimal , or --thousands ,",
+                   job->file, padded.line, excerpt(padded.text).text);
+}

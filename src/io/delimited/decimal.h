@@ -8,4 +8,7 @@
 /* Sets `decimal` and `doubts_points`, from the columns in use. */
 void decimal_guess(const reading *job, sample rows, syntax *s);
 
+/* Fails if what reads as two columns between commas may be one, as in "1,05" or "12,000". */
+bool decimal_check_comma(const reading *job, sample rows, io_error *error);
+
 #endif

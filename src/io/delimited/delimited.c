@@ -63,7 +63,7 @@ static void obey_separator_line(cursor *next, syntax *s) {
 }
 
 static bool fail_no_numbers(const reading *job, sample s, io_error *error) {
-    s.how.separator = job->options.separator ? s.how.separator : separator_commonest(s.next.rest);
+    if (!s.how.separator) s.how.separator = separator_commonest(s.next.rest);
     record shown = {0}; /* the second row, since the first may be a header */
     while (sample_next(&s)) {
         if (s.status != SPLIT_OK && s.rows_seen <= 2)
@@ -103,7 +103,7 @@ static bool delimited_open(reading *job, void **reader, io_error *error) {
     if (!layout_settle(job, s, width, &r->rows, error)) return false;
     r->text.next = r->rows.next;
     r->rules.first_line = r->rows.next.line;
-    return true;
+    return decimal_check_comma(job, r->rows, error);
 }
 
 /* With decimal commas, "--na -200,0" is likely meant as one number and would be read as two. */

@@ -156,23 +156,36 @@ static bool comment_is_header(landmarks *m, const columns *all, size_t width) {
     return classify_row(s, all, width) == ROW_NAMES;
 }
 
+static bool prose_touches_data(const landmarks *m) {
+    return is_found(&m->prose) && m->prose.next.line == m->first.record.line;
+}
+
+/* Without a header above it, "New York 1 2" is more likely a ragged first row than a title. */
+static void doubt_last_prose(landmarks *m) {
+    if (is_found(&m->names) || !prose_touches_data(m)) return;
+    row_of(&m->prose);
+    if (sample_count_numbers(&m->prose) == 0) return;
+    m->first = m->prose;
+    m->prose = (sample){0};
+}
+
 static bool prose_is_misfit_header(const landmarks *m) {
-    const sample *s = &m->prose;
-    return is_found(s) && s->next.line == m->first.record.line && s->how.separator != ' ' &&
-           fields_filled(row_of(s)) > 1 && sample_count_numbers(s) == 0;
+    return prose_touches_data(m) && m->prose.how.separator != ' ' &&
+           fields_filled(row_of(&m->prose)) > 1;
 }
 
 static bool choose_header(reading *job, const syntax *given, size_t width, landmarks *m,
                           io_error *error) {
     if (given->header == HEADER_NO || is_found(&m->names)) return true;
-    bool first_is_header = given->header == HEADER_YES;
-    if (comment_is_header(m, &job->columns, width))
+    if (comment_is_header(m, &job->columns, width)) {
         m->names = m->comment;
-    else if (prose_is_misfit_header(m))
+    } else if (prose_is_misfit_header(m)) {
         m->names = m->prose; /* to be refused for its width */
-    else if (!first_is_header && !names_weigh_numbers(job, m->first, &first_is_header, error))
-        return false;
-    if (first_is_header && !is_found(&m->names)) m->names = m->first;
+    } else {
+        bool is_header = given->header == HEADER_YES;
+        if (!is_header && !names_weigh_numbers(job, m->first, &is_header, error)) return false;
+        if (is_header) m->names = m->first;
+    }
     return true;
 }
 
@@ -190,6 +203,7 @@ bool layout_settle(reading *job, const syntax *given, size_t width, sample *rows
     if (!is_found(&m.names) && !is_found(&m.first))
         return io_fail(error, "%s: found no rows of numbers; check --separator and --skip",
                        job->file);
+    if (given->header != HEADER_YES) doubt_last_prose(&m);
     if (!choose_header(job, given, width, &m, error)) return false;
 
     const bool has_header = is_found(&m.names);

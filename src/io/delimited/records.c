@@ -30,8 +30,9 @@ static bool is_at_limit(const records *r) {
 
 static bool grow(records *r, io_error *error) {
     if (is_at_limit(r)) return fail_too_long(r, r->next.line, error);
-    const size_t capacity =
-        2 * r->capacity < MAX_RECORD_BYTES ? 2 * r->capacity : MAX_RECORD_BYTES + sizeof "\r\n";
+    size_t capacity = WINDOW_BYTES;
+    while (capacity <= r->capacity) capacity *= 2;
+    if (capacity >= MAX_RECORD_BYTES) capacity = MAX_RECORD_BYTES + sizeof "\r\n";
     char *grown = realloc(r->buffer, capacity);
     if (!grown) return io_fail_memory(error);
     r->buffer = grown;

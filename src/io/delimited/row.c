@@ -29,29 +29,35 @@ static const char *skip_field(const char *p, const char *end, const column *c, d
     return c->kind == COLUMN_EMPTY ? NULL : p;
 }
 
+static double *place_of(const column *c, row_target to) {
+    return c->role == ROLE_WEIGHTS ? to.weight : to.features + c->feature;
+}
+
+/* Where a field that is in use ends; NULL if it needs care. */
+static const char *take_field(const char *p, const char *end, const column *c, char decimal,
+                              const missing_marks *missing, row_target to) {
+    double *value = place_of(c, to);
+    p = number_scan(p, end, decimal, value);
+    if (!p || isinf(*value) || is_missing_number(missing, *value)) return NULL;
+    return c->role == ROLE_WEIGHTS && *value < 0 ? NULL : p;
+}
+
 static bool read_plain(const row_rules *rules, span text, row_target to) {
     const reading *job = rules->job;
     const dialect how = rules->syntax.how;
-    const char decimal =
-        (char)(rules->syntax.decimal == how.separator ? '\n' : rules->syntax.decimal);
-    const char *p = text.text;
-    const char *end = span_end(text);
-    const column *last = job->columns.at + job->columns.count - 1;
+    char decimal = rules->syntax.decimal;
+    if (decimal == how.separator) decimal = '\n'; /* outside quotes it can only separate */
     if (span_starts(span_trim(text), "#")) return false;
     if (rules->syntax.doubts_points && span_has(text, '.')) return false;
 
+    const char *p = text.text;
+    const char *end = span_end(text);
+    const column *last = job->columns.at + job->columns.count - 1;
     for (const column *c = job->columns.at;; c++) {
         p = skip_spaces(p, end);
-        if (column_is_used(c)) {
-            double value = 0;
-            p = number_scan(p, end, decimal, &value);
-            if (!p || isinf(value) || is_missing_number(&job->missing, value)) return false;
-            if (c->role == ROLE_WEIGHTS && value < 0) return false;
-            *(c->role == ROLE_WEIGHTS ? to.weight : to.features + c->feature) = value;
-        } else {
-            p = skip_field(p, end, c, how);
-            if (!p) return false;
-        }
+        p = column_is_used(c) ? take_field(p, end, c, decimal, &job->missing, to)
+                              : skip_field(p, end, c, how);
+        if (!p) return false;
         if (c == last) break;
         if (p == end || *p++ != how.separator) return false;
     }
@@ -181,7 +187,7 @@ static bool read_cell(cell_place cell, const fields *row, row_target to, io_erro
     } else {
         return fail_not_a_number(cell, row, error);
     }
-    *(c->role == ROLE_WEIGHTS ? to.weight : to.features + c->feature) = value;
+    *place_of(c, to) = value;
     const char *objection = format_objection(job, c, value);
     return !objection || fail_cell(cell, objection, "", error);
 }

@@ -84,7 +84,12 @@ static bool is_padded(const row_summary *rows, size_t count) {
     bool widths_differ = false;
     for (size_t i = 0; i < count; i++) {
         if (rows[i].numbers == 0) continue;
-        if (!first) first = &rows[i];
+        if (!first) {
+            first = &rows[i];
+            /* Under a header of single tabs, every row may have the same doubled ones. */
+            widths_differ =
+                i > 0 && rows[i - 1].width == first->filled && first->width > first->filled;
+        }
         if (rows[i].filled != first->filled) return false;
         widths_differ |= rows[i].width != first->width;
     }
