@@ -4,7 +4,7 @@ add_subdirectory(../output ../output)
 find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
 
-add_executable(glcluster_command EXCLUDE_FROM_ALL
+add_executable(glcluster_command
     arguments.c
     command.c
     console.c

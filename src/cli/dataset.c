@@ -63,12 +63,20 @@ static bool is_used_unchanged(const settings *s) {
            !is_shifted(s) && (s->unit == 0 || s->unit == 1);
 }
 
+/* Whether they say more than 1, 2, 3..., which is how the library counts columns anyway. */
+static bool has_telling_names(const dataset *input) {
+    uint64_t number = 0;
+    for (size_t j = 0; j < input->d; j++)
+        if (!parse_integer(input->names[j], &number) || number != j + 1) return true;
+    return false;
+}
+
 bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error) {
     glc_data_options options;
     glc_data_options_init(&options, sizeof options);
     options.scale = (glc_scale)s->scale;
     options.missing = (glc_missing)s->missing;
-    options.names = input->names;
+    options.names = has_telling_names(input) ? input->names : NULL;
     options.shift = input->shift;
     options.unit = s->unit;
 

@@ -1,5 +1,6 @@
 #include "cli/start_file.h"
 
+#include "cli/console.h"
 #include "cli/library.h"
 #include "cli/numbers.h"
 #include "output/csv_writer.h"
@@ -7,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 /* The first free column that is called `name`, looking from `from` on and then from the start. In
  * a file of centers it is the very first one tried, so that wide tables take linear time. */
@@ -91,15 +93,43 @@ static void drop_numeric_header(const dataset *input, start_file *start) {
     memmove(start->values, start->values + input->d, start->k * input->d * sizeof *start->values);
 }
 
-bool start_file_read(const char *path, const dataset *input, start_file *start, io_error *error) {
+static bool read_as(const table_options *layout, const char *path, const dataset *input,
+                    start_file *start, io_error *error) {
     size_t *source = calloc(input->d, sizeof *source);
     if (!source) return io_fail(error, "out of memory");
     table *t = NULL;
-    const bool read = table_open(path, &(table_options){0}, &t, error) &&
+    start->k = 0;
+    const bool read = table_open(path, layout, &t, error) &&
                       match_columns(t, path, input, source, error) &&
                       read_rows(t, path, input, source, start, error);
     if (read && !table_has_header(t)) drop_numeric_header(input, start);
     table_close(t);
     free(source);
     return read;
+}
+
+/* A few centers give the reader little to guess from, but we know what --centers writes. */
+static bool read_as_saved_centers(const char *path, const dataset *input, start_file *start) {
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false; /* a pipe cannot be read again */
+    const table_options layout = {
+        .separator = ",", .decimal = ".", .header = input->has_header ? "yes" : "no"};
+    io_error unused;
+    if (!read_as(&layout, path, input, start, &unused)) return false;
+    console_note(input->has_header ? "the start file's first line is taken for its header"
+                                   : "the start file's first line is taken for a center");
+    return true;
+}
+
+bool start_file_read(const char *path, const dataset *input, start_file *start, io_error *error) {
+    if (read_as(&(table_options){0}, path, input, start, error) ||
+        read_as_saved_centers(path, input, start))
+        return true;
+    if (strstr(error->message, " --")) { /* the reader advises an option */
+        const io_error cause = *error;
+        io_fail(error, "%s (options describe the data alone, so change the start file itself)",
+                cause.message);
+    }
+    return false;
 }

@@ -1,0 +1,35 @@
+"""`glcluster devices`, and choosing one."""
+
+import json
+
+from support import PAIRS, CommandTest, main
+
+
+class Devices(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.need("raster")
+        self.listing = json.loads(self.glcluster("devices", "--json").stdout)
+        self.write("in.csv", PAIRS)
+
+    def test_the_table_says_what_the_json_says(self):
+        table = self.glcluster("devices").stdout
+        self.assertIn(self.listing["cpu"], table)
+        for device in self.listing["devices"]:
+            self.assertEqual(set(device), {"index", "context", "renderer", "vendor", "version",
+                                           "engines", "software", "exact"})
+            self.assertRegex(table, f"{device['index']} +{', '.join(device['engines'])}")
+            self.assertIn(device["renderer"], table)
+
+    def test_every_device_runs_what_it_lists(self):
+        for device in self.listing["devices"]:
+            for engine in device["engines"]:
+                result = self.fit("in.csv", "-k", 2, "--device", device["index"], engine=engine)
+                self.assertEqual((result["renderer"], result["inertia"]), (device["renderer"], 4))
+
+    def test_a_device_that_is_not_there(self):
+        self.refuses(["kmeans", "in.csv", "-k", 2, "--device", 99], 1, "device", "99")
+
+
+if __name__ == "__main__":
+    main()

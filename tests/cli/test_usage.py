@@ -1,0 +1,99 @@
+"""Help, and mistakes on the command line."""
+
+import re
+import subprocess
+
+from support import BINARY, PAIRS, CommandTest, main
+
+
+class Help(CommandTest):
+    def commands(self):
+        listing = self.glcluster("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+        return [line.split()[0] for line in listing.splitlines()]
+
+    def test_version(self):
+        self.assertRegex(self.glcluster("--version").stdout, r"^glcluster \d+\.\d+\.\d+\n$")
+
+    def test_overview(self):
+        overview = self.glcluster("--help").stdout
+        self.assertLessEqual({"kmeans", "generate", "devices", "help"}, set(self.commands()))
+        self.assertEqual(self.glcluster("help").stdout, overview)
+        self.assertEqual(self.glcluster(status=2).stderr, overview)
+
+    def test_every_command_has_a_page_that_fits_a_terminal(self):
+        for name in self.commands():
+            page = self.glcluster("help", name).stdout
+            self.assertEqual(self.glcluster(name, "--help").stdout, page)
+            self.assertIn("Examples:", page)
+            self.assertLessEqual(max(map(len, page.splitlines())), 80, name)
+
+    def test_defaults_are_shown(self):
+        self.assertRegex(self.glcluster("kmeans", "-h").stdout, r"--max-iter N .*Default: 300")
+
+    def test_the_examples_run(self):
+        self.write("data.csv", "id,x,y\n" + "".join(f"{i},{i % 7},{i % 5}\n" for i in range(40)))
+        pages = [self.glcluster("help", *name).stdout for name in [[], ["kmeans"], ["generate"]]]
+        lines = re.findall(r"^  (glcluster .*)$", "".join(pages), re.MULTILINE)
+        self.assertGreater(len(lines), 8)
+        for line in lines:
+            line = line.replace("glcluster kmeans", "glcluster kmeans --engine cpu")
+            script = f'glcluster() {{ "$0" "$@"; }}; {line.replace("kdd", "kdd -n 99")}'
+            done = subprocess.run(["sh", "-c", script, BINARY], capture_output=True, text=True)
+            self.assertEqual(done.returncode, 0, f"{line}\n{done.stderr}")
+
+
+class Mistakes(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.fine = ["kmeans", self.write("in.csv", PAIRS), "-k", 2, "--engine", "cpu"]
+
+    def test_the_nearest_word_is_suggested(self):
+        self.refuses(["kmaens"], 2, "'kmaens'", "did you mean 'kmeans'")
+        self.refuses(["help", "device"], 2, "did you mean 'devices'")
+        for typed, meant in [("--centres", "--centers"), ("--max_iter=3", "--max-iter"),
+                             ("--tolerance", "--tol"), ("--k", "-k"), ("-json", "--json")]:
+            self.refuses([*self.fine, typed], 2, f"did you mean {meant}?")
+        self.refuses([*self.fine, "--engine", "rastr"], 2, "cpu or fastest", "mean 'raster'")
+        self.refuses([*self.fine, "--init", "k-means++"], 2, "did you mean 'kmeans++'")
+        self.assertNotIn("mean ", self.glcluster(*self.fine, "--zebra", status=2).stderr)
+
+    def test_an_option_of_another_command(self):
+        self.refuses([*self.fine, "--sigma", 1], 2, "kmeans has no option --sigma")
+
+    def test_numbers_are_strict(self):
+        bad = {"-k": ["0", "-1", "2x", "2.5", " 2", "0x2", "65537", "4294967298"],
+               "--seed": ["-1", "18446744073709551616"],
+               "--tol": ["-1", "nan", "inf", "1e999", "0,5", "0x1p-3", "1e"],
+               "--unit": ["0", "-2"], "--max-iter": ["0"], "--restarts": ["0"],
+               "--threads": ["1025"], "--device": ["-1"], "--shift": ["1,", "a,b", "nan,0"],
+               "--memory": ["0", "-1G", "G", "1X", "1GBs", "1iB", "1e30"]}
+        for flag, values in bad.items():
+            for value in values:
+                self.refuses([*self.fine, flag, value], 2, f"{flag} is '{value}'", "expected")
+
+    def test_spellings_that_work(self):
+        self.write("-odd.csv", PAIRS)
+        for arguments in (["in.csv", "-k2"], ["-k=2", "--tol=0", "in.csv"],
+                          ["in.csv", "-k", 3, "-k", 2, "--scale", "ZScore"],
+                          ["in.csv", "-k", 2, "--seed", 2**64 - 1, "--shift", "-1,2e0"],
+                          *(["in.csv", "-k", 2, "--memory", m] for m in ("1.5G", "64mb", "2GiB")),
+                          ["-k", 2, "--", "-odd.csv"]):
+            self.assertIn("2 clusters", self.kmeans(*arguments).stdout)
+
+    def test_something_missing_or_extra(self):
+        self.refuses(["kmeans", "-k", 2], 2, "needs a FILE")
+        self.refuses(["kmeans", "in.csv"], 2, "-k")
+        self.refuses([*self.fine, "more.csv"], 2, "'in.csv' and 'more.csv'")
+        self.refuses(["generate", "out.csv"], 2, "'out.csv'")
+        self.refuses(["generate", "-output"], 2, "did you mean --output")
+        for rest in (["--labels"], ["--labels", "--json"], ["--labels", ""]):
+            self.refuses([*self.fine, *rest], 2, "--labels needs a value")
+        self.refuses([*self.fine, "--json=no"], 2, "takes no value")
+        self.refuses([*self.fine, "--ignore", "x", "--ignore", "y"], 2, "twice", "commas")
+        self.refuses([*self.fine, "--shift", "1,2,3"], 2, "3 numbers", "2 columns")
+        self.refuses([*self.fine, "--columns", "z"], 2, "--columns", "'z'")
+        self.refuses(["kmeans", "-", "--init", "-"], 2, "standard input")
+
+
+if __name__ == "__main__":
+    main()
