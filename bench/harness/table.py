@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Optional
 
 from .checks import Failure
 from .data import KDD_FILE, Dataset, real_kdd, whole_file
@@ -35,9 +35,9 @@ class Column:
 DATA_COLUMNS = (Column("shape", "shape", 6), Column("data", "data", 7), Column("n", "n", 10, ","))
 
 
-def spread(values: Sequence[float]) -> float:
-    """The range of some measurements, relative to their median."""
-    return (max(values) - min(values)) / statistics.median(values)
+def spread(values: Sequence[float]) -> Optional[float]:
+    """The range of some measurements, relative to their median. One measurement has none."""
+    return (max(values) - min(values)) / statistics.median(values) if len(values) > 1 else None
 
 
 class Table:
