@@ -1,0 +1,25 @@
+/* A result while an algorithm fills it in. */
+#ifndef GLC_CLUSTER_RESULT_H
+#define GLC_CLUSTER_RESULT_H
+
+#include "data/data.h"
+
+#include <glcluster/result.h>
+
+typedef struct glc_full_result {
+    glc_result view;        /* what the caller sees */
+    int32_t *labels;        /* of the kept rows, until the result is completed */
+    float *working_centers; /* view.k x d */
+    double *centers;
+    uint64_t *sizes;
+    glc_seconds seconds;
+    char renderer[256];
+} glc_full_result;
+
+/* With room for k clusters of data that is on an engine. Sets `*out` as engines do. */
+glc_status glc_result_create(const glc_data *data, size_t k, glc_full_result **out);
+
+/* Derives the rest from the labels, the working centers, view.k and the working inertia. */
+void glc_result_complete(glc_full_result *result, const glc_data *data, const glc_exact *inertia);
+
+#endif

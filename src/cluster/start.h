@@ -1,0 +1,24 @@
+/* Start centers taken from the rows. */
+#ifndef GLC_CLUSTER_START_H
+#define GLC_CLUSTER_START_H
+
+#include "core/random.h"
+#include "engine/engine.h"
+
+#include <string.h>
+
+typedef struct glc_start {
+    size_t wanted;
+    size_t count;   /* out: below `wanted` when the distinct rows of positive weight ran out */
+    float *centers; /* room for wanted x d */
+} glc_start;
+
+static inline void glc_start_add(glc_start *start, const float *x, size_t d) {
+    memcpy(start->centers + start->count++ * d, x, d * sizeof *x);
+}
+
+glc_status glc_start_first(const glc_points *points, glc_start *start);
+glc_status glc_start_random(const glc_points *points, glc_random *random, glc_start *start);
+glc_status glc_start_kmeanspp(glc_points *points, glc_random *random, glc_start *start);
+
+#endif

@@ -1,0 +1,72 @@
+/* Greedy k-means++ (Arthur and Vassilvitskii 2007).
+ *
+ * With D a row's dist2 to the nearest center so far, the potential is the sum of weight x D. Each
+ * step draws 2 + floor(ln k) candidates in proportion to weight x D, and takes the one that lowers
+ * the potential most, the earliest on ties. Zero potential means that no distinct row is left. */
+#include "cluster/draw.h"
+#include "cluster/start.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static size_t candidate_count(size_t k) {
+    size_t count = 2;
+    double power = M_E;
+    for (; power <= (double)k; count++) power *= M_E;
+    return count;
+}
+
+static glc_status take_first_center(const glc_points *points, glc_random *random,
+                                    glc_start *start) {
+    glc_urn urn;
+    GLC_TRY(glc_urn_fill(points->ctx, points->rows, &urn));
+    start->count = 0;
+    glc_start_add(start, glc_row(points->rows, glc_urn_draw(&urn, random)), points->rows->d);
+    free(urn.segment_weights);
+    return GLC_OK;
+}
+
+static glc_status take_best_candidate(glc_seeder *seeder, const glc_exact *potential,
+                                      glc_random *random, float *candidates, glc_start *start) {
+    const glc_rows *rows = seeder->points->rows;
+    const size_t count = candidate_count(start->wanted);
+    for (size_t c = 0; c < count; c++) {
+        size_t row = 0;
+        GLC_TRY(glc_draw_by_potential(seeder, potential, random, &row));
+        memcpy(candidates + c * rows->d, glc_row(rows, row), rows->d * sizeof *candidates);
+    }
+    glc_exact gains[GLC_MAX_CANDIDATES];
+    GLC_TRY(seeder->points->engine->seeder->gains(seeder, candidates, count, gains));
+    size_t best = 0;
+    for (size_t c = 1; c < count; c++)
+        if (glc_exact_compare(&gains[c], &gains[best]) > 0) best = c;
+    glc_start_add(start, candidates + best * rows->d, rows->d);
+    return GLC_OK;
+}
+
+static glc_status take_other_centers(glc_seeder *seeder, glc_random *random, float *candidates,
+                                     glc_start *start) {
+    const glc_points *points = seeder->points;
+    while (start->count < start->wanted) {
+        const float *latest = start->centers + (start->count - 1) * points->rows->d;
+        GLC_TRY(points->engine->seeder->take(seeder, latest));
+        const glc_exact potential = glc_total_potential(seeder);
+        if (glc_exact_is_zero(&potential)) break;
+        GLC_TRY(take_best_candidate(seeder, &potential, random, candidates, start));
+        GLC_TRY(glc_report(points->ctx, "seeding", start->count, start->wanted));
+    }
+    return GLC_OK;
+}
+
+glc_status glc_start_kmeanspp(glc_points *points, glc_random *random, glc_start *start) {
+    GLC_TRY(take_first_center(points, random, start));
+    if (start->wanted == 1) return GLC_OK;
+    float *candidates = glc_alloc(points->ctx, GLC_MAX_CANDIDATES * points->rows->d, sizeof(float));
+    if (!candidates) return GLC_ERR_MEMORY;
+    glc_seeder *seeder = NULL;
+    glc_status status = points->engine->seeder->create(points, &seeder);
+    if (status == GLC_OK) status = take_other_centers(seeder, random, candidates, start);
+    points->engine->seeder->destroy(seeder);
+    free(candidates);
+    return status;
+}

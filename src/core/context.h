@@ -1,0 +1,50 @@
+/* The context's inside, and what every module does with it: fail, warn, report and allocate. */
+#ifndef GLC_CORE_CONTEXT_H
+#define GLC_CORE_CONTEXT_H
+
+#include "core/sizes.h"
+
+#include <glcluster/context.h>
+
+#define GLC_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* For functions that own nothing at that point, or whose caller cleans up. */
+#define GLC_TRY(call)                                                                              \
+    do {                                                                                           \
+        const glc_status try_status = (call);                                                      \
+        if (try_status != GLC_OK) return try_status;                                               \
+    } while (0)
+
+struct glc_context {
+    glc_context_options options;
+    bool open; /* false after a failed create, when only the message may be read */
+    unsigned threads;
+    const struct glc_kernels *kernels; /* the processor's instruction set */
+    struct glc_gl *gl;                 /* NULL until an engine needs OpenGL */
+    struct glc_device_list *devices;   /* NULL until asked for */
+    char cpu_description[48];
+    char message[512];
+};
+
+void glc_set_message(glc_context *ctx, const char *format, ...) GLC_PRINTF(2);
+
+/* Sets the message and yields `status`. */
+#define glc_fail(ctx, status, ...) (glc_set_message(ctx, __VA_ARGS__), (status))
+
+void glc_log(glc_context *ctx, glc_log_level level, const char *format, ...) GLC_PRINTF(3);
+
+/* Tells the progress callback; GLC_ERR_CANCELLED if it asks to stop. */
+glc_status glc_report(glc_context *ctx, const char *stage, uint64_t done, uint64_t total);
+
+/* Zeroed memory for free(). NULL means GLC_ERR_MEMORY, and the message is set. */
+void *glc_alloc(glc_context *ctx, size_t count, size_t size);
+
+/* The same for realloc(), which zeroes nothing and keeps `memory` on failure. */
+void *glc_realloc(glc_context *ctx, void *memory, size_t count, size_t size);
+
+/* The threads worth waking for about `operations` simple operations. */
+static inline unsigned glc_threads_for(const glc_context *ctx, size_t operations) {
+    return operations < ((size_t)1 << 17) ? 1 : ctx->threads;
+}
+
+#endif

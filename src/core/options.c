@@ -1,0 +1,31 @@
+#include "core/options.h"
+
+#include <string.h>
+
+void glc_options_init(void *options, size_t size, const void *defaults, size_t known_size) {
+    if (!options || size < sizeof size) return;
+    memset(options, 0, size);
+    memcpy(options, defaults, glc_min(size, known_size));
+    memcpy(options, &size, sizeof size);
+}
+
+glc_status glc_options_read(glc_context *ctx, void *options, size_t known_size, const void *given) {
+    if (!given) return GLC_OK;
+    size_t size = 0;
+    memcpy(&size, given, sizeof size);
+    if (size < sizeof size || size > 4096)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "the options were not set up by their init function");
+    for (size_t i = known_size; i < size; i++)
+        if (((const unsigned char *)given)[i] != 0)
+            return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                            "an option is set that glcluster " GLC_VERSION " does not have");
+    memcpy(options, given, glc_min(size, known_size));
+    return GLC_OK;
+}
+
+glc_status glc_options_check_enum(glc_context *ctx, const char *name, unsigned value,
+                                  unsigned last) {
+    if (value <= last) return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_ARGUMENT, "%s is %u, expected 0..%u", name, value, last);
+}

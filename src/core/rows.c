@@ -1,0 +1,52 @@
+#include "core/rows.h"
+
+#include "core/rule.h"
+
+#include <string.h>
+
+/* Magnitudes order like their bits, with NaN above infinity. */
+static int32_t magnitude_bits(float value) {
+    int32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits & INT32_MAX;
+}
+
+static int exponent_of(int32_t bits) {
+    return (bits >> 23) - 127;
+}
+
+bool glc_find_range(const glc_context *ctx, const float *x, size_t n, size_t d, size_t stride,
+                    glc_range *range) {
+    /* Rows without gaps are scanned many at a time, in runs that are long enough to vectorize. */
+    const size_t run = stride == d ? glc_div_up(4096, d) : 1;
+    int32_t greatest = magnitude_bits(1);
+    int32_t below_least = greatest - 1; /* less one, so that zero wraps to the top */
+#pragma omp parallel for num_threads(glc_threads_for(ctx, n *d)) reduction(max                     \
+                                                                           : greatest)             \
+    reduction(min                                                                                  \
+              : below_least)
+    for (size_t i = 0; i < n; i += run) {
+        const float *values = x + i * stride;
+        const size_t count = glc_min(run, n - i) * d;
+        for (size_t j = 0; j < count; j++) {
+            const int32_t bits = magnitude_bits(values[j]);
+            const int32_t below = (bits - 1) & INT32_MAX;
+            greatest = bits > greatest ? bits : greatest;
+            below_least = below < below_least ? below : below_least;
+        }
+    }
+    const int32_t least = below_least + 1;
+    *range = (glc_range){exponent_of(least) - 23, exponent_of(greatest) + 1};
+    return least >= magnitude_bits(GLC_TINY) && greatest <= magnitude_bits(GLC_HUGE);
+}
+
+void glc_find_extremes(const float *x, size_t n, size_t d, size_t stride, float *low, float *high) {
+    memcpy(low, x, d * sizeof *x);
+    memcpy(high, x, d * sizeof *x);
+    for (size_t i = 1; i < n; i++)
+        for (size_t j = 0; j < d; j++) {
+            const float value = x[i * stride + j];
+            low[j] = value < low[j] ? value : low[j];
+            high[j] = value > high[j] ? value : high[j];
+        }
+}

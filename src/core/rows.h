@@ -1,0 +1,45 @@
+/* Working rows: float32 values in the rule's range, as the engines receive them. */
+#ifndef GLC_CORE_ROWS_H
+#define GLC_CORE_ROWS_H
+
+#include "core/context.h"
+
+/* Every value is a multiple of 2^low, and at most 2^high in magnitude. */
+typedef struct glc_range {
+    int low, high;
+} glc_range;
+
+typedef struct glc_rows {
+    const float *x;
+    const float *weights; /* NULL: all 1 */
+    size_t n, d, stride;
+    glc_range x_range; /* always takes in 1.0, the coordinate whose sum is a cluster's weight */
+    glc_range weight_range; /* {0, 0} without weights */
+} glc_rows;
+
+static inline const float *glc_row(const glc_rows *rows, size_t i) {
+    return rows->x + i * rows->stride;
+}
+
+static inline double glc_weight(const glc_rows *rows, size_t i) {
+    return rows->weights ? rows->weights[i] : 1.0;
+}
+
+/* Groups of four dimensions: a row's texels. */
+static inline size_t glc_groups(const glc_rows *rows) {
+    return glc_div_up(rows->d, 4);
+}
+
+/* The range of a product of one value from each range. */
+static inline glc_range glc_range_product(glc_range a, glc_range b) {
+    return (glc_range){a.low + b.low, a.high + b.high};
+}
+
+/* Finds the range of n x d values and 1.0. False if one is NaN or outside the rule's range. */
+bool glc_find_range(const glc_context *ctx, const float *x, size_t n, size_t d, size_t stride,
+                    glc_range *range);
+
+/* The least and the greatest value of each column; n > 0. */
+void glc_find_extremes(const float *x, size_t n, size_t d, size_t stride, float *low, float *high);
+
+#endif

@@ -1,0 +1,43 @@
+/* The rule: the one float32 computation of squared distance that every engine reproduces.
+ *
+ *     a = (0, 0, 0, 0)
+ *     for each group of four dimensions, in order:   e = x - c;   a = a + e * e     (never fused)
+ *     dist2 = (a.x + a.y) + (a.z + a.w)
+ *
+ * The four lanes are an RGBA texel. shaders/common/rule.glsl is this file's twin. */
+#ifndef GLC_CORE_RULE_H
+#define GLC_CORE_RULE_H
+
+#include <float.h>
+#include <math.h>
+#include <stddef.h>
+
+#if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16
+#error "float arithmetic must round to float32 at every step; on 32-bit x86 use -msse2 -mfpmath=sse"
+#endif
+
+/* Coordinates, centers and weights are zero or in this range, so the rule meets neither a
+ * subnormal, on which drivers differ, nor an overflow. */
+#define GLC_TINY 0x1p-40F
+#define GLC_HUGE 0x1p52F
+
+static inline float glc_flush(float value) {
+    return fabsf(value) < GLC_TINY ? 0.0F : value;
+}
+
+static inline float glc_dist2(const float *x, const float *c, size_t d) {
+    float a[4] = {0, 0, 0, 0};
+    size_t j = 0;
+    for (; j + 4 <= d; j += 4)
+        for (size_t lane = 0; lane < 4; lane++) {
+            const float e = x[j + lane] - c[j + lane];
+            a[lane] += e * e;
+        }
+    for (size_t lane = 0; j + lane < d; lane++) {
+        const float e = x[j + lane] - c[j + lane];
+        a[lane] += e * e;
+    }
+    return (a[0] + a[1]) + (a[2] + a[3]);
+}
+
+#endif

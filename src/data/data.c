@@ -1,0 +1,182 @@
+/* A data set's life: made, filled, finished, put on an engine, destroyed. */
+#include "data/data.h"
+
+#include "core/options.h"
+#include "core/os.h"
+#include "data/intake.h"
+#include "data/matrix.h"
+#include "data/moments.h"
+#include "data/scale.h"
+
+#include <stdlib.h>
+
+static const glc_data_options defaults = {0};
+
+void glc_data_options_init(glc_data_options *options, size_t size) {
+    glc_options_init(options, size, &defaults, sizeof defaults);
+}
+
+static glc_status start(glc_context *ctx, size_t d, const glc_data_options *given, glc_data **out) {
+    glc_data_options options = defaults;
+    GLC_TRY(glc_options_read(ctx, &options, sizeof options, given));
+    GLC_TRY(glc_options_check_enum(ctx, "scale", options.scale, GLC_SCALE_MINMAX));
+    GLC_TRY(glc_options_check_enum(ctx, "missing", options.missing, GLC_MISSING_MEAN));
+    GLC_TRY(glc_check_columns(ctx, d));
+    glc_data *data = *out = glc_alloc(ctx, 1, sizeof *data);
+    if (!data) return GLC_ERR_MEMORY;
+    *data = (glc_data){.ctx = ctx,
+                       .scale = options.scale,
+                       .missing = options.missing,
+                       .rows = {.d = d, .stride = d},
+                       .mean_variance = -1};
+    GLC_TRY(glc_frame_init(ctx, &data->frame, d, &options));
+    return glc_intake_create(data);
+}
+
+static glc_status destroy_on_failure(glc_status status, glc_data **data) {
+    if (status == GLC_OK) return status;
+    glc_data_destroy(*data);
+    *data = NULL;
+    return status;
+}
+
+glc_status glc_data_create(glc_context *ctx, size_t d, const glc_data_options *options,
+                           glc_data **out) {
+    if (out) *out = NULL;
+    if (!ctx || !ctx->open || !out) return GLC_ERR_ARGUMENT;
+    return destroy_on_failure(start(ctx, d, options, out), out);
+}
+
+static void close_intake(glc_data *data) {
+    glc_intake_destroy(data->intake);
+    data->intake = NULL;
+}
+
+static glc_status check_open(const glc_data *data) {
+    if (!data) return GLC_ERR_ARGUMENT;
+    if (data->intake) return GLC_OK;
+    return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "the data set is finished, or has failed");
+}
+
+static glc_status append(glc_data *data, const glc_matrix *rows, const double *weights) {
+    GLC_TRY(glc_matrix_check(data->ctx, rows, "the data"));
+    if (rows->d != data->rows.d)
+        return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "these rows have %zu columns, expected %zu",
+                        rows->d, data->rows.d);
+    return glc_intake_append(data, rows, weights);
+}
+
+glc_status glc_data_append(glc_data *data, const glc_matrix *rows, const double *weights) {
+    GLC_TRY(check_open(data));
+    const glc_status status = append(data, rows, weights);
+    if (status != GLC_OK) close_intake(data);
+    return status;
+}
+
+static glc_status finish_weights(glc_data *data) {
+    glc_rows *rows = &data->rows;
+    rows->weights = data->weights;
+    if (!rows->weights) return GLC_OK;
+    (void)glc_find_range(data->ctx, rows->weights, rows->n, 1, 1, &rows->weight_range);
+    for (size_t i = 0; i < rows->n; i++)
+        if (rows->weights[i] > 0) return GLC_OK;
+    return glc_fail(data->ctx, GLC_ERR_DATA, "every weight is zero; at least one must be positive");
+}
+
+glc_status glc_data_finish(glc_data *data) {
+    GLC_TRY(check_open(data));
+    const bool borrowed = data->rows.x != NULL;
+    glc_status status = borrowed ? GLC_OK : glc_intake_finish(data);
+    close_intake(data);
+    if (status == GLC_OK && !borrowed) status = glc_data_fill_and_scale(data);
+    if (status == GLC_OK) status = finish_weights(data);
+    data->finished = status == GLC_OK;
+    return status;
+}
+
+static glc_status fill_from_matrix(glc_data *data, const glc_matrix *x, const double *weights) {
+    /* Even without a gap of its own, a data set that fills gaps needs its columns' means. */
+    if (data->missing != GLC_MISSING_MEAN) GLC_TRY(glc_intake_borrow(data, x, weights));
+    if (!data->rows.x) GLC_TRY(glc_data_append(data, x, weights));
+    return glc_data_finish(data);
+}
+
+glc_status glc_data_from_matrix(glc_context *ctx, const glc_matrix *x, const double *weights,
+                                const glc_data_options *options, glc_data **out) {
+    if (out) *out = NULL;
+    if (!ctx || !ctx->open || !out) return GLC_ERR_ARGUMENT;
+    GLC_TRY(glc_matrix_check(ctx, x, "the data"));
+    GLC_TRY(glc_data_create(ctx, x->d, options, out));
+    return destroy_on_failure(fill_from_matrix(*out, x, weights), out);
+}
+
+void glc_data_destroy(glc_data *data) {
+    if (!data) return;
+    if (data->points) {
+        /* If the engine cannot be entered, its objects go with the context. */
+        if (glc_engine_enter(data->ctx) == GLC_OK) {
+            data->points->engine->release(data->points);
+            glc_engine_leave(data->ctx);
+        }
+    }
+    glc_intake_destroy(data->intake);
+    glc_frame_free(&data->frame);
+    free(data->values);
+    free(data->weights);
+    free(data->dropped);
+    free(data);
+}
+
+glc_status glc_data_check_finished(const glc_data *data) {
+    if (!data) return GLC_ERR_ARGUMENT;
+    if (data->finished) return GLC_OK;
+    return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                    "the data set needs a successful glc_data_finish()");
+}
+
+glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds) {
+    glc_context *ctx = data->ctx;
+    *upload_seconds = 0;
+    if (data->points) return glc_engine_enter(ctx);
+
+    const double begun = glc_now();
+    const glc_engine_ops *engine = glc_engine_choose(ctx, &data->rows, k);
+    GLC_TRY(glc_engine_enter(ctx));
+    const glc_status status = engine->upload(ctx, &data->rows, &data->points);
+    if (status != GLC_OK) {
+        engine->release(data->points);
+        data->points = NULL;
+        glc_engine_leave(ctx);
+        return status;
+    }
+    *upload_seconds = glc_now() - begun;
+    glc_engine_advise(data->points, k);
+    return GLC_OK;
+}
+
+glc_status glc_data_mean_variance(glc_data *data, double *variance) {
+    if (data->mean_variance < 0) {
+        glc_moments *moments = NULL;
+        GLC_TRY(glc_column_moments(data->ctx, &data->rows, &moments));
+        double sum = 0;
+        for (size_t j = 0; j < data->rows.d; j++) sum += moments[j].variance;
+        free(moments);
+        data->mean_variance = sum / (double)data->rows.d;
+    }
+    *variance = data->mean_variance;
+    return GLC_OK;
+}
+
+void glc_data_spread_labels(const glc_data *data, int32_t *labels) {
+    size_t kept = data->rows.n;
+    size_t dropped = data->dropped_count;
+    while (dropped > 0) {
+        const size_t row = kept + dropped - 1;
+        if (data->dropped[dropped - 1] == row) {
+            labels[row] = -1;
+            dropped--;
+        } else {
+            labels[row] = labels[--kept];
+        }
+    }
+}

@@ -1,0 +1,38 @@
+/* The data set's inside. */
+#ifndef GLC_DATA_DATA_H
+#define GLC_DATA_DATA_H
+
+#include "data/frame.h"
+#include "engine/engine.h"
+
+struct glc_data {
+    glc_context *ctx;
+    glc_scale scale;
+    glc_missing missing;
+    glc_frame frame;
+    glc_rows rows;   /* those kept, in working units */
+    float *values;   /* behind rows.x, unless that is the caller's memory */
+    float *weights;  /* behind rows.weights */
+    size_t *dropped; /* the input rows left out, ascending */
+    size_t dropped_count;
+    struct glc_intake *intake; /* while rows may be appended */
+    bool finished;
+    double mean_variance; /* negative until it is needed */
+    glc_points *points;   /* NULL until an algorithm runs */
+};
+
+/* Begins an algorithm's work on a finished data set: enters the engine, and puts the rows there if
+ * they are not yet. `k` tells the engine's chooser how much work is coming. After success, end with
+ * glc_engine_leave(). */
+glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds);
+
+/* Fails unless `data` is finished. */
+glc_status glc_data_check_finished(const glc_data *data);
+
+/* The mean of the working columns' variances, without weights. */
+glc_status glc_data_mean_variance(glc_data *data, double *variance);
+
+/* Spreads the kept rows' labels, in place, over all the input rows, with -1 for the dropped. */
+void glc_data_spread_labels(const glc_data *data, int32_t *labels);
+
+#endif

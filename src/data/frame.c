@@ -1,0 +1,163 @@
+#include "data/frame.h"
+
+#include "core/rule.h"
+#include "data/matrix.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A column this many times farther from zero than it is wide would lose 8 of float32's 24 bits. */
+#define OFFSET_RATIO 256
+
+/* 1 / unit, for a unit of 2^exponent or as near as doubles allow. */
+static double inverse_of(int exponent) {
+    return ldexp(1, exponent < -1000 ? 1000 : -exponent);
+}
+
+static glc_status copy_names(glc_context *ctx, glc_frame *frame, const char *const *names) {
+    frame->names = glc_alloc(ctx, frame->d, sizeof *frame->names);
+    if (!frame->names) return GLC_ERR_MEMORY;
+    for (size_t j = 0; j < frame->d; j++) {
+        if (!names[j]) return glc_fail(ctx, GLC_ERR_ARGUMENT, "column %zu's name is NULL", j + 1);
+        const size_t size = strlen(names[j]) + 1;
+        frame->names[j] = glc_alloc(ctx, size, 1);
+        if (!frame->names[j]) return GLC_ERR_MEMORY;
+        memcpy(frame->names[j], names[j], size);
+    }
+    return GLC_OK;
+}
+
+glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
+                          const glc_data_options *options) {
+    *frame = (glc_frame){.d = d,
+                         .scaled = options->scale != GLC_SCALE_NONE,
+                         .shift_given = options->shift != NULL,
+                         .unit_given = options->unit != 0,
+                         .inverse_weight_unit = 1};
+    if (!(options->unit >= 0) || isinf(options->unit))
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "unit is %g, expected a positive number",
+                        options->unit);
+    frame->columns = glc_alloc(ctx, d, sizeof *frame->columns);
+    if (!frame->columns) return GLC_ERR_MEMORY;
+    const double inverse_unit = frame->unit_given ? inverse_of(ilogb(options->unit)) : 1;
+    for (size_t j = 0; j < d; j++) {
+        const double shift = options->shift ? options->shift[j] : 0;
+        if (!isfinite(shift))
+            return glc_fail(ctx, GLC_ERR_ARGUMENT, "shift %zu is %g, expected a finite number",
+                            j + 1, shift);
+        frame->columns[j] = (glc_frame_column){shift, inverse_unit, .gain = 1};
+    }
+    return options->names ? copy_names(ctx, frame, options->names) : GLC_OK;
+}
+
+void glc_frame_free(glc_frame *frame) {
+    for (size_t j = 0; frame->names && j < frame->d; j++) free(frame->names[j]);
+    free(frame->names);
+    free(frame->columns);
+}
+
+/* Ordinary magnitudes keep unit 1. Small ones are brought near 1. Large ones are brought down no
+ * further than needed, which leaves the most room below them, and 2^12 above for later rows. */
+static double choose_inverse_unit(double magnitude) {
+    if (magnitude > 0x1p40) return inverse_of(ilogb(fmin(magnitude, DBL_MAX)) - 39);
+    if (magnitude > 0 && magnitude < 0x1p-16) return inverse_of(ilogb(magnitude));
+    return 1;
+}
+
+/* The least and greatest finite values of columns `first` to `first + count - 1`. */
+static void find_extremes(const glc_matrix *sample, size_t first, size_t count, double *low,
+                          double *high) {
+    for (size_t j = 0; j < count; j++) {
+        low[j] = INFINITY;
+        high[j] = -INFINITY;
+    }
+    for (size_t i = 0; i < sample->n; i++)
+        for (size_t j = 0; j < count; j++) {
+            const double value = glc_matrix_at(sample, i, first + j);
+            if (!isfinite(value)) continue;
+            low[j] = value < low[j] ? value : low[j];
+            high[j] = value > high[j] ? value : high[j];
+        }
+}
+
+/* Sets a column's shift, and returns its magnitude after that. */
+static double choose_shift(const glc_frame *frame, glc_frame_column *column, glc_type type,
+                           double low, double high) {
+    if (low > high) return 0;
+    /* Floats have lost those bits already, and a shift would cost a copy. */
+    if (!frame->shift_given && type == GLC_FLOAT64 && fabs(low) > OFFSET_RATIO * (high - low))
+        column->shift = low;
+    return fmax(fabs(low - column->shift), fabs(high - column->shift));
+}
+
+void glc_frame_choose(glc_frame *frame, const glc_matrix *sample, const double *weights) {
+    enum { BAND = 256 };
+    double greatest = 0;
+    for (size_t first = 0; first < frame->d; first += BAND) {
+        const size_t count = glc_min(BAND, frame->d - first);
+        double low[BAND];
+        double high[BAND];
+        find_extremes(sample, first, count, low, high);
+        for (size_t j = 0; j < count; j++) {
+            glc_frame_column *column = &frame->columns[first + j];
+            const double magnitude = choose_shift(frame, column, sample->type, low[j], high[j]);
+            if (!frame->unit_given) column->inverse_unit = choose_inverse_unit(magnitude);
+            greatest = fmax(greatest, magnitude);
+        }
+    }
+    if (!frame->unit_given && !frame->scaled)
+        for (size_t j = 0; j < frame->d; j++)
+            frame->columns[j].inverse_unit = choose_inverse_unit(greatest);
+
+    double heaviest = 0;
+    for (size_t i = 0; weights && i < sample->n; i++)
+        if (isfinite(weights[i])) heaviest = fmax(heaviest, weights[i]);
+    frame->inverse_weight_unit = choose_inverse_unit(heaviest);
+}
+
+bool glc_frame_is_identity(const glc_frame *frame) {
+    for (size_t j = 0; j < frame->d; j++)
+        if (frame->columns[j].shift != 0 || frame->columns[j].inverse_unit != 1) return false;
+    return !frame->scaled;
+}
+
+glc_status glc_frame_apply(glc_context *ctx, const glc_frame *frame, const glc_matrix *x,
+                           const char *what, float *working) {
+    for (size_t i = 0; i < x->n; i++)
+        for (size_t j = 0; j < frame->d; j++) {
+            const double given = glc_matrix_at(x, i, j);
+            if (!isfinite(given))
+                return glc_fail(ctx, GLC_ERR_DATA, "%s, row %zu, %s: %g is not a finite number",
+                                what, i + 1, glc_frame_label(frame, j).text, given);
+            double value = glc_frame_in(&frame->columns[j], given);
+            if (frame->scaled && fabs(value) <= GLC_HUGE)
+                value = glc_frame_scale(&frame->columns[j], glc_flush((float)value));
+            if (fabs(value) > GLC_HUGE)
+                return glc_fail(ctx, GLC_ERR_DATA,
+                                "%s, row %zu, %s: %g is too far from the data; bring it nearer, or "
+                                "set a larger --unit",
+                                what, i + 1, glc_frame_label(frame, j).text, given);
+            working[i * frame->d + j] = glc_flush((float)value);
+        }
+    return GLC_OK;
+}
+
+double glc_frame_undo(const glc_frame *frame, size_t column, float working) {
+    const glc_frame_column *c = &frame->columns[column];
+    return (working / c->gain + c->origin) / c->inverse_unit + c->shift;
+}
+
+double glc_frame_undo_inertia(const glc_frame *frame, double inertia) {
+    const int length = frame->scaled ? 0 : ilogb(frame->columns[0].inverse_unit);
+    return ldexp(inertia, -2 * length - ilogb(frame->inverse_weight_unit));
+}
+
+glc_column_label glc_frame_label(const glc_frame *frame, size_t column) {
+    glc_column_label label;
+    if (frame->names)
+        (void)snprintf(label.text, sizeof label.text, "column \"%.60s\"", frame->names[column]);
+    else
+        (void)snprintf(label.text, sizeof label.text, "column %zu", column + 1);
+    return label;
+}

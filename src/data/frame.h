@@ -1,0 +1,67 @@
+/* The frame: how users' numbers become working floats, and how centers get back.
+ *
+ *     framed  = float32((value - shift) / unit)      a missing value becomes `fill`
+ *     working = float32((framed - origin) * gain)    only when the columns are scaled
+ *
+ * Both steps flush. The first is chosen from the first rows, the second from all of them. */
+#ifndef GLC_DATA_FRAME_H
+#define GLC_DATA_FRAME_H
+
+#include "core/context.h"
+
+#include <glcluster/data.h>
+
+enum { GLC_FRAME_ROWS = 4096 };
+
+typedef struct glc_frame_column {
+    double shift;
+    double inverse_unit; /* a power of two; the same in every column unless they are scaled */
+    double origin, gain;
+    float fill;
+} glc_frame_column;
+
+typedef struct glc_frame {
+    size_t d;
+    bool scaled;
+    bool shift_given, unit_given;
+    double inverse_weight_unit; /* a power of two */
+    glc_frame_column *columns;
+    char **names; /* NULL, or d */
+} glc_frame;
+
+/* Starts a frame from checked options. glc_frame_free() it, after a failure too. */
+glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
+                          const glc_data_options *options);
+void glc_frame_free(glc_frame *frame);
+
+/* Chooses the shifts and units that were not given. NaN and infinity are passed over. */
+void glc_frame_choose(glc_frame *frame, const glc_matrix *sample, const double *weights);
+
+bool glc_frame_is_identity(const glc_frame *frame);
+
+static inline double glc_frame_in(const glc_frame_column *column, double value) {
+    return (value - column->shift) * column->inverse_unit;
+}
+
+static inline double glc_frame_scale(const glc_frame_column *column, float framed) {
+    return (framed - column->origin) * column->gain;
+}
+
+/* Takes a whole matrix, such as start centers, through both steps. `what` names it in errors. */
+glc_status glc_frame_apply(glc_context *ctx, const glc_frame *frame, const glc_matrix *x,
+                           const char *what, float *working);
+
+/* A working coordinate in the user's units. */
+double glc_frame_undo(const glc_frame *frame, size_t column, float working);
+
+/* A sum of weight x dist2 in the user's units, which are the scaled ones if the columns are scaled.
+ */
+double glc_frame_undo_inertia(const glc_frame *frame, double inertia);
+
+/* `column "height"` or `column 3`, for messages. */
+typedef struct glc_column_label {
+    char text[80];
+} glc_column_label;
+glc_column_label glc_frame_label(const glc_frame *frame, size_t column);
+
+#endif

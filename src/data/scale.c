@@ -1,0 +1,93 @@
+#include "data/scale.h"
+
+#include "core/rule.h"
+#include "data/moments.h"
+
+#include <stdlib.h>
+
+typedef struct present_values {
+    glc_exact sum;
+    size_t count;
+} present_values;
+
+static glc_status choose_fills(glc_data *data, present_values *present) {
+    const glc_rows *rows = &data->rows;
+    for (size_t i = 0; i < rows->n; i++)
+        for (size_t j = 0; j < rows->d; j++) {
+            const float value = glc_row(rows, i)[j];
+            if (isnan(value)) continue;
+            glc_exact_add_double(&present[j].sum, value);
+            present[j].count++;
+        }
+    for (size_t j = 0; j < rows->d; j++) {
+        if (present[j].count == 0)
+            return glc_fail(data->ctx, GLC_ERR_DATA, "%s has no values; leave it out with --ignore",
+                            glc_frame_label(&data->frame, j).text);
+        glc_exact count = {{0}};
+        glc_exact_add_scaled(&count, (int64_t)present[j].count, 0);
+        data->frame.columns[j].fill = glc_exact_mean(&present[j].sum, &count);
+    }
+    return GLC_OK;
+}
+
+static glc_status fill_missing(glc_data *data) {
+    const size_t d = data->rows.d;
+    present_values *present = glc_alloc(data->ctx, d, sizeof *present);
+    if (!present) return GLC_ERR_MEMORY;
+    const glc_status status = choose_fills(data, present);
+    free(present);
+    for (float *row = data->values; row < data->values + data->rows.n * d; row += d)
+        for (size_t j = 0; j < d; j++)
+            if (isnan(row[j])) row[j] = data->frame.columns[j].fill;
+    return status;
+}
+
+/* A constant column keeps gain 1, and becomes zeros. */
+static void set_scale(glc_frame_column *column, double origin, double width) {
+    column->origin = origin;
+    column->gain = width > 0 ? 1 / width : 1;
+}
+
+static glc_status choose_zscore(glc_data *data) {
+    glc_moments *moments = NULL;
+    GLC_TRY(glc_column_moments(data->ctx, &data->rows, &moments));
+    for (size_t j = 0; j < data->rows.d; j++)
+        set_scale(&data->frame.columns[j], moments[j].mean, sqrt(moments[j].variance));
+    free(moments);
+    return GLC_OK;
+}
+
+static glc_status choose_minmax(glc_data *data) {
+    const glc_rows *rows = &data->rows;
+    float *low = glc_alloc(data->ctx, 2 * rows->d, sizeof *low);
+    if (!low) return GLC_ERR_MEMORY;
+    float *high = low + rows->d;
+    glc_find_extremes(rows->x, rows->n, rows->d, rows->stride, low, high);
+    for (size_t j = 0; j < rows->d; j++)
+        set_scale(&data->frame.columns[j], low[j], (double)high[j] - low[j]);
+    free(low);
+    return GLC_OK;
+}
+
+static void find_range(glc_data *data) {
+    glc_rows *rows = &data->rows;
+    (void)glc_find_range(data->ctx, rows->x, rows->n, rows->d, rows->d, &rows->x_range);
+}
+
+glc_status glc_data_fill_and_scale(glc_data *data) {
+    if (data->missing == GLC_MISSING_MEAN) GLC_TRY(fill_missing(data));
+    find_range(data);
+    if (data->scale == GLC_SCALE_NONE) return GLC_OK;
+
+    GLC_TRY(data->scale == GLC_SCALE_ZSCORE ? choose_zscore(data) : choose_minmax(data));
+    const size_t n = data->rows.n;
+    const size_t d = data->rows.d;
+#pragma omp parallel for num_threads(glc_threads_for(data->ctx, n *d))
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < d; j++) {
+            float *value = &data->values[i * d + j];
+            *value = glc_flush((float)glc_frame_scale(&data->frame.columns[j], *value));
+        }
+    find_range(data);
+    return GLC_OK;
+}

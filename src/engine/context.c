@@ -1,0 +1,67 @@
+/* Opening and closing a context, with the processor kernels and OpenGL that its engine needs. */
+#include "gl/context.h"
+#include "core/options.h"
+#include "core/os.h"
+#include "engine/cpu/kernels.h"
+#include "engine/engine.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_THREADS = 1024 };
+
+static const glc_context_options defaults = {.device = -1};
+
+void glc_context_options_init(glc_context_options *options, size_t size) {
+    glc_options_init(options, size, &defaults, sizeof defaults);
+}
+
+static glc_status check_options(glc_context *ctx, const glc_context_options *options) {
+    GLC_TRY(glc_options_check_enum(ctx, "engine", options->engine, GLC_ENGINE_FASTEST));
+    GLC_TRY(glc_options_check_enum(ctx, "platform", options->platform, GLC_PLATFORM_GLFW));
+    if (options->threads > MAX_THREADS)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "threads is %u, expected 0..%d", options->threads,
+                        MAX_THREADS);
+    if (options->device < -1)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "device is %d, expected -1 or a device's index",
+                        options->device);
+    return GLC_OK;
+}
+
+glc_status glc_context_create(const glc_context_options *options, glc_context **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    glc_context *ctx = *out = calloc(1, sizeof *ctx);
+    if (!ctx) return GLC_ERR_MEMORY;
+    ctx->options = defaults;
+    GLC_TRY(glc_options_read(ctx, &ctx->options, sizeof ctx->options, options));
+    GLC_TRY(check_options(ctx, &ctx->options));
+
+    ctx->threads = glc_thread_count(ctx->options.threads);
+    GLC_TRY(glc_kernels_choose(ctx, &ctx->kernels));
+    (void)snprintf(ctx->cpu_description, sizeof ctx->cpu_description, "%s, %u thread%s",
+                   ctx->kernels->name, ctx->threads, ctx->threads == 1 ? "" : "s");
+
+    glc_status status = GLC_OK;
+    if (ctx->options.engine == GLC_ENGINE_RASTER) status = glc_gl_open(ctx, GLC_GL_RASTER);
+    if (ctx->options.engine == GLC_ENGINE_COMPUTE) status = glc_gl_open(ctx, GLC_GL_COMPUTE);
+    ctx->open = status == GLC_OK;
+    return status;
+}
+
+void glc_context_destroy(glc_context *ctx) {
+    if (!ctx) return;
+    glc_gl_close(ctx);
+    free(ctx);
+}
+
+const char *glc_cpu_description(const glc_context *ctx) {
+    return ctx ? ctx->cpu_description : "";
+}
+
+glc_status glc_engine_enter(glc_context *ctx) {
+    return ctx->gl ? glc_gl_enter(ctx->gl) : GLC_OK;
+}
+
+void glc_engine_leave(glc_context *ctx) {
+    if (ctx->gl) glc_gl_leave(ctx->gl);
+}

@@ -1,0 +1,28 @@
+#include "engine/cpu/kernels.h"
+#include "engine/cpu/transpose_avx.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LANES = 16 };
+typedef __m512 floats;
+typedef __m512i ints;
+
+static inline floats broadcast(float value) {
+    return _mm512_set1_ps(value);
+}
+
+static inline floats subtract(floats x, floats c, size_t vector) {
+    (void)vector;
+    return x - c;
+}
+
+static inline void keep_less(floats *least, ints *label, floats dist2, int32_t center) {
+    const __mmask16 less = _mm512_cmp_ps_mask(dist2, *least, _CMP_LT_OQ);
+    *label = _mm512_mask_set1_epi32(*label, less, center);
+    *least = _mm512_min_ps(*least, dist2);
+}
+
+#include "engine/cpu/strip.inc"
+
+const glc_kernels glc_kernels_avx512 = {"AVX-512", LANES, nearest, distances, glc_digits_add_row};

@@ -1,0 +1,31 @@
+#include "engine/cpu/kernels.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
+    const struct {
+        const char *key;
+        const glc_kernels *kernels;
+        bool usable;
+    } widest_first[] = {
+#ifdef GLC_HAVE_X86_KERNELS
+        {"avx512", &glc_kernels_avx512, __builtin_cpu_supports("avx512f") != 0},
+        {"avx2", &glc_kernels_avx2,
+         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")},
+#endif
+        {"scalar", &glc_kernels_scalar, true},
+    };
+    const char *wanted = getenv("GLC_ISA");
+    if (!wanted) wanted = "";
+    for (size_t i = 0; i < GLC_COUNT(widest_first); i++)
+        if (widest_first[i].usable && (!*wanted || strcasecmp(wanted, widest_first[i].key) == 0)) {
+            *out = widest_first[i].kernels;
+            return GLC_OK;
+        }
+    return glc_fail(
+        ctx, GLC_ERR_UNSUPPORTED,
+        "GLC_ISA is \"%.40s\", which this processor cannot run; unset it, or name one of "
+        "scalar, avx2 and avx512 that it has",
+        wanted);
+}

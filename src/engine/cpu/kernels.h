@@ -1,0 +1,37 @@
+/* The processor's inner loops: one table for each instruction set, all with the same results. */
+#ifndef GLC_ENGINE_CPU_KERNELS_H
+#define GLC_ENGINE_CPU_KERNELS_H
+
+#include "core/digits.h"
+
+enum { GLC_STRIP_ROWS = 32 }; /* the most rows that any kernel transposes at once */
+
+/* Some rows against all centers. */
+typedef struct glc_tile {
+    const float *x;
+    size_t count, d, stride;
+    const float *centers;
+    size_t k;
+    float *scratch; /* GLC_STRIP_ROWS x d floats, aligned to 64 bytes */
+} glc_tile;
+
+/* Outputs have room for `count` rounded up to GLC_STRIP_ROWS. */
+typedef struct glc_kernels {
+    const char *name;
+    unsigned lanes;
+    void (*nearest)(const glc_tile *tile, int32_t *labels);
+    /* Writes dist2[center x pitch + row]. */
+    void (*distances)(const glc_tile *tile, float *dist2, size_t pitch);
+    /* glc_digits_add_row(), compiled for this instruction set. */
+    void (*add_row)(const glc_digits *digits, uint64_t *counters, const float *x, size_t d,
+                    double weight);
+} glc_kernels;
+
+extern const glc_kernels glc_kernels_scalar;
+extern const glc_kernels glc_kernels_avx2;
+extern const glc_kernels glc_kernels_avx512;
+
+/* The widest that the processor has, or the one that the environment variable GLC_ISA names. */
+glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out);
+
+#endif

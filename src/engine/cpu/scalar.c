@@ -1,0 +1,27 @@
+/* The plain kernels: the rule, as written. They run anywhere, and the others must equal them. */
+#include "core/rule.h"
+#include "engine/cpu/kernels.h"
+
+static float distance(const glc_tile *tile, size_t row, size_t center) {
+    return glc_dist2(tile->x + row * tile->stride, tile->centers + center * tile->d, tile->d);
+}
+
+static void nearest(const glc_tile *tile, int32_t *labels) {
+    for (size_t i = 0; i < tile->count; i++) {
+        float least = INFINITY;
+        for (size_t c = 0; c < tile->k; c++) {
+            const float dist2 = distance(tile, i, c);
+            if (dist2 < least) {
+                least = dist2;
+                labels[i] = (int32_t)c;
+            }
+        }
+    }
+}
+
+static void distances(const glc_tile *tile, float *dist2, size_t pitch) {
+    for (size_t i = 0; i < tile->count; i++)
+        for (size_t c = 0; c < tile->k; c++) dist2[c * pitch + i] = distance(tile, i, c);
+}
+
+const glc_kernels glc_kernels_scalar = {"scalar", 1, nearest, distances, glc_digits_add_row};

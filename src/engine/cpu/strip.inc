@@ -1,0 +1,104 @@
+/* The SIMD kernels, written once. The including file defines `floats` and `ints` (vectors of
+ * LANES), broadcast(), subtract(), keep_less() and transpose_4_columns().
+ *
+ * A vector holds one coordinate of LANES different rows. The rule then needs no work across lanes,
+ * and neither does the search for the least. Rows are transposed a strip at a time. */
+
+enum { VECTORS = 2, STRIP = VECTORS * LANES, CENTERS = 4 };
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 8")
+
+/* The distances of one strip to CENTERS centers: eight sums that stay in registers. */
+typedef struct patch {
+    floats at[CENTERS][VECTORS];
+} patch;
+
+/* Rows beyond the tile repeat its last. */
+static void transpose_strip(const glc_tile *tile, size_t first) {
+    const size_t d = tile->d;
+    const float *rows[STRIP];
+    for (size_t i = 0; i < STRIP; i++)
+        rows[i] = tile->x + glc_min(first + i, tile->count - 1) * tile->stride;
+    if (d < 4) {
+        for (size_t j = 0; j < d; j++)
+            for (size_t i = 0; i < STRIP; i++) tile->scratch[j * STRIP + i] = rows[i][j];
+        return;
+    }
+    for (size_t i = 0; i < STRIP; i += 8)
+        for (size_t j = 0; j < d; j += 4) {
+            const size_t column = glc_min(j, d - 4); /* the last four may overlap those before */
+            transpose_4_columns(rows + i, column, tile->scratch + column * STRIP + i, STRIP);
+        }
+}
+
+INLINE patch squares(const floats *strip, const float *const *centers, size_t j) {
+    patch result;
+    UNROLL for (size_t c = 0; c < CENTERS; c++) {
+        const floats center = broadcast(centers[c][j]);
+        UNROLL for (size_t v = 0; v < VECTORS; v++) {
+            const floats e = subtract(strip[j * VECTORS + v], center, v);
+            result.at[c][v] = e * e;
+        }
+    }
+    return result;
+}
+
+INLINE patch add(patch a, patch b) {
+    UNROLL for (size_t c = 0; c < CENTERS; c++) {
+        UNROLL for (size_t v = 0; v < VECTORS; v++) a.at[c][v] += b.at[c][v];
+    }
+    return a;
+}
+
+/* One of the rule's four lanes: dimensions lane, lane + 4, and so on. */
+INLINE patch lane_sum(const floats *strip, const float *const *centers, size_t lane, size_t d) {
+    patch sum = squares(strip, centers, lane);
+    for (size_t j = lane + 4; j < d; j += 4) sum = add(sum, squares(strip, centers, j));
+    return sum;
+}
+
+/* Centers beyond the last repeat it. Lanes beyond d would add zero, and are left out. */
+INLINE patch measure_patch(const glc_tile *tile, size_t first_center) {
+    const floats *strip = (const floats *)tile->scratch;
+    const size_t d = tile->d;
+    const float *centers[CENTERS];
+    UNROLL for (size_t c = 0; c < CENTERS; c++) {
+        centers[c] = tile->centers + glc_min(first_center + c, tile->k - 1) * d;
+    }
+    patch xy = lane_sum(strip, centers, 0, d);
+    if (d > 1) xy = add(xy, lane_sum(strip, centers, 1, d));
+    if (d <= 2) return xy;
+    patch zw = lane_sum(strip, centers, 2, d);
+    if (d > 3) zw = add(zw, lane_sum(strip, centers, 3, d));
+    return add(xy, zw);
+}
+
+static void nearest(const glc_tile *tile, int32_t *labels) {
+    for (size_t first = 0; first < tile->count; first += STRIP) {
+        transpose_strip(tile, first);
+        floats least[VECTORS];
+        ints label[VECTORS] = {{0}};
+        for (size_t v = 0; v < VECTORS; v++) least[v] = broadcast(INFINITY);
+        for (size_t center = 0; center < tile->k; center += CENTERS) {
+            const patch dist2 = measure_patch(tile, center);
+            UNROLL for (size_t c = 0; c < CENTERS; c++) {
+                UNROLL for (size_t v = 0; v < VECTORS; v++) {
+                    keep_less(&least[v], &label[v], dist2.at[c][v], (int32_t)(center + c));
+                }
+            }
+        }
+        memcpy(labels + first, label, sizeof label);
+    }
+}
+
+static void distances(const glc_tile *tile, float *dist2, size_t pitch) {
+    for (size_t first = 0; first < tile->count; first += STRIP) {
+        transpose_strip(tile, first);
+        for (size_t center = 0; center < tile->k; center += CENTERS) {
+            const patch found = measure_patch(tile, center);
+            for (size_t c = 0; c < CENTERS && center + c < tile->k; c++)
+                memcpy(dist2 + (center + c) * pitch + first, found.at[c], sizeof found.at[c]);
+        }
+    }
+}

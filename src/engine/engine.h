@@ -1,0 +1,101 @@
+/* The engine interface: all that an algorithm may ask of raster, compute and cpu.
+ *
+ * Every operation gives the same bits on every engine. Centers are k x d working floats without
+ * padding. Calls go between glc_engine_enter() and glc_engine_leave(). An operation that makes an
+ * object sets `*out` even when it fails half-way, and the caller destroys it either way. */
+#ifndef GLC_ENGINE_ENGINE_H
+#define GLC_ENGINE_ENGINE_H
+
+#include "core/exact.h"
+#include "core/rows.h"
+
+typedef struct glc_engine_ops glc_engine_ops;
+
+/* Rows on an engine. Each engine's own struct begins with this one, and so for those below. */
+typedef struct glc_points {
+    const glc_engine_ops *engine;
+    glc_context *ctx;
+    const glc_rows *rows; /* the host's copy, which outlives the points */
+    const char *renderer;
+} glc_points;
+
+/* One run of Lloyd's algorithm: centers, a label for each row, and each cluster's exact sums. */
+typedef struct glc_fit {
+    glc_points *points;
+    size_t k;
+    double assign_seconds, update_seconds;
+    double readback_seconds; /* negative on engines that read nothing back */
+} glc_fit;
+
+typedef struct glc_assignment {
+    uint64_t moved; /* rows whose label changed; all of them the first time */
+    size_t empty;   /* clusters left without weight */
+} glc_assignment;
+
+typedef struct glc_move {
+    size_t row;
+    int32_t label;
+} glc_move;
+
+typedef struct glc_fit_ops {
+    glc_status (*create)(glc_points *points, const float *centers, size_t k, glc_fit **out);
+    void (*destroy)(glc_fit *fit);
+    /* Labels each row with its nearest center. The sums follow the rows that moved. */
+    glc_status (*assign)(glc_fit *fit, glc_assignment *outcome);
+    /* Gives some rows other labels; the sums follow. */
+    glc_status (*relabel)(glc_fit *fit, const glc_move *moves, size_t count);
+    /* Moves each center that has weight to its mean, and tells whether any changed. */
+    glc_status (*update)(glc_fit *fit, bool *changed);
+    /* Sums weight x dist2 to each row's own center. `dist2` is NULL or receives all n. */
+    glc_status (*measure)(glc_fit *fit, glc_exact *inertia, float *dist2);
+    glc_status (*read_centers)(glc_fit *fit, float *centers);
+    glc_status (*read_labels)(glc_fit *fit, int32_t *labels);
+} glc_fit_ops;
+
+enum { GLC_MAX_SEGMENT_ROWS = 1024, GLC_MAX_CANDIDATES = 13 };
+
+/* Seeding: each row's dist2 to the nearest center taken so far, D. The potential, the sum of
+ * weight x D, is kept by segment, so that the host can draw a row after reading one segment. */
+typedef struct glc_seeder {
+    glc_points *points;
+    size_t segment_rows; /* at most GLC_MAX_SEGMENT_ROWS */
+    size_t segments;
+    glc_exact *potentials; /* one a segment, on the host */
+} glc_seeder;
+
+typedef struct glc_seeder_ops {
+    glc_status (*create)(glc_points *points, glc_seeder **out);
+    void (*destroy)(glc_seeder *seeder);
+    /* Takes a center: lowers D and the potentials. The others need one taken. */
+    glc_status (*take)(glc_seeder *seeder, const float *center);
+    /* How much each candidate, taken alone, would lower the potential. */
+    glc_status (*gains)(glc_seeder *seeder, const float *candidates, size_t count,
+                        glc_exact *gains);
+    glc_status (*read_segment)(glc_seeder *seeder, size_t segment, float *dist2);
+} glc_seeder_ops;
+
+struct glc_engine_ops {
+    const char *name;
+    glc_status (*upload)(glc_context *ctx, const glc_rows *rows, glc_points **out);
+    void (*release)(glc_points *points);
+    const glc_fit_ops *fit;
+    const glc_seeder_ops *seeder;
+};
+
+extern const glc_engine_ops glc_raster_engine;
+extern const glc_engine_ops glc_compute_engine;
+extern const glc_engine_ops glc_cpu_engine;
+
+/* The context's engine; for GLC_ENGINE_FASTEST, the one that suits k clusters of these rows.
+ * Call it before entering. */
+const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, size_t k);
+
+/* Logs a note if another engine would finish this job much sooner than the one in use. */
+void glc_engine_advise(const glc_points *points, size_t k);
+
+/* Bracket the work of one public call, and put the caller's own graphics state back afterwards.
+ * Leave only after entering succeeded. Brackets may nest. */
+glc_status glc_engine_enter(glc_context *ctx);
+void glc_engine_leave(glc_context *ctx);
+
+#endif

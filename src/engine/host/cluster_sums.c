@@ -1,0 +1,122 @@
+/* Each thread adds to a table of its own while such tables are small beside the data. Beyond that,
+ * threads share tables, and lock one cluster at a time. Integer sums make the two the same. */
+#include "engine/host/cluster_sums.h"
+
+#include "core/digits.h"
+#include "core/os.h"
+#include "engine/cpu/kernels.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Stands before each cluster's counters. */
+typedef struct entry {
+    int64_t members; /* rows of positive weight */
+    atomic_bool locked;
+    bool touched; /* since the last update */
+    uint64_t counters[];
+} entry;
+
+struct glc_cluster_sums {
+    const glc_context *ctx;
+    const glc_rows *rows;
+    size_t k;
+    glc_digits digits;
+    size_t counters; /* of one cluster */
+    size_t entry_bytes, table_bytes, tables;
+    unsigned char *memory;
+    float *means; /* d for each thread */
+};
+
+static entry *entry_at(const glc_cluster_sums *sums, size_t table, size_t cluster) {
+    return (entry *)(sums->memory + table * sums->table_bytes + cluster * sums->entry_bytes);
+}
+
+glc_status glc_cluster_sums_create(glc_context *ctx, const glc_rows *rows, size_t k,
+                                   glc_cluster_sums **out) {
+    glc_cluster_sums *sums = *out = glc_alloc(ctx, 1, sizeof *sums);
+    if (!sums) return GLC_ERR_MEMORY;
+    *sums = (glc_cluster_sums){.ctx = ctx, .rows = rows, .k = k};
+    sums->digits = glc_digits_for(glc_range_product(rows->x_range, rows->weight_range), rows->n);
+    sums->counters = glc_digits_counters(&sums->digits, rows->d + 1);
+    sums->entry_bytes = sizeof(entry) + sums->counters * sizeof(uint64_t);
+    sums->table_bytes = k * sums->entry_bytes + 128; /* no cache line serves two tables */
+
+    const size_t budget = glc_max(rows->n * rows->d * sizeof(float) / 8, (size_t)1 << 20);
+    sums->tables = glc_max(1, glc_min(ctx->threads, budget / sums->table_bytes));
+    sums->memory = glc_alloc(ctx, sums->tables, sums->table_bytes);
+    sums->means = glc_alloc(ctx, ctx->threads * rows->d, sizeof(float));
+    return sums->memory && sums->means ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+void glc_cluster_sums_destroy(glc_cluster_sums *sums) {
+    if (!sums) return;
+    free(sums->memory);
+    free(sums->means);
+    free(sums);
+}
+
+static void add(const glc_cluster_sums *sums, entry *cluster, const float *x, double weight) {
+    const bool shared = sums->tables < sums->ctx->threads;
+    while (shared && atomic_exchange_explicit(&cluster->locked, true, memory_order_acquire)) {
+    }
+    sums->ctx->kernels->add_row(&sums->digits, cluster->counters, x, sums->rows->d, weight);
+    cluster->members += weight > 0 ? 1 : -1;
+    cluster->touched = true;
+    if (shared) atomic_store_explicit(&cluster->locked, false, memory_order_release);
+}
+
+void glc_cluster_sums_move(glc_cluster_sums *sums, unsigned thread, size_t row, int32_t from,
+                           int32_t to) {
+    const double weight = glc_weight(sums->rows, row);
+    if (weight == 0) return;
+    const size_t table = thread < sums->tables ? thread : thread % sums->tables;
+    const float *x = glc_row(sums->rows, row);
+    if (from >= 0) add(sums, entry_at(sums, table, (size_t)from), x, -weight);
+    add(sums, entry_at(sums, table, (size_t)to), x, weight);
+}
+
+size_t glc_cluster_sums_count_empty(const glc_cluster_sums *sums) {
+    size_t empty = 0;
+    for (size_t cluster = 0; cluster < sums->k; cluster++) {
+        int64_t members = 0;
+        for (size_t table = 0; table < sums->tables; table++)
+            members += entry_at(sums, table, cluster)->members;
+        empty += members == 0;
+    }
+    return empty;
+}
+
+/* Empties a cluster's entries in the other tables into the first. */
+static entry *gather(const glc_cluster_sums *sums, size_t cluster) {
+    entry *total = entry_at(sums, 0, cluster);
+    for (size_t table = 1; table < sums->tables; table++) {
+        entry *part = entry_at(sums, table, cluster);
+        if (!part->touched) continue;
+        for (size_t i = 0; i < sums->counters; i++) total->counters[i] += part->counters[i];
+        total->members += part->members;
+        total->touched = true;
+        memset(part, 0, sums->entry_bytes);
+    }
+    return total;
+}
+
+bool glc_cluster_sums_update(glc_cluster_sums *sums, float *centers) {
+    const size_t d = sums->rows->d;
+    bool changed = false;
+#pragma omp parallel for num_threads(glc_threads_for(sums->ctx, 16 * sums->k * d))                 \
+    reduction(||                                                                                   \
+              : changed)
+    for (size_t cluster = 0; cluster < sums->k; cluster++) {
+        entry *total = gather(sums, cluster);
+        float *means = sums->means + glc_thread_index() * d;
+        if (total->touched && glc_digits_means(&sums->digits, total->counters, d, means)) {
+            float *center = centers + cluster * d;
+            for (size_t j = 0; j < d; j++) changed = changed || center[j] != means[j];
+            memcpy(center, means, d * sizeof *means);
+        }
+        total->touched = false;
+    }
+    return changed;
+}

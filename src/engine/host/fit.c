@@ -1,0 +1,130 @@
+/* A fit whose labels and sums are on the host: "the CPU recomputes the centers". */
+#include "core/os.h"
+#include "core/rule.h"
+#include "engine/host/cluster_sums.h"
+#include "engine/host/host.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct host_fit {
+    glc_fit base;
+    float *centers;
+    int32_t *labels; /* -1 before the first assignment */
+    glc_cluster_sums *sums;
+    _Atomic uint64_t moved;
+} host_fit;
+
+static size_t center_bytes(const glc_fit *fit) {
+    return fit->k * fit->points->rows->d * sizeof(float);
+}
+
+static glc_status create(glc_points *points, const float *centers, size_t k, glc_fit **out) {
+    glc_context *ctx = points->ctx;
+    host_fit *fit = glc_alloc(ctx, 1, sizeof *fit);
+    if (!fit) return GLC_ERR_MEMORY;
+    *out = &fit->base;
+    const bool reads_back = ((glc_host_points *)points)->reads_back;
+    fit->base = (glc_fit){.points = points, .k = k, .readback_seconds = reads_back ? 0 : -1};
+    fit->centers = glc_alloc(ctx, 1, center_bytes(*out));
+    fit->labels = glc_alloc(ctx, points->rows->n, sizeof *fit->labels);
+    if (!fit->centers || !fit->labels) return GLC_ERR_MEMORY;
+    memcpy(fit->centers, centers, center_bytes(*out));
+    memset(fit->labels, 0xFF, points->rows->n * sizeof *fit->labels);
+    return glc_cluster_sums_create(ctx, points->rows, k, &fit->sums);
+}
+
+static void destroy(glc_fit *base) {
+    host_fit *fit = (host_fit *)base;
+    if (!fit) return;
+    glc_cluster_sums_destroy(fit->sums);
+    free(fit->labels);
+    free(fit->centers);
+    free(fit);
+}
+
+static void move_row(host_fit *fit, unsigned thread, size_t row, int32_t label) {
+    glc_cluster_sums_move(fit->sums, thread, row, fit->labels[row], label);
+    fit->labels[row] = label;
+}
+
+static void absorb_labels(void *user, const glc_block *block) {
+    host_fit *fit = user;
+    const int32_t *before = fit->labels + block->first;
+    uint64_t moved = 0;
+    for (size_t i = 0; i < block->count; i++)
+        if (block->labels[i] != before[i]) {
+            move_row(fit, block->thread, block->first + i, block->labels[i]);
+            moved++;
+        }
+    if (moved) atomic_fetch_add_explicit(&fit->moved, moved, memory_order_relaxed);
+}
+
+static glc_status assign(glc_fit *base, glc_assignment *outcome) {
+    host_fit *fit = (host_fit *)base;
+    const glc_host_points *points = (glc_host_points *)base->points;
+    const double start = glc_now();
+    glc_sweep sweep = {.centers = fit->centers, .k = base->k, .visit = absorb_labels, .user = fit};
+    fit->moved = 0;
+    GLC_TRY(points->nearest(base->points, &sweep));
+    *outcome = (glc_assignment){fit->moved, glc_cluster_sums_count_empty(fit->sums)};
+    base->assign_seconds += sweep.measure_seconds;
+    base->readback_seconds += sweep.readback_seconds;
+    base->update_seconds += glc_now() - start - sweep.measure_seconds - sweep.readback_seconds;
+    return GLC_OK;
+}
+
+static glc_status relabel(glc_fit *base, const glc_move *moves, size_t count) {
+    for (size_t i = 0; i < count; i++) move_row((host_fit *)base, 0, moves[i].row, moves[i].label);
+    return GLC_OK;
+}
+
+static glc_status update(glc_fit *base, bool *changed) {
+    host_fit *fit = (host_fit *)base;
+    const double start = glc_now();
+    *changed = glc_cluster_sums_update(fit->sums, fit->centers);
+    base->update_seconds += glc_now() - start;
+    return GLC_OK;
+}
+
+static glc_status measure(glc_fit *base, glc_exact *inertia, float *dist2) {
+    const host_fit *fit = (host_fit *)base;
+    const glc_rows *rows = base->points->rows;
+    *inertia = (glc_exact){{0}};
+#pragma omp parallel num_threads(glc_threads_for(base->points->ctx, rows->n *(rows->d + 16)))
+    {
+        glc_exact part = {{0}};
+#pragma omp for nowait
+        for (size_t i = 0; i < rows->n; i++) {
+            const float *center = fit->centers + (size_t)fit->labels[i] * rows->d;
+            const float distance = glc_dist2(glc_row(rows, i), center, rows->d);
+            glc_exact_add_double(&part, glc_weight(rows, i) * distance);
+            if (dist2) dist2[i] = distance;
+        }
+#pragma omp critical(glc_inertia)
+        glc_exact_add(inertia, &part);
+    }
+    return GLC_OK;
+}
+
+static glc_status read_centers(glc_fit *base, float *centers) {
+    memcpy(centers, ((host_fit *)base)->centers, center_bytes(base));
+    return GLC_OK;
+}
+
+static glc_status read_labels(glc_fit *base, int32_t *labels) {
+    memcpy(labels, ((host_fit *)base)->labels, base->points->rows->n * sizeof *labels);
+    return GLC_OK;
+}
+
+const glc_fit_ops glc_host_fit_ops = {
+    .create = create,
+    .destroy = destroy,
+    .assign = assign,
+    .relabel = relabel,
+    .update = update,
+    .measure = measure,
+    .read_centers = read_centers,
+    .read_labels = read_labels,
+};

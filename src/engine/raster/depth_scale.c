@@ -1,0 +1,32 @@
+/* Depth is clamped to [0, 1], which is half of float32's exponents. Multiplying by a power of two
+ * brings distances there without changing a bit of their mantissas, unless they underflow. */
+#include "engine/raster/raster.h"
+
+#include <float.h>
+#include <math.h>
+
+/* No point is farther from a center than the corner of the points' bounding box. */
+static double greatest_dist2(const glc_raster *raster, const float *center, size_t d) {
+    double sum = 0;
+    for (size_t j = 0; j < d; j++) {
+        const double below = (double)center[j] - raster->low[j];
+        const double above = (double)raster->high[j] - center[j];
+        sum += below > above ? below * below : above * above;
+    }
+    return sum;
+}
+
+glc_depth_scale glc_raster_depth_scale(const glc_raster *raster, const float *centers, size_t k) {
+    const glc_rows *rows = raster->host.base.rows;
+    double bound = 0x1p-100;
+    for (size_t c = 0; c < k; c++)
+        bound = fmax(bound, greatest_dist2(raster, centers + c * rows->d, rows->d));
+    /* The rule's d / 4 + 4 roundings add under 1%. In the rule's range this is at least -124. */
+    const int exponent = -1 - ilogb(1.01 * bound);
+
+    /* A difference that is not zero is at least the finest step of the points or the centers. */
+    glc_range range;
+    (void)glc_find_range(raster->gl->ctx, centers, k, rows->d, rows->d, &range);
+    const int finest = range.low < rows->x_range.low ? range.low : rows->x_range.low;
+    return (glc_depth_scale){ldexpf(1, exponent), 2 * finest + exponent < FLT_MIN_EXP - 1};
+}

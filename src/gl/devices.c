@@ -1,0 +1,119 @@
+/* Finding a device. Devices are numbered through EGL's and then GLFW's, whether they open or not.
+ */
+#include "gl/gl.h"
+
+#include <stdlib.h>
+
+#define INSTALL_ADVICE                                                                             \
+    "install your GPU's driver or Mesa (on Debian and Ubuntu: libegl1 libegl-mesa0 "               \
+    "libgl1-mesa-dri), or use --engine cpu, which needs no OpenGL"
+
+enum { MAX_LISTED = 65 };
+
+struct glc_device_list {
+    size_t count;
+    const glc_device *views[MAX_LISTED];
+    glc_device_record records[MAX_LISTED];
+};
+
+static const glc_platform_ops *const platforms[] = {
+#ifdef GLC_HAVE_EGL
+    &glc_egl_platform,
+#endif
+    &glc_glfw_platform,
+};
+
+/* Finds the platform of device `*index`, and its number there. NULL past the last. */
+static const glc_platform_ops *locate(int *index) {
+    for (size_t i = 0; i < GLC_COUNT(platforms); i++) {
+        const int count = platforms[i]->count_devices();
+        if (*index < count) return platforms[i];
+        *index -= count;
+    }
+    return NULL;
+}
+
+/* Opens the next device from `*index` on that is on the wanted platform. NULL past the last. */
+static glc_gl *open_next(glc_context *ctx, glc_platform wanted, int *index, int last) {
+    for (; *index <= last; ++*index) {
+        int device = *index;
+        const glc_platform_ops *platform = locate(&device);
+        if (!platform) break;
+        if (wanted != GLC_PLATFORM_ANY && wanted != platform->id) continue;
+        glc_gl *gl = glc_gl_create(ctx, platform, device);
+        if (!gl) continue;
+        gl->device.view.index = (*index)++;
+        return gl;
+    }
+    return NULL;
+}
+
+static glc_status fail_to_open(glc_context *ctx) {
+    const glc_context_options *options = &ctx->options;
+    if (options->device >= 0)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "there is no usable device %d%s; `glcluster devices` lists them, and "
+                        "--engine cpu needs none",
+                        options->device, options->platform ? " with this --context" : "");
+    if (options->platform == GLC_PLATFORM_GLFW)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "GLFW could not open an OpenGL 3.3 context. It needs a display, such as "
+                        "xvfb-run gives; "
+                        "without one use --context egl, or --engine cpu, which needs no OpenGL");
+    return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                    "no OpenGL 3.3 context could be opened: " INSTALL_ADVICE);
+}
+
+glc_status glc_gl_open(glc_context *ctx, glc_gl_need need) {
+    const glc_context_options *options = &ctx->options;
+    int index = options->device < 0 ? 0 : options->device;
+    const int last = options->device < 0 ? MAX_LISTED : options->device;
+    glc_status status = fail_to_open(ctx);
+    glc_gl *gl = NULL;
+    while ((gl = open_next(ctx, options->platform, &index, last)) && gl->version < (int)need) {
+        status = glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                          "the compute engine needs OpenGL 4.3 and %s has %d.%d; use --engine "
+                          "raster or --engine cpu",
+                          gl->device.renderer, gl->version / 10, gl->version % 10);
+        glc_gl_destroy(gl);
+    }
+    if (!gl) return status;
+    ctx->gl = gl;
+    ctx->message[0] = '\0';
+    if (!gl->device.view.exact)
+        glc_log(ctx, GLC_LOG_WARNING,
+                "%s has no `precise`, so the last bits of distances, and some labels, may differ "
+                "from other engines'",
+                gl->device.renderer);
+    return GLC_OK;
+}
+
+void glc_gl_close(glc_context *ctx) {
+    glc_gl_destroy(ctx->gl);
+    free(ctx->devices);
+}
+
+static void list_devices(glc_context *ctx, struct glc_device_list *list) {
+    int index = 0;
+    for (glc_gl *gl = NULL; (gl = open_next(ctx, GLC_PLATFORM_ANY, &index, MAX_LISTED - 1));) {
+        glc_device_record *record = &list->records[list->count];
+        *record = gl->device;
+        record->view.renderer = record->renderer;
+        record->view.vendor = record->vendor;
+        record->view.version = record->version;
+        list->views[list->count++] = &record->view;
+        glc_gl_destroy(gl);
+    }
+}
+
+glc_status glc_devices(glc_context *ctx, const glc_device *const **out, size_t *count) {
+    if (!ctx || !out || !count) return GLC_ERR_ARGUMENT;
+    if (!ctx->devices) {
+        ctx->devices = glc_alloc(ctx, 1, sizeof *ctx->devices);
+        if (!ctx->devices) return GLC_ERR_MEMORY;
+        list_devices(ctx, ctx->devices);
+    }
+    *out = ctx->devices->views;
+    *count = ctx->devices->count;
+    return GLC_OK;
+}

@@ -1,0 +1,171 @@
+#include "gl/gl.h"
+
+#include "core/os.h"
+#include "gl/program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+glc_status glc_gl_enter(glc_gl *gl) {
+    if (gl->entered++ > 0) return GLC_OK;
+    gl->foreign = glc_foreign_suspend();
+    if (gl->platform->make_current(gl->native)) return GLC_OK;
+    glc_gl_leave(gl);
+    return glc_fail(gl->ctx, GLC_ERR_GL,
+                    "the OpenGL context was lost, or is in use on another thread");
+}
+
+void glc_gl_leave(glc_gl *gl) {
+    if (--gl->entered > 0) return;
+    gl->platform->release(gl->native);
+    glc_foreign_resume(&gl->foreign);
+}
+
+const glc_device *glc_gl_device(const glc_gl *gl) {
+    return &gl->device.view;
+}
+
+/* Once for the process: GLEW's pointers are global, and lead to whichever context is current. */
+static bool load_entry_points(void) {
+    static bool loaded = false;
+    glc_process_lock();
+    if (!loaded) {
+        const GLboolean callers_choice = glewExperimental;
+        glewExperimental = GL_TRUE; /* load what a later, better device may have, too */
+        const GLenum outcome = glewInit();
+        glewExperimental = callers_choice;
+        /* Without GLX it complains only after it has loaded everything that we use. */
+        loaded = outcome == GLEW_OK || outcome == GLEW_ERROR_NO_GLX_DISPLAY;
+        (void)glGetError();
+    }
+    const bool usable = loaded;
+    glc_process_unlock();
+    return usable;
+}
+
+static size_t get_size(GLenum name) {
+    GLint64 value = 0;
+    glGetInteger64v(name, &value);
+    return value > 0 ? (size_t)value : 0;
+}
+
+static bool has_extension(const char *name) {
+    const size_t count = get_size(GL_NUM_EXTENSIONS);
+    for (GLuint i = 0; i < count; i++)
+        if (strcmp((const char *)glGetStringi(GL_EXTENSIONS, i), name) == 0) return true;
+    return false;
+}
+
+static bool is_software(const char *renderer) {
+    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software",
+                                        "Basic Render"};
+    for (size_t i = 0; i < GLC_COUNT(names); i++)
+        if (strstr(renderer, names[i])) return true;
+    return false;
+}
+
+static void describe_device(glc_gl *gl) {
+    gl->version = (int)(10 * get_size(GL_MAJOR_VERSION) + get_size(GL_MINOR_VERSION));
+    glc_device_record *device = &gl->device;
+    (void)snprintf(device->renderer, sizeof device->renderer, "%s", glGetString(GL_RENDERER));
+    (void)snprintf(device->vendor, sizeof device->vendor, "%s", glGetString(GL_VENDOR));
+    (void)snprintf(device->version, sizeof device->version, "%s", glGetString(GL_VERSION));
+    device->view = (glc_device){.platform = gl->platform->id,
+                                .renderer = device->renderer,
+                                .vendor = device->vendor,
+                                .version = device->version,
+                                .software = is_software(device->renderer),
+                                .raster = gl->version >= GLC_GL_RASTER,
+                                .compute = gl->version >= GLC_GL_COMPUTE,
+                                .exact = gl->version >= 40 || has_extension("GL_ARB_gpu_shader5")};
+}
+
+static void read_limits(glc_gl *gl) {
+    /* Larger tiles and blocks gain nothing, and cost host memory or 32-bit offsets. */
+    const size_t side = glc_min(get_size(GL_MAX_TEXTURE_SIZE), get_size(GL_MAX_RENDERBUFFER_SIZE));
+    gl->limits = (glc_gl_limits){
+        .texture_side = glc_min(side, 2048),
+        .texture_units = glc_min(get_size(GL_MAX_TEXTURE_IMAGE_UNITS), 32),
+        .loop_steps = 60000,
+        .work = (size_t)1 << 35,
+        .buffer_storage = gl->version >= 44 || has_extension("GL_ARB_buffer_storage"),
+    };
+    if (!gl->device.view.compute) return;
+    gl->limits.block_bytes = glc_min(get_size(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), (size_t)1 << 30);
+    gl->limits.shared_bytes = get_size(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
+}
+
+static glc_native *open_highest_version(const glc_platform_ops *platform, int device) {
+    /* Some drivers give exactly the version that is asked for. */
+    static const int versions[] = {46, 45, 43, 41, 33};
+    const glc_foreign foreign = glc_foreign_suspend();
+    glc_process_lock();
+    glc_native *native = NULL;
+    for (size_t i = 0; i < GLC_COUNT(versions) && !native; i++)
+        native = platform->open(device, versions[i] / 10, versions[i] % 10);
+    glc_process_unlock();
+    glc_foreign_resume(&foreign);
+    return native;
+}
+
+glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int device) {
+    glc_gl *gl = glc_alloc(ctx, 1, sizeof *gl);
+    if (!gl) return NULL;
+    *gl = (glc_gl){
+        .ctx = ctx, .platform = platform, .native = open_highest_version(platform, device)};
+    if (gl->native && glc_gl_enter(gl) == GLC_OK) {
+        if (load_entry_points()) {
+            describe_device(gl);
+            read_limits(gl);
+        }
+        glc_gl_leave(gl);
+    }
+    if (gl->device.view.raster) return gl;
+    glc_gl_destroy(gl);
+    return NULL;
+}
+
+void glc_gl_destroy(glc_gl *gl) {
+    if (!gl) return;
+    glc_programs_free(gl->programs);
+    if (gl->native) {
+        const glc_foreign foreign = glc_foreign_suspend();
+        glc_process_lock();
+        gl->platform->close(gl->native);
+        glc_process_unlock();
+        glc_foreign_resume(&foreign);
+    }
+    free(gl);
+}
+
+glc_status glc_gl_check(glc_gl *gl, const char *doing) {
+    const GLenum first = glGetError();
+    if (first == GL_NO_ERROR) return GLC_OK;
+    /* A lost context reports errors for ever, hence the count. */
+    bool out_of_memory = first == GL_OUT_OF_MEMORY;
+    for (int i = 0; i < 8; i++) out_of_memory |= glGetError() == GL_OUT_OF_MEMORY;
+    if (out_of_memory)
+        return glc_fail(gl->ctx, GLC_ERR_MEMORY,
+                        "out of GPU memory on %s while %s; use fewer rows, or --engine cpu",
+                        gl->device.renderer, doing);
+    return glc_fail(gl->ctx, GLC_ERR_GL,
+                    "%s reported OpenGL error 0x%04X while %s; --engine cpu needs no driver",
+                    gl->device.renderer, first, doing);
+}
+
+glc_status glc_gl_reserve(glc_gl *gl, size_t bytes) {
+    const uint64_t limit = gl->ctx->options.memory;
+    if (limit > 0 && gl->reserved_bytes + bytes > limit)
+        return glc_fail(
+            gl->ctx, GLC_ERR_MEMORY,
+            "out of GPU memory: this job needs at least %.2f MiB and --memory allows %.2f; "
+            "raise it, or use --engine cpu",
+            (double)(gl->reserved_bytes + bytes) / (1 << 20), (double)limit / (1 << 20));
+    gl->reserved_bytes += bytes;
+    return GLC_OK;
+}
+
+void glc_gl_unreserve(glc_gl *gl, size_t bytes) {
+    gl->reserved_bytes -= bytes;
+}

@@ -1,0 +1,53 @@
+/* An open OpenGL context, for code that makes GL calls. */
+#ifndef GLC_GL_GL_H
+#define GLC_GL_GL_H
+
+#define GLEW_NO_GLU
+#include <GL/glew.h>
+
+#include "gl/context.h"
+#include "gl/foreign.h"
+#include "gl/platform.h"
+
+/* What the engines plan with. Tests lower them to reach every split on small data. */
+typedef struct glc_gl_limits {
+    size_t texture_side;  /* of a tile; at least 32 */
+    size_t texture_units; /* at least 2 */
+    size_t block_bytes;   /* of a shader storage block */
+    size_t shared_bytes;
+    size_t loop_steps;   /* of all loops in one invocation: llvmpipe silently stops at 65,535 */
+    size_t work;         /* point-center-dimension steps in one submission, for desktop watchdogs */
+    bool buffer_storage; /* glBufferStorage, and with it persistent mapping */
+} glc_gl_limits;
+
+/* A public device record with the strings that it points to. */
+typedef struct glc_device_record {
+    glc_device view;
+    char renderer[256], vendor[128], version[128];
+} glc_device_record;
+
+struct glc_gl {
+    glc_context *ctx;
+    const glc_platform_ops *platform;
+    glc_native *native;
+    unsigned entered;
+    glc_foreign foreign;
+    int version; /* 10 x major + minor */
+    glc_device_record device;
+    glc_gl_limits limits;
+    uint64_t reserved_bytes;
+    struct glc_program *programs;
+};
+
+/* Opens one device of a platform at its highest version. NULL if it cannot do OpenGL 3.3. */
+glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int device);
+void glc_gl_destroy(glc_gl *gl);
+
+/* Fails if the driver has recorded an error. `doing` completes "while ...". */
+glc_status glc_gl_check(glc_gl *gl, const char *doing);
+
+/* Counts bytes against the context's memory option. Give them back with glc_gl_unreserve(). */
+glc_status glc_gl_reserve(glc_gl *gl, size_t bytes);
+void glc_gl_unreserve(glc_gl *gl, size_t bytes);
+
+#endif

@@ -1,0 +1,54 @@
+/* Contexts in a hidden GLFW window.
+ *
+ * GLFW is never terminated, because the calling program may have windows of its own. */
+#include "gl/platform.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+#include <stdlib.h>
+
+struct glc_native {
+    GLFWwindow *window;
+    GLFWwindow *previous; /* the caller's, while ours is current */
+};
+
+static int count_devices(void) {
+    return 1; /* whichever serves the display */
+}
+
+static glc_native *open_context(int device, int major, int minor) {
+    (void)device;
+    if (!glfwInit()) return NULL;
+    glc_native *native = calloc(1, sizeof *native);
+    if (!native) return NULL;
+    glfwDefaultWindowHints();
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, minor);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE); /* macOS offers nothing else */
+    native->window = glfwCreateWindow(1, 1, "glcluster", NULL, NULL);
+    glfwDefaultWindowHints();
+    if (native->window) return native;
+    free(native);
+    return NULL;
+}
+
+static bool make_current(glc_native *native) {
+    native->previous = glfwGetCurrentContext();
+    glfwMakeContextCurrent(native->window);
+    return glfwGetCurrentContext() == native->window;
+}
+
+static void release(glc_native *native) {
+    glfwMakeContextCurrent(native->previous);
+}
+
+static void close_context(glc_native *native) {
+    glfwDestroyWindow(native->window);
+    free(native);
+}
+
+const glc_platform_ops glc_glfw_platform = {GLC_PLATFORM_GLFW, count_devices, open_context,
+                                            make_current,      release,       close_context};

@@ -1,0 +1,146 @@
+#include "gl/program.h"
+
+#include "gl/shader_files.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define INCLUDE "#include \""
+
+enum { MAX_PIECES = 32 };
+
+struct glc_program {
+    struct glc_program *next;
+    const char *file;
+    GLuint name;
+    char defines[];
+};
+
+/* A shader's text, as the pieces that glShaderSource() joins. */
+typedef struct source {
+    const GLchar *pieces[MAX_PIECES];
+    GLint lengths[MAX_PIECES];
+    GLsizei count;
+} source;
+
+static void append(glc_defines *defines, const char *format, ...) GLC_PRINTF(2);
+static void append(glc_defines *defines, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(defines->text + defines->length, sizeof defines->text - defines->length, format,
+                    arguments);
+    va_end(arguments);
+    defines->length += strlen(defines->text + defines->length);
+}
+
+void glc_define(glc_defines *defines, const char *name, long value) {
+    append(defines, "#define %s (%ld)\n", name, value);
+}
+
+void glc_define_each(glc_defines *defines, const char *name, size_t count) {
+    append(defines, "#define %sS %zu\n#define EACH_%s(DO)", name, count, name);
+    for (size_t i = 0; i < count; i++) append(defines, " DO(%zu)", i);
+    append(defines, "\n");
+}
+
+static void add_piece(source *s, const char *text, size_t length) {
+    if (s->count == MAX_PIECES) return; /* the compiler will miss the rest */
+    s->pieces[s->count] = text;
+    s->lengths[s->count++] = (GLint)length;
+}
+
+static const char *embedded_text(const char *name, size_t length) {
+    for (const glc_shader_file *file = glc_shader_files; file->name; file++)
+        if (strncmp(file->name, name, length) == 0 && file->name[length] == '\0')
+            return (const char *)file->text;
+    return "#error no such shader file\n";
+}
+
+/* Adds a file, with each #include "NAME" replaced by that file, which includes no others. */
+static void add_file(source *s, const char *name) {
+    const char *text = embedded_text(name, strlen(name));
+    for (const char *directive = NULL; (directive = strstr(text, INCLUDE));) {
+        add_piece(s, text, (size_t)(directive - text));
+        const char *included_name = directive + strlen(INCLUDE);
+        const char *included = embedded_text(included_name, strcspn(included_name, "\""));
+        add_piece(s, included, strlen(included));
+        text = included_name + strcspn(included_name, "\n");
+    }
+    add_piece(s, text, strlen(text));
+}
+
+static const char *version_line(const glc_gl *gl, GLenum stage) {
+    if (stage == GL_COMPUTE_SHADER) return "#version 430 core\n";
+    if (gl->version >= 40) return "#version 400 core\n";
+    if (gl->device.view.exact)
+        return "#version 330 core\n#extension GL_ARB_gpu_shader5 : require\n";
+    return "#version 330 core\n#define precise\n";
+}
+
+static glc_status attach(glc_gl *gl, GLuint program, GLenum stage, const char *file,
+                         const char *defines) {
+    source s = {.count = 0};
+    const char *version = version_line(gl, stage);
+    add_piece(&s, version, strlen(version));
+    add_piece(&s, defines, strlen(defines));
+    add_file(&s, file);
+
+    const GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, s.count, s.pieces, s.lengths);
+    glCompileShader(shader);
+    GLint compiled = GL_FALSE;
+    char log[400] = "";
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    GLC_TRY(glc_gl_check(gl, "compiling a shader"));
+    return compiled ? GLC_OK : glc_fail(gl->ctx, GLC_ERR_GL, "%s does not compile: %s", file, log);
+}
+
+static glc_status build(glc_gl *gl, GLuint program, const char *file, const char *defines) {
+    if (strstr(file, ".comp")) {
+        GLC_TRY(attach(gl, program, GL_COMPUTE_SHADER, file, defines));
+    } else {
+        GLC_TRY(attach(gl, program, GL_VERTEX_SHADER, "raster/quad.vert", ""));
+        GLC_TRY(attach(gl, program, GL_FRAGMENT_SHADER, file, defines));
+    }
+    glLinkProgram(program);
+    GLint linked = GL_FALSE;
+    char log[400] = "";
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    GLC_TRY(glc_gl_check(gl, "linking a shader"));
+    return linked ? GLC_OK : glc_fail(gl->ctx, GLC_ERR_GL, "%s does not link: %s", file, log);
+}
+
+glc_status glc_program_get(glc_gl *gl, const char *file, const glc_defines *defines, GLuint *out) {
+    for (const struct glc_program *known = gl->programs; known; known = known->next)
+        if (strcmp(known->file, file) == 0 && strcmp(known->defines, defines->text) == 0) {
+            *out = known->name;
+            return GLC_OK;
+        }
+    struct glc_program *program = glc_alloc(gl->ctx, 1, sizeof *program + defines->length + 1);
+    if (!program) return GLC_ERR_MEMORY;
+    *program = (struct glc_program){gl->programs, file, glCreateProgram()};
+    memcpy(program->defines, defines->text, defines->length + 1);
+    const glc_status status = build(gl, program->name, file, program->defines);
+    if (status != GLC_OK) {
+        glDeleteProgram(program->name);
+        free(program);
+        return status;
+    }
+    gl->programs = program;
+    *out = program->name;
+    return GLC_OK;
+}
+
+void glc_programs_free(struct glc_program *programs) {
+    while (programs) {
+        struct glc_program *next = programs->next;
+        free(programs);
+        programs = next;
+    }
+}
