@@ -32,5 +32,6 @@ add_library(glc_openmp INTERFACE)
 if(GLC_WITH_OPENMP AND OpenMP_C_FOUND)
     target_link_libraries(glc_openmp INTERFACE OpenMP::OpenMP_C)
 else()
-    target_compile_options(glc_openmp INTERFACE -Wno-unknown-pragmas)
+    target_compile_options(glc_openmp INTERFACE -Wno-unknown-pragmas -Wno-unused)
+    target_compile_options(glc_openmp INTERFACE -Wno-unused-parameter) # only pragmas used them
 endif()

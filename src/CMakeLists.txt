@@ -53,7 +53,7 @@ endif()
 # Only these files may use wider instructions; the processor is asked before they are called.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_sources(glc_objects PRIVATE engine/cpu/avx2.c engine/cpu/avx512.c)
-    set_source_files_properties(engine/cpu/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+    set_source_files_properties(engine/cpu/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2")
     set_source_files_properties(engine/cpu/avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f")
     target_compile_definitions(glc_objects PRIVATE GLC_HAVE_X86_KERNELS)
 endif()

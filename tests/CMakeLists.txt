@@ -1,13 +1,20 @@
-# glc_add_test(NAME SOURCES files... LIBRARIES targets...): a C test program. Exit 77 is a skip.
+# glc_add_test(NAME SOURCES files... LIBRARIES targets... [EACH arguments...]): a C test program, run
+# once, or once with each argument. Exit 77 is a skip.
 function(glc_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;EACH")
     add_executable(test_${name} ${arg_SOURCES})
     target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} m)
     set_target_properties(test_${name} PROPERTIES
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-    add_test(NAME ${name} COMMAND test_${name})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+    if(NOT arg_EACH)
+        add_test(NAME ${name} COMMAND test_${name})
+        set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+    endif()
+    foreach(argument IN LISTS arg_EACH)
+        add_test(NAME ${name}.${argument} COMMAND test_${name} ${argument})
+        set_tests_properties(${name}.${argument} PROPERTIES SKIP_RETURN_CODE 77)
+    endforeach()
 endfunction()
 
 add_subdirectory(library)

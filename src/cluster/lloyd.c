@@ -31,7 +31,7 @@ static glc_status move_centers(glc_fit *fit, double shift_limit, center_history 
     bool changed = false;
     GLC_TRY(fit->points->engine->fit->update(fit, &changed));
     *settled = !changed;
-    if (!changed || shift_limit == 0) return GLC_OK;
+    if (!changed || !centers->now) return GLC_OK;
     double shift = 0;
     GLC_TRY(measure_shift(fit, centers, &shift));
     *settled = shift <= shift_limit;

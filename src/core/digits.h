@@ -66,6 +66,15 @@ static inline void glc_digits_add_row(const glc_digits *digits, uint64_t *counte
     glc_digits_add(digits, counters, glc_digits_load(x + j, d - j) * weight);
 }
 
+/* Adds x[0]^2, ..., x[d - 1]^2 to d sums; the rest of the last group is spoiled. */
+static inline void glc_digits_add_squares(const glc_digits *digits, uint64_t *counters,
+                                          const float *x, size_t d) {
+    for (size_t j = 0; j < d; j += 4, counters += digits->count * 4) {
+        const glc_double4 values = glc_digits_load(x + j, d - j);
+        glc_digits_add(digits, counters, values * values);
+    }
+}
+
 /* The value of sum number `index`. */
 glc_exact glc_digits_value(const glc_digits *digits, const uint64_t *counters, size_t index);
 

@@ -55,15 +55,44 @@ void glc_exact_add_scaled(glc_exact *sum, int64_t integer, int exponent) {
     }
 }
 
+static uint64_t bits_of(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 void glc_exact_add_double(glc_exact *sum, double term) {
     if (term == 0) return;
-    uint64_t bits = 0;
-    memcpy(&bits, &term, sizeof bits);
+    const uint64_t bits = bits_of(term);
     const uint64_t leading_one = (uint64_t)1 << 52;
     const uint64_t mantissa = (bits & (leading_one - 1)) | leading_one;
     const int zeros = __builtin_ctzll(mantissa);
     const int64_t odd = (int64_t)(mantissa >> zeros);
     glc_exact_add_scaled(sum, term < 0 ? -odd : odd, (int)((bits >> 52) & 0x7FF) - 1075 + zeros);
+}
+
+/* Cuts 50-bit digits off all the terms, highest first, as digits.h explains. One is often enough.
+ */
+void glc_exact_add_terms(glc_exact *sum, double *terms, size_t count) {
+    int32_t greatest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t biased_exponent = (int32_t)(bits_of(terms[i]) >> 52) & 0x7FF;
+        greatest = biased_exponent > greatest ? biased_exponent : greatest;
+    }
+    uint64_t left = (uint64_t)greatest;
+    for (int exponent = greatest - 1022; left != 0 && exponent > GLC_EXACT_LOW;) {
+        exponent = exponent - 50 > GLC_EXACT_LOW ? exponent - 50 : GLC_EXACT_LOW;
+        const double cutter = ldexp(1.5, 52 + exponent);
+        uint64_t digits = 0;
+        left = 0;
+        for (size_t i = 0; i < count; i++) {
+            const double rounded = terms[i] + cutter;
+            digits += bits_of(rounded) - bits_of(cutter);
+            terms[i] -= rounded - cutter;
+            left |= bits_of(terms[i]) << 1;
+        }
+        glc_exact_add_scaled(sum, (int64_t)digits, exponent);
+    }
 }
 
 /* Schoolbook product of two magnitudes, less its lowest `dropped` words. */

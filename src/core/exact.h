@@ -6,6 +6,7 @@
 #define GLC_CORE_EXACT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum { GLC_EXACT_WORDS = 16, GLC_EXACT_LOW = -224 };
@@ -22,6 +23,9 @@ void glc_exact_add_scaled(glc_exact *sum, int64_t integer, int exponent);
 
 /* Adds a multiple of the unit, such as the product of two working floats. */
 void glc_exact_add_double(glc_exact *sum, double term);
+
+/* Adds up to 4,096 such terms, many times faster than one by one. Leaves zeros in their place. */
+void glc_exact_add_terms(glc_exact *sum, double *terms, size_t count);
 
 /* a x b, rounded toward zero to the unit. */
 glc_exact glc_exact_multiply(const glc_exact *a, const glc_exact *b);

@@ -25,17 +25,19 @@ static inline float glc_flush(float value) {
     return fabsf(value) < GLC_TINY ? 0.0F : value;
 }
 
+typedef float glc_float4 __attribute__((vector_size(16), aligned(4), may_alias));
+
 static inline float glc_dist2(const float *x, const float *c, size_t d) {
-    float a[4] = {0, 0, 0, 0};
+    glc_float4 a = {0, 0, 0, 0};
     size_t j = 0;
-    for (; j + 4 <= d; j += 4)
-        for (size_t lane = 0; lane < 4; lane++) {
-            const float e = x[j + lane] - c[j + lane];
-            a[lane] += e * e;
-        }
-    for (size_t lane = 0; j + lane < d; lane++) {
-        const float e = x[j + lane] - c[j + lane];
-        a[lane] += e * e;
+    for (; j + 4 <= d; j += 4) {
+        const glc_float4 e = *(const glc_float4 *)(x + j) - *(const glc_float4 *)(c + j);
+        a += e * e;
+    }
+    if (j < d) {
+        const glc_float4 e = {x[j] - c[j], j + 1 < d ? x[j + 1] - c[j + 1] : 0,
+                              j + 2 < d ? x[j + 2] - c[j + 2] : 0, 0};
+        a += e * e;
     }
     return (a[0] + a[1]) + (a[2] + a[3]);
 }

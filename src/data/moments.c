@@ -1,12 +1,12 @@
 #include "data/moments.h"
 
-#include "core/digits.h"
+#include "engine/cpu/kernels.h"
 
 enum { BAND = 128 }; /* columns at a time, so that a thread's counters fit its stack */
 
 typedef struct band_sums {
-    uint64_t values[BAND * GLC_MAX_DIGITS];
-    uint64_t squares[BAND * GLC_MAX_DIGITS];
+    uint64_t values[(BAND + 4) * GLC_MAX_DIGITS];
+    uint64_t squares[(BAND + 4) * GLC_MAX_DIGITS];
 } band_sums;
 
 /* n^2 variance = n sum(x^2) - sum(x)^2, which is exact in integers. */
@@ -30,12 +30,10 @@ static void band_moments(const glc_context *ctx, const glc_rows *rows, size_t fi
     {
         band_sums part = {{0}, {0}};
 #pragma omp for nowait
-        for (size_t i = 0; i < rows->n; i++)
-            for (size_t j = 0; j < count; j += 4) {
-                const glc_double4 x = glc_digits_load(glc_row(rows, i) + first + j, count - j);
-                glc_digits_add(&plain, part.values + j * plain.count, x);
-                glc_digits_add(&squared, part.squares + j * squared.count, x * x);
-            }
+        for (size_t i = 0; i < rows->n; i++) {
+            ctx->kernels->add_row(&plain, part.values, glc_row(rows, i) + first, count, 1);
+            ctx->kernels->add_squares(&squared, part.squares, glc_row(rows, i) + first, count);
+        }
 #pragma omp critical(glc_moments)
         for (size_t i = 0; i < GLC_COUNT(total.values); i++) {
             total.values[i] += part.values[i];

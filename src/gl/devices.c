@@ -21,11 +21,12 @@ static const glc_platform_ops *const platforms[] = {
     &glc_egl_platform,
 #endif
     &glc_glfw_platform,
+    NULL,
 };
 
 /* Finds the platform of device `*index`, and its number there. NULL past the last. */
 static const glc_platform_ops *locate(int *index) {
-    for (size_t i = 0; i < GLC_COUNT(platforms); i++) {
+    for (size_t i = 0; platforms[i]; i++) {
         const int count = platforms[i]->count_devices();
         if (*index < count) return platforms[i];
         *index -= count;

@@ -3,6 +3,7 @@
 #include "core/os.h"
 #include "gl/program.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -157,11 +158,10 @@ glc_status glc_gl_check(glc_gl *gl, const char *doing) {
 glc_status glc_gl_reserve(glc_gl *gl, size_t bytes) {
     const uint64_t limit = gl->ctx->options.memory;
     if (limit > 0 && gl->reserved_bytes + bytes > limit)
-        return glc_fail(
-            gl->ctx, GLC_ERR_MEMORY,
-            "out of GPU memory: this job needs at least %.2f MiB and --memory allows %.2f; "
-            "raise it, or use --engine cpu",
-            (double)(gl->reserved_bytes + bytes) / (1 << 20), (double)limit / (1 << 20));
+        return glc_fail(gl->ctx, GLC_ERR_MEMORY,
+                        "out of GPU memory: this job needs at least %" PRIu64
+                        " bytes and --memory allows %" PRIu64 "; raise it, or use --engine cpu",
+                        gl->reserved_bytes + bytes, limit);
     gl->reserved_bytes += bytes;
     return GLC_OK;
 }

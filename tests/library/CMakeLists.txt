@@ -1,0 +1,25 @@
+# These link the static library, to reach its insides as well as its public functions.
+add_library(glc_test_support STATIC support.c reference.c)
+target_include_directories(glc_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+find_package(GLEW REQUIRED)
+target_link_libraries(glc_test_support PUBLIC glcluster_static GLEW::GLEW)
+
+foreach(name exact data kmeans)
+    glc_add_test(${name} SOURCES ${name}.c LIBRARIES glc_test_support)
+endforeach()
+glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster compute cpu)
+glc_add_test(same_bits SOURCES same_bits.c LIBRARIES glc_test_support
+             EACH scalar avx2 avx512 raster raster-small compute compute-small)
+
+if(NOT APPLE) # its linker cannot wrap
+    glc_add_test(raster_calls SOURCES raster_calls.c LIBRARIES glc_test_support)
+    target_link_options(test_raster_calls PRIVATE LINKER:--wrap=glDrawArrays,--wrap=glReadPixels)
+    glc_add_test(out_of_memory SOURCES out_of_memory.c LIBRARIES glc_test_support)
+    target_link_options(test_out_of_memory PRIVATE
+                        LINKER:--wrap=calloc,--wrap=realloc,--wrap=glGetError)
+endif()
+
+glc_add_test(example SOURCES ${PROJECT_SOURCE_DIR}/examples/kmeans.c LIBRARIES glcluster)
+set_tests_properties(example PROPERTIES
+                     PASS_REGULAR_EXPRESSION "^(0 0 0 1 1 1|1 1 1 0 0 0) inertia 2.667"
+                     SKIP_REGULAR_EXPRESSION "no OpenGL 3.3 context")

@@ -4,21 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { LANES = 8 };
+enum { LANES = 8, CENTERS = 3 }; /* a fourth would spill sums from the 16 registers */
 typedef __m256 floats;
 typedef __m256i ints;
 
 static inline floats broadcast(float value) {
     return _mm256_set1_ps(value);
-}
-
-/* The rule has two additions to each multiplication, and AMD's adders are separate from its
- * multipliers. So every other x - c goes to a multiplier, as x - 1 x c, which rounds the same. */
-static inline floats subtract(floats x, floats c, size_t vector) {
-    if (vector % 2 == 0) return x - c;
-    floats one = broadcast(1);
-    __asm__("" : "+x"(one)); /* or the compiler turns it back */
-    return _mm256_fnmadd_ps(one, c, x);
 }
 
 /* Distances are never negative, so they order like their bits, and the integer units can help. */
@@ -30,6 +21,12 @@ static inline void keep_less(floats *least, ints *label, floats dist2, int32_t c
     *least = _mm256_castsi256_ps(_mm256_min_epi32(before, offered));
 }
 
+static inline uint64_t less_bits(const float *a, const float *b) {
+    return (uint64_t)_mm256_movemask_ps(
+        _mm256_cmp_ps(_mm256_loadu_ps(a), _mm256_loadu_ps(b), _CMP_LT_OQ));
+}
+
 #include "engine/cpu/strip.inc"
 
-const glc_kernels glc_kernels_avx2 = {"AVX2", LANES, nearest, distances, glc_digits_add_row};
+const glc_kernels glc_kernels_avx2 = {
+    "AVX2", LANES, nearest, distances, list_less, glc_digits_add_row, glc_digits_add_squares};

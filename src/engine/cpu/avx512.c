@@ -4,17 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { LANES = 16 };
+enum { LANES = 16, CENTERS = 4 };
 typedef __m512 floats;
 typedef __m512i ints;
 
 static inline floats broadcast(float value) {
     return _mm512_set1_ps(value);
-}
-
-static inline floats subtract(floats x, floats c, size_t vector) {
-    (void)vector;
-    return x - c;
 }
 
 static inline void keep_less(floats *least, ints *label, floats dist2, int32_t center) {
@@ -23,6 +18,11 @@ static inline void keep_less(floats *least, ints *label, floats dist2, int32_t c
     *least = _mm512_min_ps(*least, dist2);
 }
 
+static inline uint64_t less_bits(const float *a, const float *b) {
+    return _mm512_cmp_ps_mask(_mm512_loadu_ps(a), _mm512_loadu_ps(b), _CMP_LT_OQ);
+}
+
 #include "engine/cpu/strip.inc"
 
-const glc_kernels glc_kernels_avx512 = {"AVX-512", LANES, nearest, distances, glc_digits_add_row};
+const glc_kernels glc_kernels_avx512 = {
+    "AVX-512", LANES, nearest, distances, list_less, glc_digits_add_row, glc_digits_add_squares};

@@ -11,8 +11,7 @@ glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
     } widest_first[] = {
 #ifdef GLC_HAVE_X86_KERNELS
         {"avx512", &glc_kernels_avx512, __builtin_cpu_supports("avx512f") != 0},
-        {"avx2", &glc_kernels_avx2,
-         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")},
+        {"avx2", &glc_kernels_avx2, __builtin_cpu_supports("avx2") != 0},
 #endif
         {"scalar", &glc_kernels_scalar, true},
     };

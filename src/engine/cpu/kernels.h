@@ -22,9 +22,12 @@ typedef struct glc_kernels {
     void (*nearest)(const glc_tile *tile, int32_t *labels);
     /* Writes dist2[center x pitch + row]. */
     void (*distances)(const glc_tile *tile, float *dist2, size_t pitch);
-    /* glc_digits_add_row(), compiled for this instruction set. */
+    /* Lists each i with a[i] < b[i], in order, and returns how many. */
+    size_t (*list_less)(const float *a, const float *b, size_t count, uint16_t *indices);
+    /* Those of digits.h, compiled for this instruction set. */
     void (*add_row)(const glc_digits *digits, uint64_t *counters, const float *x, size_t d,
                     double weight);
+    void (*add_squares)(const glc_digits *digits, uint64_t *counters, const float *x, size_t d);
 } glc_kernels;
 
 extern const glc_kernels glc_kernels_scalar;

@@ -24,4 +24,12 @@ static void distances(const glc_tile *tile, float *dist2, size_t pitch) {
         for (size_t c = 0; c < tile->k; c++) dist2[c * pitch + i] = distance(tile, i, c);
 }
 
-const glc_kernels glc_kernels_scalar = {"scalar", 1, nearest, distances, glc_digits_add_row};
+static size_t list_less(const float *a, const float *b, size_t count, uint16_t *indices) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        if (a[i] < b[i]) indices[found++] = (uint16_t)i;
+    return found;
+}
+
+const glc_kernels glc_kernels_scalar = {
+    "scalar", 1, nearest, distances, list_less, glc_digits_add_row, glc_digits_add_squares};

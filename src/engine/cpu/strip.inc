@@ -1,15 +1,15 @@
 /* The SIMD kernels, written once. The including file defines `floats` and `ints` (vectors of
- * LANES), broadcast(), subtract(), keep_less() and transpose_4_columns().
+ * LANES), broadcast(), CENTERS, keep_less(), less_bits() and transpose_4_columns().
  *
  * A vector holds one coordinate of LANES different rows. The rule then needs no work across lanes,
  * and neither does the search for the least. Rows are transposed a strip at a time. */
 
-enum { VECTORS = 2, STRIP = VECTORS * LANES, CENTERS = 4 };
+enum { VECTORS = 2, STRIP = VECTORS * LANES };
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 8")
 
-/* The distances of one strip to CENTERS centers: eight sums that stay in registers. */
+/* The distances of one strip to CENTERS centers: sums that stay in registers. */
 typedef struct patch {
     floats at[CENTERS][VECTORS];
 } patch;
@@ -20,6 +20,10 @@ static void transpose_strip(const glc_tile *tile, size_t first) {
     const float *rows[STRIP];
     for (size_t i = 0; i < STRIP; i++)
         rows[i] = tile->x + glc_min(first + i, tile->count - 1) * tile->stride;
+    /* Rows are read across, which the processor's own prefetching follows badly. */
+    if (d <= 128)
+        for (size_t byte = 0; byte < STRIP * d * sizeof(float); byte += 64)
+            __builtin_prefetch((const char *)(rows[STRIP - 1] + d) + byte);
     if (d < 4) {
         for (size_t j = 0; j < d; j++)
             for (size_t i = 0; i < STRIP; i++) tile->scratch[j * STRIP + i] = rows[i][j];
@@ -37,7 +41,7 @@ INLINE patch squares(const floats *strip, const float *const *centers, size_t j)
     UNROLL for (size_t c = 0; c < CENTERS; c++) {
         const floats center = broadcast(centers[c][j]);
         UNROLL for (size_t v = 0; v < VECTORS; v++) {
-            const floats e = subtract(strip[j * VECTORS + v], center, v);
+            const floats e = strip[j * VECTORS + v] - center;
             result.at[c][v] = e * e;
         }
     }
@@ -101,4 +105,18 @@ static void distances(const glc_tile *tile, float *dist2, size_t pitch) {
                 memcpy(dist2 + (center + c) * pitch + first, found.at[c], sizeof found.at[c]);
         }
     }
+}
+
+static size_t list_less(const float *a, const float *b, size_t count, uint16_t *indices) {
+    size_t found = 0;
+    size_t i = 0;
+    for (; i + 64 <= count; i += 64) {
+        uint64_t bits = 0;
+        for (size_t j = 0; j < 64; j += LANES) bits |= less_bits(a + i + j, b + i + j) << j;
+        for (; bits; bits &= bits - 1)
+            indices[found++] = (uint16_t)(i + (size_t)__builtin_ctzll(bits));
+    }
+    for (; i < count; i++)
+        if (a[i] < b[i]) indices[found++] = (uint16_t)i;
+    return found;
 }

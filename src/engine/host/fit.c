@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { BLOCK_ROWS = 256 };
+
 typedef struct host_fit {
     glc_fit base;
     float *centers;
@@ -88,20 +90,28 @@ static glc_status update(glc_fit *base, bool *changed) {
     return GLC_OK;
 }
 
+static void measure_block(const host_fit *fit, size_t first, glc_exact *inertia, float *dist2) {
+    const glc_rows *rows = fit->base.points->rows;
+    const size_t count = glc_min(BLOCK_ROWS, rows->n - first);
+    double terms[BLOCK_ROWS];
+    for (size_t i = first; i < first + count; i++) {
+        const float *center = fit->centers + (size_t)fit->labels[i] * rows->d;
+        const float distance = glc_dist2(glc_row(rows, i), center, rows->d);
+        terms[i - first] = glc_weight(rows, i) * distance;
+        if (dist2) dist2[i] = distance;
+    }
+    glc_exact_add_terms(inertia, terms, count);
+}
+
 static glc_status measure(glc_fit *base, glc_exact *inertia, float *dist2) {
-    const host_fit *fit = (host_fit *)base;
     const glc_rows *rows = base->points->rows;
     *inertia = (glc_exact){{0}};
-#pragma omp parallel num_threads(glc_threads_for(base->points->ctx, rows->n *(rows->d + 16)))
+#pragma omp parallel num_threads(glc_threads_for(base->points->ctx, (rows->d + 4) * rows->n))
     {
         glc_exact part = {{0}};
 #pragma omp for nowait
-        for (size_t i = 0; i < rows->n; i++) {
-            const float *center = fit->centers + (size_t)fit->labels[i] * rows->d;
-            const float distance = glc_dist2(glc_row(rows, i), center, rows->d);
-            glc_exact_add_double(&part, glc_weight(rows, i) * distance);
-            if (dist2) dist2[i] = distance;
-        }
+        for (size_t first = 0; first < rows->n; first += BLOCK_ROWS)
+            measure_block((host_fit *)base, first, &part, dist2);
 #pragma omp critical(glc_inertia)
         glc_exact_add(inertia, &part);
     }

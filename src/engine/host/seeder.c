@@ -1,5 +1,6 @@
 /* Seeding state on the host. A new center comes nearer to few rows, and only those cost an exact
  * addition. */
+#include "engine/cpu/kernels.h"
 #include "engine/host/host.h"
 
 #include <stdlib.h>
@@ -44,25 +45,27 @@ static glc_status sweep_distances(host_seeder *seeder, const float *centers, siz
 /* How much the block's center would lower the block's potential. */
 static glc_exact block_gain(const host_seeder *seeder, const glc_block *block) {
     const float *least = seeder->least + block->first;
-    glc_exact before = {{0}};
-    glc_exact after = {{0}};
-    for (size_t i = 0; i < block->count; i++)
-        if (block->dist2[i] < least[i]) {
-            const double weight = glc_weight(seeder->base.points->rows, block->first + i);
-            glc_exact_add_double(&before, weight * least[i]);
-            glc_exact_add_double(&after, weight * block->dist2[i]);
-        }
-    glc_exact_subtract(&before, &after);
-    return before;
+    uint16_t nearer[GLC_MAX_SEGMENT_ROWS];
+    const size_t count =
+        seeder->base.points->ctx->kernels->list_less(block->dist2, least, block->count, nearer);
+    double terms[2 * GLC_MAX_SEGMENT_ROWS];
+    for (size_t t = 0; t < count; t++) {
+        const double weight = glc_weight(seeder->base.points->rows, block->first + nearer[t]);
+        terms[2 * t] = weight * least[nearer[t]];
+        terms[2 * t + 1] = -weight * block->dist2[nearer[t]];
+    }
+    glc_exact gain = {{0}};
+    glc_exact_add_terms(&gain, terms, 2 * count);
+    return gain;
 }
 
 static void start_block(void *user, const glc_block *block) {
     const host_seeder *seeder = user;
+    double terms[GLC_MAX_SEGMENT_ROWS];
+    for (size_t i = 0; i < block->count; i++)
+        terms[i] = glc_weight(seeder->base.points->rows, block->first + i) * block->dist2[i];
     glc_exact potential = {{0}};
-    for (size_t i = 0; i < block->count; i++) {
-        const double weight = glc_weight(seeder->base.points->rows, block->first + i);
-        glc_exact_add_double(&potential, weight * block->dist2[i]);
-    }
+    glc_exact_add_terms(&potential, terms, block->count);
     seeder->base.potentials[block->first / GLC_MAX_SEGMENT_ROWS] = potential;
     memcpy(seeder->least + block->first, block->dist2, block->count * sizeof(float));
 }

@@ -68,7 +68,7 @@ static glc_status upload_tile(const glc_raster *raster, const glc_raster_tile *t
     const size_t width = (size_t)tile->width;
     const size_t height = (size_t)tile->height;
     const size_t line_bytes = width * groups * TEXEL_BYTES;
-    const size_t strip_lines = glc_min(glc_div_up(STRIP_BYTES, line_bytes), height);
+    const size_t strip_lines = glc_min(1 + STRIP_BYTES / (line_bytes + 1), height);
     float *planes = glc_alloc(raster->gl->ctx, strip_lines, line_bytes);
     if (!planes) return GLC_ERR_MEMORY;
     for (size_t line = 0; line < height; line += strip_lines) {

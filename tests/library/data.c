@@ -1,0 +1,165 @@
+/* Data sets: the frame, missing values, scaling, and rows that arrive in pieces. */
+#include "data/data.h"
+#include "library/support.h"
+
+#include <math.h>
+
+enum { LONG = 2 * GLC_FRAME_ROWS + 100 };
+
+static glc_context *ctx;
+
+static glc_data_options options_with(glc_scale scale, glc_missing missing) {
+    glc_data_options options;
+    glc_data_options_init(&options, sizeof options);
+    options.scale = scale;
+    options.missing = missing;
+    return options;
+}
+
+static bool near(double found, double expected) {
+    return fabs(found - expected) <= 1e-6 * fabs(expected);
+}
+
+static void offsets_and_units(void) {
+    const double steps[] = {0, 1, 2, 50, 51, 52};
+    const double offsets[] = {1.7e9, -1.7e15, 0, 0, 0, 0};
+    const double units[] = {1, 1, 1e-25, 1e25, 1e-150, 1e150};
+    for (size_t i = 0; i < COUNT(units); i++) {
+        double x[COUNT(steps)];
+        double weights[COUNT(steps)];
+        for (size_t row = 0; row < COUNT(x); row++) {
+            x[row] = offsets[i] + steps[row] * units[i];
+            weights[row] = 1 / units[i];
+        }
+        const glc_kmeans_options options = until_stable(2);
+        glc_result *result = fit(ctx, COLUMN(x), weights, NULL, &options);
+        CHECK(near(result->centers[0] - offsets[i], units[i]));
+        CHECK(near(result->centers[1] - offsets[i], 51 * units[i]));
+        CHECK(fabs(result->inertia / units[i] - 4) < 1e-4 && logged[0] == '\0');
+        glc_result_destroy(result);
+    }
+}
+
+static void ordinary_floats_are_not_copied(void) {
+    float x[] = {1, 2, 0, 4e9F};
+    glc_data *data = NULL;
+    CHECK_OK(ctx,
+             glc_data_from_matrix(ctx, &(glc_matrix){x, 2, 2, 0, GLC_FLOAT32}, NULL, NULL, &data));
+    CHECK(data->rows.x == x);
+    glc_data_destroy(data);
+    x[2] = 1e-20F;
+    CHECK_OK(ctx,
+             glc_data_from_matrix(ctx, &(glc_matrix){x, 2, 2, 0, GLC_FLOAT32}, NULL, NULL, &data));
+    CHECK(data->rows.x != x && data->rows.x[2] == 0 && x[2] == 1e-20F);
+    glc_data_destroy(data);
+}
+
+static void pieces_do_not_matter(void) {
+    double *x = zeroed(LONG, 2 * sizeof *x);
+    double *weights = zeroed(LONG, sizeof *weights);
+    for (size_t i = 0; i < LONG; i++) {
+        x[2 * i] = 1.7e9 + (double)i * any_unit();
+        x[2 * i + 1] = i % 97 == 5 ? NAN : any_unit();
+        weights[i] = any_unit();
+    }
+    const glc_data_options data_options = options_with(GLC_SCALE_ZSCORE, GLC_MISSING_DROP);
+    const glc_kmeans_options options = until_stable(4);
+    glc_result *whole =
+        fit(ctx, &(glc_matrix){x, LONG, 2, 0, GLC_FLOAT64}, weights, &data_options, &options);
+    for (size_t i = 0; i < LONG; i++) CHECK((whole->labels[i] == -1) == (i % 97 == 5));
+
+    glc_data *data = NULL;
+    CHECK_OK(ctx, glc_data_create(ctx, 2, &data_options, &data));
+    for (size_t first = 0, count = 0; first < LONG; first += count) {
+        count = glc_min(any_below(700), LONG - first);
+        CHECK_OK(ctx, glc_data_append(data, &(glc_matrix){x + 2 * first, count, 2, 0, GLC_FLOAT64},
+                                      weights + first));
+    }
+    glc_result *pieces = NULL;
+    CHECK(glc_kmeans(data, &options, &pieces) == GLC_ERR_ARGUMENT);
+    CHECK_OK(ctx, glc_data_finish(data));
+    CHECK_OK(ctx, glc_kmeans(data, &options, &pieces));
+    CHECK(same_bits(pieces, whole) && pieces->dropped == (LONG - 6) / 97 + 1);
+    glc_result_destroy(pieces);
+    glc_result_destroy(whole);
+    glc_data_destroy(data);
+    free(weights);
+    free(x);
+}
+
+static void scaling_and_filling(void) {
+    /* Columns of very different units, a constant one, and a gap whose column's mean is 4. */
+    const double x[] = {1e-30, 7, 2e30, 3e-30, 7, NAN, 5e-30, 7, 4e30, 7e-30, 7, 6e30};
+    const glc_matrix matrix = {x, 4, 3, 0, GLC_FLOAT64};
+    const glc_kmeans_options options = until_stable(1);
+    const double inertias[] = {
+        [GLC_SCALE_ZSCORE] = 4 + 4, [GLC_SCALE_MINMAX] = 20.0 / 36 + 8.0 / 16};
+    for (glc_scale scale = GLC_SCALE_ZSCORE; scale <= GLC_SCALE_MINMAX; scale++) {
+        const glc_data_options data_options = options_with(scale, GLC_MISSING_MEAN);
+        glc_result *result = fit(ctx, &matrix, NULL, &data_options, &options);
+        CHECK(near(result->centers[0], 4e-30) && result->centers[1] == 7 &&
+              near(result->centers[2], 4e30));
+        CHECK(near(result->inertia, inertias[scale]) && logged[0] == '\0');
+        glc_result_destroy(result);
+    }
+    const glc_data_options unscaled = options_with(GLC_SCALE_NONE, GLC_MISSING_MEAN);
+    glc_result_destroy(fit(ctx, &matrix, NULL, &unscaled, &options));
+    CHECK_CONTAINS(logged, "warning: column 1: 4 values are below");
+}
+
+static void check_refused(const glc_matrix *x, const double *weights,
+                          const glc_data_options *options, const char *message) {
+    glc_data *data = NULL;
+    CHECK(glc_data_from_matrix(ctx, x, weights, options, &data) == GLC_ERR_DATA && !data);
+    CHECK_CONTAINS(glc_error_message(ctx), message);
+}
+
+static void later_rows(void) {
+    double *x = zeroed(LONG, sizeof *x);
+    const glc_matrix matrix = {x, LONG, 1, 0, GLC_FLOAT64};
+    const glc_kmeans_options options = until_stable(2);
+    for (size_t i = 0; i < LONG; i++) x[i] = (i < GLC_FRAME_ROWS ? 0 : 1.7e9) + (double)(i % 50);
+    glc_result_destroy(fit(ctx, &matrix, NULL, NULL, &options));
+    CHECK_CONTAINS(logged, "warning: column 1: rows 4097 to 8192 are blurred");
+
+    x[3] = NAN;
+    x[5000] = 1e30;
+    glc_data_options data_options = options_with(GLC_SCALE_NONE, GLC_MISSING_DROP);
+    data_options.names = (const char *[]){"height"};
+    check_refused(&matrix, NULL, &data_options,
+                  "row 5001, column \"height\": 1e+30 is out of range");
+    CHECK_CONTAINS(glc_error_message(ctx), "--unit 9e+17");
+    data_options.unit = 9e17;
+    glc_result *result = fit(ctx, &matrix, NULL, &data_options, &options);
+    CHECK(near(result->centers[result->labels[5000]], 1e30));
+    glc_result_destroy(result);
+    free(x);
+}
+
+static void refusals(void) {
+    const float gap[] = {1, NAN};
+    const double infinite[] = {1, 2, -INFINITY};
+    const double fine[] = {1, 2};
+    const glc_data_options drop = options_with(GLC_SCALE_NONE, GLC_MISSING_DROP);
+    const glc_data_options mean = options_with(GLC_SCALE_NONE, GLC_MISSING_MEAN);
+    const glc_matrix one_row = {gap, 1, 2, 0, GLC_FLOAT32};
+    check_refused(&one_row, NULL, NULL, "row 1, column 2: the value is missing");
+    check_refused(&one_row, NULL, &drop, "every row has a missing value");
+    check_refused(&one_row, NULL, &mean, "column 2 has no values");
+    check_refused(COLUMN(infinite), NULL, &drop, "row 3, column 1: the value is infinite");
+    check_refused(COLUMN(fine), (const double[]){1, -2}, NULL, "row 2: the weight is -2");
+    check_refused(COLUMN(fine), (const double[]){0, 0}, NULL, "every weight is zero");
+    check_refused(&(glc_matrix){NULL, 0, 2, 0, GLC_FLOAT32}, NULL, NULL, "there are no rows");
+}
+
+int main(void) {
+    ctx = open_engine(GLC_ENGINE_CPU, 2);
+    offsets_and_units();
+    ordinary_floats_are_not_copied();
+    pieces_do_not_matter();
+    scaling_and_filling();
+    later_rows();
+    refusals();
+    glc_context_destroy(ctx);
+    return 0;
+}
