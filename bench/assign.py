@@ -11,7 +11,7 @@ from harness.shapes import SHAPES
 from harness.table import Column, Row, Table, spread
 
 # A compute step is short, so it takes more of them to outweigh the first, cold one.
-ITERATIONS = {"raster": 10, "compute": 50}
+ITERATIONS = {"raster": 25, "compute": 50}
 STEP_PARTS = {"raster": ("assign", "readback"), "compute": ("assign",)}
 
 # The targets, in ms: programs that do nothing but the stencil passes and their readback, or the

@@ -40,6 +40,7 @@ void glc_result_complete(glc_full_result *result, const glc_data *data, const gl
                 glc_frame_undo(&data->frame, j, result->working_centers[c * d + j]);
     for (size_t i = 0; i < data->rows.n; i++) result->sizes[result->labels[i]]++;
     glc_data_spread_labels(data, result->labels);
+    glc_data_judge_rounding(data, glc_exact_to_double(inertia));
     result->view.inertia = glc_frame_undo_inertia(&data->frame, glc_exact_to_double(inertia));
 }
 

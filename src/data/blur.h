@@ -1,5 +1,4 @@
-/* Warnings about what the frame costs: rows that float32 can no longer tell apart, and columns that
- * are flushed to zero. */
+/* Warnings about what rounding to working floats has cost. */
 #ifndef GLC_DATA_BLUR_H
 #define GLC_DATA_BLUR_H
 
@@ -14,7 +13,13 @@ void glc_blur_destroy(glc_blur *blur);
 /* Sees each framed row before and after rounding. */
 void glc_blur_watch(glc_blur *blur, const double *exact, const float *rounded);
 
-/* Ends watching; `rows` are all that were seen. */
-void glc_blur_finish(glc_blur *blur, const glc_rows *rows);
+/* Warns of a column that was mostly flushed to zero. `rows` are all that were seen, still unscaled.
+ */
+void glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows);
+
+/* Warns if rounding merged different values, by steps that are not small beside `radius`, the
+ * clusters' typical size in working units. Only a result can tell whether the lost detail mattered.
+ */
+void glc_blur_warn_of_merging(const glc_blur *blur, double radius);
 
 #endif

@@ -8,6 +8,7 @@
 #include "data/moments.h"
 #include "data/scale.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const glc_data_options defaults = {0};
@@ -30,6 +31,7 @@ static glc_status start(glc_context *ctx, size_t d, const glc_data_options *give
                        .rows = {.d = d, .stride = d},
                        .mean_variance = -1};
     GLC_TRY(glc_frame_init(ctx, &data->frame, d, &options));
+    GLC_TRY(glc_blur_create(ctx, &data->frame, &data->blur));
     return glc_intake_create(data);
 }
 
@@ -77,6 +79,11 @@ static glc_status finish_weights(glc_data *data) {
     glc_rows *rows = &data->rows;
     rows->weights = data->weights;
     if (!rows->weights) return GLC_OK;
+    if (data->flushed_weights > 0)
+        glc_log(data->ctx, GLC_LOG_WARNING,
+                "weights below %.1e are too small beside the largest, and count as zero; rows "
+                "affected: %zu",
+                0x1p-40 / data->frame.inverse_weight_unit, data->flushed_weights);
     (void)glc_find_range(data->ctx, rows->weights, rows->n, 1, 1, &rows->weight_range);
     for (size_t i = 0; i < rows->n; i++)
         if (rows->weights[i] > 0) return GLC_OK;
@@ -120,6 +127,7 @@ void glc_data_destroy(glc_data *data) {
         }
     }
     glc_intake_destroy(data->intake);
+    glc_blur_destroy(data->blur);
     glc_frame_free(&data->frame);
     free(data->values);
     free(data->weights);
@@ -165,6 +173,13 @@ glc_status glc_data_mean_variance(glc_data *data, double *variance) {
     }
     *variance = data->mean_variance;
     return GLC_OK;
+}
+
+void glc_data_judge_rounding(const glc_data *data, double inertia) {
+    const glc_rows *rows = &data->rows;
+    double weight = rows->weights ? 0 : (double)rows->n;
+    for (size_t i = 0; rows->weights && i < rows->n; i++) weight += rows->weights[i];
+    glc_blur_warn_of_merging(data->blur, sqrt(inertia / weight));
 }
 
 void glc_data_spread_labels(const glc_data *data, int32_t *labels) {

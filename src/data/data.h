@@ -2,7 +2,7 @@
 #ifndef GLC_DATA_DATA_H
 #define GLC_DATA_DATA_H
 
-#include "data/frame.h"
+#include "data/blur.h"
 #include "engine/engine.h"
 
 struct glc_data {
@@ -15,6 +15,8 @@ struct glc_data {
     float *weights;  /* behind rows.weights */
     size_t *dropped; /* the input rows left out, ascending */
     size_t dropped_count;
+    size_t flushed_weights;
+    glc_blur *blur;
     struct glc_intake *intake; /* while rows may be appended */
     bool finished;
     double mean_variance; /* negative until it is needed */
@@ -31,6 +33,9 @@ glc_status glc_data_check_finished(const glc_data *data);
 
 /* The mean of the working columns' variances, without weights. */
 glc_status glc_data_mean_variance(glc_data *data, double *variance);
+
+/* Warns if the rounding of the rows was coarse beside clusters of this working inertia. */
+void glc_data_judge_rounding(const glc_data *data, double inertia);
 
 /* Spreads the kept rows' labels, in place, over all the input rows, with -1 for the dropped. */
 void glc_data_spread_labels(const glc_data *data, int32_t *labels);

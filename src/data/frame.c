@@ -85,8 +85,12 @@ static void find_extremes(const glc_matrix *sample, size_t first, size_t count, 
 static double choose_shift(const glc_frame *frame, glc_frame_column *column, glc_type type,
                            double low, double high) {
     if (low > high) return 0;
+    /* Scaling would blow a double's rounding noise up to a full column; unshifted, it rounds away.
+     */
+    const bool noise = frame->scaled && high > low && high - low <= 2 * DBL_EPSILON * fabs(low);
     /* Floats have lost those bits already, and a shift would cost a copy. */
-    if (!frame->shift_given && type == GLC_FLOAT64 && fabs(low) > OFFSET_RATIO * (high - low))
+    if (!frame->shift_given && type == GLC_FLOAT64 && !noise &&
+        fabs(low) > OFFSET_RATIO * (high - low))
         column->shift = low;
     return fmax(fabs(low - column->shift), fabs(high - column->shift));
 }
@@ -113,7 +117,14 @@ void glc_frame_choose(glc_frame *frame, const glc_matrix *sample, const double *
     double heaviest = 0;
     for (size_t i = 0; weights && i < sample->n; i++)
         if (isfinite(weights[i])) heaviest = fmax(heaviest, weights[i]);
-    frame->inverse_weight_unit = choose_inverse_unit(heaviest);
+    glc_frame_choose_weight_unit(frame, heaviest);
+}
+
+/* Weights are copied anyway, so the heaviest always goes where it leaves most room for light ones.
+ */
+void glc_frame_choose_weight_unit(glc_frame *frame, double heaviest) {
+    frame->weight_unit_chosen = heaviest > 0;
+    frame->inverse_weight_unit = heaviest > 0 ? inverse_of(ilogb(heaviest) - 20) : 1;
 }
 
 bool glc_frame_is_identity(const glc_frame *frame) {
@@ -145,7 +156,8 @@ glc_status glc_frame_apply(glc_context *ctx, const glc_frame *frame, const glc_m
 
 double glc_frame_undo(const glc_frame *frame, size_t column, float working) {
     const glc_frame_column *c = &frame->columns[column];
-    return (working / c->gain + c->origin) / c->inverse_unit + c->shift;
+    const double value = (working / c->gain + c->origin) / c->inverse_unit + c->shift;
+    return fmax(-DBL_MAX, fmin(value, DBL_MAX)); /* rounding may pass the last double */
 }
 
 double glc_frame_undo_inertia(const glc_frame *frame, double inertia) {

@@ -23,7 +23,7 @@ typedef struct glc_frame_column {
 typedef struct glc_frame {
     size_t d;
     bool scaled;
-    bool shift_given, unit_given;
+    bool shift_given, unit_given, weight_unit_chosen;
     double inverse_weight_unit; /* a power of two */
     glc_frame_column *columns;
     char **names; /* NULL, or d */
@@ -36,6 +36,10 @@ void glc_frame_free(glc_frame *frame);
 
 /* Chooses the shifts and units that were not given. NaN and infinity are passed over. */
 void glc_frame_choose(glc_frame *frame, const glc_matrix *sample, const double *weights);
+
+/* The unit of weight comes from the heaviest of the first rows or, if those weigh nothing, from the
+ * first that does. */
+void glc_frame_choose_weight_unit(glc_frame *frame, double heaviest);
 
 bool glc_frame_is_identity(const glc_frame *frame);
 

@@ -3,7 +3,6 @@
 #include "data/intake.h"
 
 #include "core/rule.h"
-#include "data/blur.h"
 #include "data/matrix.h"
 
 #include <stdlib.h>
@@ -14,7 +13,6 @@ struct glc_intake {
     glc_type type;
     size_t value_bytes, weight_capacity, dropped_capacity;
     double *row; /* the one in hand */
-    glc_blur *blur;
     double waiting_weights[GLC_FRAME_ROWS];
 };
 
@@ -22,13 +20,11 @@ glc_status glc_intake_create(glc_data *data) {
     glc_intake *intake = data->intake = glc_alloc(data->ctx, 1, sizeof *intake);
     if (!intake) return GLC_ERR_MEMORY;
     intake->row = glc_alloc(data->ctx, data->rows.d, sizeof *intake->row);
-    if (!intake->row) return GLC_ERR_MEMORY;
-    return glc_blur_create(data->ctx, &data->frame, &intake->blur);
+    return intake->row ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 void glc_intake_destroy(glc_intake *intake) {
     if (!intake) return;
-    glc_blur_destroy(intake->blur);
     free(intake->row);
     free(intake);
 }
@@ -71,6 +67,7 @@ static glc_status store_weight(glc_data *data, size_t row, double weight) {
         return glc_fail(data->ctx, GLC_ERR_DATA,
                         "row %zu: the weight is %g, expected a finite number, 0 or more",
                         input_row(data, row), weight);
+    if (!data->frame.weight_unit_chosen) glc_frame_choose_weight_unit(&data->frame, weight);
     const double framed = weight * data->frame.inverse_weight_unit;
     if (framed > GLC_HUGE)
         return glc_fail(data->ctx, GLC_ERR_DATA,
@@ -78,6 +75,7 @@ static glc_status store_weight(glc_data *data, size_t row, double weight) {
                         "this row among them",
                         input_row(data, row), weight, GLC_FRAME_ROWS);
     data->weights[row] = glc_flush((float)framed);
+    data->flushed_weights += weight > 0 && data->weights[row] == 0;
     return GLC_OK;
 }
 
@@ -89,16 +87,16 @@ static glc_status store_row(glc_data *data, size_t row, double weight) {
     for (size_t j = 0; j < d; j++) {
         const double value = glc_frame_in(&data->frame.columns[j], intake->row[j]);
         if (fabs(value) > GLC_HUGE)
-            return glc_fail(
-                data->ctx, GLC_ERR_DATA,
-                "row %zu, %s: %g is out of range for the unit %g; correct it, or set --unit %.0e",
-                input_row(data, row), glc_frame_label(&data->frame, j).text, intake->row[j],
-                1 / data->frame.columns[j].inverse_unit,
-                fabs(intake->row[j] - data->frame.columns[j].shift) * 0x1p-40);
+            return glc_fail(data->ctx, GLC_ERR_DATA,
+                            "row %zu, %s: %g is out of range for the unit %g; correct it, move it "
+                            "among the first 4096 rows, or set --unit %.0e",
+                            input_row(data, row), glc_frame_label(&data->frame, j).text,
+                            intake->row[j], 1 / data->frame.columns[j].inverse_unit,
+                            fabs(intake->row[j] - data->frame.columns[j].shift) * 0x1p-40);
         intake->row[j] = value;
         stored[j] = glc_flush((float)value);
     }
-    glc_blur_watch(intake->blur, intake->row, stored);
+    glc_blur_watch(data->blur, intake->row, stored);
     return intake->weighted ? store_weight(data, row, weight) : GLC_OK;
 }
 
@@ -183,7 +181,7 @@ glc_status glc_intake_finish(glc_data *data) {
     float *trimmed = realloc(data->values, data->rows.n * data->rows.d * sizeof *trimmed);
     if (trimmed) data->values = trimmed;
     data->rows.x = data->values;
-    glc_blur_finish(data->intake->blur, &data->rows);
+    glc_blur_warn_of_flushing(data->blur, &data->rows);
     return GLC_OK;
 }
 
@@ -196,11 +194,10 @@ glc_status glc_intake_borrow(glc_data *data, const glc_matrix *x, const double *
     if (!glc_frame_is_identity(&data->frame) ||
         !glc_find_range(data->ctx, x->values, x->n, x->d, stride, &data->rows.x_range))
         return GLC_OK;
-    if (weights) GLC_TRY(reserve_weights(data, x->n));
-    for (size_t i = 0; weights && i < x->n; i++) {
+    for (size_t i = 0; weights && i < x->n; i++)
         if (isnan(weights[i])) return GLC_OK; /* the row may have to be dropped */
-        GLC_TRY(store_weight(data, i, weights[i]));
-    }
+    if (weights) GLC_TRY(reserve_weights(data, x->n));
+    for (size_t i = 0; weights && i < x->n; i++) GLC_TRY(store_weight(data, i, weights[i]));
     data->rows.x = x->values;
     data->rows.n = x->n;
     data->rows.stride = stride;

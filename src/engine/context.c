@@ -44,6 +44,10 @@ glc_status glc_context_create(const glc_context_options *options, glc_context **
     glc_status status = GLC_OK;
     if (ctx->options.engine == GLC_ENGINE_RASTER) status = glc_gl_open(ctx, GLC_GL_RASTER);
     if (ctx->options.engine == GLC_ENGINE_COMPUTE) status = glc_gl_open(ctx, GLC_GL_COMPUTE);
+    /* The fastest engine opens a device only for a job that wants one, unless the caller named it.
+     */
+    if (ctx->options.engine == GLC_ENGINE_FASTEST && ctx->options.device >= 0)
+        status = glc_gl_open(ctx, GLC_GL_COMPUTE);
     ctx->open = status == GLC_OK;
     return status;
 }

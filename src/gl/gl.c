@@ -90,6 +90,7 @@ static void read_limits(glc_gl *gl) {
         .texture_units = glc_min(get_size(GL_MAX_TEXTURE_IMAGE_UNITS), 32),
         .loop_steps = 60000,
         .work = (size_t)1 << 35,
+        .texture_storage = gl->version >= 42 || has_extension("GL_ARB_texture_storage"),
         .buffer_storage = gl->version >= 44 || has_extension("GL_ARB_buffer_storage"),
     };
     if (!gl->device.view.compute) return;

@@ -18,6 +18,7 @@ typedef struct glc_gl_limits {
     size_t loop_steps;   /* of all loops in one invocation: llvmpipe silently stops at 65,535 */
     size_t work;         /* point-center-dimension steps in one submission, for desktop watchdogs */
     bool buffer_storage; /* glBufferStorage, and with it persistent mapping */
+    bool texture_storage; /* glTexStorage2D */
 } glc_gl_limits;
 
 /* A public device record with the strings that it points to. */

@@ -120,7 +120,9 @@ static void later_rows(void) {
     const glc_kmeans_options options = until_stable(2);
     for (size_t i = 0; i < LONG; i++) x[i] = (i < GLC_FRAME_ROWS ? 0 : 1.7e9) + (double)(i % 50);
     glc_result_destroy(fit(ctx, &matrix, NULL, NULL, &options));
-    CHECK_CONTAINS(logged, "warning: column 1: rows 4097 to 8192 are blurred");
+    CHECK_CONTAINS(
+        logged,
+        "warning: column 1 is blurred: with shift 0, rounding to float32 moves values by up to 49");
 
     x[3] = NAN;
     x[5000] = 1e30;
@@ -133,6 +135,39 @@ static void later_rows(void) {
     glc_result *result = fit(ctx, &matrix, NULL, &data_options, &options);
     CHECK(near(result->centers[result->labels[5000]], 1e30));
     glc_result_destroy(result);
+    free(x);
+}
+
+static void check_logged(const glc_matrix *x, const double *weights, glc_scale scale, uint32_t k,
+                         const char *message) {
+    const glc_data_options data_options = options_with(scale, GLC_MISSING_ERROR);
+    const glc_kmeans_options options = until_stable(k);
+    glc_result_destroy(fit(ctx, x, weights, &data_options, &options));
+    if (message) CHECK_CONTAINS(logged, message);
+    CHECK(message || logged[0] == '\0');
+}
+
+static void losses_are_told_when_they_matter(void) {
+    const double zero_among_timestamps[] = {0, 1.7e9, 1.7e9 + 1, 1.7e9 + 150, 1.7e9 + 151};
+    check_logged(COLUMN(zero_among_timestamps), NULL, GLC_SCALE_NONE, 3, "column 1 is blurred");
+    check_logged(COLUMN(zero_among_timestamps), NULL, GLC_SCALE_NONE, 1, NULL);
+    const double inexact_but_apart[] = {0.1, 0.3, 0.1 + 0.2};
+    check_logged(COLUMN(inexact_but_apart), NULL, GLC_SCALE_NONE, 2, NULL);
+    const double noise[] = {0.3, 0.1 + 0.2};
+    check_logged(COLUMN(noise), NULL, GLC_SCALE_ZSCORE, 2, "only 1 distinct row");
+    check_logged(COLUMN(noise), (const double[]){1e-4, 1e-19}, GLC_SCALE_NONE, 2, NULL);
+    check_logged(COLUMN(noise), (const double[]){1, 1e-20}, GLC_SCALE_NONE, 1,
+                 "count as zero; rows affected: 1");
+
+    double *x = zeroed(LONG, sizeof *x);
+    double *weights = zeroed(LONG, sizeof *weights);
+    for (size_t i = 0; i < LONG; i++) {
+        x[i] = i < GLC_FRAME_ROWS ? 999999999 : (double)(i % 100); /* a sentinel sets the shift */
+        weights[i] = i < GLC_FRAME_ROWS ? 0 : 1e-20;
+    }
+    check_logged(&(glc_matrix){x, LONG, 1, 0, GLC_FLOAT64}, weights, GLC_SCALE_NONE, 2,
+                 "with shift 999999999");
+    free(weights);
     free(x);
 }
 
@@ -159,6 +194,7 @@ int main(void) {
     pieces_do_not_matter();
     scaling_and_filling();
     later_rows();
+    losses_are_told_when_they_matter();
     refusals();
     glc_context_destroy(ctx);
     return 0;

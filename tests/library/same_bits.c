@@ -71,7 +71,7 @@ static float make_value(const shape *s, const float *x, size_t i, size_t j) {
 
 static double make_weight(const shape *s, size_t i) {
     if (i > 0 && any_below(5) == 0) return 0;
-    return s->kind == WHOLE_RANGE ? ldexp((float)(1 + any_unit()), (int)any_below(80) - 40)
+    return s->kind == WHOLE_RANGE ? ldexp((float)(1 + any_unit()), (int)any_below(59) - 40)
                                   : (float)(0.1 + any_unit());
 }
 

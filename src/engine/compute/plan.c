@@ -27,7 +27,7 @@ static void size_pages(const glc_compute *compute, size_t k, glc_plan *plan) {
         glc_min(limits->block_bytes / cluster_bytes, (size_t)65535 * WORKGROUP / rows->d);
     const size_t by_loops = fits_registers(compute)
                                 ? limits->loop_steps / 2
-                                : TILE_SIDE * (limits->loop_steps / (compute->groups * 3 / 2 + 32));
+                                : TILE_SIDE * (limits->loop_steps / (compute->groups * 7 / 4 + 32));
     plan->page_clusters = glc_max(1, glc_min(k, glc_min(by_size, by_loops)));
 }
 

@@ -72,7 +72,7 @@ glc_status glc_raster_create_targets(glc_raster *raster) {
     GLC_TRY(check_framebuffer(raster->gl));
 
     for (size_t i = 0; i < 2 && raster->pass_count > 1; i++) {
-        raster->partial_sums[i] = glc_raster_create_texture(width, height);
+        raster->partial_sums[i] = glc_raster_create_texture(raster->gl, width, height);
         glGenFramebuffers(1, &raster->partial_framebuffers[i]);
         glBindFramebuffer(GL_FRAMEBUFFER, raster->partial_framebuffers[i]);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,

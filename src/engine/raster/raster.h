@@ -63,7 +63,7 @@ typedef struct glc_raster {
 /* tiles.c */
 glc_status glc_raster_upload_tiles(glc_raster *raster);
 void glc_raster_free_tiles(glc_raster *raster);
-GLuint glc_raster_create_texture(GLsizei width, GLsizei height);
+GLuint glc_raster_create_texture(const glc_gl *gl, GLsizei width, GLsizei height);
 
 /* depth_scale.c */
 typedef struct glc_depth_scale {

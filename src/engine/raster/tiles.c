@@ -7,13 +7,16 @@
 
 enum { TEXEL_BYTES = 16, STRIP_BYTES = 4 << 20 };
 
-GLuint glc_raster_create_texture(GLsizei width, GLsizei height) {
+GLuint glc_raster_create_texture(const glc_gl *gl, GLsizei width, GLsizei height) {
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
+    if (gl->limits.texture_storage)
+        glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA32F, width, height);
+    else
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
     return texture;
 }
 
@@ -59,35 +62,53 @@ static void fill_strip(const glc_raster *raster, const glc_raster_tile *tile, si
     }
 }
 
-static glc_status upload_tile(const glc_raster *raster, const glc_raster_tile *tile) {
+/* Strips go through a pixel buffer: NVIDIA's driver keeps a host copy of textures filled directly.
+ */
+static glc_status upload_tile(const glc_raster *raster, const glc_raster_tile *tile,
+                              size_t strip_bytes, float *planes) {
     const size_t groups = glc_groups(raster->host.base.rows);
-    for (size_t g = 0; g < groups; g++)
-        tile->textures[g] = glc_raster_create_texture(tile->width, tile->height);
-    GLC_TRY(glc_gl_check(raster->gl, "allocating textures"));
-
     const size_t width = (size_t)tile->width;
     const size_t height = (size_t)tile->height;
-    const size_t line_bytes = width * groups * TEXEL_BYTES;
-    const size_t strip_lines = glc_min(1 + STRIP_BYTES / (line_bytes + 1), height);
-    float *planes = glc_alloc(raster->gl->ctx, strip_lines, line_bytes);
-    if (!planes) return GLC_ERR_MEMORY;
+    const size_t strip_lines = strip_bytes / TEXEL_BYTES / groups / width;
     for (size_t line = 0; line < height; line += strip_lines) {
         const size_t lines = glc_min(strip_lines, height - line);
+        const size_t plane_bytes = lines * width * TEXEL_BYTES;
         fill_strip(raster, tile, line * width, lines * width, planes);
+        glBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, (GLsizeiptr)(groups * plane_bytes), planes);
         for (size_t g = 0; g < groups; g++) {
             glBindTexture(GL_TEXTURE_2D, tile->textures[g]);
             glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)line, tile->width, (GLsizei)lines, GL_RGBA,
-                            GL_FLOAT, planes + 4 * g * lines * width);
+                            GL_FLOAT, (const void *)(g * plane_bytes)); // NOLINT(performance-no-int-to-ptr):
+                                                                        // GL takes offsets so
         }
     }
-    free(planes);
     return glc_gl_check(raster->gl, "uploading textures");
 }
 
 glc_status glc_raster_upload_tiles(glc_raster *raster) {
     GLC_TRY(lay_out_tiles(raster));
-    for (size_t t = 0; t < raster->tile_count; t++) GLC_TRY(upload_tile(raster, &raster->tiles[t]));
-    return GLC_OK;
+    const size_t groups = glc_groups(raster->host.base.rows);
+    const glc_raster_tile *end = raster->tiles + raster->tile_count;
+    for (const glc_raster_tile *tile = raster->tiles; tile < end; tile++)
+        for (size_t g = 0; g < groups; g++)
+            tile->textures[g] = glc_raster_create_texture(raster->gl, tile->width, tile->height);
+    GLC_TRY(glc_gl_check(raster->gl, "allocating textures"));
+
+    const size_t line_bytes = (size_t)raster->tiles->width * groups * TEXEL_BYTES;
+    const size_t strip_bytes =
+        glc_max(line_bytes, glc_min(STRIP_BYTES, line_bytes * (size_t)raster->tiles->height));
+    float *planes = glc_alloc(raster->gl->ctx, 1, strip_bytes);
+    if (!planes) return GLC_ERR_MEMORY;
+    GLuint pixel_buffer = 0;
+    glGenBuffers(1, &pixel_buffer);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer);
+    glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)strip_bytes, NULL, GL_STREAM_DRAW);
+    glc_status status = GLC_OK;
+    for (const glc_raster_tile *tile = raster->tiles; tile < end && status == GLC_OK; tile++)
+        status = upload_tile(raster, tile, strip_bytes, planes);
+    glDeleteBuffers(1, &pixel_buffer);
+    free(planes);
+    return status;
 }
 
 void glc_raster_free_tiles(glc_raster *raster) {
