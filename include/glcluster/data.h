@@ -38,8 +38,10 @@ typedef struct glc_data_options {
     glc_scale scale;          /* default GLC_SCALE_NONE; distances are then in scaled units */
     glc_missing missing;      /* default GLC_MISSING_ERROR */
     const char *const *names; /* d column names, copied; default NULL */
-    const double *shift;      /* d shifts for the frame, copied; default NULL, chosen */
-    double unit;              /* its unit, rounded down to a power of two; default 0, chosen */
+    const uint32_t
+        *numbers;        /* the d columns' places in their table, copied; default NULL, 1 to d */
+    const double *shift; /* d shifts for the frame, copied; default NULL, chosen */
+    double unit;         /* its unit, rounded down to a power of two; default 0, chosen */
 } glc_data_options;
 
 GLC_API void glc_data_options_init(glc_data_options *options, size_t size);
@@ -62,6 +64,23 @@ GLC_API glc_status glc_data_append(glc_data *data, const glc_matrix *rows, const
 
 /** Ends appending; algorithms take finished data sets. Fails when no row of any weight is left. */
 GLC_API glc_status glc_data_finish(glc_data *data);
+
+/** Copies input rows `first` to `first + n - 1` of a finished data set into `values` (n x d), in
+ * the input's units, as rounded and filled in. A dropped row is all NaN. */
+GLC_API glc_status glc_data_read(const glc_data *data, size_t first, size_t n, double *values);
+
+/** Over the kept rows, without weights. */
+typedef struct glc_column_summary {
+    size_t size;      /* set by you, to its sizeof */
+    double mean;      /* in the input's units, as are the next two */
+    double deviation; /* the root of the variance, which divides by n */
+    double scale;     /* what scaling divides the column by; 1 without it */
+    double
+        variance_share; /* of all the columns' variance, as algorithms see it; 0 if none has any */
+} glc_column_summary;
+
+/** The first call on a finished data set takes O(n d); the rest are immediate. */
+GLC_API glc_status glc_data_summarize(glc_data *data, size_t column, glc_column_summary *summary);
 
 GLC_API void glc_data_destroy(glc_data *data);
 

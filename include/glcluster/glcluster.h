@@ -18,6 +18,8 @@
 #include <glcluster/data.h>
 #include <glcluster/generate.h>
 #include <glcluster/kmeans.h>
+#include <glcluster/model.h>
 #include <glcluster/result.h>
+#include <glcluster/score.h>
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef GLCLUSTER_RESULT_H
 #define GLCLUSTER_RESULT_H
 
-#include <glcluster/base.h>
+#include <glcluster/model.h>
 
 /** Seconds spent, over all restarts. A part that the engine cannot tell apart is negative. */
 typedef struct glc_seconds {
@@ -30,6 +30,8 @@ typedef struct glc_result {
     const char *engine;    /* "raster", "compute" or "cpu" */
     const char *renderer;  /* the GPU, or the processor's instruction set and threads */
     const glc_seconds *seconds;
+    const glc_model
+        *model; /* for glc_predict() and glc_model_save(); lives as long as the result */
 } glc_result;
 
 /** A hash of the labels and centers, in O(n + k d): equal results have equal hashes anywhere. */

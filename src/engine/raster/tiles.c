@@ -78,8 +78,9 @@ static glc_status upload_tile(const glc_raster *raster, const glc_raster_tile *t
         for (size_t g = 0; g < groups; g++) {
             glBindTexture(GL_TEXTURE_2D, tile->textures[g]);
             glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)line, tile->width, (GLsizei)lines, GL_RGBA,
-                            GL_FLOAT, (const void *)(g * plane_bytes)); // NOLINT(performance-no-int-to-ptr):
-                                                                        // GL takes offsets so
+                            GL_FLOAT,
+                            (const void *)(g * plane_bytes)); // NOLINT(performance-no-int-to-ptr):
+                                                              // GL takes offsets so
         }
     }
     return glc_gl_check(raster->gl, "uploading textures");

@@ -1,0 +1,50 @@
+/** Fitted models: label new rows, now or after saving. */
+#ifndef GLCLUSTER_MODEL_H
+#define GLCLUSTER_MODEL_H
+
+#include <glcluster/data.h>
+
+/** Read-only, and tied to no context. The library allocates it, so later versions may append
+ *  fields. Behind it lie the frame, the scaling and the centers exactly as the engines had them. */
+typedef struct glc_model {
+    size_t d;
+    size_t k;
+    const double *centers;    /* k x d, row-major, in the input's units */
+    const char *const *names; /* d, or NULL; these two are from glc_data_options */
+    const uint32_t *numbers;  /* d */
+    glc_scale scale;
+    glc_missing missing;
+} glc_model;
+
+typedef struct glc_predict_options {
+    size_t size;         /* set by init */
+    uint64_t first_row;  /* rows that came before these, so that messages count on; default 0 */
+    glc_missing missing; /* default GLC_MISSING_ERROR, which yields to the model's own choice.
+                            GLC_MISSING_MEAN needs a model that was fitted with it. */
+    uint32_t reserved;   /* 0 */
+} glc_predict_options;
+
+GLC_API void glc_predict_options_init(glc_predict_options *options, size_t size);
+
+/** Writes each row's nearest center to `labels`, or -1 for a dropped row, in O(n k d) time and
+ *  O(k d) memory beside a bounded batch. The rows of the fit get the fit's labels, on any engine
+ * and however they are cut into calls. `engine` is NULL, or receives the name of the engine that
+ * ran. */
+GLC_API glc_status glc_predict(glc_context *ctx, const glc_model *model, const glc_matrix *x,
+                               const glc_predict_options *options, int32_t *labels,
+                               const char **engine);
+
+/** Writes the model's bytes to `buffer` if they fit in `capacity`, and returns their count either
+ *  way. They carry a format version and a checksum, and open on any machine and any later release.
+ */
+GLC_API size_t glc_model_save(const glc_model *model, void *buffer, size_t capacity);
+
+/** `*out` is yours, for glc_model_destroy(); NULL on failure. Fails with GLC_ERR_DATA on bytes that
+ *  are no whole model, and GLC_ERR_UNSUPPORTED on a later release's. */
+GLC_API glc_status glc_model_load(glc_context *ctx, const void *bytes, size_t size,
+                                  glc_model **out);
+
+/** For a loaded model. A result's model goes with its result. */
+GLC_API void glc_model_destroy(glc_model *model);
+
+#endif
