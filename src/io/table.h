@@ -3,6 +3,7 @@
 #define GLC_IO_TABLE_H
 
 #include "io/error.h"
+#include "io/span.h"
 
 #include <glcluster/data.h>
 
@@ -13,8 +14,17 @@ typedef struct table_options {
     const char *columns; /* --columns: names or 1-based numbers, and ranges, between commas */
     const char *ignore;  /* --ignore: the same */
     const char *weights; /* --weights: one column, which is then no feature */
-    bool allow_missing;  /* missing values become NaN instead of an error */
-    unsigned threads;    /* 0: one for each core */
+    const char *truth;   /* --truth: one column of classes, text or numbers; then no feature */
+    /* Exactly these features, in this order, as a model asks for them; not with `columns` or
+     * `ignore`. Names match in any letter case. Without names, or in a table without a header, the
+     * 1-based numbers count. Either list may be NULL. */
+    const char *const *feature_names;
+    const uint32_t *feature_numbers;
+    size_t feature_count;
+    bool transpose;  /* --transpose: columns are points; the table is then held in memory */
+    bool rewindable; /* allows table_rewind(); a pipe is copied to a temporary file as it comes */
+    bool allow_missing; /* missing values become NaN instead of an error */
+    unsigned threads;   /* 0: one for each core */
     /* Hears what was guessed or left out, a sentence at a time. May be NULL. */
     void (*note)(void *user, const char *message);
     void *user;
@@ -32,8 +42,9 @@ typedef struct table_options {
 
 /* Valid until the next read. */
 typedef struct table_batch {
-    glc_matrix features;   /* no rows: the table has ended */
-    const double *weights; /* NULL without a weights column */
+    glc_matrix features;    /* no rows: the table has ended */
+    const double *weights;  /* NULL without a weights column */
+    const int32_t *classes; /* NULL without `truth`; from 0 by first appearance, -1 if missing */
 } table_batch;
 
 /* "-" is standard input. A table without rows or without features is an error. The options' texts
@@ -46,7 +57,27 @@ size_t table_feature_count(const table *t);
 
 /* The features' names in the header; without a header, their column numbers in the file. */
 const char *const *table_feature_names(const table *t);
+const uint32_t *table_feature_numbers(const table *t); /* their columns in the file, from 1 */
 bool table_has_header(const table *t);
+
+/* The classes met so far. 1 and 1.0 are one class, named as it was first written. */
+size_t table_class_count(const table *t);
+const char *table_class_name(const table *t, size_t id);
+
+/* For writing the rows again: all the file's columns, used or not. A name may be NULL. */
+size_t table_column_count(const table *t);
+const char *table_column_name(const table *t, size_t index);
+char table_separator(const table *t); /* a space for aligned columns; a comma if there is none */
+char table_decimal(const table *t);   /* the decimal mark in table_cells() */
+
+/* The table_column_count() cells of one row of the latest batch, as UTF-8 without their quotes.
+ * Binary formats give their numbers in the fewest digits that read back the same. `*cells` is
+ * valid until the next call or read. */
+bool table_cells(table *t, size_t row, const span **cells, io_error *error);
+
+/* Starts again at the first row, without repeating the notes. Names, numbers and a mapped matrix
+ * stay valid. */
+bool table_rewind(table *t, io_error *error);
 
 /* True when all the features lie mapped in memory as float32, so that they need no reading and no
  * copy. Their values are unchecked. `*whole` lives until the table is closed. */

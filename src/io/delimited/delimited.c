@@ -234,7 +234,7 @@ static bool delimited_read(void *reader, table_batch *batch, io_error *error) {
     }
     r->rows_read += kept;
     *batch = (table_batch){{r->features, kept, all->feature_count, 0, GLC_FLOAT64},
-                           all->has_weights ? r->weights : NULL};
+                           all->has_weights ? r->weights : NULL, NULL};
     return kept > 0 || check_ending(r, error);
 }
 

@@ -182,7 +182,7 @@ static bool npy_read(void *reader, table_batch *batch, io_error *error) {
         if (!convert_row(r, first + i * row_step, column_step, i, error)) return false;
     r->next_row += rows;
     *batch = (table_batch){{r->features, rows, r->job->columns.feature_count, 0, r->type},
-                           r->job->columns.has_weights ? r->weights : NULL};
+                           r->job->columns.has_weights ? r->weights : NULL, NULL};
     return true;
 }
 
