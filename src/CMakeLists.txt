@@ -1,4 +1,4 @@
-# The library. Includes point one way: cluster -> data -> engine -> gl -> core.
+# The library. Includes point one way: cluster, score -> model -> data -> engine -> gl -> core.
 
 find_package(Threads REQUIRED)
 find_package(OpenGL REQUIRED OPTIONAL_COMPONENTS EGL GLX)
@@ -20,19 +20,23 @@ add_custom_command(
 add_library(glc_objects OBJECT
     cluster/draw.c cluster/kmeans.c cluster/lloyd.c cluster/relocate.c cluster/result.c
     cluster/start_distinct.c cluster/start_kmeanspp.c
-    core/context.c core/digits.c core/exact.c core/options.c core/os.c core/random.c core/rows.c
-    data/blur.c data/data.c data/frame.c data/generate.c data/intake.c data/matrix.c
-    data/moments.c data/scale.c
+    core/archive.c core/context.c core/digits.c core/exact.c core/options.c core/os.c
+    core/random.c core/rows.c core/tally.c
+    data/blur.c data/data.c data/frame.c data/frame_archive.c data/generate.c data/inspect.c
+    data/intake.c data/matrix.c data/moments.c data/scale.c
     engine/choose.c engine/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
-    engine/compute/seeder.c
+    engine/compute/reach.c engine/compute/seeder.c
     engine/cpu/engine.c engine/cpu/kernels.c engine/cpu/scalar.c
-    engine/host/cluster_sums.c engine/host/fit.c engine/host/seeder.c
+    engine/host/cluster_sums.c engine/host/fit.c engine/host/queries.c engine/host/seeder.c
     engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c engine/raster/sweep.c
     engine/raster/tiles.c
     gl/buffer.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/upload.c
+    model/file.c model/model.c model/predict.c
+    score/agreement.c score/centers.c score/pairs.c score/score.c
     ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c)
 set_target_properties(glc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(glc_objects PRIVATE -fno-math-errno) # lets square roots vectorize
 set(dependencies GLEW::GLEW glfw glc_openmp Threads::Threads m)
 
 if(TARGET OpenGL::OpenGL)

@@ -16,6 +16,7 @@ layout(location = AT_PAGE) uniform ivec2 u_page;
 void main() {
     int row = int(gl_GlobalInvocationID.x);
     if (row >= u_rows) return;
+    if (labels[row] < 0) dist2[row] = 0.0;
     int center = labels[row] - u_page.x;
     if (center >= 0 && center < u_page.y) dist2[row] = row_dist2(row, center);
 }

@@ -67,9 +67,15 @@ static glc_status choose_start(job *j, uint32_t restart) {
     case GLC_INIT_FIRST: return glc_start_first(points, &j->start);
     case GLC_INIT_GIVEN: break;
     }
-    j->start.count = j->start.wanted;
-    return glc_frame_apply(points->ctx, &j->data->frame, j->options.start, "the start",
-                           j->start.centers);
+    for (j->start.count = 0; j->start.count < j->start.wanted; j->start.count++) {
+        const size_t c = j->start.count;
+        const glc_source_row source = {j->options.start, c, c + 1, "the start, ",
+                                       GLC_MISSING_ERROR};
+        bool kept = false;
+        GLC_TRY(glc_frame_apply_row(points->ctx, &j->data->frame, &source,
+                                    j->start.centers + c * points->rows->d, &kept));
+    }
+    return GLC_OK;
 }
 
 static glc_status fit_and_keep_best(job *j, glc_fit *fit, uint32_t restart) {
@@ -86,7 +92,7 @@ static glc_status fit_and_keep_best(job *j, glc_fit *fit, uint32_t restart) {
     result->view.k = fit->k;
     result->view.iterations = outcome.iterations;
     result->view.converged = outcome.converged;
-    GLC_TRY(fit->points->engine->fit->read_centers(fit, result->working_centers));
+    GLC_TRY(fit->points->engine->fit->read_centers(fit, result->model.working_centers));
     return fit->points->engine->fit->read_labels(fit, result->labels);
 }
 

@@ -12,7 +12,6 @@ typedef struct workspace {
     float *dist2;
     size_t *members; /* each cluster's rows of positive weight */
     far_row *far;    /* room for 2 k */
-    glc_move *moves;
 } workspace;
 
 static int farthest_first(const void *left, const void *right) {
@@ -57,10 +56,11 @@ static glc_status relocate(glc_fit *fit, const workspace *w, uint64_t *moved) {
         if (*donor == 1) continue;
         --*donor;
         w->members[empty] = 1;
-        w->moves[count++] = (glc_move){w->far[i].row, (int32_t)empty};
+        w->labels[w->far[i].row] = (int32_t)empty;
+        count++;
     }
     *moved += count;
-    return count ? ops->relabel(fit, w->moves, count) : GLC_OK;
+    return count ? ops->set_labels(fit, w->labels) : GLC_OK;
 }
 
 glc_status glc_relocate_empty_clusters(glc_fit *fit, uint64_t *moved) {
@@ -69,14 +69,12 @@ glc_status glc_relocate_empty_clusters(glc_fit *fit, uint64_t *moved) {
     const workspace w = {.labels = glc_alloc(ctx, n, sizeof *w.labels),
                          .dist2 = glc_alloc(ctx, n, sizeof *w.dist2),
                          .members = glc_alloc(ctx, fit->k, sizeof *w.members),
-                         .far = glc_alloc(ctx, 2 * fit->k, sizeof *w.far),
-                         .moves = glc_alloc(ctx, fit->k, sizeof *w.moves)};
-    const bool allocated = w.labels && w.dist2 && w.members && w.far && w.moves;
+                         .far = glc_alloc(ctx, 2 * fit->k, sizeof *w.far)};
+    const bool allocated = w.labels && w.dist2 && w.members && w.far;
     const glc_status status = allocated ? relocate(fit, &w, moved) : GLC_ERR_MEMORY;
     free(w.labels);
     free(w.dist2);
     free(w.members);
     free(w.far);
-    free(w.moves);
     return status;
 }

@@ -13,8 +13,8 @@ glc_status glc_result_create(const glc_data *data, size_t k, glc_full_result **o
     const size_t n = data->rows.n + data->dropped_count;
     const size_t d = data->rows.d;
     result->labels = glc_alloc(ctx, n, sizeof *result->labels);
-    result->working_centers = glc_alloc(ctx, k * d, sizeof *result->working_centers);
-    result->centers = glc_alloc(ctx, k * d, sizeof *result->centers);
+    GLC_TRY(glc_frame_copy(ctx, &result->model.frame, &data->frame));
+    GLC_TRY(glc_model_allocate(ctx, &result->model, k));
     result->sizes = glc_alloc(ctx, k, sizeof *result->sizes);
     (void)snprintf(result->renderer, sizeof result->renderer, "%s", data->points->renderer);
     result->view = (glc_result){.n = n,
@@ -22,22 +22,17 @@ glc_status glc_result_create(const glc_data *data, size_t k, glc_full_result **o
                                 .k = k,
                                 .dropped = data->dropped_count,
                                 .labels = result->labels,
-                                .centers = result->centers,
+                                .centers = result->model.centers,
+                                .model = &result->model.view,
                                 .sizes = result->sizes,
                                 .engine = data->points->engine->name,
                                 .renderer = result->renderer,
                                 .seconds = &result->seconds};
-    const bool allocated =
-        result->labels && result->working_centers && result->centers && result->sizes;
-    return allocated ? GLC_OK : GLC_ERR_MEMORY;
+    return result->labels && result->sizes ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 void glc_result_complete(glc_full_result *result, const glc_data *data, const glc_exact *inertia) {
-    const size_t d = data->rows.d;
-    for (size_t c = 0; c < result->view.k; c++)
-        for (size_t j = 0; j < d; j++)
-            result->centers[c * d + j] =
-                glc_frame_undo(&data->frame, j, result->working_centers[c * d + j]);
+    glc_model_complete(&result->model, result->view.k, data->scale, data->missing);
     for (size_t i = 0; i < data->rows.n; i++) result->sizes[result->labels[i]]++;
     glc_data_spread_labels(data, result->labels);
     glc_data_judge_rounding(data, glc_exact_to_double(inertia));
@@ -67,8 +62,7 @@ void glc_result_destroy(glc_result *result) {
     glc_full_result *full = (glc_full_result *)result;
     if (!full) return;
     free(full->labels);
-    free(full->working_centers);
-    free(full->centers);
+    glc_model_free(&full->model);
     free(full->sizes);
     free(full);
 }

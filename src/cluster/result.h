@@ -3,14 +3,14 @@
 #define GLC_CLUSTER_RESULT_H
 
 #include "data/data.h"
+#include "model/model.h"
 
 #include <glcluster/result.h>
 
 typedef struct glc_full_result {
-    glc_result view;        /* what the caller sees */
-    int32_t *labels;        /* of the kept rows, until the result is completed */
-    float *working_centers; /* view.k x d */
-    double *centers;
+    glc_result view;      /* what the caller sees */
+    int32_t *labels;      /* of the kept rows, until the result is completed */
+    glc_full_model model; /* holds the centers */
     uint64_t *sizes;
     glc_seconds seconds;
     char renderer[256];

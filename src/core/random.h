@@ -12,7 +12,12 @@ typedef struct glc_random {
 } glc_random;
 
 /* What a stream is for; streams of different purposes are unrelated. Append only. */
-typedef enum glc_purpose { GLC_RANDOM_START, GLC_RANDOM_MEAN, GLC_RANDOM_ROW } glc_purpose;
+typedef enum glc_purpose {
+    GLC_RANDOM_START,
+    GLC_RANDOM_MEAN,
+    GLC_RANDOM_ROW,
+    GLC_RANDOM_SAMPLE
+} glc_purpose;
 
 static inline uint64_t glc_mix(uint64_t z) {
     z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9U;

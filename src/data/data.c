@@ -5,7 +5,6 @@
 #include "core/os.h"
 #include "data/intake.h"
 #include "data/matrix.h"
-#include "data/moments.h"
 #include "data/scale.h"
 
 #include <math.h>
@@ -28,8 +27,7 @@ static glc_status start(glc_context *ctx, size_t d, const glc_data_options *give
     *data = (glc_data){.ctx = ctx,
                        .scale = options.scale,
                        .missing = options.missing,
-                       .rows = {.d = d, .stride = d},
-                       .mean_variance = -1};
+                       .rows = {.d = d, .stride = d}};
     GLC_TRY(glc_frame_init(ctx, &data->frame, d, &options));
     GLC_TRY(glc_blur_create(ctx, &data->frame, &data->blur));
     return glc_intake_create(data);
@@ -119,19 +117,15 @@ glc_status glc_data_from_matrix(glc_context *ctx, const glc_matrix *x, const dou
 
 void glc_data_destroy(glc_data *data) {
     if (!data) return;
-    if (data->points) {
-        /* If the engine cannot be entered, its objects go with the context. */
-        if (glc_engine_enter(data->ctx) == GLC_OK) {
-            data->points->engine->release(data->points);
-            glc_engine_leave(data->ctx);
-        }
-    }
+    /* If the engine cannot be entered, its objects go with the context. */
+    if (data->points && glc_engine_enter(data->ctx) == GLC_OK) glc_points_close(data->points);
     glc_intake_destroy(data->intake);
     glc_blur_destroy(data->blur);
     glc_frame_free(&data->frame);
     free(data->values);
     free(data->weights);
     free(data->dropped);
+    free(data->moments);
     free(data);
 }
 
@@ -148,30 +142,10 @@ glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds) {
     if (data->points) return glc_engine_enter(ctx);
 
     const double begun = glc_now();
-    const glc_engine_ops *engine = glc_engine_choose(ctx, &data->rows, k);
-    GLC_TRY(glc_engine_enter(ctx));
-    const glc_status status = engine->upload(ctx, &data->rows, &data->points);
-    if (status != GLC_OK) {
-        engine->release(data->points);
-        data->points = NULL;
-        glc_engine_leave(ctx);
-        return status;
-    }
+    GLC_TRY(
+        glc_points_open(ctx, glc_engine_choose(ctx, &data->rows, k), &data->rows, &data->points));
     *upload_seconds = glc_now() - begun;
     glc_engine_advise(data->points, k);
-    return GLC_OK;
-}
-
-glc_status glc_data_mean_variance(glc_data *data, double *variance) {
-    if (data->mean_variance < 0) {
-        glc_moments *moments = NULL;
-        GLC_TRY(glc_column_moments(data->ctx, &data->rows, &moments));
-        double sum = 0;
-        for (size_t j = 0; j < data->rows.d; j++) sum += moments[j].variance;
-        free(moments);
-        data->mean_variance = sum / (double)data->rows.d;
-    }
-    *variance = data->mean_variance;
     return GLC_OK;
 }
 

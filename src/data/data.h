@@ -3,6 +3,7 @@
 #define GLC_DATA_DATA_H
 
 #include "data/blur.h"
+#include "data/moments.h"
 #include "engine/engine.h"
 
 struct glc_data {
@@ -19,8 +20,9 @@ struct glc_data {
     glc_blur *blur;
     struct glc_intake *intake; /* while rows may be appended */
     bool finished;
-    double mean_variance; /* negative until it is needed */
-    glc_points *points;   /* NULL until an algorithm runs */
+    glc_moments *moments; /* NULL until they are needed */
+    double total_variance;
+    glc_points *points; /* NULL until an algorithm runs */
 };
 
 /* Begins an algorithm's work on a finished data set: enters the engine, and puts the rows there if

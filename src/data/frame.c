@@ -3,6 +3,7 @@
 #include "core/rule.h"
 #include "data/matrix.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +40,8 @@ glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "unit is %g, expected a positive number",
                         options->unit);
     frame->columns = glc_alloc(ctx, d, sizeof *frame->columns);
-    if (!frame->columns) return GLC_ERR_MEMORY;
+    frame->numbers = glc_alloc(ctx, d, sizeof *frame->numbers);
+    if (!frame->columns || !frame->numbers) return GLC_ERR_MEMORY;
     const double inverse_unit = frame->unit_given ? inverse_of(ilogb(options->unit)) : 1;
     for (size_t j = 0; j < d; j++) {
         const double shift = options->shift ? options->shift[j] : 0;
@@ -47,13 +49,25 @@ glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
             return glc_fail(ctx, GLC_ERR_ARGUMENT, "shift %zu is %g, expected a finite number",
                             j + 1, shift);
         frame->columns[j] = (glc_frame_column){shift, inverse_unit, .gain = 1};
+        frame->numbers[j] = options->numbers ? options->numbers[j] : (uint32_t)j + 1;
     }
     return options->names ? copy_names(ctx, frame, options->names) : GLC_OK;
+}
+
+glc_status glc_frame_copy(glc_context *ctx, glc_frame *copy, const glc_frame *frame) {
+    const glc_data_options options = {.names = (const char *const *)frame->names,
+                                      .numbers = frame->numbers};
+    GLC_TRY(glc_frame_init(ctx, copy, frame->d, &options));
+    memcpy(copy->columns, frame->columns, frame->d * sizeof *frame->columns);
+    copy->scaled = frame->scaled;
+    copy->inverse_weight_unit = frame->inverse_weight_unit;
+    return GLC_OK;
 }
 
 void glc_frame_free(glc_frame *frame) {
     for (size_t j = 0; frame->names && j < frame->d; j++) free(frame->names[j]);
     free(frame->names);
+    free(frame->numbers);
     free(frame->columns);
 }
 
@@ -133,28 +147,38 @@ bool glc_frame_is_identity(const glc_frame *frame) {
     return !frame->scaled;
 }
 
-glc_status glc_frame_apply(glc_context *ctx, const glc_frame *frame, const glc_matrix *x,
-                           const char *what, float *working) {
-    for (size_t i = 0; i < x->n; i++)
-        for (size_t j = 0; j < frame->d; j++) {
-            const double given = glc_matrix_at(x, i, j);
-            if (!isfinite(given))
-                return glc_fail(ctx, GLC_ERR_DATA, "%s, row %zu, %s: %g is not a finite number",
-                                what, i + 1, glc_frame_label(frame, j).text, given);
-            double value = glc_frame_in(&frame->columns[j], given);
-            if (frame->scaled && fabs(value) <= GLC_HUGE)
-                value = glc_frame_scale(&frame->columns[j], glc_flush((float)value));
-            if (fabs(value) > GLC_HUGE)
-                return glc_fail(ctx, GLC_ERR_DATA,
-                                "%s, row %zu, %s: %g is too far from the data; bring it nearer, or "
-                                "set a larger --unit",
-                                what, i + 1, glc_frame_label(frame, j).text, given);
-            working[i * frame->d + j] = glc_flush((float)value);
-        }
-    return GLC_OK;
+static glc_status refuse_value(glc_context *ctx, const glc_frame *frame,
+                               const glc_source_row *source, size_t column) {
+    const double value = glc_matrix_at(source->x, source->row, column);
+    const char *fault = "is too far from the fitted data; correct it, or fit with a larger --unit";
+    if (isinf(value)) fault = "is not a finite number";
+    if (isnan(value)) fault = "is a missing value; fill it in, or for data use --missing drop";
+    return glc_fail(ctx, GLC_ERR_DATA, "%srow %" PRIu64 ", %s: %g %s", source->prefix,
+                    source->number, glc_frame_label(frame, column).text, value, fault);
 }
 
-double glc_frame_undo(const glc_frame *frame, size_t column, float working) {
+glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
+                               const glc_source_row *source, float *working, bool *kept) {
+    size_t faulty = frame->d;
+    *kept = true;
+    for (size_t j = frame->d; j-- > 0;) {
+        const glc_frame_column *column = &frame->columns[j];
+        double value = glc_frame_in(column, glc_matrix_at(source->x, source->row, j));
+        if (isnan(value) && source->missing != GLC_MISSING_ERROR) {
+            *kept = *kept && source->missing == GLC_MISSING_MEAN;
+            value = column->fill;
+        }
+        if (frame->scaled && fabs(value) <= GLC_HUGE)
+            value = glc_frame_scale(column, glc_flush((float)value));
+        if (fabs(value) <= GLC_HUGE)
+            working[j] = glc_flush((float)value);
+        else
+            faulty = j;
+    }
+    return *kept && faulty < frame->d ? refuse_value(ctx, frame, source, faulty) : GLC_OK;
+}
+
+double glc_frame_undo(const glc_frame *frame, size_t column, double working) {
     const glc_frame_column *c = &frame->columns[column];
     const double value = (working / c->gain + c->origin) / c->inverse_unit + c->shift;
     return fmax(-DBL_MAX, fmin(value, DBL_MAX)); /* rounding may pass the last double */
@@ -170,6 +194,6 @@ glc_column_label glc_frame_label(const glc_frame *frame, size_t column) {
     if (frame->names)
         (void)snprintf(label.text, sizeof label.text, "column \"%.60s\"", frame->names[column]);
     else
-        (void)snprintf(label.text, sizeof label.text, "column %zu", column + 1);
+        (void)snprintf(label.text, sizeof label.text, "column %u", frame->numbers[column]);
     return label;
 }

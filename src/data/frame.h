@@ -26,12 +26,14 @@ typedef struct glc_frame {
     bool shift_given, unit_given, weight_unit_chosen;
     double inverse_weight_unit; /* a power of two */
     glc_frame_column *columns;
-    char **names; /* NULL, or d */
+    char **names;      /* NULL, or d */
+    uint32_t *numbers; /* the columns' places in their table */
 } glc_frame;
 
 /* Starts a frame from checked options. glc_frame_free() it, after a failure too. */
 glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
                           const glc_data_options *options);
+glc_status glc_frame_copy(glc_context *ctx, glc_frame *copy, const glc_frame *frame);
 void glc_frame_free(glc_frame *frame);
 
 /* Chooses the shifts and units that were not given. NaN and infinity are passed over. */
@@ -51,12 +53,21 @@ static inline double glc_frame_scale(const glc_frame_column *column, float frame
     return (framed - column->origin) * column->gain;
 }
 
-/* Takes a whole matrix, such as start centers, through both steps. `what` names it in errors. */
-glc_status glc_frame_apply(glc_context *ctx, const glc_frame *frame, const glc_matrix *x,
-                           const char *what, float *working);
+/* A row that comes after the frame is settled: a start center, or one to predict. */
+typedef struct glc_source_row {
+    const glc_matrix *x;
+    size_t row;
+    uint64_t number;    /* for messages, */
+    const char *prefix; /* which begin with this */
+    glc_missing missing;
+} glc_source_row;
+
+/* Takes it through both steps, unless it is to be dropped. */
+glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
+                               const glc_source_row *source, float *working, bool *kept);
 
 /* A working coordinate in the user's units. */
-double glc_frame_undo(const glc_frame *frame, size_t column, float working);
+double glc_frame_undo(const glc_frame *frame, size_t column, double working);
 
 /* A sum of weight x dist2 in the user's units, which are the scaled ones if the columns are scaled.
  */

@@ -69,3 +69,22 @@ glc_status glc_engine_enter(glc_context *ctx) {
 void glc_engine_leave(glc_context *ctx) {
     if (ctx->gl) glc_gl_leave(ctx->gl);
 }
+
+glc_status glc_points_open(glc_context *ctx, const glc_engine_ops *engine, const glc_rows *rows,
+                           glc_points **out) {
+    *out = NULL;
+    GLC_TRY(glc_engine_enter(ctx));
+    const glc_status status = engine->upload(ctx, rows, out);
+    if (status == GLC_OK) return status;
+    engine->release(*out);
+    *out = NULL;
+    glc_engine_leave(ctx);
+    return status;
+}
+
+void glc_points_close(glc_points *points) {
+    if (!points) return;
+    glc_context *ctx = points->ctx;
+    points->engine->release(points);
+    glc_engine_leave(ctx);
+}

@@ -32,21 +32,17 @@ typedef struct glc_assignment {
     size_t empty;   /* clusters left without weight */
 } glc_assignment;
 
-typedef struct glc_move {
-    size_t row;
-    int32_t label;
-} glc_move;
-
 typedef struct glc_fit_ops {
     glc_status (*create)(glc_points *points, const float *centers, size_t k, glc_fit **out);
     void (*destroy)(glc_fit *fit);
     /* Labels each row with its nearest center. The sums follow the rows that moved. */
     glc_status (*assign)(glc_fit *fit, glc_assignment *outcome);
-    /* Gives some rows other labels; the sums follow. */
-    glc_status (*relabel)(glc_fit *fit, const glc_move *moves, size_t count);
+    /* Gives the rows these labels, -1 for no cluster. The sums follow. */
+    glc_status (*set_labels)(glc_fit *fit, const int32_t *labels);
     /* Moves each center that has weight to its mean, and tells whether any changed. */
     glc_status (*update)(glc_fit *fit, bool *changed);
-    /* Sums weight x dist2 to each row's own center. `dist2` is NULL or receives all n. */
+    /* Sums weight x dist2 to each row's own center, 0 without one. `dist2` is NULL or receives all
+     * n. */
     glc_status (*measure)(glc_fit *fit, glc_exact *inertia, float *dist2);
     glc_status (*read_centers)(glc_fit *fit, float *centers);
     glc_status (*read_labels)(glc_fit *fit, int32_t *labels);
@@ -74,10 +70,22 @@ typedef struct glc_seeder_ops {
     glc_status (*read_segment)(glc_seeder *seeder, size_t segment, float *dist2);
 } glc_seeder_ops;
 
+enum { GLC_MAX_RUN = 256 };
+
+/* For each row, over a run of other rows: the float32 sum, in their order, of their weight x the
+ * correctly rounded root of dist2; and the least and greatest dist2. */
+typedef struct glc_reach {
+    float *sum, *least, *greatest;
+} glc_reach;
+
 struct glc_engine_ops {
     const char *name;
     glc_status (*upload)(glc_context *ctx, const glc_rows *rows, glc_points **out);
     void (*release)(glc_points *points);
+    glc_status (*nearest)(glc_points *points, const float *centers, size_t k, int32_t *labels);
+    /* The run has 1 to GLC_MAX_RUN rows, laid out like centers. */
+    glc_status (*reach)(glc_points *points, const float *run, const float *weights, size_t count,
+                        const glc_reach *reach);
     const glc_fit_ops *fit;
     const glc_seeder_ops *seeder;
 };
@@ -97,5 +105,10 @@ void glc_engine_advise(const glc_points *points, size_t k);
  * Leave only after entering succeeded. Brackets may nest. */
 glc_status glc_engine_enter(glc_context *ctx);
 void glc_engine_leave(glc_context *ctx);
+
+/* Enters and uploads; `*out` is NULL on failure. Closing releases and leaves, and accepts NULL. */
+glc_status glc_points_open(glc_context *ctx, const glc_engine_ops *engine, const glc_rows *rows,
+                           glc_points **out);
+void glc_points_close(glc_points *points);
 
 #endif

@@ -28,12 +28,6 @@ void glc_buffer_fill(const glc_buffer *buffer, uint32_t word) {
     glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
 }
 
-void glc_buffer_copy(const glc_buffer *from, const glc_buffer *to) {
-    glBindBuffer(GL_COPY_READ_BUFFER, from->name);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, to->name);
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)from->bytes);
-}
-
 void glc_buffer_write(const glc_buffer *buffer, size_t offset, size_t bytes, const void *data) {
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
     glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes, data);

@@ -17,7 +17,6 @@ void glc_buffer_bind(const glc_buffer *buffer, GLuint binding);
 
 /* Sets every 32-bit word. */
 void glc_buffer_fill(const glc_buffer *buffer, uint32_t word);
-void glc_buffer_copy(const glc_buffer *from, const glc_buffer *to);
 void glc_buffer_write(const glc_buffer *buffer, size_t offset, size_t bytes, const void *data);
 
 /* Waits for the work that writes the buffer, and fails if anything before it did. */

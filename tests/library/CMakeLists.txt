@@ -8,6 +8,8 @@ foreach(name exact data kmeans)
     glc_add_test(${name} SOURCES ${name}.c LIBRARIES glc_test_support)
 endforeach()
 glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster compute cpu)
+glc_add_test(model SOURCES model.c LIBRARIES glc_test_support EACH raster compute cpu)
+glc_add_test(score SOURCES score.c LIBRARIES glc_test_support EACH raster compute compute-small cpu)
 glc_add_test(same_bits SOURCES same_bits.c LIBRARIES glc_test_support
              EACH scalar avx2 avx512 raster raster-small compute compute-small)
 

@@ -171,6 +171,24 @@ static void losses_are_told_when_they_matter(void) {
     free(x);
 }
 
+static void reading_back(void) {
+    const double x[] = {NAN, 0, 1.7e9, 10, 1.7e9 + 4, 10, 1.7e9, NAN, 1.7e9 + 2, 16};
+    const glc_data_options options = options_with(GLC_SCALE_MINMAX, GLC_MISSING_DROP);
+    glc_data *data = NULL;
+    CHECK_OK(ctx, glc_data_from_matrix(ctx, &(glc_matrix){x, 5, 2, 0, GLC_FLOAT64}, NULL, &options,
+                                       &data));
+    double rows[3 * 2];
+    CHECK_OK(ctx, glc_data_read(data, 2, 3, rows));
+    CHECK(rows[0] == 1.7e9 + 4 && rows[1] == 10 && isnan(rows[2]) && rows[4] == 1.7e9 + 2 &&
+          near(rows[5], 16));
+    CHECK(glc_data_read(data, 3, 3, rows) == GLC_ERR_ARGUMENT);
+    glc_column_summary summary = {.size = sizeof summary};
+    CHECK_OK(ctx, glc_data_summarize(data, 1, &summary));
+    CHECK(near(summary.mean, 12) && near(summary.deviation, sqrt(8)) && near(summary.scale, 6));
+    CHECK(near(summary.variance_share, 4.0 / 7));
+    glc_data_destroy(data);
+}
+
 static void refusals(void) {
     const float gap[] = {1, NAN};
     const double infinite[] = {1, 2, -INFINITY};
@@ -195,6 +213,7 @@ int main(void) {
     scaling_and_filling();
     later_rows();
     losses_are_told_when_they_matter();
+    reading_back();
     refusals();
     glc_context_destroy(ctx);
     return 0;

@@ -93,10 +93,7 @@ static void large_strided_upload(glc_context *ctx) {
 
 int main(int argc, char **argv) {
     CHECK(argc == 2);
-    glc_engine engine = GLC_ENGINE_CPU;
-    if (strcmp(argv[1], "raster") == 0) engine = GLC_ENGINE_RASTER;
-    if (strcmp(argv[1], "compute") == 0) engine = GLC_ENGINE_COMPUTE;
-    glc_context *ctx = open_engine(engine, 2);
+    glc_context *ctx = open_runner(argv[1], 2);
     most_clusters(ctx);
     means_round_to_nearest_even(ctx);
     large_strided_upload(ctx);

@@ -29,6 +29,24 @@ GLenum __wrap_glGetError(void) {
     return --gpu_countdown == 0 ? GL_OUT_OF_MEMORY : __real_glGetError();
 }
 
+static glc_status score_and_predict(glc_context *ctx, glc_data *data, const glc_result *result) {
+    glc_score_options options;
+    glc_score_options_init(&options, sizeof options);
+    options.sample = 5;
+    GLC_TRY(glc_score(data, result->labels, result->n, &options,
+                      &(glc_scores){.size = sizeof(glc_scores)}));
+    GLC_TRY(glc_score_agreement(ctx, result->labels, result->labels, result->n,
+                                &(glc_agreement){.size = sizeof(glc_agreement)}));
+    char bytes[256];
+    glc_model *model = NULL;
+    GLC_TRY(glc_model_load(ctx, bytes, glc_model_save(result->model, bytes, sizeof bytes), &model));
+    const double rows[] = {3, 49};
+    int32_t labels[2];
+    const glc_status status = glc_predict(ctx, model, COLUMN(rows), NULL, labels, NULL);
+    glc_model_destroy(model);
+    return status;
+}
+
 /* A job that drops a row, scales, weighs and seeds; or that relocates empty clusters. */
 static glc_status run_job(glc_context *ctx, bool relocating, uint64_t *hash) {
     const double x[] = {0, 1, NAN, 2, 50, 51, 52};
@@ -51,6 +69,7 @@ static glc_status run_job(glc_context *ctx, bool relocating, uint64_t *hash) {
     glc_status status = glc_data_from_matrix(ctx, COLUMN(x), weights, &data_options, &data);
     if (status == GLC_OK) status = glc_kmeans(data, &options, &result);
     CHECK((status == GLC_OK) == (result != NULL));
+    if (result) status = score_and_predict(ctx, data, result);
     *hash = glc_result_hash(result);
     glc_result_destroy(result);
     glc_data_destroy(data);

@@ -3,7 +3,6 @@
  * Usage: test_same_bits RUNNER [SEEDS]. Seeded awkward cases run on the scalar kernels with one
  * thread, where they are judged in double precision, and on the runner, which must agree exactly.
  */
-#include "gl/gl.h"
 #include "library/reference.h"
 #include "library/support.h"
 
@@ -125,34 +124,10 @@ static void run_case(glc_context *scalar, glc_context *runner, const shape *s, u
     free(p.weights);
 }
 
-static glc_context *open_cpu(const char *isa, uint32_t threads) {
-    setenv("GLC_ISA", isa, 1);
-    glc_context *ctx = open_engine(GLC_ENGINE_CPU, threads);
-    unsetenv("GLC_ISA");
-    return ctx;
-}
-
-/* A "-small" runner has limits so low that these cases need tiles, passes, chunks and pages. */
-static glc_context *open_runner(const char *name) {
-    const bool raster = strncmp(name, "raster", 6) == 0;
-    if (!raster && strncmp(name, "compute", 7) != 0)
-        return open_cpu(name, strcmp(name, "avx2") != 0 ? 5 : 3);
-    const bool small = strstr(name, "-small") != NULL;
-    glc_context *ctx = open_engine(raster ? GLC_ENGINE_RASTER : GLC_ENGINE_COMPUTE, small ? 3 : 1);
-    if (small)
-        ctx->gl->limits = (glc_gl_limits){.texture_side = 32,
-                                          .texture_units = 3,
-                                          .block_bytes = 16384,
-                                          .shared_bytes = 8192,
-                                          .loop_steps = 600,
-                                          .work = 100000};
-    return ctx;
-}
-
 int main(int argc, char **argv) {
     CHECK(argc >= 2);
-    glc_context *scalar = open_cpu("scalar", 1);
-    glc_context *runner = open_runner(argv[1]);
+    glc_context *scalar = open_runner("scalar", 1);
+    glc_context *runner = open_runner(argv[1], strcmp(argv[1], "avx2") == 0 ? 5 : 3);
     const uint64_t seeds = argc > 2 ? strtoull(argv[2], NULL, 10) : 2;
     for (uint64_t seed = 0; seed < seeds; seed++)
         for (size_t i = 0; i < COUNT(shapes); i++) {

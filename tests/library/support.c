@@ -1,5 +1,7 @@
 #include "library/support.h"
 
+#include "gl/gl.h"
+
 char logged[4096];
 static uint64_t state = 1;
 
@@ -38,6 +40,23 @@ glc_context *open_with(const glc_context_options *options) {
 glc_context *open_engine(glc_engine engine, uint32_t threads) {
     const glc_context_options options = logging_options(engine, threads);
     return open_with(&options);
+}
+
+glc_context *open_runner(const char *name, uint32_t threads) {
+    glc_engine engine = GLC_ENGINE_CPU;
+    if (strncmp(name, "raster", 6) == 0) engine = GLC_ENGINE_RASTER;
+    if (strncmp(name, "compute", 7) == 0) engine = GLC_ENGINE_COMPUTE;
+    if (engine == GLC_ENGINE_CPU && strcmp(name, "cpu") != 0) setenv("GLC_ISA", name, 1);
+    glc_context *ctx = open_engine(engine, threads);
+    unsetenv("GLC_ISA");
+    if (strstr(name, "-small"))
+        ctx->gl->limits = (glc_gl_limits){.texture_side = 32,
+                                          .texture_units = 3,
+                                          .block_bytes = 16384,
+                                          .shared_bytes = 8192,
+                                          .loop_steps = 600,
+                                          .work = 100000};
+    return ctx;
 }
 
 glc_kmeans_options until_stable(uint32_t k) {

@@ -23,6 +23,8 @@ enum {
 };
 enum { GLC_AT_ROWS, GLC_AT_FIRST_ROW, GLC_AT_PAGE, GLC_AT_SUM_LOW, GLC_AT_WORKGROUP_ROWS };
 
+#define GLC_GREATEST_FLOAT_BITS 0x7F7FFFFFU
+
 typedef struct glc_chunk {
     size_t first, count;
     glc_buffer points; /* rows of whole vec4s */
@@ -39,6 +41,9 @@ typedef struct glc_compute {
     size_t chunk_count;
 } glc_compute;
 
+glc_status glc_compute_nearest(glc_points *points, const float *centers, size_t k, int32_t *labels);
+glc_status glc_compute_reach(glc_points *points, const float *run, const float *weights,
+                             size_t count, const glc_reach *reach);
 extern const glc_fit_ops glc_compute_fit_ops;
 extern const glc_seeder_ops glc_compute_seeder_ops;
 

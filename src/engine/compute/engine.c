@@ -63,5 +63,10 @@ static void release(glc_points *points) {
     free(compute);
 }
 
-const glc_engine_ops glc_compute_engine = {"compute", upload, release, &glc_compute_fit_ops,
+const glc_engine_ops glc_compute_engine = {"compute",
+                                           upload,
+                                           release,
+                                           glc_compute_nearest,
+                                           glc_compute_reach,
+                                           &glc_compute_fit_ops,
                                            &glc_compute_seeder_ops};

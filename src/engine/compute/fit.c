@@ -63,10 +63,8 @@ static glc_status create(glc_points *points, const float *centers, size_t k, glc
     GLC_TRY(glc_compute_row_words(compute, &fit->dist2));
     GLC_TRY(glc_buffer_create(compute->gl, sizeof(counters), &fit->counters));
     GLC_TRY(glc_buffer_create(compute->gl, glc_compute_totals_bytes(compute), &fit->totals));
-    for (size_t c = 0; c < compute->chunk_count; c++) {
+    for (size_t c = 0; c < compute->chunk_count; c++)
         glc_buffer_fill(&fit->labels[c], (uint32_t)-1);
-        glc_buffer_fill(&fit->old_labels[c], (uint32_t)-1);
-    }
     glGenQueries(1, &fit->timer);
     glFinish();
     return glc_gl_check(compute->gl, "preparing a fit");
@@ -158,17 +156,26 @@ static void accumulate(const compute_fit *fit) {
     dispatch_rows(fit, fit->plan.accumulate_rows, fit->plan.bands);
 }
 
-static glc_status assign(glc_fit *base, glc_assignment *outcome) {
-    compute_fit *fit = (compute_fit *)base;
-    const double begun = glc_now();
+/* The labels become the old ones, which the sums stand for, and make room for new. */
+static void retire_labels(compute_fit *fit) {
     glc_buffer *spare = fit->old_labels;
     fit->old_labels = fit->labels;
     fit->labels = spare;
+}
+
+static void assign_pages(const compute_fit *fit) {
+    glUseProgram(fit->plan.assign);
+    for (size_t p = 0; p < fit->page_count; p++) assign_page(fit, &fit->pages[p]);
+}
+
+static glc_status assign(glc_fit *base, glc_assignment *outcome) {
+    compute_fit *fit = (compute_fit *)base;
+    const double begun = glc_now();
+    retire_labels(fit);
     glc_buffer_fill(&fit->counters, 0);
 
-    glUseProgram(fit->plan.assign);
     glBeginQuery(GL_TIME_ELAPSED, fit->timer);
-    for (size_t p = 0; p < fit->page_count; p++) assign_page(fit, &fit->pages[p]);
+    assign_pages(fit);
     glEndQuery(GL_TIME_ELAPSED);
     /* A software renderer has done the work by now, and its timers do not see it. */
     const double submitted = glc_now();
@@ -187,17 +194,15 @@ static glc_status assign(glc_fit *base, glc_assignment *outcome) {
     return GLC_OK;
 }
 
-static glc_status relabel(glc_fit *base, const glc_move *moves, size_t count) {
-    const compute_fit *fit = (compute_fit *)base;
+static glc_status set_labels(glc_fit *base, const int32_t *labels) {
+    compute_fit *fit = (compute_fit *)base;
     const glc_compute *compute = fit->compute;
+    retire_labels(fit);
     for (size_t c = 0; c < compute->chunk_count; c++)
-        glc_buffer_copy(&fit->labels[c], &fit->old_labels[c]);
-    for (const glc_move *move = moves; move < moves + count; move++)
-        glc_buffer_write(&fit->labels[move->row / compute->chunk_rows],
-                         move->row % compute->chunk_rows * sizeof move->label, sizeof move->label,
-                         &move->label);
+        glc_buffer_write(&fit->labels[c], 0, fit->labels[c].bytes,
+                         labels + compute->chunks[c].first);
     accumulate(fit);
-    return glc_gl_check(compute->gl, "moving rows to empty clusters");
+    return glc_gl_check(compute->gl, "setting labels");
 }
 
 static glc_status update(glc_fit *base, bool *changed) {
@@ -247,11 +252,23 @@ static glc_status read_labels(glc_fit *base, int32_t *labels) {
     return glc_compute_read_row_words(fit->compute, fit->labels, labels);
 }
 
+glc_status glc_compute_nearest(glc_points *points, const float *centers, size_t k,
+                               int32_t *labels) {
+    glc_fit *fit = NULL;
+    glc_status status = create(points, centers, k, &fit);
+    if (status == GLC_OK) {
+        assign_pages((compute_fit *)fit);
+        status = read_labels(fit, labels);
+    }
+    destroy(fit);
+    return status;
+}
+
 const glc_fit_ops glc_compute_fit_ops = {
     .create = create,
     .destroy = destroy,
     .assign = assign,
-    .relabel = relabel,
+    .set_labels = set_labels,
     .update = update,
     .measure = measure,
     .read_centers = read_centers,

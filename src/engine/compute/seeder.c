@@ -23,9 +23,8 @@ static glc_status create(glc_points *points, glc_seeder **out) {
                                 glc_alloc(points->ctx, segments, sizeof(glc_exact))};
     if (!seeder->base.potentials) return GLC_ERR_MEMORY;
     GLC_TRY(glc_compute_row_words(compute, &seeder->least));
-    const uint32_t greatest_float = 0x7F7FFFFF;
     for (size_t c = 0; c < compute->chunk_count; c++)
-        glc_buffer_fill(&seeder->least[c], greatest_float);
+        glc_buffer_fill(&seeder->least[c], GLC_GREATEST_FLOAT_BITS);
     GLC_TRY(glc_buffer_create(compute->gl, compute->groups * 16 * GLC_MAX_CANDIDATES,
                               &seeder->centers));
     GLC_TRY(glc_buffer_create(compute->gl, glc_compute_totals_bytes(compute), &seeder->totals));

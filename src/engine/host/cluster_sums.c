@@ -74,7 +74,7 @@ void glc_cluster_sums_move(glc_cluster_sums *sums, unsigned thread, size_t row, 
     const size_t table = thread < sums->tables ? thread : thread % sums->tables;
     const float *x = glc_row(sums->rows, row);
     if (from >= 0) add(sums, entry_at(sums, table, (size_t)from), x, -weight);
-    add(sums, entry_at(sums, table, (size_t)to), x, weight);
+    if (to >= 0) add(sums, entry_at(sums, table, (size_t)to), x, weight);
 }
 
 size_t glc_cluster_sums_count_empty(const glc_cluster_sums *sums) {

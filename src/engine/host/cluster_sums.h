@@ -11,7 +11,7 @@ glc_status glc_cluster_sums_create(glc_context *ctx, const glc_rows *rows, size_
                                    glc_cluster_sums **out);
 void glc_cluster_sums_destroy(glc_cluster_sums *sums);
 
-/* Moves a row between clusters; `from` is negative for a row that was in none. */
+/* Moves a row between clusters; a negative one is none. */
 void glc_cluster_sums_move(glc_cluster_sums *sums, unsigned thread, size_t row, int32_t from,
                            int32_t to);
 

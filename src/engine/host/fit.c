@@ -46,18 +46,15 @@ static void destroy(glc_fit *base) {
     free(fit);
 }
 
-static void move_row(host_fit *fit, unsigned thread, size_t row, int32_t label) {
-    glc_cluster_sums_move(fit->sums, thread, row, fit->labels[row], label);
-    fit->labels[row] = label;
-}
-
 static void absorb_labels(void *user, const glc_block *block) {
     host_fit *fit = user;
-    const int32_t *before = fit->labels + block->first;
+    int32_t *before = fit->labels + block->first;
     uint64_t moved = 0;
     for (size_t i = 0; i < block->count; i++)
         if (block->labels[i] != before[i]) {
-            move_row(fit, block->thread, block->first + i, block->labels[i]);
+            glc_cluster_sums_move(fit->sums, block->thread, block->first + i, before[i],
+                                  block->labels[i]);
+            before[i] = block->labels[i];
             moved++;
         }
     if (moved) atomic_fetch_add_explicit(&fit->moved, moved, memory_order_relaxed);
@@ -77,8 +74,12 @@ static glc_status assign(glc_fit *base, glc_assignment *outcome) {
     return GLC_OK;
 }
 
-static glc_status relabel(glc_fit *base, const glc_move *moves, size_t count) {
-    for (size_t i = 0; i < count; i++) move_row((host_fit *)base, 0, moves[i].row, moves[i].label);
+static glc_status set_labels(glc_fit *base, const int32_t *labels) {
+    const size_t n = base->points->rows->n;
+#pragma omp parallel for num_threads(glc_threads_for(base->points->ctx, n))
+    for (size_t first = 0; first < n; first += BLOCK_ROWS)
+        absorb_labels(base, &(glc_block){first, glc_min(BLOCK_ROWS, n - first), glc_thread_index(),
+                                         .labels = labels + first});
     return GLC_OK;
 }
 
@@ -95,8 +96,10 @@ static void measure_block(const host_fit *fit, size_t first, glc_exact *inertia,
     const size_t count = glc_min(BLOCK_ROWS, rows->n - first);
     double terms[BLOCK_ROWS];
     for (size_t i = first; i < first + count; i++) {
-        const float *center = fit->centers + (size_t)fit->labels[i] * rows->d;
-        const float distance = glc_dist2(glc_row(rows, i), center, rows->d);
+        const float *x = glc_row(rows, i);
+        const float *center =
+            fit->labels[i] < 0 ? x : fit->centers + (size_t)fit->labels[i] * rows->d;
+        const float distance = glc_dist2(x, center, rows->d);
         terms[i - first] = glc_weight(rows, i) * distance;
         if (dist2) dist2[i] = distance;
     }
@@ -132,7 +135,7 @@ const glc_fit_ops glc_host_fit_ops = {
     .create = create,
     .destroy = destroy,
     .assign = assign,
-    .relabel = relabel,
+    .set_labels = set_labels,
     .update = update,
     .measure = measure,
     .read_centers = read_centers,

@@ -27,11 +27,14 @@ typedef struct glc_host_points {
     bool reads_back;
     /* Visits every row once, with its nearest center. */
     glc_status (*nearest)(glc_points *points, glc_sweep *sweep);
-    /* Visits every segment of GLC_MAX_SEGMENT_ROWS rows once for each center, with its distances.
-     * At most GLC_MAX_CANDIDATES centers. */
+    /* Visits every segment of GLC_MAX_SEGMENT_ROWS rows once for each center, in their order, with
+     * its distances. At most GLC_MAX_CANDIDATES centers. */
     glc_status (*distances)(glc_points *points, glc_sweep *sweep);
 } glc_host_points;
 
+glc_status glc_host_nearest(glc_points *points, const float *centers, size_t k, int32_t *labels);
+glc_status glc_host_reach(glc_points *points, const float *run, const float *weights, size_t count,
+                          const glc_reach *reach);
 extern const glc_fit_ops glc_host_fit_ops;
 extern const glc_seeder_ops glc_host_seeder_ops;
 

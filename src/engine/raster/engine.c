@@ -49,5 +49,10 @@ static void release(glc_points *points) {
     free(raster);
 }
 
-const glc_engine_ops glc_raster_engine = {"raster", upload, release, &glc_host_fit_ops,
+const glc_engine_ops glc_raster_engine = {"raster",
+                                          upload,
+                                          release,
+                                          glc_host_nearest,
+                                          glc_host_reach,
+                                          &glc_host_fit_ops,
                                           &glc_host_seeder_ops};

@@ -1,0 +1,56 @@
+/* A model as bytes. Inside the container of core/archive.h, version 1 holds
+ *
+ *     u32 method (0: nearest center by the rule), u32 scale, u32 missing,
+ *     the frame, u32 k, k x d working floats
+ */
+#include "data/frame_archive.h"
+#include "model/model.h"
+
+enum { NEAREST_CENTER = 0 };
+
+static const glc_archive_kind kind = {"GLCMODEL", 1, "model"};
+
+size_t glc_model_save(const glc_model *model, void *buffer, size_t capacity) {
+    if (!model) return 0;
+    const glc_full_model *full = (const glc_full_model *)model;
+    glc_writer writer = glc_writer_begin(&kind, buffer, capacity);
+    glc_put_u32(&writer, NEAREST_CENTER);
+    glc_put_u32(&writer, model->scale);
+    glc_put_u32(&writer, model->missing);
+    glc_frame_put(&writer, &full->frame);
+    glc_put_u32(&writer, (uint32_t)model->k);
+    glc_put_floats(&writer, full->working_centers, model->k * model->d);
+    return glc_writer_end(&writer);
+}
+
+static glc_status read_model(glc_reader *reader, glc_full_model *model) {
+    const uint32_t method = glc_get_u32(reader);
+    const uint32_t scale = glc_get_u32(reader);
+    const uint32_t missing = glc_get_u32(reader);
+    GLC_TRY(glc_reader_require(reader, method == NEAREST_CENTER && scale <= GLC_SCALE_MINMAX &&
+                                           missing <= GLC_MISSING_MEAN));
+    GLC_TRY(glc_frame_get(reader, &model->frame));
+    const size_t k = glc_get_u32(reader);
+    GLC_TRY(glc_reader_require(reader, k >= 1 && k <= GLC_MAX_CLUSTERS));
+    GLC_TRY(glc_reader_expect(reader, (uint64_t)k * model->frame.d, sizeof(float)));
+    GLC_TRY(glc_model_allocate(reader->ctx, model, k));
+    glc_get_floats(reader, model->working_centers, k * model->frame.d);
+    GLC_TRY(glc_reader_end(reader));
+    glc_model_complete(model, k, (glc_scale)scale, (glc_missing)missing);
+    return GLC_OK;
+}
+
+glc_status glc_model_load(glc_context *ctx, const void *bytes, size_t size, glc_model **out) {
+    if (out) *out = NULL;
+    if (!ctx || !out) return GLC_ERR_ARGUMENT;
+    glc_reader reader;
+    GLC_TRY(glc_reader_begin(ctx, &kind, bytes, size, &reader));
+    glc_full_model *model = glc_alloc(ctx, 1, sizeof *model);
+    if (!model) return GLC_ERR_MEMORY;
+    const glc_status status = read_model(&reader, model);
+    if (status == GLC_OK)
+        *out = &model->view;
+    else
+        glc_model_destroy(&model->view);
+    return status;
+}

@@ -1,0 +1,25 @@
+/* A model's inside. */
+#ifndef GLC_MODEL_MODEL_H
+#define GLC_MODEL_MODEL_H
+
+#include "data/frame.h"
+
+#include <glcluster/model.h>
+
+typedef struct glc_full_model {
+    glc_model view; /* what the caller sees */
+    glc_frame frame;
+    float *working_centers;
+    double *centers;
+} glc_full_model;
+
+/* Gives a model whose frame is set room for k centers. */
+glc_status glc_model_allocate(glc_context *ctx, glc_full_model *model, size_t k);
+
+/* Derives the view from the frame and the first k working centers. */
+void glc_model_complete(glc_full_model *model, size_t k, glc_scale scale, glc_missing missing);
+
+/* Frees what the model holds, but not the struct. All zero is fine. */
+void glc_model_free(glc_full_model *model);
+
+#endif

@@ -1,0 +1,94 @@
+/* Labelling new rows: each batch goes through the model's frame, exactly as the fit's rows went
+ * through it, and then to the engine. */
+#include "core/options.h"
+#include "data/matrix.h"
+#include "engine/engine.h"
+#include "model/model.h"
+
+#include <stdlib.h>
+
+enum { BATCH_VALUES = 1 << 22, MOST_BATCH_ROWS = 1 << 20 };
+
+static const glc_predict_options defaults = {0};
+
+void glc_predict_options_init(glc_predict_options *options, size_t size) {
+    glc_options_init(options, size, &defaults, sizeof defaults);
+}
+
+typedef struct job {
+    glc_context *ctx;
+    const glc_full_model *model;
+    const glc_matrix *x;
+    glc_predict_options options;
+    float *working; /* a batch's kept rows, */
+    int32_t *found; /* and their labels */
+    const char *engine;
+} job;
+
+static glc_status check_arguments(job *j, const int32_t *labels) {
+    const glc_model *model = &j->model->view;
+    GLC_TRY(glc_options_check_enum(j->ctx, "missing", j->options.missing, GLC_MISSING_MEAN));
+    GLC_TRY(glc_options_check_enum(j->ctx, "reserved", j->options.reserved, 0));
+    GLC_TRY(glc_matrix_check(j->ctx, j->x, "the data"));
+    if (!labels && j->x->n > 0) return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "labels is NULL");
+    if (j->x->d != model->d)
+        return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "these rows have %zu columns, and the model %zu",
+                        j->x->d, model->d);
+    if (j->options.missing == GLC_MISSING_MEAN && model->missing != GLC_MISSING_MEAN)
+        return glc_fail(
+            j->ctx, GLC_ERR_ARGUMENT,
+            "the model holds no column means; fit it with --missing mean, or use --missing drop");
+    if (j->options.missing == GLC_MISSING_ERROR) j->options.missing = model->missing;
+    return GLC_OK;
+}
+
+static glc_status label_rows(job *j, glc_rows *rows) {
+    (void)glc_find_range(j->ctx, rows->x, rows->n, rows->d, rows->d, &rows->x_range);
+    glc_points *points = NULL;
+    GLC_TRY(
+        glc_points_open(j->ctx, glc_engine_choose(j->ctx, rows, j->model->view.k), rows, &points));
+    j->engine = points->engine->name;
+    const glc_status status =
+        points->engine->nearest(points, j->model->working_centers, j->model->view.k, j->found);
+    glc_points_close(points);
+    return status;
+}
+
+static glc_status label_batch(job *j, size_t first, size_t count, int32_t *labels) {
+    const size_t d = j->x->d;
+    glc_rows rows = {.x = j->working, .d = d, .stride = d};
+    for (size_t i = first; i < first + count; i++) {
+        const glc_source_row source = {j->x, i, j->options.first_row + i + 1, "",
+                                       j->options.missing};
+        bool kept = false;
+        GLC_TRY(
+            glc_frame_apply_row(j->ctx, &j->model->frame, &source, j->working + rows.n * d, &kept));
+        labels[i] = kept ? (int32_t)rows.n++ : -1;
+    }
+    if (rows.n == 0) return GLC_OK;
+    GLC_TRY(label_rows(j, &rows));
+    for (size_t i = first; i < first + count; i++)
+        if (labels[i] >= 0) labels[i] = j->found[labels[i]];
+    return GLC_OK;
+}
+
+glc_status glc_predict(glc_context *ctx, const glc_model *model, const glc_matrix *x,
+                       const glc_predict_options *options, int32_t *labels, const char **engine) {
+    if (!ctx || !ctx->open) return GLC_ERR_ARGUMENT;
+    if (!model) return glc_fail(ctx, GLC_ERR_ARGUMENT, "model is NULL");
+    job j = {ctx, (const glc_full_model *)model, x, defaults,
+             .engine = glc_engine_choose(ctx, &(glc_rows){0}, 0)->name};
+    GLC_TRY(glc_options_read(ctx, &j.options, sizeof j.options, options));
+    GLC_TRY(check_arguments(&j, labels));
+
+    const size_t batch = glc_min(x->n, glc_min(MOST_BATCH_ROWS, BATCH_VALUES / x->d));
+    j.working = glc_alloc(ctx, batch * x->d, sizeof *j.working);
+    j.found = glc_alloc(ctx, batch, sizeof *j.found);
+    glc_status status = j.working && j.found ? GLC_OK : GLC_ERR_MEMORY;
+    for (size_t first = 0; first < x->n && status == GLC_OK; first += batch)
+        status = label_batch(&j, first, glc_min(batch, x->n - first), labels);
+    free(j.working);
+    free(j.found);
+    if (engine) *engine = j.engine;
+    return status;
+}

@@ -1,0 +1,99 @@
+/* Scores from each cluster's mean c, weight W and mean distance to c, S:
+ *
+ *     Davies-Bouldin    = the mean over i of the greatest (S_i + S_j) / |c_i - c_j|
+ *     Calinski-Harabasz = (sum of W |c - overall mean|^2 / (k - 1)) / (inertia / (n - k))
+ *
+ * Degenerate cases follow scikit-learn: clusters with the same mean are not compared, and without
+ * inertia Calinski-Harabasz is 1. */
+#include "core/rule.h"
+#include "score/validity.h"
+
+#include <stdlib.h>
+
+typedef struct cluster {
+    double weight, spread, worst_ratio;
+} cluster;
+
+typedef struct workspace {
+    float *centers, *dist2;
+    cluster *clusters;
+} workspace;
+
+static glc_status measure_clusters(const glc_labeling *labeling, glc_fit *fit, const workspace *w,
+                                   double *inertia) {
+    const glc_fit_ops *ops = labeling->points->engine->fit;
+    const glc_rows *rows = labeling->points->rows;
+    bool changed = false;
+    glc_exact exact_inertia;
+    GLC_TRY(ops->set_labels(fit, labeling->labels));
+    GLC_TRY(ops->update(fit, &changed));
+    GLC_TRY(ops->measure(fit, &exact_inertia, w->dist2));
+    GLC_TRY(ops->read_centers(fit, w->centers));
+    *inertia = glc_exact_to_double(&exact_inertia);
+    for (size_t i = 0; i < rows->n; i++) {
+        if (labeling->labels[i] < 0) continue;
+        cluster *own = &w->clusters[labeling->labels[i]];
+        own->weight += glc_weight(rows, i);
+        own->spread += glc_weight(rows, i) * sqrt((double)w->dist2[i]);
+    }
+    for (size_t c = 0; c < labeling->k; c++) w->clusters[c].spread /= w->clusters[c].weight;
+    return GLC_OK;
+}
+
+static double davies_bouldin(const glc_labeling *labeling, const workspace *w) {
+    const size_t k = labeling->k;
+    const size_t d = labeling->points->rows->d;
+#pragma omp parallel for num_threads(glc_threads_for(labeling->points->ctx, k *k *d))
+    for (size_t a = 0; a < k; a++) {
+        double worst = 0;
+        for (size_t b = 0; b < k; b++) {
+            const double apart = sqrt((double)glc_dist2(w->centers + a * d, w->centers + b * d, d));
+            if (apart > 0)
+                worst = fmax(worst, (w->clusters[a].spread + w->clusters[b].spread) / apart);
+        }
+        w->clusters[a].worst_ratio = worst;
+    }
+    double sum = 0;
+    for (size_t c = 0; c < k; c++) sum += w->clusters[c].worst_ratio;
+    return sum / (double)k;
+}
+
+static double calinski_harabasz(const glc_labeling *labeling, const workspace *w, double inertia) {
+    if (inertia == 0) return 1;
+    const size_t k = labeling->k;
+    const size_t d = labeling->points->rows->d;
+    double weight = 0;
+    for (size_t c = 0; c < k; c++) weight += w->clusters[c].weight;
+    double between = 0;
+    for (size_t j = 0; j < d; j++) {
+        double mean = 0;
+        for (size_t c = 0; c < k; c++)
+            mean += w->clusters[c].weight / weight * w->centers[c * d + j];
+        for (size_t c = 0; c < k; c++) {
+            const double offset = w->centers[c * d + j] - mean;
+            between += w->clusters[c].weight * offset * offset;
+        }
+    }
+    return between / (double)(k - 1) / (inertia / (double)(labeling->n - k));
+}
+
+glc_status glc_score_by_centers(const glc_labeling *labeling, glc_scores *scores) {
+    glc_points *points = labeling->points;
+    const size_t k = labeling->k;
+    const workspace w = {glc_alloc(points->ctx, k * points->rows->d, sizeof *w.centers),
+                         glc_alloc(points->ctx, points->rows->n, sizeof *w.dist2),
+                         glc_alloc(points->ctx, k, sizeof *w.clusters)};
+    glc_fit *fit = NULL;
+    glc_status status = w.centers && w.dist2 && w.clusters ? GLC_OK : GLC_ERR_MEMORY;
+    if (status == GLC_OK) status = points->engine->fit->create(points, w.centers, k, &fit);
+    if (status == GLC_OK) status = measure_clusters(labeling, fit, &w, &scores->inertia);
+    if (status == GLC_OK && k >= 2 && k < labeling->n) {
+        scores->davies_bouldin = davies_bouldin(labeling, &w);
+        scores->calinski_harabasz = calinski_harabasz(labeling, &w, scores->inertia);
+    }
+    points->engine->fit->destroy(fit);
+    free(w.centers);
+    free(w.dist2);
+    free(w.clusters);
+    return status;
+}
