@@ -5,7 +5,9 @@ find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(glc_io STATIC
-    columns.c error.c fields.c format.c message.c missing.c number.c source.c table.c unicode.c
+    classes.c columns.c dictionary.c error.c fields.c format.c fvecs.c labels.c libsvm.c lines.c
+    message.c missing.c number.c reading.c source.c table.c transposed.c tray.c unicode.c
+    arff/arff.c arff/token.c
     delimited/cell.c delimited/decimal.c delimited/delimited.c delimited/foreign.c
     delimited/layout.c delimited/names.c delimited/records.c delimited/row.c delimited/sample.c
     delimited/separator.c delimited/syntax.c

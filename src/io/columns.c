@@ -64,7 +64,11 @@ static bool is_row_names_left_out(const column *c) {
     return c->role == ROLE_LEFT_OUT && c->kind == COLUMN_ROW_NAMES;
 }
 
-/* One of the three options, being read. */
+static bool is_label_left_out(const column *c) {
+    return c->role == ROLE_LEFT_OUT && c->kind == COLUMN_LABEL;
+}
+
+/* One of the options, being read. */
 typedef struct request {
     columns *columns;
     const table_options *options;
@@ -73,10 +77,6 @@ typedef struct request {
     column_role role;
     io_error *error;
 } request;
-
-static bool same_bytes(span a, span b) {
-    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
-}
 
 static size_t find_name(const columns *c, span name, bool (*same)(span, span)) {
     size_t found = NOT_FOUND;
@@ -101,7 +101,7 @@ static size_t find_number(const columns *c, span word) {
 static size_t find(const request *r, span word) {
     const size_t numbered = find_number(r->columns, word);
     if (!r->columns->has_header) return numbered;
-    const size_t named = find_name(r->columns, word, same_bytes);
+    const size_t named = find_name(r->columns, word, span_equals);
     if (numbered == NOT_FOUND)
         return named != NOT_FOUND ? named : find_name(r->columns, word, unicode_same_letters);
     if (named < AMBIGUOUS && named != numbered)
@@ -150,10 +150,14 @@ static bool apply_item(const request *r, span item) {
     if (first > last)
         return io_fail_usage(r->error, "%s: the range '%s' runs backwards; write %zu-%zu", r->flag,
                              excerpt(item).text, last + 1, first + 1);
-    if (r->role == ROLE_WEIGHTS) {
-        if (first != last || r->columns->has_weights)
-            return io_fail_usage(r->error, "--weights: name one column, not several");
-        r->columns->has_weights = true;
+    if (r->role == ROLE_WEIGHTS || r->role == ROLE_TRUTH) {
+        bool *given = r->role == ROLE_TRUTH ? &r->columns->has_truth : &r->columns->has_weights;
+        if (first != last || *given)
+            return io_fail_usage(r->error, "%s: name one column, not several", r->flag);
+        if (r->columns->at[first].role != ROLE_LEFT_OUT)
+            return io_fail_usage(r->error, "--truth and --weights name the same column");
+        *given = true;
+        if (r->role == ROLE_TRUTH) r->columns->truth = first;
     }
     for (size_t i = first; i <= last; i++) give_role(r->columns, i, r->role);
     return true;
@@ -176,6 +180,88 @@ static bool apply(request r, const char *flag, const char *list, column_role rol
     return ok;
 }
 
+/* A model may ask for thousands of names, so they are looked up in sorted order. */
+typedef struct named {
+    span name;
+    size_t index;
+} named;
+
+static int compare_names(const void *a, const void *b) {
+    return unicode_compare_letters(((const named *)a)->name, ((const named *)b)->name);
+}
+
+/* As in find(), a name as spelled wins. */
+static size_t find_sorted(const named *sorted, size_t count, span name) {
+    const named wanted = {name, 0};
+    const named *first = bsearch(&wanted, sorted, count, sizeof wanted, compare_names);
+    if (!first) return NOT_FOUND;
+    while (first > sorted && compare_names(first - 1, &wanted) == 0) first--;
+    size_t exact = NOT_FOUND;
+    const named *end = first;
+    for (; end < sorted + count && compare_names(end, &wanted) == 0; end++)
+        if (span_equals(end->name, name)) exact = exact == NOT_FOUND ? end->index : AMBIGUOUS;
+    if (exact != NOT_FOUND) return exact;
+    return end - first == 1 ? first->index : AMBIGUOUS;
+}
+
+static bool require(const request *r, size_t index) {
+    const column *c = &r->columns->at[index];
+    if (c->role != ROLE_LEFT_OUT)
+        return io_fail(r->error, "%s: the model needs column %s, but %s", r->file,
+                       column_label(index, c->name).text,
+                       c->role == ROLE_FEATURE ? "two of its columns match that one"
+                                               : "another option has taken it");
+    give_role(r->columns, index, ROLE_FEATURE);
+    return true;
+}
+
+static bool require_name(const request *r, const named *sorted, size_t count, span name) {
+    const columns *c = r->columns;
+    size_t index = find_sorted(sorted, count, name);
+    const size_t numbered = find_number(c, name); /* what a column without a name is called */
+    if (index == NOT_FOUND && numbered != NOT_FOUND && !c->at[numbered].name) index = numbered;
+    if (index < AMBIGUOUS) return require(r, index);
+    return io_fail(r->error,
+                   "%s: the model needs a column named '%s', and the file has %s; its %zu "
+                   "columns are %s",
+                   r->file, excerpt(name).text, index == AMBIGUOUS ? "several" : "none", c->count,
+                   list_columns(c, is_named).text);
+}
+
+static bool require_names(const request *r) {
+    const columns *c = r->columns;
+    named *sorted = calloc(c->count + 1, sizeof *sorted);
+    if (!sorted) return io_fail_memory(r->error);
+    size_t count = 0;
+    for (size_t i = 0; i < c->count; i++)
+        if (c->at[i].name) sorted[count++] = (named){span_of(c->at[i].name), i};
+    qsort(sorted, count, sizeof *sorted, compare_names);
+    bool ok = true;
+    for (size_t i = 0; ok && i < r->options->feature_count; i++)
+        ok = require_name(r, sorted, count, span_of(r->options->feature_names[i]));
+    free(sorted);
+    return ok;
+}
+
+static bool require_features(const request *r) {
+    const table_options *o = r->options;
+    if (o->feature_names && r->columns->has_header) return require_names(r);
+    if (!o->feature_numbers)
+        return io_fail(r->error,
+                       "%s: the model needs columns by name, and the file has no header; "
+                       "add one, or use --header yes",
+                       r->file);
+    for (size_t i = 0; i < o->feature_count; i++) {
+        const size_t number = o->feature_numbers[i];
+        if (number < 1 || number > r->columns->count)
+            return io_fail(r->error,
+                           "%s: the model needs column %zu, and the file has %zu column%s", r->file,
+                           number, r->columns->count, plural(r->columns->count));
+        if (!require(r, number - 1)) return false;
+    }
+    return true;
+}
+
 static void note_left_out(const request *r, bool (*wanted)(const column *), const char *what) {
     const listing list = list_columns(r->columns, wanted);
     if (list.count > 0)
@@ -188,8 +274,8 @@ static bool fail_no_features(const request *r) {
     for (size_t i = 0; i < r->columns->count; i++)
         if (r->columns->at[i].role != ROLE_LEFT_OUT)
             return io_fail_usage(r->error,
-                                 "%s: no column of numbers is left; check --columns, --ignore and "
-                                 "--weights",
+                                 "%s: no column of numbers is left; check --columns, --ignore, "
+                                 "--truth and --weights",
                                  r->file);
     return io_fail(r->error,
                    "%s: no column holds numbers%s%s; check --separator, --quote, --skip and --na",
@@ -199,17 +285,20 @@ static bool fail_no_features(const request *r) {
 bool columns_choose(columns *c, const table_options *options, const char *file, io_error *error) {
     const request r = {.columns = c, .options = options, .file = file, .error = error};
     if (!apply(r, "--weights", options->weights, ROLE_WEIGHTS) ||
+        !apply(r, "--truth", options->truth, ROLE_TRUTH) ||
         !apply(r, "--ignore", options->ignore, ROLE_IGNORED) ||
-        !apply(r, "--columns", options->columns, ROLE_FEATURE))
+        !apply(r, "--columns", options->columns, ROLE_FEATURE) ||
+        (options->feature_count > 0 && !require_features(&r)))
         return false;
     for (size_t i = 0; i < c->count; i++) {
-        if (options->columns)
+        if (options->columns || options->feature_count > 0)
             give_role(c, i, ROLE_IGNORED);
         else if (c->at[i].kind == COLUMN_NUMBERS)
             give_role(c, i, ROLE_FEATURE);
     }
     if (c->feature_count == 0) return fail_no_features(&r);
     note_left_out(&r, is_row_names_left_out, "the row names in");
+    note_left_out(&r, is_label_left_out, "the labels in");
     note_left_out(&r, is_text_left_out, "the text in");
     note_left_out(&r, is_empty_left_out, "empty");
     return true;

@@ -1,4 +1,4 @@
-/* A file's columns, and which of them --columns, --ignore and --weights choose. */
+/* A file's columns, and which of them --columns, --ignore, --weights and --truth choose. */
 #ifndef GLC_IO_COLUMNS_H
 #define GLC_IO_COLUMNS_H
 
@@ -8,14 +8,16 @@ typedef enum column_kind {
     COLUMN_NUMBERS = 0,
     COLUMN_TEXT,
     COLUMN_ROW_NAMES,
-    COLUMN_EMPTY /* as far as the file has been seen */
+    COLUMN_LABEL, /* set apart by the format */
+    COLUMN_EMPTY  /* as far as the file has been seen */
 } column_kind;
 
 typedef enum column_role {
     ROLE_LEFT_OUT = 0, /* for its kind */
     ROLE_IGNORED,      /* by the user */
     ROLE_FEATURE,
-    ROLE_WEIGHTS
+    ROLE_WEIGHTS,
+    ROLE_TRUTH
 } column_role;
 
 typedef struct column {
@@ -32,6 +34,8 @@ typedef struct columns {
     bool has_header;
     size_t feature_count;
     bool has_weights;
+    bool has_truth;
+    size_t truth; /* its index */
 } columns;
 
 /* Makes `count` unnamed columns of numbers, or refuses so many. */
@@ -40,6 +44,7 @@ void columns_free(columns *c);
 
 bool columns_choose(columns *c, const table_options *options, const char *file, io_error *error);
 
+/* Whether its numbers are read. */
 static inline bool column_is_used(const column *c) {
     return c->role == ROLE_FEATURE || c->role == ROLE_WEIGHTS;
 }

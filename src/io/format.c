@@ -14,3 +14,8 @@ const char *format_objection(const reading *job, const column *c, double value) 
                "with --ignore";
     return NULL;
 }
+
+void format_round_marks(reading *job) {
+    missing_marks *marks = &job->missing;
+    for (size_t i = 0; i < marks->number_count; i++) marks->numbers[i] = (float)marks->numbers[i];
+}

@@ -1,4 +1,4 @@
-/* What a file format gives the table reader. A new format is one of these, listed in table.c. */
+/* What a file format gives the table reader. A new format is one of these, listed in reading.c. */
 #ifndef GLC_IO_FORMAT_H
 #define GLC_IO_FORMAT_H
 
@@ -6,31 +6,43 @@
 #include "io/missing.h"
 #include "io/source.h"
 
-#define FORMAT_MAGIC_BYTES 6
+typedef struct format format;
 
-/* What every format works from. It outlives the format's reader. */
+/* One pass over a file: what every format works from. It outlives the format's reader. */
 typedef struct reading {
     source *input;
     const char *file; /* for messages */
     table_options options;
+    bool words_are_missing; /* a word among numbers gives NaN; the caller will judge it */
     missing_marks missing;
     columns columns;
+    char separator, decimal; /* of the cells' text */
+    const format *format;
+    void *reader;
+    uint64_t rows_read;
+    bool told_of_lost_digits;
 } reading;
 
-typedef struct format {
-    /* `magic` holds at least FORMAT_MAGIC_BYTES, if the file does. */
-    bool (*recognizes)(const char *file, span magic);
+struct format {
+    /* `start` holds SOURCE_PEEK_MAX bytes or more, if the file does. */
+    bool (*recognizes)(const reading *job, span start);
     /* Fills in the columns' names and kinds. `*reader` is closed even after a failure. */
     bool (*open)(reading *job, void **reader, io_error *error);
     /* The columns have been chosen. */
     bool (*start)(void *reader, io_error *error);
     bool (*read)(void *reader, table_batch *batch, io_error *error);
+    /* Any cell of the latest batch, valid until the next call. Quickest along a row. */
+    bool (*cell)(void *reader, size_t row, size_t index, span *text, io_error *error);
     bool (*mapped)(void *reader, glc_matrix *whole); /* may be NULL */
     void (*close)(void *reader);
-} format;
+};
 
-extern const format npy_format;
+extern const format arff_format;
 extern const format delimited_format;
+extern const format fvecs_format;
+extern const format libsvm_format;
+extern const format npy_format;
+extern const format transposed_format; /* any of the others, flipped */
 
 /* Rows in a batch of about a megabyte of doubles. */
 static inline size_t format_batch_rows(size_t columns_in_row) {
@@ -43,5 +55,8 @@ static inline size_t format_batch_rows(size_t columns_in_row) {
 /* Why a column in use cannot take `value`, as the end of a sentence that starts with the value;
  * NULL if it can. NaN stands for a missing value. */
 const char *format_objection(const reading *job, const column *c, double value);
+
+/* For a format of float32 values, so that --na 0.1 matches. */
+void format_round_marks(reading *job);
 
 #endif

@@ -12,8 +12,8 @@ typedef struct label_file {
 } label_file;
 
 /* Of the options, which may be NULL, `header`, `skip`, `encoding`, `na` and `note` count. A first
- * label that never comes again is a header if it is one more than `expected_count`, or a word above
- * numbers, or a word such as "label". `expected_count` is 0 if unknown; the caller checks it. */
+ * word that never comes again is a header if it is one more than `expected_count`, or stands above
+ * numbers, or is a word such as "label". `expected_count` is 0 if unknown; the caller checks it. */
 bool label_file_read(const char *path, const table_options *options, size_t expected_count,
                      label_file *out, io_error *error);
 void label_file_free(label_file *labels);

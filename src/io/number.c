@@ -7,6 +7,8 @@
  *  3. Anything else goes to strtod(), written without a decimal mark so that no locale matters. */
 #include "io/number.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -176,4 +178,26 @@ bool number_parse(span text, char decimal, char thousands, double *value) {
     if (text.length > sizeof plain) return false;
     const char *end = respell(text, decimal, thousands, plain);
     return end && number_scan(plain, end, decimal, value) == end;
+}
+
+bool number_parse_index(span text, size_t *index) {
+    enum { PLENTY = 100000000 };
+    *index = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (!is_digit(text.text[i])) return false;
+        if (*index < PLENTY) *index = *index * 10 + (size_t)(text.text[i] - '0');
+    }
+    return text.length > 0;
+}
+
+span number_spell(double value, bool is_single, number_text *to) {
+    if (isnan(value)) return span_of("NaN");
+    for (int digits = is_single ? FLT_DIG : DBL_DIG;; digits++) {
+        (void)snprintf(to->text, sizeof to->text, "%.*g", digits, value);
+        const span text = span_of(to->text);
+        double back = 0;
+        if (digits == DBL_DECIMAL_DIG || !number_parse(text, '.', 0, &back) ||
+            (is_single ? (float)back : back) == value)
+            return text;
+    }
 }

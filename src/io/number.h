@@ -1,8 +1,10 @@
-/* Decimal text to the nearest double, whatever the locale. */
+/* Decimal text to the nearest double and back, whatever the locale. */
 #ifndef GLC_IO_NUMBER_H
 #define GLC_IO_NUMBER_H
 
 #include "io/span.h"
+
+#define NUMBER_EXACT_INTEGERS 0x1p53 /* up to here, every integer is a double */
 
 /* Reads the number that starts at `p`, with `decimal` as its decimal mark, and returns where it
  * ends; NULL if none starts there. Too large a number gives infinity. No words, no hexadecimal. */
@@ -12,5 +14,15 @@ const char *number_scan(const char *p, const char *end, char decimal, double *va
  * the exponent and, unless `thousands` is 0, that mark between groups of three digits. A space
  * as the mark stands for the no-break spaces too. */
 bool number_parse(span text, char decimal, char thousands, double *value);
+
+/* Digits alone. Too large a number gives some value above a hundred million. */
+bool number_parse_index(span text, size_t *index);
+
+typedef struct number_text {
+    char text[32];
+} number_text;
+
+/* Writes `value` to `to` in few digits that read back as the same double, or the same float. */
+span number_spell(double value, bool is_single, number_text *to);
 
 #endif

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -32,6 +33,7 @@ struct stage {
 struct source {
     char *name;
     int descriptor;
+    int spool;     /* the copy of a pipe, or -1 */
     uint64_t size; /* 0 when unknown */
     uint64_t bytes_read;
     void *mapping;
@@ -166,6 +168,7 @@ bool source_open(const char *path, source **out, io_error *error) {
     *out = NULL;
     source *s = calloc(1, sizeof *s);
     if (!s) return io_fail_memory(error);
+    s->spool = -1;
     if (!open_file(s, path, error) || !unpack_if_gzip(s, error)) {
         source_close(s);
         return false;
@@ -180,11 +183,13 @@ void source_close(source *s) {
     if (s->gunzip.produce) inflateEnd(&s->zlib);
     if (s->mapping) munmap(s->mapping, (size_t)s->size);
     if (s->descriptor >= 0) close(s->descriptor);
+    if (s->spool >= 0) close(s->spool);
     free(s->name);
     free(s);
 }
 
 bool source_decode(source *s, const char *encoding, io_error *error) {
+    if (s->encoding) return true;
     s->converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)s->converter == -1)
         return io_fail_usage(error,
@@ -206,7 +211,7 @@ bool source_peek(source *s, size_t count, span *bytes, io_error *error) {
     return true;
 }
 
-bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_error *error) {
+static bool take(source *s, void *to, size_t capacity, size_t *got, io_error *error) {
     stage *st = s->last;
     if (waiting(st).length == 0 && !st->ended && capacity >= STAGE_BYTES) { /* spare the copy */
         if (!st->produce(s, st->input, to, capacity, got, error)) return false;
@@ -218,6 +223,61 @@ bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_erro
     *got = bytes.length < capacity ? bytes.length : capacity;
     memcpy(to, bytes.text, *got);
     st->start += *got;
+    return true;
+}
+
+static bool fail_spool(const source *s, io_error *error) {
+    return io_fail(error,
+                   "%s: cannot keep a copy to read it twice: %s; set TMPDIR to a folder with room",
+                   s->name, strerror(errno));
+}
+
+bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_error *error) {
+    if (!take(s, to, capacity, got, error)) return false;
+    for (size_t done = 0; s->spool >= 0 && done < *got;) {
+        const ssize_t count = write(s->spool, (char *)to + done, *got - done);
+        if (count < 0 && errno != EINTR) return fail_spool(s, error);
+        if (count > 0) done += (size_t)count;
+    }
+    return true;
+}
+
+bool source_keep(source *s, io_error *error) {
+    if (s->size > 0 || s->spool >= 0) return true;
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/glcluster-XXXXXX", folder && *folder ? folder : "/tmp");
+    s->spool = mkstemp(path);
+    return (s->spool >= 0 && unlink(path) == 0) || fail_spool(s, error);
+}
+
+/* The copy is already unpacked and decoded, so it takes the place of the whole chain. */
+static bool switch_to_spool(source *s, io_error *error) {
+    char rest[4096];
+    for (size_t got = 1; got > 0;)
+        if (!source_read_some(s, rest, sizeof rest, &got, error)) return false;
+    const off_t size = lseek(s->spool, 0, SEEK_CUR);
+    if (size < 0) return fail_spool(s, error);
+    close(s->descriptor);
+    s->descriptor = s->spool;
+    s->spool = -1;
+    s->size = (uint64_t)size;
+    s->last = &s->file;
+    return true;
+}
+
+bool source_rewind(source *s, io_error *error) {
+    if (s->spool >= 0 && !switch_to_spool(s, error)) return false;
+    if (lseek(s->descriptor, 0, SEEK_SET) != 0)
+        return io_fail(error, "%s: cannot read it again: %s", s->name, strerror(errno));
+    for (stage *st = s->last; st; st = st->input) {
+        st->start = st->end = 0;
+        st->ended = false;
+    }
+    if (s->gunzip.produce) inflateReset(&s->zlib);
+    if (s->decode.produce) iconv(s->converter, NULL, NULL, NULL, NULL);
+    s->inside_member = false;
+    s->bytes_read = s->decoded_lines = 0;
     return true;
 }
 

@@ -15,8 +15,13 @@ typedef struct source source;
 bool source_open(const char *path, source **out, io_error *error);
 void source_close(source *s);
 
-/* From here on the bytes are converted from `encoding` to UTF-8. */
+/* From here on the bytes are converted from `encoding` to UTF-8. A second call does nothing. */
 bool source_decode(source *s, const char *encoding, io_error *error);
+
+/* Before the first read: makes source_rewind() possible. What is read from a pipe is from then on
+ * copied to a nameless file in TMPDIR. */
+bool source_keep(source *s, io_error *error);
+bool source_rewind(source *s, io_error *error);
 
 /* What messages call the input. */
 const char *source_name(const source *s);

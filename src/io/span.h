@@ -42,6 +42,18 @@ static inline span span_trim(span s) {
     return s;
 }
 
+/* The text up to the first blank. `*s` moves on to the next word. */
+static inline span span_take_word(span *s) {
+    span word = {s->text, 0};
+    while (word.length < s->length && !is_blank(s->text[word.length])) word.length++;
+    *s = span_trim(span_after(*s, word.length));
+    return word;
+}
+
+static inline bool span_equals(span a, span b) {
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
 static inline bool span_has(span s, char c) {
     return s.length > 0 && memchr(s.text, c, s.length) != NULL;
 }

@@ -34,14 +34,28 @@ bool unicode_is_valid(span text) {
     return valid;
 }
 
-bool unicode_same_letters(span a, span b) {
+/* A byte that is no character sorts after all of them. */
+static long next_letter(span *text) {
+    enum { CHARACTERS = 0x110000 };
+    wchar_t character = 0;
+    if (text->length == 0) return -1;
+    if (next_character(text, &character)) return (long)towupper((wint_t)character);
+    *text = span_after(*text, 1);
+    return CHARACTERS + (unsigned char)text->text[-1];
+}
+
+int unicode_compare_letters(span a, span b) {
     const locale_t before = use_utf8();
-    wchar_t x = 0;
-    wchar_t y = 0;
-    bool same = true;
-    while (same && (a.length > 0 || b.length > 0))
-        same = next_character(&a, &x) && next_character(&b, &y) &&
-               towupper((wint_t)x) == towupper((wint_t)y);
+    int order = 0;
+    while (order == 0 && (a.length > 0 || b.length > 0)) {
+        const long x = next_letter(&a);
+        const long y = next_letter(&b);
+        order = (x > y) - (x < y);
+    }
     uselocale(before);
-    return same;
+    return order;
+}
+
+bool unicode_same_letters(span a, span b) {
+    return unicode_compare_letters(a, b) == 0;
 }

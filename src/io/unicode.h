@@ -6,6 +6,9 @@
 
 bool unicode_is_valid(span text);
 
+/* An order in which letter case does not count. */
+int unicode_compare_letters(span a, span b);
+
 /* Equal but for letter case. */
 bool unicode_same_letters(span a, span b);
 

@@ -13,39 +13,31 @@
 #endif
 
 enum {
-    BINARY_TEST_BYTES = 1024,
+
     SAMPLE_LINES = 8,           /* at least, however long they are */
     BYTES_FOR_A_THREAD = 32768, /* less would not repay waking it */
 };
 
 typedef struct delimited_reader {
+    reading *job;
     row_rules rules;
     records text;
     sample rows;
     fields scratch;
+    size_t row_in_scratch; /* of the latest batch, or SIZE_MAX */
     size_t batch_rows;
     record *records;
     row_status *statuses;
     double *features;
     double *weights;
-    uint64_t rows_read;
     uint64_t totals_line; /* of the latest row, if it is called a total; else 0 */
     bool totals_are_data; /* several rows are called so, which makes it a category */
 } delimited_reader;
 
 static bool start_text(delimited_reader *r, const reading *job, io_error *error) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (job->options.encoding && !source_decode(job->input, job->options.encoding, error))
-        return false;
     span start;
-    if (!source_peek(job->input, BINARY_TEST_BYTES, &start, error)) return false;
-    if (start.length > BINARY_TEST_BYTES) start.length = BINARY_TEST_BYTES;
+    if (!source_peek(job->input, 1, &start, error)) return false;
     if (!foreign_refuse_binary(job->file, start, error)) return false;
-    char mark[sizeof byte_order_mark - 1];
-    size_t got = 0;
-    if (span_starts(start, byte_order_mark) &&
-        !source_read(job->input, mark, sizeof mark, &got, error))
-        return false;
     return records_open(&r->text, job->input, error) &&
            records_skip_lines(&r->text, r->rules.syntax.skip, error) &&
            records_look_ahead(&r->text, SAMPLE_LINES, error);
@@ -89,7 +81,7 @@ static bool delimited_open(reading *job, void **reader, io_error *error) {
     delimited_reader *r = calloc(1, sizeof *r);
     *reader = r;
     if (!r) return io_fail_memory(error);
-    r->rules.job = job;
+    r->rules.job = r->job = job;
     syntax *s = &r->rules.syntax;
     if (!syntax_from_options(&job->options, s, error) || !start_text(r, job, error)) return false;
     if (!s->how.separator && !foreign_refuse_text(job->file, r->text.next, error)) return false;
@@ -137,6 +129,9 @@ static bool delimited_start(void *reader, io_error *error) {
     const reading *job = r->rules.job;
     if (!r->rules.syntax.decimal) decimal_guess(job, r->rows, &r->rules.syntax);
     if (!check_missing_marks(job, r->rules.syntax.decimal, error)) return false;
+    const char separator = r->rules.syntax.how.separator;
+    r->job->decimal = r->rules.syntax.decimal;
+    if (job->columns.count > 1 || job->decimal == ',') r->job->separator = separator;
     r->totals_are_data = has_several_totals(r->rows);
 
     r->batch_rows = format_batch_rows(job->columns.feature_count);
@@ -200,6 +195,7 @@ static bool keep_rows(delimited_reader *r, size_t count, size_t *kept, io_error 
         if (*kept < i) {
             memcpy(target(r, *kept).features, target(r, i).features, d * sizeof(double));
             r->weights[*kept] = r->weights[i];
+            r->records[*kept] = r->records[i];
         }
         ++*kept;
         last = i;
@@ -212,7 +208,8 @@ static bool keep_rows(delimited_reader *r, size_t count, size_t *kept, io_error 
 
 static bool check_ending(const delimited_reader *r, io_error *error) {
     const char *file = r->rules.job->file;
-    if (r->rows_read == 0) return io_fail(error, "%s: there are no rows below the header", file);
+    if (r->job->rows_read == 0)
+        return io_fail(error, "%s: there are no rows below the header", file);
     if (r->totals_line == 0 || r->totals_are_data) return true;
     return io_fail(error,
                    "%s, line %" PRIu64
@@ -232,10 +229,24 @@ static bool delimited_read(void *reader, table_batch *batch, io_error *error) {
         parse_records(r, count);
         if (!keep_rows(r, count, &kept, error)) return false;
     }
-    r->rows_read += kept;
+    r->row_in_scratch = SIZE_MAX;
     *batch = (table_batch){{r->features, kept, all->feature_count, 0, GLC_FLOAT64},
-                           all->has_weights ? r->weights : NULL, NULL};
+                           all->has_weights ? r->weights : NULL,
+                           NULL};
     return kept > 0 || check_ending(r, error);
+}
+
+static bool delimited_cell(void *reader, size_t row, size_t index, span *text, io_error *error) {
+    delimited_reader *r = reader;
+    if (row != r->row_in_scratch) {
+        const record line = r->records[row];
+        const split_status status = fields_split(&r->scratch, line.text, r->rules.syntax.how);
+        if (status != SPLIT_OK) return row_fail_split(r->job->file, line.line, status, error);
+        row_fits(&r->scratch, r->job->columns.count, r->rules.syntax.how);
+        r->row_in_scratch = row;
+    }
+    *text = index < r->scratch.count ? r->scratch.at[index] : span_of("");
+    return true;
 }
 
 static void delimited_close(void *reader) {
@@ -252,4 +263,5 @@ static void delimited_close(void *reader) {
 const format delimited_format = {.open = delimited_open,
                                  .start = delimited_start,
                                  .read = delimited_read,
+                                 .cell = delimited_cell,
                                  .close = delimited_close};

@@ -10,11 +10,17 @@
 bool records_open(records *r, source *input, io_error *error) {
     *r = (records){.input = input, .buffer = malloc(WINDOW_BYTES), .capacity = WINDOW_BYTES};
     r->next = (cursor){.rest = {r->buffer, 0}, .line = 1};
-    return r->buffer || io_fail_memory(error);
+    if (!r->buffer) return io_fail_memory(error);
+    span start;
+    size_t got = 0;
+    return source_peek(input, strlen(BYTE_ORDER_MARK), &start, error) &&
+           (!span_starts(start, BYTE_ORDER_MARK) ||
+            source_read(input, r->buffer, strlen(BYTE_ORDER_MARK), &got, error));
 }
 
 void records_close(records *r) {
     free(r->buffer);
+    *r = (records){0};
 }
 
 static bool fail_too_long(const records *r, uint64_t line, io_error *error) {

@@ -7,6 +7,7 @@
 #include "io/source.h"
 
 #define MAX_RECORD_MIB 16
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct record {
     span text; /* as in the file, without its line end */
@@ -29,6 +30,7 @@ typedef struct records {
     cursor next;
 } records;
 
+/* Passes over a byte order mark. */
 bool records_open(records *r, source *input, io_error *error);
 void records_close(records *r);
 

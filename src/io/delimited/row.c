@@ -184,6 +184,8 @@ static bool read_cell(cell_place cell, const fields *row, row_target to, io_erro
         value = NAN;
     } else if (cell_is_infinity(cell.text)) {
         value = INFINITY;
+    } else if (job->words_are_missing && cell_classify(cell.text, &job->missing) == CELL_TEXT) {
+        value = NAN;
     } else {
         return fail_not_a_number(cell, row, error);
     }

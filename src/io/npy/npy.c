@@ -3,6 +3,7 @@
 #include "io/format.h"
 #include "io/message.h"
 #include "io/npy/header.h"
+#include "io/number.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -21,6 +22,9 @@ typedef struct npy_reader {
     size_t next_row;
     void *features;
     double *weights;
+    const char *first; /* the first value of the latest batch */
+    size_t row_step, column_step;
+    number_text cell;
 } npy_reader;
 
 static double from_half(uint64_t bits) {
@@ -104,9 +108,9 @@ static bool hold_whole(npy_reader *r, io_error *error) {
     return true;
 }
 
-static bool npy_recognizes(const char *file, span magic) {
-    (void)file;
-    return span_starts(magic, NPY_MAGIC);
+static bool npy_recognizes(const reading *job, span start) {
+    (void)job;
+    return span_starts(start, NPY_MAGIC);
 }
 
 static bool npy_open(reading *job, void **reader, io_error *error) {
@@ -131,10 +135,9 @@ static bool npy_open(reading *job, void **reader, io_error *error) {
 static bool npy_start(void *reader, io_error *error) {
     npy_reader *r = reader;
     const npy_header *h = &r->header;
-    missing_marks *marks = &r->job->missing;
-    for (size_t i = 0; r->type == GLC_FLOAT32 && i < marks->number_count; i++)
-        marks->numbers[i] = (float)marks->numbers[i];
-
+    if (r->type == GLC_FLOAT32) format_round_marks(r->job);
+    r->row_step = h->item_size * (size_t)(h->by_column ? 1 : h->d);
+    r->column_step = h->item_size * (size_t)(h->by_column ? h->n : 1);
     r->batch_rows = format_batch_rows((size_t)h->d);
     r->features = malloc(r->batch_rows * r->job->columns.feature_count * sizeof(double));
     r->weights = malloc(r->batch_rows * sizeof *r->weights);
@@ -144,9 +147,10 @@ static bool npy_start(void *reader, io_error *error) {
     return r->buffer || io_fail_memory(error);
 }
 
-static bool convert_row(npy_reader *r, const char *item, size_t step, size_t row, io_error *error) {
+static bool convert_row(npy_reader *r, size_t row, io_error *error) {
+    const char *item = r->first + row * r->row_step;
     const columns *all = &r->job->columns;
-    for (size_t j = 0; j < all->count; j++, item += step) {
+    for (size_t j = 0; j < all->count; j++, item += r->column_step) {
         const column *c = &all->at[j];
         if (!column_is_used(c)) continue;
         const double stored = load(item, &r->header);
@@ -172,17 +176,33 @@ static bool npy_read(void *reader, table_batch *batch, io_error *error) {
     const npy_header *h = &r->header;
     const size_t left = (size_t)h->n - r->next_row;
     const size_t rows = left < r->batch_rows ? left : r->batch_rows;
-    const size_t row_step = h->item_size * (size_t)(h->by_column ? 1 : h->d);
-    const size_t column_step = h->item_size * (size_t)(h->by_column ? h->n : 1);
-    const size_t offset = r->next_row * row_step;
+    const size_t offset = r->next_row * r->row_step;
 
-    if (!h->by_column && !read_data(r, r->buffer, offset, rows * row_step, error)) return false;
-    const char *first = h->by_column ? r->whole + offset : r->buffer;
+    if (!h->by_column && !read_data(r, r->buffer, offset, rows * r->row_step, error)) return false;
+    r->first = h->by_column ? r->whole + offset : r->buffer;
     for (size_t i = 0; i < rows; i++)
-        if (!convert_row(r, first + i * row_step, column_step, i, error)) return false;
+        if (!convert_row(r, i, error)) return false;
     r->next_row += rows;
     *batch = (table_batch){{r->features, rows, r->job->columns.feature_count, 0, r->type},
-                           r->job->columns.has_weights ? r->weights : NULL, NULL};
+                           r->job->columns.has_weights ? r->weights : NULL,
+                           NULL};
+    return true;
+}
+
+static bool npy_cell(void *reader, size_t row, size_t index, span *text, io_error *error) {
+    (void)error;
+    npy_reader *r = reader;
+    const npy_header *h = &r->header;
+    const char *item = r->first + row * r->row_step + index * r->column_step;
+    if (h->kind == 'f' || h->item_size < 8) {
+        *text = number_spell(load(item, h), r->type == GLC_FLOAT32, &r->cell);
+        return true;
+    }
+    const uint64_t bits = load_bits(item, 8, h->big_endian); /* more than a double holds */
+    const bool negative = h->kind == 'i' && bits >> 63;
+    (void)snprintf(r->cell.text, sizeof r->cell.text, "%s%" PRIu64, negative ? "-" : "",
+                   negative ? -bits : bits);
+    *text = span_of(r->cell.text);
     return true;
 }
 
@@ -207,4 +227,10 @@ static void npy_close(void *reader) {
     free(r);
 }
 
-const format npy_format = {npy_recognizes, npy_open, npy_start, npy_read, npy_mapped, npy_close};
+const format npy_format = {.recognizes = npy_recognizes,
+                           .open = npy_open,
+                           .start = npy_start,
+                           .read = npy_read,
+                           .cell = npy_cell,
+                           .mapped = npy_mapped,
+                           .close = npy_close};

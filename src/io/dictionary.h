@@ -1,0 +1,27 @@
+/* Numbers texts from 0, in the order of their first appearance. */
+#ifndef GLC_IO_DICTIONARY_H
+#define GLC_IO_DICTIONARY_H
+
+#include "io/error.h"
+#include "io/span.h"
+
+#include <stdint.h>
+
+typedef struct dictionary_entry {
+    char *text; /* as first seen */
+    span key;   /* in the same allocation */
+} dictionary_entry;
+
+/* Zero it, use it, then free it. */
+typedef struct dictionary {
+    dictionary_entry *entries;
+    size_t count, capacity;
+    uint32_t *slots;   /* a hash table of id + 1, at most half full */
+    size_t slot_count; /* a power of two */
+} dictionary;
+
+/* Texts with the same key share an id. */
+bool dictionary_add(dictionary *d, span key, span text, int32_t *id, io_error *error);
+void dictionary_free(dictionary *d);
+
+#endif

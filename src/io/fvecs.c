@@ -1,0 +1,138 @@
+/* TEXMEX's .fvecs: each row is its length as an int32, then so many float32, all little-endian. */
+#include "io/message.h"
+#include "io/number.h"
+#include "io/tray.h"
+
+#include <stdlib.h>
+
+enum { WORD = 4 };
+
+typedef struct fvecs_reader {
+    reading *job;
+    size_t row_size;
+    char *bytes; /* the rows of a batch */
+    tray batch;
+    number_text cell;
+} fvecs_reader;
+
+static uint32_t word_at(const char *row, size_t index) {
+    const unsigned char *b = (const unsigned char *)row + WORD * index;
+    return b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
+}
+
+static float value_at(const char *row, size_t index) {
+    const union {
+        uint32_t bits;
+        float value;
+    } word = {word_at(row, index + 1)};
+    return word.value;
+}
+
+/* There is no magic number, but the second row must start like the first. Only where that cannot
+ * be seen does the name help, so that a damaged file gets the right message. */
+static bool fvecs_recognizes(const reading *job, span start) {
+    if (job->options.encoding || start.length < WORD || start.text[WORD - 1] != 0) return false;
+    const size_t d = word_at(start.text, 0);
+    if (d == 0) return false;
+    if (strstr(job->file, ".fvecs")) return true;
+    if (start.length / WORD > d + 1) return word_at(start.text, d + 1) == d;
+    return start.length == WORD * (d + 1) ||
+           (start.length >= SOURCE_PEEK_MAX && d <= GLC_MAX_COLUMNS);
+}
+
+/* .ivecs has the same layout. Its small integers would read as floats below 1e-38. */
+static bool holds_integers(span start) {
+    const size_t d = word_at(start.text, 0);
+    bool any = false;
+    for (size_t i = 1; i < start.length / WORD; i++) {
+        if (i % (d + 1) == 0) continue;
+        const uint32_t bits = word_at(start.text, i);
+        if (bits >> 23 != 0) return false;
+        any |= bits != 0;
+    }
+    return any;
+}
+
+static bool fvecs_open(reading *job, void **reader, io_error *error) {
+    fvecs_reader *r = calloc(1, sizeof *r);
+    *reader = r;
+    if (!r) return io_fail_memory(error);
+    r->job = job;
+    span start;
+    if (!source_peek(job->input, SOURCE_PEEK_MAX, &start, error)) return false;
+    if (strstr(job->file, ".ivecs") || holds_integers(start))
+        return io_fail(error,
+                       "%s: this looks like .ivecs, which cannot be read; save it as .fvecs "
+                       "or .npy",
+                       job->file);
+    const size_t d = word_at(start.text, 0);
+    r->row_size = WORD * (d + 1);
+    if (d <= GLC_MAX_COLUMNS && start.length < SOURCE_PEEK_MAX && start.length < r->row_size)
+        return io_fail(error, "%s, row 1: the .fvecs file is truncated; it promises %zu values",
+                       job->file, d);
+    return columns_create(&job->columns, d, job->file, error);
+}
+
+static bool fvecs_start(void *reader, io_error *error) {
+    fvecs_reader *r = reader;
+    format_round_marks(r->job);
+    if (!tray_open(&r->batch, r->job, GLC_FLOAT32, error)) return false;
+    r->bytes = malloc(r->batch.capacity * r->row_size);
+    return r->bytes || io_fail_memory(error);
+}
+
+static bool convert_row(fvecs_reader *r, span rest, io_error *error) {
+    const reading *job = r->job;
+    const uint64_t row = job->rows_read + r->batch.rows + 1;
+    if (rest.length >= WORD && word_at(rest.text, 0) != job->columns.count)
+        return io_fail(error,
+                       "%s, row %" PRIu64 ": it has %" PRIu32 " values, and the first has %zu; the "
+                       "rows of an .fvecs file must be equally long",
+                       job->file, row, word_at(rest.text, 0), job->columns.count);
+    if (rest.length < r->row_size)
+        return io_fail(
+            error, "%s, row %" PRIu64 ": the .fvecs file is truncated here; copy or save it again",
+            job->file, row);
+    for (size_t j = 0; j < job->columns.count; j++) {
+        const column *c = &job->columns.at[j];
+        const double value = value_at(rest.text, j);
+        const char *objection = column_is_used(c) ? tray_put(&r->batch, c, value) : NULL;
+        if (objection)
+            return io_fail(error, "%s, row %" PRIu64 ", column %zu: %g %s", job->file, row, j + 1,
+                           value, objection);
+    }
+    r->batch.rows++;
+    return true;
+}
+
+static bool fvecs_read(void *reader, table_batch *batch, io_error *error) {
+    fvecs_reader *r = reader;
+    size_t got = 0;
+    if (!source_read(r->job->input, r->bytes, r->batch.capacity * r->row_size, &got, error))
+        return false;
+    for (size_t done = 0; done < got; done += r->row_size)
+        if (!convert_row(r, (span){r->bytes + done, got - done}, error)) return false;
+    *batch = tray_serve(&r->batch);
+    return true;
+}
+
+static bool fvecs_cell(void *reader, size_t row, size_t index, span *text, io_error *error) {
+    (void)error;
+    fvecs_reader *r = reader;
+    *text = number_spell(value_at(r->bytes + row * r->row_size, index), true, &r->cell);
+    return true;
+}
+
+static void fvecs_close(void *reader) {
+    fvecs_reader *r = reader;
+    tray_close(&r->batch);
+    free(r->bytes);
+    free(r);
+}
+
+const format fvecs_format = {.recognizes = fvecs_recognizes,
+                             .open = fvecs_open,
+                             .start = fvecs_start,
+                             .read = fvecs_read,
+                             .cell = fvecs_cell,
+                             .close = fvecs_close};
