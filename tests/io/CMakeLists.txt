@@ -15,6 +15,8 @@ endforeach()
 
 # The system's Python comes first: it is the one that has NumPy from the distribution.
 find_program(GLC_PYTHON python3 HINTS /usr/bin)
+add_test(NAME io_formats COMMAND ${GLC_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_formats.py
+         $<TARGET_FILE:table_dump>)
 foreach(part arrays data)
     add_test(NAME io_numpy_${part} COMMAND ${GLC_PYTHON}
              ${CMAKE_CURRENT_SOURCE_DIR}/test_against_numpy.py $<TARGET_FILE:table_dump> ${part})

@@ -1,4 +1,5 @@
 """The reader against NumPy. Usage: test_against_numpy.py TABLE_DUMP arrays|data"""
+import csv
 import gzip
 import io
 import os
@@ -33,10 +34,15 @@ TABLES = {
     "genes/cho.txt": {},
     "genes/iyer.txt": {},
 }
+ARFF_SHAPES = {
+    "benchmark/aggregation.arff": (788, 3),
+    "benchmark/cluto-t4-8k.arff": (8000, 2),
+    "benchmark/cluto-t7-10k.arff": (10000, 2),
+    "formats/Corel5k-test-sparse.arff": (500, 873),
+    "formats/labor.arff": (57, 8),
+    "formats/water-treatment.arff": (527, 38),
+}
 REFUSED = {
-    "**/*.arff": "ARFF",
-    "formats/heart_scale": "LIBSVM",
-    "formats/*.fvecs": ".fvecs",
     "text/10kgnad-test.csv.gz": "no column holds numbers",
     "text/bbc.tar.gz": "NUL bytes",
 }
@@ -73,7 +79,54 @@ def check_arrays(folder):
     check(doubles, folder / "saved.txt")
 
 
+def load_arff(path):
+    """The attributes that hold only numbers. In these files a sparse row leaves out zeros."""
+    lines = [line.strip() for line in path.read_text().splitlines()]
+    width = sum(line.lower().startswith("@attribute") for line in lines)
+    rows = []
+    for line in (line for line in lines if line and line[0] not in "%@"):
+        if line[0] == "{":
+            given = dict(pair.split() for pair in line[1:-1].split(","))
+            rows.append([given.get(str(j), "0") for j in range(width)])
+        else:
+            rows.append(next(csv.reader([line.replace("?", "nan")], quotechar="'")))
+    numeric = []
+    for column in zip(*rows):
+        try:
+            numeric.append([float(cell) for cell in column])
+        except ValueError:
+            pass
+    return np.array(numeric).T
+
+
+def check_other_formats(data):
+    for name, shape in ARFF_SHAPES.items():
+        expected = load_arff(data / name)
+        assert expected.shape == shape, (name, expected.shape)
+        check(expected, data / name, "--missing", "drop")
+
+    path = data / "formats/heart_scale"
+    heart = np.zeros((270, 14))
+    for row, line in zip(heart, path.read_text().splitlines()):
+        row[13], *pairs = line.split()
+        for index, value in (pair.split(":") for pair in pairs):
+            row[int(index) - 1] = value
+    check(heart[:, :13], path)
+    check(heart, "-", "--truth", "label", piped=path.read_bytes())
+
+    path = data / "formats/siftsmall_query.fvecs"
+    check(np.fromfile(path, "<f4").reshape(100, 129)[:, 1:], path)
+
+    path = data / "genes/Spellman.csv.gz"
+    check(np.loadtxt(path, delimiter=",", skiprows=1)[:, 1:].T, path, "--transpose", "yes")
+
+    for path in data.glob("benchmark/*.labels0.gz"):
+        labels = subprocess.check_output([DUMP, path, "--print", "labels"])
+        assert labels.split() == gzip.decompress(path.read_bytes()).split(), path
+
+
 def check_data(data):
+    check_other_formats(data)
     for name, how in TABLES.items():
         check(np.loadtxt(data / name, **how), data / name)
     for name in ("clusterable_data.npy", "wine-fortran.npy"):

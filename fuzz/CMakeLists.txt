@@ -1,0 +1,21 @@
+# With GLC_FUZZ these are libFuzzer programs. Otherwise they are tests that replay the seeds.
+function(glc_add_fuzzer name source library)
+    add_executable(fuzz_${name} ${source})
+    target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(fuzz_${name} PRIVATE ${library} m)
+    set_target_properties(fuzz_${name} PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+    if(GLC_FUZZ)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        target_sources(fuzz_${name} PRIVATE replay.c)
+        file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+        add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${seeds})
+    endif()
+endfunction()
+
+foreach(format delimited npy arff libsvm fvecs)
+    glc_add_fuzzer(${format} table.c glc_io)
+    target_compile_definitions(fuzz_${format} PRIVATE FUZZ_FORMAT="${format}")
+endforeach()
+glc_add_fuzzer(model model.c glcluster_static)
