@@ -1,29 +1,43 @@
 # The glcluster command.
 add_subdirectory(../output ../output)
+add_subdirectory(../report ../report)
 
 find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
 
 add_executable(glcluster_command
+    advice.c
+    annotation.c
     arguments.c
     command.c
     console.c
     dataset.c
     job.c
     json.c
+    json_report.c
+    labeling.c
     library.c
     main.c
+    model_columns.c
+    model_file.c
     numbers.c
     options.c
+    plot.c
+    scores.c
     start_file.c
     suggest.c
     summary.c
+    summary_input.c
+    summary_scores.c
+    sweep.c
     usage.c
     commands/devices.c
     commands/generate.c
     commands/help.c
-    commands/kmeans.c)
+    commands/kmeans.c
+    commands/predict.c
+    commands/score.c)
 set_target_properties(glcluster_command PROPERTIES OUTPUT_NAME glcluster)
 target_include_directories(glcluster_command PRIVATE ${JANSSON_INCLUDE_DIR})
-target_link_libraries(glcluster_command PRIVATE glcluster_static glc_io glc_output
+target_link_libraries(glcluster_command PRIVATE glcluster_static glc_io glc_output glc_report
                                                 ${JANSSON_LIBRARY} m)

@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 bool arguments_fail_choice(option_id id, const char *text, io_error *error) {
     const option *o = &option_table[id];
@@ -38,6 +39,26 @@ static bool store_integer(const option *o, const char *text, uint64_t *field, io
                          o->flag, text, grouped(o->min).text, grouped(o->max).text);
 }
 
+static bool store_range(const option *o, const char *text, integer_range *field, io_error *error) {
+    field->is_range = parse_range(text, &field->first, &field->last);
+    if (field->is_range && o->min <= field->first && field->first <= field->last &&
+        field->last <= o->max)
+        return true;
+    if (!field->is_range && !strpbrk(text + 1, ":-,") && !strstr(text, "..") && text[0] != ':')
+        return store_integer(o, text, &field->first, error);
+    return io_fail_usage(error,
+                         "%s is '%s', expected a number or a rising range such as 2:12, within %s "
+                         "to %s",
+                         o->flag, text, grouped(o->min).text, grouped(o->max).text);
+}
+
+static bool store_limit(const option *o, const char *text, uint64_t *field, io_error *error) {
+    *field = UINT64_MAX;
+    return strcasecmp(text, "all") == 0 || parse_integer(text, field) ||
+           io_fail_usage(error, "%s is '%s', expected all or a whole number, in plain digits",
+                         o->flag, text);
+}
+
 static bool store_real(const option *o, const char *text, double *field, io_error *error) {
     const bool zero_allowed = o->kind == VALUE_REAL;
     if (parse_real(text, field) && (*field > 0 || (*field == 0 && zero_allowed))) return true;
@@ -54,6 +75,8 @@ static bool store(option_id id, const char *text, settings *s, io_error *error) 
     case VALUE_PATH: *(const char **)field = text; break;
     case VALUE_CHOICE: return store_choice(id, text, field, error);
     case VALUE_INTEGER: return store_integer(o, text, field, error);
+    case VALUE_RANGE: return store_range(o, text, field, error);
+    case VALUE_LIMIT: return store_limit(o, text, field, error);
     case VALUE_REAL:
     case VALUE_POSITIVE: return store_real(o, text, field, error);
     case VALUE_BYTES:
@@ -119,14 +142,27 @@ static bool take_option(const command *cmd, char *const **next, settings *s, io_
     return store(id, value, s, error);
 }
 
+static size_t operand_count(const command *cmd) {
+    return strchr(cmd->operand, ' ') ? 2 : 1;
+}
+
 static bool take_operand(const command *cmd, const char *argument, settings *s, io_error *error) {
     if (!cmd->operand)
         return io_fail_usage(error, "%s takes only options, but got '%s'", cmd->name, argument);
-    if (s->operand)
-        return io_fail_usage(error, "%s takes one %s, but got '%s' and '%s'", cmd->name,
-                             cmd->operand, s->operand, argument);
-    s->operand = argument;
+    const size_t last = operand_count(cmd) - 1;
+    if (s->operands[last])
+        return io_fail_usage(error, "%s takes only %s, but got '%s' and '%s'", cmd->name,
+                             cmd->operand, s->operands[last], argument);
+    s->operands[s->operands[0] ? last : 0] = argument;
     return true;
+}
+
+static bool check_operands(const command *cmd, const settings *s, io_error *error) {
+    if (!cmd->operand || cmd->operand[0] == '[' || s->operands[operand_count(cmd) - 1]) return true;
+    const example *own = cmd->examples; /* the first may be another command, which prepares it */
+    while (!strstr(own->line, cmd->name)) own++;
+    return io_fail_usage(error, "%s needs %s%s, as in '%s'", cmd->name,
+                         operand_count(cmd) == 1 ? "a " : "", cmd->operand, own->line);
 }
 
 bool arguments_parse(const command *cmd, char *const *arguments, settings *s, io_error *error) {
@@ -142,7 +178,5 @@ bool arguments_parse(const command *cmd, char *const *arguments, settings *s, io
                              : take_operand(cmd, *next, s, error)))
             return false;
     }
-    if (s->help || s->operand || !cmd->operand || cmd->operand[0] == '[') return true;
-    return io_fail_usage(error, "%s needs a %s, as in '%s'", cmd->name, cmd->operand,
-                         cmd->examples[0].line);
+    return s->help || check_operands(cmd, s, error);
 }

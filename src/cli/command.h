@@ -13,7 +13,8 @@ typedef struct example {
 typedef struct command {
     const char *name;
     const char *summary;
-    const char *operand; /* "FILE"; in brackets when optional; NULL when it takes none */
+    const char
+        *operand; /* "FILE" or "MODEL FILE"; in brackets when optional; NULL when it takes none */
     const char *description;
     const example *examples;
     const option_group *const *groups; /* up to NULL */
@@ -21,7 +22,8 @@ typedef struct command {
     bool (*run)(const settings *s, output_set *outputs, io_error *error);
 } command;
 
-extern const command devices_command, generate_command, help_command, kmeans_command;
+extern const command devices_command, generate_command, help_command, kmeans_command,
+    predict_command, score_command;
 
 /* In the order that --help lists them, up to NULL. */
 extern const command *const commands[];

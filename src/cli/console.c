@@ -30,6 +30,12 @@ void console_print_plain(FILE *to, const char *text) {
     for (; *text; text++) fputc(iscntrl((unsigned char)*text) ? '?' : *text, to);
 }
 
+int console_text_width(const char *text) {
+    int width = 0;
+    for (; *text; text++) width += ((unsigned char)*text & 0xC0) != 0x80;
+    return width;
+}
+
 static void say(const char *kind, const char *message) {
     console_clear_progress();
     fprintf(stderr, "glcluster: %s: ", kind);
@@ -39,6 +45,11 @@ static void say(const char *kind, const char *message) {
 
 void console_note(const char *message) {
     if (!is_quiet) say("note", message);
+}
+
+void console_hear_note(void *user, const char *message) {
+    (void)user;
+    console_note(message);
 }
 
 void console_warning(const char *message) {

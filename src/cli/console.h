@@ -9,6 +9,7 @@
 void console_set_quiet(bool quiet);
 
 void console_note(const char *message);
+void console_hear_note(void *user, const char *message); /* the same, as a callback */
 void console_warning(const char *message);
 void console_error(const char *message);
 
@@ -21,6 +22,9 @@ void console_clear_progress(void);
 
 /* Prints text from a user's file with '?' for control characters, which could steer a terminal. */
 void console_print_plain(FILE *to, const char *text);
+
+/* Characters, not UTF-8 bytes. */
+int console_text_width(const char *text);
 
 /* Seconds since the first call. */
 double console_clock(void);

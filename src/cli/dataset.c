@@ -1,15 +1,57 @@
 #include "cli/dataset.h"
 
+#include "cli/advice.h"
 #include "cli/console.h"
 #include "cli/library.h"
 #include "cli/numbers.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
-static void on_note(void *user, const char *message) {
-    (void)user;
-    console_note(message);
+table_options dataset_options(const settings *s) {
+    table_options options = s->table;
+    options.allow_missing = s->missing != GLC_MISSING_ERROR;
+    options.threads = (unsigned)s->threads;
+    options.note = console_hear_note;
+    return options;
+}
+
+bool dataset_open(dataset *input, const char *path, table_options options, labeling classes,
+                  io_error *error) {
+    *input = (dataset){.path = path, .classes = classes};
+    if (classes.is_file && strcmp(path, "-") == 0 && strcmp(classes.source, "-") == 0)
+        return io_fail_usage(error, "FILE and its labels cannot both read standard input");
+    options.truth = labeling_column(&classes);
+    if (!table_open(path, &options, &input->source, error)) {
+        labeling_explain(&classes, classes.has_noise ? "LABELS" : "--truth", error);
+        return false;
+    }
+    input->d = table_feature_count(input->source);
+    input->names = table_feature_names(input->source);
+    input->numbers = table_feature_numbers(input->source);
+    input->has_header = table_has_header(input->source);
+    input->used = calloc(table_column_count(input->source), sizeof *input->used);
+    if (!input->used) return io_fail(error, "out of memory");
+    for (size_t j = 0; j < input->d; j++) input->used[input->numbers[j] - 1] = true;
+    return true;
+}
+
+static bool finish_classes(dataset *input, io_error *error) {
+    return labeling_finish(&input->classes, input->source, input->path, input->rows, error);
+}
+
+bool dataset_read(dataset *input, table_batch *batch, io_error *error) {
+    if (!table_read(input->source, batch, error)) return false;
+    const size_t n = batch->features.n;
+    if (n == 0) return finish_classes(input, error);
+    input->rows += n;
+    console_progress("reading", table_progress(input->source), counted(input->rows, "row").text);
+    if (!labeling_column(&input->classes)) return true;
+    int32_t *classes = labeling_extend(&input->classes, n, error);
+    if (classes) memcpy(classes, batch->classes, n * sizeof *classes);
+    return classes != NULL;
 }
 
 static bool is_shifted(const settings *s) {
@@ -31,67 +73,79 @@ static bool read_shift(dataset *input, const settings *s, io_error *error) {
     return true;
 }
 
-bool dataset_open(dataset *input, const settings *s, io_error *error) {
-    table_options options = s->table;
-    options.allow_missing = s->missing != GLC_MISSING_ERROR;
-    options.threads = (unsigned)s->threads;
-    options.note = on_note;
-    input->path = s->operand;
-    if (!table_open(input->path, &options, &input->source, error)) return false;
-    input->d = table_feature_count(input->source);
-    input->names = table_feature_names(input->source);
-    input->has_header = table_has_header(input->source);
-    return !s->shift || read_shift(input, s, error);
+static size_t count_incomplete(const glc_matrix *rows) {
+    size_t count = 0;
+    for (size_t i = 0; i < rows->n; i++) {
+        size_t j = 0;
+        while (j < rows->d && !isnan(matrix_value(rows, i, j))) j++;
+        count += j < rows->d;
+    }
+    return count;
 }
 
-static bool stream_rows(dataset *input, glc_context *ctx, io_error *error) {
-    for (uint64_t rows = 0;;) {
-        table_batch batch;
-        if (!table_read(input->source, &batch, error)) return false;
+static bool stream_rows(dataset *input, const glc_data_options *options, glc_context *ctx,
+                        advice *seen, io_error *error) {
+    glc_status status = glc_data_create(ctx, input->d, options, &input->data);
+    for (table_batch batch; status == GLC_OK;) {
+        if (!dataset_read(input, &batch, error)) return false;
         if (batch.features.n == 0) break;
-        const glc_status status = glc_data_append(input->data, &batch.features, batch.weights);
-        if (!library_check(ctx, status, input->path, error)) return false;
-        rows += batch.features.n;
-        console_progress("reading", table_progress(input->source), counted(rows, "row").text);
+        if (!advice_observe(seen, &batch.features, error)) return false;
+        if (options->missing == GLC_MISSING_DROP)
+            input->dropped += count_incomplete(&batch.features);
+        status = glc_data_append(input->data, &batch.features, batch.weights);
     }
-    return library_check(ctx, glc_data_finish(input->data), input->path, error);
+    if (status == GLC_OK) status = glc_data_finish(input->data);
+    return library_check(ctx, status, input->path, error);
+}
+
+static bool adopt_rows(dataset *input, const glc_matrix *whole, const glc_data_options *options,
+                       glc_context *ctx, advice *seen, io_error *error) {
+    input->rows = whole->n;
+    const glc_status status = glc_data_from_matrix(ctx, whole, NULL, options, &input->data);
+    return library_check(ctx, status, input->path, error) && advice_observe(seen, whole, error) &&
+           finish_classes(input, error);
 }
 
 /* Values that must change would be copied, and a mapped file would then be in memory twice. */
-static bool is_used_unchanged(const settings *s) {
+static bool is_used_unchanged(const dataset *input, const settings *s) {
     return s->scale == GLC_SCALE_NONE && s->missing == GLC_MISSING_ERROR && !s->table.weights &&
-           !is_shifted(s) && (s->unit == 0 || s->unit == 1);
-}
-
-/* Whether they say more than 1, 2, 3..., which is how the library counts columns anyway. */
-static bool has_telling_names(const dataset *input) {
-    uint64_t number = 0;
-    for (size_t j = 0; j < input->d; j++)
-        if (!parse_integer(input->names[j], &number) || number != j + 1) return true;
-    return false;
+           !labeling_column(&input->classes) && !is_shifted(s) && (s->unit == 0 || s->unit == 1);
 }
 
 bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error) {
+    if (s->shift && !read_shift(input, s, error)) return false;
     glc_data_options options;
     glc_data_options_init(&options, sizeof options);
     options.scale = (glc_scale)s->scale;
     options.missing = (glc_missing)s->missing;
-    options.names = has_telling_names(input) ? input->names : NULL;
+    options.names = input->has_header ? input->names : NULL;
+    options.numbers = input->numbers;
     options.shift = input->shift;
     options.unit = s->unit;
+    input->scaled = s->scale != GLC_SCALE_NONE;
 
     glc_matrix whole;
-    const bool mapped = is_used_unchanged(s) && table_mapped(input->source, &whole);
-    const glc_status status = mapped
-                                  ? glc_data_from_matrix(ctx, &whole, NULL, &options, &input->data)
-                                  : glc_data_create(ctx, input->d, &options, &input->data);
-    return library_check(ctx, status, input->path, error) &&
-           (mapped || stream_rows(input, ctx, error));
+    advice seen = {0};
+    const bool mapped = is_used_unchanged(input, s) && table_mapped(input->source, &whole);
+    const bool loaded = (mapped ? adopt_rows(input, &whole, &options, ctx, &seen, error)
+                                : stream_rows(input, &options, ctx, &seen, error)) &&
+                        advice_give(&seen, input, ctx, error);
+    advice_free(&seen);
+    return loaded;
+}
+
+const char *dataset_column_name(const dataset *input, size_t index, char spare[static 24]) {
+    const char *name = table_column_name(input->source, index);
+    if (name && *name) return name;
+    snprintf(spare, 24, "%zu", index + 1);
+    return spare;
 }
 
 void dataset_close(dataset *input) {
     glc_data_destroy(input->data);
     table_close(input->source);
+    labeling_free(&input->classes);
+    free(input->used);
     free(input->shift);
     *input = (dataset){0};
 }

@@ -2,6 +2,7 @@
 #ifndef GLC_CLI_DATASET_H
 #define GLC_CLI_DATASET_H
 
+#include "cli/labeling.h"
 #include "cli/options.h"
 
 /* All zero is closed. */
@@ -10,16 +11,32 @@ typedef struct dataset {
     table *source;
     size_t d;
     const char *const *names; /* of the columns used; their numbers when there is no header */
-    bool has_header;
-    double *shift;  /* from --shift, or NULL */
-    glc_data *data; /* once loaded */
+    const uint32_t *numbers;  /* their places in the file, from 1 */
+    bool has_header, scaled;
+    bool *used;       /* for each of the file's columns, whether it is one of them */
+    double *shift;    /* from --shift, or NULL */
+    labeling classes; /* the labels that came with the rows, as by --truth */
+    size_t rows;      /* read so far */
+    size_t dropped;   /* of those, for a missing value */
+    glc_data *data;   /* once loaded */
 } dataset;
 
-/* Reads just enough of the operand to know its columns, so that mistakes show before long work. */
-bool dataset_open(dataset *input, const settings *s, io_error *error);
+/* How the settings ask for a table to be read. */
+table_options dataset_options(const settings *s);
 
-/* Reads the rows into `input->data`, never holding them twice. */
+/* Reads just enough of `path` to know its columns, so that mistakes show before long work.
+ * Close the data set, on failure too. */
+bool dataset_open(dataset *input, const char *path, table_options options, labeling classes,
+                  io_error *error);
+
+/* The next batch. The one without rows, which ends the table, completes `input->classes`. */
+bool dataset_read(dataset *input, table_batch *batch, io_error *error);
+
+/* Reads all the rows into `input->data`, never holding them twice, and warns of odd columns. */
 bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error);
+
+/* The name of the file's column `index`, or else its number, which is written to `spare`. */
+const char *dataset_column_name(const dataset *input, size_t index, char spare[static 24]);
 
 void dataset_close(dataset *input);
 

@@ -1,28 +1,34 @@
 #include "cli/job.h"
 
+#include "cli/annotation.h"
 #include "cli/console.h"
-#include "cli/json.h"
+#include "cli/json_report.h"
 #include "cli/library.h"
+#include "cli/model_file.h"
+#include "cli/plot.h"
 #include "cli/summary.h"
 #include "output/array.h"
 
-static bool plan_outputs(job *j, io_error *error) {
+static bool plan_outputs(job *j, const labeling *truth, io_error *error) {
     const settings *s = j->settings;
-    if (!array_plan(j->outputs, "--labels", s->labels, &j->labels, error) ||
-        !array_plan(j->outputs, "--centers", s->centers, &j->centers, error))
-        return false;
-    const char *rival = output_set_stdout_user(j->outputs);
-    if (s->json && rival)
-        return io_fail_usage(
-            error, "--json and %s would both write standard output; give %s a file", rival, rival);
-    return output_set_spares(j->outputs, s->operand, error);
+    return array_plan(j->outputs, "--labels", s->labels, &j->labels, error) &&
+           array_plan(j->outputs, "--centers", s->centers, &j->centers, error) &&
+           model_file_plan(j->outputs, s->model, &j->model, error) &&
+           annotation_plan(j->outputs, s->annotate, &j->annotated, error) &&
+           plot_plan(j->outputs, s->plot, &j->plot, error) &&
+           json_check_stdout(s, j->outputs, error) &&
+           output_set_spares(j->outputs, s->operands[0], error) &&
+           (!truth->is_file || output_set_spares(j->outputs, truth->source, error));
 }
 
 bool job_open(job *j, const settings *s, output_set *outputs, io_error *error) {
     *j = (job){.settings = s, .outputs = outputs};
-    if (!plan_outputs(j, error)) return false;
+    const labeling truth = labeling_from(s->truth, false);
+    if (!plan_outputs(j, &truth, error)) return false;
+    table_options options = dataset_options(s);
+    options.rewindable = j->annotated != NULL;
     const double start = console_clock();
-    const bool opened = dataset_open(&j->input, s, error);
+    const bool opened = dataset_open(&j->input, s->operands[0], options, truth, error);
     j->read_seconds = console_clock() - start;
     return opened;
 }
@@ -37,6 +43,42 @@ bool job_load(job *j, io_error *error) {
     return true;
 }
 
+static bool score(job *j, const glc_result *r, scores *out, io_error *error) {
+    const settings *s = j->settings;
+    j->fit_seconds += r->seconds->upload + r->seconds->init + r->seconds->fit;
+    if (!s->k.is_range && !s->truth && !s->given[OPTION_SAMPLE]) return true;
+    const double start = console_clock();
+    const bool scored = scores_measure(out, &j->input, r->labels, s, j->ctx, error) &&
+                        scores_compare(out, &j->input.classes, r->labels, j->ctx, error);
+    j->score_seconds += console_clock() - start;
+    return scored;
+}
+
+/* The largest k goes first, so that one which the rows cannot give fails at once. */
+static bool fit_each_k(job *j, job_algorithm algorithm, const void *user, io_error *error) {
+    bool ok = sweep_create(&j->sweep, j->settings, error);
+    for (size_t step = j->sweep.count; ok && step-- > 0;) {
+        glc_result *result = NULL;
+        scores judged = {0};
+        ok = algorithm(j, (uint32_t)j->sweep.steps[step].k, user, &result, error) &&
+             score(j, result, &judged, error);
+        if (ok && sweep_record(&j->sweep, step, result, &judged)) {
+            glc_result_destroy(j->result);
+            j->result = result;
+            j->scores = judged;
+        } else {
+            glc_result_destroy(result);
+        }
+    }
+    return ok;
+}
+
+bool job_fit(job *j, job_algorithm algorithm, const void *user, io_error *error) {
+    if (j->settings->k.is_range) return fit_each_k(j, algorithm, user, error);
+    return algorithm(j, (uint32_t)j->settings->k.first, user, &j->result, error) &&
+           score(j, j->result, &j->scores, error);
+}
+
 static bool write_files(const job *j, io_error *error) {
     const glc_result *r = j->result;
     const unsigned threads = (unsigned)j->settings->threads;
@@ -45,18 +87,25 @@ static bool write_files(const job *j, io_error *error) {
     const array labels = {j->labels, ARRAY_INT32, r->n, 0, NULL, threads};
     const array centers = {j->centers, ARRAY_FLOAT64, r->k, r->d, names, threads};
     return (!j->labels || array_write(&labels, r->labels, error)) &&
-           (!j->centers || array_write(&centers, r->centers, error));
+           (!j->centers || array_write(&centers, r->centers, error)) &&
+           (!j->model || model_file_write(j->model, r->model, error)) &&
+           (!j->annotated ||
+            annotation_write(j->annotated, j->input.source, r->labels, r->n, error)) &&
+           (!j->plot || (j->sweep.count ? plot_sweep(j->plot, &j->input, &j->sweep, error)
+                                        : plot_clusters(j->plot, &j->input, r, error)));
 }
 
 bool job_report(job *j, io_error *error) {
     console_clear_progress();
     if (!write_files(j, error)) return false;
+    console_clear_progress();
     if (j->settings->json) return json_print(json_of_job(j), error);
     if (!j->settings->quiet) summary_print(output_set_stdout_user(j->outputs) ? stderr : stdout, j);
     return true;
 }
 
 void job_close(job *j) {
+    sweep_free(&j->sweep);
     glc_result_destroy(j->result);
     dataset_close(&j->input);
     glc_context_destroy(j->ctx);

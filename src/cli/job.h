@@ -1,31 +1,38 @@
-/* The course of a clustering command, around its one call to an algorithm:
+/* The course of a clustering command, around its algorithm:
  *
- *     job_open, the command's own checks, job_load, the algorithm, job_report, job_close
+ *     job_open, the command's own checks, job_load, job_fit, job_report, job_close
  *
  * Everything that can fail quickly does so in job_open. */
 #ifndef GLC_CLI_JOB_H
 #define GLC_CLI_JOB_H
 
-#include "cli/dataset.h"
+#include "cli/sweep.h"
 #include "output/output.h"
-
-#include <glcluster/result.h>
 
 typedef struct job {
     const settings *settings;
     output_set *outputs;
-    output *labels, *centers; /* NULL when not asked for */
+    output *labels, *centers, *model, *annotated, *plot; /* NULL when not asked for */
     dataset input;
     glc_context *ctx;
-    glc_result *result; /* for the algorithm to fill */
-    double read_seconds, setup_seconds;
+    glc_result *result; /* in a sweep, of the best k */
+    scores scores;      /* of the result */
+    sweep sweep;
+    double read_seconds, setup_seconds, fit_seconds, score_seconds;
 } job;
+
+/* Runs the algorithm on `j->input.data`. `k` is 0 when -k was not given. */
+typedef bool (*job_algorithm)(const job *j, uint32_t k, const void *user, glc_result **out,
+                              io_error *error);
 
 /* Checks the outputs and finds the input's columns. Close the job, on failure too. */
 bool job_open(job *j, const settings *s, output_set *outputs, io_error *error);
 
 /* Opens the engine and reads the rows. */
 bool job_load(job *j, io_error *error);
+
+/* Runs the algorithm, once or for each k of a range, and computes the scores that are wanted. */
+bool job_fit(job *j, job_algorithm algorithm, const void *user, io_error *error);
 
 /* Writes the result's files, and prints its summary or its JSON. */
 bool job_report(job *j, io_error *error);

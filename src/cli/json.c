@@ -1,8 +1,5 @@
 #include "cli/json.h"
 
-#include "cli/console.h"
-
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -23,13 +20,21 @@ json_t *json_appended(json_t *list, json_t *item) {
     return NULL;
 }
 
-typedef struct member {
-    const char *key;
-    json_t *value;
-} member;
+json_t *json_of_real(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
 
-/* Takes the values. */
-static json_t *object_of(const member *members, size_t count) {
+json_t *json_of_count(uint64_t count) {
+    return json_integer((json_int_t)count);
+}
+
+json_t *json_of_counts(const uint64_t *counts, size_t n) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < n; i++) list = json_appended(list, json_of_count(counts[i]));
+    return list;
+}
+
+json_t *json_of_members(const json_member *members, size_t count) {
     json_t *object = json_object();
     bool whole = true;
     for (size_t i = 0; i < count; i++)
@@ -39,49 +44,25 @@ static json_t *object_of(const member *members, size_t count) {
     return NULL;
 }
 
-static json_t *seconds_of(const job *j) {
-    const glc_seconds *s = j->result->seconds;
-    const struct {
-        const char *key;
-        double seconds;
-    } parts[] = {{"read", j->read_seconds}, {"setup", j->setup_seconds},
-                 {"upload", s->upload},     {"init", s->init},
-                 {"fit", s->fit},           {"assign", s->assign},
-                 {"readback", s->readback}, {"update", s->update},
-                 {"total", console_clock()}};
-    member known[sizeof parts / sizeof *parts];
+json_t *json_of_list(const json_member *members) {
     size_t count = 0;
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
-        if (parts[i].seconds >= 0)
-            known[count++] = (member){parts[i].key, json_real(parts[i].seconds)};
-    return object_of(known, count);
+    while (members[count].key) count++;
+    return json_of_members(members, count);
 }
 
-json_t *json_of_job(const job *j) {
-    const glc_result *r = j->result;
-    json_t *sizes = json_array();
-    for (size_t c = 0; c < r->k; c++)
-        sizes = json_appended(sizes, json_integer((json_int_t)r->sizes[c]));
-    json_t *columns = json_array();
-    for (size_t c = 0; c < r->d; c++)
-        columns = json_appended(columns, json_of_text(j->input.names[c]));
-    const member members[] = {
-        {"n", json_integer((json_int_t)r->n)},
-        {"d", json_integer((json_int_t)r->d)},
-        {"k", json_integer((json_int_t)r->k)},
-        {"columns", columns},
-        {"dropped", json_integer((json_int_t)r->dropped)},
-        {"engine", json_string(r->engine)},
-        {"renderer", json_of_text(r->renderer)},
-        {"iterations", json_integer(r->iterations)},
-        {"assignments", json_integer(r->assignments)},
-        {"converged", json_boolean(r->converged)},
-        {"inertia", isfinite(r->inertia) ? json_real(r->inertia) : json_null()},
-        {"sizes", sizes},
-        {"hash", json_sprintf("%016" PRIx64, glc_result_hash(r))},
-        {"seconds", seconds_of(j)},
-    };
-    return object_of(members, sizeof members / sizeof *members);
+json_t *json_merged(json_t *object, json_t *more) {
+    const bool merged = json_object_update(object, more) == 0;
+    json_decref(more);
+    if (merged) return object;
+    json_decref(object);
+    return NULL;
+}
+
+bool json_check_stdout(const settings *s, const output_set *outputs, io_error *error) {
+    const char *rival = output_set_stdout_user(outputs);
+    return !s->json || !rival ||
+           io_fail_usage(error, "--json and %s would both write standard output; give %s a file",
+                         rival, rival);
 }
 
 bool json_print(json_t *value, io_error *error) {

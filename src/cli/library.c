@@ -4,6 +4,7 @@
 #include "cli/numbers.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static void on_log(void *user, glc_log_level level, const char *message) {
     (void)user;
@@ -45,4 +46,9 @@ bool library_check(const glc_context *ctx, glc_status status, const char *file, 
 
 const char *input_name(const char *path) {
     return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+bool input_can_reopen(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }

@@ -15,4 +15,13 @@ bool library_check(const glc_context *ctx, glc_status status, const char *file, 
 /* What messages call the input at `path`. */
 const char *input_name(const char *path);
 
+/* False for standard input and pipes, which can be read only once. */
+bool input_can_reopen(const char *path);
+
+static inline double matrix_value(const glc_matrix *m, size_t i, size_t j) {
+    const size_t at = i * (m->stride ? m->stride : m->d) + j;
+    return m->type == GLC_FLOAT32 ? ((const float *)m->values)[at]
+                                  : ((const double *)m->values)[at];
+}
+
 #endif

@@ -17,6 +17,14 @@ bool parse_integer(const char *text, uint64_t *value) {
     return errno == 0 && *end == '\0';
 }
 
+bool parse_range(const char *text, uint64_t *first, uint64_t *last) {
+    if (!isdigit((unsigned char)text[0])) return false;
+    char *end = NULL;
+    errno = 0;
+    *first = strtoull(text, &end, 10);
+    return errno == 0 && *end == ':' && parse_integer(end + 1, last);
+}
+
 /* Returns what follows the number at the start of `text`, or NULL if there is none. */
 static const char *scan_real(const char *text, double *value) {
     char *end = NULL;

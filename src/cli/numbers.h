@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 bool parse_integer(const char *text, uint64_t *value);
+bool parse_range(const char *text, uint64_t *first, uint64_t *last); /* "2:12" */
 bool parse_real(const char *text, double *value);
 
 /* "4096", "512M", "1.5GiB": K, M, G and T are powers of 1,024, however they are spelled. */

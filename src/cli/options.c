@@ -35,6 +35,8 @@ const option option_table[OPTION_COUNT] = {
         .help = "Leave these columns out."},
     [OPTION_WEIGHTS] = {"--weights", "COLUMN", TAKES(VALUE_TEXT, table.weights),
         .help = "Take each row's weight from this column."},
+    [OPTION_TRANSPOSE] = {"--transpose", TAKES(VALUE_NONE, table.transpose),
+        .help = "Take the file's columns for the rows, as in a table with a column for each gene."},
     [OPTION_SCALE] = {"--scale", TAKES(VALUE_CHOICE, scale), .choices = scales, .preset = "none",
         .help = "Bring every column to mean 0 and variance 1, or into 0 to 1, so that none "
                 "outweighs the others. Centers are still written in the input's units."},
@@ -81,8 +83,9 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_SEED] = {"--seed", "N", TAKES(VALUE_INTEGER, seed), .max = UINT64_MAX, .preset = "0",
         .help = "Fixes every random choice, the same way on every machine."},
 
-    [OPTION_K] = {"-k", "N", TAKES(VALUE_INTEGER, k), .min = 1, .max = GLC_MAX_CLUSTERS,
-        .help = "The number of clusters."},
+    [OPTION_K] = {"-k", "N", TAKES(VALUE_RANGE, k), .min = 1, .max = GLC_MAX_CLUSTERS,
+        .help = "The number of clusters. In a fit, a range such as 2:12 tries each, compares their "
+                "scores and keeps the one with the highest silhouette."},
     [OPTION_INIT] = {"--init", "FILE", TAKES(VALUE_PATH, init), .choices = starts,
         .preset = "kmeans++",
         .help = "Start from rows spread well apart, random rows, the first k distinct rows, or "
@@ -97,6 +100,13 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_EMPTY] = {"--empty", TAKES(VALUE_CHOICE, empty), .choices = empty_rules,
         .preset = "relocate",
         .help = "Move a cluster that loses all its rows to the farthest row, or leave it."},
+
+    [OPTION_TRUTH] = {"--truth", "COLUMN|FILE", TAKES(VALUE_PATH, truth),
+        .help = "Score the clusters against known classes: a column, which is then not clustered, "
+                "or a file with one for each row."},
+    [OPTION_SAMPLE] = {"--sample", "N|all", TAKES(VALUE_LIMIT, sample), .preset = "20000",
+        .help = "Silhouette and Dunn compare every pair of rows, so they use at most N random "
+                "rows; 0 leaves them out. Giving it asks for the scores."},
 
     [OPTION_N] = {"-n", "N", TAKES(VALUE_INTEGER, n), .min = 1, .max = INT64_MAX,
         .preset = "1000", .help = "The number of rows."},
@@ -118,6 +128,12 @@ const option option_table[OPTION_COUNT] = {
                 "output."},
     [OPTION_CENTERS] = {"--centers", "OUT", TAKES(VALUE_PATH, centers),
         .help = "Write the centers likewise, one a row, under the input's column names."},
+    [OPTION_ANNOTATE] = {"--annotate", "OUT", TAKES(VALUE_PATH, annotate),
+        .help = "Write the input's rows again, with a cluster column at the end."},
+    [OPTION_MODEL] = {"--model", "OUT", TAKES(VALUE_PATH, model),
+        .help = "Save the fit, so that 'glcluster predict' can label new rows."},
+    [OPTION_PLOT] = {"--plot", "OUT", TAKES(VALUE_PATH, plot),
+        .help = "Draw the clusters, or the scores of a range of k, in a .svg or .png file."},
     [OPTION_JSON] = {"--json", TAKES(VALUE_NONE, json),
         .help = "Print one JSON object, for a script to read."},
     [OPTION_QUIET] = {"--quiet", TAKES(VALUE_NONE, quiet), .alias = "-q",
@@ -128,8 +144,9 @@ const option option_table[OPTION_COUNT] = {
 /* clang-format on */
 
 const option_group input_options = {
-    "Input", (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_WEIGHTS, OPTION_SCALE,
-                                 OPTION_MISSING, OPTION_SHIFT, OPTION_UNIT, OPTION_END}};
+    "Input",
+    (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_WEIGHTS, OPTION_TRANSPOSE,
+                        OPTION_SCALE, OPTION_MISSING, OPTION_SHIFT, OPTION_UNIT, OPTION_END}};
 
 const option_group text_options = {
     "Text files (to override a guess)",
@@ -140,9 +157,12 @@ const option_group running_options = {
     "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
                                    OPTION_MEMORY, OPTION_SEED, OPTION_END}};
 
+const option_group score_options = {"Scores",
+                                    (const option_id[]){OPTION_TRUTH, OPTION_SAMPLE, OPTION_END}};
+
 const option_group result_options = {
-    "Output",
-    (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+    "Output", (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_MODEL,
+                                  OPTION_PLOT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
 
 const choice *option_choice(option_id id, const char *word) {
     for (const choice *c = option_table[id].choices; c->word; c++)

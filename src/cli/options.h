@@ -10,6 +10,7 @@ typedef enum option_id {
     OPTION_COLUMNS,
     OPTION_IGNORE,
     OPTION_WEIGHTS,
+    OPTION_TRANSPOSE,
     OPTION_SCALE,
     OPTION_MISSING,
     OPTION_SHIFT,
@@ -34,6 +35,8 @@ typedef enum option_id {
     OPTION_MAX_ITER,
     OPTION_TOL,
     OPTION_EMPTY,
+    OPTION_TRUTH,
+    OPTION_SAMPLE,
     OPTION_N,
     OPTION_D,
     OPTION_DISTRIBUTION,
@@ -42,6 +45,9 @@ typedef enum option_id {
     OPTION_OUTPUT,
     OPTION_LABELS,
     OPTION_CENTERS,
+    OPTION_ANNOTATE,
+    OPTION_MODEL,
+    OPTION_PLOT,
     OPTION_JSON,
     OPTION_QUIET,
     OPTION_HELP,
@@ -57,9 +63,17 @@ typedef enum benchmark_shape {
     SHAPE_INDEX
 } benchmark_shape;
 
+/* "3", or "2:12". */
+typedef struct integer_range {
+    uint64_t first, last;
+    bool is_range;
+} integer_range;
+
+enum { MAX_OPERANDS = 2 };
+
 /* A parsed command line. An option that is absent and has no default leaves zero. */
 typedef struct settings {
-    const char *operand; /* what is not an option, such as FILE */
+    const char *operands[MAX_OPERANDS]; /* what is not an option, such as FILE */
     bool given[OPTION_COUNT];
 
     table_options table;
@@ -72,17 +86,21 @@ typedef struct settings {
     int platform; /* glc_platform */
     uint64_t device, threads, memory, seed;
 
-    uint64_t k, restarts, max_iter;
+    integer_range k;
+    uint64_t restarts, max_iter;
     const char *init;
     double tol;
     int empty; /* glc_empty */
+
+    const char *truth;
+    uint64_t sample;
 
     uint64_t n, d;
     int distribution; /* glc_distribution */
     double sigma;
     int shape; /* benchmark_shape */
 
-    const char *output, *labels, *centers;
+    const char *output, *labels, *centers, *annotate, *model, *plot;
     bool json, quiet, help;
 } settings;
 
@@ -93,6 +111,8 @@ typedef enum value_kind {
     VALUE_PATH,     /* const char *: a file, or one of `choices` */
     VALUE_CHOICE,   /* int */
     VALUE_INTEGER,  /* uint64_t, from `min` to `max` */
+    VALUE_RANGE,    /* integer_range, likewise */
+    VALUE_LIMIT,    /* uint64_t; "all" is UINT64_MAX */
     VALUE_BYTES,    /* uint64_t */
     VALUE_REAL,     /* double: finite, and not negative */
     VALUE_POSITIVE, /* double: finite, and above 0 */
@@ -123,7 +143,8 @@ typedef struct option_group {
 extern const option option_table[OPTION_COUNT];
 
 /* The groups that commands share. */
-extern const option_group input_options, text_options, running_options, result_options;
+extern const option_group input_options, text_options, running_options, score_options,
+    result_options;
 
 /* The choice of option `id` that is spelled `word`, in any letter case, or NULL. */
 const choice *option_choice(option_id id, const char *word);

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 /* The first free column that is called `name`, looking from `from` on and then from the start. In
  * a file of centers it is the very first one tried, so that wide tables take linear time. */
@@ -57,12 +56,6 @@ static bool match_columns(const table *t, const char *path, const dataset *input
                    input_name(input->path));
 }
 
-static double value_at(const glc_matrix *m, size_t i, size_t j) {
-    const size_t at = i * (m->stride ? m->stride : m->d) + j;
-    return m->type == GLC_FLOAT32 ? ((const float *)m->values)[at]
-                                  : ((const double *)m->values)[at];
-}
-
 static bool read_rows(table *t, const char *path, const dataset *input, const size_t *source,
                       start_file *start, io_error *error) {
     for (table_batch batch; table_read(t, &batch, error);) {
@@ -77,7 +70,7 @@ static bool read_rows(table *t, const char *path, const dataset *input, const si
         start->values = grown;
         for (size_t i = 0; i < rows->n; i++, start->k++)
             for (size_t j = 0; j < input->d; j++)
-                grown[start->k * input->d + j] = value_at(rows, i, source[j]);
+                grown[start->k * input->d + j] = matrix_value(rows, i, source[j]);
     }
     return false;
 }
@@ -110,9 +103,7 @@ static bool read_as(const table_options *layout, const char *path, const dataset
 
 /* A few centers give the reader little to guess from, but we know what --centers writes. */
 static bool read_as_saved_centers(const char *path, const dataset *input, start_file *start) {
-    struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false; /* a pipe cannot be read again */
+    if (!input_can_reopen(path)) return false;
     const table_options layout = {
         .separator = ",", .decimal = ".", .header = input->has_header ? "yes" : "no"};
     io_error unused;

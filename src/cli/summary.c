@@ -1,8 +1,9 @@
 #include "cli/summary.h"
 
 #include "cli/console.h"
-#include "cli/library.h"
 #include "cli/numbers.h"
+#include "cli/summary_input.h"
+#include "cli/summary_scores.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,58 +12,8 @@ enum {
     TABLE_WIDTH = 100,
     TABLE_ROWS = 30,
     TABLE_COLUMNS = TABLE_WIDTH / 3, /* each takes a gap and a digit at least */
-    LIST_WIDTH = 400,                /* where a list of columns is cut short */
     SIZE_WIDTH = 11
 };
-
-/* Characters, not UTF-8 bytes. */
-static int text_width(const char *text) {
-    int width = 0;
-    for (; *text; text++) width += ((unsigned char)*text & 0xC0) != 0x80;
-    return width;
-}
-
-/* The last column of the run of consecutive column numbers that starts at `first`. */
-static size_t run_end(const dataset *input, size_t first) {
-    uint64_t number = 0;
-    uint64_t next = 0;
-    size_t last = first;
-    if (input->has_header || !parse_integer(input->names[first], &number)) return first;
-    while (last + 1 < input->d && parse_integer(input->names[last + 1], &next) && next == ++number)
-        last++;
-    return last;
-}
-
-static void print_columns(FILE *to, const dataset *input) {
-    fputs("Columns   ", to);
-    size_t c = 0;
-    for (int width = 0; c < input->d && width < LIST_WIDTH; c++) {
-        if (c > 0) fputs(", ", to);
-        console_print_plain(to, input->names[c]);
-        width += 2 + text_width(input->names[c]);
-        const size_t last = run_end(input, c);
-        if (last > c) width += fprintf(to, "-%s", input->names[last]);
-        c = last;
-    }
-    if (c < input->d) fprintf(to, " and %s more", grouped(input->d - c).text);
-    fputc('\n', to);
-}
-
-static void print_input(FILE *to, const job *j) {
-    const glc_result *r = j->result;
-    const settings *s = j->settings;
-    fputs("Data      ", to);
-    console_print_plain(to, input_name(j->input.path));
-    fprintf(to, ": %s, %s", counted(r->n, "row").text, counted(r->d, "column").text);
-    if (s->scale != GLC_SCALE_NONE)
-        fprintf(to, ", scaled by %s", option_word(OPTION_SCALE, s->scale));
-    if (s->table.weights) fprintf(to, ", weighted by column %s", s->table.weights);
-    fputc('\n', to);
-    print_columns(to, &j->input);
-    if (s->missing == GLC_MISSING_DROP)
-        fprintf(to, "Dropped   %s with a missing value%s\n", counted(r->dropped, "row").text,
-                r->dropped ? ", labelled -1" : "");
-}
 
 static void print_fit(FILE *to, const job *j) {
     const glc_result *r = j->result;
@@ -71,8 +22,7 @@ static void print_fit(FILE *to, const job *j) {
             r->inertia, r->converged ? "converged" : "stopped by --max-iter",
             counted(r->iterations, "iteration").text);
     fprintf(to, "Time      %.3f s, of which reading %.3f s and clustering %.3f s\n",
-            console_clock(), j->read_seconds,
-            r->seconds->upload + r->seconds->init + r->seconds->fit);
+            console_clock(), j->read_seconds, j->fit_seconds);
 }
 
 /* Six digits, but a timestamp or an amount keeps all of its whole part. */
@@ -89,9 +39,9 @@ static size_t measure_centers(const job *j, int *widths) {
     if (r->d > TABLE_COLUMNS) return 0;
     int total = (int)strlen("Cluster") + 1 + SIZE_WIDTH;
     for (size_t c = 0; c < r->d; c++) {
-        widths[c] = text_width(j->input.names[c]);
+        widths[c] = console_text_width(j->input.names[c]);
         for (size_t i = 0; i < r->k; i++) {
-            const int width = text_width(coordinate(r->centers[i * r->d + c]).text);
+            const int width = console_text_width(coordinate(r->centers[i * r->d + c]).text);
             if (width > widths[c]) widths[c] = width;
         }
         total += 2 + widths[c];
@@ -105,7 +55,7 @@ static void print_clusters(FILE *to, const job *j) {
     const size_t shown = measure_centers(j, widths);
     fprintf(to, "\nCluster %*s", SIZE_WIDTH, "Rows");
     for (size_t c = 0; c < shown; c++) {
-        fprintf(to, "  %*s", widths[c] - text_width(j->input.names[c]), "");
+        fprintf(to, "  %*s", widths[c] - console_text_width(j->input.names[c]), "");
         console_print_plain(to, j->input.names[c]);
     }
     for (size_t i = 0; i < r->k; i++) {
@@ -118,22 +68,28 @@ static void print_clusters(FILE *to, const job *j) {
         fputs("The centers are too wide to show; --centers saves them.\n", to);
 }
 
-static void print_size_range(FILE *to, const glc_result *r) {
+void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k) {
     uint64_t least = UINT64_MAX;
     uint64_t most = 0;
-    for (size_t i = 0; i < r->k; i++) {
-        if (r->sizes[i] < least) least = r->sizes[i];
-        if (r->sizes[i] > most) most = r->sizes[i];
+    for (size_t i = 0; i < k; i++) {
+        if (sizes[i] < least) least = sizes[i];
+        if (sizes[i] > most) most = sizes[i];
     }
     fprintf(to, "Sizes     %s to %s; --json lists them all\n", grouped(least).text,
             counted(most, "row").text);
 }
 
 void summary_print(FILE *to, const job *j) {
-    print_input(to, j);
+    summary_print_input(to, &j->input, j->settings);
+    summary_print_labeling(to, "Truth", &j->input.classes);
+    if (j->sweep.count) {
+        summary_print_sweep(to, &j->sweep);
+        fputc('\n', to);
+    }
     print_fit(to, j);
     if (j->result->k <= TABLE_ROWS)
         print_clusters(to, j);
     else
-        print_size_range(to, j->result);
+        summary_print_sizes(to, j->result->sizes, j->result->k);
+    if (!j->sweep.count) summary_print_scores(to, &j->scores);
 }

@@ -8,4 +8,7 @@
 
 void summary_print(FILE *to, const job *j);
 
+/* One line on the rows in each of `k` clusters. */
+void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k);
+
 #endif

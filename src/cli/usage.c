@@ -7,6 +7,7 @@ enum { PAGE_WIDTH = 80, HELP_COLUMN = 24 };
 static const example first_steps[] = {
     {"Find three clusters in a table, and save each row's cluster",
      "glcluster kmeans data.csv -k 3 --labels labels.csv"},
+    {"Not sure how many? Compare 2 to 8", "glcluster kmeans data.csv -k 2:8"},
     {"No data at hand? Make some", "glcluster generate -n 10000 -k 5 | glcluster kmeans - -k 5"},
     {"Learn a command, with examples", "glcluster help kmeans"},
     {0}};

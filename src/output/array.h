@@ -25,6 +25,11 @@ bool array_plan(output_set *set, const char *option, const char *path, output **
 bool array_begin(const array *a, io_error *error);
 bool array_append(const array *a, const void *values, size_t rows, io_error *error);
 
+/* The same, for rows that are not counted in advance. Set `a->rows` before the end, which closes
+ * the output. */
+bool array_begin_uncounted(const array *a, io_error *error);
+bool array_end_uncounted(const array *a, io_error *error);
+
 /* All three steps, for an array that is in memory. */
 bool array_write(const array *a, const void *values, io_error *error);
 

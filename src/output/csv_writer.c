@@ -21,12 +21,12 @@ static bool out_of_memory(const array *a, io_error *error) {
     return io_fail(error, "cannot write %s: out of memory", output_path(a->out));
 }
 
-static bool is_formula(const char *text) {
-    return text[0] != '\0' && strchr("=+-@\t\r", text[0]);
+bool csv_starts_formula(char first) {
+    return first != '\0' && strchr("=+-@\t\r", first);
 }
 
 const char *csv_unguarded(const char *cell) {
-    return cell[0] == '\'' && is_formula(cell + 1) ? cell + 1 : cell;
+    return cell[0] == '\'' && csv_starts_formula(cell[1]) ? cell + 1 : cell;
 }
 
 static bool put_text(const array *a, const char *text, char terminator, io_error *error) {
@@ -35,7 +35,8 @@ static bool put_text(const array *a, const char *text, char terminator, io_error
     char *guarded = malloc(text_size + cell_size);
     if (!guarded) return out_of_memory(a, error);
     char *cell = guarded + text_size;
-    const int length = snprintf(guarded, text_size, "%s%s", is_formula(text) ? "'" : "", text);
+    const int length =
+        snprintf(guarded, text_size, "%s%s", csv_starts_formula(text[0]) ? "'" : "", text);
     size_t size = csv_write(cell, cell_size, guarded, (size_t)length);
     cell[size++] = terminator;
     const bool written = output_write(a->out, cell, size, error);

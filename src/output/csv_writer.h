@@ -8,7 +8,8 @@ bool csv_put_header(const array *a, io_error *error);
 bool csv_put_rows(const array *a, const void *values, size_t rows, io_error *error);
 
 /* Text that a spreadsheet would run as a formula is written after an apostrophe, which keeps it
- * text. This gives a cell's text without that apostrophe. */
+ * text. csv_unguarded() gives a cell's text without that apostrophe. */
+bool csv_starts_formula(char first);
 const char *csv_unguarded(const char *cell);
 
 #endif

@@ -5,6 +5,7 @@
 #include "output/array.h"
 
 bool npy_put_header(const array *a, io_error *error);
+bool npy_correct_header(const array *a, io_error *error);
 bool npy_put_rows(const array *a, const void *values, size_t rows, io_error *error);
 
 #endif

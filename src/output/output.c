@@ -161,11 +161,25 @@ bool output_write(output *out, const void *bytes, size_t size, io_error *error) 
     return true;
 }
 
+bool output_can_rewrite(const output *out) {
+    return out->kind == OUTPUT_FILE;
+}
+
+bool output_rewrite(output *out, const void *bytes, size_t size, io_error *error) {
+    if (lseek(out->fd, 0, SEEK_SET) != 0) return fail_to_write(out, error);
+    return output_write(out, bytes, size, error);
+}
+
 bool output_close(output *out, io_error *error) {
     if (out->draft && fsync(out->fd) != 0 && errno != EINVAL) return fail_to_write(out, error);
     const int fd = out->fd;
     out->fd = -1;
     return close(fd) == 0 || fail_to_write(out, error);
+}
+
+bool output_write_whole(output *out, const void *bytes, size_t size, io_error *error) {
+    return output_open(out, error) && output_write(out, bytes, size, error) &&
+           output_close(out, error);
 }
 
 /* Puts back what the outputs before `failed` replaced. */

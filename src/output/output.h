@@ -32,7 +32,16 @@ const char *output_path(const output *out);
 
 bool output_open(output *out, io_error *error);
 bool output_write(output *out, const void *bytes, size_t size, io_error *error);
+
+/* Whether `out` is a plain file, whose first bytes output_rewrite() can replace before it closes.
+ */
+bool output_can_rewrite(const output *out);
+bool output_rewrite(output *out, const void *bytes, size_t size, io_error *error);
+
 bool output_close(output *out, io_error *error);
+
+/* Opens, writes and closes. */
+bool output_write_whole(output *out, const void *bytes, size_t size, io_error *error);
 
 /* Flushes standard output, failing if anything printed there was lost, and then gives the closed
  * files their names. */

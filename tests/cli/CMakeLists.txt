@@ -14,8 +14,8 @@ if(NOT GLC_TEST_PYTHON)
     endforeach()
 endif()
 
-foreach(topic bad_input devices edge_cases generate glfw kmeans no_opengl outputs progress
-              reference start_file usage)
+foreach(topic annotate bad_input devices edge_cases generate glfw kmeans no_opengl outputs predict
+              progress reference scores start_file usage)
     if(GLC_TEST_PYTHON)
         add_test(NAME cli_${topic}
                  COMMAND ${GLC_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)

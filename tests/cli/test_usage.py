@@ -31,12 +31,15 @@ class Help(CommandTest):
         self.assertRegex(self.glcluster("kmeans", "-h").stdout, r"--max-iter N .*Default: 300")
 
     def test_the_examples_run(self):
-        self.write("data.csv", "id,x,y\n" + "".join(f"{i},{i % 7},{i % 5}\n" for i in range(40)))
-        pages = [self.glcluster("help", *name).stdout for name in [[], ["kmeans"], ["generate"]]]
+        rows = "".join(f"{i},{i % 7},{i % 5},{'ab'[i % 2]}\n" for i in range(40))
+        for name in ("data.csv", "new.csv"):
+            self.write(name, "id,x,y,species\n" + rows)
+        names = [[], ["kmeans"], ["predict"], ["score"], ["generate"]]
+        pages = [self.glcluster("help", *name).stdout for name in names]
         lines = re.findall(r"^  (glcluster .*)$", "".join(pages), re.MULTILINE)
         self.assertGreater(len(lines), 8)
         for line in lines:
-            line = line.replace("glcluster kmeans", "glcluster kmeans --engine cpu")
+            line = re.sub("glcluster (kmeans|predict|score)", r"\g<0> --engine cpu", line)
             script = f'glcluster() {{ "$0" "$@"; }}; {line.replace("kdd", "kdd -n 99")}'
             done = subprocess.run(["sh", "-c", script, BINARY], capture_output=True, text=True)
             self.assertEqual(done.returncode, 0, f"{line}\n{done.stderr}")

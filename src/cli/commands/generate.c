@@ -34,7 +34,7 @@ static void configure(generator *g, const settings *s) {
     const uint64_t n = s->shape && !s->given[OPTION_N] ? shapes[s->shape].n : s->n;
     options->d = (size_t)(s->shape && !s->given[OPTION_D] ? shapes[s->shape].d : s->d);
     if (s->shape || s->given[OPTION_K])
-        options->k = (uint32_t)(s->given[OPTION_K] ? s->k : shapes[s->shape].k);
+        options->k = (uint32_t)(s->given[OPTION_K] ? s->k.first : shapes[s->shape].k);
     options->distribution = (glc_distribution)s->distribution;
     options->sigma = s->sigma;
     options->seed = s->seed;
@@ -78,6 +78,7 @@ static void print_summary(const generator *g) {
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
+    if (s->k.is_range) return io_fail_usage(error, "generate takes one -k, not a range");
     generator g = {0};
     configure(&g, s);
     if (!array_plan(outputs, "-o", s->output, &g.rows.out, error) ||

@@ -2,11 +2,11 @@
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     (void)outputs;
-    if (!s->operand) {
+    if (!s->operands[0]) {
         usage_print_overview(stdout);
         return true;
     }
-    const command *cmd = command_find(s->operand, error);
+    const command *cmd = command_find(s->operands[0], error);
     if (cmd) usage_print_command(stdout, cmd);
     return cmd != NULL;
 }

@@ -18,9 +18,14 @@ static glc_init init_method(const settings *s) {
 static bool check_start(const settings *s, io_error *error) {
     if (init_method(s) != GLC_INIT_GIVEN)
         return s->given[OPTION_K] ||
-               io_fail_usage(error, "kmeans needs the number of clusters, as in -k 3");
+               io_fail_usage(
+                   error,
+                   "kmeans needs the number of clusters, as in -k 3; -k 2:10 compares several");
+    if (s->k.is_range)
+        return io_fail_usage(error, "--init %s starts from one k, so -k cannot be a range",
+                             s->init);
     if (strcmp(s->init, "-") == 0)
-        return strcmp(s->operand, "-") != 0 ||
+        return strcmp(s->operands[0], "-") != 0 ||
                io_fail_usage(error, "FILE and --init cannot both read standard input");
     const bool misspelled_method = !strpbrk(s->init, "./") && access(s->init, F_OK) != 0;
     return !misspelled_method || arguments_fail_choice(OPTION_INIT, s->init, error);
@@ -32,17 +37,18 @@ static bool read_start(const job *j, start_file *start, io_error *error) {
     if (!output_set_spares(j->outputs, s->init, error) ||
         !start_file_read(s->init, &j->input, start, error))
         return false;
-    return !s->given[OPTION_K] || s->k == start->k ||
+    return !s->given[OPTION_K] || s->k.first == start->k ||
            io_fail(error, "%s: the start file has %s, but -k is %s; leave out -k to use them all",
-                   input_name(s->init), counted(start->k, "row").text, grouped(s->k).text);
+                   input_name(s->init), counted(start->k, "row").text, grouped(s->k.first).text);
 }
 
-static bool fit(job *j, const start_file *start, io_error *error) {
+static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+    const start_file *start = user;
     const settings *s = j->settings;
     const glc_matrix centers = {start->values, start->k, j->input.d, 0, GLC_FLOAT64};
     glc_kmeans_options options;
     glc_kmeans_options_init(&options, sizeof options);
-    options.k = (uint32_t)(start->values ? start->k : s->k);
+    options.k = start->values ? (uint32_t)start->k : k;
     options.init = init_method(s);
     options.start = start->values ? &centers : NULL;
     options.restarts = (uint32_t)s->restarts;
@@ -50,7 +56,7 @@ static bool fit(job *j, const start_file *start, io_error *error) {
     options.tol = s->tol;
     options.seed = s->seed;
     options.empty = (glc_empty)s->empty;
-    const glc_status status = glc_kmeans(j->input.data, &options, &j->result);
+    const glc_status status = glc_kmeans(j->input.data, &options, out);
     /* The rows have been checked by now, so a bad value is in the start. */
     const char *file = status == GLC_ERR_DATA && start->values ? s->init : j->input.path;
     return library_check(j->ctx, status, file, error);
@@ -61,7 +67,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     job j;
     start_file start = {0};
     const bool ok = job_open(&j, s, outputs, error) && read_start(&j, &start, error) &&
-                    job_load(&j, error) && fit(&j, &start, error) && job_report(&j, error);
+                    job_load(&j, error) && job_fit(&j, fit, &start, error) && job_report(&j, error);
     free(start.values);
     job_close(&j);
     return ok;
@@ -71,6 +77,11 @@ static const example examples[] = {
     {"Three clusters of all the numeric columns", "glcluster kmeans data.csv -k 3"},
     {"Save each row's cluster, and the centers",
      "glcluster kmeans data.csv -k 3 --labels labels.csv --centers centers.csv"},
+    {"Not sure how many? Compare 2 to 8 clusters, and draw their scores",
+     "glcluster kmeans data.csv -k 2:8 --plot scores.svg"},
+    {"The table again with a cluster column, a picture, and a model for new rows",
+     "glcluster kmeans data.csv -k 3 --annotate out.csv --plot out.png --model m"},
+    {"Check the clusters against known classes", "glcluster kmeans data.csv -k 3 --truth species"},
     {"Columns in different units, with gaps: scale them, and drop those rows",
      "glcluster kmeans data.csv -k 4 --ignore id --scale zscore --missing drop"},
     {"The best of ten starts, as fast as this machine can, for a script",
@@ -89,10 +100,11 @@ const command kmeans_command = {
     .operand = "FILE",
     .description =
         "Splits the rows of FILE into k clusters by Lloyd's algorithm. FILE is delimited "
-        "text, which may be gzipped, or .npy; - is standard input. Text columns are "
+        "text, ARFF, LIBSVM, .npy or .fvecs, and may be gzipped; - is standard input. Text columns "
+        "are "
         "left out.",
     .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &result_options, &input_options,
-                                            &text_options, &running_options, NULL},
+    .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
+                                            &input_options, &text_options, &running_options, NULL},
     .run = run,
 };

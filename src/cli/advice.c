@@ -1,0 +1,97 @@
+#include "cli/advice.h"
+
+#include "cli/console.h"
+#include "cli/dataset.h"
+#include "cli/library.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    OBSERVED_ROWS = 4096,
+    FEWEST_ROWS = 20, /* fewer may count up by chance */
+    MOST_WARNINGS = 3
+};
+static const double dominant_share = 0.95;
+
+typedef struct column_trend {
+    double last;
+    uint32_t rises, unit_rises; /* from one row to the next */
+    bool fractional;
+} column_trend;
+
+bool advice_observe(advice *a, const glc_matrix *rows, io_error *error) {
+    if (!a->trends) a->trends = calloc(rows->d, sizeof *a->trends);
+    if (!a->trends) return io_fail(error, "out of memory");
+    for (size_t i = 0; i < rows->n && a->rows < OBSERVED_ROWS; i++, a->rows++)
+        for (size_t j = 0; j < rows->d; j++) {
+            column_trend *t = &a->trends[j];
+            const double value = matrix_value(rows, i, j);
+            t->fractional |= value != trunc(value);
+            t->rises += a->rows > 0 && value > t->last;
+            t->unit_rises += a->rows > 0 && value == t->last + 1;
+            t->last = value;
+        }
+    return true;
+}
+
+/* Whole numbers that always rise, mostly by one, as an index does after filtering; or that have the
+ * variance of 1 to n, as it does after sorting by another column. */
+static bool is_row_number(const advice *a, size_t j, size_t n, const glc_column_summary *summary) {
+    const column_trend *t = &a->trends[j];
+    if (a->rows < FEWEST_ROWS || t->fractional) return false;
+    if (t->rises == a->rows - 1 && 2 * t->unit_rises >= t->rises) return true;
+    const double consecutive = sqrt(((double)n * (double)n - 1) / 12);
+    return fabs(summary->deviation - consecutive) <= 1e-6 * consecutive;
+}
+
+typedef struct column_words {
+    char text[128];
+} column_words;
+
+static column_words call_column(const dataset *input, size_t j) {
+    column_words words;
+    const bool named = input->has_header && table_column_name(input->source, input->numbers[j] - 1);
+    snprintf(words.text, sizeof words.text, named ? "column %u (%s)" : "column %u",
+             (unsigned)input->numbers[j], input->names[j]);
+    return words;
+}
+
+static void warn_of_row_number(const dataset *input, size_t j) {
+    char message[1024];
+    snprintf(message, sizeof message,
+             "%s: %s looks like a row number; unless it is a measurement, leave it out with "
+             "--ignore %u",
+             input_name(input->path), call_column(input, j).text, (unsigned)input->numbers[j]);
+    console_warning(message);
+}
+
+static void warn_of_variance(const dataset *input, size_t j, double share) {
+    char message[1024];
+    snprintf(message, sizeof message,
+             "%s: %s holds %.1f%% of the variance, so the others hardly count; --scale zscore "
+             "gives each the same say",
+             input_name(input->path), call_column(input, j).text, floor(1000 * share) / 10);
+    console_warning(message);
+}
+
+bool advice_give(const advice *a, const dataset *input, glc_context *ctx, io_error *error) {
+    size_t warnings = 0;
+    for (size_t j = 0; input->d > 1 && j < input->d && warnings < MOST_WARNINGS; j++) {
+        glc_column_summary summary = {.size = sizeof summary};
+        if (!library_check(ctx, glc_data_summarize(input->data, j, &summary), input->path, error))
+            return false;
+        if (is_row_number(a, j, input->rows, &summary)) {
+            warn_of_row_number(input, j);
+            warnings++;
+        } else if (!input->scaled && summary.variance_share >= dominant_share) {
+            warn_of_variance(input, j, summary.variance_share);
+        }
+    }
+    return true;
+}
+
+void advice_free(advice *a) {
+    free(a->trends);
+    *a = (advice){0};
+}

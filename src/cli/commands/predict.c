@@ -1,0 +1,172 @@
+#include "cli/annotation.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/json_report.h"
+#include "cli/library.h"
+#include "cli/model_columns.h"
+#include "cli/model_file.h"
+#include "cli/numbers.h"
+#include "cli/summary.h"
+#include "cli/summary_input.h"
+#include "cli/summary_scores.h"
+#include "output/array.h"
+
+#include <stdlib.h>
+
+typedef struct prediction {
+    const settings *settings;
+    array labels; /* labels.out is NULL when they are not wanted */
+    output *annotated;
+    cell_writer annotation;
+    glc_context *ctx;
+    glc_model *model;
+    dataset input;
+    labeling found; /* of the latest batch; of all rows only for --truth */
+    uint64_t *sizes;
+    const char *engine;
+    scores scores;
+} prediction;
+
+/* With nothing else asked for, the labels are the answer. */
+static const char *labels_path(const settings *s) {
+    return s->labels || s->annotate || s->json ? s->labels : "-";
+}
+
+static bool plan_outputs(prediction *p, output_set *outputs, io_error *error) {
+    const settings *s = p->settings;
+    p->labels = (array){.type = ARRAY_INT32, .threads = (unsigned)s->threads};
+    return array_plan(outputs, "--labels", labels_path(s), &p->labels.out, error) &&
+           annotation_plan(outputs, s->annotate, &p->annotated, error) &&
+           json_check_stdout(s, outputs, error) &&
+           output_set_spares(outputs, s->operands[0], error) &&
+           output_set_spares(outputs, s->operands[1], error) &&
+           (!s->truth || output_set_spares(outputs, s->truth, error));
+}
+
+static bool open_inputs(prediction *p, io_error *error) {
+    const settings *s = p->settings;
+    if (!library_open(s, (glc_engine)s->engine, &p->ctx, error) ||
+        !model_file_read(s->operands[0], p->ctx, &p->model, error) ||
+        !model_columns_open(&p->input, s->operands[1], s, p->model, error))
+        return false;
+    p->sizes = calloc(p->model->k, sizeof *p->sizes);
+    return p->sizes || io_fail(error, "out of memory");
+}
+
+static bool label_batch(prediction *p, const glc_matrix *rows, io_error *error) {
+    if (!p->settings->truth) p->found.count = 0;
+    int32_t *labels = labeling_extend(&p->found, rows->n, error);
+    if (!labels) return false;
+    glc_predict_options options;
+    glc_predict_options_init(&options, sizeof options);
+    options.first_row = p->input.rows - rows->n;
+    options.missing = (glc_missing)p->settings->missing;
+    const glc_status status = glc_predict(p->ctx, p->model, rows, &options, labels, &p->engine);
+    if (!library_check(p->ctx, status, p->input.path, error)) return false;
+    for (size_t i = 0; i < rows->n; i++) {
+        if (labels[i] < 0)
+            p->input.dropped++;
+        else
+            p->sizes[labels[i]]++;
+    }
+    console_clear_progress();
+    return (!p->labels.out || array_append(&p->labels, labels, rows->n, error)) &&
+           (!p->annotated ||
+            annotation_append(&p->annotation, p->input.source, labels, rows->n, error));
+}
+
+static bool label_rows(prediction *p, io_error *error) {
+    if ((p->labels.out && !array_begin_uncounted(&p->labels, error)) ||
+        (p->annotated && !annotation_begin(&p->annotation, p->annotated, p->input.source, error)))
+        return false;
+    for (table_batch batch;;) {
+        if (!dataset_read(&p->input, &batch, error)) return false;
+        if (batch.features.n == 0) break;
+        if (!label_batch(p, &batch.features, error)) return false;
+    }
+    p->labels.rows = p->input.rows;
+    return (!p->labels.out || array_end_uncounted(&p->labels, error)) &&
+           (!p->annotated || annotation_end(&p->annotation, error));
+}
+
+static json_t *json_of_prediction(const prediction *p) {
+    json_t *own =
+        JSON_OBJECT_OF({"k", json_of_count(p->model->k)}, {"engine", json_string(p->engine)},
+                       {"sizes", json_of_counts(p->sizes, p->model->k)},
+                       {"seconds", JSON_OBJECT_OF({"total", json_real(console_clock())})});
+    return json_merged(json_merged(json_of_input(&p->input), own), json_of_scores(&p->scores));
+}
+
+static void print_summary(FILE *to, const prediction *p) {
+    settings in_effect = *p->settings;
+    if (!in_effect.given[OPTION_MISSING]) in_effect.missing = (int)p->model->missing;
+    summary_print_input(to, &p->input, &in_effect);
+    summary_print_labeling(to, "Truth", &p->input.classes);
+    fputs("Model     ", to);
+    console_print_plain(to, p->settings->operands[0]);
+    fprintf(to, ": %s", counted(p->model->k, "cluster").text);
+    if (p->model->scale != GLC_SCALE_NONE)
+        fprintf(to, ", scaled by %s", option_word(OPTION_SCALE, (int)p->model->scale));
+    fprintf(to, "\nEngine    %s\n", p->engine);
+    summary_print_sizes(to, p->sizes, p->model->k);
+    summary_print_scores(to, &p->scores);
+}
+
+static bool report(const prediction *p, const output_set *outputs, io_error *error) {
+    console_clear_progress();
+    if (p->settings->json) return json_print(json_of_prediction(p), error);
+    if (!p->settings->quiet) print_summary(output_set_stdout_user(outputs) ? stderr : stdout, p);
+    return true;
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    prediction p = {.settings = s};
+    const bool ok = plan_outputs(&p, outputs, error) && open_inputs(&p, error) &&
+                    label_rows(&p, error) &&
+                    scores_compare(&p.scores, &p.input.classes, p.found.ids, p.ctx, error) &&
+                    report(&p, outputs, error);
+    free(p.sizes);
+    labeling_free(&p.found);
+    cell_writer_free(&p.annotation);
+    dataset_close(&p.input);
+    glc_model_destroy(p.model);
+    glc_context_destroy(p.ctx);
+    return ok;
+}
+
+static const example examples[] = {
+    {"Fit today, and save the model",
+     "glcluster kmeans data.csv -k 3 --scale zscore --model clusters.model"},
+    {"Label tomorrow's rows", "glcluster predict clusters.model new.csv > labels.csv"},
+    {"The rows again, with a cluster column; those with gaps get -1",
+     "glcluster predict clusters.model new.csv --missing drop --annotate out.csv"},
+    {"Compare with known classes, for a script",
+     "glcluster predict clusters.model new.csv --truth species --json"},
+    {0}};
+
+static const option_group output_options = {
+    "Output",
+    (const option_id[]){OPTION_LABELS, OPTION_ANNOTATE, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+static const option_group row_options = {
+    "Input", (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_TRANSPOSE, OPTION_MISSING,
+                                 OPTION_TRUTH, OPTION_END}};
+
+static const option_group engine_options = {
+    "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
+                                   OPTION_MEMORY, OPTION_END}};
+
+const command predict_command = {
+    .name = "predict",
+    .summary = "Label new rows with a saved model",
+    .operand = "MODEL FILE",
+    .description =
+        "Gives each row of FILE the nearest cluster of MODEL, which --model saved, in constant "
+        "memory. Columns are found by name, in any order; without a header, by their numbers in "
+        "the fit. Scaling and the rule for missing values come from the model.\n\n"
+        "The labels go to standard output unless --labels, --annotate or --json is given.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&output_options, &row_options, &text_options,
+                                            &engine_options, NULL},
+    .run = run,
+};

@@ -1,0 +1,95 @@
+#include "cli/json_report.h"
+
+#include "cli/console.h"
+
+#include <inttypes.h>
+
+json_t *json_of_input(const dataset *input) {
+    json_t *columns = json_array();
+    for (size_t j = 0; j < input->d; j++)
+        columns = json_appended(columns, json_of_text(input->names[j]));
+    json_t *left_out = json_array();
+    char number[24];
+    for (size_t j = 0; j < table_column_count(input->source); j++)
+        if (!input->used[j])
+            left_out = json_appended(left_out, json_of_text(dataset_column_name(input, j, number)));
+    return JSON_OBJECT_OF({"n", json_of_count(input->rows)}, {"d", json_of_count(input->d)},
+                          {"columns", columns}, {"left_out", left_out},
+                          {"dropped", json_of_count(input->dropped)});
+}
+
+json_t *json_of_scores(const scores *s) {
+    score_entry entries[SCORE_ENTRIES];
+    json_member members[SCORE_ENTRIES + 3];
+    size_t count = scores_list(s, entries);
+    if (count == 0) return json_object();
+    for (size_t i = 0; i < count; i++)
+        members[i] = (json_member){entries[i].key, json_of_real(entries[i].value)};
+    if (s->internal.size) {
+        members[count++] = (json_member){"rows", json_of_count(s->internal.n)};
+        members[count++] = (json_member){"pairwise_rows", json_of_count(s->internal.pairwise_rows)};
+    }
+    if (s->agreement.size)
+        members[count++] = (json_member){"truth_rows", json_of_count(s->agreement.n)};
+    return JSON_OBJECT_OF({"scores", json_of_members(members, count)});
+}
+
+static json_t *json_of_hash(uint64_t hash) {
+    return json_sprintf("%016" PRIx64, hash);
+}
+
+static json_t *json_of_sweep(const sweep *w) {
+    if (w->count == 0) return json_object();
+    json_t *steps = json_array();
+    for (const sweep_step *step = w->steps; step < w->steps + w->count; step++) {
+        json_t *fit = JSON_OBJECT_OF(
+            {"k", json_of_count(step->k)}, {"iterations", json_integer(step->iterations)},
+            {"converged", json_boolean(step->converged)}, {"hash", json_of_hash(step->hash)});
+        steps = json_appended(steps, json_merged(fit, json_of_scores(&step->scores)));
+    }
+    const char *criterion = w->by_silhouette ? "silhouette" : "calinski_harabasz";
+    return JSON_OBJECT_OF({"chosen_by", json_string(criterion)}, {"sweep", steps});
+}
+
+static json_t *seconds_of(const job *j) {
+    const glc_seconds *s = j->result->seconds;
+    const struct {
+        const char *key;
+        double seconds;
+    } parts[] = {{"read", j->read_seconds},
+                 {"setup", j->setup_seconds},
+                 {"upload", s->upload},
+                 {"init", s->init},
+                 {"fit", s->fit},
+                 {"assign", s->assign},
+                 {"readback", s->readback},
+                 {"update", s->update},
+                 {"score", j->scores.internal.size ? j->score_seconds : -1},
+                 {"total", console_clock()}};
+    json_member known[sizeof parts / sizeof *parts];
+    size_t count = 0;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        if (parts[i].seconds >= 0)
+            known[count++] = (json_member){parts[i].key, json_real(parts[i].seconds)};
+    return json_of_members(known, count);
+}
+
+json_t *json_of_job(const job *j) {
+    const glc_result *r = j->result;
+    const json_member fit[] = {
+        {"k", json_of_count(r->k)},
+        {"engine", json_string(r->engine)},
+        {"renderer", json_of_text(r->renderer)},
+        {"iterations", json_integer(r->iterations)},
+        {"assignments", json_integer(r->assignments)},
+        {"converged", json_boolean(r->converged)},
+        {"inertia", json_of_real(r->inertia)},
+        {"sizes", json_of_counts(r->sizes, r->k)},
+        {"hash", json_of_hash(glc_result_hash(r))},
+        {"seconds", seconds_of(j)},
+    };
+    json_t *report = json_of_input(&j->input);
+    report = json_merged(report, json_of_members(fit, sizeof fit / sizeof *fit));
+    report = json_merged(report, json_of_scores(&j->scores));
+    return json_merged(report, json_of_sweep(&j->sweep));
+}

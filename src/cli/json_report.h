@@ -1,0 +1,18 @@
+/* What --json says of an input, of scores and of a job. Each returns an object, for json_merged().
+ */
+#ifndef GLC_CLI_JSON_REPORT_H
+#define GLC_CLI_JSON_REPORT_H
+
+#include "cli/job.h"
+#include "cli/json.h"
+
+/* n, d, columns, left_out and dropped. */
+json_t *json_of_input(const dataset *input);
+
+/* scores, if any were computed. */
+json_t *json_of_scores(const scores *s);
+
+/* A finished job's result. A command may add keys of its own. */
+json_t *json_of_job(const job *j);
+
+#endif

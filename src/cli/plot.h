@@ -1,0 +1,14 @@
+/* --plot: a job's clusters or its sweep, drawn by src/report. */
+#ifndef GLC_CLI_PLOT_H
+#define GLC_CLI_PLOT_H
+
+#include "cli/sweep.h"
+#include "output/output.h"
+
+/* A NULL `path` gives a NULL `*out`. */
+bool plot_plan(output_set *outputs, const char *path, output **out, io_error *error);
+
+bool plot_clusters(output *out, const dataset *input, const glc_result *result, io_error *error);
+bool plot_sweep(output *out, const dataset *input, const sweep *w, io_error *error);
+
+#endif
