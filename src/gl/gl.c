@@ -27,22 +27,26 @@ const glc_device *glc_gl_device(const glc_gl *gl) {
     return &gl->device.view;
 }
 
-/* Once for the process: GLEW's pointers are global, and lead to whichever context is current. */
-static bool load_entry_points(void) {
-    static bool loaded = false;
+/* GLEW's pointers are global, and lead to whichever context is current, so only another kind of
+ * device needs them loaded again. Its flags, such as GLEW_VERSION_4_6, are global too, and the
+ * calling program may rely on them: glewExperimental would set them all, for good. */
+static bool load_entry_points(glc_gl *gl) {
+    static char loaded_for[512];
+    char kind[sizeof loaded_for];
+    if (glc_gl_enter(gl) != GLC_OK) return false;
+    (void)snprintf(kind, sizeof kind, "%s %s", glGetString(GL_RENDERER), glGetString(GL_VERSION));
     glc_process_lock();
-    if (!loaded) {
-        const GLboolean callers_choice = glewExperimental;
-        glewExperimental = GL_TRUE; /* load what a later, better device may have, too */
-        const GLenum outcome = glewInit();
-        glewExperimental = callers_choice;
-        /* Without GLX it complains only after it has loaded everything that we use. */
-        loaded = outcome == GLEW_OK || outcome == GLEW_ERROR_NO_GLX_DISPLAY;
-        (void)glGetError();
-    }
-    const bool usable = loaded;
+    const bool is_new = strcmp(kind, loaded_for) != 0;
+    const GLenum outcome = is_new ? glewInit() : GLEW_OK;
+    (void)glGetError();
+    /* Without GLX it complains only after it has loaded everything that we use. */
+    const bool loaded = outcome == GLEW_OK || outcome == GLEW_ERROR_NO_GLX_DISPLAY;
+    if (loaded) memcpy(loaded_for, kind, sizeof kind);
+    glc_gl_leave(gl);
+    const bool caller_has_context = gl->foreign.egl.context || gl->foreign.glx.context;
+    if (is_new && caller_has_context) (void)glewInit(); /* the flags describe that one again */
     glc_process_unlock();
-    return usable;
+    return loaded;
 }
 
 static size_t get_size(GLenum name) {
@@ -116,11 +120,9 @@ glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int de
     if (!gl) return NULL;
     *gl = (glc_gl){
         .ctx = ctx, .platform = platform, .native = open_highest_version(platform, device)};
-    if (gl->native && glc_gl_enter(gl) == GLC_OK) {
-        if (load_entry_points()) {
-            describe_device(gl);
-            read_limits(gl);
-        }
+    if (gl->native && load_entry_points(gl) && glc_gl_enter(gl) == GLC_OK) {
+        describe_device(gl);
+        read_limits(gl);
         glc_gl_leave(gl);
     }
     if (gl->device.view.raster) return gl;

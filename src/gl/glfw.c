@@ -17,19 +17,28 @@ static int count_devices(void) {
     return 1; /* whichever serves the display */
 }
 
-static glc_native *open_context(int device, int major, int minor) {
-    (void)device;
+static GLFWwindow *create_window(int major, int minor) {
     if (!glfwInit()) return NULL;
-    glc_native *native = calloc(1, sizeof *native);
-    if (!native) return NULL;
     glfwDefaultWindowHints();
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, minor);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE); /* macOS offers nothing else */
-    native->window = glfwCreateWindow(1, 1, "glcluster", NULL, NULL);
+    GLFWwindow *window = glfwCreateWindow(1, 1, "glcluster", NULL, NULL);
     glfwDefaultWindowHints();
+    return window;
+}
+
+static glc_native *open_context(int device, int major, int minor) {
+    (void)device;
+    glc_native *native = calloc(1, sizeof *native);
+    if (!native) return NULL;
+    /* A refused version is routine for us, but many programs end at any error they hear of. */
+    const GLFWerrorfun callers_callback = glfwSetErrorCallback(NULL);
+    native->window = create_window(major, minor);
+    if (!native->window) (void)glfwGetError(NULL);
+    glfwSetErrorCallback(callers_callback);
     if (native->window) return native;
     free(native);
     return NULL;
