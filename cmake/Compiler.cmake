@@ -4,7 +4,6 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # The same bits everywhere: no fused multiply-add and no reordering, whatever flags come before.
 add_compile_options(-fno-fast-math -ffp-contract=off)
