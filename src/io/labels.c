@@ -18,6 +18,8 @@ typedef struct collector {
     header_choice header; /* HEADER_NO once it has been passed */
     size_t width;         /* 2 with row names; 0 before the first line */
     fields row;
+    uint64_t gap_line; /* the last of the first empty lines below a label */
+    size_t labels_above_gap;
 } collector;
 
 static bool add(collector *c, span cell, io_error *error) {
@@ -66,12 +68,20 @@ static char separator_in(span line) {
 
 static bool read_line(collector *c, record line, io_error *error) {
     const span text = span_trim(line.text);
-    if (text.length == 0 || span_starts(text, "# ") || span_is(text, "#")) return true;
+    if (span_starts(text, "# ") || span_is(text, "#") || span_starts(text, "```") ||
+        (line.line == 1 && span_starts(text, "sep=")))
+        return true;
     fields *row = &c->row;
     const split_status status =
         fields_split(row, line.text, (dialect){separator_in(line.text), '"', false});
     if (status != SPLIT_OK) return row_fail_split(c->job.file, line.line, status, error);
-    if (row->count != 1 && fields_filled(row) == 0) return true;
+    if (fields_filled(row) == 0 && !span_has(text, '"')) {
+        if (c->gap_line == 0 || c->labels_above_gap == c->out->count) {
+            c->gap_line = c->out->count > 0 ? line.line : 0;
+            c->labels_above_gap = c->out->count;
+        }
+        return true;
+    }
     if (c->width == 0) { /* R and pandas leave the name of their row names empty */
         c->width = row->count == 2 && row->at[0].length == 0 ? 2 : 1;
         if (c->width == 2) c->header = HEADER_YES;
@@ -110,18 +120,34 @@ static bool read_text(collector *c, io_error *error) {
     return ok;
 }
 
+static bool starts_with_lone_word(const collector *c) {
+    const label_file *out = c->out;
+    if (out->count < 2 || out->ids[0] != 0) return false;
+    for (size_t i = 1; i < out->count; i++)
+        if (out->ids[i] == 0) return false;
+    return !is_number(span_of(c->classes.entries[0].text));
+}
+
+static bool check_for_title(const collector *c, size_t expected_count, io_error *error) {
+    enum { TITLE_LINES = 4 };
+    const size_t count = c->out->count;
+    if (c->gap_line == 0 || c->labels_above_gap > TITLE_LINES || c->labels_above_gap == count ||
+        count == expected_count || count == expected_count + 1 || !starts_with_lone_word(c))
+        return true;
+    return io_fail(error,
+                   "%s: '%s' looks like a title; if the labels start below it, use --skip %" PRIu64
+                   ", or else remove that empty line",
+                   c->job.file, excerpt(span_of(c->classes.entries[0].text)).text, c->gap_line);
+}
+
 static bool starts_with_header(const collector *c, size_t expected_count) {
     static const char *const usual[] = {"label",    "labels", "class",  "classes", "cluster",
                                         "clusters", "truth",  "target", "group",   "category",
                                         "species",  "x",      "y",      NULL};
     const label_file *out = c->out;
-    if (c->header != HEADER_GUESS || out->count < 2 || out->ids[0] != 0 ||
-        out->count == expected_count)
+    if (c->header != HEADER_GUESS || out->count == expected_count || !starts_with_lone_word(c))
         return false;
-    for (size_t i = 1; i < out->count; i++)
-        if (out->ids[i] == 0) return false;
     const span first = span_of(c->classes.entries[0].text);
-    if (is_number(first)) return false;
     if (out->count == expected_count + 1 || span_is_any(first, usual)) return true;
     for (size_t id = 1; id < c->classes.count; id++)
         if (!is_number(span_of(c->classes.entries[id].text))) return false;
@@ -160,7 +186,7 @@ bool label_file_read(const char *path, const table_options *options, size_t expe
     const bool ok = source_open(path, &input, error) &&
                     reading_recognize(&c.job, input, &own, error) &&
                     (c.job.format == &delimited_format ? read_text : read_array)(&c, error) &&
-                    finish(&c, expected_count, error);
+                    check_for_title(&c, expected_count, error) && finish(&c, expected_count, error);
     reading_close(&c.job);
     source_close(input);
     dictionary_free(&c.classes);

@@ -130,6 +130,9 @@ def test_labels():
     reads("kind\na\nb\n", labels + "--expect 2", "a|b")
     reads("kind\na\nb\n", labels + "--expect 3", "kind|a|b")
     reads("0\n0\n1\n", labels + "--header yes", "0|1")
+    reads("```csv\na\nb\n```\n", labels, "a|b")
+    refuses("Report\nof May\n\na\nb\n", labels, "--skip 3")
+    reads("Report\nof May\n\na\nb\n", labels + "--skip 3", "a|b")
     many = [f"c{i % 500}" for i in range(1000)]
     reads("\n".join(many), labels, "|".join(many))
     for content in ("1,2\n3,4\n", "1 2\n", npy([[1, 2]], "i4")):

@@ -180,12 +180,11 @@ static bool read_cell(cell_place cell, const fields *row, row_target to, io_erro
     double value = 0;
     if (number_parse(cell.text, how->decimal, how->thousands, &value)) {
         if (is_missing_number(&job->missing, value)) value = NAN;
-    } else if (is_missing_word(&job->missing, cell.text)) {
+    } else if (is_missing_word(&job->missing, cell.text) ||
+               (job->words_are_missing && cell_classify(cell.text, &job->missing) == CELL_TEXT)) {
         value = NAN;
     } else if (cell_is_infinity(cell.text)) {
         value = INFINITY;
-    } else if (job->words_are_missing && cell_classify(cell.text, &job->missing) == CELL_TEXT) {
-        value = NAN;
     } else {
         return fail_not_a_number(cell, row, error);
     }
