@@ -9,7 +9,8 @@
 
 enum {
     OBSERVED_ROWS = 4096,
-    FEWEST_ROWS = 20, /* fewer may count up by chance */
+    FEWEST_ROWS = 20,    /* fewer may count up by chance */
+    SIDEWAYS_RATIO = 50, /* of columns to rows */
     MOST_WARNINGS = 3
 };
 static const double dominant_share = 0.95;
@@ -75,7 +76,17 @@ static void warn_of_variance(const dataset *input, size_t j, double share) {
     console_warning(message);
 }
 
+static void note_shape(const dataset *input) {
+    if (input->d < SIDEWAYS_RATIO * input->rows) return;
+    char message[1024];
+    snprintf(message, sizeof message,
+             "%s has far more columns than rows; --transpose clusters the columns instead",
+             input_name(input->path));
+    console_note(message);
+}
+
 bool advice_give(const advice *a, const dataset *input, glc_context *ctx, io_error *error) {
+    note_shape(input);
     size_t warnings = 0;
     for (size_t j = 0; input->d > 1 && j < input->d && warnings < MOST_WARNINGS; j++) {
         glc_column_summary summary = {.size = sizeof summary};

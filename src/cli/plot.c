@@ -1,7 +1,6 @@
 #include "cli/plot.h"
 
 #include "cli/library.h"
-#include "cli/numbers.h"
 #include "report/cluster_plot.h"
 #include "report/sweep_plot.h"
 
@@ -41,9 +40,7 @@ static const char **column_labels(const dataset *input) {
 bool plot_clusters(output *out, const dataset *input, const glc_result *result, io_error *error) {
     const char **labels = column_labels(input);
     if (!labels) return io_fail(error, "out of memory");
-    char title[512];
-    snprintf(title, sizeof title, "%s: %s", short_name(input), counted(result->k, "cluster").text);
-    const cluster_plot plot = {.title = title,
+    const cluster_plot plot = {.title = short_name(input),
                                .data = input->data,
                                .n = result->n,
                                .d = result->d,

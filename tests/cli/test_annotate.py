@@ -64,6 +64,9 @@ class Columns(CommandTest):
         self.write("in.csv", "0,1,9\n0,1,9\n")
         done = self.kmeans("in.csv", "-k", 2, "--transpose", "--labels", "-")
         self.assertIn(done.stdout, ("0\n0\n1\n", "1\n1\n0\n"))
+        self.assertNotIn("--transpose", self.kmeans("in.csv", "-k", 2).stderr)
+        np.save("wide.npy", np.eye(2, 100))
+        self.assertIn("--transpose", self.kmeans("wide.npy", "-k", 2).stderr)
 
 
 if __name__ == "__main__":

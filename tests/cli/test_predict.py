@@ -76,7 +76,9 @@ class Predict(CommandTest):
         whole = Path("m").read_bytes()
         for contents in (b"", PAIRS.encode(), whole[:-1], whole[:20], whole[:-9] + b"?" * 9):
             self.write("m", contents)
-            self.declines(PAIRS, 1, "m", "model")
+            self.declines(PAIRS, 1, "model")
+        self.write("m", whole[:8] + b"\x63" + whole[9:])
+        self.declines(PAIRS, 1, "m: ", "99")
         self.refuses(["predict", "fit.csv"], 2, "MODEL FILE", "glcluster predict")
         self.refuses(["predict", "m", "fit.csv", "--labels", "m"], 2, "overwrite")
         self.refuses(["kmeans", "fit.csv", "-k", 2, "--model", "m.json"], 2, ".json")
