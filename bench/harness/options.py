@@ -43,12 +43,15 @@ def add_list(parser: argparse.ArgumentParser, flag: str, choices: Collection[str
                         help=f"some of {', '.join(choices)}")
 
 
-def common_parser(description: str, runs: int) -> argparse.ArgumentParser:
+def common_parser(description: str, runs: int, with_shapes: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description,
                                      formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("binary", nargs="?", type=executable, default=str(BUILD / "glcluster"),
                         help="the glcluster command")
-    add_list(parser, "--shapes", SHAPES, default=("kdd", "narrow", "paper"))
+    if with_shapes:
+        add_list(parser, "--shapes", SHAPES, default=("kdd", "narrow", "paper"))
+    else:
+        parser.set_defaults(shapes=[])
     parser.add_argument("--divide", type=positive, default=1, metavar="N",
                         help="divide the rows of the shapes that have a million or more")
     parser.add_argument("--runs", type=positive, default=runs, metavar="N",
