@@ -24,7 +24,7 @@ typedef struct chart_series {
     chart_style style;
 } chart_series;
 
-/* A ring around a place, with a few words beside it. */
+/* A ring around a place, explained by a few words above the panel. */
 typedef struct chart_mark {
     double x, y;
     const char *text;
