@@ -23,7 +23,9 @@ static uint32_t most_distant_hue(const drawing *w, size_t j) {
     const point here = panel_place(&w->p, w->s.groups[j].center);
     uint32_t best = marker_at(0).color;
     double farthest = -1;
-    for (size_t h = 0; h < MARKER_HUES; h++) {
+    /* The last hue, yellow, is faint, and worth having only in a crowd. */
+    const size_t hues = w->s.plot->k <= LEGEND_MAX_CLUSTERS ? MARKER_HUES - 1 : MARKER_HUES;
+    for (size_t h = 0; h < hues; h++) {
         const uint32_t hue = marker_at(h).color;
         double nearest = INFINITY;
         for (const scatter_group *other = w->s.groups; other < w->s.groups + j; other++) {

@@ -8,9 +8,10 @@
 
 #include <stdlib.h>
 
-#define FAINTEST 0.5
-#define OPACITY_LEVELS 12 /* few, so that the bitmap compresses */
-#define NOISE_DEPTH 1e15  /* behind every cluster */
+#define FAINTEST 0.58
+#define OPACITY_LEVELS 12   /* few, so that the bitmap compresses */
+#define NOISE_DEPTH 1e15F   /* behind every cluster */
+#define RARE_NEARNESS 1e-20 /* in front, however many rows share the pixel */
 
 typedef struct pixel {
     float rows;
@@ -34,6 +35,22 @@ static void deposit(pixel *target, float rows, float depth, uint32_t group) {
     target->rows += rows;
 }
 
+/* How many rows there would be if all clusters were this sparse; `rows` itself unless it is rare.
+ */
+static double crowd_of(const scatter *s, uint32_t group) {
+    return fmin((double)s->rows, 10.0 * (double)s->groups[group].size * (double)(s->plot->k + 1));
+}
+
+static bool is_rare(const scatter *s, uint32_t group) {
+    return crowd_of(s, group) < (double)s->rows;
+}
+
+static float depth_of(const scatter *s, size_t row, uint32_t group) {
+    if (group == s->plot->k) return NOISE_DEPTH;
+    const double depth = scramble(row) * (double)s->groups[group].size;
+    return (float)(is_rare(s, group) ? depth * RARE_NEARNESS : depth);
+}
+
 static void drop_rows(void *user, size_t first, size_t count, double *values) {
     const layer *l = user;
     const scatter *s = l->s;
@@ -43,17 +60,9 @@ static void drop_rows(void *user, size_t first, size_t count, double *values) {
         const int x = (int)(axis_fraction(&l->p->x, at.x) * l->width);
         const int y = (int)((1 - axis_fraction(&l->p->y, at.y)) * l->height);
         if (x < 0 || x >= l->width || y < 0 || y >= l->height) continue;
-        const size_t group = scatter_group_of(s, first + i);
-        const double size = group == s->plot->k ? NOISE_DEPTH : (double)s->groups[group].size;
-        deposit(&l->hits[y * l->width + x], 1, (float)(scramble(first + i) * size),
-                (uint32_t)group);
+        const uint32_t group = (uint32_t)scatter_group_of(s, first + i);
+        deposit(&l->hits[y * l->width + x], 1, depth_of(s, first + i, group), group);
     }
-}
-
-/* How many rows there would be if all clusters were this sparse; `rows` itself unless it is rare.
- */
-static double crowd_of(const scatter *s, uint32_t group) {
-    return fmin((double)s->rows, 10.0 * (double)s->groups[group].size * (double)(s->plot->k + 1));
 }
 
 /* In bitmap pixels. Dots shrink as they grow in number, and those of rare clusters stay large. */
@@ -88,8 +97,7 @@ static uint32_t premultiplied(uint32_t color, double opacity) {
 }
 
 static double opacity_of(const layer *l, pixel ink, double most_rows) {
-    const bool rare = crowd_of(l->s, ink.group) < (double)l->s->rows;
-    const double single = rare ? 1 : FAINTEST;
+    const double single = is_rare(l->s, ink.group) ? 1 : FAINTEST;
     if (ink.rows <= 1) return single * ink.rows;
     return fmin(1, single + (1 - single) * logf(ink.rows) / log(most_rows));
 }
