@@ -108,8 +108,9 @@ static void plan_linear_ticks(axis *a, bool integers, double length, bool horizo
     int power = (int)floor(log10(span / 30));
     if (integers && power < 0) power = 0;
     for (int i = 0;; i++) {
-        const int longest = place_multiples(a, n, digits[i % 3], power + i / 3);
-        const double spacing = length * (digits[i % 3] * pow(10, power + i / 3) / span);
+        const int exponent = power + i / 3;
+        const int longest = place_multiples(a, n, digits[i % 3], exponent);
+        const double spacing = length * (digits[i % 3] * pow(10, exponent) / span);
         const double gap = spacing - (horizontal ? longest * DIGIT_WIDTH : LINE_HEIGHT);
         const bool counts_by_ones = integers && power == 0 && i == 0;
         if (gap >= LEAST_GAP && (counts_by_ones || a->tick_count <= 5)) return;
