@@ -47,8 +47,11 @@ static glc_status check_options(const glc_data *data, const glc_kmeans_options *
     GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
     const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
     if (options->k == 0 || options->k > most)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s", options->k, most,
-                        most == data->rows.n ? ", the number of rows" : "");
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
+                        most == data->rows.n ? ", the number of rows" : "",
+                        most == data->rows.n && data->dropped_count
+                            ? " without a missing value; try --missing mean"
+                            : "");
     if (options->restarts == 0 || options->max_iter == 0)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "%s is 0, expected 1 or more",
                         options->restarts ? "max_iter" : "restarts");
