@@ -1,4 +1,4 @@
-# The library. Includes point one way: cluster, score -> model -> data -> engine -> gl -> core.
+# The library. Includes point one way: stream -> cluster, score -> model -> data -> engine -> gl -> core.
 
 find_package(Threads REQUIRED)
 find_package(OpenGL REQUIRED OPTIONAL_COMPONENTS EGL GLX)
@@ -34,6 +34,9 @@ add_library(glc_objects OBJECT
     gl/buffer.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/upload.c
     model/file.c model/model.c model/predict.c
     score/agreement.c score/centers.c score/pairs.c score/score.c
+    stream/checkpoint.c stream/clustream.c stream/features.c stream/feed.c stream/fit.c
+    stream/levels.c stream/micro_clusters.c stream/pyramid.c stream/query.c stream/stream.c
+    stream/stream_kmeans.c stream/summary.c stream/window.c
     ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c)
 set_target_properties(glc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(glc_objects PRIVATE -fno-math-errno) # lets square roots vectorize

@@ -18,6 +18,7 @@ function(glc_add_test name)
 endfunction()
 
 add_subdirectory(library)
+add_subdirectory(stream)
 if(GLC_BUILD_COMMAND)
     add_subdirectory(io)
     add_subdirectory(cli)

@@ -16,6 +16,7 @@ typedef struct glc_generate_options {
     uint32_t k;                    /* components, 1..GLC_MAX_CLUSTERS; default 8 */
     double sigma;                  /* standard deviation of the noise; default 0.1 */
     uint64_t seed;                 /* default 0 */
+    uint64_t drift; /* the means are drawn anew every this many rows; default 0, never */
 } glc_generate_options;
 
 GLC_API void glc_generate_options_init(glc_generate_options *options, size_t size);

@@ -21,5 +21,6 @@
 #include <glcluster/model.h>
 #include <glcluster/result.h>
 #include <glcluster/score.h>
+#include <glcluster/stream.h>
 
 #endif

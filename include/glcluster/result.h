@@ -20,7 +20,7 @@ typedef struct glc_result {
     size_t d;              /* columns */
     size_t k;              /* clusters: fewer than asked when there are fewer distinct rows */
     size_t dropped;        /* rows left out for a missing value */
-    const int32_t *labels; /* n, from 0; -1 is a dropped row */
+    const int32_t *labels; /* n, from 0; -1 is a dropped row. NULL from a stream. */
     const double *centers; /* k x d, row-major, in the input's units */
     const uint64_t *sizes; /* k row counts */
     double inertia;        /* the sum of weight x squared distance to the center */
@@ -32,6 +32,8 @@ typedef struct glc_result {
     const glc_seconds *seconds;
     const glc_model
         *model; /* for glc_predict() and glc_model_save(); lives as long as the result */
+    const double
+        *radii; /* from a stream, k: each cluster's root mean squared distance; else NULL */
 } glc_result;
 
 /** A hash of the labels and centers, in O(n + k d): equal results have equal hashes anywhere. */

@@ -58,6 +58,22 @@ static glc_status check_options(const glc_data *data, const glc_kmeans_options *
     return check_start(data, options);
 }
 
+static glc_status frame_given_start(job *j) {
+    const size_t d = j->data->rows.d;
+    double *row = glc_alloc(j->data->ctx, d, sizeof *row);
+    glc_status status = row ? GLC_OK : GLC_ERR_MEMORY;
+    for (size_t c = 0; c < j->start.wanted && status == GLC_OK; c++) {
+        glc_matrix_read_row(j->options.start, c, row);
+        const glc_source_row source = {row, c + 1, "the start, ", GLC_MISSING_ERROR};
+        bool kept = false;
+        status = glc_frame_apply_row(j->data->ctx, &j->data->frame, &source,
+                                     j->start.centers + c * d, &kept);
+    }
+    j->start.count = j->start.wanted;
+    free(row);
+    return status;
+}
+
 static glc_status choose_start(job *j, uint32_t restart) {
     glc_points *points = j->data->points;
     glc_random random = glc_random_stream(j->options.seed, GLC_RANDOM_START, restart);
@@ -67,15 +83,7 @@ static glc_status choose_start(job *j, uint32_t restart) {
     case GLC_INIT_FIRST: return glc_start_first(points, &j->start);
     case GLC_INIT_GIVEN: break;
     }
-    for (j->start.count = 0; j->start.count < j->start.wanted; j->start.count++) {
-        const size_t c = j->start.count;
-        const glc_source_row source = {j->options.start, c, c + 1, "the start, ",
-                                       GLC_MISSING_ERROR};
-        bool kept = false;
-        GLC_TRY(glc_frame_apply_row(points->ctx, &j->data->frame, &source,
-                                    j->start.centers + c * points->rows->d, &kept));
-    }
-    return GLC_OK;
+    return frame_given_start(j);
 }
 
 static glc_status fit_and_keep_best(job *j, glc_fit *fit, uint32_t restart) {
@@ -128,7 +136,7 @@ static void warn_of_missing_clusters(const job *j) {
 static glc_status run(job *j) {
     const glc_kmeans_options *options = &j->options;
     glc_data *data = j->data;
-    GLC_TRY(glc_result_create(data, options->k, &j->result));
+    GLC_TRY(glc_result_create_for(data, options->k, &j->result));
     j->start.wanted = options->k;
     j->start.centers = glc_alloc(data->ctx, options->k * data->rows.d, sizeof(float));
     if (!j->start.centers) return GLC_ERR_MEMORY;

@@ -6,29 +6,34 @@
 #include <stdlib.h>
 #include <string.h>
 
-glc_status glc_result_create(const glc_data *data, size_t k, glc_full_result **out) {
-    glc_context *ctx = data->ctx;
+glc_status glc_result_create(glc_context *ctx, const glc_frame *frame, const glc_engine_ops *engine,
+                             size_t k, glc_full_result **out) {
     glc_full_result *result = *out = glc_alloc(ctx, 1, sizeof *result);
     if (!result) return GLC_ERR_MEMORY;
-    const size_t n = data->rows.n + data->dropped_count;
-    const size_t d = data->rows.d;
-    result->labels = glc_alloc(ctx, n, sizeof *result->labels);
-    GLC_TRY(glc_frame_copy(ctx, &result->model.frame, &data->frame));
+    GLC_TRY(glc_frame_copy(ctx, &result->model.frame, frame));
     GLC_TRY(glc_model_allocate(ctx, &result->model, k));
     result->sizes = glc_alloc(ctx, k, sizeof *result->sizes);
-    (void)snprintf(result->renderer, sizeof result->renderer, "%s", data->points->renderer);
-    result->view = (glc_result){.n = n,
-                                .d = d,
+    (void)snprintf(result->renderer, sizeof result->renderer, "%s",
+                   glc_engine_renderer(ctx, engine));
+    result->view = (glc_result){.d = frame->d,
                                 .k = k,
-                                .dropped = data->dropped_count,
-                                .labels = result->labels,
                                 .centers = result->model.centers,
                                 .model = &result->model.view,
                                 .sizes = result->sizes,
-                                .engine = data->points->engine->name,
+                                .engine = engine->name,
                                 .renderer = result->renderer,
                                 .seconds = &result->seconds};
-    return result->labels && result->sizes ? GLC_OK : GLC_ERR_MEMORY;
+    return result->sizes ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result **out) {
+    GLC_TRY(glc_result_create(data->ctx, &data->frame, data->points->engine, k, out));
+    glc_full_result *result = *out;
+    result->view.n = data->rows.n + data->dropped_count;
+    result->view.dropped = data->dropped_count;
+    result->view.labels = result->labels =
+        glc_alloc(data->ctx, result->view.n, sizeof *result->labels);
+    return result->labels ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 void glc_result_complete(glc_full_result *result, const glc_data *data, const glc_exact *inertia) {
@@ -46,7 +51,7 @@ static uint64_t hash_word(uint64_t hash, uint64_t word) {
 uint64_t glc_result_hash(const glc_result *result) {
     if (!result) return 0;
     uint64_t hash = hash_word(hash_word(hash_word(0, result->n), result->d), result->k);
-    for (size_t i = 0; i < result->n; i += 2) {
+    for (size_t i = 0; result->labels && i < result->n; i += 2) {
         const uint64_t second = i + 1 < result->n ? (uint32_t)result->labels[i + 1] : 0;
         hash = hash_word(hash, second << 32 | (uint32_t)result->labels[i]);
     }
@@ -64,5 +69,6 @@ void glc_result_destroy(glc_result *result) {
     free(full->labels);
     glc_model_free(&full->model);
     free(full->sizes);
+    free(full->radii);
     free(full);
 }

@@ -12,12 +12,17 @@ typedef struct glc_full_result {
     int32_t *labels;      /* of the kept rows, until the result is completed */
     glc_full_model model; /* holds the centers */
     uint64_t *sizes;
+    double *radii;
     glc_seconds seconds;
     char renderer[256];
 } glc_full_result;
 
-/* With room for k clusters of data that is on an engine. Sets `*out` as engines do. */
-glc_status glc_result_create(const glc_data *data, size_t k, glc_full_result **out);
+/* With room for k clusters, and no labels. Sets `*out` as engines do. */
+glc_status glc_result_create(glc_context *ctx, const glc_frame *frame, const glc_engine_ops *engine,
+                             size_t k, glc_full_result **out);
+
+/* The same with labels, for data that is on an engine. */
+glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result **out);
 
 /* Derives the rest from the labels, the working centers, view.k and the working inertia. */
 void glc_result_complete(glc_full_result *result, const glc_data *data, const glc_exact *inertia);

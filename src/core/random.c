@@ -11,8 +11,8 @@ uint64_t glc_random_below(glc_random *random, uint64_t n) {
     return (u >> 32) * (n >> 32) + (middle >> 32) + (other_middle >> 32);
 }
 
-/* ln x = 2 atanh((x - 1) / (x + 1)) by its series, because C libraries round log() differently. */
-static double portable_log(double x) {
+/* ln x = 2 atanh((x - 1) / (x + 1)) by its series. */
+double glc_portable_log(double x) {
     int exponent = 0;
     const double m = frexp(x, &exponent) * M_SQRT2;
     const double t = (m - 1) / (m + 1);
@@ -29,7 +29,7 @@ void glc_random_normals(glc_random *random, double out[2]) {
         const double v = 2 * glc_random_unit(random) - 1;
         const double s = u * u + v * v;
         if (s >= 1 || s == 0) continue;
-        const double factor = sqrt(2 * fabs(portable_log(s)) / s);
+        const double factor = sqrt(2 * fabs(glc_portable_log(s)) / s);
         out[0] = u * factor;
         out[1] = v * factor;
         return;

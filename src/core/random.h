@@ -16,7 +16,8 @@ typedef enum glc_purpose {
     GLC_RANDOM_START,
     GLC_RANDOM_MEAN,
     GLC_RANDOM_ROW,
-    GLC_RANDOM_SAMPLE
+    GLC_RANDOM_SAMPLE,
+    GLC_RANDOM_STREAM
 } glc_purpose;
 
 static inline uint64_t glc_mix(uint64_t z) {
@@ -41,6 +42,9 @@ static inline double glc_random_unit(glc_random *random) {
 
 /* floor(n * next / 2^64). */
 uint64_t glc_random_below(glc_random *random, uint64_t n);
+
+/* ln x to about 1e-14, the same everywhere; C libraries round log() differently. */
+double glc_portable_log(double x);
 
 /* Two independent standard normal values. */
 void glc_random_normals(glc_random *random, double out[2]);

@@ -25,6 +25,13 @@ static inline float glc_flush(float value) {
     return fabsf(value) < GLC_TINY ? 0.0F : value;
 }
 
+/* For a mean in double, which rounding may have taken just past the range. */
+static inline float glc_working_float(double value) {
+    const float rounded = (float)value;
+    const float capped = rounded < GLC_HUGE ? rounded : GLC_HUGE;
+    return glc_flush(capped > -GLC_HUGE ? capped : -GLC_HUGE);
+}
+
 typedef float glc_float4 __attribute__((vector_size(16), aligned(4), may_alias));
 
 static inline float glc_dist2(const float *x, const float *c, size_t d) {

@@ -62,7 +62,7 @@ void glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows) {
     }
 }
 
-void glc_blur_warn_of_merging(const glc_blur *blur, double radius) {
+bool glc_blur_warn_of_merging(const glc_blur *blur, double radius) {
     for (size_t j = 0; j < blur->frame->d; j++) {
         const column_watch *watch = &blur->columns[j];
         const glc_frame_column *column = &blur->frame->columns[j];
@@ -74,6 +74,7 @@ void glc_blur_warn_of_merging(const glc_blur *blur, double radius) {
                 "that matter",
                 glc_frame_label(blur->frame, j).text, column->shift,
                 watch->error / column->inverse_unit);
-        return;
+        return true;
     }
+    return false;
 }

@@ -19,7 +19,7 @@ void glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows);
 
 /* Warns if rounding merged different values, by steps that are not small beside `radius`, the
  * clusters' typical size in working units. Only a result can tell whether the lost detail mattered.
- */
-void glc_blur_warn_of_merging(const glc_blur *blur, double radius);
+ * True if it warned. */
+bool glc_blur_warn_of_merging(const glc_blur *blur, double radius);
 
 #endif

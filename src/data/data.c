@@ -16,12 +16,18 @@ void glc_data_options_init(glc_data_options *options, size_t size) {
     glc_options_init(options, size, &defaults, sizeof defaults);
 }
 
+glc_status glc_data_options_read(glc_context *ctx, size_t d, const glc_data_options *given,
+                                 glc_data_options *options) {
+    *options = defaults;
+    GLC_TRY(glc_options_read(ctx, options, sizeof *options, given));
+    GLC_TRY(glc_options_check_enum(ctx, "scale", options->scale, GLC_SCALE_MINMAX));
+    GLC_TRY(glc_options_check_enum(ctx, "missing", options->missing, GLC_MISSING_MEAN));
+    return glc_check_columns(ctx, d);
+}
+
 static glc_status start(glc_context *ctx, size_t d, const glc_data_options *given, glc_data **out) {
-    glc_data_options options = defaults;
-    GLC_TRY(glc_options_read(ctx, &options, sizeof options, given));
-    GLC_TRY(glc_options_check_enum(ctx, "scale", options.scale, GLC_SCALE_MINMAX));
-    GLC_TRY(glc_options_check_enum(ctx, "missing", options.missing, GLC_MISSING_MEAN));
-    GLC_TRY(glc_check_columns(ctx, d));
+    glc_data_options options;
+    GLC_TRY(glc_data_options_read(ctx, d, given, &options));
     glc_data *data = *out = glc_alloc(ctx, 1, sizeof *data);
     if (!data) return GLC_ERR_MEMORY;
     *data = (glc_data){.ctx = ctx,
@@ -115,6 +121,17 @@ glc_status glc_data_from_matrix(glc_context *ctx, const glc_matrix *x, const dou
     return destroy_on_failure(fill_from_matrix(*out, x, weights), out);
 }
 
+glc_status glc_data_from_working_rows(glc_context *ctx, const glc_matrix *x, const double *weights,
+                                      glc_data **out) {
+    GLC_TRY(glc_data_create(ctx, x->d, NULL, out));
+    glc_frame *frame = &(*out)->frame;
+    frame->shift_given = frame->unit_given = true;
+    double heaviest = 0;
+    for (size_t i = 0; weights && i < x->n; i++) heaviest = fmax(heaviest, weights[i]);
+    glc_frame_choose_weight_unit(frame, heaviest);
+    return destroy_on_failure(fill_from_matrix(*out, x, weights), out);
+}
+
 void glc_data_destroy(glc_data *data) {
     if (!data) return;
     /* If the engine cannot be entered, its objects go with the context. */
@@ -142,8 +159,8 @@ glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds) {
     if (data->points) return glc_engine_enter(ctx);
 
     const double begun = glc_now();
-    GLC_TRY(
-        glc_points_open(ctx, glc_engine_choose(ctx, &data->rows, k), &data->rows, &data->points));
+    if (!data->engine) data->engine = glc_engine_choose(ctx, &data->rows, k);
+    GLC_TRY(glc_points_open(ctx, data->engine, &data->rows, &data->points));
     *upload_seconds = glc_now() - begun;
     glc_engine_advise(data->points, k);
     return GLC_OK;

@@ -22,8 +22,17 @@ struct glc_data {
     bool finished;
     glc_moments *moments; /* NULL until they are needed */
     double total_variance;
-    glc_points *points; /* NULL until an algorithm runs */
+    const glc_engine_ops *engine; /* NULL until it is chosen */
+    glc_points *points;           /* NULL until an algorithm runs */
 };
+
+/* Lays the caller's options over the defaults, and checks them and d. */
+glc_status glc_data_options_read(glc_context *ctx, size_t d, const glc_data_options *given,
+                                 glc_data_options *options);
+
+/* A data set of rows that are working floats already, with the identity as its frame. */
+glc_status glc_data_from_working_rows(glc_context *ctx, const glc_matrix *x, const double *weights,
+                                      glc_data **out);
 
 /* Begins an algorithm's work on a finished data set: enters the engine, and puts the rows there if
  * they are not yet. `k` tells the engine's chooser how much work is coming. After success, end with

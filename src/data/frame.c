@@ -112,7 +112,8 @@ static double choose_shift(const glc_frame *frame, glc_frame_column *column, glc
 void glc_frame_choose(glc_frame *frame, const glc_matrix *sample, const double *weights) {
     enum { BAND = 256 };
     double greatest = 0;
-    for (size_t first = 0; first < frame->d; first += BAND) {
+    const bool given = frame->shift_given && frame->unit_given;
+    for (size_t first = 0; first < frame->d && !given; first += BAND) {
         const size_t count = glc_min(BAND, frame->d - first);
         double low[BAND];
         double high[BAND];
@@ -131,7 +132,7 @@ void glc_frame_choose(glc_frame *frame, const glc_matrix *sample, const double *
     double heaviest = 0;
     for (size_t i = 0; weights && i < sample->n; i++)
         if (isfinite(weights[i])) heaviest = fmax(heaviest, weights[i]);
-    glc_frame_choose_weight_unit(frame, heaviest);
+    if (!frame->weight_unit_chosen) glc_frame_choose_weight_unit(frame, heaviest);
 }
 
 /* Weights are copied anyway, so the heaviest always goes where it leaves most room for light ones.
@@ -149,21 +150,47 @@ bool glc_frame_is_identity(const glc_frame *frame) {
 
 static glc_status refuse_value(glc_context *ctx, const glc_frame *frame,
                                const glc_source_row *source, size_t column) {
-    const double value = glc_matrix_at(source->x, source->row, column);
-    const char *fault = "is too far from the fitted data; correct it, or fit with a larger --unit";
+    const double value = source->values[column];
+    const char *fault =
+        "is too far from the earlier rows; correct it, or start again with a larger --unit";
     if (isinf(value)) fault = "is not a finite number";
-    if (isnan(value)) fault = "is a missing value; fill it in, or for data use --missing drop";
+    if (isnan(value))
+        fault = "is a missing value; fill it in or, in data, use --missing drop or --missing mean";
     return glc_fail(ctx, GLC_ERR_DATA, "%srow %" PRIu64 ", %s: %g %s", source->prefix,
                     source->number, glc_frame_label(frame, column).text, value, fault);
 }
 
+glc_status glc_frame_inspect_row(glc_context *ctx, const glc_frame *frame,
+                                 const glc_source_row *source, bool *kept) {
+    *kept = true;
+    for (size_t j = 0; j < frame->d; j++) {
+        if (isfinite(source->values[j])) continue;
+        if (isinf(source->values[j]) || source->missing == GLC_MISSING_ERROR)
+            return refuse_value(ctx, frame, source, j);
+        *kept = source->missing == GLC_MISSING_MEAN;
+    }
+    return GLC_OK;
+}
+
+/* Without a branch, for the rows that need no decision. False if this one does. */
+static bool apply_to_plain_row(const glc_frame *frame, const double *values, float *working) {
+    int plain = 1;
+    for (size_t j = 0; j < frame->d; j++) {
+        const float value = (float)glc_frame_in(&frame->columns[j], values[j]);
+        plain &= fabsf(value) < GLC_HUGE;
+        working[j] = glc_flush(value);
+    }
+    return plain;
+}
+
 glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
                                const glc_source_row *source, float *working, bool *kept) {
-    size_t faulty = frame->d;
     *kept = true;
+    if (!frame->scaled && apply_to_plain_row(frame, source->values, working)) return GLC_OK;
+    size_t faulty = frame->d;
     for (size_t j = frame->d; j-- > 0;) {
         const glc_frame_column *column = &frame->columns[j];
-        double value = glc_frame_in(column, glc_matrix_at(source->x, source->row, j));
+        double value = glc_frame_in(column, source->values[j]);
         if (isnan(value) && source->missing != GLC_MISSING_ERROR) {
             *kept = *kept && source->missing == GLC_MISSING_MEAN;
             value = column->fill;

@@ -53,14 +53,17 @@ static inline double glc_frame_scale(const glc_frame_column *column, float frame
     return (framed - column->origin) * column->gain;
 }
 
-/* A row that comes after the frame is settled: a start center, or one to predict. */
+/* A row that comes by itself: a start center, one to predict, or one of a stream. */
 typedef struct glc_source_row {
-    const glc_matrix *x;
-    size_t row;
+    const double *values;
     uint64_t number;    /* for messages, */
     const char *prefix; /* which begin with this */
     glc_missing missing;
 } glc_source_row;
+
+/* Refuses infinity, and NaN where that is an error; tells whether the row is to be kept. */
+glc_status glc_frame_inspect_row(glc_context *ctx, const glc_frame *frame,
+                                 const glc_source_row *source, bool *kept);
 
 /* Takes it through both steps, unless it is to be dropped. */
 glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,

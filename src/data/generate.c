@@ -20,7 +20,9 @@ static int32_t generate_row(const glc_generate_options *options, uint64_t row, f
         return -1;
     }
     const uint64_t component = glc_random_below(&random, options->k);
-    glc_random mean = glc_random_stream(options->seed, GLC_RANDOM_MEAN, component);
+    const uint64_t epoch = options->drift ? row / options->drift : 0;
+    glc_random mean =
+        glc_random_stream(options->seed, GLC_RANDOM_MEAN, epoch * options->k + component);
     double noise[2];
     for (size_t j = 0; j < options->d; j++) {
         if (j % 2 == 0) glc_random_normals(&random, noise);

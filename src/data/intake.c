@@ -122,28 +122,14 @@ static glc_status drop_row(glc_data *data) {
     return GLC_OK;
 }
 
-/* Looks for NaN and infinity in the row in hand. */
-static glc_status inspect_row(const glc_data *data, bool *incomplete) {
-    for (size_t j = 0; j < data->rows.d; j++) {
-        const double value = data->intake->row[j];
-        if (isfinite(value)) continue;
-        *incomplete = true;
-        if (isnan(value) && data->missing != GLC_MISSING_ERROR) continue;
-        return glc_fail(data->ctx, GLC_ERR_DATA, "row %zu, %s: %s", input_row(data, data->rows.n),
-                        glc_frame_label(&data->frame, j).text,
-                        isnan(value)
-                            ? "the value is missing (NaN); use --missing drop or --missing mean"
-                            : "the value is infinite, expected a finite number");
-    }
-    return GLC_OK;
-}
-
 static glc_status append_row(glc_data *data, const glc_matrix *rows, size_t i, double weight) {
     glc_intake *intake = data->intake;
     glc_matrix_read_row(rows, i, intake->row);
-    bool incomplete = false;
-    GLC_TRY(inspect_row(data, &incomplete));
-    if (data->missing == GLC_MISSING_DROP && (incomplete || isnan(weight))) return drop_row(data);
+    const glc_source_row source = {intake->row, data->rows.n + data->dropped_count + 1, "",
+                                   data->missing};
+    bool kept = true;
+    GLC_TRY(glc_frame_inspect_row(data->ctx, &data->frame, &source, &kept));
+    if (!kept || (data->missing == GLC_MISSING_DROP && isnan(weight))) return drop_row(data);
 
     const size_t row = data->rows.n++;
     if (intake->framed) return store_row(data, row, weight);

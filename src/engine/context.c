@@ -88,3 +88,16 @@ void glc_points_close(glc_points *points) {
     points->engine->release(points);
     glc_engine_leave(ctx);
 }
+
+glc_status glc_label_rows(glc_context *ctx, const glc_engine_ops *engine, const glc_rows *rows,
+                          const float *centers, size_t k, int32_t *labels) {
+    glc_points *points = NULL;
+    GLC_TRY(glc_points_open(ctx, engine, rows, &points));
+    const glc_status status = engine->nearest(points, centers, k, labels);
+    glc_points_close(points);
+    return status;
+}
+
+const char *glc_engine_renderer(const glc_context *ctx, const glc_engine_ops *engine) {
+    return engine == &glc_cpu_engine ? ctx->cpu_description : glc_gl_device(ctx->gl)->renderer;
+}

@@ -16,7 +16,6 @@ typedef struct glc_points {
     const glc_engine_ops *engine;
     glc_context *ctx;
     const glc_rows *rows; /* the host's copy, which outlives the points */
-    const char *renderer;
 } glc_points;
 
 /* One run of Lloyd's algorithm: centers, a label for each row, and each cluster's exact sums. */
@@ -86,6 +85,10 @@ struct glc_engine_ops {
     /* The run has 1 to GLC_MAX_RUN rows, laid out like centers. */
     glc_status (*reach)(glc_points *points, const float *run, const float *weights, size_t count,
                         const glc_reach *reach);
+    /* The roles swapped, for few rows that change after every question: the row nearest to `x`, the
+     * lowest on ties. It enters and uploads by itself, and `rows` have no gaps and need no range.
+     */
+    glc_status (*closest_row)(glc_context *ctx, const glc_rows *rows, const float *x, int32_t *row);
     const glc_fit_ops *fit;
     const glc_seeder_ops *seeder;
 };
@@ -110,5 +113,12 @@ void glc_engine_leave(glc_context *ctx);
 glc_status glc_points_open(glc_context *ctx, const glc_engine_ops *engine, const glc_rows *rows,
                            glc_points **out);
 void glc_points_close(glc_points *points);
+
+/* Opens the rows, finds each one's nearest center, and closes them. */
+glc_status glc_label_rows(glc_context *ctx, const glc_engine_ops *engine, const glc_rows *rows,
+                          const float *centers, size_t k, int32_t *labels);
+
+/* The GPU, or the processor, that an engine of this context runs on. */
+const char *glc_engine_renderer(const glc_context *ctx, const glc_engine_ops *engine);
 
 #endif

@@ -20,6 +20,7 @@ typedef struct job {
     const glc_full_model *model;
     const glc_matrix *x;
     glc_predict_options options;
+    double *row;
     float *working; /* a batch's kept rows, */
     int32_t *found; /* and their labels */
     const char *engine;
@@ -44,21 +45,18 @@ static glc_status check_arguments(job *j, const int32_t *labels) {
 
 static glc_status label_rows(job *j, glc_rows *rows) {
     (void)glc_find_range(j->ctx, rows->x, rows->n, rows->d, rows->d, &rows->x_range);
-    glc_points *points = NULL;
-    GLC_TRY(
-        glc_points_open(j->ctx, glc_engine_choose(j->ctx, rows, j->model->view.k), rows, &points));
-    j->engine = points->engine->name;
-    const glc_status status =
-        points->engine->nearest(points, j->model->working_centers, j->model->view.k, j->found);
-    glc_points_close(points);
-    return status;
+    const glc_engine_ops *engine = glc_engine_choose(j->ctx, rows, j->model->view.k);
+    j->engine = engine->name;
+    return glc_label_rows(j->ctx, engine, rows, j->model->working_centers, j->model->view.k,
+                          j->found);
 }
 
 static glc_status label_batch(job *j, size_t first, size_t count, int32_t *labels) {
     const size_t d = j->x->d;
     glc_rows rows = {.x = j->working, .d = d, .stride = d};
     for (size_t i = first; i < first + count; i++) {
-        const glc_source_row source = {j->x, i, j->options.first_row + i + 1, "",
+        glc_matrix_read_row(j->x, i, j->row);
+        const glc_source_row source = {j->row, j->options.first_row + i + 1, "",
                                        j->options.missing};
         bool kept = false;
         GLC_TRY(
@@ -84,9 +82,11 @@ glc_status glc_predict(glc_context *ctx, const glc_model *model, const glc_matri
     const size_t batch = glc_min(x->n, glc_min(MOST_BATCH_ROWS, BATCH_VALUES / x->d));
     j.working = glc_alloc(ctx, batch * x->d, sizeof *j.working);
     j.found = glc_alloc(ctx, batch, sizeof *j.found);
-    glc_status status = j.working && j.found ? GLC_OK : GLC_ERR_MEMORY;
+    j.row = glc_alloc(ctx, x->d, sizeof *j.row);
+    glc_status status = j.row && j.working && j.found ? GLC_OK : GLC_ERR_MEMORY;
     for (size_t first = 0; first < x->n && status == GLC_OK; first += batch)
         status = label_batch(&j, first, glc_min(batch, x->n - first), labels);
+    free(j.row);
     free(j.working);
     free(j.found);
     if (engine) *engine = j.engine;

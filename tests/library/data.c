@@ -196,10 +196,10 @@ static void refusals(void) {
     const glc_data_options drop = options_with(GLC_SCALE_NONE, GLC_MISSING_DROP);
     const glc_data_options mean = options_with(GLC_SCALE_NONE, GLC_MISSING_MEAN);
     const glc_matrix one_row = {gap, 1, 2, 0, GLC_FLOAT32};
-    check_refused(&one_row, NULL, NULL, "row 1, column 2: the value is missing");
+    check_refused(&one_row, NULL, NULL, "row 1, column 2: nan is a missing value");
     check_refused(&one_row, NULL, &drop, "every row has a missing value");
     check_refused(&one_row, NULL, &mean, "column 2 has no values");
-    check_refused(COLUMN(infinite), NULL, &drop, "row 3, column 1: the value is infinite");
+    check_refused(COLUMN(infinite), NULL, &drop, "row 3, column 1: -inf is not a finite number");
     check_refused(COLUMN(fine), (const double[]){1, -2}, NULL, "row 2: the weight is -2");
     check_refused(COLUMN(fine), (const double[]){0, 0}, NULL, "every weight is zero");
     check_refused(&(glc_matrix){NULL, 0, 2, 0, GLC_FLOAT32}, NULL, NULL, "there are no rows");

@@ -36,9 +36,8 @@ static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **ou
     glc_compute *compute = glc_alloc(ctx, 1, sizeof *compute);
     if (!compute) return GLC_ERR_MEMORY;
     *out = &compute->base;
-    *compute = (glc_compute){.base = {&glc_compute_engine, ctx, rows, ctx->gl->device.renderer},
-                             .gl = ctx->gl,
-                             .groups = glc_groups(rows)};
+    *compute = (glc_compute){
+        .base = {&glc_compute_engine, ctx, rows}, .gl = ctx->gl, .groups = glc_groups(rows)};
     GLC_TRY(lay_out_chunks(compute));
     glc_uploader uploader;
     glc_status status = glc_uploader_open(compute->gl, rows->n, rows->d, &uploader);
@@ -63,10 +62,18 @@ static void release(glc_points *points) {
     free(compute);
 }
 
+static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
+                              int32_t *row) {
+    glc_rows one = {.x = x, .n = 1, .d = rows->d, .stride = rows->d};
+    (void)glc_find_range(ctx, x, 1, one.d, one.d, &one.x_range);
+    return glc_label_rows(ctx, &glc_compute_engine, &one, rows->x, rows->n, row);
+}
+
 const glc_engine_ops glc_compute_engine = {"compute",
                                            upload,
                                            release,
                                            glc_compute_nearest,
                                            glc_compute_reach,
+                                           closest_row,
                                            &glc_compute_fit_ops,
                                            &glc_compute_seeder_ops};

@@ -74,9 +74,8 @@ static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **ou
     cpu_points *points = glc_alloc(ctx, 1, sizeof *points);
     if (!points) return GLC_ERR_MEMORY;
     *out = &points->host.base;
-    points->host = (glc_host_points){.base = {&glc_cpu_engine, ctx, rows, ctx->cpu_description},
-                                     .nearest = nearest,
-                                     .distances = distances};
+    points->host = (glc_host_points){
+        .base = {&glc_cpu_engine, ctx, rows}, .nearest = nearest, .distances = distances};
     points->scratch = glc_alloc(ctx, 1, ctx->threads * strip_bytes(rows) + ALIGNMENT);
     return points->scratch ? GLC_OK : GLC_ERR_MEMORY;
 }
@@ -87,10 +86,16 @@ static void release(glc_points *points) {
     free(points);
 }
 
-const glc_engine_ops glc_cpu_engine = {"cpu",
-                                       upload,
-                                       release,
-                                       glc_host_nearest,
-                                       glc_host_reach,
-                                       &glc_host_fit_ops,
-                                       &glc_host_seeder_ops};
+static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
+                              int32_t *row) {
+    (void)ctx;
+    /* One row would leave most of a strip empty, so this is the plain kernel with its four lanes.
+     */
+    const glc_tile tile = {.x = x, .count = 1, .d = rows->d, .centers = rows->x, .k = rows->n};
+    glc_kernels_scalar.nearest(&tile, row);
+    return GLC_OK;
+}
+
+const glc_engine_ops glc_cpu_engine = {
+    "cpu",          upload,      release,           glc_host_nearest,
+    glc_host_reach, closest_row, &glc_host_fit_ops, &glc_host_seeder_ops};

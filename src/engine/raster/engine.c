@@ -22,11 +22,10 @@ static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **ou
     if (!raster) return GLC_ERR_MEMORY;
     *out = &raster->host.base;
     raster->gl = ctx->gl;
-    raster->host =
-        (glc_host_points){.base = {&glc_raster_engine, ctx, rows, ctx->gl->device.renderer},
-                          .reads_back = true,
-                          .nearest = glc_raster_nearest,
-                          .distances = glc_raster_distances};
+    raster->host = (glc_host_points){.base = {&glc_raster_engine, ctx, rows},
+                                     .reads_back = true,
+                                     .nearest = glc_raster_nearest,
+                                     .distances = glc_raster_distances};
     GLC_TRY(glc_raster_upload_tiles(raster));
     GLC_TRY(glc_raster_create_targets(raster));
     GLC_TRY(allocate_host_memory(ctx, raster));
@@ -49,10 +48,13 @@ static void release(glc_points *points) {
     free(raster);
 }
 
-const glc_engine_ops glc_raster_engine = {"raster",
-                                          upload,
-                                          release,
-                                          glc_host_nearest,
-                                          glc_host_reach,
-                                          &glc_host_fit_ops,
-                                          &glc_host_seeder_ops};
+static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
+                              int32_t *row) {
+    glc_rows one = {.x = x, .n = 1, .d = rows->d, .stride = rows->d};
+    (void)glc_find_range(ctx, x, 1, one.d, one.d, &one.x_range);
+    return glc_label_rows(ctx, &glc_raster_engine, &one, rows->x, rows->n, row);
+}
+
+const glc_engine_ops glc_raster_engine = {
+    "raster",       upload,      release,           glc_host_nearest,
+    glc_host_reach, closest_row, &glc_host_fit_ops, &glc_host_seeder_ops};

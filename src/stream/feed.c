@@ -1,0 +1,170 @@
+/* Rows on their way into a stream. A row is checked before it changes anything, so a bad one leaves
+ * the stream sound. */
+#include "core/rule.h"
+#include "data/data.h"
+#include "data/matrix.h"
+#include "stream/stream.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_WEIGHT 1e100 /* leaves the sums of weight x dist2 room in a double */
+
+static glc_status absorb_block(glc_stream *stream) {
+    const glc_status status = stream->method->absorb(stream->state, &stream->block);
+    stream->block.count = 0;
+    stream->failed = status != GLC_OK;
+    return status;
+}
+
+static void watch_rounding(const glc_stream *stream, const glc_source_row *source,
+                           const float *working) {
+    const glc_frame *frame = &stream->setting.frame;
+    for (size_t j = 0; j < frame->d; j++)
+        stream->exact_row[j] = glc_frame_in(&frame->columns[j], source->values[j]);
+    for (size_t j = 0; j < frame->d && frame->scaled; j++)
+        stream->framed_row[j] = glc_flush((float)stream->exact_row[j]);
+    glc_blur_watch(stream->blur, stream->exact_row, frame->scaled ? stream->framed_row : working);
+}
+
+/* Adds a row to the block, and leaves absorbing a full one to the caller. */
+static glc_status gather_row(glc_stream *stream, const glc_source_row *source, double weight,
+                             bool *kept) {
+    glc_summaries *block = &stream->block;
+    GLC_TRY(glc_summaries_reserve(stream->setting.ctx, block, 1));
+    float *working = glc_summary_mean(block, block->count);
+    GLC_TRY(
+        glc_frame_apply_row(stream->setting.ctx, &stream->setting.frame, source, working, kept));
+    if (!*kept) return GLC_OK;
+    watch_rounding(stream, source, working);
+    block->masses[block->count++] = (glc_mass){1, weight, 0};
+    return GLC_OK;
+}
+
+static glc_status absorb_if_full(glc_stream *stream) {
+    return stream->block.count == stream->setting.options.block ? absorb_block(stream) : GLC_OK;
+}
+
+/* The frame is that of a data set of the waiting rows. */
+static glc_status choose_frame(glc_stream *stream) {
+    glc_frame *frame = &stream->setting.frame;
+    const glc_matrix waiting = {stream->waiting, stream->waiting_count, frame->d, frame->d + 1,
+                                GLC_FLOAT64};
+    for (size_t j = 0; j < frame->d; j++) stream->exact_row[j] = frame->columns[j].shift;
+    const glc_data_options options = {.size = sizeof options,
+                                      .scale = stream->info.scale,
+                                      .missing = stream->info.missing,
+                                      .names = stream->info.names,
+                                      .numbers = frame->numbers,
+                                      .shift = frame->shift_given ? stream->exact_row : NULL,
+                                      .unit = frame->unit_given ? 1 / frame->columns[0].inverse_unit
+                                                                : 0};
+    glc_data *data = NULL;
+    GLC_TRY(glc_data_from_matrix(stream->setting.ctx, &waiting, NULL, &options, &data));
+    memcpy(frame->columns, data->frame.columns, frame->d * sizeof *frame->columns);
+    glc_data_destroy(data);
+    return GLC_OK;
+}
+
+static void warn_of_unscaled_columns(const glc_stream *stream) {
+    const size_t d = stream->info.d;
+    size_t constant = 0;
+    size_t example = 0;
+    for (size_t j = d; j-- > 0;) {
+        size_t i = 1;
+        while (i < stream->waiting_count && stream->waiting[i * (d + 1) + j] == stream->waiting[j])
+            i++;
+        if (i < stream->waiting_count) continue;
+        constant++;
+        example = j;
+    }
+    if (constant > 0)
+        glc_log(stream->setting.ctx, GLC_LOG_WARNING,
+                "a stream is scaled by its first %d rows, and columns that are constant there stay "
+                "unscaled: %zu of them, "
+                "from %s on; scale the rows beforehand if these vary later",
+                GLC_FRAME_ROWS, constant, glc_frame_label(&stream->setting.frame, example).text);
+}
+
+static glc_status replay_waiting_rows(glc_stream *stream) {
+    const size_t d = stream->info.d;
+    GLC_TRY(choose_frame(stream));
+    GLC_TRY(stream->method->create(&stream->setting, &stream->state));
+    for (size_t i = 0; i < stream->waiting_count; i++) {
+        const glc_source_row source = {stream->waiting + i * (d + 1), i + 1, "",
+                                       stream->info.missing};
+        bool kept = false;
+        GLC_TRY(gather_row(stream, &source, source.values[d], &kept));
+        GLC_TRY(absorb_if_full(stream));
+    }
+    return GLC_OK;
+}
+
+static glc_status settle(glc_stream *stream) {
+    const glc_status status = replay_waiting_rows(stream);
+    free(stream->waiting);
+    stream->waiting = NULL;
+    stream->waiting_count = 0;
+    stream->failed = status != GLC_OK;
+    return status;
+}
+
+static glc_status hold_row(glc_stream *stream, const glc_source_row *source, double weight,
+                           bool *kept) {
+    glc_context *ctx = stream->setting.ctx;
+    const size_t d = stream->info.d;
+    GLC_TRY(glc_frame_inspect_row(ctx, &stream->setting.frame, source, kept));
+    if (!*kept) return GLC_OK;
+    if (!stream->waiting)
+        stream->waiting = glc_alloc(ctx, GLC_FRAME_ROWS, (d + 1) * sizeof(double));
+    if (!stream->waiting) return GLC_ERR_MEMORY;
+    double *held = stream->waiting + stream->waiting_count++ * (d + 1);
+    memcpy(held, source->values, d * sizeof *held);
+    held[d] = weight;
+    return GLC_OK;
+}
+
+static glc_status feed_row(glc_stream *stream, const double *values, double weight) {
+    const glc_source_row source = {values, stream->info.rows + 1, "", stream->info.missing};
+    bool kept = weight != 0 && !(isnan(weight) && source.missing == GLC_MISSING_DROP);
+    if (kept && !(weight >= 1 / MAX_WEIGHT && weight <= MAX_WEIGHT))
+        return glc_fail(stream->setting.ctx, GLC_ERR_DATA,
+                        "row %" PRIu64 ": the weight is %g, expected 0 or 1e-100 to 1e100",
+                        source.number, weight);
+    if (kept) GLC_TRY((stream->state ? gather_row : hold_row)(stream, &source, weight, &kept));
+    stream->info.rows++;
+    stream->info.dropped += !kept;
+    if (stream->waiting_count < GLC_FRAME_ROWS) return absorb_if_full(stream);
+    if (stream->setting.frame.scaled) warn_of_unscaled_columns(stream);
+    return settle(stream);
+}
+
+glc_status glc_stream_feed(glc_stream *stream, const glc_matrix *rows, const double *weights) {
+    GLC_TRY(glc_stream_check(stream));
+    glc_context *ctx = stream->setting.ctx;
+    GLC_TRY(glc_matrix_check(ctx, rows, "the data"));
+    if (rows->d != stream->info.d)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "these rows have %zu columns, expected %zu", rows->d,
+                        stream->info.d);
+    double *values = glc_alloc(ctx, rows->d, sizeof *values);
+    glc_status status = values ? GLC_OK : GLC_ERR_MEMORY;
+    for (size_t i = 0; i < rows->n && status == GLC_OK; i++) {
+        glc_matrix_read_row(rows, i, values);
+        status = feed_row(stream, values, weights ? weights[i] : 1);
+    }
+    free(values);
+    /* GLC_ERR_DATA promises a sound stream. */
+    return status == GLC_ERR_DATA && stream->failed ? GLC_ERR_ARGUMENT : status;
+}
+
+void glc_stream_skip(glc_stream *stream, uint64_t count) {
+    if (!stream) return;
+    stream->info.rows += count;
+    stream->info.skipped += count;
+}
+
+glc_status glc_stream_drain(glc_stream *stream) {
+    if (stream->waiting_count > 0) GLC_TRY(settle(stream));
+    return stream->block.count > 0 ? absorb_block(stream) : GLC_OK;
+}

@@ -1,0 +1,17 @@
+/* k-means of summaries, on the stream's engine. */
+#ifndef GLC_STREAM_FIT_H
+#define GLC_STREAM_FIT_H
+
+#include "stream/method.h"
+
+#include <glcluster/kmeans.h>
+
+/* Default options, with a seed of its own for each fit of a stream. */
+glc_kmeans_options glc_stream_fit_options(size_t k, uint64_t seed, uint64_t fit_number);
+
+/* Appends the clusters of `s` to `out`, as summaries. Takes k down to the count if need be. Nothing
+ * is logged, since a block with few distinct rows is no news. */
+glc_status glc_stream_reduce(const glc_stream_setting *setting, const glc_summaries *s,
+                             glc_kmeans_options options, glc_summaries *out);
+
+#endif

@@ -1,0 +1,110 @@
+/* From a stream's summaries to clusters. The stream itself is left as it was. */
+#include "cluster/result.h"
+#include "core/options.h"
+#include "core/os.h"
+#include "stream/fit.h"
+#include "stream/stream.h"
+
+#include <math.h>
+#include <string.h>
+
+static const glc_stream_query defaults = {0};
+
+void glc_stream_query_init(glc_stream_query *query, size_t size) {
+    glc_options_init(query, size, &defaults, sizeof defaults);
+}
+
+static glc_status check_query(const glc_stream *stream, glc_stream_query *query) {
+    glc_context *ctx = stream->setting.ctx;
+    GLC_TRY(glc_options_check_enum(ctx, "summaries", query->summaries, 1));
+    GLC_TRY(glc_options_check_enum(ctx, "k", query->k, GLC_MAX_CLUSTERS));
+    if (query->horizon > 0 && stream->setting.options.method != GLC_METHOD_CLUSTREAM)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "only CluStream can answer for a horizon");
+    if (query->k == 0) query->k = stream->setting.options.k;
+    if (stream->state || stream->waiting_count > 0) return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_DATA, "the stream has had no usable row yet");
+}
+
+/* Sets `*out` as engines do. Returns the clusters' radius, all together, in working units. */
+static glc_status make_result(const glc_stream *stream, const glc_summaries *clusters,
+                              glc_full_result **out, double *radius) {
+    glc_context *ctx = stream->setting.ctx;
+    const glc_frame *frame = &stream->setting.frame;
+    GLC_TRY(glc_result_create(ctx, frame, stream->setting.engine, clusters->count, out));
+    glc_full_result *result = *out;
+    result->view.radii = result->radii = glc_alloc(ctx, clusters->count, sizeof *result->radii);
+    if (!result->radii) return GLC_ERR_MEMORY;
+    memcpy(result->model.working_centers, clusters->means,
+           clusters->count * frame->d * sizeof(float));
+    glc_model_complete(&result->model, clusters->count, stream->info.scale, stream->info.missing);
+
+    const double unit = frame->scaled ? 1 : 1 / frame->columns[0].inverse_unit;
+    glc_mass total = {0, 0, 0};
+    for (size_t c = 0; c < clusters->count; c++) {
+        const glc_mass *mass = &clusters->masses[c];
+        result->sizes[c] = mass->rows;
+        result->radii[c] = sqrt(mass->ssq / mass->weight) * unit;
+        total =
+            (glc_mass){total.rows + mass->rows, total.weight + mass->weight, total.ssq + mass->ssq};
+    }
+    result->view.n = total.rows;
+    result->view.inertia = glc_frame_undo_inertia(frame, total.ssq);
+    result->view.converged = true;
+    result->seconds = (glc_seconds){.assign = -1, .readback = -1, .update = -1};
+    *radius = sqrt(total.ssq / total.weight);
+    return GLC_OK;
+}
+
+static glc_status answer(const glc_stream *drained, const glc_stream_query *query,
+                         glc_full_result **out, double *radius) {
+    const glc_stream_setting *setting = &drained->setting;
+    glc_summaries summaries = {.d = setting->frame.d};
+    glc_summaries clusters = summaries;
+    glc_status status = drained->method->summarize(drained->state, query->horizon, &summaries);
+    if (status == GLC_OK && summaries.count == 0)
+        status =
+            glc_fail(setting->ctx, GLC_ERR_DATA, "the stream remembers no row within this horizon");
+    const bool reducing = !query->summaries && summaries.count > query->k;
+    if (status == GLC_OK && reducing) {
+        glc_kmeans_options options = glc_stream_fit_options(query->k, setting->options.seed, 0);
+        options.restarts = setting->options.restarts;
+        options.tol = 0;
+        status = glc_stream_reduce(setting, &summaries, options, &clusters);
+    }
+    if (status == GLC_OK)
+        status = make_result(drained, reducing ? &clusters : &summaries, out, radius);
+    glc_summaries_free(&summaries);
+    glc_summaries_free(&clusters);
+    return status;
+}
+
+glc_status glc_stream_clusters(glc_stream *stream, const glc_stream_query *query,
+                               glc_result **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    *out = NULL;
+    GLC_TRY(glc_stream_check(stream));
+    glc_stream_query chosen = defaults;
+    GLC_TRY(glc_options_read(stream->setting.ctx, &chosen, sizeof chosen, query));
+    GLC_TRY(check_query(stream, &chosen));
+
+    const double begun = glc_now();
+    glc_stream *copy = NULL;
+    glc_full_result *result = NULL;
+    double radius = 0;
+    glc_status status = GLC_OK;
+    if (stream->waiting_count > 0 || stream->block.count > 0)
+        status = glc_stream_copy(stream, &copy);
+    if (copy) status = glc_stream_drain(copy);
+    if (status == GLC_OK) status = answer(copy ? copy : stream, &chosen, &result, &radius);
+    if (status == GLC_OK) {
+        if (!stream->blur_told && !chosen.summaries)
+            stream->blur_told = glc_blur_warn_of_merging(
+                copy && !stream->state ? copy->blur : stream->blur, radius);
+        result->seconds.fit = glc_now() - begun;
+        *out = &result->view;
+    } else {
+        glc_result_destroy((glc_result *)result);
+    }
+    glc_stream_destroy(copy);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* STREAM with k-means as its reducer: the paper's STREAM-GPU, and on the cpu engine its STREAM-KM.
+ */
+#include "stream/fit.h"
+#include "stream/levels.h"
+
+/* A summary need not be a local optimum: after k-means++, a few iterations give nearly all there
+ * is. */
+enum { ITERATIONS = 3 };
+
+static glc_status reduce(const glc_stream_setting *setting, uint64_t number,
+                         const glc_summaries *in, glc_summaries *out) {
+    glc_kmeans_options options = glc_stream_fit_options(
+        (size_t)GLC_CENTERS_PER_CLUSTER * setting->options.k, setting->options.seed, number);
+    options.max_iter = ITERATIONS;
+    options.tol = 0;
+    return glc_stream_reduce(setting, in, options, out);
+}
+
+static glc_status create(const glc_stream_setting *setting, void **state) {
+    return glc_levels_create(setting, reduce, state);
+}
+
+const glc_method_ops glc_stream_kmeans_method = {
+    .prepare = glc_levels_prepare,
+    .create = create,
+    .destroy = glc_levels_destroy,
+    .absorb = glc_levels_absorb,
+    .summarize = glc_levels_summarize,
+    .put = glc_levels_put,
+    .get = glc_levels_get,
+};
