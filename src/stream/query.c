@@ -2,7 +2,7 @@
 #include "cluster/result.h"
 #include "core/options.h"
 #include "core/os.h"
-#include "stream/fit.h"
+#include "stream/finish.h"
 #include "stream/stream.h"
 
 #include <math.h>
@@ -65,12 +65,8 @@ static glc_status answer(const glc_stream *drained, const glc_stream_query *quer
         status =
             glc_fail(setting->ctx, GLC_ERR_DATA, "the stream remembers no row within this horizon");
     const bool reducing = !query->summaries && summaries.count > query->k;
-    if (status == GLC_OK && reducing) {
-        glc_kmeans_options options = glc_stream_fit_options(query->k, setting->options.seed, 0);
-        options.restarts = setting->options.restarts;
-        options.tol = 0;
-        status = glc_stream_reduce(setting, &summaries, options, &clusters);
-    }
+    if (status == GLC_OK && reducing)
+        status = glc_stream_finish(setting, &summaries, query->k, &clusters);
     if (status == GLC_OK)
         status = make_result(drained, reducing ? &clusters : &summaries, out, radius);
     glc_summaries_free(&summaries);

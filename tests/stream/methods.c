@@ -72,6 +72,22 @@ static void stream_is_near_batch(void) {
     free(x);
 }
 
+/* Forty tight groups on a line: one k-means++ start often gives two centers to one group. */
+static void swaps_mend_a_poor_start(void) {
+    double x[400];
+    for (size_t i = 0; i < COUNT(x); i++) x[i] = (double)(i % 40) * 10 + 4 * any_unit();
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        glc_stream_options options = stream_options(GLC_METHOD_CLUSTREAM, 40, 0);
+        options.restarts = 1;
+        options.seed = seed;
+        glc_stream *stream = stream_of(ctx, 1, &options, COLUMN(x));
+        glc_result *result = ask(ctx, stream, 0, false);
+        for (size_t c = 0; c < result->k; c++) CHECK(result->sizes[c] == 10);
+        glc_result_destroy(result);
+        glc_stream_destroy(stream);
+    }
+}
+
 static void follows_drift(glc_stream_method method, uint64_t block) {
     enum { EPOCH = 10000, EPOCHS = 8, D = 8, K = 5 };
     float *x = mixture(ctx, (size_t)EPOCH * EPOCHS, D, K, EPOCH);
@@ -168,6 +184,7 @@ int main(void) {
     summaries_lose_no_moments(GLC_METHOD_STREAM);
     summaries_lose_no_moments(GLC_METHOD_CLUSTREAM);
     stream_is_near_batch();
+    swaps_mend_a_poor_start();
     follows_drift(GLC_METHOD_CLUSTREAM, 0);
     follows_drift(GLC_METHOD_CLUSTREAM, 1);
     follows_drift(GLC_METHOD_WINDOW, 0);
