@@ -42,6 +42,8 @@ typedef struct glc_data_options {
         *numbers;        /* the d columns' places in their table, copied; default NULL, 1 to d */
     const double *shift; /* d shifts for the frame, copied; default NULL, chosen */
     double unit;         /* its unit, rounded down to a power of two; default 0, chosen */
+    const char
+        *note; /* any text of yours, copied, and kept in models and checkpoints; default NULL */
 } glc_data_options;
 
 GLC_API void glc_data_options_init(glc_data_options *options, size_t size);

@@ -14,6 +14,7 @@ typedef struct glc_model {
     const uint32_t *numbers;  /* d */
     glc_scale scale;
     glc_missing missing;
+    const char *note; /* from glc_data_options, or NULL */
 } glc_model;
 
 typedef struct glc_predict_options {

@@ -77,10 +77,11 @@ typedef struct glc_stream_info {
     uint64_t dropped; /* of those, left out for a missing value or a weight of zero */
     uint64_t skipped; /* of those, counted by glc_stream_skip() */
     const glc_stream_options *options; /* with the block that was chosen */
-    const char *const *names;          /* these four are from glc_data_options */
+    const char *const *names;          /* the rest are from glc_data_options */
     const uint32_t *numbers;
     glc_scale scale;
     glc_missing missing;
+    const char *note;
 } glc_stream_info;
 
 /** Lives as long as the stream. */

@@ -44,6 +44,15 @@ void glc_blur_watch(glc_blur *blur, const double *exact, const float *rounded) {
     }
 }
 
+void glc_blur_join(glc_blur *blur, const glc_blur *other) {
+    for (size_t j = 0; j < blur->frame->d; j++) {
+        column_watch *column = &blur->columns[j];
+        column->merged |= other->columns[j].merged;
+        column->error = fmax(column->error, other->columns[j].error);
+        column->flushed += other->columns[j].flushed;
+    }
+}
+
 void glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows) {
     for (size_t j = 0; j < rows->d; j++) {
         const size_t flushed = blur->columns[j].flushed;
@@ -69,9 +78,8 @@ bool glc_blur_warn_of_merging(const glc_blur *blur, double radius) {
         if (!watch->merged || watch->error * column->gain <= radius / 16) continue;
         glc_log(blur->ctx, GLC_LOG_WARNING,
                 "%s is blurred: with shift %.15g, rounding to float32 moves values by up to %.2g, "
-                "which is not "
-                "small beside the clusters; leave out far outliers, or set --shift near the rows "
-                "that matter",
+                "which is not small beside the clusters; leave out far outliers, or set --shift "
+                "near the rows that matter",
                 glc_frame_label(blur->frame, j).text, column->shift,
                 watch->error / column->inverse_unit);
         return true;

@@ -13,6 +13,9 @@ void glc_blur_destroy(glc_blur *blur);
 /* Sees each framed row before and after rounding. */
 void glc_blur_watch(glc_blur *blur, const double *exact, const float *rounded);
 
+/* Adds what another has seen, of other rows. */
+void glc_blur_join(glc_blur *blur, const glc_blur *other);
+
 /* Warns of a column that was mostly flushed to zero. `rows` are all that were seen, still unscaled.
  */
 void glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows);

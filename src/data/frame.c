@@ -16,15 +16,20 @@ static double inverse_of(int exponent) {
     return ldexp(1, exponent < -1000 ? 1000 : -exponent);
 }
 
+static glc_status copy_text(glc_context *ctx, const char *text, char **out) {
+    const size_t size = strlen(text) + 1;
+    *out = glc_alloc(ctx, size, 1);
+    if (!*out) return GLC_ERR_MEMORY;
+    memcpy(*out, text, size);
+    return GLC_OK;
+}
+
 static glc_status copy_names(glc_context *ctx, glc_frame *frame, const char *const *names) {
     frame->names = glc_alloc(ctx, frame->d, sizeof *frame->names);
     if (!frame->names) return GLC_ERR_MEMORY;
     for (size_t j = 0; j < frame->d; j++) {
         if (!names[j]) return glc_fail(ctx, GLC_ERR_ARGUMENT, "column %zu's name is NULL", j + 1);
-        const size_t size = strlen(names[j]) + 1;
-        frame->names[j] = glc_alloc(ctx, size, 1);
-        if (!frame->names[j]) return GLC_ERR_MEMORY;
-        memcpy(frame->names[j], names[j], size);
+        GLC_TRY(copy_text(ctx, names[j], &frame->names[j]));
     }
     return GLC_OK;
 }
@@ -51,12 +56,13 @@ glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
         frame->columns[j] = (glc_frame_column){shift, inverse_unit, .gain = 1};
         frame->numbers[j] = options->numbers ? options->numbers[j] : (uint32_t)j + 1;
     }
+    if (options->note) GLC_TRY(copy_text(ctx, options->note, &frame->note));
     return options->names ? copy_names(ctx, frame, options->names) : GLC_OK;
 }
 
 glc_status glc_frame_copy(glc_context *ctx, glc_frame *copy, const glc_frame *frame) {
-    const glc_data_options options = {.names = (const char *const *)frame->names,
-                                      .numbers = frame->numbers};
+    const glc_data_options options = {
+        .names = (const char *const *)frame->names, .numbers = frame->numbers, .note = frame->note};
     GLC_TRY(glc_frame_init(ctx, copy, frame->d, &options));
     memcpy(copy->columns, frame->columns, frame->d * sizeof *frame->columns);
     copy->scaled = frame->scaled;
@@ -67,6 +73,7 @@ glc_status glc_frame_copy(glc_context *ctx, glc_frame *copy, const glc_frame *fr
 void glc_frame_free(glc_frame *frame) {
     for (size_t j = 0; frame->names && j < frame->d; j++) free(frame->names[j]);
     free(frame->names);
+    free(frame->note);
     free(frame->numbers);
     free(frame->columns);
 }

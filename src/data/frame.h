@@ -28,6 +28,7 @@ typedef struct glc_frame {
     glc_frame_column *columns;
     char **names;      /* NULL, or d */
     uint32_t *numbers; /* the columns' places in their table */
+    char *note;        /* NULL, or the caller's */
 } glc_frame;
 
 /* Starts a frame from checked options. glc_frame_free() it, after a failure too. */

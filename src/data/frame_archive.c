@@ -2,11 +2,13 @@
 
 #include <math.h>
 
-enum { SCALED = 1, NAMED = 2, COLUMN_BYTES = 4 * 8 + 4 + 4 };
+enum { SCALED = 1, NAMED = 2, NOTED = 4, COLUMN_BYTES = 4 * 8 + 4 + 4 };
 
 void glc_frame_put(glc_writer *writer, const glc_frame *frame) {
     glc_put_u32(writer, (uint32_t)frame->d);
-    glc_put_u32(writer, (frame->scaled ? SCALED : 0U) | (frame->names ? NAMED : 0U));
+    glc_put_u32(writer, (frame->scaled ? SCALED : 0U) | (frame->names ? NAMED : 0U) |
+                            (frame->note ? NOTED : 0U));
+    if (frame->note) glc_put_text(writer, frame->note);
     for (size_t j = 0; j < frame->d; j++) {
         const glc_frame_column *column = &frame->columns[j];
         glc_put_double(writer, column->shift);
@@ -40,11 +42,12 @@ static glc_status get_column(glc_reader *reader, glc_frame *frame, size_t j) {
 glc_status glc_frame_get(glc_reader *reader, glc_frame *frame) {
     const size_t d = glc_get_u32(reader);
     const uint32_t flags = glc_get_u32(reader);
-    GLC_TRY(
-        glc_reader_require(reader, d >= 1 && d <= GLC_MAX_COLUMNS && flags <= (SCALED | NAMED)));
+    GLC_TRY(glc_reader_require(reader, d >= 1 && d <= GLC_MAX_COLUMNS &&
+                                           flags <= (SCALED | NAMED | NOTED)));
     GLC_TRY(glc_reader_expect(reader, d, COLUMN_BYTES));
     GLC_TRY(glc_frame_init(reader->ctx, frame, d, &(const glc_data_options){0}));
     frame->scaled = flags & SCALED;
+    if (flags & NOTED) GLC_TRY(glc_get_text(reader, &frame->note));
     if (flags & NAMED) {
         frame->names = glc_alloc(reader->ctx, d, sizeof *frame->names);
         if (!frame->names) return GLC_ERR_MEMORY;

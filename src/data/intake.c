@@ -3,16 +3,20 @@
 #include "data/intake.h"
 
 #include "core/rule.h"
+#include "data/bulk.h"
 #include "data/matrix.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+enum { BATCH_VALUES = 1 << 18 };
+
 struct glc_intake {
     bool begun, weighted, framed;
     glc_type type;
     size_t value_bytes, weight_capacity, dropped_capacity;
-    double *row; /* the one in hand */
+    double *row;    /* the one in hand */
+    glc_bulk *bulk; /* NULL until a batch is worth the threads */
     double waiting_weights[GLC_FRAME_ROWS];
 };
 
@@ -25,6 +29,7 @@ glc_status glc_intake_create(glc_data *data) {
 
 void glc_intake_destroy(glc_intake *intake) {
     if (!intake) return;
+    glc_bulk_destroy(intake->bulk);
     free(intake->row);
     free(intake);
 }
@@ -140,6 +145,32 @@ static glc_status append_row(glc_data *data, const glc_matrix *rows, size_t i, d
     return data->rows.n == GLC_FRAME_ROWS ? convert_waiting_rows(data) : GLC_OK;
 }
 
+/* Appends all the rows if none needs a decision, and otherwise none. */
+static glc_status append_in_bulk(glc_data *data, const glc_matrix *rows, const double *weights,
+                                 bool *done) {
+    glc_intake *intake = data->intake;
+    if (!intake->framed || rows->n < data->ctx->threads ||
+        glc_threads_for(data->ctx, 8 * rows->n * rows->d) == 1)
+        return GLC_OK;
+    for (size_t i = 0; weights && i < rows->n; i++)
+        if (isnan(weights[i])) return GLC_OK;
+    if (!intake->bulk) GLC_TRY(glc_bulk_create(data->ctx, &data->frame, &intake->bulk));
+    *done = glc_bulk_store(intake->bulk, rows, data->values + data->rows.n * rows->d);
+    if (!*done) return GLC_OK;
+    for (size_t i = 0; weights && i < rows->n; i++)
+        GLC_TRY(store_weight(data, data->rows.n + i, weights[i]));
+    data->rows.n += rows->n;
+    return GLC_OK;
+}
+
+static glc_status append_batch(glc_data *data, const glc_matrix *rows, const double *weights) {
+    bool done = false;
+    GLC_TRY(append_in_bulk(data, rows, weights, &done));
+    for (size_t i = 0; i < rows->n && !done; i++)
+        GLC_TRY(append_row(data, rows, i, weights ? weights[i] : 1));
+    return GLC_OK;
+}
+
 glc_status glc_intake_append(glc_data *data, const glc_matrix *rows, const double *weights) {
     glc_intake *intake = data->intake;
     if (rows->n == 0) return GLC_OK;
@@ -152,8 +183,14 @@ glc_status glc_intake_append(glc_data *data, const glc_matrix *rows, const doubl
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
                         "these rows differ from the first in their type or in having weights");
     GLC_TRY(reserve_rows(data, data->rows.n + rows->n));
-    for (size_t i = 0; i < rows->n; i++)
-        GLC_TRY(append_row(data, rows, i, weights ? weights[i] : 1));
+    const size_t most = glc_max(GLC_FRAME_ROWS, BATCH_VALUES / rows->d);
+    const size_t row_bytes = glc_matrix_stride(rows) * glc_type_size(rows->type);
+    for (size_t first = 0; first < rows->n; first += most) {
+        glc_matrix batch = *rows;
+        batch.values = (const char *)rows->values + first * row_bytes;
+        batch.n = glc_min(most, rows->n - first);
+        GLC_TRY(append_batch(data, &batch, weights ? weights + first : NULL));
+    }
     return GLC_OK;
 }
 
@@ -167,6 +204,7 @@ glc_status glc_intake_finish(glc_data *data) {
     float *trimmed = realloc(data->values, data->rows.n * data->rows.d * sizeof *trimmed);
     if (trimmed) data->values = trimmed;
     data->rows.x = data->values;
+    if (data->intake->bulk) glc_bulk_report(data->intake->bulk, data->blur);
     glc_blur_warn_of_flushing(data->blur, &data->rows);
     return GLC_OK;
 }

@@ -20,7 +20,8 @@ void glc_model_complete(glc_full_model *model, size_t k, glc_scale scale, glc_mi
                               .names = (const char *const *)model->frame.names,
                               .numbers = model->frame.numbers,
                               .scale = scale,
-                              .missing = missing};
+                              .missing = missing,
+                              .note = model->frame.note};
 }
 
 void glc_model_free(glc_full_model *model) {

@@ -58,7 +58,8 @@ glc_status glc_stream_ready(glc_stream *stream, glc_scale scale, glc_missing mis
                                      .names = (const char *const *)frame->names,
                                      .numbers = frame->numbers,
                                      .scale = scale,
-                                     .missing = missing};
+                                     .missing = missing,
+                                     .note = frame->note};
     stream->block.d = frame->d;
     const glc_stream_options *options = &stream->setting.options;
     const glc_rows largest_fit = {.n = options->method == GLC_METHOD_WINDOW ? options->window

@@ -136,7 +136,7 @@ static void test_engine(glc_engine engine, glc_platform platform) {
         const glc_device *const *devices = NULL;
         size_t count = 0;
         STEP_OK(ctx, glc_devices(ctx, &devices, &count));
-        CHECK(count >= 2);
+        CHECK(count >= (getenv("DISPLAY") ? 2U : 1U));
     }
     STEP(glc_context_destroy(ctx));
 }
@@ -151,7 +151,8 @@ int main(int argc, char **argv) {
     CHECK(argc == 2);
     host_open(argv[1]);
     begin_drawing();
-    for (glc_platform platform = GLC_PLATFORM_EGL; platform <= GLC_PLATFORM_GLFW; platform++) {
+    const glc_platform last = getenv("DISPLAY") ? GLC_PLATFORM_GLFW : GLC_PLATFORM_EGL;
+    for (glc_platform platform = GLC_PLATFORM_EGL; platform <= last; platform++) {
         test_engine(GLC_ENGINE_RASTER, platform);
         test_engine(GLC_ENGINE_COMPUTE, platform);
     }

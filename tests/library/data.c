@@ -87,6 +87,28 @@ static void pieces_do_not_matter(void) {
     free(x);
 }
 
+/* Large batches go through the frame on all threads, and must come out as they do on one. */
+static void threads_do_not_matter(void) {
+    enum { N = 200000, D = 4 };
+    double *x = zeroed(N, D * sizeof *x);
+    for (size_t i = 0; i < (size_t)N * D; i++) x[i] = i % D == 1 ? 1.7e9 + any_unit() : any_unit();
+    for (size_t i = 70000; i < 130000; i++) x[i * D + 2] = 3e9 + (double)(i % 7); /* blurred */
+    x[(size_t)150000 * D] = NAN;
+    const glc_data_options data_options = options_with(GLC_SCALE_NONE, GLC_MISSING_DROP);
+    glc_kmeans_options options = until_stable(2);
+    options.max_iter = 3;
+    const glc_matrix matrix = {x, N, D - 1, D, GLC_FLOAT64};
+    glc_context *single = open_engine(GLC_ENGINE_CPU, 1);
+    glc_result *expected = fit(single, &matrix, NULL, &data_options, &options);
+    glc_result *found = fit(ctx, &matrix, NULL, &data_options, &options);
+    CHECK(same_bits(found, expected) && found->labels[150000] == -1);
+    CHECK_CONTAINS(logged, "column 3 is blurred");
+    glc_result_destroy(found);
+    glc_result_destroy(expected);
+    glc_context_destroy(single);
+    free(x);
+}
+
 static void scaling_and_filling(void) {
     /* Columns of very different units, a constant one, and a gap whose column's mean is 4. */
     const double x[] = {1e-30, 7, 2e30, 3e-30, 7, NAN, 5e-30, 7, 4e30, 7e-30, 7, 6e30};
@@ -210,6 +232,7 @@ int main(void) {
     offsets_and_units();
     ordinary_floats_are_not_copied();
     pieces_do_not_matter();
+    threads_do_not_matter();
     scaling_and_filling();
     later_rows();
     losses_are_told_when_they_matter();

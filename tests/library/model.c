@@ -18,6 +18,7 @@ static glc_result *fit_model(glc_scale scale, glc_missing missing) {
     data_options.missing = missing;
     data_options.names = (const char *[]){"time", "größe", ""};
     data_options.numbers = (const uint32_t[]){2, 5, 3};
+    data_options.note = "kept";
     glc_kmeans_options options = until_stable(40);
     options.max_iter = 4;
     return fit(ctx, &matrix, NULL, &data_options, &options);
@@ -38,7 +39,8 @@ static void predicts_the_fit(glc_context *predictor, glc_scale scale, glc_missin
     glc_model *model = NULL;
     CHECK_OK(ctx, glc_model_load(ctx, bytes, size, &model));
     CHECK(model->k == 40 && model->d == D && model->scale == scale && model->missing == missing);
-    CHECK(strcmp(model->names[1], "größe") == 0 && model->numbers[1] == 5);
+    CHECK(strcmp(model->names[1], "größe") == 0 && model->numbers[1] == 5 &&
+          strcmp(model->note, "kept") == 0);
     for (size_t i = 0; i < model->k * D; i++) CHECK(model->centers[i] == result->centers[i]);
 
     static int32_t labels[N];
