@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/dataset.h"
 #include "cli/library.h"
+#include "cli/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -85,8 +86,35 @@ static void note_shape(const dataset *input) {
     console_note(message);
 }
 
+static void warn_of_dropping(const dataset *input) {
+    if (2 * input->dropped <= input->rows) return;
+    char message[1024];
+    snprintf(message, sizeof message,
+             "%s: --missing drop left out %s of the %s; --ignore the emptiest columns, or use "
+             "--missing mean",
+             input_name(input->path), grouped(input->dropped).text,
+             counted(input->rows, "row").text);
+    console_warning(message);
+}
+
+static void warn_of_classes(const dataset *input) {
+    static const char *const usual[] = {"cluster", "class", "label", "target", NULL};
+    for (size_t j = 0; input->has_header && input->d > 1 && j < input->d; j++) {
+        if (!span_is_any(span_of(input->names[j]), usual)) continue;
+        char message[1024];
+        snprintf(message, sizeof message,
+                 "%s: %s is clustered as a measurement; if it holds classes, use --truth %u or "
+                 "--ignore %u",
+                 input_name(input->path), call_column(input, j).text, (unsigned)input->numbers[j],
+                 (unsigned)input->numbers[j]);
+        console_warning(message);
+    }
+}
+
 bool advice_give(const advice *a, const dataset *input, glc_context *ctx, io_error *error) {
     note_shape(input);
+    warn_of_dropping(input);
+    warn_of_classes(input);
     size_t warnings = 0;
     for (size_t j = 0; input->d > 1 && j < input->d && warnings < MOST_WARNINGS; j++) {
         glc_column_summary summary = {.size = sizeof summary};

@@ -24,6 +24,7 @@ static uint64_t cluster_ordinal(const char *name) {
 
 static bool put_header(cell_writer *w, const table *t, io_error *error) {
     uint64_t taken = 0;
+    if (!cell_put_mark(w, table_header_mark(t), error)) return false;
     for (size_t j = 0; j < table_column_count(t); j++) {
         const char *name = table_column_name(t, j);
         if (cluster_ordinal(name) > taken) taken = cluster_ordinal(name);

@@ -18,6 +18,19 @@ table_options dataset_options(const settings *s) {
     return options;
 }
 
+static const char na_key[] = "na=";
+
+char *dataset_note(const char *na) {
+    const size_t size = na ? sizeof na_key + strlen(na) : 0;
+    char *note = na ? malloc(size) : NULL;
+    if (note) snprintf(note, size, "%s%s", na_key, na);
+    return note;
+}
+
+const char *dataset_noted_na(const char *note) {
+    return note && strncmp(note, na_key, strlen(na_key)) == 0 ? note + strlen(na_key) : NULL;
+}
+
 bool dataset_open(dataset *input, const char *path, table_options options, labeling classes,
                   io_error *error) {
     *input = (dataset){.path = path, .classes = classes};
@@ -122,6 +135,9 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
     options.numbers = input->numbers;
     options.shift = input->shift;
     options.unit = s->unit;
+    char *note = dataset_note(s->table.na);
+    if (s->table.na && !note) return io_fail(error, "out of memory");
+    options.note = note;
     input->scaled = s->scale != GLC_SCALE_NONE;
 
     glc_matrix whole;
@@ -131,6 +147,7 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
                                 : stream_rows(input, &options, ctx, &seen, error)) &&
                         advice_give(&seen, input, ctx, error);
     advice_free(&seen);
+    free(note);
     return loaded;
 }
 

@@ -38,6 +38,11 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
 /* The name of the file's column `index`, or else its number, which is written to `spare`. */
 const char *dataset_column_name(const dataset *input, size_t index, char spare[static 24]);
 
+/* Marks for missing values change what numbers mean, so a model keeps --na in its note. The note is
+ * for free(); NULL without marks, or without memory. */
+char *dataset_note(const char *na);
+const char *dataset_noted_na(const char *note);
+
 void dataset_close(dataset *input);
 
 #endif

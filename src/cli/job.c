@@ -23,7 +23,7 @@ static bool plan_outputs(job *j, const labeling *truth, io_error *error) {
 
 bool job_open(job *j, const settings *s, output_set *outputs, io_error *error) {
     *j = (job){.settings = s, .outputs = outputs};
-    const labeling truth = labeling_from(s->truth, false);
+    const labeling truth = labeling_from(s->truth, false, &s->table);
     if (!plan_outputs(j, &truth, error)) return false;
     table_options options = dataset_options(s);
     options.rewindable = j->annotated != NULL;

@@ -9,11 +9,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-labeling labeling_from(const char *source, bool has_noise) {
+labeling labeling_from(const char *source, bool has_noise, const table_options *options) {
     struct stat status;
     const bool is_file = source && (strcmp(source, "-") == 0 ||
                                     (stat(source, &status) == 0 && !S_ISDIR(status.st_mode)));
-    return (labeling){.source = source, .is_file = is_file, .has_noise = has_noise};
+    return (labeling){.source = source,
+                      .is_file = is_file,
+                      .has_noise = has_noise,
+                      .encoding = options->encoding,
+                      .na = options->na};
 }
 
 const char *labeling_column(const labeling *l) {
@@ -61,7 +65,7 @@ static void mark_noise(labeling *l, class_namer name, const void *classes, size_
 }
 
 static bool read_file(labeling *l, const char *path, size_t rows, io_error *error) {
-    const table_options options = {.note = console_hear_note};
+    const table_options options = {.note = console_hear_note, .encoding = l->encoding, .na = l->na};
     label_file file = {0};
     if (!label_file_read(l->source, &options, rows, &file, error)) return false;
     l->ids = file.ids;

@@ -6,7 +6,8 @@
 
 /* All zero is empty. */
 typedef struct labeling {
-    const char *source; /* as typed; NULL when none was given */
+    const char *encoding, *na; /* the table's, which a file of labels shares */
+    const char *source;        /* as typed; NULL when none was given */
     bool is_file;
     bool
         has_noise; /* -1 means no cluster, as in --labels; otherwise it is a class like any other */
@@ -15,7 +16,7 @@ typedef struct labeling {
 } labeling;
 
 /* `source` is a file if one of that name exists, and otherwise a column. It may be NULL. */
-labeling labeling_from(const char *source, bool has_noise);
+labeling labeling_from(const char *source, bool has_noise, const table_options *options);
 
 /* NULL unless it is a column. */
 const char *labeling_column(const labeling *l);

@@ -72,9 +72,10 @@ static bool open_by_position(dataset *input, const char *path, table_options opt
 
 bool model_columns_open(dataset *input, const char *path, const settings *s, const glc_model *model,
                         io_error *error) {
-    const labeling classes = labeling_from(s->truth, false);
+    const labeling classes = labeling_from(s->truth, false, &s->table);
     table_options options = dataset_options(s);
     if (!s->given[OPTION_MISSING]) options.allow_missing = model->missing != GLC_MISSING_ERROR;
+    if (!options.na) options.na = dataset_noted_na(model->note);
     if (options.columns || options.ignore)
         return dataset_open(input, path, options, classes, error) &&
                check_chosen(input, s, model, error);

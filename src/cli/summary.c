@@ -11,6 +11,7 @@
 enum {
     TABLE_WIDTH = 100,
     TABLE_ROWS = 30,
+    LISTED_SIZES = 12,
     TABLE_COLUMNS = TABLE_WIDTH / 3, /* each takes a gap and a digit at least */
     SIZE_WIDTH = 11
 };
@@ -69,6 +70,12 @@ static void print_clusters(FILE *to, const job *j) {
 }
 
 void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k) {
+    if (k <= LISTED_SIZES) {
+        for (size_t i = 0; i < k; i++)
+            fprintf(to, "%s%s", i ? "; " : "Sizes     ", grouped(sizes[i]).text);
+        fputc('\n', to);
+        return;
+    }
     uint64_t least = UINT64_MAX;
     uint64_t most = 0;
     for (size_t i = 0; i < k; i++) {

@@ -78,6 +78,17 @@ typedef struct request {
     io_error *error;
 } request;
 
+/* Without a header's comment mark, or the apostrophe that shields a name from a spreadsheet. */
+static span bare(span name) {
+    const bool shielded = name.length > 1 && name.text[0] == '\'' && strchr("=+-@", name.text[1]);
+    return shielded || (name.length > 1 && name.text[0] == '#') ? span_trim(span_after(name, 1))
+                                                                : name;
+}
+
+static bool same_bare_letters(span a, span b) {
+    return unicode_same_letters(bare(a), bare(b));
+}
+
 static size_t find_name(const columns *c, span name, bool (*same)(span, span)) {
     size_t found = NOT_FOUND;
     for (size_t i = 0; i < c->count; i++) {
@@ -103,7 +114,7 @@ static size_t find(const request *r, span word) {
     if (!r->columns->has_header) return numbered;
     const size_t named = find_name(r->columns, word, span_equals);
     if (numbered == NOT_FOUND)
-        return named != NOT_FOUND ? named : find_name(r->columns, word, unicode_same_letters);
+        return named != NOT_FOUND ? named : find_name(r->columns, word, same_bare_letters);
     if (named < AMBIGUOUS && named != numbered)
         io_note(r->options, "%s: took %zu as a column's number; the column of that name is %zu",
                 r->flag, numbered + 1, named + 1);
@@ -167,7 +178,7 @@ static bool apply(request r, const char *flag, const char *list, column_role rol
     if (!list) return true;
     r.flag = flag;
     r.role = role;
-    if (find_name(r.columns, span_of(list), unicode_same_letters) != NOT_FOUND)
+    if (find_name(r.columns, span_of(list), same_bare_letters) != NOT_FOUND)
         return apply_item(&r, span_of(list)); /* one name, even if it holds commas */
     fields items = {0};
     bool ok = fields_split(&items, span_of(list), (dialect){',', '"', false}) == SPLIT_OK;
@@ -187,7 +198,7 @@ typedef struct named {
 } named;
 
 static int compare_names(const void *a, const void *b) {
-    return unicode_compare_letters(((const named *)a)->name, ((const named *)b)->name);
+    return unicode_compare_letters(bare(((const named *)a)->name), bare(((const named *)b)->name));
 }
 
 /* As in find(), a name as spelled wins. */
@@ -215,16 +226,23 @@ static bool require(const request *r, size_t index) {
     return true;
 }
 
-static bool require_name(const request *r, const named *sorted, size_t count, span name) {
+static bool require_name(const request *r, const named *sorted, size_t count, size_t feature) {
     const columns *c = r->columns;
+    const span name = span_of(r->options->feature_names[feature]);
     size_t index = find_sorted(sorted, count, name);
+    if (index == AMBIGUOUS && r->options->feature_numbers) { /* the one where it stood in the fit */
+        const size_t place = r->options->feature_numbers[feature] - 1U;
+        if (place < c->count && c->at[place].name && span_equals(span_of(c->at[place].name), name))
+            index = place;
+    }
     const size_t numbered = find_number(c, name); /* what a column without a name is called */
     if (index == NOT_FOUND && numbered != NOT_FOUND && !c->at[numbered].name) index = numbered;
     if (index < AMBIGUOUS) return require(r, index);
     return io_fail(r->error,
                    "%s: the model needs a column named '%s', and the file has %s; its %zu "
                    "columns are %s",
-                   r->file, excerpt(name).text, index == AMBIGUOUS ? "several" : "none", c->count,
+                   r->file, excerpt(name).text,
+                   index == AMBIGUOUS ? "several (--columns chooses by number)" : "none", c->count,
                    list_columns(c, is_named).text);
 }
 
@@ -238,7 +256,7 @@ static bool require_names(const request *r) {
     qsort(sorted, count, sizeof *sorted, compare_names);
     bool ok = true;
     for (size_t i = 0; ok && i < r->options->feature_count; i++)
-        ok = require_name(r, sorted, count, span_of(r->options->feature_names[i]));
+        ok = require_name(r, sorted, count, i);
     free(sorted);
     return ok;
 }

@@ -32,6 +32,7 @@ typedef struct columns {
     column *at;
     size_t count;
     bool has_header;
+    const char *first_name_mark; /* NULL, or the # that stood before the first name */
     size_t feature_count;
     bool has_weights;
     bool has_truth;

@@ -20,6 +20,7 @@ typedef struct reading {
     const format *format;
     void *reader;
     uint64_t rows_read;
+    bool told_of_struck_rows;
     bool told_of_lost_digits;
 } reading;
 

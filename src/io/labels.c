@@ -134,10 +134,11 @@ static bool check_for_title(const collector *c, size_t expected_count, io_error 
     if (c->gap_line == 0 || c->labels_above_gap > TITLE_LINES || c->labels_above_gap == count ||
         count == expected_count || count == expected_count + 1 || !starts_with_lone_word(c))
         return true;
-    return io_fail(error,
-                   "%s: '%s' looks like a title; if the labels start below it, use --skip %" PRIu64
-                   ", or else remove that empty line",
-                   c->job.file, excerpt(span_of(c->classes.entries[0].text)).text, c->gap_line);
+    return io_fail(
+        error,
+        "%s, line %" PRIu64
+        ": an empty line follows '%s'; remove a title with it, or write NA for a missing label",
+        c->job.file, c->gap_line, excerpt(span_of(c->classes.entries[0].text)).text);
 }
 
 static bool starts_with_header(const collector *c, size_t expected_count) {

@@ -151,6 +151,10 @@ const char *table_column_name(const table *t, size_t index) {
     return t->job.columns.at[index].name;
 }
 
+const char *table_header_mark(const table *t) {
+    return t->job.columns.first_name_mark ? t->job.columns.first_name_mark : "";
+}
+
 char table_separator(const table *t) {
     return t->job.separator;
 }

@@ -14,11 +14,13 @@ static bool is_among(char c, const char *set) {
 
 /* Digits in any country's dress, as in -1.5, +1.234,5 and -2e-3. None can be a formula. */
 static bool is_number(span cell) {
+    static const char *const signed_words[] = {"-nan", "+nan", "-inf", "+inf", NULL};
+    if (span_is_any(cell, signed_words)) return true;
     for (size_t i = 0; i < cell.length; i++) {
         const char c = cell.text[i];
         const bool fits = is_digit(c) || is_among(c, ".,' %") ||
-                          (is_among(c, "+-") && (i == 0 || is_among(cell.text[i - 1], "eE"))) ||
-                          (is_among(c, "eE") && i > 0 && !is_among(cell.text[i - 1], "+-eE, "));
+                          (is_among(c, "+-") && (i == 0 || is_among(cell.text[i - 1], "eEdD"))) ||
+                          (is_among(c, "eEdD") && i > 0 && !is_among(cell.text[i - 1], "+-eEdD, "));
         if (!fits) return false;
     }
     return true;
@@ -49,6 +51,10 @@ static bool make_room(cell_writer *w, size_t size, io_error *error) {
     w->buffer = grown;
     w->capacity = size + BUFFER_SIZE;
     return true;
+}
+
+bool cell_put_mark(cell_writer *w, const char *mark, io_error *error) {
+    return cell_flush(w, error) && (!*mark || output_write(w->out, mark, strlen(mark), error));
 }
 
 bool cell_put(cell_writer *w, span cell, bool last, io_error *error) {

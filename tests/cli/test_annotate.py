@@ -28,6 +28,44 @@ class Annotate(CommandTest):
     def test_the_new_columns_name_is_free(self):
         self.check("Cluster,cluster_2\n1,1\n9,9\n", "Cluster,cluster_2,cluster_3\n1,1,0\n9,9,1\n")
 
+    def test_a_header_that_starts_with_a_hash(self):
+        self.check("# of rooms,area\n1,1\n9,9\n", "# of rooms,area,cluster\n1,1,0\n9,9,1\n")
+        self.assertEqual(self.fit("in.txt", "-k", 1, "--columns", "# of rooms")["d"], 1)
+        self.write("swapped.csv", "area,# of rooms\n8,9\n")
+        self.assertEqual(self.glcluster("predict", "m", "swapped.csv").stdout, "1\n")
+
+    def test_rows_that_start_with_a_hash(self):
+        self.check("n,x\na,1\n# 1 store,9\n", 'n,x,cluster\na,1,0\n"# 1 store",9,1\n')
+        run = ["kmeans", self.write("de.csv", "a;x\n1;1,5\n#NV;1,5\n3;5,5\n"), "-k", 1]
+        self.refuses(run, 1, "line 3", "#NV")
+        self.assertEqual(self.fit(*run[1:], "--na", "#NV", "--missing", "drop")["dropped"], 1)
+        struck = self.kmeans(self.write("s.csv", "a,x\n1,1\n#1002,2\n3,5\n"), "-k", 1)
+        self.assertIn("passed over line 3", struck.stderr)
+
+    def test_predict_reads_the_fits_own_tables(self):
+        """With the fit's marks for missing values, repeated names and shielded ones."""
+        self.write("in.csv", "x,x,-y\n0,0,0\n9,9,9\n-200,9,9\n0,1,-NaN\n")
+        fit = self.kmeans("in.csv", "-k", 2, "--init", "first", "--na", -200, "--missing", "mean",
+                          "--model", "m", "--annotate", "out.csv", "--labels", "-")
+        self.assertEqual(fit.stdout, "0\n1\n1\n0\n")
+        for table in ("in.csv", "out.csv"):
+            self.assertEqual(self.glcluster("predict", "m", table).stdout, fit.stdout)
+        again = self.kmeans("out.csv", "-k", 1, "--missing", "drop", "--na", "0, -200")
+        self.assertIn("column 4 (cluster) is clustered as a measurement", again.stderr)
+        self.assertIn("left out 3 of the 4 rows", again.stderr)
+
+    def test_a_file_of_labels_shares_the_encoding_and_the_marks(self):
+        self.write("in.csv", "x\n0\n1\n5\n9\n")
+        self.write("classes", b"M\xfc\nM\xfc\n-9\nb\n")
+        scores = self.fit("in.csv", "-k", 2, "--init", "first", "--truth", "classes", "--na", -9,
+                          "--encoding", "windows-1252")["scores"]
+        self.assertEqual(scores["adjusted_rand"], 1)
+
+    def test_libsvm_written_again_has_a_header(self):
+        self.write("in.svm", "+1 1:0.5 2:1\n-1 1:9.5\n+1 2:2\n")
+        fit = self.kmeans("in.svm", "-k", 2, "--model", "m", "--annotate", "a.csv", "--labels", "-")
+        self.assertEqual(self.glcluster("predict", "m", "a.csv").stdout, fit.stdout)
+
     def test_many_batches(self):
         table = "".join(f"r{i},{i % 2}.5\n" for i in range(200000))
         self.check(table, "".join(f"r{i},{i % 2}.5,{i % 2}\n" for i in range(200000)))

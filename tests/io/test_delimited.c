@@ -63,7 +63,7 @@ static const example tables[] = {
     {"Survey,\nRows,2\n,\nx,y\n1.5,2\n3,-4.25\n", XY, "starts on line 4", {0}},
     {"Left,,Right,\na,b,c,d\n1,5,3,4\n", "a b c d|1 5 3 4", "starts on line 2", {0}},
     {"Measurements\n\n1.5,2\n3,-4.25\n", BARE, "starts on line 3", {0}},
-    {"# it's \"made\n# up, 1\nx,y\n1.5,2\n#9,9\n3,-4.25\n", XY, NULL, {0}},
+    {"# it's \"made\n# up, 1\nx,y\n1.5,2\n#9,9\n3,-4.25\n", XY, "passed over line 5", {0}},
     {"# x y\n1.5 2\n3 -4.25\n", XY, NULL, {0}},
     {"```csv\n1.5,2\n3,-4.25\n```\n", BARE, NULL, {0}},
     {"n,x,y\n#1,1.5,2\n#2,3,-4.25\n", XY, "column 1 (n)", {0}},

@@ -131,7 +131,7 @@ def test_labels():
     reads("kind\na\nb\n", labels + "--expect 3", "kind|a|b")
     reads("0\n0\n1\n", labels + "--header yes", "0|1")
     reads("```csv\na\nb\n```\n", labels, "a|b")
-    refuses("Report\nof May\n\na\nb\n", labels, "--skip 3")
+    refuses("Report\nof May\n\na\nb\n", labels, "line 3: an empty line follows 'Report'")
     reads("Report\nof May\n\na\nb\n", labels + "--skip 3", "a|b")
     many = [f"c{i % 500}" for i in range(1000)]
     reads("\n".join(many), labels, "|".join(many))

@@ -52,8 +52,8 @@ static bool read_other_column(scoring *c, io_error *error) {
 
 static bool read_all(scoring *c, io_error *error) {
     const settings *s = c->settings;
-    const labeling labels = labeling_from(s->operands[1], true);
-    const labeling truth = labeling_from(s->truth, false);
+    const labeling labels = labeling_from(s->operands[1], true, &s->table);
+    const labeling truth = labeling_from(s->truth, false, &s->table);
     const bool truth_first = labels.is_file && labeling_column(&truth);
     c->other = truth_first ? labels : truth;
     c->labels = truth_first ? &c->other : &c->input.classes;

@@ -191,7 +191,10 @@ static bool keep_rows(delimited_reader *r, size_t count, size_t *kept, io_error 
         if (status == ROW_FAULTY)
             status = row_parse(&r->rules, r->records[i], &r->scratch, target(r, i), error);
         if (status == ROW_FAULTY) return false;
-        if (status == ROW_PASSED) continue;
+        if (status == ROW_PASSED) {
+            row_note_struck_out(r->job, r->records[i], &r->scratch, r->rules.syntax.how);
+            continue;
+        }
         if (*kept < i) {
             memcpy(target(r, *kept).features, target(r, i).features, d * sizeof(double));
             r->weights[*kept] = r->weights[i];

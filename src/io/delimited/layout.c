@@ -85,9 +85,10 @@ static row_kind classify_row(const sample *s, const columns *all, size_t width) 
 typedef struct landmarks {
     sample names; /* the likeliest header */
     row_kind names_kind;
-    sample first;   /* the first row that is not prose */
-    sample prose;   /* the last prose before `first` */
-    sample comment; /* the last comment before `first` */
+    sample first;             /* the first row that is not prose */
+    sample prose;             /* the last prose before `first` */
+    sample comment;           /* the last comment before `first` */
+    const char *comment_mark; /* that was taken off it, to read it as names */
 } landmarks;
 
 static bool is_found(const sample *s) {
@@ -151,6 +152,8 @@ static bool comment_is_header(landmarks *m, const columns *all, size_t width) {
     sample *s = &m->comment;
     if (!is_found(s) || s->next.line != m->first.record.line || !span_has(s->record.text, '#'))
         return false;
+    if (s->how.separator != ' ')
+        m->comment_mark = span_starts(span_trim(s->record.text), "# ") ? "# " : "#";
     s->record.text = span_trim(span_after(span_trim(s->record.text), 1));
     row_of(s);
     return classify_row(s, all, width) == ROW_NAMES;
@@ -179,6 +182,9 @@ static bool choose_header(reading *job, const syntax *given, size_t width, landm
     if (given->header == HEADER_NO || is_found(&m->names)) return true;
     if (comment_is_header(m, &job->columns, width)) {
         m->names = m->comment;
+        /* The # may as well belong to the name, as in "# of rooms", so rows written again keep it.
+         */
+        job->columns.first_name_mark = m->comment_mark;
     } else if (prose_is_misfit_header(m)) {
         m->names = m->prose; /* to be refused for its width */
     } else {
@@ -209,7 +215,10 @@ bool layout_settle(reading *job, const syntax *given, size_t width, sample *rows
     const bool has_header = is_found(&m.names);
     note_skipped(job, *rows, has_header ? m.names.record.line : m.first.record.line);
     rows->next = has_header ? m.names.next : m.first.before;
-    if (!has_header) return true;
+    if (!has_header) {
+        if (is_found(&m.comment)) row_note_struck_out(job, m.comment.record, rows->row, rows->how);
+        return true;
+    }
     row_of(&m.names);
     return names_adopt(job, given, width, m.names, error);
 }

@@ -131,11 +131,24 @@ static bool has_fraction(const sample *s) {
     return false;
 }
 
+/* As "1,2,3,label,cluster" is, where an annotated LIBSVM file begins. */
+static bool is_indexes_then_names(const sample *s, const columns *all) {
+    size_t i = 0;
+    double value = 0;
+    while (i < all->count && cell_as_integer(s->row->at[i], &value) && value == (double)i + 1) i++;
+    if (i == 0 || i + 2 > all->count) return false;
+    for (; i < all->count; i++)
+        if (all->at[i].kind != COLUMN_NUMBERS || sample_cell(s, i) != CELL_TEXT) return false;
+    return span_is(s->row->at[all->count - 1], "cluster");
+}
+
 bool names_weigh_numbers(const reading *job, sample first, bool *is_header, io_error *error) {
     const columns *all = &job->columns;
     sample s = first;
     s.next = first.before;
     if (!sample_next_line(&s) || !row_fits(s.row, all->count, s.how)) return true;
+    *is_header = is_indexes_then_names(&s, all);
+    if (*is_header) return true;
     const bool unnamed_index = s.row->at[0].length == 0 && all->at[0].kind != COLUMN_EMPTY;
     const series run = series_in(&s, all);
 

@@ -1,5 +1,7 @@
 #include "io/delimited/sample.h"
 
+#include "io/message.h"
+
 static bool is_marked(span text) {
     text = span_trim(text);
     if (span_starts(text, "```")) return true; /* the fence around a table copied from Markdown */
@@ -54,12 +56,32 @@ bool row_fits(fields *row, size_t width, dialect how) {
     return fields_trimmed_count(row) <= width;
 }
 
+static bool has_row_shape(const reading *job, fields *row, dialect how) {
+    if (!row_fits(row, job->columns.count, how)) return false;
+    for (size_t i = 1; i < row->count; i++)
+        if (cell_classify(row->at[i], &job->missing) == CELL_NUMBER) return true;
+    return false;
+}
+
 bool row_is_comment(const reading *job, span text, fields *row, dialect how) {
     if (!is_marked(text) || span_has(text, '\n') || span_has(text, '\r')) return false;
-    if (job->columns.at[0].kind == COLUMN_NUMBERS || span_starts(span_trim(text), "# ") ||
-        !row_fits(row, job->columns.count, how))
-        return true;
-    for (size_t i = 0; i < row->count; i++)
-        if (cell_classify(row->at[i], &job->missing) == CELL_NUMBER) return false;
-    return true;
+    if (row->count > 0 && is_missing_word(&job->missing, row->at[0])) return false;
+    if (!has_row_shape(job, row, how)) return true;
+    const bool spaced = span_starts(span_trim(text), "# ");
+    if (job->columns.at[0].kind != COLUMN_NUMBERS) return spaced && how.separator == ' ';
+    /* Among numbers, "#NV" and "####" are a spreadsheet's cells, and "#17" a row struck out. */
+    const span rest = span_trim(span_after(row->at[0], 1));
+    return spaced || rest.length == 0 || cell_classify(rest, &job->missing) != CELL_TEXT;
+}
+
+void row_note_struck_out(reading *job, record line, fields *row, dialect how) {
+    if (job->told_of_struck_rows || !is_marked(line.text) ||
+        fields_split(row, line.text, how) != SPLIT_OK || !has_row_shape(job, row, how))
+        return;
+    job->told_of_struck_rows = true;
+    io_note(&job->options,
+            "%s: passed over line %" PRIu64
+            ", '%s', and any like it, as a comment; if it is a row, "
+            "put its first cell in quotes",
+            job->file, line.line, excerpt(line.text).text);
 }

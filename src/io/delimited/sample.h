@@ -33,9 +33,12 @@ static inline cell_kind sample_cell(const sample *s, size_t index) {
 
 size_t sample_count_numbers(const sample *s);
 
-/* A line that starts with # is a comment, unless it reads as a row whose first column is text:
- * "#17,0.5". */
+/* A line that starts with # is a comment, unless it has a row's shape and its first cell is not
+ * just a number behind the #: "#NV,0.5", or "#17,0.5" in a column of text. */
 bool row_is_comment(const reading *job, span text, fields *row, dialect how);
+
+/* For a line that was passed over: notes the first comment that has a row's shape. */
+void row_note_struck_out(reading *job, record line, fields *row, dialect how);
 
 /* True when `row` has `width` fields, but for empty ones at its end. Drops doubled tabs that would
  * make it too wide. */
