@@ -6,8 +6,10 @@
 
 static glc_status find_moments(glc_data *data) {
     if (data->moments) return GLC_OK;
-    GLC_TRY(glc_column_moments(data->ctx, &data->rows, &data->moments));
-    for (size_t j = 0; j < data->rows.d; j++) data->total_variance += data->moments[j].variance;
+    glc_moments *moments = NULL;
+    GLC_TRY(glc_column_moments(data->ctx, &data->rows, &moments));
+    for (size_t j = 0; j < data->rows.d; j++) data->total_variance += moments[j].variance;
+    data->moments = moments;
     return GLC_OK;
 }
 

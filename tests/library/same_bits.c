@@ -86,7 +86,7 @@ static void make_problem(const shape *s, problem *p) {
     p->x = zeroed(s->n * s->d, sizeof *p->x);
     for (size_t i = 0; i < s->n * s->d; i++) p->x[i] = make_value(s, p->x, i / s->d, i % s->d);
     p->weights = s->weighted ? zeroed(s->n, sizeof *p->weights) : NULL;
-    for (size_t i = 0; s->weighted && i < s->n; i++) p->weights[i] = make_weight(s, i);
+    for (size_t i = 0; p->weights && i < s->n; i++) p->weights[i] = make_weight(s, i);
     p->start = zeroed(s->k * s->d, sizeof *p->start);
     for (size_t i = 0; i < s->k * s->d; i++)
         p->start[i] = (float)ldexp(1 + any_unit(), 10 + (int)(i / s->d % 41));

@@ -69,7 +69,8 @@ int main(int argc, char **argv) {
     CHECK(argc == 2);
     /* A drifting lattice far from zero: ties, duplicates, a shift, gaps, and weights of zero. */
     for (size_t i = 0; i < N; i++) {
-        x[i * D] = 1.7e9 + (double)(any_below(6) + i / 1000 * 5);
+        const size_t epoch = i / 1000;
+        x[i * D] = 1.7e9 + (double)(any_below(6) + epoch * 5);
         x[i * D + 1] = i % 89 == 7 ? NAN : (double)any_below(4) * 6;
         x[i * D + 2] = any_below(40) ? 0 : (double)any_below(200);
         weights[i] = i % 97 == 3 ? 0 : 0.5 * (double)(1 + any_below(3));
