@@ -20,6 +20,15 @@ typedef enum glc_platform {
     GLC_PLATFORM_GLFW     /* a hidden window: needs a display, and the main thread */
 } glc_platform;
 
+/** Which year's machine the engine stands for. */
+typedef enum glc_profile {
+    GLC_PROFILE_MODERN = 0, /* today's, with the same bits on every engine */
+    /* raster: ARB fragment programs, a PBuffer with 24-bit depth, 8 texture units and 256 MB, so
+     * near ties may go to another center. cpu: four-wide SIMD, by default on two threads, with the
+     * same bits as ever. The other engines refuse it. */
+    GLC_PROFILE_2007
+} glc_profile;
+
 typedef enum glc_log_level {
     GLC_LOG_NOTE = 0, /* advice; the result is as asked */
     GLC_LOG_WARNING   /* the result may not be what was meant */
@@ -43,6 +52,8 @@ typedef struct glc_context_options {
     glc_log_fn log;           /* default NULL */
     glc_progress_fn progress; /* default NULL */
     void *user;               /* passed to both callbacks */
+    glc_profile profile;      /* default GLC_PROFILE_MODERN */
+    uint32_t reserved;        /* leave 0 */
 } glc_context_options;
 
 GLC_API void glc_context_options_init(glc_context_options *options, size_t size);
