@@ -34,9 +34,9 @@ add_library(glc_objects OBJECT
     gl/buffer.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/upload.c
     model/file.c model/model.c model/predict.c
     score/agreement.c score/centers.c score/pairs.c score/score.c
-    stream/checkpoint.c stream/clustream.c stream/features.c stream/feed.c stream/finish.c
-    stream/fit.c
-    stream/levels.c stream/micro_clusters.c stream/pyramid.c stream/query.c stream/stream.c
+    stream/birch.c stream/cf_tree.c stream/checkpoint.c stream/clustream.c stream/facilities.c
+    stream/features.c stream/feed.c stream/finish.c stream/fit.c stream/levels.c
+    stream/local_search.c stream/micro_clusters.c stream/pyramid.c stream/query.c stream/stream.c
     stream/stream_kmeans.c stream/summary.c stream/window.c
     ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c)
 set_target_properties(glc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)

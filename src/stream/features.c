@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-/* With the means dist2 apart, joining weights a and b adds dist2 a b / (a + b) to the spread. */
-static void join_masses(glc_mass *mass, glc_mass other, double dist2) {
-    const double weight = mass->weight + other.weight;
-    *mass = (glc_mass){mass->rows + other.rows, weight,
-                       mass->ssq + other.ssq + dist2 * mass->weight * (other.weight / weight)};
-}
-
 void glc_feature_add_row(glc_feature *feature, const float *x, size_t d, double weight) {
     const double share = weight / (feature->mass.weight + weight);
     double lanes[4] = {0, 0, 0, 0}; /* four sums, so that the loop can be vectorized as written */
@@ -26,8 +19,8 @@ void glc_feature_add_row(glc_feature *feature, const float *x, size_t d, double 
         lanes[0] += step * step;
         feature->mean[j] += share * step;
     }
-    join_masses(&feature->mass, (glc_mass){1, weight, 0},
-                (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]));
+    feature->mass = glc_mass_join(feature->mass, (glc_mass){1, weight, 0},
+                                  (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]));
 }
 
 void glc_feature_add(glc_feature *feature, const glc_feature *other, size_t d) {
@@ -39,7 +32,7 @@ void glc_feature_add(glc_feature *feature, const glc_feature *other, size_t d) {
         dist2 += step * step;
         feature->mean[j] += share * step;
     }
-    join_masses(&feature->mass, other->mass, dist2);
+    feature->mass = glc_mass_join(feature->mass, other->mass, dist2);
 }
 
 void glc_feature_remove(glc_feature *feature, const glc_feature *part, size_t d) {

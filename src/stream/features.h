@@ -22,6 +22,13 @@ static inline glc_feature *glc_feature_at(void *features, size_t d, size_t i) {
     return (glc_feature *)((char *)features + i * glc_feature_bytes(d));
 }
 
+/* With the means dist2 apart, joining weights a and b adds dist2 a b / (a + b) to the spread. */
+static inline glc_mass glc_mass_join(glc_mass a, glc_mass b, double dist2) {
+    const double weight = a.weight + b.weight;
+    return (glc_mass){a.rows + b.rows, weight,
+                      a.ssq + b.ssq + dist2 * a.weight * (b.weight / weight)};
+}
+
 void glc_feature_add_row(glc_feature *feature, const float *x, size_t d, double weight);
 void glc_feature_add(glc_feature *feature, const glc_feature *other, size_t d);
 

@@ -39,5 +39,7 @@ typedef struct glc_method_ops {
 extern const glc_method_ops glc_stream_kmeans_method;
 extern const glc_method_ops glc_clustream_method;
 extern const glc_method_ops glc_window_method;
+extern const glc_method_ops glc_local_search_method;
+extern const glc_method_ops glc_birch_method;
 
 #endif

@@ -15,6 +15,8 @@ static const glc_method_ops *const methods[] = {
     [GLC_METHOD_STREAM] = &glc_stream_kmeans_method,
     [GLC_METHOD_CLUSTREAM] = &glc_clustream_method,
     [GLC_METHOD_WINDOW] = &glc_window_method,
+    [GLC_METHOD_LOCAL_SEARCH] = &glc_local_search_method,
+    [GLC_METHOD_BIRCH] = &glc_birch_method,
 };
 
 void glc_stream_options_init(glc_stream_options *options, size_t size) {
@@ -22,7 +24,7 @@ void glc_stream_options_init(glc_stream_options *options, size_t size) {
 }
 
 static glc_status check_options(glc_context *ctx, const glc_stream_options *options) {
-    GLC_TRY(glc_options_check_enum(ctx, "method", options->method, GLC_METHOD_WINDOW));
+    GLC_TRY(glc_options_check_enum(ctx, "method", options->method, GLC_METHOD_BIRCH));
     if (options->k == 0 || options->k > GLC_MAX_CLUSTERS)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%d", options->k,
                         GLC_MAX_CLUSTERS);

@@ -58,6 +58,7 @@ static void damaged_checkpoints(glc_stream_method method, size_t n) {
     glc_stream_options options = stream_options(method, 2, 50);
     options.beta = 2;
     options.window = 60;
+    options.threshold = 0.04; /* two levels of tree */
     options.restarts = 1;
     glc_stream *stream = stream_of(ctx, 2, &options, &(glc_matrix){x, n, 2, 0, GLC_FLOAT32});
     size_t size = 0;
@@ -96,7 +97,7 @@ int main(void) {
     bad_row_leaves_the_stream_sound(4095, 1, -1, "row 4096: the weight is -1");
     refusals();
     damaged_checkpoints(GLC_METHOD_STREAM, 9);
-    for (glc_stream_method method = GLC_METHOD_STREAM; method <= GLC_METHOD_WINDOW; method++)
+    for (glc_stream_method method = GLC_METHOD_STREAM; method <= GLC_METHOD_BIRCH; method++)
         damaged_checkpoints(method, N - 7);
     glc_context_destroy(ctx);
     return 0;

@@ -1,4 +1,4 @@
-/* What STREAM, CluStream and the window compute. */
+/* What all methods compute, and STREAM, CluStream and the window in particular. */
 #include "stream/support.h"
 
 #include <math.h>
@@ -53,17 +53,17 @@ static void summaries_lose_no_moments(glc_stream_method method) {
     CHECK(result->n == N && result->sizes[0] == N && !result->labels);
     CHECK(near(result->inertia, batch_ssq(&all, 1), 1e-6) &&
           near(ssq_of(&all, result), result->inertia, 1e-6));
-    CHECK(glc_stream_save(stream, NULL, 0) < 50000);
+    CHECK(glc_stream_save(stream, NULL, 0) < (method == GLC_METHOD_BIRCH ? 300000 : 50000));
     glc_result_destroy(result);
     glc_stream_destroy(stream);
     free(x);
 }
 
-static void stream_is_near_batch(void) {
+static void is_near_batch(glc_stream_method method) {
     enum { N = 60000, D = 6, K = 7 };
     float *x = mixture(ctx, N, D, K, 0);
     const glc_matrix all = {x, N, D, 0, GLC_FLOAT32};
-    const glc_stream_options options = stream_options(GLC_METHOD_STREAM, K, 500);
+    const glc_stream_options options = stream_options(method, K, 500);
     glc_stream *stream = stream_of(ctx, D, &options, &all);
     glc_result *result = ask(ctx, stream, 0, false);
     CHECK(ssq_of(&all, result) <= 1.01 * batch_ssq(&all, K));
@@ -179,11 +179,15 @@ static void window_keeps_its_numbering(void) {
 
 int main(void) {
     ctx = open_engine(GLC_ENGINE_CPU, 1);
-    for (glc_stream_method method = GLC_METHOD_STREAM; method <= GLC_METHOD_WINDOW; method++)
+    for (glc_stream_method method = GLC_METHOD_STREAM; method <= GLC_METHOD_BIRCH; method++)
         radii_far_from_the_origin(method);
     summaries_lose_no_moments(GLC_METHOD_STREAM);
     summaries_lose_no_moments(GLC_METHOD_CLUSTREAM);
-    stream_is_near_batch();
+    summaries_lose_no_moments(GLC_METHOD_LOCAL_SEARCH);
+    summaries_lose_no_moments(GLC_METHOD_BIRCH);
+    is_near_batch(GLC_METHOD_STREAM);
+    is_near_batch(GLC_METHOD_LOCAL_SEARCH);
+    is_near_batch(GLC_METHOD_BIRCH);
     swaps_mend_a_poor_start();
     follows_drift(GLC_METHOD_CLUSTREAM, 0);
     follows_drift(GLC_METHOD_CLUSTREAM, 1);

@@ -80,6 +80,8 @@ int main(int argc, char **argv) {
     run_case(plain, runner, stream_options(GLC_METHOD_CLUSTREAM, 2, 100), GLC_SCALE_ZSCORE);
     run_case(plain, runner, stream_options(GLC_METHOD_CLUSTREAM, 2, 1), GLC_SCALE_NONE);
     run_case(plain, runner, stream_options(GLC_METHOD_WINDOW, 4, 0), GLC_SCALE_MINMAX);
+    run_case(plain, runner, stream_options(GLC_METHOD_LOCAL_SEARCH, 4, 200), GLC_SCALE_NONE);
+    run_case(plain, runner, stream_options(GLC_METHOD_BIRCH, 4, 0), GLC_SCALE_ZSCORE);
     glc_context_destroy(runner);
     glc_context_destroy(plain);
     return 0;
