@@ -21,8 +21,7 @@ static const struct {
     [TEXT_BADGE] = {9.5, CAIRO_FONT_WEIGHT_BOLD, 0.1},
 };
 
-/* The bytes in the character that `text` starts with, or 0 if XML or cairo would refuse it. */
-static size_t character_length(const char *text) {
+size_t text_character_length(const char *text) {
     const unsigned char lead = (unsigned char)*text;
     if (lead < 0x80) return 1;
     const size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
@@ -41,7 +40,7 @@ text_line text_clean(const char *text) {
             memcpy(line.text + used, ELLIPSIS, sizeof ELLIPSIS);
             break;
         }
-        const size_t length = character_length(text);
+        const size_t length = text_character_length(text);
         span shown = {text, length};
         if (length == 0) shown = span_of(REPLACEMENT);
         if ((unsigned char)*text < ' ' || *text == 0x7F) shown = span_of(" ");

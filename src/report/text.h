@@ -14,6 +14,9 @@ typedef enum text_role { TEXT_TITLE, TEXT_HEADING, TEXT_LABEL, TEXT_SMALL, TEXT_
 
 typedef enum text_align { TEXT_LEFT = 0, TEXT_CENTER = 1, TEXT_RIGHT = 2 } text_align;
 
+/* The bytes in the character that `text` starts with, or 0 if XML or cairo would refuse it. */
+size_t text_character_length(const char *text);
+
 /* Valid UTF-8 that XML and cairo accept: control characters become spaces, and bad bytes U+FFFD. */
 text_line text_clean(const char *text);
 
