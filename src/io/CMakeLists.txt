@@ -9,6 +9,7 @@ add_library(glc_io STATIC
     message.c missing.c number.c reading.c source.c table.c transposed.c tray.c unicode.c
     arff/arff.c arff/token.c
     delimited/cell.c delimited/decimal.c delimited/delimited.c delimited/foreign.c
+    delimited/haste.c
     delimited/layout.c delimited/names.c delimited/records.c delimited/row.c delimited/sample.c
     delimited/separator.c delimited/syntax.c
     npy/header.c npy/npy.c)

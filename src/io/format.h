@@ -19,12 +19,12 @@ typedef struct reading {
     char separator, decimal; /* of the cells' text */
     const format *format;
     void *reader;
-    uint64_t rows_read;
+    uint64_t rows_read; /* bad ones too */
     bool told_of_lost_digits;
 } reading;
 
 struct format {
-    /* `start` holds SOURCE_PEEK_MAX bytes or more, if the file does. */
+    /* `start` holds SOURCE_PEEK_MAX bytes or more, if the file does and is no slow pipe. */
     bool (*recognizes)(const reading *job, span start);
     /* Fills in the columns' names and kinds. `*reader` is closed even after a failure. */
     bool (*open)(reading *job, void **reader, io_error *error);
@@ -33,6 +33,7 @@ struct format {
     bool (*read)(void *reader, table_batch *batch, io_error *error);
     /* Any cell of the latest batch, valid until the next call. Quickest along a row. */
     bool (*cell)(void *reader, size_t row, size_t index, span *text, io_error *error);
+    uint64_t (*line)(void *reader, size_t row);      /* may be NULL */
     bool (*mapped)(void *reader, glc_matrix *whole); /* may be NULL */
     void (*close)(void *reader);
 };
@@ -50,6 +51,11 @@ static inline size_t format_batch_rows(size_t columns_in_row) {
     const size_t rows = BATCH_VALUES / columns_in_row;
     if (rows > MOST_ROWS) return MOST_ROWS;
     return rows < FEWEST_ROWS ? FEWEST_ROWS : rows;
+}
+
+/* Whether a fault is to wait for the next read, so that the `rows` before it are delivered. */
+static inline bool format_defers_fault(const reading *job, size_t rows) {
+    return job->options.streaming && rows > 0;
 }
 
 /* Why a column in use cannot take `value`, as the end of a sentence that starts with the value;

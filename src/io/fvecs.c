@@ -10,7 +10,9 @@ enum { WORD = 4 };
 typedef struct fvecs_reader {
     reading *job;
     size_t row_size;
-    char *bytes; /* the rows of a batch */
+    char *bytes;       /* the rows of one read, */
+    span rest;         /* those of them that are yet to be delivered, */
+    const char *first; /* and the first of the latest batch */
     tray batch;
     number_text cell;
 } fvecs_reader;
@@ -97,9 +99,10 @@ static bool convert_row(fvecs_reader *r, span rest, io_error *error) {
         const column *c = &job->columns.at[j];
         const double value = value_at(rest.text, j);
         const char *objection = column_is_used(c) ? tray_put(&r->batch, c, value) : NULL;
-        if (objection)
-            return io_fail(error, "%s, row %" PRIu64 ", column %zu: %g %s", job->file, row, j + 1,
-                           value, objection);
+        if (!objection) continue;
+        io_fail(error, "%s, row %" PRIu64 ", column %zu: %g %s", job->file, row, j + 1, value,
+                objection);
+        return io_blame_row(error);
     }
     r->batch.rows++;
     return true;
@@ -107,11 +110,18 @@ static bool convert_row(fvecs_reader *r, span rest, io_error *error) {
 
 static bool fvecs_read(void *reader, table_batch *batch, io_error *error) {
     fvecs_reader *r = reader;
-    size_t got = 0;
-    if (!source_read(r->job->input, r->bytes, r->batch.capacity * r->row_size, &got, error))
-        return false;
-    for (size_t done = 0; done < got; done += r->row_size)
-        if (!convert_row(r, (span){r->bytes + done, got - done}, error)) return false;
+    if (r->rest.length == 0) {
+        r->rest.text = r->bytes;
+        if (!source_read_rows(r->job->input, r->bytes, r->batch.capacity * r->row_size, r->row_size,
+                              &r->rest.length, error))
+            return false;
+    }
+    for (r->first = r->rest.text; r->rest.length > 0;) {
+        const bool converted = convert_row(r, r->rest, error);
+        if (!converted && format_defers_fault(r->job, r->batch.rows)) break;
+        if (converted || error->bad_row) r->rest = span_after(r->rest, r->row_size);
+        if (!converted) return false;
+    }
     *batch = tray_serve(&r->batch);
     return true;
 }
@@ -119,7 +129,7 @@ static bool fvecs_read(void *reader, table_batch *batch, io_error *error) {
 static bool fvecs_cell(void *reader, size_t row, size_t index, span *text, io_error *error) {
     (void)error;
     fvecs_reader *r = reader;
-    *text = number_spell(value_at(r->bytes + row * r->row_size, index), true, &r->cell);
+    *text = number_spell(value_at(r->first + row * r->row_size, index), true, &r->cell);
     return true;
 }
 

@@ -99,6 +99,11 @@ static void include_numbers(libsvm_reader *r, const table_options *o) {
 
 static bool include_file(libsvm_reader *r, io_error *error) {
     const reading *job = r->lines.job;
+    if (job->options.streaming && source_is_pipe(job->input))
+        return io_fail(error,
+                       "%s: LIBSVM's width is known only at its end, so it cannot be streamed from "
+                       "a pipe; give a file",
+                       job->file);
     if (!source_keep(job->input, error) || !records_open(&r->lines.text, job->input, error))
         return false;
     for (record line;;) {
@@ -162,4 +167,5 @@ const format libsvm_format = {.recognizes = libsvm_recognizes,
                               .start = lines_start,
                               .read = lines_read,
                               .cell = lines_cell,
+                              .line = lines_line,
                               .close = lines_close};

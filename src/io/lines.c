@@ -53,8 +53,15 @@ bool lines_read(void *reader, table_batch *batch, io_error *error) {
     line_reader *r = reader;
     record line;
     if (!lines_next(r, &line, error)) return false;
+    cursor before = r->text.next;
     for (bool more = line.text.length > 0; more;) {
-        if (!convert_row(r, line, error)) return false;
+        if (!convert_row(r, line, error)) {
+            if (!format_defers_fault(r->job, r->batch.rows)) return io_blame_row(error);
+            r->text.next = before;
+            r->row_in_cells = SIZE_MAX;
+            break;
+        }
+        before = r->text.next;
         more = r->batch.rows < r->batch.capacity && lines_next_in(&r->text.next, r->comment, &line);
     }
     *batch = tray_serve(&r->batch);
@@ -67,6 +74,10 @@ bool lines_cell(void *reader, size_t row, size_t index, span *text, io_error *er
     r->row_in_cells = row;
     *text = r->cells[index];
     return true;
+}
+
+uint64_t lines_line(void *reader, size_t row) {
+    return ((const line_reader *)reader)->lines[row].line;
 }
 
 void lines_close(void *reader) {

@@ -31,6 +31,7 @@ bool lines_next_in(cursor *window, char comment, record *line);
 bool lines_start(void *reader, io_error *error);
 bool lines_read(void *reader, table_batch *batch, io_error *error);
 bool lines_cell(void *reader, size_t row, size_t index, span *text, io_error *error);
+uint64_t lines_line(void *reader, size_t row);
 void lines_close(void *reader);
 
 #endif

@@ -1,6 +1,8 @@
 #include "io/reading.h"
 
+#include "io/lines.h"
 #include "io/message.h"
+#include "io/npy/header.h"
 #include "io/number.h"
 
 #include <float.h>
@@ -9,6 +11,22 @@
 
 /* The first to recognize a file reads it. Delimited text takes whatever is left. */
 static const format *const formats[] = {&npy_format, &fvecs_format, &arff_format, &libsvm_format};
+
+/* Text shows its format in its first whole line that is no comment. Only .npy has a magic number.
+ */
+static bool shows_format(span start) {
+    if (npy_format.recognizes(NULL, start)) return true;
+    cursor window = lines_preview(start);
+    window.is_last = false;
+    record line;
+    while (!span_has(start, '\0') && lines_next_in(&window, '#', &line))
+        if (!span_starts(line.text, "%")) return true;
+    return false;
+}
+
+static bool shows_magic(span start) {
+    return start.length >= strlen(NPY_MAGIC);
+}
 
 bool reading_recognize(reading *job, source *input, const table_options *options, io_error *error) {
     *job = (reading){.input = input,
@@ -19,12 +37,13 @@ bool reading_recognize(reading *job, source *input, const table_options *options
                      .format = &delimited_format};
     span start;
     if (!missing_marks_parse(&job->missing, options->na, error) ||
-        !source_peek(input, SOURCE_PEEK_MAX, &start, error))
+        !source_glimpse(input, SOURCE_PEEK_MAX, options->encoding ? shows_magic : shows_format,
+                        &start, error))
         return false;
     if (start.length == 0) return io_fail(error, "%s: the file is empty", job->file);
     if (options->encoding && !npy_format.recognizes(job, start) &&
         !(source_decode(input, options->encoding, error) &&
-          source_peek(input, SOURCE_PEEK_MAX, &start, error)))
+          source_glimpse(input, SOURCE_PEEK_MAX, shows_format, &start, error)))
         return false;
     for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++) {
         if (!formats[i]->recognizes(job, start)) continue;
@@ -93,7 +112,10 @@ static bool has_huge_value(const glc_matrix *x) {
 }
 
 bool reading_next(reading *job, table_batch *batch, io_error *error) {
-    if (!job->format->read(job->reader, batch, error)) return false;
+    if (!job->format->read(job->reader, batch, error)) {
+        job->rows_read += error->bad_row;
+        return false;
+    }
     if (!job->told_of_lost_digits && has_huge_value(&batch->features))
         for (size_t j = 0; j < job->columns.count && !job->told_of_lost_digits; j++)
             if (job->columns.at[j].role == ROLE_FEATURE &&

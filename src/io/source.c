@@ -8,15 +8,19 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
 #define STAGE_BYTES (SOURCE_PEEK_MAX + 16) /* a whole character fits behind the longest peek */
+
+enum { PATIENCE_MS = 250, CANCEL_CHECK_MS = 50 };
 
 typedef struct stage stage;
 typedef bool producer(source *s, stage *input, char *to, size_t capacity, size_t *got,
@@ -36,6 +40,9 @@ struct source {
     int spool;     /* the copy of a pipe, or -1 */
     uint64_t size; /* 0 when unknown */
     uint64_t bytes_read;
+    bool is_pipe;
+    source_pace pace;
+    int64_t first_byte_ms;
     void *mapping;
     stage file, gunzip, decode;
     stage *last;
@@ -65,15 +72,52 @@ static bool fill(source *s, stage *st, size_t count, io_error *error) {
     return true;
 }
 
+static int64_t now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static bool is_readable(const source *s, int wait_ms) {
+    struct pollfd watch = {.fd = s->descriptor, .events = POLLIN};
+    return poll(&watch, 1, wait_ms) > 0;
+}
+
+static bool is_cancelled(const source *s) {
+    return s->pace.cancelled && s->pace.cancelled();
+}
+
+/* Asks last of all: Ctrl-C ends the writer too, and its torn last line must not pass for a row. */
+static bool await_bytes(const source *s, io_error *error) {
+    if (!s->pace.cancelled) return true;
+    while (!is_cancelled(s) && !is_readable(s, CANCEL_CHECK_MS)) continue;
+    return !is_cancelled(s) || io_fail(error, "%s: stopped while waiting for rows", s->name);
+}
+
+/* Whether a read from the stages from `st` down would have to wait for longer than `wait_ms`. */
+static bool is_dry(const source *s, const stage *st, int wait_ms) {
+    if (!s->pace.prompt) return false;
+    for (; st; st = st->input)
+        if (waiting(st).length > 0 || st->ended) return false;
+    return is_cancelled(s) || !is_readable(s, wait_ms);
+}
+
+static int patience_left(const source *s) {
+    const int64_t left = s->first_byte_ms + PATIENCE_MS - now_ms();
+    return left > 0 ? (int)left : 0;
+}
+
 static bool read_file(source *s, stage *input, char *to, size_t capacity, size_t *got,
                       io_error *error) {
     (void)input;
     ssize_t count = 0;
     do {
+        if (!await_bytes(s, error)) return false;
         count = read(s->descriptor, to, capacity);
-    } while (count < 0 && errno == EINTR);
+    } while (count < 0 && (errno == EINTR || (errno == EAGAIN && s->pace.cancelled)));
     if (count < 0) return io_fail(error, "%s: cannot read it: %s", s->name, strerror(errno));
     *got = (size_t)count;
+    if (s->bytes_read == 0) s->first_byte_ms = now_ms();
     s->bytes_read += *got;
     return true;
 }
@@ -142,7 +186,9 @@ static void append_stage(source *s, stage *st, producer *produce) {
 
 static bool open_file(source *s, const char *path, io_error *error) {
     const bool standard = strcmp(path, "-") == 0;
-    s->descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    /* Opening a named pipe would wait for its writer, beyond the reach of cancelling. */
+    const int flags = O_RDONLY | O_CLOEXEC | (s->pace.cancelled ? O_NONBLOCK : 0);
+    s->descriptor = standard ? dup(STDIN_FILENO) : open(path, flags);
     s->name = strdup(standard ? "standard input" : path);
     if (!s->name) return io_fail_memory(error);
     struct stat status;
@@ -151,6 +197,8 @@ static bool open_file(source *s, const char *path, io_error *error) {
     if (S_ISDIR(status.st_mode)) return io_fail(error, "%s: this is a folder, not a file", s->name);
     if (S_ISREG(status.st_mode) && lseek(s->descriptor, 0, SEEK_CUR) == 0)
         s->size = (uint64_t)status.st_size;
+    s->is_pipe = !S_ISREG(status.st_mode);
+    if (!s->is_pipe) s->pace = (source_pace){0};
     append_stage(s, &s->file, read_file);
     return true;
 }
@@ -165,10 +213,15 @@ static bool unpack_if_gzip(source *s, io_error *error) {
 }
 
 bool source_open(const char *path, source **out, io_error *error) {
+    return source_open_paced(path, (source_pace){0}, out, error);
+}
+
+bool source_open_paced(const char *path, source_pace pace, source **out, io_error *error) {
     *out = NULL;
     source *s = calloc(1, sizeof *s);
     if (!s) return io_fail_memory(error);
     s->spool = -1;
+    s->pace = pace;
     if (!open_file(s, path, error) || !unpack_if_gzip(s, error)) {
         source_close(s);
         return false;
@@ -209,6 +262,24 @@ bool source_peek(source *s, size_t count, span *bytes, io_error *error) {
     if (!fill(s, s->last, count, error)) return false;
     *bytes = waiting(s->last);
     return true;
+}
+
+bool source_glimpse(source *s, size_t count, bool (*suffices)(span bytes), span *bytes,
+                    io_error *error) {
+    if (!s->pace.prompt) return source_peek(s, count, bytes, error);
+    for (*bytes = waiting(s->last); bytes->length < count && !s->last->ended;) {
+        if (suffices(*bytes) && is_dry(s, s->last->input, patience_left(s))) break;
+        if (!source_peek(s, bytes->length + 1, bytes, error)) return false;
+    }
+    return true;
+}
+
+bool source_is_late(const source *s) {
+    return is_dry(s, s->last, patience_left(s));
+}
+
+bool source_is_pipe(const source *s) {
+    return s->is_pipe;
 }
 
 static bool take(source *s, void *to, size_t capacity, size_t *got, io_error *error) {
@@ -285,6 +356,18 @@ bool source_read(source *s, void *to, size_t count, size_t *got, io_error *error
     size_t piece = 1;
     for (*got = 0; *got < count && piece > 0; *got += piece)
         if (!source_read_some(s, (char *)to + *got, count - *got, &piece, error)) return false;
+    return true;
+}
+
+bool source_read_rows(source *s, void *to, size_t count, size_t row_size, size_t *got,
+                      io_error *error) {
+    size_t piece = 1;
+    for (*got = 0; *got < count && piece > 0; *got += piece) {
+        size_t wanted = count - *got;
+        if (*got > 0 && is_dry(s, s->last, 0)) wanted = (row_size - *got % row_size) % row_size;
+        if (wanted == 0) break;
+        if (!source_read_some(s, (char *)to + *got, wanted, &piece, error)) return false;
+    }
     return true;
 }
 

@@ -13,6 +13,14 @@ typedef struct source source;
 
 /* "-" is standard input. */
 bool source_open(const char *path, source **out, io_error *error);
+
+/* How a pipe is waited for. Plain files are not affected. */
+typedef struct source_pace {
+    bool prompt;             /* see source_is_late() and source_read_rows() */
+    bool (*cancelled)(void); /* as in table_options */
+} source_pace;
+
+bool source_open_paced(const char *path, source_pace pace, source **out, io_error *error);
 void source_close(source *s);
 
 /* From here on the bytes are converted from `encoding` to UTF-8. A second call does nothing. */
@@ -29,11 +37,26 @@ const char *source_name(const source *s);
 /* The next `count` bytes or more, left unread. Fewer only at the end. */
 bool source_peek(source *s, size_t count, span *bytes, io_error *error);
 
+/* Likewise, but it settles for fewer once the source is late and `suffices` accepts them. */
+bool source_glimpse(source *s, size_t count, bool (*suffices)(span bytes), span *bytes,
+                    io_error *error);
+
+/* Whether a prompt pipe has no more bytes ready, a quarter of a second after its first ones.
+ * Waits for either. */
+bool source_is_late(const source *s);
+
+bool source_is_pipe(const source *s);
+
 /* Waits for one byte only, so that a slow pipe is served promptly. `*got` is 0 at the end. */
 bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_error *error);
 
 /* `*got` is less than `count` only at the end. */
 bool source_read(source *s, void *to, size_t count, size_t *got, io_error *error);
+
+/* Up to `count` bytes, in whole rows unless the source ends. A prompt pipe gives the rows that have
+ * arrived, and waits only for the first and for one that has begun. */
+bool source_read_rows(source *s, void *to, size_t count, size_t row_size, size_t *got,
+                      io_error *error);
 
 /* All of a plain file, mapped until the source is closed. No text for gzip and pipes. */
 span source_map(source *s);

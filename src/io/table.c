@@ -48,7 +48,9 @@ bool table_open(const char *path, const table_options *options, table **out, io_
     table *t = calloc(1, sizeof *t);
     if (!t) return io_fail_memory(error);
     if (options) t->options = *options;
-    if (!source_open(path, &t->input, error) ||
+    if (t->options.transpose) t->options.streaming = false; /* no row is whole before the end */
+    const source_pace pace = {t->options.streaming, t->options.cancelled};
+    if (!source_open_paced(path, pace, &t->input, error) ||
         (t->options.rewindable && !source_keep(t->input, error)) || !begin_pass(t, error) ||
         !name_features(t, error)) {
         table_close(t);
@@ -103,6 +105,10 @@ bool table_cells(table *t, size_t row, const span **cells, io_error *error) {
         t->cells[j].text = j ? span_end(t->cells[j - 1]) : t->cell_text;
     *cells = t->cells;
     return true;
+}
+
+uint64_t table_line(const table *t, size_t row) {
+    return t->job.format->line ? t->job.format->line(t->job.reader, row) : 0;
 }
 
 void table_close(table *t) {

@@ -24,7 +24,13 @@ typedef struct table_options {
     bool transpose;  /* --transpose: columns are points; the table is then held in memory */
     bool rewindable; /* allows table_rewind(); a pipe is copied to a temporary file as it comes */
     bool allow_missing; /* missing values become NaN instead of an error */
-    unsigned threads;   /* 0: one for each core */
+    /* For input that may be slow or endless. A pipe's layout is settled on the rows that have come
+     * after a short wait, and a batch holds what has arrived. All rows before a fault are delivered
+     * before it is told, and after one with `bad_row` reading can go on. */
+    bool streaming;
+    /* Asked before each read from a pipe and while waiting for one; true fails it. May be NULL. */
+    bool (*cancelled)(void);
+    unsigned threads; /* 0: one for each core */
     /* Hears what was guessed or left out, a sentence at a time. May be NULL. */
     void (*note)(void *user, const char *message);
     void *user;
@@ -74,6 +80,9 @@ char table_decimal(const table *t);   /* the decimal mark in table_cells() */
  * Binary formats give their numbers in the fewest digits that read back the same. `*cells` is
  * valid until the next call or read. */
 bool table_cells(table *t, size_t row, const span **cells, io_error *error);
+
+/* The line on which a row of the latest batch starts; 0 in a format without lines. */
+uint64_t table_line(const table *t, size_t row);
 
 /* Starts again at the first row, without repeating the notes. Names, numbers and a mapped matrix
  * stay valid. */

@@ -219,4 +219,5 @@ const format arff_format = {.recognizes = arff_recognizes,
                             .start = arff_start,
                             .read = lines_read,
                             .cell = lines_cell,
+                            .line = lines_line,
                             .close = arff_close};

@@ -2,6 +2,7 @@
  * records in the window: one thread finds them, and all threads parse them. */
 #include "io/delimited/decimal.h"
 #include "io/delimited/foreign.h"
+#include "io/delimited/haste.h"
 #include "io/delimited/layout.h"
 #include "io/delimited/row.h"
 #include "io/delimited/separator.h"
@@ -13,7 +14,6 @@
 #endif
 
 enum {
-
     SAMPLE_LINES = 8,           /* at least, however long they are */
     BYTES_FOR_A_THREAD = 32768, /* less would not repay waking it */
 };
@@ -23,11 +23,14 @@ typedef struct delimited_reader {
     row_rules rules;
     records text;
     sample rows;
+    bool is_hasty; /* they are what a slow pipe had given */
+    haste guess;
     fields scratch;
     size_t row_in_scratch; /* of the latest batch, or SIZE_MAX */
     size_t batch_rows;
     record *records;
     row_status *statuses;
+    size_t parsed, judged; /* counts of those records */
     double *features;
     double *weights;
     uint64_t totals_line; /* of the latest row, if it is called a total; else 0 */
@@ -84,11 +87,14 @@ static bool delimited_open(reading *job, void **reader, io_error *error) {
     r->rules.job = r->job = job;
     syntax *s = &r->rules.syntax;
     if (!syntax_from_options(&job->options, s, error) || !start_text(r, job, error)) return false;
+    r->rows = (sample){.how = s->how, .missing = &job->missing, .row = &r->scratch};
+    if (job->options.streaming && !haste_await_rows(&r->text, r->rows, s, error)) return false;
+    r->is_hasty = job->options.streaming && !records_are_full(&r->text);
     if (!s->how.separator && !foreign_refuse_text(job->file, r->text.next, error)) return false;
     obey_separator_line(&r->text.next, s);
 
-    r->rows =
-        (sample){.next = r->text.next, .how = s->how, .missing = &job->missing, .row = &r->scratch};
+    r->rows.next = r->text.next;
+    r->rows.how = s->how;
     const size_t width = separator_settle(&r->rows, s);
     if (width == 0) return fail_no_numbers(job, r->rows, error);
     s->how = r->rows.how;
@@ -133,6 +139,7 @@ static bool delimited_start(void *reader, io_error *error) {
     r->job->decimal = r->rules.syntax.decimal;
     if (job->columns.count > 1 || job->decimal == ',') r->job->separator = separator;
     r->totals_are_data = has_several_totals(r->rows);
+    if (r->is_hasty) r->guess = haste_begin(&r->rules, r->rows);
 
     r->batch_rows = format_batch_rows(job->columns.feature_count);
     r->records = malloc(r->batch_rows * sizeof *r->records);
@@ -182,40 +189,77 @@ static void parse_records(delimited_reader *r, size_t count) {
     }
 }
 
-/* Closes the gaps that empty rows and comments left, or reports the first fault. */
-static bool keep_rows(delimited_reader *r, size_t count, size_t *kept, io_error *error) {
+/* The threads only marked their faults, so a faulty record is parsed again for the message. */
+static bool is_sound(delimited_reader *r, size_t i, io_error *error) {
+    if (!haste_check(&r->guess, &r->rules, r->records[i], &r->scratch, error)) return false;
+    return r->statuses[i] != ROW_FAULTY ||
+           row_parse(&r->rules, r->records[i], &r->scratch, target(r, i), error) != ROW_FAULTY ||
+           io_blame_row(error);
+}
+
+/* Closes the gaps that empty rows and comments left, up to the first fault. */
+static bool keep_rows(delimited_reader *r, size_t *kept, io_error *error) {
     const size_t d = r->rules.job->columns.feature_count;
-    size_t last = 0;
-    for (size_t i = 0; i < count; i++) {
-        row_status status = r->statuses[i];
-        if (status == ROW_FAULTY)
-            status = row_parse(&r->rules, r->records[i], &r->scratch, target(r, i), error);
-        if (status == ROW_FAULTY) return false;
-        if (status == ROW_PASSED) continue;
+    for (; r->judged < r->parsed; r->judged++) {
+        const size_t i = r->judged;
+        if (r->statuses[i] == ROW_PASSED) continue;
+        if (!is_sound(r, i, error)) {
+            if (format_defers_fault(r->job, *kept)) break;
+            r->judged++;
+            return false;
+        }
         if (*kept < i) {
             memcpy(target(r, *kept).features, target(r, i).features, d * sizeof(double));
             r->weights[*kept] = r->weights[i];
             r->records[*kept] = r->records[i];
         }
         ++*kept;
-        last = i;
     }
-    const record *latest = &r->records[last];
-    if (*kept > 0 && fields_split(&r->scratch, latest->text, r->rules.syntax.how) == SPLIT_OK)
-        r->totals_line = is_called_total(&r->scratch) ? latest->line : 0;
     return true;
 }
 
-static bool check_ending(const delimited_reader *r, io_error *error) {
-    const char *file = r->rules.job->file;
-    if (r->job->rows_read == 0)
-        return io_fail(error, "%s: there are no rows below the header", file);
-    if (r->totals_line == 0 || r->totals_are_data) return true;
+static bool is_total(delimited_reader *r, record row) {
+    return !r->totals_are_data &&
+           fields_split(&r->scratch, row.text, r->rules.syntax.how) == SPLIT_OK &&
+           is_called_total(&r->scratch);
+}
+
+static bool fail_total(const delimited_reader *r, uint64_t line, io_error *error) {
     return io_fail(error,
                    "%s, line %" PRIu64
                    ": the last row is called a total, and would be clustered as "
                    "one more point; remove it or, if it is data, rename it",
-                   file, r->totals_line);
+                   r->job->file, line);
+}
+
+/* A stream cannot give a row back, so one that is called a total waits to see if it is the last. */
+static bool hold_back_total(delimited_reader *r, size_t *kept, io_error *error) {
+    const record total = r->records[*kept - 1];
+    cursor *next = &r->text.next;
+    cursor ahead = *next;
+    record following;
+    if (r->judged < r->parsed || cursor_next(&ahead, r->rules.syntax.how, &following)) return true;
+    if (--*kept == 0 && next->is_last) {
+        fail_total(r, total.line, error);
+        return io_blame_row(error);
+    }
+    *next = (cursor){span_between(total.text.text, span_end(next->rest)), total.line, false,
+                     next->is_last};
+    return *kept > 0 || records_refill(&r->text, error);
+}
+
+static bool watch_for_total(delimited_reader *r, size_t *kept, io_error *error) {
+    const record last = r->records[*kept - 1];
+    const bool total = is_total(r, last);
+    if (r->job->options.streaming) return !total || hold_back_total(r, kept, error);
+    r->totals_line = total ? last.line : 0;
+    return true;
+}
+
+static bool check_ending(const delimited_reader *r, io_error *error) {
+    if (r->job->rows_read == 0)
+        return io_fail(error, "%s: there are no rows below the header", r->job->file);
+    return r->totals_line == 0 || fail_total(r, r->totals_line, error);
 }
 
 static bool delimited_read(void *reader, table_batch *batch, io_error *error) {
@@ -223,17 +267,24 @@ static bool delimited_read(void *reader, table_batch *batch, io_error *error) {
     const columns *all = &r->rules.job->columns;
     size_t kept = 0;
     while (kept == 0) {
-        size_t count = 0;
-        if (!gather_records(r, &count, error)) return false;
-        if (count == 0) break;
-        parse_records(r, count);
-        if (!keep_rows(r, count, &kept, error)) return false;
+        if (r->judged == r->parsed) {
+            r->judged = 0;
+            if (!gather_records(r, &r->parsed, error)) return false;
+            if (r->parsed == 0) break;
+            parse_records(r, r->parsed);
+        }
+        if (!keep_rows(r, &kept, error) || (kept > 0 && !watch_for_total(r, &kept, error)))
+            return false;
     }
     r->row_in_scratch = SIZE_MAX;
     *batch = (table_batch){{r->features, kept, all->feature_count, 0, GLC_FLOAT64},
                            all->has_weights ? r->weights : NULL,
                            NULL};
     return kept > 0 || check_ending(r, error);
+}
+
+static uint64_t delimited_line(void *reader, size_t row) {
+    return ((const delimited_reader *)reader)->records[row].line;
 }
 
 static bool delimited_cell(void *reader, size_t row, size_t index, span *text, io_error *error) {
@@ -264,4 +315,5 @@ const format delimited_format = {.open = delimited_open,
                                  .start = delimited_start,
                                  .read = delimited_read,
                                  .cell = delimited_cell,
+                                 .line = delimited_line,
                                  .close = delimited_close};

@@ -52,12 +52,13 @@ bool records_refill(records *r, io_error *error) {
     if (rest->text != r->buffer) rest->text = memmove(r->buffer, rest->text, rest->length);
     if (rest->length == r->capacity && !grow(r, error)) return false;
 
-    /* A long row is searched again after each refill, so it must at least double each time. */
+    /* A long row is searched again after each refill, so it must at least double each time, unless
+     * a slow pipe leaves time to spare. */
     const size_t room = r->capacity - rest->length;
     char *to = r->buffer + rest->length;
     size_t got = 0;
     const bool read = rest->length >= SOURCE_PEEK_MAX
-                          ? source_read(r->input, to, room, &got, error)
+                          ? source_read_rows(r->input, to, room, 1, &got, error)
                           : source_read_some(r->input, to, room, &got, error);
     rest->length += got;
     r->next.is_last = got == 0;
@@ -120,6 +121,7 @@ bool records_look_ahead(records *r, size_t lines, io_error *error) {
             if (found == lines) break;
             if (is_at_limit(r)) return found >= 2 || fail_too_long(r, ahead.line, error);
         }
+        if (source_is_late(r->input)) break;
         if (!records_refill(r, error)) return false;
     }
     return true;

@@ -37,10 +37,15 @@ void records_close(records *r);
 /* Moves the window up to `r->next` and reads more text, ending the life of earlier records. */
 bool records_refill(records *r, io_error *error);
 
-/* Refills until the window is full and, within its limit, holds `lines` lines. */
+/* Refills until the window is full and, within its limit, holds `lines` lines; or until the source
+ * is late. */
 bool records_look_ahead(records *r, size_t lines, io_error *error);
 
 bool records_skip_lines(records *r, uint64_t count, io_error *error);
+
+static inline bool records_are_full(const records *r) {
+    return r->next.is_last || r->next.rest.length == r->capacity;
+}
 
 /* False when no whole record is left in the window. */
 bool cursor_next(cursor *c, dialect how, record *out);

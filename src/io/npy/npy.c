@@ -20,6 +20,7 @@ typedef struct npy_reader {
     char *buffer;      /* the rows of a batch, or all of an array in Fortran order */
     size_t batch_rows;
     size_t next_row;
+    span unserved; /* the part of `buffer` from that row on */
     void *features;
     double *weights;
     const char *first; /* the first value of the latest batch */
@@ -171,18 +172,40 @@ static bool convert_row(npy_reader *r, size_t row, io_error *error) {
     return true;
 }
 
+/* Makes from one to `*rows` rows ready in `unserved` or, with none wanted, checks the ending. */
+static bool fetch_rows(npy_reader *r, size_t *rows, io_error *error) {
+    const size_t done = r->next_row * r->row_step;
+    if (*rows == 0) return read_data(r, r->buffer, done, 0, error);
+    if (r->unserved.length == 0) {
+        r->unserved.text = r->buffer;
+        if (!source_read_rows(r->job->input, r->buffer, *rows * r->row_step, r->row_step,
+                              &r->unserved.length, error))
+            return false;
+    }
+    *rows = r->unserved.length / r->row_step;
+    return *rows > 0 || fail_size(r, done + r->unserved.length, error);
+}
+
+static void pass_rows(npy_reader *r, size_t rows) {
+    r->next_row += rows;
+    if (!r->header.by_column) r->unserved = span_after(r->unserved, rows * r->row_step);
+}
+
 static bool npy_read(void *reader, table_batch *batch, io_error *error) {
     npy_reader *r = reader;
     const npy_header *h = &r->header;
     const size_t left = (size_t)h->n - r->next_row;
-    const size_t rows = left < r->batch_rows ? left : r->batch_rows;
-    const size_t offset = r->next_row * r->row_step;
+    size_t ready = left < r->batch_rows ? left : r->batch_rows;
+    if (!h->by_column && !fetch_rows(r, &ready, error)) return false;
+    r->first = h->by_column ? r->whole + r->next_row * r->row_step : r->unserved.text;
 
-    if (!h->by_column && !read_data(r, r->buffer, offset, rows * r->row_step, error)) return false;
-    r->first = h->by_column ? r->whole + offset : r->buffer;
-    for (size_t i = 0; i < rows; i++)
-        if (!convert_row(r, i, error)) return false;
-    r->next_row += rows;
+    size_t rows = 0;
+    while (rows < ready && convert_row(r, rows, error)) rows++;
+    if (rows < ready && !format_defers_fault(r->job, rows)) {
+        pass_rows(r, rows + 1);
+        return io_blame_row(error);
+    }
+    pass_rows(r, rows);
     *batch = (table_batch){{r->features, rows, r->job->columns.feature_count, 0, r->type},
                            r->job->columns.has_weights ? r->weights : NULL,
                            NULL};
