@@ -1,6 +1,7 @@
 # The glcluster command.
 add_subdirectory(../output ../output)
 add_subdirectory(../report ../report)
+add_subdirectory(../experiments ../experiments)
 
 find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
@@ -12,6 +13,7 @@ add_executable(glcluster_command
     command.c
     console.c
     dataset.c
+    interrupt.c
     job.c
     json.c
     json_report.c
@@ -23,6 +25,7 @@ add_executable(glcluster_command
     numbers.c
     options.c
     plot.c
+    precision.c
     scores.c
     start_file.c
     suggest.c
@@ -36,8 +39,15 @@ add_executable(glcluster_command
     commands/help.c
     commands/kmeans.c
     commands/predict.c
-    commands/score.c)
+    commands/reproduce.c
+    commands/score.c
+    commands/stream.c
+    stream/checkpoint.c
+    stream/conveyor.c
+    stream/intake.c
+    stream/report.c)
 set_target_properties(glcluster_command PROPERTIES OUTPUT_NAME glcluster)
 target_include_directories(glcluster_command PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(glcluster_command PRIVATE glcluster_static glc_io glc_output glc_report
+                                                glc_experiments
                                                 ${JANSSON_LIBRARY} m)

@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include <ctype.h>
+#include <stdarg.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
@@ -37,10 +38,32 @@ int console_text_width(const char *text) {
 }
 
 static void say(const char *kind, const char *message) {
+    flockfile(stderr);
     console_clear_progress();
     fprintf(stderr, "glcluster: %s: ", kind);
     console_print_plain(stderr, message);
     fputc('\n', stderr);
+    funlockfile(stderr);
+}
+
+static void tell(void (*how)(const char *), const char *format, va_list arguments) {
+    char message[2048];
+    vsnprintf(message, sizeof message, format, arguments);
+    how(message);
+}
+
+void console_notef(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tell(console_note, format, arguments);
+    va_end(arguments);
+}
+
+void console_warningf(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tell(console_warning, format, arguments);
+    va_end(arguments);
 }
 
 void console_note(const char *message) {
@@ -80,14 +103,17 @@ void console_progress(const char *stage, double share, const char *detail) {
     }
     char line[2 * LINE_WIDTH];
     snprintf(line, sizeof line, "%-10s %s%s, %.0f s", stage, bar, detail, now);
+    flockfile(stderr);
     drawn_width = line_width();
     fprintf(stderr, "\r%-*.*s", drawn_width, drawn_width, line);
     fflush(stderr);
+    funlockfile(stderr);
 }
 
 void console_clear_progress(void) {
-    if (drawn_width == 0) return;
-    fprintf(stderr, "\r%*s\r", drawn_width, "");
+    flockfile(stderr);
+    if (drawn_width > 0) fprintf(stderr, "\r%*s\r", drawn_width, "");
     fflush(stderr);
     drawn_width = 0;
+    funlockfile(stderr);
 }

@@ -1,4 +1,5 @@
-/* Standard error: notes, warnings, errors and a progress bar, kept out of each other's way. */
+/* Standard error: notes, warnings, errors and a progress bar, kept out of each other's way.
+ * Messages may come from any thread. */
 #ifndef GLC_CLI_CONSOLE_H
 #define GLC_CLI_CONSOLE_H
 
@@ -12,6 +13,8 @@ void console_note(const char *message);
 void console_hear_note(void *user, const char *message); /* the same, as a callback */
 void console_warning(const char *message);
 void console_error(const char *message);
+void console_notef(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void console_warningf(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Draws the bar, if standard error is a terminal and the run has lasted long enough to need one.
  * `share` runs from 0 to 1, or is negative when the end is unknown. Cheap to call often. */

@@ -20,7 +20,7 @@ table_options dataset_options(const settings *s) {
 
 bool dataset_open(dataset *input, const char *path, table_options options, labeling classes,
                   io_error *error) {
-    *input = (dataset){.path = path, .classes = classes};
+    *input = (dataset){.path = path, .classes = classes, .is_stream = options.streaming};
     if (classes.is_file && strcmp(path, "-") == 0 && strcmp(classes.source, "-") == 0)
         return io_fail_usage(error, "FILE and its labels cannot both read standard input");
     options.truth = labeling_column(&classes);
@@ -112,18 +112,23 @@ static bool is_used_unchanged(const dataset *input, const settings *s) {
            !labeling_column(&input->classes) && !is_shifted(s) && (s->unit == 0 || s->unit == 1);
 }
 
-bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error) {
+bool dataset_data_options(dataset *input, const settings *s, glc_data_options *options,
+                          io_error *error) {
     if (s->shift && !read_shift(input, s, error)) return false;
-    glc_data_options options;
-    glc_data_options_init(&options, sizeof options);
-    options.scale = (glc_scale)s->scale;
-    options.missing = (glc_missing)s->missing;
-    options.names = input->has_header ? input->names : NULL;
-    options.numbers = input->numbers;
-    options.shift = input->shift;
-    options.unit = s->unit;
+    glc_data_options_init(options, sizeof *options);
+    options->scale = (glc_scale)s->scale;
+    options->missing = (glc_missing)s->missing;
+    options->names = input->has_header ? input->names : NULL;
+    options->numbers = input->numbers;
+    options->shift = input->shift;
+    options->unit = s->unit;
     input->scaled = s->scale != GLC_SCALE_NONE;
+    return true;
+}
 
+bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error) {
+    glc_data_options options;
+    if (!dataset_data_options(input, s, &options, error)) return false;
     glc_matrix whole;
     advice seen = {0};
     const bool mapped = is_used_unchanged(input, s) && table_mapped(input->source, &whole);

@@ -12,7 +12,7 @@ typedef struct dataset {
     size_t d;
     const char *const *names; /* of the columns used; their numbers when there is no header */
     const uint32_t *numbers;  /* their places in the file, from 1 */
-    bool has_header, scaled;
+    bool has_header, scaled, is_stream;
     bool *used;       /* for each of the file's columns, whether it is one of them */
     double *shift;    /* from --shift, or NULL */
     labeling classes; /* the labels that came with the rows, as by --truth */
@@ -31,6 +31,10 @@ bool dataset_open(dataset *input, const char *path, table_options options, label
 
 /* The next batch. The one without rows, which ends the table, completes `input->classes`. */
 bool dataset_read(dataset *input, table_batch *batch, io_error *error);
+
+/* How the settings ask the library to take the rows. `options` points into `input`. */
+bool dataset_data_options(dataset *input, const settings *s, glc_data_options *options,
+                          io_error *error);
 
 /* Reads all the rows into `input->data`, never holding them twice, and warns of odd columns. */
 bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error);

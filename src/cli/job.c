@@ -6,6 +6,7 @@
 #include "cli/library.h"
 #include "cli/model_file.h"
 #include "cli/plot.h"
+#include "cli/precision.h"
 #include "cli/summary.h"
 #include "output/array.h"
 
@@ -26,7 +27,7 @@ bool job_open(job *j, const settings *s, output_set *outputs, io_error *error) {
     const labeling truth = labeling_from(s->truth, false);
     if (!plan_outputs(j, &truth, error)) return false;
     table_options options = dataset_options(s);
-    options.rewindable = j->annotated != NULL;
+    options.rewindable = j->annotated != NULL || s->given[OPTION_PROFILE];
     const double start = console_clock();
     const bool opened = dataset_open(&j->input, s->operands[0], options, truth, error);
     j->read_seconds = console_clock() - start;
@@ -96,6 +97,9 @@ static bool write_files(const job *j, io_error *error) {
 }
 
 bool job_report(job *j, io_error *error) {
+    if (j->settings->given[OPTION_PROFILE] &&
+        !precision_count_changes(&j->input, j->result, j->settings, &j->labels_changed, error))
+        return false;
     console_clear_progress();
     if (!write_files(j, error)) return false;
     console_clear_progress();

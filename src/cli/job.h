@@ -15,8 +15,9 @@ typedef struct job {
     output *labels, *centers, *model, *annotated, *plot; /* NULL when not asked for */
     dataset input;
     glc_context *ctx;
-    glc_result *result; /* in a sweep, of the best k */
-    scores scores;      /* of the result */
+    glc_result *result;      /* in a sweep, of the best k */
+    scores scores;           /* of the result */
+    uint64_t labels_changed; /* by the precision of --profile, where that is given */
     sweep sweep;
     double read_seconds, setup_seconds, fit_seconds, score_seconds;
 } job;

@@ -1,5 +1,6 @@
 #include "cli/json.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -22,6 +23,16 @@ json_t *json_appended(json_t *list, json_t *item) {
 
 json_t *json_of_real(double value) {
     return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *json_of_reals(const double *values, size_t n) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < n; i++) list = json_appended(list, json_of_real(values[i]));
+    return list;
+}
+
+json_t *json_of_hash(uint64_t hash) {
+    return json_sprintf("%016" PRIx64, hash);
 }
 
 json_t *json_of_count(uint64_t count) {
@@ -60,9 +71,9 @@ json_t *json_merged(json_t *object, json_t *more) {
 
 bool json_check_stdout(const settings *s, const output_set *outputs, io_error *error) {
     const char *rival = output_set_stdout_user(outputs);
-    return !s->json || !rival ||
-           io_fail_usage(error, "--json and %s would both write standard output; give %s a file",
-                         rival, rival);
+    return !(s->json || s->every) || !rival ||
+           io_fail_usage(error, "%s and %s would both write standard output; give %s a file",
+                         s->json ? "--json" : "--every", rival, rival);
 }
 
 bool json_print(json_t *value, io_error *error) {

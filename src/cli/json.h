@@ -15,6 +15,8 @@ json_t *json_appended(json_t *list, json_t *item);
 
 /* Null unless `value` is finite. */
 json_t *json_of_real(double value);
+json_t *json_of_reals(const double *values, size_t n);
+json_t *json_of_hash(uint64_t hash);
 json_t *json_of_count(uint64_t count);
 json_t *json_of_counts(const uint64_t *counts, size_t n);
 
@@ -31,7 +33,7 @@ json_t *json_of_list(const json_member *members); /* up to a NULL key */
 /* Adds the members of `more` to `object`, taking both; returns the object. */
 json_t *json_merged(json_t *object, json_t *more);
 
-/* Fails if --json and a planned output would both write standard output. */
+/* Fails if --json or --every, and a planned output would both write standard output. */
 bool json_check_stdout(const settings *s, const output_set *outputs, io_error *error);
 
 /* Prints `value` as one line of standard output, and releases it. */

@@ -2,8 +2,6 @@
 
 #include "cli/console.h"
 
-#include <inttypes.h>
-
 json_t *json_of_input(const dataset *input) {
     json_t *columns = json_array();
     for (size_t j = 0; j < input->d; j++)
@@ -34,8 +32,11 @@ json_t *json_of_scores(const scores *s) {
     return JSON_OBJECT_OF({"scores", json_of_members(members, count)});
 }
 
-static json_t *json_of_hash(uint64_t hash) {
-    return json_sprintf("%016" PRIx64, hash);
+static json_t *json_of_profile(const job *j) {
+    if (!j->settings->given[OPTION_PROFILE]) return json_object();
+    return JSON_OBJECT_OF(
+        {"profile", json_string(option_word(OPTION_PROFILE, j->settings->profile))},
+        {"labels_changed", json_of_count(j->labels_changed)});
 }
 
 static json_t *json_of_sweep(const sweep *w) {
@@ -90,6 +91,7 @@ json_t *json_of_job(const job *j) {
     };
     json_t *report = json_of_input(&j->input);
     report = json_merged(report, json_of_members(fit, sizeof fit / sizeof *fit));
+    report = json_merged(report, json_of_profile(j));
     report = json_merged(report, json_of_scores(&j->scores));
     return json_merged(report, json_of_sweep(&j->sweep));
 }

@@ -27,6 +27,7 @@ bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_er
     if (s->given[OPTION_DEVICE]) options.device = (int32_t)s->device;
     options.threads = (uint32_t)s->threads;
     options.memory = s->memory;
+    options.profile = (glc_profile)s->profile;
     options.log = on_log;
     options.progress = on_progress;
     const glc_status status = glc_context_create(&options, ctx);

@@ -1,6 +1,7 @@
 /* Finds the command, runs it, commits its outputs and chooses the exit status. */
 #include "cli/arguments.h"
 #include "cli/console.h"
+#include "cli/interrupt.h"
 #include "cli/usage.h"
 
 #include <fcntl.h>
@@ -63,5 +64,7 @@ int main(int argc, char **argv) {
     }
     ok = ok && output_set_commit(&outputs, &error);
     output_set_destroy(&outputs);
-    return ok ? EXIT_OK : fail(cmd, &error);
+    const int status = ok ? EXIT_OK : fail(cmd, &error);
+    interrupt_pass_on();
+    return status;
 }

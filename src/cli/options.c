@@ -14,6 +14,12 @@ static const choice engines[] = {{"raster", GLC_ENGINE_RASTER},
                                  {"fastest", GLC_ENGINE_FASTEST},
                                  {0}};
 static const choice platforms[] = {{"egl", GLC_PLATFORM_EGL}, {"glfw", GLC_PLATFORM_GLFW}, {0}};
+static const choice profiles[] = {{"modern", GLC_PROFILE_MODERN}, {"2007", GLC_PROFILE_2007}, {0}};
+static const choice methods[] = {
+    {"stream", GLC_METHOD_STREAM}, {"clustream", GLC_METHOD_CLUSTREAM},
+    {"window", GLC_METHOD_WINDOW}, {"local-search", GLC_METHOD_LOCAL_SEARCH},
+    {"birch", GLC_METHOD_BIRCH},   {0}};
+static const choice bad_row_rules[] = {{"stop", BAD_ROWS_STOP}, {"skip", BAD_ROWS_SKIP}, {0}};
 static const choice starts[] = {
     {"kmeans++", GLC_INIT_KMEANSPP}, {"random", GLC_INIT_RANDOM}, {"first", GLC_INIT_FIRST}, {0}};
 static const choice empty_rules[] = {
@@ -80,6 +86,10 @@ const option option_table[OPTION_COUNT] = {
         .preset = "0", .help = "Threads on the processor; 0 is one for each core."},
     [OPTION_MEMORY] = {"--memory", "SIZE", TAKES(VALUE_BYTES, memory),
         .help = "Hold at most this much on the GPU, as in 512M or 1.5G."},
+    [OPTION_PROFILE] = {"--profile", TAKES(VALUE_CHOICE, profile), .choices = profiles,
+        .preset = "modern",
+        .help = "2007 runs the raster or cpu engine as that year's hardware did. On raster its "
+                "24-bit depth may change labels, and kmeans counts them."},
     [OPTION_SEED] = {"--seed", "N", TAKES(VALUE_INTEGER, seed), .max = UINT64_MAX, .preset = "0",
         .help = "Fixes every random choice, the same way on every machine."},
 
@@ -91,7 +101,9 @@ const option option_table[OPTION_COUNT] = {
         .help = "Start from rows spread well apart, random rows, the first k distinct rows, or "
                 "the rows of FILE, which then gives k too."},
     [OPTION_RESTARTS] = {"--restarts", "N", TAKES(VALUE_INTEGER, restarts), .min = 1,
-        .max = UINT32_MAX, .preset = "1", .help = "Fit from N random starts and keep the best."},
+        .max = UINT32_MAX, .preset = "1",
+        .help = "Fit from N random starts and keep the best. A stream's final fit is cheap, so "
+                "there the default is 10."},
     [OPTION_MAX_ITER] = {"--max-iter", "N", TAKES(VALUE_INTEGER, max_iter), .min = 1,
         .max = UINT32_MAX, .preset = "300", .help = "Stop after N iterations."},
     [OPTION_TOL] = {"--tol", "X", TAKES(VALUE_REAL, tol), .preset = "1e-4",
@@ -100,6 +112,38 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_EMPTY] = {"--empty", TAKES(VALUE_CHOICE, empty), .choices = empty_rules,
         .preset = "relocate",
         .help = "Move a cluster that loses all its rows to the farthest row, or leave it."},
+
+    [OPTION_METHOD] = {"--method", TAKES(VALUE_CHOICE, method), .choices = methods,
+        .preset = "stream",
+        .help = "What is kept of the past: weighted centers from k-means, micro-clusters, the "
+                "latest rows, weighted centers from facility location, or a tree of subclusters."},
+    [OPTION_BLOCK] = {"--block", "N", TAKES(VALUE_INTEGER, block), .min = 1, .max = 1 << 30,
+        .help = "Work on N rows at a time; without it, the method chooses. 1 makes clustream go "
+                "point by point. A window is fitted again every N rows."},
+    [OPTION_BETA] = {"--beta", "N", TAKES(VALUE_INTEGER, beta), .min = 1, .max = GLC_MAX_CLUSTERS,
+        .preset = "10", .help = "For clustream: keep N micro-clusters for each cluster."},
+    [OPTION_HORIZON] = {"--horizon", "N", TAKES(VALUE_INTEGER, horizon), .min = 1, .max = INT64_MAX,
+        .help = "For clustream: cluster about the latest N rows, and let micro-clusters go that "
+                "have been idle for so long."},
+    [OPTION_WINDOW] = {"--window", "N", TAKES(VALUE_INTEGER, window), .min = 1, .max = 1 << 30,
+        .preset = "10000", .help = "For window: cluster the latest N rows."},
+    [OPTION_THRESHOLD] = {"--threshold", "X", TAKES(VALUE_REAL, threshold), .preset = "0",
+        .help = "For birch: a subcluster's greatest radius, after any scaling; 0 is the least that "
+                "keeps the tree within bounds."},
+    [OPTION_EVERY] = {"--every", "N", TAKES(VALUE_INTEGER, every), .min = 1, .max = INT64_MAX,
+        .help = "Print the clusters as a line of JSON after every N rows, and at the end."},
+    [OPTION_SUMMARIES] = {"--summaries", "OUT", TAKES(VALUE_PATH, summaries),
+        .help = "Write what the clusters are made of, such as micro-clusters, to a .csv or .npy "
+                "file: each one's center, rows and radius."},
+    [OPTION_CHECKPOINT] = {"--checkpoint", "FILE", TAKES(VALUE_PATH, checkpoint),
+        .help = "Save the whole state here, about once a second and whenever the run ends."},
+    [OPTION_RESUME] = {"--resume", TAKES(VALUE_NONE, resume),
+        .help = "Go on from the checkpoint with the same input, passing over the rows it holds."},
+    [OPTION_CONTINUE] = {"--continue", TAKES(VALUE_NONE, continues),
+        .help = "Go on from the checkpoint with an input that has only new rows."},
+    [OPTION_BAD_ROWS] = {"--bad-rows", TAKES(VALUE_CHOICE, bad_rows), .choices = bad_row_rules,
+        .preset = "stop",
+        .help = "At a row that cannot be used, save and stop, or count it and go on."},
 
     [OPTION_TRUTH] = {"--truth", "COLUMN|FILE", TAKES(VALUE_PATH, truth),
         .help = "Score the clusters against known classes: a column, which is then not clustered, "
@@ -120,6 +164,25 @@ const option option_table[OPTION_COUNT] = {
         .help = "The standard deviation of each cloud."},
     [OPTION_SHAPE] = {"--shape", TAKES(VALUE_CHOICE, shape), .choices = shapes,
         .help = "A benchmark's -n, -d and -k, each of which you may still give."},
+    [OPTION_DRIFT] = {"--drift", "N", TAKES(VALUE_INTEGER, drift), .min = 1, .max = INT64_MAX,
+        .help = "Draw new means every N rows. Cao and Zhou's stream has 10000."},
+    [OPTION_ENDLESS] = {"--endless", TAKES(VALUE_NONE, endless),
+        .help = "Write rows to a pipe for as long as it is read."},
+    [OPTION_NPY] = {"--npy", TAKES(VALUE_NONE, npy),
+        .help = "Write the rows as .npy to standard output too, which is far quicker than text."},
+
+    [OPTION_DATA] = {"--data", "FILE", TAKES(VALUE_PATH, data),
+        .help = "The paper's real data. Without it, the figures that need it are marked as not "
+                "run."},
+    [OPTION_FIGURE] = {"--figure", "N", TAKES(VALUE_INTEGER, figure), .max = UINT16_MAX,
+        .help = "Only this figure, by the paper's number."},
+    [OPTION_QUICK] = {"--quick", TAKES(VALUE_NONE, quick),
+        .help = "Use small data, which even a software renderer gets through."},
+    [OPTION_REPORT] = {"--report", "OUT", TAKES(VALUE_PATH, report),
+        .help = "Write the page to this .html file, and the .csv beside it. Without it, they are "
+                "named after the paper."},
+    [OPTION_MARKDOWN] = {"--markdown", TAKES(VALUE_NONE, markdown),
+        .help = "Print the table of claims as Markdown."},
 
     [OPTION_OUTPUT] = {"-o", "OUT", TAKES(VALUE_PATH, output), .alias = "--output", .preset = "-",
         .help = "Write the rows to a .csv or .npy file; - is standard output."},
@@ -155,7 +218,7 @@ const option_group text_options = {
 
 const option_group running_options = {
     "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
-                                   OPTION_MEMORY, OPTION_SEED, OPTION_END}};
+                                   OPTION_MEMORY, OPTION_PROFILE, OPTION_SEED, OPTION_END}};
 
 const option_group score_options = {"Scores",
                                     (const option_id[]){OPTION_TRUTH, OPTION_SAMPLE, OPTION_END}};

@@ -28,6 +28,7 @@ typedef enum option_id {
     OPTION_CONTEXT,
     OPTION_THREADS,
     OPTION_MEMORY,
+    OPTION_PROFILE,
     OPTION_SEED,
     OPTION_K,
     OPTION_INIT,
@@ -35,6 +36,18 @@ typedef enum option_id {
     OPTION_MAX_ITER,
     OPTION_TOL,
     OPTION_EMPTY,
+    OPTION_METHOD,
+    OPTION_BLOCK,
+    OPTION_BETA,
+    OPTION_HORIZON,
+    OPTION_WINDOW,
+    OPTION_THRESHOLD,
+    OPTION_EVERY,
+    OPTION_SUMMARIES,
+    OPTION_CHECKPOINT,
+    OPTION_RESUME,
+    OPTION_CONTINUE,
+    OPTION_BAD_ROWS,
     OPTION_TRUTH,
     OPTION_SAMPLE,
     OPTION_N,
@@ -42,6 +55,14 @@ typedef enum option_id {
     OPTION_DISTRIBUTION,
     OPTION_SIGMA,
     OPTION_SHAPE,
+    OPTION_DRIFT,
+    OPTION_ENDLESS,
+    OPTION_NPY,
+    OPTION_DATA,
+    OPTION_FIGURE,
+    OPTION_QUICK,
+    OPTION_REPORT,
+    OPTION_MARKDOWN,
     OPTION_OUTPUT,
     OPTION_LABELS,
     OPTION_CENTERS,
@@ -62,6 +83,8 @@ typedef enum benchmark_shape {
     SHAPE_WIDE,
     SHAPE_INDEX
 } benchmark_shape;
+
+typedef enum bad_row_rule { BAD_ROWS_STOP = 0, BAD_ROWS_SKIP } bad_row_rule;
 
 /* "3", or "2:12". */
 typedef struct integer_range {
@@ -84,6 +107,7 @@ typedef struct settings {
 
     int engine;   /* glc_engine */
     int platform; /* glc_platform */
+    int profile;  /* glc_profile */
     uint64_t device, threads, memory, seed;
 
     integer_range k;
@@ -92,6 +116,13 @@ typedef struct settings {
     double tol;
     int empty; /* glc_empty */
 
+    int method; /* glc_stream_method */
+    uint64_t block, beta, horizon, window, every;
+    double threshold;
+    const char *summaries, *checkpoint;
+    bool resume, continues;
+    int bad_rows; /* bad_row_rule */
+
     const char *truth;
     uint64_t sample;
 
@@ -99,6 +130,12 @@ typedef struct settings {
     int distribution; /* glc_distribution */
     double sigma;
     int shape; /* benchmark_shape */
+    uint64_t drift;
+    bool endless, npy;
+
+    const char *data, *report;
+    uint64_t figure;
+    bool quick, markdown;
 
     const char *output, *labels, *centers, *annotate, *model, *plot;
     bool json, quiet, help;

@@ -18,6 +18,10 @@ enum {
 static void print_fit(FILE *to, const job *j) {
     const glc_result *r = j->result;
     fprintf(to, "Engine    %s on %s\n", r->engine, r->renderer);
+    if (j->settings->given[OPTION_PROFILE])
+        fprintf(to, "Profile   %s, whose precision changes %s of %s\n",
+                option_word(OPTION_PROFILE, j->settings->profile), grouped(j->labels_changed).text,
+                counted(r->n - r->dropped, "label").text);
     fprintf(to, "Result    %s, inertia %.10g, %s after %s\n", counted(r->k, "cluster").text,
             r->inertia, r->converged ? "converged" : "stopped by --max-iter",
             counted(r->iterations, "iteration").text);
@@ -34,12 +38,11 @@ static phrase coordinate(double value) {
 }
 
 /* Fills `widths` and returns the number of columns of centers to show: all, or none. */
-static size_t measure_centers(const job *j, int *widths) {
-    const glc_result *r = j->result;
+static size_t measure_centers(const glc_result *r, const char *const *names, int *widths) {
     if (r->d > TABLE_COLUMNS) return 0;
     int total = (int)strlen("Cluster") + 1 + SIZE_WIDTH;
     for (size_t c = 0; c < r->d; c++) {
-        widths[c] = console_text_width(j->input.names[c]);
+        widths[c] = console_text_width(names[c]);
         for (size_t i = 0; i < r->k; i++) {
             const int width = console_text_width(coordinate(r->centers[i * r->d + c]).text);
             if (width > widths[c]) widths[c] = width;
@@ -49,14 +52,18 @@ static size_t measure_centers(const job *j, int *widths) {
     return total <= TABLE_WIDTH ? r->d : 0;
 }
 
-static void print_clusters(FILE *to, const job *j) {
-    const glc_result *r = j->result;
+void summary_print_clusters(FILE *to, const glc_result *r, const char *const *names,
+                            bool are_saved) {
+    if (r->k > TABLE_ROWS) {
+        summary_print_sizes(to, r->sizes, r->k);
+        return;
+    }
     int widths[TABLE_COLUMNS];
-    const size_t shown = measure_centers(j, widths);
+    const size_t shown = measure_centers(r, names, widths);
     fprintf(to, "\nCluster %*s", SIZE_WIDTH, "Rows");
     for (size_t c = 0; c < shown; c++) {
-        fprintf(to, "  %*s", widths[c] - console_text_width(j->input.names[c]), "");
-        console_print_plain(to, j->input.names[c]);
+        fprintf(to, "  %*s", widths[c] - console_text_width(names[c]), "");
+        console_print_plain(to, names[c]);
     }
     for (size_t i = 0; i < r->k; i++) {
         fprintf(to, "\n%7zu %*s", i, SIZE_WIDTH, grouped(r->sizes[i]).text);
@@ -64,7 +71,7 @@ static void print_clusters(FILE *to, const job *j) {
             fprintf(to, "  %*s", widths[c], coordinate(r->centers[i * r->d + c]).text);
     }
     fputc('\n', to);
-    if (!shown && !j->centers)
+    if (!shown && !are_saved)
         fputs("The centers are too wide to show; --centers saves them.\n", to);
 }
 
@@ -87,9 +94,6 @@ void summary_print(FILE *to, const job *j) {
         fputc('\n', to);
     }
     print_fit(to, j);
-    if (j->result->k <= TABLE_ROWS)
-        print_clusters(to, j);
-    else
-        summary_print_sizes(to, j->result->sizes, j->result->k);
+    summary_print_clusters(to, j->result, j->input.names, j->centers != NULL);
     if (!j->sweep.count) summary_print_scores(to, &j->scores);
 }

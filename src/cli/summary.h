@@ -8,6 +8,10 @@
 
 void summary_print(FILE *to, const job *j);
 
+/* A table of the clusters or, where they are many, one line. `are_saved`: --centers was given. */
+void summary_print_clusters(FILE *to, const glc_result *r, const char *const *names,
+                            bool are_saved);
+
 /* One line on the rows in each of `k` clusters. */
 void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k);
 

@@ -67,8 +67,8 @@ void summary_print_input(FILE *to, const dataset *input, const settings *s) {
     fputc('\n', to);
     print_columns(to, input);
     if (input->dropped)
-        fprintf(to, "Dropped   %s with a missing value, labelled -1\n",
-                counted(input->dropped, "row").text);
+        fprintf(to, "Dropped   %s with a missing value%s\n", counted(input->dropped, "row").text,
+                input->is_stream ? (s->table.weights ? " or no weight" : "") : ", labelled -1");
     else
         fprintf(to, "Dropped   no rows%s\n",
                 s->missing == GLC_MISSING_MEAN ? "; a missing value is its column's mean" : "");

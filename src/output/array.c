@@ -3,10 +3,9 @@
 #include "output/csv_writer.h"
 #include "output/extension.h"
 #include "output/npy_writer.h"
-#include "output/path.h"
 
 static bool is_npy(const array *a) {
-    return path_has_extension(output_path(a->out), ".npy");
+    return output_has_extension(a->out, ".npy");
 }
 
 bool array_plan(output_set *set, const char *option, const char *path, output **out,

@@ -23,6 +23,7 @@ struct output {
     output *next;
     const char *option;
     const char *path;
+    const char *extension; /* overrides the path's; may be NULL */
     output_kind kind;
     bool existed;
     struct stat status;    /* of what existed */
@@ -128,6 +129,15 @@ const char *output_path(const output *out) {
     return out->path;
 }
 
+bool output_has_extension(const output *out, const char *extension) {
+    return out->extension ? strcmp(out->extension, extension) == 0
+                          : path_has_extension(out->path, extension);
+}
+
+void output_treat_as(output *out, const char *extension) {
+    out->extension = extension;
+}
+
 /* Only root may keep another user's ownership, and some file systems have no permissions. */
 static void inherit_permissions(const output *out) {
     mode_t mode = out->status.st_mode & 0777;
@@ -180,6 +190,13 @@ bool output_close(output *out, io_error *error) {
 bool output_write_whole(output *out, const void *bytes, size_t size, io_error *error) {
     return output_open(out, error) && output_write(out, bytes, size, error) &&
            output_close(out, error);
+}
+
+bool output_commit(output *out, io_error *error) {
+    const bool renamed = temporary_rename(out->draft, out->target) || fail_to_write(out, error);
+    temporary_destroy(out->draft);
+    out->draft = NULL;
+    return renamed;
 }
 
 /* Puts back what the outputs before `failed` replaced. */

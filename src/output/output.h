@@ -30,6 +30,10 @@ const char *output_set_stdout_user(const output_set *set);
 
 const char *output_path(const output *out);
 
+/* What the output's name ends in, such as ".npy", unless output_treat_as() has said otherwise. */
+bool output_has_extension(const output *out, const char *extension);
+void output_treat_as(output *out, const char *extension);
+
 bool output_open(output *out, io_error *error);
 bool output_write(output *out, const void *bytes, size_t size, io_error *error);
 
@@ -42,6 +46,9 @@ bool output_close(output *out, io_error *error);
 
 /* Opens, writes and closes. */
 bool output_write_whole(output *out, const void *bytes, size_t size, io_error *error);
+
+/* Gives one closed file its name now, apart from its set. It can then be written again. */
+bool output_commit(output *out, io_error *error);
 
 /* Flushes standard output, failing if anything printed there was lost, and then gives the closed
  * files their names. */

@@ -3,10 +3,15 @@
 #include "cli/library.h"
 #include "cli/numbers.h"
 #include "output/array.h"
+#include "output/path.h"
 
 #include <glcluster/generate.h>
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { PIECE_VALUES = 1 << 20 };
 
@@ -31,13 +36,16 @@ typedef struct generator {
 static void configure(generator *g, const settings *s) {
     glc_generate_options *options = &g->options;
     glc_generate_options_init(options, sizeof *options);
-    const uint64_t n = s->shape && !s->given[OPTION_N] ? shapes[s->shape].n : s->n;
+    uint64_t n = s->shape && !s->given[OPTION_N] ? shapes[s->shape].n : s->n;
     options->d = (size_t)(s->shape && !s->given[OPTION_D] ? shapes[s->shape].d : s->d);
     if (s->shape || s->given[OPTION_K])
         options->k = (uint32_t)(s->given[OPTION_K] ? s->k.first : shapes[s->shape].k);
     options->distribution = (glc_distribution)s->distribution;
     options->sigma = s->sigma;
     options->seed = s->seed;
+    options->drift = s->drift;
+    /* .npy must promise a count, so it promises the most that an array can have. */
+    if (s->endless) n = PTRDIFF_MAX / sizeof(float) / options->d;
     g->rows = (array){NULL, ARRAY_FLOAT32, n, options->d, NULL, (unsigned)s->threads};
     g->labels = (array){NULL, ARRAY_INT32, n, 0, NULL, (unsigned)s->threads};
     g->piece_rows = PIECE_VALUES / options->d;
@@ -77,20 +85,41 @@ static void print_summary(const generator *g) {
         printf("%s, sigma %g\n", counted(g->options.k, "Gaussian cluster").text, g->options.sigma);
 }
 
-static bool run(const settings *s, output_set *outputs, io_error *error) {
+static bool check_options(const settings *s, io_error *error) {
     if (s->k.is_range) return io_fail_usage(error, "generate takes one -k, not a range");
+    if (s->drift && s->distribution == GLC_DISTRIBUTION_UNIFORM)
+        return io_fail_usage(error, "--drift moves the means of a mixture, and noise has none");
+    if (s->npy && path_has_extension(s->output, ".csv"))
+        return io_fail_usage(error, "--npy contradicts the name of -o %s", s->output);
+    if (s->endless && (s->given[OPTION_N] || s->labels))
+        return io_fail_usage(error, "--endless cannot go with %s", s->labels ? "--labels" : "-n");
+    struct stat status;
+    const bool to_stdout = strcmp(s->output, "-") == 0;
+    const bool exists = (to_stdout ? fstat(STDOUT_FILENO, &status) : stat(s->output, &status)) == 0;
+    return !s->endless || (exists && !S_ISREG(status.st_mode)) ||
+           io_fail_usage(error, "--endless would fill the disk; send it into a pipe, or give -n");
+}
+
+static bool write_all(generator *g, const settings *s, io_error *error) {
+    /* The reader's leaving is the only way for an endless run to end. */
+    return write_pieces(g, error) || (s->endless && errno == EPIPE);
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    if (!check_options(s, error)) return false;
     generator g = {0};
     configure(&g, s);
     if (!array_plan(outputs, "-o", s->output, &g.rows.out, error) ||
         !array_plan(outputs, "--labels", s->labels, &g.labels.out, error))
         return false;
+    if (s->npy) output_treat_as(g.rows.out, ".npy");
     /* On standard output the rows show the progress, or the command that reads them does. */
-    const bool to_files = !output_set_stdout_user(outputs);
+    const bool to_files = !output_set_stdout_user(outputs) && !s->endless;
     g.shows_progress = to_files;
     g.row_piece = malloc(PIECE_VALUES * sizeof *g.row_piece);
     g.label_piece = malloc(g.piece_rows * sizeof *g.label_piece);
     const bool ok = ((g.row_piece && g.label_piece) || io_fail(error, "out of memory")) &&
-                    library_open(s, GLC_ENGINE_CPU, &g.ctx, error) && write_pieces(&g, error);
+                    library_open(s, GLC_ENGINE_CPU, &g.ctx, error) && write_all(&g, s, error);
     if (ok && to_files && !s->quiet) print_summary(&g);
     glc_context_destroy(g.ctx);
     free(g.row_piece);
@@ -104,15 +133,18 @@ static const example examples[] = {
     {"A benchmark's shape, filled with noise",
      "glcluster generate --shape kdd --distribution uniform -o noise.npy"},
     {"Straight into a fit", "glcluster generate -n 10000 -d 8 -k 5 | glcluster kmeans - -k 5"},
+    {"Clusters that move, quickly into a stream; --endless for -n never stops",
+     "glcluster generate -n 50000 --drift 10000 --npy | glcluster stream - -k 8"},
     {0}};
 
 static const option_group data_options = {
-    "Data", (const option_id[]){OPTION_N, OPTION_D, OPTION_K, OPTION_DISTRIBUTION, OPTION_SIGMA,
-                                OPTION_SHAPE, OPTION_SEED, OPTION_END}};
+    "Data",
+    (const option_id[]){OPTION_N, OPTION_D, OPTION_K, OPTION_DISTRIBUTION, OPTION_SIGMA,
+                        OPTION_SHAPE, OPTION_DRIFT, OPTION_ENDLESS, OPTION_SEED, OPTION_END}};
 
 static const option_group output_options = {
-    "Output",
-    (const option_id[]){OPTION_OUTPUT, OPTION_LABELS, OPTION_THREADS, OPTION_QUIET, OPTION_END}};
+    "Output", (const option_id[]){OPTION_OUTPUT, OPTION_NPY, OPTION_LABELS, OPTION_THREADS,
+                                  OPTION_QUIET, OPTION_END}};
 
 const command generate_command = {
     .name = "generate",

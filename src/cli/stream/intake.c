@@ -1,0 +1,150 @@
+#include "cli/stream/intake.h"
+
+#include "cli/console.h"
+#include "cli/interrupt.h"
+#include "cli/library.h"
+#include "cli/numbers.h"
+#include "cli/stream/checkpoint.h"
+#include "cli/stream/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { SLICE_ROWS = 512 }; /* between looks at the clock */
+
+/* Rows that have left a pipe would be lost, so an interrupt waits this many seconds for them. */
+static const double grace = 1;
+
+typedef struct intake {
+    stream_run *run;
+    const parcel *parcel;
+    size_t next;     /* its first row that is yet to be taken */
+    size_t bad_seen; /* of the reader's bad rows in it */
+    double deadline; /* after an interrupt; else 0 */
+} intake;
+
+static void advance(intake *in, size_t rows) {
+    if (rows == 0) return;
+    in->next += rows;
+    in->run->taken.rows += rows;
+    in->run->taken.fingerprint = in->parcel->tags[in->next - 1].fingerprint;
+}
+
+/* Only the first few faults are told, and only theirs need be true. */
+static bool meet_bad_row(intake *in, const io_error *fault, io_error *error) {
+    stream_run *r = in->run;
+    if (r->settings->bad_rows == BAD_ROWS_STOP) {
+        *error = *fault;
+        return io_blame_row(error);
+    }
+    if (r->bad_rows_met < NAMED_BAD_ROWS)
+        console_warningf("skipped %s", fault->message);
+    else if (r->bad_rows_met == NAMED_BAD_ROWS)
+        console_warning("further bad rows are skipped and counted, but not named");
+    r->bad_rows_met += r->bad_rows_met <= NAMED_BAD_ROWS;
+    glc_stream_skip(r->stream, 1);
+    advance(in, 1);
+    return true;
+}
+
+/* The library's message begins with the row's place in the stream, and people need that in the
+ * file. */
+static io_error locate_refusal(const intake *in) {
+    const stream_run *r = in->run;
+    const uint64_t line = in->parcel->tags[in->next].line;
+    const char *message = glc_error_message(r->ctx);
+    io_error fault;
+    io_fail(&fault, "%s, %s %" PRIu64 "%s", input_name(r->input.path), line ? "line" : "row",
+            line ? line : r->taken.rows + 1, message + strcspn(message, ",:"));
+    return fault;
+}
+
+/* Ends before a bad row, and at the next line of --every. */
+static size_t slice_length(const intake *in) {
+    const uint64_t every = in->run->settings->every;
+    const uint64_t until_line = every ? every - in->run->info->rows % every : SLICE_ROWS;
+    const parcel *p = in->parcel;
+    size_t n = 0;
+    while (n < SLICE_ROWS && n < until_line && in->next + n < p->rows.n &&
+           !p->tags[in->next + n].is_bad)
+        n++;
+    return n;
+}
+
+static bool take_slice(intake *in, io_error *error) {
+    stream_run *r = in->run;
+    const parcel *p = in->parcel;
+    const size_t n = slice_length(in);
+    if (n == 0) {
+        const size_t index = in->bad_seen++;
+        return meet_bad_row(in, &p->faults[index < NAMED_BAD_ROWS ? index : 0], error);
+    }
+    const glc_matrix rows = parcel_rows(p, in->next, n);
+    const uint64_t before = r->info->rows;
+    const double start = console_clock();
+    const glc_status status =
+        glc_stream_feed(r->stream, &rows, p->weights ? p->weights + in->next : NULL);
+    r->fit_seconds += console_clock() - start;
+    advance(in, (size_t)(r->info->rows - before));
+    if (status != GLC_ERR_DATA) return library_check(r->ctx, status, r->input.path, error);
+    const io_error fault = locate_refusal(in);
+    return meet_bad_row(in, &fault, error);
+}
+
+static bool is_out_of_time(intake *in) {
+    if (!interrupt_is_pending()) return false;
+    if (!in->run->was_interrupted)
+        in->deadline = console_clock() + (input_can_reopen(in->run->input.path) ? 0 : grace);
+    in->run->was_interrupted = true;
+    return console_clock() >= in->deadline;
+}
+
+static bool take_parcel(intake *in, io_error *error) {
+    stream_run *r = in->run;
+    const uint64_t every = r->settings->every;
+    in->next = in->bad_seen = 0;
+    do {
+        if (!checkpoint_save_if_due(r, error)) return false;
+        console_progress("streaming", -1, counted(r->info->rows, "row").text);
+        if (in->next == in->parcel->rows.n) break;
+        if (!take_slice(in, error)) return false;
+        if (every && r->info->rows % every == 0 && !report_line(r, error)) return false;
+    } while (!is_out_of_time(in));
+    return true;
+}
+
+static bool take_all(stream_run *r, conveyor *rows, io_error *error) {
+    intake in = {.run = r};
+    do {
+        const double start = console_clock();
+        in.parcel = conveyor_take(rows);
+        r->read_seconds += console_clock() - start;
+        if (!take_parcel(&in, error)) return false;
+    } while (!is_out_of_time(&in) && !in.parcel->is_last);
+    if (r->was_interrupted || !in.parcel->has_failed) return true;
+    *error = in.parcel->failure;
+    return false;
+}
+
+static void advise_on_bad_row(const stream_run *r, io_error *error) {
+    const io_error cause = *error;
+    if (r->checkpoint && r->saved_rows > 0)
+        io_fail(error,
+                "%s. %s holds the %s before it: mend the row or add --bad-rows skip, and --resume",
+                cause.message, r->settings->checkpoint, counted(r->saved_rows, "row").text);
+    else if (!r->settings->table.transpose)
+        io_fail(error, "%s. --bad-rows skip passes over such rows", cause.message);
+}
+
+bool intake_run(stream_run *r, io_error *error) {
+    conveyor *rows = NULL;
+    const bool taken =
+        conveyor_start(r->input.source, input_name(r->input.path), r->taken, &rows, error) &&
+        take_all(r, rows, error);
+    conveyor_stop(rows);
+    if (taken) return checkpoint_save(r, error);
+    io_error unsaved;
+    if (!checkpoint_save(r, &unsaved)) console_warning(unsaved.message);
+    if (error->bad_row) advise_on_bad_row(r, error);
+    return false;
+}

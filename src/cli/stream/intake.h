@@ -1,0 +1,10 @@
+/* The stream command's loop: feeds the input's rows, prints the lines of --every, and saves. */
+#ifndef GLC_CLI_STREAM_INTAKE_H
+#define GLC_CLI_STREAM_INTAKE_H
+
+#include "cli/stream/run.h"
+
+/* Runs to the input's end, an interrupt or a fault. The checkpoint is saved in each case. */
+bool intake_run(stream_run *r, io_error *error);
+
+#endif
