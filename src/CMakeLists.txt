@@ -29,9 +29,10 @@ add_library(glc_objects OBJECT
     engine/compute/reach.c engine/compute/seeder.c
     engine/cpu/engine.c engine/cpu/kernels.c engine/cpu/scalar.c
     engine/host/cluster_sums.c engine/host/fit.c engine/host/queries.c engine/host/seeder.c
-    engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c engine/raster/sweep.c
+    engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c
+    engine/raster/layout.c engine/raster/legacy.c engine/raster/modern.c engine/raster/sweep.c
     engine/raster/tiles.c
-    gl/buffer.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/upload.c
+    gl/assembly.c gl/buffer.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/upload.c
     model/file.c model/model.c model/predict.c
     score/agreement.c score/centers.c score/pairs.c score/score.c
     stream/birch.c stream/cf_tree.c stream/checkpoint.c stream/clustream.c stream/facilities.c
@@ -60,7 +61,7 @@ endif()
 
 # Only these files may use wider instructions; the processor is asked before they are called.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    target_sources(glc_objects PRIVATE engine/cpu/avx2.c engine/cpu/avx512.c)
+    target_sources(glc_objects PRIVATE engine/cpu/sse.c engine/cpu/avx2.c engine/cpu/avx512.c)
     set_source_files_properties(engine/cpu/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2")
     set_source_files_properties(engine/cpu/avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f")
     target_compile_definitions(glc_objects PRIVATE GLC_HAVE_X86_KERNELS)

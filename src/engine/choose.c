@@ -33,7 +33,8 @@ const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, 
 }
 
 void glc_engine_advise(const glc_points *points, size_t k) {
-    if (points->engine != &glc_raster_engine) return;
+    if (points->engine != &glc_raster_engine || points->ctx->options.profile == GLC_PROFILE_2007)
+        return;
     const glc_device *device = glc_gl_device(points->ctx->gl);
     /* Below these sizes a whole raster fit takes about a second, and nobody is waiting. */
     if (step_operations(points->rows, k) < (device->software ? 1e8 : 4e9)) return;

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_THREADS = 1024 };
+enum { MAX_THREADS = 1024, THREADS_IN_2007 = 2 /* one core with hyper-threading */ };
 
 static const glc_context_options defaults = {.device = -1};
 
@@ -19,12 +19,34 @@ void glc_context_options_init(glc_context_options *options, size_t size) {
 static glc_status check_options(glc_context *ctx, const glc_context_options *options) {
     GLC_TRY(glc_options_check_enum(ctx, "engine", options->engine, GLC_ENGINE_FASTEST));
     GLC_TRY(glc_options_check_enum(ctx, "platform", options->platform, GLC_PLATFORM_GLFW));
+    GLC_TRY(glc_options_check_enum(ctx, "profile", options->profile, GLC_PROFILE_2007));
+    GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
+    if (options->profile == GLC_PROFILE_2007 && options->engine != GLC_ENGINE_RASTER &&
+        options->engine != GLC_ENGINE_CPU)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "--profile 2007 needs --engine raster or --engine cpu, since there were no "
+                        "compute shaders in 2007");
     if (options->threads > MAX_THREADS)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "threads is %u, expected 0..%d", options->threads,
                         MAX_THREADS);
     if (options->device < -1)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "device is %d, expected -1 or a device's index",
                         options->device);
+    return GLC_OK;
+}
+
+static glc_status choose_processor(glc_context *ctx) {
+    const glc_context_options *options = &ctx->options;
+    const bool in_2007 = options->profile == GLC_PROFILE_2007 && options->engine == GLC_ENGINE_CPU;
+    ctx->threads =
+        glc_thread_count(in_2007 && !options->threads ? THREADS_IN_2007 : options->threads);
+    if (in_2007)
+        ctx->kernels = glc_kernels_four_wide();
+    else
+        GLC_TRY(glc_kernels_choose(ctx, &ctx->kernels));
+    (void)snprintf(ctx->cpu_description, sizeof ctx->cpu_description, "%s, %u thread%s%s",
+                   ctx->kernels->name, ctx->threads, ctx->threads == 1 ? "" : "s",
+                   in_2007 ? ", 2007 profile" : "");
     return GLC_OK;
 }
 
@@ -36,10 +58,7 @@ glc_status glc_context_create(const glc_context_options *options, glc_context **
     GLC_TRY(glc_options_read(ctx, &ctx->options, sizeof ctx->options, options));
     GLC_TRY(check_options(ctx, &ctx->options));
 
-    ctx->threads = glc_thread_count(ctx->options.threads);
-    GLC_TRY(glc_kernels_choose(ctx, &ctx->kernels));
-    (void)snprintf(ctx->cpu_description, sizeof ctx->cpu_description, "%s, %u thread%s",
-                   ctx->kernels->name, ctx->threads, ctx->threads == 1 ? "" : "s");
+    GLC_TRY(choose_processor(ctx));
 
     glc_status status = GLC_OK;
     if (ctx->options.engine == GLC_ENGINE_RASTER) status = glc_gl_open(ctx, GLC_GL_RASTER);
@@ -54,6 +73,10 @@ glc_status glc_context_create(const glc_context_options *options, glc_context **
 
 void glc_context_destroy(glc_context *ctx) {
     if (!ctx) return;
+    if (ctx->gl && ctx->options.engine == GLC_ENGINE_RASTER && glc_engine_enter(ctx) == GLC_OK) {
+        glc_raster_drop_spare(ctx);
+        glc_engine_leave(ctx);
+    }
     glc_gl_close(ctx);
     free(ctx);
 }

@@ -1,8 +1,10 @@
 /* The engine interface: all that an algorithm may ask of raster, compute and cpu.
  *
- * Every operation gives the same bits on every engine. Centers are k x d working floats without
- * padding. Calls go between glc_engine_enter() and glc_engine_leave(). An operation that makes an
- * object sets `*out` even when it fails half-way, and the caller destroys it either way. */
+ * Every operation gives the same bits on every engine, except on raster in the 2007 profile, where
+ * dist2 is rounded to 24-bit depth, yet is zero only between equal rows. Centers are k x d working
+ * floats without padding. Calls go between glc_engine_enter() and glc_engine_leave(). An operation
+ * that makes an object sets `*out` even when it fails half-way, and the caller destroys it either
+ * way. */
 #ifndef GLC_ENGINE_ENGINE_H
 #define GLC_ENGINE_ENGINE_H
 
@@ -96,6 +98,9 @@ struct glc_engine_ops {
 extern const glc_engine_ops glc_raster_engine;
 extern const glc_engine_ops glc_compute_engine;
 extern const glc_engine_ops glc_cpu_engine;
+
+/* Frees what the raster engine keeps from one set of points to the next. Enter first. */
+void glc_raster_drop_spare(glc_context *ctx);
 
 /* The context's engine; for GLC_ENGINE_FASTEST, the one that suits k clusters of these rows.
  * Call it before entering. */

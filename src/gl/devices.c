@@ -35,13 +35,14 @@ static const glc_platform_ops *locate(int *index) {
 }
 
 /* Opens the next device from `*index` on that is on the wanted platform. NULL past the last. */
-static glc_gl *open_next(glc_context *ctx, glc_platform wanted, int *index, int last) {
+static glc_gl *open_next(glc_context *ctx, glc_platform wanted, glc_profile profile, int *index,
+                         int last) {
     for (; *index <= last; ++*index) {
         int device = *index;
         const glc_platform_ops *platform = locate(&device);
         if (!platform) break;
         if (wanted != GLC_PLATFORM_ANY && wanted != platform->id) continue;
-        glc_gl *gl = glc_gl_create(ctx, platform, device);
+        glc_gl *gl = glc_gl_create(ctx, platform, device, profile);
         if (!gl) continue;
         gl->device.view.index = (*index)++;
         return gl;
@@ -51,6 +52,16 @@ static glc_gl *open_next(glc_context *ctx, glc_platform wanted, int *index, int 
 
 static glc_status fail_to_open(glc_context *ctx) {
     const glc_context_options *options = &ctx->options;
+    if (options->profile == GLC_PROFILE_2007 && options->platform == GLC_PLATFORM_GLFW)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "--profile 2007 draws into a PBuffer, which GLFW cannot give; use "
+                        "--context egl");
+    if (options->profile == GLC_PROFILE_2007)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "%s what --profile 2007 needs: through EGL, an OpenGL 3.3 compatibility "
+                        "context with ARB fragment programs, and a PBuffer with 24-bit depth and "
+                        "8-bit stencil; Mesa's and NVIDIA's drivers have them",
+                        options->device >= 0 ? "that --device does not offer" : "no device offers");
     if (options->device >= 0)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                         "there is no usable device %d%s; `glcluster devices` lists them, and "
@@ -71,7 +82,8 @@ glc_status glc_gl_open(glc_context *ctx, glc_gl_need need) {
     const int last = options->device < 0 ? MAX_LISTED : options->device;
     glc_status status = fail_to_open(ctx);
     glc_gl *gl = NULL;
-    while ((gl = open_next(ctx, options->platform, &index, last)) && gl->version < (int)need) {
+    while ((gl = open_next(ctx, options->platform, options->profile, &index, last)) &&
+           gl->version < (int)need) {
         status = glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                           "the compute engine needs OpenGL 4.3 and %s has %d.%d; use --engine "
                           "raster or --engine cpu",
@@ -81,7 +93,7 @@ glc_status glc_gl_open(glc_context *ctx, glc_gl_need need) {
     if (!gl) return status;
     ctx->gl = gl;
     ctx->message[0] = '\0';
-    if (!gl->device.view.exact)
+    if (!gl->device.view.exact && options->profile == GLC_PROFILE_MODERN)
         glc_log(ctx, GLC_LOG_WARNING,
                 "%s has no `precise`, so the last bits of distances, and some labels, may differ "
                 "from other engines'",
@@ -96,7 +108,8 @@ void glc_gl_close(glc_context *ctx) {
 
 static void list_devices(glc_context *ctx, struct glc_device_list *list) {
     int index = 0;
-    for (glc_gl *gl = NULL; (gl = open_next(ctx, GLC_PLATFORM_ANY, &index, MAX_LISTED - 1));) {
+    for (glc_gl *gl = NULL;
+         (gl = open_next(ctx, GLC_PLATFORM_ANY, GLC_PROFILE_MODERN, &index, MAX_LISTED - 1));) {
         glc_device_record *record = &list->records[list->count];
         *record = gl->device;
         record->view.renderer = record->renderer;

@@ -1,4 +1,4 @@
-/* Headless contexts: EGL on a device, with no surface.
+/* Headless contexts: EGL on a device, with no surface or with a PBuffer.
  *
  * Displays are never terminated, because the calling program may be using the same ones. */
 #include "gl/platform.h"
@@ -10,11 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_DEVICES = 64 };
+enum { MAX_DEVICES = 64, MAX_CONFIGS = 256 };
 
 struct glc_native {
     EGLDisplay display;
+    EGLConfig config;
     EGLContext context;
+    EGLSurface surface;
 };
 
 /* Hardware first, in the drivers' order, then software. */
@@ -50,25 +52,48 @@ static EGLDisplay open_display(int device) {
     return display && eglInitialize(display, NULL, NULL) ? display : EGL_NO_DISPLAY;
 }
 
-static glc_native *open_context(int device, int major, int minor) {
-    EGLDisplay display = open_display(device);
-    const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
+static bool has(EGLDisplay display, EGLConfig config, EGLint attribute, EGLint wanted) {
+    EGLint value = 0;
+    return eglGetConfigAttrib(display, config, attribute, &value) && value == wanted;
+}
+
+/* EGL takes sizes as least values, and the 2007 profile needs exactly these. */
+static bool suits_2007(EGLDisplay display, EGLConfig config) {
+    return has(display, config, EGL_DEPTH_SIZE, 24) && has(display, config, EGL_STENCIL_SIZE, 8) &&
+           has(display, config, EGL_RED_SIZE, 8) && has(display, config, EGL_SAMPLE_BUFFERS, 0);
+}
+
+static EGLConfig choose_config(EGLDisplay display, bool legacy) {
+    const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT,  EGL_RENDERABLE_TYPE,
+                             EGL_OPENGL_BIT,   EGL_STENCIL_SIZE, legacy ? 8 : 0,
                              EGL_NONE};
-    EGLConfig config = NULL;
-    EGLint configs = 0;
-    if (!display || !eglBindAPI(EGL_OPENGL_API) ||
-        !eglChooseConfig(display, wanted, &config, 1, &configs) || configs == 0)
-        return NULL;
+    EGLConfig configs[MAX_CONFIGS];
+    EGLint count = 0;
+    if (!eglChooseConfig(display, wanted, configs, MAX_CONFIGS, &count)) return NULL;
+    for (EGLint i = 0; i < count; i++)
+        if (!legacy || suits_2007(display, configs[i])) return configs[i];
+    return NULL;
+}
+
+static glc_native *open_context(int device, int major, int minor, glc_profile profile) {
+    const bool legacy = profile == GLC_PROFILE_2007;
+    EGLDisplay display = open_display(device);
+    if (!display || !eglBindAPI(EGL_OPENGL_API)) return NULL;
+    EGLConfig config = choose_config(display, legacy);
+    if (!config) return NULL;
     const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
                                  major,
                                  EGL_CONTEXT_MINOR_VERSION,
                                  minor,
                                  EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                 EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                 legacy ? EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT
+                                        : EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                                  EGL_NONE};
     glc_native *native = malloc(sizeof *native);
     if (!native) return NULL;
-    *native = (glc_native){display, eglCreateContext(display, config, EGL_NO_CONTEXT, attributes)};
+    *native =
+        (glc_native){display, config, eglCreateContext(display, config, EGL_NO_CONTEXT, attributes),
+                     EGL_NO_SURFACE};
     if (native->context) return native;
     free(native);
     return NULL;
@@ -76,7 +101,7 @@ static glc_native *open_context(int device, int major, int minor) {
 
 static bool make_current(glc_native *native) {
     return eglBindAPI(EGL_OPENGL_API) &&
-           eglMakeCurrent(native->display, EGL_NO_SURFACE, EGL_NO_SURFACE, native->context);
+           eglMakeCurrent(native->display, native->surface, native->surface, native->context);
 }
 
 static void release(glc_native *native) {
@@ -88,5 +113,28 @@ static void close_context(glc_native *native) {
     free(native);
 }
 
-const glc_platform_ops glc_egl_platform = {GLC_PLATFORM_EGL, count_devices, open_context,
-                                           make_current,     release,       close_context};
+static glc_pbuffer *create_pbuffer(glc_native *native, int width, int height) {
+    const EGLint attributes[] = {EGL_WIDTH, width, EGL_HEIGHT, height, EGL_NONE};
+    return eglCreatePbufferSurface(native->display, native->config, attributes);
+}
+
+static bool select_pbuffer(glc_native *native, glc_pbuffer *pbuffer) {
+    EGLSurface before = native->surface;
+    native->surface = pbuffer;
+    if (pbuffer == before || make_current(native)) return true;
+    native->surface = before;
+    return false;
+}
+
+static void destroy_pbuffer(glc_native *native, glc_pbuffer *pbuffer) {
+    if (native->surface == pbuffer) {
+        native->surface = EGL_NO_SURFACE;
+        (void)make_current(native);
+    }
+    eglDestroySurface(native->display, pbuffer);
+}
+
+static const glc_pbuffer_ops pbuffers = {create_pbuffer, select_pbuffer, destroy_pbuffer};
+
+const glc_platform_ops glc_egl_platform = {
+    GLC_PLATFORM_EGL, count_devices, open_context, make_current, release, close_context, &pbuffers};

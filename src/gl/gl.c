@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The GeForce 6800 GT of Cao and Zhou 2007. */
+enum { SIDE_IN_2007 = 4096, UNITS_IN_2007 = 8, BYTES_IN_2007 = 256 << 20 };
+
 glc_status glc_gl_enter(glc_gl *gl) {
     if (gl->entered++ > 0) return GLC_OK;
     gl->foreign = glc_foreign_suspend();
@@ -34,7 +37,8 @@ static bool load_entry_points(glc_gl *gl) {
     static char loaded_for[512];
     char kind[sizeof loaded_for];
     if (glc_gl_enter(gl) != GLC_OK) return false;
-    (void)snprintf(kind, sizeof kind, "%s %s", glGetString(GL_RENDERER), glGetString(GL_VERSION));
+    (void)snprintf(kind, sizeof kind, "%d %s %s", (int)gl->profile, glGetString(GL_RENDERER),
+                   glGetString(GL_VERSION));
     glc_process_lock();
     const bool is_new = strcmp(kind, loaded_for) != 0;
     const GLenum outcome = is_new ? glewInit() : GLEW_OK;
@@ -73,7 +77,8 @@ static bool is_software(const char *renderer) {
 static void describe_device(glc_gl *gl) {
     gl->version = (int)(10 * get_size(GL_MAJOR_VERSION) + get_size(GL_MINOR_VERSION));
     glc_device_record *device = &gl->device;
-    (void)snprintf(device->renderer, sizeof device->renderer, "%s", glGetString(GL_RENDERER));
+    (void)snprintf(device->renderer, sizeof device->renderer, "%.200s%s", glGetString(GL_RENDERER),
+                   gl->profile == GLC_PROFILE_2007 ? ", 2007 profile" : "");
     (void)snprintf(device->vendor, sizeof device->vendor, "%s", glGetString(GL_VENDOR));
     (void)snprintf(device->version, sizeof device->version, "%s", glGetString(GL_VERSION));
     device->view = (glc_device){.platform = gl->platform->id,
@@ -102,27 +107,40 @@ static void read_limits(glc_gl *gl) {
     gl->limits.shared_bytes = get_size(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
 }
 
-static glc_native *open_highest_version(const glc_platform_ops *platform, int device) {
+/* False if the device lacks what the profile draws with. */
+static bool go_back_to_2007(glc_gl *gl) {
+    gl->limits.texture_side = glc_min(get_size(GL_MAX_RECTANGLE_TEXTURE_SIZE), SIDE_IN_2007);
+    gl->limits.texture_units = UNITS_IN_2007;
+    gl->limits.texture_storage = false;
+    return has_extension("GL_ARB_fragment_program");
+}
+
+static glc_native *open_highest_version(const glc_platform_ops *platform, int device,
+                                        glc_profile profile) {
     /* Some drivers give exactly the version that is asked for. */
     static const int versions[] = {46, 45, 43, 41, 33};
     const glc_foreign foreign = glc_foreign_suspend();
     glc_process_lock();
     glc_native *native = NULL;
     for (size_t i = 0; i < GLC_COUNT(versions) && !native; i++)
-        native = platform->open(device, versions[i] / 10, versions[i] % 10);
+        native = platform->open(device, versions[i] / 10, versions[i] % 10, profile);
     glc_process_unlock();
     glc_foreign_resume(&foreign);
     return native;
 }
 
-glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int device) {
+glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int device,
+                      glc_profile profile) {
     glc_gl *gl = glc_alloc(ctx, 1, sizeof *gl);
     if (!gl) return NULL;
-    *gl = (glc_gl){
-        .ctx = ctx, .platform = platform, .native = open_highest_version(platform, device)};
+    *gl = (glc_gl){.ctx = ctx,
+                   .platform = platform,
+                   .profile = profile,
+                   .native = open_highest_version(platform, device, profile)};
     if (gl->native && load_entry_points(gl) && glc_gl_enter(gl) == GLC_OK) {
         describe_device(gl);
         read_limits(gl);
+        if (profile == GLC_PROFILE_2007 && !go_back_to_2007(gl)) gl->device.view.raster = false;
         glc_gl_leave(gl);
     }
     if (gl->device.view.raster) return gl;
@@ -158,13 +176,25 @@ glc_status glc_gl_check(glc_gl *gl, const char *doing) {
                     gl->device.renderer, first, doing);
 }
 
+static uint64_t memory_limit(const glc_gl *gl) {
+    const uint64_t wanted = gl->ctx->options.memory ? gl->ctx->options.memory : SIZE_MAX;
+    return gl->profile == GLC_PROFILE_2007 && wanted > BYTES_IN_2007 ? BYTES_IN_2007 : wanted;
+}
+
+size_t glc_gl_available(const glc_gl *gl) {
+    const uint64_t left = memory_limit(gl) - gl->reserved_bytes;
+    return left < SIZE_MAX ? (size_t)left : SIZE_MAX;
+}
+
 glc_status glc_gl_reserve(glc_gl *gl, size_t bytes) {
-    const uint64_t limit = gl->ctx->options.memory;
-    if (limit > 0 && gl->reserved_bytes + bytes > limit)
+    const uint64_t limit = memory_limit(gl);
+    const bool is_option = limit == gl->ctx->options.memory;
+    if (bytes > glc_gl_available(gl))
         return glc_fail(gl->ctx, GLC_ERR_MEMORY,
                         "out of GPU memory: this job needs at least %" PRIu64
-                        " bytes and --memory allows %" PRIu64 "; raise it, or use --engine cpu",
-                        gl->reserved_bytes + bytes, limit);
+                        " bytes and %s allows %" PRIu64 "; %s, or use --engine cpu",
+                        gl->reserved_bytes + bytes, is_option ? "--memory" : "--profile 2007",
+                        limit, is_option ? "raise it" : "leave it out");
     gl->reserved_bytes += bytes;
     return GLC_OK;
 }

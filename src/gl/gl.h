@@ -30,6 +30,7 @@ typedef struct glc_device_record {
 struct glc_gl {
     glc_context *ctx;
     const glc_platform_ops *platform;
+    glc_profile profile;
     glc_native *native;
     unsigned entered;
     glc_foreign foreign;
@@ -38,16 +39,23 @@ struct glc_gl {
     glc_gl_limits limits;
     uint64_t reserved_bytes;
     struct glc_program *programs;
+    struct glc_raster *spare; /* the raster engine's own */
 };
 
-/* Opens one device of a platform at its highest version. NULL if it cannot do OpenGL 3.3. */
-glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int device);
+/* Opens one device of a platform at its highest version. NULL if it cannot do OpenGL 3.3, or the
+ * profile. */
+glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int device,
+                      glc_profile profile);
 void glc_gl_destroy(glc_gl *gl);
 
 /* Fails if the driver has recorded an error. `doing` completes "while ...". */
 glc_status glc_gl_check(glc_gl *gl, const char *doing);
 
-/* Counts bytes against the context's memory option. Give them back with glc_gl_unreserve(). */
+/* The bytes that glc_gl_reserve() would still grant. */
+size_t glc_gl_available(const glc_gl *gl);
+
+/* Counts bytes against the memory option and the profile. Give them back with glc_gl_unreserve().
+ */
 glc_status glc_gl_reserve(glc_gl *gl, size_t bytes);
 void glc_gl_unreserve(glc_gl *gl, size_t bytes);
 

@@ -30,8 +30,9 @@ static GLFWwindow *create_window(int major, int minor) {
     return window;
 }
 
-static glc_native *open_context(int device, int major, int minor) {
+static glc_native *open_context(int device, int major, int minor, glc_profile profile) {
     (void)device;
+    if (profile == GLC_PROFILE_2007) return NULL; /* GLFW has no PBuffers */
     glc_native *native = calloc(1, sizeof *native);
     if (!native) return NULL;
     /* A refused version is routine for us, but many programs end at any error they hear of. */
@@ -59,5 +60,5 @@ static void close_context(glc_native *native) {
     free(native);
 }
 
-const glc_platform_ops glc_glfw_platform = {GLC_PLATFORM_GLFW, count_devices, open_context,
-                                            make_current,      release,       close_context};
+const glc_platform_ops glc_glfw_platform = {
+    GLC_PLATFORM_GLFW, count_devices, open_context, make_current, release, close_context, NULL};

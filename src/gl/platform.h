@@ -6,14 +6,26 @@
 
 typedef struct glc_native glc_native; /* each platform has its own */
 
+typedef struct glc_pbuffer glc_pbuffer;
+
+/* PBuffers with 24-bit depth and 8-bit stencil, for a current context of the 2007 profile. */
+typedef struct glc_pbuffer_ops {
+    glc_pbuffer *(*create)(glc_native *native, int width, int height); /* or NULL */
+    /* Makes it framebuffer 0, now and whenever the context is current again. */
+    bool (*select)(glc_native *native, glc_pbuffer *pbuffer);
+    void (*destroy)(glc_native *native, glc_pbuffer *pbuffer);
+} glc_pbuffer_ops;
+
 typedef struct glc_platform_ops {
     glc_platform id;
     int (*count_devices)(void);
-    /* A core profile context of exactly or at least this version, not yet current; or NULL. */
-    glc_native *(*open)(int device, int major, int minor);
+    /* A context of exactly or at least this version, not yet current; or NULL. It is a core
+     * context, or in the 2007 profile a compatibility context that can draw into PBuffers. */
+    glc_native *(*open)(int device, int major, int minor, glc_profile profile);
     bool (*make_current)(glc_native *native);
     void (*release)(glc_native *native);
     void (*close)(glc_native *native);
+    const glc_pbuffer_ops *pbuffers; /* NULL where there are none */
 } glc_platform_ops;
 
 extern const glc_platform_ops glc_egl_platform;

@@ -1,5 +1,6 @@
 #include "gl/program.h"
 
+#include "gl/assembly.h"
 #include "gl/shader_files.h"
 
 #include <stdarg.h>
@@ -24,6 +25,8 @@ typedef struct source {
     GLint lengths[MAX_PIECES];
     GLsizei count;
 } source;
+
+const glc_defines glc_no_defines = {.length = 0};
 
 static void append(glc_defines *defines, const char *format, ...) GLC_PRINTF(2);
 static void append(glc_defines *defines, const char *format, ...) {
@@ -116,6 +119,22 @@ static glc_status build(glc_gl *gl, GLuint program, const char *file, const char
     return linked ? GLC_OK : glc_fail(gl->ctx, GLC_ERR_GL, "%s does not link: %s", file, log);
 }
 
+static glc_status create_glsl(glc_gl *gl, struct glc_program *program) {
+    program->name = glCreateProgram();
+    const glc_status status = build(gl, program->name, program->file, program->defines);
+    if (status != GLC_OK) glDeleteProgram(program->name);
+    return status;
+}
+
+static glc_status create_assembly(glc_gl *gl, struct glc_program *program) {
+    const char *text = embedded_text(program->file, strlen(program->file));
+    glGenProgramsARB(1, &program->name);
+    const glc_status status =
+        glc_assemble(gl, program->name, program->file, text, program->defines);
+    if (status != GLC_OK) glDeleteProgramsARB(1, &program->name);
+    return status;
+}
+
 glc_status glc_program_get(glc_gl *gl, const char *file, const glc_defines *defines, GLuint *out) {
     for (const struct glc_program *known = gl->programs; known; known = known->next)
         if (strcmp(known->file, file) == 0 && strcmp(known->defines, defines->text) == 0) {
@@ -124,11 +143,11 @@ glc_status glc_program_get(glc_gl *gl, const char *file, const glc_defines *defi
         }
     struct glc_program *program = glc_alloc(gl->ctx, 1, sizeof *program + defines->length + 1);
     if (!program) return GLC_ERR_MEMORY;
-    *program = (struct glc_program){gl->programs, file, glCreateProgram()};
+    *program = (struct glc_program){gl->programs, file, 0};
     memcpy(program->defines, defines->text, defines->length + 1);
-    const glc_status status = build(gl, program->name, file, program->defines);
+    const glc_status status =
+        strstr(file, ".fp") ? create_assembly(gl, program) : create_glsl(gl, program);
     if (status != GLC_OK) {
-        glDeleteProgram(program->name);
         free(program);
         return status;
     }

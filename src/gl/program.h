@@ -9,14 +9,16 @@ typedef struct glc_defines {
     size_t length;
 } glc_defines;
 
+extern const glc_defines glc_no_defines;
+
 void glc_define(glc_defines *defines, const char *name, long value);
 
 /* Defines NAMES as `count`, at most 32, and EACH_NAME(DO) as DO(0) DO(1) ... That unrolls a loop
  * for certain, which sampler indices need, and which keeps arrays in registers. */
 void glc_define_each(glc_defines *defines, const char *name, size_t count);
 
-/* `file` is a .comp, or a .frag that is drawn with raster/quad.vert. The context owns the program.
- */
+/* `file` is a .comp, a .frag that is drawn with raster/quad.vert, or an .fp, which gives an ARB
+ * fragment program. The context owns the program. */
 glc_status glc_program_get(glc_gl *gl, const char *file, const glc_defines *defines, GLuint *out);
 
 /* Frees the host's records; the programs themselves go with the context. */

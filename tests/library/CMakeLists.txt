@@ -4,14 +4,14 @@ target_include_directories(glc_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 find_package(GLEW REQUIRED)
 target_link_libraries(glc_test_support PUBLIC glcluster_static GLEW::GLEW)
 
-foreach(name exact data kmeans)
+foreach(name exact data kmeans profile)
     glc_add_test(${name} SOURCES ${name}.c LIBRARIES glc_test_support)
 endforeach()
 glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(model SOURCES model.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(score SOURCES score.c LIBRARIES glc_test_support EACH raster compute compute-small cpu)
 glc_add_test(same_bits SOURCES same_bits.c LIBRARIES glc_test_support
-             EACH scalar avx2 avx512 raster raster-small compute compute-small)
+             EACH scalar sse avx2 avx512 raster raster-small compute compute-small)
 
 if(NOT APPLE) # its linker cannot wrap
     glc_add_test(raster_calls SOURCES raster_calls.c LIBRARIES glc_test_support)

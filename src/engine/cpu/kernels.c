@@ -3,6 +3,14 @@
 #include <stdlib.h>
 #include <strings.h>
 
+const glc_kernels *glc_kernels_four_wide(void) {
+#ifdef GLC_HAVE_X86_KERNELS
+    return &glc_kernels_sse;
+#else
+    return &glc_kernels_scalar;
+#endif
+}
+
 glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
     const struct {
         const char *key;
@@ -12,6 +20,7 @@ glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
 #ifdef GLC_HAVE_X86_KERNELS
         {"avx512", &glc_kernels_avx512, __builtin_cpu_supports("avx512f") != 0},
         {"avx2", &glc_kernels_avx2, __builtin_cpu_supports("avx2") != 0},
+        {"sse", &glc_kernels_sse, true},
 #endif
         {"scalar", &glc_kernels_scalar, true},
     };
@@ -25,6 +34,6 @@ glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
     return glc_fail(
         ctx, GLC_ERR_UNSUPPORTED,
         "GLC_ISA is \"%.40s\", which this processor cannot run; unset it, or name one of "
-        "scalar, avx2 and avx512 that it has",
+        "scalar, sse, avx2 and avx512 that it has",
         wanted);
 }

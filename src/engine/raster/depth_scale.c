@@ -23,6 +23,8 @@ glc_depth_scale glc_raster_depth_scale(const glc_raster *raster, const float *ce
         bound = fmax(bound, greatest_dist2(raster, centers + c * rows->d, rows->d));
     /* The rule's d / 4 + 4 roundings add under 1%. In the rule's range this is at least -124. */
     const int exponent = -1 - ilogb(1.01 * bound);
+    /* Fixed-point depth loses small distances long before they underflow. */
+    if (raster->backend->depth_step > 0) return (glc_depth_scale){ldexpf(1, exponent), false};
 
     /* A difference that is not zero is at least the finest step of the points or the centers. */
     glc_range range;

@@ -1,29 +1,9 @@
 /* One center's quad (the paper's sections 4.1.1 and 4.2.2), and the targets that it is drawn into.
  */
 #include "engine/raster/raster.h"
-#include "gl/program.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_UNITS = 32 };
-
-static glc_status build_pass(glc_raster *raster, glc_raster_pass *pass, bool last) {
-    glc_defines defines = {.length = 0};
-    glc_define_each(&defines, "TEXTURE", pass->textures);
-    glc_define(&defines, "FIRST_PASS", pass->first_texture == 0);
-    glc_define(&defines, "LAST_PASS", last);
-    GLC_TRY(glc_program_get(raster->gl, "raster/assign.frag", &defines, &pass->program));
-    pass->center_location = glGetUniformLocation(pass->program, "u_center");
-    pass->scale_location = glGetUniformLocation(pass->program, "u_scale");
-
-    GLint units[MAX_UNITS];
-    for (GLint i = 0; i < MAX_UNITS; i++) units[i] = i;
-    glUseProgram(pass->program);
-    glUniform1iv(glGetUniformLocation(pass->program, "u_points"), (GLsizei)pass->textures, units);
-    glUniform1i(glGetUniformLocation(pass->program, "u_partial"), (GLint)pass->textures);
-    return GLC_OK;
-}
 
 /* With several passes, one texture unit goes to the partial sum. */
 static glc_status build_passes(glc_raster *raster) {
@@ -37,12 +17,13 @@ static glc_status build_passes(glc_raster *raster) {
         glc_raster_pass *pass = &raster->passes[p];
         pass->first_texture = p * each;
         pass->textures = glc_min(each, textures - p * each);
-        GLC_TRY(build_pass(raster, pass, p + 1 == raster->pass_count));
+        pass->last = p + 1 == raster->pass_count;
+        GLC_TRY(raster->backend->build_pass(raster, pass));
     }
     return GLC_OK;
 }
 
-static glc_status check_framebuffer(glc_gl *gl) {
+glc_status glc_raster_check_framebuffer(glc_gl *gl) {
     const GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
     GLC_TRY(glc_gl_check(gl, "allocating a render target"));
     if (status == GL_FRAMEBUFFER_COMPLETE) return GLC_OK;
@@ -55,29 +36,14 @@ glc_status glc_raster_create_targets(glc_raster *raster) {
     GLC_TRY(build_passes(raster));
     const GLsizei width = raster->tiles[0].width;
     const GLsizei height = raster->tiles[0].height;
-    const size_t bytes = (size_t)width * (size_t)height * (raster->pass_count > 1 ? 8 + 2 * 16 : 8);
-    GLC_TRY(glc_gl_reserve(raster->gl, bytes));
-    raster->reserved_bytes += bytes;
-
-    glGenVertexArrays(1, &raster->vertex_array);
-    glGenRenderbuffers(1, &raster->depth_stencil);
-    glBindRenderbuffer(GL_RENDERBUFFER, raster->depth_stencil);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH32F_STENCIL8, width, height);
-    glGenFramebuffers(1, &raster->depth_framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, raster->depth_framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
-                              raster->depth_stencil);
-    glDrawBuffer(GL_NONE);
-    glReadBuffer(GL_NONE);
-    GLC_TRY(check_framebuffer(raster->gl));
-
+    GLC_TRY(raster->backend->create_depth_target(raster, width, height));
     for (size_t i = 0; i < 2 && raster->pass_count > 1; i++) {
-        raster->partial_sums[i] = glc_raster_create_texture(raster->gl, width, height);
+        raster->partial_sums[i] = glc_raster_create_texture(raster, width, height);
         glGenFramebuffers(1, &raster->partial_framebuffers[i]);
         glBindFramebuffer(GL_FRAMEBUFFER, raster->partial_framebuffers[i]);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
-                               raster->partial_sums[i], 0);
-        GLC_TRY(check_framebuffer(raster->gl));
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                               raster->backend->texture_target, raster->partial_sums[i], 0);
+        GLC_TRY(glc_raster_check_framebuffer(raster->gl));
     }
     return GLC_OK;
 }
@@ -85,9 +51,7 @@ glc_status glc_raster_create_targets(glc_raster *raster) {
 void glc_raster_free_targets(glc_raster *raster) {
     glDeleteFramebuffers(2, raster->partial_framebuffers);
     glDeleteTextures(2, raster->partial_sums);
-    glDeleteFramebuffers(1, &raster->depth_framebuffer);
-    glDeleteRenderbuffers(1, &raster->depth_stencil);
-    glDeleteVertexArrays(1, &raster->vertex_array);
+    raster->backend->free_depth_target(raster);
     free(raster->passes);
 }
 
@@ -102,25 +66,25 @@ static void mask_unused_texels(const glc_raster_tile *tile) {
     glDisable(GL_SCISSOR_TEST);
 }
 
-static void bind_texture(size_t unit, GLuint texture) {
+static void bind_texture(const glc_raster *raster, size_t unit, GLuint texture) {
     glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-    glBindTexture(GL_TEXTURE_2D, texture);
+    glBindTexture(raster->backend->texture_target, texture);
 }
 
 static void bind_pass(const glc_raster *raster, const glc_raster_tile *tile, size_t p) {
     const glc_raster_pass *pass = &raster->passes[p];
-    const bool last = p + 1 == raster->pass_count;
     glBindFramebuffer(GL_FRAMEBUFFER,
-                      last ? raster->depth_framebuffer : raster->partial_framebuffers[p % 2]);
-    glUseProgram(pass->program);
-    for (size_t i = 0; i < pass->textures; i++)
-        bind_texture(i, tile->textures[pass->first_texture + i]);
-    if (p > 0) bind_texture(pass->textures, raster->partial_sums[(p - 1) % 2]);
+                      pass->last ? raster->depth_framebuffer : raster->partial_framebuffers[p % 2]);
+    raster->backend->use_pass(pass);
+    const GLuint *textures = glc_raster_textures(raster, tile) + pass->first_texture;
+    for (size_t i = 0; i < pass->textures; i++) bind_texture(raster, i, textures[i]);
+    if (p > 0) bind_texture(raster, pass->partial_unit, raster->partial_sums[(p - 1) % 2]);
 }
 
-void glc_raster_begin_tile(glc_raster *raster, const glc_raster_tile *tile) {
+glc_status glc_raster_begin_tile(glc_raster *raster, const glc_raster_tile *tile) {
+    GLC_TRY(raster->backend->begin(raster));
+    GLC_TRY(glc_raster_swap_in(raster, tile));
     bind_pass(raster, tile, raster->pass_count - 1);
-    glBindVertexArray(raster->vertex_array);
     glViewport(0, 0, tile->width, tile->height);
     glClearDepth(1);
     glClearStencil(0);
@@ -131,17 +95,16 @@ void glc_raster_begin_tile(glc_raster *raster, const glc_raster_tile *tile) {
     glDepthFunc(GL_LESS); /* a tie keeps the earlier center */
     glEnable(GL_STENCIL_TEST);
     glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE); /* replace only where the depth test passes */
+    return GLC_OK;
 }
 
-static void draw_pass(const glc_raster *raster, const glc_raster_pass *pass, const float *center,
-                      float scale) {
-    float padded[4 * MAX_UNITS] = {0};
+static void draw_pass(const glc_raster *raster, const glc_raster_pass *pass,
+                      const glc_raster_tile *tile, const float *center, float scale) {
+    float padded[4 * GLC_RASTER_MAX_UNITS] = {0};
     const size_t first = 4 * pass->first_texture;
     const size_t count = glc_min(4 * pass->textures, raster->host.base.rows->d - first);
     memcpy(padded, center + first, count * sizeof *padded);
-    glUniform4fv(pass->center_location, (GLsizei)pass->textures, padded);
-    glUniform1f(pass->scale_location, scale);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    raster->backend->draw_pass(pass, tile, padded, scale);
 }
 
 void glc_raster_draw_center(glc_raster *raster, const glc_raster_tile *tile, const float *center,
@@ -149,7 +112,7 @@ void glc_raster_draw_center(glc_raster *raster, const glc_raster_tile *tile, con
     glStencilFunc(GL_ALWAYS, stencil_value, 0xFF);
     for (size_t p = 0; p < raster->pass_count; p++) {
         if (raster->pass_count > 1) bind_pass(raster, tile, p);
-        draw_pass(raster, &raster->passes[p], center, scale);
+        draw_pass(raster, &raster->passes[p], tile, center, scale);
     }
     /* Every step here reads memory, so it counts for many of a compute shader's. */
     raster->unflushed_work += 32 * tile->count * raster->host.base.rows->d;

@@ -10,7 +10,10 @@
  * - Depth is clamped to [0, 1], so distances are scaled by a power of two (depth_scale.c).
  * - Labels count from 0, and unused texels are masked by a depth of 0 (draw.c).
  * - More dimensions than texture units take accumulating passes (draw.c).
- * - More than 256 centers take rounds (sweep.c); more points than a texture holds, tiles (tiles.c).
+ * - More than 256 centers take rounds (sweep.c); more points than a texture holds, tiles
+ * (layout.c).
+ *
+ * What differs between the profiles is a back end: modern.c, or legacy.c for 2007.
  */
 #ifndef GLC_ENGINE_RASTER_RASTER_H
 #define GLC_ENGINE_RASTER_RASTER_H
@@ -18,33 +21,74 @@
 #include "engine/host/host.h"
 #include "gl/gl.h"
 
+enum { GLC_RASTER_MAX_UNITS = 32, GLC_TEXEL_BYTES = 16 };
+
 /* Rows `first` to `first + count - 1`, laid out line by line. */
 typedef struct glc_raster_tile {
     size_t first, count;
     GLsizei width, height;
-    GLuint *textures; /* one for each four dimensions */
 } glc_raster_tile;
+
+static inline size_t glc_raster_pixels(const glc_raster_tile *tile) {
+    return (size_t)tile->width * (size_t)tile->height;
+}
 
 /* One draw of a center's quad, over some of the textures. */
 typedef struct glc_raster_pass {
     size_t first_texture, textures;
+    bool last;           /* it writes depth, where the others write a partial sum */
+    size_t partial_unit; /* where it reads the sum of the passes before */
     GLuint program;
     GLint center_location, scale_location;
 } glc_raster_pass;
 
-typedef struct glc_raster {
+typedef struct glc_raster glc_raster;
+
+typedef struct glc_raster_backend {
+    GLenum texture_target;
+    float depth_step; /* between fixed-point depths; 0 for float depth */
+    bool swaps;       /* points that do not fit take turns, where otherwise they are refused */
+    glc_status (*build_pass)(glc_raster *raster, glc_raster_pass *pass);
+    glc_status (*create_depth_target)(glc_raster *raster, GLsizei width, GLsizei height);
+    void (*free_depth_target)(glc_raster *raster);
+    /* Sets the state that other points of the context may have changed. */
+    glc_status (*begin)(glc_raster *raster);
+    void (*use_pass)(const glc_raster_pass *pass);
+    /* `center` has four values for each of the pass's textures. */
+    void (*draw_pass)(const glc_raster_pass *pass, const glc_raster_tile *tile, const float *center,
+                      float scale);
+    /* Draws a quad at one depth, with a program of its own. */
+    glc_status (*draw_flat)(glc_raster *raster, const glc_raster_tile *tile, float depth);
+} glc_raster_backend;
+
+extern const glc_raster_backend glc_raster_modern;
+extern const glc_raster_backend glc_raster_legacy;
+
+struct glc_raster {
     glc_host_points host;
     glc_gl *gl;
-    size_t reserved_bytes;
+    const glc_raster_backend *backend;
+    size_t n, d; /* kept apart from the rows, which a spare outlives */
+    size_t gpu_bytes;
+    bool reserved, complete;
 
     glc_raster_tile *tiles; /* the first is the largest */
     size_t tile_count;
     float *low, *high; /* of each column */
 
+    /* A slot is one tile's textures, one for each four dimensions. The tiles that have none of
+     * their own share the last. */
+    GLuint *textures;
+    size_t slots;
+    const glc_raster_tile *in_last_slot;
+    float *planes; /* some lines of a tile on their way to the textures */
+    size_t plane_texels;
+
     glc_raster_pass *passes;
     size_t pass_count;
-    GLuint vertex_array;
-    GLuint depth_stencil, depth_framebuffer;
+    GLuint vertex_array, depth_stencil;              /* modern */
+    glc_pbuffer *pbuffer;                            /* legacy */
+    GLuint depth_framebuffer;                        /* 0 for the PBuffer */
     GLuint partial_sums[2], partial_framebuffers[2]; /* for accumulating passes, by turns */
     size_t unflushed_work;
 
@@ -58,12 +102,19 @@ typedef struct glc_raster {
         float *dist2;
     };
     int32_t *unscaled_labels;
-} glc_raster;
+};
+
+/* layout.c: sets the tiles, the slots and gpu_bytes. */
+glc_status glc_raster_lay_out(glc_raster *raster);
 
 /* tiles.c */
-glc_status glc_raster_upload_tiles(glc_raster *raster);
-void glc_raster_free_tiles(glc_raster *raster);
-GLuint glc_raster_create_texture(const glc_gl *gl, GLsizei width, GLsizei height);
+GLuint glc_raster_create_texture(const glc_raster *raster, GLsizei width, GLsizei height);
+glc_status glc_raster_create_slots(glc_raster *raster);
+void glc_raster_free_slots(glc_raster *raster);
+glc_status glc_raster_fill_slots(glc_raster *raster);
+/* Uploads the tile if another has taken its slot. */
+glc_status glc_raster_swap_in(glc_raster *raster, const glc_raster_tile *tile);
+const GLuint *glc_raster_textures(const glc_raster *raster, const glc_raster_tile *tile);
 
 /* depth_scale.c */
 typedef struct glc_depth_scale {
@@ -75,13 +126,22 @@ glc_depth_scale glc_raster_depth_scale(const glc_raster *raster, const float *ce
 /* draw.c */
 glc_status glc_raster_create_targets(glc_raster *raster);
 void glc_raster_free_targets(glc_raster *raster);
-/* Sets the GL state, and clears depth and stencil. */
-void glc_raster_begin_tile(glc_raster *raster, const glc_raster_tile *tile);
+glc_status glc_raster_check_framebuffer(glc_gl *gl);
+/* Swaps the tile in, sets the GL state, and clears depth and stencil. */
+glc_status glc_raster_begin_tile(glc_raster *raster, const glc_raster_tile *tile);
 void glc_raster_draw_center(glc_raster *raster, const glc_raster_tile *tile, const float *center,
                             float scale, GLint stencil_value);
 
 /* sweep.c */
+glc_status glc_raster_read_stencil(glc_raster *raster, const glc_raster_tile *tile, GLenum type);
+/* Draws one center alone, and reads the depth buffer. */
+glc_status glc_raster_draw_depths(glc_raster *raster, const glc_raster_tile *tile,
+                                  const float *center, float scale);
 glc_status glc_raster_nearest(glc_points *points, glc_sweep *sweep);
 glc_status glc_raster_distances(glc_points *points, glc_sweep *sweep);
+
+/* closest.c */
+glc_status glc_raster_closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
+                                  int32_t *row);
 
 #endif

@@ -1,5 +1,6 @@
 /* From draws to labels and distances on the host (the paper's sections 4.2.2 and 4.2.3). */
 #include "core/os.h"
+#include "core/rule.h"
 #include "engine/raster/raster.h"
 
 enum { STENCIL_VALUES = 256, SIGNED_BYTE_LABELS = 128 };
@@ -19,6 +20,10 @@ static glc_status read_depth(glc_raster *raster, const glc_raster_tile *tile) {
     return read_pixels(raster, tile, GL_DEPTH_COMPONENT, GL_FLOAT, raster->depth);
 }
 
+glc_status glc_raster_read_stencil(glc_raster *raster, const glc_raster_tile *tile, GLenum type) {
+    return read_pixels(raster, tile, GL_STENCIL_INDEX, type, raster->stencil);
+}
+
 /* Draws as many centers from `first` on as the stencil can tell apart, and notes the winners. Depth
  * carries over from round to round, so after the first, 0 has to mean "an earlier round won". */
 static glc_status draw_round(glc_raster *raster, const glc_raster_tile *tile, glc_sweep *sweep,
@@ -34,7 +39,7 @@ static glc_status draw_round(glc_raster *raster, const glc_raster_tile *tile, gl
 
     const double drawn = glc_now();
     const GLenum type = sweep->k <= SIGNED_BYTE_LABELS ? GL_BYTE : GL_UNSIGNED_BYTE;
-    GLC_TRY(read_pixels(raster, tile, GL_STENCIL_INDEX, type, raster->stencil));
+    GLC_TRY(glc_raster_read_stencil(raster, tile, type));
     sweep->measure_seconds += drawn - begun;
     sweep->readback_seconds += glc_now() - drawn;
 
@@ -48,7 +53,9 @@ static glc_status draw_round(glc_raster *raster, const glc_raster_tile *tile, gl
 
 static glc_status draw_rounds(glc_raster *raster, const glc_raster_tile *tile, glc_sweep *sweep,
                               float scale, int32_t *labels) {
-    glc_raster_begin_tile(raster, tile);
+    const double begun = glc_now();
+    GLC_TRY(glc_raster_begin_tile(raster, tile));
+    sweep->measure_seconds += glc_now() - begun; /* swapping is part of the GPU's work */
     for (size_t first = 0; first < sweep->k;)
         GLC_TRY(draw_round(raster, tile, sweep, scale, &first, labels));
     return GLC_OK;
@@ -93,16 +100,32 @@ glc_status glc_raster_nearest(glc_points *points, glc_sweep *sweep) {
     return GLC_OK;
 }
 
-/* Draws one center alone, and takes the distances from the depth buffer wherever it is below 1. */
+glc_status glc_raster_draw_depths(glc_raster *raster, const glc_raster_tile *tile,
+                                  const float *center, float scale) {
+    GLC_TRY(glc_raster_begin_tile(raster, tile));
+    glc_raster_draw_center(raster, tile, center, scale, 0);
+    return read_depth(raster, tile);
+}
+
+/* Fixed-point depth reads 0 for rows that are merely close. Seeding and the scores take 0 to mean
+ * the same row, so the host measures those. */
+static void measure_zeros(glc_raster *raster, const glc_raster_tile *tile, const float *center) {
+    const glc_rows *rows = raster->host.base.rows;
+#pragma omp parallel for num_threads(tile_threads(raster, tile))
+    for (size_t i = 0; i < tile->count; i++)
+        if (raster->depth[i] == 0)
+            raster->dist2[i] = glc_dist2(glc_row(rows, tile->first + i), center, rows->d);
+}
+
+/* Takes one center's distances from the depth buffer, wherever it is below 1. */
 static glc_status measure_tile(glc_raster *raster, const glc_raster_tile *tile, const float *center,
                                float scale) {
-    glc_raster_begin_tile(raster, tile);
-    glc_raster_draw_center(raster, tile, center, scale, 0);
-    GLC_TRY(read_depth(raster, tile));
+    GLC_TRY(glc_raster_draw_depths(raster, tile, center, scale));
     const float unscale = 1 / scale;
 #pragma omp parallel for num_threads(tile_threads(raster, tile))
     for (size_t i = 0; i < tile->count; i++)
         if (raster->depth[i] < 1) raster->dist2[i] = raster->depth[i] * unscale;
+    if (raster->backend->depth_step > 0) measure_zeros(raster, tile, center);
     return GLC_OK;
 }
 

@@ -1,48 +1,55 @@
 /* The points as textures (the paper's section 4.1, Fig. 2). */
 #include "engine/raster/raster.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TEXEL_BYTES = 16, STRIP_BYTES = 4 << 20 };
+enum { STRIP_BYTES = 4 << 20 };
 
-GLuint glc_raster_create_texture(const glc_gl *gl, GLsizei width, GLsizei height) {
+GLuint glc_raster_create_texture(const glc_raster *raster, GLsizei width, GLsizei height) {
+    const GLenum target = raster->backend->texture_target;
     GLuint texture = 0;
     glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    if (gl->limits.texture_storage)
-        glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA32F, width, height);
+    glBindTexture(target, texture);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    if (raster->gl->limits.texture_storage)
+        glTexStorage2D(target, 1, GL_RGBA32F, width, height);
     else
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
+        glTexImage2D(target, 0, GL_RGBA32F, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
     return texture;
 }
 
-/* Tiles are as square as can be, and all but the last hold whole segments. */
-static glc_status lay_out_tiles(glc_raster *raster) {
+static size_t group_count(const glc_raster *raster) {
+    return glc_div_up(raster->d, 4);
+}
+
+glc_status glc_raster_create_slots(glc_raster *raster) {
     glc_context *ctx = raster->gl->ctx;
-    const glc_rows *rows = raster->host.base.rows;
-    const size_t side = raster->gl->limits.texture_side / 32 * 32;
-    const size_t count = glc_div_up(rows->n, side * side);
-    raster->tiles = glc_alloc(ctx, count, sizeof *raster->tiles);
-    if (!raster->tiles) return GLC_ERR_MEMORY;
-    raster->tile_count = count;
-    size_t texels = 0;
-    for (size_t t = 0; t < count; t++) {
-        glc_raster_tile *tile = &raster->tiles[t];
-        tile->first = t * side * side;
-        tile->count = glc_min(side * side, rows->n - tile->first);
-        tile->width = (GLsizei)ceil(sqrt((double)tile->count));
-        tile->height = (GLsizei)glc_div_up(tile->count, (size_t)tile->width);
-        tile->textures = glc_alloc(ctx, glc_groups(rows), sizeof *tile->textures);
-        if (!tile->textures) return GLC_ERR_MEMORY;
-        texels += (size_t)tile->width * (size_t)tile->height * glc_groups(rows);
+    const size_t groups = group_count(raster);
+    const size_t strip_texels = STRIP_BYTES / GLC_TEXEL_BYTES / groups;
+    raster->plane_texels = glc_max((size_t)raster->tiles->width,
+                                   glc_min(strip_texels, glc_raster_pixels(raster->tiles)));
+    raster->planes = glc_alloc(ctx, groups * raster->plane_texels, GLC_TEXEL_BYTES);
+    raster->textures = glc_alloc(ctx, raster->slots * groups, sizeof *raster->textures);
+    if (!raster->planes || !raster->textures) return GLC_ERR_MEMORY;
+    for (size_t i = 0; i < raster->slots * groups; i++) {
+        const glc_raster_tile *tile = &raster->tiles[i / groups];
+        raster->textures[i] = glc_raster_create_texture(raster, tile->width, tile->height);
     }
-    GLC_TRY(glc_gl_reserve(raster->gl, texels * TEXEL_BYTES));
-    raster->reserved_bytes += texels * TEXEL_BYTES;
-    return GLC_OK;
+    return glc_gl_check(raster->gl, "allocating textures");
+}
+
+void glc_raster_free_slots(glc_raster *raster) {
+    if (raster->textures)
+        glDeleteTextures((GLsizei)(raster->slots * group_count(raster)), raster->textures);
+    free(raster->textures);
+    free(raster->planes);
+}
+
+const GLuint *glc_raster_textures(const glc_raster *raster, const glc_raster_tile *tile) {
+    const size_t slot = glc_min((size_t)(tile - raster->tiles), raster->slots - 1);
+    return raster->textures + slot * group_count(raster);
 }
 
 /* Sorts `texels` points, from the tile's `first`, into one plane for each texture. */
@@ -55,68 +62,64 @@ static void fill_strip(const glc_raster *raster, const glc_raster_tile *tile, si
         /* Unused texels repeat the last point; they are masked when drawing. */
         const float *x = glc_row(rows, tile->first + glc_min(first + i, tile->count - 1));
         for (size_t g = 0; g < whole; g++)
-            memcpy(planes + 4 * (g * texels + i), x + 4 * g, TEXEL_BYTES);
+            memcpy(planes + 4 * (g * texels + i), x + 4 * g, GLC_TEXEL_BYTES);
         if (rows->d % 4 == 0) continue;
         for (size_t j = 4 * whole; j < 4 * whole + 4; j++)
             planes[4 * (whole * texels + i) + j % 4] = j < rows->d ? x[j] : 0;
     }
 }
 
-/* Strips go through a pixel buffer: NVIDIA's driver keeps a host copy of textures filled directly.
- */
+/* With `buffered`, strips go through the bound pixel buffer. */
 static glc_status upload_tile(const glc_raster *raster, const glc_raster_tile *tile,
-                              size_t strip_bytes, float *planes) {
-    const size_t groups = glc_groups(raster->host.base.rows);
+                              bool buffered) {
+    const GLenum target = raster->backend->texture_target;
+    const GLuint *textures = glc_raster_textures(raster, tile);
+    const size_t groups = group_count(raster);
     const size_t width = (size_t)tile->width;
     const size_t height = (size_t)tile->height;
-    const size_t strip_lines = strip_bytes / TEXEL_BYTES / groups / width;
+    const size_t strip_lines = raster->plane_texels / width;
+    const uintptr_t source = buffered ? 0 : (uintptr_t)raster->planes;
     for (size_t line = 0; line < height; line += strip_lines) {
         const size_t lines = glc_min(strip_lines, height - line);
-        const size_t plane_bytes = lines * width * TEXEL_BYTES;
-        fill_strip(raster, tile, line * width, lines * width, planes);
-        glBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, (GLsizeiptr)(groups * plane_bytes), planes);
+        const size_t plane_bytes = lines * width * GLC_TEXEL_BYTES;
+        fill_strip(raster, tile, line * width, lines * width, raster->planes);
+        if (buffered)
+            glBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, (GLsizeiptr)(groups * plane_bytes),
+                            raster->planes);
         for (size_t g = 0; g < groups; g++) {
-            glBindTexture(GL_TEXTURE_2D, tile->textures[g]);
-            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)line, tile->width, (GLsizei)lines, GL_RGBA,
-                            GL_FLOAT,
-                            (const void *)(g * plane_bytes)); // NOLINT(performance-no-int-to-ptr):
-                                                              // GL takes offsets so
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets so
+            const void *plane = (const void *)(source + g * plane_bytes);
+            glBindTexture(target, textures[g]);
+            glTexSubImage2D(target, 0, 0, (GLint)line, tile->width, (GLsizei)lines, GL_RGBA,
+                            GL_FLOAT, plane);
         }
     }
     return glc_gl_check(raster->gl, "uploading textures");
 }
 
-glc_status glc_raster_upload_tiles(glc_raster *raster) {
-    GLC_TRY(lay_out_tiles(raster));
-    const size_t groups = glc_groups(raster->host.base.rows);
-    const glc_raster_tile *end = raster->tiles + raster->tile_count;
-    for (const glc_raster_tile *tile = raster->tiles; tile < end; tile++)
-        for (size_t g = 0; g < groups; g++)
-            tile->textures[g] = glc_raster_create_texture(raster->gl, tile->width, tile->height);
-    GLC_TRY(glc_gl_check(raster->gl, "allocating textures"));
-
-    const size_t line_bytes = (size_t)raster->tiles->width * groups * TEXEL_BYTES;
-    const size_t strip_bytes =
-        glc_max(line_bytes, glc_min(STRIP_BYTES, line_bytes * (size_t)raster->tiles->height));
-    float *planes = glc_alloc(raster->gl->ctx, 1, strip_bytes);
-    if (!planes) return GLC_ERR_MEMORY;
+/* Large uploads go through a pixel buffer, since NVIDIA's driver keeps a host copy of textures
+ * filled directly. That is no concern within the memory of 2007. */
+glc_status glc_raster_fill_slots(glc_raster *raster) {
+    const bool buffered = raster->gpu_bytes > STRIP_BYTES && !raster->backend->swaps;
     GLuint pixel_buffer = 0;
-    glGenBuffers(1, &pixel_buffer);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer);
-    glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)strip_bytes, NULL, GL_STREAM_DRAW);
+    if (buffered) {
+        const size_t bytes = group_count(raster) * raster->plane_texels * GLC_TEXEL_BYTES;
+        glGenBuffers(1, &pixel_buffer);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer);
+        glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, NULL, GL_STREAM_DRAW);
+    }
     glc_status status = GLC_OK;
-    for (const glc_raster_tile *tile = raster->tiles; tile < end && status == GLC_OK; tile++)
-        status = upload_tile(raster, tile, strip_bytes, planes);
-    glDeleteBuffers(1, &pixel_buffer);
-    free(planes);
+    for (size_t t = 0; t < raster->slots && status == GLC_OK; t++)
+        status = upload_tile(raster, &raster->tiles[t], buffered);
+    if (buffered) glDeleteBuffers(1, &pixel_buffer);
+    raster->in_last_slot = &raster->tiles[raster->slots - 1];
     return status;
 }
 
-void glc_raster_free_tiles(glc_raster *raster) {
-    for (size_t t = 0; t < raster->tile_count; t++) {
-        GLuint *textures = raster->tiles[t].textures;
-        if (textures) glDeleteTextures((GLsizei)glc_groups(raster->host.base.rows), textures);
-        free(textures);
-    }
-    free(raster->tiles);
+glc_status glc_raster_swap_in(glc_raster *raster, const glc_raster_tile *tile) {
+    if (tile < &raster->tiles[raster->slots - 1] || tile == raster->in_last_slot) return GLC_OK;
+    raster->in_last_slot = NULL;
+    GLC_TRY(upload_tile(raster, tile, false));
+    raster->in_last_slot = tile;
+    return GLC_OK;
 }
