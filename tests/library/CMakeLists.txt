@@ -21,6 +21,14 @@ if(NOT APPLE) # its linker cannot wrap
                         LINKER:--wrap=calloc,--wrap=realloc,--wrap=glGetError)
 endif()
 
+find_package(OpenGL OPTIONAL_COMPONENTS EGL)
+if(GLC_WITH_EGL AND TARGET OpenGL::EGL)
+    glc_add_test(profile_calls SOURCES profile_calls.c LIBRARIES glc_test_support)
+    target_link_options(test_profile_calls PRIVATE
+                        LINKER:--wrap=glBegin,--wrap=glReadPixels,--wrap=eglCreatePbufferSurface
+                        LINKER:--wrap=glTexImage2D,--wrap=glTexSubImage2D)
+endif()
+
 glc_add_test(example SOURCES ${PROJECT_SOURCE_DIR}/examples/kmeans.c LIBRARIES glcluster)
 set_tests_properties(example PROPERTIES
                      PASS_REGULAR_EXPRESSION "^(0 0 0 1 1 1|1 1 1 0 0 0) inertia 2.667"

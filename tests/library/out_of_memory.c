@@ -94,8 +94,7 @@ static void fail_each_in_turn(glc_context *ctx, long *countdown, bool relocating
     CHECK(failures >= 5);
 }
 
-static void memory_option(glc_engine engine) {
-    glc_context_options options = logging_options(engine, 1);
+static void memory_option(glc_context_options options) {
     options.memory = 64;
     glc_context *ctx = open_with(&options);
     uint64_t hash = 0;
@@ -104,16 +103,21 @@ static void memory_option(glc_engine engine) {
     glc_context_destroy(ctx);
 }
 
+static void run_out_of_memory(glc_engine engine, glc_profile profile) {
+    glc_context_options options = logging_options(engine, 1);
+    options.profile = profile;
+    glc_context *ctx = open_with(&options);
+    for (int relocating = 0; relocating <= 1; relocating++) {
+        fail_each_in_turn(ctx, &host_countdown, relocating, "out of memory");
+        if (ctx->gl) fail_each_in_turn(ctx, &gpu_countdown, relocating, "out of GPU memory");
+    }
+    if (ctx->gl) memory_option(options);
+    glc_context_destroy(ctx);
+}
+
 int main(void) {
     const glc_engine engines[] = {GLC_ENGINE_CPU, GLC_ENGINE_RASTER, GLC_ENGINE_COMPUTE};
-    for (size_t i = 0; i < COUNT(engines); i++) {
-        glc_context *ctx = open_engine(engines[i], 1);
-        for (int relocating = 0; relocating <= 1; relocating++) {
-            fail_each_in_turn(ctx, &host_countdown, relocating, "out of memory");
-            if (ctx->gl) fail_each_in_turn(ctx, &gpu_countdown, relocating, "out of GPU memory");
-        }
-        if (ctx->gl) memory_option(engines[i]);
-        glc_context_destroy(ctx);
-    }
+    for (size_t i = 0; i < COUNT(engines); i++) run_out_of_memory(engines[i], GLC_PROFILE_MODERN);
+    run_out_of_memory(GLC_ENGINE_RASTER, GLC_PROFILE_2007);
     return 0;
 }
