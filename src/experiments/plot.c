@@ -2,6 +2,8 @@
 
 #include "report/chart.h"
 
+#define MARKER_STEP 1.8 /* exact quantities often coincide, so their markers nest */
+
 typedef struct panel_numbers {
     chart_series series[MAX_CONTESTANTS];
     struct {
@@ -21,19 +23,23 @@ static chart_panel lay_out(const study *s, const figure_panel *p, panel_numbers 
             numbers->curves[c].high[i] = values[i].high;
         }
         const bool timed = s->paper->quantities[curves[c].curve.quantity].unit == UNIT_SECONDS;
-        numbers->series[c] = (chart_series){.name = curves[c].name,
-                                            .n = grid_count(g),
-                                            .x = g->x,
-                                            .y = numbers->curves[c].median,
-                                            .low = timed ? numbers->curves[c].low : NULL,
-                                            .high = timed ? numbers->curves[c].high : NULL};
+        numbers->series[c] =
+            (chart_series){.name = curves[c].name,
+                           .n = grid_count(g),
+                           .x = g->x,
+                           .y = numbers->curves[c].median,
+                           .low = timed ? numbers->curves[c].low : NULL,
+                           .high = timed ? numbers->curves[c].high : NULL,
+                           .marker_growth = timed ? 0 : MARKER_STEP * (double)(count - 1 - c)};
     }
-    return (chart_panel){
-        .title = p->title,
-        .x = {.label = s->paper->experiments[p->experiment].x_label, .logarithmic = true},
-        .y = {.label = p->name, .logarithmic = !p->linear, .from_zero = p->linear},
-        .series = numbers->series,
-        .series_count = count};
+    return (chart_panel){.title = p->title,
+                         .x = {.label = s->paper->experiments[p->experiment].x_label,
+                               .logarithmic = true,
+                               .ticks = g->x,
+                               .tick_count = grid_count(g)},
+                         .y = {.label = p->name, .logarithmic = !p->linear, .from_zero = p->linear},
+                         .series = numbers->series,
+                         .series_count = count};
 }
 
 bool figure_plot(const study *s, const figure *f, picture *out, io_error *error) {

@@ -21,7 +21,7 @@ sentence say_count(double count) {
 
 sentence say_number(double value) {
     if (!(value > 0) || isinf(value)) return sentence_of("%g", value);
-    const double decimals = 2 - floor(log10(value));
+    const double decimals = 2 - floor(log10(value / 0.9995)); /* 0.9996 is 1.00 */
     if (decimals > 0) return sentence_of("%.*f", (int)decimals, value);
     const double step = pow(10, -decimals);
     return say_count(round(value / step) * step);

@@ -125,7 +125,7 @@ static void judge_minimum(const sweep *w, judgment *j) {
         clearly_above(w->a[0], w->a[least]) && clearly_above(w->a[w->last], w->a[least]);
     j->value = w->x[least];
     j->verdict = grade(valley && fabs(log2(j->value / w->claim->expected)) <= 1, valley);
-    j->ours = sentence_of("Least at %s%s", place(w, least).text, valley ? "" : ", in no valley");
+    j->ours = sentence_of("Least at %s%s", place(w, least).text, valley ? "" : "; no clear valley");
     j->rule = sentence_of("A valley has both ends at least %g times its lowest point, with runs "
                           "that do not overlap. Holds if there is one within a factor of 2 of %s; "
                           "in part if it lies elsewhere.",

@@ -152,12 +152,31 @@ static void plan_logarithmic_ticks(axis *a, double length, bool horizontal) {
     }
 }
 
+/* A tick too near the last labeled one goes without a label. */
+static void plan_given_ticks(axis *a, const chart_axis *options, double length, bool horizontal) {
+    double taken = -INFINITY;
+    for (size_t i = 0; i < options->tick_count && a->tick_count < AXIS_MAX_TICKS; i++) {
+        const double value = options->ticks[i];
+        if (!(value >= a->range.low && value <= a->range.high)) continue;
+        tick *t = &a->ticks[a->tick_count++];
+        t->value = value;
+        const text_line label = text_of_count((size_t)value);
+        const double extent = horizontal ? (double)strlen(label.text) * DIGIT_WIDTH : LINE_HEIGHT;
+        const double middle = length * axis_fraction(a, value);
+        if (middle - extent / 2 < taken) continue;
+        snprintf(t->label, sizeof t->label, "%.31s", label.text);
+        taken = middle + extent / 2 + DIGIT_WIDTH;
+    }
+}
+
 void axis_plan(axis *a, const chart_axis *options, interval values, double length,
                bool horizontal) {
     memset(a, 0, sizeof *a);
     a->logarithmic = options->logarithmic;
     a->range = a->logarithmic ? logarithmic_range(values) : linear_range(options, values);
-    if (a->logarithmic && a->range.high >= 10 * a->range.low)
+    if (options->ticks)
+        plan_given_ticks(a, options, length, horizontal);
+    else if (a->logarithmic && a->range.high >= 10 * a->range.low)
         plan_logarithmic_ticks(a, length, horizontal);
     else
         plan_linear_ticks(a, options->integers, length, horizontal);

@@ -56,7 +56,7 @@ static void plan_legend(legend *l, double width) {
         widest = fmax(widest, text_width(cr, TEXT_SMALL, l->entries[i]->name));
     cairo_destroy(cr);
     cairo_surface_destroy(scratch);
-    l->entry_width = fmin(SERIES_SAMPLE_WIDTH + 1.1 * widest + 26, width);
+    l->entry_width = fmin(SERIES_SAMPLE_WIDTH + 1.05 * widest + 18, width);
     l->columns = (size_t)(width / l->entry_width);
 }
 

@@ -9,8 +9,10 @@
 typedef struct chart_axis {
     const char *label;
     bool logarithmic;
-    bool integers;  /* ticks at whole numbers only */
-    bool from_zero; /* a linear axis includes 0 */
+    bool integers;       /* ticks at whole numbers only */
+    bool from_zero;      /* a linear axis includes 0 */
+    const double *ticks; /* ascending whole numbers from 0 up, such as a sweep's; NULL chooses */
+    size_t tick_count;
 } chart_axis;
 
 typedef enum chart_style { CHART_LINE_AND_MARKERS = 0, CHART_LINE, CHART_MARKERS } chart_style;
@@ -22,6 +24,7 @@ typedef struct chart_series {
     const double *x, *y;
     const double *low, *high; /* the ends of error bars in y, or both NULL */
     chart_style style;
+    double marker_growth; /* in pixels; larger markers below show series that coincide */
 } chart_series;
 
 /* A ring around a place, explained by a few words above the panel. */

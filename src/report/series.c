@@ -74,7 +74,8 @@ static void draw_line(cairo_t *cr, const panel *p, const chart_series *s, size_t
 void series_draw(cairo_t *cr, const panel *p, const chart_series *series, size_t look) {
     if (series->low && series->high) draw_error_bars(cr, p, series, look);
     if (series->style != CHART_MARKERS) draw_line(cr, p, series, look);
-    const double radius = series->n > 40 ? MARKER_RADIUS / 2 : MARKER_RADIUS;
+    const double radius =
+        (series->n > 40 ? MARKER_RADIUS / 2 : MARKER_RADIUS) + series->marker_growth;
     for (size_t i = 0; i < series->n; i++) {
         const bool on_line = (i > 0 && is_shown(p, series, i - 1)) || is_shown(p, series, i + 1);
         if (is_shown(p, series, i) && (series->style != CHART_LINE || !on_line))

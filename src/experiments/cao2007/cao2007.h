@@ -20,7 +20,8 @@ enum {
     Q_PASSES,
     Q_SSQ,
     Q_EXACT_SSQ, /* of the same job on the cpu engine */
-    Q_CHANGED_LABELS
+    Q_CHANGED_LABELS,
+    Q_SUMMARIES
 };
 
 enum {

@@ -129,7 +129,10 @@ sentence explain_ssq(const study *s, const claim *c) {
                     place(at).text, median(at, rival, Q_SSQ) / rows_of(at), name_of(at, rival),
                     median(at, GPU, Q_SSQ) / rows_of(at));
     const synthetic_stream *shape = experiment_of(at)->setting;
-    if (!shape) return both;
+    if (!shape)
+        return sentence_of("%s Their final fits have %s and %s summaries to work from.", both.text,
+                           say_count(median(at, rival, Q_SUMMARIES)).text,
+                           say_count(median(at, GPU, Q_SUMMARIES)).text);
     glc_generate_options mixture;
     glc_generate_options_init(&mixture, sizeof mixture);
     return sentence_of("%s The noise alone, about the true means, gives %.5g, so no method can do "
@@ -149,7 +152,7 @@ static double block_of(spot at) {
 
 static sentence say_stream_cost(spot at, size_t who) {
     const double time = median(at, who, Q_CLUSTERING);
-    return sentence_of("%s takes %s a point (%s of it once the last has arrived)", name_of(at, who),
+    return sentence_of("%s takes %s a point (%s of that after the last point)", name_of(at, who),
                        per_point(at, time).text,
                        say_share(median(at, who, Q_FINAL_FIT) / time).text);
 }
@@ -197,10 +200,10 @@ sentence remark_on_cpu_today(const study *s) {
 sentence remark_on_depth(const study *s) {
     const spot at = at_end(s, KMEANS_BY_N);
     return sentence_of("Of the %s labels read back in the last pass, 24-bit depth changed %s. "
-                       "GPU-K's SSQ differs from CPU-K's by a share of %.1e.",
+                       "GPU-K's SSQ is %.9g, and CPU-K's %.9g.",
                        say_count(rows_of(at)).text,
-                       say_count(median(at, GPU, Q_CHANGED_LABELS)).text,
-                       fabs(median(at, GPU, Q_SSQ) / median(at, CPU, Q_SSQ) - 1));
+                       say_count(median(at, GPU, Q_CHANGED_LABELS)).text, median(at, GPU, Q_SSQ),
+                       median(at, CPU, Q_SSQ));
 }
 
 sentence remark_on_clustream(const study *s) {

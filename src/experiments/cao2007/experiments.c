@@ -21,6 +21,7 @@ const quantity cao2007_quantities[] = {[Q_TOTAL] = {"total_seconds", UNIT_SECOND
                                        [Q_SSQ] = {"ssq", UNIT_NUMBER},
                                        [Q_EXACT_SSQ] = {"exact_ssq", UNIT_NUMBER},
                                        [Q_CHANGED_LABELS] = {"changed_labels", UNIT_COUNT},
+                                       [Q_SUMMARIES] = {"summaries", UNIT_COUNT},
                                        {0}};
 
 enum { CHUNK = 65536 };
@@ -51,25 +52,25 @@ const experiment cao2007_experiments[] = {
     [KMEANS_BY_N] = {
         "kmeans_by_n", "Gaussian clusters, d = 8, K = 32, 10 iterations.", BY_ROWS,
         .full = {.x = {1e4, 3e4, 1e5, 3e5, 1e6, 3e6, 1e7}},
-        .quick = {.x = {1e4, 3e4, 1e5}},
+        .quick = {.x = {3e4, 1e5, 3e5}},
         .procedure = &cao2007_batch, .setting = &(const batch_setting){8, 32, 10},
         .contestants = KMEANS_CONTESTANTS},
     [KMEANS_BY_K] = {
         "kmeans_by_k", "K Gaussian clusters, d = 8, 10 iterations.", "Clusters, K", "K",
         .full = {{8, 16, 32, 64, 128}, 1000000},
-        .quick = {{8, 32, 128}, 10000},
+        .quick = {{8, 32, 128}, 20000},
         .procedure = &cao2007_batch, .setting = &(const batch_setting){8, 0, 10},
         .contestants = KMEANS_CONTESTANTS},
     [STREAM_SYNTHETIC] = {
         "stream_synthetic", "Five Gaussian clusters, d = 16, K = 5, chunks of 65,536.", BY_ROWS,
-        .full = {.x = {125000, 250000, 500000, 1000000}},
-        .quick = {.x = {20000, 40000, 80000}},
+        .full = {.x = {CHUNK, 2 * CHUNK, 5 * CHUNK}},
+        .quick = {.x = {0.5 * CHUNK, CHUNK, 2 * CHUNK}},
         .procedure = &cao2007_streaming, .setting = &(const synthetic_stream){16, 0},
         .contestants = STREAM_CONTESTANTS},
     [STREAM_KDD] = {
         "stream_kdd", "The first N rows of KDD Cup 1999, K = 5, chunks of 65,536.", BY_ROWS,
-        .full = {.x = {60000, 125000, 250000, KDD_ROWS}},
-        .quick = {.x = {10000, 20000, 40000}},
+        .full = {.x = {CHUNK, 2 * CHUNK, KDD_ROWS}},
+        .quick = {.x = {0.5 * CHUNK, CHUNK, 2 * CHUNK}},
         .needs_data = true, .procedure = &cao2007_streaming,
         .contestants = STREAM_CONTESTANTS},
     [CLUSTREAM_KDD] = {

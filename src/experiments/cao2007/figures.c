@@ -1,4 +1,4 @@
-/* Figures 6 to 15. Only the paper's prose is used: its claims are ours in wording alone. */
+/* Figures 6 to 15. The claims are those of the paper's prose, in our words. */
 #include "experiments/cao2007/cao2007.h"
 
 #include "experiments/cao2007/evidence.h"
@@ -58,7 +58,7 @@ static const figure figures[] = {
         {"STREAM-LS's SSQ is nearly 20% better than STREAM-GPU's: 1.2×", RULE_LEAD,
          STREAM_SYNTHETIC, WORSE(GPU, STREAM_LS), 1.2, .explain = explain_ssq}},
      .assumption = "“p% better” means that the other's SSQ is 1 + p/100 times as large. "
-        "STREAM-LS's 20% of “performance” is its SSQ. Curves of equal SSQ hide one another."},
+        "STREAM-LS's 20% of “performance” is its SSQ. Where SSQs are equal, the markers nest."},
 
     {"Speed on a synthetic stream", 11,
      .panels = {{"Seconds", "Time to K clusters", STREAM_SYNTHETIC, .quantity = Q_CLUSTERING}},

@@ -36,7 +36,20 @@ static bool is_clustream(const trial *t) {
     return ((const stream_setting *)t->who->setting)->method == GLC_METHOD_CLUSTREAM;
 }
 
-static bool cluster(const trial *t, glc_context *ctx, glc_result **out, io_error *error) {
+static bool count_summaries(glc_context *ctx, glc_stream *stream, double *count, io_error *error) {
+    glc_stream_query query;
+    glc_stream_query_init(&query, sizeof query);
+    query.summaries = 1;
+    glc_result *summaries = NULL;
+    if (!trial_check(ctx, glc_stream_clusters(stream, &query, &summaries), error)) return false;
+    *count = (double)summaries->k;
+    glc_result_destroy(summaries);
+    return true;
+}
+
+/* `summaries` is NULL, or receives how many the stream has kept. */
+static bool cluster(const trial *t, glc_context *ctx, glc_result **out, double *summaries,
+                    io_error *error) {
     const row_set *rows = t->workload;
     const glc_matrix x = matrix_of(rows->values, rows->n, rows->d);
     glc_stream_options options;
@@ -53,14 +66,15 @@ static bool cluster(const trial *t, glc_context *ctx, glc_result **out, io_error
     glc_stream *stream = NULL;
     const bool ok = trial_check(ctx, glc_stream_create(ctx, x.d, NULL, &options, &stream), error) &&
                     trial_check(ctx, glc_stream_feed(stream, &x, NULL), error) &&
-                    trial_check(ctx, glc_stream_clusters(stream, &query, out), error);
+                    trial_check(ctx, glc_stream_clusters(stream, &query, out), error) &&
+                    (!summaries || count_summaries(ctx, stream, summaries, error));
     glc_stream_destroy(stream);
     return ok;
 }
 
 static bool compare_with_cpu(trial *t, io_error *error) {
     glc_result *exact = NULL;
-    if (!cluster(t, t->contexts[RIG_CPU_TODAY], &exact, error)) return false;
+    if (!cluster(t, t->contexts[RIG_CPU_TODAY], &exact, NULL, error)) return false;
     t->values[Q_EXACT_SSQ] = trial_ssq(t->workload, exact);
     glc_result_destroy(exact);
     if (!(t->values[Q_SSQ] <= WORST_SSQ_RATIO * t->values[Q_EXACT_SSQ]))
@@ -112,8 +126,12 @@ static bool probe_block(trial *t, io_error *error) {
 
 static bool run(trial *t, io_error *error) {
     glc_result *result = NULL;
+    double *summaries = t->checking ? &t->values[Q_SUMMARIES] : NULL;
     const double begun = trial_clock();
-    if (!cluster(t, trial_context(t), &result, error)) return false;
+    if (!cluster(t, trial_context(t), &result, summaries, error)) {
+        glc_result_destroy(result);
+        return false;
+    }
     t->values[Q_CLUSTERING] = trial_clock() - begun;
     t->values[Q_FINAL_FIT] = result->seconds->fit;
     t->hash = glc_result_hash(result);

@@ -1,0 +1,65 @@
+"""`glcluster reproduce`, as a user runs it."""
+
+import csv
+import json
+import re
+
+from support import PAIRS, CommandTest, main
+
+QUICK = ["reproduce", "cao2007", "--quick"]
+
+
+def kdd_row(protocol="tcp", extra=0):
+    return ",".join(["0", protocol, "http", "SF", *map(str, range(37 + extra)), "normal."]) + "\n"
+
+
+class Reproduce(CommandTest):
+    def test_one_figure(self):
+        self.need("raster")
+        done = self.glcluster(*QUICK, "--figure", 9, "--report", "r.html", "--json")
+        outcome = json.loads(done.stdout)
+        self.assertEqual(set(self.files()), {"r.html", "r.csv"})
+        (claim,) = outcome["claims"]
+        self.assertEqual(claim["verdict"] == "none", outcome["software"])
+
+        rows = list(csv.DictReader(self.read("r.csv").splitlines()))
+        for row in rows:
+            self.assertTrue(float(row["low"]) <= float(row["median"]) <= float(row["high"]), row)
+        time = {(row["series"], row["x"]): float(row["median"]) for row in rows
+                if row["quantity"] == "clustering_seconds"}
+        first, last = (time["CPU-K, 2007", k] / time["GPU-K", k] for k in ("8", "128"))
+        self.assertAlmostEqual(claim["value"] / (last / first), 1, places=6)
+
+        page = self.read("r.html")
+        self.assertEqual(page.count("<svg"), 1)
+        self.assertIn(claim["measured"], page)
+        self.assertFalse(re.findall(r'(?:src|href)="[^#]', page))
+
+    def test_without_the_data(self):
+        self.need("raster")
+        table = self.glcluster(*QUICK, "--figure", 14, "--markdown").stdout
+        self.assertRegex(table, r"\n\| 14 \| .* \| Not run \|\n")
+        self.assertIn("Not run", self.read("cao2007-figure14.html"))
+
+    def test_wrong_data(self):
+        for contents, cause in [(PAIRS, "41 columns"), (kdd_row("7") * 9, "column 2"),
+                                (kdd_row(extra=2) * 9, "44 columns"), (kdd_row() * 9, "9 rows")]:
+            self.refuses([*QUICK, "--data", self.write("in.csv", contents)], 1,
+                         "in.csv", "KDD Cup 1999", cause)
+        self.refuses([*QUICK, "--data", "absent.gz"], 1, "absent.gz")
+
+    def test_mistakes(self):
+        self.refuses(["reproduce"], 2, "PAPER")
+        self.refuses(["reproduce", "cao"], 2, "'cao'", "cao2007")
+        self.refuses([*QUICK, "--figure", 5], 2, "--figure", "6, 7")
+        self.refuses([*QUICK, "--figure", 0], 2, "--figure")
+        self.refuses([*QUICK, "--device", 99], 2, "--device")
+        self.refuses([*QUICK, "--json", "--markdown"], 2, "standard output")
+        self.refuses([*QUICK, "--report", "r.pdf"], 2, ".html")
+        self.refuses([*QUICK, "--report", "absent/r.html"], 1, "folder")
+        self.refuses([*QUICK, "--report", "r.html", "--data", self.write("r.csv", PAIRS)], 2,
+                     "r.csv")
+
+
+if __name__ == "__main__":
+    main()
