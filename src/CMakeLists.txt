@@ -37,8 +37,8 @@ add_library(glc_objects OBJECT
     score/agreement.c score/centers.c score/pairs.c score/score.c
     stream/birch.c stream/cf_tree.c stream/checkpoint.c stream/clustream.c stream/facilities.c
     stream/features.c stream/feed.c stream/finish.c stream/fit.c stream/levels.c
-    stream/local_search.c stream/micro_clusters.c stream/pyramid.c stream/query.c stream/stream.c
-    stream/stream_kmeans.c stream/summary.c stream/window.c
+    stream/local_search.c stream/micro_clusters.c stream/pyramid.c stream/query.c
+    stream/quick_start.c stream/stream.c stream/stream_kmeans.c stream/summary.c stream/window.c
     ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c)
 set_target_properties(glc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(glc_objects PRIVATE -fno-math-errno) # lets square roots vectorize

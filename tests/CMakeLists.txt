@@ -18,11 +18,11 @@ function(glc_add_test name)
 endfunction()
 
 add_subdirectory(library)
-add_subdirectory(stream)
 if(GLC_BUILD_COMMAND)
     add_subdirectory(io)
     add_subdirectory(cli)
     add_subdirectory(report)
     add_subdirectory(experiments)
 endif()
+add_subdirectory(stream) # after cli, which finds Python
 add_subdirectory(install)

@@ -18,6 +18,13 @@ static glc_status absorb_block(glc_stream *stream) {
     return status;
 }
 
+/* Watching a row costs more than framing it, and blur that matters affects many. So after the first
+ * rows it is four in succession out of every 61, a prime that periodic data is unlikely to share.
+ */
+static bool is_watched(uint64_t row) {
+    return row <= GLC_FRAME_ROWS || row % 61 < 4;
+}
+
 static void watch_rounding(const glc_stream *stream, const glc_source_row *source,
                            const float *working) {
     const glc_frame *frame = &stream->setting.frame;
@@ -37,7 +44,7 @@ static glc_status gather_row(glc_stream *stream, const glc_source_row *source, d
     GLC_TRY(
         glc_frame_apply_row(stream->setting.ctx, &stream->setting.frame, source, working, kept));
     if (!*kept) return GLC_OK;
-    watch_rounding(stream, source, working);
+    if (is_watched(source->number)) watch_rounding(stream, source, working);
     block->masses[block->count++] = (glc_mass){1, weight, 0};
     return GLC_OK;
 }
@@ -140,6 +147,49 @@ static glc_status feed_row(glc_stream *stream, const double *values, double weig
     return settle(stream);
 }
 
+/* The frame's shifts as floats, if subtracting them in float32 is all that the frame does. The
+ * difference of two floats rounds the same way whether or not it passes through a double. */
+static const float *float_shifts(const glc_stream *stream) {
+    const glc_frame *frame = &stream->setting.frame;
+    bool same = !frame->scaled;
+    for (size_t j = 0; j < frame->d && same; j++) {
+        stream->framed_row[j] = glc_working_float(frame->columns[j].shift);
+        same =
+            stream->framed_row[j] == frame->columns[j].shift && frame->columns[j].inverse_unit == 1;
+    }
+    return same ? stream->framed_row : NULL;
+}
+
+/* False if a value is missing or out of range. */
+static bool shift_floats(const float *restrict x, const float *restrict shifts, size_t d,
+                         float *restrict working) {
+    int plain = 1;
+    for (size_t j = 0; j < d; j++) {
+        const float value = x[j] - shifts[j];
+        plain &= fabsf(value) < GLC_HUGE;
+        working[j] = glc_flush(value);
+    }
+    return plain;
+}
+
+/* The fast lane for float32 rows without weights. From row `i` on, it takes those that need no
+ * decision, are not watched and do not fill the block's room, and returns the first that it leaves.
+ */
+static size_t gather_plain_floats(glc_stream *stream, const glc_matrix *rows, size_t i) {
+    glc_summaries *block = &stream->block;
+    const size_t room = glc_min(block->capacity, stream->setting.options.block);
+    if (!stream->state || block->count + 1 >= room || is_watched(stream->info.rows + 1)) return i;
+    const float *shifts = float_shifts(stream);
+    for (; shifts && i < rows->n && block->count + 1 < room && !is_watched(stream->info.rows + 1);
+         i++) {
+        const float *x = (const float *)rows->values + i * glc_matrix_stride(rows);
+        if (!shift_floats(x, shifts, rows->d, glc_summary_mean(block, block->count))) break;
+        block->masses[block->count++] = (glc_mass){1, 1, 0};
+        stream->info.rows++;
+    }
+    return i;
+}
+
 glc_status glc_stream_feed(glc_stream *stream, const glc_matrix *rows, const double *weights) {
     GLC_TRY(glc_stream_check(stream));
     glc_context *ctx = stream->setting.ctx;
@@ -150,6 +200,8 @@ glc_status glc_stream_feed(glc_stream *stream, const glc_matrix *rows, const dou
     double *values = glc_alloc(ctx, rows->d, sizeof *values);
     glc_status status = values ? GLC_OK : GLC_ERR_MEMORY;
     for (size_t i = 0; i < rows->n && status == GLC_OK; i++) {
+        if (rows->type == GLC_FLOAT32 && !weights) i = gather_plain_floats(stream, rows, i);
+        if (i == rows->n) break;
         glc_matrix_read_row(rows, i, values);
         status = feed_row(stream, values, weights ? weights[i] : 1);
     }

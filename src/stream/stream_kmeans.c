@@ -3,9 +3,9 @@
 #include "stream/fit.h"
 #include "stream/levels.h"
 
-/* A summary need not be a local optimum: after k-means++, a few iterations give nearly all there
- * is. */
-enum { ITERATIONS = 3 };
+/* A summary need not be a local optimum: after k-means++, one iteration, the assignment that
+ * follows it and the groups' own means give nearly all there is. */
+enum { ITERATIONS = 1 };
 
 static glc_status reduce(const glc_stream_setting *setting, uint64_t number,
                          const glc_summaries *in, glc_summaries *out) {
@@ -13,7 +13,7 @@ static glc_status reduce(const glc_stream_setting *setting, uint64_t number,
         (size_t)GLC_CENTERS_PER_CLUSTER * setting->options.k, setting->options.seed, number);
     options.max_iter = ITERATIONS;
     options.tol = 0;
-    return glc_stream_reduce(setting, in, options, out);
+    return glc_stream_reduce_quickly(setting, in, options, out);
 }
 
 static glc_status create(const glc_stream_setting *setting, void **state) {

@@ -1,0 +1,9 @@
+/* k-means++ in few passes over the rows, for the many small fits of a stream. */
+#ifndef GLC_STREAM_QUICK_START_H
+#define GLC_STREAM_QUICK_START_H
+
+#include "cluster/start.h"
+
+glc_status glc_start_quick(glc_points *points, glc_random *random, glc_start *start);
+
+#endif
