@@ -5,7 +5,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, Optional
 
 from .checks import Failure
 
@@ -39,10 +39,10 @@ class Glcluster:
     binary: Path
     threads: int
 
-    def call(self, *arguments: object) -> tuple[str, int]:
+    def call(self, *arguments: object, stdin: Optional[IO[bytes]] = None) -> tuple[str, int]:
         """Returns the standard output and the peak resident bytes of one run."""
         words = [str(word) for word in (self.binary, *arguments)]
-        done = subprocess.run([*LAUNCHER, *words], capture_output=True, text=True)
+        done = subprocess.run([*LAUNCHER, *words], stdin=stdin, capture_output=True, text=True)
         if done.returncode != 0:
             raise Failure(f"exit {done.returncode} from {' '.join(words)}: {done.stderr.strip()}")
         output, _, peak = done.stdout.rstrip().rpartition("\n")
