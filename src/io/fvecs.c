@@ -110,12 +110,10 @@ static bool convert_row(fvecs_reader *r, span rest, io_error *error) {
 
 static bool fvecs_read(void *reader, table_batch *batch, io_error *error) {
     fvecs_reader *r = reader;
-    if (r->rest.length == 0) {
-        r->rest.text = r->bytes;
-        if (!source_read_rows(r->job->input, r->bytes, r->batch.capacity * r->row_size, r->row_size,
-                              &r->rest.length, error))
-            return false;
-    }
+    if (r->rest.length < r->row_size &&
+        !source_top_up(r->job->input, r->bytes, r->batch.capacity * r->row_size, r->row_size,
+                       &r->rest, error))
+        return false;
     for (r->first = r->rest.text; r->rest.length > 0;) {
         const bool converted = convert_row(r, r->rest, error);
         if (!converted && format_defers_fault(r->job, r->batch.rows)) break;

@@ -359,14 +359,13 @@ bool source_read(source *s, void *to, size_t count, size_t *got, io_error *error
     return true;
 }
 
-bool source_read_rows(source *s, void *to, size_t count, size_t row_size, size_t *got,
-                      io_error *error) {
-    size_t piece = 1;
-    for (*got = 0; *got < count && piece > 0; *got += piece) {
-        size_t wanted = count - *got;
-        if (*got > 0 && is_dry(s, s->last, 0)) wanted = (row_size - *got % row_size) % row_size;
-        if (wanted == 0) break;
-        if (!source_read_some(s, (char *)to + *got, wanted, &piece, error)) return false;
+bool source_top_up(source *s, char *buffer, size_t capacity, size_t least, span *held,
+                   io_error *error) {
+    held->text = held->length > 0 ? memmove(buffer, held->text, held->length) : buffer;
+    for (size_t got = 1; held->length < capacity && got > 0; held->length += got) {
+        if (held->length >= least && is_dry(s, s->last, 0)) break;
+        if (!source_read_some(s, buffer + held->length, capacity - held->length, &got, error))
+            return false;
     }
     return true;
 }

@@ -16,7 +16,7 @@ bool source_open(const char *path, source **out, io_error *error);
 
 /* How a pipe is waited for. Plain files are not affected. */
 typedef struct source_pace {
-    bool prompt;             /* see source_is_late() and source_read_rows() */
+    bool prompt;             /* see source_is_late() and source_top_up() */
     bool (*cancelled)(void); /* as in table_options */
 } source_pace;
 
@@ -53,10 +53,10 @@ bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_erro
 /* `*got` is less than `count` only at the end. */
 bool source_read(source *s, void *to, size_t count, size_t *got, io_error *error);
 
-/* Up to `count` bytes, in whole rows unless the source ends. A prompt pipe gives the rows that have
- * arrived, and waits only for the first and for one that has begun. */
-bool source_read_rows(source *s, void *to, size_t count, size_t row_size, size_t *got,
-                      io_error *error);
+/* Moves `*held` to the start of `buffer`, and reads on behind it until the buffer is full or the
+ * source ends. A prompt pipe is waited for only until `*held` has `least` bytes. */
+bool source_top_up(source *s, char *buffer, size_t capacity, size_t least, span *held,
+                   io_error *error);
 
 /* All of a plain file, mapped until the source is closed. No text for gzip and pipes. */
 span source_map(source *s);

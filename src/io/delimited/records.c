@@ -54,14 +54,14 @@ bool records_refill(records *r, io_error *error) {
 
     /* A long row is searched again after each refill, so it must at least double each time, unless
      * a slow pipe leaves time to spare. */
-    const size_t room = r->capacity - rest->length;
-    char *to = r->buffer + rest->length;
+    const size_t before = rest->length;
     size_t got = 0;
-    const bool read = rest->length >= SOURCE_PEEK_MAX
-                          ? source_read_rows(r->input, to, room, 1, &got, error)
-                          : source_read_some(r->input, to, room, &got, error);
+    const bool read =
+        before >= SOURCE_PEEK_MAX
+            ? source_top_up(r->input, r->buffer, r->capacity, before + 1, rest, error)
+            : source_read_some(r->input, r->buffer + before, r->capacity - before, &got, error);
     rest->length += got;
-    r->next.is_last = got == 0;
+    r->next.is_last = rest->length == before;
     return read;
 }
 

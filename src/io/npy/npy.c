@@ -176,12 +176,10 @@ static bool convert_row(npy_reader *r, size_t row, io_error *error) {
 static bool fetch_rows(npy_reader *r, size_t *rows, io_error *error) {
     const size_t done = r->next_row * r->row_step;
     if (*rows == 0) return read_data(r, r->buffer, done, 0, error);
-    if (r->unserved.length == 0) {
-        r->unserved.text = r->buffer;
-        if (!source_read_rows(r->job->input, r->buffer, *rows * r->row_step, r->row_step,
-                              &r->unserved.length, error))
-            return false;
-    }
+    if (r->unserved.length < r->row_step &&
+        !source_top_up(r->job->input, r->buffer, *rows * r->row_step, r->row_step, &r->unserved,
+                       error))
+        return false;
     *rows = r->unserved.length / r->row_step;
     return *rows > 0 || fail_size(r, done + r->unserved.length, error);
 }
