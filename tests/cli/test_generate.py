@@ -52,6 +52,21 @@ class Generate(CommandTest):
         self.assertIn("1,000 rows of 2 columns", self.glcluster("generate", "-o", "a.csv").stdout)
         self.assertEqual(self.glcluster("generate", "-o", "a.csv", "--quiet").stdout, "")
 
+    def test_drift_draws_new_means(self):
+        self.glcluster("generate", "-n", 25, "-k", 1, "--sigma", 0, "--drift", 10, "-o", "x.npy")
+        moves = np.diff(np.load("x.npy"), axis=0).any(axis=1)
+        self.assertEqual(np.flatnonzero(moves).tolist(), [9, 19])
+
+    def test_npy_on_standard_output(self):
+        self.glcluster("generate", "-o", "named.npy")
+        with open("piped", "wb") as piped:
+            self.glcluster("generate", "--npy", stdout=piped)
+        self.assertEqual(self.files()["piped"], self.files()["named.npy"])
+
+    def test_endless_rows_need_a_pipe(self):
+        self.refuses(["generate", "--endless", "-o", "x.npy"], 2, "fill the disk")
+        self.refuses(["generate", "--endless", "-n", 5], 2, "-n")
+
 
 if __name__ == "__main__":
     main()

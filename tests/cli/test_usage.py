@@ -34,12 +34,12 @@ class Help(CommandTest):
         rows = "".join(f"{i},{i % 7},{i % 5},{'ab'[i % 2]}\n" for i in range(40))
         for name in ("data.csv", "new.csv"):
             self.write(name, "id,x,y,species\n" + rows)
-        names = [[], ["kmeans"], ["predict"], ["score"], ["generate"]]
+        names = [[], ["kmeans"], ["predict"], ["score"], ["generate"], ["stream"]]
         pages = [self.glcluster("help", *name).stdout for name in names]
-        lines = re.findall(r"^  (glcluster .*)$", "".join(pages), re.MULTILINE)
+        lines = re.findall(r"^  (glcluster .*)$", "".join(pages).replace("\\\n", ""), re.MULTILINE)
         self.assertGreater(len(lines), 8)
         for line in lines:
-            line = re.sub("glcluster (kmeans|predict|score)", r"\g<0> --engine cpu", line)
+            line = re.sub("glcluster (kmeans|predict|score|stream)", r"\g<0> --engine cpu", line)
             script = f'glcluster() {{ "$0" "$@"; }}; {line.replace("kdd", "kdd -n 99")}'
             done = subprocess.run(["sh", "-c", script, BINARY], capture_output=True, text=True)
             self.assertEqual(done.returncode, 0, f"{line}\n{done.stderr}")
