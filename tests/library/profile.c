@@ -154,14 +154,15 @@ static void closest_rows(glc_context *ctx, size_t n, size_t d) {
     }
 }
 
-static void closest_row_on_both_profiles(glc_context *legacy) {
+static void closest_in_three_shapes(glc_context *ctx) {
+    closest_rows(ctx, 1, 1);
+    closest_rows(ctx, 50, 34);
+    closest_rows(ctx, 2500, 3);
+}
+
+static void closest_row_on_the_modern_profile(void) {
     glc_context *modern = open_runner("raster-small", 1);
-    glc_context *const both[] = {legacy, modern};
-    for (size_t i = 0; i < COUNT(both); i++) {
-        closest_rows(both[i], 1, 1);
-        closest_rows(both[i], 50, 34);
-        closest_rows(both[i], 2500, 3);
-    }
+    closest_in_three_shapes(modern);
     /* Scaled, the first two distances would both underflow. */
     const float extremes[] = {0x1p-38F, 0x1p-39F, 0x1p50F};
     CHECK(closest(modern, extremes, 3, 1, &(float){0}) == 1);
@@ -213,8 +214,9 @@ int main(void) {
     for (size_t i = 0; i < COUNT(shapes); i++) shape(ctx, shapes[i][0], shapes[i][1], shapes[i][2]);
     an_outlier_changes_labels(ctx);
     seeding_tells_close_rows_apart(ctx);
-    closest_row_on_both_profiles(ctx);
+    closest_in_three_shapes(ctx);
     glc_context_destroy(ctx);
+    closest_row_on_the_modern_profile();
     swapping_changes_nothing();
     return 0;
 }

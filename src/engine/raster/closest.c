@@ -2,8 +2,8 @@
  * the micro-clusters' centers are the pixels, and the point is the only quad.
  *
  * The paper takes the least depth from the min/max buffer of OpenGL's imaging subset, which today's
- * drivers lack. That too worked on pixels in transfer, so here the depth buffer is read, and the
- * host finds the least. */
+ * drivers need not have. That too worked on pixels in transfer, so here the depth buffer is read,
+ * and the host finds the least. */
 #include "engine/raster/raster.h"
 
 #include <string.h>
