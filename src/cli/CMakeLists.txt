@@ -50,4 +50,4 @@ set_target_properties(glcluster_command PROPERTIES OUTPUT_NAME glcluster)
 target_include_directories(glcluster_command PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(glcluster_command PRIVATE glcluster_static glc_io glc_output glc_report
                                                 glc_experiments
-                                                ${JANSSON_LIBRARY} m)
+                                                ${JANSSON_LIBRARY} glc_openmp m)

@@ -9,6 +9,10 @@
 #include "cli/stream/report.h"
 #include "output/array.h"
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 /* The options that one method alone uses. */
 static const struct {
     option_id option;
@@ -71,13 +75,23 @@ static glc_stream_options stream_options(const settings *s) {
     return options;
 }
 
+/* A pipe's writer and our reader need a core. A block has many short parallel steps, and each would
+ * wait for the thread that they had pushed aside. */
+static bool open_engine(stream_run *r, io_error *error) {
+    settings s = *r->settings;
+#ifdef _OPENMP
+    if (s.threads == 0 && !input_can_reopen(r->input.path) && omp_get_max_threads() > 1)
+        s.threads = (uint64_t)omp_get_max_threads() - 1;
+#endif
+    return library_open(&s, (glc_engine)s.engine, &r->ctx, error);
+}
+
 static bool create_stream(stream_run *r, io_error *error) {
     const settings *s = r->settings;
     const glc_stream_options options = stream_options(s);
     glc_data_options data_options;
     const double start = console_clock();
-    if (!dataset_data_options(&r->input, s, &data_options, error) ||
-        !library_open(s, (glc_engine)s->engine, &r->ctx, error))
+    if (!dataset_data_options(&r->input, s, &data_options, error) || !open_engine(r, error))
         return false;
     const glc_status status =
         glc_stream_create(r->ctx, r->input.d, &data_options, &options, &r->stream);
