@@ -52,7 +52,7 @@ const experiment cao2007_experiments[] = {
     [KMEANS_BY_N] = {
         "kmeans_by_n", "Gaussian clusters, d = 8, K = 32, 10 iterations.", BY_ROWS,
         .full = {.x = {1e4, 3e4, 1e5, 3e5, 1e6, 3e6, 1e7}},
-        .quick = {.x = {3e4, 1e5, 3e5}},
+        .quick = {.x = {2e4, 6e4, 2e5}},
         .procedure = &cao2007_batch, .setting = &(const batch_setting){8, 32, 10},
         .contestants = KMEANS_CONTESTANTS},
     [KMEANS_BY_K] = {
@@ -64,13 +64,13 @@ const experiment cao2007_experiments[] = {
     [STREAM_SYNTHETIC] = {
         "stream_synthetic", "Five Gaussian clusters, d = 16, K = 5, chunks of 65,536.", BY_ROWS,
         .full = {.x = {CHUNK, 2 * CHUNK, 5 * CHUNK}},
-        .quick = {.x = {0.5 * CHUNK, CHUNK, 2 * CHUNK}},
+        .quick = {.x = {0.25 * CHUNK, 0.5 * CHUNK, 1.25 * CHUNK}},
         .procedure = &cao2007_streaming, .setting = &(const synthetic_stream){16, 0},
         .contestants = STREAM_CONTESTANTS},
     [STREAM_KDD] = {
         "stream_kdd", "The first N rows of KDD Cup 1999, K = 5, chunks of 65,536.", BY_ROWS,
         .full = {.x = {CHUNK, 2 * CHUNK, KDD_ROWS}},
-        .quick = {.x = {0.5 * CHUNK, CHUNK, 2 * CHUNK}},
+        .quick = {.x = {0.25 * CHUNK, 0.5 * CHUNK, 1.25 * CHUNK}},
         .needs_data = true, .procedure = &cao2007_streaming,
         .contestants = STREAM_CONTESTANTS},
     [CLUSTREAM_KDD] = {
