@@ -20,7 +20,7 @@ table_options dataset_options(const settings *s) {
 
 static const char na_key[] = "na=";
 
-char *dataset_note(const char *na) {
+static char *note_of(const char *na) {
     const size_t size = na ? sizeof na_key + strlen(na) : 0;
     char *note = na ? malloc(size) : NULL;
     if (note) snprintf(note, size, "%s%s", na_key, na);
@@ -33,7 +33,7 @@ const char *dataset_noted_na(const char *note) {
 
 bool dataset_open(dataset *input, const char *path, table_options options, labeling classes,
                   io_error *error) {
-    *input = (dataset){.path = path, .classes = classes};
+    *input = (dataset){.path = path, .classes = classes, .is_stream = options.streaming};
     if (classes.is_file && strcmp(path, "-") == 0 && strcmp(classes.source, "-") == 0)
         return io_fail_usage(error, "FILE and its labels cannot both read standard input");
     options.truth = labeling_column(&classes);
@@ -125,21 +125,25 @@ static bool is_used_unchanged(const dataset *input, const settings *s) {
            !labeling_column(&input->classes) && !is_shifted(s) && (s->unit == 0 || s->unit == 1);
 }
 
-bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error) {
+bool dataset_data_options(dataset *input, const settings *s, glc_data_options *options,
+                          io_error *error) {
     if (s->shift && !read_shift(input, s, error)) return false;
-    glc_data_options options;
-    glc_data_options_init(&options, sizeof options);
-    options.scale = (glc_scale)s->scale;
-    options.missing = (glc_missing)s->missing;
-    options.names = input->has_header ? input->names : NULL;
-    options.numbers = input->numbers;
-    options.shift = input->shift;
-    options.unit = s->unit;
-    char *note = dataset_note(s->table.na);
-    if (s->table.na && !note) return io_fail(error, "out of memory");
-    options.note = note;
+    glc_data_options_init(options, sizeof *options);
+    options->scale = (glc_scale)s->scale;
+    options->missing = (glc_missing)s->missing;
+    options->names = input->has_header ? input->names : NULL;
+    options->numbers = input->numbers;
+    options->shift = input->shift;
+    options->unit = s->unit;
+    options->note = input->note = note_of(s->table.na);
+    if (s->table.na && !input->note) return io_fail(error, "out of memory");
     input->scaled = s->scale != GLC_SCALE_NONE;
+    return true;
+}
 
+bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error) {
+    glc_data_options options;
+    if (!dataset_data_options(input, s, &options, error)) return false;
     glc_matrix whole;
     advice seen = {0};
     const bool mapped = is_used_unchanged(input, s) && table_mapped(input->source, &whole);
@@ -147,7 +151,6 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
                                 : stream_rows(input, &options, ctx, &seen, error)) &&
                         advice_give(&seen, input, ctx, error);
     advice_free(&seen);
-    free(note);
     return loaded;
 }
 
@@ -164,5 +167,6 @@ void dataset_close(dataset *input) {
     labeling_free(&input->classes);
     free(input->used);
     free(input->shift);
+    free(input->note);
     *input = (dataset){0};
 }
