@@ -116,12 +116,11 @@ typedef struct settings {
     double tol;
     int empty; /* glc_empty */
 
-    int method; /* glc_stream_method */
+    int method;   /* glc_stream_method */
+    int bad_rows; /* bad_row_rule */
     uint64_t block, beta, horizon, window, every;
     double threshold;
     const char *summaries, *checkpoint;
-    bool resume, continues;
-    int bad_rows; /* bad_row_rule */
 
     const char *truth;
     uint64_t sample;
@@ -131,14 +130,13 @@ typedef struct settings {
     double sigma;
     int shape; /* benchmark_shape */
     uint64_t drift;
-    bool endless, npy;
 
     const char *data, *report;
     uint64_t figure;
-    bool quick, markdown;
 
     const char *output, *labels, *centers, *annotate, *model, *plot;
-    bool json, quiet, help;
+    bool resume, continues, endless, npy;
+    bool quick, markdown, json, quiet, help;
 } settings;
 
 /* What an option takes, and so the type of its field in `settings`. */
