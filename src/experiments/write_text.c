@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define UNSTEADY 1.5 /* the slowest run over the fastest */
+
 sentence study_say_tally(const study *s) {
     static const char *const phrases[VERDICT_COUNT][2] = {
         [VERDICT_HOLDS] = {"holds", "hold"},
@@ -32,6 +34,19 @@ static bool lacks_data(const study *s) {
     return false;
 }
 
+static void count_unsteady(const study *s, const figure_panel *p, size_t *unsteady, size_t *all) {
+    named_curve curves[MAX_CONTESTANTS];
+    const size_t count = study_panel_curves(s, p, curves);
+    for (size_t c = 0; c < count; c++) {
+        if (s->paper->quantities[curves[c].curve.quantity].unit != UNIT_SECONDS) continue;
+        const spread *times = study_curve(s, p->experiment, curves[c].curve);
+        for (size_t i = 0; i < MAX_POINTS; i++) {
+            *all += times[i].median > 0;
+            *unsteady += times[i].high > UNSTEADY * times[i].low;
+        }
+    }
+}
+
 size_t study_caveats(const study *s, sentence caveats[static MAX_CAVEATS]) {
     size_t count = 0;
     if (s->machine.software)
@@ -43,6 +58,15 @@ size_t study_caveats(const study *s, sentence caveats[static MAX_CAVEATS]) {
     if (lacks_data(s))
         caveats[count++] =
             sentence_of("What needs %s was not run; give it with --data.", s->paper->data_name);
+    size_t unsteady = 0;
+    size_t all = 0;
+    for (const figure *f = s->paper->figures; f->name; f++)
+        for (const figure_panel *p = f->panels; p->name && study_shows(s, f); p++)
+            count_unsteady(s, p, &unsteady, &all);
+    if (4 * unsteady > all)
+        caveats[count++] = sentence_of("Was the machine busy? At %zu of %zu points the slowest run "
+                                       "took over %g times the fastest.",
+                                       unsteady, all, UNSTEADY);
     return count;
 }
 

@@ -119,7 +119,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
 }
 
 static const example examples[] = {
-    {"A first look, in about a minute on any machine", "glcluster reproduce cao2007 --quick"},
+    {"A first look, even without a GPU", "glcluster reproduce cao2007 --quick"},
     {"Every figure, at the paper's sizes",
      "glcluster reproduce cao2007 --data kddcup.data_10_percent.gz"},
     {"One figure", "glcluster reproduce cao2007 --figure 9 --report by-k.html"},
