@@ -1,7 +1,7 @@
 #include "stream/fit.h"
 
+#include "core/random.h"
 #include "data/data.h"
-#include "stream/quick_start.h"
 
 #include <stdlib.h>
 
@@ -24,32 +24,7 @@ static glc_status gather_weights(glc_context *ctx, const glc_summaries *s, doubl
     return GLC_OK;
 }
 
-static glc_status choose_quick_start(glc_data *data, uint64_t seed, glc_start *start) {
-    GLC_TRY(glc_data_enter(data, start->wanted, &(double){0}));
-    glc_random random = glc_random_stream(seed, GLC_RANDOM_START, 0);
-    const glc_status status = glc_start_quick(data->points, &random, start);
-    glc_engine_leave(data->ctx);
-    return status;
-}
-
-static glc_status kmeans_from_quick_start(glc_data *data, const glc_kmeans_options *options,
-                                          glc_result **out) {
-    const size_t d = data->rows.d;
-    glc_start start = {options->k, 0, glc_alloc(data->ctx, options->k * d, sizeof(float))};
-    glc_status status =
-        start.centers ? choose_quick_start(data, options->seed, &start) : GLC_ERR_MEMORY;
-    glc_kmeans_options given = *options;
-    given.k = (uint32_t)start.count;
-    given.init = GLC_INIT_GIVEN;
-    given.start = &(const glc_matrix){start.centers, start.count, d, 0, GLC_FLOAT32};
-    if (status == GLC_OK) status = glc_kmeans(data, &given, out);
-    free(start.centers);
-    return status;
-}
-
-typedef glc_status (*fitter)(glc_data *data, const glc_kmeans_options *options, glc_result **out);
-
-static glc_status fit(const glc_stream_setting *setting, const glc_summaries *s, fitter kmeans,
+static glc_status fit(const glc_stream_setting *setting, const glc_summaries *s,
                       const glc_kmeans_options *options, glc_result **out) {
     const glc_matrix means = {s->means, s->count, s->d, 0, GLC_FLOAT32};
     double *weights = NULL;
@@ -58,34 +33,24 @@ static glc_status fit(const glc_stream_setting *setting, const glc_summaries *s,
     if (status == GLC_OK) status = glc_data_from_working_rows(setting->ctx, &means, weights, &data);
     if (status == GLC_OK) {
         data->engine = setting->engine;
-        status = kmeans(data, options, out);
+        status = glc_kmeans(data, options, out);
     }
     glc_data_destroy(data);
     free(weights);
     return status;
 }
 
-static glc_status reduce(const glc_stream_setting *setting, const glc_summaries *s, fitter kmeans,
-                         glc_kmeans_options options, glc_summaries *out) {
+glc_status glc_stream_reduce(const glc_stream_setting *setting, const glc_summaries *s,
+                             glc_kmeans_options options, glc_summaries *out) {
     glc_context *ctx = setting->ctx;
     options.k = (uint32_t)glc_min(options.k, s->count);
     const glc_context_options callers = ctx->options;
     ctx->options.log = NULL;
     ctx->options.progress = NULL;
     glc_result *result = NULL;
-    glc_status status = fit(setting, s, kmeans, &options, &result);
+    glc_status status = fit(setting, s, &options, &result);
     ctx->options = callers;
     if (status == GLC_OK) status = glc_summaries_add_groups(ctx, out, s, result->labels, result->k);
     glc_result_destroy(result);
     return status;
-}
-
-glc_status glc_stream_reduce(const glc_stream_setting *setting, const glc_summaries *s,
-                             glc_kmeans_options options, glc_summaries *out) {
-    return reduce(setting, s, glc_kmeans, options, out);
-}
-
-glc_status glc_stream_reduce_quickly(const glc_stream_setting *setting, const glc_summaries *s,
-                                     glc_kmeans_options options, glc_summaries *out) {
-    return reduce(setting, s, kmeans_from_quick_start, options, out);
 }

@@ -14,9 +14,4 @@ glc_kmeans_options glc_stream_fit_options(size_t k, uint64_t seed, uint64_t fit_
 glc_status glc_stream_reduce(const glc_stream_setting *setting, const glc_summaries *s,
                              glc_kmeans_options options, glc_summaries *out);
 
-/* The same from one start by glc_start_quick(), where the greedy k-means++ would take most of the
- * time. */
-glc_status glc_stream_reduce_quickly(const glc_stream_setting *setting, const glc_summaries *s,
-                                     glc_kmeans_options options, glc_summaries *out);
-
 #endif

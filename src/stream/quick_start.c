@@ -12,6 +12,7 @@ enum { MOST_REFUSALS = 64, COLUMNS = 4 };
 
 typedef struct seeding {
     glc_points *points;
+    const glc_mass *masses;
     glc_start *start;
     size_t measured; /* the centers that `least` knows of */
     float *least;    /* D, and then three columns for the engine's answer */
@@ -21,7 +22,7 @@ typedef struct seeding {
 static void add_up(const seeding *s) {
     const glc_rows *rows = s->points->rows;
     double total = 0;
-    for (size_t i = 0; i < rows->n; i++) s->totals[i] = total += glc_weight(rows, i) * s->least[i];
+    for (size_t i = 0; i < rows->n; i++) s->totals[i] = total += s->masses[i].weight * s->least[i];
 }
 
 static size_t draw_row(const seeding *s, glc_random *random) {
@@ -87,9 +88,14 @@ static glc_status draw_centers(seeding *s, glc_random *random) {
     return GLC_OK;
 }
 
-glc_status glc_start_quick(glc_points *points, glc_random *random, glc_start *start) {
+glc_status glc_start_quick(glc_points *points, const glc_mass *masses, glc_random *random,
+                           glc_start *start) {
     const size_t n = points->rows->n;
-    seeding s = {points, start, 0, glc_alloc(points->ctx, n, COLUMNS * sizeof *s.least),
+    seeding s = {points,
+                 masses,
+                 start,
+                 0,
+                 glc_alloc(points->ctx, n, COLUMNS * sizeof *s.least),
                  glc_alloc(points->ctx, n, sizeof *s.totals)};
     const glc_status status = s.least && s.totals ? draw_centers(&s, random) : GLC_ERR_MEMORY;
     free(s.least);

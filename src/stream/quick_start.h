@@ -3,7 +3,10 @@
 #define GLC_STREAM_QUICK_START_H
 
 #include "cluster/start.h"
+#include "stream/summary.h"
 
-glc_status glc_start_quick(glc_points *points, glc_random *random, glc_start *start);
+/* `masses` weigh the points. */
+glc_status glc_start_quick(glc_points *points, const glc_mass *masses, glc_random *random,
+                           glc_start *start);
 
 #endif

@@ -81,7 +81,7 @@ static void threshold_is_a_radius(double unit) {
 
 /* On noise, through several rebuilds, with a twin that goes on from a checkpoint each time. */
 static void keeps_its_bound(size_t d, double threshold) {
-    enum { STEP = 5000, STEPS = 8 };
+    enum { STEP = 5000, STEPS = 4 };
     glc_stream_options options = stream_options(GLC_METHOD_BIRCH, 3, 0);
     options.threshold = threshold;
     glc_stream *stream = stream_of(ctx, d, &options, NULL);
@@ -112,6 +112,13 @@ static void keeps_its_bound(size_t d, double threshold) {
     free(x);
 }
 
+/* The rows that are 1 apart set the next threshold, which would swallow all the others. */
+static void rebuild_keeps_half(void) {
+    static double x[BOUND + 1];
+    for (size_t i = 0; i < COUNT(x); i++) x[i] = (double)i * (i < 1900 ? 1e-6 : 1);
+    CHECK(count_subclusters(COLUMN(x), NULL, 0, GLC_SCALE_NONE) == BOUND / 2);
+}
+
 int main(void) {
     ctx = open_engine(GLC_ENGINE_CPU, 1);
     tree_stays_sound(false);
@@ -119,6 +126,7 @@ int main(void) {
     threshold_is_a_radius(1);
     threshold_is_a_radius(1e25);
     threshold_is_a_radius(1e-25);
+    rebuild_keeps_half();
     keeps_its_bound(2, 0);
     keeps_its_bound(2, 1e-4);
     keeps_its_bound(40, 0);

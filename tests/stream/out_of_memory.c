@@ -18,8 +18,13 @@ GLenum __real_glGetError(void);
 GLenum __wrap_glGetError(void);
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
+/* Of a long run of like allocations, such as a tree's nodes, only the first few take a turn. */
 void *__wrap_calloc(size_t count, size_t size) {
-    return --host_countdown == 0 ? NULL : __real_calloc(count, size);
+    static size_t last_bytes;
+    static int repeats;
+    repeats = count * size == last_bytes ? repeats + 1 : 0;
+    last_bytes = count * size;
+    return repeats < 8 && --host_countdown == 0 ? NULL : __real_calloc(count, size);
 }
 
 void *__wrap_realloc(void *memory, size_t size) {

@@ -28,14 +28,16 @@ static void quick_start_is_kmeanspp(void) {
                                                third[c] /
                                                (third[0] + third[1] + third[2] + third[3]);
         }
-    const glc_rows rows = {.x = x, .weights = weights, .n = 4, .d = 1, .stride = 1};
+    const glc_rows rows = {.x = x, .n = 4, .d = 1, .stride = 1};
+    glc_mass masses[4];
+    for (size_t i = 0; i < 4; i++) masses[i] = (glc_mass){1, weights[i], 0};
     glc_points *points = NULL;
     CHECK_OK(ctx, glc_points_open(ctx, &glc_cpu_engine, &rows, &points));
     double found[4] = {0};
     for (uint64_t trial = 0; trial < TRIALS; trial++) {
         float centers[3];
         glc_random random = glc_random_stream(trial, GLC_RANDOM_START, 0);
-        CHECK_OK(ctx, glc_start_quick(points, &random, &(glc_start){3, 0, centers}));
+        CHECK_OK(ctx, glc_start_quick(points, masses, &random, &(glc_start){3, 0, centers}));
         for (size_t i = 0; i < 4; i++)
             found[i] += x[i] != centers[0] && x[i] != centers[1] && x[i] != centers[2];
     }
