@@ -168,8 +168,9 @@ def memory(bench: Bench) -> None:
     short = replace(long, shape=replace(shape, n=shape.n // 10))
     for method in bench.args.methods:
         with bench.table.row(long, method=method, measure="peak MiB") as row:
-            row.update(compared(piped_peak(bench, long, method), f"{short.shape.n:,} rows",
-                                piped_peak(bench, short, method), 1.05))
+            peaks = [piped_peak(bench, short, method) for _ in range(bench.args.runs)]
+            row.update(compared(piped_peak(bench, long, method), f"{short.shape.n:,} rows, highest",
+                                max(peaks), 1.05), spread=spread(peaks), each=peaks)
 
 
 def kdd_quality(bench: Bench) -> None:
