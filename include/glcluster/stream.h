@@ -53,11 +53,11 @@ GLC_API glc_status glc_stream_feed(glc_stream *stream, const glc_matrix *rows,
 GLC_API void glc_stream_skip(glc_stream *stream, uint64_t count);
 
 typedef struct glc_stream_query {
-    size_t size; /* set by init */
-    uint64_t
-        horizon; /* CluStream: cluster at most this many of the latest rows, back to the oldest
-                    snapshot among them or else the newest; default 0, all that is remembered */
-    uint32_t k;  /* default 0, the stream's own */
+    size_t size;      /* set by init */
+    uint64_t horizon; /* CluStream: cluster at most this many of the latest rows, back to the oldest
+                         snapshot among them or, if that leaves under half of them, to the one
+                         before; default 0, all that is remembered */
+    uint32_t k;       /* default 0, the stream's own */
     uint32_t summaries; /* 1 returns the summaries themselves, such as micro-clusters; default 0 */
 } glc_stream_query;
 

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_BLOCK = 1024, LEAST_TICK_ROWS = 256 };
+enum { DEFAULT_BLOCK = 1024, TICK_ROWS = 256 };
 
 typedef struct clustream {
     const glc_stream_setting *setting;
@@ -29,12 +29,18 @@ typedef struct clustream {
     size_t newborn_count;
 } clustream;
 
+/* Snapshots come between blocks, and should be this many rows apart at most. */
+static uint64_t horizon_step(uint64_t horizon) {
+    return horizon ? glc_max(2, horizon / GLC_SNAPSHOTS_PER_ORDER) : UINT32_MAX;
+}
+
 static glc_status prepare(glc_context *ctx, glc_stream_options *options) {
     const uint64_t slots = (uint64_t)options->beta * options->k;
     if (slots < 2 || slots > GLC_MAX_CLUSTERS)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "beta x k is %u x %u micro-clusters, expected 2..%d",
                         options->beta, options->k, GLC_MAX_CLUSTERS);
-    if (options->block == 0) options->block = DEFAULT_BLOCK;
+    if (options->block == 0)
+        options->block = glc_min(DEFAULT_BLOCK, horizon_step(options->horizon));
     return GLC_OK;
 }
 
@@ -44,7 +50,8 @@ static glc_status create(const glc_stream_setting *setting, void **state) {
     if (!c) return GLC_ERR_MEMORY;
     const size_t slots = (size_t)setting->options.beta * setting->options.k;
     c->setting = setting;
-    c->tick_rows = setting->options.block * glc_div_up(LEAST_TICK_ROWS, setting->options.block);
+    const uint64_t wanted = glc_min(TICK_ROWS, horizon_step(setting->options.horizon));
+    c->tick_rows = setting->options.block * glc_max(1, wanted / setting->options.block);
     c->pyramid.d = setting->frame.d;
     c->pyramid.slots = slots;
     c->successor = glc_alloc(ctx, slots, sizeof *c->successor);
@@ -132,14 +139,19 @@ static glc_status absorb(void *state, const glc_summaries *block) {
     return glc_pyramid_record(ctx, &c->pyramid, c->time / c->tick_rows, c->micro.features);
 }
 
+/* NULL for the stream's start. Where snapshots are too far apart to give even half the horizon, the
+ * one beyond it gives a better answer than a handful of rows. */
+static const glc_snapshot *snapshot_at(const clustream *c, uint64_t horizon) {
+    if (horizon == 0 || horizon >= c->time) return NULL;
+    return glc_pyramid_find(&c->pyramid, glc_div_up(c->time - horizon, c->tick_rows),
+                            (c->time - glc_div_up(horizon, 2)) / c->tick_rows);
+}
+
 /* The offline phase: the micro-clusters now, less what they held at the horizon. */
 static glc_status summarize(const void *state, uint64_t horizon, glc_summaries *out) {
     const clustream *c = state;
     const size_t d = out->d;
-    const glc_snapshot *past = NULL;
-    if (horizon > 0 && horizon < c->time)
-        past = glc_pyramid_find(&c->pyramid, glc_div_up(c->time - horizon, c->tick_rows),
-                                (c->time - 1) / c->tick_rows);
+    const glc_snapshot *past = snapshot_at(c, horizon);
     glc_feature *recent = glc_alloc(c->setting->ctx, 1, glc_feature_bytes(d));
     glc_status status = recent ? GLC_OK : GLC_ERR_MEMORY;
     for (size_t slot = 0; slot < c->micro.count && status == GLC_OK; slot++) {

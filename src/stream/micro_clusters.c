@@ -110,15 +110,17 @@ static double relevance(const glc_micro_clusters *m, size_t slot) {
 }
 
 static bool find_stalest(const glc_micro_clusters *m, double deadline, size_t *stalest) {
-    double least = deadline;
+    double least = INFINITY;
     for (size_t slot = 0; slot < m->count; slot++) {
-        if (m->records[slot].times.mean >= least) continue; /* the stamp is never below the mean */
+        /* The paper goes by the stamp alone, and so deletes rows that are still within the horizon.
+         */
+        if (m->records[slot].times.last > deadline) continue;
         const double stamp = relevance(m, slot);
         if (stamp >= least) continue;
         least = stamp;
         *stalest = slot;
     }
-    return least < deadline;
+    return least < INFINITY;
 }
 
 /* Neighbors are sought again only for the micro-clusters that moved, and those that had one of

@@ -79,6 +79,12 @@ static glc_status start(glc_context *ctx, size_t d, const glc_data_options *give
     glc_data_options data_options;
     GLC_TRY(glc_data_options_read(ctx, d, given, &data_options));
     GLC_TRY(glc_stream_allocate(ctx, options, out));
+    const glc_stream_options *chosen = &(*out)->setting.options;
+    if (chosen->method == GLC_METHOD_CLUSTREAM && chosen->horizon > 0 &&
+        chosen->block > 2 + chosen->horizon / 4)
+        glc_log(ctx, GLC_LOG_WARNING,
+                "the horizon is kept only to within a block; make --block at most an eighth of "
+                "--horizon");
     GLC_TRY(glc_frame_init(ctx, &(*out)->setting.frame, d, &data_options));
     return glc_stream_ready(*out, data_options.scale, data_options.missing);
 }

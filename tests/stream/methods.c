@@ -126,6 +126,32 @@ static void horizon_subtracts_the_past(void) {
     free(x);
 }
 
+/* At any moment, and while micro-clusters are being deleted, the answer is of just the latest rows.
+ */
+static void short_horizon_loses_no_rows(uint64_t block) {
+    enum { N = 12000, D = 2, HORIZON = 1000, STEP = 193 };
+    float *x = mixture(ctx, N, D, 8, 700);
+    glc_stream_options options = stream_options(GLC_METHOD_CLUSTREAM, 1, block);
+    options.beta = 40;
+    options.horizon = HORIZON;
+    glc_stream *stream = stream_of(ctx, D, &options, NULL);
+    for (size_t end = STEP; end <= N; end += STEP) {
+        CHECK_OK(ctx, glc_stream_feed(stream,
+                                      &(glc_matrix){x + (end - STEP) * D, STEP, D, 0, GLC_FLOAT32},
+                                      NULL));
+        if (end < 5000) continue;
+        glc_result *result = ask(ctx, stream, HORIZON, false);
+        CHECK(result->n <= HORIZON && result->n >= HORIZON * 3 / 4);
+        CHECK(near(
+            result->inertia,
+            batch_ssq(&(glc_matrix){x + (end - result->n) * D, result->n, D, 0, GLC_FLOAT32}, 1),
+            1e-6));
+        glc_result_destroy(result);
+    }
+    glc_stream_destroy(stream);
+    free(x);
+}
+
 static void check_micro_clusters(const glc_matrix *x, uint64_t block, uint64_t horizon,
                                  const double (*expected)[2]) {
     glc_stream_options options = stream_options(GLC_METHOD_CLUSTREAM, 1, block);
@@ -193,6 +219,8 @@ int main(void) {
     follows_drift(GLC_METHOD_CLUSTREAM, 1);
     follows_drift(GLC_METHOD_WINDOW, 0);
     horizon_subtracts_the_past();
+    short_horizon_loses_no_rows(0);
+    short_horizon_loses_no_rows(64);
     upkeep_by_hand();
     window_keeps_its_numbering();
     glc_context_destroy(ctx);

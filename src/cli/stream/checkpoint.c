@@ -65,7 +65,8 @@ static json_t *describe_options(const stream_run *r) {
         {"--seed", text_of_count(o->seed)},
         {"--scale", json_string(option_word(OPTION_SCALE, s->scale))},
         {"--missing", json_string(option_word(OPTION_MISSING, s->missing))},
-        {"--weights", json_string(s->table.weights ? "given" : "left out")},
+        {"--weights", json_of_text(s->table.weights ? s->table.weights : "left out")},
+        {"--na", json_of_text(s->table.na ? s->table.na : "left out")},
         {"--shift", json_of_text(s->shift ? s->shift : "left out")},
         {"--unit", s->unit > 0 ? text_of_real(s->unit) : json_string("left out")},
         {"--profile", json_string(option_word(OPTION_PROFILE, s->profile))});

@@ -12,8 +12,8 @@
 #include <time.h>
 
 enum {
-    PARCEL_VALUES = 1 << 20,
-    MOST_PARCEL_ROWS = 1 << 16,
+    PARCEL_VALUES = 1 << 18,
+    MOST_PARCEL_ROWS = 1 << 13,
     WAIT_NS = 50 * 1000 * 1000,
     STACK_BYTES = 8 << 20
 };

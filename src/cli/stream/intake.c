@@ -130,7 +130,8 @@ static void advise_on_bad_row(const stream_run *r, io_error *error) {
     const io_error cause = *error;
     if (r->checkpoint && r->saved_rows > 0)
         io_fail(error,
-                "%s. %s holds the %s before it: mend the row or add --bad-rows skip, and --resume",
+                "%s. %s holds the %s before it: mend the row or add --bad-rows skip, and --resume; "
+                "other changes of options need a fresh start",
                 cause.message, r->settings->checkpoint, counted(r->saved_rows, "row").text);
     else if (!r->settings->table.transpose)
         io_fail(error, "%s. --bad-rows skip passes over such rows", cause.message);

@@ -121,8 +121,19 @@ static size_t rival_in(const claim *c) {
     return c->a.contestant == GPU ? c->b.contestant : c->a.contestant;
 }
 
+/* A claim about every point is decided where the rival does best. */
+static spot deciding_spot(const study *s, const claim *c) {
+    spot decisive = at_end(s, c->experiment);
+    const size_t rival = rival_in(c);
+    for (spot at = decisive; c->rule == RULE_STEADY_LEAD && at.point-- > 0;)
+        if (median(at, rival, Q_SSQ) * median(decisive, GPU, Q_SSQ) <
+            median(decisive, rival, Q_SSQ) * median(at, GPU, Q_SSQ))
+            decisive = at;
+    return decisive;
+}
+
 sentence explain_ssq(const study *s, const claim *c) {
-    const spot at = at_end(s, c->experiment);
+    const spot at = deciding_spot(s, c);
     const size_t rival = rival_in(c);
     const sentence both =
         sentence_of("At %s the SSQ of a point is %.5g for %s and %.5g for STREAM-GPU.",
@@ -138,12 +149,6 @@ sentence explain_ssq(const study *s, const claim *c) {
     return sentence_of("%s The noise alone, about the true means, gives %.5g, so no method can do "
                        "much better than that.",
                        both.text, (double)shape->d * mixture.sigma * mixture.sigma);
-}
-
-static sentence say_block_parts(spot at) {
-    return sentence_of("%s to upload, %s to draw and %s to read back",
-                       seconds(at, GPU, Q_UPLOAD).text, seconds(at, GPU, Q_DRAW).text,
-                       seconds(at, GPU, Q_READBACK).text);
 }
 
 static double block_of(spot at) {
@@ -162,23 +167,28 @@ sentence explain_stream_time(const study *s, const claim *c) {
     const size_t rival = rival_in(c);
     const sentence both =
         sentence_of("%s; %s.", say_stream_cost(at, GPU).text, say_stream_cost(at, rival).text);
-    if (rival != CPU) return both;
+    if (rival != CPU)
+        return sentence_of(
+            "%s STREAM-KM, the same algorithm without the GPU, has a lead of %s× here, so that "
+            "much is the algorithm's.",
+            both.text,
+            say_number(median(at, rival, Q_CLUSTERING) / median(at, CPU, Q_CLUSTERING)).text);
     const size_t in_blocks = c->experiment == CLUSTREAM_KDD ? CPU_IN_BLOCKS : CPU;
-    return sentence_of(
-        "%s The GPU's run spends %s on each %s points. Measured apart, one pass over so many takes "
-        "%s; the 2007 CPU labels them in %s.",
-        both.text, say_seconds(median(at, GPU, Q_CLUSTERING) * block_of(at) / rows_of(at)).text,
-        say_count(block_of(at)).text, say_block_parts(at).text,
-        seconds(at, in_blocks, Q_DRAW).text);
+    const double share = block_of(at) / rows_of(at);
+    return sentence_of("%s A block of %s points costs %s with the GPU, and %s when the CPU labels "
+                       "it. The rest of the work is the "
+                       "same code, so the difference is the upload, the draws and the readback "
+                       "against the CPU's distances.",
+                       both.text, say_count(block_of(at)).text,
+                       say_seconds(median(at, GPU, Q_CLUSTERING) * share).text,
+                       say_seconds(median(at, in_blocks, Q_CLUSTERING) * share).text);
 }
 
 static sentence say_block_cost(spot at) {
-    const double trip =
-        median(at, GPU, Q_UPLOAD) + median(at, GPU, Q_DRAW) + median(at, GPU, Q_READBACK);
-    return sentence_of("%s points: %s, of which a trip through the GPU, measured apart, is %s ns.",
-                       say_count(block_of(at)).text,
-                       per_point(at, median(at, GPU, Q_CLUSTERING)).text,
-                       say_number(1e9 * trip / block_of(at)).text);
+    const double time = median(at, GPU, Q_CLUSTERING);
+    return sentence_of("%s points: %s, over %s trips through the GPU.",
+                       say_count(block_of(at)).text, per_point(at, time).text,
+                       say_count(ceil(rows_of(at) / block_of(at))).text);
 }
 
 sentence explain_block_sizes(const study *s, const claim *c) {
@@ -209,14 +219,20 @@ sentence remark_on_depth(const study *s) {
 sentence remark_on_clustream(const study *s) {
     const spot prefix = at_end(s, CLUSTREAM_PER_POINT);
     const spot at = at_end(s, CLUSTREAM_KDD);
-    const double rejected = median(prefix, GPU, Q_CLUSTERING);
+    /* The slope, since so few rows are dwarfed by the start. */
+    const spot first = {s, CLUSTREAM_PER_POINT, 0};
+    const double start = prefix.point > 0 ? median(first, GPU, Q_CLUSTERING) : 0;
+    const double rows = rows_of(prefix) - (prefix.point > 0 ? rows_of(first) : 0);
+    const double rejected = (median(prefix, GPU, Q_CLUSTERING) - start) / rows;
     return sentence_of(
-        "The design that the paper rejects, a point at a time on the GPU, takes %s a point, which "
-        "is %s× CluStream-CPU's time. Blocks without a GPU give a ratio of %s× over CluStream-CPU. "
+        "The design that the paper rejects, a point at a time on the GPU, takes %s more a point, "
+        "which "
+        "is %s× CluStream-CPU's steady cost. Blocks without a GPU give a ratio of %s× over "
+        "CluStream-CPU. "
         "The SSQ about the micro-clusters is %s for CluStream-GPU, %s for the same blocks without "
         "24-bit depth, and %s for CluStream-CPU.",
-        say_seconds(rejected / rows_of(prefix)).text,
-        say_number(rejected / median(prefix, CPU, Q_CLUSTERING)).text,
+        say_seconds(rejected).text,
+        say_number(rejected * rows_of(at) / median(at, CPU, Q_CLUSTERING)).text,
         say_number(median(at, CPU, Q_CLUSTERING) / median(at, CPU_IN_BLOCKS, Q_CLUSTERING)).text,
         say_number(median(at, GPU, Q_SSQ)).text, say_number(median(at, GPU, Q_EXACT_SSQ)).text,
         say_number(median(at, CPU, Q_SSQ)).text);

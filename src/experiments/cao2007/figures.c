@@ -70,7 +70,7 @@ static const figure figures[] = {
         {"STREAM-GPU is up to 15× as fast as STREAM-LS", RULE_LEAD, STREAM_SYNTHETIC,
          SLOWER(STREAM_LS), 15, SPEED, explain_stream_time}},
      .assumption = "The paper gives no chunk size. We reduce each chunk to 2K centers, weighted by "
-        "their points, with k-means++ and three iterations."},
+        "their points, with k-means++ and two iterations."},
 
     {"Quality on KDD Cup 1999", 12,
      .panels = {{"SSQ", "Sum of squared distances", STREAM_KDD, .quantity = Q_SSQ}},
@@ -117,8 +117,11 @@ static const char *const assumptions[] = {
     "PBuffer, 8 texture units, 24-bit depth, byte readback and 256 MB of textures, with two host "
     "threads.",
     "Verdicts compare it with this machine's processor held to 2007's means: four-wide SIMD on two "
-    "threads. Both chips are today's, so a verdict says whether a claim holds now, and not whether "
-    "it held then.",
+    "threads. BIRCH's tree, LOCAL SEARCH's search and CluStream's upkeep are serial, and use one. "
+    "Both chips are today's, so a verdict says whether a claim holds now, and not whether it held "
+    "then.",
+    "A bar spans five runs in a row. The same job in another figure, minutes later, can differ by "
+    "more than that on a shared machine.",
     "A ratio such as 2× is the rival's time, or SSQ, over that of the claimed winner. Below 1, the "
     "claimed winner loses.",
     "Gaussian clusters have means drawn evenly from the unit cube, and σ = 0.1. The paper gives "
@@ -127,8 +130,9 @@ static const char *const assumptions[] = {
     "the file's order.",
     "SSQ is summed over all rows, in double precision, to the nearest of the returned centers.",
     "Streams are fed from memory. STREAM-GPU, STREAM-KM, STREAM-LS and BIRCH-KM all end with the "
-    "same weighted k-means of their summaries, restarted ten times, which is part of their time. "
-    "BIRCH raises its threshold only as far as its tree's size demands.",
+    "same weighted k-means of their summaries, restarted ten times and then mended by up to 16 "
+    "swaps of a center, which is part of their time and their SSQ. BIRCH raises its threshold only "
+    "as far as its bound of 4,096 subclusters demands.",
     NULL};
 
 const paper cao2007 = {

@@ -93,37 +93,6 @@ static bool check(trial *t, const glc_result *result, io_error *error) {
     return t->who->rig != RIG_GPU || compare_with_cpu(t, error);
 }
 
-/* A stream does not tell where its time goes, so one block is sent through the engine alone,
- * against as many centers as the method has. */
-static bool probe_block(trial *t, io_error *error) {
-    const row_set *rows = t->workload;
-    const size_t block = stream_block(t->who, t->x);
-    glc_context *ctx = trial_context(t);
-    glc_kmeans_options options;
-    glc_kmeans_options_init(&options, sizeof options);
-    options.k = STREAM_K * (is_clustream(t) ? STREAM_BETA : 2);
-    if (block < options.k) return true;
-    const glc_matrix x = matrix_of(rows->values, block < rows->n ? block : rows->n, rows->d);
-    const glc_matrix start = matrix_of(rows->values, options.k, rows->d);
-    options.init = GLC_INIT_GIVEN;
-    options.start = &start;
-    options.max_iter = 1;
-    options.empty = GLC_EMPTY_KEEP;
-
-    glc_data *data = NULL;
-    glc_result *result = NULL;
-    const bool ok = trial_check(ctx, glc_data_from_matrix(ctx, &x, NULL, NULL, &data), error) &&
-                    trial_check(ctx, glc_kmeans(data, &options, &result), error);
-    if (ok) t->values[Q_DRAW] = result->seconds->assign / result->assignments;
-    if (ok && t->who->rig == RIG_GPU) {
-        t->values[Q_UPLOAD] = result->seconds->upload;
-        t->values[Q_READBACK] = result->seconds->readback / result->assignments;
-    }
-    glc_result_destroy(result);
-    glc_data_destroy(data);
-    return ok;
-}
-
 static bool run(trial *t, io_error *error) {
     glc_result *result = NULL;
     double *summaries = t->checking ? &t->values[Q_SUMMARIES] : NULL;
@@ -135,10 +104,7 @@ static bool run(trial *t, io_error *error) {
     t->values[Q_CLUSTERING] = trial_clock() - begun;
     t->values[Q_FINAL_FIT] = result->seconds->fit;
     t->hash = glc_result_hash(result);
-    const glc_stream_method method = ((const stream_setting *)t->who->setting)->method;
-    const bool uses_engine = method == GLC_METHOD_STREAM || method == GLC_METHOD_CLUSTREAM;
-    const bool ok =
-        (!t->checking || check(t, result, error)) && (!uses_engine || probe_block(t, error));
+    const bool ok = !t->checking || check(t, result, error);
     glc_result_destroy(result);
     return ok;
 }
