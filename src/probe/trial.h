@@ -1,0 +1,24 @@
+/* One check's input, and the three ways to judge an engine on it. */
+#ifndef GLC_PROBE_TRIAL_H
+#define GLC_PROBE_TRIAL_H
+
+#include "core/random.h"
+#include "engine/engine.h"
+#include "probe/verify.h"
+
+typedef struct glc_trial {
+    size_t n, d, k;
+    float *x, *centers;
+    float *weights; /* NULL, or n */
+    glc_random random;
+} glc_trial;
+
+/* Each row's dist2 to each center. */
+glc_status glc_judge_distances(glc_points *points, const glc_trial *trial, glc_verdict *verdict);
+
+glc_status glc_judge_labels(glc_points *points, const glc_trial *trial, glc_verdict *verdict);
+
+/* Means and inertia, with rows dealt to the clusters in turn, and then dealt again. */
+glc_status glc_judge_sums(glc_points *points, const glc_trial *trial, glc_verdict *verdict);
+
+#endif
