@@ -4,14 +4,14 @@ target_include_directories(glc_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 find_package(GLEW REQUIRED)
 target_link_libraries(glc_test_support PUBLIC glcluster_static GLEW::GLEW)
 
-foreach(name exact data kmeans)
+foreach(name exact data kmeans profile)
     glc_add_test(${name} SOURCES ${name}.c LIBRARIES glc_test_support)
 endforeach()
 glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(model SOURCES model.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(score SOURCES score.c LIBRARIES glc_test_support EACH raster compute compute-small cpu)
 glc_add_test(same_bits SOURCES same_bits.c LIBRARIES glc_test_support
-             EACH scalar avx2 avx512 raster raster-small compute compute-small)
+             EACH scalar sse avx2 avx512 raster raster-small compute compute-small)
 
 if(NOT APPLE) # its linker cannot wrap
     glc_add_test(raster_calls SOURCES raster_calls.c LIBRARIES glc_test_support)
@@ -19,6 +19,14 @@ if(NOT APPLE) # its linker cannot wrap
     glc_add_test(out_of_memory SOURCES out_of_memory.c LIBRARIES glc_test_support)
     target_link_options(test_out_of_memory PRIVATE
                         LINKER:--wrap=calloc,--wrap=realloc,--wrap=glGetError)
+endif()
+
+find_package(OpenGL OPTIONAL_COMPONENTS EGL)
+if(GLC_WITH_EGL AND TARGET OpenGL::EGL)
+    glc_add_test(profile_calls SOURCES profile_calls.c LIBRARIES glc_test_support)
+    target_link_options(test_profile_calls PRIVATE
+                        LINKER:--wrap=glBegin,--wrap=glReadPixels,--wrap=eglCreatePbufferSurface
+                        LINKER:--wrap=glTexImage2D,--wrap=glTexSubImage2D)
 endif()
 
 glc_add_test(example SOURCES ${PROJECT_SOURCE_DIR}/examples/kmeans.c LIBRARIES glcluster)
