@@ -76,6 +76,7 @@ static bool is_software(const char *renderer) {
 
 static void describe_device(glc_gl *gl) {
     gl->version = (int)(10 * get_size(GL_MAJOR_VERSION) + get_size(GL_MINOR_VERSION));
+    gl->debug_names = gl->version >= 43 || has_extension("GL_KHR_debug");
     glc_device_record *device = &gl->device;
     (void)snprintf(device->renderer, sizeof device->renderer, "%.200s%s", glGetString(GL_RENDERER),
                    gl->profile == GLC_PROFILE_2007 ? ", 2007 profile" : "");

@@ -37,6 +37,7 @@ struct glc_gl {
     int version; /* 10 x major + minor */
     glc_device_record device;
     glc_gl_limits limits;
+    bool debug_names; /* KHR_debug */
     uint64_t reserved_bytes;
     struct glc_program *programs;
     struct glc_raster *spare; /* the raster engine's own */
