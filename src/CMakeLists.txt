@@ -32,7 +32,7 @@ add_library(glc_objects OBJECT
     engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c
     engine/raster/layout.c engine/raster/legacy.c engine/raster/modern.c engine/raster/sweep.c
     engine/raster/tiles.c
-    gl/assembly.c gl/buffer.c gl/debug.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/upload.c
+    gl/assembly.c gl/buffer.c gl/debug.c gl/edited_shaders.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/upload.c
     model/file.c model/model.c model/predict.c
     probe/judge.c probe/verify.c
     score/agreement.c score/centers.c score/pairs.c score/score.c

@@ -54,6 +54,8 @@ typedef struct glc_context_options {
     void *user;               /* passed to both callbacks */
     glc_profile profile;      /* default GLC_PROFILE_MODERN */
     uint32_t reserved;        /* leave 0 */
+    const char *shaders; /* a folder whose files replace the embedded shaders of the same names,
+                            read at once; default NULL. Edited shaders promise nothing. */
 } glc_context_options;
 
 GLC_API void glc_context_options_init(glc_context_options *options, size_t size);

@@ -42,6 +42,7 @@ add_executable(glcluster_command
     commands/reproduce.c
     commands/score.c
     commands/stream.c
+    commands/verify.c
     stream/checkpoint.c
     stream/conveyor.c
     stream/intake.c

@@ -23,7 +23,7 @@ typedef struct command {
 } command;
 
 extern const command devices_command, generate_command, help_command, kmeans_command,
-    predict_command, reproduce_command, score_command, stream_command;
+    predict_command, reproduce_command, score_command, stream_command, verify_command;
 
 /* In the order that --help lists them, up to NULL. */
 extern const command *const commands[];

@@ -28,6 +28,7 @@ bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_er
     options.threads = (uint32_t)s->threads;
     options.memory = s->memory;
     options.profile = (glc_profile)s->profile;
+    if (engine != GLC_ENGINE_CPU) options.shaders = s->shaders;
     options.log = on_log;
     options.progress = on_progress;
     const glc_status status = glc_context_create(&options, ctx);

@@ -86,6 +86,9 @@ const option option_table[OPTION_COUNT] = {
         .preset = "0", .help = "Threads on the processor; 0 is one for each core."},
     [OPTION_MEMORY] = {"--memory", "SIZE", TAKES(VALUE_BYTES, memory),
         .help = "Hold at most this much on the GPU, as in 512M or 1.5G."},
+    [OPTION_SHADERS] = {"--shaders", "FOLDER", TAKES(VALUE_PATH, shaders),
+        .help = "Read shaders from this copy of the project's shaders folder, in place of the "
+                "built-in ones. 'glcluster verify' judges them."},
     [OPTION_PROFILE] = {"--profile", TAKES(VALUE_CHOICE, profile), .choices = profiles,
         .preset = "modern",
         .help = "2007 runs the raster or cpu engine as that year's hardware did. On raster its "
@@ -218,7 +221,8 @@ const option_group text_options = {
 
 const option_group running_options = {
     "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
-                                   OPTION_MEMORY, OPTION_PROFILE, OPTION_SEED, OPTION_END}};
+                                   OPTION_MEMORY, OPTION_PROFILE, OPTION_SHADERS, OPTION_SEED,
+                                   OPTION_END}};
 
 const option_group score_options = {"Scores",
                                     (const option_id[]){OPTION_TRUTH, OPTION_SAMPLE, OPTION_END}};

@@ -29,6 +29,7 @@ typedef enum option_id {
     OPTION_THREADS,
     OPTION_MEMORY,
     OPTION_PROFILE,
+    OPTION_SHADERS,
     OPTION_SEED,
     OPTION_K,
     OPTION_INIT,
@@ -107,7 +108,8 @@ typedef struct settings {
 
     int engine;   /* glc_engine */
     int platform; /* glc_platform */
-    int profile;  /* glc_profile */
+    const char *shaders;
+    int profile; /* glc_profile */
     uint64_t device, threads, memory, seed;
 
     integer_range k;

@@ -22,6 +22,7 @@ struct glc_context {
     const struct glc_kernels *kernels; /* the processor's instruction set */
     struct glc_gl *gl;                 /* NULL until an engine needs OpenGL */
     struct glc_device_list *devices;   /* NULL until asked for */
+    char **edited_shaders; /* NULL, or one for each embedded shader, itself NULL if absent */
     char cpu_description[48];
     char message[512];
 };

@@ -4,6 +4,7 @@
 #include "core/os.h"
 #include "engine/cpu/kernels.h"
 #include "engine/engine.h"
+#include "gl/edited_shaders.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,6 +61,7 @@ glc_status glc_context_create(const glc_context_options *options, glc_context **
 
     GLC_TRY(choose_processor(ctx));
 
+    if (ctx->options.shaders) GLC_TRY(glc_edited_shaders_load(ctx, ctx->options.shaders));
     glc_status status = GLC_OK;
     if (ctx->options.engine == GLC_ENGINE_RASTER) status = glc_gl_open(ctx, GLC_GL_RASTER);
     if (ctx->options.engine == GLC_ENGINE_COMPUTE) status = glc_gl_open(ctx, GLC_GL_COMPUTE);
@@ -78,6 +80,7 @@ void glc_context_destroy(glc_context *ctx) {
         glc_engine_leave(ctx);
     }
     glc_gl_close(ctx);
+    glc_edited_shaders_free(ctx);
     free(ctx);
 }
 

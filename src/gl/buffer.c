@@ -1,5 +1,7 @@
 #include "gl/buffer.h"
 
+#include "gl/debug.h"
+
 glc_status glc_buffer_create(glc_gl *gl, size_t bytes, glc_buffer *buffer) {
     GLC_TRY(glc_gl_reserve(gl, bytes));
     buffer->bytes = bytes;
@@ -17,6 +19,10 @@ void glc_buffer_destroy(glc_gl *gl, glc_buffer *buffer) {
     glDeleteBuffers(1, &buffer->name);
     glc_gl_unreserve(gl, buffer->bytes);
     *buffer = (glc_buffer){0};
+}
+
+void glc_buffer_name(const glc_gl *gl, const glc_buffer *buffer, const char *name) {
+    glc_gl_name(gl, GL_BUFFER, buffer->name, "%s", name);
 }
 
 void glc_buffer_bind(const glc_buffer *buffer, GLuint binding) {

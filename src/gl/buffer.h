@@ -13,6 +13,9 @@ typedef struct glc_buffer {
 glc_status glc_buffer_create(glc_gl *gl, size_t bytes, glc_buffer *buffer);
 void glc_buffer_destroy(glc_gl *gl, glc_buffer *buffer);
 
+/* For debuggers' captures. */
+void glc_buffer_name(const glc_gl *gl, const glc_buffer *buffer, const char *name);
+
 void glc_buffer_bind(const glc_buffer *buffer, GLuint binding);
 
 /* Sets every 32-bit word. */

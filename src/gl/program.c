@@ -1,14 +1,15 @@
 #include "gl/program.h"
 
 #include "gl/assembly.h"
-#include "gl/shader_files.h"
+#include "gl/debug.h"
+#include "gl/edited_shaders.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define INCLUDE "#include \""
+#define INCLUDE "\n#include \""
 
 enum { MAX_PIECES = 32 };
 
@@ -24,6 +25,7 @@ typedef struct source {
     const GLchar *pieces[MAX_PIECES];
     GLint lengths[MAX_PIECES];
     GLsizei count;
+    char line_marks[MAX_PIECES][24];
 } source;
 
 const glc_defines glc_no_defines = {.length = 0};
@@ -54,21 +56,34 @@ static void add_piece(source *s, const char *text, size_t length) {
     s->lengths[s->count++] = (GLint)length;
 }
 
-static const char *embedded_text(const char *name, size_t length) {
-    for (const glc_shader_file *file = glc_shader_files; file->name; file++)
-        if (strncmp(file->name, name, length) == 0 && file->name[length] == '\0')
-            return (const char *)file->text;
-    return "#error no such shader file\n";
+const char *glc_shader_text(const glc_gl *gl, const char *name) {
+    return glc_shader_lookup(gl->ctx, name, strlen(name));
+}
+
+/* So that the compiler's messages give lines of the file (0) or of its includes (1, 2, ...). */
+static void mark_line(source *s, int line, int part) {
+    if (s->count == MAX_PIECES) return;
+    char *mark = s->line_marks[s->count];
+    (void)snprintf(mark, sizeof *s->line_marks, "\n#line %d %d\n", line, part);
+    add_piece(s, mark, strlen(mark));
 }
 
 /* Adds a file, with each #include "NAME" replaced by that file, which includes no others. */
-static void add_file(source *s, const char *name) {
-    const char *text = embedded_text(name, strlen(name));
+static void add_file(const glc_gl *gl, source *s, const char *name) {
+    const char *text = glc_shader_text(gl, name);
+    int line = 1;
+    int includes = 0;
+    mark_line(s, line, 0);
     for (const char *directive = NULL; (directive = strstr(text, INCLUDE));) {
         add_piece(s, text, (size_t)(directive - text));
+        for (; text <= directive; text++) line += *text == '\n';
         const char *included_name = directive + strlen(INCLUDE);
-        const char *included = embedded_text(included_name, strcspn(included_name, "\""));
+        const char *included =
+            glc_shader_lookup(gl->ctx, included_name, strcspn(included_name, "\""));
+        if (!included) included = "#error the included file is none of the project's shaders";
+        mark_line(s, 1, ++includes);
         add_piece(s, included, strlen(included));
+        mark_line(s, line, 0);
         text = included_name + strcspn(included_name, "\n");
     }
     add_piece(s, text, strlen(text));
@@ -88,7 +103,7 @@ static glc_status attach(glc_gl *gl, GLuint program, GLenum stage, const char *f
     const char *version = version_line(gl, stage);
     add_piece(&s, version, strlen(version));
     add_piece(&s, defines, strlen(defines));
-    add_file(&s, file);
+    add_file(gl, &s, file);
 
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, s.count, s.pieces, s.lengths);
@@ -122,12 +137,13 @@ static glc_status build(glc_gl *gl, GLuint program, const char *file, const char
 static glc_status create_glsl(glc_gl *gl, struct glc_program *program) {
     program->name = glCreateProgram();
     const glc_status status = build(gl, program->name, program->file, program->defines);
+    glc_gl_name(gl, GL_PROGRAM, program->name, "%s", program->file);
     if (status != GLC_OK) glDeleteProgram(program->name);
     return status;
 }
 
 static glc_status create_assembly(glc_gl *gl, struct glc_program *program) {
-    const char *text = embedded_text(program->file, strlen(program->file));
+    const char *text = glc_shader_text(gl, program->file);
     glGenProgramsARB(1, &program->name);
     const glc_status status =
         glc_assemble(gl, program->name, program->file, text, program->defines);

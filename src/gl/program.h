@@ -21,6 +21,9 @@ void glc_define_each(glc_defines *defines, const char *name, size_t count);
  * fragment program. The context owns the program. */
 glc_status glc_program_get(glc_gl *gl, const char *file, const glc_defines *defines, GLuint *out);
 
+/* A shader file as it is in use: edited, or else embedded. NULL if there is none of that name. */
+const char *glc_shader_text(const glc_gl *gl, const char *name);
+
 /* Frees the host's records; the programs themselves go with the context. */
 void glc_programs_free(struct glc_program *programs);
 

@@ -1,5 +1,6 @@
 /* The checks and their inputs. Each input keeps all other arithmetic exact, so that it fails for
  * its own property alone. */
+#include "gl/context.h"
 #include "probe/trial.h"
 
 #include <math.h>
@@ -136,6 +137,12 @@ static const check checks[] = {
     {glc_judge_sums, "means round to even", neighboring_floats, 1000, 1, 500, 0,
      "integer arithmetic in the long division is wrong"},
 };
+
+glc_verify_subject glc_verify_describe(glc_context *ctx) {
+    const glc_engine_ops *engine = glc_engine_choose(ctx, &(glc_rows){0}, 0);
+    return (glc_verify_subject){glc_engine_renderer(ctx, engine),
+                                engine == &glc_cpu_engine ? NULL : glc_gl_device(ctx->gl)->version};
+}
 
 size_t glc_verify_count(void) {
     return GLC_COUNT(checks);

@@ -14,6 +14,13 @@ typedef struct glc_verdict {
     bool passed;
 } glc_verdict;
 
+/* What a context's checks run on. `version` is NULL for the processor. */
+typedef struct glc_verify_subject {
+    const char *renderer, *version;
+} glc_verify_subject;
+
+glc_verify_subject glc_verify_describe(glc_context *ctx);
+
 size_t glc_verify_count(void);
 
 /* Runs check number `index` on the context's engine. The simplest come first, so the first failure

@@ -8,6 +8,7 @@
 
 #include "engine/engine.h"
 #include "gl/buffer.h"
+#include "gl/debug.h"
 #include "gl/program.h"
 
 /* Buffer bindings and uniform locations, as in shaders/compute/interface.glsl. */
@@ -48,7 +49,7 @@ extern const glc_fit_ops glc_compute_fit_ops;
 extern const glc_seeder_ops glc_compute_seeder_ops;
 
 /* One 32-bit word for each row, in a buffer for each chunk. Free it after a failure too. */
-glc_status glc_compute_row_words(const glc_compute *compute, glc_buffer **out);
+glc_status glc_compute_row_words(const glc_compute *compute, const char *name, glc_buffer **out);
 void glc_compute_free_row_words(const glc_compute *compute, glc_buffer *buffers);
 glc_status glc_compute_read_row_words(const glc_compute *compute, const glc_buffer *buffers,
                                       void *words);

@@ -25,8 +25,10 @@ static glc_status lay_out_chunks(glc_compute *compute) {
         chunk->count = glc_min(compute->chunk_rows, rows->n - chunk->first);
         GLC_TRY(
             glc_buffer_create(compute->gl, chunk->count * 16 * compute->groups, &chunk->points));
+        glc_buffer_name(compute->gl, &chunk->points, "points");
         if (!rows->weights) continue;
         GLC_TRY(glc_buffer_create(compute->gl, chunk->count * sizeof(float), &chunk->weights));
+        glc_buffer_name(compute->gl, &chunk->weights, "weights");
         glc_buffer_write(&chunk->weights, 0, chunk->weights.bytes, rows->weights + chunk->first);
     }
     return GLC_OK;

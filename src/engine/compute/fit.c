@@ -45,6 +45,8 @@ static glc_status create_pages(compute_fit *fit, const float *centers) {
             glc_buffer_create(compute->gl, p->count * (d + 1) * fit->plan.sum_words * 4, &p->sums));
         GLC_TRY(glc_compute_write_centers(compute, centers + p->first * d, p->count, &p->centers));
         glc_buffer_fill(&p->sums, 0);
+        glc_buffer_name(compute->gl, &p->centers, "centers");
+        glc_buffer_name(compute->gl, &p->sums, "exact sums");
     }
     return GLC_OK;
 }
@@ -58,13 +60,15 @@ static glc_status create(glc_points *points, const float *centers, size_t k, glc
     fit->compute = compute;
     GLC_TRY(glc_plan_fit(compute, k, &fit->plan));
     GLC_TRY(create_pages(fit, centers));
-    GLC_TRY(glc_compute_row_words(compute, &fit->labels));
-    GLC_TRY(glc_compute_row_words(compute, &fit->old_labels));
-    GLC_TRY(glc_compute_row_words(compute, &fit->dist2));
+    GLC_TRY(glc_compute_row_words(compute, "labels, even steps", &fit->labels));
+    GLC_TRY(glc_compute_row_words(compute, "labels, odd steps", &fit->old_labels));
+    GLC_TRY(glc_compute_row_words(compute, "squared distances", &fit->dist2));
     GLC_TRY(glc_buffer_create(compute->gl, sizeof(counters), &fit->counters));
     GLC_TRY(glc_buffer_create(compute->gl, glc_compute_totals_bytes(compute), &fit->totals));
     for (size_t c = 0; c < compute->chunk_count; c++)
         glc_buffer_fill(&fit->labels[c], (uint32_t)-1);
+    glc_buffer_name(compute->gl, &fit->counters, "counters");
+    glc_buffer_name(compute->gl, &fit->totals, "inertia by segment");
     glGenQueries(1, &fit->timer);
     glFinish();
     return glc_gl_check(compute->gl, "preparing a fit");
@@ -103,7 +107,9 @@ static void bind_chunk(const compute_fit *fit, size_t c) {
 }
 
 /* Runs the program in use on every row, once for each page. */
-static void dispatch_rows(const compute_fit *fit, size_t workgroup_rows, size_t bands) {
+static void dispatch_rows(const compute_fit *fit, const char *name, size_t workgroup_rows,
+                          size_t bands) {
+    glc_gl_begin_pass(fit->compute->gl, "%s", name);
     for (const page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
         bind_page(fit, p);
         for (size_t c = 0; c < fit->compute->chunk_count; c++) {
@@ -113,17 +119,20 @@ static void dispatch_rows(const compute_fit *fit, size_t workgroup_rows, size_t 
         }
     }
     glc_compute_barrier();
+    glc_gl_end_pass(fit->compute->gl);
 }
 
 /* Runs a program on `per_cluster` invocations for each cluster, and reads the counters after it. */
-static glc_status dispatch_clusters(const compute_fit *fit, GLuint program, size_t per_cluster,
-                                    counters *counted) {
+static glc_status dispatch_clusters(const compute_fit *fit, const char *name, GLuint program,
+                                    size_t per_cluster, counters *counted) {
+    glc_gl_begin_pass(fit->compute->gl, "%s", name);
     glUseProgram(program);
     for (const page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
         bind_page(fit, p);
         glDispatchCompute((GLuint)glc_div_up(p->count * per_cluster, WORKGROUP), 1, 1);
     }
     glc_compute_barrier();
+    glc_gl_end_pass(fit->compute->gl);
     return glc_buffer_read(fit->compute->gl, &fit->counters, 0, sizeof *counted, counted);
 }
 
@@ -153,7 +162,8 @@ static void accumulate(const compute_fit *fit) {
     glUseProgram(fit->plan.accumulate);
     glUniform1i(GLC_AT_SUM_LOW, fit->plan.sum_low);
     glUniform1i(GLC_AT_WORKGROUP_ROWS, (GLint)fit->plan.accumulate_rows);
-    dispatch_rows(fit, fit->plan.accumulate_rows, fit->plan.bands);
+    dispatch_rows(fit, "move changed rows between sums", fit->plan.accumulate_rows,
+                  fit->plan.bands);
 }
 
 /* The labels become the old ones, which the sums stand for, and make room for new. */
@@ -164,8 +174,10 @@ static void retire_labels(compute_fit *fit) {
 }
 
 static void assign_pages(const compute_fit *fit) {
+    glc_gl_begin_pass(fit->compute->gl, "assign rows to nearest centers");
     glUseProgram(fit->plan.assign);
     for (size_t p = 0; p < fit->page_count; p++) assign_page(fit, &fit->pages[p]);
+    glc_gl_end_pass(fit->compute->gl);
 }
 
 static glc_status assign(glc_fit *base, glc_assignment *outcome) {
@@ -181,7 +193,7 @@ static glc_status assign(glc_fit *base, glc_assignment *outcome) {
     const double submitted = glc_now();
     accumulate(fit);
     counters counted;
-    GLC_TRY(dispatch_clusters(fit, fit->plan.count_empty, 1, &counted));
+    GLC_TRY(dispatch_clusters(fit, "count empty clusters", fit->plan.count_empty, 1, &counted));
     *outcome =
         (glc_assignment){(uint64_t)counted.moved_high << 32 | counted.moved_low, counted.empty};
 
@@ -209,7 +221,8 @@ static glc_status update(glc_fit *base, bool *changed) {
     const compute_fit *fit = (compute_fit *)base;
     const double begun = glc_now();
     counters counted;
-    GLC_TRY(dispatch_clusters(fit, fit->plan.divide, base->points->rows->d, &counted));
+    GLC_TRY(dispatch_clusters(fit, "divide sums into centers", fit->plan.divide,
+                              base->points->rows->d, &counted));
     *changed = counted.changed != 0;
     base->update_seconds += glc_now() - begun;
     return GLC_OK;
@@ -219,7 +232,7 @@ static glc_status measure(glc_fit *base, glc_exact *inertia, float *dist2) {
     const compute_fit *fit = (compute_fit *)base;
     const glc_compute *compute = fit->compute;
     glUseProgram(fit->plan.own_distance);
-    dispatch_rows(fit, WORKGROUP, 1);
+    dispatch_rows(fit, "distance to own center", WORKGROUP, 1);
 
     const size_t segments = glc_div_up(base->points->rows->n, compute->segment_rows);
     glc_exact *totals = glc_alloc(base->points->ctx, segments, sizeof *totals);

@@ -4,12 +4,13 @@
 
 #include <stdlib.h>
 
-glc_status glc_compute_row_words(const glc_compute *compute, glc_buffer **out) {
+glc_status glc_compute_row_words(const glc_compute *compute, const char *name, glc_buffer **out) {
     *out = glc_alloc(compute->gl->ctx, compute->chunk_count, sizeof **out);
     if (!*out) return GLC_ERR_MEMORY;
     for (size_t c = 0; c < compute->chunk_count; c++)
         GLC_TRY(
             glc_buffer_create(compute->gl, compute->chunks[c].count * sizeof(uint32_t), *out + c));
+    for (size_t c = 0; c < compute->chunk_count; c++) glc_buffer_name(compute->gl, *out + c, name);
     return GLC_OK;
 }
 
@@ -72,7 +73,9 @@ glc_status glc_compute_segment_totals(const glc_compute *compute, const glc_buff
         const size_t segments = glc_div_up(chunk->count, compute->segment_rows);
         glc_compute_bind_chunk(chunk);
         glc_buffer_bind(&dist2[c], GLC_BIND_DIST2);
+        glc_gl_begin_pass(compute->gl, "sum weight x dist2");
         glDispatchCompute((GLuint)segments, 1, 1);
+        glc_gl_end_pass(compute->gl);
         glc_compute_barrier();
         GLC_TRY(glc_buffer_read(compute->gl, scratch, 0, segments * sizeof *totals,
                                 totals + chunk->first / compute->segment_rows));

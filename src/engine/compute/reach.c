@@ -9,9 +9,10 @@ typedef struct buffers {
 } buffers;
 
 static glc_status prepare(const glc_compute *compute, size_t step, buffers *b) {
+    const char *const names[OUTPUTS] = {"sum of distances", "least dist2", "greatest dist2"};
     const uint32_t start[OUTPUTS] = {0, GLC_GREATEST_FLOAT_BITS, 0};
     for (size_t o = 0; o < OUTPUTS; o++) {
-        GLC_TRY(glc_compute_row_words(compute, &b->outputs[o]));
+        GLC_TRY(glc_compute_row_words(compute, names[o], &b->outputs[o]));
         for (size_t c = 0; c < compute->chunk_count; c++)
             glc_buffer_fill(&b->outputs[o][c], start[o]);
     }
@@ -34,6 +35,7 @@ static glc_status extend(const glc_compute *compute, const buffers *b, const flo
     const GLuint bindings[OUTPUTS] = {GLC_BIND_LABELS, GLC_BIND_OLD_LABELS, GLC_BIND_DIST2};
     GLC_TRY(glc_compute_write_centers(compute, run, count, &b->centers));
     glc_buffer_write(&b->weights, 0, count * sizeof *weights, weights);
+    glc_gl_begin_pass(compute->gl, "measure all rows against a run");
     glUniform2i(GLC_AT_PAGE, 0, (GLint)count);
     for (size_t c = 0; c < compute->chunk_count; c++) {
         glc_compute_bind_chunk(&compute->chunks[c]);
@@ -42,6 +44,7 @@ static glc_status extend(const glc_compute *compute, const buffers *b, const flo
         glFlush();
     }
     glc_compute_barrier();
+    glc_gl_end_pass(compute->gl);
     return GLC_OK;
 }
 

@@ -22,7 +22,7 @@ static glc_status create(glc_points *points, glc_seeder **out) {
     seeder->base = (glc_seeder){points, compute->segment_rows, segments,
                                 glc_alloc(points->ctx, segments, sizeof(glc_exact))};
     if (!seeder->base.potentials) return GLC_ERR_MEMORY;
-    GLC_TRY(glc_compute_row_words(compute, &seeder->least));
+    GLC_TRY(glc_compute_row_words(compute, "squared distance to nearest seed", &seeder->least));
     for (size_t c = 0; c < compute->chunk_count; c++)
         glc_buffer_fill(&seeder->least[c], GLC_GREATEST_FLOAT_BITS);
     GLC_TRY(glc_buffer_create(compute->gl, compute->groups * 16 * GLC_MAX_CANDIDATES,
@@ -51,6 +51,7 @@ static glc_status run_pass(const compute_seeder *seeder, const char *file, const
     GLuint program = 0;
     GLC_TRY(glc_program_get(compute->gl, file, &defines, &program));
     GLC_TRY(glc_compute_write_centers(compute, centers, count, &seeder->centers));
+    glc_gl_begin_pass(compute->gl, "k-means++: %s", file);
     glUseProgram(program);
     glc_buffer_bind(&seeder->centers, GLC_BIND_CENTERS);
     glc_buffer_bind(&seeder->gains, GLC_BIND_SUMS);
@@ -60,6 +61,7 @@ static glc_status run_pass(const compute_seeder *seeder, const char *file, const
         glDispatchCompute((GLuint)glc_div_up(compute->chunks[c].count, WORKGROUP_ROWS), 1, 1);
     }
     glc_compute_barrier();
+    glc_gl_end_pass(compute->gl);
     return GLC_OK;
 }
 

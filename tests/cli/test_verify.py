@@ -1,0 +1,114 @@
+"""glcluster verify passes what is sound, and names what is not. Also --shaders."""
+
+import json
+import os
+from pathlib import Path
+
+from support import PAIRS, CommandTest, main
+
+SHADERS = Path(__file__).resolve().parents[2] / "shaders"
+
+
+class Verify(CommandTest):
+    def edit(self, name, old, new):
+        text = (SHADERS / name).read_text()
+        self.assertIn(old, text)
+        Path("mine", name).parent.mkdir(parents=True, exist_ok=True)
+        self.write(Path("mine", name), text.replace(old, new))
+
+    def failed(self, engine, *arguments, **options):
+        self.need(engine)
+        done = self.glcluster("verify", "--engine", engine, "--json", *arguments, status=1,
+                              **options)
+        report = json.loads(done.stdout)
+        checks = [c for c in report["engines"][0]["checks"] if not c["passed"]]
+        self.assertFalse(report["passed"])
+        self.assertIn(checks[0]["property"], done.stderr)
+        return {c["property"] for c in checks}
+
+    def test_this_driver_passes(self):
+        self.need("raster")
+        report = json.loads(self.glcluster("verify", "--json").stdout)
+        self.assertEqual([e["engine"] for e in report["engines"]], ["raster", "compute", "cpu"])
+        for engine in report["engines"]:
+            if "skipped" not in engine:
+                self.assertEqual({c["stage"] for c in engine["checks"]},
+                                 {"distances", "labels", "sums"})
+                self.assertTrue(all(c["passed"] and c["compared"] for c in engine["checks"]))
+
+    def test_without_precise(self):
+        self.edit("common/rule.glsl", "precise ", "")
+        failed = self.failed("raster", "--shaders", "mine")
+        self.assertTrue(failed & {"no fused multiply-add", "order of summation"})
+        self.assertNotIn("small integers", failed)
+
+    def test_a_fused_product(self):
+        self.edit("common/rule.glsl", "before + e * e;",
+                  "vec4(dvec4(before) + dvec4(e) * dvec4(e));")
+        failed = self.failed("raster", "--shaders", "mine")
+        self.assertIn("no fused multiply-add", failed)
+        self.assertNotIn("order of summation", failed)
+
+    def test_another_order(self):
+        self.edit("common/rule.glsl", "(sum.x + sum.y) + (sum.z + sum.w)",
+                  "((sum.x + sum.y) + sum.z) + sum.w")
+        failed = self.failed("raster", "--shaders", "mine")
+        self.assertIn("order of summation", failed)
+        self.assertNotIn("no fused multiply-add", failed)
+
+    def test_unscaled_depth(self):
+        self.edit("raster/assign.frag", "* u_scale;", "* min(u_scale * 1e20, 1.0);")
+        self.assertIn("no depth clamping", self.failed("raster", "--shaders", "mine"))
+
+    def test_24_bit_depth(self):
+        self.need("raster")
+        if self.glcluster_status("verify", "--engine", "cpu", "--profile", "2007") != 0 or \
+                self.glcluster_status("kmeans", self.write("in.csv", PAIRS), "-k", 2,
+                                      "--profile", "2007") != 0:
+            self.skipTest("the 2007 profile cannot run here")
+        failed = self.failed("raster", "--profile", "2007")
+        self.assertLessEqual({"no depth rounding", "no subnormals"}, failed)
+        self.assertNotIn("stencil readback, unsigned", failed)
+
+    def glcluster_status(self, *arguments):
+        return self.start(*arguments, "--quiet").wait()
+
+    def test_faults_in_compute_shaders(self):
+        self.edit("compute/assign_registers.comp", "dist2 < least[p]", "dist2 <= least[p]")
+        self.edit("compute/exact.glsl", "old + amount < amount", "false")
+        self.edit("compute/assign_tiled.comp", "first_group < ROW_VEC4S;",
+                  "first_group < min(ROW_VEC4S, 512);")
+        self.assertLessEqual(
+            {"ties to the lowest", "exact over the whole range", "loop caps, wide rows"},
+            self.failed("compute", "--shaders", "mine"))
+
+    def test_a_driver_without_precise_runs_and_warns(self):
+        old = {**os.environ, "MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330",
+               "MESA_EXTENSION_OVERRIDE": "-GL_ARB_gpu_shader5"}
+        devices = json.loads(self.glcluster("devices", "--json", env=old).stdout)["devices"]
+        if not devices or devices[0]["exact"]:
+            self.skipTest("only Mesa can be made to lack precise")
+        done = self.kmeans(self.write("in.csv", PAIRS), "-k", 2, "--init", "first", "--labels", "-",
+                           engine="raster", env=old)
+        self.assertEqual(done.stdout, "0\n1\n0\n1\n")
+        self.assertIn("no `precise`", done.stderr)
+
+    def test_edited_shaders_are_used_and_their_errors_placed(self):
+        self.need("raster")
+        run = ["kmeans", self.write("in.csv", PAIRS), "-k", 2, "--init", "first", "--shaders",
+               "mine", "--labels", "-"]
+        self.refuses(run, 2, "mine holds no shader")
+        self.edit("raster/assign.frag", "rule_total(sum) * u_scale", "0.5")
+        path = Path("mine/raster/assign.frag")
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+        done = self.glcluster(*run, "--empty", "keep")
+        self.assertEqual(done.stdout, "0\n0\n0\n0\n")
+        self.assertIn("using the edited mine/raster/assign.frag", done.stderr)
+
+        self.edit("raster/assign.frag", "rule_total(sum)", "rule_totl(sum)")
+        line = path.read_text().split("rule_totl")[0].count("\n") + 1
+        self.refuses(run, 1, "raster/assign.frag does not compile", str(line))
+
+
+if __name__ == "__main__":
+    main()
