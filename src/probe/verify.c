@@ -30,14 +30,19 @@ static void mirrored_groups(glc_trial *t) {
     t->centers[4] = t->centers[t->d] = 0.7F;
 }
 
-/* The same with (x, y) and (z, w) exchanged. The squares are exact, and only their sum rounds. */
+/* The same within one group, with (x, y) and (z, w) exchanged. */
 static void mirrored_lanes(glc_trial *t) {
     for (size_t i = 0; i < t->n; i++) {
-        const float level = below(t, 96);
+        const float level = full_mantissa(t);
         for (size_t j = 0; j < 4; j++) t->x[i * t->d + j] = level;
     }
-    const float lanes[4] = {-4000, -3987, -3001, -3702};
+    const float lanes[4] = {0.3F, 0.7F, -0.1F, 0.9F};
     for (size_t j = 0; j < 4; j++) t->centers[j] = t->centers[t->d + (j ^ 2)] = lanes[j];
+}
+
+static void any_floats(glc_trial *t) {
+    for (size_t i = 0; i < t->n * t->d; i++) t->x[i] = full_mantissa(t);
+    for (size_t i = 0; i < t->k * t->d; i++) t->centers[i] = full_mantissa(t) / 3;
 }
 
 /* Neighboring floats at the bottom of the range, and one row at the top, which forces a depth scale
@@ -108,6 +113,8 @@ static const check checks[] = {
      "even exact arithmetic is wrong, or data does not reach the shader"},
     {glc_judge_distances, "no fused multiply-add", mirrored_groups, 1000, 7, 2, 0, FUSED},
     {glc_judge_distances, "order of summation", mirrored_lanes, 1000, 7, 2, 0, REORDERED},
+    {glc_judge_distances, "any floats", any_floats, 1000, 29, 2, 0,
+     "operations were fused or regrouped: `precise` is missing or ignored"},
     {glc_judge_distances, "no subnormals", range_ends, 1000, 1, 2, 0, SUBNORMAL},
     {glc_judge_distances, "no depth clamping", far_apart, 1000, 1, 2, 0,
      "great distances were clamped, as depth is at 1, or overflowed"},
