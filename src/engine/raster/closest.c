@@ -46,7 +46,10 @@ static glc_status search(glc_raster *raster, const float *x, float scale, closes
             least = raster->depth[i] < least ? raster->depth[i] : least;
         if (least >= best->depth) continue;
         best->depth = least;
-        GLC_TRY(find_row_at(raster, tile, least, &best->row));
+        glc_gl_begin_pass(raster->gl, "mark the row at the least depth");
+        const glc_status status = find_row_at(raster, tile, least, &best->row);
+        glc_gl_end_pass(raster->gl);
+        GLC_TRY(status);
     }
     return GLC_OK;
 }

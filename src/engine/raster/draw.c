@@ -44,6 +44,9 @@ glc_status glc_raster_create_targets(glc_raster *raster) {
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
                                raster->backend->texture_target, raster->partial_sums[i], 0);
         GLC_TRY(glc_raster_check_framebuffer(raster->gl));
+        glc_gl_name(raster->gl, GL_TEXTURE, raster->partial_sums[i], "partial sums %zu", i);
+        glc_gl_name(raster->gl, GL_FRAMEBUFFER, raster->partial_framebuffers[i],
+                    "target for partial sums %zu", i);
     }
     return GLC_OK;
 }
@@ -84,6 +87,7 @@ static void bind_pass(const glc_raster *raster, const glc_raster_tile *tile, siz
 glc_status glc_raster_begin_tile(glc_raster *raster, const glc_raster_tile *tile) {
     GLC_TRY(raster->backend->begin(raster));
     GLC_TRY(glc_raster_swap_in(raster, tile));
+    glc_gl_begin_pass(raster->gl, "clear depth and stencil");
     bind_pass(raster, tile, raster->pass_count - 1);
     glViewport(0, 0, tile->width, tile->height);
     glClearDepth(1);
@@ -95,6 +99,7 @@ glc_status glc_raster_begin_tile(glc_raster *raster, const glc_raster_tile *tile
     glDepthFunc(GL_LESS); /* a tie keeps the earlier center */
     glEnable(GL_STENCIL_TEST);
     glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE); /* replace only where the depth test passes */
+    glc_gl_end_pass(raster->gl);
     return GLC_OK;
 }
 
@@ -104,16 +109,30 @@ static void draw_pass(const glc_raster *raster, const glc_raster_pass *pass,
     const size_t first = 4 * pass->first_texture;
     const size_t count = glc_min(4 * pass->textures, raster->host.base.rows->d - first);
     memcpy(padded, center + first, count * sizeof *padded);
+    const size_t p = (size_t)(pass - raster->passes);
+    glc_raster_tell(&raster->observer, (glc_raster_event){GLC_RASTER_BEFORE_DRAW, .pass = p});
     raster->backend->draw_pass(pass, tile, padded, scale);
+    glc_raster_tell(&raster->observer, (glc_raster_event){GLC_RASTER_AFTER_DRAW, .pass = p});
+}
+
+static void draw_passes(const glc_raster *raster, const glc_raster_tile *tile, const float *center,
+                        float scale) {
+    for (size_t p = 0; p < raster->pass_count; p++) {
+        const glc_raster_pass *pass = &raster->passes[p];
+        glc_gl_begin_pass(raster->gl, "pass %zu: %s", p, pass->last ? "depth" : "partial sum");
+        bind_pass(raster, tile, p);
+        draw_pass(raster, pass, tile, center, scale);
+        glc_gl_end_pass(raster->gl);
+    }
 }
 
 void glc_raster_draw_center(glc_raster *raster, const glc_raster_tile *tile, const float *center,
                             float scale, GLint stencil_value) {
     glStencilFunc(GL_ALWAYS, stencil_value, 0xFF);
-    for (size_t p = 0; p < raster->pass_count; p++) {
-        if (raster->pass_count > 1) bind_pass(raster, tile, p);
-        draw_pass(raster, &raster->passes[p], tile, center, scale);
-    }
+    if (raster->pass_count == 1)
+        draw_pass(raster, raster->passes, tile, center, scale); /* bound since the clear */
+    else
+        draw_passes(raster, tile, center, scale);
     /* Every step here reads memory, so it counts for many of a compute shader's. */
     raster->unflushed_work += 32 * tile->count * raster->host.base.rows->d;
     if (raster->unflushed_work < raster->gl->limits.work) return;

@@ -11,7 +11,7 @@ static glc_status build_pass(glc_raster *raster, glc_raster_pass *pass) {
     glc_define(&defines, "FIRST_PASS", pass->first_texture == 0);
     glc_define(&defines, "LAST_PASS", pass->last);
     pass->partial_unit = PARTIAL_UNIT;
-    return glc_program_get(raster->gl, "legacy/assign.fp", &defines, &pass->program);
+    return glc_program_get(raster->gl, raster->backend->assign_shader, &defines, &pass->program);
 }
 
 static glc_status create_depth_target(glc_raster *raster, GLsizei width, GLsizei height) {
@@ -62,6 +62,12 @@ static void draw_pass(const glc_raster_pass *pass, const glc_raster_tile *tile, 
     draw_quad(tile);
 }
 
+static void read_uniforms(const glc_raster_pass *pass, float *center, float *scale) {
+    (void)pass;
+    glGetProgramLocalParameterfvARB(GL_FRAGMENT_PROGRAM_ARB, 0, center);
+    glGetProgramLocalParameterfvARB(GL_FRAGMENT_PROGRAM_ARB, SCALE_PARAMETER, scale);
+}
+
 static glc_status draw_flat(glc_raster *raster, const glc_raster_tile *tile, float depth) {
     GLuint program = 0;
     GLC_TRY(glc_program_get(raster->gl, "legacy/flat.fp", &glc_no_defines, &program));
@@ -72,6 +78,7 @@ static glc_status draw_flat(glc_raster *raster, const glc_raster_tile *tile, flo
 }
 
 const glc_raster_backend glc_raster_legacy = {
+    .assign_shader = "legacy/assign.fp",
     .texture_target = GL_TEXTURE_RECTANGLE,
     .depth_step = 0x1p-24F,
     .swaps = true,
@@ -81,5 +88,6 @@ const glc_raster_backend glc_raster_legacy = {
     .begin = begin,
     .use_pass = use_pass,
     .draw_pass = draw_pass,
+    .read_uniforms = read_uniforms,
     .draw_flat = draw_flat,
 };

@@ -7,7 +7,7 @@ static glc_status build_pass(glc_raster *raster, glc_raster_pass *pass) {
     glc_define_each(&defines, "TEXTURE", pass->textures);
     glc_define(&defines, "FIRST_PASS", pass->first_texture == 0);
     glc_define(&defines, "LAST_PASS", pass->last);
-    GLC_TRY(glc_program_get(raster->gl, "raster/assign.frag", &defines, &pass->program));
+    GLC_TRY(glc_program_get(raster->gl, raster->backend->assign_shader, &defines, &pass->program));
     pass->center_location = glGetUniformLocation(pass->program, "u_center");
     pass->scale_location = glGetUniformLocation(pass->program, "u_scale");
     pass->partial_unit = pass->textures;
@@ -31,6 +31,11 @@ static glc_status create_depth_target(glc_raster *raster, GLsizei width, GLsizei
                               raster->depth_stencil);
     glDrawBuffer(GL_NONE);
     glReadBuffer(GL_NONE);
+    glBindVertexArray(raster->vertex_array);
+    glc_gl_name(raster->gl, GL_VERTEX_ARRAY, raster->vertex_array, "quad");
+    glc_gl_name(raster->gl, GL_RENDERBUFFER, raster->depth_stencil,
+                "least distance (depth) and label (stencil)");
+    glc_gl_name(raster->gl, GL_FRAMEBUFFER, raster->depth_framebuffer, "nearest center");
     return glc_raster_check_framebuffer(raster->gl);
 }
 
@@ -57,6 +62,11 @@ static void draw_pass(const glc_raster_pass *pass, const glc_raster_tile *tile, 
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
+static void read_uniforms(const glc_raster_pass *pass, float *center, float *scale) {
+    if (pass->center_location >= 0) glGetUniformfv(pass->program, pass->center_location, center);
+    if (pass->scale_location >= 0) glGetUniformfv(pass->program, pass->scale_location, scale);
+}
+
 static glc_status draw_flat(glc_raster *raster, const glc_raster_tile *tile, float depth) {
     (void)tile;
     GLuint program = 0;
@@ -68,6 +78,7 @@ static glc_status draw_flat(glc_raster *raster, const glc_raster_tile *tile, flo
 }
 
 const glc_raster_backend glc_raster_modern = {
+    .assign_shader = "raster/assign.frag",
     .texture_target = GL_TEXTURE_2D,
     .build_pass = build_pass,
     .create_depth_target = create_depth_target,
@@ -75,5 +86,6 @@ const glc_raster_backend glc_raster_modern = {
     .begin = begin,
     .use_pass = use_pass,
     .draw_pass = draw_pass,
+    .read_uniforms = read_uniforms,
     .draw_flat = draw_flat,
 };

@@ -19,7 +19,8 @@
 #define GLC_ENGINE_RASTER_RASTER_H
 
 #include "engine/host/host.h"
-#include "gl/gl.h"
+#include "engine/raster/observer.h"
+#include "gl/debug.h"
 
 enum { GLC_RASTER_MAX_UNITS = 32, GLC_TEXEL_BYTES = 16 };
 
@@ -45,6 +46,7 @@ typedef struct glc_raster_pass {
 typedef struct glc_raster glc_raster;
 
 typedef struct glc_raster_backend {
+    const char *assign_shader;
     GLenum texture_target;
     float depth_step; /* between fixed-point depths; 0 for float depth */
     bool swaps;       /* points that do not fit take turns, where otherwise they are refused */
@@ -57,6 +59,8 @@ typedef struct glc_raster_backend {
     /* `center` has four values for each of the pass's textures. */
     void (*draw_pass)(const glc_raster_pass *pass, const glc_raster_tile *tile, const float *center,
                       float scale);
+    /* For an observer: asks the driver what the bound pass was given. Both take four values. */
+    void (*read_uniforms)(const glc_raster_pass *pass, float *center, float *scale);
     /* Draws a quad at one depth, with a program of its own. */
     glc_status (*draw_flat)(glc_raster *raster, const glc_raster_tile *tile, float depth);
 } glc_raster_backend;
@@ -71,6 +75,7 @@ struct glc_raster {
     size_t n, d; /* kept apart from the rows, which a spare outlives */
     size_t gpu_bytes;
     bool reserved, complete;
+    glc_raster_observer observer; /* zero unless a lesson is being recorded */
 
     glc_raster_tile *tiles; /* the first is the largest */
     size_t tile_count;

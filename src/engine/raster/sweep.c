@@ -11,8 +11,10 @@ static unsigned tile_threads(const glc_raster *raster, const glc_raster_tile *ti
 
 static glc_status read_pixels(glc_raster *raster, const glc_raster_tile *tile, GLenum format,
                               GLenum type, void *pixels) {
+    glc_gl_begin_pass(raster->gl, "read back %s", format == GL_STENCIL_INDEX ? "stencil" : "depth");
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, tile->width, tile->height, format, type, pixels);
+    glc_gl_end_pass(raster->gl);
     return glc_gl_check(raster->gl, "drawing centers");
 }
 
@@ -33,8 +35,11 @@ static glc_status draw_round(glc_raster *raster, const glc_raster_tile *tile, gl
     const size_t end = glc_min(offset + STENCIL_VALUES, sweep->k);
     const double begun = glc_now();
     if (*first > 0) glClear(GL_STENCIL_BUFFER_BIT);
-    for (size_t c = *first; c < end; c++)
+    for (size_t c = *first; c < end; c++) {
+        glc_gl_begin_pass(raster->gl, "center %zu", c);
         glc_raster_draw_center(raster, tile, sweep->centers + c * d, scale, (GLint)(c - offset));
+        glc_gl_end_pass(raster->gl);
+    }
     glFinish();
 
     const double drawn = glc_now();
@@ -42,6 +47,7 @@ static glc_status draw_round(glc_raster *raster, const glc_raster_tile *tile, gl
     GLC_TRY(glc_raster_read_stencil(raster, tile, type));
     sweep->measure_seconds += drawn - begun;
     sweep->readback_seconds += glc_now() - drawn;
+    glc_raster_tell(&raster->observer, (glc_raster_event){GLC_RASTER_READ_BACK, .type = type});
 
     const uint8_t *stencil = raster->stencil;
 #pragma omp parallel for num_threads(tile_threads(raster, tile))
@@ -56,6 +62,7 @@ static glc_status draw_rounds(glc_raster *raster, const glc_raster_tile *tile, g
     const double begun = glc_now();
     GLC_TRY(glc_raster_begin_tile(raster, tile));
     sweep->measure_seconds += glc_now() - begun; /* swapping is part of the GPU's work */
+    glc_raster_tell(&raster->observer, (glc_raster_event){GLC_RASTER_CLEARED, .scale = scale});
     for (size_t first = 0; first < sweep->k;)
         GLC_TRY(draw_round(raster, tile, sweep, scale, &first, labels));
     return GLC_OK;
@@ -93,8 +100,13 @@ static void visit_tile(const glc_raster *raster, const glc_raster_tile *tile,
 glc_status glc_raster_nearest(glc_points *points, glc_sweep *sweep) {
     glc_raster *raster = (glc_raster *)points;
     const glc_depth_scale scale = glc_raster_depth_scale(raster, sweep->centers, sweep->k);
+    glc_raster_tell(&raster->observer, (glc_raster_event){GLC_RASTER_SWEEP, .sweep = sweep});
     for (size_t t = 0; t < raster->tile_count; t++) {
-        GLC_TRY(label_tile(raster, &raster->tiles[t], sweep, scale));
+        glc_gl_begin_pass(raster->gl, "nearest of %zu centers, tile %zu", sweep->k, t);
+        const glc_status status = label_tile(raster, &raster->tiles[t], sweep, scale);
+        glc_gl_end_pass(raster->gl);
+        GLC_TRY(status);
+        glc_raster_tell(&raster->observer, (glc_raster_event){.moment = GLC_RASTER_LABELED});
         visit_tile(raster, &raster->tiles[t], sweep, 0);
     }
     return GLC_OK;
@@ -102,9 +114,14 @@ glc_status glc_raster_nearest(glc_points *points, glc_sweep *sweep) {
 
 glc_status glc_raster_draw_depths(glc_raster *raster, const glc_raster_tile *tile,
                                   const float *center, float scale) {
-    GLC_TRY(glc_raster_begin_tile(raster, tile));
-    glc_raster_draw_center(raster, tile, center, scale, 0);
-    return read_depth(raster, tile);
+    glc_gl_begin_pass(raster->gl, "distances to one center");
+    glc_status status = glc_raster_begin_tile(raster, tile);
+    if (status == GLC_OK) {
+        glc_raster_draw_center(raster, tile, center, scale, 0);
+        status = read_depth(raster, tile);
+    }
+    glc_gl_end_pass(raster->gl);
+    return status;
 }
 
 /* Fixed-point depth reads 0 for rows that are merely close. Seeding and the scores take 0 to mean

@@ -36,6 +36,10 @@ glc_status glc_raster_create_slots(glc_raster *raster) {
     for (size_t i = 0; i < raster->slots * groups; i++) {
         const glc_raster_tile *tile = &raster->tiles[i / groups];
         raster->textures[i] = glc_raster_create_texture(raster, tile->width, tile->height);
+        const size_t first = 4 * (i % groups);
+        glc_gl_name(raster->gl, GL_TEXTURE, raster->textures[i],
+                    "points: slot %zu, dimensions %zu to %zu", i / groups, first,
+                    glc_min(first + 4, raster->d) - 1);
     }
     return glc_gl_check(raster->gl, "allocating textures");
 }
@@ -79,6 +83,7 @@ static glc_status upload_tile(const glc_raster *raster, const glc_raster_tile *t
     const size_t height = (size_t)tile->height;
     const size_t strip_lines = raster->plane_texels / width;
     const uintptr_t source = buffered ? 0 : (uintptr_t)raster->planes;
+    glc_gl_begin_pass(raster->gl, "upload points, tile %td", tile - raster->tiles);
     for (size_t line = 0; line < height; line += strip_lines) {
         const size_t lines = glc_min(strip_lines, height - line);
         const size_t plane_bytes = lines * width * GLC_TEXEL_BYTES;
@@ -94,6 +99,7 @@ static glc_status upload_tile(const glc_raster *raster, const glc_raster_tile *t
                             GL_FLOAT, plane);
         }
     }
+    glc_gl_end_pass(raster->gl);
     return glc_gl_check(raster->gl, "uploading textures");
 }
 
@@ -107,6 +113,7 @@ glc_status glc_raster_fill_slots(glc_raster *raster) {
         glGenBuffers(1, &pixel_buffer);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer);
         glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, NULL, GL_STREAM_DRAW);
+        glc_gl_name(raster->gl, GL_BUFFER, pixel_buffer, "points on their way to the textures");
     }
     glc_status status = GLC_OK;
     for (size_t t = 0; t < raster->slots && status == GLC_OK; t++)
