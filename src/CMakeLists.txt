@@ -34,7 +34,7 @@ add_library(glc_objects OBJECT
     engine/raster/tiles.c
     gl/assembly.c gl/buffer.c gl/debug.c gl/edited_shaders.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/upload.c
     model/file.c model/model.c model/predict.c
-    probe/judge.c probe/verify.c
+    probe/judge.c probe/rates.c probe/stopwatch.c probe/verify.c
     score/agreement.c score/centers.c score/pairs.c score/score.c
     stream/birch.c stream/cf_tree.c stream/checkpoint.c stream/clustream.c stream/facilities.c
     stream/features.c stream/feed.c stream/finish.c stream/fit.c stream/levels.c

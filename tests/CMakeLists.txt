@@ -23,6 +23,7 @@ if(GLC_BUILD_COMMAND)
     add_subdirectory(cli)
     add_subdirectory(report)
     add_subdirectory(experiments)
+    add_subdirectory(benchmark)
 endif()
 add_subdirectory(stream) # after cli, which finds Python
 add_subdirectory(install)

@@ -5,6 +5,8 @@ add_subdirectory(../experiments ../experiments)
 
 find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
+add_subdirectory(../lesson ../lesson)
+add_subdirectory(../benchmark ../benchmark)
 
 add_executable(glcluster_command
     advice.c
@@ -34,7 +36,9 @@ add_executable(glcluster_command
     summary_scores.c
     sweep.c
     usage.c
+    commands/bench.c
     commands/devices.c
+    commands/explain.c
     commands/generate.c
     commands/help.c
     commands/kmeans.c
@@ -50,5 +54,5 @@ add_executable(glcluster_command
 set_target_properties(glcluster_command PROPERTIES OUTPUT_NAME glcluster)
 target_include_directories(glcluster_command PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(glcluster_command PRIVATE glcluster_static glc_io glc_output glc_report
-                                                glc_experiments
+                                                glc_benchmark glc_experiments glc_lesson
                                                 ${JANSSON_LIBRARY} glc_openmp m)

@@ -200,6 +200,8 @@ const option option_table[OPTION_COUNT] = {
         .help = "Save the fit, so that 'glcluster predict' can label new rows."},
     [OPTION_PLOT] = {"--plot", "OUT", TAKES(VALUE_PATH, plot),
         .help = "Draw the clusters, or the scores of a range of k, in a .svg or .png file."},
+    [OPTION_SAVE] = {"--save", "OUT", TAKES(VALUE_PATH, save),
+        .help = "Also write the results to a .json file, for 'glcluster compare'."},
     [OPTION_JSON] = {"--json", TAKES(VALUE_NONE, json),
         .help = "Print one JSON object, for a script to read."},
     [OPTION_QUIET] = {"--quiet", TAKES(VALUE_NONE, quiet), .alias = "-q",

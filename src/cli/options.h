@@ -70,6 +70,7 @@ typedef enum option_id {
     OPTION_ANNOTATE,
     OPTION_MODEL,
     OPTION_PLOT,
+    OPTION_SAVE,
     OPTION_JSON,
     OPTION_QUIET,
     OPTION_HELP,
@@ -136,7 +137,7 @@ typedef struct settings {
     const char *data, *report;
     uint64_t figure;
 
-    const char *output, *labels, *centers, *annotate, *model, *plot;
+    const char *output, *labels, *centers, *annotate, *model, *plot, *save;
     bool resume, continues, endless, npy;
     bool quick, markdown, json, quiet, help;
 } settings;
