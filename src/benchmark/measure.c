@@ -128,7 +128,7 @@ static void describe_device(session *s, glc_context *ctx) {
 
 static void go_without_device(session *s, const char *why) {
     const glc_context_options *options = &s->options->context;
-    if (options->log) options->log(options->user, GLC_LOG_NOTE, why);
+    if (options->log) options->log(options->user, GLC_LOG_WARNING, why);
     SET_TEXT(s->record->timer_fault, "there is no OpenGL context");
     SET_TEXT(s->climbers[GLC_ENGINE_RASTER].obstacle, "no OpenGL context");
     SET_TEXT(s->climbers[GLC_ENGINE_COMPUTE].obstacle, "no OpenGL context");

@@ -37,6 +37,7 @@ add_executable(glcluster_command
     sweep.c
     usage.c
     commands/bench.c
+    commands/compare.c
     commands/devices.c
     commands/explain.c
     commands/generate.c

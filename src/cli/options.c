@@ -182,8 +182,8 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_QUICK] = {"--quick", TAKES(VALUE_NONE, quick),
         .help = "Use small data, which even a software renderer gets through."},
     [OPTION_REPORT] = {"--report", "OUT", TAKES(VALUE_PATH, report),
-        .help = "Write the page to this .html file, and the .csv beside it. Without it, they are "
-                "named after the paper."},
+        .help = "Write a page with plots to this .html file. reproduce puts a .csv beside it, and "
+                "without this option names both after the paper."},
     [OPTION_MARKDOWN] = {"--markdown", TAKES(VALUE_NONE, markdown),
         .help = "Print the table of claims as Markdown."},
 

@@ -94,7 +94,7 @@ typedef struct integer_range {
     bool is_range;
 } integer_range;
 
-enum { MAX_OPERANDS = 2 };
+enum { MAX_OPERANDS = 12 };
 
 /* A parsed command line. An option that is absent and has no default leaves zero. */
 typedef struct settings {

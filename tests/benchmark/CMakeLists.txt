@@ -1,3 +1,14 @@
-# The larger workloads take the scalar rule minutes: run test_benchmark_workloads without arguments.
+# The scalar rule is slow on the larger workloads. Without arguments, the program does them all.
 glc_add_test(benchmark_workloads SOURCES test_workloads.c LIBRARIES glc_benchmark
              EACH tiny small medium)
+
+if(GLC_TEST_PYTHON)
+    set(environment GLCLUSTER=$<TARGET_FILE:glcluster_command>
+                    PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli)
+    foreach(command bench compare)
+        add_test(NAME benchmark_${command}
+                 COMMAND ${GLC_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${command}.py)
+        set_tests_properties(benchmark_${command} PROPERTIES SKIP_RETURN_CODE 77
+                             ENVIRONMENT "${environment}")
+    endforeach()
+endif()

@@ -13,9 +13,10 @@ static void show_progress(double share, const char *detail) {
     console_progress("measuring", share, detail);
 }
 
-static void show_message(void *user, glc_log_level level, const char *message) {
+/* The library's notes advise a faster engine, which is no use to one who measures them all. */
+static void show_warning(void *user, glc_log_level level, const char *message) {
     (void)user;
-    (level == GLC_LOG_NOTE ? console_note : console_warning)(message);
+    if (level == GLC_LOG_WARNING) console_warning(message);
 }
 
 static bool measure(const settings *s, record *r, io_error *error) {
@@ -25,7 +26,7 @@ static bool measure(const settings *s, record *r, io_error *error) {
     if (s->given[OPTION_DEVICE]) options.context.device = (int32_t)s->device;
     options.context.threads = (uint32_t)s->threads;
     options.context.shaders = s->shaders;
-    options.context.log = show_message;
+    options.context.log = show_warning;
     const bool ok = measure_all(&options, r, error);
     console_clear_progress();
     return ok;
@@ -74,7 +75,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {{"One screen to paste, in a minute at most", "glcluster bench"},
+static const example examples[] = {{"One screen to paste, in about a minute", "glcluster bench"},
                                    {"A few seconds' worth, kept for 'glcluster compare'",
                                     "glcluster bench --quick --save mine.json"},
                                    {0}};
