@@ -28,7 +28,7 @@ typedef struct lesson {
 /* Free `out->html`, on failure too. */
 bool lesson_make(const lesson_source *source, lesson *out, io_error *error);
 
-/* The built-in example, with the k that suits it. The data is yours to destroy. */
+/* The built-in example, with the k and tol that suit it. The data is yours to destroy. */
 glc_status lesson_example(glc_context *ctx, lesson_source *source);
 
 #endif

@@ -9,7 +9,7 @@
 #include <jansson.h>
 
 /* Fits `data`, which has at most SAMPLE_MAX_ROWS rows, and adds what happened to `recording`.
- * docs/explain.md lists its keys. `*result` is yours, on failure too. */
+ * page/recording.js reads it. `*result` is yours, on failure too. */
 glc_status record_run(glc_data *data, const glc_kmeans_options *options, json_t *recording,
                       glc_result **result);
 

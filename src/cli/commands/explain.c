@@ -95,7 +95,7 @@ static void set_fit(const settings *s, glc_kmeans_options *fit) {
     if (s->given[OPTION_K]) fit->k = (uint32_t)s->k.first;
     fit->init = method ? (glc_init)method->value : GLC_INIT_GIVEN;
     fit->max_iter = (uint32_t)s->max_iter;
-    fit->tol = s->tol;
+    if (s->given[OPTION_TOL]) fit->tol = s->tol;
     fit->seed = s->seed;
     fit->empty = (glc_empty)s->empty;
 }
@@ -153,7 +153,8 @@ const command explain_command = {
     .summary = "Record the raster engine at work, as a page to step through",
     .operand = "[FILE]",
     .description = "Runs k-means on the raster engine, reads every buffer back after every draw, "
-                   "and writes one HTML page that works offline. Without FILE it uses a built-in "
+                   "and writes one HTML page, named by -o, that works offline. Without FILE it "
+                   "uses a built-in "
                    "example. A large input is sampled, so that the page stays under 5 MB. It takes "
                    "up to 32 centers and 512 columns.",
     .examples = examples,

@@ -44,9 +44,9 @@ function drawGrid(g, x, y, side, cellAt, view) {
 
 function drawTexture(g, x, y, side, view, em) {
   const texels = textures[view.texture];
-  const small = side / 2 - 0.95 * em;
+  const small = side / 2 - 1.1 * em;
   for (const channel of range(4)) {
-    const [left, top] = [x + (channel & 1) * side / 2, y + (channel >> 1) * (side / 2 + 1)];
+    const [left, top] = [x + (channel & 1) * side / 2, y + (channel >> 1) * (side / 2 + 0.15 * em)];
     const [low, high] = extentOf(range(n).map((i) => texels[4 * i + channel]));
     const name = run.names[4 * view.texture + channel] ?? "unused";
     write(g, `${"RGBA"[channel]}: ${name}`, left, top + 0.35 * em, {size: 0.8 * em, room: side / 2 - 3});
@@ -77,7 +77,8 @@ function outputPanel(step) {
 function panelsOf(step, view) {
   const {depth, stencil, clear} = step;
   const which = textures.length > 1 ? ` ${view.texture + 1} of ${textures.length}` : "";
-  const white = clear && rounded(Math.min(1, farDistance * clear.scale), 2);
+  const top = clear ? Math.min(1, farDistance * clear.scale) : 1;
+  const white = top < 0.01 ? top.toExponential(0) : rounded(top, 2);
   return [
     {title: `RGBA texture${which}`, note: "black low, white high", isTexture: true},
     outputPanel(step),
@@ -101,7 +102,7 @@ function drawPanel(g, x, y, side, panel, view, em) {
 // The buffers stand in a square beside the plot or, in a tall area, in a row below it. Returns
 // where the points and the grids are, for clicks.
 function drawFigure(g, area, step, {chosen, texture}, em) {
-  const columns = area.w > 0.95 * area.h ? 2 : 4;
+  const columns = area.w > 1.15 * area.h ? 2 : 4;
   const side = Math.max(em, columns === 2 ? Math.min(area.h / 2 - 3.2 * em, area.w * 0.27 - em)
     : area.w / 4 - em);
   const [width, height] = [columns * (side + em), (4 / columns) * (side + 3.2 * em)];

@@ -14,7 +14,7 @@ const projected = range(n).map((i) => project(pointAt(i)));
 // The least and greatest of some values, without those so far out that they would hide the rest.
 function extentOf(values) {
   const sorted = Float64Array.from(values).sort();
-  const tail = Math.floor(sorted.length / 50);
+  const tail = sorted.length < 10 ? 0 : Math.ceil(sorted.length / 50);
   const [low, high] = [sorted[tail], sorted.at(-1 - tail)];
   const reach = high > low ? 10 * (high - low) : Infinity;
   const near = sorted.filter((value) => value >= low - reach && value <= high + reach);
