@@ -5,6 +5,7 @@
 #include "gl/buffer.h"
 #include "gl/program.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -18,6 +19,7 @@ enum {
 };
 
 static const float fill_depth = 0.25F;
+static const double most_seconds_for_overhead = 0.1;
 
 typedef struct sheet sheet;
 
@@ -213,9 +215,20 @@ static glc_status run_checked(sheet *s, glc_lap *lap) {
     return wrong ? glc_fail(s->gl->ctx, GLC_ERR_GL, "%zu values came back wrong", wrong) : GLC_OK;
 }
 
+/* What a run costs with next to no work in it. The first may also wait for a compiler. */
+static glc_status measure_overhead(sheet *s, double *seconds) {
+    s->lines = 1;
+    *seconds = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        glc_lap lap;
+        GLC_TRY(run_checked(s, &lap));
+        *seconds = fmin(*seconds, lap.wall);
+    }
+    return GLC_OK;
+}
+
 /* One short run starts it all again with more work, so that a stall cannot pass for enough. */
 static glc_status run_until_long_enough(sheet *s, double seconds, size_t runs, glc_lap *laps) {
-    s->lines = 1;
     for (size_t done = 0; done < runs;) {
         GLC_TRY(run_checked(s, &laps[done]));
         const bool grows = laps[done].wall < seconds && s->lines * GROWTH <= MOST_LINES;
@@ -232,7 +245,10 @@ static glc_status measure(sheet *s, double seconds, size_t runs, glc_lap *laps) 
     glGenFramebuffers(1, &s->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, s->framebuffer);
     GLC_TRY(s->probe->open(s));
-    return run_until_long_enough(s, seconds, runs, laps);
+    double overhead = 0;
+    GLC_TRY(measure_overhead(s, &overhead));
+    const double enough = fmax(seconds, fmin(10 * overhead, most_seconds_for_overhead));
+    return run_until_long_enough(s, enough, runs, laps);
 }
 
 static void close_sheet(sheet *s) {
