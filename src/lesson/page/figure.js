@@ -48,7 +48,7 @@ function drawTexture(g, x, y, side, view, em) {
   for (const channel of range(4)) {
     const [left, top] = [x + (channel & 1) * side / 2, y + (channel >> 1) * (side / 2 + 0.15 * em)];
     const [low, high] = extentOf(range(n).map((i) => texels[4 * i + channel]));
-    const name = run.names[4 * view.texture + channel] ?? "unused";
+    const name = names[4 * view.texture + channel] ?? "unused";
     write(g, `${"RGBA"[channel]}: ${name}`, left, top + 0.35 * em, {size: 0.8 * em, room: side / 2 - 3});
     drawGrid(g, left + 1, top + 0.9 * em, small,
              (i) => [gray((texels[4 * i + channel] - low) / (high - low || 1))], view);

@@ -6,7 +6,8 @@ const floatsOf = (base64) => new Float32Array(bytesOf(base64).buffer);
 const range = (count) => Array.from({length: count}, (_, i) => i);
 
 const n = run.rowNumbers.length;
-const d = run.names.length;
+const names = run.names.map((name) => (/^\d+$/.test(name) ? `column ${name}` : name));
+const d = names.length;
 const pixels = run.width * run.height;
 const textures = run.textures.map(floatsOf);
 const pointAt = (i) => range(d).map((j) => textures[j >> 2][4 * i + (j & 3)]);
@@ -31,7 +32,7 @@ function decodeStep(recorded, sweep, before) {
   for (const key of ["stencil", "bytes"])
     if (recorded[key]) step[key] = bytesOf(recorded[key]);
   step.clear = step.kind === "clear" ? step : before.clear;
-  if (step.kind === "clear") Object.assign(step, {draws: [], again: before.sweep === sweep});
+  if (step.kind === "clear") Object.assign(step, {draws: [], again: before.kind === "readback"});
   if (step.kind === "draw") {
     step.depthBefore = before.depth;
     step.clear.draws.push(step);

@@ -5,7 +5,7 @@ const colorOf = (label) => COLORS[label % COLORS.length];
 const inkOn = (label) => (["#0072b2", "#d55e00"].includes(colorOf(label)) ? "#fff" : INK);
 
 const loadings = run.loadings && new Float64Array(bytesOf(run.loadings).buffer);
-const axisNames = loadings ? ["principal component 1", "principal component 2"] : run.names;
+const axisNames = loadings ? ["principal component 1", "principal component 2"] : names;
 const project = (x) => (loadings
   ? [0, 1].map((axis) => x.reduce((sum, value, j) => sum + value * loadings[2 * j + axis], 0))
   : [x[0], x[1] ?? 0]);
@@ -103,8 +103,9 @@ function drawCenters(g, step, place, em) {
     const from = place(project(center));
     const at = step.next ? place(project(step.next.centers[c])) : from;
     if (step.next) {
-      circle(g, from, radius / 2);
-      outline(g, INK, 1.5);
+      circle(g, from, radius / 3);
+      g.fillStyle = INK;
+      g.fill();
       g.beginPath();
       g.moveTo(...from);
       g.lineTo(...at);
