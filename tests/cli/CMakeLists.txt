@@ -15,7 +15,7 @@ if(NOT GLC_TEST_PYTHON)
 endif()
 
 foreach(topic annotate bad_input devices edge_cases generate glfw kmeans no_opengl outputs predict
-              profile progress reference scores start_file stream stream_faults usage verify)
+              profile progress reference scores start_file stream stream_faults usage verify precise)
     if(GLC_TEST_PYTHON)
         add_test(NAME cli_${topic}
                  COMMAND ${GLC_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)

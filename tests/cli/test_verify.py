@@ -4,28 +4,11 @@ import json
 import os
 from pathlib import Path
 
-from support import PAIRS, CommandTest, main
+from support import PAIRS, main
+from verifying import VerifyTest
 
-SHADERS = Path(__file__).resolve().parents[2] / "shaders"
 
-
-class Verify(CommandTest):
-    def edit(self, name, old, new):
-        text = (SHADERS / name).read_text()
-        self.assertIn(old, text)
-        Path("mine", name).parent.mkdir(parents=True, exist_ok=True)
-        self.write(Path("mine", name), text.replace(old, new))
-
-    def failed(self, engine, *arguments, **options):
-        self.need(engine)
-        done = self.glcluster("verify", "--engine", engine, "--json", *arguments, status=1,
-                              **options)
-        report = json.loads(done.stdout)
-        checks = [c for c in report["engines"][0]["checks"] if not c["passed"]]
-        self.assertFalse(report["passed"])
-        self.assertIn(checks[0]["property"], done.stderr)
-        return {c["property"] for c in checks}
-
+class Verify(VerifyTest):
     def test_this_driver_passes(self):
         self.need("raster")
         report = json.loads(self.glcluster("verify", "--json").stdout)
@@ -35,12 +18,6 @@ class Verify(CommandTest):
                 self.assertEqual({c["stage"] for c in engine["checks"]},
                                  {"distances", "labels", "sums"})
                 self.assertTrue(all(c["passed"] and c["compared"] for c in engine["checks"]))
-
-    def test_without_precise(self):
-        self.edit("common/rule.glsl", "precise ", "")
-        failed = self.failed("raster", "--shaders", "mine")
-        self.assertTrue(failed & {"no fused multiply-add", "order of summation"})
-        self.assertNotIn("small integers", failed)
 
     def test_a_fused_product(self):
         self.edit("common/rule.glsl", "before + e * e;",

@@ -33,3 +33,11 @@ glc_add_test(example SOURCES ${PROJECT_SOURCE_DIR}/examples/kmeans.c LIBRARIES g
 set_tests_properties(example PROPERTIES
                      PASS_REGULAR_EXPRESSION "^(0 0 0 1 1 1|1 1 1 0 0 0) inertia 2.667"
                      SKIP_REGULAR_EXPRESSION "no OpenGL 3.3 context")
+
+find_package(OpenGL OPTIONAL_COMPONENTS EGL)
+if(GLC_WITH_EGL AND TARGET OpenGL::EGL AND TARGET OpenGL::OpenGL)
+    glc_add_test(course SOURCES ${PROJECT_SOURCE_DIR}/examples/stencil_kmeans.c
+                 LIBRARIES OpenGL::EGL OpenGL::OpenGL)
+    set_tests_properties(course PROPERTIES PASS_REGULAR_EXPRESSION
+                         "256 points around .0.80, 0.30.\n256 points around .0.40, 0.80.\n512 ")
+endif()
