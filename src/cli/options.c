@@ -86,6 +86,9 @@ const option option_table[OPTION_COUNT] = {
         .preset = "0", .help = "Threads on the processor; 0 is one for each core."},
     [OPTION_MEMORY] = {"--memory", "SIZE", TAKES(VALUE_BYTES, memory),
         .help = "Hold at most this much on the GPU, as in 512M or 1.5G."},
+    [OPTION_SHADERS] = {"--shaders", "FOLDER", TAKES(VALUE_PATH, shaders),
+        .help = "Read shaders from this copy of the project's shaders folder, in place of the "
+                "built-in ones. 'glcluster verify' judges them."},
     [OPTION_PROFILE] = {"--profile", TAKES(VALUE_CHOICE, profile), .choices = profiles,
         .preset = "modern",
         .help = "2007 runs the raster or cpu engine as that year's hardware did. On raster its "
@@ -179,8 +182,8 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_QUICK] = {"--quick", TAKES(VALUE_NONE, quick),
         .help = "Use small data, which even a software renderer gets through."},
     [OPTION_REPORT] = {"--report", "OUT", TAKES(VALUE_PATH, report),
-        .help = "Write the page to this .html file, and the .csv beside it. Without it, they are "
-                "named after the paper."},
+        .help = "Write a page with plots to this .html file. reproduce puts a .csv beside it, and "
+                "without this option names both after the paper."},
     [OPTION_MARKDOWN] = {"--markdown", TAKES(VALUE_NONE, markdown),
         .help = "Print the table of claims as Markdown."},
 
@@ -197,6 +200,8 @@ const option option_table[OPTION_COUNT] = {
         .help = "Save the fit, so that 'glcluster predict' can label new rows."},
     [OPTION_PLOT] = {"--plot", "OUT", TAKES(VALUE_PATH, plot),
         .help = "Draw the clusters, or the scores of a range of k, in a .svg or .png file."},
+    [OPTION_SAVE] = {"--save", "OUT", TAKES(VALUE_PATH, save),
+        .help = "Also write the results to a .json file, for 'glcluster compare'."},
     [OPTION_JSON] = {"--json", TAKES(VALUE_NONE, json),
         .help = "Print one JSON object, for a script to read."},
     [OPTION_QUIET] = {"--quiet", TAKES(VALUE_NONE, quiet), .alias = "-q",
@@ -218,7 +223,8 @@ const option_group text_options = {
 
 const option_group running_options = {
     "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
-                                   OPTION_MEMORY, OPTION_PROFILE, OPTION_SEED, OPTION_END}};
+                                   OPTION_MEMORY, OPTION_PROFILE, OPTION_SHADERS, OPTION_SEED,
+                                   OPTION_END}};
 
 const option_group score_options = {"Scores",
                                     (const option_id[]){OPTION_TRUTH, OPTION_SAMPLE, OPTION_END}};

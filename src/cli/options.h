@@ -29,6 +29,7 @@ typedef enum option_id {
     OPTION_THREADS,
     OPTION_MEMORY,
     OPTION_PROFILE,
+    OPTION_SHADERS,
     OPTION_SEED,
     OPTION_K,
     OPTION_INIT,
@@ -69,6 +70,7 @@ typedef enum option_id {
     OPTION_ANNOTATE,
     OPTION_MODEL,
     OPTION_PLOT,
+    OPTION_SAVE,
     OPTION_JSON,
     OPTION_QUIET,
     OPTION_HELP,
@@ -92,7 +94,7 @@ typedef struct integer_range {
     bool is_range;
 } integer_range;
 
-enum { MAX_OPERANDS = 2 };
+enum { MAX_OPERANDS = 12 };
 
 /* A parsed command line. An option that is absent and has no default leaves zero. */
 typedef struct settings {
@@ -107,7 +109,8 @@ typedef struct settings {
 
     int engine;   /* glc_engine */
     int platform; /* glc_platform */
-    int profile;  /* glc_profile */
+    const char *shaders;
+    int profile; /* glc_profile */
     uint64_t device, threads, memory, seed;
 
     integer_range k;
@@ -134,7 +137,7 @@ typedef struct settings {
     const char *data, *report;
     uint64_t figure;
 
-    const char *output, *labels, *centers, *annotate, *model, *plot;
+    const char *output, *labels, *centers, *annotate, *model, *plot, *save;
     bool resume, continues, endless, npy;
     bool quick, markdown, json, quiet, help;
 } settings;
