@@ -95,6 +95,11 @@ class Buffers(LessonTest):
                                           np.load("labels.npy"))
             self.check(run, points_of(run) if "--scale" in options else x)
 
+    def test_a_start_from_a_pipe(self):
+        self.write("two.csv", "1\n2\n")
+        self.glcluster("explain", "two.csv", "--init", "-", "-o", "lesson.html", input="0\n3\n")
+        self.assertIn('"k":2', self.read("lesson.html"))
+
     def test_wide_rows_accumulate(self):
         x = clouds(50, 258)
         run = self.explain("-k", 2, x=x)

@@ -34,7 +34,11 @@ static bool check_usage(const settings *s, io_error *error) {
     if (s->k.is_range) return io_fail_usage(error, "a lesson has one k, so -k cannot be a range");
     if (strcmp(s->output, "-") == 0 && isatty(STDOUT_FILENO))
         return io_fail_usage(error, "explain writes a page; name it, as in -o lesson.html");
-    if (starts_from_file(s) && !strpbrk(s->init, "./") && access(s->init, F_OK) != 0)
+    const bool piped_start = strcmp(s->init, "-") == 0;
+    if (piped_start && s->operands[0] && strcmp(s->operands[0], "-") == 0)
+        return io_fail_usage(error, "FILE and --init cannot both read standard input");
+    if (starts_from_file(s) && !piped_start && !strpbrk(s->init, "./") &&
+        access(s->init, F_OK) != 0)
         return arguments_fail_choice(OPTION_INIT, s->init, error);
     if (s->operands[0])
         return s->given[OPTION_K] || starts_from_file(s) ||
@@ -59,7 +63,7 @@ static bool read_start(const settings *s, material *m, const output_set *outputs
     m->source.fit.k = (uint32_t)m->start.k;
     return !s->given[OPTION_K] || s->k.first == m->start.k ||
            io_fail(error, "%s: the start file has %s, but -k is %s; leave out -k to use them all",
-                   s->init, counted(m->start.k, "row").text, grouped(s->k.first).text);
+                   input_name(s->init), counted(m->start.k, "row").text, grouped(s->k.first).text);
 }
 
 static bool load_file(const settings *s, material *m, const output_set *outputs, io_error *error) {
