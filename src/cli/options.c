@@ -188,7 +188,8 @@ const option option_table[OPTION_COUNT] = {
         .help = "Print the table of claims as Markdown."},
 
     [OPTION_OUTPUT] = {"-o", "OUT", TAKES(VALUE_PATH, output), .alias = "--output", .preset = "-",
-        .help = "Write the rows to a .csv or .npy file; - is standard output."},
+        .help = "Write to this file: rows as .csv or .npy, or a page as .html; - is standard "
+                "output."},
     [OPTION_LABELS] = {"--labels", "OUT", TAKES(VALUE_PATH, labels),
         .help = "Write each row's cluster, counted from 0, to a .csv or .npy file; - is standard "
                 "output."},
