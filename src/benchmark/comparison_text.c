@@ -40,6 +40,9 @@ const char *comparison_say_bits(const comparison *c) {
         "No workload has a result in two files, so the bits were not compared.",
         "The bits agree: each workload has one hash, on every engine and in every file.",
         "The bits DIFFER. 'glcluster verify' on the device that failed looks for the cause."};
+    for (size_t file = 0; file < c->count && comparison_bits(c) == BITS_AGREE; file++)
+        if (record_count(&c->records[file], TEST_FAILED) > 0)
+            return "The hashes that exist agree, but some checks FAILED, and gave none.";
     return words[comparison_bits(c)];
 }
 

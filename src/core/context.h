@@ -19,10 +19,10 @@ struct glc_context {
     glc_context_options options;
     bool open; /* false after a failed create, when only the message may be read */
     unsigned threads;
-    const struct glc_kernels *kernels; /* the processor's instruction set */
-    struct glc_gl *gl;                 /* NULL until an engine needs OpenGL */
-    struct glc_device_list *devices;   /* NULL until asked for */
-    char **edited_shaders; /* NULL, or one for each embedded shader, itself NULL if absent */
+    const struct glc_kernels *kernels;        /* the processor's instruction set */
+    struct glc_gl *gl;                        /* NULL until an engine needs OpenGL */
+    struct glc_device_list *devices;          /* NULL until asked for */
+    struct glc_edited_shader *edited_shaders; /* NULL, or one for each embedded shader */
     char cpu_description[48];
     char message[512];
 };

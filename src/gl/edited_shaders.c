@@ -9,6 +9,11 @@
 
 enum { MAX_BYTES = 1 << 16, PATH_BYTES = 4096 };
 
+struct glc_edited_shader {
+    char *text; /* NULL if the file is absent or unchanged */
+    bool used;
+};
+
 static size_t file_count(void) {
     size_t count = 0;
     while (glc_shader_files[count].name) count++;
@@ -43,15 +48,22 @@ glc_status glc_edited_shaders_load(glc_context *ctx, const char *folder) {
     ctx->edited_shaders = glc_alloc(ctx, file_count(), sizeof *ctx->edited_shaders);
     if (!ctx->edited_shaders) return GLC_ERR_MEMORY;
     size_t found = 0;
+    size_t edited = 0;
     for (size_t i = 0; glc_shader_files[i].name; i++) {
         char path[PATH_BYTES];
         (void)snprintf(path, sizeof path, "%s/%s", folder, glc_shader_files[i].name);
-        char **text = &ctx->edited_shaders[i];
+        char **text = &ctx->edited_shaders[i].text;
         GLC_TRY(read_shader(ctx, path, text));
         found += *text != NULL;
-        if (*text && strcmp(*text, (const char *)glc_shader_files[i].text) != 0)
-            glc_log(ctx, GLC_LOG_NOTE, "using the edited %.400s", path);
+        if (*text && strcmp(*text, (const char *)glc_shader_files[i].text) == 0) {
+            free(*text);
+            *text = NULL;
+        }
+        edited += *text != NULL;
     }
+    if (found > 0 && edited == 0)
+        glc_log(ctx, GLC_LOG_WARNING, "the shaders in %.300s are the same as the built-in ones",
+                folder);
     if (found > 0) return GLC_OK;
     return glc_fail(ctx, GLC_ERR_ARGUMENT,
                     "--shaders: %.300s holds no shader; expected a copy of the project's shaders "
@@ -60,17 +72,25 @@ glc_status glc_edited_shaders_load(glc_context *ctx, const char *folder) {
 }
 
 void glc_edited_shaders_free(glc_context *ctx) {
-    for (size_t i = 0; ctx->edited_shaders && glc_shader_files[i].name; i++)
-        free(ctx->edited_shaders[i]);
+    for (size_t i = 0; ctx->edited_shaders && glc_shader_files[i].name; i++) {
+        const struct glc_edited_shader *edit = &ctx->edited_shaders[i];
+        if (ctx->open && edit->text && !edit->used)
+            glc_log(ctx, GLC_LOG_NOTE, "this engine never ran the edited %s",
+                    glc_shader_files[i].name);
+        free(edit->text);
+    }
     free(ctx->edited_shaders);
 }
 
-const char *glc_shader_lookup(const glc_context *ctx, const char *name, size_t length) {
+const char *glc_shader_lookup(glc_context *ctx, const char *name, size_t length) {
     for (size_t i = 0; glc_shader_files[i].name; i++) {
         const glc_shader_file *file = &glc_shader_files[i];
         if (strncmp(file->name, name, length) != 0 || file->name[length] != '\0') continue;
-        return ctx->edited_shaders && ctx->edited_shaders[i] ? ctx->edited_shaders[i]
-                                                             : (const char *)file->text;
+        struct glc_edited_shader *edit = ctx->edited_shaders ? &ctx->edited_shaders[i] : NULL;
+        if (!edit || !edit->text) return (const char *)file->text;
+        if (!edit->used) glc_log(ctx, GLC_LOG_NOTE, "using the edited %s", file->name);
+        edit->used = true;
+        return edit->text;
     }
     return NULL;
 }

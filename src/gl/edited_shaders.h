@@ -9,6 +9,6 @@ glc_status glc_edited_shaders_load(glc_context *ctx, const char *folder);
 void glc_edited_shaders_free(glc_context *ctx);
 
 /* The text in use for the first `length` characters of `name`; NULL if there is no such shader. */
-const char *glc_shader_lookup(const glc_context *ctx, const char *name, size_t length);
+const char *glc_shader_lookup(glc_context *ctx, const char *name, size_t length);
 
 #endif

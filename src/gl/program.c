@@ -97,6 +97,12 @@ static const char *version_line(const glc_gl *gl, GLenum stage) {
     return "#version 330 core\n#define precise\n";
 }
 
+/* A message is one line, and a compiler's first complaint is the one to mend. */
+static const char *first_line(char *log) {
+    log[strcspn(log, "\n")] = '\0';
+    return log;
+}
+
 static glc_status attach(glc_gl *gl, GLuint program, GLenum stage, const char *file,
                          const char *defines) {
     source s = {.count = 0};
@@ -115,7 +121,9 @@ static glc_status attach(glc_gl *gl, GLuint program, GLenum stage, const char *f
     glAttachShader(program, shader);
     glDeleteShader(shader);
     GLC_TRY(glc_gl_check(gl, "compiling a shader"));
-    return compiled ? GLC_OK : glc_fail(gl->ctx, GLC_ERR_GL, "%s does not compile: %s", file, log);
+    return compiled
+               ? GLC_OK
+               : glc_fail(gl->ctx, GLC_ERR_GL, "%s does not compile: %s", file, first_line(log));
 }
 
 static glc_status build(glc_gl *gl, GLuint program, const char *file, const char *defines) {
@@ -131,7 +139,10 @@ static glc_status build(glc_gl *gl, GLuint program, const char *file, const char
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(program, sizeof log, NULL, log);
     GLC_TRY(glc_gl_check(gl, "linking a shader"));
-    return linked ? GLC_OK : glc_fail(gl->ctx, GLC_ERR_GL, "%s does not link: %s", file, log);
+    return linked ? GLC_OK
+                  : glc_fail(gl->ctx, GLC_ERR_GL, "%s does not link: %s", file,
+                             strstr(log, "error") ? first_line(strstr(log, "error"))
+                                                  : first_line(log));
 }
 
 static glc_status create_glsl(glc_gl *gl, struct glc_program *program) {

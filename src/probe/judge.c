@@ -51,6 +51,18 @@ glc_status glc_judge_labels(glc_points *points, const glc_trial *trial, glc_verd
     return status;
 }
 
+glc_status glc_judge_relabeling(glc_points *points, const glc_trial *trial, glc_verdict *verdict) {
+    glc_trial half = *trial;
+    half.k /= 2;
+    for (int use = 0; use < 6; use++) {
+        GLC_TRY(glc_judge_labels(points, use < 3 ? &half : trial, verdict));
+        GLC_TRY(glc_judge_distances(
+            points, &(glc_trial){trial->n, trial->d, 1, trial->x, .centers = trial->centers},
+            verdict));
+    }
+    return GLC_OK;
+}
+
 static void compare_sums(const glc_trial *trial, const int32_t *labels, const float *means,
                          const glc_exact *inertia, glc_verdict *verdict) {
     for (size_t place = 0; place < trial->k * trial->d; place++) {

@@ -18,6 +18,9 @@ glc_status glc_judge_distances(glc_points *points, const glc_trial *trial, glc_v
 
 glc_status glc_judge_labels(glc_points *points, const glc_trial *trial, glc_verdict *verdict);
 
+/* Labels against half the centers a few times, then against all, with another program between. */
+glc_status glc_judge_relabeling(glc_points *points, const glc_trial *trial, glc_verdict *verdict);
+
 /* Means and inertia, with rows dealt to the clusters in turn, and then dealt again. */
 glc_status glc_judge_sums(glc_points *points, const glc_trial *trial, glc_verdict *verdict);
 

@@ -1,5 +1,5 @@
-/* The checks and their inputs. Each input keeps all other arithmetic exact, so that it fails for
- * its own property alone. */
+/* The checks and their inputs. As far as it can, each input keeps all other arithmetic exact, so
+ * that it fails for its own property alone. */
 #include "gl/context.h"
 #include "probe/trial.h"
 
@@ -106,21 +106,24 @@ typedef struct check {
 #define FUSED "a product and a sum were fused into one operation: `precise` is missing or ignored"
 #define REORDERED                                                                                  \
     "the four lanes were not added as (x + y) + (z + w): `precise` is missing or ignored"
+#define WIDE "some dimensions were left out, between accumulating passes or slabs"
 #define SUBNORMAL "the least distances became subnormal, and were flushed or lost bits"
 
 static const check checks[] = {
     {glc_judge_distances, "small integers", lattice, 1000, 7, 2, 0,
-     "even exact arithmetic is wrong, or data does not reach the shader"},
+     "even exact arithmetic is wrong: depth is fixed-point, or data does not reach the shader"},
     {glc_judge_distances, "no fused multiply-add", mirrored_groups, 1000, 7, 2, 0, FUSED},
     {glc_judge_distances, "order of summation", mirrored_lanes, 1000, 7, 2, 0, REORDERED},
     {glc_judge_distances, "any floats", any_floats, 1000, 29, 2, 0,
      "operations were fused or regrouped: `precise` is missing or ignored"},
+    {glc_judge_distances, "wide rows", lattice, 1000, 261, 2, 0, WIDE},
     {glc_judge_distances, "no subnormals", range_ends, 1000, 1, 2, 0, SUBNORMAL},
     {glc_judge_distances, "no depth clamping", far_apart, 1000, 1, 2, 0,
      "great distances were clamped, as depth is at 1, or overflowed"},
     {glc_judge_distances, "no depth rounding", last_bits, 1000, 7, 2, 0,
      "distances lost bits, as in a 24-bit depth buffer"},
     {glc_judge_labels, "small integers", lattice, 1000, 7, 9, 0, "the least distance does not win"},
+    {glc_judge_labels, "wide rows", lattice, 1000, 261, 9, 0, WIDE},
     {glc_judge_labels, "ties to the lowest", duplicate_centers, 1000, 1, 9, 0,
      "a later center won a tie, as with GL_LEQUAL"},
     {glc_judge_labels, "no fused multiply-add", mirrored_groups, 1000, 7, 2, 0, FUSED},
@@ -139,6 +142,8 @@ static const check checks[] = {
      "a shader's loop, or a round of draws, stopped before the last center"},
     {glc_judge_labels, "loop caps, wide rows", on_centers, 3, 4096, 3600, 5,
      "a shader's loop, or a chain of passes, stopped before the last dimension"},
+    {glc_judge_relabeling, "a program used again", lattice, 1000, 16, 32, 0,
+     "a shader kept an earlier value of a uniform, here the number of centers"},
     {glc_judge_sums, "exact over the whole range", whole_range, 3000, 7, 3, 0,
      "an atomic addition or a carry was lost, or a distance is wrong"},
     {glc_judge_sums, "means round to even", neighboring_floats, 1000, 1, 500, 0,
@@ -173,7 +178,7 @@ glc_verdict glc_verify(glc_context *ctx, size_t index) {
     const check *c = &checks[index];
     glc_verdict verdict = {.stage = "sums", .property = c->property, .meaning = c->meaning};
     if (c->judge != glc_judge_sums)
-        verdict.stage = c->judge == glc_judge_labels ? "labels" : "distances";
+        verdict.stage = c->judge == glc_judge_distances ? "distances" : "labels";
 
     const glc_engine_ops *engine = glc_engine_choose(ctx, &(glc_rows){0}, 0);
     const size_t k = engine == &glc_raster_engine && c->raster_k ? c->raster_k : c->k;

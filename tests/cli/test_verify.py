@@ -33,6 +33,15 @@ class Verify(VerifyTest):
         self.assertIn("order of summation", failed)
         self.assertNotIn("no fused multiply-add", failed)
 
+    def test_lost_dimensions_and_unused_edits(self):
+        self.edit("raster/assign.frag", "= texelFetch(u_partial", "= 0.0 * texelFetch(u_partial")
+        self.edit("compute/assign_tiled.comp", "int first_group = 0;", "int first_group = SLAB;")
+        for engine in ("raster", "compute"):
+            self.assertIn("wide rows", self.failed(engine, "--shaders", "mine"))
+        done = self.kmeans(self.write("in.csv", PAIRS), "-k", 2, "--shaders", "mine",
+                           engine="raster")
+        self.assertIn("never ran the edited compute/assign_tiled.comp", done.stderr)
+
     def test_unscaled_depth(self):
         self.edit("raster/assign.frag", "* u_scale;", "* min(u_scale * 1e20, 1.0);")
         self.assertIn("no depth clamping", self.failed("raster", "--shaders", "mine"))
@@ -80,7 +89,7 @@ class Verify(VerifyTest):
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
         done = self.glcluster(*run, "--empty", "keep")
         self.assertEqual(done.stdout, "0\n0\n0\n0\n")
-        self.assertIn("using the edited mine/raster/assign.frag", done.stderr)
+        self.assertIn("using the edited raster/assign.frag", done.stderr)
 
         self.edit("raster/assign.frag", "rule_total(sum)", "rule_totl(sum)")
         line = path.read_text().split("rule_totl")[0].count("\n") + 1

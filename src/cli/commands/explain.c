@@ -98,6 +98,9 @@ static void set_fit(const settings *s, glc_kmeans_options *fit) {
     const choice *method = option_choice(OPTION_INIT, s->init);
     if (s->given[OPTION_K]) fit->k = (uint32_t)s->k.first;
     fit->init = method ? (glc_init)method->value : GLC_INIT_GIVEN;
+    /* k-means++ would run through shaders that may be wrong, before the page could show it. */
+    if (s->shaders && !s->given[OPTION_INIT] && fit->init == GLC_INIT_KMEANSPP)
+        fit->init = GLC_INIT_RANDOM;
     fit->max_iter = (uint32_t)s->max_iter;
     if (s->given[OPTION_TOL]) fit->tol = s->tol;
     fit->seed = s->seed;

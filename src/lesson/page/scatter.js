@@ -86,7 +86,7 @@ function drawAxes(g, box, {place, scale}, em) {
       const at = side * place([value, value])[axis];
       g.fillStyle = "#e8e8e8";
       g.fillRect(at, 0, 1, axis ? box.w : -box.h);
-      write(g, rounded(value, 8), at, side * 0.7 * em, style);
+      write(g, Math.abs(value) >= 1e8 && gap >= Math.abs(value) / 100 ? value.toExponential(2) : rounded(value, 8), at, side * 0.7 * em, style);
     }
     write(g, name, axis ? -box.y - length / 2 : box.x + length / 2, side * 1.7 * em,
           {...style, size: 0.9 * em, room: length});
@@ -152,8 +152,8 @@ function drawScatter(g, area, step, chosen, em) {
   }
   drawCenters(g, step, axes.place, em);
   if (chosen !== null) drawChoice(g, spots[chosen][0] - 0.75 * em, spots[chosen][1] - 0.75 * em, 1.5 * em);
-  const far = farCount ? ` ${counted(farCount, "far point")} at the edge.` : "";
-  write(g, scatterCaption(step) + far, box.x, area.y + area.h - 0.7 * em,
+  const far = farCount ? `${counted(farCount, "far point")} at the edge. ` : "";
+  write(g, far + scatterCaption(step), box.x, area.y + area.h - 0.7 * em,
         {size: 0.85 * em, color: "#444", room: box.w});
   return spots;
 }
