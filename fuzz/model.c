@@ -1,23 +1,11 @@
 /* The model loader. An input is a model file without its checksum, which is added here: mutations
  * would never get past it. A model that loads must also save and predict. */
-#include "check.h"
-#include "core/archive.h"
+#include "archive.h"
 #include "harness.h"
 
 #include <glcluster/model.h>
 
 size_t fuzz_accepted;
-
-static glc_context *context(void) {
-    static glc_context *ctx;
-    if (ctx) return ctx;
-    glc_context_options options;
-    glc_context_options_init(&options, sizeof options);
-    options.engine = GLC_ENGINE_CPU;
-    options.threads = 1;
-    CHECK(glc_context_create(&options, &ctx) == GLC_OK);
-    return ctx;
-}
 
 static void use(const glc_model *model) {
     const size_t size = glc_model_save(model, NULL, 0);
@@ -36,13 +24,9 @@ static void use(const glc_model *model) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const uint64_t checksum = glc_archive_checksum(data, size);
-    uint8_t *bytes = malloc(size + sizeof checksum);
-    CHECK(bytes);
-    memcpy(bytes, data, size);
-    for (size_t i = 0; i < sizeof checksum; i++) bytes[size + i] = (uint8_t)(checksum >> 8 * i);
+    uint8_t *bytes = sealed(data, size);
     glc_model *model = NULL;
-    const glc_status status = glc_model_load(context(), bytes, size + sizeof checksum, &model);
+    const glc_status status = glc_model_load(context(), bytes, size + CHECKSUM_BYTES, &model);
     free(bytes);
     CHECK((status == GLC_OK) == (model != NULL));
     if (model) use(model);

@@ -1,7 +1,6 @@
 /* The checkpoint loader. An input is a checkpoint without its checksum, which is added here. A
  * stream that loads must also save, take rows and answer. */
-#include "check.h"
-#include "core/archive.h"
+#include "archive.h"
 #include "harness.h"
 
 #include <glcluster/stream.h>
@@ -9,17 +8,6 @@
 enum { ROWS = 60, MOST_COLUMNS = 16 };
 
 size_t fuzz_accepted;
-
-static glc_context *context(void) {
-    static glc_context *ctx;
-    if (ctx) return ctx;
-    glc_context_options options;
-    glc_context_options_init(&options, sizeof options);
-    options.engine = GLC_ENGINE_CPU;
-    options.threads = 1;
-    CHECK(glc_context_create(&options, &ctx) == GLC_OK);
-    return ctx;
-}
 
 static void save_and_load(const glc_stream *stream) {
     const size_t size = glc_stream_save(stream, NULL, 0);
@@ -48,13 +36,9 @@ static void feed_and_ask(glc_stream *stream) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const uint64_t checksum = glc_archive_checksum(data, size);
-    uint8_t *bytes = malloc(size + sizeof checksum);
-    CHECK(bytes);
-    memcpy(bytes, data, size);
-    for (size_t i = 0; i < sizeof checksum; i++) bytes[size + i] = (uint8_t)(checksum >> 8 * i);
+    uint8_t *bytes = sealed(data, size);
     glc_stream *stream = NULL;
-    const glc_status status = glc_stream_load(context(), bytes, size + sizeof checksum, &stream);
+    const glc_status status = glc_stream_load(context(), bytes, size + CHECKSUM_BYTES, &stream);
     free(bytes);
     CHECK((status == GLC_OK) == (stream != NULL));
     if (stream) {
