@@ -223,9 +223,9 @@ const option_group text_options = {
                         OPTION_SKIP, OPTION_QUOTE, OPTION_NA, OPTION_ENCODING, OPTION_END}};
 
 const option_group running_options = {
-    "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
-                                   OPTION_MEMORY, OPTION_PROFILE, OPTION_SHADERS, OPTION_SEED,
-                                   OPTION_END}};
+    "Running",
+    (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS, OPTION_MEMORY,
+                        OPTION_PROFILE, OPTION_SHADERS, OPTION_SEED, OPTION_END}};
 
 const option_group score_options = {"Scores",
                                     (const option_id[]){OPTION_TRUTH, OPTION_SAMPLE, OPTION_END}};
