@@ -72,10 +72,10 @@ static void duplicate_centers(glc_trial *t) {
 
 /* Rows lie on centers, from the last center down, so every high label has to come back. */
 static void on_centers(glc_trial *t) {
-    for (size_t c = 0; c < t->k; c++) t->centers[c * t->d + t->d - 1] = (float)c;
     const size_t step = glc_div_up(t->k, t->n);
     for (size_t i = 0; i < t->n; i++)
         t->x[i * t->d + t->d - 1] = (float)(t->k - 1 - i * step % t->k);
+    for (size_t c = 0; c < t->k; c++) t->centers[c * t->d + t->d - 1] = (float)c;
 }
 
 static float anywhere_in_range(glc_trial *t) {
