@@ -29,6 +29,12 @@ typedef enum glc_profile {
     GLC_PROFILE_2007
 } glc_profile;
 
+/** Whether the compute and cpu engines may skip work. Results are the same either way. */
+typedef enum glc_prune {
+    GLC_PRUNE_ON = 0, /* bounds and filters, where they pay */
+    GLC_PRUNE_OFF     /* the plain kernels, which measure every row against every center */
+} glc_prune;
+
 typedef enum glc_log_level {
     GLC_LOG_NOTE = 0, /* advice; the result is as asked */
     GLC_LOG_WARNING   /* the result may not be what was meant */
@@ -53,7 +59,7 @@ typedef struct glc_context_options {
     glc_progress_fn progress; /* default NULL */
     void *user;               /* passed to both callbacks */
     glc_profile profile;      /* default GLC_PROFILE_MODERN */
-    uint32_t reserved;        /* leave 0 */
+    glc_prune prune;          /* default GLC_PRUNE_ON */
     const char *shaders; /* a folder whose files replace the embedded shaders of the same names,
                             read at once; default NULL. Edited shaders promise nothing. */
 } glc_context_options;

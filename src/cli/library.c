@@ -27,6 +27,7 @@ bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_er
     if (s->given[OPTION_DEVICE]) options.device = (int32_t)s->device;
     options.threads = (uint32_t)s->threads;
     options.memory = s->memory;
+    options.prune = (glc_prune)s->prune;
     options.profile = (glc_profile)s->profile;
     if (engine != GLC_ENGINE_CPU) options.shaders = s->shaders;
     options.log = on_log;

@@ -15,6 +15,7 @@ static const choice engines[] = {{"raster", GLC_ENGINE_RASTER},
                                  {0}};
 static const choice platforms[] = {{"egl", GLC_PLATFORM_EGL}, {"glfw", GLC_PLATFORM_GLFW}, {0}};
 static const choice profiles[] = {{"modern", GLC_PROFILE_MODERN}, {"2007", GLC_PROFILE_2007}, {0}};
+static const choice switches[] = {{"on", GLC_PRUNE_ON}, {"off", GLC_PRUNE_OFF}, {0}};
 static const choice methods[] = {
     {"stream", GLC_METHOD_STREAM}, {"clustream", GLC_METHOD_CLUSTREAM},
     {"window", GLC_METHOD_WINDOW}, {"local-search", GLC_METHOD_LOCAL_SEARCH},
@@ -86,6 +87,9 @@ const option option_table[OPTION_COUNT] = {
         .preset = "0", .help = "Threads on the processor; 0 is one for each core."},
     [OPTION_MEMORY] = {"--memory", "SIZE", TAKES(VALUE_BYTES, memory),
         .help = "Hold at most this much on the GPU, as in 512M or 1.5G."},
+    [OPTION_PRUNE] = {"--prune", TAKES(VALUE_CHOICE, prune), .choices = switches, .preset = "on",
+        .help = "off makes compute and cpu measure every row against every center, with the "
+                "plain kernels. The result is the same."},
     [OPTION_SHADERS] = {"--shaders", "FOLDER", TAKES(VALUE_PATH, shaders),
         .help = "Read shaders from this copy of the project's shaders folder, in place of the "
                 "built-in ones. 'glcluster verify' judges them."},
@@ -225,7 +229,7 @@ const option_group text_options = {
 const option_group running_options = {
     "Running",
     (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS, OPTION_MEMORY,
-                        OPTION_PROFILE, OPTION_SHADERS, OPTION_SEED, OPTION_END}};
+                        OPTION_PRUNE, OPTION_PROFILE, OPTION_SHADERS, OPTION_SEED, OPTION_END}};
 
 const option_group score_options = {"Scores",
                                     (const option_id[]){OPTION_TRUTH, OPTION_SAMPLE, OPTION_END}};

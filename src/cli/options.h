@@ -28,6 +28,7 @@ typedef enum option_id {
     OPTION_CONTEXT,
     OPTION_THREADS,
     OPTION_MEMORY,
+    OPTION_PRUNE,
     OPTION_PROFILE,
     OPTION_SHADERS,
     OPTION_SEED,
@@ -110,6 +111,7 @@ typedef struct settings {
     int engine;   /* glc_engine */
     int platform; /* glc_platform */
     const char *shaders;
+    int prune;   /* glc_prune */
     int profile; /* glc_profile */
     uint64_t device, threads, memory, seed;
 

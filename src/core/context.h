@@ -19,6 +19,7 @@ struct glc_context {
     glc_context_options options;
     bool open; /* false after a failed create, when only the message may be read */
     unsigned threads;
+    bool always_prune; /* for checks: take the shortcuts even on jobs too small to gain by them */
     const struct glc_kernels *kernels;        /* the processor's instruction set */
     struct glc_gl *gl;                        /* NULL until an engine needs OpenGL */
     struct glc_device_list *devices;          /* NULL until asked for */
@@ -46,6 +47,11 @@ void *glc_realloc(glc_context *ctx, void *memory, size_t count, size_t size);
 /* The threads worth waking for about `operations` simple operations. */
 static inline unsigned glc_threads_for(const glc_context *ctx, size_t operations) {
     return operations < ((size_t)1 << 17) ? 1 : ctx->threads;
+}
+
+/* Whether an engine may take shortcuts. The 2007 profile stands for that year's plain loops. */
+static inline bool glc_may_prune(const glc_context *ctx) {
+    return ctx->options.prune == GLC_PRUNE_ON && ctx->options.profile == GLC_PROFILE_MODERN;
 }
 
 #endif

@@ -21,7 +21,7 @@ static glc_status check_options(glc_context *ctx, const glc_context_options *opt
     GLC_TRY(glc_options_check_enum(ctx, "engine", options->engine, GLC_ENGINE_FASTEST));
     GLC_TRY(glc_options_check_enum(ctx, "platform", options->platform, GLC_PLATFORM_GLFW));
     GLC_TRY(glc_options_check_enum(ctx, "profile", options->profile, GLC_PROFILE_2007));
-    GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
+    GLC_TRY(glc_options_check_enum(ctx, "prune", options->prune, GLC_PRUNE_OFF));
     if (options->profile == GLC_PROFILE_2007 && options->engine != GLC_ENGINE_RASTER &&
         options->engine != GLC_ENGINE_CPU)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,

@@ -46,9 +46,12 @@ glc_context *open_runner(const char *name, uint32_t threads) {
     glc_engine engine = GLC_ENGINE_CPU;
     if (strncmp(name, "raster", 6) == 0) engine = GLC_ENGINE_RASTER;
     if (strncmp(name, "compute", 7) == 0) engine = GLC_ENGINE_COMPUTE;
-    if (engine == GLC_ENGINE_CPU && strcmp(name, "cpu") != 0) setenv("GLC_ISA", name, 1);
+    char isa[16];
+    (void)snprintf(isa, sizeof isa, "%.*s", (int)strcspn(name, "-"), name);
+    if (engine == GLC_ENGINE_CPU && strcmp(isa, "cpu") != 0) setenv("GLC_ISA", isa, 1);
     glc_context *ctx = open_engine(engine, threads);
     unsetenv("GLC_ISA");
+    ctx->always_prune = strstr(name, "-pruned") != NULL;
     if (strstr(name, "-small"))
         ctx->gl->limits = (glc_gl_limits){.texture_side = 32,
                                           .texture_units = 3,

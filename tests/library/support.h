@@ -24,7 +24,8 @@ glc_context *open_with(const glc_context_options *options);
 glc_context *open_engine(glc_engine engine, uint32_t threads);
 
 /* The engine of that name. After "-small", its limits are so low that small cases need tiles,
- * passes, chunks and pages. "scalar", "avx2" and "avx512" are the cpu engine on those kernels. */
+ * passes, chunks and pages. "scalar", "avx2" and "avx512" are the cpu engine on those kernels.
+ * After "-pruned", it takes its shortcuts however small the job. */
 glc_context *open_runner(const char *name, uint32_t threads);
 
 /* k clusters from the first distinct rows, until no label moves. */
