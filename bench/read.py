@@ -149,7 +149,7 @@ def measure_npy(table: Table, glcluster: Glcluster, dataset: data.Dataset, runs:
 
 
 def main() -> int:
-    args = options.common_parser(__doc__, runs=3, with_shapes=False).parse_args()
+    args = options.common_parser(__doc__, runs=3, shapes=()).parse_args()
     glcluster = Glcluster(args.binary, args.threads)
     table = Table("read", args, COLUMNS,
                   target="CSV: no slower than pandas, in less memory; "

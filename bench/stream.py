@@ -21,7 +21,7 @@ from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin
 from harness import data, options
 from harness.checks import Clustering, Failure, Rows, check_equal
 from harness.command import Glcluster, Run
-from harness.peers import ScikitLearn
+from harness.peers.scikit import ScikitLearn
 from harness.shapes import SHAPES, Shape
 from harness.table import Column, Row, Table, spread
 
@@ -223,7 +223,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
 
 
 def main() -> int:
-    parser = options.common_parser(__doc__, runs=5, with_shapes=False)
+    parser = options.common_parser(__doc__, runs=5, shapes=())
     options.add_list(parser, "--parts", PARTS)
     options.add_list(parser, "--methods", METHODS)
     parser.add_argument("--river-python", default=sys.executable, metavar="PROGRAM",

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 Rows = NDArray[np.float32]
 
 BLOCK_VALUES = 1 << 18  # float64 temporaries of this size stay in the cache
-SAMPLE_ROWS = 2_000
 
 
 class Failure(Exception):
@@ -38,12 +37,3 @@ def check_close(what: str, found: float, expected: float, tolerance: float) -> N
 def check_equal(what: str, found: object, expected: object) -> None:
     if found != expected:
         raise Failure(f"{what} is {found}, expected {expected}")
-
-
-def check_nearest(rows: Rows, clustering: Clustering) -> None:
-    """On rows spread over the data, each label names the nearest center, to float32's rounding."""
-    slack = 1 + 2 * (rows.shape[1] + 3) * float(np.finfo(np.float32).eps)
-    for row in range(0, len(rows), max(1, len(rows) // SAMPLE_ROWS)):
-        dist2 = np.square(clustering.centers - rows[row]).sum(axis=1)
-        if not dist2[clustering.labels[row]] <= dist2.min() * slack:
-            raise Failure(f"row {row + 1} does not have the label of its nearest center")

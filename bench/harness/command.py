@@ -20,6 +20,14 @@ class Source:
     options: tuple[str, ...] = ()
 
 
+def fit_arguments(source: Source, k: int, engine: str, threads: int,
+                  iterations: int = FIT_ITERATIONS) -> list[object]:
+    """The standard fit: Lloyd from the first k distinct rows, until no label moves."""
+    return ["kmeans", source.path, *source.options, "-k", k, "--engine", engine,
+            "--threads", threads, "--init", "first", "--tol", 0, "--empty", "keep",
+            "--max-iter", iterations, "--json"]
+
+
 @dataclass(frozen=True)
 class Run:
     report: dict[str, Any]  # what --json printed
@@ -50,9 +58,6 @@ class Glcluster:
 
     def fit(self, source: Source, k: int, engine: str, *options: object,
             iterations: int = FIT_ITERATIONS) -> Run:
-        """The standard fit: Lloyd from the first k distinct rows, until no label moves."""
-        output, peak = self.call(
-            "kmeans", source.path, *source.options, "-k", k, "--engine", engine,
-            "--threads", self.threads, "--init", "first", "--tol", 0, "--empty", "keep",
-            "--max-iter", iterations, "--json", *options)
+        output, peak = self.call(*fit_arguments(source, k, engine, self.threads, iterations),
+                                 *options)
         return Run(json.loads(output), peak)

@@ -13,6 +13,7 @@ import numpy as np
 
 from .checks import Rows
 from .command import Glcluster, Source
+from .library import Library
 from .shapes import Shape
 
 FORMATS = ("npy", "csv", "csv.gz")
@@ -70,20 +71,35 @@ class Dataset:
         return Source(path)
 
 
-def prepare(glcluster: Glcluster, cache: Path, shape: Shape,
-            distribution: str = "mixture") -> Dataset:
-    """The rows of a shape. The real KDD rows, where GLC_DATA has them, replace kdd's mixture."""
+def _dataset(cache: Path, shape: Shape, distribution: str) -> Dataset:
+    """The real KDD rows, where GLC_DATA has them, replace kdd's mixture, and are cached here."""
     kdd = real_kdd() if (shape.name, distribution) == ("kdd", "mixture") else None
     kind = "real" if kdd else distribution
     path = cache / f"{shape.name}-{kind}-{shape.n}x{shape.d}-k{shape.k}.npy"
-    if not path.exists():
+    if kdd and not path.exists():
         cache.mkdir(parents=True, exist_ok=True)
-        if kdd:
-            _write_kdd(kdd, path)
-        else:
-            glcluster.call("generate", "-n", shape.n, "-d", shape.d, "-k", shape.k,
-                           "--distribution", distribution, "--seed", 0, "-o", path)
+        _write_kdd(kdd, path)
     return Dataset(shape, kind, path)
+
+
+def prepare(glcluster: Glcluster, cache: Path, shape: Shape,
+            distribution: str = "mixture") -> Dataset:
+    """The rows of a shape, in a file."""
+    dataset = _dataset(cache, shape, distribution)
+    if not dataset.npy.exists():
+        cache.mkdir(parents=True, exist_ok=True)
+        glcluster.call("generate", "-n", shape.n, "-d", shape.d, "-k", shape.k,
+                       "--distribution", distribution, "--seed", 0, "-o", dataset.npy)
+    return dataset
+
+
+def in_memory(library: Library, cache: Path, shape: Shape,
+              distribution: str) -> tuple[Dataset, Rows]:
+    """The same rows as `prepare` gives, with no file for synthetic ones."""
+    dataset = _dataset(cache, shape, distribution)
+    if dataset.kind == "real":
+        return dataset, dataset.load()
+    return dataset, library.generate(shape, distribution)
 
 
 def _write_kdd(kdd: Path, path: Path) -> None:

@@ -43,13 +43,15 @@ def add_list(parser: argparse.ArgumentParser, flag: str, choices: Collection[str
                         help=f"some of {', '.join(choices)}")
 
 
-def common_parser(description: str, runs: int, with_shapes: bool = True) -> argparse.ArgumentParser:
+def common_parser(description: str, runs: int,
+                  shapes: Collection[str] = ("kdd", "narrow", "paper")) -> argparse.ArgumentParser:
+    """`shapes` is the default of --shapes; with none, the script has workloads of its own."""
     parser = argparse.ArgumentParser(description=description,
                                      formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("binary", nargs="?", type=executable, default=str(BUILD / "glcluster"),
                         help="the glcluster command")
-    if with_shapes:
-        add_list(parser, "--shapes", SHAPES, default=("kdd", "narrow", "paper"))
+    if shapes:
+        add_list(parser, "--shapes", SHAPES, default=shapes)
     else:
         parser.set_defaults(shapes=[])
     parser.add_argument("--divide", type=positive, default=1, metavar="N",

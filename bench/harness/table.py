@@ -45,7 +45,7 @@ class Table:
 
     def __init__(self, benchmark: str, args: argparse.Namespace, columns: Sequence[Column],
                  **about: str) -> None:
-        self._columns = (*DATA_COLUMNS, *columns)
+        self._part: Row = {}
         self._json = args.json
         self._rows: list[Row] = []
         setting = {"benchmark": benchmark, "machine": platform.platform(),
@@ -56,14 +56,24 @@ class Table:
             print(f"{key}: {value}")
         if "kdd" in args.shapes and not real_kdd():
             print(f"kdd is synthetic: GLC_DATA names no folder with {KDD_FILE}")
-        self._print([column.align(column.title) for column in self._columns], before="\n")
+        if columns:
+            self._head(columns, "\n")
+
+    def section(self, part: str, columns: Sequence[Column]) -> None:
+        """Starts a table with other columns. In the JSON, its rows name their `part`."""
+        self._part = {"part": part}
+        self._head(columns, f"\n{part}\n")
+
+    def _head(self, columns: Sequence[Column], before: str) -> None:
+        self._columns = (*DATA_COLUMNS, *columns)
+        self._print([column.align(column.title) for column in self._columns], before)
 
     @contextmanager
     def row(self, dataset: Dataset, **known: object) -> Iterator[Row]:
         """Yields a row to fill. After a Failure it shows the reason in place of any figure."""
         shape = dataset.shape
-        case = {"shape": shape.name, "data": dataset.kind, "n": shape.n, "d": shape.d,
-                "k": shape.k, **known}
+        case = {**self._part, "shape": shape.name, "data": dataset.kind, "n": shape.n,
+                "d": shape.d, "k": shape.k, **known}
         row = dict(case)
         try:
             yield row
