@@ -27,8 +27,10 @@ add_library(glc_objects OBJECT
     engine/choose.c engine/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
     engine/compute/reach.c engine/compute/seeder.c
-    engine/cpu/engine.c engine/cpu/kernels.c engine/cpu/scalar.c
+    engine/cpu/drift.c engine/cpu/engine.c engine/cpu/filter.c engine/cpu/kernels.c
+    engine/cpu/neighbors.c engine/cpu/pruner.c engine/cpu/scalar.c
     engine/host/cluster_sums.c engine/host/fit.c engine/host/queries.c engine/host/seeder.c
+    engine/cpu/seeder.c
     engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c
     engine/raster/layout.c engine/raster/legacy.c engine/raster/modern.c engine/raster/sweep.c
     engine/raster/tiles.c
@@ -63,7 +65,7 @@ endif()
 # Only these files may use wider instructions; the processor is asked before they are called.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_sources(glc_objects PRIVATE engine/cpu/sse.c engine/cpu/avx2.c engine/cpu/avx512.c)
-    set_source_files_properties(engine/cpu/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2")
+    set_source_files_properties(engine/cpu/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
     set_source_files_properties(engine/cpu/avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f")
     target_compile_definitions(glc_objects PRIVATE GLC_HAVE_X86_KERNELS)
 endif()

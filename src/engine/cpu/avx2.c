@@ -21,6 +21,18 @@ static inline void keep_less(floats *least, ints *label, floats dist2, int32_t c
     *least = _mm256_castsi256_ps(_mm256_min_epi32(before, offered));
 }
 
+static inline floats multiply_add(floats a, floats b, floats c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+static inline floats lesser(floats a, floats b) {
+    return _mm256_min_ps(a, b);
+}
+
+static inline floats greater(floats a, floats b) {
+    return _mm256_max_ps(a, b);
+}
+
 static inline uint64_t less_bits(const float *a, const float *b) {
     return (uint64_t)_mm256_movemask_ps(
         _mm256_cmp_ps(_mm256_loadu_ps(a), _mm256_loadu_ps(b), _CMP_LT_OQ));
@@ -28,5 +40,11 @@ static inline uint64_t less_bits(const float *a, const float *b) {
 
 #include "engine/cpu/strip.inc"
 
-const glc_kernels glc_kernels_avx2 = {
-    "AVX2", LANES, nearest, distances, list_less, glc_digits_add_row, glc_digits_add_squares};
+const glc_kernels glc_kernels_avx2 = {"AVX2",
+                                      LANES,
+                                      nearest,
+                                      distances,
+                                      score,
+                                      list_less,
+                                      glc_digits_add_row,
+                                      glc_digits_add_squares};

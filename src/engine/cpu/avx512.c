@@ -18,11 +18,29 @@ static inline void keep_less(floats *least, ints *label, floats dist2, int32_t c
     *least = _mm512_min_ps(*least, dist2);
 }
 
+static inline floats multiply_add(floats a, floats b, floats c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+static inline floats lesser(floats a, floats b) {
+    return _mm512_min_ps(a, b);
+}
+
+static inline floats greater(floats a, floats b) {
+    return _mm512_max_ps(a, b);
+}
+
 static inline uint64_t less_bits(const float *a, const float *b) {
     return _mm512_cmp_ps_mask(_mm512_loadu_ps(a), _mm512_loadu_ps(b), _CMP_LT_OQ);
 }
 
 #include "engine/cpu/strip.inc"
 
-const glc_kernels glc_kernels_avx512 = {
-    "AVX-512", LANES, nearest, distances, list_less, glc_digits_add_row, glc_digits_add_squares};
+const glc_kernels glc_kernels_avx512 = {"AVX-512",
+                                        LANES,
+                                        nearest,
+                                        distances,
+                                        score,
+                                        list_less,
+                                        glc_digits_add_row,
+                                        glc_digits_add_squares};

@@ -74,8 +74,10 @@ static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **ou
     cpu_points *points = glc_alloc(ctx, 1, sizeof *points);
     if (!points) return GLC_ERR_MEMORY;
     *out = &points->host.base;
-    points->host = (glc_host_points){
-        .base = {&glc_cpu_engine, ctx, rows}, .nearest = nearest, .distances = distances};
+    points->host = (glc_host_points){.base = {&glc_cpu_engine, ctx, rows},
+                                     .prunes = true,
+                                     .nearest = nearest,
+                                     .distances = distances};
     points->scratch = glc_alloc(ctx, 1, ctx->threads * strip_bytes(rows) + ALIGNMENT);
     return points->scratch ? GLC_OK : GLC_ERR_MEMORY;
 }
@@ -98,4 +100,4 @@ static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const floa
 
 const glc_engine_ops glc_cpu_engine = {
     "cpu",          upload,      release,           glc_host_nearest,
-    glc_host_reach, closest_row, &glc_host_fit_ops, &glc_host_seeder_ops};
+    glc_host_reach, closest_row, &glc_host_fit_ops, &glc_cpu_seeder_ops};

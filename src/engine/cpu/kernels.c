@@ -19,7 +19,8 @@ glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
     } widest_first[] = {
 #ifdef GLC_HAVE_X86_KERNELS
         {"avx512", &glc_kernels_avx512, __builtin_cpu_supports("avx512f") != 0},
-        {"avx2", &glc_kernels_avx2, __builtin_cpu_supports("avx2") != 0},
+        {"avx2", &glc_kernels_avx2,
+         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")},
         {"sse", &glc_kernels_sse, true},
 #endif
         {"scalar", &glc_kernels_scalar, true},

@@ -15,6 +15,34 @@ typedef struct glc_tile {
     float *scratch; /* GLC_STRIP_ROWS x d floats, aligned to 64 bytes */
 } glc_tile;
 
+enum { GLC_PATCH_CENTERS = 6 }; /* that the filter scores at once */
+
+/* The centers as the dot-product filter wants them; filter.c has the mathematics. */
+typedef struct glc_filter {
+    const struct glc_kernels *kernels;
+    size_t d, k;
+    float lowering, spread;
+    float *origin;
+    float *centers; /* as given */
+    /* -2 (center - origin), and the lowered |center - origin|^2. Entry k is infinitely far, and
+     * fills up the last patch. */
+    float *factors, *norms;
+} glc_filter;
+
+/* Rows from anywhere against a list of centers. A score plus the row's norm is about their dist2.
+ */
+typedef struct glc_strip {
+    const float *x[GLC_STRIP_ROWS];
+    size_t count;
+    const int32_t *list;
+    size_t listed;
+    float *scratch; /* as in a tile */
+    float *scores;  /* out: [place in the list][row], with room for whole patches; aligned alike */
+    float norm[GLC_STRIP_ROWS];                          /* out, lowered */
+    float least[GLC_STRIP_ROWS], second[GLC_STRIP_ROWS]; /* out: scores */
+    int32_t place[GLC_STRIP_ROWS];                       /* out: that of the least */
+} glc_strip;
+
 /* Outputs have room for `count` rounded up to GLC_STRIP_ROWS. */
 typedef struct glc_kernels {
     const char *name;
@@ -22,6 +50,8 @@ typedef struct glc_kernels {
     void (*nearest)(const glc_tile *tile, int32_t *labels);
     /* Writes dist2[center x pitch + row]. */
     void (*distances)(const glc_tile *tile, float *dist2, size_t pitch);
+    /* The one kernel whose bits differ between instruction sets. It only filters. */
+    void (*score)(const glc_filter *filter, glc_strip *strip);
     /* Lists each i with a[i] < b[i], in order, and returns how many. */
     size_t (*list_less)(const float *a, const float *b, size_t count, uint16_t *indices);
     /* Those of digits.h, compiled for this instruction set. */

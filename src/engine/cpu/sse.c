@@ -20,6 +20,18 @@ static inline void keep_less(floats *least, ints *label, floats dist2, int32_t c
     *least = _mm_min_ps(dist2, *least);
 }
 
+static inline floats multiply_add(floats a, floats b, floats c) {
+    return a * b + c;
+}
+
+static inline floats lesser(floats a, floats b) {
+    return _mm_min_ps(a, b);
+}
+
+static inline floats greater(floats a, floats b) {
+    return _mm_max_ps(a, b);
+}
+
 static inline uint64_t less_bits(const float *a, const float *b) {
     return (uint64_t)_mm_movemask_ps(_mm_cmplt_ps(_mm_loadu_ps(a), _mm_loadu_ps(b)));
 }
@@ -38,4 +50,4 @@ static inline void transpose_4_columns(const float *const *rows, size_t column, 
 #include "engine/cpu/strip.inc"
 
 const glc_kernels glc_kernels_sse = {
-    "SSE", LANES, nearest, distances, list_less, glc_digits_add_row, glc_digits_add_squares};
+    "SSE", LANES, nearest, distances, score, list_less, glc_digits_add_row, glc_digits_add_squares};

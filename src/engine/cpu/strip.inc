@@ -1,5 +1,6 @@
 /* The SIMD kernels, written once. The including file defines `floats` and `ints` (vectors of
- * LANES), broadcast(), CENTERS, keep_less(), less_bits() and transpose_4_columns().
+ * LANES), broadcast(), CENTERS, keep_less(), less_bits(), transpose_4_columns(), and what
+ * score.inc needs.
  *
  * A vector holds one coordinate of LANES different rows. The rule then needs no work across lanes,
  * and neither does the search for the least. Rows are transposed a strip at a time. */
@@ -14,6 +15,19 @@ typedef struct patch {
     floats at[CENTERS][VECTORS];
 } patch;
 
+INLINE void transpose_rows(const float *const *rows, size_t d, float *out) {
+    if (d < 4) {
+        for (size_t j = 0; j < d; j++)
+            for (size_t i = 0; i < STRIP; i++) out[j * STRIP + i] = rows[i][j];
+        return;
+    }
+    for (size_t i = 0; i < STRIP; i += 8)
+        for (size_t j = 0; j < d; j += 4) {
+            const size_t column = glc_min(j, d - 4); /* the last four may overlap those before */
+            transpose_4_columns(rows + i, column, out + column * STRIP + i, STRIP);
+        }
+}
+
 /* Rows beyond the tile repeat its last. */
 static void transpose_strip(const glc_tile *tile, size_t first) {
     const size_t d = tile->d;
@@ -24,16 +38,7 @@ static void transpose_strip(const glc_tile *tile, size_t first) {
     if (d <= 128)
         for (size_t byte = 0; byte < STRIP * d * sizeof(float); byte += 64)
             __builtin_prefetch((const char *)(rows[STRIP - 1] + d) + byte);
-    if (d < 4) {
-        for (size_t j = 0; j < d; j++)
-            for (size_t i = 0; i < STRIP; i++) tile->scratch[j * STRIP + i] = rows[i][j];
-        return;
-    }
-    for (size_t i = 0; i < STRIP; i += 8)
-        for (size_t j = 0; j < d; j += 4) {
-            const size_t column = glc_min(j, d - 4); /* the last four may overlap those before */
-            transpose_4_columns(rows + i, column, tile->scratch + column * STRIP + i, STRIP);
-        }
+    transpose_rows(rows, d, tile->scratch);
 }
 
 INLINE patch squares(const floats *strip, const float *const *centers, size_t j) {
@@ -120,3 +125,5 @@ static size_t list_less(const float *a, const float *b, size_t count, uint16_t *
         if (a[i] < b[i]) indices[found++] = (uint16_t)i;
     return found;
 }
+
+#include "engine/cpu/score.inc"

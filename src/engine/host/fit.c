@@ -1,6 +1,7 @@
 /* A fit whose labels and sums are on the host: "the CPU recomputes the centers". */
 #include "core/os.h"
 #include "core/rule.h"
+#include "engine/cpu/pruner.h"
 #include "engine/host/cluster_sums.h"
 #include "engine/host/host.h"
 
@@ -15,6 +16,7 @@ typedef struct host_fit {
     float *centers;
     int32_t *labels; /* -1 before the first assignment */
     glc_cluster_sums *sums;
+    glc_pruner *pruner; /* NULL: every row meets every center */
     _Atomic uint64_t moved;
 } host_fit;
 
@@ -34,12 +36,16 @@ static glc_status create(glc_points *points, const float *centers, size_t k, glc
     if (!fit->centers || !fit->labels) return GLC_ERR_MEMORY;
     memcpy(fit->centers, centers, center_bytes(*out));
     memset(fit->labels, 0xFF, points->rows->n * sizeof *fit->labels);
-    return glc_cluster_sums_create(ctx, points->rows, k, &fit->sums);
+    GLC_TRY(glc_cluster_sums_create(ctx, points->rows, k, &fit->sums));
+    if (!((glc_host_points *)points)->prunes || !glc_pruner_suits(ctx, points->rows, k))
+        return GLC_OK;
+    return glc_pruner_create(ctx, points->rows, k, fit->labels, fit->sums, &fit->pruner);
 }
 
 static void destroy(glc_fit *base) {
     host_fit *fit = (host_fit *)base;
     if (!fit) return;
+    glc_pruner_destroy(fit->pruner);
     glc_cluster_sums_destroy(fit->sums);
     free(fit->labels);
     free(fit->centers);
@@ -55,6 +61,7 @@ static void absorb_labels(void *user, const glc_block *block) {
             glc_cluster_sums_move(fit->sums, block->thread, block->first + i, before[i],
                                   block->labels[i]);
             before[i] = block->labels[i];
+            if (fit->pruner) glc_pruner_forget(fit->pruner, block->first + i);
             moved++;
         }
     if (moved) atomic_fetch_add_explicit(&fit->moved, moved, memory_order_relaxed);
@@ -66,7 +73,12 @@ static glc_status assign(glc_fit *base, glc_assignment *outcome) {
     const double start = glc_now();
     glc_sweep sweep = {.centers = fit->centers, .k = base->k, .visit = absorb_labels, .user = fit};
     fit->moved = 0;
-    GLC_TRY(points->nearest(base->points, &sweep));
+    if (fit->pruner) {
+        fit->moved = glc_pruner_assign(fit->pruner, fit->centers);
+        sweep.measure_seconds = glc_now() - start;
+    } else {
+        GLC_TRY(points->nearest(base->points, &sweep));
+    }
     *outcome = (glc_assignment){fit->moved, glc_cluster_sums_count_empty(fit->sums)};
     base->assign_seconds += sweep.measure_seconds;
     base->readback_seconds += sweep.readback_seconds;

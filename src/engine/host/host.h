@@ -25,6 +25,7 @@ typedef struct glc_sweep {
 typedef struct glc_host_points {
     glc_points base;
     bool reads_back;
+    bool prunes; /* a fit may leave `nearest` aside, and assign by cpu/pruner.h */
     /* Visits every row once, with its nearest center. */
     glc_status (*nearest)(glc_points *points, glc_sweep *sweep);
     /* Visits every segment of GLC_MAX_SEGMENT_ROWS rows once for each center, in their order, with
@@ -37,5 +38,7 @@ glc_status glc_host_reach(glc_points *points, const float *run, const float *wei
                           const glc_reach *reach);
 extern const glc_fit_ops glc_host_fit_ops;
 extern const glc_seeder_ops glc_host_seeder_ops;
+/* The same picks as glc_host_seeder_ops from fewer distances, where the context allows that. */
+extern const glc_seeder_ops glc_cpu_seeder_ops;
 
 #endif
