@@ -156,6 +156,60 @@ static void check_steps(glc_context *plain, glc_context *runner, const scene *s,
     free(course);
 }
 
+static void check_potentials(glc_seeder *seeder, const scene *s, const float *least) {
+    for (size_t segment = 0; segment < seeder->segments; segment++) {
+        float dist2[GLC_MAX_SEGMENT_ROWS];
+        CHECK_OK(seeder->points->ctx,
+                 seeder->points->engine->seeder->read_segment(seeder, segment, dist2));
+        glc_exact rest = seeder->potentials[segment];
+        const size_t first = segment * seeder->segment_rows;
+        for (size_t i = first; i < glc_min(s->n, first + seeder->segment_rows); i++) {
+            CHECK(dist2[i - first] == least[i]);
+            glc_exact_add_double(&rest, -glc_weight(seeder->points->rows, i) * least[i]);
+        }
+        CHECK(glc_exact_is_zero(&rest));
+    }
+}
+
+static void check_gain(const glc_rows *rows, const float *least, const float *candidate,
+                       glc_exact gain) {
+    for (size_t i = 0; i < rows->n; i++) {
+        const float dist2 = glc_dist2(glc_row(rows, i), candidate, rows->d);
+        if (dist2 >= least[i]) continue;
+        glc_exact_add_double(&gain, glc_weight(rows, i) * dist2);
+        glc_exact_add_double(&gain, -glc_weight(rows, i) * least[i]);
+    }
+    CHECK(glc_exact_is_zero(&gain));
+}
+
+/* Offers the start's centers in turn, one or two at a time, and mostly takes one that was offered.
+ * Every third row waits on a border that some step will draw. */
+static void check_seeder(glc_context *ctx, const scene *s) {
+    const size_t steps = glc_min(s->k, 12);
+    for (size_t i = 2; i < s->n; i += 3)
+        move_to_border(s->x + i * s->d, s->start, 1 + any_below(steps), s->d);
+    glc_rows rows;
+    glc_points *points = open_scene(ctx, s, &rows);
+    const glc_seeder_ops *ops = points->engine->seeder;
+    glc_seeder *seeder = NULL;
+    CHECK_OK(ctx, ops->create(points, &seeder));
+    float *least = zeroed(s->n, sizeof *least);
+    for (size_t step = 0; step < steps; step++) {
+        const float *center = s->start + step * s->d;
+        const size_t count = step > 0 ? glc_min(any_below(3), s->k - step) : 0;
+        glc_exact gains[2];
+        if (count > 0) CHECK_OK(ctx, ops->gains(seeder, center, count, gains));
+        for (size_t c = 0; c < count; c++) check_gain(&rows, least, center + c * s->d, gains[c]);
+        CHECK_OK(ctx, ops->take(seeder, center));
+        for (size_t i = 0; i < s->n; i++)
+            least[i] = fminf(step ? least[i] : INFINITY, glc_dist2(s->x + i * s->d, center, s->d));
+        check_potentials(seeder, s, least);
+    }
+    free(least);
+    ops->destroy(seeder);
+    glc_points_close(points);
+}
+
 /* Whole fits, which may queue their iterations. Large k would seed for too long. */
 static void check_fit(glc_context *plain, glc_context *runner, const scene *s, size_t steps) {
     const glc_matrix x = {s->x, s->n, s->d, 0, GLC_FLOAT32};
@@ -186,10 +240,14 @@ int main(int argc, char **argv) {
     glc_context *plain = open_with(&options);
     glc_context *runner = open_runner(argv[1], 2);
     const uint64_t seeds = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
+    /* Shaders are compiled for the range of the data too, so the quick run gives them few scenes.
+     */
+    const bool brief = argc == 2 && runner->options.engine != GLC_ENGINE_CPU;
+    const size_t most_scenes = !brief ? SCENE_KINDS : strstr(argv[1], "-small") ? 1 : 2;
     size_t turn = 0;
     for (uint64_t seed = 0; seed < seeds; seed++, turn++)
         for (const shape *p = shapes; p < shapes + COUNT(shapes); p++)
-            for (size_t i = 0; i < p->scenes; i++, turn++) {
+            for (size_t i = 0; i < glc_min(p->scenes, most_scenes); i++, turn++) {
                 const scene_kind kind = (scene_kind)(turn % SCENE_KINDS);
                 printf("n %zu, d %zu, k %zu, scene %d, seed %d\n", p->n, p->d, p->k, kind,
                        (int)seed);
@@ -197,6 +255,7 @@ int main(int argc, char **argv) {
                 const scene s = make_scene(kind, p->n, p->d, p->k, p->weighted);
                 check_steps(plain, runner, &s, p->steps);
                 check_fit(plain, runner, &s, p->steps);
+                check_seeder(runner, &s);
                 free_scene(&s);
             }
     glc_context_destroy(runner);

@@ -1,21 +1,15 @@
 /* Seeding state on the host. A new center comes nearer to few rows, and only those cost an exact
  * addition. */
+#include "engine/host/seeder.h"
+
 #include "engine/cpu/kernels.h"
-#include "engine/host/host.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct host_seeder {
-    glc_seeder base;
-    float *least; /* D */
-    bool started;
-    glc_exact (*gains)[GLC_MAX_CANDIDATES]; /* for each thread */
-} host_seeder;
-
-static glc_status create(glc_points *points, glc_seeder **out) {
+glc_status glc_host_seeder_create(glc_points *points, size_t size, glc_seeder **out) {
     glc_context *ctx = points->ctx;
-    host_seeder *seeder = glc_alloc(ctx, 1, sizeof *seeder);
+    glc_host_seeder *seeder = glc_alloc(ctx, 1, size);
     if (!seeder) return GLC_ERR_MEMORY;
     *out = &seeder->base;
     const size_t segments = glc_div_up(points->rows->n, GLC_MAX_SEGMENT_ROWS);
@@ -26,8 +20,12 @@ static glc_status create(glc_points *points, glc_seeder **out) {
     return seeder->base.potentials && seeder->least && seeder->gains ? GLC_OK : GLC_ERR_MEMORY;
 }
 
+static glc_status create(glc_points *points, glc_seeder **out) {
+    return glc_host_seeder_create(points, sizeof(glc_host_seeder), out);
+}
+
 static void destroy(glc_seeder *base) {
-    host_seeder *seeder = (host_seeder *)base;
+    glc_host_seeder *seeder = (glc_host_seeder *)base;
     if (!seeder) return;
     free(base->potentials);
     free(seeder->least);
@@ -35,7 +33,7 @@ static void destroy(glc_seeder *base) {
     free(seeder);
 }
 
-static glc_status sweep_distances(host_seeder *seeder, const float *centers, size_t count,
+static glc_status sweep_distances(glc_host_seeder *seeder, const float *centers, size_t count,
                                   void (*visit)(void *, const glc_block *)) {
     glc_points *points = seeder->base.points;
     glc_sweep sweep = {.centers = centers, .k = count, .visit = visit, .user = seeder};
@@ -43,7 +41,7 @@ static glc_status sweep_distances(host_seeder *seeder, const float *centers, siz
 }
 
 /* How much the block's center would lower the block's potential. */
-static glc_exact block_gain(const host_seeder *seeder, const glc_block *block) {
+static glc_exact block_gain(const glc_host_seeder *seeder, const glc_block *block) {
     const float *least = seeder->least + block->first;
     uint16_t nearer[GLC_MAX_SEGMENT_ROWS];
     const size_t count =
@@ -60,7 +58,7 @@ static glc_exact block_gain(const host_seeder *seeder, const glc_block *block) {
 }
 
 static void start_block(void *user, const glc_block *block) {
-    const host_seeder *seeder = user;
+    const glc_host_seeder *seeder = user;
     double terms[GLC_MAX_SEGMENT_ROWS];
     for (size_t i = 0; i < block->count; i++)
         terms[i] = glc_weight(seeder->base.points->rows, block->first + i) * block->dist2[i];
@@ -71,7 +69,7 @@ static void start_block(void *user, const glc_block *block) {
 }
 
 static void lower_block(void *user, const glc_block *block) {
-    const host_seeder *seeder = user;
+    const glc_host_seeder *seeder = user;
     const glc_exact gain = block_gain(seeder, block);
     glc_exact_subtract(&seeder->base.potentials[block->first / GLC_MAX_SEGMENT_ROWS], &gain);
     float *least = seeder->least + block->first;
@@ -80,34 +78,38 @@ static void lower_block(void *user, const glc_block *block) {
 }
 
 static glc_status take(glc_seeder *base, const float *center) {
-    host_seeder *seeder = (host_seeder *)base;
+    glc_host_seeder *seeder = (glc_host_seeder *)base;
     GLC_TRY(sweep_distances(seeder, center, 1, seeder->started ? lower_block : start_block));
     seeder->started = true;
     return GLC_OK;
 }
 
 static void add_block_gain(void *user, const glc_block *block) {
-    const host_seeder *seeder = user;
+    const glc_host_seeder *seeder = user;
     const glc_exact gain = block_gain(seeder, block);
     glc_exact_add(&seeder->gains[block->thread][block->center], &gain);
 }
 
-static glc_status find_gains(glc_seeder *base, const float *candidates, size_t count,
-                             glc_exact *gains) {
-    host_seeder *seeder = (host_seeder *)base;
-    const unsigned threads = base->points->ctx->threads;
-    memset(seeder->gains, 0, threads * sizeof *seeder->gains);
-    GLC_TRY(sweep_distances(seeder, candidates, count, add_block_gain));
+void glc_host_seeder_collect(glc_host_seeder *seeder, size_t count, glc_exact *gains) {
+    const unsigned threads = seeder->base.points->ctx->threads;
     memset(gains, 0, count * sizeof *gains);
     for (unsigned thread = 0; thread < threads; thread++)
         for (size_t c = 0; c < count; c++) glc_exact_add(&gains[c], &seeder->gains[thread][c]);
+    memset(seeder->gains, 0, threads * sizeof *seeder->gains);
+}
+
+static glc_status find_gains(glc_seeder *base, const float *candidates, size_t count,
+                             glc_exact *gains) {
+    glc_host_seeder *seeder = (glc_host_seeder *)base;
+    GLC_TRY(sweep_distances(seeder, candidates, count, add_block_gain));
+    glc_host_seeder_collect(seeder, count, gains);
     return GLC_OK;
 }
 
 static glc_status read_segment(glc_seeder *base, size_t segment, float *dist2) {
     const size_t first = segment * base->segment_rows;
     const size_t count = glc_min(base->segment_rows, base->points->rows->n - first);
-    memcpy(dist2, ((host_seeder *)base)->least + first, count * sizeof *dist2);
+    memcpy(dist2, ((glc_host_seeder *)base)->least + first, count * sizeof *dist2);
     return GLC_OK;
 }
 
