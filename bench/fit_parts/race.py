@@ -78,14 +78,21 @@ def race(bench: Bench, work: Workload, engine: str) -> list[Row]:
     with bench.table.row(work.dataset, engine=engine, program="glcluster") as ours:
         with bench.library.context(engine) as context:
             ours.update(bench.measure(context, work))
+    if "ran_on" not in ours:
+        return []
+    rivals = [name for name in bench.args.peers
+              if peers.PEERS[name].gpu == (ours["ran_on"] != "cpu")]
     theirs = []
-    for name in bench.args.peers if "hash" in ours else ():
-        if peers.PEERS[name].gpu == (ours["ran_on"] != "cpu"):
-            with bench.table.row(work.dataset, engine=engine, program=name) as row:
-                row.update(measure_peer(bench, name, work, ours))
-                theirs.append(row)
-    return [against_fastest(work.dataset, ours, theirs, clock)
-            for clock in ("resident", "host") if theirs and f"{clock}_ms" in ours]
+    for name in rivals:
+        with bench.table.row(work.dataset, engine=engine, program=name) as row:
+            row.update(measure_peer(bench, name, work, ours))
+            theirs.append(row)
+    ratios = [against_fastest(work.dataset, ours, theirs, clock)
+              for clock in ("resident", "host") if theirs and f"{clock}_ms" in ours]
+    for ratio in ratios:
+        if len(theirs) < len(rivals) and ratio["target"] == "met":
+            ratio["target"] = "open"  # the peer that failed might have been the fastest
+    return ratios
 
 
 def against_fastest(dataset: data.Dataset, ours: Row, theirs: list[Row], clock: str) -> Row:

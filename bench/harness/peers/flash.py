@@ -34,7 +34,8 @@ class FlashKmeans(TorchLoop):
     def warm_up(self, rows: Rows, start: Rows) -> None:
         d = rows.shape[1]
         seconds = {}
-        for self._padding in {0, max(16, 1 << (d - 1).bit_length()) - d}:
+        for padding in {0, max(16, 1 << (d - 1).bit_length()) - d}:
+            self._padding = padding
             super().warm_up(rows, start)
-            seconds[self._padding] = self.fit(rows, start, TRIAL_ITERATIONS).no_copy or 0.0
+            seconds[padding] = self.fit(rows, start, TRIAL_ITERATIONS).no_copy or 0.0
         self._padding = min(seconds, key=seconds.__getitem__)
