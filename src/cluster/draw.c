@@ -1,25 +1,59 @@
 #include "cluster/draw.h"
 
-enum { URN_SEGMENT_ROWS = 1024 };
+enum { URN_SEGMENT_ROWS = 1024, RUN_ROWS = 32 };
 
-/* The segment in which `*target` falls; `*target` becomes its place inside that segment. */
-static size_t find_segment(const glc_exact *totals, glc_exact *target) {
-    size_t segment = 0;
-    while (glc_exact_compare(target, &totals[segment]) >= 0)
-        glc_exact_subtract(target, &totals[segment++]);
-    return segment;
+static void add_up(const glc_context *ctx, const glc_exact *segments, size_t count,
+                   glc_totals *totals) {
+    const size_t size = totals->group_segments = glc_max(16, glc_div_up(count, GLC_DRAW_GROUPS));
+    const size_t groups = glc_div_up(count, size);
+#pragma omp parallel for num_threads(glc_threads_for(ctx, 64 * count))
+    for (size_t g = 0; g < groups; g++) {
+        glc_exact sum = {{0}};
+        for (size_t s = g * size; s < glc_min(count, (g + 1) * size); s++)
+            glc_exact_add(&sum, &segments[s]);
+        totals->groups[g] = sum;
+    }
+    totals->all = (glc_exact){{0}};
+    for (size_t g = 0; g < groups; g++) glc_exact_add(&totals->all, &totals->groups[g]);
 }
 
-/* `dist2` belongs to the rows from `first` on; NULL stands for ones. */
+/* The part in which `*target` falls; `*target` becomes its place inside that part. */
+static size_t find_part(const glc_exact *parts, glc_exact *target) {
+    size_t part = 0;
+    while (glc_exact_compare(target, &parts[part]) >= 0) glc_exact_subtract(target, &parts[part++]);
+    return part;
+}
+
+/* Draws a place below the total. Returns its segment, and leaves its place there in `*target`. */
+static size_t draw_segment(const glc_totals *totals, const glc_exact *segments, glc_random *random,
+                           glc_exact *target) {
+    *target = glc_exact_portion(&totals->all, glc_random_next(random));
+    const size_t first = find_part(totals->groups, target) * totals->group_segments;
+    return first + find_part(segments + first, target);
+}
+
+/* The sum of weight x dist2 over `count` rows. `dist2` belongs to those; NULL stands for ones. */
+static glc_exact sum_rows(const glc_rows *rows, size_t first, size_t count, const float *dist2) {
+    double terms[URN_SEGMENT_ROWS];
+    for (size_t i = 0; i < count; i++)
+        terms[i] = glc_weight(rows, first + i) * (dist2 ? dist2[i] : 1);
+    glc_exact sum = {{0}};
+    glc_exact_add_terms(&sum, terms, count);
+    return sum;
+}
+
+/* Passes whole runs of rows while the target lies beyond them, and then single rows. */
 static size_t find_row(const glc_rows *rows, size_t first, size_t segment_rows, const float *dist2,
-                       const glc_exact *target) {
-    const size_t last = glc_min(segment_rows, rows->n - first) - 1;
-    glc_exact prefix = {{0}};
-    for (size_t i = 0; i < last; i++) {
-        glc_exact_add_double(&prefix, glc_weight(rows, first + i) * (dist2 ? dist2[i] : 1));
-        if (glc_exact_compare(&prefix, target) > 0) return first + i;
-    }
-    return first + last;
+                       glc_exact target) {
+    const size_t count = glc_min(segment_rows, rows->n - first);
+    size_t i = 0;
+    for (size_t step = RUN_ROWS; step > 0; step /= RUN_ROWS)
+        for (; i + step < count; i += step) {
+            const glc_exact sum = sum_rows(rows, first + i, step, dist2 ? dist2 + i : NULL);
+            if (glc_exact_compare(&sum, &target) > 0) break;
+            glc_exact_subtract(&target, &sum);
+        }
+    return first + i;
 }
 
 glc_status glc_urn_fill(glc_context *ctx, const glc_rows *rows, glc_urn *urn) {
@@ -28,32 +62,32 @@ glc_status glc_urn_fill(glc_context *ctx, const glc_rows *rows, glc_urn *urn) {
     const size_t segments = glc_div_up(rows->n, URN_SEGMENT_ROWS);
     urn->segment_weights = glc_alloc(ctx, segments, sizeof(glc_exact));
     if (!urn->segment_weights) return GLC_ERR_MEMORY;
-    for (size_t i = 0; i < rows->n; i++)
-        glc_exact_add_double(&urn->segment_weights[i / URN_SEGMENT_ROWS], rows->weights[i]);
-    for (size_t s = 0; s < segments; s++) glc_exact_add(&urn->total, &urn->segment_weights[s]);
+#pragma omp parallel for num_threads(glc_threads_for(ctx, 4 * rows->n))
+    for (size_t first = 0; first < rows->n; first += URN_SEGMENT_ROWS)
+        urn->segment_weights[first / URN_SEGMENT_ROWS] =
+            sum_rows(rows, first, glc_min(URN_SEGMENT_ROWS, rows->n - first), NULL);
+    add_up(ctx, urn->segment_weights, segments, &urn->totals);
     return GLC_OK;
 }
 
 size_t glc_urn_draw(const glc_urn *urn, glc_random *random) {
     if (!urn->segment_weights) return glc_random_below(random, urn->rows->n);
-    glc_exact target = glc_exact_portion(&urn->total, glc_random_next(random));
-    const size_t segment = find_segment(urn->segment_weights, &target);
-    return find_row(urn->rows, segment * URN_SEGMENT_ROWS, URN_SEGMENT_ROWS, NULL, &target);
+    glc_exact target;
+    const size_t segment = draw_segment(&urn->totals, urn->segment_weights, random, &target);
+    return find_row(urn->rows, segment * URN_SEGMENT_ROWS, URN_SEGMENT_ROWS, NULL, target);
 }
 
-glc_exact glc_total_potential(const glc_seeder *seeder) {
-    glc_exact total = {{0}};
-    for (size_t s = 0; s < seeder->segments; s++) glc_exact_add(&total, &seeder->potentials[s]);
-    return total;
+void glc_total_potential(const glc_seeder *seeder, glc_totals *totals) {
+    add_up(seeder->points->ctx, seeder->potentials, seeder->segments, totals);
 }
 
-glc_status glc_draw_by_potential(glc_seeder *seeder, const glc_exact *total, glc_random *random,
+glc_status glc_draw_by_potential(glc_seeder *seeder, const glc_totals *totals, glc_random *random,
                                  size_t *row) {
-    glc_exact target = glc_exact_portion(total, glc_random_next(random));
-    const size_t segment = find_segment(seeder->potentials, &target);
+    glc_exact target;
+    const size_t segment = draw_segment(totals, seeder->potentials, random, &target);
     float dist2[GLC_MAX_SEGMENT_ROWS];
     GLC_TRY(seeder->points->engine->seeder->read_segment(seeder, segment, dist2));
     *row = find_row(seeder->points->rows, segment * seeder->segment_rows, seeder->segment_rows,
-                    dist2, &target);
+                    dist2, target);
     return GLC_OK;
 }

@@ -6,20 +6,29 @@
 #include "core/random.h"
 #include "engine/engine.h"
 
+enum { GLC_DRAW_GROUPS = 128 };
+
+/* The total of many segments, and those of groups of them, which let a draw skip most. */
+typedef struct glc_totals {
+    glc_exact all;
+    size_t group_segments;
+    glc_exact groups[GLC_DRAW_GROUPS];
+} glc_totals;
+
 /* Draws by weight. */
 typedef struct glc_urn {
     const glc_rows *rows;
     glc_exact *segment_weights; /* NULL without weights; for free() */
-    glc_exact total;
+    glc_totals totals;
 } glc_urn;
 
 glc_status glc_urn_fill(glc_context *ctx, const glc_rows *rows, glc_urn *urn);
 size_t glc_urn_draw(const glc_urn *urn, glc_random *random);
 
-glc_exact glc_total_potential(const glc_seeder *seeder);
+void glc_total_potential(const glc_seeder *seeder, glc_totals *totals);
 
-/* Draws by weight x D. `total` is the seeder's total potential, above zero. */
-glc_status glc_draw_by_potential(glc_seeder *seeder, const glc_exact *total, glc_random *random,
+/* Draws by weight x D. `totals` are the seeder's, and above zero. */
+glc_status glc_draw_by_potential(glc_seeder *seeder, const glc_totals *totals, glc_random *random,
                                  size_t *row);
 
 #endif

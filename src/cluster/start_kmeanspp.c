@@ -26,7 +26,7 @@ static glc_status take_first_center(const glc_points *points, glc_random *random
     return GLC_OK;
 }
 
-static glc_status take_best_candidate(glc_seeder *seeder, const glc_exact *potential,
+static glc_status take_best_candidate(glc_seeder *seeder, const glc_totals *potential,
                                       glc_random *random, float *candidates, glc_start *start) {
     const glc_rows *rows = seeder->points->rows;
     const size_t count = candidate_count(start->wanted);
@@ -50,8 +50,9 @@ static glc_status take_other_centers(glc_seeder *seeder, glc_random *random, flo
     while (start->count < start->wanted) {
         const float *latest = start->centers + (start->count - 1) * points->rows->d;
         GLC_TRY(points->engine->seeder->take(seeder, latest));
-        const glc_exact potential = glc_total_potential(seeder);
-        if (glc_exact_is_zero(&potential)) break;
+        glc_totals potential;
+        glc_total_potential(seeder, &potential);
+        if (glc_exact_is_zero(&potential.all)) break;
         GLC_TRY(take_best_candidate(seeder, &potential, random, candidates, start));
         GLC_TRY(glc_report(points->ctx, "seeding", start->count, start->wanted));
     }
