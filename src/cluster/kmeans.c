@@ -158,7 +158,7 @@ static glc_status run(job *j) {
         GLC_TRY(run_restart(j, restart));
 
     const double fitted = glc_now();
-    glc_result_complete(j->result, data, &j->best_inertia);
+    GLC_TRY(glc_result_complete(j->result, data, &j->best_inertia));
     j->result->seconds.fit += glc_now() - fitted;
     warn_of_missing_clusters(j);
     return GLC_OK;

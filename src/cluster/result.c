@@ -1,5 +1,6 @@
 #include "cluster/result.h"
 
+#include "core/os.h"
 #include "core/random.h"
 
 #include <stdio.h>
@@ -26,6 +27,12 @@ glc_status glc_result_create(glc_context *ctx, const glc_frame *frame, const glc
     return result->sizes ? GLC_OK : GLC_ERR_MEMORY;
 }
 
+/* A driver fills the labels on one thread, which would take every page fault in turn. */
+static void touch_pages(const glc_context *ctx, int32_t *labels, size_t n) {
+#pragma omp parallel for num_threads(glc_threads_for(ctx, n))
+    for (size_t i = 0; i < n; i += 4096 / sizeof *labels) labels[i] = 0;
+}
+
 glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result **out) {
     GLC_TRY(glc_result_create(data->ctx, &data->frame, data->points->engine, k, out));
     glc_full_result *result = *out;
@@ -33,15 +40,38 @@ glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result
     result->view.dropped = data->dropped_count;
     result->view.labels = result->labels =
         glc_alloc(data->ctx, result->view.n, sizeof *result->labels);
-    return result->labels ? GLC_OK : GLC_ERR_MEMORY;
+    if (!result->labels) return GLC_ERR_MEMORY;
+    touch_pages(data->ctx, result->labels, result->view.n);
+    return GLC_OK;
 }
 
-void glc_result_complete(glc_full_result *result, const glc_data *data, const glc_exact *inertia) {
+static glc_status count_sizes(glc_context *ctx, glc_full_result *result, size_t n) {
+    const size_t k = result->view.k;
+    const size_t pitch = k + 16; /* no cache line serves two threads */
+    const unsigned threads = glc_threads_for(ctx, n);
+    uint64_t *tables = glc_alloc(ctx, threads * pitch, sizeof *tables);
+    if (!tables) return GLC_ERR_MEMORY;
+    const int32_t *labels = result->labels;
+#pragma omp parallel num_threads(threads)
+    {
+        uint64_t *sizes = tables + glc_thread_index() * pitch;
+#pragma omp for nowait
+        for (size_t i = 0; i < n; i++) sizes[labels[i]]++;
+    }
+    for (size_t thread = 0; thread < threads; thread++)
+        for (size_t c = 0; c < k; c++) result->sizes[c] += tables[thread * pitch + c];
+    free(tables);
+    return GLC_OK;
+}
+
+glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
+                               const glc_exact *inertia) {
     glc_model_complete(&result->model, result->view.k, data->scale, data->missing);
-    for (size_t i = 0; i < data->rows.n; i++) result->sizes[result->labels[i]]++;
+    GLC_TRY(count_sizes(data->ctx, result, data->rows.n));
     glc_data_spread_labels(data, result->labels);
     glc_data_judge_rounding(data, glc_exact_to_double(inertia));
     result->view.inertia = glc_frame_undo_inertia(&data->frame, glc_exact_to_double(inertia));
+    return GLC_OK;
 }
 
 static uint64_t hash_word(uint64_t hash, uint64_t word) {

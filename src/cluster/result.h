@@ -25,6 +25,7 @@ glc_status glc_result_create(glc_context *ctx, const glc_frame *frame, const glc
 glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result **out);
 
 /* Derives the rest from the labels, the working centers, view.k and the working inertia. */
-void glc_result_complete(glc_full_result *result, const glc_data *data, const glc_exact *inertia);
+glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
+                               const glc_exact *inertia);
 
 #endif

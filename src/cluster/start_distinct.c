@@ -26,7 +26,7 @@ static uint64_t hash_row(const float *x, size_t d) {
         const float value = x[j] + 0.0F; /* -0 becomes 0 */
         uint32_t bits = 0;
         memcpy(&bits, &value, sizeof bits);
-        hash = glc_mix(hash + bits);
+        hash += glc_mix((uint64_t)j << 32 | bits); /* no term waits for another */
     }
     return hash;
 }

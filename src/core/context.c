@@ -1,5 +1,7 @@
 #include "core/context.h"
 
+#include "core/os.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,7 +46,9 @@ static void *out_of_memory(glc_context *ctx, size_t count, size_t size) {
 
 void *glc_alloc(glc_context *ctx, size_t count, size_t size) {
     void *memory = calloc(glc_max(count, 1), glc_max(size, 1));
-    return memory ? memory : out_of_memory(ctx, count, size);
+    if (!memory) return out_of_memory(ctx, count, size);
+    glc_prefer_huge_pages(memory, count * size);
+    return memory;
 }
 
 void *glc_realloc(glc_context *ctx, void *memory, size_t count, size_t size) {
@@ -52,4 +56,9 @@ void *glc_realloc(glc_context *ctx, void *memory, size_t count, size_t size) {
     void *resized = NULL;
     if (!__builtin_mul_overflow(count, size, &bytes)) resized = realloc(memory, glc_max(bytes, 1));
     return resized ? resized : out_of_memory(ctx, count, size);
+}
+
+unsigned glc_threads_for(const glc_context *ctx, size_t operations) {
+    const size_t worth = glc_min(operations >> 16, ctx->threads);
+    return worth < 2 ? 1 : (unsigned)glc_min(glc_team_size((unsigned)worth), ctx->threads);
 }

@@ -8,6 +8,14 @@
 
 #define GLC_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+/* Compiles a scan for AVX2 as well, where the loader can choose; its result must not depend on
+ * that. */
+#if defined(__x86_64__) && defined(__gnu_linux__) && !defined(__clang__)
+#define GLC_WIDE __attribute__((target_clones("avx2", "default")))
+#else
+#define GLC_WIDE
+#endif
+
 /* For functions that own nothing at that point, or whose caller cleans up. */
 #define GLC_TRY(call)                                                                              \
     do {                                                                                           \
@@ -45,9 +53,7 @@ void *glc_alloc(glc_context *ctx, size_t count, size_t size);
 void *glc_realloc(glc_context *ctx, void *memory, size_t count, size_t size);
 
 /* The threads worth waking for about `operations` simple operations. */
-static inline unsigned glc_threads_for(const glc_context *ctx, size_t operations) {
-    return operations < ((size_t)1 << 17) ? 1 : ctx->threads;
-}
+unsigned glc_threads_for(const glc_context *ctx, size_t operations);
 
 /* Whether an engine may take shortcuts. The 2007 profile stands for that year's plain loops. */
 static inline bool glc_may_prune(const glc_context *ctx) {

@@ -1,6 +1,8 @@
 #include "core/os.h"
 
 #include <pthread.h>
+#include <stdint.h>
+#include <sys/mman.h>
 #include <time.h>
 #ifdef _OPENMP
 #include <omp.h>
@@ -23,11 +25,29 @@ unsigned glc_thread_count(unsigned wanted) {
 #endif
 }
 
+unsigned glc_team_size(unsigned wanted) {
+    static _Thread_local unsigned largest;
+    if (wanted > largest) largest = wanted;
+    return largest;
+}
+
 unsigned glc_thread_index(void) {
 #ifdef _OPENMP
     return (unsigned)omp_get_thread_num();
 #else
     return 0;
+#endif
+}
+
+void glc_prefer_huge_pages(void *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    const size_t page = (size_t)2 << 20;
+    const size_t lead = -(uintptr_t)memory % page;
+    if (bytes >= lead + page)
+        (void)madvise((char *)memory + lead, (bytes - lead) / page * page, MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)bytes;
 #endif
 }
 

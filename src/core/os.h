@@ -2,14 +2,23 @@
 #ifndef GLC_CORE_OS_H
 #define GLC_CORE_OS_H
 
+#include <stddef.h>
+
 /* Seconds on a clock that never goes back. */
 double glc_now(void);
 
 /* The threads to use when the caller wants `wanted`, 0 meaning one for each core. */
 unsigned glc_thread_count(unsigned wanted);
 
+/* The size for a team that needs `wanted` threads: no smaller than this thread's earlier ones.
+ * GCC's runtime ends the threads that a smaller team leaves over, and must start them again. */
+unsigned glc_team_size(unsigned wanted);
+
 /* This thread's number inside a parallel region, from 0. */
 unsigned glc_thread_index(void);
+
+/* Asks for huge pages where the system has them: a first touch then maps 2 MiB, not 4 KiB. */
+void glc_prefer_huge_pages(void *memory, size_t bytes);
 
 /* One lock for the process, around libraries that keep global state. */
 void glc_process_lock(void);

@@ -15,29 +15,42 @@ static int exponent_of(int32_t bits) {
     return (bits >> 23) - 127;
 }
 
+/* In magnitude bits. The least is kept less one, so that zero wraps to the top. */
+typedef struct span {
+    int32_t below_least, greatest;
+} span;
+
+GLC_WIDE static span widen(span s, const float *values, size_t count) {
+    for (size_t j = 0; j < count; j++) {
+        const int32_t bits = magnitude_bits(values[j]);
+        const int32_t below = (bits - 1) & INT32_MAX;
+        s.greatest = bits > s.greatest ? bits : s.greatest;
+        s.below_least = below < s.below_least ? below : s.below_least;
+    }
+    return s;
+}
+
 bool glc_find_range(const glc_context *ctx, const float *x, size_t n, size_t d, size_t stride,
                     glc_range *range) {
     /* Rows without gaps are scanned many at a time, in runs that are long enough to vectorize. */
     const size_t run = stride == d ? glc_div_up(4096, d) : 1;
-    int32_t greatest = magnitude_bits(1);
-    int32_t below_least = greatest - 1; /* less one, so that zero wraps to the top */
-#pragma omp parallel for num_threads(glc_threads_for(ctx, n *d)) reduction(max                     \
-                                                                           : greatest)             \
-    reduction(min                                                                                  \
-              : below_least)
-    for (size_t i = 0; i < n; i += run) {
-        const float *values = x + i * stride;
-        const size_t count = glc_min(run, n - i) * d;
-        for (size_t j = 0; j < count; j++) {
-            const int32_t bits = magnitude_bits(values[j]);
-            const int32_t below = (bits - 1) & INT32_MAX;
-            greatest = bits > greatest ? bits : greatest;
-            below_least = below < below_least ? below : below_least;
+    const span one = {magnitude_bits(1) - 1, magnitude_bits(1)};
+    span all = one;
+#pragma omp parallel num_threads(glc_threads_for(ctx, n *d))
+    {
+        span part = one;
+#pragma omp for nowait
+        for (size_t i = 0; i < n; i += run)
+            part = widen(part, x + i * stride, glc_min(run, n - i) * d);
+#pragma omp critical(glc_range)
+        {
+            if (part.greatest > all.greatest) all.greatest = part.greatest;
+            if (part.below_least < all.below_least) all.below_least = part.below_least;
         }
     }
-    const int32_t least = below_least + 1;
-    *range = (glc_range){exponent_of(least) - 23, exponent_of(greatest) + 1};
-    return least >= magnitude_bits(GLC_TINY) && greatest <= magnitude_bits(GLC_HUGE);
+    const int32_t least = all.below_least + 1;
+    *range = (glc_range){exponent_of(least) - 23, exponent_of(all.greatest) + 1};
+    return least >= magnitude_bits(GLC_TINY) && all.greatest <= magnitude_bits(GLC_HUGE);
 }
 
 void glc_find_extremes(const float *x, size_t n, size_t d, size_t stride, float *low, float *high) {

@@ -87,16 +87,17 @@ static double choose_inverse_unit(double magnitude) {
 }
 
 /* The least and greatest finite values of columns `first` to `first + count - 1`. */
-static void find_extremes(const glc_matrix *sample, size_t first, size_t count, double *low,
-                          double *high) {
+GLC_WIDE static void find_extremes(const glc_matrix *sample, size_t first, size_t count,
+                                   double *restrict low, double *restrict high) {
     for (size_t j = 0; j < count; j++) {
         low[j] = INFINITY;
         high[j] = -INFINITY;
     }
-    for (size_t i = 0; i < sample->n; i++)
+    const glc_matrix x = *sample;
+    for (size_t i = 0; i < x.n; i++)
         for (size_t j = 0; j < count; j++) {
-            const double value = glc_matrix_at(sample, i, first + j);
-            if (!isfinite(value)) continue;
+            const double given = glc_matrix_at(&x, i, first + j);
+            const double value = given + given * 0; /* NaN unless finite, and NaN never wins */
             low[j] = value < low[j] ? value : low[j];
             high[j] = value > high[j] ? value : high[j];
         }
@@ -116,11 +117,14 @@ static double choose_shift(const glc_frame *frame, glc_frame_column *column, glc
     return fmax(fabs(low - column->shift), fabs(high - column->shift));
 }
 
-void glc_frame_choose(glc_frame *frame, const glc_matrix *sample, const double *weights) {
-    enum { BAND = 256 };
+void glc_frame_choose(const glc_context *ctx, glc_frame *frame, const glc_matrix *sample,
+                      const double *weights) {
+    enum { BAND = 128 };
     double greatest = 0;
-    const bool given = frame->shift_given && frame->unit_given;
-    for (size_t first = 0; first < frame->d && !given; first += BAND) {
+    const size_t open = frame->shift_given && frame->unit_given ? 0 : frame->d;
+    const unsigned threads = open > BAND ? glc_threads_for(ctx, sample->n * open) : 1;
+#pragma omp parallel for num_threads(threads) reduction(max : greatest)
+    for (size_t first = 0; first < open; first += BAND) {
         const size_t count = glc_min(BAND, frame->d - first);
         double low[BAND];
         double high[BAND];
@@ -215,6 +219,7 @@ glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
 double glc_frame_undo(const glc_frame *frame, size_t column, double working) {
     const glc_frame_column *c = &frame->columns[column];
     const double value = (working / c->gain + c->origin) / c->inverse_unit + c->shift;
+    if (isfinite(value)) return value;
     return fmax(-DBL_MAX, fmin(value, DBL_MAX)); /* rounding may pass the last double */
 }
 

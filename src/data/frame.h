@@ -38,7 +38,8 @@ glc_status glc_frame_copy(glc_context *ctx, glc_frame *copy, const glc_frame *fr
 void glc_frame_free(glc_frame *frame);
 
 /* Chooses the shifts and units that were not given. NaN and infinity are passed over. */
-void glc_frame_choose(glc_frame *frame, const glc_matrix *sample, const double *weights);
+void glc_frame_choose(const glc_context *ctx, glc_frame *frame, const glc_matrix *sample,
+                      const double *weights);
 
 /* The unit of weight comes from the heaviest of the first rows or, if those weigh nothing, from the
  * first that does. */

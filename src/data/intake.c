@@ -108,7 +108,8 @@ static glc_status store_row(glc_data *data, size_t row, double weight) {
 static glc_status convert_waiting_rows(glc_data *data) {
     glc_intake *intake = data->intake;
     const glc_matrix waiting = {data->values, data->rows.n, data->rows.d, 0, intake->type};
-    glc_frame_choose(&data->frame, &waiting, intake->weighted ? intake->waiting_weights : NULL);
+    glc_frame_choose(data->ctx, &data->frame, &waiting,
+                     intake->weighted ? intake->waiting_weights : NULL);
     intake->framed = true;
     for (size_t i = 0; i < waiting.n; i++) {
         glc_matrix_read_row(&waiting, i, intake->row);
@@ -213,7 +214,7 @@ glc_status glc_intake_borrow(glc_data *data, const glc_matrix *x, const double *
     if (x->type != GLC_FLOAT32 || x->n == 0) return GLC_OK;
     glc_matrix sample = *x;
     sample.n = glc_min(x->n, GLC_FRAME_ROWS);
-    glc_frame_choose(&data->frame, &sample, weights);
+    glc_frame_choose(data->ctx, &data->frame, &sample, weights);
     const size_t stride = glc_matrix_stride(x);
     if (!glc_frame_is_identity(&data->frame) ||
         !glc_find_range(data->ctx, x->values, x->n, x->d, stride, &data->rows.x_range))

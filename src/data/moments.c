@@ -1,13 +1,66 @@
 #include "data/moments.h"
 
-#include "engine/cpu/kernels.h"
+#include "core/digits.h"
 
-enum { BAND = 128 }; /* columns at a time, so that a thread's counters fit its stack */
+enum {
+    BAND = 128, /* columns at a time, so that a thread's counters fit its stack */
+    BATCH = 8   /* rows whose digits are added up in registers */
+};
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 8")
 
 typedef struct band_sums {
     uint64_t values[(BAND + 4) * GLC_MAX_DIGITS];
     uint64_t squares[(BAND + 4) * GLC_MAX_DIGITS];
 } band_sums;
+
+/* glc_digits_add() for a batch of terms, which it spoils. The last digit leaves no rest. */
+INLINE void add_terms(const glc_digits *digits, uint64_t *group, glc_double4 *terms) {
+    for (size_t i = 0;; i++) {
+        const double c = digits->cutter[i];
+        const glc_double4 cutter = {c, c, c, c};
+        glc_counter4 sum = ((glc_counter4 *)group)[i] - (glc_counter4)cutter * BATCH;
+        UNROLL for (size_t r = 0; r < BATCH; r++) sum += (glc_counter4)(terms[r] + cutter);
+        ((glc_counter4 *)group)[i] = sum;
+        if (i + 1 == digits->count) return;
+        UNROLL for (size_t r = 0; r < BATCH; r++) terms[r] -= (terms[r] + cutter) - cutter;
+    }
+}
+
+typedef struct band {
+    const glc_rows *rows;
+    size_t first, count; /* columns */
+    glc_digits plain, squared;
+} band;
+
+INLINE void add_group(const band *b, band_sums *sums, const float *const *x, size_t j,
+                      size_t available) {
+    glc_double4 terms[BATCH];
+    UNROLL for (size_t r = 0; r < BATCH; r++) terms[r] = glc_digits_load(x[r] + j, available);
+    add_terms(&b->plain, sums->values + j * b->plain.count, terms);
+    UNROLL for (size_t r = 0; r < BATCH; r++) {
+        terms[r] = glc_digits_load(x[r] + j, available);
+        terms[r] *= terms[r];
+    }
+    add_terms(&b->squared, sums->squares + j * b->squared.count, terms);
+}
+
+/* Adds the rows from `row` on. Those beyond the last are zeros. */
+GLC_WIDE static void add_batch(const band *b, band_sums *sums, size_t row) {
+    static const float zeros[BAND];
+    const float *x[BATCH];
+    for (size_t r = 0; r < BATCH; r++)
+        x[r] = row + r < b->rows->n ? glc_row(b->rows, row + r) + b->first : zeros;
+    /* Rows are read across, which the processor's own prefetching follows badly. */
+    if (row + (size_t)3 * BATCH <= b->rows->n)
+        for (size_t r = 0; r < BATCH; r++)
+            for (size_t j = 0; j < b->count; j += 16)
+                __builtin_prefetch(x[r] + 2 * b->rows->stride * BATCH + j);
+    size_t j = 0;
+    for (; j + 4 <= b->count; j += 4) add_group(b, sums, x, j, 4);
+    if (j < b->count) add_group(b, sums, x, j, b->count - j);
+}
 
 /* n^2 variance = n sum(x^2) - sum(x)^2, which is exact in integers. */
 static glc_moments moments_of(const glc_exact *sum, const glc_exact *squares, size_t n) {
@@ -22,18 +75,14 @@ static glc_moments moments_of(const glc_exact *sum, const glc_exact *squares, si
 
 static void band_moments(const glc_context *ctx, const glc_rows *rows, size_t first, size_t count,
                          glc_moments *moments) {
-    const glc_digits plain = glc_digits_for(rows->x_range, rows->n);
-    const glc_digits squared =
-        glc_digits_for(glc_range_product(rows->x_range, rows->x_range), rows->n);
+    const band b = {rows, first, count, glc_digits_for(rows->x_range, rows->n),
+                    glc_digits_for(glc_range_product(rows->x_range, rows->x_range), rows->n)};
     band_sums total = {{0}, {0}};
 #pragma omp parallel num_threads(glc_threads_for(ctx, 4 * rows->n * count))
     {
         band_sums part = {{0}, {0}};
 #pragma omp for nowait
-        for (size_t i = 0; i < rows->n; i++) {
-            ctx->kernels->add_row(&plain, part.values, glc_row(rows, i) + first, count, 1);
-            ctx->kernels->add_squares(&squared, part.squares, glc_row(rows, i) + first, count);
-        }
+        for (size_t i = 0; i < rows->n; i += BATCH) add_batch(&b, &part, i);
 #pragma omp critical(glc_moments)
         for (size_t i = 0; i < GLC_COUNT(total.values); i++) {
             total.values[i] += part.values[i];
@@ -41,8 +90,8 @@ static void band_moments(const glc_context *ctx, const glc_rows *rows, size_t fi
         }
     }
     for (size_t j = 0; j < count; j++) {
-        const glc_exact sum = glc_digits_value(&plain, total.values, j);
-        const glc_exact squares = glc_digits_value(&squared, total.squares, j);
+        const glc_exact sum = glc_digits_value(&b.plain, total.values, j);
+        const glc_exact squares = glc_digits_value(&b.squared, total.squares, j);
         moments[j] = moments_of(&sum, &squares, rows->n);
     }
 }
