@@ -30,7 +30,7 @@ add_library(glc_objects OBJECT
     engine/cpu/drift.c engine/cpu/engine.c engine/cpu/filter.c engine/cpu/kernels.c
     engine/cpu/neighbors.c engine/cpu/pruner.c engine/cpu/scalar.c
     engine/host/cluster_sums.c engine/host/fit.c engine/host/queries.c engine/host/seeder.c
-    engine/cpu/seeder.c
+    engine/cpu/neon.c engine/cpu/seeder.c
     engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c
     engine/raster/layout.c engine/raster/legacy.c engine/raster/modern.c engine/raster/sweep.c
     engine/raster/tiles.c

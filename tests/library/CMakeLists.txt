@@ -11,9 +11,9 @@ glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster co
 glc_add_test(model SOURCES model.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(score SOURCES score.c LIBRARIES glc_test_support EACH raster compute compute-small cpu)
 glc_add_test(same_bits SOURCES same_bits.c LIBRARIES glc_test_support
-             EACH scalar sse avx2 avx512 raster raster-small compute compute-small)
+             EACH scalar sse avx2 avx512 neon raster raster-small compute compute-small)
 glc_add_test(bounds SOURCES bounds.c scenes.c LIBRARIES glc_test_support
-             EACH scalar-pruned sse-pruned avx2-pruned avx512-pruned compute-pruned
+             EACH scalar-pruned sse-pruned avx2-pruned avx512-pruned neon-pruned compute-pruned
                   compute-small-pruned)
 
 if(NOT APPLE) # its linker cannot wrap

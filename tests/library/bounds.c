@@ -9,6 +9,8 @@
 #include "library/scenes.h"
 #include "library/support.h"
 
+#include <inttypes.h>
+
 typedef struct shape {
     size_t n, d, k;
     size_t steps;
@@ -211,7 +213,7 @@ static void check_seeder(glc_context *ctx, const scene *s) {
 }
 
 /* Whole fits, which may queue their iterations. Large k would seed for too long. */
-static void check_fit(glc_context *plain, glc_context *runner, const scene *s, size_t steps) {
+static uint64_t check_fit(glc_context *plain, glc_context *runner, const scene *s, size_t steps) {
     const glc_matrix x = {s->x, s->n, s->d, 0, GLC_FLOAT32};
     const glc_matrix start = {s->start, s->k, s->d, 0, GLC_FLOAT32};
     double *weights = s->weights ? zeroed(s->n, sizeof *weights) : NULL;
@@ -228,9 +230,11 @@ static void check_fit(glc_context *plain, glc_context *runner, const scene *s, s
     glc_result *expected = fit(plain, &x, weights, &data_options, &options);
     glc_result *found = fit(runner, &x, weights, &data_options, &options);
     CHECK(same_bits(found, expected));
+    const uint64_t hash = glc_result_hash(found);
     glc_result_destroy(expected);
     glc_result_destroy(found);
     free(weights);
+    return hash;
 }
 
 int main(int argc, char **argv) {
@@ -245,6 +249,7 @@ int main(int argc, char **argv) {
     const bool brief = argc == 2 && runner->options.engine != GLC_ENGINE_CPU;
     const size_t most_scenes = !brief ? SCENE_KINDS : strstr(argv[1], "-small") ? 1 : 2;
     size_t turn = 0;
+    uint64_t hash = 0;
     for (uint64_t seed = 0; seed < seeds; seed++, turn++)
         for (const shape *p = shapes; p < shapes + COUNT(shapes); p++)
             for (size_t i = 0; i < glc_min(p->scenes, most_scenes); i++, turn++) {
@@ -254,10 +259,11 @@ int main(int argc, char **argv) {
                 seed_numbers(turn);
                 const scene s = make_scene(kind, p->n, p->d, p->k, p->weighted);
                 check_steps(plain, runner, &s, p->steps);
-                check_fit(plain, runner, &s, p->steps);
+                hash = 3 * hash + check_fit(plain, runner, &s, p->steps);
                 check_seeder(runner, &s);
                 free_scene(&s);
             }
+    printf("hash %016" PRIx64 "\n", hash); /* for comparing machines */
     glc_context_destroy(runner);
     glc_context_destroy(plain);
     return 0;

@@ -6,6 +6,8 @@
 const glc_kernels *glc_kernels_four_wide(void) {
 #ifdef GLC_HAVE_X86_KERNELS
     return &glc_kernels_sse;
+#elif defined(__aarch64__)
+    return &glc_kernels_neon;
 #else
     return &glc_kernels_scalar;
 #endif
@@ -22,6 +24,8 @@ glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
         {"avx2", &glc_kernels_avx2,
          __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")},
         {"sse", &glc_kernels_sse, true},
+#elif defined(__aarch64__)
+        {"neon", &glc_kernels_neon, true},
 #endif
         {"scalar", &glc_kernels_scalar, true},
     };
@@ -35,6 +39,6 @@ glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
     return glc_fail(
         ctx, GLC_ERR_UNSUPPORTED,
         "GLC_ISA is \"%.40s\", which this processor cannot run; unset it, or name one of "
-        "scalar, sse, avx2 and avx512 that it has",
+        "scalar, sse, avx2, avx512 and neon that it has",
         wanted);
 }

@@ -64,11 +64,12 @@ extern const glc_kernels glc_kernels_scalar;
 extern const glc_kernels glc_kernels_sse;
 extern const glc_kernels glc_kernels_avx2;
 extern const glc_kernels glc_kernels_avx512;
+extern const glc_kernels glc_kernels_neon;
 
 /* The widest that the processor has, or the one that the environment variable GLC_ISA names. */
 glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out);
 
-/* SSE; on other processors the plain kernels, whose vectors also hold four. */
+/* SSE or NEON; on other processors the plain kernels, whose vectors also hold four. */
 const glc_kernels *glc_kernels_four_wide(void);
 
 #endif

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Builds the cpu engine for 64-bit Arm and runs the test of bounds on its NEON kernels under qemu.
+# The fits must hash as they do on this machine. `./dev arm` installs what this needs, and runs it.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build=${GLC_BUILD_DIR:-build}
+mkdir -p "$build/arm"
+
+# As in cmake/Compiler.cmake. Arm has a fused multiply-add, which GCC would otherwise use for the rule.
+flags=(-std=c11 -O2 -fopenmp -ffp-contract=off -D_DEFAULT_SOURCE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-psabi -Werror
+    -Iinclude -Isrc -Itests -idirafter /usr/include) # the last for GLEW's header alone
+sources=(src/{core,data,cluster,engine,engine/host}/*.c src/model/model.c
+    tests/library/{bounds,scenes,support,no_opengl}.c)
+for source in src/engine/cpu/*.c; do
+    [[ $source == */sse* || $source == */avx* ]] || sources+=("$source")
+done
+
+objects=()
+for source in "${sources[@]}"; do
+    objects+=("$build/arm/${source//\//_}.o")
+    printf '%s\0' "$source" -o "${objects[-1]}"
+done > "$build/arm/jobs"
+xargs -0 -n 3 -P "$(nproc)" aarch64-linux-gnu-gcc "${flags[@]}" -c < "$build/arm/jobs"
+aarch64-linux-gnu-gcc -fopenmp "${objects[@]}" -lm -o "$build/arm/test_bounds"
+
+expected=$("$build/tests/test_bounds" scalar-pruned | tail -n 1)
+found=$(qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/arm/test_bounds" neon-pruned | tail -n 2) || {
+    echo "$found" >&2
+    exit 1
+}
+printf 'here: %s\nNEON: %s\n' "$expected" "${found##*$'\n'}"
+[[ $expected == hash* && $found == *"$expected" ]]

@@ -1,0 +1,49 @@
+/* Takes the place of the library's OpenGL side, so that the cpu engine links without it. */
+#include "engine/engine.h"
+#include "gl/context.h"
+#include "gl/edited_shaders.h"
+
+#include <stdlib.h>
+
+const glc_engine_ops glc_raster_engine = {.name = "raster"};
+const glc_engine_ops glc_compute_engine = {.name = "compute"};
+
+glc_status glc_gl_open(glc_context *ctx, glc_gl_need need) {
+    (void)need;
+    return glc_fail(ctx, GLC_ERR_UNSUPPORTED, "this build has no OpenGL");
+}
+
+glc_status glc_edited_shaders_load(glc_context *ctx, const char *folder) {
+    (void)folder;
+    return glc_gl_open(ctx, GLC_GL_RASTER);
+}
+
+void glc_gl_close(glc_context *ctx) {
+    (void)ctx;
+}
+
+void glc_edited_shaders_free(glc_context *ctx) {
+    (void)ctx;
+}
+
+/* The rest is called only once OpenGL is open. */
+
+glc_status glc_gl_enter(glc_gl *gl) {
+    (void)gl;
+    abort();
+}
+
+void glc_gl_leave(glc_gl *gl) {
+    (void)gl;
+    abort();
+}
+
+const glc_device *glc_gl_device(const glc_gl *gl) {
+    (void)gl;
+    abort();
+}
+
+void glc_raster_drop_spare(glc_context *ctx) {
+    (void)ctx;
+    abort();
+}
