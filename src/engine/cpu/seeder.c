@@ -39,7 +39,7 @@ typedef struct cpu_seeder {
     float *candidates; /* those priced since the last take */
     size_t priced;
     row_set *won;           /* [candidate][segment] */
-    unsigned char *scratch; /* for each thread, a strip and then its rows before transposing */
+    unsigned char *scratch; /* for each thread, gathered rows and then their strip */
 } cpu_seeder;
 
 /* Some rows of one segment. */
@@ -80,12 +80,16 @@ static void destroy(glc_seeder *base) {
     glc_host_seeder_ops.destroy(base);
 }
 
+static unsigned threads_for(const cpu_seeder *seeder, size_t distances) {
+    const glc_points *points = seeder->plain.base.points;
+    return glc_threads_for(points->ctx, distances * (points->rows->d + 8));
+}
+
 static void set_limits(const cpu_seeder *seeder) {
     const glc_points *points = seeder->plain.base.points;
     const size_t d = points->rows->d;
     const double factor = (1 - (double)(glc_groups(points->rows) + 5) * 0x1p-23) / 4;
-    const size_t work = seeder->taken * seeder->priced * d;
-#pragma omp parallel for num_threads(glc_threads_for(points->ctx, work))
+#pragma omp parallel for num_threads(threads_for(seeder, seeder->taken * seeder->priced))
     for (size_t a = 0; a < seeder->taken; a++) {
         float least = INFINITY;
         for (size_t c = 0; c < seeder->priced; c++) {
@@ -132,9 +136,10 @@ static void measure(const cpu_seeder *seeder, const selection *s, const float *c
                     float *dist2) {
     const glc_points *points = seeder->plain.base.points;
     const glc_rows *rows = points->rows;
-    float *strip = (float *)(seeder->scratch + -(uintptr_t)seeder->scratch % ALIGNMENT);
-    strip += 2 * strip_floats(rows) * glc_thread_index();
-    glc_tile tile = {.d = rows->d, .centers = centers, .k = k, .scratch = strip};
+    float *gathered = (float *)(seeder->scratch + -(uintptr_t)seeder->scratch % ALIGNMENT);
+    gathered += 2 * strip_floats(rows) * glc_thread_index();
+    glc_tile tile = {
+        .d = rows->d, .centers = centers, .k = k, .scratch = gathered + strip_floats(rows)};
     if (s->count > 0 && s->offsets[s->count - 1] == s->count - 1) { /* a run without gaps */
         tile.x = glc_row(rows, s->first);
         tile.count = s->count;
@@ -142,7 +147,6 @@ static void measure(const cpu_seeder *seeder, const selection *s, const float *c
         points->ctx->kernels->distances(&tile, dist2, SEGMENT);
         return;
     }
-    float *gathered = strip + strip_floats(rows);
     tile.x = gathered;
     tile.stride = rows->d;
     for (size_t from = 0; from < s->count; from += GLC_STRIP_ROWS) {
@@ -186,8 +190,7 @@ static glc_status find_gains(glc_seeder *base, const float *candidates, size_t c
     memcpy(seeder->candidates, candidates, count * rows->d * sizeof *candidates);
     seeder->priced = count;
     set_limits(seeder);
-    const unsigned threads = glc_threads_for(base->points->ctx, rows->n * (rows->d + 8));
-#pragma omp parallel for num_threads(threads) schedule(guided)
+#pragma omp parallel for num_threads(threads_for(seeder, rows->n)) schedule(guided)
     for (size_t segment = 0; segment < base->segments; segment++) price_segment(seeder, segment);
     glc_host_seeder_collect(&seeder->plain, count, gains);
     return GLC_OK;
@@ -230,8 +233,7 @@ static glc_status take_another(cpu_seeder *seeder, const float *center) {
         GLC_TRY(find_gains(base, center, 1, &gain));
         c = 0;
     }
-    const size_t work = rows->n * (rows->d + 16) / seeder->taken + rows->n / 4;
-#pragma omp parallel for num_threads(glc_threads_for(base->points->ctx, work)) schedule(guided)
+#pragma omp parallel for num_threads(threads_for(seeder, rows->n / 8)) schedule(guided)
     for (size_t segment = 0; segment < base->segments; segment++) hand_over(seeder, c, segment);
     seeder->priced = 0;
     return GLC_OK;
