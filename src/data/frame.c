@@ -117,13 +117,17 @@ static double choose_shift(const glc_frame *frame, glc_frame_column *column, glc
     return fmax(fabs(low - column->shift), fabs(high - column->shift));
 }
 
+enum { BAND = 128 }; /* columns that one thread scans at a time */
+
+static unsigned band_threads(const glc_context *ctx, size_t n, size_t d) {
+    return d > BAND ? glc_threads_for(ctx, n * d) : 1;
+}
+
 void glc_frame_choose(const glc_context *ctx, glc_frame *frame, const glc_matrix *sample,
                       const double *weights) {
-    enum { BAND = 128 };
     double greatest = 0;
     const size_t open = frame->shift_given && frame->unit_given ? 0 : frame->d;
-    const unsigned threads = open > BAND ? glc_threads_for(ctx, sample->n * open) : 1;
-#pragma omp parallel for num_threads(threads) reduction(max : greatest)
+#pragma omp parallel for num_threads(band_threads(ctx, sample->n, open)) reduction(max : greatest)
     for (size_t first = 0; first < open; first += BAND) {
         const size_t count = glc_min(BAND, frame->d - first);
         double low[BAND];
