@@ -28,7 +28,7 @@ add_library(glc_objects OBJECT
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
     engine/compute/reach.c engine/compute/seeder.c
     engine/cpu/drift.c engine/cpu/engine.c engine/cpu/filter.c engine/cpu/kernels.c
-    engine/cpu/neighbors.c engine/cpu/pruner.c engine/cpu/scalar.c
+    engine/cpu/neighbors.c engine/cpu/pruner.c engine/cpu/scalar.c engine/cpu/sifter.c
     engine/host/cluster_sums.c engine/host/fit.c engine/host/queries.c engine/host/seeder.c
     engine/cpu/neon.c engine/cpu/seeder.c
     engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c

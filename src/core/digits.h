@@ -44,11 +44,11 @@ static inline glc_double4 glc_digits_load(const float *x, size_t available) {
     }
 }
 
-/* Adds four terms to one group. */
-static inline void glc_digits_add(const glc_digits *digits, uint64_t *group, glc_double4 terms) {
-    const size_t count = digits->count;
+/* Adds four terms to one group of `count` digits. */
+static inline void glc_digits_cut(const double *cutters, size_t count, uint64_t *group,
+                                  glc_double4 terms) {
     for (size_t i = 0; i < count; i++) {
-        const double c = digits->cutter[i];
+        const double c = cutters[i];
         const glc_double4 cutter = {c, c, c, c};
         const glc_double4 rounded = terms + cutter;
         ((glc_counter4 *)group)[i] += (glc_counter4)rounded - (glc_counter4)cutter;
@@ -56,14 +56,28 @@ static inline void glc_digits_add(const glc_digits *digits, uint64_t *group, glc
     }
 }
 
+static inline void glc_digits_add(const glc_digits *digits, uint64_t *group, glc_double4 terms) {
+    glc_digits_cut(digits->cutter, digits->count, group, terms);
+}
+
+static inline __attribute__((always_inline)) void
+glc_digits_cut_row(const double *cutters, size_t count, uint64_t *counters, const float *x,
+                   size_t d, double weight) {
+    size_t j = 0;
+    for (; j + 4 <= d; j += 4, counters += count * 4)
+        glc_digits_cut(cutters, count, counters, glc_digits_load(x + j, 4) * weight);
+    glc_digits_cut(cutters, count, counters, glc_digits_load(x + j, d - j) * weight);
+}
+
 /* Adds weight x (x[0], ..., x[d - 1], 1) to d + 1 sums. A negative weight removes the row. */
 static inline void glc_digits_add_row(const glc_digits *digits, uint64_t *counters, const float *x,
                                       size_t d, double weight) {
-    const size_t step = digits->count * 4;
-    size_t j = 0;
-    for (; j + 4 <= d; j += 4, counters += step)
-        glc_digits_add(digits, counters, glc_digits_load(x + j, 4) * weight);
-    glc_digits_add(digits, counters, glc_digits_load(x + j, d - j) * weight);
+    if (digits->count == 2) { /* as for most data; the cutters then stay in registers */
+        const double cutters[] = {digits->cutter[0], digits->cutter[1]};
+        glc_digits_cut_row(cutters, 2, counters, x, d, weight);
+    } else {
+        glc_digits_cut_row(digits->cutter, digits->count, counters, x, d, weight);
+    }
 }
 
 /* Adds x[0]^2, ..., x[d - 1]^2 to d sums; the rest of the last group is spoiled. */

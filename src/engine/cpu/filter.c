@@ -23,6 +23,8 @@
 
 #include <stdlib.h>
 
+enum { ALIGNMENT = 64 };
+
 /* Each column's median over a few rows, which outliers leave alone. */
 static void choose_origin(const glc_rows *rows, float *origin) {
     enum { SAMPLES = 15 };
@@ -62,6 +64,15 @@ void glc_filter_destroy(glc_filter *filter) {
     free(filter->centers);
     free(filter->factors);
     free(filter->norms);
+}
+
+size_t glc_strip_bytes(const glc_filter *filter) {
+    return GLC_STRIP_ROWS * (filter->d + filter->k + GLC_PATCH_CENTERS) * sizeof(float) + ALIGNMENT;
+}
+
+void glc_strip_place(const glc_filter *filter, unsigned char *memory, glc_strip *strip) {
+    strip->scratch = (float *)(memory + -(uintptr_t)memory % ALIGNMENT);
+    strip->scores = strip->scratch + GLC_STRIP_ROWS * filter->d;
 }
 
 void glc_filter_set_center(glc_filter *filter, size_t index, const float *center) {

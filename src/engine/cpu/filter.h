@@ -40,6 +40,10 @@ typedef struct glc_verdict {
 glc_status glc_filter_create(glc_context *ctx, const glc_rows *rows, size_t k, glc_filter *filter);
 void glc_filter_destroy(glc_filter *filter);
 
+/* A strip's scratch and scores take this much memory, of any alignment. */
+size_t glc_strip_bytes(const glc_filter *filter);
+void glc_strip_place(const glc_filter *filter, unsigned char *memory, glc_strip *strip);
+
 /* Threads may set different centers at once. */
 void glc_filter_set_center(glc_filter *filter, size_t index, const float *center);
 

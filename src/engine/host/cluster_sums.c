@@ -105,7 +105,8 @@ static entry *gather(const glc_cluster_sums *sums, size_t cluster) {
 bool glc_cluster_sums_update(glc_cluster_sums *sums, float *centers) {
     const size_t d = sums->rows->d;
     bool changed = false;
-#pragma omp parallel for num_threads(glc_threads_for(sums->ctx, 16 * sums->k * d))                 \
+    /* The other tables lie in other cores' caches, which makes gathering them slow. */
+#pragma omp parallel for num_threads(glc_threads_for(sums->ctx, 16 * sums->k * d * sums->tables))  \
     reduction(||                                                                                   \
               : changed)
     for (size_t cluster = 0; cluster < sums->k; cluster++) {

@@ -24,6 +24,20 @@ static size_t center_bytes(const glc_fit *fit) {
     return fit->k * fit->points->rows->d * sizeof(float);
 }
 
+/* Fresh memory costs a page fault at first touch, so threads share that. NULL stands for all -1. */
+static void copy_labels(const glc_points *points, int32_t *to, const int32_t *from) {
+    enum { RUN = 1 << 16 };
+    const size_t n = points->rows->n;
+#pragma omp parallel for num_threads(glc_threads_for(points->ctx, n))
+    for (size_t first = 0; first < n; first += RUN) {
+        const size_t bytes = glc_min(RUN, n - first) * sizeof *to;
+        if (from)
+            memcpy(to + first, from + first, bytes);
+        else
+            memset(to + first, 0xFF, bytes);
+    }
+}
+
 static glc_status create(glc_points *points, const float *centers, size_t k, glc_fit **out) {
     glc_context *ctx = points->ctx;
     host_fit *fit = glc_alloc(ctx, 1, sizeof *fit);
@@ -35,7 +49,7 @@ static glc_status create(glc_points *points, const float *centers, size_t k, glc
     fit->labels = glc_alloc(ctx, points->rows->n, sizeof *fit->labels);
     if (!fit->centers || !fit->labels) return GLC_ERR_MEMORY;
     memcpy(fit->centers, centers, center_bytes(*out));
-    memset(fit->labels, 0xFF, points->rows->n * sizeof *fit->labels);
+    copy_labels(points, fit->labels, NULL);
     GLC_TRY(glc_cluster_sums_create(ctx, points->rows, k, &fit->sums));
     if (!((glc_host_points *)points)->prunes || !glc_pruner_suits(ctx, points->rows, k))
         return GLC_OK;
@@ -139,7 +153,7 @@ static glc_status read_centers(glc_fit *base, float *centers) {
 }
 
 static glc_status read_labels(glc_fit *base, int32_t *labels) {
-    memcpy(labels, ((host_fit *)base)->labels, base->points->rows->n * sizeof *labels);
+    copy_labels(base->points, labels, ((host_fit *)base)->labels);
     return GLC_OK;
 }
 
