@@ -244,15 +244,16 @@ int main(int argc, char **argv) {
     glc_context *plain = open_with(&options);
     glc_context *runner = open_runner(argv[1], 2);
     const uint64_t seeds = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
-    /* Shaders are compiled for the range of the data too, so the quick run gives them few scenes.
-     */
+    /* Compiling shaders takes most of the time, so without SEEDS they meet fewer cases. */
     const bool brief = argc == 2 && runner->options.engine != GLC_ENGINE_CPU;
-    const size_t most_scenes = !brief ? SCENE_KINDS : strstr(argv[1], "-small") ? 1 : 2;
+    const size_t most_scenes = brief ? 2 : SCENE_KINDS;
+    const size_t stride = brief && strstr(argv[1], "-small") ? 3 : 1;
     size_t turn = 0;
     uint64_t hash = 0;
     for (uint64_t seed = 0; seed < seeds; seed++, turn++)
-        for (const shape *p = shapes; p < shapes + COUNT(shapes); p++)
-            for (size_t i = 0; i < glc_min(p->scenes, most_scenes); i++, turn++) {
+        for (size_t at = 0; at < COUNT(shapes); at += stride)
+            for (size_t i = 0; i < glc_min(shapes[at].scenes, most_scenes); i++, turn++) {
+                const shape *p = &shapes[at];
                 const scene_kind kind = (scene_kind)(turn % SCENE_KINDS);
                 printf("n %zu, d %zu, k %zu, scene %d, seed %d\n", p->n, p->d, p->k, kind,
                        (int)seed);
