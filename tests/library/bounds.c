@@ -247,7 +247,7 @@ int main(int argc, char **argv) {
     /* Compiling shaders takes most of the time, so without SEEDS they meet fewer cases. */
     const bool brief = argc == 2 && runner->options.engine != GLC_ENGINE_CPU;
     const size_t most_scenes = brief ? 2 : SCENE_KINDS;
-    const size_t stride = brief && strstr(argv[1], "-small") ? 3 : 1;
+    const size_t stride = brief && strstr(argv[1], "-small") ? 2 : 1;
     size_t turn = 0;
     uint64_t hash = 0;
     for (uint64_t seed = 0; seed < seeds; seed++, turn++)
