@@ -18,7 +18,7 @@
  * becomes either by a factor 1 +- (d / 2 + 32) u. That is 1.5 p; then d u / 8 for higher orders,
  * ample as d <= 2^20; and over 20 u for the root, the product and a few later additions. */
 static inline float glc_margin(size_t d) {
-    return (float)(d / 2 + 32) * 0x1p-24F;
+    return (float)(d + 64) * 0x1p-25F;
 }
 
 static inline float glc_ceiling(float dist2, float margin) {
@@ -40,7 +40,7 @@ typedef struct glc_verdict {
 glc_status glc_filter_create(glc_context *ctx, const glc_rows *rows, size_t k, glc_filter *filter);
 void glc_filter_destroy(glc_filter *filter);
 
-/* A strip's scratch and scores take this much memory, of any alignment. */
+/* A strip's buffers take this much memory, of any alignment. */
 size_t glc_strip_bytes(const glc_filter *filter);
 void glc_strip_place(const glc_filter *filter, unsigned char *memory, glc_strip *strip);
 

@@ -29,14 +29,15 @@ typedef struct glc_filter {
     float *factors, *norms;
 } glc_filter;
 
-/* Rows from anywhere against a list of centers. A score plus the row's norm is about their dist2.
- */
+/* Any rows against a list of centers. A score plus the row's norm is about their dist2. */
 typedef struct glc_strip {
     const float *x[GLC_STRIP_ROWS];
     size_t count;
     const int32_t *list;
     size_t listed;
+    unsigned rest;  /* strips for which the filter stands aside */
     float *scratch; /* as in a tile */
+    float *copies;  /* room for the rows themselves */
     float *scores;  /* out: [place in the list][row], with room for whole patches; aligned alike */
     float norm[GLC_STRIP_ROWS];                          /* out, lowered */
     float least[GLC_STRIP_ROWS], second[GLC_STRIP_ROWS]; /* out: scores */

@@ -26,9 +26,16 @@ static size_t triage_cost(size_t d) {
     return 6 + 256 / (d + 5);
 }
 
+/* Whether every thread can have this much for each center: 64 MiB in all, or the data's size. */
+static bool affordable(const glc_context *ctx, const glc_rows *rows, size_t k, size_t bytes) {
+    return ctx->threads * k * bytes <= glc_max((size_t)64 << 20, rows->n * rows->d * sizeof(float));
+}
+
 bool glc_pruner_suits(const glc_context *ctx, const glc_rows *rows, size_t k) {
     if (!glc_may_prune(ctx) || rows->n == 0) return false;
-    return ctx->always_prune || (k > 2 && k * rows->d >= 32 && rows->n >= glc_max(1024, 4 * k));
+    if (ctx->always_prune) return true;
+    return k > 2 && k * rows->d >= 32 && rows->n >= glc_max(1024, 4 * k) &&
+           affordable(ctx, rows, k, GLC_STRIP_ROWS * sizeof(float));
 }
 
 static glc_status create_bounds(glc_context *ctx, glc_bounds *b) {
@@ -41,7 +48,10 @@ static glc_status create_bounds(glc_context *ctx, glc_bounds *b) {
     b->every_center = glc_alloc(ctx, k, sizeof *b->every_center);
     if (!b->expiry || !b->every_center) return GLC_ERR_MEMORY;
     for (size_t c = 0; c < k; c++) b->every_center[c] = (int32_t)c;
-    if (ctx->always_prune || (k > 3 * triage_cost(b->rows->d) / 2 && b->rows->n >= 16 * k)) {
+    const size_t queue_bytes = GLC_STRIP_ROWS * (sizeof(size_t) + sizeof(float));
+    const bool lists_pay = k > 3 * triage_cost(b->rows->d) / 2 && b->rows->n >= 16 * k &&
+                           affordable(ctx, b->rows, k, queue_bytes);
+    if (ctx->always_prune || lists_pay) {
         b->neighbors = glc_alloc(ctx, k, sizeof *b->neighbors);
         if (!b->neighbors) return GLC_ERR_MEMORY;
     }
