@@ -66,7 +66,7 @@ static glc_status count_sizes(glc_context *ctx, glc_full_result *result, size_t 
 
 glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
                                const glc_exact *inertia) {
-    glc_model_complete(&result->model, result->view.k, data->scale, data->missing);
+    glc_model_complete(data->ctx, &result->model, result->view.k, data->scale, data->missing);
     GLC_TRY(count_sizes(data->ctx, result, data->rows.n));
     glc_data_spread_labels(data, result->labels);
     glc_data_judge_rounding(data, glc_exact_to_double(inertia));

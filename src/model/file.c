@@ -36,7 +36,7 @@ static glc_status read_model(glc_reader *reader, glc_full_model *model) {
     GLC_TRY(glc_model_allocate(reader->ctx, model, k));
     glc_get_floats(reader, model->working_centers, k * model->frame.d);
     GLC_TRY(glc_reader_end(reader));
-    glc_model_complete(model, k, (glc_scale)scale, (glc_missing)missing);
+    glc_model_complete(reader->ctx, model, k, (glc_scale)scale, (glc_missing)missing);
     return GLC_OK;
 }
 

@@ -8,8 +8,10 @@ glc_status glc_model_allocate(glc_context *ctx, glc_full_model *model, size_t k)
     return model->working_centers && model->centers ? GLC_OK : GLC_ERR_MEMORY;
 }
 
-void glc_model_complete(glc_full_model *model, size_t k, glc_scale scale, glc_missing missing) {
+void glc_model_complete(const glc_context *ctx, glc_full_model *model, size_t k, glc_scale scale,
+                        glc_missing missing) {
     const size_t d = model->frame.d;
+#pragma omp parallel for num_threads(glc_threads_for(ctx, 8 * k * d))
     for (size_t c = 0; c < k; c++)
         for (size_t j = 0; j < d; j++)
             model->centers[c * d + j] =

@@ -17,7 +17,8 @@ typedef struct glc_full_model {
 glc_status glc_model_allocate(glc_context *ctx, glc_full_model *model, size_t k);
 
 /* Derives the view from the frame and the first k working centers. */
-void glc_model_complete(glc_full_model *model, size_t k, glc_scale scale, glc_missing missing);
+void glc_model_complete(const glc_context *ctx, glc_full_model *model, size_t k, glc_scale scale,
+                        glc_missing missing);
 
 /* Frees what the model holds, but not the struct. All zero is fine. */
 void glc_model_free(glc_full_model *model);

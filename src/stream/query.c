@@ -36,7 +36,8 @@ static glc_status make_result(const glc_stream *stream, const glc_summaries *clu
     if (!result->radii) return GLC_ERR_MEMORY;
     memcpy(result->model.working_centers, clusters->means,
            clusters->count * frame->d * sizeof(float));
-    glc_model_complete(&result->model, clusters->count, stream->info.scale, stream->info.missing);
+    glc_model_complete(ctx, &result->model, clusters->count, stream->info.scale,
+                       stream->info.missing);
 
     const double unit = frame->scaled ? 1 : 1 / frame->columns[0].inverse_unit;
     glc_mass total = {0, 0, 0};
