@@ -14,7 +14,7 @@ preamble() {
             echo "#define ${name}S $value"
             echo "#define EACH_$name(DO) $(seq -f 'DO(%g)' -s ' ' 0 $((value - 1)))"
         else
-            echo "#define $name ($value)"
+            echo "#define $name $value"
         fi
     done
 }

@@ -26,7 +26,7 @@ add_library(glc_objects OBJECT
     data/intake.c data/matrix.c data/moments.c data/scale.c
     engine/choose.c engine/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
-    engine/compute/reach.c engine/compute/seeder.c
+    engine/compute/lists.c engine/compute/pruning.c engine/compute/reach.c engine/compute/seeder.c
     engine/cpu/drift.c engine/cpu/engine.c engine/cpu/filter.c engine/cpu/kernels.c
     engine/cpu/neighbors.c engine/cpu/pruner.c engine/cpu/scalar.c engine/cpu/sifter.c
     engine/host/cluster_sums.c engine/host/fit.c engine/host/queries.c engine/host/seeder.c
@@ -34,7 +34,7 @@ add_library(glc_objects OBJECT
     engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c
     engine/raster/layout.c engine/raster/legacy.c engine/raster/modern.c engine/raster/sweep.c
     engine/raster/tiles.c
-    gl/assembly.c gl/buffer.c gl/debug.c gl/edited_shaders.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/upload.c
+    gl/assembly.c gl/buffer.c gl/debug.c gl/edited_shaders.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/transfer.c
     model/file.c model/model.c model/predict.c
     probe/judge.c probe/rates.c probe/stopwatch.c probe/verify.c
     score/agreement.c score/centers.c score/pairs.c score/score.c

@@ -1,36 +1,30 @@
 // accumulate.comp: moves each row whose label changed from its old cluster's sums to its new one's.
-// Work:    a workgroup takes some rows (x) and a band of their columns (y). It lists the rows that
-//          moved, then spreads their values over its invocations, so that reads are contiguous and
-//          neighbors add to different sums. Column COLUMNS is the constant 1, whose sum is the weight.
-//          With TABLE_CLUSTERS it adds to a table in shared memory, and merges that at the end.
-// Out:     sums [cluster][COLUMNS + 1][SUM_WORDS]; counters.moved.
-// Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORDS=3 BAND=8 TABLE_CLUSTERS=32 WEIGHTED=0
-// Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORDS=5 BAND=8 TABLE_CLUSTERS=0 WEIGHTED=1
+// Work:    a workgroup takes a share of LIST_MOVED (x) and a band of the columns (y). It spreads those
+//          values over its invocations, so that reads are contiguous and neighbors add to different
+//          sums. Column COLUMNS is the constant 1, whose sum is the weight. With TABLE_CLUSTERS and a
+//          large share it adds to a table in shared memory, and merges that at the end.
+// Out:     sums [cluster][COLUMNS + 1][SUM_WORDS].
+// Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORDS=3 BAND=8 TABLE_CLUSTERS=32 READ=4 WEIGHTED=0
+// Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORDS=5 BAND=8 TABLE_CLUSTERS=0 READ=4 WEIGHTED=1
 #include "compute/interface.glsl"
 #include "compute/exact.glsl"
+#include "compute/lists.glsl"
 
-#define WORKGROUP 256
+#define WORKGROUP 1024  // a table leaves room for few workgroups at once, so each is large
 layout(local_size_x = WORKGROUP) in;
 
 BUFFER(BIND_POINTS) readonly buffer Points { float points[]; };
-BUFFER(BIND_LABELS) readonly buffer Labels { int labels[]; };
-BUFFER(BIND_OLD_LABELS) readonly buffer OldLabels { int old_labels[]; };
 BUFFER(BIND_SUMS) buffer Sums { uint sums[]; };
-BUFFER(BIND_COUNTERS) buffer CounterBuffer { Counters counters; };
 
-layout(location = AT_ROWS) uniform int u_rows;
 layout(location = AT_PAGE) uniform ivec2 u_page;
 layout(location = AT_SUM_LOW) uniform int u_sum_low;
-layout(location = AT_WORKGROUP_ROWS) uniform int u_workgroup_rows;
-
-shared int listed;  // moved rows so far; the list holds those of the latest WORKGROUP rows
-shared int moved_row[WORKGROUP], moved_from[WORKGROUP], moved_to[WORKGROUP];
 
 DEFINE_EXACT_ADD(add_to_sums, add_word_to_sums, sums)
 
 #if TABLE_CLUSTERS
 shared uint table[TABLE_CLUSTERS * BAND * SUM_WORDS];
 DEFINE_EXACT_ADD(add_to_table, add_word_to_table, table)
+bool tabled;
 #endif
 
 int first_column() {
@@ -45,22 +39,34 @@ void add_to_cluster(int label, int offset, Term term) {
     int cluster = label - u_page.x;
     if (cluster < 0 || cluster >= u_page.y) return;
 #if TABLE_CLUSTERS
-    add_to_table((cluster * BAND + offset) * SUM_WORDS, SUM_WORDS, term);
-#else
-    add_to_sums(sum_index(cluster, offset), SUM_WORDS, term);
+    if (tabled) {
+        add_to_table((cluster * BAND + offset) * SUM_WORDS, SUM_WORDS, term);
+        return;
+    }
 #endif
+    add_to_sums(sum_index(cluster, offset), SUM_WORDS, term);
 }
 
-void move_value(int entry, int offset) {
-    int row = moved_row[entry];
-    int column = first_column() + offset;
-    if (column > COLUMNS) return;
-    float x = column < COLUMNS ? points[row * (4 * ROW_VEC4S) + column] : 1.0;
-    if (x == 0.0 || WEIGHT(row) == 0.0) return;
-    Term term = make_term(x, WEIGHT(row), u_sum_low);
-    add_to_cluster(moved_to[entry], offset, term);
+struct Move {
+    float x, weight;
+    int from, to;
+};
+
+// Value i of the share that begins at listed[first]; beyond its `count` values, a zero.
+Move read_move(int first, int i, int count) {
+    int row = listed[first + min(i, count - 1) / BAND];
+    int column = first_column() + i % BAND;
+    float x = points[row * (4 * ROW_VEC4S) + min(column, COLUMNS - 1)];
+    if (column >= COLUMNS) x = float(column == COLUMNS);
+    return Move(i < count ? x : 0.0, WEIGHT(row), OLD_LABEL(row), labels[row]);
+}
+
+void make_move(Move move, int offset) {
+    if (move.x == 0.0 || move.weight == 0.0) return;
+    Term term = make_term(move.x, move.weight, u_sum_low);
+    add_to_cluster(move.to, offset, term);
     term.negative = !term.negative;
-    add_to_cluster(moved_from[entry], offset, term);
+    add_to_cluster(move.from, offset, term);
 }
 
 #if TABLE_CLUSTERS
@@ -75,36 +81,26 @@ void merge_table(int me) {
 
 void main() {
     int me = int(gl_LocalInvocationID.x);
-    if (me == 0) listed = 0;
+    int share = (LIST(LIST_MOVED).count - 1) / int(gl_NumWorkGroups.x) + 1;
+    int begin = int(gl_WorkGroupID.x) * share;
+    int end = min(begin + share, LIST(LIST_MOVED).count);
 #if TABLE_CLUSTERS
-    for (int i = me; i < TABLE_CLUSTERS * BAND * SUM_WORDS; i += WORKGROUP) table[i] = 0u;
+    tabled = share >= TABLE_CLUSTERS;
+    for (int i = me; tabled && i < TABLE_CLUSTERS * BAND * SUM_WORDS; i += WORKGROUP) table[i] = 0u;
 #endif
-    barrier();  // cleared before anything is added
+    barrier();  // the table is cleared before anything is added
 
-    int begin = int(gl_WorkGroupID.x) * u_workgroup_rows;
-    int end = min(begin + u_workgroup_rows, u_rows);
-    int done = 0;
-    for (int first = begin; first < end; first += WORKGROUP) {
-        int row = first + me;
-        if (row < end && labels[row] != old_labels[row]) {
-            int entry = atomicAdd(listed, 1) - done;
-            moved_row[entry] = row;
-            moved_from[entry] = old_labels[row];
-            moved_to[entry] = labels[row];
-        }
-        barrier();  // the list is written before it is read
-        int count = listed - done;
-        for (int i = me; i < count * BAND; i += WORKGROUP) move_value(i / BAND, i % BAND);
-        done += count;
-        barrier();  // the list has been read before it is overwritten, and the table before it is merged
+    // Several reads at a time, since each alone would be waited for.
+    int first = LIST(LIST_MOVED).start + begin, count = (end - begin) * BAND;
+    for (int i = me; i < count; i += READS * WORKGROUP) {
+        Move moves[READS];
+#define READ(r) moves[r] = read_move(first, i + r * WORKGROUP, count);
+        EACH_READ(READ)
+#define MAKE(r) make_move(moves[r], (i + r * WORKGROUP) % BAND);
+        EACH_READ(MAKE)
     }
-    if (done == 0) return;
-
+    barrier();  // the table is complete before it is merged
 #if TABLE_CLUSTERS
-    merge_table(me);
+    if (tabled && begin < end) merge_table(me);
 #endif
-    if (me == 0 && gl_WorkGroupID.y == 0u && u_page.x == 0) {
-        uint before = atomicAdd(counters.moved_low, uint(done));
-        if (before + uint(done) < before) atomicAdd(counters.moved_high, 1u);
-    }
 }

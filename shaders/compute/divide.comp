@@ -1,15 +1,16 @@
 // divide.comp: each center coordinate becomes sum / weight, rounded to the nearest float32, ties to
 //          even. Drivers' own division is not exact, so this is long division on the integers.
 // Work:    an invocation for each coordinate of each cluster. A cluster without weight stays put.
-// Out:     centers; counters.changed.
+// Out:     next_centers, centers_changed and empty_clusters.
 // Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORDS=3
 #include "compute/interface.glsl"
 
 layout(local_size_x = 256) in;
 
 BUFFER(BIND_SUMS) readonly buffer Sums { uint sums[]; };
-BUFFER(BIND_CENTERS) buffer Centers { float centers[]; };
-BUFFER(BIND_COUNTERS) buffer CounterBuffer { Counters counters; };
+BUFFER(BIND_CENTERS) readonly buffer Centers { float centers[]; };
+BUFFER(BIND_OTHER_CENTERS) writeonly buffer NextCenters { float next_centers[]; };
+BUFFER(BIND_COUNTERS) buffer Counters { uint empty_clusters, centers_changed; };
 layout(location = AT_PAGE) uniform ivec2 u_page;
 
 #define TINY 9.094947017729282e-13  // 2^-40
@@ -88,21 +89,24 @@ float quotient(Wide a, Wide b) {
     return value < TINY ? 0.0 : value;
 }
 
+float mean(Wide sum, Wide weight) {
+    if (top_bit(sum) < 0) return 0.0;
+    bool negative = int(sum.word[SUM_WORDS - 1]) < 0;
+    if (negative) sum = negated(sum);
+    float magnitude = quotient(sum, weight);
+    return negative && magnitude != 0.0 ? -magnitude : magnitude;
+}
+
 void main() {
     int cluster = int(gl_GlobalInvocationID.x) / COLUMNS;
     int column = int(gl_GlobalInvocationID.x) % COLUMNS;
     if (cluster >= u_page.y) return;
-    Wide weight = load(cluster * (COLUMNS + 1) + COLUMNS);
-    if (top_bit(weight) < 0) return;
-
-    Wide sum = load(cluster * (COLUMNS + 1) + column);
-    bool negative = int(sum.word[SUM_WORDS - 1]) < 0;
-    if (negative) sum = negated(sum);
-    float mean = top_bit(sum) < 0 ? 0.0 : quotient(sum, weight);
-    if (negative) mean = -mean;
-
     int place = cluster * (4 * ROW_VEC4S) + column;
-    if (centers[place] == mean) return;
-    centers[place] = mean;
-    counters.changed = 1u;
+    Wide weight = load(cluster * (COLUMNS + 1) + COLUMNS);
+    bool empty = top_bit(weight) < 0;
+    if (empty && column == 0) atomicAdd(empty_clusters, 1u);
+
+    float next = empty ? centers[place] : mean(load(cluster * (COLUMNS + 1) + column), weight);
+    next_centers[place] = next;
+    if (next != centers[place]) centers_changed = 1u;
 }

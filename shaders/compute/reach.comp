@@ -12,7 +12,7 @@ layout(local_size_x = 256) in;
 
 BUFFER(BIND_SUMS) readonly buffer CenterWeights { float center_weights[]; };
 BUFFER(BIND_LABELS) buffer Sums { float sums[]; };
-BUFFER(BIND_OLD_LABELS) buffer Least { float least[]; };
+BUFFER(BIND_LISTS) buffer Least { float least[]; };
 BUFFER(BIND_DIST2) buffer Greatest { float greatest[]; };
 layout(location = AT_ROWS) uniform int u_rows;
 layout(location = AT_PAGE) uniform ivec2 u_page;

@@ -104,7 +104,10 @@ static void read_limits(glc_gl *gl) {
         .buffer_storage = gl->version >= 44 || has_extension("GL_ARB_buffer_storage"),
     };
     if (!gl->device.view.compute) return;
-    gl->limits.block_bytes = glc_min(get_size(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), (size_t)1 << 30);
+    gl->limits.block_bytes = glc_min(get_size(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), INT32_MAX);
+    GLint workgroups = 0;
+    glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 0, &workgroups);
+    gl->limits.workgroups = glc_min((size_t)workgroups, 1 << 20);
     gl->limits.shared_bytes = get_size(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
 }
 

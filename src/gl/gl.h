@@ -15,6 +15,7 @@ typedef struct glc_gl_limits {
     size_t texture_units; /* at least 2 */
     size_t block_bytes;   /* of a shader storage block */
     size_t shared_bytes;
+    size_t workgroups;   /* along x, in one dispatch */
     size_t loop_steps;   /* of all loops in one invocation: llvmpipe silently stops at 65,535 */
     size_t work;         /* point-center-dimension steps in one submission, for desktop watchdogs */
     bool buffer_storage; /* glBufferStorage, and with it persistent mapping */
@@ -26,6 +27,26 @@ typedef struct glc_device_record {
     glc_device view;
     char renderer[256], vendor[128], version[128];
 } glc_device_record;
+
+enum { GLC_RING_SLOTS = 3 };
+
+enum { GLC_MAX_SPARE_BUFFERS = 32 };
+
+/* Buffers that gl/buffer.c keeps for use again, oldest first. */
+typedef struct glc_spare_buffers {
+    size_t count;
+    GLuint names[GLC_MAX_SPARE_BUFFERS];
+    size_t bytes[GLC_MAX_SPARE_BUFFERS];
+    uint64_t total_bytes, peak_in_use;
+} glc_spare_buffers;
+
+/* Mapped memory for gl/transfer.c. */
+typedef struct glc_ring {
+    GLuint name;
+    char *memory;
+    size_t slot_bytes;
+    GLsync copied[GLC_RING_SLOTS];
+} glc_ring;
 
 struct glc_gl {
     glc_context *ctx;
@@ -39,6 +60,8 @@ struct glc_gl {
     glc_gl_limits limits;
     bool debug_names; /* KHR_debug */
     uint64_t reserved_bytes;
+    glc_spare_buffers spare_buffers;
+    glc_ring ring;
     struct glc_program *programs;
     struct glc_raster *spare; /* the raster engine's own */
 };

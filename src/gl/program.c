@@ -41,7 +41,8 @@ static void append(glc_defines *defines, const char *format, ...) {
 }
 
 void glc_define(glc_defines *defines, const char *name, long value) {
-    append(defines, "#define %s (%ld)\n", name, value);
+    /* A layout qualifier takes only a bare number. */
+    append(defines, value < 0 ? "#define %s (%ld)\n" : "#define %s %ld\n", name, value);
 }
 
 void glc_define_each(glc_defines *defines, const char *name, size_t count) {

@@ -161,7 +161,7 @@ static glc_status open_totals(sheet *s) {
     glUseProgram(program);
     glUniform1f(0, 1);
     glUniform1f(1, 1);
-    GLC_TRY(glc_buffer_create(s->gl, sizeof(uint32_t) * SIDE * SIDE, &s->totals));
+    GLC_TRY(glc_buffer_create(s->gl, "totals", sizeof(uint32_t) * SIDE * SIDE, &s->totals));
     glc_buffer_bind(&s->totals, 0);
     return GLC_OK;
 }

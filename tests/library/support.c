@@ -57,6 +57,7 @@ glc_context *open_runner(const char *name, uint32_t threads) {
                                           .texture_units = 3,
                                           .block_bytes = 16384,
                                           .shared_bytes = 8192,
+                                          .workgroups = 65535,
                                           .loop_steps = 600,
                                           .work = 100000};
     return ctx;

@@ -1,5 +1,5 @@
 /* The compute engine: points, labels, sums and centers all stay in GPU buffers. In an iteration the
- * host reads three counters.
+ * host reads a few counters, once.
  *
  * Drivers limit a buffer's size and a shader's loops, so rows are cut into *chunks* and clusters
  * into *pages*, each with buffers of its own. Most jobs have one page. */
@@ -17,12 +17,14 @@ enum {
     GLC_BIND_WEIGHTS,
     GLC_BIND_CENTERS,
     GLC_BIND_LABELS,
-    GLC_BIND_OLD_LABELS,
+    GLC_BIND_LISTS,
     GLC_BIND_DIST2,
     GLC_BIND_SUMS,
-    GLC_BIND_COUNTERS
+    GLC_BIND_COUNTERS,
+    GLC_BIND_OTHER_CENTERS = GLC_BIND_POINTS,
+    GLC_BIND_FACTS = GLC_BIND_SUMS
 };
-enum { GLC_AT_ROWS, GLC_AT_FIRST_ROW, GLC_AT_PAGE, GLC_AT_SUM_LOW, GLC_AT_WORKGROUP_ROWS };
+enum { GLC_AT_ROWS, GLC_AT_FIRST_ROW, GLC_AT_PAGE, GLC_AT_SUM_LOW, GLC_AT_PART, GLC_AT_CHOICE };
 
 #define GLC_GREATEST_FLOAT_BITS 0x7F7FFFFFU
 
@@ -48,8 +50,10 @@ glc_status glc_compute_reach(glc_points *points, const float *run, const float *
 extern const glc_fit_ops glc_compute_fit_ops;
 extern const glc_seeder_ops glc_compute_seeder_ops;
 
-/* One 32-bit word for each row, in a buffer for each chunk. Free it after a failure too. */
-glc_status glc_compute_row_words(const glc_compute *compute, const char *name, glc_buffer **out);
+/* `words` 32-bit words for each row, at most four, in a buffer for each chunk. Free it after a
+ * failure too. */
+glc_status glc_compute_row_words(const glc_compute *compute, const char *name, size_t words,
+                                 glc_buffer **out);
 void glc_compute_free_row_words(const glc_compute *compute, glc_buffer *buffers);
 glc_status glc_compute_read_row_words(const glc_compute *compute, const glc_buffer *buffers,
                                       void *words);

@@ -1,16 +1,15 @@
 /* The compute engine's table, and the life of its points. */
 #include "engine/compute/compute.h"
-#include "gl/upload.h"
+#include "gl/transfer.h"
 
 #include <stdlib.h>
 
-/* A dispatch has at most 65,535 workgroups, and a workgroup takes at least 64 rows. */
-enum { MAX_CHUNK_ROWS = 65535 * 64 };
+enum { LEAST_WORKGROUP_ROWS = 64 };
 
 static glc_status lay_out_chunks(glc_compute *compute) {
     const glc_rows *rows = compute->base.rows;
-    const size_t most =
-        glc_min(compute->gl->limits.block_bytes / (16 * compute->groups), MAX_CHUNK_ROWS);
+    const size_t most = glc_min(compute->gl->limits.block_bytes / (16 * compute->groups),
+                                compute->gl->limits.workgroups * LEAST_WORKGROUP_ROWS);
     compute->segment_rows = GLC_MAX_SEGMENT_ROWS;
     while (compute->segment_rows > most) compute->segment_rows /= 2;
     compute->chunk_rows = most - most % compute->segment_rows;
@@ -23,12 +22,11 @@ static glc_status lay_out_chunks(glc_compute *compute) {
         glc_chunk *chunk = &compute->chunks[c];
         chunk->first = c * compute->chunk_rows;
         chunk->count = glc_min(compute->chunk_rows, rows->n - chunk->first);
-        GLC_TRY(
-            glc_buffer_create(compute->gl, chunk->count * 16 * compute->groups, &chunk->points));
-        glc_buffer_name(compute->gl, &chunk->points, "points");
+        GLC_TRY(glc_buffer_create(compute->gl, "points", chunk->count * 16 * compute->groups,
+                                  &chunk->points));
         if (!rows->weights) continue;
-        GLC_TRY(glc_buffer_create(compute->gl, chunk->count * sizeof(float), &chunk->weights));
-        glc_buffer_name(compute->gl, &chunk->weights, "weights");
+        GLC_TRY(glc_buffer_create(compute->gl, "weights", chunk->count * sizeof(float),
+                                  &chunk->weights));
         glc_buffer_write(&chunk->weights, 0, chunk->weights.bytes, rows->weights + chunk->first);
     }
     return GLC_OK;
@@ -41,16 +39,12 @@ static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **ou
     *compute = (glc_compute){
         .base = {&glc_compute_engine, ctx, rows}, .gl = ctx->gl, .groups = glc_groups(rows)};
     GLC_TRY(lay_out_chunks(compute));
-    glc_uploader uploader;
-    glc_status status = glc_uploader_open(compute->gl, rows->n, rows->d, &uploader);
-    for (size_t c = 0; c < compute->chunk_count && status == GLC_OK; c++) {
-        const glc_chunk *chunk = &compute->chunks[c];
-        status = glc_uploader_send(&uploader, glc_row(rows, chunk->first), chunk->count,
-                                   rows->stride, &chunk->points);
-    }
+    for (const glc_chunk *chunk = compute->chunks; chunk < compute->chunks + compute->chunk_count;
+         chunk++)
+        GLC_TRY(glc_upload_rows(compute->gl, glc_row(rows, chunk->first), chunk->count, rows->d,
+                                rows->stride, &chunk->points));
     glFinish();
-    glc_uploader_close(&uploader);
-    return status;
+    return GLC_OK;
 }
 
 static void release(glc_points *points) {

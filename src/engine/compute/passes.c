@@ -1,16 +1,16 @@
 /* What the compute engine's fit and seeder share. */
 #include "engine/compute/compute.h"
-#include "gl/upload.h"
+#include "gl/transfer.h"
 
 #include <stdlib.h>
 
-glc_status glc_compute_row_words(const glc_compute *compute, const char *name, glc_buffer **out) {
+glc_status glc_compute_row_words(const glc_compute *compute, const char *name, size_t words,
+                                 glc_buffer **out) {
     *out = glc_alloc(compute->gl->ctx, compute->chunk_count, sizeof **out);
     if (!*out) return GLC_ERR_MEMORY;
     for (size_t c = 0; c < compute->chunk_count; c++)
-        GLC_TRY(
-            glc_buffer_create(compute->gl, compute->chunks[c].count * sizeof(uint32_t), *out + c));
-    for (size_t c = 0; c < compute->chunk_count; c++) glc_buffer_name(compute->gl, *out + c, name);
+        GLC_TRY(glc_buffer_create(compute->gl, name,
+                                  compute->chunks[c].count * words * sizeof(uint32_t), *out + c));
     return GLC_OK;
 }
 
@@ -23,19 +23,15 @@ void glc_compute_free_row_words(const glc_compute *compute, glc_buffer *buffers)
 glc_status glc_compute_read_row_words(const glc_compute *compute, const glc_buffer *buffers,
                                       void *words) {
     for (size_t c = 0; c < compute->chunk_count; c++)
-        GLC_TRY(glc_buffer_read(compute->gl, &buffers[c], 0, buffers[c].bytes,
-                                (char *)words + compute->chunks[c].first * sizeof(uint32_t)));
+        GLC_TRY(glc_download(compute->gl, &buffers[c],
+                             (char *)words + compute->chunks[c].first * sizeof(uint32_t)));
     return GLC_OK;
 }
 
 glc_status glc_compute_write_centers(const glc_compute *compute, const float *centers, size_t count,
                                      const glc_buffer *to) {
     const size_t d = compute->base.rows->d;
-    glc_uploader uploader;
-    glc_status status = glc_uploader_open(compute->gl, count, d, &uploader);
-    if (status == GLC_OK) status = glc_uploader_send(&uploader, centers, count, d, to);
-    glc_uploader_close(&uploader);
-    return status;
+    return glc_upload_rows(compute->gl, centers, count, d, d, to);
 }
 
 glc_defines glc_compute_defines(const glc_compute *compute) {

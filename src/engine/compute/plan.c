@@ -2,16 +2,13 @@
 
 enum {
     WORKGROUP = 256,
-    MAX_REGISTER_GROUPS = 16, /* wider rows do not fit an invocation's registers */
     CENTER_TILE_BYTES = 16384,
-    TILE_SIDE = 64, /* of assign_tiled.comp */
+    TILE_SIDE = 64,       /* of assign_tiled.comp */
+    SUM_WORKGROUP = 1024, /* of accumulate.comp */
+    ENOUGH_TABLES = 256,  /* to fill a GPU */
     MAX_BAND = 64,
     MIN_SHARED_BAND = 8
 };
-
-static bool fits_registers(const glc_compute *compute) {
-    return compute->groups <= MAX_REGISTER_GROUPS;
-}
 
 static void size_pages(const glc_compute *compute, size_t k, glc_plan *plan) {
     const glc_rows *rows = compute->base.rows;
@@ -22,10 +19,10 @@ static void size_pages(const glc_compute *compute, size_t k, glc_plan *plan) {
     plan->sum_words = glc_div_up((size_t)(terms.high - terms.low + glc_log2_up(rows->n)) + 2, 32);
 
     const size_t cluster_bytes = glc_max(16 * compute->groups, 4 * (rows->d + 1) * plan->sum_words);
-    /* One-dimensional dispatches over a page's coordinates have at most 65,535 workgroups. */
+    /* One-dimensional dispatches over a page's coordinates have only so many workgroups. */
     const size_t by_size =
-        glc_min(limits->block_bytes / cluster_bytes, (size_t)65535 * WORKGROUP / rows->d);
-    const size_t by_loops = fits_registers(compute)
+        glc_min(limits->block_bytes / cluster_bytes, limits->workgroups * WORKGROUP / rows->d);
+    const size_t by_loops = glc_fits_registers(compute)
                                 ? limits->loop_steps / 2
                                 : TILE_SIDE * (limits->loop_steps / (compute->groups * 7 / 4 + 32));
     plan->page_clusters = glc_max(1, glc_min(k, glc_min(by_size, by_loops)));
@@ -34,7 +31,7 @@ static void size_pages(const glc_compute *compute, size_t k, glc_plan *plan) {
 static glc_status plan_assignment(const glc_compute *compute, size_t k, glc_plan *plan) {
     glc_defines defines = glc_compute_defines(compute);
     glc_define(&defines, "PAGED", plan->page_clusters < k);
-    if (!fits_registers(compute)) {
+    if (!glc_fits_registers(compute)) {
         plan->assign_rows = TILE_SIDE;
         glc_define_each(&defines, "POINT", 4);
         glc_define_each(&defines, "CENTER", glc_min(4, glc_div_up(k, 16)));
@@ -61,21 +58,25 @@ static glc_defines sum_defines(const glc_compute *compute, const glc_plan *plan)
 static glc_status plan_accumulation(const glc_compute *compute, glc_plan *plan) {
     const glc_rows *rows = compute->base.rows;
     const size_t sums = rows->d + 1;
-    const size_t table_bytes =
-        compute->gl->limits.shared_bytes - 3 * sizeof(int32_t) * WORKGROUP - 64;
+    const size_t table_bytes = compute->gl->limits.shared_bytes - 64;
     const size_t shared_band = table_bytes / (4 * plan->page_clusters * plan->sum_words);
     const bool shared = shared_band >= glc_min(sums, MIN_SHARED_BAND);
-    plan->bands = glc_div_up(sums, shared ? glc_min(shared_band, MAX_BAND) : MAX_BAND);
-    const size_t band = glc_div_up(sums, plan->bands);
+    const size_t bands = glc_div_up(sums, shared ? glc_min(shared_band, MAX_BAND) : MAX_BAND);
+    const size_t band = glc_div_up(sums, bands);
 
-    /* Few workgroups have few tables to merge, but there must be enough to fill a GPU. Each moved
-     * value takes an invocation up to two additions of every word. */
+    /* Few workgroups have few tables to merge. Each moved value takes an invocation up to two
+     * additions of every word. */
     const size_t by_loops =
         compute->gl->limits.loop_steps / (band * (2 * plan->sum_words + 4) + 512);
-    const size_t by_width = compute->chunks[0].count * plan->bands / WORKGROUP / 1024;
-    plan->accumulate_rows = WORKGROUP * glc_max(1, glc_min(16, glc_min(by_loops, by_width)));
+    plan->moves = (glc_list_shape){.region = 1,
+                                   .fewest = glc_div_up(SUM_WORKGROUP, band),
+                                   .enough = glc_div_up(ENOUGH_TABLES, bands),
+                                   .most = SUM_WORKGROUP * glc_max(1, glc_min(16, by_loops)),
+                                   .bands = bands};
 
     glc_defines defines = sum_defines(compute, plan);
+
+    glc_define_each(&defines, "READ", 4);
     glc_define(&defines, "BAND", (long)band);
     glc_define(&defines, "TABLE_CLUSTERS", shared ? (long)plan->page_clusters : 0);
     return glc_program_get(compute->gl, "compute/accumulate.comp", &defines, &plan->accumulate);
@@ -86,7 +87,8 @@ glc_status glc_plan_fit(const glc_compute *compute, size_t k, glc_plan *plan) {
     GLC_TRY(plan_assignment(compute, k, plan));
     GLC_TRY(plan_accumulation(compute, plan));
     const glc_defines defines = sum_defines(compute, plan);
-    GLC_TRY(glc_program_get(compute->gl, "compute/count_empty.comp", &defines, &plan->count_empty));
+    GLC_TRY(glc_program_get(compute->gl, "compute/list_moves.comp", &glc_no_defines,
+                            &plan->list_moves));
     GLC_TRY(glc_program_get(compute->gl, "compute/divide.comp", &defines, &plan->divide));
     return glc_program_get(compute->gl, "compute/own_distance.comp", &defines, &plan->own_distance);
 }

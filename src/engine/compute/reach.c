@@ -12,12 +12,13 @@ static glc_status prepare(const glc_compute *compute, size_t step, buffers *b) {
     const char *const names[OUTPUTS] = {"sum of distances", "least dist2", "greatest dist2"};
     const uint32_t start[OUTPUTS] = {0, GLC_GREATEST_FLOAT_BITS, 0};
     for (size_t o = 0; o < OUTPUTS; o++) {
-        GLC_TRY(glc_compute_row_words(compute, names[o], &b->outputs[o]));
+        GLC_TRY(glc_compute_row_words(compute, names[o], 1, &b->outputs[o]));
         for (size_t c = 0; c < compute->chunk_count; c++)
             glc_buffer_fill(&b->outputs[o][c], start[o]);
     }
-    GLC_TRY(glc_buffer_create(compute->gl, step * compute->groups * 16, &b->centers));
-    GLC_TRY(glc_buffer_create(compute->gl, step * sizeof(float), &b->weights));
+    GLC_TRY(
+        glc_buffer_create(compute->gl, "a run of rows", step * compute->groups * 16, &b->centers));
+    GLC_TRY(glc_buffer_create(compute->gl, "its weights", step * sizeof(float), &b->weights));
 
     glc_defines defines = {.length = 0};
     glc_define(&defines, "ROW_VEC4S", (long)compute->groups);
@@ -32,7 +33,7 @@ static glc_status prepare(const glc_compute *compute, size_t step, buffers *b) {
 
 static glc_status extend(const glc_compute *compute, const buffers *b, const float *run,
                          const float *weights, size_t count) {
-    const GLuint bindings[OUTPUTS] = {GLC_BIND_LABELS, GLC_BIND_OLD_LABELS, GLC_BIND_DIST2};
+    const GLuint bindings[OUTPUTS] = {GLC_BIND_LABELS, GLC_BIND_LISTS, GLC_BIND_DIST2};
     GLC_TRY(glc_compute_write_centers(compute, run, count, &b->centers));
     glc_buffer_write(&b->weights, 0, count * sizeof *weights, weights);
     glc_gl_begin_pass(compute->gl, "measure all rows against a run");

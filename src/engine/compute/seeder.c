@@ -22,13 +22,15 @@ static glc_status create(glc_points *points, glc_seeder **out) {
     seeder->base = (glc_seeder){points, compute->segment_rows, segments,
                                 glc_alloc(points->ctx, segments, sizeof(glc_exact))};
     if (!seeder->base.potentials) return GLC_ERR_MEMORY;
-    GLC_TRY(glc_compute_row_words(compute, "squared distance to nearest seed", &seeder->least));
+    GLC_TRY(glc_compute_row_words(compute, "squared distance to nearest seed", 1, &seeder->least));
     for (size_t c = 0; c < compute->chunk_count; c++)
         glc_buffer_fill(&seeder->least[c], GLC_GREATEST_FLOAT_BITS);
-    GLC_TRY(glc_buffer_create(compute->gl, compute->groups * 16 * GLC_MAX_CANDIDATES,
-                              &seeder->centers));
-    GLC_TRY(glc_buffer_create(compute->gl, glc_compute_totals_bytes(compute), &seeder->totals));
-    return glc_buffer_create(compute->gl, GLC_MAX_CANDIDATES * sizeof(glc_exact), &seeder->gains);
+    GLC_TRY(glc_buffer_create(compute->gl, "candidate seeds",
+                              compute->groups * 16 * GLC_MAX_CANDIDATES, &seeder->centers));
+    GLC_TRY(glc_buffer_create(compute->gl, "potential by segment",
+                              glc_compute_totals_bytes(compute), &seeder->totals));
+    return glc_buffer_create(compute->gl, "gains", GLC_MAX_CANDIDATES * sizeof(glc_exact),
+                             &seeder->gains);
 }
 
 static void destroy(glc_seeder *base) {

@@ -1,0 +1,44 @@
+// settle.comp: the rule decides a row that the filter found too close to call.
+// Work:    a workgroup for each row of LIST_CLOSE, over the centers of the lanes named by its key.
+// Out:     labels, keys and LIST_MOVED.
+// Example: ROW_VEC4S=33
+#include "common/rule.glsl"
+#include "compute/interface.glsl"
+#include "compute/distance.glsl"
+#include "compute/lists.glsl"
+#include "compute/bounds.glsl"
+
+#define WORKGROUP 64
+layout(local_size_x = WORKGROUP) in;
+
+shared int lanes[LANES];
+shared uint least_bits;
+shared int nearest;
+
+void main() {
+    int me = int(gl_LocalInvocationID.x);
+    int entry = int(gl_WorkGroupID.x * gl_NumWorkGroups.y + gl_WorkGroupID.y);
+    if (entry >= LIST(LIST_CLOSE).count) return;
+    int row = listed[LIST(LIST_CLOSE).start + entry];
+    int racing = int(keys[row]), count = bitCount(racing);
+    if (me < LANES && (racing & (1 << me)) != 0) lanes[bitCount(racing & ((1 << me) - 1))] = me;
+    if (me == 0) {
+        least_bits = floatBitsToUint(FAR);
+        nearest = k;
+    }
+    barrier();  // all that is written before it is used
+
+    Podium mine = EMPTY_PODIUM;
+    for (int i = me; i < count * ((k + LANES - 1) / LANES); i += WORKGROUP) {
+        int center = i / count * LANES + lanes[i % count];
+        if (center < k) mine = offer(mine, row_dist2(row, center), center);
+    }
+    atomicMin(least_bits, floatBitsToUint(mine.least));
+    barrier();  // the least is known before its centers claim it
+    if (floatBitsToUint(mine.least) == least_bits) atomicMin(nearest, mine.nearest);
+    barrier();  // the lowest of them is known before it is stored
+    if (me != 0) return;
+
+    keys[row] = 0.0;
+    if (relabel(row, nearest)) listed[extend_list(LIST_MOVED, 1)] = row;
+}

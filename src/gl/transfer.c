@@ -1,0 +1,126 @@
+#include "gl/transfer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLOT_BYTES = 8 << 20, LEAST_RING_BYTES = 1 << 20, PIECE_BYTES = 64 << 10 };
+
+static bool takes_ring(const glc_gl *gl, size_t bytes) {
+    return gl->limits.buffer_storage && bytes >= LEAST_RING_BYTES;
+}
+
+static void wait_for_slot(glc_ring *ring, size_t slot) {
+    GLsync copied = ring->copied[slot];
+    while (copied &&
+           glClientWaitSync(copied, GL_SYNC_FLUSH_COMMANDS_BIT, 1000000000) == GL_TIMEOUT_EXPIRED) {
+    }
+    glDeleteSync(copied);
+    ring->copied[slot] = NULL;
+}
+
+static void fence_slot(glc_ring *ring, size_t slot) {
+    ring->copied[slot] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+}
+
+/* Small jobs get a small ring, and a larger job replaces it. */
+static glc_status grow_ring(glc_gl *gl, size_t slot_bytes) {
+    glc_ring *ring = &gl->ring;
+    if (ring->slot_bytes >= slot_bytes) return GLC_OK;
+    for (size_t slot = 0; slot < GLC_RING_SLOTS; slot++) wait_for_slot(ring, slot);
+    glDeleteBuffers(1, &ring->name);
+    *ring = (glc_ring){0};
+    slot_bytes = (size_t)1 << glc_log2_up(slot_bytes);
+    const GLsizeiptr bytes = (GLsizeiptr)(GLC_RING_SLOTS * slot_bytes);
+    const GLbitfield access =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    glGenBuffers(1, &ring->name);
+    glBindBuffer(GL_COPY_READ_BUFFER, ring->name);
+    glBufferStorage(GL_COPY_READ_BUFFER, bytes, NULL, access | GL_CLIENT_STORAGE_BIT);
+    ring->memory = glMapBufferRange(GL_COPY_READ_BUFFER, 0, bytes, access);
+    GLC_TRY(glc_gl_check(gl, "mapping the transfer ring"));
+    ring->slot_bytes = slot_bytes;
+    return GLC_OK;
+}
+
+/* Enough slots' worth that copying on the two sides overlaps. */
+static size_t slot_bytes_for(size_t bytes) {
+    return glc_min(SLOT_BYTES, glc_max(bytes / 8, LEAST_RING_BYTES / 2));
+}
+
+static void copy_on_threads(const glc_gl *gl, char *to, const char *from, size_t bytes) {
+#pragma omp parallel for num_threads(glc_threads_for(gl->ctx, bytes))
+    for (size_t i = 0; i < bytes; i += PIECE_BYTES)
+        memcpy(to + i, from + i, glc_min(PIECE_BYTES, bytes - i));
+}
+
+static void pad_rows(const glc_gl *gl, const float *x, size_t n, size_t d, size_t stride,
+                     float *padded) {
+    const size_t width = 4 * glc_div_up(d, 4);
+    if (width == d && stride == d) {
+        copy_on_threads(gl, (char *)padded, (const char *)x, n * d * sizeof *x);
+        return;
+    }
+#pragma omp parallel for num_threads(glc_threads_for(gl->ctx, 4 * n * width))
+    for (size_t i = 0; i < n; i++) {
+        memset(padded + (i + 1) * width - 4, 0, 4 * sizeof *x);
+        memcpy(padded + i * width, x + i * stride, d * sizeof *x);
+    }
+}
+
+static glc_status upload_plainly(glc_gl *gl, const float *x, size_t n, size_t d, size_t stride,
+                                 const glc_buffer *to) {
+    const size_t row_bytes = 16 * glc_div_up(d, 4);
+    const size_t step = glc_min(n, glc_div_up(LEAST_RING_BYTES, row_bytes));
+    float *padded = glc_alloc(gl->ctx, step, row_bytes);
+    if (!padded) return GLC_ERR_MEMORY;
+    for (size_t first = 0; first < n; first += step) {
+        const size_t count = glc_min(step, n - first);
+        pad_rows(gl, x + first * stride, count, d, stride, padded);
+        glc_buffer_write(to, first * row_bytes, count * row_bytes, padded);
+    }
+    free(padded);
+    return glc_gl_check(gl, "uploading rows");
+}
+
+glc_status glc_upload_rows(glc_gl *gl, const float *x, size_t n, size_t d, size_t stride,
+                           const glc_buffer *to) {
+    const size_t row_bytes = 16 * glc_div_up(d, 4);
+    if (!takes_ring(gl, n * row_bytes)) return upload_plainly(gl, x, n, d, stride, to);
+    const size_t step = glc_max(1, slot_bytes_for(n * row_bytes) / row_bytes);
+    GLC_TRY(grow_ring(gl, step * row_bytes));
+    glc_ring *ring = &gl->ring;
+    for (size_t first = 0; first < n; first += step) {
+        const size_t count = glc_min(step, n - first);
+        const size_t slot = first / step % GLC_RING_SLOTS;
+        const size_t offset = slot * ring->slot_bytes;
+        wait_for_slot(ring, slot);
+        pad_rows(gl, x + first * stride, count, d, stride, (float *)(ring->memory + offset));
+        glc_buffer_copy(ring->name, offset, to->name, first * row_bytes, count * row_bytes);
+        fence_slot(ring, slot);
+    }
+    return glc_gl_check(gl, "uploading rows");
+}
+
+glc_status glc_download(glc_gl *gl, const glc_buffer *from, void *data) {
+    if (!takes_ring(gl, from->bytes)) return glc_buffer_read(gl, from, 0, from->bytes, data);
+    const size_t step = slot_bytes_for(4 * from->bytes);
+    GLC_TRY(grow_ring(gl, step));
+    glc_ring *ring = &gl->ring;
+    const size_t pieces = glc_div_up(from->bytes, step);
+    size_t asked = 0;
+    for (size_t piece = 0; piece < pieces; piece++) {
+        for (; asked < glc_min(pieces, piece + GLC_RING_SLOTS); asked++) {
+            const size_t slot = asked % GLC_RING_SLOTS;
+            wait_for_slot(ring, slot);
+            glc_buffer_copy(from->name, asked * step, ring->name, slot * ring->slot_bytes,
+                            glc_min(step, from->bytes - asked * step));
+            fence_slot(ring, slot);
+        }
+        const size_t slot = piece % GLC_RING_SLOTS;
+        wait_for_slot(ring, slot);
+        copy_on_threads(gl, (char *)data + piece * step, ring->memory + slot * ring->slot_bytes,
+                        glc_min(step, from->bytes - piece * step));
+    }
+    return glc_gl_check(gl, "running compute shaders");
+}

@@ -1,0 +1,20 @@
+/* Bulk copies between host memory and buffers.
+ *
+ * Large ones go through a ring of persistently mapped slots: threads fill or drain one while the
+ * GPU copies the others. That is many times faster than glBufferSubData(), which copies on one
+ * thread, and which serves small copies and drivers without glBufferStorage(). Mapping is slow, so
+ * the ring stays with the context. */
+#ifndef GLC_GL_TRANSFER_H
+#define GLC_GL_TRANSFER_H
+
+#include "gl/buffer.h"
+
+/* Fills `to` from its start with n rows, padded with zeros to whole vec4s. `x` is not needed after
+ * the call. */
+glc_status glc_upload_rows(glc_gl *gl, const float *x, size_t n, size_t d, size_t stride,
+                           const glc_buffer *to);
+
+/* Reads a whole buffer, as glc_buffer_read() does. */
+glc_status glc_download(glc_gl *gl, const glc_buffer *from, void *data);
+
+#endif
