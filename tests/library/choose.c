@@ -1,0 +1,80 @@
+/* GLC_ENGINE_FASTEST's decision. The named shapes are those of docs/performance.md. */
+#include "engine/choose.h"
+#include "check.h"
+#include "engine/cpu/kernels.h"
+
+typedef struct job {
+    size_t n, d, k;
+} job;
+
+static const job nothing = {0, 0, 0};
+static const job iris = {150, 4, 3};
+static const job spreadsheet = {20000, 10, 8};
+static const job kdd = {494021, 34, 23};
+static const job wide = {16384, 2048, 128};
+static const job narrow = {10000000, 8, 32};
+static const job paper = {10000000, 28, 128};
+static const job paper_tenth = {1000000, 28, 128};
+static const job vector_index = {1000000, 128, 1024};
+
+static const glc_kernels sixteen_lanes = {.lanes = 16};
+static const glc_kernels eight_lanes = {.lanes = 8};
+static const glc_context server = {.threads = 16, .kernels = &sixteen_lanes};
+static const glc_context laptop = {.threads = 2, .kernels = &eight_lanes};
+
+static bool wins(const glc_context *ctx, job j, bool gpu_is_open) {
+    return glc_gpu_would_win(ctx, &(glc_rows){.n = j.n, .d = j.d}, j.k, gpu_is_open);
+}
+
+static void small_jobs_stay_on_the_processor(void) {
+    const job small[] = {nothing, iris, spreadsheet};
+    for (size_t i = 0; i < COUNT(small); i++) {
+        CHECK(!wins(&server, small[i], true));
+        CHECK(!wins(&laptop, small[i], false));
+    }
+}
+
+static void middling_jobs_do_not_repay_a_start(void) {
+    const job middling[] = {kdd, wide, paper_tenth};
+    for (size_t i = 0; i < COUNT(middling); i++) {
+        CHECK(!wins(&server, middling[i], false));
+        CHECK(wins(&server, middling[i], true));
+    }
+}
+
+static void large_jobs_do(void) {
+    const job large[] = {narrow, paper, vector_index};
+    for (size_t i = 0; i < COUNT(large); i++) CHECK(wins(&server, large[i], false));
+}
+
+static void a_slower_processor_gives_way_sooner(void) {
+    glc_context unpruned = server;
+    unpruned.options.prune = GLC_PRUNE_OFF;
+    CHECK(wins(&unpruned, paper_tenth, false));
+    CHECK(wins(&laptop, paper_tenth, false));
+    /* Under four rows a cluster, the cpu engine does not prune. */
+    CHECK(wins(&server, (job){15999, 64, 4000}, false));
+    CHECK(!wins(&server, (job){16000, 64, 4000}, false));
+}
+
+static void check_no_device_is_opened(job j, size_t memory) {
+    glc_context_options options;
+    glc_context_options_init(&options, sizeof options);
+    options.engine = GLC_ENGINE_FASTEST;
+    options.memory = memory;
+    glc_context *ctx = NULL;
+    CHECK(glc_context_create(&options, &ctx) == GLC_OK);
+    CHECK(glc_engine_choose(ctx, &(glc_rows){.n = j.n, .d = j.d}, j.k) == &glc_cpu_engine);
+    CHECK(!ctx->gl);
+    glc_context_destroy(ctx);
+}
+
+int main(void) {
+    small_jobs_stay_on_the_processor();
+    middling_jobs_do_not_repay_a_start();
+    large_jobs_do();
+    a_slower_processor_gives_way_sooner();
+    check_no_device_is_opened(spreadsheet, 0);
+    check_no_device_is_opened(vector_index, 1 << 20);
+    return 0;
+}
