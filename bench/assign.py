@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times one assignment step on the GPU engines, beside bare probe programs on an NVIDIA H100."""
+"""Times one unpruned assignment step on the GPU engines, beside bare probes on an NVIDIA H100."""
 
 import sys
 from statistics import median
@@ -42,7 +42,8 @@ def ms_per_step(runs: list[Run], *parts: str) -> list[float]:
 
 def measure(glcluster: Glcluster, dataset: data.Dataset, engine: str, count: int) -> Row:
     def fit(on: str) -> Run:
-        return glcluster.fit(dataset.source(), dataset.shape.k, on, iterations=ITERATIONS[engine])
+        return glcluster.fit(dataset.source(), dataset.shape.k, on, "--prune", "off",
+                             iterations=ITERATIONS[engine])
 
     reference = fit("cpu").report
     runs = [fit(engine) for _ in range(count)]
