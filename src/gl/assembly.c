@@ -17,7 +17,7 @@ static long repeats(const char **line, const char *defines) {
     const size_t length = strcspn(name, "]");
     *line = name + length + 1;
     char key[64];
-    (void)snprintf(key, sizeof key, " %.*s (", (int)length, name);
+    (void)snprintf(key, sizeof key, "#define %.*s ", (int)length, name);
     const char *found = strstr(defines, key);
     const long value = found ? strtol(found + strlen(key), NULL, 10) : 0;
     return negated ? value == 0 : value;

@@ -41,7 +41,7 @@ static void append(glc_defines *defines, const char *format, ...) {
 }
 
 void glc_define(glc_defines *defines, const char *name, long value) {
-    /* A layout qualifier takes only a bare number. */
+    /* A layout qualifier takes only a bare number, and so does assembly.c. */
     append(defines, value < 0 ? "#define %s (%ld)\n" : "#define %s %ld\n", name, value);
 }
 
