@@ -18,15 +18,20 @@ static void delete_oldest_spare(glc_spare_buffers *spares) {
     glDeleteBuffers(1, &name);
 }
 
+static void trim_spares(glc_gl *gl) {
+    glc_spare_buffers *spares = &gl->spare_buffers;
+    const uint64_t most = spares->peak_in_use + spares->peak_in_use / 16;
+    while (spares->count > 0 && gl->reserved_bytes + spares->total_bytes > most)
+        delete_oldest_spare(spares);
+}
+
 /* 0 if there is none of that size; then it makes room for a new one, already reserved. */
 static GLuint find_spare(glc_gl *gl, size_t bytes) {
     glc_spare_buffers *spares = &gl->spare_buffers;
     if (gl->reserved_bytes > spares->peak_in_use) spares->peak_in_use = gl->reserved_bytes;
     for (size_t i = 0; i < spares->count; i++)
         if (spares->bytes[i] == bytes) return take_spare(spares, i);
-    while (gl->reserved_bytes + spares->total_bytes >
-           spares->peak_in_use + spares->peak_in_use / 16)
-        delete_oldest_spare(spares);
+    trim_spares(gl);
     return 0;
 }
 
@@ -65,6 +70,7 @@ void glc_buffer_destroy(glc_gl *gl, glc_buffer *buffer) {
         glDeleteBuffers(1, &buffer->name);
     }
     glc_gl_unreserve(gl, buffer->bytes);
+    trim_spares(gl);
     *buffer = (glc_buffer){0};
 }
 

@@ -171,6 +171,8 @@ glc_status glc_gl_check(glc_gl *gl, const char *doing) {
     /* A lost context reports errors for ever, hence the count. */
     bool out_of_memory = first == GL_OUT_OF_MEMORY;
     for (int i = 0; i < 8; i++) out_of_memory |= glGetError() == GL_OUT_OF_MEMORY;
+    /* Kept as spares, the failed job's buffers would starve a smaller one. */
+    gl->spare_buffers.peak_in_use = 0;
     if (out_of_memory)
         return glc_fail(gl->ctx, GLC_ERR_MEMORY,
                         "out of GPU memory on %s while %s; use fewer rows, or --engine cpu",

@@ -88,6 +88,8 @@ static void fail_each_in_turn(glc_context *ctx, long *countdown, bool relocating
         CHECK(status == GLC_ERR_MEMORY || (status == GLC_OK && hash == expected));
         if (status != GLC_OK) CHECK_CONTAINS(glc_error_message(ctx), message);
         CHECK(!ctx->gl || (ctx->gl->reserved_bytes == 0 && ctx->gl->entered == 0));
+        if (status != GLC_OK && countdown == &gpu_countdown)
+            CHECK(ctx->gl->spare_buffers.count == 0);
         failures += status != GLC_OK;
     }
     *countdown = -1;
@@ -103,15 +105,32 @@ static void memory_option(glc_context_options options) {
     glc_context_destroy(ctx);
 }
 
+/* Pruning is a luxury: no budget that the plain kernels fit is too small for it. */
+static void pruning_yields(glc_context *ctx) {
+    size_t fitted = 0;
+    for (ctx->options.memory = 256; ctx->options.memory < 8192; ctx->options.memory += 64) {
+        uint64_t hashes[2];
+        ctx->always_prune = false;
+        if (run_job(ctx, true, &hashes[0]) != GLC_OK) continue;
+        ctx->always_prune = true;
+        CHECK_OK(ctx, run_job(ctx, true, &hashes[1]));
+        CHECK(hashes[0] == hashes[1]);
+        fitted++;
+    }
+    CHECK(fitted > 0);
+}
+
 static void run_out_of_memory(glc_engine engine, glc_profile profile) {
     glc_context_options options = logging_options(engine, 1);
     options.profile = profile;
     glc_context *ctx = open_with(&options);
     for (int relocating = 0; relocating <= 1; relocating++) {
+        ctx->always_prune = !relocating;
         fail_each_in_turn(ctx, &host_countdown, relocating, "out of memory");
         if (ctx->gl) fail_each_in_turn(ctx, &gpu_countdown, relocating, "out of GPU memory");
     }
     if (ctx->gl) memory_option(options);
+    if (engine == GLC_ENGINE_COMPUTE) pruning_yields(ctx);
     glc_context_destroy(ctx);
 }
 
