@@ -56,10 +56,6 @@ static inline void glc_digits_cut(const double *cutters, size_t count, uint64_t 
     }
 }
 
-static inline void glc_digits_add(const glc_digits *digits, uint64_t *group, glc_double4 terms) {
-    glc_digits_cut(digits->cutter, digits->count, group, terms);
-}
-
 static inline __attribute__((always_inline)) void
 glc_digits_cut_row(const double *cutters, size_t count, uint64_t *counters, const float *x,
                    size_t d, double weight) {
@@ -77,15 +73,6 @@ static inline void glc_digits_add_row(const glc_digits *digits, uint64_t *counte
         glc_digits_cut_row(cutters, 2, counters, x, d, weight);
     } else {
         glc_digits_cut_row(digits->cutter, digits->count, counters, x, d, weight);
-    }
-}
-
-/* Adds x[0]^2, ..., x[d - 1]^2 to d sums; the rest of the last group is spoiled. */
-static inline void glc_digits_add_squares(const glc_digits *digits, uint64_t *counters,
-                                          const float *x, size_t d) {
-    for (size_t j = 0; j < d; j += 4, counters += digits->count * 4) {
-        const glc_double4 values = glc_digits_load(x + j, d - j);
-        glc_digits_add(digits, counters, values * values);
     }
 }
 

@@ -63,3 +63,20 @@ void glc_find_extremes(const float *x, size_t n, size_t d, size_t stride, float 
             high[j] = value > high[j] ? value : high[j];
         }
 }
+
+void glc_find_middle(const glc_rows *rows, float *middle) {
+    enum { SAMPLES = 15 };
+    for (size_t j = 0; j < rows->d; j++) {
+        float sorted[SAMPLES];
+        for (size_t i = 0; i < SAMPLES; i++) {
+            float carried = glc_row(rows, i * rows->n / SAMPLES)[j];
+            for (size_t at = 0; at < i; at++) { /* an insertion sort without branches */
+                const float held = sorted[at];
+                sorted[at] = held < carried ? held : carried;
+                carried = held > carried ? held : carried;
+            }
+            sorted[i] = carried;
+        }
+        middle[j] = sorted[SAMPLES / 2];
+    }
+}

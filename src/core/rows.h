@@ -42,4 +42,7 @@ bool glc_find_range(const glc_context *ctx, const float *x, size_t n, size_t d, 
 /* The least and the greatest value of each column; n > 0. */
 void glc_find_extremes(const float *x, size_t n, size_t d, size_t stride, float *low, float *high);
 
+/* A point amid the rows: each column's median over a few of them, which outliers leave alone. */
+void glc_find_middle(const glc_rows *rows, float *middle);
+
 #endif

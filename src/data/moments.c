@@ -15,7 +15,7 @@ typedef struct band_sums {
     uint64_t squares[(BAND + 4) * GLC_MAX_DIGITS];
 } band_sums;
 
-/* glc_digits_add() for a batch of terms, which it spoils. The last digit leaves no rest. */
+/* glc_digits_cut() for a batch of terms, which it spoils. The last digit leaves no rest. */
 INLINE void add_terms(const glc_digits *digits, uint64_t *group, glc_double4 *terms) {
     for (size_t i = 0;; i++) {
         const double c = digits->cutter[i];

@@ -1,6 +1,5 @@
 #include "engine/compute/pruning.h"
 
-#include "core/rule.h"
 #include "engine/compute/plan.h"
 
 #include <stdlib.h>
@@ -13,14 +12,13 @@ enum {
     TRY_WORKGROUP = 256,
     SIFT_ROWS = 1024,
     SETTLE_BANDS = 64,
-    LEAST_STEPS = 1 << 26, /* n k d; a plain step below it is over before these passes start */
-    LEAST_NEIGHBORS_KD =
-        16384,              /* below it, filtering all the centers is as quick as trying a few */
-    LEAST_SUSPECTS = 20000, /* fewer leave most of a GPU idle while it tries their neighbors */
-    NEIGHBORS_REST = 8,     /* assignments without neighbors, after they proved few rows */
+    LEAST_STEPS = 1 << 26,      /* n k d; a plain step below it is over before these passes start */
+    LEAST_NEIGHBORS_KD = 16384, /* below it, filtering all centers is as quick as trying a few */
+    LEAST_SUSPECTS = 20000,     /* fewer leave most of a GPU idle while it tries their neighbors */
+    NEIGHBORS_REST = 8,         /* assignments without neighbors, after they proved few rows */
     MAX_POOR_FILTERINGS = 3,
-    ORIGIN_VALUES = 1 << 15,
-    FACTS_PER_CENTER = 3
+    FACTS_PER_CENTER = 3,
+    BYTES_PER_ROW = 24 /* its label, its key, and four regions of lists */
 };
 
 /* As in shaders/compute/bounds.glsl. */
@@ -42,7 +40,7 @@ static bool suits(const glc_compute *compute, size_t k) {
     const size_t spare_bytes = glc_gl_available(compute->gl) / 4 * 3;
     return glc_may_prune(ctx) && (pays || ctx->always_prune) && compute->groups <= MAX_GROUPS &&
            k <= limits->workgroups && facts_bytes(compute, k) <= limits->block_bytes &&
-           24 * rows->n + 16 * facts_bytes(compute, k) <= spare_bytes;
+           BYTES_PER_ROW * rows->n + 16 * facts_bytes(compute, k) <= spare_bytes;
 }
 
 /* Both set `*rows` to what a workgroup takes. */
@@ -105,16 +103,6 @@ glc_status glc_pruning_plan(const glc_compute *compute, size_t k, glc_pruning *p
     return GLC_OK;
 }
 
-/* The filter's error grows with the distance from its origin, so that is the mean of some rows. */
-static void choose_origin(const glc_rows *rows, float *origin) {
-    const size_t count = glc_min(rows->n, glc_min(256, 8 + ORIGIN_VALUES / rows->d));
-    for (size_t i = 0; i < count; i++) {
-        const float *x = glc_row(rows, i * (rows->n / count));
-        for (size_t j = 0; j < rows->d; j++) origin[j] += x[j];
-    }
-    for (size_t j = 0; j < rows->d; j++) origin[j] = glc_flush(origin[j] / (float)count);
-}
-
 glc_status glc_pruning_start(glc_pruning *pruning, const glc_lists *lists,
                              const glc_buffer *centers) {
     const glc_compute *compute = lists->compute;
@@ -126,7 +114,8 @@ glc_status glc_pruning_start(glc_pruning *pruning, const glc_lists *lists,
     facts_header *header = glc_alloc(compute->gl->ctx, 1, bytes);
     if (!header) return GLC_ERR_MEMORY;
     header->k = (int32_t)pruning->k;
-    choose_origin(compute->base.rows, header->origin);
+    /* The filter's error grows with the distance from its origin. */
+    glc_find_middle(compute->base.rows, header->origin);
     glc_buffer_write(&pruning->facts, 0, bytes, header);
     free(header);
     glc_pruning_follow(pruning, centers, centers);

@@ -36,11 +36,5 @@ static inline uint64_t less_bits(const float *a, const float *b) {
 
 #include "engine/cpu/strip.inc"
 
-const glc_kernels glc_kernels_avx512 = {"AVX-512",
-                                        LANES,
-                                        nearest,
-                                        distances,
-                                        score,
-                                        list_less,
-                                        glc_digits_add_row,
-                                        glc_digits_add_squares};
+const glc_kernels glc_kernels_avx512 = {"AVX-512", LANES,     nearest,           distances,
+                                        score,     list_less, glc_digits_add_row};

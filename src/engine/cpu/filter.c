@@ -29,21 +29,6 @@
 
 enum { ALIGNMENT = 64, REST_STRIPS = 30 };
 
-/* Each column's median over a few rows, which outliers leave alone. */
-static void choose_origin(const glc_rows *rows, float *origin) {
-    enum { SAMPLES = 15 };
-    for (size_t j = 0; j < rows->d; j++) {
-        float sorted[SAMPLES];
-        for (size_t i = 0; i < SAMPLES; i++) {
-            const float value = glc_row(rows, i * rows->n / SAMPLES)[j];
-            size_t at = i;
-            for (; at > 0 && sorted[at - 1] > value; at--) sorted[at] = sorted[at - 1];
-            sorted[at] = value;
-        }
-        origin[j] = sorted[SAMPLES / 2];
-    }
-}
-
 glc_status glc_filter_create(glc_context *ctx, const glc_rows *rows, size_t k, glc_filter *filter) {
     const size_t d = rows->d;
     const float error = 2.25F * (float)(d + 8) * 0x1p-24F;
@@ -59,7 +44,7 @@ glc_status glc_filter_create(glc_context *ctx, const glc_rows *rows, size_t k, g
     if (!filter->origin || !filter->centers || !filter->factors || !filter->norms)
         return GLC_ERR_MEMORY;
     filter->norms[k] = INFINITY;
-    choose_origin(rows, filter->origin);
+    glc_find_middle(rows, filter->origin);
     return GLC_OK;
 }
 

@@ -55,10 +55,9 @@ typedef struct glc_kernels {
     void (*score)(const glc_filter *filter, glc_strip *strip);
     /* Lists each i with a[i] < b[i], in order, and returns how many. */
     size_t (*list_less)(const float *a, const float *b, size_t count, uint16_t *indices);
-    /* Those of digits.h, compiled for this instruction set. */
+    /* That of digits.h, compiled for this instruction set. */
     void (*add_row)(const glc_digits *digits, uint64_t *counters, const float *x, size_t d,
                     double weight);
-    void (*add_squares)(const glc_digits *digits, uint64_t *counters, const float *x, size_t d);
 } glc_kernels;
 
 extern const glc_kernels glc_kernels_scalar;

@@ -55,13 +55,7 @@ static inline void transpose_4_columns(const float *const *rows, size_t column, 
 
 #include "engine/cpu/strip.inc"
 
-const glc_kernels glc_kernels_neon = {"NEON",
-                                      LANES,
-                                      nearest,
-                                      distances,
-                                      score,
-                                      list_less,
-                                      glc_digits_add_row,
-                                      glc_digits_add_squares};
+const glc_kernels glc_kernels_neon = {"NEON", LANES,     nearest,           distances,
+                                      score,  list_less, glc_digits_add_row};
 
 #endif

@@ -60,5 +60,5 @@ static size_t list_less(const float *a, const float *b, size_t count, uint16_t *
     return found;
 }
 
-const glc_kernels glc_kernels_scalar = {
-    "scalar", 1, nearest, distances, score, list_less, glc_digits_add_row, glc_digits_add_squares};
+const glc_kernels glc_kernels_scalar = {"scalar", 1,         nearest,           distances,
+                                        score,    list_less, glc_digits_add_row};

@@ -49,5 +49,5 @@ static inline void transpose_4_columns(const float *const *rows, size_t column, 
 
 #include "engine/cpu/strip.inc"
 
-const glc_kernels glc_kernels_sse = {
-    "SSE", LANES, nearest, distances, score, list_less, glc_digits_add_row, glc_digits_add_squares};
+const glc_kernels glc_kernels_sse = {"SSE", LANES,     nearest,           distances,
+                                     score, list_less, glc_digits_add_row};
