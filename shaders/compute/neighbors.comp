@@ -1,6 +1,6 @@
 // neighbors.comp: for each center, three centers near it, and how far away all the others are.
-// Work:    the centers are bound as the points too. A workgroup for each center. Each invocation finds the nearest two of its share of the
-//          others, and the first invocation ranks those.
+// Work:    a workgroup for each center; the centers are bound as the points too. Each invocation finds
+//          the nearest two of its share of the others, and the first invocation ranks those.
 // Out:     NEIGHBORS and GAPS.
 // Example: ROW_VEC4S=32
 #include "common/rule.glsl"

@@ -34,6 +34,9 @@ static const shape shapes[] = {
     {130, 300, 12, 6, 6, true},
 };
 
+/* The walker is the nearest neighbor; is left out of the neighbors; is left out of the movers. */
+static const pursuit pursuits[] = {{0, 0, 0, 0}, {5, 190, 1, 1}, {20, 150, 6, PURSUIT_STEPS}};
+
 static glc_points *open_scene(glc_context *ctx, const scene *s, glc_rows *rows) {
     *rows = (glc_rows){.x = s->x, .weights = s->weights, .n = s->n, .d = s->d, .stride = s->d};
     CHECK(glc_find_range(ctx, s->x, s->n, s->d, s->d, &rows->x_range));
@@ -115,17 +118,30 @@ static void act(const run *r, glc_assignment assignment) {
     if (choice == 4 || choice == 5) update(r);
 }
 
+static run begin_run(glc_points *points, const scene *s) {
+    run r = {.scene = s, .ctx = points->ctx, .ops = points->engine->fit};
+    r.centers = zeroed(s->k * s->d, sizeof *r.centers);
+    r.labels = zeroed(s->n, sizeof *r.labels);
+    r.before = memset(zeroed(s->n, sizeof *r.before), -1, s->n * sizeof *r.before);
+    CHECK_OK(r.ctx, r.ops->create(points, s->start, s->k, &r.fit));
+    return r;
+}
+
+static void end_run(const run *r) {
+    glc_points *points = r->fit->points;
+    r->ops->destroy(r->fit);
+    glc_points_close(points);
+    free(r->centers);
+    free(r->labels);
+    free(r->before);
+}
+
 /* The rehearsal writes each step's centers to `course`, and the performance must follow it. */
 static void play(glc_context *ctx, const scene *s, uint64_t script, size_t steps, float *course,
                  bool rehearsal) {
     glc_rows rows;
-    glc_points *points = open_scene(ctx, s, &rows);
+    const run r = begin_run(open_scene(ctx, s, &rows), s);
     const size_t values = s->k * s->d;
-    run r = {.scene = s, .ctx = ctx, .ops = points->engine->fit};
-    r.centers = zeroed(values, sizeof *r.centers);
-    r.labels = zeroed(s->n, sizeof *r.labels);
-    r.before = memset(zeroed(s->n, sizeof *r.before), -1, s->n * sizeof *r.before);
-    CHECK_OK(ctx, r.ops->create(points, s->start, s->k, &r.fit));
     seed_numbers(script);
     for (size_t step = 0; step < steps; step++) {
         glc_assignment assignment;
@@ -133,18 +149,48 @@ static void play(glc_context *ctx, const scene *s, uint64_t script, size_t steps
         CHECK_OK(ctx, r.ops->read_centers(r.fit, rehearsal ? course + step * values : r.centers));
         CHECK_OK(ctx, r.ops->read_labels(r.fit, r.labels));
         if (!rehearsal) {
-            for (size_t i = 0; i < values; i++) CHECK(r.centers[i] == course[step * values + i]);
+            CHECK(memcmp(r.centers, course + step * values, values * sizeof *course) == 0);
             check_labels(&r, step, assignment.moved);
             if (step % 4 == 3) check_inertia(&r);
         }
         act(&r, assignment);
         CHECK_OK(ctx, r.ops->read_labels(r.fit, r.before));
     }
-    r.ops->destroy(r.fit);
-    glc_points_close(points);
-    free(r.centers);
-    free(r.labels);
-    free(r.before);
+    end_run(&r);
+}
+
+static void check_pursuit(glc_context *ctx, pursuit plan) {
+    printf("pursuit past a crowd of %zu, with %zu decoys\n", plan.crowd, plan.decoys);
+    const scene s = make_pursuit(plan);
+    glc_rows rows;
+    const run r = begin_run(open_scene(ctx, &s, &rows), &s);
+    for (size_t step = 0; step < PURSUIT_STEPS; step++) {
+        glc_assignment assignment;
+        CHECK_OK(ctx, r.ops->assign(r.fit, &assignment));
+        CHECK_OK(ctx, r.ops->read_centers(r.fit, r.centers));
+        CHECK_OK(ctx, r.ops->read_labels(r.fit, r.labels));
+        check_labels(&r, step, assignment.moved);
+        memcpy(r.before, r.labels, s.n * sizeof *r.labels);
+        steer_pursuit(step + 1, r.before);
+        CHECK_OK(ctx, r.ops->set_labels(r.fit, r.before));
+        update(&r);
+    }
+    CHECK(r.labels[s.n - 1] == PURSUIT_WALKER);
+    end_run(&r);
+    free_scene(&s);
+}
+
+/* A mean of zero is +0 on every engine, even when that is all that an update changes. */
+static void check_negative_zero(glc_context *ctx) {
+    float zero = -0.0F;
+    const scene s = {.n = 1, .d = 1, .k = 1, .x = &zero, .start = &zero};
+    glc_rows rows;
+    const run r = begin_run(open_scene(ctx, &s, &rows), &s);
+    CHECK_OK(ctx, r.ops->set_labels(r.fit, r.labels));
+    update(&r);
+    CHECK_OK(ctx, r.ops->read_centers(r.fit, r.centers));
+    CHECK(!signbit(r.centers[0]));
+    end_run(&r);
 }
 
 static void check_steps(glc_context *plain, glc_context *runner, const scene *s, size_t steps) {
@@ -248,6 +294,8 @@ int main(int argc, char **argv) {
     const bool brief = argc == 2 && runner->options.engine != GLC_ENGINE_CPU;
     const size_t most_scenes = brief ? 2 : SCENE_KINDS;
     const size_t stride = brief && strstr(argv[1], "-small") ? 2 : 1;
+    for (size_t i = 0; i < COUNT(pursuits); i++) check_pursuit(runner, pursuits[i]);
+    check_negative_zero(runner);
     size_t turn = 0;
     uint64_t hash = 0;
     for (uint64_t seed = 0; seed < seeds; seed++, turn++)

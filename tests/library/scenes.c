@@ -1,6 +1,7 @@
 #include "library/scenes.h"
 
 #include "core/rule.h"
+#include "core/sizes.h"
 #include "library/support.h"
 
 static double any_sign(void) {
@@ -128,4 +129,42 @@ void move_to_border(float *x, const float *centers, size_t k, size_t d) {
         const double across = x[j] - along / length2 * ((double)b[j] - a[j]);
         x[j] = nudge(glc_working_float(midway ? ((double)a[j] + b[j]) / 2 : across));
     }
+}
+
+/* A pursuit has a row, a waypoint, for each center in each step. Those of other steps are parked in
+ * the last cluster, which a heavy anchor holds still. */
+enum { D = 8, K = 32, PARKING = K - 1, WAYPOINTS = (PURSUIT_STEPS + 1) * K, WAITING = 80 };
+
+static void place_center(pursuit plan, size_t center, size_t step, float *x) {
+    if (center == 0) {
+        x[0] = -100;
+    } else if (center == PURSUIT_WALKER) {
+        x[0] = 200 - 10 * (float)step;
+    } else if (center < 2 + plan.crowd) {
+        x[0] = -100 - plan.gap - (float)center;
+    } else {
+        x[1] = 1000 * (float)center;
+        x[2] = center < 2 + plan.crowd + plan.decoys && glc_min(step, plan.jumps) % 2 ? 5000 : 0;
+    }
+}
+
+scene make_pursuit(pursuit plan) {
+    const size_t n = WAYPOINTS + WAITING;
+    const scene s = {n,
+                     D,
+                     K,
+                     zeroed(n * D, sizeof(float)),
+                     zeroed(n, sizeof(float)),
+                     zeroed((size_t)K * D, sizeof(float))};
+    for (size_t i = 0; i < WAYPOINTS; i++) {
+        place_center(plan, i % K, i / K, s.x + i * D);
+        s.weights[i] = i == PARKING ? 0x1p30F : 1;
+    }
+    for (size_t i = 0; i < WAITING; i++) s.x[(WAYPOINTS + i) * D] = (float)i - 40;
+    memcpy(s.start, s.x, (size_t)K * D * sizeof *s.x);
+    return s;
+}
+
+void steer_pursuit(size_t step, int32_t *labels) {
+    for (size_t i = 0; i < WAYPOINTS; i++) labels[i] = i / K == step ? (int32_t)(i % K) : PARKING;
 }

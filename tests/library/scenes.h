@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef enum scene_kind {
     SCENE_BLOBS,          /* far apart, so that most of the work is pruned */
@@ -33,5 +34,24 @@ void free_scene(const scene *s);
 
 /* Moves a row to within a few ulps of the border between its two nearest centers. */
 void move_to_border(float *x, const float *centers, size_t k, size_t d);
+
+/* A pursuit: a scene whose centers follow a script. Rows without weight wait near center 0, while a
+ * walker comes straight at them in small steps, from among the centers that a shortcut leaves out.
+ */
+enum { PURSUIT_STEPS = 20, PURSUIT_WALKER = 1 };
+
+typedef struct pursuit {
+    size_t crowd;  /* centers that stand behind center 0, */
+    float gap;     /* this far */
+    size_t decoys; /* centers far away, whose jumps make every bound expire */
+    size_t jumps;
+} pursuit;
+
+/* Its last row ends up with the walker. */
+scene make_pursuit(pursuit plan);
+
+/* Relabels the rows that have weight, so that an update puts the centers where they are in `step`.
+ */
+void steer_pursuit(size_t step, int32_t *labels);
 
 #endif

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORKGROUP = 256 };
+enum { WORKGROUP = 256, LIST_MOVES_ROWS = 4 * WORKGROUP };
 
 typedef struct page {
     size_t first, count;
@@ -26,7 +26,8 @@ typedef struct compute_fit {
     size_t page_count;
     glc_lists lists;
     glc_pruning pruning;
-    bool means_differ; /* from the centers */
+    bool means_wait;   /* for an update */
+    bool means_differ; /* from the centers, by more than the sign of a zero */
     glc_buffer totals;
     GLuint timer;
 } compute_fit;
@@ -142,7 +143,7 @@ static void assign_pages(const compute_fit *fit) {
 
 static void list_moves(const compute_fit *fit) {
     glUseProgram(fit->plan.list_moves);
-    glc_lists_dispatch_rows(&fit->lists, "list rows that moved", WORKGROUP);
+    glc_lists_dispatch_rows(&fit->lists, "list rows that moved", LIST_MOVES_ROWS);
 }
 
 /* Moves the listed rows between the clusters' sums, and makes the means of those. */
@@ -164,6 +165,7 @@ static glc_status follow_moves(compute_fit *fit, glc_counted *counted) {
     glc_compute_barrier();
     glc_gl_end_pass(fit->compute->gl);
     GLC_TRY(glc_lists_count(&fit->lists, counted));
+    fit->means_wait = true;
     fit->means_differ = counted->centers_changed;
     return GLC_OK;
 }
@@ -216,14 +218,14 @@ static glc_status set_labels(glc_fit *base, const int32_t *labels) {
 static glc_status update(glc_fit *base, bool *changed) {
     compute_fit *fit = (compute_fit *)base;
     *changed = fit->means_differ;
-    if (!*changed) return GLC_OK;
-    fit->means_differ = false;
+    if (!fit->means_wait) return GLC_OK;
+    fit->means_wait = fit->means_differ = false;
     for (page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
         const glc_buffer last = p->centers;
         p->centers = p->means;
         p->means = last;
     }
-    if (fit->pruning.on)
+    if (*changed && fit->pruning.on)
         glc_pruning_follow(&fit->pruning, &fit->pages->centers, &fit->pages->means);
     return GLC_OK;
 }
