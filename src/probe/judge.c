@@ -33,10 +33,7 @@ glc_status glc_judge_distances(glc_points *points, const glc_trial *trial, glc_v
     return status;
 }
 
-glc_status glc_judge_labels(glc_points *points, const glc_trial *trial, glc_verdict *verdict) {
-    int32_t *labels = glc_alloc(points->ctx, trial->n, sizeof *labels);
-    if (!labels) return GLC_ERR_MEMORY;
-    const glc_status status = points->engine->nearest(points, trial->centers, trial->k, labels);
+static void compare_labels(const glc_trial *trial, const int32_t *labels, glc_verdict *verdict) {
     for (size_t i = 0; i < trial->n; i++) {
         size_t nearest = 0;
         float least = INFINITY;
@@ -47,6 +44,13 @@ glc_status glc_judge_labels(glc_points *points, const glc_trial *trial, glc_verd
         }
         compare(verdict, "the label of row", i, labels[i], (double)nearest);
     }
+}
+
+glc_status glc_judge_labels(glc_points *points, const glc_trial *trial, glc_verdict *verdict) {
+    int32_t *labels = glc_alloc(points->ctx, trial->n, sizeof *labels);
+    if (!labels) return GLC_ERR_MEMORY;
+    const glc_status status = points->engine->nearest(points, trial->centers, trial->k, labels);
+    compare_labels(trial, labels, verdict);
     free(labels);
     return status;
 }
@@ -83,8 +87,8 @@ static void compare_sums(const glc_trial *trial, const int32_t *labels, const fl
     compare(verdict, "the error in the inertia of fit", 0, glc_exact_to_double(&error), 0);
 }
 
-static glc_status run_fit(glc_fit *fit, const glc_trial *trial, int32_t *labels, float *means,
-                          glc_verdict *verdict) {
+static glc_status deal_rows(glc_fit *fit, const glc_trial *trial, int32_t *labels, float *means,
+                            glc_verdict *verdict) {
     const glc_fit_ops *ops = fit->points->engine->fit;
     for (size_t deal = 0; deal < 2; deal++) {
         for (size_t i = 0; i < trial->n; i++) labels[i] = (int32_t)((i / (1 + deal)) % trial->k);
@@ -99,16 +103,49 @@ static glc_status run_fit(glc_fit *fit, const glc_trial *trial, int32_t *labels,
     return GLC_OK;
 }
 
-glc_status glc_judge_sums(glc_points *points, const glc_trial *trial, glc_verdict *verdict) {
+static glc_status iterate(glc_fit *fit, const glc_trial *trial, int32_t *labels, float *means,
+                          glc_verdict *verdict) {
+    enum { ITERATIONS = 12 };
+    const glc_fit_ops *ops = fit->points->engine->fit;
+    glc_trial now = *trial;
+    now.centers = means;
+    bool changed = true;
+    for (int i = 0; i < ITERATIONS && changed; i++) {
+        glc_assignment assignment;
+        GLC_TRY(ops->assign(fit, &assignment));
+        GLC_TRY(ops->read_centers(fit, means));
+        GLC_TRY(ops->read_labels(fit, labels));
+        compare_labels(&now, labels, verdict);
+        GLC_TRY(ops->update(fit, &changed));
+    }
+    return GLC_OK;
+}
+
+typedef glc_status (*fit_steps)(glc_fit *, const glc_trial *, int32_t *, float *, glc_verdict *);
+
+static glc_status judge_fit(glc_points *points, const glc_trial *trial, fit_steps steps,
+                            glc_verdict *verdict) {
     int32_t *labels = glc_alloc(points->ctx, trial->n, sizeof *labels);
     float *means = glc_alloc(points->ctx, trial->k * trial->d, sizeof *means);
     glc_fit *fit = NULL;
     glc_status status = labels && means ? GLC_OK : GLC_ERR_MEMORY;
     if (status == GLC_OK)
         status = points->engine->fit->create(points, trial->centers, trial->k, &fit);
-    if (status == GLC_OK) status = run_fit(fit, trial, labels, means, verdict);
+    if (status == GLC_OK) status = steps(fit, trial, labels, means, verdict);
     points->engine->fit->destroy(fit);
     free(labels);
     free(means);
+    return status;
+}
+
+glc_status glc_judge_sums(glc_points *points, const glc_trial *trial, glc_verdict *verdict) {
+    return judge_fit(points, trial, deal_rows, verdict);
+}
+
+glc_status glc_judge_pruning(glc_points *points, const glc_trial *trial, glc_verdict *verdict) {
+    const bool before = points->ctx->always_prune;
+    points->ctx->always_prune = true;
+    const glc_status status = judge_fit(points, trial, iterate, verdict);
+    points->ctx->always_prune = before;
     return status;
 }

@@ -1,4 +1,4 @@
-/* One check's input, and the three ways to judge an engine on it. */
+/* One check's input, and the ways to judge an engine on it. */
 #ifndef GLC_PROBE_TRIAL_H
 #define GLC_PROBE_TRIAL_H
 
@@ -23,5 +23,8 @@ glc_status glc_judge_relabeling(glc_points *points, const glc_trial *trial, glc_
 
 /* Means and inertia, with rows dealt to the clusters in turn, and then dealt again. */
 glc_status glc_judge_sums(glc_points *points, const glc_trial *trial, glc_verdict *verdict);
+
+/* The labels in each of some iterations, with every shortcut that a large job would take. */
+glc_status glc_judge_pruning(glc_points *points, const glc_trial *trial, glc_verdict *verdict);
 
 #endif

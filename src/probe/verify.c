@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static float below(glc_trial *t, uint64_t n) {
     return (float)glc_random_below(&t->random, n);
@@ -92,6 +93,19 @@ static void neighboring_floats(glc_trial *t) {
     for (size_t i = 0; i < t->n; i++) t->x[i] = 1 + below(t, 8) * 0x1p-23F;
 }
 
+/* No origin is near both clouds, so dot products cancel, and leave the rule to decide. */
+static void distant_clouds(glc_trial *t) {
+    for (size_t i = 0; i < t->n * t->d; i++)
+        t->x[i] = full_mantissa(t) + 300 * (float)(i / t->d % 2);
+    memcpy(t->centers, t->x, t->k * t->d * sizeof *t->x);
+}
+
+/* The centers start at one end of a line and creep along it, which uses up every bound in full. */
+static void creeping_centers(glc_trial *t) {
+    for (size_t i = 0; i < t->n; i++) t->x[i * t->d] = below(t, 4096);
+    for (size_t c = 0; c < t->k; c++) t->centers[c * t->d] = 32 * (float)c;
+}
+
 typedef glc_status (*judge)(glc_points *, const glc_trial *, glc_verdict *);
 
 typedef struct check {
@@ -107,6 +121,8 @@ typedef struct check {
 #define REORDERED                                                                                  \
     "the four lanes were not added as (x + y) + (z + w): `precise` is missing or ignored"
 #define WIDE "some dimensions were left out, between accumulating passes or slabs"
+#define CLOSE                                                                                      \
+    "the dot-product filter erred beyond its bound, or a close call was lost; try --prune off"
 #define SUBNORMAL "the least distances became subnormal, and were flushed or lost bits"
 
 static const check checks[] = {
@@ -148,6 +164,10 @@ static const check checks[] = {
      "an atomic addition or a carry was lost, or a distance is wrong"},
     {glc_judge_sums, "means round to even", neighboring_floats, 1000, 1, 500, 0,
      "integer arithmetic in the long division is wrong"},
+    {glc_judge_pruning, "pruning, moving centers", creeping_centers, 1000, 7, 20, 5,
+     "a bound outlived the centers' steps, or a list lost rows between passes; try --prune off"},
+    {glc_judge_pruning, "pruning, close calls", distant_clouds, 1000, 7, 20, 5, CLOSE},
+    {glc_judge_pruning, "pruning, wide rows", distant_clouds, 300, 133, 20, 5, CLOSE},
 };
 
 glc_verify_subject glc_verify_describe(glc_context *ctx) {

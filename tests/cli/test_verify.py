@@ -68,6 +68,13 @@ class Verify(VerifyTest):
             {"ties to the lowest", "exact over the whole range", "loop caps, wide rows"},
             self.failed("compute", "--shaders", "mine"))
 
+    def test_faults_in_pruning(self):
+        self.edit("compute/sift.comp", "> wear(max(labels[min(row, last)], 0))", "> 0.0")
+        self.edit("compute/filter_tiled.comp", "racing |= 1 << lane", "racing |= 1")
+        failed = self.failed("compute", "--shaders", "mine")
+        self.assertLessEqual({"pruning, moving centers", "pruning, wide rows"}, failed)
+        self.assertTrue(all(name.startswith("pruning") for name in failed))
+
     def test_a_driver_without_precise_runs_and_warns(self):
         old = {**os.environ, "MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330",
                "MESA_EXTENSION_OVERRIDE": "-GL_ARB_gpu_shader5"}
