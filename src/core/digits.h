@@ -33,8 +33,10 @@ static inline size_t glc_digits_counters(const glc_digits *digits, size_t sums) 
     return glc_div_up(sums, 4) * digits->count * 4;
 }
 
-/* Four floats as doubles. Where only `available` < 4 are left, a 1 follows them, then zeros. */
-static inline glc_double4 glc_digits_load(const float *x, size_t available) {
+/* Four floats as doubles. Where only `available` < 4 are left, a 1 follows them, then zeros.
+ * It is always inlined, since a caller compiled for AVX2 would expect the result elsewhere. */
+static inline __attribute__((always_inline)) glc_double4 glc_digits_load(const float *x,
+                                                                         size_t available) {
     switch (available) {
     case 0: return (glc_double4){1, 0, 0, 0};
     case 1: return (glc_double4){x[0], 1, 0, 0};
