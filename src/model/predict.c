@@ -45,7 +45,8 @@ static glc_status check_arguments(job *j, const int32_t *labels) {
 
 static glc_status label_rows(job *j, glc_rows *rows) {
     (void)glc_find_range(j->ctx, rows->x, rows->n, rows->d, rows->d, &rows->x_range);
-    const glc_engine_ops *engine = glc_engine_choose(j->ctx, rows, j->model->view.k);
+    /* One plain pass costs about a quarter of a pruned fit. */
+    const glc_engine_ops *engine = glc_engine_choose(j->ctx, rows, 1 + j->model->view.k / 4);
     j->engine = engine->name;
     return glc_label_rows(j->ctx, engine, rows, j->model->working_centers, j->model->view.k,
                           j->found);

@@ -88,7 +88,7 @@ static glc_status score(glc_data *data, glc_labeling *labeling, const glc_score_
     /* The pairs cost as much as a fit with this many clusters would. */
     const double paired = (double)glc_min(labeling->n, options->sample);
     double upload_seconds = 0;
-    GLC_TRY(glc_data_enter(data, 1 + (size_t)(paired * paired / (double)data->rows.n / 25),
+    GLC_TRY(glc_data_enter(data, 1 + (size_t)(paired * paired / (double)data->rows.n / 4),
                            &upload_seconds));
     labeling->points = data->points;
     *scores = (glc_scores){0,   labeling->n, labeling->k, 0,   NAN,
