@@ -21,7 +21,7 @@ add_library(glc_objects OBJECT
     cluster/draw.c cluster/kmeans.c cluster/lloyd.c cluster/relocate.c cluster/result.c
     cluster/start_distinct.c cluster/start_kmeanspp.c
     core/archive.c core/context.c core/digits.c core/exact.c core/options.c core/os.c
-    core/random.c core/rows.c core/tally.c
+    core/random.c core/rows.c core/sphere.c core/tally.c
     data/blur.c data/bulk.c data/data.c data/frame.c data/frame_archive.c data/generate.c data/inspect.c
     data/intake.c data/matrix.c data/moments.c data/scale.c
     engine/choose.c engine/context.c

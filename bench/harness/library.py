@@ -37,7 +37,7 @@ class GenerateOptions(c.Structure):
 class KmeansOptions(c.Structure):
     _fields_ = [("size", c.c_size_t), ("k", c.c_uint32), ("init", c.c_int), ("start", c.c_void_p),
                 ("restarts", c.c_uint32), ("max_iter", c.c_uint32), ("tol", c.c_double),
-                ("seed", c.c_uint64), ("empty", c.c_int), ("reserved", c.c_uint32)]
+                ("seed", c.c_uint64), ("empty", c.c_int), ("choose", c.c_int)]
 
 
 class Matrix(c.Structure):

@@ -33,6 +33,13 @@ typedef enum glc_missing {
     GLC_MISSING_MEAN  /* it stands for its column's mean */
 } glc_missing;
 
+/** How far apart two rows are. It belongs to the data set, so fits, models and scores agree. */
+typedef enum glc_metric {
+    GLC_METRIC_EUCLIDEAN = 0,
+    GLC_METRIC_COSINE /* 1 - cos(angle). Rows are scaled to length 1, and a row of zeros, which has
+                         no direction, is left out and labelled -1. */
+} glc_metric;
+
 typedef struct glc_data_options {
     size_t size;              /* set by init */
     glc_scale scale;          /* default GLC_SCALE_NONE; distances are then in scaled units */
@@ -44,6 +51,8 @@ typedef struct glc_data_options {
     double unit;         /* its unit, rounded down to a power of two; default 0, chosen */
     const char
         *note; /* any text of yours, copied, and kept in models and checkpoints; default NULL */
+    glc_metric metric; /* default GLC_METRIC_EUCLIDEAN */
+    uint32_t reserved; /* 0 */
 } glc_data_options;
 
 GLC_API void glc_data_options_init(glc_data_options *options, size_t size);

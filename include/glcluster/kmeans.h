@@ -19,6 +19,13 @@ typedef enum glc_empty {
     GLC_EMPTY_KEEP          /* it stays where it is */
 } glc_empty;
 
+/** Which restart wins. */
+typedef enum glc_choose {
+    GLC_CHOOSE_OBJECTIVE = 0, /* the least inertia */
+    GLC_CHOOSE_DUNN,          /* the greatest Dunn index, as glc_score() gives it */
+    GLC_CHOOSE_DAVIES_BOULDIN /* the least Davies-Bouldin index */
+} glc_choose;
+
 typedef struct glc_kmeans_options {
     size_t size;             /* set by init */
     uint32_t k;              /* clusters, 1..min(n, GLC_MAX_CLUSTERS); default 8 */
@@ -30,7 +37,7 @@ typedef struct glc_kmeans_options {
                                 times the mean column variance; default 1e-4, 0 = until stable */
     uint64_t seed;           /* default 0 */
     glc_empty empty;         /* default GLC_EMPTY_RELOCATE */
-    uint32_t reserved;       /* 0 */
+    glc_choose choose;       /* default GLC_CHOOSE_OBJECTIVE */
 } glc_kmeans_options;
 
 GLC_API void glc_kmeans_options_init(glc_kmeans_options *options, size_t size);

@@ -15,6 +15,7 @@ typedef struct glc_model {
     glc_scale scale;
     glc_missing missing;
     const char *note; /* from glc_data_options, or NULL */
+    glc_metric metric;
 } glc_model;
 
 typedef struct glc_predict_options {

@@ -44,7 +44,7 @@ static glc_status check_options(const glc_data *data, const glc_kmeans_options *
     glc_context *ctx = data->ctx;
     GLC_TRY(glc_options_check_enum(ctx, "init", options->init, GLC_INIT_GIVEN));
     GLC_TRY(glc_options_check_enum(ctx, "empty", options->empty, GLC_EMPTY_KEEP));
-    GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
+    GLC_TRY(glc_options_check_enum(ctx, "choose", options->choose, GLC_CHOOSE_DAVIES_BOULDIN));
     const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
     if (options->k == 0 || options->k > most)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,

@@ -4,6 +4,22 @@
 
 #include <string.h>
 
+void glc_copy_row(const glc_rows *rows, size_t i, float *dense) {
+    const glc_entries row = glc_row_entries(rows, i);
+    if (!glc_is_sparse(rows)) {
+        memcpy(dense, row.values, rows->d * sizeof *dense);
+        return;
+    }
+    memset(dense, 0, rows->d * sizeof *dense);
+    for (size_t e = 0; e < row.count; e++) dense[row.columns[e]] = row.values[e];
+}
+
+float glc_row_distance(const glc_rows *rows, size_t i, const float *center) {
+    const glc_entries row = glc_row_entries(rows, i);
+    if (glc_is_sparse(rows)) return glc_sparse_cosine(row.values, row.columns, row.count, center);
+    return glc_distance(rows->metric, row.values, center, rows->d);
+}
+
 /* Magnitudes order like their bits, with NaN above infinity. */
 static int32_t magnitude_bits(float value) {
     int32_t bits = 0;

@@ -4,22 +4,57 @@
 
 #include "core/context.h"
 
+#include <glcluster/data.h>
+
 /* Every value is a multiple of 2^low, and at most 2^high in magnitude. */
 typedef struct glc_range {
     int low, high;
 } glc_range;
 
+/* Dense, or sparse: then `x` holds only the non-zeros, row i's from starts[i] to starts[i + 1],
+ * with their ascending `columns` beside them. Sparse rows are always under the cosine metric. */
 typedef struct glc_rows {
     const float *x;
     const float *weights; /* NULL: all 1 */
     size_t n, d, stride;
     glc_range x_range; /* always takes in 1.0, the coordinate whose sum is a cluster's weight */
     glc_range weight_range; /* {0, 0} without weights */
+    glc_metric metric;
+    const size_t *starts;    /* n + 1; NULL when dense */
+    const uint32_t *columns; /* NULL when dense */
 } glc_rows;
 
+static inline bool glc_is_sparse(const glc_rows *rows) {
+    return rows->starts != NULL;
+}
+
+/* For dense rows alone. */
 static inline const float *glc_row(const glc_rows *rows, size_t i) {
     return rows->x + i * rows->stride;
 }
+
+/* The values that a row of either form stores. */
+typedef struct glc_entries {
+    const float *values;
+    const uint32_t *columns; /* NULL: 0 to count - 1 */
+    size_t count;
+} glc_entries;
+
+static inline glc_entries glc_row_entries(const glc_rows *rows, size_t i) {
+    if (!glc_is_sparse(rows)) return (glc_entries){glc_row(rows, i), NULL, rows->d};
+    const size_t first = rows->starts[i];
+    return (glc_entries){rows->x + first, rows->columns + first, rows->starts[i + 1] - first};
+}
+
+static inline size_t glc_entry_column(const glc_entries *entries, size_t e) {
+    return entries->columns ? entries->columns[e] : e;
+}
+
+/* Writes all d values of a row of either form. */
+void glc_copy_row(const glc_rows *rows, size_t i, float *dense);
+
+/* The rule, under the rows' metric, from a row of either form to a dense center. */
+float glc_row_distance(const glc_rows *rows, size_t i, const float *center);
 
 static inline double glc_weight(const glc_rows *rows, size_t i) {
     return rows->weights ? rows->weights[i] : 1.0;

@@ -1,12 +1,19 @@
-/* The rule: the one float32 computation of squared distance that every engine reproduces.
+/* The rule: the one float32 computation of distance that every engine reproduces.
  *
  *     a = (0, 0, 0, 0)
- *     for each group of four dimensions, in order:   e = x - c;   a = a + e * e     (never fused)
- *     dist2 = (a.x + a.y) + (a.z + a.w)
+ *     for each group of four dimensions, in order:   a = a + term(x, c)             (never fused)
+ *     distance = finish((a.x + a.y) + (a.z + a.w))
  *
+ *     metric       term                finish(s)
+ *     Euclidean    (x - c) * (x - c)   s, the squared distance
+ *     cosine       x * c               max(0, 1 - s), for rows and centers of length 1
+ *
+ * Engines call the result dist2 under either: 1 - cos is half the squared chord on the unit sphere.
  * The four lanes are an RGBA texel. shaders/common/rule.glsl is this file's twin. */
 #ifndef GLC_CORE_RULE_H
 #define GLC_CORE_RULE_H
+
+#include <glcluster/data.h>
 
 #include <float.h>
 #include <math.h>
@@ -34,19 +41,38 @@ static inline float glc_working_float(double value) {
 
 typedef float glc_float4 __attribute__((vector_size(16), aligned(4), may_alias));
 
-static inline float glc_dist2(const float *x, const float *c, size_t d) {
+/* A macro, so that it serves vectors of any width. Zeros of padding give zero. */
+#define GLC_RULE_TERM(metric, x, c)                                                                \
+    ((metric) == GLC_METRIC_COSINE ? (x) * (c) : ((x) - (c)) * ((x) - (c)))
+
+static inline float glc_rule_finish(glc_metric metric, float sum) {
+    if (metric != GLC_METRIC_COSINE) return sum;
+    return sum < 1 ? 1 - sum : 0;
+}
+
+static inline float glc_distance(glc_metric metric, const float *x, const float *c, size_t d) {
     glc_float4 a = {0, 0, 0, 0};
     size_t j = 0;
-    for (; j + 4 <= d; j += 4) {
-        const glc_float4 e = *(const glc_float4 *)(x + j) - *(const glc_float4 *)(c + j);
-        a += e * e;
-    }
+    for (; j + 4 <= d; j += 4)
+        a += GLC_RULE_TERM(metric, *(const glc_float4 *)(x + j), *(const glc_float4 *)(c + j));
     if (j < d) {
-        const glc_float4 e = {x[j] - c[j], j + 1 < d ? x[j + 1] - c[j + 1] : 0,
-                              j + 2 < d ? x[j + 2] - c[j + 2] : 0, 0};
-        a += e * e;
+        const glc_float4 last_x = {x[j], j + 1 < d ? x[j + 1] : 0, j + 2 < d ? x[j + 2] : 0, 0};
+        const glc_float4 last_c = {c[j], j + 1 < d ? c[j + 1] : 0, j + 2 < d ? c[j + 2] : 0, 0};
+        a += GLC_RULE_TERM(metric, last_x, last_c);
     }
-    return (a[0] + a[1]) + (a[2] + a[3]);
+    return glc_rule_finish(metric, (a[0] + a[1]) + (a[2] + a[3]));
+}
+
+static inline float glc_dist2(const float *x, const float *c, size_t d) {
+    return glc_distance(GLC_METRIC_EUCLIDEAN, x, c, d);
+}
+
+/* A zero of x leaves its lane as it was, so the non-zeros alone give the dense row's bits. */
+static inline float glc_sparse_cosine(const float *values, const uint32_t *columns, size_t count,
+                                      const float *c) {
+    float a[4] = {0, 0, 0, 0};
+    for (size_t e = 0; e < count; e++) a[columns[e] % 4] += values[e] * c[columns[e]];
+    return glc_rule_finish(GLC_METRIC_COSINE, (a[0] + a[1]) + (a[2] + a[3]));
 }
 
 #endif

@@ -1,0 +1,40 @@
+#include "core/sphere.h"
+
+#include "core/rule.h"
+
+#include <string.h>
+
+/* Adding zero gives zero one sign. */
+static float unit_value(double value, double inverse_length) {
+    return glc_flush((float)(value * inverse_length)) + 0.0F;
+}
+
+bool glc_normalize(const double *values, size_t count, float *unit) {
+    double greatest = 0;
+    for (size_t j = 0; j < count; j++)
+        greatest = fabs(values[j]) > greatest ? fabs(values[j]) : greatest;
+    if (greatest == 0) return false;
+    /* A power of two changes no digit, and keeps the squares in range. */
+    const double scale = greatest > 0x1p300 ? 0x1p-600 : greatest < 0x1p-300 ? 0x1p600 : 1;
+    double squares = 0;
+    for (size_t j = 0; j < count; j++) squares += (values[j] * scale) * (values[j] * scale);
+    const double inverse_length = 1 / sqrt(squares);
+    for (size_t j = 0; j < count; j++) unit[j] = unit_value(values[j] * scale, inverse_length);
+    return true;
+}
+
+bool glc_normalize_floats(const float *values, size_t count, float *unit) {
+    double squares = 0;
+    for (size_t j = 0; j < count; j++) squares += (double)values[j] * values[j];
+    if (squares == 0) return false;
+    const double inverse_length = 1 / sqrt(squares);
+    for (size_t j = 0; j < count; j++) unit[j] = unit_value(values[j], inverse_length);
+    return true;
+}
+
+bool glc_turn_center(float *center, float *mean, size_t d) {
+    if (!glc_normalize_floats(mean, d, mean) || memcmp(center, mean, d * sizeof *mean) == 0)
+        return false;
+    memcpy(center, mean, d * sizeof *mean);
+    return true;
+}

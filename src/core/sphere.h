@@ -1,0 +1,21 @@
+/* The unit sphere, on which rows and centers lie under the cosine metric. Lengths are taken in
+ * double, in column order, and zeros add nothing, so a sparse row's non-zeros give the same bits.
+ */
+#ifndef GLC_CORE_SPHERE_H
+#define GLC_CORE_SPHERE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Writes finite values of any size at length 1, as working floats. False, with nothing written, if
+ * all are zero. */
+bool glc_normalize(const double *values, size_t count, float *unit);
+
+/* The same for floats. `unit` may be `values`. */
+bool glc_normalize_floats(const float *values, size_t count, float *unit);
+
+/* Spherical k-means' update: turns `center` to the direction of `mean`, which it spoils. A mean of
+ * zero has none, and the center stays. True if the center changed. */
+bool glc_turn_center(float *center, float *mean, size_t d);
+
+#endif
