@@ -21,9 +21,9 @@ add_library(glc_objects OBJECT
     cluster/draw.c cluster/kmeans.c cluster/lloyd.c cluster/relocate.c cluster/result.c
     cluster/start_distinct.c cluster/start_kmeanspp.c
     core/archive.c core/context.c core/digits.c core/exact.c core/options.c core/os.c
-    core/random.c core/rows.c core/sphere.c core/tally.c
+    core/random.c core/rows.c core/sphere.c core/subset.c core/tally.c
     data/blur.c data/bulk.c data/data.c data/frame.c data/frame_archive.c data/generate.c data/inspect.c
-    data/intake.c data/matrix.c data/moments.c data/scale.c
+    data/directions.c data/intake.c data/matrix.c data/moments.c data/scale.c
     engine/choose.c engine/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
     engine/compute/lists.c engine/compute/pruning.c engine/compute/reach.c engine/compute/seeder.c
@@ -34,6 +34,8 @@ add_library(glc_objects OBJECT
     engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c
     engine/raster/layout.c engine/raster/legacy.c engine/raster/modern.c engine/raster/sweep.c
     engine/raster/tiles.c
+    data/from_sparse.c data/sparse.c engine/sparse/compute.c engine/sparse/cpu.c
+    engine/sparse/quads.c engine/sparse/raster.c engine/sparse/sweep.c
     gl/assembly.c gl/buffer.c gl/debug.c gl/edited_shaders.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/transfer.c
     model/file.c model/model.c model/predict.c
     probe/judge.c probe/rates.c probe/stopwatch.c probe/verify.c

@@ -3,6 +3,7 @@
 // Work:    an invocation for each row, against CENTERS centers in each reading of it.
 // Out:     sums, least and greatest, which borrow the bindings that this pass has no use for.
 // Example: ROW_VEC4S=2 CENTER=8
+// Example: ROW_VEC4S=2 CENTER=8 METRIC=1
 #include "common/root.glsl"
 #include "common/rule.glsl"
 #include "compute/interface.glsl"
@@ -20,8 +21,8 @@ layout(location = AT_PAGE) uniform ivec2 u_page;
 // `reach` is (sum, least, greatest).
 vec3 extended(vec3 reach, int center, float dist2) {
     if (center >= u_page.y) return reach;
-    float root = exact_sqrt(dist2);
-    precise float sum = reach.x + center_weights[center] * root;
+    float apart = METRIC == EUCLIDEAN ? exact_sqrt(dist2) : dist2;
+    precise float sum = reach.x + center_weights[center] * apart;
     return vec3(sum, min(reach.y, dist2), max(reach.z, dist2));
 }
 

@@ -1,5 +1,5 @@
 /* k-means as the caller sees it: checked options, then a start and Lloyd's iterations for each
- * restart, of which the earliest with the least inertia wins. */
+ * restart, of which the best wins: by the chosen score, then by inertia, then the earliest. */
 #include "cluster/lloyd.h"
 #include "cluster/result.h"
 #include "cluster/start.h"
@@ -8,6 +8,7 @@
 #include "data/matrix.h"
 
 #include <glcluster/kmeans.h>
+#include <glcluster/score.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,6 +24,8 @@ typedef struct job {
     glc_kmeans_options options;
     glc_lloyd_options lloyd;
     glc_start start;
+    uint32_t runs;
+    double best_fault;
     glc_exact best_inertia;
     glc_full_result *result;
 } job;
@@ -40,6 +43,12 @@ static glc_status check_start(const glc_data *data, const glc_kmeans_options *op
                     options->start->n, options->start->d, options->k, data->rows.d);
 }
 
+static const char *describe_kept_rows(const glc_data *data) {
+    if (data->dropped_count > data->zero_rows)
+        return " without a missing value; try --missing mean";
+    return data->zero_rows > 0 ? " that are not all zeros" : "";
+}
+
 static glc_status check_options(const glc_data *data, const glc_kmeans_options *options) {
     glc_context *ctx = data->ctx;
     GLC_TRY(glc_options_check_enum(ctx, "init", options->init, GLC_INIT_GIVEN));
@@ -49,9 +58,7 @@ static glc_status check_options(const glc_data *data, const glc_kmeans_options *
     if (options->k == 0 || options->k > most)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
                         most == data->rows.n ? ", the number of rows" : "",
-                        most == data->rows.n && data->dropped_count
-                            ? " without a missing value; try --missing mean"
-                            : "");
+                        most == data->rows.n ? describe_kept_rows(data) : "");
     if (options->restarts == 0 || options->max_iter == 0)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "%s is 0, expected 1 or more",
                         options->restarts ? "max_iter" : "restarts");
@@ -71,6 +78,10 @@ static glc_status frame_given_start(job *j) {
         bool kept = false;
         status = glc_frame_apply_row(j->data->ctx, &j->data->frame, &source,
                                      j->start.centers + c * d, &kept);
+        if (status == GLC_OK && !kept)
+            status = glc_fail(j->data->ctx, GLC_ERR_DATA,
+                              "the start, row %zu: it is all zeros%s, and cosine needs a direction",
+                              c + 1, j->data->frame.scaled ? " after scaling" : "");
     }
     j->start.count = j->start.wanted;
     free(row);
@@ -89,6 +100,34 @@ static glc_status choose_start(job *j, uint32_t restart) {
     return frame_given_start(j);
 }
 
+/* The chosen score, turned so that less is better. One that is not defined is the worst. */
+static glc_status find_fault(const job *j, glc_fit *fit, double *fault) {
+    *fault = 0;
+    if (j->options.choose == GLC_CHOOSE_OBJECTIVE || j->runs == 1) return GLC_OK;
+    const bool dunn = j->options.choose == GLC_CHOOSE_DUNN;
+    glc_score_options options;
+    glc_score_options_init(&options, sizeof options);
+    options.seed = j->options.seed;
+    if (!dunn) options.sample = 0;
+
+    const size_t n = j->result->view.n;
+    int32_t *labels = glc_alloc(j->data->ctx, n, sizeof *labels);
+    if (!labels) return GLC_ERR_MEMORY;
+    glc_scores scores = {.size = sizeof scores};
+    glc_status status = fit->points->engine->fit->read_labels(fit, labels);
+    glc_data_spread_labels(j->data, labels);
+    if (status == GLC_OK) status = glc_score(j->data, labels, n, &options, &scores);
+    free(labels);
+    *fault = dunn ? -scores.dunn : scores.davies_bouldin;
+    if (isnan(*fault)) *fault = INFINITY;
+    return status;
+}
+
+static bool beats_best(const job *j, double fault, const glc_exact *inertia) {
+    if (fault != j->best_fault) return fault < j->best_fault;
+    return glc_exact_compare(inertia, &j->best_inertia) < 0;
+}
+
 static glc_status fit_and_keep_best(job *j, glc_fit *fit, uint32_t restart) {
     glc_lloyd_outcome outcome;
     GLC_TRY(glc_lloyd(fit, &j->lloyd, &outcome));
@@ -97,8 +136,11 @@ static glc_status fit_and_keep_best(job *j, glc_fit *fit, uint32_t restart) {
     result->seconds.assign += fit->assign_seconds;
     result->seconds.readback += fit->readback_seconds;
     result->seconds.update += fit->update_seconds;
-    if (restart > 0 && glc_exact_compare(&outcome.inertia, &j->best_inertia) >= 0) return GLC_OK;
+    double fault = 0;
+    GLC_TRY(find_fault(j, fit, &fault));
+    if (restart > 0 && !beats_best(j, fault, &outcome.inertia)) return GLC_OK;
 
+    j->best_fault = fault;
     j->best_inertia = outcome.inertia;
     result->view.k = fit->k;
     result->view.iterations = outcome.iterations;
@@ -125,10 +167,10 @@ static void warn_of_missing_clusters(const job *j) {
     const glc_result *result = &j->result->view;
     if (result->k < j->options.k)
         glc_log(j->data->ctx, GLC_LOG_WARNING,
-                "the data has only %zu distinct row%s%s, so there %s %zu cluster%s, not %u",
-                result->k, result->k == 1 ? "" : "s",
-                j->data->rows.weights ? " of positive weight" : "", result->k == 1 ? "is" : "are",
-                result->k, result->k == 1 ? "" : "s", j->options.k);
+                "the data has only %zu distinct %s%s%s, so there %s %zu cluster%s, not %u",
+                result->k, j->data->rows.metric == GLC_METRIC_COSINE ? "direction" : "row",
+                result->k == 1 ? "" : "s", j->data->rows.weights ? " of positive weight" : "",
+                result->k == 1 ? "is" : "are", result->k, result->k == 1 ? "" : "s", j->options.k);
     size_t empty = 0;
     for (size_t c = 0; c < result->k; c++) empty += result->sizes[c] == 0;
     if (empty > 0)
@@ -154,8 +196,11 @@ static glc_status run(job *j) {
     const bool random = options->init == GLC_INIT_KMEANSPP || options->init == GLC_INIT_RANDOM;
     if (!random && options->restarts > 1)
         glc_log(data->ctx, GLC_LOG_NOTE, "this start is always the same, so it is run only once");
-    for (uint32_t restart = 0; restart < (random ? options->restarts : 1); restart++)
-        GLC_TRY(run_restart(j, restart));
+    j->runs = random ? options->restarts : 1;
+    if (j->runs == 1 && options->choose != GLC_CHOOSE_OBJECTIVE)
+        glc_log(data->ctx, GLC_LOG_NOTE,
+                "with one run there is nothing to choose from; --choose needs --restarts");
+    for (uint32_t restart = 0; restart < j->runs; restart++) GLC_TRY(run_restart(j, restart));
 
     const double fitted = glc_now();
     GLC_TRY(glc_result_complete(j->result, data, &j->best_inertia));

@@ -17,6 +17,10 @@ static inline void glc_start_add(glc_start *start, const float *x, size_t d) {
     memcpy(start->centers + start->count++ * d, x, d * sizeof *x);
 }
 
+static inline void glc_start_add_row(glc_start *start, const glc_rows *rows, size_t i) {
+    glc_copy_row(rows, i, start->centers + start->count++ * rows->d);
+}
+
 glc_status glc_start_first(const glc_points *points, glc_start *start);
 glc_status glc_start_random(const glc_points *points, glc_random *random, glc_start *start);
 glc_status glc_start_kmeanspp(glc_points *points, glc_random *random, glc_start *start);

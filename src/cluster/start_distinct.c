@@ -4,49 +4,58 @@
 
 #include <stdlib.h>
 
+typedef struct slot {
+    uint32_t center; /* its index plus one, or zero */
+    uint32_t nonzeros;
+} slot;
+
 /* An open-addressed set of the centers chosen so far. */
 typedef struct center_set {
     const glc_rows *rows;
     glc_start *start;
-    uint32_t *slots; /* a center's index plus one, or zero */
+    slot *slots;
     size_t mask;
 } center_set;
 
 static glc_status create_set(const glc_points *points, glc_start *start, center_set *set) {
     const size_t slots = (size_t)2 << glc_log2_up(start->wanted);
-    *set = (center_set){points->rows, start, glc_alloc(points->ctx, slots, sizeof(uint32_t)),
-                        slots - 1};
+    *set =
+        (center_set){points->rows, start, glc_alloc(points->ctx, slots, sizeof(slot)), slots - 1};
     start->count = 0;
     return set->slots ? GLC_OK : GLC_ERR_MEMORY;
 }
 
-static uint64_t hash_row(const float *x, size_t d) {
+/* Zeros of either sign are passed over, as a sparse row may or may not hold them. */
+static uint64_t hash_row(const glc_entries *x, uint32_t *nonzeros) {
     uint64_t hash = 0;
-    for (size_t j = 0; j < d; j++) {
-        const float value = x[j] + 0.0F; /* -0 becomes 0 */
+    for (size_t e = 0; e < x->count; e++) {
+        if (x->values[e] == 0) continue;
         uint32_t bits = 0;
-        memcpy(&bits, &value, sizeof bits);
-        hash += glc_mix((uint64_t)j << 32 | bits); /* no term waits for another */
+        memcpy(&bits, &x->values[e], sizeof bits);
+        hash += glc_mix((uint64_t)glc_entry_column(x, e) << 32 | bits); /* no term waits */
+        ++*nonzeros;
     }
     return hash;
 }
 
-static bool same_row(const float *a, const float *b, size_t d) {
-    for (size_t j = 0; j < d; j++)
-        if (a[j] != b[j]) return false;
+static bool agrees(const glc_entries *x, const float *center) {
+    for (size_t e = 0; e < x->count; e++)
+        if (x->values[e] != center[glc_entry_column(x, e)]) return false;
     return true;
 }
 
 /* Makes the row a center, unless it has no weight or equals one. */
 static void offer(center_set *set, size_t row) {
     if (glc_weight(set->rows, row) == 0) return;
-    const size_t d = set->rows->d;
-    const float *x = glc_row(set->rows, row);
-    size_t slot = hash_row(x, d) & set->mask;
-    for (; set->slots[slot]; slot = (slot + 1) & set->mask)
-        if (same_row(x, set->start->centers + (set->slots[slot] - 1) * d, d)) return;
-    glc_start_add(set->start, x, d);
-    set->slots[slot] = (uint32_t)set->start->count;
+    const glc_entries x = glc_row_entries(set->rows, row);
+    uint32_t nonzeros = 0;
+    size_t at = hash_row(&x, &nonzeros) & set->mask;
+    for (; set->slots[at].center; at = (at + 1) & set->mask)
+        if (set->slots[at].nonzeros == nonzeros &&
+            agrees(&x, set->start->centers + (set->slots[at].center - 1) * set->rows->d))
+            return;
+    glc_start_add_row(set->start, set->rows, row);
+    set->slots[at] = (slot){(uint32_t)set->start->count, nonzeros};
 }
 
 /* Offers every row once, from `first` on and round to it again, until there are enough. */

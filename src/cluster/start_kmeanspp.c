@@ -2,7 +2,11 @@
  *
  * With D a row's dist2 to the nearest center so far, the potential is the sum of weight x D. Each
  * step draws 2 + floor(ln k) candidates in proportion to weight x D, and takes the one that lowers
- * the potential most, the earliest on ties. Zero potential means that no distinct row is left. */
+ * the potential most, the earliest on ties. Zero potential means that no distinct row is left.
+ *
+ * Under cosine, rounding leaves a center's own copies a little D, so a draw may bring only rows
+ * that gain nothing. The farthest row is then tried, and if it gains nothing either, none is left.
+ */
 #include "cluster/draw.h"
 #include "cluster/start.h"
 
@@ -21,27 +25,52 @@ static glc_status take_first_center(const glc_points *points, glc_random *random
     glc_urn urn;
     GLC_TRY(glc_urn_fill(points->ctx, points->rows, &urn));
     start->count = 0;
-    glc_start_add(start, glc_row(points->rows, glc_urn_draw(&urn, random)), points->rows->d);
+    glc_start_add_row(start, points->rows, glc_urn_draw(&urn, random));
     free(urn.segment_weights);
     return GLC_OK;
 }
 
-static glc_status take_best_candidate(glc_seeder *seeder, const glc_totals *potential,
-                                      glc_random *random, float *candidates, glc_start *start) {
-    const glc_rows *rows = seeder->points->rows;
-    const size_t count = candidate_count(start->wanted);
-    for (size_t c = 0; c < count; c++) {
-        size_t row = 0;
-        GLC_TRY(glc_draw_by_potential(seeder, potential, random, &row));
-        memcpy(candidates + c * rows->d, glc_row(rows, row), rows->d * sizeof *candidates);
-    }
+/* Takes none if none gains. */
+static glc_status take_best_candidate(glc_seeder *seeder, const float *candidates, size_t count,
+                                      glc_start *start) {
+    const size_t d = seeder->points->rows->d;
     glc_exact gains[GLC_MAX_CANDIDATES];
     GLC_TRY(seeder->points->engine->seeder->gains(seeder, candidates, count, gains));
     size_t best = 0;
     for (size_t c = 1; c < count; c++)
         if (glc_exact_compare(&gains[c], &gains[best]) > 0) best = c;
-    glc_start_add(start, candidates + best * rows->d, rows->d);
+    if (!glc_exact_is_zero(&gains[best])) glc_start_add(start, candidates + best * d, d);
     return GLC_OK;
+}
+
+static glc_status try_drawn_rows(glc_seeder *seeder, const glc_totals *potential,
+                                 glc_random *random, float *candidates, glc_start *start) {
+    const glc_rows *rows = seeder->points->rows;
+    const size_t count = candidate_count(start->wanted);
+    for (size_t c = 0; c < count; c++) {
+        size_t row = 0;
+        GLC_TRY(glc_draw_by_potential(seeder, potential, random, &row));
+        glc_copy_row(rows, row, candidates + c * rows->d);
+    }
+    return take_best_candidate(seeder, candidates, count, start);
+}
+
+static glc_status try_farthest_row(glc_seeder *seeder, float *candidate, glc_start *start) {
+    const glc_rows *rows = seeder->points->rows;
+    float dist2[GLC_MAX_SEGMENT_ROWS];
+    float greatest = 0;
+    size_t farthest = 0;
+    for (size_t s = 0; s < seeder->segments; s++) {
+        GLC_TRY(seeder->points->engine->seeder->read_segment(seeder, s, dist2));
+        const size_t first = s * seeder->segment_rows;
+        for (size_t i = first; i < glc_min(first + seeder->segment_rows, rows->n); i++) {
+            if (dist2[i - first] <= greatest || glc_weight(rows, i) == 0) continue;
+            greatest = dist2[i - first];
+            farthest = i;
+        }
+    }
+    glc_copy_row(rows, farthest, candidate);
+    return take_best_candidate(seeder, candidate, 1, start);
 }
 
 static glc_status take_other_centers(glc_seeder *seeder, glc_random *random, float *candidates,
@@ -53,7 +82,10 @@ static glc_status take_other_centers(glc_seeder *seeder, glc_random *random, flo
         glc_totals potential;
         glc_total_potential(seeder, &potential);
         if (glc_exact_is_zero(&potential.all)) break;
-        GLC_TRY(take_best_candidate(seeder, &potential, random, candidates, start));
+        const size_t before = start->count;
+        GLC_TRY(try_drawn_rows(seeder, &potential, random, candidates, start));
+        if (start->count == before) GLC_TRY(try_farthest_row(seeder, candidates, start));
+        if (start->count == before) break;
         GLC_TRY(glc_report(points->ctx, "seeding", start->count, start->wanted));
     }
     return GLC_OK;

@@ -60,6 +60,11 @@ static inline double glc_weight(const glc_rows *rows, size_t i) {
     return rows->weights ? rows->weights[i] : 1.0;
 }
 
+/* The shortcuts' error bounds are proven for Euclidean distance alone. */
+static inline bool glc_may_prune_rows(const glc_context *ctx, const glc_rows *rows) {
+    return glc_may_prune(ctx) && rows->metric == GLC_METRIC_EUCLIDEAN;
+}
+
 /* Groups of four dimensions: a row's texels. */
 static inline size_t glc_groups(const glc_rows *rows) {
     return glc_div_up(rows->d, 4);

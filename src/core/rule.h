@@ -9,6 +9,7 @@
  *     cosine       x * c               max(0, 1 - s), for rows and centers of length 1
  *
  * Engines call the result dist2 under either: 1 - cos is half the squared chord on the unit sphere.
+ * Under cosine, rounding can leave a row slightly apart from itself.
  * The four lanes are an RGBA texel. shaders/common/rule.glsl is this file's twin. */
 #ifndef GLC_CORE_RULE_H
 #define GLC_CORE_RULE_H
@@ -48,6 +49,11 @@ typedef float glc_float4 __attribute__((vector_size(16), aligned(4), may_alias))
 static inline float glc_rule_finish(glc_metric metric, float sum) {
     if (metric != GLC_METRIC_COSINE) return sum;
     return sum < 1 ? 1 - sum : 0;
+}
+
+/* The distance that scores speak of, from the rule's result. */
+static inline double glc_rule_length(glc_metric metric, double dist2) {
+    return metric == GLC_METRIC_EUCLIDEAN ? sqrt(dist2) : dist2;
 }
 
 static inline float glc_distance(glc_metric metric, const float *x, const float *c, size_t d) {

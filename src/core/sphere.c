@@ -23,6 +23,12 @@ bool glc_normalize(const double *values, size_t count, float *unit) {
     return true;
 }
 
+bool glc_has_direction(const double *values, size_t count) {
+    for (size_t j = 0; j < count; j++)
+        if (values[j] != 0) return true;
+    return false;
+}
+
 bool glc_normalize_floats(const float *values, size_t count, float *unit) {
     double squares = 0;
     for (size_t j = 0; j < count; j++) squares += (double)values[j] * values[j];
@@ -32,8 +38,14 @@ bool glc_normalize_floats(const float *values, size_t count, float *unit) {
     return true;
 }
 
+static bool equal(const float *a, const float *b, size_t d) {
+    for (size_t j = 0; j < d; j++)
+        if (a[j] != b[j]) return false;
+    return true;
+}
+
 bool glc_turn_center(float *center, float *mean, size_t d) {
-    if (!glc_normalize_floats(mean, d, mean) || memcmp(center, mean, d * sizeof *mean) == 0)
+    if (equal(center, mean, d) || !glc_normalize_floats(mean, d, mean) || equal(center, mean, d))
         return false;
     memcpy(center, mean, d * sizeof *mean);
     return true;

@@ -11,11 +11,13 @@
  * all are zero. */
 bool glc_normalize(const double *values, size_t count, float *unit);
 
-/* The same for floats. `unit` may be `values`. */
+bool glc_has_direction(const double *values, size_t count);
+
+/* glc_normalize() for floats. `unit` may be `values`. */
 bool glc_normalize_floats(const float *values, size_t count, float *unit);
 
-/* Spherical k-means' update: turns `center` to the direction of `mean`, which it spoils. A mean of
- * zero has none, and the center stays. True if the center changed. */
+/* Spherical k-means' update: turns `center` to the direction of `mean`, which it spoils. The center
+ * stays if the mean is zero, or equal to it. True if it changed. */
 bool glc_turn_center(float *center, float *mean, size_t d);
 
 #endif

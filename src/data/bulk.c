@@ -2,6 +2,7 @@
 
 #include "core/os.h"
 #include "core/rule.h"
+#include "core/sphere.h"
 #include "data/matrix.h"
 
 #include <stdlib.h>
@@ -38,15 +39,24 @@ void glc_bulk_destroy(glc_bulk *bulk) {
     free(bulk);
 }
 
-/* False if a value is missing or out of range. */
+/* False if a value is missing or out of range, or the row lacks a direction that it needs. */
 static bool frame_row(const glc_frame *frame, const glc_matrix *rows, size_t i, double *row) {
     glc_matrix_read_row(rows, i, row);
     bool plain = true;
     for (size_t j = 0; j < frame->d; j++) {
-        row[j] = glc_frame_in(&frame->columns[j], row[j]);
+        if (!frame->only_normalizes) row[j] = glc_frame_in(&frame->columns[j], row[j]);
         plain &= fabs(row[j]) <= GLC_HUGE;
     }
-    return plain;
+    return plain && (!frame->only_normalizes || glc_has_direction(row, frame->d));
+}
+
+static void store_row(const glc_frame *frame, const lane *l, float *stored) {
+    if (frame->only_normalizes) {
+        (void)glc_normalize(l->row, frame->d, stored);
+        return;
+    }
+    for (size_t j = 0; j < frame->d; j++) stored[j] = glc_flush((float)l->row[j]);
+    glc_blur_watch(l->blur, l->row, stored);
 }
 
 bool glc_bulk_store(glc_bulk *bulk, const glc_matrix *rows, float *values) {
@@ -60,9 +70,7 @@ bool glc_bulk_store(glc_bulk *bulk, const glc_matrix *rows, float *values) {
 #pragma omp for schedule(static) nowait
         for (size_t i = 0; i < (plain ? rows->n : 0); i++) {
             (void)frame_row(bulk->frame, rows, i, l->row);
-            float *stored = values + i * rows->d;
-            for (size_t j = 0; j < rows->d; j++) stored[j] = glc_flush((float)l->row[j]);
-            glc_blur_watch(l->blur, l->row, stored);
+            store_row(bulk->frame, l, values + i * rows->d);
         }
     }
     return plain;

@@ -3,6 +3,7 @@
 
 #include "core/options.h"
 #include "core/os.h"
+#include "data/directions.h"
 #include "data/intake.h"
 #include "data/matrix.h"
 #include "data/scale.h"
@@ -22,19 +23,20 @@ glc_status glc_data_options_read(glc_context *ctx, size_t d, const glc_data_opti
     GLC_TRY(glc_options_read(ctx, options, sizeof *options, given));
     GLC_TRY(glc_options_check_enum(ctx, "scale", options->scale, GLC_SCALE_MINMAX));
     GLC_TRY(glc_options_check_enum(ctx, "missing", options->missing, GLC_MISSING_MEAN));
+    GLC_TRY(glc_options_check_enum(ctx, "metric", options->metric, GLC_METRIC_COSINE));
+    GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
     return glc_check_columns(ctx, d);
 }
 
-static glc_status start(glc_context *ctx, size_t d, const glc_data_options *given, glc_data **out) {
-    glc_data_options options;
-    GLC_TRY(glc_data_options_read(ctx, d, given, &options));
+glc_status glc_data_start(glc_context *ctx, size_t d, const glc_data_options *options,
+                          glc_data **out) {
     glc_data *data = *out = glc_alloc(ctx, 1, sizeof *data);
     if (!data) return GLC_ERR_MEMORY;
     *data = (glc_data){.ctx = ctx,
-                       .scale = options.scale,
-                       .missing = options.missing,
-                       .rows = {.d = d, .stride = d}};
-    GLC_TRY(glc_frame_init(ctx, &data->frame, d, &options));
+                       .scale = options->scale,
+                       .missing = options->missing,
+                       .rows = {.d = d, .stride = d, .metric = options->metric}};
+    GLC_TRY(glc_frame_init(ctx, &data->frame, d, options));
     GLC_TRY(glc_blur_create(ctx, &data->frame, &data->blur));
     return glc_intake_create(data);
 }
@@ -50,7 +52,9 @@ glc_status glc_data_create(glc_context *ctx, size_t d, const glc_data_options *o
                            glc_data **out) {
     if (out) *out = NULL;
     if (!ctx || !ctx->open || !out) return GLC_ERR_ARGUMENT;
-    return destroy_on_failure(start(ctx, d, options, out), out);
+    glc_data_options checked;
+    GLC_TRY(glc_data_options_read(ctx, d, options, &checked));
+    return destroy_on_failure(glc_data_start(ctx, d, &checked, out), out);
 }
 
 static void close_intake(glc_data *data) {
@@ -100,6 +104,7 @@ glc_status glc_data_finish(glc_data *data) {
     glc_status status = borrowed ? GLC_OK : glc_intake_finish(data);
     close_intake(data);
     if (status == GLC_OK && !borrowed) status = glc_data_fill_and_scale(data);
+    if (status == GLC_OK && !borrowed) status = glc_data_keep_directions(data);
     if (status == GLC_OK) status = finish_weights(data);
     data->finished = status == GLC_OK;
     return status;
@@ -107,7 +112,8 @@ glc_status glc_data_finish(glc_data *data) {
 
 static glc_status fill_from_matrix(glc_data *data, const glc_matrix *x, const double *weights) {
     /* Even without a gap of its own, a data set that fills gaps needs its columns' means. */
-    if (data->missing != GLC_MISSING_MEAN) GLC_TRY(glc_intake_borrow(data, x, weights));
+    if (data->missing != GLC_MISSING_MEAN && data->rows.metric == GLC_METRIC_EUCLIDEAN)
+        GLC_TRY(glc_intake_borrow(data, x, weights));
     if (!data->rows.x) GLC_TRY(glc_data_append(data, x, weights));
     return glc_data_finish(data);
 }
@@ -139,6 +145,7 @@ void glc_data_destroy(glc_data *data) {
     glc_intake_destroy(data->intake);
     glc_blur_destroy(data->blur);
     glc_frame_free(&data->frame);
+    glc_sparse_store_free(&data->sparse);
     free(data->values);
     free(data->weights);
     free(data->dropped);
@@ -168,6 +175,7 @@ glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds) {
 
 void glc_data_judge_rounding(const glc_data *data, double inertia) {
     const glc_rows *rows = &data->rows;
+    if (rows->metric == GLC_METRIC_COSINE) return; /* its inertia is no length in the frame */
     double weight = rows->weights ? 0 : (double)rows->n;
     for (size_t i = 0; rows->weights && i < rows->n; i++) weight += rows->weights[i];
     glc_blur_warn_of_merging(data->blur, sqrt(inertia / weight));

@@ -4,6 +4,7 @@
 
 #include "data/blur.h"
 #include "data/moments.h"
+#include "data/sparse.h"
 #include "engine/engine.h"
 
 struct glc_data {
@@ -16,7 +17,9 @@ struct glc_data {
     float *weights;  /* behind rows.weights */
     size_t *dropped; /* the input rows left out, ascending */
     size_t dropped_count;
+    size_t zero_rows; /* among the dropped, under cosine */
     size_t flushed_weights;
+    glc_sparse_store sparse; /* behind sparse rows */
     glc_blur *blur;
     struct glc_intake *intake; /* while rows may be appended */
     bool finished;
@@ -29,6 +32,10 @@ struct glc_data {
 /* Lays the caller's options over the defaults, and checks them and d. */
 glc_status glc_data_options_read(glc_context *ctx, size_t d, const glc_data_options *given,
                                  glc_data_options *options);
+
+/* Starts an empty data set from checked options. Destroy `*out` after a failure too. */
+glc_status glc_data_start(glc_context *ctx, size_t d, const glc_data_options *options,
+                          glc_data **out);
 
 /* A data set of rows that are working floats already, with the identity as its frame. */
 glc_status glc_data_from_working_rows(glc_context *ctx, const glc_matrix *x, const double *weights,

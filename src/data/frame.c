@@ -1,6 +1,7 @@
 #include "data/frame.h"
 
 #include "core/rule.h"
+#include "core/sphere.h"
 #include "data/matrix.h"
 
 #include <inttypes.h>
@@ -34,6 +35,18 @@ static glc_status copy_names(glc_context *ctx, glc_frame *frame, const char *con
     return GLC_OK;
 }
 
+/* Such a frame may change rows' lengths, but never the angles between them. */
+static bool keeps_angles(const glc_frame *frame) {
+    return frame->metric == GLC_METRIC_COSINE && !frame->scaled;
+}
+
+void glc_frame_set_metric(glc_frame *frame, glc_metric metric, glc_missing missing) {
+    frame->metric = metric;
+    frame->only_normalizes = keeps_angles(frame) && missing != GLC_MISSING_MEAN;
+    frame->shift_given |= keeps_angles(frame);
+    frame->unit_given |= frame->only_normalizes;
+}
+
 glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
                           const glc_data_options *options) {
     *frame = (glc_frame){.d = d,
@@ -44,15 +57,20 @@ glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
     if (!(options->unit >= 0) || isinf(options->unit))
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "unit is %g, expected a positive number",
                         options->unit);
+    glc_frame_set_metric(frame, options->metric, options->missing);
     frame->columns = glc_alloc(ctx, d, sizeof *frame->columns);
     frame->numbers = glc_alloc(ctx, d, sizeof *frame->numbers);
     if (!frame->columns || !frame->numbers) return GLC_ERR_MEMORY;
-    const double inverse_unit = frame->unit_given ? inverse_of(ilogb(options->unit)) : 1;
+    const double inverse_unit = options->unit != 0 ? inverse_of(ilogb(options->unit)) : 1;
     for (size_t j = 0; j < d; j++) {
         const double shift = options->shift ? options->shift[j] : 0;
         if (!isfinite(shift))
             return glc_fail(ctx, GLC_ERR_ARGUMENT, "shift %zu is %g, expected a finite number",
                             j + 1, shift);
+        if (shift != 0 && keeps_angles(frame))
+            return glc_fail(
+                ctx, GLC_ERR_ARGUMENT,
+                "a shift would change the angles that cosine measures; leave out --shift");
         frame->columns[j] = (glc_frame_column){shift, inverse_unit, .gain = 1};
         frame->numbers[j] = options->numbers ? options->numbers[j] : (uint32_t)j + 1;
     }
@@ -66,6 +84,8 @@ glc_status glc_frame_copy(glc_context *ctx, glc_frame *copy, const glc_frame *fr
     GLC_TRY(glc_frame_init(ctx, copy, frame->d, &options));
     memcpy(copy->columns, frame->columns, frame->d * sizeof *frame->columns);
     copy->scaled = frame->scaled;
+    copy->metric = frame->metric;
+    copy->only_normalizes = frame->only_normalizes;
     copy->inverse_weight_unit = frame->inverse_weight_unit;
     return GLC_OK;
 }
@@ -198,8 +218,8 @@ static bool apply_to_plain_row(const glc_frame *frame, const double *values, flo
     return plain;
 }
 
-glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
-                               const glc_source_row *source, float *working, bool *kept) {
+static glc_status frame_and_scale(glc_context *ctx, const glc_frame *frame,
+                                  const glc_source_row *source, float *working, bool *kept) {
     *kept = true;
     if (!frame->scaled && apply_to_plain_row(frame, source->values, working)) return GLC_OK;
     size_t faulty = frame->d;
@@ -220,7 +240,21 @@ glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
     return *kept && faulty < frame->d ? refuse_value(ctx, frame, source, faulty) : GLC_OK;
 }
 
+glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
+                               const glc_source_row *source, float *working, bool *kept) {
+    if (frame->only_normalizes) {
+        GLC_TRY(glc_frame_inspect_row(ctx, frame, source, kept));
+        *kept = *kept && glc_normalize(source->values, frame->d, working);
+        return GLC_OK;
+    }
+    GLC_TRY(frame_and_scale(ctx, frame, source, working, kept));
+    if (frame->metric == GLC_METRIC_COSINE)
+        *kept = *kept && glc_normalize_floats(working, frame->d, working);
+    return GLC_OK;
+}
+
 double glc_frame_undo(const glc_frame *frame, size_t column, double working) {
+    if (keeps_angles(frame)) return working;
     const glc_frame_column *c = &frame->columns[column];
     const double value = (working / c->gain + c->origin) / c->inverse_unit + c->shift;
     if (isfinite(value)) return value;
@@ -228,7 +262,8 @@ double glc_frame_undo(const glc_frame *frame, size_t column, double working) {
 }
 
 double glc_frame_undo_inertia(const glc_frame *frame, double inertia) {
-    const int length = frame->scaled ? 0 : ilogb(frame->columns[0].inverse_unit);
+    const bool unitless = frame->scaled || frame->metric == GLC_METRIC_COSINE;
+    const int length = unitless ? 0 : ilogb(frame->columns[0].inverse_unit);
     return ldexp(inertia, -2 * length - ilogb(frame->inverse_weight_unit));
 }
 

@@ -3,7 +3,10 @@
  *     framed  = float32((value - shift) / unit)      a missing value becomes `fill`
  *     working = float32((framed - origin) * gain)    only when the columns are scaled
  *
- * Both steps flush. The first is chosen from the first rows, the second from all of them. */
+ * Both steps flush. The first is chosen from the first rows, the second from all of them.
+ *
+ * Under cosine a third step brings the row to length 1. Unless columns are scaled or filled, it is
+ * the only one, so that a row's size never matters. */
 #ifndef GLC_DATA_FRAME_H
 #define GLC_DATA_FRAME_H
 
@@ -23,6 +26,8 @@ typedef struct glc_frame_column {
 typedef struct glc_frame {
     size_t d;
     bool scaled;
+    glc_metric metric;
+    bool only_normalizes;
     bool shift_given, unit_given, weight_unit_chosen;
     double inverse_weight_unit; /* a power of two */
     glc_frame_column *columns;
@@ -36,6 +41,9 @@ glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
                           const glc_data_options *options);
 glc_status glc_frame_copy(glc_context *ctx, glc_frame *copy, const glc_frame *frame);
 void glc_frame_free(glc_frame *frame);
+
+/* For a frame that knows whether it is scaled. */
+void glc_frame_set_metric(glc_frame *frame, glc_metric metric, glc_missing missing);
 
 /* Chooses the shifts and units that were not given. NaN and infinity are passed over. */
 void glc_frame_choose(const glc_context *ctx, glc_frame *frame, const glc_matrix *sample,
@@ -63,11 +71,12 @@ typedef struct glc_source_row {
     glc_missing missing;
 } glc_source_row;
 
-/* Refuses infinity, and NaN where that is an error; tells whether the row is to be kept. */
+/* Refuses infinity, and NaN where that is an error; tells whether the row is complete
+ * enough to be kept. */
 glc_status glc_frame_inspect_row(glc_context *ctx, const glc_frame *frame,
                                  const glc_source_row *source, bool *kept);
 
-/* Takes it through both steps, unless it is to be dropped. */
+/* Takes it through every step, unless it is to be dropped, as a row without direction is. */
 glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
                                const glc_source_row *source, float *working, bool *kept);
 

@@ -3,11 +3,17 @@
 #include "data/data.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static glc_status find_moments(glc_data *data) {
     if (data->moments) return GLC_OK;
     glc_moments *moments = NULL;
-    GLC_TRY(glc_column_moments(data->ctx, &data->rows, &moments));
+    const glc_status status = glc_column_moments(data->ctx, &data->rows, &moments);
+    if (status != GLC_OK) {
+        free(moments);
+        return status;
+    }
     for (size_t j = 0; j < data->rows.d; j++) data->total_variance += moments[j].variance;
     data->moments = moments;
     return GLC_OK;
@@ -68,9 +74,12 @@ glc_status glc_data_read(const glc_data *data, size_t first, size_t n, double *v
             for (size_t j = 0; j < d; j++) row[j] = NAN;
             continue;
         }
-        const float *x = glc_row(&data->rows, first + i - before);
-        for (size_t j = 0; j < d; j++)
-            row[j] = identity ? x[j] : glc_frame_undo(&data->frame, j, x[j]);
+        const glc_entries x = glc_row_entries(&data->rows, first + i - before);
+        if (x.count < d) memset(row, 0, d * sizeof *row);
+        for (size_t e = 0; e < x.count; e++) {
+            const size_t j = glc_entry_column(&x, e);
+            row[j] = identity ? x.values[e] : glc_frame_undo(&data->frame, j, x.values[e]);
+        }
     }
     return GLC_OK;
 }

@@ -3,7 +3,9 @@
 #include "data/intake.h"
 
 #include "core/rule.h"
+#include "core/sphere.h"
 #include "data/bulk.h"
+#include "data/directions.h"
 #include "data/matrix.h"
 
 #include <stdlib.h>
@@ -84,8 +86,7 @@ static glc_status store_weight(glc_data *data, size_t row, double weight) {
     return GLC_OK;
 }
 
-/* Takes the row in hand through the frame. */
-static glc_status store_row(glc_data *data, size_t row, double weight) {
+static glc_status frame_row(glc_data *data, size_t row) {
     glc_intake *intake = data->intake;
     const size_t d = data->rows.d;
     float *stored = data->values + row * d;
@@ -102,7 +103,16 @@ static glc_status store_row(glc_data *data, size_t row, double weight) {
         stored[j] = glc_flush((float)value);
     }
     glc_blur_watch(data->blur, intake->row, stored);
-    return intake->weighted ? store_weight(data, row, weight) : GLC_OK;
+    return GLC_OK;
+}
+
+/* Takes the row in hand through the frame. */
+static glc_status store_row(glc_data *data, size_t row, double weight) {
+    if (data->frame.only_normalizes)
+        (void)glc_normalize(data->intake->row, data->rows.d, data->values + row * data->rows.d);
+    else
+        GLC_TRY(frame_row(data, row));
+    return data->intake->weighted ? store_weight(data, row, weight) : GLC_OK;
 }
 
 static glc_status convert_waiting_rows(glc_data *data) {
@@ -136,6 +146,10 @@ static glc_status append_row(glc_data *data, const glc_matrix *rows, size_t i, d
     bool kept = true;
     GLC_TRY(glc_frame_inspect_row(data->ctx, &data->frame, &source, &kept));
     if (!kept || (data->missing == GLC_MISSING_DROP && isnan(weight))) return drop_row(data);
+    if (data->frame.only_normalizes && !glc_has_direction(intake->row, rows->d)) {
+        data->zero_rows++;
+        return drop_row(data);
+    }
 
     const size_t row = data->rows.n++;
     if (intake->framed) return store_row(data, row, weight);
@@ -196,6 +210,7 @@ glc_status glc_intake_append(glc_data *data, const glc_matrix *rows, const doubl
 }
 
 glc_status glc_intake_finish(glc_data *data) {
+    if (data->rows.n == 0 && data->zero_rows > 0) return glc_data_report_zero_rows(data);
     if (data->rows.n == 0)
         return glc_fail(data->ctx, GLC_ERR_DATA, "%s",
                         data->dropped_count ? "every row has a missing value; use --missing mean, "
@@ -226,5 +241,15 @@ glc_status glc_intake_borrow(glc_data *data, const glc_matrix *x, const double *
     data->rows.x = x->values;
     data->rows.n = x->n;
     data->rows.stride = stride;
+    return GLC_OK;
+}
+
+glc_status glc_intake_pick_weights(glc_data *data, const double *weights, const size_t *sources) {
+    double heaviest = 0;
+    for (size_t i = 0; i < glc_min(data->rows.n, GLC_FRAME_ROWS); i++)
+        if (isfinite(weights[sources[i]])) heaviest = fmax(heaviest, weights[sources[i]]);
+    glc_frame_choose_weight_unit(&data->frame, heaviest);
+    GLC_TRY(reserve_weights(data, data->rows.n));
+    for (size_t i = 0; i < data->rows.n; i++) GLC_TRY(store_weight(data, i, weights[sources[i]]));
     return GLC_OK;
 }

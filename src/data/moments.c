@@ -2,6 +2,8 @@
 
 #include "core/digits.h"
 
+#include <stdlib.h>
+
 enum {
     BAND = 128, /* columns at a time, so that a thread's counters fit its stack */
     BATCH = 8   /* rows whose digits are added up in registers */
@@ -96,9 +98,40 @@ static void band_moments(const glc_context *ctx, const glc_rows *rows, size_t fi
     }
 }
 
+static void add_term(const glc_digits *digits, uint64_t *counters, size_t column, double term) {
+    glc_double4 terms = {0, 0, 0, 0};
+    terms[column % 4] = term;
+    glc_digits_cut(digits->cutter, digits->count, counters + column / 4 * 4 * digits->count, terms);
+}
+
+/* Zeros add nothing to either sum, so the non-zeros give the dense rows' moments. */
+static glc_status sparse_moments(glc_context *ctx, const glc_rows *rows, glc_moments *moments) {
+    const glc_digits plain = glc_digits_for(rows->x_range, rows->n);
+    const glc_digits squared =
+        glc_digits_for(glc_range_product(rows->x_range, rows->x_range), rows->n);
+    const size_t counters = glc_digits_counters(&plain, rows->d);
+    uint64_t *values =
+        glc_alloc(ctx, counters + glc_digits_counters(&squared, rows->d), sizeof *values);
+    if (!values) return GLC_ERR_MEMORY;
+    uint64_t *squares = values + counters;
+    for (size_t e = rows->starts[0]; e < rows->starts[rows->n]; e++) {
+        add_term(&plain, values, rows->columns[e], rows->x[e]);
+        add_term(&squared, squares, rows->columns[e], (double)rows->x[e] * rows->x[e]);
+    }
+#pragma omp parallel for num_threads(glc_threads_for(ctx, 256 * rows->d))
+    for (size_t j = 0; j < rows->d; j++) {
+        const glc_exact sum = glc_digits_value(&plain, values, j);
+        const glc_exact sum_of_squares = glc_digits_value(&squared, squares, j);
+        moments[j] = moments_of(&sum, &sum_of_squares, rows->n);
+    }
+    free(values);
+    return GLC_OK;
+}
+
 glc_status glc_column_moments(glc_context *ctx, const glc_rows *rows, glc_moments **out) {
     glc_moments *moments = *out = glc_alloc(ctx, rows->d, sizeof *moments);
     if (!moments) return GLC_ERR_MEMORY;
+    if (glc_is_sparse(rows)) return sparse_moments(ctx, rows, moments);
     for (size_t first = 0; first < rows->d; first += BAND)
         band_moments(ctx, rows, first, glc_min(BAND, rows->d - first), moments + first);
     return GLC_OK;

@@ -9,7 +9,7 @@ typedef struct glc_moments {
     double mean, variance; /* without weights; the variance divides by n */
 } glc_moments;
 
-/* `*out` is d moments, for free(). */
+/* `*out` is d moments, for free(), after a failure too. */
 glc_status glc_column_moments(glc_context *ctx, const glc_rows *rows, glc_moments **out);
 
 #endif

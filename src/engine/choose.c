@@ -4,6 +4,7 @@
 
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/pruner.h"
+#include "engine/sparse/sparse.h"
 #include "gl/context.h"
 
 /* Work is counted in passes of the dot-product filter over all rows. A pruned fit costs about 3 on
@@ -29,15 +30,33 @@ static double cpu_seconds(const glc_context *ctx, const glc_rows *rows, size_t k
 
 /* The device is unknown until it is open, so the rates are about a third of an H100's. */
 static double gpu_seconds(const glc_context *ctx, const glc_rows *rows, size_t k) {
-    const double passes = glc_may_prune(ctx) ? PRUNED_PASSES : 2 * TYPICAL_ITERATIONS;
+    const double passes = glc_may_prune_rows(ctx, rows) ? PRUNED_PASSES : 2 * TYPICAL_ITERATIONS;
     const double measuring = passes * pass_products(rows, k) / 5e12;
     const double bookkeeping = (double)rows->n * 2e-9 + TYPICAL_ITERATIONS * 0.2e-3;
     const double upload = 4.0 * (double)rows->n * (double)rows->d / 1e10;
     return measuring + bookkeeping + upload;
 }
 
+/* Sparse rows have their sums on the host either way. The processor reads a panel's line for each
+ * non-zero; the GPU does that at once, but every center has to be sent to it. */
+static double sparse_seconds_saved(const glc_context *ctx, const glc_rows *rows, size_t k) {
+    const double entries = (double)rows->starts[rows->n];
+    const double panels = (double)glc_div_up(k, GLC_PANEL_WIDTH);
+    const double on_cpu = panels * entries * 2e-9 / ctx->threads;
+    const double sending = 4.0 * (double)k * (double)rows->d / 1e10;
+    const double on_gpu = panels * (entries * 5e-11 + 0.1e-3) + sending;
+    return TYPICAL_ITERATIONS * (on_cpu - on_gpu) - 10 * entries / 5e9;
+}
+
+static double gpu_bytes(const glc_rows *rows) {
+    if (!glc_is_sparse(rows)) return (double)rows->n * (16.0 * (double)glc_groups(rows) + 16);
+    const double quads = (double)rows->starts[rows->n]; /* at worst */
+    return 32 * quads + 4.0 * (GLC_PANEL_WIDTH + 2) * (double)(rows->n + rows->d);
+}
+
 bool glc_gpu_would_win(const glc_context *ctx, const glc_rows *rows, size_t k, bool gpu_is_open) {
     const double start = gpu_is_open ? 0 : 0.15; /* the context, and shaders from a warm cache */
+    if (glc_is_sparse(rows)) return start < sparse_seconds_saved(ctx, rows, k);
     return start + gpu_seconds(ctx, rows, k) < cpu_seconds(ctx, rows, k);
 }
 
@@ -48,14 +67,27 @@ const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, 
     case GLC_ENGINE_CPU: return &glc_cpu_engine;
     case GLC_ENGINE_FASTEST: break;
     }
-    const double bytes = (double)rows->n * (16.0 * (double)glc_groups(rows) + 16);
+    const double bytes = gpu_bytes(rows);
     const bool fits = ctx->options.memory == 0 || 1.25 * bytes < (double)ctx->options.memory;
     if (!fits || !glc_gpu_would_win(ctx, rows, k, ctx->gl != NULL)) return &glc_cpu_engine;
     if (!ctx->gl && glc_gl_open(ctx, GLC_GL_COMPUTE) != GLC_OK) return &glc_cpu_engine;
     return glc_gl_device(ctx->gl)->software ? &glc_cpu_engine : &glc_compute_engine;
 }
 
+static void advise_against_zeros(const glc_points *points) {
+    const glc_rows *rows = points->rows;
+    const double values = (double)rows->n * (double)rows->d;
+    const double share = (double)rows->starts[rows->n] / values;
+    if (values < 1e5 || share > 0.25) return;
+    glc_log(
+        points->ctx, GLC_LOG_NOTE,
+        "the raster engine is a poor choice here: it stores and multiplies the zeros too, which "
+        "are %.1f%% of the values; --engine cpu gives the same result much sooner",
+        100 * (1 - share));
+}
+
 void glc_engine_advise(const glc_points *points, size_t k) {
+    if (points->engine == &glc_sparse_raster_engine) advise_against_zeros(points);
     if (points->engine != &glc_raster_engine || points->ctx->options.profile == GLC_PROFILE_2007)
         return;
     const glc_device *device = glc_gl_device(points->ctx->gl);

@@ -40,7 +40,8 @@ typedef struct glc_fit_ops {
     glc_status (*assign)(glc_fit *fit, glc_assignment *outcome);
     /* Gives the rows these labels, -1 for no cluster. The sums follow. */
     glc_status (*set_labels)(glc_fit *fit, const int32_t *labels);
-    /* Moves each center that has weight to its mean, and tells whether any changed. */
+    /* Moves each center that has weight to its mean, under cosine by glc_turn_center(), and tells
+     * whether any changed. */
     glc_status (*update)(glc_fit *fit, bool *changed);
     /* Sums weight x dist2 to each row's own center, 0 without one. `dist2` is NULL or receives all
      * n. */
@@ -74,7 +75,8 @@ typedef struct glc_seeder_ops {
 enum { GLC_MAX_RUN = 256 };
 
 /* For each row, over a run of other rows: the float32 sum, in their order, of their weight x the
- * correctly rounded root of dist2; and the least and greatest dist2. */
+ * distance; and the least and greatest dist2. The distance is the correctly rounded root of dist2,
+ * or under cosine dist2 itself. */
 typedef struct glc_reach {
     float *sum, *least, *greatest;
 } glc_reach;

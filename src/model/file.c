@@ -1,6 +1,6 @@
 /* A model as bytes. Inside the container of core/archive.h, version 1 holds
  *
- *     u32 method (0: nearest center by the rule), u32 scale, u32 missing,
+ *     u16 method (0: nearest center by the rule), u16 metric, u32 scale, u32 missing,
  *     the frame, u32 k, k x d working floats
  */
 #include "data/frame_archive.h"
@@ -14,7 +14,7 @@ size_t glc_model_save(const glc_model *model, void *buffer, size_t capacity) {
     if (!model) return 0;
     const glc_full_model *full = (const glc_full_model *)model;
     glc_writer writer = glc_writer_begin(&kind, buffer, capacity);
-    glc_put_u32(&writer, NEAREST_CENTER);
+    glc_put_u32(&writer, NEAREST_CENTER | (uint32_t)model->metric << 16);
     glc_put_u32(&writer, model->scale);
     glc_put_u32(&writer, model->missing);
     glc_frame_put(&writer, &full->frame);
@@ -23,18 +23,34 @@ size_t glc_model_save(const glc_model *model, void *buffer, size_t capacity) {
     return glc_writer_end(&writer);
 }
 
+/* The raster engine's depth scale counts on it. */
+static bool on_sphere(const glc_full_model *model, size_t k) {
+    const size_t d = model->frame.d;
+    for (const float *c = model->working_centers; c < model->working_centers + k * d; c += d) {
+        double squares = 0;
+        for (size_t j = 0; j < d; j++) squares += (double)c[j] * c[j];
+        if (squares < 0.999 || squares > 1.001) return false;
+    }
+    return true;
+}
+
 static glc_status read_model(glc_reader *reader, glc_full_model *model) {
-    const uint32_t method = glc_get_u32(reader);
+    const uint32_t halves = glc_get_u32(reader);
+    const uint32_t method = halves & UINT16_MAX;
+    const uint32_t metric = halves >> 16;
     const uint32_t scale = glc_get_u32(reader);
     const uint32_t missing = glc_get_u32(reader);
-    GLC_TRY(glc_reader_require(reader, method == NEAREST_CENTER && scale <= GLC_SCALE_MINMAX &&
+    GLC_TRY(glc_reader_require(reader, method == NEAREST_CENTER && metric <= GLC_METRIC_COSINE &&
+                                           scale <= GLC_SCALE_MINMAX &&
                                            missing <= GLC_MISSING_MEAN));
     GLC_TRY(glc_frame_get(reader, &model->frame));
+    glc_frame_set_metric(&model->frame, (glc_metric)metric, (glc_missing)missing);
     const size_t k = glc_get_u32(reader);
     GLC_TRY(glc_reader_require(reader, k >= 1 && k <= GLC_MAX_CLUSTERS));
     GLC_TRY(glc_reader_expect(reader, (uint64_t)k * model->frame.d, sizeof(float)));
     GLC_TRY(glc_model_allocate(reader->ctx, model, k));
     glc_get_floats(reader, model->working_centers, k * model->frame.d);
+    GLC_TRY(glc_reader_require(reader, metric != GLC_METRIC_COSINE || on_sphere(model, k)));
     GLC_TRY(glc_reader_end(reader));
     glc_model_complete(reader->ctx, model, k, (glc_scale)scale, (glc_missing)missing);
     return GLC_OK;

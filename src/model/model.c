@@ -23,7 +23,8 @@ void glc_model_complete(const glc_context *ctx, glc_full_model *model, size_t k,
                               .numbers = model->frame.numbers,
                               .scale = scale,
                               .missing = missing,
-                              .note = model->frame.note};
+                              .note = model->frame.note,
+                              .metric = model->frame.metric};
 }
 
 void glc_model_free(glc_full_model *model) {

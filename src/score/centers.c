@@ -4,14 +4,20 @@
  *     Calinski-Harabasz = (sum of W |c - overall mean|^2 / (k - 1)) / (inertia / (n - k))
  *
  * Degenerate cases follow scikit-learn: clusters with the same mean are not compared, and without
- * inertia Calinski-Harabasz is 1. */
+ * inertia Calinski-Harabasz is 1.
+ *
+ * Under cosine, c has length 1, and Davies-Bouldin's distances are 1 - cos. Calinski-Harabasz stays
+ * a ratio of variances, those of the unit rows: their mean is r c with r = 1 - S, and their squared
+ * distances to it sum to W (1 - r^2). */
 #include "core/rule.h"
 #include "score/validity.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct cluster {
     double weight, spread, worst_ratio;
+    double mean_length; /* r; 1 unless under cosine */
 } cluster;
 
 typedef struct workspace {
@@ -34,21 +40,27 @@ static glc_status measure_clusters(const glc_labeling *labeling, glc_fit *fit, c
         if (labeling->labels[i] < 0) continue;
         cluster *own = &w->clusters[labeling->labels[i]];
         own->weight += glc_weight(rows, i);
-        own->spread += glc_weight(rows, i) * sqrt((double)w->dist2[i]);
+        own->spread += glc_weight(rows, i) * glc_rule_length(rows->metric, w->dist2[i]);
     }
-    for (size_t c = 0; c < labeling->k; c++) w->clusters[c].spread /= w->clusters[c].weight;
+    for (cluster *c = w->clusters; c < w->clusters + labeling->k; c++) {
+        c->spread /= c->weight;
+        c->mean_length = rows->metric == GLC_METRIC_COSINE ? 1 - c->spread : 1;
+    }
     return GLC_OK;
 }
 
 static double davies_bouldin(const glc_labeling *labeling, const workspace *w) {
     const size_t k = labeling->k;
     const size_t d = labeling->points->rows->d;
+    const glc_metric metric = labeling->points->rows->metric;
 #pragma omp parallel for num_threads(glc_threads_for(labeling->points->ctx, k *k *d))
     for (size_t a = 0; a < k; a++) {
+        const float *center = w->centers + a * d;
         double worst = 0;
         for (size_t b = 0; b < k; b++) {
-            const double apart = sqrt((double)glc_dist2(w->centers + a * d, w->centers + b * d, d));
-            if (apart > 0)
+            const float *other = w->centers + b * d;
+            const double apart = glc_rule_length(metric, glc_distance(metric, center, other, d));
+            if (apart > 0 && memcmp(center, other, d * sizeof *center) != 0)
                 worst = fmax(worst, (w->clusters[a].spread + w->clusters[b].spread) / apart);
         }
         w->clusters[a].worst_ratio = worst;
@@ -58,8 +70,17 @@ static double davies_bouldin(const glc_labeling *labeling, const workspace *w) {
     return sum / (double)k;
 }
 
+static double spherical_scatter(const glc_labeling *labeling, const workspace *w) {
+    double sum = 0;
+    for (const cluster *c = w->clusters; c < w->clusters + labeling->k; c++)
+        sum += c->weight * c->spread * (1 + c->mean_length);
+    return sum;
+}
+
 static double calinski_harabasz(const glc_labeling *labeling, const workspace *w, double inertia) {
     if (inertia == 0) return 1;
+    if (labeling->points->rows->metric == GLC_METRIC_COSINE)
+        inertia = spherical_scatter(labeling, w);
     const size_t k = labeling->k;
     const size_t d = labeling->points->rows->d;
     double weight = 0;
@@ -68,9 +89,10 @@ static double calinski_harabasz(const glc_labeling *labeling, const workspace *w
     for (size_t j = 0; j < d; j++) {
         double mean = 0;
         for (size_t c = 0; c < k; c++)
-            mean += w->clusters[c].weight / weight * w->centers[c * d + j];
+            mean +=
+                w->clusters[c].weight / weight * w->clusters[c].mean_length * w->centers[c * d + j];
         for (size_t c = 0; c < k; c++) {
-            const double offset = w->centers[c * d + j] - mean;
+            const double offset = w->clusters[c].mean_length * w->centers[c * d + j] - mean;
             between += w->clusters[c].weight * offset * offset;
         }
     }

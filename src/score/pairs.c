@@ -6,11 +6,13 @@
  *
  * The engine measures every row against a run of one cluster's rows at a time. It sums a run in
  * float32, in order, and the host sums the runs in double, so the result is the same everywhere. */
+#include "core/rule.h"
 #include "score/validity.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+enum { MAX_RUN_VALUES = 1 << 22 }; /* a run is dense, however sparse the rows */
 
 typedef struct row_state {
     double sum;        /* of weight x distance, to the cluster in hand */
@@ -23,8 +25,10 @@ typedef struct job {
     size_t *first, *next; /* each cluster's rows as a list, ended by rows->n */
     row_state *states;
     float *run;
+    size_t run_rows;
     glc_reach reach;
-    float least_between, greatest_within; /* squared */
+    float least_between, greatest_within; /* as dist2 */
+    float greatest_to_self;               /* rounding alone; 0 unless under cosine */
     size_t measured, clusters;
 } job;
 
@@ -44,8 +48,10 @@ static glc_status measure_run(job *j, int32_t cluster, size_t *member, double *w
     const size_t d = j->rows->d;
     float weights[GLC_MAX_RUN];
     size_t count = 0;
-    for (; count < GLC_MAX_RUN && *member < j->rows->n; count++, *member = j->next[*member]) {
-        memcpy(j->run + count * d, glc_row(j->rows, *member), d * sizeof *j->run);
+    for (; count < j->run_rows && *member < j->rows->n; count++, *member = j->next[*member]) {
+        float *row = j->run + count * d;
+        glc_copy_row(j->rows, *member, row);
+        j->greatest_to_self = fmaxf(j->greatest_to_self, glc_row_distance(j->rows, *member, row));
         weights[count] = (float)glc_weight(j->rows, *member);
         *weight += weights[count];
     }
@@ -100,19 +106,23 @@ static glc_status run(job *j, glc_scores *scores) {
     scores->pairwise_rows = j->labeling->n;
     if (j->clusters < 2 || j->clusters == j->labeling->n) return GLC_OK;
     scores->silhouette = mean_silhouette(j);
-    if (j->greatest_within > 0) scores->dunn = sqrt((double)j->least_between / j->greatest_within);
+    if (j->greatest_within > j->greatest_to_self)
+        scores->dunn =
+            glc_rule_length(j->rows->metric, (double)j->least_between / j->greatest_within);
     return GLC_OK;
 }
 
 glc_status glc_score_by_pairs(const glc_labeling *labeling, glc_scores *scores) {
     glc_context *ctx = labeling->points->ctx;
     const glc_rows *rows = labeling->points->rows;
+    const size_t run_rows = glc_min(GLC_MAX_RUN, glc_div_up(MAX_RUN_VALUES, rows->d));
     job j = {.labeling = labeling,
              .rows = rows,
              .first = glc_alloc(ctx, labeling->k, sizeof *j.first),
              .next = glc_alloc(ctx, rows->n, sizeof *j.next),
              .states = glc_alloc(ctx, rows->n, sizeof *j.states),
-             .run = glc_alloc(ctx, glc_min(GLC_MAX_RUN, rows->n) * rows->d, sizeof *j.run),
+             .run = glc_alloc(ctx, glc_min(run_rows, rows->n) * rows->d, sizeof *j.run),
+             .run_rows = run_rows,
              .least_between = INFINITY};
     float *reach = glc_alloc(ctx, 3 * rows->n, sizeof *reach);
     glc_status status = GLC_ERR_MEMORY;

@@ -1,13 +1,13 @@
 /* glc_score(): numbers the caller's labels from 0, and samples the rows for the pairwise scores. */
 #include "core/options.h"
 #include "core/random.h"
+#include "core/subset.h"
 #include "core/tally.h"
 #include "data/data.h"
 #include "score/validity.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const glc_score_options defaults = {.sample = 20000};
 
@@ -39,47 +39,39 @@ static glc_status renumber(const glc_data *data, const int32_t *given, glc_tally
                                       "no row has both a label of 0 or more and weight");
 }
 
-typedef struct sample {
-    float *x, *weights;
-    int32_t *labels;
-} sample;
-
 /* Knuth's selection sampling: one pass, each set of `count` labelled rows as likely as any other.
  */
-static void draw_sample(const glc_labeling *whole, uint64_t seed, size_t count, const sample *s) {
-    const glc_rows *rows = whole->points->rows;
+static void draw_sample(const glc_labeling *whole, uint64_t seed, size_t count, size_t *picks,
+                        int32_t *labels) {
     glc_random random = glc_random_stream(seed, GLC_RANDOM_SAMPLE, 0);
     size_t unseen = whole->n;
     for (size_t i = 0, taken = 0; taken < count; i++) {
         if (whole->labels[i] < 0 || glc_random_below(&random, unseen--) >= count - taken) continue;
-        memcpy(s->x + taken * rows->d, glc_row(rows, i), rows->d * sizeof *s->x);
-        s->weights[taken] = (float)glc_weight(rows, i);
-        s->labels[taken++] = whole->labels[i];
+        picks[taken] = i;
+        labels[taken++] = whole->labels[i];
     }
 }
 
 static glc_status score_sample(const glc_labeling *whole, const glc_score_options *options,
                                glc_scores *scores) {
     glc_context *ctx = whole->points->ctx;
-    glc_rows rows = *whole->points->rows;
-    rows.n = glc_min(whole->n, options->sample);
-    rows.stride = rows.d;
-    const sample s = {glc_alloc(ctx, rows.n * rows.d, sizeof *s.x),
-                      glc_alloc(ctx, rows.n, sizeof *s.weights),
-                      glc_alloc(ctx, rows.n, sizeof *s.labels)};
-    glc_labeling part = {NULL, s.labels, rows.n, whole->k};
+    const size_t count = glc_min(whole->n, options->sample);
+    size_t *picks = glc_alloc(ctx, count, sizeof *picks);
+    int32_t *labels = glc_alloc(ctx, count, sizeof *labels);
+    glc_labeling part = {NULL, labels, count, whole->k};
+    glc_subset sample = {.x = NULL};
     glc_status status = GLC_ERR_MEMORY;
-    if (s.x && s.weights && s.labels) {
-        draw_sample(whole, options->seed, rows.n, &s);
-        rows.x = s.x;
-        if (rows.weights) rows.weights = s.weights;
-        status = glc_points_open(ctx, whole->points->engine, &rows, &part.points);
+    if (picks && labels) {
+        draw_sample(whole, options->seed, count, picks, labels);
+        status = glc_subset_gather(ctx, whole->points->rows, picks, count, &sample);
     }
+    if (status == GLC_OK)
+        status = glc_points_open(ctx, whole->points->engine, &sample.rows, &part.points);
     if (status == GLC_OK) status = glc_score_by_pairs(&part, scores);
     glc_points_close(part.points);
-    free(s.x);
-    free(s.weights);
-    free(s.labels);
+    glc_subset_free(&sample);
+    free(picks);
+    free(labels);
     return status;
 }
 

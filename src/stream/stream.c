@@ -78,6 +78,10 @@ static glc_status start(glc_context *ctx, size_t d, const glc_data_options *give
                         const glc_stream_options *options, glc_stream **out) {
     glc_data_options data_options;
     GLC_TRY(glc_data_options_read(ctx, d, given, &data_options));
+    if (data_options.metric != GLC_METRIC_EUCLIDEAN)
+        return glc_fail(
+            ctx, GLC_ERR_UNSUPPORTED,
+            "stream methods know only Euclidean distance; glc_kmeans() has the other metrics");
     GLC_TRY(glc_stream_allocate(ctx, options, out));
     const glc_stream_options *chosen = &(*out)->setting.options;
     if (chosen->method == GLC_METHOD_CLUSTREAM && chosen->horizon > 0 &&

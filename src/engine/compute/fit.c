@@ -3,6 +3,7 @@
  * An assignment queues all three and then reads the counters, so the host waits once an iteration.
  * The means rest in a second buffer, and an update only swaps the two. */
 #include "core/os.h"
+#include "core/sphere.h"
 #include "engine/compute/plan.h"
 #include "engine/compute/pruning.h"
 #include "gl/transfer.h"
@@ -215,11 +216,38 @@ static glc_status set_labels(glc_fit *base, const int32_t *labels) {
     return follow_moves(fit, &counted);
 }
 
+/* Roots and quotients differ between drivers, so the host brings the means to length 1. A cluster
+ * without weight has its center for a mean. */
+static glc_status turn_page(const compute_fit *fit, const page *p, float *centers, bool *changed) {
+    glc_gl *gl = fit->compute->gl;
+    const size_t pitch = 4 * fit->compute->groups;
+    const size_t d = fit->base.points->rows->d;
+    float *means = centers + p->count * pitch;
+    GLC_TRY(glc_download(gl, &p->centers, centers));
+    GLC_TRY(glc_download(gl, &p->means, means));
+    for (size_t c = 0; c < p->count; c++)
+        *changed = glc_turn_center(centers + c * pitch, means + c * pitch, d) || *changed;
+    return glc_upload_rows(gl, centers, p->count, d, pitch, &p->centers);
+}
+
+static glc_status turn_centers(compute_fit *fit, bool *changed) {
+    const double begun = glc_now();
+    float *scratch = glc_alloc(fit->base.points->ctx, 2, fit->pages[0].centers.bytes);
+    glc_status status = scratch ? GLC_OK : GLC_ERR_MEMORY;
+    *changed = false;
+    for (size_t p = 0; p < fit->page_count && status == GLC_OK; p++)
+        status = turn_page(fit, &fit->pages[p], scratch, changed);
+    free(scratch);
+    fit->base.update_seconds += glc_now() - begun;
+    return status;
+}
+
 static glc_status update(glc_fit *base, bool *changed) {
     compute_fit *fit = (compute_fit *)base;
     *changed = fit->means_differ;
     if (!fit->means_wait) return GLC_OK;
     fit->means_wait = fit->means_differ = false;
+    if (base->points->rows->metric == GLC_METRIC_COSINE) return turn_centers(fit, changed);
     for (page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
         const glc_buffer last = p->centers;
         p->centers = p->means;

@@ -37,6 +37,7 @@ glc_status glc_compute_write_centers(const glc_compute *compute, const float *ce
 glc_defines glc_compute_defines(const glc_compute *compute) {
     glc_defines defines = {.length = 0};
     glc_define(&defines, "ROW_VEC4S", (long)compute->groups);
+    glc_define(&defines, "METRIC", compute->base.rows->metric);
     glc_define(&defines, "WEIGHTED", compute->base.rows->weights != NULL);
     return defines;
 }

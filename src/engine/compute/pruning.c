@@ -38,8 +38,9 @@ static bool suits(const glc_compute *compute, size_t k) {
     const glc_gl_limits *limits = &compute->gl->limits;
     const bool pays = k > 1 && (double)rows->n * (double)(k * rows->d) >= LEAST_STEPS;
     const size_t spare_bytes = glc_gl_available(compute->gl) / 4 * 3;
-    return glc_may_prune(ctx) && (pays || ctx->always_prune) && compute->groups <= MAX_GROUPS &&
-           k <= limits->workgroups && facts_bytes(compute, k) <= limits->block_bytes &&
+    return glc_may_prune_rows(ctx, rows) && (pays || ctx->always_prune) &&
+           compute->groups <= MAX_GROUPS && k <= limits->workgroups &&
+           facts_bytes(compute, k) <= limits->block_bytes &&
            BYTES_PER_ROW * rows->n + 16 * facts_bytes(compute, k) <= spare_bytes;
 }
 

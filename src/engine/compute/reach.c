@@ -20,8 +20,7 @@ static glc_status prepare(const glc_compute *compute, size_t step, buffers *b) {
         glc_buffer_create(compute->gl, "a run of rows", step * compute->groups * 16, &b->centers));
     GLC_TRY(glc_buffer_create(compute->gl, "its weights", step * sizeof(float), &b->weights));
 
-    glc_defines defines = {.length = 0};
-    glc_define(&defines, "ROW_VEC4S", (long)compute->groups);
+    glc_defines defines = glc_compute_defines(compute);
     glc_define_each(&defines, "CENTER", UNROLLED);
     GLuint program = 0;
     GLC_TRY(glc_program_get(compute->gl, "compute/reach.comp", &defines, &program));

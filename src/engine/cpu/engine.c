@@ -26,7 +26,8 @@ static glc_tile tile_for(const glc_points *points, const glc_sweep *sweep, const
                       .stride = rows->stride,
                       .centers = sweep->centers,
                       .k = sweep->k,
-                      .scratch = (float *)scratch};
+                      .scratch = (float *)scratch,
+                      .metric = rows->metric};
 }
 
 static unsigned sweep_threads(const glc_points *points, const glc_sweep *sweep) {

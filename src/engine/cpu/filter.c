@@ -113,7 +113,9 @@ static void decide_by_rule(const glc_filter *filter, const glc_strip *strip, glc
     const size_t count = strip->count;
     for (size_t i = 0; i < count; i++)
         memcpy(strip->copies + i * d, strip->x[i], d * sizeof(float));
-    const glc_tile tile = {strip->copies, count, d, d, filter->centers, filter->k, strip->scratch};
+    const glc_tile tile = {
+        strip->copies,       count, d, d, filter->centers, filter->k, strip->scratch,
+        GLC_METRIC_EUCLIDEAN};
     filter->kernels->distances(&tile, strip->scores, GLC_STRIP_ROWS);
     float least[GLC_STRIP_ROWS];
     float second[GLC_STRIP_ROWS];

@@ -13,6 +13,7 @@ typedef struct glc_tile {
     const float *centers;
     size_t k;
     float *scratch; /* GLC_STRIP_ROWS x d floats, aligned to 64 bytes */
+    glc_metric metric;
 } glc_tile;
 
 enum { GLC_PATCH_CENTERS = 6 }; /* that the filter scores at once */

@@ -32,7 +32,7 @@ static bool affordable(const glc_context *ctx, const glc_rows *rows, size_t k, s
 }
 
 bool glc_pruner_suits(const glc_context *ctx, const glc_rows *rows, size_t k) {
-    if (!glc_may_prune(ctx) || rows->n == 0) return false;
+    if (!glc_may_prune_rows(ctx, rows) || rows->n == 0) return false;
     if (ctx->always_prune) return true;
     return k > 2 && k * rows->d >= 32 && rows->n >= glc_max(1024, 4 * k) &&
            affordable(ctx, rows, k, GLC_STRIP_ROWS * sizeof(float));

@@ -3,7 +3,8 @@
 #include "engine/cpu/kernels.h"
 
 static float distance(const glc_tile *tile, size_t row, size_t center) {
-    return glc_dist2(tile->x + row * tile->stride, tile->centers + center * tile->d, tile->d);
+    return glc_distance(tile->metric, tile->x + row * tile->stride,
+                        tile->centers + center * tile->d, tile->d);
 }
 
 static void nearest(const glc_tile *tile, int32_t *labels) {

@@ -57,7 +57,7 @@ static glc_status create(glc_points *points, glc_seeder **out) {
     cpu_seeder *seeder = (cpu_seeder *)*out;
     glc_context *ctx = points->ctx;
     const glc_rows *rows = points->rows;
-    seeder->pruned = glc_may_prune(ctx) && (ctx->always_prune || rows->n >= LEAST_ROWS);
+    seeder->pruned = glc_may_prune_rows(ctx, rows) && (ctx->always_prune || rows->n >= LEAST_ROWS);
     if (!seeder->pruned) return GLC_OK;
     seeder->owners = glc_alloc(ctx, rows->n, sizeof *seeder->owners);
     seeder->candidates = glc_alloc(ctx, GLC_MAX_CANDIDATES * rows->d, sizeof(float));

@@ -5,10 +5,19 @@
  * A vector holds one coordinate of LANES different rows. The rule then needs no work across lanes,
  * and neither does the search for the least. Rows are transposed a strip at a time. */
 
+#include "core/rule.h"
+
 enum { VECTORS = 2, STRIP = VECTORS * LANES };
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 8")
+
+/* Compiles a kernel once for each metric, which is then a constant in its loops. */
+#define SPECIALIZE(kernel, tile, ...)                                                              \
+    switch ((tile)->metric) {                                                                      \
+    case GLC_METRIC_EUCLIDEAN: kernel(GLC_METRIC_EUCLIDEAN, tile, __VA_ARGS__); break;             \
+    case GLC_METRIC_COSINE: kernel(GLC_METRIC_COSINE, tile, __VA_ARGS__); break;                   \
+    }
 
 /* The distances of one strip to CENTERS centers: sums that stay in registers. */
 typedef struct patch {
@@ -41,13 +50,12 @@ static void transpose_strip(const glc_tile *tile, size_t first) {
     transpose_rows(rows, d, tile->scratch);
 }
 
-INLINE patch squares(const floats *strip, const float *const *centers, size_t j) {
+INLINE patch terms(glc_metric metric, const floats *strip, const float *const *centers, size_t j) {
     patch result;
     UNROLL for (size_t c = 0; c < CENTERS; c++) {
         const floats center = broadcast(centers[c][j]);
         UNROLL for (size_t v = 0; v < VECTORS; v++) {
-            const floats e = strip[j * VECTORS + v] - center;
-            result.at[c][v] = e * e;
+            result.at[c][v] = GLC_RULE_TERM(metric, strip[j * VECTORS + v], center);
         }
     }
     return result;
@@ -61,36 +69,48 @@ INLINE patch add(patch a, patch b) {
 }
 
 /* One of the rule's four lanes: dimensions lane, lane + 4, and so on. */
-INLINE patch lane_sum(const floats *strip, const float *const *centers, size_t lane, size_t d) {
-    patch sum = squares(strip, centers, lane);
-    for (size_t j = lane + 4; j < d; j += 4) sum = add(sum, squares(strip, centers, j));
+INLINE patch lane_sum(glc_metric metric, const floats *strip, const float *const *centers,
+                      size_t lane, size_t d) {
+    patch sum = terms(metric, strip, centers, lane);
+    for (size_t j = lane + 4; j < d; j += 4) sum = add(sum, terms(metric, strip, centers, j));
+    return sum;
+}
+
+/* glc_rule_finish() on vectors. */
+INLINE patch finish(glc_metric metric, patch sum) {
+    if (metric != GLC_METRIC_COSINE) return sum;
+    UNROLL for (size_t c = 0; c < CENTERS; c++) {
+        UNROLL for (size_t v = 0; v < VECTORS; v++) {
+            sum.at[c][v] = greater(broadcast(1) - sum.at[c][v], broadcast(0));
+        }
+    }
     return sum;
 }
 
 /* Centers beyond the last repeat it. Lanes beyond d would add zero, and are left out. */
-INLINE patch measure_patch(const glc_tile *tile, size_t first_center) {
+INLINE patch measure_patch(glc_metric metric, const glc_tile *tile, size_t first_center) {
     const floats *strip = (const floats *)tile->scratch;
     const size_t d = tile->d;
     const float *centers[CENTERS];
     UNROLL for (size_t c = 0; c < CENTERS; c++) {
         centers[c] = tile->centers + glc_min(first_center + c, tile->k - 1) * d;
     }
-    patch xy = lane_sum(strip, centers, 0, d);
-    if (d > 1) xy = add(xy, lane_sum(strip, centers, 1, d));
-    if (d <= 2) return xy;
-    patch zw = lane_sum(strip, centers, 2, d);
-    if (d > 3) zw = add(zw, lane_sum(strip, centers, 3, d));
-    return add(xy, zw);
+    patch xy = lane_sum(metric, strip, centers, 0, d);
+    if (d > 1) xy = add(xy, lane_sum(metric, strip, centers, 1, d));
+    if (d <= 2) return finish(metric, xy);
+    patch zw = lane_sum(metric, strip, centers, 2, d);
+    if (d > 3) zw = add(zw, lane_sum(metric, strip, centers, 3, d));
+    return finish(metric, add(xy, zw));
 }
 
-static void nearest(const glc_tile *tile, int32_t *labels) {
+INLINE void nearest_by(glc_metric metric, const glc_tile *tile, int32_t *labels) {
     for (size_t first = 0; first < tile->count; first += STRIP) {
         transpose_strip(tile, first);
         floats least[VECTORS];
         ints label[VECTORS] = {{0}};
         for (size_t v = 0; v < VECTORS; v++) least[v] = broadcast(INFINITY);
         for (size_t center = 0; center < tile->k; center += CENTERS) {
-            const patch dist2 = measure_patch(tile, center);
+            const patch dist2 = measure_patch(metric, tile, center);
             UNROLL for (size_t c = 0; c < CENTERS; c++) {
                 UNROLL for (size_t v = 0; v < VECTORS; v++) {
                     keep_less(&least[v], &label[v], dist2.at[c][v], (int32_t)(center + c));
@@ -101,15 +121,23 @@ static void nearest(const glc_tile *tile, int32_t *labels) {
     }
 }
 
-static void distances(const glc_tile *tile, float *dist2, size_t pitch) {
+INLINE void distances_by(glc_metric metric, const glc_tile *tile, float *dist2, size_t pitch) {
     for (size_t first = 0; first < tile->count; first += STRIP) {
         transpose_strip(tile, first);
         for (size_t center = 0; center < tile->k; center += CENTERS) {
-            const patch found = measure_patch(tile, center);
+            const patch found = measure_patch(metric, tile, center);
             for (size_t c = 0; c < CENTERS && center + c < tile->k; c++)
                 memcpy(dist2 + (center + c) * pitch + first, found.at[c], sizeof found.at[c]);
         }
     }
+}
+
+static void nearest(const glc_tile *tile, int32_t *labels) {
+    SPECIALIZE(nearest_by, tile, labels)
+}
+
+static void distances(const glc_tile *tile, float *dist2, size_t pitch) {
+    SPECIALIZE(distances_by, tile, dist2, pitch)
 }
 
 static size_t list_less(const float *a, const float *b, size_t count, uint16_t *indices) {

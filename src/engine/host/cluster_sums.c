@@ -4,6 +4,7 @@
 
 #include "core/digits.h"
 #include "core/os.h"
+#include "core/sphere.h"
 #include "engine/cpu/kernels.h"
 
 #include <stdatomic.h>
@@ -43,7 +44,8 @@ glc_status glc_cluster_sums_create(glc_context *ctx, const glc_rows *rows, size_
     sums->entry_bytes = sizeof(entry) + sums->counters * sizeof(uint64_t);
     sums->table_bytes = k * sums->entry_bytes + 128; /* no cache line serves two tables */
 
-    const size_t budget = glc_max(rows->n * rows->d * sizeof(float) / 8, (size_t)1 << 20);
+    const size_t stored = glc_is_sparse(rows) ? rows->starts[rows->n] : rows->n * rows->d;
+    const size_t budget = glc_max(stored * sizeof(float) / 8, (size_t)1 << 20);
     sums->tables = glc_max(1, glc_min(ctx->threads, budget / sums->table_bytes));
     sums->memory = glc_alloc(ctx, sums->tables, sums->table_bytes);
     sums->means = glc_alloc(ctx, ctx->threads * rows->d, sizeof(float));
@@ -57,11 +59,14 @@ void glc_cluster_sums_destroy(glc_cluster_sums *sums) {
     free(sums);
 }
 
-static void add(const glc_cluster_sums *sums, entry *cluster, const float *x, double weight) {
+static void add(const glc_cluster_sums *sums, entry *cluster, const glc_entries *x, double weight) {
     const bool shared = sums->tables < sums->ctx->threads;
     while (shared && atomic_exchange_explicit(&cluster->locked, true, memory_order_acquire)) {
     }
-    sums->ctx->kernels->add_row(&sums->digits, cluster->counters, x, sums->rows->d, weight);
+    if (x->columns)
+        glc_digits_add_entries(&sums->digits, cluster->counters, x, sums->rows->d, weight);
+    else
+        sums->ctx->kernels->add_row(&sums->digits, cluster->counters, x->values, x->count, weight);
     cluster->members += weight > 0 ? 1 : -1;
     cluster->touched = true;
     if (shared) atomic_store_explicit(&cluster->locked, false, memory_order_release);
@@ -72,9 +77,9 @@ void glc_cluster_sums_move(glc_cluster_sums *sums, unsigned thread, size_t row, 
     const double weight = glc_weight(sums->rows, row);
     if (weight == 0) return;
     const size_t table = thread < sums->tables ? thread : thread % sums->tables;
-    const float *x = glc_row(sums->rows, row);
-    if (from >= 0) add(sums, entry_at(sums, table, (size_t)from), x, -weight);
-    if (to >= 0) add(sums, entry_at(sums, table, (size_t)to), x, weight);
+    const glc_entries x = glc_row_entries(sums->rows, row);
+    if (from >= 0) add(sums, entry_at(sums, table, (size_t)from), &x, -weight);
+    if (to >= 0) add(sums, entry_at(sums, table, (size_t)to), &x, weight);
 }
 
 size_t glc_cluster_sums_count_empty(const glc_cluster_sums *sums) {
@@ -102,6 +107,14 @@ static entry *gather(const glc_cluster_sums *sums, size_t cluster) {
     return total;
 }
 
+static bool move_center(const glc_rows *rows, float *center, float *mean) {
+    if (rows->metric == GLC_METRIC_COSINE) return glc_turn_center(center, mean, rows->d);
+    bool changed = false;
+    for (size_t j = 0; j < rows->d; j++) changed = changed || center[j] != mean[j];
+    memcpy(center, mean, rows->d * sizeof *mean);
+    return changed;
+}
+
 bool glc_cluster_sums_update(glc_cluster_sums *sums, float *centers) {
     const size_t d = sums->rows->d;
     bool changed = false;
@@ -112,11 +125,8 @@ bool glc_cluster_sums_update(glc_cluster_sums *sums, float *centers) {
     for (size_t cluster = 0; cluster < sums->k; cluster++) {
         entry *total = gather(sums, cluster);
         float *means = sums->means + glc_thread_index() * d;
-        if (total->touched && glc_digits_means(&sums->digits, total->counters, d, means)) {
-            float *center = centers + cluster * d;
-            for (size_t j = 0; j < d; j++) changed = changed || center[j] != means[j];
-            memcpy(center, means, d * sizeof *means);
-        }
+        if (total->touched && glc_digits_means(&sums->digits, total->counters, d, means))
+            changed = move_center(sums->rows, centers + cluster * d, means) || changed;
         total->touched = false;
     }
     return changed;

@@ -122,10 +122,9 @@ static void measure_block(const host_fit *fit, size_t first, glc_exact *inertia,
     const size_t count = glc_min(BLOCK_ROWS, rows->n - first);
     double terms[BLOCK_ROWS];
     for (size_t i = first; i < first + count; i++) {
-        const float *x = glc_row(rows, i);
-        const float *center =
-            fit->labels[i] < 0 ? x : fit->centers + (size_t)fit->labels[i] * rows->d;
-        const float distance = glc_dist2(x, center, rows->d);
+        const int32_t label = fit->labels[i];
+        const float distance =
+            label < 0 ? 0 : glc_row_distance(rows, i, fit->centers + (size_t)label * rows->d);
         terms[i - first] = glc_weight(rows, i) * distance;
         if (dist2) dist2[i] = distance;
     }

@@ -17,6 +17,7 @@ glc_status glc_host_nearest(glc_points *points, const float *centers, size_t k, 
 typedef struct reaching {
     const glc_reach *reach;
     const float *weights; /* of the sweep's centers */
+    glc_metric metric;
 } reaching;
 
 static void extend_reach(void *user, const glc_block *block) {
@@ -26,8 +27,9 @@ static void extend_reach(void *user, const glc_block *block) {
     float *restrict sum = r->reach->sum + block->first;
     float *restrict least = r->reach->least + block->first;
     float *restrict greatest = r->reach->greatest + block->first;
+    const bool squared = r->metric == GLC_METRIC_EUCLIDEAN;
     for (size_t i = 0; i < block->count; i++) {
-        sum[i] += weight * sqrtf(dist2[i]);
+        sum[i] += weight * (squared ? sqrtf(dist2[i]) : dist2[i]);
         least[i] = dist2[i] < least[i] ? dist2[i] : least[i];
         greatest[i] = dist2[i] > greatest[i] ? dist2[i] : greatest[i];
     }
@@ -41,7 +43,7 @@ glc_status glc_host_reach(glc_points *points, const float *run, const float *wei
         reach->least[i] = INFINITY;
     }
     for (size_t first = 0; first < count; first += STEP) {
-        reaching r = {reach, weights + first};
+        reaching r = {reach, weights + first, points->rows->metric};
         glc_sweep sweep = {.centers = run + first * points->rows->d,
                            .k = glc_min(STEP, count - first),
                            .visit = extend_reach,

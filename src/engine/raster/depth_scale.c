@@ -18,6 +18,8 @@ static double greatest_dist2(const glc_raster *raster, const float *center, size
 
 glc_depth_scale glc_raster_depth_scale(const glc_raster *raster, const float *centers, size_t k) {
     const glc_rows *rows = raster->host.base.rows;
+    /* 1 - cos is 0, or lies between 2^-24 and 2, which rounding may just pass. */
+    if (rows->metric == GLC_METRIC_COSINE) return (glc_depth_scale){0.25F, false};
     double bound = 0x1p-100;
     for (size_t c = 0; c < k; c++)
         bound = fmax(bound, greatest_dist2(raster, centers + c * rows->d, rows->d));

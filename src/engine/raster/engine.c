@@ -42,7 +42,7 @@ void glc_raster_drop_spare(glc_context *ctx) {
 /* A spare of another shape goes first, so that it never adds to the memory that is reserved. */
 static glc_raster *take_spare_or_new(glc_context *ctx, const glc_rows *rows) {
     glc_raster *raster = ctx->gl->spare;
-    if (raster && raster->n == rows->n && raster->d == rows->d) {
+    if (raster && raster->n == rows->n && raster->d == rows->d && raster->metric == rows->metric) {
         ctx->gl->spare = NULL;
         return raster;
     }
@@ -53,7 +53,8 @@ static glc_raster *take_spare_or_new(glc_context *ctx, const glc_rows *rows) {
     *raster = (glc_raster){.gl = ctx->gl,
                            .backend = legacy ? &glc_raster_legacy : &glc_raster_modern,
                            .n = rows->n,
-                           .d = rows->d};
+                           .d = rows->d,
+                           .metric = rows->metric};
     return raster;
 }
 
@@ -66,6 +67,10 @@ static glc_status build(glc_raster *raster) {
 }
 
 static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **out) {
+    if (ctx->options.profile == GLC_PROFILE_2007 && rows->metric != GLC_METRIC_EUCLIDEAN)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "the 2007 profile draws the paper's Euclidean distance only; for cosine, "
+                        "leave out --profile 2007");
     glc_raster *raster = take_spare_or_new(ctx, rows);
     if (!raster) return GLC_ERR_MEMORY;
     *out = &raster->host.base;

@@ -5,6 +5,7 @@
 static glc_status build_pass(glc_raster *raster, glc_raster_pass *pass) {
     glc_defines defines = {.length = 0};
     glc_define_each(&defines, "TEXTURE", pass->textures);
+    glc_define(&defines, "METRIC", raster->metric);
     glc_define(&defines, "FIRST_PASS", pass->first_texture == 0);
     glc_define(&defines, "LAST_PASS", pass->last);
     GLC_TRY(glc_program_get(raster->gl, raster->backend->assign_shader, &defines, &pass->program));

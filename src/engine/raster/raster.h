@@ -73,6 +73,7 @@ struct glc_raster {
     glc_gl *gl;
     const glc_raster_backend *backend;
     size_t n, d; /* kept apart from the rows, which a spare outlives */
+    glc_metric metric;
     size_t gpu_bytes;
     bool reserved, complete;
     glc_raster_observer observer; /* zero unless a lesson is being recorded */

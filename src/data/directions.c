@@ -1,0 +1,52 @@
+#include "data/directions.h"
+
+#include "core/sphere.h"
+
+#include <stdlib.h>
+
+/* Closes up the rows that have a direction, and merges the others into the list of the dropped. */
+static glc_status normalize_rows(glc_data *data) {
+    const size_t d = data->rows.d;
+    const size_t total = data->rows.n + data->dropped_count;
+    size_t *dropped = glc_alloc(data->ctx, total, sizeof *dropped);
+    if (!dropped) return GLC_ERR_MEMORY;
+    size_t kept = 0;
+    for (size_t row = 0, earlier = 0; row < total; row++) {
+        const size_t i = row - earlier;
+        if (earlier < data->dropped_count && data->dropped[earlier] == row) {
+            dropped[row - kept] = row;
+            earlier++;
+        } else if (glc_normalize_floats(data->values + i * d, d, data->values + kept * d)) {
+            if (data->weights) data->weights[kept] = data->weights[i];
+            kept++;
+        } else {
+            dropped[row - kept] = row;
+            data->zero_rows++;
+        }
+    }
+    free(data->dropped);
+    data->dropped = dropped;
+    data->dropped_count = total - kept;
+    data->rows.n = kept;
+    (void)glc_find_range(data->ctx, data->values, kept, d, d, &data->rows.x_range);
+    return GLC_OK;
+}
+
+glc_status glc_data_keep_directions(glc_data *data) {
+    if (data->rows.metric != GLC_METRIC_COSINE) return GLC_OK;
+    if (!data->frame.only_normalizes) GLC_TRY(normalize_rows(data));
+    return glc_data_report_zero_rows(data);
+}
+
+glc_status glc_data_report_zero_rows(const glc_data *data) {
+    const char *when = data->frame.scaled ? " after scaling" : "";
+    if (data->rows.n == 0)
+        return glc_fail(data->ctx, GLC_ERR_DATA,
+                        "every %srow is all zeros%s, so none has a direction for cosine to compare",
+                        data->zero_rows < data->dropped_count ? "complete " : "", when);
+    if (data->zero_rows > 0)
+        glc_log(data->ctx, GLC_LOG_NOTE,
+                "a row that is all zeros%s has no direction, and gets label -1; rows affected: %zu",
+                when, data->zero_rows);
+    return GLC_OK;
+}
