@@ -33,8 +33,9 @@ static void touch_pages(const glc_context *ctx, int32_t *labels, size_t n) {
     for (size_t i = 0; i < n; i += 4096 / sizeof *labels) labels[i] = 0;
 }
 
-glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result **out) {
-    GLC_TRY(glc_result_create(data->ctx, &data->frame, data->points->engine, k, out));
+glc_status glc_result_create_on(const glc_data *data, const glc_engine_ops *engine, size_t k,
+                                glc_full_result **out) {
+    GLC_TRY(glc_result_create(data->ctx, &data->frame, engine, k, out));
     glc_full_result *result = *out;
     result->view.n = data->rows.n + data->dropped_count;
     result->view.dropped = data->dropped_count;
@@ -43,6 +44,10 @@ glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result
     if (!result->labels) return GLC_ERR_MEMORY;
     touch_pages(data->ctx, result->labels, result->view.n);
     return GLC_OK;
+}
+
+glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result **out) {
+    return glc_result_create_on(data, data->points->engine, k, out);
 }
 
 static glc_status count_sizes(glc_context *ctx, glc_full_result *result, size_t n) {

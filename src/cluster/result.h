@@ -21,7 +21,11 @@ typedef struct glc_full_result {
 glc_status glc_result_create(glc_context *ctx, const glc_frame *frame, const glc_engine_ops *engine,
                              size_t k, glc_full_result **out);
 
-/* The same with labels, for data that is on an engine. */
+/* The same with labels for the data's rows. */
+glc_status glc_result_create_on(const glc_data *data, const glc_engine_ops *engine, size_t k,
+                                glc_full_result **out);
+
+/* That, for data that is on an engine. */
 glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result **out);
 
 /* Derives the rest from the labels, the working centers, view.k and the working inertia. */

@@ -17,7 +17,8 @@ typedef enum glc_purpose {
     GLC_RANDOM_MEAN,
     GLC_RANDOM_ROW,
     GLC_RANDOM_SAMPLE,
-    GLC_RANDOM_STREAM
+    GLC_RANDOM_STREAM,
+    GLC_RANDOM_BOID
 } glc_purpose;
 
 static inline uint64_t glc_mix(uint64_t z) {

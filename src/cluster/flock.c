@@ -1,0 +1,172 @@
+/* Flocking as the caller sees it (Cetin and Haciomeroglu 2013, section 3.9): the rows find their
+ * kin, fly, and are clustered by k-means on where they landed. */
+#include "cluster/flight.h"
+#include "cluster/kin.h"
+#include "cluster/result.h"
+#include "core/options.h"
+#include "core/os.h"
+
+#include <glcluster/kmeans.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { RESTARTS_ON_THE_GROUND = 10 };
+
+static const glc_flock_options defaults = {.k = 8, .steps = 200};
+
+void glc_flock_options_init(glc_flock_options *options, size_t size) {
+    glc_options_init(options, size, &defaults, sizeof defaults);
+}
+
+typedef struct job {
+    glc_data *data;
+    glc_flock_options options;
+    const glc_boids_ops *boids;
+    glc_kin kin;
+    double *ground;     /* x and y of each kept row */
+    glc_result *flocks; /* k-means on those */
+    glc_full_result *result;
+} job;
+
+static glc_status check_job(const glc_data *data, const glc_flock_options *options) {
+    glc_context *ctx = data->ctx;
+    const glc_rows *rows = &data->rows;
+    if (rows->metric != GLC_METRIC_COSINE)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "flocking needs data under the cosine metric");
+    if (rows->weights)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED, "flocking takes no weights; k-means does");
+    if (ctx->options.profile == GLC_PROFILE_2007)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "flocking needs integer textures, which --profile 2007 lacks");
+    if (rows->n > GLC_MAX_FLOCK_ROWS)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "flocking compares all pairs, so it takes at most %d rows, not %zu; use "
+                        "k-means, or a sample",
+                        GLC_MAX_FLOCK_ROWS, rows->n);
+    if (options->k == 0 || options->k > rows->n)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu, the number of rows",
+                        options->k, rows->n);
+    if (options->steps == 0)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "steps is 0, expected 1 or more");
+    return GLC_OK;
+}
+
+static glc_status find_kin(job *j) {
+    const glc_rows *rows = &j->data->rows;
+    /* More than half of an average flock would tie the flocks together. */
+    const size_t choices = glc_max(1, glc_min(GLC_BOID_CHOICES, rows->n / j->options.k / 2));
+    GLC_TRY(glc_kin_find(j->data->ctx, rows, choices, &j->kin));
+    size_t loners = 0;
+    for (size_t i = 0; i < rows->n; i++) loners += j->kin.starts[i] == j->kin.starts[i + 1];
+    if (loners > 0)
+        glc_log(j->data->ctx, GLC_LOG_NOTE,
+                "%zu of the %zu rows resemble%s no other, so chance decides where %s", loners,
+                rows->n, loners == 1 ? "s" : "", loners == 1 ? "it lands" : "they land");
+    return GLC_OK;
+}
+
+static glc_status read_flocks(job *j) {
+    const glc_matrix ground = {j->ground, j->data->rows.n, 2, 0, GLC_FLOAT64};
+    glc_kmeans_options options;
+    glc_kmeans_options_init(&options, sizeof options);
+    options.k = j->options.k;
+    options.seed = j->options.seed;
+    options.restarts = RESTARTS_ON_THE_GROUND;
+    glc_data *places = NULL;
+    GLC_TRY(glc_data_from_matrix(j->data->ctx, &ground, NULL, NULL, &places));
+    places->engine = j->boids->engine;
+    const glc_status status = glc_kmeans(places, &options, &j->flocks);
+    glc_data_destroy(places);
+    return status;
+}
+
+static glc_status average(glc_fit *fit, glc_full_result *result, glc_exact *inertia) {
+    const glc_fit_ops *ops = fit->points->engine->fit;
+    bool changed = false;
+    GLC_TRY(ops->set_labels(fit, result->labels));
+    GLC_TRY(ops->update(fit, &changed));
+    GLC_TRY(ops->measure(fit, inertia, NULL));
+    return ops->read_centers(fit, result->model.working_centers);
+}
+
+/* The flocks' means take one pass over the rows, which is not worth an upload. */
+static glc_status find_centers(const job *j, glc_exact *inertia) {
+    const glc_rows *rows = &j->data->rows;
+    glc_full_result *result = j->result;
+    float *centers = result->model.working_centers;
+    /* A flock whose rows cancel out has no mean direction, and keeps that of one of them. */
+    for (size_t i = 0; i < rows->n; i++)
+        if (result->sizes[result->labels[i]]++ == 0)
+            glc_copy_row(rows, i, centers + (size_t)result->labels[i] * rows->d);
+    memset(result->sizes, 0, result->view.k * sizeof *result->sizes);
+
+    glc_points *points = NULL;
+    GLC_TRY(glc_points_open(j->data->ctx, &glc_cpu_engine, rows, &points));
+    glc_fit *fit = NULL;
+    glc_status status = points->engine->fit->create(points, centers, result->view.k, &fit);
+    if (status == GLC_OK) status = average(fit, result, inertia);
+    points->engine->fit->destroy(fit);
+    glc_points_close(points);
+    return status;
+}
+
+static glc_status make_result(job *j) {
+    const glc_data *data = j->data;
+    GLC_TRY(glc_result_create_on(data, j->boids->engine, j->flocks->k, &j->result));
+    memcpy(j->result->labels, j->flocks->labels, data->rows.n * sizeof *j->result->labels);
+    j->result->view.iterations = j->options.steps;
+    j->result->view.converged = true;
+    glc_exact inertia;
+    GLC_TRY(find_centers(j, &inertia));
+    return glc_result_complete(j->result, data, &inertia);
+}
+
+static glc_status run(job *j) {
+    glc_context *ctx = j->data->ctx;
+    j->ground = glc_alloc(ctx, 2 * j->data->rows.n, sizeof *j->ground);
+    if (!j->ground) return GLC_ERR_MEMORY;
+    const double begun = glc_now();
+    GLC_TRY(find_kin(j));
+    const double started = glc_now();
+    GLC_TRY(glc_fly(ctx, j->boids, &j->kin, &j->options, j->ground));
+    GLC_TRY(read_flocks(j));
+    GLC_TRY(make_result(j));
+    j->result->seconds = (glc_seconds){.init = started - begun,
+                                       .fit = glc_now() - started,
+                                       .assign = -1,
+                                       .readback = -1,
+                                       .update = -1};
+    return GLC_OK;
+}
+
+static void spread_positions(const job *j, double *positions) {
+    const double *next = j->ground;
+    for (size_t i = 0; i < 2 * j->result->view.n; i++)
+        positions[i] = j->result->labels[i / 2] < 0 ? NAN : *next++;
+}
+
+glc_status glc_flock(glc_data *data, const glc_flock_options *options, double *positions,
+                     glc_result **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    *out = NULL;
+    GLC_TRY(glc_data_check_finished(data));
+    job j = {.data = data, .options = defaults};
+    GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
+    GLC_TRY(check_job(data, &j.options));
+
+    j.boids = glc_boids_choose(data->ctx, data->rows.n, j.options.steps);
+    GLC_TRY(glc_engine_enter(data->ctx));
+    const glc_status status = run(&j);
+    glc_engine_leave(data->ctx);
+    if (status == GLC_OK && positions) spread_positions(&j, positions);
+    if (status == GLC_OK)
+        *out = &j.result->view;
+    else
+        glc_result_destroy((glc_result *)j.result);
+    glc_kin_free(&j.kin);
+    free(j.ground);
+    glc_result_destroy(j.flocks);
+    return status;
+}
