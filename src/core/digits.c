@@ -2,6 +2,8 @@
 
 #include "core/rule.h"
 
+#include <string.h>
+
 glc_digits glc_digits_for(glc_range terms, size_t n) {
     /* n digits of up to 2^bits must fit a signed counter, and a digit must fit a double. */
     const int bits = (int)glc_min(50, (size_t)(62 - glc_log2_up(n)));
@@ -16,6 +18,30 @@ glc_digits glc_digits_for(glc_range terms, size_t n) {
 
 static int64_t digit(const glc_digits *digits, const uint64_t *counters, size_t index, size_t i) {
     return (int64_t)counters[(index / 4 * digits->count + i) * 4 + index % 4];
+}
+
+static uint64_t bits_of(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline void add_term(const glc_digits *digits, uint64_t *counters, size_t index,
+                            double term) {
+    const size_t count = digits->count;
+    for (size_t i = 0; i < count; i++) {
+        const double rounded = term + digits->cutter[i];
+        counters[(index / 4 * count + i) * 4 + index % 4] +=
+            bits_of(rounded) - bits_of(digits->cutter[i]);
+        term -= rounded - digits->cutter[i];
+    }
+}
+
+void glc_digits_add_entries(const glc_digits *digits, uint64_t *counters, const glc_entries *row,
+                            size_t d, double weight) {
+    for (size_t e = 0; e < row->count; e++)
+        add_term(digits, counters, row->columns[e], weight * row->values[e]);
+    add_term(digits, counters, d, weight);
 }
 
 glc_exact glc_digits_value(const glc_digits *digits, const uint64_t *counters, size_t index) {

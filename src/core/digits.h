@@ -78,6 +78,10 @@ static inline void glc_digits_add_row(const glc_digits *digits, uint64_t *counte
     }
 }
 
+/* The same for a sparse row, which touches only the sums of its non-zeros and of its weight. */
+void glc_digits_add_entries(const glc_digits *digits, uint64_t *counters, const glc_entries *row,
+                            size_t d, double weight);
+
 /* The value of sum number `index`. */
 glc_exact glc_digits_value(const glc_digits *digits, const uint64_t *counters, size_t index);
 

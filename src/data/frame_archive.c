@@ -1,5 +1,7 @@
 #include "data/frame_archive.h"
 
+#include <glcluster/sparse.h>
+
 #include <math.h>
 
 enum { SCALED = 1, NAMED = 2, NOTED = 4, COLUMN_BYTES = 4 * 8 + 4 + 4 };
@@ -42,7 +44,7 @@ static glc_status get_column(glc_reader *reader, glc_frame *frame, size_t j) {
 glc_status glc_frame_get(glc_reader *reader, glc_frame *frame) {
     const size_t d = glc_get_u32(reader);
     const uint32_t flags = glc_get_u32(reader);
-    GLC_TRY(glc_reader_require(reader, d >= 1 && d <= GLC_MAX_COLUMNS &&
+    GLC_TRY(glc_reader_require(reader, d >= 1 && d <= GLC_MAX_SPARSE_COLUMNS &&
                                            flags <= (SCALED | NAMED | NOTED)));
     GLC_TRY(glc_reader_expect(reader, d, COLUMN_BYTES));
     GLC_TRY(glc_frame_init(reader->ctx, frame, d, &(const glc_data_options){0}));

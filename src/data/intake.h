@@ -18,4 +18,7 @@ glc_status glc_intake_finish(glc_data *data);
 /* Uses all of `x` where it lies, if it needs no change; otherwise leaves the data set empty. */
 glc_status glc_intake_borrow(glc_data *data, const glc_matrix *x, const double *weights);
 
+/* For rows that are in place already: gives row i the weight weights[sources[i]]. */
+glc_status glc_intake_pick_weights(glc_data *data, const double *weights, const size_t *sources);
+
 #endif
