@@ -6,7 +6,7 @@
  * The survey that we follow gives no constants but the 15% of random motion. Ours depart from it in
  * two ways, without which a topic ends as several flocks that never meet:
  * - Kin see each other at any distance.
- * - Boids fly in three dimensions, where flocks can pass each other, and land in the second half.
+ * - Boids fly in three dimensions, where flocks can pass each other.
  *
  * The engine sums what each boid sees, in integers. The steering is here, for all engines. */
 #include "cluster/flight.h"
@@ -22,7 +22,6 @@
 #define ALIGNMENT 0.125
 #define COHESION 0.5
 #define WANDER 0.15
-#define GRAVITY 0.04
 #define TOP_SPEED 0.25
 #define WALL ((double)GLC_BOID_WALL / GLC_BOID_RANGE)
 
@@ -82,7 +81,6 @@ static void steer(const flight *f, size_t i, double progress) {
                          ALIGNMENT * alignment + COHESION * cohesion +
                          WANDER * speed * either_way(&b->random);
     }
-    if (progress > 0.5) b->velocity[2] -= GRAVITY * b->position[2];
 }
 
 /* The walls travel with the boids' mean velocity, so that a common drift takes none there. */
@@ -114,7 +112,7 @@ static glc_status take_steps(const flight *f, const glc_boids_ops *ops, glc_boid
 }
 
 glc_status glc_fly(glc_context *ctx, const glc_boids_ops *ops, const glc_kin *kin,
-                   const glc_flock_options *options, double *ground) {
+                   const glc_flock_options *options, double *positions) {
     flight f = {.kin = kin, .n = kin->n, .plane = glc_boid_plane(kin->n)};
     f.boids = glc_alloc(ctx, f.n, sizeof *f.boids);
     f.state = glc_alloc(ctx, GLC_STATE_PLANES * f.plane, sizeof *f.state);
@@ -124,7 +122,7 @@ glc_status glc_fly(glc_context *ctx, const glc_boids_ops *ops, const glc_kin *ki
     if (status == GLC_OK) status = ops->create(ctx, kin, &on_engine);
     if (status == GLC_OK) status = take_steps(&f, ops, on_engine, options);
     for (size_t i = 0; status == GLC_OK && i < f.n; i++)
-        for (size_t a = 0; a < 2; a++) ground[2 * i + a] = f.boids[i].position[a];
+        for (size_t a = 0; a < 3; a++) positions[3 * i + a] = f.boids[i].position[a];
     ops->destroy(on_engine);
     free(f.boids);
     free(f.state);

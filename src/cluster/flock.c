@@ -1,5 +1,5 @@
 /* Flocking as the caller sees it (Cetin and Haciomeroglu 2013, section 3.9): the rows find their
- * kin, fly, and are clustered by k-means on where they landed. */
+ * kin, fly, and are clustered by k-means on their final positions. */
 #include "cluster/flight.h"
 #include "cluster/kin.h"
 #include "cluster/result.h"
@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RESTARTS_ON_THE_GROUND = 10 };
+enum { KMEANS_RESTARTS = 10 };
 
 static const glc_flock_options defaults = {.k = 8, .steps = 200};
 
@@ -25,7 +25,7 @@ typedef struct job {
     glc_flock_options options;
     const glc_boids_ops *boids;
     glc_kin kin;
-    double *ground;     /* x and y of each kept row */
+    double *positions;  /* x, y and z of each kept row */
     glc_result *flocks; /* k-means on those */
     glc_full_result *result;
 } job;
@@ -63,19 +63,19 @@ static glc_status find_kin(job *j) {
     if (loners > 0)
         glc_log(j->data->ctx, GLC_LOG_NOTE,
                 "%zu of the %zu rows resemble%s no other, so chance decides where %s", loners,
-                rows->n, loners == 1 ? "s" : "", loners == 1 ? "it lands" : "they land");
+                rows->n, loners == 1 ? "s" : "", loners == 1 ? "it goes" : "they go");
     return GLC_OK;
 }
 
 static glc_status read_flocks(job *j) {
-    const glc_matrix ground = {j->ground, j->data->rows.n, 2, 0, GLC_FLOAT64};
+    const glc_matrix positions = {j->positions, j->data->rows.n, 3, 0, GLC_FLOAT64};
     glc_kmeans_options options;
     glc_kmeans_options_init(&options, sizeof options);
     options.k = j->options.k;
     options.seed = j->options.seed;
-    options.restarts = RESTARTS_ON_THE_GROUND;
+    options.restarts = KMEANS_RESTARTS;
     glc_data *places = NULL;
-    GLC_TRY(glc_data_from_matrix(j->data->ctx, &ground, NULL, NULL, &places));
+    GLC_TRY(glc_data_from_matrix(j->data->ctx, &positions, NULL, NULL, &places));
     places->engine = j->boids->engine;
     const glc_status status = glc_kmeans(places, &options, &j->flocks);
     glc_data_destroy(places);
@@ -125,12 +125,12 @@ static glc_status make_result(job *j) {
 
 static glc_status run(job *j) {
     glc_context *ctx = j->data->ctx;
-    j->ground = glc_alloc(ctx, 2 * j->data->rows.n, sizeof *j->ground);
-    if (!j->ground) return GLC_ERR_MEMORY;
+    j->positions = glc_alloc(ctx, 3 * j->data->rows.n, sizeof *j->positions);
+    if (!j->positions) return GLC_ERR_MEMORY;
     const double begun = glc_now();
     GLC_TRY(find_kin(j));
     const double started = glc_now();
-    GLC_TRY(glc_fly(ctx, j->boids, &j->kin, &j->options, j->ground));
+    GLC_TRY(glc_fly(ctx, j->boids, &j->kin, &j->options, j->positions));
     GLC_TRY(read_flocks(j));
     GLC_TRY(make_result(j));
     j->result->seconds = (glc_seconds){.init = started - begun,
@@ -142,9 +142,9 @@ static glc_status run(job *j) {
 }
 
 static void spread_positions(const job *j, double *positions) {
-    const double *next = j->ground;
-    for (size_t i = 0; i < 2 * j->result->view.n; i++)
-        positions[i] = j->result->labels[i / 2] < 0 ? NAN : *next++;
+    const double *next = j->positions;
+    for (size_t i = 0; i < 3 * j->result->view.n; i++)
+        positions[i] = j->result->labels[i / 3] < 0 ? NAN : *next++;
 }
 
 glc_status glc_flock(glc_data *data, const glc_flock_options *options, double *positions,
@@ -166,7 +166,7 @@ glc_status glc_flock(glc_data *data, const glc_flock_options *options, double *p
     else
         glc_result_destroy((glc_result *)j.result);
     glc_kin_free(&j.kin);
-    free(j.ground);
+    free(j.positions);
     glc_result_destroy(j.flocks);
     return status;
 }

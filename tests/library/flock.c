@@ -146,8 +146,8 @@ static void check_centers_are_mean_directions(const float *x, const glc_result *
 
 static void test_flocks_follow_topics(glc_context *ctx, const char *engine) {
     static float x[N * D];
-    static double here[2 * N];
-    static double there[2 * N];
+    static double here[3 * N];
+    static double there[3 * N];
     plant_topics(x);
     glc_result *result = flock(ctx, sparse_data(ctx, x), 1, here);
     const int32_t *labels = result->labels;
@@ -155,14 +155,14 @@ static void test_flocks_follow_topics(glc_context *ctx, const char *engine) {
     CHECK(labels[0] != labels[1] && labels[1] != labels[2] && labels[0] != labels[2]);
     for (size_t i = 0; i < N; i++) {
         CHECK(labels[i] == (i == EMPTY_ROW ? -1 : labels[i % TOPICS]));
-        CHECK(!isnan(here[2 * i]) == (i != EMPTY_ROW));
+        CHECK(!isnan(here[3 * i]) == (i != EMPTY_ROW));
     }
     check_centers_are_mean_directions(x, result);
 
     glc_context *cpu = open_engine(GLC_ENGINE_CPU, 1);
     glc_result *dense = flock(cpu, cosine_data(cpu, x, N, D, NULL), 1, there);
     CHECK(glc_result_hash(result) == glc_result_hash(dense) && result->inertia == dense->inertia);
-    for (size_t i = 0; i < COUNT(here); i++) CHECK(here[i] == there[i] || i / 2 == EMPTY_ROW);
+    for (size_t i = 0; i < COUNT(here); i++) CHECK(here[i] == there[i] || i / 3 == EMPTY_ROW);
     glc_result_destroy(flock(cpu, sparse_data(cpu, x), 2, there));
     CHECK(here[0] != there[0]);
     glc_result_destroy(dense);
