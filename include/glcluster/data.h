@@ -77,7 +77,8 @@ GLC_API glc_status glc_data_append(glc_data *data, const glc_matrix *rows, const
 GLC_API glc_status glc_data_finish(glc_data *data);
 
 /** Copies input rows `first` to `first + n - 1` of a finished data set into `values` (n x d), in
- * the input's units, as rounded and filled in. A dropped row is all NaN. */
+ * the input's units, as rounded, filled in and, under cosine, normalized. A dropped row is all NaN.
+ */
 GLC_API glc_status glc_data_read(const glc_data *data, size_t first, size_t n, double *values);
 
 /** Over the kept rows, without weights. */

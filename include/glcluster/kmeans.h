@@ -1,4 +1,4 @@
-/** Lloyd's k-means. */
+/** Lloyd's k-means. Under cosine it is spherical: a center is its rows' mean, at length 1. */
 #ifndef GLCLUSTER_KMEANS_H
 #define GLCLUSTER_KMEANS_H
 
@@ -26,6 +26,12 @@ typedef enum glc_choose {
     GLC_CHOOSE_DAVIES_BOULDIN /* the least Davies-Bouldin index */
 } glc_choose;
 
+/** Where the new centers are summed. The result is the same. */
+typedef enum glc_update {
+    GLC_UPDATE_ENGINE = 0, /* where the engine does it: compute on the GPU, the others on the CPU */
+    GLC_UPDATE_CPU         /* the GPU only assigns; for GLC_ENGINE_COMPUTE alone */
+} glc_update;
+
 typedef struct glc_kmeans_options {
     size_t size;             /* set by init */
     uint32_t k;              /* clusters, 1..min(n, GLC_MAX_CLUSTERS); default 8 */
@@ -38,6 +44,8 @@ typedef struct glc_kmeans_options {
     uint64_t seed;           /* default 0 */
     glc_empty empty;         /* default GLC_EMPTY_RELOCATE */
     glc_choose choose;       /* default GLC_CHOOSE_OBJECTIVE */
+    glc_update update;       /* default GLC_UPDATE_ENGINE */
+    uint32_t reserved;       /* 0 */
 } glc_kmeans_options;
 
 GLC_API void glc_kmeans_options_init(glc_kmeans_options *options, size_t size);

@@ -19,11 +19,11 @@ typedef struct glc_result {
     size_t n;              /* input rows, dropped ones too */
     size_t d;              /* columns */
     size_t k;              /* clusters: fewer than asked when there are fewer distinct rows */
-    size_t dropped;        /* rows left out for a missing value */
+    size_t dropped;        /* rows left out for a missing value or, under cosine, for being zero */
     const int32_t *labels; /* n, from 0; -1 is a dropped row. NULL from a stream. */
     const double *centers; /* k x d, row-major, in the input's units */
     const uint64_t *sizes; /* k row counts */
-    double inertia;        /* the sum of weight x squared distance to the center */
+    double inertia;        /* the sum of weight x squared distance to the center, or x (1 - cos) */
     uint32_t iterations;   /* of the restart that won */
     uint32_t assignments;  /* assignment steps, over all restarts */
     bool converged;        /* false when max_iter ended the run */

@@ -16,8 +16,8 @@ typedef struct glc_score_options {
 
 GLC_API void glc_score_options_init(glc_score_options *options, size_t size);
 
-/** Distances are Euclidean, in scaled units if the columns are scaled. Means are weighted, and a
- * row of weight zero is passed over. */
+/** Distances follow the data set's metric, in scaled units if the columns are scaled. Means are
+ *  weighted, and a row of weight zero is passed over. */
 typedef struct glc_scores {
     size_t size;           /* set by you */
     size_t n, k;           /* rows scored, and their distinct labels */

@@ -121,7 +121,8 @@ static bool adopt_rows(dataset *input, const glc_matrix *whole, const glc_data_o
 
 /* Values that must change would be copied, and a mapped file would then be in memory twice. */
 static bool is_used_unchanged(const dataset *input, const settings *s) {
-    return s->scale == GLC_SCALE_NONE && s->missing == GLC_MISSING_ERROR && !s->table.weights &&
+    return s->metric == GLC_METRIC_EUCLIDEAN && s->scale == GLC_SCALE_NONE &&
+           s->missing == GLC_MISSING_ERROR && !s->table.weights &&
            !labeling_column(&input->classes) && !is_shifted(s) && (s->unit == 0 || s->unit == 1);
 }
 
@@ -129,6 +130,7 @@ bool dataset_data_options(dataset *input, const settings *s, glc_data_options *o
                           io_error *error) {
     if (s->shift && !read_shift(input, s, error)) return false;
     glc_data_options_init(options, sizeof *options);
+    options->metric = input->metric = (glc_metric)s->metric;
     options->scale = (glc_scale)s->scale;
     options->missing = (glc_missing)s->missing;
     options->names = input->has_header ? input->names : NULL;
@@ -141,6 +143,22 @@ bool dataset_data_options(dataset *input, const settings *s, glc_data_options *o
     return true;
 }
 
+/* Which rows lack a direction may show only after scaling, so the data set is asked. */
+static bool recount_dropped(dataset *input, glc_context *ctx, io_error *error) {
+    const size_t step = 1 + 65536 / input->d;
+    double *values = calloc(step * input->d, sizeof *values);
+    if (!values) return io_fail(error, "out of memory");
+    glc_status status = GLC_OK;
+    input->dropped = 0;
+    for (size_t first = 0; first < input->rows && status == GLC_OK; first += step) {
+        const size_t count = input->rows - first < step ? input->rows - first : step;
+        status = glc_data_read(input->data, first, count, values);
+        for (size_t i = 0; i < count; i++) input->dropped += isnan(values[i * input->d]) != 0;
+    }
+    free(values);
+    return library_check(ctx, status, input->path, error);
+}
+
 bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error) {
     glc_data_options options;
     if (!dataset_data_options(input, s, &options, error)) return false;
@@ -151,7 +169,7 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
                                 : stream_rows(input, &options, ctx, &seen, error)) &&
                         advice_give(&seen, input, ctx, error);
     advice_free(&seen);
-    return loaded;
+    return loaded && (input->metric != GLC_METRIC_COSINE || recount_dropped(input, ctx, error));
 }
 
 const char *dataset_column_name(const dataset *input, size_t index, char spare[static 24]) {

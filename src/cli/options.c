@@ -4,6 +4,12 @@
 
 #include <strings.h>
 
+static const choice metrics[] = {
+    {"euclidean", GLC_METRIC_EUCLIDEAN}, {"cosine", GLC_METRIC_COSINE}, {0}};
+static const choice criteria[] = {{"objective", GLC_CHOOSE_OBJECTIVE},
+                                  {"dunn", GLC_CHOOSE_DUNN},
+                                  {"davies-bouldin", GLC_CHOOSE_DAVIES_BOULDIN},
+                                  {0}};
 static const choice scales[] = {
     {"none", GLC_SCALE_NONE}, {"zscore", GLC_SCALE_ZSCORE}, {"minmax", GLC_SCALE_MINMAX}, {0}};
 static const choice missing_rules[] = {
@@ -23,6 +29,7 @@ static const choice methods[] = {
 static const choice bad_row_rules[] = {{"stop", BAD_ROWS_STOP}, {"skip", BAD_ROWS_SKIP}, {0}};
 static const choice starts[] = {
     {"kmeans++", GLC_INIT_KMEANSPP}, {"random", GLC_INIT_RANDOM}, {"first", GLC_INIT_FIRST}, {0}};
+static const choice updaters[] = {{"gpu", GLC_UPDATE_ENGINE}, {"cpu", GLC_UPDATE_CPU}, {0}};
 static const choice empty_rules[] = {
     {"relocate", GLC_EMPTY_RELOCATE}, {"keep", GLC_EMPTY_KEEP}, {0}};
 static const choice distributions[] = {
@@ -44,6 +51,10 @@ const option option_table[OPTION_COUNT] = {
         .help = "Take each row's weight from this column."},
     [OPTION_TRANSPOSE] = {"--transpose", TAKES(VALUE_NONE, table.transpose),
         .help = "Take the file's columns for the rows, as in a table with a column for each gene."},
+    [OPTION_METRIC] = {"--metric", TAKES(VALUE_CHOICE, metric), .choices = metrics,
+        .preset = "euclidean",
+        .help = "Compare rows by the distance between them, or by their angle alone. A row of "
+                "zeros has no angle, and is labelled -1."},
     [OPTION_SCALE] = {"--scale", TAKES(VALUE_CHOICE, scale), .choices = scales, .preset = "none",
         .help = "Bring every column to mean 0 and variance 1, or into 0 to 1, so that none "
                 "outweighs the others. Centers are still written in the input's units."},
@@ -111,6 +122,10 @@ const option option_table[OPTION_COUNT] = {
         .max = UINT32_MAX, .preset = "1",
         .help = "Fit from N random starts and keep the best. A stream's final fit is cheap, so "
                 "there the default is 10."},
+    [OPTION_CHOOSE] = {"--choose", TAKES(VALUE_CHOICE, choose), .choices = criteria,
+        .preset = "objective",
+        .help = "Of the restarts, keep the one with the least inertia, the greatest Dunn index or "
+                "the least Davies-Bouldin index."},
     [OPTION_MAX_ITER] = {"--max-iter", "N", TAKES(VALUE_INTEGER, max_iter), .min = 1,
         .max = UINT32_MAX, .preset = "300", .help = "Stop after N iterations."},
     [OPTION_TOL] = {"--tol", "X", TAKES(VALUE_REAL, tol), .preset = "1e-4",
@@ -119,6 +134,9 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_EMPTY] = {"--empty", TAKES(VALUE_CHOICE, empty), .choices = empty_rules,
         .preset = "relocate",
         .help = "Move a cluster that loses all its rows to the farthest row, or leave it."},
+    [OPTION_UPDATE] = {"--update", TAKES(VALUE_CHOICE, update), .choices = updaters,
+        .help = "Where --engine compute sums the new centers: on the GPU, unless this says cpu. "
+                "The result is the same."},
 
     [OPTION_METHOD] = {"--method", TAKES(VALUE_CHOICE, method), .choices = methods,
         .preset = "stream",

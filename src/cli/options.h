@@ -11,6 +11,7 @@ typedef enum option_id {
     OPTION_IGNORE,
     OPTION_WEIGHTS,
     OPTION_TRANSPOSE,
+    OPTION_METRIC,
     OPTION_SCALE,
     OPTION_MISSING,
     OPTION_SHIFT,
@@ -35,9 +36,11 @@ typedef enum option_id {
     OPTION_K,
     OPTION_INIT,
     OPTION_RESTARTS,
+    OPTION_CHOOSE,
     OPTION_MAX_ITER,
     OPTION_TOL,
     OPTION_EMPTY,
+    OPTION_UPDATE,
     OPTION_METHOD,
     OPTION_BLOCK,
     OPTION_BETA,
@@ -103,6 +106,7 @@ typedef struct settings {
     bool given[OPTION_COUNT];
 
     table_options table;
+    int metric;  /* glc_metric */
     int scale;   /* glc_scale */
     int missing; /* glc_missing */
     const char *shift;
@@ -119,7 +123,9 @@ typedef struct settings {
     uint64_t restarts, max_iter;
     const char *init;
     double tol;
-    int empty; /* glc_empty */
+    int choose; /* glc_choose */
+    int empty;  /* glc_empty */
+    int update; /* glc_update */
 
     int method;   /* glc_stream_method */
     int bad_rows; /* bad_row_rule */

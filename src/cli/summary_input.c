@@ -57,17 +57,25 @@ static void print_columns(FILE *to, const dataset *input) {
     list_end(&left_out);
 }
 
+static const char *reason_for_dropping(const dataset *input, const settings *s) {
+    if (input->metric != GLC_METRIC_COSINE) return "a missing value";
+    return s->missing == GLC_MISSING_DROP ? "a missing value or only zeros" : "only zeros";
+}
+
 void summary_print_input(FILE *to, const dataset *input, const settings *s) {
     fputs("Data      ", to);
     console_print_plain(to, input_name(input->path));
     fprintf(to, ": %s, %s", counted(input->rows, "row").text, counted(input->d, "column").text);
     if (s->table.transpose) fputs(", transposed", to);
     if (input->scaled) fprintf(to, ", scaled by %s", option_word(OPTION_SCALE, s->scale));
+    if (input->metric != GLC_METRIC_EUCLIDEAN)
+        fprintf(to, ", compared by %s", option_word(OPTION_METRIC, (int)input->metric));
     if (s->table.weights) fprintf(to, ", weighted by column %s", s->table.weights);
     fputc('\n', to);
     print_columns(to, input);
     if (input->dropped)
-        fprintf(to, "Dropped   %s with a missing value%s\n", counted(input->dropped, "row").text,
+        fprintf(to, "Dropped   %s with %s%s\n", counted(input->dropped, "row").text,
+                reason_for_dropping(input, s),
                 input->is_stream ? (s->table.weights ? " or no weight" : "") : ", labelled -1");
     else
         fprintf(to, "Dropped   no rows%s\n",

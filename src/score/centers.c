@@ -13,7 +13,6 @@
 #include "score/validity.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct cluster {
     double weight, spread, worst_ratio;
@@ -49,18 +48,22 @@ static glc_status measure_clusters(const glc_labeling *labeling, glc_fit *fit, c
     return GLC_OK;
 }
 
+/* 1 - cos is half the squared chord, which keeps its digits when the centers are close. */
+static double center_distance(glc_metric metric, const float *a, const float *b, size_t d) {
+    const double chord2 = glc_dist2(a, b, d);
+    return metric == GLC_METRIC_COSINE ? chord2 / 2 : sqrt(chord2);
+}
+
 static double davies_bouldin(const glc_labeling *labeling, const workspace *w) {
     const size_t k = labeling->k;
     const size_t d = labeling->points->rows->d;
     const glc_metric metric = labeling->points->rows->metric;
 #pragma omp parallel for num_threads(glc_threads_for(labeling->points->ctx, k *k *d))
     for (size_t a = 0; a < k; a++) {
-        const float *center = w->centers + a * d;
         double worst = 0;
         for (size_t b = 0; b < k; b++) {
-            const float *other = w->centers + b * d;
-            const double apart = glc_rule_length(metric, glc_distance(metric, center, other, d));
-            if (apart > 0 && memcmp(center, other, d * sizeof *center) != 0)
+            const double apart = center_distance(metric, w->centers + a * d, w->centers + b * d, d);
+            if (apart > 0)
                 worst = fmax(worst, (w->clusters[a].spread + w->clusters[b].spread) / apart);
         }
         w->clusters[a].worst_ratio = worst;

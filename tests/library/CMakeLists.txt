@@ -8,10 +8,15 @@ foreach(name exact data kmeans profile choose)
     glc_add_test(${name} SOURCES ${name}.c LIBRARIES glc_test_support)
 endforeach()
 glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster compute cpu)
+glc_add_test(flock SOURCES flock.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(model SOURCES model.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(score SOURCES score.c LIBRARIES glc_test_support EACH raster compute compute-small cpu)
 glc_add_test(same_bits SOURCES same_bits.c LIBRARIES glc_test_support
              EACH scalar sse avx2 avx512 neon raster raster-small compute compute-small)
+glc_add_test(sparse SOURCES sparse.c LIBRARIES glc_test_support
+             EACH cpu raster raster-small compute compute-small)
+glc_add_test(cosine SOURCES cosine.c LIBRARIES glc_test_support
+             EACH sse avx2-pruned avx512 neon raster raster-small compute-pruned compute-small)
 glc_add_test(bounds SOURCES bounds.c scenes.c LIBRARIES glc_test_support
              EACH scalar-pruned sse-pruned avx2-pruned avx512-pruned neon-pruned compute-pruned
                   compute-small-pruned)

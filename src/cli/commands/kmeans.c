@@ -31,6 +31,12 @@ static bool check_start(const settings *s, io_error *error) {
     return !misspelled_method || arguments_fail_choice(OPTION_INIT, s->init, error);
 }
 
+static bool check_update(const settings *s, io_error *error) {
+    return !s->given[OPTION_UPDATE] || s->engine == GLC_ENGINE_COMPUTE ||
+           io_fail_usage(
+               error, "--update needs --engine compute; raster and cpu always update on the CPU");
+}
+
 static bool read_start(const job *j, start_file *start, io_error *error) {
     const settings *s = j->settings;
     if (init_method(s) != GLC_INIT_GIVEN) return true;
@@ -52,10 +58,12 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.init = init_method(s);
     options.start = start->values ? &centers : NULL;
     options.restarts = (uint32_t)s->restarts;
+    options.choose = (glc_choose)s->choose;
     options.max_iter = (uint32_t)s->max_iter;
     options.tol = s->tol;
     options.seed = s->seed;
     options.empty = (glc_empty)s->empty;
+    options.update = (glc_update)s->update;
     const glc_status status = glc_kmeans(j->input.data, &options, out);
     /* The rows have been checked by now, so a bad value is in the start. */
     const char *file = status == GLC_ERR_DATA && start->values ? s->init : j->input.path;
@@ -63,7 +71,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
-    if (!check_start(s, error)) return false;
+    if (!check_start(s, error) || !check_update(s, error)) return false;
     job j;
     start_file start = {0};
     const bool ok = job_open(&j, s, outputs, error) && read_start(&j, &start, error) &&
@@ -84,6 +92,8 @@ static const example examples[] = {
     {"Check the clusters against known classes", "glcluster kmeans data.csv -k 3 --truth species"},
     {"Columns in different units, with gaps: scale them, and drop those rows",
      "glcluster kmeans data.csv -k 4 --ignore id --scale zscore --missing drop"},
+    {"Group rows by their proportions, whatever their size",
+     "glcluster kmeans data.csv -k 3 --metric cosine"},
     {"The best of ten starts, as fast as this machine can, for a script",
      "glcluster kmeans data.csv -k 8 --restarts 10 --engine fastest --json"},
     {"Go on from saved centers until no label moves",
@@ -91,8 +101,9 @@ static const example examples[] = {
     {0}};
 
 static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_K, OPTION_INIT, OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_TOL,
-                               OPTION_EMPTY, OPTION_END}};
+    "Fit",
+    (const option_id[]){OPTION_K, OPTION_METRIC, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
+                        OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_UPDATE, OPTION_END}};
 
 const command kmeans_command = {
     .name = "kmeans",

@@ -49,6 +49,7 @@ static bool open_inputs(prediction *p, io_error *error) {
         !model_file_read(s->operands[0], p->ctx, &p->model, error) ||
         !model_columns_open(&p->input, s->operands[1], s, p->model, error))
         return false;
+    p->input.metric = p->model->metric;
     p->sizes = calloc(p->model->k, sizeof *p->sizes);
     return p->sizes || io_fail(error, "out of memory");
 }
@@ -163,7 +164,7 @@ const command predict_command = {
     .description =
         "Gives each row of FILE the nearest cluster of MODEL, which --model saved, in constant "
         "memory. Columns are found by name, in any order; without a header, by their numbers in "
-        "the fit. Scaling and the rule for missing values come from the model.\n\n"
+        "the fit. The metric, scaling and the rule for missing values come from the model.\n\n"
         "The labels go to standard output unless --labels, --annotate or --json is given.",
     .examples = examples,
     .groups = (const option_group *const[]){&output_options, &row_options, &text_options,

@@ -123,6 +123,9 @@ static const example examples[] = {
      "glcluster score data.csv species --scale zscore --sample all --json"},
     {0}};
 
+static const option_group distance_options = {"Distance",
+                                              (const option_id[]){OPTION_METRIC, OPTION_END}};
+
 static const option_group output_options = {
     "Output", (const option_id[]){OPTION_JSON, OPTION_QUIET, OPTION_END}};
 
@@ -133,9 +136,10 @@ const command score_command = {
     .description =
         "Scores a labeling of the rows of FILE: inertia, silhouette, Davies-Bouldin, "
         "Calinski-Harabasz and Dunn. LABELS is a file with one label a row, or a column of FILE. "
-        "Rows labelled -1 are passed over. Give the --columns, --scale and --missing of the fit.",
+        "Rows labelled -1 are passed over. Give the --columns, --metric, --scale and --missing of "
+        "the fit.",
     .examples = examples,
-    .groups = (const option_group *const[]){&score_options, &output_options, &input_options,
-                                            &text_options, &running_options, NULL},
+    .groups = (const option_group *const[]){&score_options, &distance_options, &output_options,
+                                            &input_options, &text_options, &running_options, NULL},
     .run = run,
 };
