@@ -78,7 +78,22 @@ static inline void glc_digits_add_row(const glc_digits *digits, uint64_t *counte
     }
 }
 
-/* The same for a sparse row, which touches only the sums of its non-zeros and of its weight. */
+/* Adds one term to sum number `index`. */
+static inline void glc_digits_add_term(const glc_digits *digits, uint64_t *counters, size_t index,
+                                       double term) {
+    const size_t count = digits->count;
+    for (size_t i = 0; i < count; i++) {
+        const union {
+            double value;
+            uint64_t bits;
+        } cutter = {digits->cutter[i]}, rounded = {term + cutter.value};
+        counters[(index / 4 * count + i) * 4 + index % 4] += rounded.bits - cutter.bits;
+        term -= rounded.value - cutter.value;
+    }
+}
+
+/* glc_digits_add_row() for a sparse row: it touches only the sums of its non-zeros and of its
+ * weight. */
 void glc_digits_add_entries(const glc_digits *digits, uint64_t *counters, const glc_entries *row,
                             size_t d, double weight);
 

@@ -1,12 +1,22 @@
 #include "core/sphere.h"
 
+#include "core/context.h"
 #include "core/rule.h"
 
 #include <string.h>
 
-/* Adding zero gives zero one sign. */
-static float unit_value(double value, double inverse_length) {
-    return glc_flush((float)(value * inverse_length)) + 0.0F;
+/* Flushes by a mask: it vectorizes, where a branch would stumble over a wide center's zeros. */
+static inline float unit_value(double value, double inverse_length) {
+    union {
+        float value;
+        int32_t bits;
+    } unit = {(float)(value * inverse_length)}, tiny = {GLC_TINY};
+    unit.bits &= -((unit.bits & INT32_MAX) >= tiny.bits);
+    return unit.value;
+}
+
+GLC_WIDE static void scale_floats(const float *values, size_t count, double factor, float *unit) {
+    for (size_t j = 0; j < count; j++) unit[j] = unit_value(values[j], factor);
 }
 
 bool glc_normalize(const double *values, size_t count, float *unit) {
@@ -33,8 +43,7 @@ bool glc_normalize_floats(const float *values, size_t count, float *unit) {
     double squares = 0;
     for (size_t j = 0; j < count; j++) squares += (double)values[j] * values[j];
     if (squares == 0) return false;
-    const double inverse_length = 1 / sqrt(squares);
-    for (size_t j = 0; j < count; j++) unit[j] = unit_value(values[j], inverse_length);
+    scale_floats(values, count, 1 / sqrt(squares), unit);
     return true;
 }
 

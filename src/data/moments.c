@@ -98,12 +98,6 @@ static void band_moments(const glc_context *ctx, const glc_rows *rows, size_t fi
     }
 }
 
-static void add_term(const glc_digits *digits, uint64_t *counters, size_t column, double term) {
-    glc_double4 terms = {0, 0, 0, 0};
-    terms[column % 4] = term;
-    glc_digits_cut(digits->cutter, digits->count, counters + column / 4 * 4 * digits->count, terms);
-}
-
 /* Zeros add nothing to either sum, so the non-zeros give the dense rows' moments. */
 static glc_status sparse_moments(glc_context *ctx, const glc_rows *rows, glc_moments *moments) {
     const glc_digits plain = glc_digits_for(rows->x_range, rows->n);
@@ -115,8 +109,8 @@ static glc_status sparse_moments(glc_context *ctx, const glc_rows *rows, glc_mom
     if (!values) return GLC_ERR_MEMORY;
     uint64_t *squares = values + counters;
     for (size_t e = rows->starts[0]; e < rows->starts[rows->n]; e++) {
-        add_term(&plain, values, rows->columns[e], rows->x[e]);
-        add_term(&squared, squares, rows->columns[e], (double)rows->x[e] * rows->x[e]);
+        glc_digits_add_term(&plain, values, rows->columns[e], rows->x[e]);
+        glc_digits_add_term(&squared, squares, rows->columns[e], (double)rows->x[e] * rows->x[e]);
     }
 #pragma omp parallel for num_threads(glc_threads_for(ctx, 256 * rows->d))
     for (size_t j = 0; j < rows->d; j++) {
