@@ -19,17 +19,20 @@ add_custom_command(
 
 add_library(glc_objects OBJECT
     cluster/draw.c cluster/kmeans.c cluster/lloyd.c cluster/relocate.c cluster/result.c
+    cluster/flight.c cluster/flock.c cluster/kin.c
     cluster/start_distinct.c cluster/start_kmeanspp.c
     core/archive.c core/context.c core/digits.c core/exact.c core/options.c core/os.c
     core/random.c core/rows.c core/sphere.c core/subset.c core/tally.c
     data/blur.c data/bulk.c data/data.c data/frame.c data/frame_archive.c data/generate.c data/inspect.c
     data/directions.c data/intake.c data/matrix.c data/moments.c data/scale.c
+    engine/boids.c engine/compute/boids.c engine/cpu/boids.c engine/raster/boids.c
     engine/choose.c engine/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
     engine/compute/lists.c engine/compute/pruning.c engine/compute/reach.c engine/compute/seeder.c
     engine/cpu/drift.c engine/cpu/engine.c engine/cpu/filter.c engine/cpu/kernels.c
     engine/cpu/neighbors.c engine/cpu/pruner.c engine/cpu/scalar.c engine/cpu/sifter.c
     engine/host/cluster_sums.c engine/host/fit.c engine/host/queries.c engine/host/seeder.c
+    engine/host/hybrid.c
     engine/cpu/neon.c engine/cpu/seeder.c
     engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c
     engine/raster/layout.c engine/raster/legacy.c engine/raster/modern.c engine/raster/sweep.c

@@ -6,6 +6,7 @@
 #include "core/options.h"
 #include "core/os.h"
 #include "data/matrix.h"
+#include "engine/host/hybrid.h"
 
 #include <glcluster/kmeans.h>
 #include <glcluster/score.h>
@@ -49,11 +50,21 @@ static const char *describe_kept_rows(const glc_data *data) {
     return data->zero_rows > 0 ? " that are not all zeros" : "";
 }
 
+static glc_status check_update(glc_context *ctx, const glc_kmeans_options *options) {
+    GLC_TRY(glc_options_check_enum(ctx, "update", options->update, GLC_UPDATE_CPU));
+    if (options->update == GLC_UPDATE_ENGINE || ctx->options.engine == GLC_ENGINE_COMPUTE)
+        return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                    "--update cpu needs --engine compute; raster and cpu always update on the CPU");
+}
+
 static glc_status check_options(const glc_data *data, const glc_kmeans_options *options) {
     glc_context *ctx = data->ctx;
     GLC_TRY(glc_options_check_enum(ctx, "init", options->init, GLC_INIT_GIVEN));
     GLC_TRY(glc_options_check_enum(ctx, "empty", options->empty, GLC_EMPTY_KEEP));
     GLC_TRY(glc_options_check_enum(ctx, "choose", options->choose, GLC_CHOOSE_DAVIES_BOULDIN));
+    GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
+    GLC_TRY(check_update(ctx, options));
     const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
     if (options->k == 0 || options->k > most)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
@@ -150,12 +161,14 @@ static glc_status fit_and_keep_best(job *j, glc_fit *fit, uint32_t restart) {
 }
 
 static glc_status run_restart(job *j, uint32_t restart) {
-    const glc_fit_ops *ops = j->data->points->engine->fit;
+    glc_hybrid hybrid = glc_hybrid_over(j->data->points);
+    glc_points *points = j->options.update == GLC_UPDATE_CPU ? &hybrid.host.base : j->data->points;
+    const glc_fit_ops *ops = points->engine->fit;
     const double begun = glc_now();
     GLC_TRY(choose_start(j, restart));
     const double started = glc_now();
     glc_fit *fit = NULL;
-    glc_status status = ops->create(j->data->points, j->start.centers, j->start.count, &fit);
+    glc_status status = ops->create(points, j->start.centers, j->start.count, &fit);
     if (status == GLC_OK) status = fit_and_keep_best(j, fit, restart);
     ops->destroy(fit);
     j->result->seconds.init += started - begun;

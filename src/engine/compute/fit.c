@@ -33,7 +33,7 @@ typedef struct compute_fit {
     GLuint timer;
 } compute_fit;
 
-static glc_status create_pages(compute_fit *fit, const float *centers) {
+static glc_status create_pages(compute_fit *fit, const float *centers, bool iterates) {
     const glc_compute *compute = fit->compute;
     glc_gl *gl = compute->gl;
     const size_t d = compute->base.rows->d;
@@ -45,10 +45,11 @@ static glc_status create_pages(compute_fit *fit, const float *centers) {
         p->first = (size_t)(p - fit->pages) * fit->plan.page_clusters;
         p->count = glc_min(fit->plan.page_clusters, fit->base.k - p->first);
         GLC_TRY(glc_buffer_create(gl, "centers", p->count * compute->groups * 16, &p->centers));
+        GLC_TRY(glc_compute_write_centers(compute, centers + p->first * d, p->count, &p->centers));
+        if (!iterates) continue;
         GLC_TRY(glc_buffer_create(gl, "centers", p->centers.bytes, &p->means));
         GLC_TRY(glc_buffer_create(gl, "exact sums", p->count * (d + 1) * fit->plan.sum_words * 4,
                                   &p->sums));
-        GLC_TRY(glc_compute_write_centers(compute, centers + p->first * d, p->count, &p->centers));
         glc_buffer_fill(&p->means, 0);
         glc_buffer_fill(&p->sums, 0);
     }
@@ -73,8 +74,8 @@ static glc_status create_fit(glc_points *points, const float *centers, size_t k,
     *out = &fit->base;
     fit->base = (glc_fit){.points = points, .k = k, .readback_seconds = -1};
     fit->compute = compute;
-    GLC_TRY(glc_plan_fit(compute, k, &fit->plan));
-    GLC_TRY(create_pages(fit, centers));
+    GLC_TRY((iterates ? glc_plan_fit : glc_plan_labeling)(compute, k, &fit->plan));
+    GLC_TRY(create_pages(fit, centers, iterates));
     GLC_TRY(glc_buffer_create(compute->gl, "inertia by segment", glc_compute_totals_bytes(compute),
                               &fit->totals));
     GLC_TRY(create_lists(fit, iterates));

@@ -82,9 +82,13 @@ static glc_status plan_accumulation(const glc_compute *compute, glc_plan *plan) 
     return glc_program_get(compute->gl, "compute/accumulate.comp", &defines, &plan->accumulate);
 }
 
-glc_status glc_plan_fit(const glc_compute *compute, size_t k, glc_plan *plan) {
+glc_status glc_plan_labeling(const glc_compute *compute, size_t k, glc_plan *plan) {
     size_pages(compute, k, plan);
-    GLC_TRY(plan_assignment(compute, k, plan));
+    return plan_assignment(compute, k, plan);
+}
+
+glc_status glc_plan_fit(const glc_compute *compute, size_t k, glc_plan *plan) {
+    GLC_TRY(glc_plan_labeling(compute, k, plan));
     GLC_TRY(plan_accumulation(compute, plan));
     const glc_defines defines = sum_defines(compute, plan);
     GLC_TRY(glc_program_get(compute->gl, "compute/list_moves.comp", &glc_no_defines,

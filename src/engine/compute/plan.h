@@ -18,6 +18,8 @@ static inline bool glc_fits_registers(const glc_compute *compute) {
     return compute->groups <= 16;
 }
 
+/* Only the pages and `assign`, which spares compiling the rest. */
+glc_status glc_plan_labeling(const glc_compute *compute, size_t k, glc_plan *plan);
 glc_status glc_plan_fit(const glc_compute *compute, size_t k, glc_plan *plan);
 
 #endif
