@@ -23,8 +23,11 @@ static bool open_rig(const rig *r, const study_options *wishes, int32_t device, 
     return trial_check(*ctx, status, error);
 }
 
-static bool suits(const glc_device *device, const study_options *wishes) {
+static bool suits(const glc_device *device, const study *s) {
+    const study_options *wishes = &s->options;
     if (wishes->device >= 0) return device->index == wishes->device;
+    for (const rig *r = s->paper->rigs; r->name; r++)
+        if (r->engine == GLC_ENGINE_COMPUTE && !device->compute) return false;
     return device->raster &&
            (wishes->platform == GLC_PLATFORM_ANY || wishes->platform == device->platform);
 }
@@ -35,7 +38,7 @@ static bool choose_device(glc_context *ctx, study *s, int32_t *index, io_error *
     size_t count = 0;
     if (!trial_check(ctx, glc_devices(ctx, &devices, &count), error)) return false;
     for (size_t i = 0; i < count; i++) {
-        if (!suits(devices[i], &s->options)) continue;
+        if (!suits(devices[i], s)) continue;
         *index = devices[i]->index;
         s->machine.renderer = sentence_of("%s", devices[i]->renderer);
         s->machine.driver = sentence_of("%s, OpenGL %s", devices[i]->vendor, devices[i]->version);
@@ -45,8 +48,9 @@ static bool choose_device(glc_context *ctx, study *s, int32_t *index, io_error *
     if (s->options.device >= 0)
         return io_fail_usage(error, "--device is %d, which 'glcluster devices' does not list",
                              (int)s->options.device);
-    return io_fail(error, "the experiments need an OpenGL device, and none was found; see "
-                          "'glcluster devices'");
+    return io_fail(
+        error, "the experiments need an OpenGL device that can run them, and none was found; see "
+               "'glcluster devices'");
 }
 
 /* Only Linux tells. */

@@ -99,7 +99,10 @@ typedef enum rule {
     RULE_MOSTLY_SAME,   /* at most points */
     RULE_LINEAR,        /* a is in proportion to x */
     RULE_GROWING_SMALL, /* a grows, and is small beside b */
-    RULE_MINIMUM        /* a is least at x = `expected` */
+    RULE_MINIMUM,       /* a is least at x = `expected` */
+    RULE_WINS,          /* a is above b, everywhere */
+    RULE_FLAT,          /* a hardly changes up to x = `expected` */
+    RULE_PREDICTS       /* a is near b, everywhere */
 } rule;
 
 struct claim {
@@ -131,13 +134,15 @@ typedef struct row_set {
 typedef struct paper {
     const char *name; /* on the command line */
     const char *title, *citation, *hardware;
-    const char *data_name;
+    const char *data_name; /* NULL, like `load`, if it has no real data */
     /* Reads the user's copy of the real data, which must have `needed` rows. Free `out->values`,
      * on failure too. */
     bool (*load)(const char *path, size_t needed, row_set *out, io_error *error);
+    const char *quick_note; /* what a quick run shrinks besides the sweeps; or NULL */
     const rig *rigs;
     const quantity *quantities;
     const experiment *experiments;
+    void (*derive)(study *s); /* quantities that follow from the measured ones; or NULL */
     const figure *figures;
     const char *const *assumptions; /* those that all figures share, up to NULL */
 } paper;

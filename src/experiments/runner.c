@@ -126,10 +126,14 @@ static bool run_experiment(runner *r, size_t index, io_error *error) {
 
 bool runner_measure(study *s, glc_context *const *contexts, const row_set *data, io_error *error) {
     runner r = {.study = s,
-                .trial = {.contexts = contexts, .data = data, .seed = s->options.seed},
+                .trial = {.contexts = contexts,
+                          .data = data,
+                          .quick = s->options.quick,
+                          .seed = s->options.seed},
                 .runs_planned = count_runs(s)};
     for (size_t i = 0; s->paper->experiments[i].name; i++)
         if (is_wanted(s, i) && !run_experiment(&r, i, error)) return false;
+    if (s->paper->derive) s->paper->derive(s);
     return true;
 }
 

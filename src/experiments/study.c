@@ -34,6 +34,25 @@ double study_last(const study *s, size_t experiment_index, curve c) {
     return study_curve(s, experiment_index, c)[count - 1].median;
 }
 
+void study_set(study *s, size_t experiment_index, curve c, size_t point, double value) {
+    s->readings[experiment_index].values[c.contestant][c.quantity][point] =
+        (spread){value, value, value};
+}
+
+void study_divide(study *s, size_t experiment_index, curve quotient, curve a, curve b) {
+    const spread *above = study_curve(s, experiment_index, a);
+    const spread *below = study_curve(s, experiment_index, b);
+    for (size_t i = 0; i < MAX_POINTS; i++)
+        study_set(s, experiment_index, quotient, i, above[i].median / below[i].median);
+}
+
+sentence study_explain_times(const study *s, const claim *c) {
+    const size_t e = c->experiment;
+    return sentence_of(
+        "At %s, %s against %s.", study_say_point(s, e, grid_count(study_grid(s, e)) - 1).text,
+        say_seconds(study_last(s, e, c->a)).text, say_seconds(study_last(s, e, c->b)).text);
+}
+
 sentence study_say_point(const study *s, size_t experiment_index, size_t point) {
     return sentence_of("%s = %s", s->paper->experiments[experiment_index].x_symbol,
                        say_count(study_grid(s, experiment_index)->x[point]).text);

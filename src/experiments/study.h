@@ -58,6 +58,13 @@ const spread *study_curve(const study *s, size_t experiment_index, curve c);
 /* The median at the end of the sweep. */
 double study_last(const study *s, size_t experiment_index, curve c);
 
+/* For a paper's `derive`: one value, and a whole curve as `a` over `b`. */
+void study_set(study *s, size_t experiment_index, curve c, size_t point, double value);
+void study_divide(study *s, size_t experiment_index, curve quotient, curve a, curve b);
+
+/* A claim's `explain`: the two times at the end of its sweep. */
+sentence study_explain_times(const study *s, const claim *c);
+
 /* "N = 10,000,000" */
 sentence study_say_point(const study *s, size_t experiment_index, size_t point);
 

@@ -4,7 +4,12 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { SSQ_PARTS = 256 };
+enum { SSQ_PARTS = 256, SERIAL_PRODUCTS = 8000000 };
+
+size_t trial_serial_rows(const trial *t, size_t products) {
+    const size_t rows = (SERIAL_PRODUCTS + products - 1) / products;
+    return rows < t->rows ? rows : t->rows;
+}
 
 double trial_clock(void) {
     struct timespec now;
@@ -21,6 +26,30 @@ bool trial_generate(glc_context *ctx, const glc_generate_options *options, size_
     *out = (row_set){malloc(n * options->d * sizeof(float)), n, options->d};
     if (!out->values) return io_fail(error, "out of memory for %zu rows", n);
     return trial_check(ctx, glc_generate(ctx, options, 0, n, out->values, NULL), error);
+}
+
+bool trial_kmeans(glc_context *ctx, const row_set *rows, trial_fit how, glc_result **out,
+                  io_error *error) {
+    const glc_matrix x = matrix_of(rows->values, rows->n, rows->d);
+    const glc_matrix start = matrix_of(rows->values, how.k, rows->d);
+    glc_data_options intake;
+    glc_data_options_init(&intake, sizeof intake);
+    intake.metric = how.metric;
+    glc_kmeans_options options;
+    glc_kmeans_options_init(&options, sizeof options);
+    options.k = (uint32_t)how.k;
+    options.init = GLC_INIT_GIVEN;
+    options.start = &start;
+    options.max_iter = how.iterations;
+    options.tol = 0;
+    options.empty = GLC_EMPTY_KEEP;
+    options.update = how.update;
+
+    glc_data *data = NULL;
+    const bool ok = trial_check(ctx, glc_data_from_matrix(ctx, &x, NULL, &intake, &data), error) &&
+                    trial_check(ctx, glc_kmeans(data, &options, out), error);
+    glc_data_destroy(data);
+    return ok;
 }
 
 static double least_dist2(const float *x, const glc_result *result) {

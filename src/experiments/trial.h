@@ -10,6 +10,7 @@ struct trial {
     const experiment *experiment;
     double x;
     size_t rows;
+    bool quick;
     uint64_t seed;
     void *workload; /* the procedure's own, from prepare to release */
 
@@ -25,6 +26,14 @@ static inline glc_context *trial_context(const trial *t) {
     return t->contexts[t->who->rig];
 }
 
+/* A size from a setting, where 0 stands for the one that is swept. */
+static inline size_t trial_size(const trial *t, size_t fixed) {
+    return fixed ? fixed : (size_t)t->x;
+}
+
+/* How many rows a serial loop is timed on, if each takes so many products. All would take hours. */
+size_t trial_serial_rows(const trial *t, size_t products);
+
 /* Seconds on a steady clock. */
 double trial_clock(void);
 
@@ -34,6 +43,17 @@ bool trial_check(const glc_context *ctx, glc_status status, io_error *error);
 /* The first `n` rows of a synthetic set. Free `out->values`, on failure too. */
 bool trial_generate(glc_context *ctx, const glc_generate_options *options, size_t n, row_set *out,
                     io_error *error);
+
+typedef struct trial_fit {
+    size_t k;
+    uint32_t iterations; /* at most */
+    glc_metric metric;
+    glc_update update;
+} trial_fit;
+
+/* Uploads the rows afresh, and clusters them from the first k. Empty clusters stay. */
+bool trial_kmeans(glc_context *ctx, const row_set *rows, trial_fit how, glc_result **out,
+                  io_error *error);
 
 /* The sum over all rows of the squared distance to the nearest of the result's centers, in double
  * and by no engine. */

@@ -9,6 +9,8 @@
 #define SLOPE_POINTS 3
 #define SMALL_SHARE 0.2
 #define MINOR_SHARE 0.5
+#define FLAT 1.25
+#define NEARLY_FLAT 2.0
 
 typedef struct sweep {
     const study *study;
@@ -16,6 +18,7 @@ typedef struct sweep {
     const double *x;
     const spread *a, *b;
     size_t last;
+    size_t skipped; /* points of the grid before x[0] */
 } sweep;
 
 static verdict grade(bool holds, bool partly) {
@@ -32,7 +35,7 @@ static bool clearly_above(spread a, spread b) {
 }
 
 static sentence place(const sweep *w, size_t i) {
-    return study_say_point(w->study, w->claim->experiment, i);
+    return study_say_point(w->study, w->claim->experiment, w->skipped + i);
 }
 
 static void find_extreme_ratios(const sweep *w, size_t *least, size_t *most) {
@@ -132,6 +135,55 @@ static void judge_minimum(const sweep *w, judgment *j) {
                           NOTICEABLE, say_count(w->claim->expected).text);
 }
 
+static sentence say_ratios(const sweep *w) {
+    size_t least;
+    size_t most;
+    find_extreme_ratios(w, &least, &most);
+    return sentence_of("%s× to %s×", say_number(ratio(w, least)).text,
+                       say_number(ratio(w, most)).text);
+}
+
+static void judge_wins(const sweep *w, judgment *j) {
+    size_t wins = 0;
+    for (size_t i = 0; i <= w->last; i++) wins += clearly_above(w->a[i], w->b[i]);
+    j->value = (double)wins / (double)(w->last + 1);
+    j->verdict = grade(wins > w->last, wins > 0);
+    j->ours = sentence_of("At %zu of %zu points (%s)", wins, w->last + 1, say_ratios(w).text);
+    j->rule = sentence_of("Holds if at every point the ratio is at least %g and the runs do not "
+                          "overlap; in part if at any.",
+                          NOTICEABLE);
+}
+
+static void judge_flat(const sweep *w, judgment *j) {
+    double least = INFINITY;
+    double most = 0;
+    size_t count = 0;
+    for (; count <= w->last && w->x[count] <= w->claim->expected; count++) {
+        least = fmin(least, w->a[count].median);
+        most = fmax(most, w->a[count].median);
+    }
+    j->value = most / least;
+    j->verdict = grade(j->value <= FLAT, j->value <= NEARLY_FLAT);
+    j->ours =
+        sentence_of("Varies by %s× up to %s", say_number(j->value).text, place(w, count - 1).text);
+    j->rule = sentence_of("Holds if the greatest value is at most %g times the least; in part if "
+                          "at most %g times.",
+                          FLAT, NEARLY_FLAT);
+}
+
+static void judge_prediction(const sweep *w, judgment *j) {
+    size_t near = 0;
+    for (size_t i = 0; i <= w->last; i++)
+        near += ratio(w, i) <= PREDICTION_MARGIN && ratio(w, i) >= 1 / PREDICTION_MARGIN;
+    j->value = (double)near / (double)(w->last + 1);
+    j->verdict = grade(near > w->last, j->value > 0.5);
+    j->ours = sentence_of("Near at %zu of %zu points (%s the model's)", near, w->last + 1,
+                          say_ratios(w).text);
+    j->rule = sentence_of("Holds if the two are within a factor of %g at every point; in part if "
+                          "at more than half.",
+                          PREDICTION_MARGIN);
+}
+
 static const struct {
     void (*apply)(const sweep *w, judgment *j);
     bool compares; /* it has a curve b */
@@ -144,6 +196,9 @@ static const struct {
     [RULE_LINEAR] = {judge_linear, false},
     [RULE_GROWING_SMALL] = {judge_growing_small, true},
     [RULE_MINIMUM] = {judge_minimum, false},
+    [RULE_WINS] = {judge_wins, true},
+    [RULE_FLAT] = {judge_flat, false},
+    [RULE_PREDICTS] = {judge_prediction, true},
 };
 
 static bool is_whole(const sweep *w) {
@@ -153,14 +208,20 @@ static bool is_whole(const sweep *w) {
     return true;
 }
 
-judgment judge(const study *s, const claim *c) {
+/* A contestant may sit out the first points, as where there are fewer rows than clusters. */
+static sweep sweep_of(const study *s, const claim *c) {
     const grid *g = study_grid(s, c->experiment);
-    const sweep w = {s,
-                     c,
-                     g->x,
-                     study_curve(s, c->experiment, c->a),
-                     study_curve(s, c->experiment, c->b),
-                     grid_count(g) - 1};
+    const spread *a = study_curve(s, c->experiment, c->a);
+    const spread *b = study_curve(s, c->experiment, c->b);
+    const size_t last = grid_count(g) - 1;
+    const bool all_right = !s->readings[c->experiment].objection.text[0];
+    size_t first = 0;
+    while (all_right && first < last && isnan(a[first].median)) first++;
+    return (sweep){s, c, g->x + first, a + first, b + first, last - first, first};
+}
+
+judgment judge(const study *s, const claim *c) {
+    const sweep w = sweep_of(s, c);
     const readings *r = &s->readings[c->experiment];
     if (!r->taken) return (judgment){VERDICT_NOT_RUN, NAN, .ours = {"Needs --data"}};
     if (!is_whole(&w))

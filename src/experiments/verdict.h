@@ -4,6 +4,8 @@
 
 #include "experiments/study.h"
 
+#define PREDICTION_MARGIN 2.0 /* the factor by which a model may miss */
+
 typedef enum verdict {
     VERDICT_HOLDS,
     VERDICT_PARTLY,

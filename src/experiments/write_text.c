@@ -53,8 +53,9 @@ size_t study_caveats(const study *s, sentence caveats[static MAX_CAVEATS]) {
         caveats[count++] =
             sentence_of("The renderer is software, so claims about GPU speed get no verdict.");
     if (s->options.quick)
-        caveats[count++] =
-            sentence_of("This is a quick run: its data is far smaller than the paper's.");
+        caveats[count++] = sentence_of(
+            "This is a quick run: its data is far smaller than the paper's.%s%s",
+            s->paper->quick_note ? " " : "", s->paper->quick_note ? s->paper->quick_note : "");
     if (lacks_data(s))
         caveats[count++] =
             sentence_of("What needs %s was not run; give it with --data.", s->paper->data_name);

@@ -99,6 +99,8 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
         return io_fail_usage(error, "--json and --markdown would both write standard output");
     const paper *p = find_paper(s->operands[0], error);
     if (!p || !check_figure(p, s, error) || !plan_files(p, s, outputs, &files, error)) return false;
+    if (s->data && !p->load)
+        return io_fail_usage(error, "%s makes its own data, so leave out --data", p->name);
     const study_options options = {.quick = s->quick,
                                    .figure = (unsigned)s->figure,
                                    .data = s->data,
@@ -123,6 +125,8 @@ static const example examples[] = {
     {"Every figure, at the paper's sizes",
      "glcluster reproduce cao2007 --data kddcup.data_10_percent.gz"},
     {"One figure", "glcluster reproduce cao2007 --figure 9 --report by-k.html"},
+    {"Which way of updating centers suits this GPU?",
+     "glcluster reproduce geduldig2014 --figure 1"},
     {0}};
 
 static const option_group experiment_options = {
@@ -144,7 +148,11 @@ const command reproduce_command = {
                    "the paper's claims and a verdict on each, and a CSV file of every "
                    "measurement.\n\n"
                    "PAPER is cao2007: Cao and Zhou, Fast clustering of data streams using graphics "
-                   "processors, Figures 6 to 15. Its real data is KDD Cup 1999.",
+                   "processors, Figures 6 to 15. Its real data is KDD Cup 1999.\n\n"
+                   "Or drobiazko2012: Drobiazko and Oberemchuk's hybrid k-means and its cost "
+                   "model, up to 30,000 dimensions. Or geduldig2014: Geduldig's cosine k-means, "
+                   "with its update strategies and layouts. These two make their own data, and "
+                   "need OpenGL 4.3.",
     .examples = examples,
     .groups =
         (const option_group *const[]){&experiment_options, &machine_options, &output_options, NULL},

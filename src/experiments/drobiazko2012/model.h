@@ -1,0 +1,28 @@
+/* The paper's cost model, calibrated on one cell of the grid and applied to all. */
+#ifndef GLC_EXPERIMENTS_DROBIAZKO2012_MODEL_H
+#define GLC_EXPERIMENTS_DROBIAZKO2012_MODEL_H
+
+#include "experiments/paper.h"
+
+/* The paper's symbols: times in seconds, P cores of the GPU and M of the CPU. */
+typedef struct constants {
+    double s, a;     /* an assignment, an arithmetic operation */
+    double transfer; /* of one value, either way */
+    double p, m;
+} constants;
+
+typedef struct cell {
+    double n, d, k, passes;
+} cell;
+
+double model_serial(const constants *c, cell at);
+double model_hybrid(const constants *c, cell at);
+
+/* Fills in Q_MODEL over the grid. */
+void model_derive(study *s);
+
+/* The constants, and how the model fares over the whole grid. */
+sentence model_remark_on_serial(const study *s);
+sentence model_remark_on_hybrid(const study *s);
+
+#endif
