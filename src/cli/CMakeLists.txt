@@ -5,6 +5,7 @@ add_subdirectory(../experiments ../experiments)
 
 find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
+add_subdirectory(../text ../text)
 add_subdirectory(../lesson ../lesson)
 add_subdirectory(../benchmark ../benchmark)
 
@@ -39,6 +40,7 @@ add_executable(glcluster_command
     commands/bench.c
     commands/compare.c
     commands/devices.c
+    commands/documents.c
     commands/explain.c
     commands/generate.c
     commands/help.c
@@ -48,6 +50,13 @@ add_executable(glcluster_command
     commands/score.c
     commands/stream.c
     commands/verify.c
+    documents/collection.c
+    documents/files.c
+    documents/fit.c
+    documents/map.c
+    documents/predict.c
+    documents/report.c
+    documents/vectorize.c
     stream/checkpoint.c
     stream/conveyor.c
     stream/intake.c
@@ -55,5 +64,5 @@ add_executable(glcluster_command
 set_target_properties(glcluster_command PROPERTIES OUTPUT_NAME glcluster)
 target_include_directories(glcluster_command PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(glcluster_command PRIVATE glcluster_static glc_io glc_output glc_report
-                                                glc_benchmark glc_experiments glc_lesson
+                                                glc_benchmark glc_experiments glc_lesson glc_text
                                                 ${JANSSON_LIBRARY} glc_openmp m)

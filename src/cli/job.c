@@ -10,7 +10,7 @@
 #include "cli/summary.h"
 #include "output/array.h"
 
-static bool plan_outputs(job *j, const labeling *truth, io_error *error) {
+bool job_plan(job *j, const labeling *truth, io_error *error) {
     const settings *s = j->settings;
     return array_plan(j->outputs, "--labels", s->labels, &j->labels, error) &&
            array_plan(j->outputs, "--centers", s->centers, &j->centers, error) &&
@@ -25,7 +25,7 @@ static bool plan_outputs(job *j, const labeling *truth, io_error *error) {
 bool job_open(job *j, const settings *s, output_set *outputs, io_error *error) {
     *j = (job){.settings = s, .outputs = outputs};
     const labeling truth = labeling_from(s->truth, false, &s->table);
-    if (!plan_outputs(j, &truth, error)) return false;
+    if (!job_plan(j, &truth, error)) return false;
     table_options options = dataset_options(s);
     options.rewindable = j->annotated != NULL || s->given[OPTION_PROFILE];
     const double start = console_clock();

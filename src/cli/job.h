@@ -29,6 +29,9 @@ typedef bool (*job_algorithm)(const job *j, uint32_t k, const void *user, glc_re
 /* Checks the outputs and finds the input's columns. Close the job, on failure too. */
 bool job_open(job *j, const settings *s, output_set *outputs, io_error *error);
 
+/* The first half of job_open, for an input that is no table. */
+bool job_plan(job *j, const labeling *truth, io_error *error);
+
 /* Opens the engine and reads the rows. */
 bool job_load(job *j, io_error *error);
 

@@ -81,7 +81,7 @@ static json_t *seconds_of(const job *j) {
     return json_of_members(known, count);
 }
 
-json_t *json_of_job(const job *j) {
+json_t *json_of_fit(const job *j) {
     const glc_result *r = j->result;
     const json_member fit[] = {
         {"k", json_of_count(r->k)},
@@ -95,9 +95,12 @@ json_t *json_of_job(const job *j) {
         {"hash", json_of_hash(glc_result_hash(r))},
         {"seconds", seconds_of(j)},
     };
-    json_t *report = json_of_input(&j->input);
-    report = json_merged(report, json_of_members(fit, sizeof fit / sizeof *fit));
+    json_t *report = json_of_members(fit, sizeof fit / sizeof *fit);
     report = json_merged(report, json_of_profile(j));
     report = json_merged(report, json_of_scores(&j->scores));
     return json_merged(report, json_of_sweep(&j->sweep));
+}
+
+json_t *json_of_job(const job *j) {
+    return json_merged(json_of_input(&j->input), json_of_fit(j));
 }

@@ -12,6 +12,9 @@ json_t *json_of_input(const dataset *input);
 /* scores, if any were computed. */
 json_t *json_of_scores(const scores *s);
 
+/* The part of the next that is not about the input. */
+json_t *json_of_fit(const job *j);
+
 /* A finished job's result. A command may add keys of its own. */
 json_t *json_of_job(const job *j);
 

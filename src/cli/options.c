@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "text/vocabulary.h"
+
 #include <glcluster/glcluster.h>
 
 #include <strings.h>
@@ -26,6 +28,8 @@ static const choice methods[] = {
     {"stream", GLC_METHOD_STREAM}, {"clustream", GLC_METHOD_CLUSTREAM},
     {"window", GLC_METHOD_WINDOW}, {"local-search", GLC_METHOD_LOCAL_SEARCH},
     {"birch", GLC_METHOD_BIRCH},   {0}};
+static const choice weightings[] = {
+    {"tfidf", WEIGHTING_TFIDF}, {"sublinear", WEIGHTING_SUBLINEAR}, {0}};
 static const choice bad_row_rules[] = {{"stop", BAD_ROWS_STOP}, {"skip", BAD_ROWS_SKIP}, {0}};
 static const choice starts[] = {
     {"kmeans++", GLC_INIT_KMEANSPP}, {"random", GLC_INIT_RANDOM}, {"first", GLC_INIT_FIRST}, {0}};
@@ -120,8 +124,8 @@ const option option_table[OPTION_COUNT] = {
                 "the rows of FILE, which then gives k too."},
     [OPTION_RESTARTS] = {"--restarts", "N", TAKES(VALUE_INTEGER, restarts), .min = 1,
         .max = UINT32_MAX, .preset = "1",
-        .help = "Fit from N random starts and keep the best. A stream's final fit is cheap, so "
-                "there the default is 10."},
+        .help = "Fit from N random starts and keep the best. For streams and documents the "
+                "default is 10."},
     [OPTION_CHOOSE] = {"--choose", TAKES(VALUE_CHOICE, choose), .choices = criteria,
         .preset = "objective",
         .help = "Of the restarts, keep the one with the least inertia, the greatest Dunn index or "
@@ -169,6 +173,43 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_BAD_ROWS] = {"--bad-rows", TAKES(VALUE_CHOICE, bad_rows), .choices = bad_row_rules,
         .preset = "stop",
         .help = "At a row that cannot be used, save and stop, or count it and go on."},
+
+    [OPTION_COLUMN] = {"--column", "LIST", TAKES(VALUE_TEXT, column), .alias = "--field",
+        .help = "The columns or JSON fields that hold a document's text, by name or by number "
+                "from 1. Without it, the one with the most text."},
+    [OPTION_ID] = {"--id", "COLUMN", TAKES(VALUE_TEXT, id),
+        .help = "Name each document by this column or field. Without it, by one called id, or "
+                "else by its number from 1."},
+    [OPTION_LANGUAGE] = {"--language", "NAME", TAKES(VALUE_TEXT, language), .preset = "auto",
+        .help = "Chooses the stemmer and stop words: english, german, another of Snowball's "
+                "languages, or none. auto tells the first two apart."},
+    [OPTION_NO_STEM] = {"--no-stem", TAKES(VALUE_NONE, no_stem),
+        .help = "Keep words whole, so that market and markets are two terms."},
+    [OPTION_STOP_WORDS] = {"--stop-words", "FILE|none", TAKES(VALUE_PATH, stop_words),
+        .help = "Leave out the words in this UTF-8 file, in place of the language's own list."},
+    [OPTION_WITHOUT] = {"--without", "LIST", TAKES(VALUE_TEXT, more_stop_words),
+        .help = "Leave out these words too."},
+    [OPTION_MIN_DF] = {"--min-df", "N|SHARE", TAKES(VALUE_TEXT, min_df),
+        .help = "Keep terms that are in at least N documents, or in a share such as 0.01 or 1%. "
+                "Without it, 2; but 1 for fewer than 100 documents."},
+    [OPTION_MAX_DF] = {"--max-df", "N|SHARE", TAKES(VALUE_TEXT, max_df),
+        .help = "Keep terms that are in at most so many. Without it, 90%; but all for fewer than "
+                "100 documents."},
+    [OPTION_MAX_TERMS] = {"--max-terms", "N", TAKES(VALUE_INTEGER, max_terms), .min = 1,
+        .max = GLC_MAX_SPARSE_COLUMNS, .preset = "1048576",
+        .help = "Of those, keep the N that are in the most documents."},
+    [OPTION_WEIGHTING] = {"--weighting", TAKES(VALUE_CHOICE, weighting), .choices = weightings,
+        .preset = "tfidf",
+        .help = "Geduldig's tf / max tf times ln(N / df), or 1 + ln tf times scikit-learn's "
+                "smoothed idf."},
+    [OPTION_REFERENCE] = {"--reference", "FILE", TAKES(VALUE_PATH, reference),
+        .help = "Weigh by TF-ICF, with the document frequencies that --save-reference wrote."},
+    [OPTION_SAVE_REFERENCE] = {"--save-reference", "OUT", TAKES(VALUE_PATH, save_reference),
+        .help = "Write how many documents hold each term to a .json file. It needs no -k."},
+    [OPTION_TOP] = {"--top", "N", TAKES(VALUE_INTEGER, top), .max = 1000, .preset = "10",
+        .help = "Show each topic's N heaviest terms."},
+    [OPTION_TYPICAL] = {"--typical", "N", TAKES(VALUE_INTEGER, typical), .max = 1000, .preset = "3",
+        .help = "Show the N documents nearest to each topic's center."},
 
     [OPTION_TRUTH] = {"--truth", "COLUMN|FILE", TAKES(VALUE_PATH, truth),
         .help = "Score the clusters against known classes: a column, which is then not clustered, "

@@ -53,6 +53,20 @@ typedef enum option_id {
     OPTION_RESUME,
     OPTION_CONTINUE,
     OPTION_BAD_ROWS,
+    OPTION_COLUMN,
+    OPTION_ID,
+    OPTION_LANGUAGE,
+    OPTION_NO_STEM,
+    OPTION_STOP_WORDS,
+    OPTION_WITHOUT,
+    OPTION_MIN_DF,
+    OPTION_MAX_DF,
+    OPTION_MAX_TERMS,
+    OPTION_WEIGHTING,
+    OPTION_REFERENCE,
+    OPTION_SAVE_REFERENCE,
+    OPTION_TOP,
+    OPTION_TYPICAL,
     OPTION_TRUTH,
     OPTION_SAMPLE,
     OPTION_N,
@@ -132,6 +146,12 @@ typedef struct settings {
     uint64_t block, beta, horizon, window, every;
     double threshold;
     const char *summaries, *checkpoint;
+
+    const char *column, *id, *language, *stop_words, *more_stop_words, *min_df, *max_df;
+    const char *reference, *save_reference;
+    uint64_t max_terms, top, typical;
+    int weighting; /* weighting */
+    bool no_stem;
 
     const char *truth;
     uint64_t sample;

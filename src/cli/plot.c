@@ -31,7 +31,8 @@ static const char **column_labels(const dataset *input) {
     const char **labels = (const char **)malloc(input->d * (sizeof *labels + LABEL_SIZE));
     for (size_t j = 0; labels && j < input->d; j++) {
         char *text = (char *)(labels + input->d) + j * LABEL_SIZE;
-        snprintf(text, LABEL_SIZE, "column %u", (unsigned)input->numbers[j]);
+        if (!input->has_header)
+            snprintf(text, LABEL_SIZE, "column %u", (unsigned)input->numbers[j]);
         labels[j] = input->has_header ? input->names[j] : text;
     }
     return labels;

@@ -16,7 +16,7 @@ enum {
     SIZE_WIDTH = 11
 };
 
-static void print_fit(FILE *to, const job *j) {
+void summary_print_fit(FILE *to, const job *j) {
     const glc_result *r = j->result;
     fprintf(to, "Engine    %s on %s\n", r->engine, r->renderer);
     if (j->settings->given[OPTION_PROFILE])
@@ -100,7 +100,7 @@ void summary_print(FILE *to, const job *j) {
         summary_print_sweep(to, &j->sweep);
         fputc('\n', to);
     }
-    print_fit(to, j);
+    summary_print_fit(to, j);
     summary_print_clusters(to, j->result, j->input.names, j->centers != NULL);
     if (!j->sweep.count) summary_print_scores(to, &j->scores);
 }

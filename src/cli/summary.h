@@ -8,6 +8,9 @@
 
 void summary_print(FILE *to, const job *j);
 
+/* Its lines on the engine, the result and the time. */
+void summary_print_fit(FILE *to, const job *j);
+
 /* A table of the clusters or, where they are many, one line. `are_saved`: --centers was given. */
 void summary_print_clusters(FILE *to, const glc_result *r, const char *const *names,
                             bool are_saved);

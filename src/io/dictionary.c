@@ -41,6 +41,10 @@ bool dictionary_add(dictionary *d, span key, span text, int32_t *id, io_error *e
     return true;
 }
 
+int32_t dictionary_find(const dictionary *d, span key) {
+    return d->slots ? (int32_t)*slot_of(d, key) - 1 : -1;
+}
+
 void dictionary_free(dictionary *d) {
     for (size_t i = 0; i < d->count; i++) free(d->entries[i].text);
     free(d->entries);

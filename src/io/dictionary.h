@@ -22,6 +22,10 @@ typedef struct dictionary {
 
 /* Texts with the same key share an id. */
 bool dictionary_add(dictionary *d, span key, span text, int32_t *id, io_error *error);
+
+/* -1 for a key that was never added. */
+int32_t dictionary_find(const dictionary *d, span key);
+
 void dictionary_free(dictionary *d);
 
 #endif

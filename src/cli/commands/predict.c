@@ -1,3 +1,4 @@
+#include "cli/documents/predict.h"
 #include "cli/annotation.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -43,10 +44,16 @@ static bool plan_outputs(prediction *p, output_set *outputs, io_error *error) {
            (!s->truth || output_set_spares(outputs, s->truth, error));
 }
 
+static bool check_options(const settings *s, io_error *error) {
+    return !(s->column || s->id) ||
+           io_fail_usage(error, "%s is for documents, but %s is a model of numbers; see --columns",
+                         s->column ? "--column" : "--id", s->operands[0]);
+}
+
 static bool open_inputs(prediction *p, io_error *error) {
     const settings *s = p->settings;
     if (!library_open(s, (glc_engine)s->engine, &p->ctx, error) ||
-        !model_file_read(s->operands[0], p->ctx, &p->model, error) ||
+        !model_file_read(s->operands[0], p->ctx, &p->model, error) || !check_options(s, error) ||
         !model_columns_open(&p->input, s->operands[1], s, p->model, error))
         return false;
     p->input.metric = p->model->metric;
@@ -121,6 +128,7 @@ static bool report(const prediction *p, const output_set *outputs, io_error *err
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
+    if (predict_has_documents_model(s)) return predict_documents(s, labels_path(s), outputs, error);
     prediction p = {.settings = s};
     const bool ok = plan_outputs(&p, outputs, error) && open_inputs(&p, error) &&
                     label_rows(&p, error) &&
@@ -153,6 +161,9 @@ static const option_group row_options = {
     "Input", (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_TRANSPOSE, OPTION_MISSING,
                                  OPTION_TRUTH, OPTION_END}};
 
+static const option_group document_options = {
+    "Documents", (const option_id[]){OPTION_COLUMN, OPTION_ID, OPTION_END}};
+
 static const option_group engine_options = {
     "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
                                    OPTION_MEMORY, OPTION_END}};
@@ -165,9 +176,11 @@ const command predict_command = {
         "Gives each row of FILE the nearest cluster of MODEL, which --model saved, in constant "
         "memory. Columns are found by name, in any order; without a header, by their numbers in "
         "the fit. The metric, scaling and the rule for missing values come from the model.\n\n"
+        "With a model of documents, FILE is whatever 'glcluster documents' reads, and the default "
+        "engine is fastest.\n\n"
         "The labels go to standard output unless --labels, --annotate or --json is given.",
     .examples = examples,
-    .groups = (const option_group *const[]){&output_options, &row_options, &text_options,
-                                            &engine_options, NULL},
+    .groups = (const option_group *const[]){&output_options, &row_options, &document_options,
+                                            &text_options, &engine_options, NULL},
     .run = run,
 };

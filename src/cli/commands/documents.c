@@ -1,0 +1,150 @@
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/documents/files.h"
+#include "cli/documents/fit.h"
+#include "cli/documents/map.h"
+#include "cli/documents/report.h"
+#include "cli/documents/vectorize.h"
+#include "cli/library.h"
+#include "cli/model_file.h"
+#include "cli/numbers.h"
+#include "cli/plot.h"
+#include "output/extension.h"
+
+typedef struct run_state {
+    job job;
+    collection documents;
+    reference icf;
+    output *reference_file; /* NULL when not asked for */
+} run_state;
+
+static bool only_saves_reference(const settings *s) {
+    return s->save_reference && !s->given[OPTION_K] && !s->labels && !s->centers && !s->model &&
+           !s->plot && !s->json;
+}
+
+static bool plan(run_state *r, io_error *error) {
+    job *j = &r->job;
+    const settings *s = j->settings;
+    j->input.path = s->operands[0];
+    j->input.classes = labeling_from(s->truth, false, &s->table);
+    return (only_saves_reference(s) || fit_check(s, error)) &&
+           extension_plan(j->outputs, "--save-reference", s->save_reference, ".json",
+                          &r->reference_file, error) &&
+           job_plan(j, &j->input.classes, error) && vectorize_check(s, j->outputs, &r->icf, error);
+}
+
+static bool open_engine(job *j, io_error *error) {
+    const settings *s = j->settings;
+    const double start = console_clock();
+    const glc_engine engine = s->given[OPTION_ENGINE] ? (glc_engine)s->engine : GLC_ENGINE_FASTEST;
+    const bool opened = library_open(s, engine, &j->ctx, error);
+    j->setup_seconds = console_clock() - start;
+    return opened;
+}
+
+static bool count_terms(run_state *r, io_error *error) {
+    job *j = &r->job;
+    collection *c = &r->documents;
+    return collection_open(c, j->input.path, j->settings, NULL, &j->input.classes, error) &&
+           vectorize_choose_language(c, j->settings, &r->icf, error) &&
+           collection_count(c, j->outputs, &j->input.classes, error) &&
+           (!r->reference_file || files_write_reference(r->reference_file, c, error));
+}
+
+static bool save_reference(run_state *r, io_error *error) {
+    if (!count_terms(r, error)) return false;
+    const bags *b = &r->documents.bags;
+    console_notef("%s: saved %s of %s", r->job.settings->save_reference,
+                  counted(b->stems.count, "term").text, counted(bags_filled(b), "document").text);
+    return true;
+}
+
+static bool load(run_state *r, io_error *error) {
+    const double start = console_clock();
+    const bool loaded = count_terms(r, error) &&
+                        vectorize(&r->documents, r->job.settings, &r->icf, error) &&
+                        fit_load(&r->job, &r->documents, error);
+    r->job.read_seconds = console_clock() - start;
+    return loaded;
+}
+
+static bool write_files(const job *j, const collection *c, io_error *error) {
+    console_clear_progress();
+    return (!j->labels || files_write_labels(j->labels, &c->corpus, j->result->labels, error)) &&
+           (!j->centers || files_write_centers(j->centers, c, j->result, error)) &&
+           (!j->model || model_file_write(j->model, j->result->model, error)) &&
+           (!j->plot || (j->sweep.count ? plot_sweep(j->plot, &j->input, &j->sweep, error)
+                                        : map_write(j, c, error)));
+}
+
+static bool cluster(run_state *r, io_error *error) {
+    job *j = &r->job;
+    return open_engine(j, error) && load(r, error) && job_fit(j, fit_kmeans, NULL, error) &&
+           write_files(j, &r->documents, error) && report_topics(j, &r->documents, error);
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    run_state r = {.job = {.settings = s, .outputs = outputs}};
+    const bool ok = plan(&r, error) &&
+                    (only_saves_reference(s) ? save_reference(&r, error) : cluster(&r, error));
+    job_close(&r.job);
+    collection_close(&r.documents);
+    reference_free(&r.icf);
+    return ok;
+}
+
+static const example examples[] = {
+    {"Three topics in a folder of text files", "glcluster documents articles -k 3"},
+    {"Save each document's topic, and check them against the subfolders",
+     "glcluster documents articles -k 3 --labels topics.csv --truth folder"},
+    {"Two columns of a table, without some words that say nothing here",
+     "glcluster documents posts.csv -k 3 --column title,body --without hi,thanks"},
+    {"Not sure how many? Compare 2 to 5", "glcluster documents articles -k 2:5"},
+    {"Save the topics and the vocabulary", "glcluster documents articles -k 3 --model news.model"},
+    {"Label new documents with them", "glcluster predict news.model posts.csv"},
+    {"Count the terms of a reference corpus",
+     "glcluster documents articles --save-reference counts.json"},
+    {"Weigh by TF-ICF with it", "glcluster documents posts.csv -k 3 --reference counts.json"},
+    {0}};
+
+static const option_group fit_options = {
+    "Fit", (const option_id[]){OPTION_K, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
+                               OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_END}};
+
+static const option_group term_options = {
+    "Terms", (const option_id[]){OPTION_LANGUAGE, OPTION_NO_STEM, OPTION_STOP_WORDS, OPTION_WITHOUT,
+                                 OPTION_MIN_DF, OPTION_MAX_DF, OPTION_MAX_TERMS, OPTION_WEIGHTING,
+                                 OPTION_REFERENCE, OPTION_END}};
+
+static const option_group output_options = {
+    "Output",
+    (const option_id[]){OPTION_TOP, OPTION_TYPICAL, OPTION_LABELS, OPTION_CENTERS, OPTION_MODEL,
+                        OPTION_PLOT, OPTION_SAVE_REFERENCE, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+static const option_group reading_options = {
+    "Input (to override a guess)",
+    (const option_id[]){OPTION_COLUMN, OPTION_ID, OPTION_SEPARATOR, OPTION_HEADER, OPTION_SKIP,
+                        OPTION_QUOTE, OPTION_ENCODING, OPTION_END}};
+
+static const option_group engine_options = {
+    "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
+                                   OPTION_MEMORY, OPTION_SHADERS, OPTION_SEED, OPTION_END}};
+
+const command documents_command = {
+    .name = "documents",
+    .summary = "Find k topics in a collection of texts",
+    .operand = "PATH",
+    .description =
+        "Weighs each document's words by tf-idf, clusters them by cosine k-means, and prints each "
+        "topic's size, terms and most typical documents. PATH is a folder of text files, a CSV "
+        "table, JSON Lines or a file with a document on each line. Files may be gzipped; - is "
+        "standard input.\n\n"
+        "Here the defaults are --engine fastest and --restarts 10. For a folder, --truth folder "
+        "takes the classes from its subfolders.",
+    .examples = examples,
+    .groups =
+        (const option_group *const[]){&fit_options, &term_options, &output_options, &score_options,
+                                      &reading_options, &engine_options, NULL},
+    .run = run,
+};

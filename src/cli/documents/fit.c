@@ -1,0 +1,60 @@
+#include "cli/documents/fit.h"
+
+#include "cli/library.h"
+#include "cli/numbers.h"
+#include "text/stored.h"
+
+#include <glcluster/kmeans.h>
+
+bool fit_check(const settings *s, io_error *error) {
+    if (!s->given[OPTION_K])
+        return io_fail_usage(
+            error, "documents needs the number of clusters, as in -k 5; -k 2:10 compares several");
+    return option_choice(OPTION_INIT, s->init) ||
+           io_fail_usage(error,
+                         "--init is '%s', but documents start from kmeans++, random or first",
+                         s->init);
+}
+
+bool fit_load(job *j, const collection *c, io_error *error) {
+    const settings *s = j->settings;
+    dataset *input = &j->input;
+    input->rows = c->vectors.n;
+    input->d = c->vectors.d;
+    input->dropped = c->dropped;
+    input->metric = GLC_METRIC_COSINE;
+    const uint64_t k = s->k.is_range ? s->k.last : s->k.first;
+    if (k > input->rows - input->dropped)
+        return io_fail_usage(error, "%s: -k is %s, but there are only %s with a term",
+                             input_name(input->path), grouped(k).text,
+                             counted(input->rows - input->dropped, "document").text);
+    glc_data_options options;
+    glc_data_options_init(&options, sizeof options);
+    options.metric = GLC_METRIC_COSINE;
+    if (j->model) {
+        options.names = c->vocabulary.stems;
+        options.note = input->note = stored_note(&c->language, &c->vocabulary, s->column);
+        if (!input->note) return io_fail(error, "out of memory");
+    }
+    const glc_status status =
+        glc_data_from_sparse(j->ctx, &c->vectors, NULL, &options, &input->data);
+    return library_check(j->ctx, status, input->path, error);
+}
+
+bool fit_kmeans(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+    enum { USUAL_RESTARTS = 10 }; /* one start often splits a topic, and merges two others */
+    (void)user;
+    const settings *s = j->settings;
+    glc_kmeans_options options;
+    glc_kmeans_options_init(&options, sizeof options);
+    options.k = k;
+    options.init = (glc_init)option_choice(OPTION_INIT, s->init)->value;
+    const bool as_set = s->given[OPTION_RESTARTS] || options.init == GLC_INIT_FIRST;
+    options.restarts = as_set ? (uint32_t)s->restarts : USUAL_RESTARTS;
+    options.choose = (glc_choose)s->choose;
+    options.max_iter = (uint32_t)s->max_iter;
+    options.tol = s->tol;
+    options.seed = s->seed;
+    options.empty = (glc_empty)s->empty;
+    return library_check(j->ctx, glc_kmeans(j->input.data, &options, out), j->input.path, error);
+}

@@ -1,0 +1,17 @@
+/* A collection's vectors, into the library and through k-means. */
+#ifndef GLC_CLI_DOCUMENTS_FIT_H
+#define GLC_CLI_DOCUMENTS_FIT_H
+
+#include "cli/documents/collection.h"
+#include "cli/job.h"
+
+/* Finds mistakes in the options before the long work. */
+bool fit_check(const settings *s, io_error *error);
+
+/* Makes `j->input.data`, which carries the vocabulary into a model. */
+bool fit_load(job *j, const collection *c, io_error *error);
+
+/* A job_algorithm. */
+bool fit_kmeans(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error);
+
+#endif
