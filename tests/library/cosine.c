@@ -180,9 +180,9 @@ static void test_metrics_in_turn(glc_context *ctx) {
     const glc_matrix matrix = {x, 3, 2, 0, GLC_FLOAT64};
     const glc_data_options cosine = by_cosine();
     const glc_kmeans_options options = until_stable(2);
-    for (int32_t turn = 0; turn < 2; turn++) {
+    for (int32_t turn = 1; turn >= 0; turn--) {
         glc_result *r = fit(ctx, &matrix, NULL, turn ? &cosine : NULL, &options);
-        CHECK(r->labels[2] == turn);
+        CHECK(r->labels[1] == 1 && r->labels[2] == turn);
         glc_result_destroy(r);
     }
 }
