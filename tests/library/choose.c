@@ -57,6 +57,19 @@ static void a_slower_processor_gives_way_sooner(void) {
     CHECK(!wins(&server, (job){16000, 64, 4000}, false));
 }
 
+static bool wins_on_sparse(const glc_context *ctx, job j, size_t entries) {
+    static size_t starts[100001];
+    starts[j.n] = entries;
+    return glc_gpu_would_win(ctx, &(glc_rows){.n = j.n, .d = j.d, .starts = starts}, j.k, false);
+}
+
+static void sparse_rows_count_by_their_non_zeros(void) {
+    const job archive = {100000, 100000, 100};
+    CHECK(!wins_on_sparse(&laptop, (job){2225, 10000, 5}, 300000));
+    CHECK(!wins_on_sparse(&laptop, archive, 200000));
+    CHECK(wins_on_sparse(&laptop, archive, 20000000));
+}
+
 static void check_no_device_is_opened(job j, size_t memory) {
     glc_context_options options;
     glc_context_options_init(&options, sizeof options);
@@ -73,6 +86,7 @@ int main(void) {
     small_jobs_stay_on_the_processor();
     middling_jobs_do_not_repay_a_start();
     large_jobs_do();
+    sparse_rows_count_by_their_non_zeros();
     a_slower_processor_gives_way_sooner();
     check_no_device_is_opened(spreadsheet, 0);
     check_no_device_is_opened(vector_index, 1 << 20);

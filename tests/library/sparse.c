@@ -160,6 +160,19 @@ static void test_padding_never_wins(glc_context *ctx) {
     glc_data_destroy(data);
 }
 
+static void test_notes(glc_context *ctx, bool raster) {
+    const corpus c = make_corpus(&(shape){6000, 23, 2, 1, false});
+    const glc_kmeans_options options = until_stable(1);
+    glc_data *data = NULL;
+    clear_log();
+    CHECK_OK(ctx, glc_data_from_sparse(ctx, &c.sparse, NULL, NULL, &data));
+    CHECK(strstr(logged, "label -1") != NULL);
+    glc_result_destroy(fit_data(ctx, data, &options));
+    CHECK((strstr(logged, "poor choice") != NULL) == raster);
+    glc_data_destroy(data);
+    free_corpus(&c);
+}
+
 static glc_model *saved_and_loaded(glc_context *ctx, const glc_model *model) {
     const size_t size = glc_model_save(model, NULL, 0);
     void *bytes = zeroed(size, 1);
@@ -284,6 +297,7 @@ int main(int argc, char **argv) {
     /* Raster takes hundreds of passes for the last shape. */
     for (size_t i = 0; i < COUNT(shapes) - raster; i++) test_equals_dense(scalar, ctx, &shapes[i]);
     test_padding_never_wins(ctx);
+    test_notes(ctx, raster);
     if (!strstr(argv[1], "-small")) test_widest(ctx, raster);
     test_bad_matrices(scalar);
     test_bad_options(scalar);
