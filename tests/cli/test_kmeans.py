@@ -15,6 +15,15 @@ def noise(n=500, d=3):
 
 
 class Results(CommandTest):
+    def test_update_on_the_cpu(self):
+        path = self.write("in.csv", "".join(f"{i % 7},{i * i % 11}\n" for i in range(50)))
+        for engine in ("raster", "cpu", "fastest"):
+            self.refuses(["kmeans", path, "-k", 3, "--engine", engine, "--update", "cpu"], 2,
+                         "--update", "--engine compute")
+        self.need("compute")
+        self.assertEqual(self.fit(path, "-k", 3, "--update", "cpu", engine="compute")["hash"],
+                         self.fit(path, "-k", 3)["hash"])
+
     def test_files_agree_with_numpy_and_with_each_other(self):
         rows = noise(40000)
         np.save("in.npy", rows)

@@ -35,6 +35,44 @@ class Reproduce(CommandTest):
         self.assertIn(claim["measured"], page)
         self.assertFalse(re.findall(r'(?:src|href)="[^#]', page))
 
+    def rerun(self, paper, figure):
+        """Each median, by experiment, series, quantity and x."""
+        self.need("compute")
+        done = self.glcluster("reproduce", paper, "--quick", "--figure", figure, "--json")
+        verdicts = {claim["verdict"] for claim in json.loads(done.stdout)["claims"]}
+        self.assertFalse(verdicts & {"wrong_answer", "not_run"})
+        self.assertNotIn("has no time", done.stderr)
+        rows = csv.DictReader(self.read(f"{paper}-figure{figure}.csv").splitlines())
+        return {(row["experiment"], row["series"], row["quantity"], int(row["x"])):
+                float(row["median"]) for row in rows}
+
+    def test_table_beside_ours(self):
+        got = self.rerun("geduldig2014", 6)
+        design = "The thesis's design"
+        self.assertEqual(got["by_n", design, "thesis_total_seconds", 1024], 3.73)
+        loop, ours = (got["by_n", who, "total_seconds", 512] for who in ("Sequential", design))
+        self.assertAlmostEqual(got["by_n", design, "speedup", 512] * ours / loop, 1, places=6)
+
+    def test_cost_model(self):
+        got = self.rerun("drobiazko2012", 4)
+        self.assertNotIn(("d_300", "Hybrid, K = 128", "total_seconds", 40), got)
+
+        def assigning(n, d, k):
+            return n * (k * (5 * d + 2) + 5 + 2 * d)
+
+        serial, hybrid = (("d_3000", who + ", K = 128") for who in ("Serial", "Hybrid"))
+        step, gpu_step = (got[(*who, "assign_seconds", 256)] / assigning(256, 100, 128)
+                          for who in (serial, hybrid))
+        transfer = got[(*hybrid, "upload_seconds", 256)] / (256 * 100)
+        m = got[(*hybrid, "threads", 256)]
+        n, d, k = 40, 1000, 16
+        update = 6 * k * d * step
+        for who, time in [("Serial", 2 * assigning(n, d, k) * step + update),
+                          ("Hybrid", 2 * (assigning(n, d, k) * gpu_step + k * d * transfer)
+                           + n * d * transfer + update / m + (m - 1) * 3 * step)]:
+            self.assertAlmostEqual(got["d_30000", who + ", K = 16", "model_seconds", n] / time, 1,
+                                   places=6)
+
     def test_without_the_data(self):
         self.need("raster")
         table = self.glcluster(*QUICK, "--figure", 14, "--markdown").stdout
@@ -51,6 +89,7 @@ class Reproduce(CommandTest):
     def test_mistakes(self):
         self.refuses(["reproduce"], 2, "PAPER")
         self.refuses(["reproduce", "cao"], 2, "'cao'", "cao2007")
+        self.refuses(["reproduce", "geduldig2014", "--data", "x.csv"], 2, "--data", "own data")
         self.refuses([*QUICK, "--figure", 5], 2, "--figure", "6, 7")
         self.refuses([*QUICK, "--figure", 0], 2, "--figure")
         self.refuses([*QUICK, "--device", 99], 2, "--device")

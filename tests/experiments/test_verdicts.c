@@ -50,6 +50,15 @@ static const sample samples[] = {
     {RULE_MINIMUM, VERDICT_FAILS, 16, {9, 7, 5, 6}, 0.1},
     {RULE_MINIMUM, VERDICT_FAILS, 16, {9, 7, 5, 4}, 0},
     {RULE_MINIMUM, VERDICT_FAILS, 16, {4, 5, 7, 9}, 0},
+    {RULE_WINS, VERDICT_HOLDS, 0, {11, 90, 12, 20}, 0},
+    {RULE_WINS, VERDICT_PARTLY, 0, {11, 90, 12, 20}, 0.1},
+    {RULE_WINS, VERDICT_FAILS, 0, {10.4, 9, 1, 10}, 0},
+    {RULE_FLAT, VERDICT_HOLDS, 16, {4, 4.9, 4.5, 90}, 0},
+    {RULE_FLAT, VERDICT_PARTLY, 16, {4, 4, 5.1, 4}, 0},
+    {RULE_FLAT, VERDICT_FAILS, 64, {4, 4, 4, 1.9}, 0},
+    {RULE_PREDICTS, VERDICT_HOLDS, 0, {5.1, 19, 10, 10}, 0},
+    {RULE_PREDICTS, VERDICT_PARTLY, 0, {4.9, 19, 10, 10}, 0},
+    {RULE_PREDICTS, VERDICT_FAILS, 0, {4.9, 21, 10, 10}, 0},
 };
 
 static spread around(double median, double noise) {
@@ -83,6 +92,21 @@ static void check_sample(const sample *given) {
     free(s);
 }
 
+static void check_late_start(void) {
+    study *s = study_create(&made_up, &(study_options){0});
+    CHECK(s);
+    const claim c = {"claim", RULE_GROWING_LEAD, 0, {0, 0}, {1, 0}, .expected = 0};
+    s->readings[0].taken = true;
+    for (size_t i = 1; i < POINTS; i++) {
+        study_set(s, 0, c.a, i, 20.0 * (double)i);
+        study_set(s, 0, c.b, i, 10);
+    }
+    CHECK_CONTAINS(judge(s, &c).ours.text, "2.00× at N = 4; 6.00× at N = 64");
+    s->readings[0].objection = sentence_of("the first point was wrong");
+    CHECK(judge(s, &c).verdict == VERDICT_WRONG_ANSWER);
+    free(s);
+}
+
 static void check_wording(void) {
     CHECK(strcmp(say_number(0.99996).text, "1.00") == 0);
     CHECK(strcmp(say_number(0.012345).text, "0.0123") == 0);
@@ -93,6 +117,7 @@ static void check_wording(void) {
 
 int main(void) {
     for (size_t i = 0; i < COUNT(samples); i++) check_sample(&samples[i]);
+    check_late_start();
     check_wording();
     return 0;
 }

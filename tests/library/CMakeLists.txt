@@ -9,6 +9,7 @@ foreach(name exact data kmeans profile choose)
 endforeach()
 glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(flock SOURCES flock.c LIBRARIES glc_test_support EACH raster compute cpu)
+glc_add_test(hybrid SOURCES hybrid.c LIBRARIES glc_test_support)
 glc_add_test(model SOURCES model.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(score SOURCES score.c LIBRARIES glc_test_support EACH raster compute compute-small cpu)
 glc_add_test(same_bits SOURCES same_bits.c LIBRARIES glc_test_support
