@@ -1,5 +1,6 @@
 /* Sparse rows give the bits of the same rows written out, on every engine; and bad ones are named.
  */
+#include "data/data.h"
 #include "library/support.h"
 
 #include <math.h>
@@ -107,6 +108,35 @@ static void check_prediction(glc_context *ctx, const corpus *c, const glc_result
     free(labels);
 }
 
+/* Labels seldom show a distance's last bit, so this compares the distances themselves: each row's
+ * least, greatest and sum, over enough centers to need a wide panel. */
+static float *reach_of(glc_data *data, const float *centers, size_t k) {
+    const size_t n = data->rows.n;
+    float weights[GLC_MAX_RUN];
+    for (size_t c = 0; c < k; c++) weights[c] = 1;
+    float *found = zeroed(3 * n, sizeof *found);
+    const glc_reach reach = {found, found + n, found + 2 * n};
+    double seconds = 0;
+    CHECK_OK(data->ctx, glc_data_enter(data, k, &seconds));
+    CHECK_OK(data->ctx, data->points->engine->reach(data->points, centers, weights, k, &reach));
+    glc_engine_leave(data->ctx);
+    return found;
+}
+
+static void check_same_distances(glc_data *dense, glc_data *sparse) {
+    enum { K = 12 };
+    float *centers = zeroed(K * dense->rows.d, sizeof *centers);
+    const double largest = 1 / sqrt((double)dense->rows.d);
+    for (size_t i = 0; i < K * dense->rows.d; i++) centers[i] = (float)(largest * any_unit());
+    float *expected = reach_of(dense, centers, K);
+    float *found = reach_of(sparse, centers, K);
+    CHECK(dense->rows.n == sparse->rows.n);
+    for (size_t i = 0; i < 3 * dense->rows.n; i++) CHECK(found[i] == expected[i]);
+    free(centers);
+    free(expected);
+    free(found);
+}
+
 static void test_equals_dense(glc_context *scalar, glc_context *ctx, const shape *s) {
     const corpus c = make_corpus(s);
     const glc_data_options data_options = cosine();
@@ -114,6 +144,7 @@ static void test_equals_dense(glc_context *scalar, glc_context *ctx, const shape
     glc_data *sparse = NULL;
     CHECK_OK(scalar, glc_data_from_matrix(scalar, &c.dense, c.weights, &data_options, &dense));
     CHECK_OK(ctx, glc_data_from_sparse(ctx, &c.sparse, c.weights, NULL, &sparse));
+    check_same_distances(dense, sparse);
     for (glc_init init = GLC_INIT_KMEANSPP; init <= GLC_INIT_FIRST; init++) {
         glc_kmeans_options options = until_stable(s->k);
         options.init = init;
