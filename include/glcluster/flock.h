@@ -23,7 +23,8 @@ GLC_API void glc_flock_options_init(glc_flock_options *options, size_t size);
  *
  *  `positions` is NULL or receives x, y and z for each input row, NaN for a dropped one. The
  * result's centers are the flocks' mean directions, so its model labels a row by the nearest of
- * them, which need not be the flock that the row flew with. `iterations` is the steps.
+ * them, which need not be the flock that the row flew with. `iterations` is the steps, and
+ *  `converged` only says that all were flown.
  *  `*out` is yours, for glc_result_destroy(); NULL on failure. */
 GLC_API glc_status glc_flock(glc_data *data, const glc_flock_options *options, double *positions,
                              glc_result **out);

@@ -53,6 +53,7 @@ add_executable(glcluster_command
     documents/collection.c
     documents/files.c
     documents/fit.c
+    documents/flock.c
     documents/map.c
     documents/predict.c
     documents/report.c

@@ -97,12 +97,18 @@ static bool spells(const char *flag, const char *argument, const char **value) {
     return *rest == '\0' || *rest == '=' || touching;
 }
 
-static option_id find_option(const char *argument, const char **value) {
-    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++)
-        if (spells(option_table[id].flag, argument, value) ||
-            spells(option_table[id].alias, argument, value))
-            return id;
-    return OPTION_END;
+/* Of options that share a flag, as the methods of streams and of documents do, the command's own.
+ */
+static option_id find_option(const command *cmd, const char *argument, const char **value) {
+    option_id found = OPTION_END;
+    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
+        if (!spells(option_table[id].flag, argument, value) &&
+            !spells(option_table[id].alias, argument, value))
+            continue;
+        if (command_takes(cmd, id)) return id;
+        found = id;
+    }
+    return found;
 }
 
 static bool fail_unknown(const command *cmd, const char *argument, io_error *error) {
@@ -122,7 +128,7 @@ static bool fail_unknown(const command *cmd, const char *argument, io_error *err
 /* Takes the option at `**next` and its value, and leaves `*next` on the last argument taken. */
 static bool take_option(const command *cmd, char *const **next, settings *s, io_error *error) {
     const char *value = NULL;
-    const option_id id = find_option(**next, &value);
+    const option_id id = find_option(cmd, **next, &value);
     if (!command_takes(cmd, id)) return fail_unknown(cmd, **next, error);
     const option *o = &option_table[id];
     if (o->kind == VALUE_NONE) {
@@ -130,7 +136,7 @@ static bool take_option(const command *cmd, char *const **next, settings *s, io_
     } else {
         const char *following = (*next)[1];
         const char *unused = NULL;
-        if (!value && following && !find_option(following, &unused)) value = *++*next;
+        if (!value && following && !find_option(cmd, following, &unused)) value = *++*next;
         if (!value || !*value) return io_fail_usage(error, "%s needs a value", o->flag);
     }
     /* A later setting overrides an earlier one, but nobody means to discard a list or a file. */

@@ -104,13 +104,35 @@ static void bash_choices(const option *o) {
     }
 }
 
+static bool shares_flag(option_id id) {
+    for (option_id other = OPTION_END + 1; other < OPTION_COUNT; other++)
+        if (other != id && strcmp(option_table[other].flag, option_table[id].flag) == 0)
+            return true;
+    return false;
+}
+
+/* Matches COMMAND:FLAG, with any command unless the flag means something else in another. */
+static void bash_pattern(option_id id) {
+    if (!shares_flag(id)) {
+        fputs("*:", stdout);
+        bash_spellings(&option_table[id], " | *:");
+        return;
+    }
+    const char *joint = "";
+    for (const command *const *cmd = commands; *cmd; cmd++) {
+        if (!command_takes(*cmd, id)) continue;
+        printf("%s%s:%s", joint, (*cmd)->name, option_table[id].flag);
+        joint = " | ";
+    }
+}
+
 static void bash_values(void) {
-    puts("    case $1 in");
+    puts("    case $2:$1 in");
     for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
         const option *o = &option_table[id];
         if (o->kind == VALUE_NONE) continue;
         fputs("    ", stdout);
-        bash_spellings(o, " | ");
+        bash_pattern(id);
         fputs(") choices='", stdout);
         bash_choices(o);
         puts(o->kind == VALUE_PATH ? "' files=yes ;;" : "' ;;");

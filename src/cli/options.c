@@ -30,6 +30,8 @@ static const choice methods[] = {
     {"birch", GLC_METHOD_BIRCH},   {0}};
 static const choice weightings[] = {
     {"tfidf", WEIGHTING_TFIDF}, {"sublinear", WEIGHTING_SUBLINEAR}, {0}};
+static const choice topic_methods[] = {
+    {"kmeans", TOPICS_BY_KMEANS}, {"flock", TOPICS_BY_FLOCKING}, {0}};
 static const choice bad_row_rules[] = {{"stop", BAD_ROWS_STOP}, {"skip", BAD_ROWS_SKIP}, {0}};
 static const choice starts[] = {
     {"kmeans++", GLC_INIT_KMEANSPP}, {"random", GLC_INIT_RANDOM}, {"first", GLC_INIT_FIRST}, {0}};
@@ -210,6 +212,12 @@ const option option_table[OPTION_COUNT] = {
         .help = "Show each topic's N heaviest terms."},
     [OPTION_TYPICAL] = {"--typical", "N", TAKES(VALUE_INTEGER, typical), .max = 1000, .preset = "3",
         .help = "Show the N documents nearest to each topic's center."},
+    [OPTION_TOPIC_METHOD] = {"--method", TAKES(VALUE_CHOICE, topic_method),
+        .choices = topic_methods, .preset = "kmeans",
+        .help = "Find the topics of documents by cosine k-means, or let up to 20,000 of them fly "
+                "as boids, which gather with those that are similar."},
+    [OPTION_STEPS] = {"--steps", "N", TAKES(VALUE_INTEGER, steps), .min = 1, .max = 100000,
+        .preset = "200", .help = "Let the boids of --method flock fly for N steps."},
 
     [OPTION_TRUTH] = {"--truth", "COLUMN|FILE", TAKES(VALUE_PATH, truth),
         .help = "Score the clusters against known classes: a column, which is then not clustered, "

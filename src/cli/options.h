@@ -67,6 +67,8 @@ typedef enum option_id {
     OPTION_SAVE_REFERENCE,
     OPTION_TOP,
     OPTION_TYPICAL,
+    OPTION_TOPIC_METHOD,
+    OPTION_STEPS,
     OPTION_TRUTH,
     OPTION_SAMPLE,
     OPTION_N,
@@ -103,6 +105,8 @@ typedef enum benchmark_shape {
     SHAPE_WIDE,
     SHAPE_INDEX
 } benchmark_shape;
+
+typedef enum topic_method { TOPICS_BY_KMEANS = 0, TOPICS_BY_FLOCKING } topic_method;
 
 typedef enum bad_row_rule { BAD_ROWS_STOP = 0, BAD_ROWS_SKIP } bad_row_rule;
 
@@ -149,8 +153,9 @@ typedef struct settings {
 
     const char *column, *id, *language, *stop_words, *more_stop_words, *min_df, *max_df;
     const char *reference, *save_reference;
-    uint64_t max_terms, top, typical;
-    int weighting; /* weighting */
+    uint64_t max_terms, top, typical, steps;
+    int topic_method; /* topic_method */
+    int weighting;    /* weighting */
     bool no_stem;
 
     const char *truth;

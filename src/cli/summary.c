@@ -23,9 +23,12 @@ void summary_print_fit(FILE *to, const job *j) {
         fprintf(to, "Profile   %s, whose precision changes %s of %s\n",
                 option_word(OPTION_PROFILE, j->settings->profile), grouped(j->labels_changed).text,
                 counted(r->n - r->dropped, "label").text);
-    fprintf(to, "Result    %s, inertia %.10g, %s after %s\n", counted(r->k, "cluster").text,
-            r->inertia, r->converged ? "converged" : "stopped by --max-iter",
-            counted(r->iterations, "iteration").text);
+    fprintf(to, "Result    %s, inertia %.10g, ", counted(r->k, "cluster").text, r->inertia);
+    if (j->settings->topic_method == TOPICS_BY_FLOCKING)
+        fprintf(to, "after flocking for %s\n", counted(r->iterations, "step").text);
+    else
+        fprintf(to, "%s after %s\n", r->converged ? "converged" : "stopped by --max-iter",
+                counted(r->iterations, "iteration").text);
     fprintf(to, "Time      %.3f s, of which reading %.3f s and clustering %.3f s\n",
             console_clock(), j->read_seconds, j->fit_seconds);
 }

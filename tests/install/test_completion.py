@@ -37,6 +37,8 @@ class Completion(InstallTest):
 
     def test_choices(self):
         self.assertEqual(self.offers("kmeans --engine "), {"raster", "compute", "cpu", "fastest"})
+        self.assertEqual(self.offers("documents --method "), {"kmeans", "flock"})
+        self.assertEqual(self.offers("stream --method bi"), {"birch"})
         self.assertEqual(self.offers("kmeans --header "), {"yes", "no"})
         self.assertEqual(self.offers("kmeans --init fi"), {"first", "first try.csv"})
 

@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/documents/files.h"
 #include "cli/documents/fit.h"
+#include "cli/documents/flock.h"
 #include "cli/documents/map.h"
 #include "cli/documents/report.h"
 #include "cli/documents/vectorize.h"
@@ -28,7 +29,7 @@ static bool plan(run_state *r, io_error *error) {
     const settings *s = j->settings;
     j->input.path = s->operands[0];
     j->input.classes = labeling_from(s->truth, false, &s->table);
-    return (only_saves_reference(s) || fit_check(s, error)) &&
+    return (only_saves_reference(s) || fit_check(s, error)) && flock_check(s, error) &&
            extension_plan(j->outputs, "--save-reference", s->save_reference, ".json",
                           &r->reference_file, error) &&
            job_plan(j, &j->input.classes, error) && vectorize_check(s, j->outputs, &r->icf, error);
@@ -69,18 +70,24 @@ static bool load(run_state *r, io_error *error) {
     return loaded;
 }
 
+/* Each method draws its own plot. */
+static bool find_topics(job *j, const collection *c, io_error *error) {
+    if (j->settings->topic_method == TOPICS_BY_FLOCKING) return flock_fit(j, error);
+    return job_fit(j, fit_kmeans, NULL, error) &&
+           (!j->plot || j->sweep.count || map_write(j, c, error));
+}
+
 static bool write_files(const job *j, const collection *c, io_error *error) {
     console_clear_progress();
     return (!j->labels || files_write_labels(j->labels, &c->corpus, j->result->labels, error)) &&
            (!j->centers || files_write_centers(j->centers, c, j->result, error)) &&
            (!j->model || model_file_write(j->model, j->result->model, error)) &&
-           (!j->plot || (j->sweep.count ? plot_sweep(j->plot, &j->input, &j->sweep, error)
-                                        : map_write(j, c, error)));
+           (!j->plot || !j->sweep.count || plot_sweep(j->plot, &j->input, &j->sweep, error));
 }
 
 static bool cluster(run_state *r, io_error *error) {
     job *j = &r->job;
-    return open_engine(j, error) && load(r, error) && job_fit(j, fit_kmeans, NULL, error) &&
+    return open_engine(j, error) && load(r, error) && find_topics(j, &r->documents, error) &&
            write_files(j, &r->documents, error) && report_topics(j, &r->documents, error);
 }
 
@@ -101,6 +108,8 @@ static const example examples[] = {
     {"Two columns of a table, without some words that say nothing here",
      "glcluster documents posts.csv -k 3 --column title,body --without hi,thanks"},
     {"Not sure how many? Compare 2 to 5", "glcluster documents articles -k 2:5"},
+    {"Let the documents flock, and draw where they end",
+     "glcluster documents articles -k 3 --method flock --plot flocks.png"},
     {"Save the topics and the vocabulary", "glcluster documents articles -k 3 --model news.model"},
     {"Label new documents with them", "glcluster predict news.model posts.csv"},
     {"Count the terms of a reference corpus",
@@ -109,8 +118,9 @@ static const example examples[] = {
     {0}};
 
 static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_K, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
-                               OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_END}};
+    "Fit",
+    (const option_id[]){OPTION_K, OPTION_TOPIC_METHOD, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
+                        OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_STEPS, OPTION_END}};
 
 static const option_group term_options = {
     "Terms", (const option_id[]){OPTION_LANGUAGE, OPTION_NO_STEM, OPTION_STOP_WORDS, OPTION_WITHOUT,

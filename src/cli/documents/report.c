@@ -107,11 +107,12 @@ static json_t *json_of_topic(const collection *c, const topic *t, uint64_t size)
 }
 
 static json_t *json_of_topics(const job *j, const collection *c, const topic *topics) {
+    const char *method = option_word(OPTION_TOPIC_METHOD, j->settings->topic_method);
     json_t *list = json_array();
     for (size_t i = 0; i < j->result->k; i++)
         list = json_appended(list, json_of_topic(c, &topics[i], j->result->sizes[i]));
     return json_merged(json_merged(report_json_of_input(c), json_of_fit(j)),
-                       JSON_OBJECT_OF({"topics", list}));
+                       JSON_OBJECT_OF({"method", json_string(method)}, {"topics", list}));
 }
 
 bool report_topics(const job *j, const collection *c, io_error *error) {

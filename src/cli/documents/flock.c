@@ -1,0 +1,70 @@
+#include "cli/documents/flock.h"
+
+#include "cli/library.h"
+#include "cli/numbers.h"
+#include "cli/plot.h"
+
+#include <glcluster/flock.h>
+
+#include <stdlib.h>
+
+enum { AXES = 3 };
+
+bool flock_check(const settings *s, io_error *error) {
+    static const option_id of_kmeans[] = {OPTION_INIT,     OPTION_RESTARTS, OPTION_CHOOSE,
+                                          OPTION_MAX_ITER, OPTION_TOL,      OPTION_EMPTY,
+                                          OPTION_END};
+    if (s->topic_method != TOPICS_BY_FLOCKING)
+        return !s->given[OPTION_STEPS] || io_fail_usage(error, "--steps needs --method flock");
+    for (const option_id *id = of_kmeans; *id; id++)
+        if (s->given[*id])
+            return io_fail_usage(error,
+                                 "%s belongs to --method kmeans; a flock has --steps and --seed",
+                                 option_table[*id].flag);
+    return true;
+}
+
+/* A job_algorithm, whose `user` points to where the positions go. */
+static bool fly(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+    double *const *positions = (double *const *)user;
+    glc_flock_options options;
+    glc_flock_options_init(&options, sizeof options);
+    options.k = k;
+    options.steps = (uint32_t)j->settings->steps;
+    options.seed = j->settings->seed;
+    const glc_status status = glc_flock(j->input.data, &options, *positions, out);
+    return library_check(j->ctx, status, j->input.path, error);
+}
+
+static bool plot_flocks(const job *j, const double *positions, io_error *error) {
+    const glc_result *r = j->result;
+    const char *names[AXES] = {"x", "y", "z"};
+    glc_data_options options;
+    glc_data_options_init(&options, sizeof options);
+    options.missing = GLC_MISSING_DROP;
+    dataset shown = {.path = j->input.path, .d = AXES, .names = names, .has_header = true};
+    const glc_matrix x = {positions, r->n, AXES, 0, GLC_FLOAT64};
+    const glc_status status = glc_data_from_matrix(j->ctx, &x, NULL, &options, &shown.data);
+    const glc_result flocks = {.n = r->n, .d = AXES, .k = r->k, .labels = r->labels};
+    const bool written = library_check(j->ctx, status, NULL, error) &&
+                         plot_clusters(j->plot, &shown, &flocks, error);
+    glc_data_destroy(shown.data);
+    return written;
+}
+
+bool flock_fit(job *j, io_error *error) {
+    const size_t boids = j->input.rows - j->input.dropped;
+    if (boids > GLC_MAX_FLOCK_ROWS)
+        return io_fail_usage(error,
+                             "%s: --method flock compares all pairs, so it takes at most %s "
+                             "documents, not %s; use --method kmeans",
+                             input_name(j->input.path), grouped(GLC_MAX_FLOCK_ROWS).text,
+                             grouped(boids).text);
+    const bool plots = j->plot && !j->settings->k.is_range;
+    double *positions = plots ? calloc(j->input.rows, AXES * sizeof *positions) : NULL;
+    if (plots && !positions) return io_fail(error, "out of memory");
+    const bool ok = job_fit(j, fly, (const void *)&positions, error) &&
+                    (!plots || plot_flocks(j, positions, error));
+    free(positions);
+    return ok;
+}
