@@ -70,6 +70,7 @@ static sentence say_spread(spread v, quantity_unit unit) {
     if (isnan(v.median)) return sentence_of("none");
     if (unit == UNIT_COUNT) return say_count(v.median);
     if (unit == UNIT_NUMBER) return sentence_of("%.6g", v.median);
+    if (v.low == v.high) return say_seconds(v.median);
     return sentence_of("%s (%s to %s)", say_seconds(v.median).text, say_seconds(v.low).text,
                        say_seconds(v.high).text);
 }

@@ -41,7 +41,7 @@ static void count_unsteady(const study *s, const figure_panel *p, size_t *unstea
         if (s->paper->quantities[curves[c].curve.quantity].unit != UNIT_SECONDS) continue;
         const spread *times = study_curve(s, p->experiment, curves[c].curve);
         for (size_t i = 0; i < MAX_POINTS; i++) {
-            *all += times[i].median > 0;
+            *all += times[i].high > times[i].low; /* a derived time has no runs */
             *unsteady += times[i].high > UNSTEADY * times[i].low;
         }
     }

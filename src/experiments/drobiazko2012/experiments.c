@@ -13,7 +13,7 @@ const quantity drobiazko2012_quantities[] = {[Q_TOTAL] = {"total_seconds", UNIT_
                                              [Q_THREADS] = {"threads", UNIT_COUNT},
                                              [Q_TIMED_ROWS] = {"timed_rows", UNIT_COUNT},
                                              [Q_SPEEDUP] = {"speedup", UNIT_NUMBER},
-                                             [Q_MODEL] = {"model_seconds", UNIT_NUMBER},
+                                             [Q_MODEL] = {"model_seconds", UNIT_SECONDS},
                                              {0}};
 
 /* clang-format off */

@@ -11,6 +11,17 @@
 
 #include <math.h>
 
+/* The paper's symbols: times in seconds, P cores of the GPU and M of the CPU. */
+typedef struct constants {
+    double s, a;     /* an assignment, an arithmetic operation */
+    double transfer; /* of one value, either way */
+    double p, m;
+} constants;
+
+typedef struct cell {
+    double n, d, k, passes;
+} cell;
+
 static double assignment(const constants *c, cell at) {
     const double per_center = at.d * (2 * c->s + 3 * c->a) + 2 * c->s;
     return at.n * (at.k * per_center + 3 * c->s + 2 * c->a + at.d * (c->s + c->a));
@@ -20,11 +31,11 @@ static double update(const constants *c, cell at) {
     return at.k * at.d * (4 * c->s + 2 * c->a);
 }
 
-double model_serial(const constants *c, cell at) {
+static double model_serial(const constants *c, cell at) {
     return at.passes * assignment(c, at) + (at.passes - 1) * update(c, at);
 }
 
-double model_hybrid(const constants *c, cell at) {
+static double model_hybrid(const constants *c, cell at) {
     const double on_gpu = assignment(c, at) / c->p + at.k * at.d * c->transfer;
     const double on_cpu = update(c, at) / c->m + (c->m - 1) * (2 * c->s + c->a);
     return at.n * at.d * c->transfer + at.passes * on_gpu + (at.passes - 1) * on_cpu;
@@ -90,16 +101,20 @@ static sentence say_fit(const study *s, size_t kind) {
                        cells);
 }
 
+static sentence say_calibration(const study *s) {
+    const cell at = calibration_cell(s);
+    return sentence_of("Calibrated at N = %s, d = %s and K = %g", say_count(at.n).text,
+                       say_count(at.d).text, at.k);
+}
+
 sentence model_remark_on_serial(const study *s) {
-    return sentence_of("Calibrated at N = %s, d = 3,000 and K = 128: s = a = %s ns. %s",
-                       say_count(calibration_cell(s).n).text, say_number(1e9 * calibrate(s).a).text,
-                       say_fit(s, SERIAL).text);
+    return sentence_of("%s: s = a = %s ns. %s", say_calibration(s).text,
+                       say_number(1e9 * calibrate(s).a).text, say_fit(s, SERIAL).text);
 }
 
 sentence model_remark_on_hybrid(const study *s) {
     const constants c = calibrate(s);
-    return sentence_of("Calibrated at N = %s, d = 3,000 and K = 128: P = %s, M = %g, and a value's "
-                       "transfer takes %s ns. %s",
-                       say_count(calibration_cell(s).n).text, say_number(c.p).text, c.m,
+    return sentence_of("%s: P = %s, M = %g, and a value's transfer takes %s ns. %s",
+                       say_calibration(s).text, say_number(c.p).text, c.m,
                        say_number(1e9 * c.transfer).text, say_fit(s, HYBRID).text);
 }

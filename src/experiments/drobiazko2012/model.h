@@ -4,20 +4,6 @@
 
 #include "experiments/paper.h"
 
-/* The paper's symbols: times in seconds, P cores of the GPU and M of the CPU. */
-typedef struct constants {
-    double s, a;     /* an assignment, an arithmetic operation */
-    double transfer; /* of one value, either way */
-    double p, m;
-} constants;
-
-typedef struct cell {
-    double n, d, k, passes;
-} cell;
-
-double model_serial(const constants *c, cell at);
-double model_hybrid(const constants *c, cell at);
-
 /* Fills in Q_MODEL over the grid. */
 void model_derive(study *s);
 

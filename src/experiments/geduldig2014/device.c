@@ -34,8 +34,8 @@ static glc_status launch(const device *dev, kernel k) {
     glUniform1i(glGetUniformLocation(program, "u_k"), (GLint)dev->corpus->k);
 
     const glc_gl_limits *limits = &dev->gl->limits;
-    const size_t most =
-        glc_max(1, glc_min(limits->loop_steps, limits->work / k.invocations) / k.steps);
+    const size_t steps = glc_min(limits->loop_steps, limits->work / glc_max(1, k.invocations));
+    const size_t most = glc_max(1, steps / glc_max(1, k.steps));
     for (size_t first = 0; first < k.turns; first += most) {
         glUniform2i(AT_RANGE, (GLint)first, (GLint)glc_min(first + most, k.turns));
         glDispatchCompute((GLuint)glc_div_up(k.invocations, WORKGROUP), 1, 1);

@@ -14,8 +14,8 @@ const quantity geduldig2014_quantities[] = {
     [Q_UPDATE] = {"update_seconds", UNIT_SECONDS},
     [Q_TIMED_ROWS] = {"timed_rows", UNIT_COUNT},
     [Q_SPEEDUP] = {"speedup", UNIT_NUMBER},
-    [Q_PRINTED_TOTAL] = {"thesis_total_seconds", UNIT_NUMBER},
-    [Q_PRINTED_ITERATION] = {"thesis_iteration_seconds", UNIT_NUMBER},
+    [Q_PRINTED_TOTAL] = {"thesis_total_seconds", UNIT_SECONDS},
+    [Q_PRINTED_ITERATION] = {"thesis_iteration_seconds", UNIT_SECONDS},
     [Q_PRINTED_SPEEDUP] = {"thesis_speedup", UNIT_NUMBER},
     {0}};
 

@@ -102,7 +102,8 @@ static const figure figures[] = {
                 {"Seconds", "One iteration", BY_N,
                  BESIDE_THE_TABLE(Q_ITERATION, Q_PRINTED_ITERATION)},
                 {"Speed-up", "Over the sequential loop", BY_N,
-                 .curves = {{"Here", {THESIS, Q_SPEEDUP}}, {"2014", {THESIS, Q_PRINTED_SPEEDUP}}}}},
+                 .curves = {{"GPU, here", {THESIS, Q_SPEEDUP}},
+                            {"GPU, 2014", {THESIS, Q_PRINTED_SPEEDUP}}}}},
      .claims = {
         {"The GPU's iteration time is flat up to N = 1,024", RULE_FLAT, BY_N,
          {THESIS, Q_ITERATION}, .expected = 1024, SPEED, explain_parts},
