@@ -201,9 +201,9 @@ const option option_table[OPTION_COUNT] = {
         .max = GLC_MAX_SPARSE_COLUMNS, .preset = "1048576",
         .help = "Of those, keep the N that are in the most documents."},
     [OPTION_WEIGHTING] = {"--weighting", TAKES(VALUE_CHOICE, weighting), .choices = weightings,
-        .preset = "tfidf",
-        .help = "Geduldig's tf / max tf times ln(N / df), or 1 + ln tf times scikit-learn's "
-                "smoothed idf."},
+        .preset = "sublinear",
+        .help = "Geduldig's tf / max tf times ln(N / df), or 1 + ln tf times a smoothed idf, "
+                "which lets a repeated word count for less."},
     [OPTION_REFERENCE] = {"--reference", "FILE", TAKES(VALUE_PATH, reference),
         .help = "Weigh by TF-ICF, with the document frequencies that --save-reference wrote."},
     [OPTION_SAVE_REFERENCE] = {"--save-reference", "OUT", TAKES(VALUE_PATH, save_reference),

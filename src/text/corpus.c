@@ -8,6 +8,13 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+bool corpus_has_extension(const corpus *c, const char *extension) {
+    span name = span_of(c->path);
+    if (name.length > 3 && span_is(span_after(name, name.length - 3), ".gz")) name.length -= 3;
+    const size_t length = strlen(extension);
+    return name.length > length && span_is(span_after(name, name.length - length), extension);
+}
+
 static bool starts_json(span start) {
     for (size_t i = 0, brackets = 0; i < start.length; i++) {
         const char c = start.text[i];
@@ -35,7 +42,9 @@ bool corpus_open(corpus *c, const char *path, const corpus_options *options, io_
             io_fail(error, "%s: an archive cannot be read; unpack it, and give the folder", path);
         return false;
     }
-    c->format = starts_json(start) ? &json_lines_format : &rows_format;
+    const bool is_json = starts_json(start) || corpus_has_extension(c, ".jsonl") ||
+                         corpus_has_extension(c, ".ndjson") || corpus_has_extension(c, ".json");
+    c->format = is_json ? &json_lines_format : &rows_format;
     if (c->is_folder) c->format = &folder_format;
     return c->format->open(c, input, error);
 }

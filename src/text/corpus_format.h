@@ -25,6 +25,9 @@ static inline bool corpus_batch_is_full(const corpus *c) {
 bool corpus_add(corpus *c, span name, span class_name, const span *parts, size_t part_count,
                 io_error *error);
 
+/* In any letter case, and before any .gz. */
+bool corpus_has_extension(const corpus *c, const char *extension);
+
 /* Whether a column of this name is likely to hold the text. */
 bool corpus_is_text_name(span name);
 

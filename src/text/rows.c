@@ -72,9 +72,10 @@ static bool choose_columns(const corpus *c, rows *r, size_t longest, io_error *e
     r->texts[0] = longest;
     r->text_count = 1;
     const phrase name = excerpt(longest < r->header.count ? r->header.at[longest] : span_of(""));
-    if (r->width > 1)
-        io_note(&o->table, "%s: the text is taken from column %s; --column names another", r->file,
-                column_label(longest, *name.text ? name.text : NULL).text);
+    if (r->width > 1 || r->header.count > 0)
+        io_note(&o->table, "%s: the text is taken from column %s, %s; see --column and --header",
+                r->file, column_label(longest, *name.text ? name.text : NULL).text,
+                r->header.count ? "below a header" : "without a header");
     return true;
 }
 

@@ -59,19 +59,12 @@ static trial try_quotes(const corpus *c, cursor start, dialect how, fields *row)
     return is_better(&bare, &best) ? bare : best;
 }
 
-static bool has_extension(const char *path, const char *extension) {
-    span name = span_of(path);
-    if (name.length > 3 && span_is(span_after(name, name.length - 3), ".gz")) name.length -= 3;
-    const size_t length = strlen(extension);
-    return name.length > length && span_is(span_after(name, name.length - length), extension);
-}
-
 size_t rows_guess_dialect(const corpus *c, cursor start, fields *row, dialect *how) {
     const corpus_options *o = &c->options;
     const bool is_table = o->column || o->id || o->truth || how->separator || o->table.quote ||
-                          has_extension(c->path, ".csv") || has_extension(c->path, ".tsv");
+                          corpus_has_extension(c, ".csv") || corpus_has_extension(c, ".tsv");
     /* Commas come last, and not at all in a .txt file, because prose is full of them. */
-    const char *separators = !is_table && has_extension(c->path, ".txt") ? "\t" : "\t;|,";
+    const char *separators = !is_table && corpus_has_extension(c, ".txt") ? "\t" : "\t;|,";
     const char given[] = {how->separator, 0};
     if (how->separator) separators = given;
     trial best = {.how = *how, .width = 1};
@@ -81,7 +74,7 @@ size_t rows_guess_dialect(const corpus *c, cursor start, fields *row, dialect *h
     }
     if (!is_table && best.share < 0.9) best = (trial){.width = 1};
     if (is_table && !best.how.separator)
-        best.how.separator = has_extension(c->path, ".tsv") ? '\t' : ',';
+        best.how.separator = corpus_has_extension(c, ".tsv") ? '\t' : ',';
     *how = best.how;
     return best.width;
 }
@@ -109,6 +102,6 @@ bool rows_guess_header(const fields *first, size_t text_column, size_t length) {
     }
     if (text_column >= first->count) return false;
     const span name = first->at[text_column];
-    return corpus_is_text_name(name) ||
+    return corpus_is_text_name(name) || span_is(first->at[0], "id") ||
            (name.length > 0 && name.length * (span_has(name, ' ') ? 5 : 2) < length);
 }

@@ -106,12 +106,14 @@ bool text_is_utf8(span text) {
 }
 
 char *text_opening(span text) {
+    enum { SHORTEST_HEADLINE = 16 };
     char line[sizeof(int32_t) * OPENING_LENGTH + sizeof "..."];
     size_t used = 0;
     size_t last_blank = 0;
     for (size_t shown = 0; text.length > 0 && shown < OPENING_LENGTH;) {
         int32_t c = 0;
         text = span_after(text, decode(text, &c));
+        if ((c == '\n' || c == '\r') && shown >= SHORTEST_HEADLINE) return strndup(line, used);
         if (c == NOT_UTF8) c = '?';
         if (utf8proc_category(c) == UTF8PROC_CATEGORY_CC) c = ' ';
         if (c == ' ' && (used == 0 || line[used - 1] == ' ')) continue;

@@ -14,7 +14,7 @@ if(NOT GLC_TEST_PYTHON)
     endforeach()
 endif()
 
-foreach(topic annotate bad_input cosine devices edge_cases flock generate glfw kmeans no_opengl outputs predict
+foreach(topic annotate bad_input cosine devices documents edge_cases flock generate glfw kmeans no_opengl outputs predict
               profile progress reference scores start_file stream stream_faults usage verify precise)
     if(GLC_TEST_PYTHON)
         add_test(NAME cli_${topic}

@@ -17,7 +17,7 @@ void report_print_input(FILE *to, const collection *c) {
     const language *l = &c->language;
     fputs("Data      ", to);
     console_print_plain(to, input_name(c->corpus.path));
-    fprintf(to, ": %s, %s, weighted by %s\n", counted(c->corpus.count, "document").text,
+    fprintf(to, ": %s, %s, %s weights\n", counted(c->corpus.count, "document").text,
             counted(c->vocabulary.count, "term").text, weighting_names[c->vocabulary.weighting]);
     fprintf(to, "Language  %s, %s, %s\n", l->name, l->stems ? "stemmed" : "not stemmed",
             counted(l->stop_words.count, "stop word").text);
