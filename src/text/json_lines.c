@@ -57,11 +57,11 @@ static bool choose_fields(const corpus *c, json_lines *r, json_t *first, io_erro
     if (!chosen && (chosen = guess_field(first)))
         io_note(&c->options.table, "%s: the text is taken from field '%s'; --column names another",
                 source_name(r->input), excerpt(span_of(chosen)).text);
-    if (!chosen)
-        return io_fail(error, "%s: the first object has no text; name its field with --column",
-                       source_name(r->input));
-    r->fields = strdup(chosen);
-    return r->fields || io_fail_memory(error);
+    r->fields = strdup(chosen ? chosen : "");
+    if (!r->fields) return io_fail_memory(error);
+    return chosen ||
+           io_fail(error, "%s: the first object has no text; name its field with --column",
+                   source_name(r->input));
 }
 
 /* A string as it is, and a number or truth value as JSON writes it. */
