@@ -178,7 +178,7 @@ const option option_table[OPTION_COUNT] = {
 
     [OPTION_COLUMN] = {"--column", "LIST", TAKES(VALUE_TEXT, column), .alias = "--field",
         .help = "The columns or JSON fields that hold a document's text, by name or by number "
-                "from 1. Without it, the one with the most text."},
+                "from 1. Without it, the one called text, or else the longest."},
     [OPTION_ID] = {"--id", "COLUMN", TAKES(VALUE_TEXT, id),
         .help = "Name each document by this column or field. Without it, by one called id, or "
                 "else by its number from 1."},

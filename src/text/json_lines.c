@@ -35,14 +35,15 @@ static json_t *field(json_t *object, span name) {
     return NULL;
 }
 
-/* One with a telling name, or else the longest. */
+/* The one called text, another with a telling name, or else the longest. */
 static const char *guess_field(json_t *object) {
+    if (field(object, span_of("text"))) return "text";
     const char *best = NULL;
     size_t longest = 0;
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(object, key, value) {
-        if (corpus_is_text_name(span_of(key))) return key;
+        if (corpus_is_text_name(span_of(key)) && !json_is_number(value)) return key;
         if (json_string_length(value) <= longest) continue;
         longest = json_string_length(value);
         best = key;
@@ -95,13 +96,18 @@ static bool add_object(corpus *c, json_lines *r, json_t *object, uint64_t line, 
 }
 
 static bool add_line(corpus *c, json_lines *r, record line, io_error *error) {
+    if (span_starts(span_trim(line.text), "["))
+        return io_fail(error,
+                       "%s, line %" PRIu64 ": this is an array, but JSON Lines has one whole "
+                       "object on each line; jq -c '.[]' converts an array of objects",
+                       source_name(r->input), line.line);
     json_error_t cause;
     json_t *object = json_loadb(line.text.text, line.text.length, JSON_ALLOW_NUL, &cause);
     const bool added =
         json_is_object(object)
             ? add_object(c, r, object, line.line, error)
             : io_fail(error, "%s, line %" PRIu64 ": %s; %s", source_name(r->input), line.line,
-                      object ? "this is an array" : excerpt(span_of(cause.text)).text,
+                      excerpt(span_of(cause.text)).text,
                       text_is_utf8(line.text) ? "JSON Lines has one whole object on each line"
                                               : "name the file's --encoding");
     json_decref(object);

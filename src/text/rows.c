@@ -69,12 +69,14 @@ static bool choose_columns(const corpus *c, rows *r, size_t longest, io_error *e
         return false;
     if (o->column) return find_texts(r, o->column, error);
     if (o->usual_column && find_texts(r, o->usual_column, &(io_error){0})) return true;
-    r->texts[0] = longest;
+    const size_t named = find_name(&r->header, span_of("text"));
+    const size_t chosen = named == NO_COLUMN ? longest : named;
+    r->texts[0] = chosen;
     r->text_count = 1;
-    const phrase name = excerpt(longest < r->header.count ? r->header.at[longest] : span_of(""));
+    const phrase name = excerpt(chosen < r->header.count ? r->header.at[chosen] : span_of(""));
     if (r->width > 1 || r->header.count > 0)
         io_note(&o->table, "%s: the text is taken from column %s, %s; see --column and --header",
-                r->file, column_label(longest, *name.text ? name.text : NULL).text,
+                r->file, column_label(chosen, *name.text ? name.text : NULL).text,
                 r->header.count ? "below a header" : "without a header");
     return true;
 }
@@ -85,15 +87,42 @@ static bool is_named_in(const fields *first, const char *list) {
     return item.length > 0 && !column_number(item) && find_name(first, item) != NO_COLUMN;
 }
 
-/* Passes over a title: rows of one cell above a table of several. */
+static bool names_a_column(const corpus_options *o, const fields *row) {
+    return is_named_in(row, o->column) || is_named_in(row, o->id) || is_named_in(row, o->truth) ||
+           is_named_in(row, o->usual_column);
+}
+
+static bool is_lone_cell(const fields *row) {
+    return fields_filled(row) == 1 && row->at[0].length > 0 && !is_digit(row->at[0].text[0]);
+}
+
+/* Whether the first row of several cells reads as a header. */
+static bool header_follows(const corpus *c, rows *r, size_t longest, size_t length) {
+    record line;
+    split_status status = SPLIT_OK;
+    cursor at = r->text.next;
+    while (rows_next(&at, r->how, &r->row, &line, &status) && status == SPLIT_OK)
+        if (!is_lone_cell(&r->row))
+            return names_a_column(&c->options, &r->row) ||
+                   rows_guess_header(&r->row, longest, length);
+    return false;
+}
+
+/* Passes over a title: rows of one cell above a table of several. With no header below it, such a
+ * row may instead be the header, or a document whose other cells are empty. */
 static void skip_title(const corpus *c, rows *r) {
+    size_t length = 0;
+    const size_t longest = rows_guess_column(r->text.next, r->how, r->width, &r->row, &length);
+    const bool is_above_header = header_follows(c, r, longest, length);
     record line;
     split_status status = SPLIT_OK;
     for (cursor at = r->text.next; r->width > 1 && rows_next(&at, r->how, &r->row, &line, &status);
          r->text.next = at) {
-        const bool is_title = status == SPLIT_OK && fields_filled(&r->row) == 1 &&
-                              r->row.at[0].length > 0 && !is_digit(r->row.at[0].text[0]);
-        if (!is_title) break;
+        if (status != SPLIT_OK || !is_lone_cell(&r->row)) break;
+        const bool is_header =
+            corpus_is_text_name(r->row.at[0]) || names_a_column(&c->options, &r->row);
+        const bool is_document = longest == 0 && r->row.count == r->width;
+        if (!is_above_header && (is_header || is_document)) break;
         io_note(&c->options.table,
                 "%s, line %" PRIu64 ": passed over as a title; --skip 0 keeps it", r->file,
                 line.line);
@@ -110,9 +139,7 @@ static bool settle_columns(const corpus *c, rows *r, header_choice header, io_er
     bool has_header = rows_next(&below, r->how, &r->header, &line, &status) && status == SPLIT_OK &&
                       header != HEADER_NO;
     if (has_header && header == HEADER_GUESS)
-        has_header = is_named_in(&r->header, o->column) || is_named_in(&r->header, o->id) ||
-                     is_named_in(&r->header, o->truth) ||
-                     is_named_in(&r->header, o->usual_column) ||
+        has_header = names_a_column(o, &r->header) ||
                      (r->how.separator && rows_guess_header(&r->header, longest, length));
     if (has_header) {
         r->text.next = below;

@@ -96,12 +96,13 @@ size_t rows_guess_column(cursor start, dialect how, size_t width, fields *row, s
 
 bool rows_guess_header(const fields *first, size_t text_column, size_t length) {
     enum { LONGEST_NAME = 40 };
+    if (text_column < first->count && corpus_is_text_name(first->at[text_column])) return true;
     for (size_t j = 0; j < first->count; j++) {
         const span cell = first->at[j];
         if (cell.length > LONGEST_NAME || (cell.length > 0 && is_digit(cell.text[0]))) return false;
     }
     if (text_column >= first->count) return false;
     const span name = first->at[text_column];
-    return corpus_is_text_name(name) || span_is(first->at[0], "id") ||
+    return span_is(first->at[0], "id") ||
            (name.length > 0 && name.length * (span_has(name, ' ') ? 5 : 2) < length);
 }

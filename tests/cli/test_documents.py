@@ -142,6 +142,19 @@ class Inputs(DocumentsTest):
         for encode in (lambda t: t.encode("utf-16"), lambda t: gzip.compress(t.encode())):
             self.assertEqual(self.topics(self.folder(encode=encode))["hash"], expected)
 
+    def test_guesses_lose_no_text_and_add_none(self):
+        texts = list(ARTICLES.values())
+        expected = self.topics(self.folder())["hash"]
+        forms = {"a.csv": table([("text", ""), *((t, "") for t in texts)]),
+                 "b.csv": table([(texts[0], ""), *((t, "x") for t in texts[1:])]),
+                 "c.csv": table([("News", ""), ("text", "by"), *((t, "x") for t in texts)]),
+                 "d.csv": table([("body", "2020"), *((t, 1) for t in texts)]),
+                 "e.csv": table([("link", "Text"), *(("a/" * 50, t) for t in texts)]),
+                 "f.jsonl": "\n".join(json.dumps({"document": "a.txt", "text": t}) for t in texts),
+                 "g.jsonl": "\n".join(json.dumps({"document": 1, "says": t}) for t in texts)}
+        for name, contents in forms.items():
+            self.assertEqual(self.topics(self.write(name, contents))["hash"], expected, name)
+
     def test_columns_name_and_class_the_documents(self):
         self.write("in.csv", table([("Key", "Kind", "Body"), *ROWS, ("=1+1", "food", "bread")]))
         report = self.topics("in.csv", "--column", "body", "--id", "key", "--truth", "kind",
@@ -179,6 +192,8 @@ class Inputs(DocumentsTest):
                 ("c.jsonl", '{"text": "red"}\n{"text": \n', [], 1, ["line 2"]),
                 ("g.jsonl", '# notes\n{"text": "red"}\n', [], 1, ["line 1"]),
                 ("d.jsonl", '{"text": "red"}\n', ["--truth", "kind"], 2, ["'kind'", "text"]),
+                ("h.csv", "text\nred, green\nblue, pink\n", [], 1, ["line 2", "in quotes"]),
+                ("i.json", '[\n{"text": "red"}]\n', [], 1, ["line 1", "an array"]),
                 ("e.txt", "red\n", ["-k", 2], 2, ["only 1 document"]),
                 ("f.txt", "", [], 1, ["no documents"])]:
             self.refuses(["documents", self.write(name, contents), "-k", 1, *more], status, name,
