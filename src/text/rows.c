@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define NO_COLUMN SIZE_MAX
 
@@ -119,8 +120,10 @@ static void skip_title(const corpus *c, rows *r) {
     for (cursor at = r->text.next; r->width > 1 && rows_next(&at, r->how, &r->row, &line, &status);
          r->text.next = at) {
         if (status != SPLIT_OK || !is_lone_cell(&r->row)) break;
+        const span first = r->row.at[0];
+        const bool is_one_word = r->row.count == 1 && !memchr(first.text, ' ', first.length);
         const bool is_header =
-            corpus_is_text_name(r->row.at[0]) || names_a_column(&c->options, &r->row);
+            is_one_word || corpus_is_text_name(first) || names_a_column(&c->options, &r->row);
         const bool is_document = longest == 0 && r->row.count == r->width;
         if (!is_above_header && (is_header || is_document)) break;
         io_note(&c->options.table,

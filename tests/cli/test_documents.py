@@ -193,6 +193,7 @@ class Inputs(DocumentsTest):
                 ("g.jsonl", '# notes\n{"text": "red"}\n', [], 1, ["line 1"]),
                 ("d.jsonl", '{"text": "red"}\n', ["--truth", "kind"], 2, ["'kind'", "text"]),
                 ("h.csv", "text\nred, green\nblue, pink\n", [], 1, ["line 2", "in quotes"]),
+                ("j.csv", "opinion\nred, green\nblue, pink\n", [], 1, ["line ", "in quotes"]),
                 ("i.json", '[\n{"text": "red"}]\n', [], 1, ["line 1", "an array"]),
                 ("e.txt", "red\n", ["-k", 2], 2, ["only 1 document"]),
                 ("f.txt", "", [], 1, ["no documents"])]:
