@@ -17,6 +17,20 @@ function(glc_add_test name)
     endforeach()
 endfunction()
 
+# glc_add_script_tests(PREFIX topics...): test_TOPIC.py of the current folder, run on the command.
+function(glc_add_script_tests prefix)
+    foreach(topic IN LISTS ARGN)
+        if(GLC_TEST_PYTHON)
+            add_test(NAME ${prefix}_${topic}
+                     COMMAND ${GLC_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
+        else()
+            add_test(NAME ${prefix}_${topic} COMMAND sh -c "echo no python3 has NumPy && exit 77")
+        endif()
+        set_tests_properties(${prefix}_${topic} PROPERTIES SKIP_RETURN_CODE 77
+                             ENVIRONMENT GLCLUSTER=$<TARGET_FILE:glcluster_command>)
+    endforeach()
+endfunction()
+
 add_subdirectory(library)
 if(GLC_BUILD_COMMAND)
     add_subdirectory(io)

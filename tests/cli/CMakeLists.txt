@@ -14,14 +14,6 @@ if(NOT GLC_TEST_PYTHON)
     endforeach()
 endif()
 
-foreach(topic annotate bad_input cosine devices documents edge_cases flock generate glfw kmeans no_opengl outputs predict
-              profile progress reference scores start_file stream stream_faults usage verify precise)
-    if(GLC_TEST_PYTHON)
-        add_test(NAME cli_${topic}
-                 COMMAND ${GLC_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
-    else()
-        add_test(NAME cli_${topic} COMMAND sh -c "echo no python3 has NumPy && exit 77")
-    endif()
-    set_tests_properties(cli_${topic} PROPERTIES SKIP_RETURN_CODE 77
-                         ENVIRONMENT GLCLUSTER=$<TARGET_FILE:glcluster_command>)
-endforeach()
+glc_add_script_tests(cli
+    annotate bad_input cosine devices documents edge_cases flock generate glfw kmeans no_opengl outputs predict
+    profile progress reference scores start_file stream stream_faults usage verify precise)
