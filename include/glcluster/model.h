@@ -4,6 +4,16 @@
 
 #include <glcluster/data.h>
 
+/** What fitted a model. Streams and documents end in k-means. */
+typedef enum glc_algorithm {
+    GLC_ALGORITHM_KMEANS = 0,
+    GLC_ALGORITHM_FCM,
+    GLC_ALGORITHM_GMM,
+    GLC_ALGORITHM_KMEDOIDS,
+    GLC_ALGORITHM_KCENTERS,
+    GLC_ALGORITHM_SOM
+} glc_algorithm;
+
 /** Read-only, and tied to no context. The library allocates it, so later versions may append
  *  fields. Behind it lie the frame, the scaling and the centers exactly as the engines had them. */
 typedef struct glc_model {
@@ -16,6 +26,7 @@ typedef struct glc_model {
     glc_missing missing;
     const char *note; /* from glc_data_options, or NULL */
     glc_metric metric;
+    glc_algorithm algorithm;
 } glc_model;
 
 typedef struct glc_predict_options {
@@ -28,13 +39,20 @@ typedef struct glc_predict_options {
 
 GLC_API void glc_predict_options_init(glc_predict_options *options, size_t size);
 
-/** Writes each row's nearest center to `labels`, or -1 for a dropped row, in O(n k d) time and
- *  O(k d) memory beside a bounded batch. The rows of the fit get the fit's labels, on any engine
- * and however they are cut into calls. `engine` is NULL, or receives the name of the engine that
- * ran. */
+/** Writes each row's nearest or likeliest cluster to `labels`, or -1 for a dropped row. Beside the
+ *  model it holds a bounded batch. The rows of the fit get the fit's labels, on any engine and
+ *  however they are cut into calls. `engine` is NULL, or receives the name of the engine that ran.
+ */
 GLC_API glc_status glc_predict(glc_context *ctx, const glc_model *model, const glc_matrix *x,
                                const glc_predict_options *options, int32_t *labels,
                                const char **engine);
+
+/** Writes how much each row belongs to each cluster to `memberships` (n x k, row-major). A row's
+ *  sum to 1, and a dropped row's are NaN. Only fuzzy c-means and Gaussian mixtures have them; other
+ *  models fail with GLC_ERR_ARGUMENT, even without rows. */
+GLC_API glc_status glc_predict_memberships(glc_context *ctx, const glc_model *model,
+                                           const glc_matrix *x, const glc_predict_options *options,
+                                           float *memberships);
 
 /** Writes the model's bytes to `buffer` if they fit in `capacity`, and returns their count either
  *  way. They carry a format version and a checksum, and open on any machine and any later release.

@@ -34,6 +34,7 @@ typedef struct glc_result {
         *model; /* for glc_predict() and glc_model_save(); lives as long as the result */
     const double
         *radii; /* from a stream, k: each cluster's root mean squared distance; else NULL */
+    const void *details; /* by model->algorithm, the struct that its header names; else NULL */
 } glc_result;
 
 /** A hash of the labels and centers, in O(n + k d): equal results have equal hashes anywhere. */

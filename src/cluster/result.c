@@ -50,6 +50,12 @@ glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result
     return glc_result_create_on(data, data->points->engine, k, out);
 }
 
+void *glc_result_add_details(glc_context *ctx, glc_full_result *result, size_t size) {
+    free(result->details);
+    result->view.details = result->details = glc_alloc(ctx, 1, size);
+    return result->details;
+}
+
 static glc_status count_sizes(glc_context *ctx, glc_full_result *result, size_t n) {
     const size_t k = result->view.k;
     const size_t pitch = k + 16; /* no cache line serves two threads */
@@ -105,5 +111,6 @@ void glc_result_destroy(glc_result *result) {
     glc_model_free(&full->model);
     free(full->sizes);
     free(full->radii);
+    free(full->details);
     free(full);
 }

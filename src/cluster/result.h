@@ -13,6 +13,7 @@ typedef struct glc_full_result {
     glc_full_model model; /* holds the centers */
     uint64_t *sizes;
     double *radii;
+    void *details;
     glc_seconds seconds;
     char renderer[256];
 } glc_full_result;
@@ -27,6 +28,10 @@ glc_status glc_result_create_on(const glc_data *data, const glc_engine_ops *engi
 
 /* That, for data that is on an engine. */
 glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result **out);
+
+/* A zeroed block, freed with the result, which view.details points to: the algorithm's public
+ * struct, and after it any arrays that the struct points to. NULL when memory runs out. */
+void *glc_result_add_details(glc_context *ctx, glc_full_result *result, size_t size);
 
 /* Derives the rest from the labels, the working centers, view.k and the working inertia. */
 glc_status glc_result_complete(glc_full_result *result, const glc_data *data,

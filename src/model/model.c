@@ -8,6 +8,15 @@ glc_status glc_model_allocate(glc_context *ctx, glc_full_model *model, size_t k)
     return model->working_centers && model->centers ? GLC_OK : GLC_ERR_MEMORY;
 }
 
+glc_status glc_model_set_algorithm(glc_context *ctx, glc_full_model *model, glc_algorithm algorithm,
+                                   size_t parameter_count) {
+    free(model->parameters);
+    model->algorithm = algorithm;
+    model->parameter_count = parameter_count;
+    model->parameters = glc_alloc(ctx, parameter_count, sizeof *model->parameters);
+    return model->parameters ? GLC_OK : GLC_ERR_MEMORY;
+}
+
 void glc_model_complete(const glc_context *ctx, glc_full_model *model, size_t k, glc_scale scale,
                         glc_missing missing) {
     const size_t d = model->frame.d;
@@ -24,13 +33,15 @@ void glc_model_complete(const glc_context *ctx, glc_full_model *model, size_t k,
                               .scale = scale,
                               .missing = missing,
                               .note = model->frame.note,
-                              .metric = model->frame.metric};
+                              .metric = model->frame.metric,
+                              .algorithm = model->algorithm};
 }
 
 void glc_model_free(glc_full_model *model) {
     glc_frame_free(&model->frame);
     free(model->working_centers);
     free(model->centers);
+    free(model->parameters);
 }
 
 void glc_model_destroy(glc_model *model) {

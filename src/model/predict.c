@@ -3,9 +3,9 @@
 #include "core/options.h"
 #include "data/matrix.h"
 #include "data/sparse.h"
-#include "engine/engine.h"
-#include "model/model.h"
+#include "model/kind.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { BATCH_VALUES = 1 << 22, MOST_BATCH_ROWS = 1 << 20 };
@@ -19,19 +19,22 @@ void glc_predict_options_init(glc_predict_options *options, size_t size) {
 typedef struct job {
     glc_context *ctx;
     const glc_full_model *model;
+    const glc_model_kind *kind;
     const glc_matrix *x;
     glc_predict_options options;
     double *row;
     float *working; /* a batch's kept rows, */
     int32_t *found; /* and their labels */
+    int32_t *places;
     const char *engine;
 } job;
 
-static glc_status check_arguments(job *j, size_t n, size_t d, const int32_t *labels) {
+static glc_status check_arguments(job *j, size_t n, size_t d, const void *answers,
+                                  const char *name) {
     const glc_model *model = &j->model->view;
     GLC_TRY(glc_options_check_enum(j->ctx, "missing", j->options.missing, GLC_MISSING_MEAN));
     GLC_TRY(glc_options_check_enum(j->ctx, "reserved", j->options.reserved, 0));
-    if (!labels && n > 0) return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "labels is NULL");
+    if (!answers && n > 0) return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "%s is NULL", name);
     if (d != model->d)
         return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "these rows have %zu columns, and the model %zu",
                         d, model->d);
@@ -43,56 +46,113 @@ static glc_status check_arguments(job *j, size_t n, size_t d, const int32_t *lab
     return GLC_OK;
 }
 
-static glc_status label_rows(job *j, const glc_rows *rows) {
+static glc_batch batch_of(job *j, const glc_rows *rows) {
     /* One plain pass costs about a quarter of a pruned fit. */
     const glc_engine_ops *engine = glc_engine_choose(j->ctx, rows, 1 + j->model->view.k / 4);
     j->engine = engine->name;
-    return glc_label_rows(j->ctx, engine, rows, j->model->working_centers, j->model->view.k,
+    return (glc_batch){j->ctx, engine, j->model, rows};
+}
+
+static glc_status label_rows(job *j, const glc_rows *rows) {
+    const glc_batch batch = batch_of(j, rows);
+    if (j->kind->label) return j->kind->label(&batch, j->found);
+    return glc_label_rows(j->ctx, batch.engine, rows, j->model->working_centers, j->model->view.k,
                           j->found);
 }
 
-static glc_status label_batch(job *j, size_t first, size_t count, int32_t *labels) {
+/* Leaves in j->places where each row went among the kept ones, or -1. */
+static glc_status frame_batch(job *j, size_t first, size_t count, glc_rows *rows) {
     const size_t d = j->x->d;
-    glc_rows rows = {.x = j->working, .d = d, .stride = d, .metric = j->model->view.metric};
-    for (size_t i = first; i < first + count; i++) {
-        glc_matrix_read_row(j->x, i, j->row);
-        const glc_source_row source = {j->row, j->options.first_row + i + 1, "",
+    *rows = (glc_rows){.x = j->working, .d = d, .stride = d, .metric = j->model->view.metric};
+    for (size_t i = 0; i < count; i++) {
+        glc_matrix_read_row(j->x, first + i, j->row);
+        const glc_source_row source = {j->row, j->options.first_row + first + i + 1, "",
                                        j->options.missing};
         bool kept = false;
-        GLC_TRY(
-            glc_frame_apply_row(j->ctx, &j->model->frame, &source, j->working + rows.n * d, &kept));
-        labels[i] = kept ? (int32_t)rows.n++ : -1;
+        GLC_TRY(glc_frame_apply_row(j->ctx, &j->model->frame, &source, j->working + rows->n * d,
+                                    &kept));
+        j->places[i] = kept ? (int32_t)rows->n++ : -1;
     }
-    if (rows.n == 0) return GLC_OK;
-    (void)glc_find_range(j->ctx, rows.x, rows.n, d, d, &rows.x_range);
-    GLC_TRY(label_rows(j, &rows));
-    for (size_t i = first; i < first + count; i++)
-        if (labels[i] >= 0) labels[i] = j->found[labels[i]];
+    if (rows->n > 0) (void)glc_find_range(j->ctx, rows->x, rows->n, d, d, &rows->x_range);
     return GLC_OK;
+}
+
+/* Answers for `count` rows from `first` on, in their part of `answers`. */
+typedef glc_status (*batch_step)(job *j, size_t first, size_t count, void *answers);
+
+static glc_status label_batch(job *j, size_t first, size_t count, void *answers) {
+    int32_t *labels = (int32_t *)answers + first;
+    glc_rows rows;
+    GLC_TRY(frame_batch(j, first, count, &rows));
+    if (rows.n > 0) GLC_TRY(label_rows(j, &rows));
+    for (size_t i = 0; i < count; i++) labels[i] = j->places[i] < 0 ? -1 : j->found[j->places[i]];
+    return GLC_OK;
+}
+
+static glc_status share_batch(job *j, size_t first, size_t count, void *answers) {
+    const size_t k = j->model->view.k;
+    float *shares = (float *)answers + first * k;
+    glc_rows rows;
+    GLC_TRY(frame_batch(j, first, count, &rows));
+    const glc_batch batch = batch_of(j, &rows);
+    if (rows.n > 0) GLC_TRY(j->kind->memberships(&batch, shares));
+    /* Kept rows move down to their own places, so the last goes first. */
+    for (size_t i = count; rows.n < count && i-- > 0;)
+        for (size_t c = 0; c < k; c++)
+            shares[i * k + c] = j->places[i] < 0 ? NAN : shares[(size_t)j->places[i] * k + c];
+    return GLC_OK;
+}
+
+static glc_status run_batches(job *j, batch_step step, void *answers) {
+    const glc_matrix *x = j->x;
+    const size_t batch = glc_min(x->n, glc_min(MOST_BATCH_ROWS, BATCH_VALUES / x->d));
+    j->working = glc_alloc(j->ctx, batch * x->d, sizeof *j->working);
+    j->places = glc_alloc(j->ctx, batch, sizeof *j->places);
+    j->found = glc_alloc(j->ctx, batch, sizeof *j->found);
+    j->row = glc_alloc(j->ctx, x->d, sizeof *j->row);
+    glc_status status = j->row && j->working && j->places && j->found ? GLC_OK : GLC_ERR_MEMORY;
+    for (size_t first = 0; first < x->n && status == GLC_OK; first += batch)
+        status = step(j, first, glc_min(batch, x->n - first), answers);
+    free(j->row);
+    free(j->working);
+    free(j->places);
+    free(j->found);
+    return status;
+}
+
+static glc_status begin(job *j, glc_context *ctx, const glc_model *model,
+                        const glc_predict_options *options) {
+    if (!ctx || !ctx->open) return GLC_ERR_ARGUMENT;
+    if (!model) return glc_fail(ctx, GLC_ERR_ARGUMENT, "model is NULL");
+    j->ctx = ctx;
+    j->model = (const glc_full_model *)model;
+    j->kind = glc_model_kind_of(model->algorithm);
+    j->engine = glc_engine_choose(ctx, &(glc_rows){0}, 0)->name;
+    return glc_options_read(ctx, &j->options, sizeof j->options, options);
 }
 
 glc_status glc_predict(glc_context *ctx, const glc_model *model, const glc_matrix *x,
                        const glc_predict_options *options, int32_t *labels, const char **engine) {
-    if (!ctx || !ctx->open) return GLC_ERR_ARGUMENT;
-    if (!model) return glc_fail(ctx, GLC_ERR_ARGUMENT, "model is NULL");
-    job j = {ctx, (const glc_full_model *)model, x, defaults,
-             .engine = glc_engine_choose(ctx, &(glc_rows){0}, 0)->name};
-    GLC_TRY(glc_options_read(ctx, &j.options, sizeof j.options, options));
+    job j = {.x = x, .options = defaults};
+    GLC_TRY(begin(&j, ctx, model, options));
     GLC_TRY(glc_matrix_check(ctx, x, "the data"));
-    GLC_TRY(check_arguments(&j, x->n, x->d, labels));
-
-    const size_t batch = glc_min(x->n, glc_min(MOST_BATCH_ROWS, BATCH_VALUES / x->d));
-    j.working = glc_alloc(ctx, batch * x->d, sizeof *j.working);
-    j.found = glc_alloc(ctx, batch, sizeof *j.found);
-    j.row = glc_alloc(ctx, x->d, sizeof *j.row);
-    glc_status status = j.row && j.working && j.found ? GLC_OK : GLC_ERR_MEMORY;
-    for (size_t first = 0; first < x->n && status == GLC_OK; first += batch)
-        status = label_batch(&j, first, glc_min(batch, x->n - first), labels);
-    free(j.row);
-    free(j.working);
-    free(j.found);
+    GLC_TRY(check_arguments(&j, x->n, x->d, labels, "labels"));
+    const glc_status status = run_batches(&j, label_batch, labels);
     if (engine) *engine = j.engine;
     return status;
+}
+
+glc_status glc_predict_memberships(glc_context *ctx, const glc_model *model, const glc_matrix *x,
+                                   const glc_predict_options *options, float *memberships) {
+    job j = {.x = x, .options = defaults};
+    GLC_TRY(begin(&j, ctx, model, options));
+    if (!j.kind->memberships)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "this model puts each row in one cluster; only those of fcm and gmm have "
+                        "memberships");
+    GLC_TRY(glc_matrix_check(ctx, x, "the data"));
+    GLC_TRY(check_arguments(&j, x->n, x->d, memberships, "memberships"));
+    return run_batches(&j, share_batch, memberships);
 }
 
 static glc_status label_sparse(job *j, const glc_sparse_matrix *x, glc_sparse_store *store,
@@ -112,13 +172,12 @@ static glc_status label_sparse(job *j, const glc_sparse_matrix *x, glc_sparse_st
 glc_status glc_predict_sparse(glc_context *ctx, const glc_model *model, const glc_sparse_matrix *x,
                               const glc_predict_options *options, int32_t *labels,
                               const char **engine) {
-    if (!ctx || !ctx->open) return GLC_ERR_ARGUMENT;
-    if (!model) return glc_fail(ctx, GLC_ERR_ARGUMENT, "model is NULL");
-    job j = {ctx, (const glc_full_model *)model, NULL, defaults,
-             .engine = glc_engine_choose(ctx, &(glc_rows){0}, 0)->name};
-    GLC_TRY(glc_options_read(ctx, &j.options, sizeof j.options, options));
+    job j = {.options = defaults};
+    GLC_TRY(begin(&j, ctx, model, options));
     GLC_TRY(glc_sparse_check(ctx, x, j.options.first_row));
-    GLC_TRY(check_arguments(&j, x->n, x->d, labels));
+    GLC_TRY(check_arguments(&j, x->n, x->d, labels, "labels"));
+    if (j.kind->label)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "this model's algorithm takes dense rows alone");
     if (!j.model->frame.only_normalizes)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "sparse rows need a model fitted with --metric cosine, and without --scale "

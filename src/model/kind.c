@@ -1,0 +1,18 @@
+#include "model/kind.h"
+
+static const glc_model_kind nearest_center = {0};
+
+/* clang-format off */
+static const glc_model_kind *const kinds[] = {
+    [GLC_ALGORITHM_KMEANS] = &nearest_center,
+    [GLC_ALGORITHM_FCM] = &nearest_center,
+    [GLC_ALGORITHM_GMM] = &nearest_center,
+    [GLC_ALGORITHM_KMEDOIDS] = &nearest_center,
+    [GLC_ALGORITHM_KCENTERS] = &nearest_center,
+    [GLC_ALGORITHM_SOM] = &nearest_center,
+};
+/* clang-format on */
+
+const glc_model_kind *glc_model_kind_of(uint32_t algorithm) {
+    return algorithm < sizeof kinds / sizeof *kinds ? kinds[algorithm] : NULL;
+}
