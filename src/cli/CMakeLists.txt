@@ -23,6 +23,7 @@ add_executable(glcluster_command
     labeling.c
     library.c
     main.c
+    memberships.c
     model_columns.c
     model_file.c
     numbers.c
@@ -30,6 +31,7 @@ add_executable(glcluster_command
     plot.c
     precision.c
     scores.c
+    start.c
     start_file.c
     suggest.c
     summary.c

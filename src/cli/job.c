@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/json_report.h"
 #include "cli/library.h"
+#include "cli/memberships.h"
 #include "cli/model_file.h"
 #include "cli/plot.h"
 #include "cli/precision.h"
@@ -14,6 +15,7 @@ bool job_plan(job *j, const labeling *truth, io_error *error) {
     const settings *s = j->settings;
     return array_plan(j->outputs, "--labels", s->labels, &j->labels, error) &&
            array_plan(j->outputs, "--centers", s->centers, &j->centers, error) &&
+           array_plan(j->outputs, "--memberships", s->memberships, &j->memberships, error) &&
            model_file_plan(j->outputs, s->model, &j->model, error) &&
            annotation_plan(j->outputs, s->annotate, &j->annotated, error) &&
            plot_plan(j->outputs, s->plot, &j->plot, error) &&
@@ -48,6 +50,7 @@ static bool score(job *j, const glc_result *r, scores *out, io_error *error) {
     const settings *s = j->settings;
     j->fit_seconds += r->seconds->upload + r->seconds->init + r->seconds->fit;
     if (!s->k.is_range && !s->truth && !s->given[OPTION_SAMPLE]) return true;
+    if (j->method.criterion) out->own = j->method.criterion(r);
     const double start = console_clock();
     const bool scored = scores_measure(out, &j->input, r->labels, s, j->ctx, error) &&
                         scores_compare(out, &j->input.classes, r->labels, j->ctx, error);
@@ -75,9 +78,22 @@ static bool fit_each_k(job *j, job_algorithm algorithm, const void *user, io_err
 }
 
 bool job_fit(job *j, job_algorithm algorithm, const void *user, io_error *error) {
+    j->user = user;
     if (j->settings->k.is_range) return fit_each_k(j, algorithm, user, error);
     return algorithm(j, (uint32_t)j->settings->k.first, user, &j->result, error) &&
            score(j, j->result, &j->scores, error);
+}
+
+static bool write_memberships(const job *j, io_error *error) {
+    memberships m =
+        memberships_to(j->memberships, j->settings, j->ctx, j->result->model, j->input.path);
+    return memberships_write(&m, &j->input, error);
+}
+
+static bool write_plot(const job *j, io_error *error) {
+    if (j->sweep.count) return plot_sweep(j->plot, &j->input, &j->sweep, error);
+    if (j->method.plot) return j->method.plot(j, error);
+    return plot_clusters(j->plot, &j->input, j->result, error);
 }
 
 static bool write_files(const job *j, io_error *error) {
@@ -92,8 +108,8 @@ static bool write_files(const job *j, io_error *error) {
            (!j->model || model_file_write(j->model, r->model, error)) &&
            (!j->annotated ||
             annotation_write(j->annotated, j->input.source, r->labels, r->n, error)) &&
-           (!j->plot || (j->sweep.count ? plot_sweep(j->plot, &j->input, &j->sweep, error)
-                                        : plot_clusters(j->plot, &j->input, r, error)));
+           (!j->memberships || write_memberships(j, error)) && (!j->plot || write_plot(j, error)) &&
+           (!j->method.write || j->method.write(j, error));
 }
 
 bool job_report(job *j, io_error *error) {

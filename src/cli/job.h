@@ -2,17 +2,39 @@
  *
  *     job_open, the command's own checks, job_load, job_fit, job_report, job_close
  *
- * Everything that can fail quickly does so in job_open. */
+ * Everything that can fail quickly does so in job_open. A method other than k-means sets `method`
+ * after it. */
 #ifndef GLC_CLI_JOB_H
 #define GLC_CLI_JOB_H
 
 #include "cli/sweep.h"
 #include "output/output.h"
 
-typedef struct job {
+#include <jansson.h>
+#include <stdio.h>
+
+typedef struct job job;
+
+/* What a method adds to the course. Every member is optional. */
+typedef struct job_method {
+    /* More members for --json, as an object. */
+    json_t *(*json)(const job *j);
+    /* More lines for the summary, after its Result line. */
+    void (*print)(FILE *to, const job *j);
+    /* A score of its own. It is listed first among the scores, and chooses k in a range. */
+    score_entry (*criterion)(const glc_result *result);
+    /* Writes j->plot in place of the picture of the clusters. A range still draws its scores. */
+    bool (*plot)(const job *j, io_error *error);
+    /* Writes more files, which the command planned in j->outputs. */
+    bool (*write)(const job *j, io_error *error);
+} job_method;
+
+struct job {
     const settings *settings;
+    job_method method;
+    const void *user; /* as given to job_fit, for the method's functions */
     output_set *outputs;
-    output *labels, *centers, *model, *annotated, *plot; /* NULL when not asked for */
+    output *labels, *centers, *model, *annotated, *plot, *memberships; /* NULL when not asked for */
     dataset input;
     glc_context *ctx;
     glc_result *result;      /* in a sweep, of the best k */
@@ -20,7 +42,7 @@ typedef struct job {
     uint64_t labels_changed; /* by the precision of --profile, where that is given */
     sweep sweep;
     double read_seconds, setup_seconds, fit_seconds, score_seconds;
-} job;
+};
 
 /* Runs the algorithm on `j->input.data`. `k` is 0 when -k was not given. */
 typedef bool (*job_algorithm)(const job *j, uint32_t k, const void *user, glc_result **out,

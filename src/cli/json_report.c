@@ -54,7 +54,7 @@ static json_t *json_of_sweep(const sweep *w) {
             {"converged", json_boolean(step->converged)}, {"hash", json_of_hash(step->hash)});
         steps = json_appended(steps, json_merged(fit, json_of_scores(&step->scores)));
     }
-    const char *criterion = w->by_silhouette ? "silhouette" : "calinski_harabasz";
+    const char *criterion = sweep_criterion(w, w->best).key;
     return JSON_OBJECT_OF({"chosen_by", json_string(criterion)}, {"sweep", steps});
 }
 
@@ -96,6 +96,7 @@ json_t *json_of_fit(const job *j) {
         {"seconds", seconds_of(j)},
     };
     json_t *report = json_of_members(fit, sizeof fit / sizeof *fit);
+    if (j->method.json) report = json_merged(report, j->method.json(j));
     report = json_merged(report, json_of_profile(j));
     report = json_merged(report, json_of_scores(&j->scores));
     return json_merged(report, json_of_sweep(&j->sweep));

@@ -266,6 +266,9 @@ const option option_table[OPTION_COUNT] = {
                 "output."},
     [OPTION_CENTERS] = {"--centers", "OUT", TAKES(VALUE_PATH, centers),
         .help = "Write the centers likewise, one a row, under the input's column names."},
+    [OPTION_MEMBERSHIPS] = {"--memberships", "OUT", TAKES(VALUE_PATH, memberships),
+        .help = "For fcm and gmm: write how much each row belongs to each cluster to a .csv or "
+                ".npy file, in k columns that sum to 1."},
     [OPTION_ANNOTATE] = {"--annotate", "OUT", TAKES(VALUE_PATH, annotate),
         .help = "Write the input's rows again, with a cluster column at the end."},
     [OPTION_MODEL] = {"--model", "OUT", TAKES(VALUE_PATH, model),

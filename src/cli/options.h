@@ -87,6 +87,7 @@ typedef enum option_id {
     OPTION_OUTPUT,
     OPTION_LABELS,
     OPTION_CENTERS,
+    OPTION_MEMBERSHIPS,
     OPTION_ANNOTATE,
     OPTION_MODEL,
     OPTION_PLOT,
@@ -170,7 +171,7 @@ typedef struct settings {
     const char *data, *report;
     uint64_t figure;
 
-    const char *output, *labels, *centers, *annotate, *model, *plot, *save;
+    const char *output, *labels, *centers, *memberships, *annotate, *model, *plot, *save;
     bool resume, continues, endless, npy;
     bool quick, markdown, json, quiet, help;
 } settings;

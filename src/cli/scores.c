@@ -40,6 +40,7 @@ size_t scores_list(const scores *s, score_entry entries[static SCORE_ENTRIES]) {
          with->normalized_mutual_information},
         {"purity", "Purity", "Purity", "1 is one class in each cluster", 0, with->purity}};
     size_t count = 0;
+    if (s->own.key) entries[count++] = s->own;
     for (size_t i = 0; in->size && i < sizeof internal / sizeof *internal; i++)
         entries[count++] = internal[i];
     for (size_t i = 0; with->size && i < sizeof agreement / sizeof *agreement; i++)

@@ -29,6 +29,7 @@ void summary_print_fit(FILE *to, const job *j) {
     else
         fprintf(to, "%s after %s\n", r->converged ? "converged" : "stopped by --max-iter",
                 counted(r->iterations, "iteration").text);
+    if (j->method.print) j->method.print(to, j);
     fprintf(to, "Time      %.3f s, of which reading %.3f s and clustering %.3f s\n",
             console_clock(), j->read_seconds, j->fit_seconds);
 }

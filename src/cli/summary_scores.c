@@ -46,10 +46,12 @@ void summary_print_sweep(FILE *to, const sweep *w) {
         if (i == w->best) fputs("  <", to);
         if (!w->steps[i].converged) fputs("  (not converged)", to);
     }
-    fputs("\nLower is better for Davies-Bouldin, and inertia falls with k. For the rest, higher "
-          "is.\n",
-          to);
+    const score_entry by = sweep_criterion(w, w->best);
+    fprintf(to,
+            "\nLower is better for %s%sDavies-Bouldin, and inertia falls with k. For the rest, "
+            "higher is.\n",
+            by.better < 0 ? by.heading : "", by.better < 0 ? " and " : "");
     print_sampling(to, &w->steps[w->best].scores);
-    fprintf(to, "k = %zu has the highest %s. The result, and any files, are of that fit.\n",
-            w->steps[w->best].k, w->by_silhouette ? "silhouette" : "Calinski-Harabasz score");
+    fprintf(to, "k = %zu has the %s %s. The result, and any files, are of that fit.\n",
+            w->steps[w->best].k, by.better < 0 ? "lowest" : "highest", by.name);
 }

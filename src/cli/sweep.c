@@ -13,10 +13,19 @@ bool sweep_create(sweep *w, const settings *s, io_error *error) {
     return true;
 }
 
+score_entry sweep_criterion(const sweep *w, size_t step) {
+    const scores *s = &w->steps[step].scores;
+    if (s->own.key) return s->own;
+    if (w->by_silhouette)
+        return (score_entry){"silhouette", .name = "silhouette", .better = 1,
+                             .value = s->internal.silhouette};
+    return (score_entry){"calinski_harabasz", .name = "Calinski-Harabasz score", .better = 1,
+                         .value = s->internal.calinski_harabasz};
+}
+
 static double merit(const sweep *w, size_t step) {
-    const glc_scores *s = &w->steps[step].scores.internal;
-    const double value = w->by_silhouette ? s->silhouette : s->calinski_harabasz;
-    return isnan(value) ? -HUGE_VAL : value;
+    const score_entry criterion = sweep_criterion(w, step);
+    return isnan(criterion.value) ? -HUGE_VAL : criterion.better * criterion.value;
 }
 
 bool sweep_record(sweep *w, size_t step, const glc_result *result, const scores *judged) {

@@ -18,7 +18,7 @@ typedef struct sweep_step {
 typedef struct sweep {
     sweep_step *steps; /* by rising k */
     size_t count, best;
-    bool by_silhouette; /* or else by Calinski-Harabasz */
+    bool by_silhouette; /* or else by Calinski-Harabasz, unless the method has a criterion */
 } sweep;
 
 bool sweep_create(sweep *w, const settings *s, io_error *error);
@@ -26,6 +26,9 @@ bool sweep_create(sweep *w, const settings *s, io_error *error);
 /* Records the steps from the last to the first, and says whether this one is the best so far. Ties
  * go to the smaller k. */
 bool sweep_record(sweep *w, size_t step, const glc_result *result, const scores *judged);
+
+/* The score that chooses, with its value at a recorded step. */
+score_entry sweep_criterion(const sweep *w, size_t step);
 
 void sweep_free(sweep *w);
 

@@ -1,51 +1,13 @@
-#include "cli/arguments.h"
-#include "cli/job.h"
+#include "cli/command.h"
 #include "cli/library.h"
-#include "cli/numbers.h"
-#include "cli/start_file.h"
-
-#include <glcluster/kmeans.h>
+#include "cli/start.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-static glc_init init_method(const settings *s) {
-    const choice *method = option_choice(OPTION_INIT, s->init);
-    return method ? (glc_init)method->value : GLC_INIT_GIVEN;
-}
-
-static bool check_start(const settings *s, io_error *error) {
-    if (init_method(s) != GLC_INIT_GIVEN)
-        return s->given[OPTION_K] ||
-               io_fail_usage(
-                   error,
-                   "kmeans needs the number of clusters, as in -k 3; -k 2:10 compares several");
-    if (s->k.is_range)
-        return io_fail_usage(error, "--init %s starts from one k, so -k cannot be a range",
-                             s->init);
-    if (strcmp(s->init, "-") == 0)
-        return strcmp(s->operands[0], "-") != 0 ||
-               io_fail_usage(error, "FILE and --init cannot both read standard input");
-    const bool misspelled_method = !strpbrk(s->init, "./") && access(s->init, F_OK) != 0;
-    return !misspelled_method || arguments_fail_choice(OPTION_INIT, s->init, error);
-}
 
 static bool check_update(const settings *s, io_error *error) {
     return !s->given[OPTION_UPDATE] || s->engine == GLC_ENGINE_COMPUTE ||
            io_fail_usage(
                error, "--update needs --engine compute; raster and cpu always update on the CPU");
-}
-
-static bool read_start(const job *j, start_file *start, io_error *error) {
-    const settings *s = j->settings;
-    if (init_method(s) != GLC_INIT_GIVEN) return true;
-    if (!output_set_spares(j->outputs, s->init, error) ||
-        !start_file_read(s->init, &j->input, start, error))
-        return false;
-    return !s->given[OPTION_K] || s->k.first == start->k ||
-           io_fail(error, "%s: the start file has %s, but -k is %s; leave out -k to use them all",
-                   input_name(s->init), counted(start->k, "row").text, grouped(s->k.first).text);
 }
 
 static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
@@ -55,7 +17,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     glc_kmeans_options options;
     glc_kmeans_options_init(&options, sizeof options);
     options.k = start->values ? (uint32_t)start->k : k;
-    options.init = init_method(s);
+    options.init = start_method(s);
     options.start = start->values ? &centers : NULL;
     options.restarts = (uint32_t)s->restarts;
     options.choose = (glc_choose)s->choose;
@@ -71,10 +33,10 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
-    if (!check_start(s, error) || !check_update(s, error)) return false;
+    if (!start_check(s, "kmeans", error) || !check_update(s, error)) return false;
     job j;
     start_file start = {0};
-    const bool ok = job_open(&j, s, outputs, error) && read_start(&j, &start, error) &&
+    const bool ok = job_open(&j, s, outputs, error) && start_read(&j, &start, error) &&
                     job_load(&j, error) && job_fit(&j, fit, &start, error) && job_report(&j, error);
     free(start.values);
     job_close(&j);

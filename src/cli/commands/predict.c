@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/json_report.h"
 #include "cli/library.h"
+#include "cli/memberships.h"
 #include "cli/model_columns.h"
 #include "cli/model_file.h"
 #include "cli/numbers.h"
@@ -18,6 +19,7 @@ typedef struct prediction {
     const settings *settings;
     array labels; /* labels.out is NULL when they are not wanted */
     output *annotated;
+    memberships shares; /* likewise shares.table.out */
     cell_writer annotation;
     glc_context *ctx;
     glc_model *model;
@@ -30,13 +32,14 @@ typedef struct prediction {
 
 /* With nothing else asked for, the labels are the answer. */
 static const char *labels_path(const settings *s) {
-    return s->labels || s->annotate || s->json ? s->labels : "-";
+    return s->labels || s->memberships || s->annotate || s->json ? s->labels : "-";
 }
 
 static bool plan_outputs(prediction *p, output_set *outputs, io_error *error) {
     const settings *s = p->settings;
     p->labels = (array){.type = ARRAY_INT32, .threads = (unsigned)s->threads};
     return array_plan(outputs, "--labels", labels_path(s), &p->labels.out, error) &&
+           array_plan(outputs, "--memberships", s->memberships, &p->shares.table.out, error) &&
            annotation_plan(outputs, s->annotate, &p->annotated, error) &&
            json_check_stdout(s, outputs, error) &&
            output_set_spares(outputs, s->operands[0], error) &&
@@ -50,13 +53,26 @@ static bool check_options(const settings *s, io_error *error) {
                          s->column ? "--column" : "--id", s->operands[0]);
 }
 
+static bool check_memberships(const prediction *p, io_error *error) {
+    const settings *s = p->settings;
+    return !s->memberships ||
+           (p->model && (p->model->algorithm == GLC_ALGORITHM_FCM ||
+                         p->model->algorithm == GLC_ALGORITHM_GMM)) ||
+           io_fail_usage(
+               error,
+               "--memberships needs a model of fcm or gmm, but %s puts each row in one cluster",
+               s->operands[0]);
+}
+
 static bool open_inputs(prediction *p, io_error *error) {
     const settings *s = p->settings;
     if (!library_open(s, (glc_engine)s->engine, &p->ctx, error) ||
         !model_file_read(s->operands[0], p->ctx, &p->model, error) || !check_options(s, error) ||
+        !check_memberships(p, error) ||
         !model_columns_open(&p->input, s->operands[1], s, p->model, error))
         return false;
     p->input.metric = p->model->metric;
+    p->shares = memberships_to(p->shares.table.out, s, p->ctx, p->model, p->input.path);
     p->sizes = calloc(p->model->k, sizeof *p->sizes);
     return p->sizes || io_fail(error, "out of memory");
 }
@@ -79,12 +95,14 @@ static bool label_batch(prediction *p, const glc_matrix *rows, io_error *error) 
     }
     console_clear_progress();
     return (!p->labels.out || array_append(&p->labels, labels, rows->n, error)) &&
+           (!p->shares.table.out || memberships_append(&p->shares, rows, options, error)) &&
            (!p->annotated ||
             annotation_append(&p->annotation, p->input.source, labels, rows->n, error));
 }
 
 static bool label_rows(prediction *p, io_error *error) {
     if ((p->labels.out && !array_begin_uncounted(&p->labels, error)) ||
+        (p->shares.table.out && !array_begin_uncounted(&p->shares.table, error)) ||
         (p->annotated && !annotation_begin(&p->annotation, p->annotated, p->input.source, error)))
         return false;
     for (table_batch batch;;) {
@@ -92,8 +110,9 @@ static bool label_rows(prediction *p, io_error *error) {
         if (batch.features.n == 0) break;
         if (!label_batch(p, &batch.features, error)) return false;
     }
-    p->labels.rows = p->input.rows;
+    p->labels.rows = p->shares.table.rows = p->input.rows;
     return (!p->labels.out || array_end_uncounted(&p->labels, error)) &&
+           (!p->shares.table.out || array_end_uncounted(&p->shares.table, error)) &&
            (!p->annotated || annotation_end(&p->annotation, error));
 }
 
@@ -128,8 +147,9 @@ static bool report(const prediction *p, const output_set *outputs, io_error *err
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
-    if (predict_has_documents_model(s)) return predict_documents(s, labels_path(s), outputs, error);
     prediction p = {.settings = s};
+    if (predict_has_documents_model(s))
+        return check_memberships(&p, error) && predict_documents(s, labels_path(s), outputs, error);
     const bool ok = plan_outputs(&p, outputs, error) && open_inputs(&p, error) &&
                     label_rows(&p, error) &&
                     scores_compare(&p.scores, &p.input.classes, p.found.ids, p.ctx, error) &&
@@ -154,8 +174,8 @@ static const example examples[] = {
     {0}};
 
 static const option_group output_options = {
-    "Output",
-    (const option_id[]){OPTION_LABELS, OPTION_ANNOTATE, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+    "Output", (const option_id[]){OPTION_LABELS, OPTION_MEMBERSHIPS, OPTION_ANNOTATE, OPTION_JSON,
+                                  OPTION_QUIET, OPTION_END}};
 
 static const option_group row_options = {
     "Input", (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_TRANSPOSE, OPTION_MISSING,
@@ -178,7 +198,7 @@ const command predict_command = {
         "the fit. The metric, scaling and the rule for missing values come from the model.\n\n"
         "With a model of documents, FILE is whatever 'glcluster documents' reads, and the default "
         "engine is fastest.\n\n"
-        "The labels go to standard output unless --labels, --annotate or --json is given.",
+        "The labels go to standard output unless another output or --json is given.",
     .examples = examples,
     .groups = (const option_group *const[]){&output_options, &row_options, &document_options,
                                             &text_options, &engine_options, NULL},
