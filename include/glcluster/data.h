@@ -36,8 +36,14 @@ typedef enum glc_missing {
 /** How far apart two rows are. It belongs to the data set, so fits, models and scores agree. */
 typedef enum glc_metric {
     GLC_METRIC_EUCLIDEAN = 0,
-    GLC_METRIC_COSINE /* 1 - cos(angle). Rows are scaled to length 1, and a row of zeros, which has
-                         no direction, is left out and labelled -1. */
+    GLC_METRIC_COSINE,    /* 1 - cos(angle). Rows are scaled to length 1, and a row of zeros, which
+                             has no direction, is left out and labelled -1. */
+    GLC_METRIC_MANHATTAN, /* the sum of the absolute differences */
+    GLC_METRIC_CHEBYSHEV, /* the greatest of them */
+    GLC_METRIC_PEARSON,   /* 1 - correlation: cosine, once each row's own mean is taken from it. A
+                             constant row is left out and labelled -1. */
+    GLC_METRIC_RMSD       /* for glc_kcenters(): rows are x, y, z of each atom, moved to the origin,
+                             and compared by root mean square deviation after the best rotation */
 } glc_metric;
 
 typedef struct glc_data_options {

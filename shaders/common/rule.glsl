@@ -4,14 +4,20 @@
 
 #define EUCLIDEAN 0
 #define COSINE 1
+#define MANHATTAN 2
+#define CHEBYSHEV 3
+#define PEARSON 4
 #ifndef METRIC
 #define METRIC EUCLIDEAN
 #endif
+#define ANGULAR (METRIC == COSINE || METRIC == PEARSON)
 
 // The terms of four dimensions, which are also the sum of the first four.
 vec4 rule_start(vec4 x, vec4 c) {
-#if METRIC == COSINE
+#if ANGULAR
     precise vec4 term = x * c;
+#elif METRIC == MANHATTAN || METRIC == CHEBYSHEV
+    precise vec4 term = abs(x - c);
 #else
     precise vec4 e = x - c;
     precise vec4 term = e * e;
@@ -21,8 +27,12 @@ vec4 rule_start(vec4 x, vec4 c) {
 
 // Four more dimensions.
 vec4 rule_add(vec4 before, vec4 x, vec4 c) {
-#if METRIC == COSINE
+#if ANGULAR
     precise vec4 sum = before + x * c;
+#elif METRIC == MANHATTAN
+    precise vec4 sum = before + abs(x - c);
+#elif METRIC == CHEBYSHEV
+    precise vec4 sum = max(before, abs(x - c));
 #else
     precise vec4 e = x - c;
     precise vec4 sum = before + e * e;
@@ -31,8 +41,12 @@ vec4 rule_add(vec4 before, vec4 x, vec4 c) {
 }
 
 float rule_total(vec4 sum) {
+#if METRIC == CHEBYSHEV
+    precise float dist2 = max(max(sum.x, sum.y), max(sum.z, sum.w));
+#else
     precise float dist2 = (sum.x + sum.y) + (sum.z + sum.w);
-#if METRIC == COSINE
+#endif
+#if ANGULAR
     dist2 = max(1.0 - dist2, 0.0);
 #endif
     return dist2;

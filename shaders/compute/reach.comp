@@ -4,6 +4,8 @@
 // Out:     sums, least and greatest, which borrow the bindings that this pass has no use for.
 // Example: ROW_VEC4S=2 CENTER=8
 // Example: ROW_VEC4S=2 CENTER=8 METRIC=1
+// Example: ROW_VEC4S=2 CENTER=8 METRIC=2
+// Example: ROW_VEC4S=2 CENTER=8 METRIC=3
 #include "common/root.glsl"
 #include "common/rule.glsl"
 #include "compute/interface.glsl"

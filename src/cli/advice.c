@@ -123,7 +123,10 @@ bool advice_give(const advice *a, const dataset *input, glc_context *ctx, io_err
         if (is_row_number(a, j, input->rows, &summary)) {
             warn_of_row_number(input, j);
             warnings++;
-        } else if (!input->scaled && input->metric == GLC_METRIC_EUCLIDEAN &&
+        } else if (!input->scaled &&
+                   (input->metric == GLC_METRIC_EUCLIDEAN ||
+                    input->metric == GLC_METRIC_MANHATTAN ||
+                    input->metric == GLC_METRIC_CHEBYSHEV) &&
                    summary.variance_share >= dominant_share) {
             warn_of_variance(input, j, summary.variance_share);
         }

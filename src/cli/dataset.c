@@ -119,10 +119,14 @@ static bool adopt_rows(dataset *input, const glc_matrix *whole, const glc_data_o
            finish_classes(input, error);
 }
 
+static bool needs_direction(int metric) {
+    return metric == GLC_METRIC_COSINE || metric == GLC_METRIC_PEARSON;
+}
+
 /* Values that must change would be copied, and a mapped file would then be in memory twice. */
 static bool is_used_unchanged(const dataset *input, const settings *s) {
-    return s->metric == GLC_METRIC_EUCLIDEAN && s->scale == GLC_SCALE_NONE &&
-           s->missing == GLC_MISSING_ERROR && !s->table.weights &&
+    return !needs_direction(s->metric) && s->metric != GLC_METRIC_RMSD &&
+           s->scale == GLC_SCALE_NONE && s->missing == GLC_MISSING_ERROR && !s->table.weights &&
            !labeling_column(&input->classes) && !is_shifted(s) && (s->unit == 0 || s->unit == 1);
 }
 
@@ -169,7 +173,7 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
                                 : stream_rows(input, &options, ctx, &seen, error)) &&
                         advice_give(&seen, input, ctx, error);
     advice_free(&seen);
-    return loaded && (input->metric != GLC_METRIC_COSINE || recount_dropped(input, ctx, error));
+    return loaded && (!needs_direction(s->metric) || recount_dropped(input, ctx, error));
 }
 
 const char *dataset_column_name(const dataset *input, size_t index, char spare[static 24]) {

@@ -6,8 +6,13 @@
 
 #include <strings.h>
 
-static const choice metrics[] = {
-    {"euclidean", GLC_METRIC_EUCLIDEAN}, {"cosine", GLC_METRIC_COSINE}, {0}};
+static const choice metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
+                                 {"manhattan", GLC_METRIC_MANHATTAN},
+                                 {"chebyshev", GLC_METRIC_CHEBYSHEV},
+                                 {"cosine", GLC_METRIC_COSINE},
+                                 {"pearson", GLC_METRIC_PEARSON},
+                                 {"rmsd", GLC_METRIC_RMSD},
+                                 {0}};
 static const choice criteria[] = {{"objective", GLC_CHOOSE_OBJECTIVE},
                                   {"dunn", GLC_CHOOSE_DUNN},
                                   {"davies-bouldin", GLC_CHOOSE_DAVIES_BOULDIN},
@@ -59,8 +64,9 @@ const option option_table[OPTION_COUNT] = {
         .help = "Take the file's columns for the rows, as in a table with a column for each gene."},
     [OPTION_METRIC] = {"--metric", TAKES(VALUE_CHOICE, metric), .choices = metrics,
         .preset = "euclidean",
-        .help = "Compare rows by the distance between them, or by their angle alone. A row of "
-                "zeros has no angle, and is labelled -1."},
+        .help = "Compare rows by a distance, by their angle, by their correlation, or as x, y, z "
+                "of atoms after the best rotation. A row of zeros has no angle, and a constant one "
+                "no correlation; they are labelled -1. Not every method takes every metric."},
     [OPTION_SCALE] = {"--scale", TAKES(VALUE_CHOICE, scale), .choices = scales, .preset = "none",
         .help = "Bring every column to mean 0 and variance 1, or into 0 to 1, so that none "
                 "outweighs the others. Centers are still written in the input's units."},

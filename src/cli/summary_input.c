@@ -58,6 +58,9 @@ static void print_columns(FILE *to, const dataset *input) {
 }
 
 static const char *reason_for_dropping(const dataset *input, const settings *s) {
+    if (input->metric == GLC_METRIC_PEARSON)
+        return s->missing == GLC_MISSING_DROP ? "a missing value or only equal ones"
+                                              : "only equal values";
     if (input->metric != GLC_METRIC_COSINE) return "a missing value";
     return s->missing == GLC_MISSING_DROP ? "a missing value or only zeros" : "only zeros";
 }

@@ -3,6 +3,7 @@
 #include "cluster/lloyd.h"
 #include "cluster/result.h"
 #include "cluster/start.h"
+#include "core/metric.h"
 #include "core/options.h"
 #include "core/os.h"
 #include "data/matrix.h"
@@ -47,7 +48,9 @@ static glc_status check_start(const glc_data *data, const glc_kmeans_options *op
 static const char *describe_kept_rows(const glc_data *data) {
     if (data->dropped_count > data->zero_rows)
         return " without a missing value; try --missing mean";
-    return data->zero_rows > 0 ? " that are not all zeros" : "";
+    if (data->zero_rows == 0) return "";
+    return data->rows.metric == GLC_METRIC_PEARSON ? " that are not constant"
+                                                   : " that are not all zeros";
 }
 
 static glc_status check_update(glc_context *ctx, const glc_kmeans_options *options) {
@@ -65,6 +68,12 @@ static glc_status check_options(const glc_data *data, const glc_kmeans_options *
     GLC_TRY(glc_options_check_enum(ctx, "choose", options->choose, GLC_CHOOSE_DAVIES_BOULDIN));
     GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
     GLC_TRY(check_update(ctx, options));
+    if (!glc_metric_has_means(data->rows.metric))
+        return glc_fail(
+            ctx, GLC_ERR_ARGUMENT,
+            "kmeans cannot use --metric %s, under which a mean is not the best center; use %s",
+            glc_metric_name(data->rows.metric),
+            data->rows.metric == GLC_METRIC_RMSD ? "kcenters" : "kmedoids or kcenters");
     const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
     if (options->k == 0 || options->k > most)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
@@ -91,8 +100,10 @@ static glc_status frame_given_start(job *j) {
                                      j->start.centers + c * d, &kept);
         if (status == GLC_OK && !kept)
             status = glc_fail(j->data->ctx, GLC_ERR_DATA,
-                              "the start, row %zu: it is all zeros%s, and cosine needs a direction",
-                              c + 1, j->data->frame.scaled ? " after scaling" : "");
+                              "the start, row %zu: it is %s%s, and %s needs a direction", c + 1,
+                              glc_metric_blank_row(j->data->rows.metric),
+                              j->data->frame.scaled ? " after scaling" : "",
+                              glc_metric_name(j->data->rows.metric));
     }
     j->start.count = j->start.wanted;
     free(row);
@@ -181,7 +192,7 @@ static void warn_of_missing_clusters(const job *j) {
     if (result->k < j->options.k)
         glc_log(j->data->ctx, GLC_LOG_WARNING,
                 "the data has only %zu distinct %s%s%s, so there %s %zu cluster%s, not %u",
-                result->k, j->data->rows.metric == GLC_METRIC_COSINE ? "direction" : "row",
+                result->k, glc_metric_is_angular(j->data->rows.metric) ? "direction" : "row",
                 result->k == 1 ? "" : "s", j->data->rows.weights ? " of positive weight" : "",
                 result->k == 1 ? "is" : "are", result->k, result->k == 1 ? "" : "s", j->options.k);
     size_t empty = 0;

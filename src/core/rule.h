@@ -7,14 +7,19 @@
  *     metric       term                finish(s)
  *     Euclidean    (x - c) * (x - c)   s, the squared distance
  *     cosine       x * c               max(0, 1 - s), for rows and centers of length 1
+ *     Pearson      as cosine; the rows were centered
+ *     Manhattan    |x - c|             s
+ *     Chebyshev    |x - c|             s, with max in the place of every +
  *
- * Engines call the result dist2 under either: 1 - cos is half the squared chord on the unit sphere.
+ * Engines call the result dist2 under all; glc_metric_is_squared() tells where it is a square.
+ * RMSD is no sum of terms: rmsd.h defines it, and only the host computes it.
  * Under cosine, rounding can leave a row slightly apart from itself.
  * The four lanes are an RGBA texel. shaders/common/rule.glsl is this file's twin. */
 #ifndef GLC_CORE_RULE_H
 #define GLC_CORE_RULE_H
 
-#include <glcluster/data.h>
+#include "core/metric.h"
+#include "core/rmsd.h"
 
 #include <float.h>
 #include <math.h>
@@ -42,31 +47,49 @@ static inline float glc_working_float(double value) {
 
 typedef float glc_float4 __attribute__((vector_size(16), aligned(4), may_alias));
 
-/* A macro, so that it serves vectors of any width. Zeros of padding give zero. */
+/* Macros, so that they serve vectors of any width. Zeros of padding give zero. */
+#define GLC_BITS_OF(v) ((__typeof__((v) < 0))(v))
 #define GLC_RULE_TERM(metric, x, c)                                                                \
-    ((metric) == GLC_METRIC_COSINE ? (x) * (c) : ((x) - (c)) * ((x) - (c)))
+    (glc_metric_is_angular(metric) ? (x) * (c)                                                     \
+     : (metric) == GLC_METRIC_EUCLIDEAN                                                            \
+         ? ((x) - (c)) * ((x) - (c))                                                               \
+         : (__typeof__((x) - (c)))(GLC_BITS_OF((x) - (c)) & INT32_MAX))
+
+static inline float glc_rule_join(glc_metric metric, float a, float b) {
+    if (metric != GLC_METRIC_CHEBYSHEV) return a + b;
+    return a > b ? a : b;
+}
+
+static inline glc_float4 glc_rule_add(glc_metric metric, glc_float4 a, glc_float4 x, glc_float4 c) {
+    const glc_float4 term = GLC_RULE_TERM(metric, x, c);
+    if (metric != GLC_METRIC_CHEBYSHEV) return a + term;
+    return (glc_float4)((GLC_BITS_OF(a) & (a > term)) | (GLC_BITS_OF(term) & ~(a > term)));
+}
 
 static inline float glc_rule_finish(glc_metric metric, float sum) {
-    if (metric != GLC_METRIC_COSINE) return sum;
+    if (!glc_metric_is_angular(metric)) return sum;
     return sum < 1 ? 1 - sum : 0;
 }
 
 /* The distance that scores speak of, from the rule's result. */
 static inline double glc_rule_length(glc_metric metric, double dist2) {
-    return metric == GLC_METRIC_EUCLIDEAN ? sqrt(dist2) : dist2;
+    return glc_metric_is_squared(metric) ? sqrt(dist2) : dist2;
 }
 
 static inline float glc_distance(glc_metric metric, const float *x, const float *c, size_t d) {
+    if (metric == GLC_METRIC_RMSD) return glc_msd(x, c, d);
     glc_float4 a = {0, 0, 0, 0};
     size_t j = 0;
     for (; j + 4 <= d; j += 4)
-        a += GLC_RULE_TERM(metric, *(const glc_float4 *)(x + j), *(const glc_float4 *)(c + j));
+        a = glc_rule_add(metric, a, *(const glc_float4 *)(x + j), *(const glc_float4 *)(c + j));
     if (j < d) {
         const glc_float4 last_x = {x[j], j + 1 < d ? x[j + 1] : 0, j + 2 < d ? x[j + 2] : 0, 0};
         const glc_float4 last_c = {c[j], j + 1 < d ? c[j + 1] : 0, j + 2 < d ? c[j + 2] : 0, 0};
-        a += GLC_RULE_TERM(metric, last_x, last_c);
+        a = glc_rule_add(metric, a, last_x, last_c);
     }
-    return glc_rule_finish(metric, (a[0] + a[1]) + (a[2] + a[3]));
+    const float xy = glc_rule_join(metric, a[0], a[1]);
+    const float zw = glc_rule_join(metric, a[2], a[3]);
+    return glc_rule_finish(metric, glc_rule_join(metric, xy, zw));
 }
 
 static inline float glc_dist2(const float *x, const float *c, size_t d) {

@@ -4,14 +4,20 @@
 #ifndef GLC_CORE_SPHERE_H
 #define GLC_CORE_SPHERE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <glcluster/data.h>
 
 /* Writes finite values of any size at length 1, as working floats. False, with nothing written, if
  * all are zero. */
 bool glc_normalize(const double *values, size_t count, float *unit);
 
-bool glc_has_direction(const double *values, size_t count);
+/* A row of zeros has none; nor, under Pearson, has any constant row. */
+bool glc_has_direction(glc_metric metric, const double *values, size_t count);
+
+/* glc_normalize(), which under Pearson takes the values' mean from them first. */
+bool glc_find_direction(glc_metric metric, const double *values, size_t count, float *unit);
+
+/* The same for working floats, in place. */
+bool glc_turn_to_direction(glc_metric metric, float *values, size_t count);
 
 /* glc_normalize() for floats. `unit` may be `values`. */
 bool glc_normalize_floats(const float *values, size_t count, float *unit);

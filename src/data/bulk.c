@@ -47,12 +47,12 @@ static bool frame_row(const glc_frame *frame, const glc_matrix *rows, size_t i, 
         if (!frame->only_normalizes) row[j] = glc_frame_in(&frame->columns[j], row[j]);
         plain &= fabs(row[j]) <= GLC_HUGE;
     }
-    return plain && (!frame->only_normalizes || glc_has_direction(row, frame->d));
+    return plain && (!frame->only_normalizes || glc_has_direction(frame->metric, row, frame->d));
 }
 
 static void store_row(const glc_frame *frame, const lane *l, float *stored) {
     if (frame->only_normalizes) {
-        (void)glc_normalize(l->row, frame->d, stored);
+        (void)glc_find_direction(frame->metric, l->row, frame->d, stored);
         return;
     }
     for (size_t j = 0; j < frame->d; j++) stored[j] = glc_flush((float)l->row[j]);

@@ -3,6 +3,7 @@
 
 #include "core/options.h"
 #include "core/os.h"
+#include "core/rule.h"
 #include "data/directions.h"
 #include "data/intake.h"
 #include "data/matrix.h"
@@ -23,9 +24,10 @@ glc_status glc_data_options_read(glc_context *ctx, size_t d, const glc_data_opti
     GLC_TRY(glc_options_read(ctx, options, sizeof *options, given));
     GLC_TRY(glc_options_check_enum(ctx, "scale", options->scale, GLC_SCALE_MINMAX));
     GLC_TRY(glc_options_check_enum(ctx, "missing", options->missing, GLC_MISSING_MEAN));
-    GLC_TRY(glc_options_check_enum(ctx, "metric", options->metric, GLC_METRIC_COSINE));
+    GLC_TRY(glc_options_check_enum(ctx, "metric", options->metric, GLC_LAST_METRIC));
     GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
-    return glc_check_columns(ctx, d);
+    GLC_TRY(glc_check_columns(ctx, d));
+    return glc_frame_check_metric(ctx, d, options);
 }
 
 glc_status glc_data_start(glc_context *ctx, size_t d, const glc_data_options *options,
@@ -98,6 +100,14 @@ static glc_status finish_weights(glc_data *data) {
     return glc_fail(data->ctx, GLC_ERR_DATA, "every weight is zero; at least one must be positive");
 }
 
+static void center_conformations(glc_data *data) {
+    const size_t n = data->rows.n;
+    const size_t d = data->rows.d;
+#pragma omp parallel for num_threads(glc_threads_for(data->ctx, 4 * n * d))
+    for (size_t i = 0; i < n; i++) glc_center_atoms(data->values + i * d, d);
+    (void)glc_find_range(data->ctx, data->values, n, d, d, &data->rows.x_range);
+}
+
 glc_status glc_data_finish(glc_data *data) {
     GLC_TRY(check_open(data));
     const bool borrowed = data->rows.x != NULL;
@@ -105,6 +115,7 @@ glc_status glc_data_finish(glc_data *data) {
     close_intake(data);
     if (status == GLC_OK && !borrowed) status = glc_data_fill_and_scale(data);
     if (status == GLC_OK && !borrowed) status = glc_data_keep_directions(data);
+    if (status == GLC_OK && data->rows.metric == GLC_METRIC_RMSD) center_conformations(data);
     if (status == GLC_OK) status = finish_weights(data);
     data->finished = status == GLC_OK;
     return status;
@@ -112,7 +123,7 @@ glc_status glc_data_finish(glc_data *data) {
 
 static glc_status fill_from_matrix(glc_data *data, const glc_matrix *x, const double *weights) {
     /* Even without a gap of its own, a data set that fills gaps needs its columns' means. */
-    if (data->missing != GLC_MISSING_MEAN && data->rows.metric == GLC_METRIC_EUCLIDEAN)
+    if (data->missing != GLC_MISSING_MEAN && !glc_metric_moves_rows(data->rows.metric))
         GLC_TRY(glc_intake_borrow(data, x, weights));
     if (!data->rows.x) GLC_TRY(glc_data_append(data, x, weights));
     return glc_data_finish(data);
@@ -175,10 +186,10 @@ glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds) {
 
 void glc_data_judge_rounding(const glc_data *data, double inertia) {
     const glc_rows *rows = &data->rows;
-    if (rows->metric == GLC_METRIC_COSINE) return; /* its inertia is no length in the frame */
+    if (glc_metric_is_angular(rows->metric)) return; /* its inertia is no length in the frame */
     double weight = rows->weights ? 0 : (double)rows->n;
     for (size_t i = 0; rows->weights && i < rows->n; i++) weight += rows->weights[i];
-    glc_blur_warn_of_merging(data->blur, sqrt(inertia / weight));
+    glc_blur_warn_of_merging(data->blur, glc_rule_length(rows->metric, inertia / weight));
 }
 
 void glc_data_spread_labels(const glc_data *data, int32_t *labels) {

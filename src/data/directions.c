@@ -1,8 +1,10 @@
 #include "data/directions.h"
 
+#include "core/metric.h"
 #include "core/sphere.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Closes up the rows that have a direction, and merges the others into the list of the dropped. */
 static glc_status normalize_rows(glc_data *data) {
@@ -16,7 +18,8 @@ static glc_status normalize_rows(glc_data *data) {
         if (earlier < data->dropped_count && data->dropped[earlier] == row) {
             dropped[row - kept] = row;
             earlier++;
-        } else if (glc_normalize_floats(data->values + i * d, d, data->values + kept * d)) {
+        } else if (glc_turn_to_direction(data->rows.metric, data->values + i * d, d)) {
+            memmove(data->values + kept * d, data->values + i * d, d * sizeof *data->values);
             if (data->weights) data->weights[kept] = data->weights[i];
             kept++;
         } else {
@@ -33,20 +36,22 @@ static glc_status normalize_rows(glc_data *data) {
 }
 
 glc_status glc_data_keep_directions(glc_data *data) {
-    if (data->rows.metric != GLC_METRIC_COSINE) return GLC_OK;
+    if (!glc_metric_is_angular(data->rows.metric)) return GLC_OK;
     if (!data->frame.only_normalizes) GLC_TRY(normalize_rows(data));
     return glc_data_report_zero_rows(data);
 }
 
 glc_status glc_data_report_zero_rows(const glc_data *data) {
     const char *when = data->frame.scaled ? " after scaling" : "";
+    const char *blank = glc_metric_blank_row(data->rows.metric);
     if (data->rows.n == 0)
         return glc_fail(data->ctx, GLC_ERR_DATA,
-                        "every %srow is all zeros%s, so none has a direction for cosine to compare",
-                        data->zero_rows < data->dropped_count ? "complete " : "", when);
+                        "every %srow is %s%s, so none has a direction for %s to compare",
+                        data->zero_rows < data->dropped_count ? "complete " : "", blank, when,
+                        glc_metric_name(data->rows.metric));
     if (data->zero_rows > 0)
         glc_log(data->ctx, GLC_LOG_NOTE,
-                "a row that is all zeros%s has no direction, and gets label -1; rows affected: %zu",
+                "a row that is %s%s has no direction, and gets label -1; rows affected: %zu", blank,
                 when, data->zero_rows);
     return GLC_OK;
 }

@@ -1,4 +1,5 @@
-/* The last step of a data set under cosine: only rows that have a direction stay, at length 1. */
+/* The last step of a data set under cosine or Pearson: only rows that have a direction stay, at
+ * length 1. */
 #ifndef GLC_DATA_DIRECTIONS_H
 #define GLC_DATA_DIRECTIONS_H
 

@@ -37,13 +37,30 @@ static glc_status copy_names(glc_context *ctx, glc_frame *frame, const char *con
 
 /* Such a frame may change rows' lengths, but never the angles between them. */
 static bool keeps_angles(const glc_frame *frame) {
-    return frame->metric == GLC_METRIC_COSINE && !frame->scaled;
+    return glc_metric_is_angular(frame->metric) && !frame->scaled;
+}
+
+static bool forbids_shift(const glc_frame *frame) {
+    return glc_metric_moves_rows(frame->metric) && !frame->scaled;
+}
+
+glc_status glc_frame_check_metric(glc_context *ctx, size_t d, const glc_data_options *options) {
+    if (options->metric != GLC_METRIC_RMSD) return GLC_OK;
+    if (d % 3 != 0)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "rmsd needs x, y and z for each atom, but the number of columns is %zu; "
+                        "leave out the others with --ignore",
+                        d);
+    if (options->scale == GLC_SCALE_NONE && options->missing != GLC_MISSING_MEAN) return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                    "%s would bend the shapes that rmsd compares; leave it out",
+                    options->scale == GLC_SCALE_NONE ? "--missing mean" : "--scale");
 }
 
 void glc_frame_set_metric(glc_frame *frame, glc_metric metric, glc_missing missing) {
     frame->metric = metric;
     frame->only_normalizes = keeps_angles(frame) && missing != GLC_MISSING_MEAN;
-    frame->shift_given |= keeps_angles(frame);
+    frame->shift_given |= forbids_shift(frame);
     frame->unit_given |= frame->only_normalizes;
 }
 
@@ -67,10 +84,11 @@ glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
         if (!isfinite(shift))
             return glc_fail(ctx, GLC_ERR_ARGUMENT, "shift %zu is %g, expected a finite number",
                             j + 1, shift);
-        if (shift != 0 && keeps_angles(frame))
-            return glc_fail(
-                ctx, GLC_ERR_ARGUMENT,
-                "a shift would change the angles that cosine measures; leave out --shift");
+        if (shift != 0 && forbids_shift(frame))
+            return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                            "a shift would change the %s that %s measures; leave out --shift",
+                            keeps_angles(frame) ? "angles" : "shapes",
+                            glc_metric_name(frame->metric));
         frame->columns[j] = (glc_frame_column){shift, inverse_unit, .gain = 1};
         frame->numbers[j] = options->numbers ? options->numbers[j] : (uint32_t)j + 1;
     }
@@ -244,12 +262,13 @@ glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
                                const glc_source_row *source, float *working, bool *kept) {
     if (frame->only_normalizes) {
         GLC_TRY(glc_frame_inspect_row(ctx, frame, source, kept));
-        *kept = *kept && glc_normalize(source->values, frame->d, working);
+        *kept = *kept && glc_find_direction(frame->metric, source->values, frame->d, working);
         return GLC_OK;
     }
     GLC_TRY(frame_and_scale(ctx, frame, source, working, kept));
-    if (frame->metric == GLC_METRIC_COSINE)
-        *kept = *kept && glc_normalize_floats(working, frame->d, working);
+    if (glc_metric_is_angular(frame->metric))
+        *kept = *kept && glc_turn_to_direction(frame->metric, working, frame->d);
+    if (frame->metric == GLC_METRIC_RMSD && *kept) glc_center_atoms(working, frame->d);
     return GLC_OK;
 }
 
@@ -261,10 +280,15 @@ double glc_frame_undo(const glc_frame *frame, size_t column, double working) {
     return fmax(-DBL_MAX, fmin(value, DBL_MAX)); /* rounding may pass the last double */
 }
 
+int glc_frame_length_exponent(const glc_frame *frame) {
+    const bool unitless = frame->scaled || glc_metric_is_angular(frame->metric);
+    return unitless ? 0 : -ilogb(frame->columns[0].inverse_unit);
+}
+
 double glc_frame_undo_inertia(const glc_frame *frame, double inertia) {
-    const bool unitless = frame->scaled || frame->metric == GLC_METRIC_COSINE;
-    const int length = unitless ? 0 : ilogb(frame->columns[0].inverse_unit);
-    return ldexp(inertia, -2 * length - ilogb(frame->inverse_weight_unit));
+    const int power = glc_metric_is_squared(frame->metric) ? 2 : 1;
+    return ldexp(inertia,
+                 power * glc_frame_length_exponent(frame) - ilogb(frame->inverse_weight_unit));
 }
 
 glc_column_label glc_frame_label(const glc_frame *frame, size_t column) {

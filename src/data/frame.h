@@ -6,7 +6,8 @@
  * Both steps flush. The first is chosen from the first rows, the second from all of them.
  *
  * Under cosine a third step brings the row to length 1. Unless columns are scaled or filled, it is
- * the only one, so that a row's size never matters. */
+ * the only one, so that a row's size never matters. Pearson centers the row first. Under RMSD the
+ * third step moves the atoms to the origin. */
 #ifndef GLC_DATA_FRAME_H
 #define GLC_DATA_FRAME_H
 
@@ -41,6 +42,9 @@ glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
                           const glc_data_options *options);
 glc_status glc_frame_copy(glc_context *ctx, glc_frame *copy, const glc_frame *frame);
 void glc_frame_free(glc_frame *frame);
+
+/* Fails if the metric cannot compare d columns that are scaled or filled like this. */
+glc_status glc_frame_check_metric(glc_context *ctx, size_t d, const glc_data_options *options);
 
 /* For a frame that knows whether it is scaled. */
 void glc_frame_set_metric(glc_frame *frame, glc_metric metric, glc_missing missing);
@@ -82,6 +86,9 @@ glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
 
 /* A working coordinate in the user's units. */
 double glc_frame_undo(const glc_frame *frame, size_t column, double working);
+
+/* A working distance times 2 to this power is in the user's units. */
+int glc_frame_length_exponent(const glc_frame *frame);
 
 /* A sum of weight x dist2 in the user's units, which are the scaled ones if the columns are scaled.
  */

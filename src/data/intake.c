@@ -109,7 +109,8 @@ static glc_status frame_row(glc_data *data, size_t row) {
 /* Takes the row in hand through the frame. */
 static glc_status store_row(glc_data *data, size_t row, double weight) {
     if (data->frame.only_normalizes)
-        (void)glc_normalize(data->intake->row, data->rows.d, data->values + row * data->rows.d);
+        (void)glc_find_direction(data->frame.metric, data->intake->row, data->rows.d,
+                                 data->values + row * data->rows.d);
     else
         GLC_TRY(frame_row(data, row));
     return data->intake->weighted ? store_weight(data, row, weight) : GLC_OK;
@@ -146,7 +147,8 @@ static glc_status append_row(glc_data *data, const glc_matrix *rows, size_t i, d
     bool kept = true;
     GLC_TRY(glc_frame_inspect_row(data->ctx, &data->frame, &source, &kept));
     if (!kept || (data->missing == GLC_MISSING_DROP && isnan(weight))) return drop_row(data);
-    if (data->frame.only_normalizes && !glc_has_direction(intake->row, rows->d)) {
+    if (data->frame.only_normalizes &&
+        !glc_has_direction(data->frame.metric, intake->row, rows->d)) {
         data->zero_rows++;
         return drop_row(data);
     }

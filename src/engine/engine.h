@@ -4,7 +4,7 @@
  * dist2 is rounded to 24-bit depth, yet is zero only between equal rows. Centers are k x d working
  * floats without padding. Calls go between glc_engine_enter() and glc_engine_leave(). An operation
  * that makes an object sets `*out` even when it fails half-way, and the caller destroys it either
- * way. */
+ * way. Under RMSD only cpu measures; the others answer through cover.h alone. */
 #ifndef GLC_ENGINE_ENGINE_H
 #define GLC_ENGINE_ENGINE_H
 
@@ -76,7 +76,7 @@ enum { GLC_MAX_RUN = 256 };
 
 /* For each row, over a run of other rows: the float32 sum, in their order, of their weight x the
  * distance; and the least and greatest dist2. The distance is the correctly rounded root of dist2,
- * or under cosine dist2 itself. */
+ * or dist2 itself where glc_metric_is_squared() is false. */
 typedef struct glc_reach {
     float *sum, *least, *greatest;
 } glc_reach;

@@ -4,6 +4,7 @@
  *     the frame, u32 k, k x d working floats,
  *     and for any algorithm but k-means a u64 count and so many doubles, its parameters
  */
+#include "core/metric.h"
 #include "data/frame_archive.h"
 #include "model/kind.h"
 
@@ -60,9 +61,9 @@ static glc_status read_model(glc_reader *reader, glc_full_model *model) {
     const uint32_t metric = halves >> 16;
     const uint32_t scale = glc_get_u32(reader);
     const uint32_t missing = glc_get_u32(reader);
-    GLC_TRY(
-        glc_reader_require(reader, glc_model_kind_of(algorithm) && metric <= GLC_METRIC_COSINE &&
-                                       scale <= GLC_SCALE_MINMAX && missing <= GLC_MISSING_MEAN));
+    GLC_TRY(glc_reader_require(reader, glc_model_kind_of(algorithm) && metric <= GLC_LAST_METRIC &&
+                                           scale <= GLC_SCALE_MINMAX &&
+                                           missing <= GLC_MISSING_MEAN));
     GLC_TRY(glc_frame_get(reader, &model->frame));
     glc_frame_set_metric(&model->frame, (glc_metric)metric, (glc_missing)missing);
     const size_t k = glc_get_u32(reader);
@@ -70,7 +71,9 @@ static glc_status read_model(glc_reader *reader, glc_full_model *model) {
     GLC_TRY(glc_reader_expect(reader, (uint64_t)k * model->frame.d, sizeof(float)));
     GLC_TRY(glc_model_allocate(reader->ctx, model, k));
     glc_get_floats(reader, model->working_centers, k * model->frame.d);
-    GLC_TRY(glc_reader_require(reader, metric != GLC_METRIC_COSINE || on_sphere(model, k)));
+    GLC_TRY(glc_reader_require(reader,
+                               !glc_metric_is_angular((glc_metric)metric) || on_sphere(model, k)));
+    GLC_TRY(glc_reader_require(reader, metric != GLC_METRIC_RMSD || model->frame.d % 3 == 0));
     GLC_TRY(read_parameters(reader, model, (glc_algorithm)algorithm));
     GLC_TRY(glc_reader_end(reader));
     glc_model_complete(reader->ctx, model, k, (glc_scale)scale, (glc_missing)missing);

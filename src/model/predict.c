@@ -178,7 +178,7 @@ glc_status glc_predict_sparse(glc_context *ctx, const glc_model *model, const gl
     GLC_TRY(check_arguments(&j, x->n, x->d, labels, "labels"));
     if (j.kind->label)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "this model's algorithm takes dense rows alone");
-    if (!j.model->frame.only_normalizes)
+    if (model->metric != GLC_METRIC_COSINE || !j.model->frame.only_normalizes)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "sparse rows need a model fitted with --metric cosine, and without --scale "
                         "or --missing mean; give this one dense rows");

@@ -8,7 +8,8 @@
  *
  * Under cosine, c has length 1, and Davies-Bouldin's distances are 1 - cos. Calinski-Harabasz stays
  * a ratio of variances, those of the unit rows: their mean is r c with r = 1 - S, and their squared
- * distances to it sum to W (1 - r^2). */
+ * distances to it sum to W (1 - r^2). Manhattan and Chebyshev distances make no variances, so under
+ * them it is not defined. Conformations have no mean, and none of these scores. */
 #include "core/rule.h"
 #include "score/validity.h"
 
@@ -43,15 +44,15 @@ static glc_status measure_clusters(const glc_labeling *labeling, glc_fit *fit, c
     }
     for (cluster *c = w->clusters; c < w->clusters + labeling->k; c++) {
         c->spread /= c->weight;
-        c->mean_length = rows->metric == GLC_METRIC_COSINE ? 1 - c->spread : 1;
+        c->mean_length = glc_metric_is_angular(rows->metric) ? 1 - c->spread : 1;
     }
     return GLC_OK;
 }
 
 /* 1 - cos is half the squared chord, which keeps its digits when the centers are close. */
 static double center_distance(glc_metric metric, const float *a, const float *b, size_t d) {
-    const double chord2 = glc_dist2(a, b, d);
-    return metric == GLC_METRIC_COSINE ? chord2 / 2 : sqrt(chord2);
+    if (glc_metric_is_angular(metric)) return (double)glc_dist2(a, b, d) / 2;
+    return glc_rule_length(metric, glc_distance(metric, a, b, d));
 }
 
 static double davies_bouldin(const glc_labeling *labeling, const workspace *w) {
@@ -81,8 +82,9 @@ static double spherical_scatter(const glc_labeling *labeling, const workspace *w
 }
 
 static double calinski_harabasz(const glc_labeling *labeling, const workspace *w, double inertia) {
+    if (!glc_metric_has_means(labeling->points->rows->metric)) return NAN;
     if (inertia == 0) return 1;
-    if (labeling->points->rows->metric == GLC_METRIC_COSINE)
+    if (glc_metric_is_angular(labeling->points->rows->metric))
         inertia = spherical_scatter(labeling, w);
     const size_t k = labeling->k;
     const size_t d = labeling->points->rows->d;
@@ -104,6 +106,7 @@ static double calinski_harabasz(const glc_labeling *labeling, const workspace *w
 
 glc_status glc_score_by_centers(const glc_labeling *labeling, glc_scores *scores) {
     glc_points *points = labeling->points;
+    if (points->rows->metric == GLC_METRIC_RMSD) return GLC_OK;
     const size_t k = labeling->k;
     const workspace w = {glc_alloc(points->ctx, k * points->rows->d, sizeof *w.centers),
                          glc_alloc(points->ctx, points->rows->n, sizeof *w.dist2),

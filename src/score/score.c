@@ -80,11 +80,17 @@ static glc_status score(glc_data *data, glc_labeling *labeling, const glc_score_
     /* The pairs cost as much as a fit with this many clusters would. */
     const double paired = (double)glc_min(labeling->n, options->sample);
     double upload_seconds = 0;
-    GLC_TRY(glc_data_enter(data, 1 + (size_t)(paired * paired / (double)data->rows.n / 4),
-                           &upload_seconds));
-    labeling->points = data->points;
+    /* Shaders only screen conformations, and the scores need every distance. */
+    const bool on_host = data->rows.metric == GLC_METRIC_RMSD;
+    if (on_host) {
+        GLC_TRY(glc_points_open(data->ctx, &glc_cpu_engine, &data->rows, &labeling->points));
+    } else {
+        GLC_TRY(glc_data_enter(data, 1 + (size_t)(paired * paired / (double)data->rows.n / 4),
+                               &upload_seconds));
+        labeling->points = data->points;
+    }
     *scores = (glc_scores){0,   labeling->n, labeling->k, 0,   NAN,
-                           NAN, NAN,         NAN,         NAN, data->points->engine->name};
+                           NAN, NAN,         NAN,         NAN, labeling->points->engine->name};
     glc_status status = glc_score_by_centers(labeling, scores);
     scores->inertia = glc_frame_undo_inertia(&data->frame, scores->inertia);
     /* Few labelled rows among many are gathered like a sample, to spare the engine the rest. */
@@ -92,7 +98,10 @@ static glc_status score(glc_data *data, glc_labeling *labeling, const glc_score_
     if (status == GLC_OK && options->sample > 0)
         status = in_place ? glc_score_by_pairs(labeling, scores)
                           : score_sample(labeling, options, scores);
-    glc_engine_leave(data->ctx);
+    if (on_host)
+        glc_points_close(labeling->points);
+    else
+        glc_engine_leave(data->ctx);
     return status;
 }
 

@@ -2,6 +2,7 @@
  *
  * An assignment queues all three and then reads the counters, so the host waits once an iteration.
  * The means rest in a second buffer, and an update only swaps the two. */
+#include "core/metric.h"
 #include "core/os.h"
 #include "core/sphere.h"
 #include "engine/compute/plan.h"
@@ -248,7 +249,7 @@ static glc_status update(glc_fit *base, bool *changed) {
     *changed = fit->means_differ;
     if (!fit->means_wait) return GLC_OK;
     fit->means_wait = fit->means_differ = false;
-    if (base->points->rows->metric == GLC_METRIC_COSINE) return turn_centers(fit, changed);
+    if (glc_metric_is_angular(base->points->rows->metric)) return turn_centers(fit, changed);
     for (page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
         const glc_buffer last = p->centers;
         p->centers = p->means;

@@ -12,10 +12,15 @@ enum { VECTORS = 2, STRIP = VECTORS * LANES };
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 8")
 
-/* Compiles a kernel once for each metric, which is then a constant in its loops. */
-#define SPECIALIZE(kernel, tile, ...)                                                              \
+/* Compiles a kernel once for each metric, which is then a constant in its loops. RMSD has no
+ * terms to vectorize, and takes the plain kernel. */
+#define SPECIALIZE(kernel, plain, tile, ...)                                                       \
     switch ((tile)->metric) {                                                                      \
     case GLC_METRIC_EUCLIDEAN: kernel(GLC_METRIC_EUCLIDEAN, tile, __VA_ARGS__); break;             \
+    case GLC_METRIC_MANHATTAN: kernel(GLC_METRIC_MANHATTAN, tile, __VA_ARGS__); break;             \
+    case GLC_METRIC_CHEBYSHEV: kernel(GLC_METRIC_CHEBYSHEV, tile, __VA_ARGS__); break;             \
+    case GLC_METRIC_RMSD: glc_kernels_scalar.plain(tile, __VA_ARGS__); break;                      \
+    case GLC_METRIC_PEARSON:                                                                       \
     case GLC_METRIC_COSINE: kernel(GLC_METRIC_COSINE, tile, __VA_ARGS__); break;                   \
     }
 
@@ -61,9 +66,12 @@ INLINE patch terms(glc_metric metric, const floats *strip, const float *const *c
     return result;
 }
 
-INLINE patch add(patch a, patch b) {
+INLINE patch join(glc_metric metric, patch a, patch b) {
     UNROLL for (size_t c = 0; c < CENTERS; c++) {
-        UNROLL for (size_t v = 0; v < VECTORS; v++) a.at[c][v] += b.at[c][v];
+        UNROLL for (size_t v = 0; v < VECTORS; v++) {
+            a.at[c][v] = metric == GLC_METRIC_CHEBYSHEV ? greater(a.at[c][v], b.at[c][v])
+                                                        : a.at[c][v] + b.at[c][v];
+        }
     }
     return a;
 }
@@ -72,13 +80,14 @@ INLINE patch add(patch a, patch b) {
 INLINE patch lane_sum(glc_metric metric, const floats *strip, const float *const *centers,
                       size_t lane, size_t d) {
     patch sum = terms(metric, strip, centers, lane);
-    for (size_t j = lane + 4; j < d; j += 4) sum = add(sum, terms(metric, strip, centers, j));
+    for (size_t j = lane + 4; j < d; j += 4)
+        sum = join(metric, sum, terms(metric, strip, centers, j));
     return sum;
 }
 
 /* glc_rule_finish() on vectors. */
 INLINE patch finish(glc_metric metric, patch sum) {
-    if (metric != GLC_METRIC_COSINE) return sum;
+    if (!glc_metric_is_angular(metric)) return sum;
     UNROLL for (size_t c = 0; c < CENTERS; c++) {
         UNROLL for (size_t v = 0; v < VECTORS; v++) {
             sum.at[c][v] = greater(broadcast(1) - sum.at[c][v], broadcast(0));
@@ -96,11 +105,11 @@ INLINE patch measure_patch(glc_metric metric, const glc_tile *tile, size_t first
         centers[c] = tile->centers + glc_min(first_center + c, tile->k - 1) * d;
     }
     patch xy = lane_sum(metric, strip, centers, 0, d);
-    if (d > 1) xy = add(xy, lane_sum(metric, strip, centers, 1, d));
+    if (d > 1) xy = join(metric, xy, lane_sum(metric, strip, centers, 1, d));
     if (d <= 2) return finish(metric, xy);
     patch zw = lane_sum(metric, strip, centers, 2, d);
-    if (d > 3) zw = add(zw, lane_sum(metric, strip, centers, 3, d));
-    return finish(metric, add(xy, zw));
+    if (d > 3) zw = join(metric, zw, lane_sum(metric, strip, centers, 3, d));
+    return finish(metric, join(metric, xy, zw));
 }
 
 INLINE void nearest_by(glc_metric metric, const glc_tile *tile, int32_t *labels) {
@@ -133,11 +142,11 @@ INLINE void distances_by(glc_metric metric, const glc_tile *tile, float *dist2, 
 }
 
 static void nearest(const glc_tile *tile, int32_t *labels) {
-    SPECIALIZE(nearest_by, tile, labels)
+    SPECIALIZE(nearest_by, nearest, tile, labels)
 }
 
 static void distances(const glc_tile *tile, float *dist2, size_t pitch) {
-    SPECIALIZE(distances_by, tile, dist2, pitch)
+    SPECIALIZE(distances_by, distances, tile, dist2, pitch)
 }
 
 static size_t list_less(const float *a, const float *b, size_t count, uint16_t *indices) {

@@ -3,6 +3,7 @@
 #include "engine/host/cluster_sums.h"
 
 #include "core/digits.h"
+#include "core/metric.h"
 #include "core/os.h"
 #include "core/sphere.h"
 #include "engine/cpu/kernels.h"
@@ -108,7 +109,7 @@ static entry *gather(const glc_cluster_sums *sums, size_t cluster) {
 }
 
 static bool move_center(const glc_rows *rows, float *center, float *mean) {
-    if (rows->metric == GLC_METRIC_COSINE) return glc_turn_center(center, mean, rows->d);
+    if (glc_metric_is_angular(rows->metric)) return glc_turn_center(center, mean, rows->d);
     bool changed = false;
     for (size_t j = 0; j < rows->d; j++) changed = changed || center[j] != mean[j];
     memcpy(center, mean, rows->d * sizeof *mean);

@@ -1,6 +1,8 @@
 /* The questions that need no fit, answered from sweeps. */
 #include "engine/host/host.h"
 
+#include "core/metric.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -27,7 +29,7 @@ static void extend_reach(void *user, const glc_block *block) {
     float *restrict sum = r->reach->sum + block->first;
     float *restrict least = r->reach->least + block->first;
     float *restrict greatest = r->reach->greatest + block->first;
-    const bool squared = r->metric == GLC_METRIC_EUCLIDEAN;
+    const bool squared = glc_metric_is_squared(r->metric);
     for (size_t i = 0; i < block->count; i++) {
         sum[i] += weight * (squared ? sqrtf(dist2[i]) : dist2[i]);
         least[i] = dist2[i] < least[i] ? dist2[i] : least[i];

@@ -1,17 +1,20 @@
 /* Depth is clamped to [0, 1], which is half of float32's exponents. Multiplying by a power of two
  * brings distances there without changing a bit of their mantissas, unless they underflow. */
+#include "core/metric.h"
 #include "engine/raster/raster.h"
 
 #include <float.h>
 #include <math.h>
 
-/* No point is farther from a center than the corner of the points' bounding box. */
+/* No point is farther from a center than the corner of the points' bounding box. Manhattan
+ * distance bounds Chebyshev's too. */
 static double greatest_dist2(const glc_raster *raster, const float *center, size_t d) {
     double sum = 0;
     for (size_t j = 0; j < d; j++) {
         const double below = (double)center[j] - raster->low[j];
         const double above = (double)raster->high[j] - center[j];
-        sum += below > above ? below * below : above * above;
+        const double apart = below > above ? below : above;
+        sum += glc_metric_is_squared(raster->metric) ? apart * apart : apart;
     }
     return sum;
 }
@@ -19,7 +22,7 @@ static double greatest_dist2(const glc_raster *raster, const float *center, size
 glc_depth_scale glc_raster_depth_scale(const glc_raster *raster, const float *centers, size_t k) {
     const glc_rows *rows = raster->host.base.rows;
     /* 1 - cos is 0, or lies between 2^-24 and 2, which rounding may just pass. */
-    if (rows->metric == GLC_METRIC_COSINE) return (glc_depth_scale){0.25F, false};
+    if (glc_metric_is_angular(rows->metric)) return (glc_depth_scale){0.25F, false};
     double bound = 0x1p-100;
     for (size_t c = 0; c < k; c++)
         bound = fmax(bound, greatest_dist2(raster, centers + c * rows->d, rows->d));
@@ -32,5 +35,6 @@ glc_depth_scale glc_raster_depth_scale(const glc_raster *raster, const float *ce
     glc_range range;
     (void)glc_find_range(raster->gl->ctx, centers, k, rows->d, rows->d, &range);
     const int finest = range.low < rows->x_range.low ? range.low : rows->x_range.low;
-    return (glc_depth_scale){ldexpf(1, exponent), 2 * finest + exponent < FLT_MIN_EXP - 1};
+    const int power = glc_metric_is_squared(rows->metric) ? 2 : 1;
+    return (glc_depth_scale){ldexpf(1, exponent), power * finest + exponent < FLT_MIN_EXP - 1};
 }

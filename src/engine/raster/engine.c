@@ -2,6 +2,7 @@
  *
  * Streams open thousands of small point sets of one shape. So the context keeps the last small one
  * that was closed as a spare, whose textures and targets the next of that shape takes over. */
+#include "core/metric.h"
 #include "engine/raster/raster.h"
 
 #include <stdlib.h>
@@ -69,8 +70,9 @@ static glc_status build(glc_raster *raster) {
 static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **out) {
     if (ctx->options.profile == GLC_PROFILE_2007 && rows->metric != GLC_METRIC_EUCLIDEAN)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                        "the 2007 profile draws the paper's Euclidean distance only; for cosine, "
-                        "leave out --profile 2007");
+                        "the 2007 profile draws the paper's Euclidean distance only; for %s, "
+                        "leave out --profile 2007",
+                        glc_metric_name(rows->metric));
     glc_raster *raster = take_spare_or_new(ctx, rows);
     if (!raster) return GLC_ERR_MEMORY;
     *out = &raster->host.base;
