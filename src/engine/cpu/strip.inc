@@ -69,8 +69,10 @@ INLINE patch terms(glc_metric metric, const floats *strip, const float *const *c
 INLINE patch join(glc_metric metric, patch a, patch b) {
     UNROLL for (size_t c = 0; c < CENTERS; c++) {
         UNROLL for (size_t v = 0; v < VECTORS; v++) {
-            a.at[c][v] = metric == GLC_METRIC_CHEBYSHEV ? greater(a.at[c][v], b.at[c][v])
-                                                        : a.at[c][v] + b.at[c][v];
+            if (metric == GLC_METRIC_CHEBYSHEV)
+                a.at[c][v] = greater(a.at[c][v], b.at[c][v]);
+            else
+                a.at[c][v] += b.at[c][v];
         }
     }
     return a;
