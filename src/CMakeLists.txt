@@ -21,7 +21,7 @@ add_library(glc_objects OBJECT
     cluster/draw.c cluster/kmeans.c cluster/lloyd.c cluster/relocate.c cluster/result.c
     cluster/flight.c cluster/flock.c cluster/kin.c
     cluster/start_distinct.c cluster/start_kmeanspp.c
-    core/archive.c core/context.c core/digits.c core/exact.c core/options.c core/os.c
+    core/archive.c core/cholesky.c core/context.c core/digits.c core/exact.c core/options.c core/os.c
     core/random.c core/rmsd.c core/rows.c core/sphere.c core/subset.c core/tally.c
     data/blur.c data/bulk.c data/data.c data/frame.c data/frame_archive.c data/generate.c data/inspect.c
     data/directions.c data/intake.c data/matrix.c data/moments.c data/scale.c
