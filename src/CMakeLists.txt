@@ -20,6 +20,9 @@ add_custom_command(
 add_library(glc_objects OBJECT
     cluster/draw.c cluster/kmeans.c cluster/lloyd.c cluster/relocate.c cluster/result.c
     cluster/flight.c cluster/flock.c cluster/kin.c
+    cluster/medoids/check.c cluster/medoids/clara.c cluster/medoids/judge.c cluster/medoids/kmedoids.c
+    cluster/medoids/pam.c cluster/medoids/start.c model/medoids.c
+    engine/compute/pair_tile.c engine/compute/swaps.c engine/host/swaps.c
     cluster/start_distinct.c cluster/start_kmeanspp.c
     core/archive.c core/cholesky.c core/context.c core/digits.c core/exact.c core/options.c core/os.c
     core/random.c core/rmsd.c core/rows.c core/sphere.c core/subset.c core/tally.c

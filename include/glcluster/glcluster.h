@@ -19,6 +19,7 @@
 #include <glcluster/flock.h>
 #include <glcluster/generate.h>
 #include <glcluster/kmeans.h>
+#include <glcluster/kmedoids.h>
 #include <glcluster/model.h>
 #include <glcluster/result.h>
 #include <glcluster/score.h>

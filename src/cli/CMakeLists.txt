@@ -47,6 +47,7 @@ add_executable(glcluster_command
     commands/generate.c
     commands/help.c
     commands/kmeans.c
+    commands/kmedoids.c
     commands/predict.c
     commands/reproduce.c
     commands/score.c

@@ -171,7 +171,7 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
     const bool mapped = is_used_unchanged(input, s) && table_mapped(input->source, &whole);
     const bool loaded = (mapped ? adopt_rows(input, &whole, &options, ctx, &seen, error)
                                 : stream_rows(input, &options, ctx, &seen, error)) &&
-                        advice_give(&seen, input, ctx, error);
+                        (s->precomputed || advice_give(&seen, input, ctx, error));
     advice_free(&seen);
     return loaded && (!needs_direction(s->metric) || recount_dropped(input, ctx, error));
 }

@@ -150,6 +150,14 @@ const option option_table[OPTION_COUNT] = {
         .help = "Where --engine compute sums the new centers: on the GPU, unless this says cpu. "
                 "The result is the same."},
 
+    [OPTION_PRECOMPUTED] = {"--precomputed", TAKES(VALUE_NONE, precomputed),
+        .help = "FILE is a square matrix of distances, with zeros on its diagonal."},
+    [OPTION_CLARA_ROWS] = {"--clara-rows", "N|all", TAKES(VALUE_LIMIT, clara_rows),
+        .help = "Search samples of N rows, or all rows. Without it, or with 0, up to 30,000 rows "
+                "are searched whole, and more in samples of 4,000 + 40 k."},
+    [OPTION_CLARA_SAMPLES] = {"--clara-samples", "N", TAKES(VALUE_INTEGER, clara_samples), .min = 1,
+        .max = UINT32_MAX, .preset = "5", .help = "How many samples each restart searches."},
+
     [OPTION_METHOD] = {"--method", TAKES(VALUE_CHOICE, method), .choices = methods,
         .preset = "stream",
         .help = "What is kept of the past: weighted centers from k-means, micro-clusters, the "

@@ -41,6 +41,9 @@ typedef enum option_id {
     OPTION_TOL,
     OPTION_EMPTY,
     OPTION_UPDATE,
+    OPTION_PRECOMPUTED,
+    OPTION_CLARA_ROWS,
+    OPTION_CLARA_SAMPLES,
     OPTION_METHOD,
     OPTION_BLOCK,
     OPTION_BETA,
@@ -145,6 +148,9 @@ typedef struct settings {
     int choose; /* glc_choose */
     int empty;  /* glc_empty */
     int update; /* glc_update */
+
+    uint64_t clara_rows, clara_samples;
+    bool precomputed;
 
     int method;   /* glc_stream_method */
     int bad_rows; /* bad_row_rule */

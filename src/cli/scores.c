@@ -4,6 +4,7 @@
 
 bool scores_measure(scores *out, const dataset *input, const int32_t *labels, const settings *s,
                     glc_context *ctx, io_error *error) {
+    if (s->precomputed) return true; /* these scores need coordinates */
     glc_score_options options;
     glc_score_options_init(&options, sizeof options);
     options.sample = s->sample;

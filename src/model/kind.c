@@ -7,7 +7,7 @@ static const glc_model_kind *const kinds[] = {
     [GLC_ALGORITHM_KMEANS] = &nearest_center,
     [GLC_ALGORITHM_FCM] = &nearest_center,
     [GLC_ALGORITHM_GMM] = &nearest_center,
-    [GLC_ALGORITHM_KMEDOIDS] = &nearest_center,
+    [GLC_ALGORITHM_KMEDOIDS] = &glc_kmedoids_kind,
     [GLC_ALGORITHM_KCENTERS] = &nearest_center,
     [GLC_ALGORITHM_SOM] = &nearest_center,
 };

@@ -23,6 +23,8 @@ typedef struct glc_model_kind {
     glc_status (*memberships)(const glc_batch *batch, float *memberships);
 } glc_model_kind;
 
+extern const glc_model_kind glc_kmedoids_kind;
+
 /* NULL for a number that is no glc_algorithm. */
 const glc_model_kind *glc_model_kind_of(uint32_t algorithm);
 

@@ -1,0 +1,127 @@
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/library.h"
+#include "cli/numbers.h"
+#include "cli/start.h"
+
+#include <glcluster/kmedoids.h>
+
+#include <stdlib.h>
+
+enum { LISTED_MEDOIDS = 12 };
+
+static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+    const start_file *start = user;
+    const settings *s = j->settings;
+    const glc_matrix centers = {start->values, start->k, j->input.d, 0, GLC_FLOAT64};
+    glc_kmedoids_options options;
+    glc_kmedoids_options_init(&options, sizeof options);
+    options.k = start->values ? (uint32_t)start->k : k;
+    options.init = start_method(s);
+    options.start = start->values ? &centers : NULL;
+    options.restarts = (uint32_t)s->restarts;
+    options.max_iter = (uint32_t)s->max_iter;
+    options.seed = s->seed;
+    options.clara_rows = s->clara_rows;
+    options.clara_samples = (uint32_t)s->clara_samples;
+    options.precomputed = s->precomputed;
+    const glc_status status = glc_kmedoids(j->input.data, &options, out);
+    const bool in_start = status == GLC_ERR_DATA && start->values && !s->precomputed;
+    return library_check(j->ctx, status, in_start ? s->init : j->input.path, error);
+}
+
+static score_entry bic_of(const glc_result *result) {
+    const glc_kmedoids_details *details = result->details;
+    return (score_entry){"bic", "BIC", "BIC", "lower is better", -1, details->bic};
+}
+
+static score_entry silhouette_of(const glc_result *result) {
+    const glc_kmedoids_details *details = result->details;
+    return (score_entry){"medoid_silhouette",
+                         "Medoid sil.",
+                         "Medoid silhouette",
+                         "higher is better, up to 1",
+                         1,
+                         details->medoid_silhouette};
+}
+
+static json_t *json_of_medoids(const job *j) {
+    const glc_kmedoids_details *details = j->result->details;
+    const score_entry criterion = j->method.criterion(j->result);
+    return JSON_OBJECT_OF({"medoids", json_of_counts(details->medoids, j->result->k)},
+                          {"loss", json_of_real(details->loss)},
+                          {criterion.key, json_of_real(criterion.value)},
+                          {"swaps", json_of_count(details->swaps)},
+                          {"clara_rows", json_of_count(details->clara_rows)});
+}
+
+static void print_medoids(FILE *to, const job *j) {
+    const glc_kmedoids_details *details = j->result->details;
+    fprintf(to, "Loss      %.10g, the sum of distances, after %s", details->loss,
+            counted(details->swaps, "swap").text);
+    if (details->clara_rows)
+        fprintf(to, " in a sample of %s", counted(details->clara_rows, "row").text);
+    fputs("\nMedoids   ", to);
+    if (j->result->k > LISTED_MEDOIDS) {
+        fputs("--json lists their rows\n", to);
+        return;
+    }
+    for (size_t m = 0; m < j->result->k; m++)
+        fprintf(to, "%s%s", m ? "; " : "rows ", grouped(details->medoids[m] + 1).text);
+    fputs(", counted from 1\n", to);
+}
+
+static bool check_precomputed(const settings *s, io_error *error) {
+    static const option_id for_coordinates[] = {OPTION_METRIC, OPTION_SCALE, OPTION_MISSING,
+                                                OPTION_SHIFT, OPTION_SAMPLE};
+    for (size_t i = 0; s->precomputed && i < sizeof for_coordinates / sizeof(option_id); i++)
+        if (s->given[for_coordinates[i]])
+            return io_fail_usage(error, "%s is for coordinates, and --precomputed gives distances",
+                                 option_table[for_coordinates[i]].flag);
+    return true;
+}
+
+static bool run(const settings *given, output_set *outputs, io_error *error) {
+    if (!start_check(given, "kmedoids", error) || !check_precomputed(given, error)) return false;
+    settings s = *given;
+    if (s.precomputed) s.shift = "none";
+    job j;
+    start_file start = {0};
+    bool ok = job_open(&j, &s, outputs, error);
+    j.method = (job_method){.json = json_of_medoids,
+                            .print = print_medoids,
+                            .criterion = s.precomputed ? silhouette_of : bic_of};
+    ok = ok && start_read(&j, &start, error) && job_load(&j, error) &&
+         job_fit(&j, fit, &start, error) && job_report(&j, error);
+    free(start.values);
+    job_close(&j);
+    return ok;
+}
+
+static const example examples[] = {
+    {"Three clusters, each around one of the rows", "glcluster kmedoids data.csv -k 3"},
+    {"By city blocks, saving each row's cluster and the medoids",
+     "glcluster kmedoids data.csv -k 3 --metric manhattan --labels labels.csv --centers m.csv"},
+    {"Let BIC choose among 2 to 8 clusters", "glcluster kmedoids data.csv -k 2:8"},
+    {"CLARA: search ten samples, and keep the medoids that suit all rows best",
+     "glcluster kmedoids data.csv -k 3 --clara-rows 100 --clara-samples 10"},
+    {0}};
+
+static const option_group fit_options = {
+    "Fit",
+    (const option_id[]){OPTION_K, OPTION_METRIC, OPTION_PRECOMPUTED, OPTION_INIT, OPTION_RESTARTS,
+                        OPTION_MAX_ITER, OPTION_CLARA_ROWS, OPTION_CLARA_SAMPLES, OPTION_END}};
+
+const command kmedoids_command = {
+    .name = "kmedoids",
+    .summary = "Split rows into k clusters around typical rows",
+    .operand = "FILE",
+    .description =
+        "Finds the k rows of FILE, the medoids, that leave the least sum of distances from each "
+        "row to its nearest one. It swaps rows in by FasterPAM, in a large file on CLARA's "
+        "samples. A range of k is chosen by BIC, or for --precomputed by the medoid silhouette.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
+                                            &input_options, &text_options, &running_options, NULL},
+    .run = run,
+};

@@ -1,0 +1,108 @@
+/* What k-medoids refuses. */
+#include "cluster/medoids/medoids.h"
+#include "core/options.h"
+#include "data/matrix.h"
+
+static glc_status check_form(const glc_data *data) {
+    if (glc_is_sparse(&data->rows))
+        return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "kmedoids takes dense rows alone");
+    if (data->rows.metric != GLC_METRIC_RMSD) return GLC_OK;
+    return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                    "kmedoids cannot measure --metric rmsd; use kcenters, or give it the matrix of "
+                    "distances with --precomputed");
+}
+
+static glc_status check_k(const glc_data *data, uint32_t k) {
+    const glc_rows *rows = &data->rows;
+    size_t usable = 0;
+    for (size_t i = 0; i < rows->n && usable < GLC_MAX_CLUSTERS; i++)
+        usable += glc_weight(rows, i) > 0;
+    if (k > 0 && k <= usable) return GLC_OK;
+    return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s%s", k, usable,
+                    usable < GLC_MAX_CLUSTERS ? ", the number of rows" : "",
+                    usable < GLC_MAX_CLUSTERS && rows->weights ? " of positive weight" : "",
+                    usable < GLC_MAX_CLUSTERS && data->dropped_count ? " that were kept" : "");
+}
+
+static glc_status check_start(const glc_data *data, const glc_kmedoids_options *options) {
+    if (options->init != GLC_INIT_GIVEN) {
+        if (!options->start) return GLC_OK;
+        return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                        "start is set, so init must be GLC_INIT_GIVEN");
+    }
+    GLC_TRY(glc_matrix_check(data->ctx, options->start, "the start"));
+    if (options->start->n == options->k && options->start->d == data->rows.d) return GLC_OK;
+    return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                    "the start has %zu rows of %zu columns, expected k = %u rows of %zu",
+                    options->start->n, options->start->d, options->k, data->rows.d);
+}
+
+static bool is_as_given(const glc_data *data) {
+    for (size_t j = 0; j < data->rows.d; j++)
+        if (data->frame.columns[j].shift != 0) return false;
+    return data->rows.metric == GLC_METRIC_EUCLIDEAN && data->scale == GLC_SCALE_NONE &&
+           data->missing == GLC_MISSING_ERROR;
+}
+
+GLC_WIDE static bool has_negative(const float *row, size_t d) {
+    int found = 0;
+    for (size_t j = 0; j < d; j++) found |= row[j] < 0;
+    return found;
+}
+
+static glc_status check_distances(const glc_data *data) {
+    const glc_rows *rows = &data->rows;
+    size_t bad = rows->n;
+#pragma omp parallel for num_threads(glc_threads_for(data->ctx, rows->n * rows->n))                \
+    reduction(min                                                                                  \
+              : bad)
+    for (size_t i = 0; i < rows->n; i++)
+        if (i < bad && (glc_row(rows, i)[i] != 0 || has_negative(glc_row(rows, i), rows->d)))
+            bad = i;
+    if (bad == rows->n) return GLC_OK;
+    const float *row = glc_row(rows, bad);
+    size_t j = 0;
+    while (j == bad ? row[j] == 0 : row[j] >= 0) j++;
+    return glc_fail(data->ctx, GLC_ERR_DATA, "row %zu, %s: %g %s", bad + 1,
+                    glc_frame_label(&data->frame, j).text, glc_frame_undo(&data->frame, j, row[j]),
+                    j == bad ? "is the row's distance to itself, expected 0; similarities must "
+                               "first be turned into distances"
+                             : "is negative, expected a distance");
+}
+
+static glc_status check_matrix(const glc_data *data, const glc_kmedoids_options *options) {
+    const glc_rows *rows = &data->rows;
+    if (!is_as_given(data))
+        return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                        "precomputed distances are used as they are: with a shift of zeros, and no "
+                        "metric, scale or rule for missing values");
+    if (rows->n != rows->d)
+        return glc_fail(data->ctx, GLC_ERR_DATA,
+                        "the matrix has %zu rows of %zu columns, expected a square%s", rows->n,
+                        rows->d,
+                        rows->d == rows->n + 1   ? "; if the first column is names, use --ignore 1"
+                        : rows->n == rows->d + 1 ? "; if the first row is names, use --header yes"
+                                                 : "");
+    if (options->clara_rows > 0 && options->clara_rows < rows->n)
+        return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                        "a precomputed matrix is searched whole; leave out --clara-rows");
+    return check_distances(data);
+}
+
+glc_status glc_medoids_check(const glc_data *data, const glc_kmedoids_options *options) {
+    glc_context *ctx = data->ctx;
+    GLC_TRY(glc_options_check_enum(ctx, "init", options->init, GLC_INIT_GIVEN));
+    GLC_TRY(glc_options_check_enum(ctx, "precomputed", options->precomputed, 1));
+    GLC_TRY(check_form(data));
+    GLC_TRY(check_k(data, options->k));
+    if (options->restarts == 0 || options->max_iter == 0)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "%s is 0, expected 1 or more",
+                        options->restarts ? "max_iter" : "restarts");
+    if (options->clara_samples == 0)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "clara_samples is 0, expected 1 or more");
+    if (options->clara_rows > 0 && options->clara_rows < options->k)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "--clara-rows is %zu, expected k = %u or more",
+                        (size_t)options->clara_rows, options->k);
+    GLC_TRY(check_start(data, options));
+    return options->precomputed ? check_matrix(data, options) : GLC_OK;
+}
