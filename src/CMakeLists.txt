@@ -23,7 +23,9 @@ add_library(glc_objects OBJECT
     cluster/medoids/check.c cluster/medoids/clara.c cluster/medoids/judge.c cluster/medoids/kmedoids.c
     cluster/medoids/pam.c cluster/medoids/start.c model/medoids.c
     engine/compute/pair_tile.c engine/compute/swaps.c engine/host/swaps.c
-    cluster/start_distinct.c cluster/start_kmeanspp.c
+    cluster/som.c cluster/som_grid.c cluster/som_quality.c engine/compute/runner_up.c
+    engine/host/runner_up.c
+    cluster/start_choose.c cluster/start_distinct.c cluster/start_kmeanspp.c
     core/archive.c core/cholesky.c core/context.c core/digits.c core/exact.c core/options.c core/os.c
     core/random.c core/rmsd.c core/rows.c core/sphere.c core/subset.c core/tally.c
     data/blur.c data/bulk.c data/data.c data/frame.c data/frame_archive.c data/generate.c data/inspect.c

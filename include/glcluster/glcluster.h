@@ -23,6 +23,7 @@
 #include <glcluster/model.h>
 #include <glcluster/result.h>
 #include <glcluster/score.h>
+#include <glcluster/som.h>
 #include <glcluster/sparse.h>
 #include <glcluster/stream.h>
 

@@ -51,6 +51,7 @@ add_executable(glcluster_command
     commands/predict.c
     commands/reproduce.c
     commands/score.c
+    commands/som.c
     commands/stream.c
     commands/verify.c
     documents/collection.c

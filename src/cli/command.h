@@ -24,7 +24,7 @@ typedef struct command {
 
 extern const command bench_command, compare_command, devices_command, documents_command,
     explain_command, generate_command, help_command, kmeans_command, kmedoids_command,
-    predict_command, reproduce_command, score_command, stream_command, verify_command;
+    predict_command, reproduce_command, score_command, som_command, stream_command, verify_command;
 
 /* In the order that --help lists them, up to NULL. */
 extern const command *const commands[];

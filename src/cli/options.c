@@ -43,6 +43,8 @@ static const choice starts[] = {
 static const choice updaters[] = {{"gpu", GLC_UPDATE_ENGINE}, {"cpu", GLC_UPDATE_CPU}, {0}};
 static const choice empty_rules[] = {
     {"relocate", GLC_EMPTY_RELOCATE}, {"keep", GLC_EMPTY_KEEP}, {0}};
+static const choice topologies[] = {
+    {"rectangular", GLC_TOPOLOGY_RECTANGULAR}, {"hexagonal", GLC_TOPOLOGY_HEXAGONAL}, {0}};
 static const choice distributions[] = {
     {"mixture", GLC_DISTRIBUTION_MIXTURE}, {"uniform", GLC_DISTRIBUTION_UNIFORM}, {0}};
 static const choice shapes[] = {{"kdd", SHAPE_KDD},     {"narrow", SHAPE_NARROW},
@@ -157,6 +159,22 @@ const option option_table[OPTION_COUNT] = {
                 "are searched whole, and more in samples of 4,000 + 40 k."},
     [OPTION_CLARA_SAMPLES] = {"--clara-samples", "N", TAKES(VALUE_INTEGER, clara_samples), .min = 1,
         .max = UINT32_MAX, .preset = "5", .help = "How many samples each restart searches."},
+
+    [OPTION_GRID] = {"--grid", "COLUMNSxROWS", TAKES(VALUE_TEXT, grid),
+        .help = "The map's size in nodes. Without it or -k, 10x10."},
+    [OPTION_TOPOLOGY] = {"--topology", TAKES(VALUE_CHOICE, topology), .choices = topologies,
+        .preset = "rectangular", .help = "Whether a node touches eight others, or six."},
+    [OPTION_EPOCHS] = {"--epochs", "N", TAKES(VALUE_INTEGER, epochs), .min = 1, .max = 1000000,
+        .preset = "30", .help = "Pass over the rows N times."},
+    [OPTION_FIRST_WIDTH] = {"--first-width", "X", TAKES(VALUE_POSITIVE, first_width),
+        .help = "The deviation of the Gaussian by which a row pulls the nodes around its own, in "
+                "grid steps, in the first epoch. Without it, half the longer side."},
+    [OPTION_LAST_WIDTH] = {"--last-width", "X", TAKES(VALUE_REAL, last_width), .preset = "1",
+        .help = "It falls evenly to X. Less fits the rows more closely; more keeps the map "
+                "smoother."},
+    [OPTION_U_MATRIX] = {"--u-matrix", "OUT", TAKES(VALUE_PATH, u_matrix),
+        .help = "Write each node's mean distance to its neighbors to a .csv or .npy file, in the "
+                "grid's shape."},
 
     [OPTION_METHOD] = {"--method", TAKES(VALUE_CHOICE, method), .choices = methods,
         .preset = "stream",

@@ -44,6 +44,12 @@ typedef enum option_id {
     OPTION_PRECOMPUTED,
     OPTION_CLARA_ROWS,
     OPTION_CLARA_SAMPLES,
+    OPTION_GRID,
+    OPTION_TOPOLOGY,
+    OPTION_EPOCHS,
+    OPTION_FIRST_WIDTH,
+    OPTION_LAST_WIDTH,
+    OPTION_U_MATRIX,
     OPTION_METHOD,
     OPTION_BLOCK,
     OPTION_BETA,
@@ -151,6 +157,11 @@ typedef struct settings {
 
     uint64_t clara_rows, clara_samples;
     bool precomputed;
+
+    const char *grid, *u_matrix;
+    int topology; /* glc_topology */
+    uint64_t epochs;
+    double first_width, last_width;
 
     int method;   /* glc_stream_method */
     int bad_rows; /* bad_row_rule */

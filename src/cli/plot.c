@@ -3,6 +3,7 @@
 #include "cli/library.h"
 #include "report/cluster_plot.h"
 #include "report/sweep_plot.h"
+#include "report/u_matrix.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,6 +57,17 @@ bool plot_clusters(output *out, const dataset *input, const glc_result *result, 
                          output_write_whole(out, image.bytes, image.size, error);
     picture_destroy(&image);
     free((void *)labels);
+    return written;
+}
+
+bool plot_u_matrix(output *out, const dataset *input, const glc_result *map, io_error *error) {
+    picture_format format;
+    picture image = {0};
+    const bool written =
+        format_of(output_path(out), &format, error) &&
+        u_matrix_draw(short_name(input), map->details, map->sizes, format, &image, error) &&
+        output_write_whole(out, image.bytes, image.size, error);
+    picture_destroy(&image);
     return written;
 }
 

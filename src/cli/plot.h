@@ -9,6 +9,7 @@
 bool plot_plan(output_set *outputs, const char *path, output **out, io_error *error);
 
 bool plot_clusters(output *out, const dataset *input, const glc_result *result, io_error *error);
+bool plot_u_matrix(output *out, const dataset *input, const glc_result *map, io_error *error);
 bool plot_sweep(output *out, const dataset *input, const sweep *w, io_error *error);
 
 #endif

@@ -6,7 +6,6 @@
 #include "core/metric.h"
 #include "core/options.h"
 #include "core/os.h"
-#include "data/matrix.h"
 #include "engine/host/hybrid.h"
 
 #include <glcluster/kmeans.h>
@@ -31,19 +30,6 @@ typedef struct job {
     glc_exact best_inertia;
     glc_full_result *result;
 } job;
-
-static glc_status check_start(const glc_data *data, const glc_kmeans_options *options) {
-    if (options->init != GLC_INIT_GIVEN) {
-        if (!options->start) return GLC_OK;
-        return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
-                        "start is set, so init must be GLC_INIT_GIVEN");
-    }
-    GLC_TRY(glc_matrix_check(data->ctx, options->start, "the start"));
-    if (options->start->n == options->k && options->start->d == data->rows.d) return GLC_OK;
-    return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
-                    "the start has %zu rows of %zu columns, expected k = %u rows of %zu",
-                    options->start->n, options->start->d, options->k, data->rows.d);
-}
 
 static const char *describe_kept_rows(const glc_data *data) {
     if (data->dropped_count > data->zero_rows)
@@ -85,41 +71,12 @@ static glc_status check_options(const glc_data *data, const glc_kmeans_options *
     if (!(options->tol >= 0) || isinf(options->tol))
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "tol is %g, expected a finite number, 0 or more",
                         options->tol);
-    return check_start(data, options);
-}
-
-static glc_status frame_given_start(job *j) {
-    const size_t d = j->data->rows.d;
-    double *row = glc_alloc(j->data->ctx, d, sizeof *row);
-    glc_status status = row ? GLC_OK : GLC_ERR_MEMORY;
-    for (size_t c = 0; c < j->start.wanted && status == GLC_OK; c++) {
-        glc_matrix_read_row(j->options.start, c, row);
-        const glc_source_row source = {row, c + 1, "the start, ", GLC_MISSING_ERROR};
-        bool kept = false;
-        status = glc_frame_apply_row(j->data->ctx, &j->data->frame, &source,
-                                     j->start.centers + c * d, &kept);
-        if (status == GLC_OK && !kept)
-            status = glc_fail(j->data->ctx, GLC_ERR_DATA,
-                              "the start, row %zu: it is %s%s, and %s needs a direction", c + 1,
-                              glc_metric_blank_row(j->data->rows.metric),
-                              j->data->frame.scaled ? " after scaling" : "",
-                              glc_metric_name(j->data->rows.metric));
-    }
-    j->start.count = j->start.wanted;
-    free(row);
-    return status;
+    return glc_start_check(data, options->init, options->start, options->k);
 }
 
 static glc_status choose_start(job *j, uint32_t restart) {
-    glc_points *points = j->data->points;
     glc_random random = glc_random_stream(j->options.seed, GLC_RANDOM_START, restart);
-    switch (j->options.init) {
-    case GLC_INIT_KMEANSPP: return glc_start_kmeanspp(points, &random, &j->start);
-    case GLC_INIT_RANDOM: return glc_start_random(points, &random, &j->start);
-    case GLC_INIT_FIRST: return glc_start_first(points, &j->start);
-    case GLC_INIT_GIVEN: break;
-    }
-    return frame_given_start(j);
+    return glc_start_choose(j->data, j->options.init, j->options.start, &random, &j->start);
 }
 
 /* The chosen score, turned so that less is better. One that is not defined is the worst. */

@@ -5,6 +5,8 @@
 #include "core/random.h"
 #include "engine/engine.h"
 
+#include <glcluster/kmeans.h>
+
 #include <string.h>
 
 typedef struct glc_start {
@@ -24,5 +26,13 @@ static inline void glc_start_add_row(glc_start *start, const glc_rows *rows, siz
 glc_status glc_start_first(const glc_points *points, glc_start *start);
 glc_status glc_start_random(const glc_points *points, glc_random *random, glc_start *start);
 glc_status glc_start_kmeanspp(glc_points *points, glc_random *random, glc_start *start);
+
+/* Whether the caller's start, or its absence, suits `init` and k. */
+glc_status glc_start_check(const glc_data *data, glc_init init, const glc_matrix *given,
+                           uint32_t k);
+
+/* One of the three above, or the given rows through the frame. The data is on its engine. */
+glc_status glc_start_choose(const glc_data *data, glc_init init, const glc_matrix *given,
+                            glc_random *random, glc_start *start);
 
 #endif

@@ -46,6 +46,10 @@ typedef struct glc_fit_ops {
     /* Sums weight x dist2 to each row's own center, 0 without one. `dist2` is NULL or receives all
      * n. */
     glc_status (*measure)(glc_fit *fit, glc_exact *inertia, float *dist2);
+    /* For an update of the caller's own: each cluster's d sums and then its weight, rounded. */
+    glc_status (*read_sums)(glc_fit *fit, double *sums);
+    /* Moves the centers there, in place of an update. Labels and sums stay. */
+    glc_status (*set_centers)(glc_fit *fit, const float *centers);
     glc_status (*read_centers)(glc_fit *fit, float *centers);
     glc_status (*read_labels)(glc_fit *fit, int32_t *labels);
 } glc_fit_ops;

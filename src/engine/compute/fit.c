@@ -244,20 +244,59 @@ static glc_status turn_centers(compute_fit *fit, bool *changed) {
     return status;
 }
 
+static void take_means(compute_fit *fit, bool changed) {
+    for (page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
+        const glc_buffer last = p->centers;
+        p->centers = p->means;
+        p->means = last;
+    }
+    if (changed && fit->pruning.on)
+        glc_pruning_follow(&fit->pruning, &fit->pages->centers, &fit->pages->means);
+}
+
 static glc_status update(glc_fit *base, bool *changed) {
     compute_fit *fit = (compute_fit *)base;
     *changed = fit->means_differ;
     if (!fit->means_wait) return GLC_OK;
     fit->means_wait = fit->means_differ = false;
     if (glc_metric_is_angular(base->points->rows->metric)) return turn_centers(fit, changed);
-    for (page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
-        const glc_buffer last = p->centers;
-        p->centers = p->means;
-        p->means = last;
-    }
-    if (*changed && fit->pruning.on)
-        glc_pruning_follow(&fit->pruning, &fit->pages->centers, &fit->pages->means);
+    take_means(fit, *changed);
     return GLC_OK;
+}
+
+static glc_status set_centers(glc_fit *base, const float *centers) {
+    compute_fit *fit = (compute_fit *)base;
+    for (const page *p = fit->pages; p < fit->pages + fit->page_count; p++)
+        GLC_TRY(glc_compute_write_centers(fit->compute, centers + p->first * base->points->rows->d,
+                                          p->count, &p->means));
+    fit->means_wait = fit->means_differ = false;
+    take_means(fit, true);
+    return GLC_OK;
+}
+
+/* The words are in two's complement, so the last one carries the sign. */
+static double sum_of_words(const glc_plan *plan, const uint32_t *words) {
+    glc_exact sum = {{0}};
+    for (size_t w = 0; w < plan->sum_words; w++)
+        glc_exact_add_scaled(&sum, w + 1 < plan->sum_words ? (int64_t)words[w] : (int32_t)words[w],
+                             plan->sum_low + 32 * (int)w);
+    return glc_exact_to_double(&sum);
+}
+
+static glc_status read_sums(glc_fit *base, double *sums) {
+    const compute_fit *fit = (compute_fit *)base;
+    glc_context *ctx = base->points->ctx;
+    const size_t width = base->points->rows->d + 1;
+    uint32_t *words = glc_alloc(ctx, 1, fit->pages[0].sums.bytes);
+    glc_status status = words ? GLC_OK : GLC_ERR_MEMORY;
+    for (const page *p = fit->pages; p < fit->pages + fit->page_count && status == GLC_OK; p++) {
+        status = glc_download(fit->compute->gl, &p->sums, words);
+#pragma omp parallel for num_threads(glc_threads_for(ctx, 64 * p->count * width))
+        for (size_t i = 0; i < p->count * width; i++)
+            sums[p->first * width + i] = sum_of_words(&fit->plan, words + i * fit->plan.sum_words);
+    }
+    free(words);
+    return status;
 }
 
 static void measure_rows(compute_fit *fit) {
@@ -333,6 +372,8 @@ const glc_fit_ops glc_compute_fit_ops = {
     .set_labels = set_labels,
     .update = update,
     .measure = measure,
+    .read_sums = read_sums,
+    .set_centers = set_centers,
     .read_centers = read_centers,
     .read_labels = read_labels,
 };

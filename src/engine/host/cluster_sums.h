@@ -18,6 +18,9 @@ void glc_cluster_sums_move(glc_cluster_sums *sums, unsigned thread, size_t row, 
 /* The rest need the moves to be over. */
 size_t glc_cluster_sums_count_empty(const glc_cluster_sums *sums);
 
+/* Writes k x (d + 1) sums, each as the nearest double. */
+void glc_cluster_sums_read(glc_cluster_sums *sums, double *values);
+
 /* Sets the centers of clusters that have weight to their means. True if any changed. */
 bool glc_cluster_sums_update(glc_cluster_sums *sums, float *centers);
 

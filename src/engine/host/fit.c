@@ -146,6 +146,16 @@ static glc_status measure(glc_fit *base, glc_exact *inertia, float *dist2) {
     return GLC_OK;
 }
 
+static glc_status read_sums(glc_fit *base, double *sums) {
+    glc_cluster_sums_read(((host_fit *)base)->sums, sums);
+    return GLC_OK;
+}
+
+static glc_status set_centers(glc_fit *base, const float *centers) {
+    memcpy(((host_fit *)base)->centers, centers, center_bytes(base));
+    return GLC_OK;
+}
+
 static glc_status read_centers(glc_fit *base, float *centers) {
     memcpy(centers, ((host_fit *)base)->centers, center_bytes(base));
     return GLC_OK;
@@ -163,6 +173,8 @@ const glc_fit_ops glc_host_fit_ops = {
     .set_labels = set_labels,
     .update = update,
     .measure = measure,
+    .read_sums = read_sums,
+    .set_centers = set_centers,
     .read_centers = read_centers,
     .read_labels = read_labels,
 };

@@ -1,0 +1,149 @@
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/library.h"
+#include "cli/numbers.h"
+#include "cli/plot.h"
+#include "cli/start.h"
+#include "output/array.h"
+
+#include <glcluster/som.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct request {
+    uint64_t columns, rows; /* from --grid; else 0 */
+    start_file start;
+    output *u_matrix;
+} request;
+
+static bool parse_grid(const char *text, request *r) {
+    char range[48];
+    if (snprintf(range, sizeof range, "%s", text) >= (int)sizeof range) return false;
+    char *times = strpbrk(range, "xX");
+    if (!times) return false;
+    *times = '\0';
+    return parse_integer(range, &r->columns) && parse_integer(times + 1, &r->rows) &&
+           r->columns > 0 && r->rows > 0 && r->columns <= GLC_MAX_CLUSTERS / r->rows;
+}
+
+static bool check_options(const settings *s, request *r, io_error *error) {
+    if (s->grid && s->given[OPTION_K])
+        return io_fail_usage(error, "--grid and -k both give the number of nodes; leave out one");
+    if (s->grid && !parse_grid(s->grid, r))
+        return io_fail_usage(error,
+                             "--grid is '%s', expected columns and rows, as in 12x8, with 1 to %s "
+                             "nodes in all",
+                             s->grid, grouped(GLC_MAX_CLUSTERS).text);
+    const bool sized_without_k = !s->given[OPTION_K] && start_method(s) != GLC_INIT_GIVEN;
+    return sized_without_k || start_check(s, "som", error);
+}
+
+/* The squarest grid of exactly so many nodes. */
+static void shape_grid(uint32_t nodes, glc_som_options *options) {
+    for (uint32_t rows = 1; rows * rows <= nodes; rows++)
+        if (nodes % rows == 0) {
+            options->rows = rows;
+            options->columns = nodes / rows;
+        }
+}
+
+static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+    const request *r = user;
+    const settings *s = j->settings;
+    const glc_matrix nodes = {r->start.values, r->start.k, j->input.d, 0, GLC_FLOAT64};
+    glc_som_options options;
+    glc_som_options_init(&options, sizeof options);
+    shape_grid(r->start.values ? (uint32_t)r->start.k : k, &options);
+    if (s->grid) {
+        options.columns = (uint32_t)r->columns;
+        options.rows = (uint32_t)r->rows;
+    }
+    options.topology = (glc_topology)s->topology;
+    if (s->given[OPTION_INIT]) options.init = start_method(s);
+    options.start = r->start.values ? &nodes : NULL;
+    options.restarts = (uint32_t)s->restarts;
+    options.epochs = (uint32_t)s->epochs;
+    options.first_width = s->first_width;
+    options.last_width = s->last_width;
+    options.seed = s->seed;
+    const glc_status status = glc_som(j->input.data, &options, out);
+    /* The rows have been checked by now, so a bad value is in the start. */
+    const char *file = status == GLC_ERR_DATA && r->start.values ? s->init : j->input.path;
+    return library_check(j->ctx, status, file, error);
+}
+
+static json_t *json_of_map(const job *j) {
+    const glc_som_details *map = j->result->details;
+    json_t *grid =
+        JSON_OBJECT_OF({"columns", json_of_count(map->columns)}, {"rows", json_of_count(map->rows)},
+                       {"topology", json_string(option_word(OPTION_TOPOLOGY, (int)map->topology))});
+    return JSON_OBJECT_OF({"grid", grid},
+                          {"quantization_error", json_of_real(map->quantization_error)},
+                          {"topographic_error", json_of_real(map->topographic_error)});
+}
+
+static void print_map(FILE *to, const job *j) {
+    const glc_som_details *map = j->result->details;
+    fprintf(to, "Map       %u x %u, %s; quantization error %.6g, topographic error %.4f\n",
+            (unsigned)map->columns, (unsigned)map->rows,
+            option_word(OPTION_TOPOLOGY, (int)map->topology), map->quantization_error,
+            map->topographic_error);
+}
+
+static bool plot_map(const job *j, io_error *error) {
+    return plot_u_matrix(j->plot, &j->input, j->result, error);
+}
+
+static bool write_u_matrix(const job *j, io_error *error) {
+    const request *r = j->user;
+    const glc_som_details *map = j->result->details;
+    const array heights = {r->u_matrix, ARRAY_FLOAT64, map->rows, map->columns, NULL, 1};
+    return !r->u_matrix || array_write(&heights, map->u_matrix, error);
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    request r = {0};
+    if (!check_options(s, &r, error) ||
+        !array_plan(outputs, "--u-matrix", s->u_matrix, &r.u_matrix, error))
+        return false;
+    job j;
+    bool ok = job_open(&j, s, outputs, error);
+    j.method = (job_method){
+        .json = json_of_map, .print = print_map, .plot = plot_map, .write = write_u_matrix};
+    ok = ok && start_read(&j, &r.start, error) && job_load(&j, error) &&
+         job_fit(&j, fit, &r, error) && job_report(&j, error);
+    free(r.start.values);
+    job_close(&j);
+    return ok;
+}
+
+static const example examples[] = {
+    {"A map of 10 x 10 nodes, and a picture whose dark ridges part the groups",
+     "glcluster som data.csv --plot map.svg"},
+    {"A hexagonal one of scaled columns, with each row's node",
+     "glcluster som data.csv --grid 8x6 --topology hexagonal --scale zscore --labels nodes.csv"},
+    {"Fit the rows more closely, at some cost in order",
+     "glcluster som data.csv --grid 6x6 --last-width 0.5 --centers nodes.csv"},
+    {0}};
+
+static const option_group map_options = {
+    "Map", (const option_id[]){OPTION_GRID, OPTION_TOPOLOGY, OPTION_K, OPTION_METRIC, OPTION_INIT,
+                               OPTION_RESTARTS, OPTION_EPOCHS, OPTION_FIRST_WIDTH,
+                               OPTION_LAST_WIDTH, OPTION_U_MATRIX, OPTION_END}};
+
+const command som_command = {
+    .name = "som",
+    .summary = "Lay the rows out on a self-organizing map",
+    .operand = "FILE",
+    .description =
+        "Trains Kohonen's batch map: a grid of centers, called nodes, in which neighbors are "
+        "alike. A row's cluster is its nearest node, and nodes are numbered row by row. --plot "
+        "draws the U-matrix.\n\n"
+        "In place of --grid, -k N takes the squarest grid of exactly N nodes. Without --init, the "
+        "nodes start from random rows.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&map_options, &result_options, &score_options,
+                                            &input_options, &text_options, &running_options, NULL},
+    .run = run,
+};
