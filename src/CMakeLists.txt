@@ -31,6 +31,8 @@ add_library(glc_objects OBJECT
     data/blur.c data/bulk.c data/data.c data/frame.c data/frame_archive.c data/generate.c data/inspect.c
     data/directions.c data/intake.c data/matrix.c data/moments.c data/scale.c
     engine/boids.c engine/compute/boids.c engine/cpu/boids.c engine/raster/boids.c
+    cluster/kcenters.c engine/cover.c engine/compute/cover.c engine/host/cover.c
+    engine/compute/screen.c engine/raster/screen.c
     engine/choose.c engine/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
     engine/compute/lists.c engine/compute/pruning.c engine/compute/reach.c engine/compute/seeder.c

@@ -18,6 +18,7 @@
 #include <glcluster/data.h>
 #include <glcluster/flock.h>
 #include <glcluster/generate.h>
+#include <glcluster/kcenters.h>
 #include <glcluster/kmeans.h>
 #include <glcluster/kmedoids.h>
 #include <glcluster/model.h>

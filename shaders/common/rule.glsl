@@ -1,6 +1,6 @@
 // rule.glsl: the distance, bit for bit as src/core/rule.h computes it. METRIC is a glc_metric.
 // `precise` forbids fusing and reordering. It does not reach into called functions, so each of
-// these declares its own.
+// these declares its own. RMSD has no rule here, and gets the Euclidean one for its screen.
 
 #define EUCLIDEAN 0
 #define COSINE 1

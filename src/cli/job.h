@@ -19,6 +19,8 @@ typedef struct job job;
 typedef struct job_method {
     /* More members for --json, as an object. */
     json_t *(*json)(const job *j);
+    /* The end of the Result line, for a method that does not iterate until it converges. */
+    void (*ending)(FILE *to, const job *j);
     /* More lines for the summary, after its Result line. */
     void (*print)(FILE *to, const job *j);
     /* A score of its own. It is listed first among the scores, and chooses k in a range. */

@@ -148,6 +148,11 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_EMPTY] = {"--empty", TAKES(VALUE_CHOICE, empty), .choices = empty_rules,
         .preset = "relocate",
         .help = "Move a cluster that loses all its rows to the farthest row, or leave it."},
+    [OPTION_RADIUS] = {"--radius", "X", TAKES(VALUE_REAL, radius),
+        .help = "Add centers until every row is within X of one, after any scaling. -k is then "
+                "the most that there may be."},
+    [OPTION_FIRST] = {"--first", "ROW", TAKES(VALUE_INTEGER, first), .min = 1, .max = INT64_MAX,
+        .help = "Make this row, counted from 1, the first center, in place of a random one."},
     [OPTION_UPDATE] = {"--update", TAKES(VALUE_CHOICE, update), .choices = updaters,
         .help = "Where --engine compute sums the new centers: on the GPU, unless this says cpu. "
                 "The result is the same."},

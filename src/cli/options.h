@@ -41,6 +41,8 @@ typedef enum option_id {
     OPTION_TOL,
     OPTION_EMPTY,
     OPTION_UPDATE,
+    OPTION_RADIUS,
+    OPTION_FIRST,
     OPTION_PRECOMPUTED,
     OPTION_CLARA_ROWS,
     OPTION_CLARA_SAMPLES,
@@ -154,6 +156,9 @@ typedef struct settings {
     int choose; /* glc_choose */
     int empty;  /* glc_empty */
     int update; /* glc_update */
+
+    double radius;
+    uint64_t first;
 
     uint64_t clara_rows, clara_samples;
     bool precomputed;

@@ -24,7 +24,9 @@ void summary_print_fit(FILE *to, const job *j) {
                 option_word(OPTION_PROFILE, j->settings->profile), grouped(j->labels_changed).text,
                 counted(r->n - r->dropped, "label").text);
     fprintf(to, "Result    %s, inertia %.10g, ", counted(r->k, "cluster").text, r->inertia);
-    if (j->settings->topic_method == TOPICS_BY_FLOCKING)
+    if (j->method.ending)
+        j->method.ending(to, j);
+    else if (j->settings->topic_method == TOPICS_BY_FLOCKING)
         fprintf(to, "after flocking for %s\n", counted(r->iterations, "step").text);
     else if (r->model->algorithm == GLC_ALGORITHM_SOM)
         fprintf(to, "after %s\n", counted(r->iterations, "epoch").text);

@@ -2,8 +2,8 @@
 #include "gl/context.h"
 #include "core/options.h"
 #include "core/os.h"
+#include "engine/cover.h"
 #include "engine/cpu/kernels.h"
-#include "engine/engine.h"
 #include "engine/sparse/sparse.h"
 #include "gl/edited_shaders.h"
 
@@ -132,7 +132,9 @@ glc_status glc_label_rows(glc_context *ctx, const glc_engine_ops *engine, const 
                           const float *centers, size_t k, int32_t *labels) {
     glc_points *points = NULL;
     GLC_TRY(glc_points_open(ctx, engine, rows, &points));
-    const glc_status status = points->engine->nearest(points, centers, k, labels);
+    const glc_status status = rows->metric == GLC_METRIC_RMSD
+                                  ? glc_cover_nearest(points, centers, k, labels)
+                                  : points->engine->nearest(points, centers, k, labels);
     glc_points_close(points);
     return status;
 }

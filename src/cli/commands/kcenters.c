@@ -1,0 +1,87 @@
+#include "cli/command.h"
+#include "cli/job.h"
+#include "cli/json.h"
+#include "cli/library.h"
+#include "cli/numbers.h"
+
+#include <glcluster/kcenters.h>
+
+enum { LISTED_ROWS = 12 };
+
+static bool check_goal(const settings *s, io_error *error) {
+    if (!s->given[OPTION_K] && !s->given[OPTION_RADIUS])
+        return io_fail_usage(error, "kcenters needs the number of clusters, as in -k 3, or their "
+                                    "radius, as in --radius 0.5");
+    return !s->k.is_range || !s->given[OPTION_RADIUS] ||
+           io_fail_usage(error, "--radius chooses k itself, so -k cannot be a range");
+}
+
+static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+    (void)user;
+    const settings *s = j->settings;
+    glc_kcenters_options options;
+    glc_kcenters_options_init(&options, sizeof options);
+    options.k = k;
+    options.radius = s->radius;
+    options.seed = s->seed;
+    if (s->given[OPTION_FIRST]) options.first = s->first - 1;
+    return library_check(j->ctx, glc_kcenters(j->input.data, &options, out), j->input.path, error);
+}
+
+static json_t *json_of_cover(const job *j) {
+    const glc_kcenters_details *details = j->result->details;
+    json_t *rows = json_array();
+    for (size_t c = 0; c < j->result->k; c++)
+        rows = json_appended(rows, json_of_count(details->rows[c] + 1));
+    return JSON_OBJECT_OF({"radius", json_of_real(details->radius)}, {"center_rows", rows});
+}
+
+static void print_ending(FILE *to, const job *j) {
+    const glc_kcenters_details *details = j->result->details;
+    fprintf(to, "radius %.7g%s\n", details->radius, j->result->converged ? "" : ", above --radius");
+}
+
+static void print_center_rows(FILE *to, const job *j) {
+    const glc_kcenters_details *details = j->result->details;
+    const size_t k = j->result->k;
+    fprintf(to, "Centers   row%s ", k == 1 ? "" : "s");
+    for (size_t c = 0; c < k && c < LISTED_ROWS; c++)
+        fprintf(to, "%s%s", c ? "; " : "", grouped(details->rows[c] + 1).text);
+    fputs(k > LISTED_ROWS ? " and more; --json lists them all\n" : "\n", to);
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    if (!check_goal(s, error)) return false;
+    job j;
+    bool ok = job_open(&j, s, outputs, error);
+    j.method =
+        (job_method){.json = json_of_cover, .ending = print_ending, .print = print_center_rows};
+    ok = ok && job_load(&j, error) && job_fit(&j, fit, NULL, error) && job_report(&j, error);
+    job_close(&j);
+    return ok;
+}
+
+static const example examples[] = {
+    {"Five rows that are spread as widely as can be", "glcluster kcenters data.csv -k 5"},
+    {"As many clusters as it takes to bring every row within 2 of a center",
+     "glcluster kcenters data.csv --radius 2 --centers centers.csv"},
+    {"No column of a row may differ from its center's by more than 2",
+     "glcluster kcenters data.csv --radius 2 --metric chebyshev --first 1"},
+    {0}};
+
+static const option_group fit_options = {
+    "Fit", (const option_id[]){OPTION_K, OPTION_RADIUS, OPTION_METRIC, OPTION_FIRST, OPTION_END}};
+
+const command kcenters_command = {
+    .name = "kcenters",
+    .summary = "Cover the rows with clusters of a small radius",
+    .operand = "FILE",
+    .description =
+        "Makes the row of FILE that is farthest from all centers the next one, until there are k, "
+        "or every row is within --radius of one. With --metric rmsd the rows are molecular "
+        "conformations: x, y and z for each atom.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
+                                            &input_options, &text_options, &running_options, NULL},
+    .run = run,
+};
