@@ -30,10 +30,8 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
 
 static json_t *json_of_cover(const job *j) {
     const glc_kcenters_details *details = j->result->details;
-    json_t *rows = json_array();
-    for (size_t c = 0; c < j->result->k; c++)
-        rows = json_appended(rows, json_of_count(details->rows[c] + 1));
-    return JSON_OBJECT_OF({"radius", json_of_real(details->radius)}, {"center_rows", rows});
+    return JSON_OBJECT_OF({"radius", json_of_real(details->radius)},
+                          {"center_rows", json_of_counts(details->rows, j->result->k)});
 }
 
 static void print_ending(FILE *to, const job *j) {
