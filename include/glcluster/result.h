@@ -19,7 +19,7 @@ typedef struct glc_result {
     size_t n;              /* input rows, dropped ones too */
     size_t d;              /* columns */
     size_t k;              /* clusters: fewer than asked when there are fewer distinct rows */
-    size_t dropped;        /* rows left out for a missing value or, under cosine, for being zero */
+    size_t dropped;        /* rows left out for a missing value or for having no direction */
     const int32_t *labels; /* n, from 0; -1 is a dropped row. NULL from a stream. */
     const double *centers; /* k x d, row-major, in the input's units */
     const uint64_t *sizes; /* k row counts */
