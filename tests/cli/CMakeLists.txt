@@ -15,5 +15,6 @@ if(NOT GLC_TEST_PYTHON)
 endif()
 
 glc_add_script_tests(cli
-    annotate bad_input cosine devices documents edge_cases flock generate glfw kmeans no_opengl outputs predict
+    annotate bad_input cosine devices documents edge_cases flock generate glfw kmeans kmedoids kcenters metrics
+    no_opengl outputs predict
     profile progress reference scores start_file stream stream_faults usage verify precise)

@@ -10,6 +10,8 @@ endforeach()
 glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(flock SOURCES flock.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(hybrid SOURCES hybrid.c LIBRARIES glc_test_support)
+glc_add_test(kmedoids SOURCES kmedoids.c LIBRARIES glc_test_support
+             EACH sse avx2 avx512 neon raster compute compute-small)
 glc_add_test(model SOURCES model.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(score SOURCES score.c LIBRARIES glc_test_support EACH raster compute compute-small cpu)
 glc_add_test(same_bits SOURCES same_bits.c LIBRARIES glc_test_support
