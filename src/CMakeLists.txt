@@ -33,6 +33,8 @@ add_library(glc_objects OBJECT
     engine/boids.c engine/compute/boids.c engine/cpu/boids.c engine/raster/boids.c
     cluster/kcenters.c engine/cover.c engine/compute/cover.c engine/host/cover.c
     engine/compute/screen.c engine/raster/screen.c
+    cluster/fcm.c cluster/fcm_loop.c cluster/restarts.c model/fcm.c
+    engine/compute/fuzzy.c engine/cpu/fuzzy.c engine/raster/fuzzy.c
     engine/choose.c engine/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
     engine/compute/lists.c engine/compute/pruning.c engine/compute/reach.c engine/compute/seeder.c

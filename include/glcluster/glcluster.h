@@ -16,6 +16,7 @@
 
 #include <glcluster/context.h>
 #include <glcluster/data.h>
+#include <glcluster/fcm.h>
 #include <glcluster/flock.h>
 #include <glcluster/generate.h>
 #include <glcluster/kcenters.h>

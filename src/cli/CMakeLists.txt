@@ -44,6 +44,7 @@ add_executable(glcluster_command
     commands/devices.c
     commands/documents.c
     commands/explain.c
+    commands/fcm.c
     commands/generate.c
     commands/help.c
     commands/kcenters.c

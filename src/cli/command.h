@@ -23,7 +23,7 @@ typedef struct command {
 } command;
 
 extern const command bench_command, compare_command, devices_command, documents_command,
-    explain_command, generate_command, help_command, kcenters_command, kmeans_command,
+    explain_command, fcm_command, generate_command, help_command, kcenters_command, kmeans_command,
     kmedoids_command, predict_command, reproduce_command, score_command, som_command,
     stream_command, verify_command;
 

@@ -41,6 +41,10 @@ static const choice bad_row_rules[] = {{"stop", BAD_ROWS_STOP}, {"skip", BAD_ROW
 static const choice starts[] = {
     {"kmeans++", GLC_INIT_KMEANSPP}, {"random", GLC_INIT_RANDOM}, {"first", GLC_INIT_FIRST}, {0}};
 static const choice updaters[] = {{"gpu", GLC_UPDATE_ENGINE}, {"cpu", GLC_UPDATE_CPU}, {0}};
+static const choice distances[] = {{"euclidean", GLC_FCM_EUCLIDEAN},
+                                   {"mahalanobis", GLC_FCM_MAHALANOBIS},
+                                   {"gk", GLC_FCM_GUSTAFSON_KESSEL},
+                                   {0}};
 static const choice empty_rules[] = {
     {"relocate", GLC_EMPTY_RELOCATE}, {"keep", GLC_EMPTY_KEEP}, {0}};
 static const choice topologies[] = {
@@ -180,6 +184,17 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_U_MATRIX] = {"--u-matrix", "OUT", TAKES(VALUE_PATH, u_matrix),
         .help = "Write each node's mean distance to its neighbors to a .csv or .npy file, in the "
                 "grid's shape."},
+
+    [OPTION_FUZZIFIER] = {"--fuzzifier", "M", TAKES(VALUE_REAL, fuzzifier), .alias = "-m",
+        .preset = "2",
+        .help = "How widely fcm shares rows among clusters: above 1, and near 1 as k-means does."},
+    [OPTION_DISTANCE] = {"--distance", TAKES(VALUE_CHOICE, distance), .choices = distances,
+        .preset = "euclidean",
+        .help = "Make fuzzy clusters round, shaped like the whole data, or each an ellipsoid of its "
+                "own (Gustafson-Kessel)."},
+    [OPTION_FUZZY_TOL] = {"--tol", "X", TAKES(VALUE_REAL, fuzzy_tol), .preset = "1e-8",
+        .help = "Stop fcm when the centers' total squared shift is at most X times the mean column "
+                "variance."},
 
     [OPTION_METHOD] = {"--method", TAKES(VALUE_CHOICE, method), .choices = methods,
         .preset = "stream",

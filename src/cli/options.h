@@ -41,6 +41,9 @@ typedef enum option_id {
     OPTION_TOL,
     OPTION_EMPTY,
     OPTION_UPDATE,
+    OPTION_FUZZIFIER,
+    OPTION_DISTANCE,
+    OPTION_FUZZY_TOL,
     OPTION_RADIUS,
     OPTION_FIRST,
     OPTION_PRECOMPUTED,
@@ -156,6 +159,9 @@ typedef struct settings {
     int choose; /* glc_choose */
     int empty;  /* glc_empty */
     int update; /* glc_update */
+
+    double fuzzifier, fuzzy_tol;
+    int distance; /* glc_fcm_distance */
 
     double radius;
     uint64_t first;

@@ -1,6 +1,7 @@
 /* k-means as the caller sees it: checked options, then a start and Lloyd's iterations for each
  * restart, of which the best wins: by the chosen score, then by inertia, then the earliest. */
 #include "cluster/lloyd.h"
+#include "cluster/restarts.h"
 #include "cluster/result.h"
 #include "cluster/start.h"
 #include "core/metric.h"
@@ -31,14 +32,6 @@ typedef struct job {
     glc_full_result *result;
 } job;
 
-static const char *describe_kept_rows(const glc_data *data) {
-    if (data->dropped_count > data->zero_rows)
-        return " without a missing value; try --missing mean";
-    if (data->zero_rows == 0) return "";
-    return data->rows.metric == GLC_METRIC_PEARSON ? " that are not constant"
-                                                   : " that are not all zeros";
-}
-
 static glc_status check_update(glc_context *ctx, const glc_kmeans_options *options) {
     GLC_TRY(glc_options_check_enum(ctx, "update", options->update, GLC_UPDATE_CPU));
     if (options->update == GLC_UPDATE_ENGINE || ctx->options.engine == GLC_ENGINE_COMPUTE)
@@ -49,7 +42,6 @@ static glc_status check_update(glc_context *ctx, const glc_kmeans_options *optio
 
 static glc_status check_options(const glc_data *data, const glc_kmeans_options *options) {
     glc_context *ctx = data->ctx;
-    GLC_TRY(glc_options_check_enum(ctx, "init", options->init, GLC_INIT_GIVEN));
     GLC_TRY(glc_options_check_enum(ctx, "empty", options->empty, GLC_EMPTY_KEEP));
     GLC_TRY(glc_options_check_enum(ctx, "choose", options->choose, GLC_CHOOSE_DAVIES_BOULDIN));
     GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
@@ -60,18 +52,7 @@ static glc_status check_options(const glc_data *data, const glc_kmeans_options *
             "kmeans cannot use --metric %s, under which a mean is not the best center; use %s",
             glc_metric_name(data->rows.metric),
             data->rows.metric == GLC_METRIC_RMSD ? "kcenters" : "kmedoids or kcenters");
-    const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
-    if (options->k == 0 || options->k > most)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
-                        most == data->rows.n ? ", the number of rows" : "",
-                        most == data->rows.n ? describe_kept_rows(data) : "");
-    if (options->restarts == 0 || options->max_iter == 0)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT, "%s is 0, expected 1 or more",
-                        options->restarts ? "max_iter" : "restarts");
-    if (!(options->tol >= 0) || isinf(options->tol))
-        return glc_fail(ctx, GLC_ERR_ARGUMENT, "tol is %g, expected a finite number, 0 or more",
-                        options->tol);
-    return glc_start_check(data, options->init, options->start, options->k);
+    return glc_restarts_check(data, options);
 }
 
 static glc_status choose_start(job *j, uint32_t restart) {
@@ -144,21 +125,6 @@ static glc_status run_restart(job *j, uint32_t restart) {
     return status;
 }
 
-static void warn_of_missing_clusters(const job *j) {
-    const glc_result *result = &j->result->view;
-    if (result->k < j->options.k)
-        glc_log(j->data->ctx, GLC_LOG_WARNING,
-                "the data has only %zu distinct %s%s%s, so there %s %zu cluster%s, not %u",
-                result->k, glc_metric_is_angular(j->data->rows.metric) ? "direction" : "row",
-                result->k == 1 ? "" : "s", j->data->rows.weights ? " of positive weight" : "",
-                result->k == 1 ? "is" : "are", result->k, result->k == 1 ? "" : "s", j->options.k);
-    size_t empty = 0;
-    for (size_t c = 0; c < result->k; c++) empty += result->sizes[c] == 0;
-    if (empty > 0)
-        glc_log(j->data->ctx, GLC_LOG_WARNING, "%zu of the %zu clusters ended without rows", empty,
-                result->k);
-}
-
 static glc_status run(job *j) {
     const glc_kmeans_options *options = &j->options;
     glc_data *data = j->data;
@@ -174,10 +140,7 @@ static glc_status run(job *j) {
                                    options->empty == GLC_EMPTY_RELOCATE};
     j->result->seconds.fit = glc_now() - begun;
 
-    const bool random = options->init == GLC_INIT_KMEANSPP || options->init == GLC_INIT_RANDOM;
-    if (!random && options->restarts > 1)
-        glc_log(data->ctx, GLC_LOG_NOTE, "this start is always the same, so it is run only once");
-    j->runs = random ? options->restarts : 1;
+    j->runs = glc_restarts_count(data, options);
     if (j->runs == 1 && options->choose != GLC_CHOOSE_OBJECTIVE)
         glc_log(data->ctx, GLC_LOG_NOTE,
                 "with one run there is nothing to choose from; --choose needs --restarts");
@@ -186,7 +149,7 @@ static glc_status run(job *j) {
     const double fitted = glc_now();
     GLC_TRY(glc_result_complete(j->result, data, &j->best_inertia));
     j->result->seconds.fit += glc_now() - fitted;
-    warn_of_missing_clusters(j);
+    glc_warn_of_missing_clusters(data, options->k, &j->result->view);
     return GLC_OK;
 }
 

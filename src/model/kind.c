@@ -1,11 +1,13 @@
 #include "model/kind.h"
 
+#include "model/fcm.h"
+
 static const glc_model_kind nearest_center = {0};
 
 /* clang-format off */
 static const glc_model_kind *const kinds[] = {
     [GLC_ALGORITHM_KMEANS] = &nearest_center,
-    [GLC_ALGORITHM_FCM] = &nearest_center,
+    [GLC_ALGORITHM_FCM] = &glc_fcm_model_kind,
     [GLC_ALGORITHM_GMM] = &nearest_center,
     [GLC_ALGORITHM_KMEDOIDS] = &glc_kmedoids_kind,
     [GLC_ALGORITHM_KCENTERS] = &nearest_center,

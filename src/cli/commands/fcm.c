@@ -1,0 +1,104 @@
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/library.h"
+#include "cli/start.h"
+
+#include <glcluster/fcm.h>
+
+#include <stdlib.h>
+
+static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+    const start_file *start = user;
+    const settings *s = j->settings;
+    const glc_matrix centers = {start->values, start->k, j->input.d, 0, GLC_FLOAT64};
+    glc_fcm_options options;
+    glc_fcm_options_init(&options, sizeof options);
+    options.k = start->values ? (uint32_t)start->k : k;
+    options.init = start_method(s);
+    options.start = start->values ? &centers : NULL;
+    options.restarts = (uint32_t)s->restarts;
+    options.max_iter = (uint32_t)s->max_iter;
+    options.tol = s->fuzzy_tol;
+    options.seed = s->seed;
+    options.fuzzifier = s->fuzzifier;
+    options.distance = (glc_fcm_distance)s->distance;
+    const glc_status status = glc_fcm(j->input.data, &options, out);
+    /* The rows have been checked by now, so a bad value is in the start. */
+    const char *file = status == GLC_ERR_DATA && start->values ? s->init : j->input.path;
+    return library_check(j->ctx, status, file, error);
+}
+
+static json_t *json_of_details(const job *j) {
+    const glc_fcm_details *details = j->result->details;
+    return JSON_OBJECT_OF(
+        {"fuzzifier", json_of_real(j->settings->fuzzifier)},
+        {"distance", json_string(option_word(OPTION_DISTANCE, j->settings->distance))},
+        {"objective", json_of_real(details->objective)},
+        {"partition_coefficient", json_of_real(details->partition_coefficient)},
+        {"mdl", json_of_real(details->mdl)});
+}
+
+static void print_details(FILE *to, const job *j) {
+    const glc_fcm_details *details = j->result->details;
+    fprintf(to, "Fuzzy     m = %g, objective %.6g, partition coefficient %.3f (1 is crisp)\n",
+            j->settings->fuzzifier, details->objective, details->partition_coefficient);
+}
+
+static score_entry description_length(const glc_result *result) {
+    const glc_fcm_details *details = result->details;
+    return (score_entry){"mdl", "MDL",       "description length", "bits; lower is better",
+                         -1,    details->mdl};
+}
+
+static bool check_fuzzifier(const settings *s, io_error *error) {
+    return s->fuzzifier > 1 ||
+           io_fail_usage(error,
+                         "--fuzzifier is %g, expected more than 1; for crisp clusters, use kmeans",
+                         s->fuzzifier);
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    if (!start_check(s, "fcm", error) || !check_fuzzifier(s, error)) return false;
+    job j;
+    start_file start = {0};
+    bool ok = job_open(&j, s, outputs, error);
+    j.method = (job_method){
+        .json = json_of_details, .print = print_details, .criterion = description_length};
+    ok = ok && start_read(&j, &start, error) && job_load(&j, error) &&
+         job_fit(&j, fit, &start, error) && job_report(&j, error);
+    free(start.values);
+    job_close(&j);
+    return ok;
+}
+
+static const example examples[] = {
+    {"Three fuzzy clusters, and how much each row belongs to each",
+     "glcluster fcm data.csv -k 3 --memberships memberships.csv"},
+    {"Crisper clusters, as many columns need", "glcluster fcm data.csv -k 3 -m 1.3"},
+    {"Let each cluster find its own ellipsoid", "glcluster fcm data.csv -k 3 --distance gk"},
+    {"Choose k by the least description length", "glcluster fcm data.csv -k 1:8"},
+    {0}};
+
+static const option_group fit_options = {
+    "Fit",
+    (const option_id[]){OPTION_K, OPTION_FUZZIFIER, OPTION_DISTANCE, OPTION_METRIC, OPTION_INIT,
+                        OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_FUZZY_TOL, OPTION_END}};
+
+static const option_group output_options = {
+    "Output",
+    (const option_id[]){OPTION_LABELS, OPTION_MEMBERSHIPS, OPTION_CENTERS, OPTION_ANNOTATE,
+                        OPTION_MODEL, OPTION_PLOT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+const command fcm_command = {
+    .name = "fcm",
+    .summary = "Let rows belong to several clusters, by fuzzy c-means",
+    .operand = "FILE",
+    .description =
+        "Gives each row of FILE a membership from 0 to 1 in each of k clusters, and labels it with "
+        "the greatest. A range of k is decided by minimum description length (MDL). The metric may "
+        "be euclidean, cosine or pearson. Engines agree within rounding, not bit for bit.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&fit_options, &output_options, &score_options,
+                                            &input_options, &text_options, &running_options, NULL},
+    .run = run,
+};

@@ -1,0 +1,19 @@
+/* What the methods that start and stop as k-means does have in common. Of its options, these read
+ * k, init, start, restarts, max_iter and tol. */
+#ifndef GLC_CLUSTER_RESTARTS_H
+#define GLC_CLUSTER_RESTARTS_H
+
+#include "cluster/start.h"
+#include "data/data.h"
+
+#include <glcluster/kmeans.h>
+
+glc_status glc_restarts_check(const glc_data *data, const glc_kmeans_options *options);
+
+/* How many runs are worth making: one, with a note, from a start that is not random. */
+uint32_t glc_restarts_count(const glc_data *data, const glc_kmeans_options *options);
+
+/* For a completed result. */
+void glc_warn_of_missing_clusters(const glc_data *data, uint32_t wanted, const glc_result *result);
+
+#endif
