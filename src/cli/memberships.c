@@ -13,8 +13,8 @@ static size_t batch_rows(size_t rows, size_t width) {
 
 memberships memberships_to(output *out, const settings *s, glc_context *ctx, const glc_model *model,
                            const char *path) {
-    const array table = {out, ARRAY_FLOAT32, 0, model->k, NULL, (unsigned)s->threads};
-    return (memberships){table, ctx, model, path};
+    const array shares = {out, ARRAY_FLOAT32, 0, model->k, NULL, (unsigned)s->threads};
+    return (memberships){shares, ctx, model, path};
 }
 
 bool memberships_append(const memberships *m, const glc_matrix *rows, glc_predict_options options,
