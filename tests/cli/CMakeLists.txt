@@ -17,4 +17,4 @@ endif()
 glc_add_script_tests(cli
     annotate bad_input cosine devices documents edge_cases flock generate glfw kmeans kmedoids kcenters metrics
     no_opengl outputs predict
-    profile progress reference scores start_file stream stream_faults usage verify precise)
+    profile progress reference scores som start_file stream stream_faults usage verify precise)
