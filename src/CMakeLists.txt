@@ -19,6 +19,8 @@ add_custom_command(
 
 add_library(glc_objects OBJECT
     cluster/draw.c cluster/kmeans.c cluster/lloyd.c cluster/relocate.c cluster/result.c
+    cluster/em.c cluster/gmm.c cluster/merge.c model/mixture.c engine/mixer_passes.c
+    engine/compute/mixer.c engine/cpu/mixer.c engine/raster/mixer.c
     cluster/flight.c cluster/flock.c cluster/kin.c
     cluster/medoids/check.c cluster/medoids/clara.c cluster/medoids/judge.c cluster/medoids/kmedoids.c
     cluster/medoids/pam.c cluster/medoids/start.c model/medoids.c

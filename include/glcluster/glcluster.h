@@ -19,6 +19,7 @@
 #include <glcluster/fcm.h>
 #include <glcluster/flock.h>
 #include <glcluster/generate.h>
+#include <glcluster/gmm.h>
 #include <glcluster/kcenters.h>
 #include <glcluster/kmeans.h>
 #include <glcluster/kmedoids.h>

@@ -46,6 +46,7 @@ add_executable(glcluster_command
     commands/explain.c
     commands/fcm.c
     commands/generate.c
+    commands/gmm.c
     commands/help.c
     commands/kcenters.c
     commands/kmeans.c

@@ -13,6 +13,9 @@ static const choice metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
                                  {"pearson", GLC_METRIC_PEARSON},
                                  {"rmsd", GLC_METRIC_RMSD},
                                  {0}};
+static const choice covariances[] = {
+    {"full", GLC_COVARIANCE_FULL}, {"diagonal", GLC_COVARIANCE_DIAGONAL}, {0}};
+static const choice mixture_criteria[] = {{"bic", CRITERION_BIC}, {"aic", CRITERION_AIC}, {0}};
 static const choice criteria[] = {{"objective", GLC_CHOOSE_OBJECTIVE},
                                   {"dunn", GLC_CHOOSE_DUNN},
                                   {"davies-bouldin", GLC_CHOOSE_DAVIES_BOULDIN},
@@ -192,6 +195,18 @@ const option option_table[OPTION_COUNT] = {
         .preset = "euclidean",
         .help = "Make fuzzy clusters round, shaped like the whole data, or each an ellipsoid of its "
                 "own (Gustafson-Kessel)."},
+    [OPTION_COVARIANCE] = {"--covariance", TAKES(VALUE_CHOICE, covariance), .choices = covariances,
+        .preset = "full", .help = "Let a component lie at any angle, or only along the columns."},
+    [OPTION_VARIANCE_FLOOR] = {"--variance-floor", "X", TAKES(VALUE_POSITIVE, variance_floor),
+        .help = "Add X to every variance, after any --scale. Without this it is 1e-6, times the "
+                "column's variance if that is below 1."},
+    [OPTION_MERGE] = {"--merge", TAKES(VALUE_NONE, merge),
+        .help = "In a range of k, start each fit from the one above, with its two closest "
+                "components merged."},
+    [OPTION_CRITERION] = {"--criterion", TAKES(VALUE_CHOICE, criterion),
+        .choices = mixture_criteria, .preset = "bic", .help = "What chooses k in a range."},
+    [OPTION_EM_TOL] = {"--tol", "X", TAKES(VALUE_REAL, em_tol), .preset = "1e-4",
+        .help = "Stop when the rows' mean log-likelihood changes by less than X."},
     [OPTION_FUZZY_TOL] = {"--tol", "X", TAKES(VALUE_REAL, fuzzy_tol), .preset = "1e-8",
         .help = "Stop fcm when the centers' total squared shift is at most X times the mean column "
                 "variance."},

@@ -44,6 +44,11 @@ typedef enum option_id {
     OPTION_FUZZIFIER,
     OPTION_DISTANCE,
     OPTION_FUZZY_TOL,
+    OPTION_COVARIANCE,
+    OPTION_VARIANCE_FLOOR,
+    OPTION_MERGE,
+    OPTION_CRITERION,
+    OPTION_EM_TOL,
     OPTION_RADIUS,
     OPTION_FIRST,
     OPTION_PRECOMPUTED,
@@ -123,6 +128,8 @@ typedef enum benchmark_shape {
 
 typedef enum topic_method { TOPICS_BY_KMEANS = 0, TOPICS_BY_FLOCKING } topic_method;
 
+typedef enum mixture_criterion { CRITERION_BIC = 0, CRITERION_AIC } mixture_criterion;
+
 typedef enum bad_row_rule { BAD_ROWS_STOP = 0, BAD_ROWS_SKIP } bad_row_rule;
 
 /* "3", or "2:12". */
@@ -173,6 +180,11 @@ typedef struct settings {
     int topology; /* glc_topology */
     uint64_t epochs;
     double first_width, last_width;
+
+    int covariance; /* glc_covariance */
+    int criterion;  /* mixture_criterion */
+    double variance_floor, em_tol;
+    bool merge;
 
     int method;   /* glc_stream_method */
     int bad_rows; /* bad_row_rule */

@@ -1,6 +1,7 @@
 #include "model/kind.h"
 
 #include "model/fcm.h"
+#include "model/mixture.h"
 
 static const glc_model_kind nearest_center = {0};
 
@@ -8,7 +9,7 @@ static const glc_model_kind nearest_center = {0};
 static const glc_model_kind *const kinds[] = {
     [GLC_ALGORITHM_KMEANS] = &nearest_center,
     [GLC_ALGORITHM_FCM] = &glc_fcm_model_kind,
-    [GLC_ALGORITHM_GMM] = &nearest_center,
+    [GLC_ALGORITHM_GMM] = &glc_mixture_kind,
     [GLC_ALGORITHM_KMEDOIDS] = &glc_kmedoids_kind,
     [GLC_ALGORITHM_KCENTERS] = &nearest_center,
     [GLC_ALGORITHM_SOM] = &nearest_center,

@@ -1,0 +1,141 @@
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/library.h"
+#include "cli/start.h"
+
+#include <glcluster/gmm.h>
+
+#include <stdlib.h>
+
+typedef struct course {
+    start_file start;
+    glc_model **larger; /* with --merge, the last fit's mixture; a range goes from the top down */
+} course;
+
+/* The job frees the results that lose, so the mixture to merge from is a copy. */
+static bool keep_mixture(const job *j, const glc_model *model, glc_model **kept, io_error *error) {
+    const size_t size = glc_model_save(model, NULL, 0);
+    void *bytes = malloc(size);
+    if (!bytes) return io_fail(error, "out of memory");
+    (void)glc_model_save(model, bytes, size);
+    glc_model_destroy(*kept);
+    const glc_status status = glc_model_load(j->ctx, bytes, size, kept);
+    free(bytes);
+    return library_check(j->ctx, status, j->input.path, error);
+}
+
+static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+    const course *c = user;
+    const settings *s = j->settings;
+    const glc_model *larger = *c->larger;
+    const glc_matrix centers = {c->start.values, c->start.k, j->input.d, 0, GLC_FLOAT64};
+    glc_gmm_options options;
+    glc_gmm_options_init(&options, sizeof options);
+    options.k = c->start.values ? (uint32_t)c->start.k : k;
+    if (larger && larger->k < k) options.k = (uint32_t)larger->k; /* too few distinct rows */
+    options.init = start_method(s);
+    options.start = c->start.values ? &centers : NULL;
+    options.restarts = (uint32_t)s->restarts;
+    options.max_iter = (uint32_t)s->max_iter;
+    options.tol = s->em_tol;
+    options.seed = s->seed;
+    options.variance_floor = s->variance_floor;
+    options.merge_from = larger;
+    options.covariance = (glc_covariance)s->covariance;
+    const glc_status status = glc_gmm(j->input.data, &options, out);
+    const char *file = status == GLC_ERR_DATA && c->start.values ? s->init : j->input.path;
+    return library_check(j->ctx, status, file, error) &&
+           (!s->merge || keep_mixture(j, (*out)->model, c->larger, error));
+}
+
+static json_t *json_of_lines(const double *values, size_t lines, size_t d) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < lines; i++) list = json_appended(list, json_of_reals(values + i * d, d));
+    return list;
+}
+
+static json_t *json_of_covariances(const glc_result *r) {
+    const glc_gmm_details *g = r->details;
+    if (g->covariance == GLC_COVARIANCE_DIAGONAL) return json_of_lines(g->covariances, r->k, r->d);
+    json_t *list = json_array();
+    for (size_t c = 0; c < r->k; c++)
+        list = json_appended(list, json_of_lines(g->covariances + c * r->d * r->d, r->d, r->d));
+    return list;
+}
+
+static json_t *json_of_mixture(const job *j) {
+    const glc_gmm_details *g = j->result->details;
+    return JSON_OBJECT_OF(
+        {"covariance", json_string(option_word(OPTION_COVARIANCE, (int)g->covariance))},
+        {"proportions", json_of_reals(g->proportions, j->result->k)},
+        {"covariances", json_of_covariances(j->result)},
+        {"log_likelihood", json_of_real(g->log_likelihood)},
+        {"parameters", json_of_count(g->parameters)}, {"bic", json_of_real(g->bic)},
+        {"aic", json_of_real(g->aic)});
+}
+
+static void print_mixture(FILE *to, const job *j) {
+    const glc_gmm_details *g = j->result->details;
+    fprintf(to, "Mixture   %s covariances, log-likelihood %.7g, BIC %.7g, AIC %.7g\n",
+            option_word(OPTION_COVARIANCE, (int)g->covariance), g->log_likelihood, g->bic, g->aic);
+}
+
+static score_entry bic(const glc_result *r) {
+    const glc_gmm_details *g = r->details;
+    return (score_entry){"bic", "BIC", "BIC", "lower is better", -1, g->bic};
+}
+
+static score_entry aic(const glc_result *r) {
+    const glc_gmm_details *g = r->details;
+    return (score_entry){"aic", "AIC", "AIC", "lower is better", -1, g->aic};
+}
+
+static bool check_merge(const settings *s, io_error *error) {
+    return !s->merge || s->k.is_range ||
+           io_fail_usage(error, "--merge goes down a range of k, as in -k 1:16");
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    if (!start_check(s, "gmm", error) || !check_merge(s, error)) return false;
+    job j;
+    glc_model *larger = NULL;
+    course c = {.larger = &larger};
+    bool ok = job_open(&j, s, outputs, error);
+    j.method = (job_method){.json = json_of_mixture,
+                            .print = print_mixture,
+                            .criterion = s->criterion == CRITERION_AIC ? aic : bic};
+    ok = ok && start_read(&j, &c.start, error) && job_load(&j, error) &&
+         job_fit(&j, fit, &c, error) && job_report(&j, error);
+    glc_model_destroy(larger);
+    free(c.start.values);
+    job_close(&j);
+    return ok;
+}
+
+static const example examples[] = {
+    {"Three Gaussians, and each row's probabilities",
+     "glcluster gmm data.csv -k 3 --memberships probabilities.csv"},
+    {"Merge eight components down to one, and keep the count with the best BIC",
+     "glcluster gmm data.csv -k 1:8 --merge --plot scores.svg"},
+    {"Many columns or few rows: variances alone, the best of five starts",
+     "glcluster gmm data.csv -k 3 --covariance diagonal --restarts 5 --json"},
+    {0}};
+
+static const option_group fit_options = {
+    "Fit", (const option_id[]){OPTION_K, OPTION_COVARIANCE, OPTION_VARIANCE_FLOOR, OPTION_MERGE,
+                               OPTION_CRITERION, OPTION_INIT, OPTION_RESTARTS, OPTION_MAX_ITER,
+                               OPTION_EM_TOL, OPTION_MEMBERSHIPS, OPTION_END}};
+
+const command gmm_command = {
+    .name = "gmm",
+    .summary = "Fit a mixture of Gaussians, for clusters of unlike shapes",
+    .operand = "FILE",
+    .description =
+        "Fits k Gaussians to the rows of FILE by expectation-maximization, starting from "
+        "the clusters of k-means. Each has its own proportion, mean and covariance, and "
+        "a row's label is its likeliest one. FILE is read as by kmeans.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
+                                            &input_options, &text_options, &running_options, NULL},
+    .run = run,
+};

@@ -1,0 +1,130 @@
+/* A mixture's arrays as float textures, each filled by one quad. A shader may read only so many
+ * textures, so a batch's rows are first gathered from the points' many into one. */
+#include "engine/mixer_passes.h"
+#include "engine/raster/raster.h"
+
+typedef struct raster_mixer {
+    glc_gpu_mixer base;
+    size_t reserved_bytes;
+    GLuint gather;
+    GLuint textures[GLC_MIX_ARRAYS], framebuffers[GLC_MIX_ARRAYS];
+} raster_mixer;
+
+static const char *const samplers[GLC_MIX_ARRAYS] = {"u_white",  "u_densities", "u_verdicts",
+                                                     "u_shares", "u_moments",   "u_totals",
+                                                     "u_points", "u_weights",   "u_gaussians"};
+
+static GLsizei lines_of(size_t elements) {
+    return (GLsizei)glc_div_up(elements, GLC_MIX_LINE);
+}
+
+static size_t most_elements(const glc_gl *gl) {
+    return GLC_MIX_LINE * gl->limits.texture_side;
+}
+
+static glc_status create_arrays(glc_gpu_mixer *base) {
+    raster_mixer *mixer = (raster_mixer *)base;
+    size_t bytes = 0;
+    for (size_t a = 0; a < GLC_MIX_ARRAYS; a++)
+        bytes += base->lines[a] * GLC_MIX_LINE * GLC_TEXEL_BYTES;
+    GLC_TRY(glc_gl_reserve(base->gl, bytes));
+    mixer->reserved_bytes = bytes;
+    glGenFramebuffers(GLC_MIX_ARRAYS, mixer->framebuffers);
+    for (size_t a = 0; a < GLC_MIX_ARRAYS; a++) {
+        mixer->textures[a] = glc_raster_create_texture((glc_raster *)base->base.points,
+                                                       GLC_MIX_LINE, (GLsizei)base->lines[a]);
+        glc_gl_name(base->gl, GL_TEXTURE, mixer->textures[a], "mixture: %s", samplers[a]);
+        glBindFramebuffer(GL_FRAMEBUFFER, mixer->framebuffers[a]);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                               mixer->textures[a], 0);
+        GLC_TRY(glc_raster_check_framebuffer(base->gl));
+    }
+    for (const GLuint *program = base->programs; program < base->programs + GLC_MIX_PASSES;
+         program++) {
+        glUseProgram(*program);
+        for (GLint a = 0; a < GLC_MIX_ARRAYS; a++)
+            glUniform1i(glGetUniformLocation(*program, samplers[a]), a);
+    }
+    glc_defines defines = {.length = 0};
+    glc_define(&defines, "LINE", GLC_MIX_LINE);
+    return glc_program_get(base->gl, "raster/mixture_gather.frag", &defines, &mixer->gather);
+}
+
+/* Draws over the lines that hold elements `first` to `end` - 1. */
+static void draw(const raster_mixer *mixer, glc_mix_array array, size_t first, size_t end) {
+    const GLint line = (GLint)(first / GLC_MIX_LINE);
+    glBindFramebuffer(GL_FRAMEBUFFER, mixer->framebuffers[array]);
+    glViewport(0, line, GLC_MIX_LINE, lines_of(end) - line);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+static glc_status load_rows(glc_gpu_mixer *base, size_t first) {
+    const raster_mixer *mixer = (raster_mixer *)base;
+    glc_raster *raster = (glc_raster *)base->base.points;
+    const glc_raster_tile *tile = &raster->tiles[first / raster->tiles->count];
+    const size_t count = glc_min(base->batch.count, tile->first + tile->count - first);
+    base->batch.count = count;
+    GLC_TRY(raster->backend->begin(raster));
+    GLC_TRY(glc_raster_swap_in(raster, tile));
+    glUseProgram(mixer->gather);
+    glActiveTexture(GL_TEXTURE0);
+    const GLint run = glGetUniformLocation(mixer->gather, "u_run");
+    for (size_t g = 0; g < base->groups; g++) {
+        glBindTexture(GL_TEXTURE_2D, glc_raster_textures(raster, tile)[g]);
+        glUniform4i(run, (GLint)(g * count), (GLint)count, (GLint)(first - tile->first),
+                    tile->width);
+        draw(mixer, GLC_MIX_ROWS, g * count, (g + 1) * count);
+    }
+    return GLC_OK;
+}
+
+static void write_array(glc_gpu_mixer *base, glc_mix_array array, size_t count,
+                        const float *values) {
+    glBindTexture(GL_TEXTURE_2D, ((raster_mixer *)base)->textures[array]);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, GLC_MIX_LINE, lines_of(count), GL_RGBA, GL_FLOAT,
+                    values);
+}
+
+static glc_status read_array(glc_gpu_mixer *base, glc_mix_array array, size_t count,
+                             float *values) {
+    glBindFramebuffer(GL_FRAMEBUFFER, ((raster_mixer *)base)->framebuffers[array]);
+    glReadPixels(0, 0, GLC_MIX_LINE, lines_of(count), GL_RGBA, GL_FLOAT, values);
+    return glc_gl_check(base->gl, "reading a mixture's results");
+}
+
+static void fill(glc_gpu_mixer *base, glc_mix_array array, size_t count) {
+    const raster_mixer *mixer = (raster_mixer *)base;
+    for (glc_mix_array a = GLC_MIX_ARRAYS; a-- > 0;) {
+        glActiveTexture(GL_TEXTURE0 + a);
+        glBindTexture(GL_TEXTURE_2D, a == array ? 0 : mixer->textures[a]);
+    }
+    draw(mixer, array, 0, count);
+}
+
+static const glc_mixer_backend backend = {.shader = "raster/mixture.frag",
+                                          .size = sizeof(raster_mixer),
+                                          .most_elements = most_elements,
+                                          .create_arrays = create_arrays,
+                                          .load_rows = load_rows,
+                                          .write = write_array,
+                                          .read = read_array,
+                                          .fill = fill};
+
+static glc_status create(glc_mixer shape, glc_mixer **out) {
+    glc_context *ctx = shape.points->ctx;
+    if (ctx->options.profile == GLC_PROFILE_2007)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "a mixture's shaders need GLSL, so leave out --profile 2007");
+    return glc_gpu_mixer_create(&backend, shape, out);
+}
+
+static void destroy(glc_mixer *base) {
+    raster_mixer *mixer = (raster_mixer *)base;
+    if (!mixer) return;
+    glDeleteFramebuffers(GLC_MIX_ARRAYS, mixer->framebuffers);
+    glDeleteTextures(GLC_MIX_ARRAYS, mixer->textures);
+    glc_gl_unreserve(mixer->base.gl, mixer->reserved_bytes);
+    glc_gpu_mixer_free(&mixer->base);
+}
+
+const glc_mixer_ops glc_raster_mixer = {create, destroy, glc_gpu_mixer_expect};
