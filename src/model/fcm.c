@@ -69,4 +69,4 @@ static glc_status find_memberships(const glc_batch *batch, float *memberships) {
 }
 
 const glc_model_kind glc_fcm_model_kind = {
-    .is_sound = is_sound, .label = label, .memberships = find_memberships};
+    .is_sound = is_sound, .label = label, .memberships = find_memberships, .on_host = true};

@@ -21,6 +21,7 @@ typedef struct glc_model_kind {
     glc_status (*label)(const glc_batch *batch, int32_t *labels);
     /* n x k, each row's summing to 1. */
     glc_status (*memberships)(const glc_batch *batch, float *memberships);
+    bool on_host; /* those two run on the processor, whatever the engine */
 } glc_model_kind;
 
 extern const glc_model_kind glc_kmedoids_kind;

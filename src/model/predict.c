@@ -49,7 +49,7 @@ static glc_status check_arguments(job *j, size_t n, size_t d, const void *answer
 static glc_batch batch_of(job *j, const glc_rows *rows) {
     /* One plain pass costs about a quarter of a pruned fit. */
     const glc_engine_ops *engine = glc_engine_choose(j->ctx, rows, 1 + j->model->view.k / 4);
-    j->engine = engine->name;
+    j->engine = j->kind->on_host ? glc_cpu_engine.name : engine->name;
     return (glc_batch){j->ctx, engine, j->model, rows};
 }
 
