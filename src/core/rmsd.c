@@ -106,9 +106,7 @@ static double greatest_root(const glc_correlation *m, double t) {
     }
 }
 
-float glc_msd(const float *x, const float *c, size_t d) {
-    glc_correlation m;
-    const double squares = correlate(x, c, d, &m);
+static float deviation_from(glc_correlation m, double squares, size_t d) {
     const double norm = sqrt(dot(m.of[0], m.of[0]) + dot(m.of[1], m.of[1]) + dot(m.of[2], m.of[2]));
     double overlap = 0;
     if (norm > 0) {
@@ -122,4 +120,19 @@ float glc_msd(const float *x, const float *c, size_t d) {
     const double deviation = squares - 2 * overlap;
     if (deviation < 0x1p-36 * squares || deviation < 0x1p-100) return 0;
     return (float)(3 * deviation / (double)d);
+}
+
+float glc_msd(const float *x, const float *c, size_t d) {
+    glc_correlation m;
+    const double squares = correlate(x, c, d, &m);
+    return deviation_from(m, squares, d);
+}
+
+float glc_msd_up_to(const float *x, const float *c, size_t d, float bar) {
+    glc_correlation m;
+    const double squares = correlate(x, c, d, &m);
+    const double needed = (squares - (double)d / 3 * bar) / 2 - 0x1p-18 * squares;
+    if (needed > 0 && glc_overlap_is_below(&m, needed)) return bar;
+    const float msd = deviation_from(m, squares, d);
+    return msd < bar ? msd : bar;
 }

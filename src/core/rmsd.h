@@ -14,6 +14,9 @@ void glc_center_atoms(float *row, size_t d);
 float glc_msd(const float *x, const float *c, size_t d);
 #define GLC_RMSD_ERROR 0x1p-33
 
+/* The lesser of glc_msd() and `bar`, which may be infinite; quicker when that is the bar. */
+float glc_msd_up_to(const float *x, const float *c, size_t d, float bar);
+
 /* of[a][b] sums x's coordinate a times c's coordinate b over the atoms. */
 typedef struct glc_correlation {
     double of[3][3];

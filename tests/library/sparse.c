@@ -319,6 +319,23 @@ static void test_bad_predictions(glc_context *ctx) {
     glc_result_destroy(result);
 }
 
+static void test_kcenters_equals_dense(glc_context *scalar, glc_context *ctx, const shape *s) {
+    const corpus c = make_corpus(s);
+    const glc_data_options options = cosine();
+    glc_data *data[2] = {NULL};
+    glc_result *results[2] = {NULL};
+    CHECK_OK(scalar, glc_data_from_matrix(scalar, &c.dense, c.weights, &options, &data[0]));
+    CHECK_OK(ctx, glc_data_from_sparse(ctx, &c.sparse, c.weights, &options, &data[1]));
+    CHECK_OK(scalar, glc_kcenters(data[0], NULL, &results[0]));
+    CHECK_OK(ctx, glc_kcenters(data[1], NULL, &results[1]));
+    CHECK(results[0]->k == 8 && same_bits(results[0], results[1]));
+    for (size_t i = 0; i < 2; i++) {
+        glc_result_destroy(results[i]);
+        glc_data_destroy(data[i]);
+    }
+    free_corpus(&c);
+}
+
 int main(int argc, char **argv) {
     CHECK(argc == 2);
     glc_context *scalar = open_runner("scalar", 1);
@@ -327,6 +344,7 @@ int main(int argc, char **argv) {
     seed_numbers(7);
     /* Raster takes hundreds of passes for the last shape. */
     for (size_t i = 0; i < COUNT(shapes) - raster; i++) test_equals_dense(scalar, ctx, &shapes[i]);
+    test_kcenters_equals_dense(scalar, ctx, &shapes[0]);
     test_padding_never_wins(ctx);
     test_notes(ctx, raster);
     if (!strstr(argv[1], "-small")) test_widest(ctx, raster);

@@ -111,12 +111,16 @@ static void select_doubtful(const host_cover *cover, selection *s) {
 static inline __attribute__((always_inline)) void
 measure_by(glc_metric metric, const host_cover *cover, const selection *s, const float *center) {
     const glc_rows rows = *cover->base.points->rows;
+    const bool hasty = metric == GLC_METRIC_RMSD && glc_may_prune(cover->base.points->ctx);
     for (size_t i = 0; i < s->count; i++) {
         const float *next = glc_row(&rows, s->first + s->offsets[glc_min(i + AHEAD, s->count - 1)]);
         for (size_t j = 0; j < glc_min(rows.d, 128); j += 16) __builtin_prefetch(next + j);
         __builtin_prefetch(next + rows.d - 1);
         const size_t row = s->first + s->offsets[i];
-        offer(cover, row, glc_distance(metric, glc_row(&rows, row), center, rows.d));
+        const float *x = glc_row(&rows, row);
+        offer(cover, row,
+              hasty ? glc_msd_up_to(x, center, rows.d, cover->least[row])
+                    : glc_distance(metric, x, center, rows.d));
     }
 }
 
