@@ -66,12 +66,12 @@ class Bench:
                 "renderer": result.renderer}
 
     def package(self, matrix: Rows, threads: int) -> Row:
-        """On one thread it takes the rows in order, as we do; on more it shuffles them."""
+        """On one thread it takes the rows in order, as we do; on more it shuffles them. It reads
+        down columns, so the transposed view of the symmetric matrix is several times faster."""
         fasterpam, seconds = importlib.import_module("kmedoids").fasterpam, []
-        for run in range(self.args.runs):
+        for _ in range(self.args.runs):
             began = time.perf_counter()
-            found = fasterpam(matrix, np.arange(self.dataset.shape.k), n_cpu=threads,
-                              random_state=run if threads > 1 else None)
+            found = fasterpam(matrix.T, np.arange(self.dataset.shape.k), n_cpu=threads)
             seconds.append(time.perf_counter() - began)
         return {"seconds": median(seconds), "passes": found.n_iter,
                 "loss": self.loss(found.labels, self.rows[found.medoids])}

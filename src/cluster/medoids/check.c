@@ -1,7 +1,7 @@
 /* What k-medoids refuses. */
 #include "cluster/medoids/medoids.h"
+#include "cluster/restarts.h"
 #include "core/options.h"
-#include "data/matrix.h"
 
 static glc_status check_form(const glc_data *data) {
     if (glc_is_sparse(&data->rows))
@@ -12,29 +12,13 @@ static glc_status check_form(const glc_data *data) {
                     "distances with --precomputed");
 }
 
-static glc_status check_k(const glc_data *data, uint32_t k) {
-    const glc_rows *rows = &data->rows;
+static glc_status check_weights(const glc_data *data, uint32_t k) {
     size_t usable = 0;
-    for (size_t i = 0; i < rows->n && usable < GLC_MAX_CLUSTERS; i++)
-        usable += glc_weight(rows, i) > 0;
-    if (k > 0 && k <= usable) return GLC_OK;
-    return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s%s", k, usable,
-                    usable < GLC_MAX_CLUSTERS ? ", the number of rows" : "",
-                    usable < GLC_MAX_CLUSTERS && rows->weights ? " of positive weight" : "",
-                    usable < GLC_MAX_CLUSTERS && data->dropped_count ? " that were kept" : "");
-}
-
-static glc_status check_start(const glc_data *data, const glc_kmedoids_options *options) {
-    if (options->init != GLC_INIT_GIVEN) {
-        if (!options->start) return GLC_OK;
-        return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
-                        "start is set, so init must be GLC_INIT_GIVEN");
-    }
-    GLC_TRY(glc_matrix_check(data->ctx, options->start, "the start"));
-    if (options->start->n == options->k && options->start->d == data->rows.d) return GLC_OK;
+    for (size_t i = 0; i < data->rows.n && usable < k; i++)
+        usable += glc_weight(&data->rows, i) > 0;
+    if (usable == k) return GLC_OK;
     return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
-                    "the start has %zu rows of %zu columns, expected k = %u rows of %zu",
-                    options->start->n, options->start->d, options->k, data->rows.d);
+                    "k is %u, expected 1..%zu, the number of rows of positive weight", k, usable);
 }
 
 static bool is_as_given(const glc_data *data) {
@@ -91,18 +75,19 @@ static glc_status check_matrix(const glc_data *data, const glc_kmedoids_options 
 
 glc_status glc_medoids_check(const glc_data *data, const glc_kmedoids_options *options) {
     glc_context *ctx = data->ctx;
-    GLC_TRY(glc_options_check_enum(ctx, "init", options->init, GLC_INIT_GIVEN));
     GLC_TRY(glc_options_check_enum(ctx, "precomputed", options->precomputed, 1));
     GLC_TRY(check_form(data));
-    GLC_TRY(check_k(data, options->k));
-    if (options->restarts == 0 || options->max_iter == 0)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT, "%s is 0, expected 1 or more",
-                        options->restarts ? "max_iter" : "restarts");
+    const glc_kmeans_options common = {.k = options->k,
+                                       .init = options->init,
+                                       .start = options->start,
+                                       .restarts = options->restarts,
+                                       .max_iter = options->max_iter};
+    GLC_TRY(glc_restarts_check(data, &common));
+    GLC_TRY(check_weights(data, options->k));
     if (options->clara_samples == 0)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "clara_samples is 0, expected 1 or more");
     if (options->clara_rows > 0 && options->clara_rows < options->k)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "--clara-rows is %zu, expected k = %u or more",
                         (size_t)options->clara_rows, options->k);
-    GLC_TRY(check_start(data, options));
     return options->precomputed ? check_matrix(data, options) : GLC_OK;
 }

@@ -1,6 +1,7 @@
 /* k-medoids as the caller sees it: a search for each restart, or for each of CLARA's samples. The
  * least loss over all rows wins, the earliest on ties. */
 #include "cluster/medoids/medoids.h"
+#include "cluster/restarts.h"
 #include "core/options.h"
 #include "core/os.h"
 
@@ -41,7 +42,7 @@ static void copy_medoids(glc_medoids *to, const glc_medoids *from) {
 /* The start that no draw decides. CLARA's first sample holds it, and so has k different rows. */
 static glc_status take_fixed_start(job *j) {
     if (j->options.init != GLC_INIT_GIVEN) return glc_medoids_start(&j->best, GLC_INIT_FIRST, NULL);
-    return glc_medoids_start_near(&j->best, &j->data->frame, j->options.start);
+    return glc_medoids_start_near(&j->best, j->data, j->options.start);
 }
 
 static glc_status search(job *j, uint64_t run, glc_pam_outcome *outcome) {
@@ -77,11 +78,8 @@ static uint64_t plan_runs(const job *j) {
                 "every row, in quadratic time",
                 MOST_ROWS_SEARCHED_WHOLE);
     if (j->draws) return (uint64_t)options->restarts * options->clara_samples;
-    if (glc_init_is_random(options->init)) return options->restarts;
-    if (options->restarts > 1)
-        glc_log(j->data->ctx, GLC_LOG_NOTE,
-                "this start is always the same, so it is run only once");
-    return 1;
+    return glc_restarts_count(
+        j->data, &(glc_kmeans_options){.init = options->init, .restarts = options->restarts});
 }
 
 static uint64_t input_row(const glc_data *data, size_t kept_row) {

@@ -41,8 +41,8 @@ glc_nearest_two glc_medoids_nearest_two(const glc_medoids *medoids, size_t i);
 
 /* start.c. `random` serves the two random methods. */
 glc_status glc_medoids_start(glc_medoids *medoids, glc_init init, glc_random *random);
-glc_status glc_medoids_start_near(glc_medoids *medoids, const glc_frame *frame,
-                                  const glc_matrix *start);
+glc_status glc_medoids_start_near(glc_medoids *medoids, const glc_data *data,
+                                  const glc_matrix *given);
 
 typedef struct glc_pam_outcome {
     uint32_t passes;

@@ -1,6 +1,6 @@
 /* The first medoids. Unlike start centers they are always k different rows, equal or not. */
+#include "cluster/start.h"
 #include "cluster/medoids/medoids.h"
-#include "data/matrix.h"
 
 #include <stdlib.h>
 
@@ -70,27 +70,16 @@ static size_t take_nearest(const glc_rows *rows, const float *center, float *app
     return nearest;
 }
 
-glc_status glc_medoids_start_near(glc_medoids *medoids, const glc_frame *frame,
-                                  const glc_matrix *start) {
-    glc_context *ctx = medoids->points->ctx;
-    const glc_rows *rows = medoids->points->rows;
-    float *appeal = glc_alloc(ctx, rows->n, sizeof *appeal);
-    double *values = glc_alloc(ctx, rows->d, sizeof *values);
-    float *center = glc_alloc(ctx, rows->d, sizeof *center);
-    glc_status status = appeal && values && center ? GLC_OK : GLC_ERR_MEMORY;
-    for (size_t m = 0; m < medoids->k && status == GLC_OK; m++) {
-        glc_matrix_read_row(start, m, values);
-        const glc_source_row source = {values, m + 1, "the start, ", GLC_MISSING_ERROR};
-        bool kept = false;
-        status = glc_frame_apply_row(ctx, frame, &source, center, &kept);
-        if (status == GLC_OK && !kept)
-            status = glc_fail(ctx, GLC_ERR_DATA,
-                              "the start, row %zu: it is %s, and %s needs a direction", m + 1,
-                              glc_metric_blank_row(rows->metric), glc_metric_name(rows->metric));
-        if (status == GLC_OK) medoids->rows[m] = take_nearest(rows, center, appeal);
-    }
+glc_status glc_medoids_start_near(glc_medoids *medoids, const glc_data *data,
+                                  const glc_matrix *given) {
+    const glc_rows *rows = &data->rows;
+    float *appeal = glc_alloc(data->ctx, rows->n, sizeof *appeal);
+    glc_start start = {medoids->k, 0, glc_alloc(data->ctx, medoids->k * rows->d, sizeof(float))};
+    glc_status status = appeal && start.centers ? GLC_OK : GLC_ERR_MEMORY;
+    if (status == GLC_OK) status = glc_start_choose(data, GLC_INIT_GIVEN, given, NULL, &start);
+    for (size_t m = 0; m < medoids->k && status == GLC_OK; m++)
+        medoids->rows[m] = take_nearest(rows, start.centers + m * rows->d, appeal);
     free(appeal);
-    free(values);
-    free(center);
+    free(start.centers);
     return status;
 }
