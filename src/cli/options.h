@@ -174,7 +174,6 @@ typedef struct settings {
     uint64_t first;
 
     uint64_t clara_rows, clara_samples;
-    bool precomputed;
 
     const char *grid, *u_matrix;
     int topology; /* glc_topology */
@@ -212,7 +211,7 @@ typedef struct settings {
     uint64_t figure;
 
     const char *output, *labels, *centers, *memberships, *annotate, *model, *plot, *save;
-    bool resume, continues, endless, npy;
+    bool resume, continues, endless, npy, precomputed;
     bool quick, markdown, json, quiet, help;
 } settings;
 
