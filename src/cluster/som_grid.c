@@ -69,14 +69,14 @@ static void blur_along(const blur *b, const double *values, size_t receiving_ind
     const size_t columns = b->grid->columns;
     const size_t k = glc_grid_nodes(b->grid);
 #pragma omp parallel for num_threads(glc_threads_for(b->ctx, k *columns * b->depth))
-    for (size_t node = 0; node < k; node++) {
-        const size_t y = node / columns;
-        const size_t place = 2 * (node % columns) + receiving_indent;
-        double *to = b->spread + (receiving_indent * k + node) * b->depth;
-        for (size_t x = 0; x < columns; x++)
-            add_scaled(to, values + (y * columns + x) * b->depth,
-                       b->along[gap(place, 2 * x + indent(b->grid, y))], b->depth);
-    }
+    for (size_t y = 0; y < b->grid->rows; y++)
+        for (size_t x = 0; x < columns; x++) {
+            const size_t place = 2 * x + receiving_indent;
+            double *to = b->spread + (receiving_indent * k + y * columns + x) * b->depth;
+            for (size_t from = 0; from < columns; from++)
+                add_scaled(to, values + (y * columns + from) * b->depth,
+                           b->along[gap(place, 2 * from + indent(b->grid, y))], b->depth);
+        }
 }
 
 static void blur_across(const blur *b, double *values) {

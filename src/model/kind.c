@@ -17,5 +17,5 @@ static const glc_model_kind *const kinds[] = {
 /* clang-format on */
 
 const glc_model_kind *glc_model_kind_of(uint32_t algorithm) {
-    return algorithm < sizeof kinds / sizeof *kinds ? kinds[algorithm] : NULL;
+    return algorithm <= GLC_ALGORITHM_SOM ? kinds[algorithm] : NULL;
 }

@@ -121,8 +121,8 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
 static const example examples[] = {
     {"A map of 10 x 10 nodes, and a picture whose dark ridges part the groups",
      "glcluster som data.csv --plot map.svg"},
-    {"A hexagonal one of scaled columns, with each row's node",
-     "glcluster som data.csv --grid 8x6 --topology hexagonal --scale zscore --labels nodes.csv"},
+    {"A hexagonal one, with each row's node",
+     "glcluster som data.csv --grid 8x6 --topology hexagonal --labels nodes.csv"},
     {"Fit the rows more closely, at some cost in order",
      "glcluster som data.csv --grid 6x6 --last-width 0.5 --centers nodes.csv"},
     {0}};
