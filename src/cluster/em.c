@@ -13,6 +13,7 @@
 #include "cluster/em.h"
 
 #include "core/cholesky.h"
+#include "core/rule.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -112,7 +113,7 @@ static void move_mean(const block *b) {
         double mean = b->mean[j];
         for (size_t m = 0; m <= j; m++)
             mean += b->factor[j * b->side + m] * b->first[m] / b->weight;
-        b->mean[j] = fabs(mean) >= 0x1p-40 ? (float)fmax(-0x1p52, fmin(mean, 0x1p52)) : 0;
+        b->mean[j] = glc_working_float(mean);
     }
 }
 

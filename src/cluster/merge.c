@@ -4,6 +4,7 @@
  *
  *     (p_a + p_b) ln |C_ab| - p_a ln |C_a| - p_b ln |C_b| */
 #include "cluster/em.h"
+#include "core/rule.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -71,7 +72,7 @@ static void merge_pair(glc_mixture *mixture, pair p) {
     for (size_t j = 0; j < d; j++) {
         const double apart = (double)means[p.b * d + j] - means[p.a * d + j];
         means[p.a * d + j] =
-            (float)(means[p.a * d + j] + apart * proportions[p.b] / proportions[p.a]);
+            glc_working_float(means[p.a * d + j] + apart * proportions[p.b] / proportions[p.a]);
     }
     remove_item(proportions, mixture->k, sizeof(double), p.b);
     remove_item(means, mixture->k, d * sizeof(float), p.b);

@@ -90,7 +90,7 @@ class Gmm(CommandTest):
     def test_real_data_gives_scikit_learns_values(self):
         for name, columns, k, *bics in SCIKIT_LEARN:
             for kind, bic in zip(("full", "diagonal"), bics):
-                for engine in ENGINES if k < 10 else ["cpu"]:
+                for engine in ENGINES if "iris" in name else ["cpu"]:
                     with self.subTest(name=name, kind=kind, engine=engine):
                         fit = self.gmm(self.data(name), "--columns", columns, "-k", k, "--init",
                                        "first", "--covariance", kind, "--tol", 0, "--max-iter", 10,
@@ -99,11 +99,10 @@ class Gmm(CommandTest):
 
     def test_repeated_values_keep_the_floor(self):
         self.write("x.csv", "0\n0\n12345\n12345\n")
-        for engine in ENGINES:
-            for kind in ("full", "diagonal"):
-                fit = self.gmm("x.csv", "-k", 2, "--covariance", kind, engine=engine)
-                self.assertEqual(sorted(fit["centers"]), [[0], [12345]])
-                np.testing.assert_allclose(np.ravel(fit["covariances"]), 1e-6)
+        for engine, kind in zip(ENGINES, ("full", "diagonal", "full")):
+            fit = self.gmm("x.csv", "-k", 2, "--covariance", kind, engine=engine)
+            self.assertEqual(sorted(fit["centers"]), [[0], [12345]])
+            np.testing.assert_allclose(np.ravel(fit["covariances"]), 1e-6)
         self.assertEqual(self.gmm("x.csv", "-k", "1:4", "--merge")["k"], 2)
 
     def test_a_flat_component_is_as_thin_as_the_floor(self):

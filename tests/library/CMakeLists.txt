@@ -17,6 +17,7 @@ glc_add_test(model SOURCES model.c LIBRARIES glc_test_support EACH raster comput
 glc_add_test(score SOURCES score.c LIBRARIES glc_test_support EACH raster compute compute-small cpu)
 glc_add_test(same_bits SOURCES same_bits.c LIBRARIES glc_test_support
              EACH scalar sse avx2 avx512 neon raster raster-small compute compute-small)
+glc_add_test(gmm SOURCES gmm.c LIBRARIES glc_test_support EACH raster-small compute-small)
 glc_add_test(som SOURCES som.c LIBRARIES glc_test_support
              EACH cpu-pruned raster-small compute-pruned compute-small)
 glc_add_test(sparse SOURCES sparse.c LIBRARIES glc_test_support

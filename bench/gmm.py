@@ -1,0 +1,123 @@
+#!/usr/bin/env python3
+"""Times EM beside scikit-learn's GaussianMixture, from one start and for the same iterations."""
+
+import ctypes as c
+import sys
+import time
+import warnings
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness import data, options
+from harness.checks import Failure, Rows, check_equal
+from harness.library import INIT_FIRST, OPTIONS, Library
+from harness.shapes import DISTRIBUTIONS, Shape
+from harness.table import Column, Row, Table, spread
+
+SHAPE = Shape("gmm", 1_000_000, 16, 8)
+COVARIANCES = ("full", "diagonal")  # in the order of glc_covariance
+TARGETS = {"cpu": 2, "compute": 20, "raster": None}  # times the peer; compute's is for a GPU
+FLOOR = 1e-6
+TOLERANCE = 1e-2  # of a mean, in its column's standard deviations; the peer sums in float32
+
+COLUMNS = (
+    Column("covariance", "covariance", 10),
+    Column("engine", "engine", 7),
+    Column("start_seconds", "start s", 7, ".3f"),
+    Column("seconds", "seconds", 8, ".4f"),
+    Column("spread", "spread", 6, ".0%"),
+    Column("peer_seconds", "peer s", 7, ".3f"),
+    Column("speedup", "speedup", 7, ".1f"),
+    Column("target", "target", 6, "d"),
+    Column("error", "error", 8, ".1e"),
+)
+
+
+class GmmOptions(c.Structure):
+    _fields_ = [("size", c.c_size_t), ("k", c.c_uint32), ("init", c.c_int), ("start", c.c_void_p),
+                ("restarts", c.c_uint32), ("max_iter", c.c_uint32), ("tol", c.c_double),
+                ("seed", c.c_uint64), ("variance_floor", c.c_double), ("merge_from", c.c_void_p),
+                ("covariance", c.c_int), ("reserved", c.c_uint32)]
+
+
+OPTIONS["gmm"] = GmmOptions
+
+
+def kmeans_clusters(library: Library, rows: Rows) -> list[Rows]:
+    with library.context("cpu") as context, context.data(rows) as loaded:
+        labels = loaded.run("kmeans", k=SHAPE.k, init=INIT_FIRST).clustering.labels
+    return [rows[labels == label] for label in range(SHAPE.k)]
+
+
+def run_peer(rows: Rows, clusters: list[Rows], full: bool, iterations: int,
+             threads: int) -> tuple[NDArray[np.float64], float]:
+    """It is given our start outside its time, and float32 rows, on which it is fastest."""
+    from sklearn.mixture import GaussianMixture
+    from threadpoolctl import threadpool_limits
+
+    spreads = np.array([np.cov(x.T, bias=True) for x in clusters]) + FLOOR * np.eye(SHAPE.d)
+    peer = GaussianMixture(
+        SHAPE.k, covariance_type="full" if full else "diag", tol=0, reg_covar=FLOOR,
+        max_iter=iterations, init_params="random_from_data",
+        weights_init=[len(x) / len(rows) for x in clusters],
+        means_init=np.array([x.mean(axis=0, dtype=np.float64) for x in clusters]),
+        precisions_init=np.linalg.inv(spreads) if full else 1 / spreads.diagonal(0, 1, 2))
+    with threadpool_limits(threads), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that it has not converged
+        began = time.perf_counter()
+        peer.fit_predict(rows)
+        seconds = time.perf_counter() - began
+    check_equal("the peer's iterations", peer.n_iter_, iterations)
+    return peer.means_, seconds
+
+
+def measure(library: Library, engine: str, rows: Rows, covariance: str, iterations: int, runs: int,
+            expected: NDArray[np.float64]) -> Row:
+    """A run makes its data set, uploads it, iterates and labels; its start is timed apart. One more
+    run compiles shaders."""
+    seconds, hashes = [], set()
+    with library.context(engine) as context:
+        for _ in range(1 + runs):
+            with context.data(rows) as loaded:
+                result = loaded.run("gmm", k=SHAPE.k, init=INIT_FIRST, tol=0, max_iter=iterations,
+                                    variance_floor=FLOOR, covariance=COVARIANCES.index(covariance))
+            seconds.append(loaded.wall + result.wall - result.seconds["init"])
+            hashes.add(result.hash)
+    check_equal("the number of different results", len(hashes), 1)
+    check_equal("the iterations", result.iterations, iterations)
+    error = float(np.max(np.abs(result.clustering.centers - expected) / rows.std(axis=0)))
+    if not error <= TOLERANCE:
+        raise Failure(f"a mean is {error:.1e} standard deviations from the peer's")
+    return {"renderer": result.renderer, "seconds": median(seconds[1:]), "error": error,
+            "spread": spread(seconds[1:]), "start_seconds": result.seconds["init"]}
+
+
+def main() -> int:
+    parser = options.common_parser(__doc__, runs=3, shapes=())
+    options.add_list(parser, "--engines", TARGETS)
+    options.add_list(parser, "--covariances", COVARIANCES)
+    options.add_list(parser, "--distributions", DISTRIBUTIONS)
+    parser.add_argument("--iterations", type=options.positive, default=5, metavar="N")
+    args = parser.parse_args()
+    library = Library(args.binary.with_name("libglcluster.so"), args.threads)
+    table = Table("gmm", args, COLUMNS, peer="scikit-learn", iterations=str(args.iterations))
+    for distribution in args.distributions:
+        dataset, rows = data.in_memory(library, args.cache, SHAPE.divided(args.divide),
+                                       distribution)
+        clusters = kmeans_clusters(library, rows)
+        for covariance in args.covariances:
+            expected, peer_seconds = run_peer(rows, clusters, covariance == "full",
+                                              args.iterations, args.threads)
+            for engine in args.engines:
+                with table.row(dataset, engine=engine, covariance=covariance) as row:
+                    row.update(measure(library, engine, rows, covariance, args.iterations,
+                                       args.runs, expected))
+                    row.update(peer_seconds=peer_seconds, speedup=peer_seconds / row["seconds"],
+                               target=TARGETS[engine])
+    return table.finish()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
