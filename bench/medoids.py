@@ -10,10 +10,11 @@ import sys
 import time
 from dataclasses import dataclass
 from statistics import median
-from typing import Optional
+from typing import Any, Optional
 from unittest import mock
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harness import data, options
 from harness.checks import Rows, check_close, check_equal
@@ -47,7 +48,7 @@ class Bench:
     def library(self, threads: int) -> Library:
         return Library(self.args.binary.with_name("libglcluster.so"), threads)
 
-    def loss(self, labels: np.ndarray, medoids: np.ndarray) -> float:
+    def loss(self, labels: NDArray[Any], medoids: NDArray[Any]) -> float:
         return float(np.linalg.norm(self.rows - medoids.astype(float)[labels], axis=1).sum())
 
     def ours(self, engine: str, threads: int, runs: int, matrix: Optional[Rows] = None) -> Row:
