@@ -13,11 +13,14 @@ from harness.data import Dataset
 from harness.options import add_list, common_parser
 from harness.shapes import Shape
 from harness.table import Column, Table
+from numpy.typing import NDArray
+
+Doubles = NDArray[np.float64]
 
 EUCLIDEAN, RMSD = 0, 5  # of glc_metric
 WORKLOADS = {"mixture": Shape("rows", 1_000_000, 28, 128),
              "uniform": Shape("rows", 1_000_000, 28, 64),
-             "rmsd": Shape("atoms", 1_000_000, 66, 32)}
+             "rmsd": Shape("atoms", 1_000_000, 66, 16)}
 CHECKED_ROWS = 2000
 COLUMNS = (Column("k", "k", 4, "d"), Column("engine", "engine", 7),
            Column("serial", "serial s", 9, ".3f"), Column("seconds", "fit s", 8, ".4f"),
@@ -51,7 +54,7 @@ def data_set(context: glc.Context, rows: Rows, metric: int) -> Iterator[glc.Data
         context.library.api.glc_data_destroy(handle)
 
 
-def squared_distances(rows: Rows, center: np.ndarray, metric: int) -> np.ndarray:
+def squared_distances(rows: Rows, center: Doubles, metric: int) -> Doubles:
     """In float64, and RMSD by Kabsch's singular values."""
     if metric == EUCLIDEAN:
         return np.asarray(np.square(rows - center).sum(axis=1))

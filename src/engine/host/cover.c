@@ -148,6 +148,10 @@ static glc_status screen_doubtful(const host_cover *cover, const float *center) 
     return cover->screen_ops->run(cover->screen, center, cover->bars);
 }
 
+static unsigned threads_for(const glc_points *points) {
+    return glc_threads_for(points->ctx, points->rows->n * (points->rows->d + 8));
+}
+
 static glc_status meet_rows(host_cover *cover, const float *center) {
     glc_points *points = cover->base.points;
     if (!cover->screen && points->engine != &glc_cpu_engine) {
@@ -155,8 +159,7 @@ static glc_status meet_rows(host_cover *cover, const float *center) {
         return ((glc_host_points *)points)->distances(points, &sweep);
     }
     if (cover->screen && cover->base.taken > 0) GLC_TRY(screen_doubtful(cover, center));
-    const unsigned threads = glc_threads_for(points->ctx, points->rows->n * (points->rows->d + 8));
-#pragma omp parallel for num_threads(threads) schedule(guided)
+#pragma omp parallel for num_threads(threads_for(points)) schedule(guided)
     for (size_t segment = 0; segment < cover->segments; segment++)
         measure_segment(cover, segment * SEGMENT, center);
     return GLC_OK;
