@@ -170,20 +170,19 @@ typedef struct settings {
     double fuzzifier, fuzzy_tol;
     int distance; /* glc_fcm_distance */
 
+    int topology; /* glc_topology */
+    const char *grid, *u_matrix;
+    uint64_t epochs;
+    double first_width, last_width;
+
     double radius;
     uint64_t first;
 
     uint64_t clara_rows, clara_samples;
 
-    const char *grid, *u_matrix;
-    int topology; /* glc_topology */
-    uint64_t epochs;
-    double first_width, last_width;
-
     int covariance; /* glc_covariance */
     int criterion;  /* mixture_criterion */
     double variance_floor, em_tol;
-    bool merge;
 
     int method;   /* glc_stream_method */
     int bad_rows; /* bad_row_rule */
@@ -196,15 +195,14 @@ typedef struct settings {
     uint64_t max_terms, top, typical, steps;
     int topic_method; /* topic_method */
     int weighting;    /* weighting */
-    bool no_stem;
 
     const char *truth;
     uint64_t sample;
 
     uint64_t n, d;
     int distribution; /* glc_distribution */
+    int shape;        /* benchmark_shape */
     double sigma;
-    int shape; /* benchmark_shape */
     uint64_t drift;
 
     const char *data, *report;
@@ -212,6 +210,7 @@ typedef struct settings {
 
     const char *output, *labels, *centers, *memberships, *annotate, *model, *plot, *save;
     bool resume, continues, endless, npy, precomputed;
+    bool merge, no_stem;
     bool quick, markdown, json, quiet, help;
 } settings;
 
