@@ -81,6 +81,7 @@ static glc_status run_restart(job *j, uint32_t restart, bool alone) {
     GLC_TRY(glc_start_choose(j->data, j->options.init, j->options.start, &random, &j->start));
     j->result->seconds.init += glc_now() - begun;
     free(j->latest.clusters);
+    j->latest.clusters = NULL;
     GLC_TRY(glc_fcm_iterate(j->data, &j->options, &j->start, &j->latest));
     j->result->view.assignments += j->latest.iterations;
     glc_fuzzy_totals totals = {0};

@@ -32,7 +32,8 @@ def reference(x, centers, m, steps, distance="euclidean", weights=None, unit=Fal
         norms = [norm_matrix(x, np.cov(x.T, aweights=weights, bias=True))] * len(centers)
     for step in range(steps + 1):
         dist2 = np.stack([((x - c) @ a * (x - c)).sum(axis=1) for c, a in zip(centers, norms)], 1)
-        u = np.maximum(dist2, 1e-60) ** (-1 / (m - 1))
+        dist2 = np.maximum(dist2, 1e-60)
+        u = (dist2.min(axis=1, keepdims=True) / dist2) ** (1 / (m - 1))
         u /= u.sum(axis=1, keepdims=True)
         shares = weights[:, None] * u ** m
         if step == steps:
@@ -78,8 +79,9 @@ class FuzzyTest(CommandTest):
             expected = reference(x, start, 1.7, 12, distance)
             for engine in ENGINES:
                 with self.subTest(distance=distance, engine=engine):
-                    self.check(self.fcm(x, "--distance", distance, "-m", 1.7, "--max-iter", 12,
-                                        "--model", "model", engine=engine, start=start), expected, x)
+                    found = self.fcm(x, "--distance", distance, "-m", 1.7, "--max-iter", 12,
+                                     "--model", "model", engine=engine, start=start)
+                    self.check(found, expected, x)
             self.glcluster("predict", "model", "x.npy", "--engine", "cpu", "--labels", "l2.npy",
                            "--memberships", "u2.npy")
             np.testing.assert_array_equal(np.load("l2.npy"), np.load("l.npy"))
