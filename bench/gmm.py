@@ -20,7 +20,7 @@ SHAPE = Shape("gmm", 1_000_000, 16, 8)
 COVARIANCES = ("full", "diagonal")  # in the order of glc_covariance
 TARGETS = {"cpu": 2, "compute": 20, "raster": None}  # times the peer; compute's is for a GPU
 FLOOR = 1e-6
-TOLERANCE = 1e-2  # of a mean, in its column's standard deviations; the peer sums in float32
+TOLERANCE = 1e-4  # of a mean, in its column's standard deviations
 
 COLUMNS = (
     Column("covariance", "covariance", 10),
@@ -51,23 +51,25 @@ def kmeans_clusters(library: Library, rows: Rows) -> list[Rows]:
     return [rows[labels == label] for label in range(SHAPE.k)]
 
 
-def run_peer(rows: Rows, clusters: list[Rows], full: bool, iterations: int,
-             threads: int) -> tuple[NDArray[np.float64], float]:
-    """It is given our start outside its time, and float32 rows, on which it is fastest."""
+def run_peer(rows: Rows, clusters: list[Rows], full: bool, iterations: int, threads: int,
+             dtype: type) -> tuple[NDArray[np.float64], float]:
+    """It is given our start outside its time."""
     from sklearn.mixture import GaussianMixture
     from threadpoolctl import threadpool_limits
 
     spreads = np.array([np.cov(x.T, bias=True) for x in clusters]) + FLOOR * np.eye(SHAPE.d)
+    precisions = np.linalg.inv(spreads) if full else 1 / spreads.diagonal(0, 1, 2)
     peer = GaussianMixture(
         SHAPE.k, covariance_type="full" if full else "diag", tol=0, reg_covar=FLOOR,
         max_iter=iterations, init_params="random_from_data",
-        weights_init=[len(x) / len(rows) for x in clusters],
-        means_init=np.array([x.mean(axis=0, dtype=np.float64) for x in clusters]),
-        precisions_init=np.linalg.inv(spreads) if full else 1 / spreads.diagonal(0, 1, 2))
+        weights_init=np.array([len(x) / len(rows) for x in clusters], dtype),
+        means_init=np.array([x.mean(axis=0, dtype=np.float64) for x in clusters], dtype),
+        precisions_init=precisions.astype(dtype))
+    converted: NDArray[np.float64] = rows.astype(dtype)
     with threadpool_limits(threads), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that it has not converged
         began = time.perf_counter()
-        peer.fit_predict(rows)
+        peer.fit_predict(converted)
         seconds = time.perf_counter() - began
     check_equal("the peer's iterations", peer.n_iter_, iterations)
     return peer.means_, seconds
@@ -108,8 +110,10 @@ def main() -> int:
                                        distribution)
         clusters = kmeans_clusters(library, rows)
         for covariance in args.covariances:
-            expected, peer_seconds = run_peer(rows, clusters, covariance == "full",
-                                              args.iterations, args.threads)
+            # Its float32 means drift at this size, so that run is only timed; the faster counts.
+            peers = [run_peer(rows, clusters, covariance == "full", args.iterations, args.threads,
+                              dtype) for dtype in (np.float64, np.float32)]
+            expected, peer_seconds = peers[0][0], min(seconds for _, seconds in peers)
             for engine in args.engines:
                 with table.row(dataset, engine=engine, covariance=covariance) as row:
                     row.update(measure(library, engine, rows, covariance, args.iterations,

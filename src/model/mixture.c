@@ -71,9 +71,8 @@ static bool derive_component(glc_mixture *mixture, size_t c) {
     mixture->gaussians.log_peaks[c] = (float)log_peak;
     for (size_t at = 0; at < size; at += side * side) glc_invert_lower(factor + at, side);
     for (size_t at = 0; at < size; at++) {
-        const double value = at % side <= at / side % side ? factor[at] : 0;
-        if (!(fabs(value) < 0x1p60)) return false; /* so that W x cannot overflow */
-        mixture->gaussians.whiteners[c * size + at] = (float)value;
+        if (!(fabs(factor[at]) < 0x1p60)) return false; /* so that W x cannot overflow */
+        mixture->gaussians.whiteners[c * size + at] = (float)factor[at];
     }
     return true;
 }

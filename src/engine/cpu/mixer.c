@@ -180,7 +180,7 @@ INLINE void add_moments(const block *b, const line *weights) {
 }
 
 INLINE void sum_component(const block *b, size_t c, double *sums) {
-    uint16_t list[MOST_BLOCK_ROWS];
+    uint16_t list[MOST_BLOCK_ROWS] = {0};
     size_t listed = 0;
     const bool hard = b->pass->hard;
     for (size_t i = 0; i < b->count; i++) {
