@@ -30,7 +30,8 @@ typedef struct glc_gmm_options {
     uint32_t reserved;           /* 0 */
 } glc_gmm_options;
 
-/** A result's `details`, in the input's units. A row of weight w counts as w rows. */
+/** A result's `details`, in the input's units. A row of weight w counts as w rows; weights
+ *  that average below 1 are first scaled to average 1. */
 typedef struct glc_gmm_details {
     glc_covariance covariance;
     const double *proportions; /* k, which sum to 1 */

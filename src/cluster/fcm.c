@@ -2,6 +2,7 @@
  * objective wins, and the figures by which fits are compared. */
 #include "model/fcm.h"
 
+#include "cluster/evidence.h"
 #include "cluster/fcm_loop.h"
 #include "cluster/restarts.h"
 #include "cluster/result.h"
@@ -96,25 +97,14 @@ static glc_status run_restart(job *j, uint32_t restart, bool alone) {
     return GLC_OK;
 }
 
-/* The rows' freedom: constant columns have none, and a direction has less. */
-static double dimensions(const glc_data *data) {
-    double count = 0;
-    for (size_t a = 0; a < data->rows.d; a++) count += data->moments[a].variance > 0;
-    count -= glc_metric_is_angular(data->rows.metric) + (data->rows.metric == GLC_METRIC_PEARSON);
-    return fmax(count, 1);
-}
-
 /* Rissanen's two-part code, in bits: each row's label, its offset under a Gaussian of the cluster's
- * shape and the pooled variance, and half of log2 n for each parameter. Weights count as copies of
- * rows, unless they average below 1. */
+ * shape and the pooled variance, and half of log2 n for each parameter. */
 static double description_length(const job *j, const double *weights, double total, double least) {
     const glc_data *data = j->data;
     const glc_fuzzy_plan *plan = &j->best.plan;
-    size_t counted = 0;
-    for (size_t i = 0; i < data->rows.n; i++) counted += glc_weight(&data->rows, i) > 0;
     const double copies = total / data->frame.inverse_weight_unit;
-    const double n = fmax(copies, (double)counted);
-    const double d = dimensions(data);
+    const double n = glc_observations(data, total);
+    const double d = glc_freedom(data);
     const double k = (double)plan->k;
     double label_bits = 0;
     for (size_t c = 0; c < plan->k; c++)

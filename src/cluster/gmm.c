@@ -1,6 +1,7 @@
 /* A Gaussian mixture as the caller sees it: checked options, then for each restart a start from
  * k-means or from a larger mixture, and EM. The likeliest wins, the earliest on ties. */
 #include "cluster/em.h"
+#include "cluster/evidence.h"
 #include "cluster/result.h"
 #include "core/metric.h"
 #include "core/options.h"
@@ -172,8 +173,7 @@ static glc_status add_details(const job *j) {
 
     double mean = j->log_likelihood / j->weight;
     for (size_t c = 0; c < d; c++) mean += log(stretch(frame, c));
-    const double n =
-        j->data->rows.weights ? j->weight / frame->inverse_weight_unit : (double)j->data->rows.n;
+    const double n = glc_observations(j->data, j->weight);
     const size_t parameters = k * (1 + d + d * (best->side + 1) / 2) - 1;
     *details = (glc_gmm_details){.covariance = j->options.covariance,
                                  .proportions = proportions,

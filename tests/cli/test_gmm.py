@@ -135,6 +135,14 @@ class Gmm(CommandTest):
             np.testing.assert_allclose(fit["centers"], expected["centers"], atol=1e-4)
             self.assertAlmostEqual(fit["bic"], expected["bic"], delta=0.01)
 
+    def test_weights_that_sum_to_one_still_pay_for_parameters(self):
+        x = blobs(200, 2, 2, 9)
+        np.save("plain.npy", x)
+        np.save("shares.npy", np.c_[x, np.full(200, 1 / 200)])
+        fit = self.gmm("shares.npy", "--weights", 3, "-k", "1:4")
+        self.assertEqual(fit["k"], 2)
+        self.assertAlmostEqual(fit["bic"], self.gmm("plain.npy", "-k", 2)["bic"], delta=0.01)
+
     def test_runs_repeat_on_any_number_of_threads(self):
         np.save("x.npy", blobs(9000, 6, 4, 1))
         for engine in ENGINES:

@@ -111,6 +111,13 @@ class Kmedoids(CommandTest):
         expected = 400 * (2 * np.log(b) + 2 + np.log(4)) + 4 * 3 * np.log(200)
         self.assertAlmostEqual(report["bic"], expected, delta=0.01)
 
+    def test_bic_counts_copies_and_no_constant_column(self):
+        rows, weights = blobs(60), np.arange(60) % 4
+        expected = self.medoids(self.saved(rows.repeat(weights, 0)), "-k", 4)["bic"]
+        name = self.saved(np.column_stack([rows, np.full(60, 7), weights]))
+        self.assertAlmostEqual(self.medoids(name, "--weights", 4, "-k", 4)["bic"], expected,
+                               delta=0.01)
+
     def test_clara_comes_close_and_labels_every_row(self):
         rows = blobs(3000)
         whole = self.medoids(self.saved(rows), "-k", 4)

@@ -1,4 +1,5 @@
 /* All rows against some medoids: their labels, the exact loss, and the scores that choose k. */
+#include "cluster/evidence.h"
 #include "cluster/medoids/medoids.h"
 
 #include <stdlib.h>
@@ -52,38 +53,29 @@ glc_status glc_medoids_assign(const glc_medoids *medoids, glc_medoids_fit *fit) 
     return GLC_OK;
 }
 
-/* The directions in which a row can move: length 1 takes one away, and centering another. */
-static double freedom(const glc_rows *rows) {
-    const size_t lost =
-        (size_t)glc_metric_is_angular(rows->metric) + (size_t)(rows->metric == GLC_METRIC_PEARSON);
-    return rows->d > lost ? (double)(rows->d - lost) : 1;
-}
-
 /* The model whose likelihood k-medoids maximizes: cluster c has the share p_c of the rows, with a
  * density exp(-distance / b) / b^s about its medoid. With f directions, s = f; an angular distance
  * is a square, so there s = f / 2. The best b is the mean distance over s, and but for a constant
  *
  *     BIC = 2 n (s ln b + s - sum of p_c ln p_c) + k (f + 1) ln n
- *
- * n counts the rows of positive weight, so the weights' unit does not matter. */
-glc_status glc_medoids_bic(const glc_medoids *medoids, const glc_medoids_fit *fit,
-                           int length_exponent, double *bic) {
+ */
+glc_status glc_medoids_bic(const glc_data *data, const glc_medoids *medoids,
+                           const glc_medoids_fit *fit, int length_exponent, double *bic) {
     const glc_rows *rows = medoids->points->rows;
     double *weights = glc_alloc(medoids->points->ctx, medoids->k, sizeof *weights);
     if (!weights) return GLC_ERR_MEMORY;
-    double n = 0;
     double total = 0;
     for (size_t i = 0; i < rows->n; i++) {
         weights[fit->labels[i]] += glc_weight(rows, i);
         total += glc_weight(rows, i);
-        n += glc_weight(rows, i) > 0;
     }
     double entropy = 0;
     for (size_t m = 0; m < medoids->k; m++)
         entropy -= weights[m] / total * glc_portable_log(weights[m] / total);
     free(weights);
 
-    const double f = freedom(rows);
+    const double n = glc_observations(data, total);
+    const double f = glc_freedom(data);
     const double s = glc_metric_is_angular(rows->metric) ? f / 2 : f;
     const double b = glc_exact_to_double(&fit->loss) / total / s;
     const double log_b = b > 0 ? glc_portable_log(b) + length_exponent * M_LN2 : -HUGE_VAL;

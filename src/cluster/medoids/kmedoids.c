@@ -106,7 +106,7 @@ static glc_status add_details(job *j) {
         .swaps = j->best_outcome.swaps,
         .clara_rows = j->draws};
     if (j->best.precomputed) return GLC_OK;
-    return glc_medoids_bic(&j->best, &j->fit, length_exponent, &details->bic);
+    return glc_medoids_bic(j->data, &j->best, &j->fit, length_exponent, &details->bic);
 }
 
 static glc_status complete(job *j) {

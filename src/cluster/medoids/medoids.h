@@ -66,8 +66,8 @@ typedef struct glc_medoids_fit {
 } glc_medoids_fit;
 
 glc_status glc_medoids_assign(const glc_medoids *medoids, glc_medoids_fit *fit);
-glc_status glc_medoids_bic(const glc_medoids *medoids, const glc_medoids_fit *fit,
-                           int length_exponent, double *bic);
+glc_status glc_medoids_bic(const glc_data *data, const glc_medoids *medoids,
+                           const glc_medoids_fit *fit, int length_exponent, double *bic);
 double glc_medoids_silhouette(const glc_medoids *medoids);
 
 static inline bool glc_init_is_random(glc_init init) {
