@@ -108,7 +108,8 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_ENGINE] = {"--engine", TAKES(VALUE_CHOICE, engine), .choices = engines,
         .preset = "raster",
         .help = "The depth and stencil method of 2007, compute shaders, the processor alone, or "
-                "whichever suits the job. All give the same result."},
+                "whichever suits the job. All give the same result; fcm and gmm, "
+                "within rounding."},
     [OPTION_DEVICE] = {"--device", "N", TAKES(VALUE_INTEGER, device), .max = INT32_MAX,
         .help = "A number from 'glcluster devices'. Without it, the first that can run the "
                 "engine."},
@@ -134,11 +135,12 @@ const option option_table[OPTION_COUNT] = {
 
     [OPTION_K] = {"-k", "N", TAKES(VALUE_RANGE, k), .min = 1, .max = GLC_MAX_CLUSTERS,
         .help = "The number of clusters. In a fit, a range such as 2:12 tries each, compares their "
-                "scores and keeps the one with the highest silhouette."},
+                "scores and keeps the best: by silhouette, but for fcm by MDL, and for gmm and "
+                "kmedoids by BIC."},
     [OPTION_INIT] = {"--init", "FILE", TAKES(VALUE_PATH, init), .choices = starts,
         .preset = "kmeans++",
         .help = "Start from rows spread well apart, random rows, the first k distinct rows, or "
-                "the rows of FILE, which then gives k too."},
+                "the rows of FILE, which then gives k too. For som the default is random."},
     [OPTION_RESTARTS] = {"--restarts", "N", TAKES(VALUE_INTEGER, restarts), .min = 1,
         .max = UINT32_MAX, .preset = "1",
         .help = "Fit from N random starts and keep the best. For streams and documents the "

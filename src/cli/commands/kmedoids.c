@@ -100,8 +100,8 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
 
 static const example examples[] = {
     {"Three clusters, each around one of the rows", "glcluster kmedoids data.csv -k 3"},
-    {"By city blocks, saving each row's cluster and the medoids",
-     "glcluster kmedoids data.csv -k 3 --metric manhattan --labels labels.csv --centers m.csv"},
+    {"By city blocks, saving the medoids",
+     "glcluster kmedoids data.csv -k 3 --metric manhattan --centers medoids.csv"},
     {"Let BIC choose among 2 to 8 clusters", "glcluster kmedoids data.csv -k 2:8"},
     {"CLARA: search ten samples, and keep the medoids that suit all rows best",
      "glcluster kmedoids data.csv -k 3 --clara-rows 100 --clara-samples 10"},

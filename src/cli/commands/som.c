@@ -140,8 +140,7 @@ const command som_command = {
         "Trains Kohonen's batch map: a grid of centers, called nodes, in which neighbors are "
         "alike. A row's cluster is its nearest node, and nodes are numbered row by row. --plot "
         "draws the U-matrix.\n\n"
-        "In place of --grid, -k N takes the squarest grid of exactly N nodes. Without --init, the "
-        "nodes start from random rows.",
+        "In place of --grid, -k N takes the squarest grid of exactly N nodes.",
     .examples = examples,
     .groups = (const option_group *const[]){&map_options, &result_options, &score_options,
                                             &input_options, &text_options, &running_options, NULL},
