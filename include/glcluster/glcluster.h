@@ -20,6 +20,7 @@
 #include <glcluster/flock.h>
 #include <glcluster/generate.h>
 #include <glcluster/gmm.h>
+#include <glcluster/hac.h>
 #include <glcluster/kcenters.h>
 #include <glcluster/kmeans.h>
 #include <glcluster/kmedoids.h>
