@@ -35,6 +35,7 @@ add_library(glc_objects OBJECT
     engine/boids.c engine/compute/boids.c engine/cpu/boids.c engine/raster/boids.c
     cluster/kcenters.c engine/cover.c engine/compute/cover.c engine/host/cover.c
     engine/compute/screen.c engine/raster/screen.c
+    cluster/cast.c cluster/partition.c engine/compute/affinity.c engine/host/affinity.c
     cluster/fcm.c cluster/fcm_loop.c cluster/restarts.c model/fcm.c
     engine/compute/fuzzy.c engine/cpu/fuzzy.c engine/raster/fuzzy.c
     engine/choose.c engine/context.c

@@ -14,6 +14,7 @@
 #ifndef GLCLUSTER_GLCLUSTER_H
 #define GLCLUSTER_GLCLUSTER_H
 
+#include <glcluster/cast.h>
 #include <glcluster/context.h>
 #include <glcluster/data.h>
 #include <glcluster/fcm.h>

@@ -38,8 +38,10 @@ add_executable(glcluster_command
     summary_input.c
     summary_scores.c
     sweep.c
+    tree_plot.c
     usage.c
     commands/bench.c
+    commands/cast.c
     commands/compare.c
     commands/devices.c
     commands/documents.c

@@ -29,7 +29,7 @@ bool job_open(job *j, const settings *s, output_set *outputs, io_error *error) {
     const labeling truth = labeling_from(s->truth, false, &s->table);
     if (!job_plan(j, &truth, error)) return false;
     table_options options = dataset_options(s);
-    options.rewindable = j->annotated != NULL || s->given[OPTION_PROFILE];
+    options.rewindable |= j->annotated != NULL || s->given[OPTION_PROFILE];
     const double start = console_clock();
     const bool opened = dataset_open(&j->input, s->operands[0], options, truth, error);
     j->read_seconds = console_clock() - start;

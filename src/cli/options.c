@@ -50,6 +50,10 @@ static const choice distances[] = {{"euclidean", GLC_FCM_EUCLIDEAN},
                                    {0}};
 static const choice empty_rules[] = {
     {"relocate", GLC_EMPTY_RELOCATE}, {"keep", GLC_EMPTY_KEEP}, {0}};
+static const choice linkages[] = {
+    {"single", GLC_LINKAGE_SINGLE},   {"complete", GLC_LINKAGE_COMPLETE},
+    {"average", GLC_LINKAGE_AVERAGE}, {"centroid", GLC_LINKAGE_CENTROID},
+    {"ward", GLC_LINKAGE_WARD},       {0}};
 static const choice topologies[] = {
     {"rectangular", GLC_TOPOLOGY_RECTANGULAR}, {"hexagonal", GLC_TOPOLOGY_HEXAGONAL}, {0}};
 static const choice distributions[] = {
@@ -119,7 +123,7 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_THREADS] = {"--threads", "N", TAKES(VALUE_INTEGER, threads), .max = 1024,
         .preset = "0", .help = "Threads on the processor; 0 is one for each core."},
     [OPTION_MEMORY] = {"--memory", "SIZE", TAKES(VALUE_BYTES, memory),
-        .help = "Hold at most this much on the GPU, as in 512M or 1.5G."},
+        .help = "Hold at most this much on the GPU, or in hac's matrix, as in 512M or 1.5G."},
     [OPTION_PRUNE] = {"--prune", TAKES(VALUE_CHOICE, prune), .choices = switches, .preset = "on",
         .help = "off makes compute and cpu measure every row against every center, with the "
                 "plain kernels. The result is the same."},
@@ -173,6 +177,27 @@ const option option_table[OPTION_COUNT] = {
                 "are searched whole, and more in samples of 4,000 + 40 k."},
     [OPTION_CLARA_SAMPLES] = {"--clara-samples", "N", TAKES(VALUE_INTEGER, clara_samples), .min = 1,
         .max = UINT32_MAX, .preset = "5", .help = "How many samples each restart searches."},
+
+    [OPTION_LINKAGE] = {"--linkage", TAKES(VALUE_CHOICE, linkage), .choices = linkages,
+        .preset = "ward",
+        .help = "Two clusters are as far apart as their nearest rows, their farthest, their rows "
+                "on average, or their means; or by the inertia that merging them would add."},
+    [OPTION_HEIGHT] = {"--height", "X", TAKES(VALUE_REAL, height),
+        .help = "In place of -k, keep the merges up to this distance, after any scaling."},
+    [OPTION_TREE] = {"--tree", "OUT", TAKES(VALUE_PATH, tree),
+        .help = "Write SciPy's linkage matrix to a .csv or .npy file: for each merge its two "
+                "clusters, its height and its number of rows."},
+    [OPTION_DENDROGRAM] = {"--dendrogram", "OUT", TAKES(VALUE_PATH, dendrogram),
+        .help = "Draw the tree in a .svg or .png file. Up to 150 rows are named, by the first "
+                "column that is not clustered."},
+    [OPTION_HEAT_MAP] = {"--heat-map", "OUT", TAKES(VALUE_PATH, heat_map),
+        .help = "Draw it likewise, with each row's values in color beside its leaf."},
+
+    [OPTION_AFFINITY] = {"--threshold", "X", TAKES(VALUE_REAL, affinity), .preset = "0.8",
+        .help = "For cast: a row's least mean correlation or cosine with its cluster, 0 to 1."},
+    [OPTION_MEAN_RADIUS] = {"--radius", "X", TAKES(VALUE_REAL, radius),
+        .help = "For cast under the other metrics: a row's greatest mean distance to its cluster's "
+                "rows, after any scaling."},
 
     [OPTION_GRID] = {"--grid", "COLUMNSxROWS", TAKES(VALUE_TEXT, grid),
         .help = "The map's size in nodes. Without it or -k, 10x10."},
@@ -376,6 +401,15 @@ const option_group score_options = {"Scores",
 const option_group result_options = {
     "Output", (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_MODEL,
                                   OPTION_PLOT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+const option_group pairwise_result_options = {
+    "Output", (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT,
+                                  OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+const option_group pairwise_running_options = {
+    "Running",
+    (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS, OPTION_MEMORY,
+                        OPTION_PRUNE, OPTION_SHADERS, OPTION_SEED, OPTION_END}};
 
 const choice *option_choice(option_id id, const char *word) {
     for (const choice *c = option_table[id].choices; c->word; c++)

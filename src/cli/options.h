@@ -54,6 +54,13 @@ typedef enum option_id {
     OPTION_PRECOMPUTED,
     OPTION_CLARA_ROWS,
     OPTION_CLARA_SAMPLES,
+    OPTION_LINKAGE,
+    OPTION_HEIGHT,
+    OPTION_TREE,
+    OPTION_DENDROGRAM,
+    OPTION_HEAT_MAP,
+    OPTION_AFFINITY,
+    OPTION_MEAN_RADIUS,
     OPTION_GRID,
     OPTION_TOPOLOGY,
     OPTION_EPOCHS,
@@ -180,6 +187,10 @@ typedef struct settings {
 
     uint64_t clara_rows, clara_samples;
 
+    double height, affinity;
+    const char *tree, *dendrogram, *heat_map;
+    int linkage; /* glc_linkage */
+
     int covariance; /* glc_covariance */
     int criterion;  /* mixture_criterion */
     double variance_floor, em_tol;
@@ -255,6 +266,9 @@ extern const option option_table[OPTION_COUNT];
 /* The groups that commands share. */
 extern const option_group input_options, text_options, running_options, score_options,
     result_options;
+
+/* For methods that work on pairs of rows: without --model and --profile. */
+extern const option_group pairwise_result_options, pairwise_running_options;
 
 /* The choice of option `id` that is spelled `word`, in any letter case, or NULL. */
 const choice *option_choice(option_id id, const char *word);

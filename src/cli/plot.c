@@ -13,21 +13,26 @@ static bool format_of(const char *path, picture_format *format, io_error *error)
     return picture_format_of("--plot", path, format, error);
 }
 
-bool plot_plan(output_set *outputs, const char *path, output **out, io_error *error) {
+bool plot_plan_for(output_set *outputs, const char *flag, const char *path, output **out,
+                   io_error *error) {
     *out = NULL;
     picture_format format;
-    return !path ||
-           (format_of(path, &format, error) && output_plan(outputs, "--plot", path, out, error));
+    return !path || (picture_format_of(flag, path, &format, error) &&
+                     output_plan(outputs, flag, path, out, error));
+}
+
+bool plot_plan(output_set *outputs, const char *path, output **out, io_error *error) {
+    return plot_plan_for(outputs, "--plot", path, out, error);
 }
 
 /* Pictures get passed around, and the folder is nobody else's business. */
-static const char *short_name(const dataset *input) {
+const char *short_name(const dataset *input) {
     const char *slash = strrchr(input->path, '/');
     return slash ? slash + 1 : input_name(input->path);
 }
 
 /* Without a header an axis is "column 3", after its place in the file. */
-static const char **column_labels(const dataset *input) {
+const char **plot_column_labels(const dataset *input) {
     enum { LABEL_SIZE = 24 };
     const char **labels = (const char **)malloc(input->d * (sizeof *labels + LABEL_SIZE));
     for (size_t j = 0; labels && j < input->d; j++) {
@@ -40,7 +45,7 @@ static const char **column_labels(const dataset *input) {
 }
 
 bool plot_clusters(output *out, const dataset *input, const glc_result *result, io_error *error) {
-    const char **labels = column_labels(input);
+    const char **labels = plot_column_labels(input);
     if (!labels) return io_fail(error, "out of memory");
     const cluster_plot plot = {.title = short_name(input),
                                .data = input->data,

@@ -7,6 +7,14 @@
 
 /* A NULL `path` gives a NULL `*out`. */
 bool plot_plan(output_set *outputs, const char *path, output **out, io_error *error);
+bool plot_plan_for(output_set *outputs, const char *flag, const char *path, output **out,
+                   io_error *error);
+
+/* The input's name, for a title. */
+const char *short_name(const dataset *input);
+
+/* The names of the columns used, in one block for free(). NULL when memory runs out. */
+const char **plot_column_labels(const dataset *input);
 
 bool plot_clusters(output *out, const dataset *input, const glc_result *result, io_error *error);
 bool plot_u_matrix(output *out, const dataset *input, const glc_result *map, io_error *error);

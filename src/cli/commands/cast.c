@@ -1,0 +1,86 @@
+#include "cli/command.h"
+#include "cli/job.h"
+#include "cli/json.h"
+#include "cli/library.h"
+#include "cli/numbers.h"
+
+#include <glcluster/cast.h>
+
+static bool has_similarity(const settings *s) {
+    return s->metric == GLC_METRIC_PEARSON || s->metric == GLC_METRIC_COSINE;
+}
+
+static bool check_limit(const settings *s, io_error *error) {
+    const char *metric = option_word(OPTION_METRIC, s->metric);
+    if (s->given[OPTION_AFFINITY] && s->given[OPTION_MEAN_RADIUS])
+        return io_fail_usage(error, "cast takes --threshold or --radius, not both");
+    if (has_similarity(s) && s->given[OPTION_MEAN_RADIUS])
+        return io_fail_usage(
+            error, "--metric %s is a similarity, so give --threshold, not --radius", metric);
+    if (!has_similarity(s) && !s->given[OPTION_MEAN_RADIUS])
+        return io_fail_usage(
+            error, "--metric %s is a distance, so it needs --radius, as in --radius 2", metric);
+    return s->affinity <= 1 ||
+           io_fail_usage(error, "--threshold is %g, expected 0 to 1", s->affinity);
+}
+
+static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+    (void)k;
+    (void)user;
+    glc_cast_options options;
+    glc_cast_options_init(&options, sizeof options);
+    options.threshold = j->settings->affinity;
+    options.radius = j->settings->radius;
+    return library_check(j->ctx, glc_cast(j->input.data, &options, out), j->input.path, error);
+}
+
+static json_t *json_of_moves(const job *j) {
+    const glc_cast_details *details = j->result->details;
+    return JSON_OBJECT_OF({"additions", json_of_count(details->additions)},
+                          {"removals", json_of_count(details->removals)});
+}
+
+static void print_ending(FILE *to, const job *j) {
+    const glc_cast_details *details = j->result->details;
+    const bool similar = has_similarity(j->settings);
+    fprintf(to, "at %s %g, after %s and %s\n", similar ? "threshold" : "radius",
+            similar ? j->settings->affinity : j->settings->radius,
+            counted(details->additions, "addition").text,
+            counted(details->removals, "removal").text);
+}
+
+static bool run(const settings *given, output_set *outputs, io_error *error) {
+    settings s = *given;
+    if (!s.given[OPTION_METRIC] && !s.given[OPTION_MEAN_RADIUS]) s.metric = GLC_METRIC_PEARSON;
+    if (!check_limit(&s, error)) return false;
+    job j;
+    bool ok = job_open(&j, &s, outputs, error);
+    j.method = (job_method){.json = json_of_moves, .ending = print_ending};
+    ok = ok && job_load(&j, error) && job_fit(&j, fit, NULL, error) && job_report(&j, error);
+    job_close(&j);
+    return ok;
+}
+
+static const example examples[] = {{"Groups of rows whose mean correlation is at least 0.7",
+                                    "glcluster cast data.csv --threshold 0.7 --labels labels.csv"},
+                                   {"Groups in which each row is on average within 2 of the others",
+                                    "glcluster cast data.csv --radius 2"},
+                                   {0}};
+
+static const option_group fit_options = {
+    "Fit", (const option_id[]){OPTION_AFFINITY, OPTION_MEAN_RADIUS, OPTION_METRIC, OPTION_END}};
+
+const command cast_command = {
+    .name = "cast",
+    .summary = "Grow clusters of rows that are alike on average",
+    .operand = "FILE",
+    .description =
+        "Opens one cluster at a time, and adds and removes rows of FILE until it holds those whose "
+        "mean similarity to it reaches --threshold. It needs no k, and memory linear in the rows. "
+        "Its default --metric is pearson, or with --radius euclidean.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&fit_options, &pairwise_result_options, &score_options,
+                                            &input_options, &text_options,
+                                            &pairwise_running_options, NULL},
+    .run = run,
+};
