@@ -22,6 +22,9 @@ add_library(glc_objects OBJECT
     cluster/em.c cluster/gmm.c cluster/merge.c model/mixture.c engine/mixer_passes.c
     engine/compute/mixer.c engine/cpu/mixer.c engine/raster/mixer.c
     cluster/flight.c cluster/flock.c cluster/kin.c
+    cluster/hac/cells.c cluster/hac/centroid.c cluster/hac/cut.c cluster/hac/hac.c cluster/hac/matrix.c
+    cluster/hac/means.c cluster/hac/single.c cluster/hac/tree.c cluster/hac/ward.c engine/partners.c
+    engine/compute/half_matrix.c engine/compute/partners.c engine/host/half_matrix.c engine/host/partners.c
     cluster/medoids/check.c cluster/medoids/clara.c cluster/medoids/judge.c cluster/medoids/kmedoids.c
     cluster/medoids/pam.c cluster/medoids/start.c model/medoids.c
     engine/compute/pair_tile.c engine/compute/swaps.c engine/host/swaps.c

@@ -35,10 +35,10 @@ typedef struct glc_hac_details {
 
 GLC_API void glc_hac_options_init(glc_hac_options *options, size_t size);
 
-/** Builds the tree of dense rows without weights, under any metric but RMSD, in about O(n^2 d) time.
- *  Single, centroid and Ward linkage take O(n d) memory. The others take 2 n^2 bytes, and fail at
- *  once with GLC_ERR_MEMORY if that is more than `memory`. Clusters are numbered by their first
- *  rows, and their `centers` are their means. The model does not describe the tree.
+/** Builds the tree of dense rows without weights, under any metric but RMSD, in O(n^2 d) time or
+ *  a little more. Single, centroid and Ward linkage take O(n d) memory. The others take 2 n^2
+ *  bytes, and fail at once with GLC_ERR_MEMORY if that is more than `memory`. Clusters are numbered
+ *  by their first rows, and their `centers` are their means. The model does not describe the tree.
  *  `*out` is yours, for glc_result_destroy(); NULL on failure. */
 GLC_API glc_status glc_hac(glc_data *data, const glc_hac_options *options, glc_result **out);
 

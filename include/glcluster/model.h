@@ -11,7 +11,8 @@ typedef enum glc_algorithm {
     GLC_ALGORITHM_GMM,
     GLC_ALGORITHM_KMEDOIDS,
     GLC_ALGORITHM_KCENTERS,
-    GLC_ALGORITHM_SOM
+    GLC_ALGORITHM_SOM,
+    GLC_ALGORITHM_HAC
 } glc_algorithm;
 
 /** Read-only, and tied to no context. The library allocates it, so later versions may append

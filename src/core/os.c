@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -37,6 +38,10 @@ unsigned glc_thread_index(void) {
 #else
     return 0;
 #endif
+}
+
+uint64_t glc_machine_memory(void) {
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
 void glc_prefer_huge_pages(void *memory, size_t bytes) {

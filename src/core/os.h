@@ -3,6 +3,7 @@
 #define GLC_CORE_OS_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Seconds on a clock that never goes back. */
 double glc_now(void);
@@ -16,6 +17,9 @@ unsigned glc_team_size(unsigned wanted);
 
 /* This thread's number inside a parallel region, from 0. */
 unsigned glc_thread_index(void);
+
+/* The bytes of physical memory. */
+uint64_t glc_machine_memory(void);
 
 /* Asks for huge pages where the system has them: a first touch then maps 2 MiB, not 4 KiB. */
 void glc_prefer_huge_pages(void *memory, size_t bytes);

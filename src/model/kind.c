@@ -13,9 +13,10 @@ static const glc_model_kind *const kinds[] = {
     [GLC_ALGORITHM_KMEDOIDS] = &glc_kmedoids_kind,
     [GLC_ALGORITHM_KCENTERS] = &nearest_center,
     [GLC_ALGORITHM_SOM] = &nearest_center,
+    [GLC_ALGORITHM_HAC] = &nearest_center,
 };
 /* clang-format on */
 
 const glc_model_kind *glc_model_kind_of(uint32_t algorithm) {
-    return algorithm <= GLC_ALGORITHM_SOM ? kinds[algorithm] : NULL;
+    return algorithm < sizeof kinds / sizeof kinds[0] ? kinds[algorithm] : NULL;
 }

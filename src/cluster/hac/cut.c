@@ -1,0 +1,117 @@
+/* From a tree to flat clusters, with their means. */
+#include "cluster/hac/hac.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct cut {
+    size_t n, k;
+    double height;
+    uint32_t *parents; /* of the nodes; a merge that is undone is nobody's parent */
+    int32_t *numbers;  /* by root: its cluster, from 1 */
+} cut;
+
+/* A merge is kept only if its parts are, which matters where centroid linkage steps down. */
+static void keep_merges(cut *c, const double *linkage, const glc_hac_options *options) {
+    const size_t n = c->n;
+    for (size_t row = 0; row < n; row++) c->parents[row] = (uint32_t)row;
+    c->k = n;
+    for (size_t i = 0; i + 1 < n; i++) {
+        const double *line = linkage + 4 * i;
+        uint32_t *a = &c->parents[(size_t)line[0]];
+        uint32_t *b = &c->parents[(size_t)line[1]];
+        const bool below = options->k ? i < n - options->k : line[2] <= options->height;
+        c->parents[n + i] = GLC_NOBODY;
+        if (!below || *a == GLC_NOBODY || *b == GLC_NOBODY) continue;
+        *a = *b = c->parents[n + i] = (uint32_t)(n + i);
+        c->height = fmax(c->height, line[2]);
+        c->k--;
+    }
+}
+
+/* Each center starts as its cluster's first row, where it stays if the mean has no direction. */
+static void label(const cut *c, const glc_rows *rows, glc_full_result *result) {
+    int32_t count = 0;
+    for (uint32_t row = 0; row < c->n; row++) {
+        int32_t *number = &c->numbers[glc_root_of(c->parents, row)];
+        if (*number == 0) {
+            glc_copy_row(rows, row, result->model.working_centers + (size_t)count * rows->d);
+            *number = ++count;
+        }
+        result->labels[row] = *number - 1;
+    }
+}
+
+static glc_status average(glc_fit *fit, glc_full_result *result, glc_exact *inertia) {
+    const glc_fit_ops *ops = fit->points->engine->fit;
+    bool changed = false;
+    GLC_TRY(ops->set_labels(fit, result->labels));
+    GLC_TRY(ops->update(fit, &changed));
+    GLC_TRY(ops->measure(fit, inertia, NULL));
+    return ops->read_centers(fit, result->model.working_centers);
+}
+
+/* One pass, with the same bits anywhere, is not worth compiling shaders for. */
+static glc_status find_centers(const glc_data *data, glc_full_result *result, glc_exact *inertia) {
+    const glc_fit_ops *ops = glc_cpu_engine.fit;
+    glc_points *points = NULL;
+    glc_fit *fit = NULL;
+    GLC_TRY(glc_points_open(data->ctx, &glc_cpu_engine, &data->rows, &points));
+    glc_status status = ops->create(points, result->model.working_centers, result->view.k, &fit);
+    if (status == GLC_OK) status = average(fit, result, inertia);
+    ops->destroy(fit);
+    glc_points_close(points);
+    return status;
+}
+
+static glc_status add_details(const glc_data *data, const double *linkage, double height,
+                              glc_full_result *result) {
+    const size_t n = data->rows.n;
+    const size_t linkage_bytes = 4 * (n - 1) * sizeof *linkage;
+    glc_hac_details *details = glc_result_add_details(
+        data->ctx, result, sizeof *details + n * sizeof(uint64_t) + linkage_bytes);
+    if (!details) return GLC_ERR_MEMORY;
+    uint64_t *rows = (uint64_t *)(details + 1);
+    size_t dropped = 0;
+    for (size_t leaf = 0; leaf < n; leaf++) {
+        while (dropped < data->dropped_count && data->dropped[dropped] == leaf + dropped) dropped++;
+        rows[leaf] = leaf + dropped;
+    }
+    if (n > 1) memcpy(rows + n, linkage, linkage_bytes);
+    *details = (glc_hac_details){n, rows, (const double *)(rows + n), height};
+    return GLC_OK;
+}
+
+static glc_status make_result(const glc_data *data, const cut *c, const double *linkage,
+                              glc_full_result **out) {
+    GLC_TRY(glc_result_create_on(data, data->engine ? data->engine : &glc_cpu_engine, c->k, out));
+    glc_full_result *result = *out;
+    GLC_TRY(glc_model_set_algorithm(data->ctx, &result->model, GLC_ALGORITHM_HAC, 0));
+    GLC_TRY(add_details(data, linkage, c->height, result));
+    label(c, &data->rows, result);
+    glc_exact inertia = {{0}};
+    GLC_TRY(find_centers(data, result, &inertia));
+    result->view.iterations = (uint32_t)(c->n - 1);
+    result->view.converged = true;
+    result->seconds = (glc_seconds){.assign = -1, .readback = -1, .update = -1};
+    return glc_result_complete(result, data, &inertia);
+}
+
+glc_status glc_tree_cut(const glc_data *data, const double *linkage, const glc_hac_options *options,
+                        glc_full_result **out) {
+    const size_t n = data->rows.n;
+    cut c = {.n = n,
+             .parents = glc_alloc(data->ctx, 2 * n, sizeof *c.parents),
+             .numbers = glc_alloc(data->ctx, 2 * n, sizeof *c.numbers)};
+    glc_status status = c.parents && c.numbers ? GLC_OK : GLC_ERR_MEMORY;
+    if (status == GLC_OK) keep_merges(&c, linkage, options);
+    if (c.k > GLC_MAX_CLUSTERS)
+        status = glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                          "height %g leaves %zu clusters, and the limit is %d; cut above %g",
+                          options->height, c.k, GLC_MAX_CLUSTERS,
+                          linkage[4 * (n - GLC_MAX_CLUSTERS - 1) + 2]);
+    if (status == GLC_OK) status = make_result(data, &c, linkage, out);
+    free(c.parents);
+    free(c.numbers);
+    return status;
+}

@@ -1,0 +1,170 @@
+/* Hierarchical agglomerative clustering: the public calls, and what they refuse. Each linkage has
+ * the method that suits it, in a file of its own. */
+#include "cluster/hac/hac.h"
+
+#include "core/metric.h"
+#include "core/options.h"
+#include "core/os.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const glc_hac_options defaults = {.linkage = GLC_LINKAGE_WARD, .k = 2};
+static const char *const linkage_names[] = {"single", "complete", "average", "centroid", "Ward"};
+
+void glc_hac_options_init(glc_hac_options *options, size_t size) {
+    glc_options_init(options, size, &defaults, sizeof defaults);
+}
+
+static glc_status check_rows(const glc_data *data) {
+    glc_context *ctx = data->ctx;
+    const glc_rows *rows = &data->rows;
+    if (glc_is_sparse(rows))
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "hac needs dense rows, and these are sparse");
+    if (rows->weights)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "hac takes no weights, since each row is one leaf; leave them out");
+    if (rows->metric > GLC_METRIC_PEARSON)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "hac cannot use the metric %s; use euclidean, manhattan, chebyshev, cosine "
+                        "or pearson",
+                        glc_metric_name(rows->metric));
+    if (rows->n <= INT32_MAX) return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_ARGUMENT, "hac takes up to %d rows, not %zu", INT32_MAX, rows->n);
+}
+
+static glc_status read_options(const glc_data *data, const glc_hac_options *given,
+                               glc_hac_options *options) {
+    GLC_TRY(glc_data_check_finished(data));
+    glc_context *ctx = data->ctx;
+    *options = defaults;
+    GLC_TRY(glc_options_read(ctx, options, sizeof *options, given));
+    GLC_TRY(glc_options_check_enum(ctx, "linkage", options->linkage, GLC_LINKAGE_WARD));
+    GLC_TRY(check_rows(data));
+    if (!(options->height >= 0))
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "height is %g, expected 0 or more", options->height);
+    const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
+    if (options->k <= most) return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
+                    most == data->rows.n ? ", the number of rows" : "",
+                    most == data->rows.n && data->dropped_count ? " that were not dropped" : "");
+}
+
+static glc_status check_room(const glc_data *data, const glc_hac_options *options) {
+    const double n = (double)data->rows.n;
+    const double needed = 2 * n * (n - 1);
+    const double allowed = (double)(options->memory ? options->memory : glc_machine_memory() / 2);
+    if (needed <= allowed) return GLC_OK;
+    const char *unit = needed < 0x1p20 ? "KiB" : "MiB";
+    const double step = needed < 0x1p20 ? 0x1p10 : 0x1p20;
+    return glc_fail(data->ctx, GLC_ERR_MEMORY,
+                    "%s linkage of %zu rows needs %.0f %s for half a distance matrix, and the "
+                    "memory limit is %.0f %s%s; raise it, or use single, centroid or Ward linkage, "
+                    "which need no matrix",
+                    linkage_names[options->linkage], data->rows.n, ceil(needed / step), unit,
+                    floor(allowed / step), unit, options->memory ? "" : ", half of this machine's");
+}
+
+static glc_status check_linkage(const glc_data *data, const glc_hac_options *options) {
+    glc_context *ctx = data->ctx;
+    if (ctx->options.profile == GLC_PROFILE_2007 && ctx->options.engine == GLC_ENGINE_RASTER)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "hac needs exact distances, which the 2007 profile's 24-bit depth does not "
+                        "hold; use the modern profile");
+    if (options->linkage == GLC_LINKAGE_COMPLETE || options->linkage == GLC_LINKAGE_AVERAGE)
+        return check_room(data, options);
+    if (options->linkage == GLC_LINKAGE_SINGLE || data->rows.metric == GLC_METRIC_EUCLIDEAN)
+        return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                    "%s linkage is defined for the euclidean metric alone; with %s, use single, "
+                    "complete or average linkage",
+                    linkage_names[options->linkage], glc_metric_name(data->rows.metric));
+}
+
+static glc_status find_merges(glc_points *points, glc_linkage linkage, glc_merges *merges) {
+    if (points->rows->n < 2) return GLC_OK;
+    switch (linkage) {
+    case GLC_LINKAGE_CENTROID: return glc_link_centroid(points, merges); /* in order already */
+    case GLC_LINKAGE_SINGLE: GLC_TRY(glc_link_single(points, merges)); break;
+    case GLC_LINKAGE_WARD: GLC_TRY(glc_link_ward(points, merges)); break;
+    case GLC_LINKAGE_COMPLETE:
+    case GLC_LINKAGE_AVERAGE: GLC_TRY(glc_link_by_matrix(points, linkage, merges)); break;
+    }
+    glc_merges_sort(merges);
+    return GLC_OK;
+}
+
+static glc_status build(const glc_data *data, const glc_hac_options *options,
+                        glc_full_result **out) {
+    glc_merges merges = {glc_alloc(data->ctx, data->rows.n, sizeof *merges.list), 0};
+    double *linkage = glc_alloc(data->ctx, 4 * data->rows.n, sizeof *linkage);
+    glc_status status = merges.list && linkage ? GLC_OK : GLC_ERR_MEMORY;
+    if (status == GLC_OK) status = find_merges(data->points, options->linkage, &merges);
+    if (status == GLC_OK) status = glc_merges_to_linkage(data, &merges, linkage);
+    if (status == GLC_OK) status = glc_tree_cut(data, linkage, options, out);
+    free(merges.list);
+    free(linkage);
+    return status;
+}
+
+static glc_status hand_over(glc_status status, glc_full_result *result, double begun,
+                            glc_result **out) {
+    if (status != GLC_OK) {
+        glc_result_destroy((glc_result *)result);
+        return status;
+    }
+    result->seconds.fit = glc_now() - begun;
+    *out = &result->view;
+    return GLC_OK;
+}
+
+glc_status glc_hac(glc_data *data, const glc_hac_options *options, glc_result **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    *out = NULL;
+    glc_hac_options checked;
+    GLC_TRY(read_options(data, options, &checked));
+    GLC_TRY(check_linkage(data, &checked));
+
+    /* A few passes over all pairs cost about as much as a k-means fit with k = n / 4. */
+    double upload_seconds = 0;
+    GLC_TRY(glc_data_enter(data, 1 + data->rows.n / 4, &upload_seconds));
+    const double begun = glc_now();
+    glc_full_result *result = NULL;
+    const glc_status status = build(data, &checked, &result);
+    glc_engine_leave(data->ctx);
+    if (status == GLC_OK) result->seconds.upload = upload_seconds;
+    return hand_over(status, result, begun, out);
+}
+
+/* Every merge must join two earlier clusters that nothing else has taken. */
+static glc_status check_tree(const glc_data *data, const glc_hac_details *tree) {
+    const size_t n = data->rows.n;
+    if (!tree || tree->leaves != n || (n > 1 && !tree->linkage))
+        return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "expected a tree of the data's %zu rows", n);
+    bool *taken = glc_alloc(data->ctx, 2 * n, sizeof *taken);
+    if (!taken) return GLC_ERR_MEMORY;
+    size_t side = 0;
+    for (; side < 2 * (n - 1); side++) {
+        const size_t merge = side / 2;
+        const double node = tree->linkage[4 * merge + side % 2];
+        if (!(node >= 0 && node < (double)(n + merge)) || taken[(size_t)node]) break;
+        taken[(size_t)node] = true;
+    }
+    free(taken);
+    if (side == 2 * (n - 1)) return GLC_OK;
+    return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                    "merge %zu of the tree joins a cluster that does not exist by then", side / 2);
+}
+
+glc_status glc_hac_cut(glc_data *data, const glc_hac_details *tree, const glc_hac_options *options,
+                       glc_result **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    *out = NULL;
+    glc_hac_options checked;
+    GLC_TRY(read_options(data, options, &checked));
+    GLC_TRY(check_tree(data, tree));
+    const double begun = glc_now();
+    glc_full_result *result = NULL;
+    const glc_status status = glc_tree_cut(data, tree->linkage, &checked, &result);
+    return hand_over(status, result, begun, out);
+}
