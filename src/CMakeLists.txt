@@ -39,6 +39,10 @@ add_library(glc_objects OBJECT
     cluster/kcenters.c engine/cover.c engine/compute/cover.c engine/host/cover.c
     engine/compute/screen.c engine/raster/screen.c
     cluster/cast.c cluster/partition.c engine/compute/affinity.c engine/host/affinity.c
+    engine/cpu/columns.c
+    cluster/dbscan/dbscan.c cluster/dbscan/globe.c cluster/dbscan/graph.c cluster/dbscan/k_distances.c
+    cluster/dbscan/search.c cluster/dbscan/space.c cluster/dbscan/tree.c
+    engine/compute/near.c engine/cpu/near.c engine/raster/near.c
     cluster/fcm.c cluster/fcm_loop.c cluster/restarts.c model/fcm.c
     engine/compute/fuzzy.c engine/cpu/fuzzy.c engine/raster/fuzzy.c
     engine/choose.c engine/context.c

@@ -17,6 +17,7 @@
 #include <glcluster/cast.h>
 #include <glcluster/context.h>
 #include <glcluster/data.h>
+#include <glcluster/dbscan.h>
 #include <glcluster/fcm.h>
 #include <glcluster/flock.h>
 #include <glcluster/generate.h>

@@ -43,12 +43,14 @@ add_executable(glcluster_command
     commands/bench.c
     commands/cast.c
     commands/compare.c
+    commands/dbscan.c
     commands/devices.c
     commands/documents.c
     commands/explain.c
     commands/fcm.c
     commands/generate.c
     commands/gmm.c
+    commands/hac.c
     commands/help.c
     commands/kcenters.c
     commands/kmeans.c

@@ -52,8 +52,10 @@ static bool score(job *j, const glc_result *r, scores *out, io_error *error) {
     if (!s->k.is_range && !s->truth && !s->given[OPTION_SAMPLE]) return true;
     if (j->method.criterion) out->own = j->method.criterion(r);
     const double start = console_clock();
-    const bool scored = scores_measure(out, &j->input, r->labels, s, j->ctx, error) &&
-                        scores_compare(out, &j->input.classes, r->labels, j->ctx, error);
+    const bool measurable = r->k > 0 && r->k <= GLC_MAX_CLUSTERS && !j->method.has_own_distance;
+    const bool scored =
+        (!measurable || scores_measure(out, &j->input, r->labels, s, j->ctx, error)) &&
+        scores_compare(out, &j->input.classes, r->labels, j->ctx, error);
     j->score_seconds += console_clock() - start;
     return scored;
 }

@@ -29,6 +29,8 @@ typedef struct job_method {
     bool (*plot)(const job *j, io_error *error);
     /* Writes more files, which the command planned in j->outputs. */
     bool (*write)(const job *j, io_error *error);
+    /* The data set's metric is not the method's, so scores by distance would mislead. */
+    bool has_own_distance;
 } job_method;
 
 struct job {

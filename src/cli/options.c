@@ -13,6 +13,13 @@ static const choice metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
                                  {"pearson", GLC_METRIC_PEARSON},
                                  {"rmsd", GLC_METRIC_RMSD},
                                  {0}};
+static const choice density_metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
+                                         {"manhattan", GLC_METRIC_MANHATTAN},
+                                         {"chebyshev", GLC_METRIC_CHEBYSHEV},
+                                         {"cosine", GLC_METRIC_COSINE},
+                                         {"pearson", GLC_METRIC_PEARSON},
+                                         {"haversine", METRIC_HAVERSINE},
+                                         {0}};
 static const choice covariances[] = {
     {"full", GLC_COVARIANCE_FULL}, {"diagonal", GLC_COVARIANCE_DIAGONAL}, {0}};
 static const choice mixture_criteria[] = {{"bic", CRITERION_BIC}, {"aic", CRITERION_AIC}, {0}};
@@ -166,6 +173,19 @@ const option option_table[OPTION_COUNT] = {
                 "the most that there may be."},
     [OPTION_FIRST] = {"--first", "ROW", TAKES(VALUE_INTEGER, first), .min = 1, .max = INT64_MAX,
         .help = "Make this row, counted from 1, the first center, in place of a random one."},
+    [OPTION_EPS] = {"--eps", "X", TAKES(VALUE_REAL, eps),
+        .help = "Rows at most X apart, after any scaling, are neighbors. Without this, X is the "
+                "knee of --k-distances."},
+    [OPTION_MIN_POINTS] = {"--min-points", "N", TAKES(VALUE_INTEGER, min_points), .min = 1,
+        .max = UINT32_MAX, .preset = "5", .alias = "--min-samples",
+        .help = "A row is core if it and its neighbors number, or weigh, at least N."},
+    [OPTION_DENSITY_METRIC] = {"--metric", TAKES(VALUE_CHOICE, density_metric),
+        .choices = density_metrics, .preset = "euclidean",
+        .help = "Compare rows by a distance, by their angle or by their correlation. haversine "
+                "takes latitude and longitude in degrees, and measures kilometers."},
+    [OPTION_K_DISTANCES] = {"--k-distances", "OUT", TAKES(VALUE_PATH, k_distances),
+        .help = "Plot the least eps that makes each row core, sorted, to a .svg or .png file. A "
+                "good eps lies at the knee."},
     [OPTION_UPDATE] = {"--update", TAKES(VALUE_CHOICE, update), .choices = updaters,
         .help = "Where --engine compute sums the new centers: on the GPU, unless this says cpu. "
                 "The result is the same."},

@@ -51,6 +51,10 @@ typedef enum option_id {
     OPTION_EM_TOL,
     OPTION_RADIUS,
     OPTION_FIRST,
+    OPTION_EPS,
+    OPTION_MIN_POINTS,
+    OPTION_DENSITY_METRIC,
+    OPTION_K_DISTANCES,
     OPTION_PRECOMPUTED,
     OPTION_CLARA_ROWS,
     OPTION_CLARA_SAMPLES,
@@ -137,6 +141,8 @@ typedef enum topic_method { TOPICS_BY_KMEANS = 0, TOPICS_BY_FLOCKING } topic_met
 
 typedef enum mixture_criterion { CRITERION_BIC = 0, CRITERION_AIC } mixture_criterion;
 
+enum { METRIC_HAVERSINE = -1 }; /* beside those of glc_metric */
+
 typedef enum bad_row_rule { BAD_ROWS_STOP = 0, BAD_ROWS_SKIP } bad_row_rule;
 
 /* "3", or "2:12". */
@@ -184,6 +190,11 @@ typedef struct settings {
 
     double radius;
     uint64_t first;
+
+    double eps;
+    uint64_t min_points;
+    int density_metric; /* glc_metric, or METRIC_HAVERSINE */
+    const char *k_distances;
 
     uint64_t clara_rows, clara_samples;
 

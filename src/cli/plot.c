@@ -76,6 +76,17 @@ bool plot_u_matrix(output *out, const dataset *input, const glc_result *map, io_
     return written;
 }
 
+bool plot_k_distances(output *out, const dataset *input, k_distance_plot plot, io_error *error) {
+    plot.title = short_name(input);
+    picture_format format;
+    picture image = {0};
+    const bool written = format_of(output_path(out), &format, error) &&
+                         k_distance_plot_draw(&plot, format, &image, error) &&
+                         output_write_whole(out, image.bytes, image.size, error);
+    picture_destroy(&image);
+    return written;
+}
+
 /* `values` has room for a row of k, and a row for each score. Returns how many scores there are. */
 static size_t tabulate(const sweep *w, double *values, sweep_score *panels) {
     size_t count = 0;

@@ -4,6 +4,7 @@
 
 #include "cli/sweep.h"
 #include "output/output.h"
+#include "report/k_distance_plot.h"
 
 /* A NULL `path` gives a NULL `*out`. */
 bool plot_plan(output_set *outputs, const char *path, output **out, io_error *error);
@@ -19,5 +20,8 @@ const char **plot_column_labels(const dataset *input);
 bool plot_clusters(output *out, const dataset *input, const glc_result *result, io_error *error);
 bool plot_u_matrix(output *out, const dataset *input, const glc_result *map, io_error *error);
 bool plot_sweep(output *out, const dataset *input, const sweep *w, io_error *error);
+
+/* Gives the plot its title. */
+bool plot_k_distances(output *out, const dataset *input, k_distance_plot plot, io_error *error);
 
 #endif

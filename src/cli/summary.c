@@ -63,6 +63,7 @@ static size_t measure_centers(const glc_result *r, const char *const *names, int
 
 void summary_print_clusters(FILE *to, const glc_result *r, const char *const *names,
                             bool are_saved) {
+    if (r->k == 0) return;
     if (r->k > TABLE_ROWS) {
         summary_print_sizes(to, r->sizes, r->k);
         return;

@@ -15,6 +15,6 @@ if(NOT GLC_TEST_PYTHON)
 endif()
 
 glc_add_script_tests(cli
-    annotate bad_input cosine devices documents edge_cases fcm flock generate glfw gmm kmeans kmedoids kcenters metrics
+    annotate bad_input cast cosine dbscan devices documents edge_cases fcm flock generate glfw gmm hac kmeans kmedoids kcenters metrics
     no_opengl outputs predict
     profile progress reference scores som start_file stream stream_faults usage verify precise)

@@ -1,0 +1,131 @@
+#include "cli/command.h"
+#include "cli/job.h"
+#include "cli/json.h"
+#include "cli/library.h"
+#include "cli/numbers.h"
+#include "cli/plot.h"
+
+#include <glcluster/dbscan.h>
+
+typedef struct density {
+    glc_dbscan_options options;
+    output *curve; /* NULL when not asked for */
+    double distances[K_DISTANCE_ROWS];
+    size_t count;
+} density;
+
+static bool plan(const job *j, density *d, io_error *error) {
+    const settings *s = j->settings;
+    glc_dbscan_options_init(&d->options, sizeof d->options);
+    d->options.eps = s->eps;
+    d->options.min_points = (uint32_t)s->min_points;
+    d->options.haversine = s->density_metric == METRIC_HAVERSINE;
+    return plot_plan_for(j->outputs, "--k-distances", s->k_distances, &d->curve, error) &&
+           output_set_spares(j->outputs, s->operands[0], error) &&
+           (!j->input.classes.is_file ||
+            output_set_spares(j->outputs, j->input.classes.source, error)) &&
+           json_check_stdout(s, j->outputs, error);
+}
+
+static bool choose_eps(const job *j, density *d, io_error *error) {
+    const bool given = j->settings->given[OPTION_EPS];
+    if (given && !d->curve) return true;
+    d->count = K_DISTANCE_ROWS;
+    const glc_status status =
+        glc_dbscan_k_distances(j->input.data, &d->options, d->distances, &d->count);
+    if (!library_check(j->ctx, status, j->input.path, error)) return false;
+    if (!given) d->options.eps = k_distance_knee(d->distances, d->count);
+    return true;
+}
+
+static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+    (void)k;
+    const density *d = user;
+    return library_check(j->ctx, glc_dbscan(j->input.data, &d->options, out), j->input.path, error);
+}
+
+static json_t *json_of_density(const job *j) {
+    const density *d = j->user;
+    const glc_dbscan_details *details = j->result->details;
+    json_t *report = JSON_OBJECT_OF(
+        {"eps", json_of_real(d->options.eps)}, {"min_points", json_of_count(d->options.min_points)},
+        {"core", json_of_count(details->core)}, {"border", json_of_count(details->border)},
+        {"noise", json_of_count(details->noise)});
+    if (!d->options.haversine) return report;
+    return json_merged(report, JSON_OBJECT_OF({"metric", json_string("haversine")}));
+}
+
+static void print_ending(FILE *to, const job *j) {
+    const density *d = j->user;
+    fprintf(to, "at eps %.7g%s%s\n", d->options.eps, d->options.haversine ? " km" : "",
+            j->settings->given[OPTION_EPS] ? "" : ", the knee of --k-distances");
+}
+
+static void print_kinds(FILE *to, const job *j) {
+    const glc_dbscan_details *details = j->result->details;
+    fprintf(to, "Rows      %s core; %s border; %s noise, labelled -1\n",
+            grouped(details->core).text, grouped(details->border).text,
+            grouped(details->noise).text);
+    if (j->result->k == 0)
+        fputs("          For clusters, raise --eps or lower --min-points; --k-distances helps.\n",
+              to);
+}
+
+static bool write_curve(const job *j, io_error *error) {
+    const density *d = j->user;
+    if (!d->curve) return true;
+    char label[128];
+    snprintf(label, sizeof label, "Distance that takes in %s%s",
+             counted(d->options.min_points, "point").text, d->options.haversine ? " (km)" : "");
+    const k_distance_plot plot = {NULL, label, d->distances, d->count, d->options.eps};
+    return plot_k_distances(d->curve, &j->input, plot, error);
+}
+
+static bool run(const settings *given, output_set *outputs, io_error *error) {
+    /* Under haversine the data set holds plain degrees, which only DBSCAN puts on the globe. */
+    settings s = *given;
+    const bool haversine = s.density_metric == METRIC_HAVERSINE;
+    s.metric = haversine ? GLC_METRIC_EUCLIDEAN : s.density_metric;
+    job j;
+    density d = {.count = 0};
+    bool ok = job_open(&j, &s, outputs, error) && plan(&j, &d, error);
+    j.method = (job_method){.json = json_of_density,
+                            .ending = print_ending,
+                            .print = print_kinds,
+                            .write = write_curve,
+                            .has_own_distance = haversine};
+    ok = ok && job_load(&j, error) && choose_eps(&j, &d, error) && job_fit(&j, fit, &d, error) &&
+         job_report(&j, error);
+    job_close(&j);
+    return ok;
+}
+
+static const example examples[] = {
+    {"A first look: eps from the knee of the k-distance plot",
+     "glcluster dbscan data.csv --k-distances knee.svg --plot clusters.png"},
+    {"Clusters where 10 rows lie within 0.3, and -1 for noise",
+     "glcluster dbscan data.csv --eps 0.3 --min-points 10 --labels labels.csv"},
+    {"Places within half a kilometer of each other",
+     "glcluster dbscan stops.csv --columns lat,lon --metric haversine --eps 0.5"},
+    {0}};
+
+static const option_group fit_options = {
+    "Fit", (const option_id[]){OPTION_EPS, OPTION_MIN_POINTS, OPTION_DENSITY_METRIC, OPTION_END}};
+
+static const option_group output_options = {
+    "Output", (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT,
+                                  OPTION_K_DISTANCES, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+const command dbscan_command = {
+    .name = "dbscan",
+    .summary = "Find dense clusters of any shape, and noise",
+    .operand = "FILE",
+    .description =
+        "A row of FILE is core if --min-points rows, itself too, lie within --eps of it. Core rows "
+        "that near each other form a cluster, which takes in their other neighbors as its border. "
+        "The rest is noise, labelled -1.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&fit_options, &output_options, &score_options,
+                                            &input_options, &text_options, &running_options, NULL},
+    .run = run,
+};

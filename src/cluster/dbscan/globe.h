@@ -1,0 +1,15 @@
+/* Haversine distance without trigonometry on the engines. The chord between two places grows with
+ * their arc, so neighbors on the globe are Euclidean neighbors in space. Lengths are kilometers. */
+#ifndef GLC_CLUSTER_DBSCAN_GLOBE_H
+#define GLC_CLUSTER_DBSCAN_GLOBE_H
+
+#include "data/data.h"
+
+/* x, y and z for each kept row of latitude and longitude. Free `*points` after a failure too. */
+glc_status glc_globe_place(const glc_data *data, float **points);
+
+/* Half the way around or more gives a chord beyond all others. */
+double glc_globe_chord(double arc);
+double glc_globe_arc(double chord);
+
+#endif

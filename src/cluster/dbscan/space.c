@@ -1,0 +1,94 @@
+#include "cluster/dbscan/space.h"
+
+#include "cluster/dbscan/globe.h"
+#include "core/options.h"
+#include "core/rule.h"
+
+#include <stdlib.h>
+
+enum { MASS_BITS = 48, MOST_ROWS = INT32_MAX - GLC_NEAR_TILE };
+
+static const glc_dbscan_options defaults = {.eps = 0.5, .min_points = 5};
+
+void glc_dbscan_options_init(glc_dbscan_options *options, size_t size) {
+    glc_options_init(options, size, &defaults, sizeof defaults);
+}
+
+static glc_status check(const glc_data *data, const glc_dbscan_options *options) {
+    glc_context *ctx = data->ctx;
+    GLC_TRY(glc_options_check_enum(ctx, "haversine", options->haversine, 1));
+    if (!(options->eps >= 0) || isinf(options->eps))
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "eps is %g, expected a finite number, 0 or more",
+                        options->eps);
+    if (options->min_points == 0)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "min_points is 0, expected 1 or more");
+    if (glc_is_sparse(&data->rows) || data->rows.metric == GLC_METRIC_RMSD)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED, "dbscan takes no %s; kcenters does",
+                        glc_is_sparse(&data->rows) ? "sparse rows" : "rmsd");
+    if (ctx->options.profile == GLC_PROFILE_2007)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED, "dbscan has no 2007 profile; leave it out");
+    if (data->rows.n <= MOST_ROWS) return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_UNSUPPORTED, "dbscan takes at most %d rows", MOST_ROWS);
+}
+
+/* Whole weights stay exact. No row needs to weigh more than min_points, which bounds the sums. */
+static glc_status weigh(glc_space *space) {
+    space->core_mass = space->options.min_points;
+    if (!space->rows.weights) return GLC_OK;
+    const int shift = MASS_BITS - glc_log2_up(space->core_mass);
+    const int exponent = shift - ilogb(space->data->frame.inverse_weight_unit);
+    space->core_mass <<= shift;
+    space->masses = glc_alloc(space->data->ctx, space->rows.n, sizeof *space->masses);
+    if (!space->masses) return GLC_ERR_MEMORY;
+    for (size_t place = 0; place < space->rows.n; place++) {
+        const double mass = ldexp(glc_weight(&space->rows, space->tree.sources[place]), exponent);
+        space->masses[place] = (uint64_t)fmin(round(mass), (double)space->core_mass);
+    }
+    return GLC_OK;
+}
+
+glc_status glc_space_create(const glc_data *data, const glc_dbscan_options *options,
+                            glc_space *space) {
+    *space = (glc_space){.data = data, .options = defaults};
+    GLC_TRY(glc_data_check_finished(data));
+    GLC_TRY(glc_options_read(data->ctx, &space->options, sizeof space->options, options));
+    GLC_TRY(check(data, &space->options));
+    space->rows = data->rows;
+    if (space->options.haversine) {
+        GLC_TRY(glc_globe_place(data, &space->globe));
+        space->rows.x = space->globe;
+        space->rows.d = space->rows.stride = 3;
+    }
+    GLC_TRY(glc_tree_build(data->ctx, &space->rows, &space->tree));
+    return weigh(space);
+}
+
+void glc_space_free(glc_space *space) {
+    glc_tree_free(&space->tree);
+    free(space->globe);
+    free(space->masses);
+}
+
+/* A distance counts as it rounds to float32, and so does eps. Then an eps that stands for the root
+ * of 3 takes in a dist2 of 3, whichever way its last digit went. */
+float glc_space_limit(const glc_space *space) {
+    const double eps = space->options.eps;
+    const double working = space->globe
+                               ? glc_globe_chord(eps)
+                               : ldexp(eps, -glc_frame_length_exponent(&space->data->frame));
+    if (working < 0x1p-63) return 0; /* distinct rows are no closer */
+    const bool squared = glc_metric_is_squared(space->rows.metric);
+    const double farthest = 0x1.8p127; /* beyond every dist2 */
+    if ((squared ? working * working : working) >= farthest) return (float)farthest;
+    const float length = (float)working;
+    if (!squared) return length;
+    float limit = length * length;
+    while (sqrtf(nextafterf(limit, INFINITY)) <= length) limit = nextafterf(limit, INFINITY);
+    return limit;
+}
+
+double glc_space_length(const glc_space *space, float dist2) {
+    const double length = glc_rule_length(space->rows.metric, dist2);
+    if (space->globe) return glc_globe_arc(length);
+    return ldexp(length, glc_frame_length_exponent(&space->data->frame));
+}

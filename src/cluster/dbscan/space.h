@@ -1,0 +1,36 @@
+/* Where DBSCAN looks for neighbors: the rows to measure, their tree, and their weights. */
+#ifndef GLC_CLUSTER_DBSCAN_SPACE_H
+#define GLC_CLUSTER_DBSCAN_SPACE_H
+
+#include "cluster/dbscan/tree.h"
+#include "data/data.h"
+
+#include <glcluster/dbscan.h>
+
+typedef struct glc_space {
+    const glc_data *data;
+    glc_dbscan_options options;
+    glc_rows rows; /* the data's or, under haversine, points in space, in kilometers */
+    float *globe;  /* behind those */
+    glc_tree tree;
+    /* Weights as integers, so that they add up in any order. NULL if each is 1. */
+    uint64_t *masses;
+    uint64_t core_mass; /* min_points */
+} glc_space;
+
+/* Checks the data and the options. Free the space after a failure too. */
+glc_status glc_space_create(const glc_data *data, const glc_dbscan_options *options,
+                            glc_space *space);
+void glc_space_free(glc_space *space);
+
+static inline uint64_t glc_mass(const glc_space *space, size_t place) {
+    return space->masses ? space->masses[place] : 1;
+}
+
+/* The greatest dist2 of neighbors. */
+float glc_space_limit(const glc_space *space);
+
+/* The distance in the units of eps. */
+double glc_space_length(const glc_space *space, float dist2);
+
+#endif
