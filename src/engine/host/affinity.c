@@ -2,7 +2,7 @@
 #include "engine/affinity.h"
 
 #include "core/metric.h"
-#include "engine/host/host.h"
+#include "engine/cpu/columns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +11,7 @@ enum { SEGMENT = GLC_MAX_SEGMENT_ROWS };
 
 typedef struct host_affinities {
     glc_affinities base;
+    float *columns; /* on the cpu engine */
     int64_t *keys;
     size_t segments;
     glc_extremes *extremes; /* of each segment, with its first row in the place of both */
@@ -26,12 +27,16 @@ static glc_status create(glc_points *points, float scale, glc_affinities **out) 
     a->segments = glc_div_up(points->rows->n, SEGMENT);
     a->keys = glc_alloc(points->ctx, points->rows->n, sizeof *a->keys);
     a->extremes = glc_alloc(points->ctx, a->segments, sizeof *a->extremes);
-    return a->keys && a->extremes ? GLC_OK : GLC_ERR_MEMORY;
+    if (!a->keys || !a->extremes) return GLC_ERR_MEMORY;
+    if (points->engine != &glc_cpu_engine) return GLC_OK;
+    a->columns = glc_columns_create(points->ctx, points->rows);
+    return a->columns ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 static void destroy(glc_affinities *base) {
     host_affinities *a = (host_affinities *)base;
     if (!a) return;
+    free(a->columns);
     free(a->keys);
     free(a->extremes);
     free(a);
@@ -87,7 +92,10 @@ static glc_status move_row(glc_affinities *base, glc_move move, size_t row, glc_
     a->moving = row;
     glc_sweep sweep = {
         .centers = glc_row(base->points->rows, row), .k = 1, .visit = update_block, .user = a};
-    GLC_TRY(((glc_host_points *)base->points)->distances(base->points, &sweep));
+    if (a->columns)
+        glc_columns_sweep(base->points, a->columns, &sweep);
+    else
+        GLC_TRY(((glc_host_points *)base->points)->distances(base->points, &sweep));
     *found = GLC_NO_EXTREMES;
     for (size_t s = 0; s < a->segments; s++) glc_extremes_include(found, a->extremes[s]);
     while (a->keys[found->nearest] != found->least) found->nearest++;
