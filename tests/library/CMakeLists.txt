@@ -12,6 +12,8 @@ glc_add_test(flock SOURCES flock.c LIBRARIES glc_test_support EACH raster comput
 glc_add_test(cover SOURCES cover.c LIBRARIES glc_test_support EACH cpu raster-small compute-small)
 glc_add_test(hac SOURCES hac.c LIBRARIES glc_test_support EACH cpu raster-small compute compute-small)
 glc_add_test(hac_heights SOURCES hac_heights.c LIBRARIES glc_test_support)
+glc_add_test(dbscan SOURCES dbscan.c LIBRARIES glc_test_support
+             EACH scalar sse avx2 avx512 neon raster-small compute-small)
 glc_add_test(hybrid SOURCES hybrid.c LIBRARIES glc_test_support)
 glc_add_test(kmedoids SOURCES kmedoids.c LIBRARIES glc_test_support
              EACH sse avx2 avx512 neon raster compute compute-small)
