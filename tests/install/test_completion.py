@@ -46,7 +46,7 @@ class Completion(InstallTest):
         self.assertEqual(self.offers("kmeans --seed "), set())
 
     def test_tab(self):
-        for line, word in {"km": "kmeans",
+        for line, word in {"kmea": "kmeans",
                            "kmeans --eng": "--engine",
                            "kmeans data.csv --engine=r": "--engine=raster",
                            "kmeans data.csv --context=\tg": "--context=glfw",
