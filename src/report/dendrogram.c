@@ -185,7 +185,7 @@ static void draw_strip(const drawing *w, double left) {
         const double height = snap(w->area.top + (double)end * w->pitch) - top;
         if (height == 0) continue;
         marker_use_color(w->cr, color_of(label), 0.45);
-        cairo_rectangle(w->cr, left, top, STRIP_WIDTH, height);
+        cairo_rectangle(w->cr, left, top, STRIP_WIDTH, height > 4 ? height - 1 : height);
         cairo_fill(w->cr);
         if (height >= 10 && label < 1000)
             text_draw(w->cr, TEXT_BADGE, text_of_count((size_t)label).text,
