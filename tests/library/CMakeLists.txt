@@ -10,6 +10,7 @@ endforeach()
 glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(flock SOURCES flock.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(cover SOURCES cover.c LIBRARIES glc_test_support EACH cpu raster-small compute-small)
+glc_add_test(cast SOURCES cast.c LIBRARIES glc_test_support EACH raster-small compute-small)
 glc_add_test(hac SOURCES hac.c LIBRARIES glc_test_support EACH cpu raster-small compute compute-small)
 glc_add_test(hac_heights SOURCES hac_heights.c LIBRARIES glc_test_support)
 glc_add_test(dbscan SOURCES dbscan.c LIBRARIES glc_test_support
