@@ -11,7 +11,7 @@ mkdir -p "$build/arm"
 flags=(-std=c11 -O2 -fopenmp -ffp-contract=off -D_DEFAULT_SOURCE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-psabi -Werror
     -Iinclude -Isrc -Itests -idirafter /usr/include) # the last for GLEW's header alone
-sources=(src/{core,data,cluster,engine,engine/host}/*.c src/model/model.c
+sources=(src/{core,data,cluster,engine,engine/host}/*.c src/model/*.c
     tests/library/{bounds,scenes,support,no_opengl}.c)
 for source in src/engine/cpu/*.c; do
     [[ $source == */sse* || $source == */avx* ]] || sources+=("$source")
@@ -23,10 +23,12 @@ for source in "${sources[@]}"; do
     printf '%s\0' "$source" -o "${objects[-1]}"
 done > "$build/arm/jobs"
 xargs -0 -n 3 -P "$(nproc)" aarch64-linux-gnu-gcc "${flags[@]}" -c < "$build/arm/jobs"
-aarch64-linux-gnu-gcc -fopenmp "${objects[@]}" -lm -o "$build/arm/test_bounds"
+# Each method names its GL engines' tables, which are not built here, and which cpu never follows.
+aarch64-linux-gnu-gcc -static -fopenmp -Wl,--unresolved-symbols=ignore-all "${objects[@]}" -lm \
+    -o "$build/arm/test_bounds"
 
 expected=$("$build/tests/test_bounds" scalar-pruned | tail -n 1)
-found=$(qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/arm/test_bounds" neon-pruned | tail -n 2) || {
+found=$(qemu-aarch64 "$build/arm/test_bounds" neon-pruned | tail -n 2) || {
     echo "$found" >&2
     exit 1
 }
