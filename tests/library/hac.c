@@ -179,9 +179,10 @@ static void check_edges(glc_context *ctx) {
     for (int linkage = 0; linkage < LINKAGES; linkage++) {
         const glc_matrix x = {same, linkage >= GLC_LINKAGE_CENTROID ? MANY : 500, 1, 0,
                               GLC_FLOAT64};
-        const glc_matrix *inputs[] = {&x, COLUMN((double[]){4}), COLUMN(extremes)};
+        const glc_matrix inputs[] = {x, {extremes, 1, 1, 0, GLC_FLOAT64}, *COLUMN(extremes)};
         for (size_t i = 0; i < COUNT(inputs); i++) {
-            glc_result *result = link_rows(ctx, inputs[i], GLC_METRIC_EUCLIDEAN, by(linkage, 1, 0));
+            glc_result *result =
+                link_rows(ctx, &inputs[i], GLC_METRIC_EUCLIDEAN, by(linkage, 1, 0));
             const double height = tree_of(result)->height;
             CHECK(result->k == 1 && (i < 2 ? height == 0 : height >= 0x1p52 && height <= 0x1p54));
             glc_result_destroy(result);

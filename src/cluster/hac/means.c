@@ -61,7 +61,7 @@ static uint64_t hash_row(const float *x, size_t d) {
 /* Equal rows would all choose the lowest of them, and merge one to a search. */
 static glc_status merge_equal_rows(glc_means *m) {
     const size_t d = m->rows.d;
-    const size_t slots = 2 * m->rows.n;
+    const size_t slots = glc_max(1, 2 * m->rows.n);
     uint32_t *table = glc_alloc(m->ctx, slots, sizeof *table);
     if (!table) return GLC_ERR_MEMORY;
     for (size_t slot = 0; slot < slots; slot++) table[slot] = GLC_NOBODY;
