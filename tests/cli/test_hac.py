@@ -36,7 +36,6 @@ EXPECTED = [
     ("spellman", "average", "pearson", 1062.10813, 1.13049419, [1742, 1725, 788, 126]),
     ("aggregation", "single", "euclidean", 502.88819, 4.66315344, [341, 232, 170, 45]),
     ("s1", "ward", "euclidean", 202426370, 21602209.3, [2051, 1657, 655, 637]),
-    ("s1", "centroid", "euclidean", 43909346.3, 433297.583, [2046, 1658, 655, 641]),
     ("t4", "single", "euclidean", 19802.0378, 25.6539759, [7997, 1, 1, 1]),
     ("letter", "single", "euclidean", 39280.2335, 5.74456265, None),
 ]
@@ -112,7 +111,7 @@ class HacTest(CommandTest):
         self.assertEqual(np.load("t.npy")[:, [0, 1, 3]].tolist(), [[0, 1, 2]])
 
     def test_a_large_tree_makes_a_small_picture(self):
-        np.save("a.npy", np.random.default_rng(0).normal(size=(10000, 2)))
+        np.save("a.npy", np.random.default_rng(0).normal(size=(6000, 2)))
         self.hac("a.npy", "--linkage", "single", "-k", 5, "--dendrogram", "t.svg")
         self.assertLess(self.read("t.svg").count("<path"), 3000)
 

@@ -118,7 +118,7 @@ static const example examples[] = {
      "glcluster hac data.csv -k 3 --dendrogram tree.svg"},
     {"Save the whole tree for SciPy", "glcluster hac data.csv --linkage single --tree tree.npy"},
     {"Group rows by correlation, and show their values beside the tree",
-     "glcluster hac data.csv --linkage average --metric pearson --height 0.5 --heat-map map.png"},
+     "glcluster hac data.csv --linkage average --metric pearson --heat-map map.png"},
     {0}};
 
 static const option_group fit_options = {
