@@ -48,7 +48,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         path, labels = Path(folder, "rows.npy"), Path(folder, "labels.npy")
         for engine in args.engines:
-            before = None
+            before: tuple[int, ...] = ()
             for n in (ROWS // args.divide // 4, ROWS // args.divide):
                 glcluster.call("generate", "-n", n, "-d", DIMENSIONS, "-k", CLOUDS, "-o", path)
                 data = Dataset(Shape("genes", n, DIMENSIONS, CLOUDS), "mixture", path)
