@@ -111,7 +111,8 @@ static void warn_of_classes(const dataset *input) {
     }
 }
 
-bool advice_give(const advice *a, const dataset *input, glc_context *ctx, io_error *error) {
+bool advice_give(const advice *a, const dataset *input, bool can_scale, glc_context *ctx,
+                 io_error *error) {
     note_shape(input);
     warn_of_dropping(input);
     warn_of_classes(input);
@@ -123,7 +124,7 @@ bool advice_give(const advice *a, const dataset *input, glc_context *ctx, io_err
         if (is_row_number(a, j, input->rows, &summary)) {
             warn_of_row_number(input, j);
             warnings++;
-        } else if (!input->scaled &&
+        } else if (can_scale && !input->scaled &&
                    (input->metric == GLC_METRIC_EUCLIDEAN ||
                     input->metric == GLC_METRIC_MANHATTAN ||
                     input->metric == GLC_METRIC_CHEBYSHEV) &&

@@ -169,9 +169,10 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
     glc_matrix whole;
     advice seen = {0};
     const bool mapped = is_used_unchanged(input, s) && table_mapped(input->source, &whole);
+    const bool can_scale = s->density_metric != METRIC_HAVERSINE;
     const bool loaded = (mapped ? adopt_rows(input, &whole, &options, ctx, &seen, error)
                                 : stream_rows(input, &options, ctx, &seen, error)) &&
-                        (s->precomputed || advice_give(&seen, input, ctx, error));
+                        (s->precomputed || advice_give(&seen, input, can_scale, ctx, error));
     advice_free(&seen);
     return loaded && (!needs_direction(s->metric) || recount_dropped(input, ctx, error));
 }

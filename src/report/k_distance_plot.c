@@ -33,8 +33,7 @@ bool k_distance_plot_draw(const k_distance_plot *plot, picture_format format, pi
         if (plot->distances[i] <= plot->eps) core_share = shares[i];
     }
     char text[80];
-    snprintf(text, sizeof text, "eps %g makes about %.0f%% of the rows core", plot->eps,
-             core_share);
+    snprintf(text, sizeof text, "eps %g: about %.0f%% core", plot->eps, core_share);
     const chart_series curve = {
         .n = plot->count, .x = shares, .y = plot->distances, .style = CHART_LINE};
     const chart_panel panel = {

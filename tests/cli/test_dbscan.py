@@ -124,6 +124,17 @@ class Dbscan(CommandTest):
         report = self.check(np.r_[pacific, arctic], 40, 5, "haversine")
         self.assertEqual(report["metric"], "haversine")
 
+    def test_places_get_no_advice_to_scale(self):
+        self.write("rows.csv", "lat,lon\n0,179.999\n0,-179.999\n")
+        for metric, advised in (("euclidean", True), ("haversine", False)):
+            done = self.glcluster("dbscan", "rows.csv", "--engine", "cpu", "--eps", 1,
+                                  "--metric", metric)
+            self.assertEqual("--scale" in done.stderr, advised)
+
+    def test_the_k_distance_legend_is_whole(self):
+        self.dbscan(np.ones((9, 2)), "--eps", 1.23456e-5, "--k-distances", "knee.svg")
+        self.assertIn("eps 1.23456e-05: about 100% core<", self.read("knee.svg"))
+
     def test_large_offsets_and_odd_units(self):
         for rows, eps in (([500000, 500001, 500009], 2), ([0, 1e-25, 9e-25], 2e-25)):
             _, labels = self.dbscan(np.array([rows], float).T, "--eps", eps, "--min-points", 1)
