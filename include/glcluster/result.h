@@ -20,7 +20,7 @@ typedef struct glc_result {
     size_t d;              /* columns */
     size_t k;              /* clusters: fewer than asked when there are fewer distinct rows */
     size_t dropped;        /* rows left out for a missing value or for having no direction */
-    const int32_t *labels; /* n, from 0; -1 is a dropped row. NULL from a stream. */
+    const int32_t *labels; /* n, from 0; -1 is a dropped row, or noise. NULL from a stream. */
     const double *centers; /* k x d, row-major, in the input's units */
     const uint64_t *sizes; /* k row counts */
     double inertia;        /* the sum of weight x squared distance to the center, or x (1 - cos) */
@@ -30,11 +30,12 @@ typedef struct glc_result {
     const char *engine;    /* "raster", "compute" or "cpu" */
     const char *renderer;  /* the GPU, or the processor's instruction set and threads */
     const glc_seconds *seconds;
-    const glc_model
-        *model; /* for glc_predict() and glc_model_save(); lives as long as the result */
+    /* For glc_predict() and glc_model_save(); lives as long as the result. NULL from DBSCAN and
+     * CAST, whose centers do not decide the labels. */
+    const glc_model *model;
     const double
         *radii; /* from a stream, k: each cluster's root mean squared distance; else NULL */
-    const void *details; /* by model->algorithm, the struct that its header names; else NULL */
+    const void *details; /* the struct that the algorithm's header names; else NULL */
 } glc_result;
 
 /** A hash of the labels and centers, in O(n + k d): equal results have equal hashes anywhere. */
