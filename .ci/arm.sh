@@ -8,7 +8,7 @@ build=${GLC_BUILD_DIR:-build}
 mkdir -p "$build/arm"
 
 # As in cmake/Compiler.cmake. Arm has a fused multiply-add, which GCC would otherwise use for the rule.
-flags=(-std=c11 -O2 -fopenmp -ffp-contract=off -D_DEFAULT_SOURCE
+flags=(-std=c11 -O1 -fopenmp -ffp-contract=off -D_DEFAULT_SOURCE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-psabi -Werror
     -Iinclude -Isrc -Itests -idirafter /usr/include) # the last for GLEW's header alone
 sources=(src/{core,data,cluster,engine,engine/host}/*.c src/model/*.c
