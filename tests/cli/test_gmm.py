@@ -172,6 +172,13 @@ class Gmm(CommandTest):
         self.assertEqual(self.gmm("x.npy", "-k", "1:9", "--merge", "--plot", "p.svg")["k"], 3)
         self.assertIn("BIC", self.read("p.svg"))
 
+    def test_a_criterion_without_a_range_gets_a_note(self):
+        np.save("x.npy", blobs(40, 2, 2, 5))
+        for arguments, noted in (([2], False), ([2, "--criterion", "aic"], True),
+                                 (["1:2", "--criterion", "aic"], False)):
+            done = self.glcluster("gmm", "x.npy", "--engine", "cpu", "-k", *arguments)
+            self.assertEqual("--criterion has no effect" in done.stderr, noted, arguments)
+
     def test_refusals(self):
         np.save("x.npy", blobs(20, 2, 2, 1))
         np.save("wide.npy", np.eye(3, 3000))

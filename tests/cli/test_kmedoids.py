@@ -146,6 +146,12 @@ class Kmedoids(CommandTest):
         report = self.medoids(name, "--precomputed", "-k", "1:6", "--plot", "k.svg")
         self.assertEqual((report["k"], list(report["scores"])), (4, ["medoid_silhouette"]))
 
+    def test_samples_that_are_not_drawn_get_a_note(self):
+        for arguments, noted in (([], False), (["--clara-samples", 2], True),
+                                 (["--clara-samples", 2, "--clara-rows", 40], False)):
+            done = self.glcluster("kmedoids", WINE, "-k", 3, "--engine", "cpu", *arguments)
+            self.assertEqual("--clara-samples had no effect" in done.stderr, noted, arguments)
+
     def test_refusals(self):
         for text, arguments, status, words in (
                 ("0,1,2\n1,0,3\n", ["--precomputed"], 1, ["2 rows of 3", "square"]),

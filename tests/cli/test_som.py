@@ -132,6 +132,16 @@ class Som(CommandTest):
         self.refuses(["predict", "m", IRIS, "--engine", "cpu", "--memberships", "u.csv"], 2,
                      "fcm or gmm")
 
+    def test_a_small_grid_gets_a_note_whose_cure_works(self):
+        places = 10 * np.stack(np.divmod(np.arange(120) % 6, 2), axis=1)
+        np.save("x.npy", places + np.random.default_rng(0).normal(size=places.shape))
+        som = ["som", "x.npy", "--engine", "cpu", "--json"]
+        self.assertIn("--last-width 0.5", self.glcluster(*som, "-k", 6).stderr)
+        self.assertNotIn("--last-width", self.glcluster(*som).stderr)
+        cured = self.glcluster(*som, "-k", 6, "--last-width", 0.5)
+        self.assertNotIn("--last-width", cured.stderr)
+        self.assertEqual(json.loads(cured.stdout)["sizes"], [20] * 6)
+
     def test_refusals(self):
         som = ["som", IRIS, "--engine", "cpu"]
         for grid in ("4", "0x3", "3x", "3x3x3", "300x300", "4294967296x4294967296"):

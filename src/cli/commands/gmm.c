@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/json.h"
 #include "cli/library.h"
 #include "cli/start.h"
@@ -97,6 +98,8 @@ static bool check_merge(const settings *s, io_error *error) {
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     if (!start_check(s, "gmm", error) || !check_merge(s, error)) return false;
+    if (s->given[OPTION_CRITERION] && !s->k.is_range)
+        console_note("--criterion has no effect without a range of k, as in -k 1:8");
     job j;
     glc_model *larger = NULL;
     course c = {.larger = &larger};

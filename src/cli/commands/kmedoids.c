@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/json.h"
 #include "cli/library.h"
 #include "cli/numbers.h"
@@ -81,6 +82,13 @@ static bool check_precomputed(const settings *s, io_error *error) {
     return true;
 }
 
+static void note_unused_samples(const job *j) {
+    const glc_kmedoids_details *details = j->result->details;
+    if (j->settings->given[OPTION_CLARA_SAMPLES] && details->clara_rows == 0)
+        console_note("--clara-samples had no effect, since all rows were searched; a smaller "
+                     "--clara-rows makes CLARA search samples");
+}
+
 static bool run(const settings *given, output_set *outputs, io_error *error) {
     if (!start_check(given, "kmedoids", error) || !check_precomputed(given, error)) return false;
     settings s = *given;
@@ -93,6 +101,7 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
                             .criterion = s.precomputed ? silhouette_of : bic_of};
     ok = ok && start_read(&j, &start, error) && job_load(&j, error) &&
          job_fit(&j, fit, &start, error) && job_report(&j, error);
+    if (ok) note_unused_samples(&j);
     free(start.values);
     job_close(&j);
     return ok;

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/json.h"
 #include "cli/library.h"
 #include "cli/numbers.h"
@@ -102,6 +103,15 @@ static bool write_u_matrix(const job *j, io_error *error) {
     return !r->u_matrix || array_write(&heights, map->u_matrix, error);
 }
 
+/* The default width reaches across much of a small grid, and draws all its nodes together. */
+static void note_small_grid(const job *j) {
+    enum { SMALL_GRID = 16 };
+    const size_t nodes = j->result->k;
+    if (!j->settings->given[OPTION_LAST_WIDTH] && nodes > 1 && nodes <= SMALL_GRID)
+        console_note("on so small a grid, neighbors pull each other off their rows; "
+                     "--last-width 0.5 fits them more closely, and 0 ends as k-means does");
+}
+
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     request r = {0};
     if (!check_options(s, &r, error) ||
@@ -113,6 +123,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
         .json = json_of_map, .print = print_map, .plot = plot_map, .write = write_u_matrix};
     ok = ok && start_read(&j, &r.start, error) && job_load(&j, error) &&
          job_fit(&j, fit, &r, error) && job_report(&j, error);
+    if (ok) note_small_grid(&j);
     free(r.start.values);
     job_close(&j);
     return ok;
