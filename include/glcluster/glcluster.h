@@ -1,4 +1,7 @@
-/** glcluster: clustering on any OpenGL GPU, with the same bits on every engine.
+/** glcluster: clustering on any OpenGL GPU.
+ *
+ *  Every engine gives the same bits, except that fuzzy c-means and Gaussian mixtures agree within
+ *  rounding.
  *
  *  A program opens a context, puts its rows into a data set and runs an algorithm on it.
  *  These conventions hold for every header:

@@ -42,8 +42,8 @@ GLC_API void glc_predict_options_init(glc_predict_options *options, size_t size)
 
 /** Writes each row's nearest or likeliest cluster to `labels`, or -1 for a dropped row. Beside the
  *  model it holds a bounded batch. The rows of the fit get the fit's labels, on any engine and
- *  however they are cut into calls. `engine` is NULL, or receives the name of the engine that ran.
- */
+ *  however they are cut into calls; but under a Gaussian mixture, rounding may decide a near tie
+ *  otherwise. `engine` is NULL, or receives the name of the engine that ran. */
 GLC_API glc_status glc_predict(glc_context *ctx, const glc_model *model, const glc_matrix *x,
                                const glc_predict_options *options, int32_t *labels,
                                const char **engine);

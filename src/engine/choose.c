@@ -94,6 +94,6 @@ void glc_engine_advise(const glc_points *points, size_t k) {
     /* Below these sizes a whole raster fit takes about a second, and nobody is waiting. */
     if (step_operations(points->rows, k) < (device->software ? 1e8 : 4e9)) return;
     glc_log(points->ctx, GLC_LOG_NOTE,
-            "the raster engine is the 2007 method; --engine %s gives the same result much sooner",
+            "the raster engine is the 2007 method; --engine %s is much faster",
             device->compute && !device->software ? "compute" : "cpu");
 }

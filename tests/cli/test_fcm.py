@@ -162,6 +162,15 @@ class FuzzyTest(CommandTest):
         np.save("wide.npy", np.eye(257))
         self.refuses(["fcm", "wide.npy", *fcm[2:], "--distance", "gk"], 2, "at most 256")
 
+    def test_the_advice_against_raster_promises_no_equal_result(self):
+        self.need("raster")
+        np.save("x.npy", np.random.default_rng(0).random((2200, 120)))
+        done = self.glcluster("fcm", "x.npy", "-k", 128, "--init", "first", "--max-iter", 1,
+                              "--sample", 0, "--engine", "raster")
+        if "llvmpipe" in done.stdout:  # a real GPU needs no advice at this size
+            self.assertIn("--engine cpu is much faster", done.stderr)
+        self.assertNotIn("same result", done.stderr)
+
 
 if __name__ == "__main__":
     main()
