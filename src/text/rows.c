@@ -105,7 +105,7 @@ static bool header_follows(const corpus *c, rows *r, size_t longest, size_t leng
     while (rows_next(&at, r->how, &r->row, &line, &status) && status == SPLIT_OK)
         if (!is_lone_cell(&r->row))
             return names_a_column(&c->options, &r->row) ||
-                   rows_guess_header(&r->row, longest, length);
+                   rows_guess_header(&r->row, at, r->how, longest, length);
     return false;
 }
 
@@ -142,8 +142,9 @@ static bool settle_columns(const corpus *c, rows *r, header_choice header, io_er
     bool has_header = rows_next(&below, r->how, &r->header, &line, &status) && status == SPLIT_OK &&
                       header != HEADER_NO;
     if (has_header && header == HEADER_GUESS)
-        has_header = names_a_column(o, &r->header) ||
-                     (r->how.separator && rows_guess_header(&r->header, longest, length));
+        has_header =
+            names_a_column(o, &r->header) ||
+            (r->how.separator && rows_guess_header(&r->header, below, r->how, longest, length));
     if (has_header) {
         r->text.next = below;
         r->width = r->header.count;

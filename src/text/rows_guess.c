@@ -2,6 +2,8 @@
 
 #include "text/corpus_format.h"
 
+#include <string.h>
+
 enum { SAMPLED_ROWS = 100 };
 
 typedef struct trial {
@@ -94,12 +96,36 @@ size_t rows_guess_column(cursor start, dialect how, size_t width, fields *row, s
     return best;
 }
 
-bool rows_guess_header(const fields *first, size_t text_column, size_t length) {
+static size_t leading_digits(span cell) {
+    size_t count = 0;
+    while (count < cell.length && is_digit(cell.text[count])) count++;
+    return count;
+}
+
+/* A number in the first row is a value, unless it is a year above cells of another kind. */
+static bool is_value(span cell, size_t column, cursor below, dialect how) {
+    enum { YEAR_DIGITS = 4 };
+    if (leading_digits(cell) == 0) return false;
+    const bool is_year = leading_digits(cell) == YEAR_DIGITS &&
+                         (memcmp(cell.text, "19", 2) == 0 || memcmp(cell.text, "20", 2) == 0);
+    if (!is_year) return true;
+    fields row = {0};
+    record line;
+    size_t rows = 0;
+    size_t alike = 0;
+    for (split_status s; rows < SAMPLED_ROWS && rows_next(&below, how, &row, &line, &s); rows++)
+        alike += column < row.count && leading_digits(row.at[column]) == YEAR_DIGITS;
+    fields_free(&row);
+    return 2 * alike >= rows;
+}
+
+bool rows_guess_header(const fields *first, cursor below, dialect how, size_t text_column,
+                       size_t length) {
     enum { LONGEST_NAME = 40 };
     if (text_column < first->count && corpus_is_text_name(first->at[text_column])) return true;
     for (size_t j = 0; j < first->count; j++) {
         const span cell = first->at[j];
-        if (cell.length > LONGEST_NAME || (cell.length > 0 && is_digit(cell.text[0]))) return false;
+        if (cell.length > LONGEST_NAME || is_value(cell, j, below, how)) return false;
     }
     if (text_column >= first->count) return false;
     const span name = first->at[text_column];

@@ -16,7 +16,8 @@ bool rows_next(cursor *at, dialect how, fields *row, record *line, split_status 
 /* The column with the most text, and its cells' mean length. */
 size_t rows_guess_column(cursor start, dialect how, size_t width, fields *row, size_t *length);
 
-/* Whether `first` names the columns of a table whose texts have that mean `length`. */
-bool rows_guess_header(const fields *first, size_t text_column, size_t length);
+/* Whether `first` names the columns of the rows `below`, whose texts have that mean `length`. */
+bool rows_guess_header(const fields *first, cursor below, dialect how, size_t text_column,
+                       size_t length);
 
 #endif

@@ -155,6 +155,20 @@ class Inputs(DocumentsTest):
         for name, contents in forms.items():
             self.assertEqual(self.topics(self.write(name, contents))["hash"], expected, name)
 
+    def test_a_year_names_a_column_unless_years_follow(self):
+        for first, cell, n in ((("name", "review", "2020"), 4, 9),
+                               (("name", "remarks", "2020-01"), "yes", 9),
+                               (("ann", "bread", "2020"), 2019, 10),
+                               (("ann", "bread", "5"), 4, 10)):
+            self.write("in.csv", table([first, *(("bob", t, cell) for t in ARTICLES.values())]))
+            self.assertEqual(self.topics("in.csv")["n"], n, first)
+
+    def test_an_empty_document_gets_one_note(self):
+        self.write("in.txt", "\n".join(ARTICLES.values()).replace("\n", "\n\n", 1))
+        for done in (self.documents("in.txt", "--model", "m"),
+                     self.glcluster("predict", "m", "in.txt")):
+            self.assertEqual(len(re.findall("note: .* -1", done.stderr)), 1, done.stderr)
+
     def test_columns_name_and_class_the_documents(self):
         self.write("in.csv", table([("Key", "Kind", "Body"), *ROWS, ("=1+1", "food", "bread")]))
         report = self.topics("in.csv", "--column", "body", "--id", "key", "--truth", "kind",

@@ -1,5 +1,6 @@
 #include "cli/documents/fit.h"
 
+#include "cli/console.h"
 #include "cli/library.h"
 #include "cli/numbers.h"
 #include "text/stored.h"
@@ -36,8 +37,11 @@ bool fit_load(job *j, const collection *c, io_error *error) {
         options.note = input->note = stored_note(&c->language, &c->vocabulary, s->column);
         if (!input->note) return io_fail(error, "out of memory");
     }
+    /* The library would note the rows of zeros, which the collection has already named. */
+    console_set_quiet(true);
     const glc_status status =
         glc_data_from_sparse(j->ctx, &c->vectors, NULL, &options, &input->data);
+    console_set_quiet(s->quiet);
     return library_check(j->ctx, status, input->path, error);
 }
 
