@@ -194,11 +194,5 @@ glc_status glc_cast(glc_data *data, const glc_cast_options *options, glc_result 
     glc_engine_leave(data->ctx);
     free(j.labels);
     free(j.rows);
-    if (status != GLC_OK) {
-        glc_result_destroy((glc_result *)result);
-        return status;
-    }
-    result->seconds.upload = upload_seconds;
-    *out = &result->view;
-    return GLC_OK;
+    return glc_result_hand_over(status, result, upload_seconds, out);
 }

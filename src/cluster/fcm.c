@@ -165,7 +165,7 @@ static glc_status run(job *j) {
     j->start.wanted = j->options.k;
     j->start.centers = glc_alloc(j->data->ctx, j->options.k * j->data->rows.d, sizeof(float));
     if (!j->start.centers) return GLC_ERR_MEMORY;
-    const uint32_t runs = glc_restarts_count(j->data, &j->starts);
+    const uint32_t runs = glc_restarts_count(j->data, j->options.init, j->options.restarts);
     for (uint32_t restart = 0; restart < runs; restart++)
         GLC_TRY(run_restart(j, restart, runs == 1));
     GLC_TRY(complete(j));
@@ -193,11 +193,5 @@ glc_status glc_fcm(glc_data *data, const glc_fcm_options *options, glc_result **
     free(j.start.centers);
     free(j.latest.clusters);
     free(j.best.clusters);
-    if (status != GLC_OK) {
-        glc_result_destroy((glc_result *)j.result);
-        return status;
-    }
-    j.result->seconds.upload = upload_seconds;
-    *out = &j.result->view;
-    return GLC_OK;
+    return glc_result_hand_over(status, j.result, upload_seconds, out);
 }

@@ -2,7 +2,7 @@
  * kin, fly, and are clustered by k-means on their final positions. */
 #include "cluster/flight.h"
 #include "cluster/kin.h"
-#include "cluster/result.h"
+#include "cluster/partition.h"
 #include "core/options.h"
 #include "core/os.h"
 
@@ -82,36 +82,6 @@ static glc_status read_flocks(job *j) {
     return status;
 }
 
-static glc_status average(glc_fit *fit, glc_full_result *result, glc_exact *inertia) {
-    const glc_fit_ops *ops = fit->points->engine->fit;
-    bool changed = false;
-    GLC_TRY(ops->set_labels(fit, result->labels));
-    GLC_TRY(ops->update(fit, &changed));
-    GLC_TRY(ops->measure(fit, inertia, NULL));
-    return ops->read_centers(fit, result->model.working_centers);
-}
-
-/* The flocks' means take one pass over the rows, which is not worth an upload. */
-static glc_status find_centers(const job *j, glc_exact *inertia) {
-    const glc_rows *rows = &j->data->rows;
-    glc_full_result *result = j->result;
-    float *centers = result->model.working_centers;
-    /* A flock whose rows cancel out has no mean direction, and keeps that of one of them. */
-    for (size_t i = 0; i < rows->n; i++)
-        if (result->sizes[result->labels[i]]++ == 0)
-            glc_copy_row(rows, i, centers + (size_t)result->labels[i] * rows->d);
-    memset(result->sizes, 0, result->view.k * sizeof *result->sizes);
-
-    glc_points *points = NULL;
-    GLC_TRY(glc_points_open(j->data->ctx, &glc_cpu_engine, rows, &points));
-    glc_fit *fit = NULL;
-    glc_status status = points->engine->fit->create(points, centers, result->view.k, &fit);
-    if (status == GLC_OK) status = average(fit, result, inertia);
-    points->engine->fit->destroy(fit);
-    glc_points_close(points);
-    return status;
-}
-
 static glc_status make_result(job *j) {
     const glc_data *data = j->data;
     GLC_TRY(glc_result_create_on(data, j->boids->engine, j->flocks->k, &j->result));
@@ -119,7 +89,7 @@ static glc_status make_result(job *j) {
     j->result->view.iterations = j->options.steps;
     j->result->view.converged = true;
     glc_exact inertia;
-    GLC_TRY(find_centers(j, &inertia));
+    GLC_TRY(glc_partition_update(data, j->result, &inertia));
     return glc_result_complete(j->result, data, &inertia);
 }
 
@@ -161,12 +131,8 @@ glc_status glc_flock(glc_data *data, const glc_flock_options *options, double *p
     const glc_status status = run(&j);
     glc_engine_leave(data->ctx);
     if (status == GLC_OK && positions) spread_positions(&j, positions);
-    if (status == GLC_OK)
-        *out = &j.result->view;
-    else
-        glc_result_destroy((glc_result *)j.result);
     glc_kin_free(&j.kin);
     free(j.positions);
     glc_result_destroy(j.flocks);
-    return status;
+    return glc_result_hand_over(status, j.result, 0, out);
 }

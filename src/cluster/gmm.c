@@ -2,6 +2,7 @@
  * k-means or from a larger mixture, and EM. The likeliest wins, the earliest on ties. */
 #include "cluster/em.h"
 #include "cluster/evidence.h"
+#include "cluster/restarts.h"
 #include "cluster/result.h"
 #include "core/metric.h"
 #include "core/options.h"
@@ -208,16 +209,6 @@ static glc_status complete(job *j) {
     return GLC_OK;
 }
 
-static uint32_t count_runs(const job *j) {
-    const glc_init init = j->options.init;
-    if (j->options.merge_from) return 1;
-    if (init == GLC_INIT_KMEANSPP || init == GLC_INIT_RANDOM) return j->options.restarts;
-    if (j->options.restarts > 1)
-        glc_log(j->data->ctx, GLC_LOG_NOTE,
-                "this start is always the same, so it is run only once");
-    return 1;
-}
-
 static glc_status run(job *j) {
     glc_data *data = j->data;
     GLC_TRY(glc_result_create_for(data, j->options.k, &j->result));
@@ -229,7 +220,8 @@ static glc_status run(job *j) {
     GLC_TRY(glc_data_mean_variance(data, &j->variance));
     find_floors(j);
     j->result->seconds.init = glc_now() - begun;
-    const uint32_t runs = count_runs(j);
+    const uint32_t runs =
+        j->options.merge_from ? 1 : glc_restarts_count(data, j->options.init, j->options.restarts);
     for (uint32_t restart = 0; restart < runs; restart++) {
         glc_em em = {0};
         const glc_status status = run_restart(j, restart, &em);
@@ -257,11 +249,5 @@ glc_status glc_gmm(glc_data *data, const glc_gmm_options *options, glc_result **
     glc_mixture_free(&j.best);
     free(j.floors);
     free(j.labels);
-    if (status != GLC_OK) {
-        glc_result_destroy((glc_result *)j.result);
-        return status;
-    }
-    j.result->seconds.upload = upload_seconds;
-    *out = &j.result->view;
-    return GLC_OK;
+    return glc_result_hand_over(status, j.result, upload_seconds, out);
 }

@@ -200,11 +200,5 @@ glc_status glc_kcenters(glc_data *data, const glc_kcenters_options *options, glc
     free(j.rows);
     free(j.center);
     free(j.dist2);
-    if (status != GLC_OK) {
-        glc_result_destroy((glc_result *)j.result);
-        return status;
-    }
-    j.result->seconds.upload = upload_seconds;
-    *out = &j.result->view;
-    return GLC_OK;
+    return glc_result_hand_over(status, j.result, upload_seconds, out);
 }

@@ -140,7 +140,7 @@ static glc_status run(job *j) {
                                    options->empty == GLC_EMPTY_RELOCATE};
     j->result->seconds.fit = glc_now() - begun;
 
-    j->runs = glc_restarts_count(data, options);
+    j->runs = glc_restarts_count(data, options->init, options->restarts);
     if (j->runs == 1 && options->choose != GLC_CHOOSE_OBJECTIVE)
         glc_log(data->ctx, GLC_LOG_NOTE,
                 "with one run there is nothing to choose from; --choose needs --restarts");
@@ -166,11 +166,5 @@ glc_status glc_kmeans(glc_data *data, const glc_kmeans_options *options, glc_res
     const glc_status status = run(&j);
     glc_engine_leave(data->ctx);
     free(j.start.centers);
-    if (status != GLC_OK) {
-        glc_result_destroy((glc_result *)j.result);
-        return status;
-    }
-    j.result->seconds.upload = upload_seconds;
-    *out = &j.result->view;
-    return GLC_OK;
+    return glc_result_hand_over(status, j.result, upload_seconds, out);
 }

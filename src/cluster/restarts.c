@@ -30,11 +30,11 @@ glc_status glc_restarts_check(const glc_data *data, const glc_kmeans_options *op
     return glc_start_check(data, options->init, options->start, options->k);
 }
 
-uint32_t glc_restarts_count(const glc_data *data, const glc_kmeans_options *options) {
-    const bool random = options->init == GLC_INIT_KMEANSPP || options->init == GLC_INIT_RANDOM;
-    if (!random && options->restarts > 1)
+uint32_t glc_restarts_count(const glc_data *data, glc_init init, uint32_t restarts) {
+    const bool random = init == GLC_INIT_KMEANSPP || init == GLC_INIT_RANDOM;
+    if (!random && restarts > 1)
         glc_log(data->ctx, GLC_LOG_NOTE, "this start is always the same, so it is run only once");
-    return random ? options->restarts : 1;
+    return random ? restarts : 1;
 }
 
 void glc_warn_of_missing_clusters(const glc_data *data, uint32_t wanted, const glc_result *result) {

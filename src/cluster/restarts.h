@@ -11,7 +11,7 @@
 glc_status glc_restarts_check(const glc_data *data, const glc_kmeans_options *options);
 
 /* How many runs are worth making: one, with a note, from a start that is not random. */
-uint32_t glc_restarts_count(const glc_data *data, const glc_kmeans_options *options);
+uint32_t glc_restarts_count(const glc_data *data, glc_init init, uint32_t restarts);
 
 /* For a completed result. */
 void glc_warn_of_missing_clusters(const glc_data *data, uint32_t wanted, const glc_result *result);

@@ -85,6 +85,17 @@ glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
     return GLC_OK;
 }
 
+glc_status glc_result_hand_over(glc_status status, glc_full_result *result, double upload_seconds,
+                                glc_result **out) {
+    if (status != GLC_OK) {
+        glc_result_destroy((glc_result *)result);
+        return status;
+    }
+    result->seconds.upload = upload_seconds;
+    *out = &result->view;
+    return GLC_OK;
+}
+
 static uint64_t hash_word(uint64_t hash, uint64_t word) {
     return glc_mix(hash ^ word) + GLC_GOLDEN;
 }

@@ -37,4 +37,9 @@ void *glc_result_add_details(glc_context *ctx, glc_full_result *result, size_t s
 glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
                                const glc_exact *inertia);
 
+/* Ends a public call, and returns `status`. On success the result becomes the caller's `*out`; on
+ * failure whatever there is of it is destroyed. */
+glc_status glc_result_hand_over(glc_status status, glc_full_result *result, double upload_seconds,
+                                glc_result **out);
+
 #endif

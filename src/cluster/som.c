@@ -4,6 +4,7 @@
  *
  * where h is a Gaussian of the distance on the grid. Rows of one label share their h, so the engine
  * only keeps k-means' exact sums, and the host blurs those. */
+#include "cluster/restarts.h"
 #include "cluster/som_quality.h"
 #include "cluster/start.h"
 #include "core/options.h"
@@ -167,11 +168,8 @@ static glc_status run(job *j) {
     j->dist2 = glc_alloc(data->ctx, data->rows.n, sizeof *j->dist2);
     if (!j->nodes || !j->sums || !j->dist2) return GLC_ERR_MEMORY;
 
-    const bool random = j->options.init == GLC_INIT_KMEANSPP || j->options.init == GLC_INIT_RANDOM;
-    if (!random && j->options.restarts > 1)
-        glc_log(data->ctx, GLC_LOG_NOTE, "this start is always the same, so it is run only once");
-    for (uint32_t restart = 0; restart < (random ? j->options.restarts : 1); restart++)
-        GLC_TRY(run_restart(j, restart));
+    const uint32_t runs = glc_restarts_count(data, j->options.init, j->options.restarts);
+    for (uint32_t restart = 0; restart < runs; restart++) GLC_TRY(run_restart(j, restart));
 
     const double trained = glc_now();
     j->result->view.iterations = j->options.epochs;
@@ -200,11 +198,5 @@ glc_status glc_som(glc_data *data, const glc_som_options *options, glc_result **
     free(j.nodes);
     free(j.sums);
     free(j.dist2);
-    if (status != GLC_OK) {
-        glc_result_destroy((glc_result *)j.result);
-        return status;
-    }
-    j.result->seconds.upload = upload_seconds;
-    *out = &j.result->view;
-    return GLC_OK;
+    return glc_result_hand_over(status, j.result, upload_seconds, out);
 }

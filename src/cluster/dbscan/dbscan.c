@@ -6,10 +6,9 @@
  * pairs in any order instead, and never hold a neighborhood. Numbering the clusters by their first
  * core rows, and giving a border row the lowest, yields the same labels. */
 #include "cluster/dbscan/search.h"
-#include "cluster/result.h"
+#include "cluster/partition.h"
 #include "core/os.h"
 #include "core/rule.h"
-#include "core/sphere.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +18,7 @@ typedef struct job {
     glc_space space;
     glc_graph graph;
     int32_t *clusters; /* for each row that leads one */
-    double *sums;      /* for each cluster: of its coordinates, and then of its weight */
+    double *least;     /* for each cluster: how near a row has come to its mean */
     float *means;
     glc_full_result *result;
 } job;
@@ -62,35 +61,12 @@ static glc_status label_rows(const job *j) {
     return GLC_OK;
 }
 
-/* In row order, and so the same everywhere. A cluster without weight stays at a row of its own. */
-static void find_means(const job *j) {
-    const glc_rows *rows = &j->space.rows;
-    const size_t d = rows->d;
-    for (size_t i = 0; i < rows->n; i++) {
-        if (j->result->labels[i] < 0) continue;
-        const size_t c = (size_t)j->result->labels[i];
-        const double weight = glc_weight(rows, i);
-        const float *x = glc_row(rows, i);
-        double *sum = j->sums + c * (d + 1);
-        if (sum[d] == 0) memcpy(j->means + c * d, x, d * sizeof *x);
-        for (size_t v = 0; v < d; v++) sum[v] += weight * x[v];
-        sum[d] += weight;
-    }
-    for (size_t c = 0; c < j->result->view.k; c++) {
-        const double *sum = j->sums + c * (d + 1);
-        float *mean = j->means + c * d;
-        for (size_t v = 0; v < d && sum[d] > 0; v++) mean[v] = glc_working_float(sum[v] / sum[d]);
-        if (glc_metric_is_angular(rows->metric))
-            (void)glc_turn_to_direction(GLC_METRIC_COSINE, mean, d);
-    }
-}
-
 /* On the globe a mean lies underground, so the row nearest to it stands in as the center. */
 static double set_centers_and_measure(const job *j) {
     const glc_rows *rows = &j->space.rows;
     const size_t k = j->result->view.k;
     float *centers = j->result->model.working_centers;
-    double *least = j->sums;
+    double *least = j->least;
     for (size_t c = 0; c < k; c++) least[c] = INFINITY;
     if (!j->space.globe) memcpy(centers, j->means, k * rows->d * sizeof *centers);
     double inertia = 0;
@@ -114,13 +90,13 @@ static glc_status make_result(job *j) {
     j->clusters = glc_alloc(data->ctx, rows->n, sizeof *j->clusters);
     if (!j->clusters) return GLC_ERR_MEMORY;
     const size_t k = number_clusters(j);
-    j->sums = glc_alloc(data->ctx, k * (rows->d + 1), sizeof *j->sums);
+    j->least = glc_alloc(data->ctx, k, sizeof *j->least);
     j->means = glc_alloc(data->ctx, k * rows->d, sizeof *j->means);
-    if (!j->sums || !j->means) return GLC_ERR_MEMORY;
+    if (!j->least || !j->means) return GLC_ERR_MEMORY;
     GLC_TRY(glc_result_create_on(data, j->engine, k, &j->result));
     glc_full_result *result = j->result;
     GLC_TRY(label_rows(j));
-    find_means(j);
+    GLC_TRY(glc_partition_means(data->ctx, rows, result->labels, k, j->means));
     result->view.inertia = set_centers_and_measure(j);
     glc_model_complete(data->ctx, &result->model, k, data->scale, data->missing);
     glc_data_spread_labels(data, result->labels);
@@ -165,7 +141,7 @@ glc_status glc_dbscan(glc_data *data, const glc_dbscan_options *options, glc_res
     glc_graph_free(&j.graph);
     glc_space_free(&j.space);
     free(j.clusters);
-    free(j.sums);
+    free(j.least);
     free(j.means);
     if (status != GLC_OK) glc_result_destroy((glc_result *)j.result);
     *out = status == GLC_OK ? &j.result->view : NULL;

@@ -1,5 +1,6 @@
 /* From a tree to flat clusters, with their means. */
 #include "cluster/hac/hac.h"
+#include "cluster/partition.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,39 +30,13 @@ static void keep_merges(cut *c, const double *linkage, const glc_hac_options *op
     }
 }
 
-/* Each center starts as its cluster's first row, where it stays if the mean has no direction. */
-static void label(const cut *c, const glc_rows *rows, glc_full_result *result) {
+static void label(const cut *c, int32_t *labels) {
     int32_t count = 0;
     for (uint32_t row = 0; row < c->n; row++) {
         int32_t *number = &c->numbers[glc_root_of(c->parents, row)];
-        if (*number == 0) {
-            glc_copy_row(rows, row, result->model.working_centers + (size_t)count * rows->d);
-            *number = ++count;
-        }
-        result->labels[row] = *number - 1;
+        if (*number == 0) *number = ++count;
+        labels[row] = *number - 1;
     }
-}
-
-static glc_status average(glc_fit *fit, glc_full_result *result, glc_exact *inertia) {
-    const glc_fit_ops *ops = fit->points->engine->fit;
-    bool changed = false;
-    GLC_TRY(ops->set_labels(fit, result->labels));
-    GLC_TRY(ops->update(fit, &changed));
-    GLC_TRY(ops->measure(fit, inertia, NULL));
-    return ops->read_centers(fit, result->model.working_centers);
-}
-
-/* One pass, with the same bits anywhere, is not worth compiling shaders for. */
-static glc_status find_centers(const glc_data *data, glc_full_result *result, glc_exact *inertia) {
-    const glc_fit_ops *ops = glc_cpu_engine.fit;
-    glc_points *points = NULL;
-    glc_fit *fit = NULL;
-    GLC_TRY(glc_points_open(data->ctx, &glc_cpu_engine, &data->rows, &points));
-    glc_status status = ops->create(points, result->model.working_centers, result->view.k, &fit);
-    if (status == GLC_OK) status = average(fit, result, inertia);
-    ops->destroy(fit);
-    glc_points_close(points);
-    return status;
 }
 
 static glc_status add_details(const glc_data *data, const double *linkage, double height,
@@ -88,9 +63,9 @@ static glc_status make_result(const glc_data *data, const cut *c, const double *
     glc_full_result *result = *out;
     GLC_TRY(glc_model_set_algorithm(data->ctx, &result->model, GLC_ALGORITHM_HAC, 0));
     GLC_TRY(add_details(data, linkage, c->height, result));
-    label(c, &data->rows, result);
+    label(c, result->labels);
     glc_exact inertia = {{0}};
-    GLC_TRY(find_centers(data, result, &inertia));
+    GLC_TRY(glc_partition_update(data, result, &inertia));
     result->view.iterations = (uint32_t)(c->n - 1);
     result->view.converged = true;
     result->seconds = (glc_seconds){.assign = -1, .readback = -1, .update = -1};

@@ -107,17 +107,6 @@ static glc_status build(const glc_data *data, const glc_hac_options *options,
     return status;
 }
 
-static glc_status hand_over(glc_status status, glc_full_result *result, double begun,
-                            glc_result **out) {
-    if (status != GLC_OK) {
-        glc_result_destroy((glc_result *)result);
-        return status;
-    }
-    result->seconds.fit = glc_now() - begun;
-    *out = &result->view;
-    return GLC_OK;
-}
-
 glc_status glc_hac(glc_data *data, const glc_hac_options *options, glc_result **out) {
     if (!out) return GLC_ERR_ARGUMENT;
     *out = NULL;
@@ -132,8 +121,8 @@ glc_status glc_hac(glc_data *data, const glc_hac_options *options, glc_result **
     glc_full_result *result = NULL;
     const glc_status status = build(data, &checked, &result);
     glc_engine_leave(data->ctx);
-    if (status == GLC_OK) result->seconds.upload = upload_seconds;
-    return hand_over(status, result, begun, out);
+    if (status == GLC_OK) result->seconds.fit = glc_now() - begun;
+    return glc_result_hand_over(status, result, upload_seconds, out);
 }
 
 /* Every merge must join two earlier clusters that nothing else has taken. */
@@ -166,5 +155,6 @@ glc_status glc_hac_cut(glc_data *data, const glc_hac_details *tree, const glc_ha
     const double begun = glc_now();
     glc_full_result *result = NULL;
     const glc_status status = glc_tree_cut(data, tree->linkage, &checked, &result);
-    return hand_over(status, result, begun, out);
+    if (status == GLC_OK) result->seconds.fit = glc_now() - begun;
+    return glc_result_hand_over(status, result, 0, out);
 }

@@ -78,8 +78,7 @@ static uint64_t plan_runs(const job *j) {
                 "every row, in quadratic time",
                 MOST_ROWS_SEARCHED_WHOLE);
     if (j->draws) return (uint64_t)options->restarts * options->clara_samples;
-    return glc_restarts_count(
-        j->data, &(glc_kmeans_options){.init = options->init, .restarts = options->restarts});
+    return glc_restarts_count(j->data, options->init, options->restarts);
 }
 
 static uint64_t input_row(const glc_data *data, size_t kept_row) {
@@ -167,11 +166,5 @@ glc_status glc_kmedoids(glc_data *data, const glc_kmedoids_options *options, glc
     glc_engine_leave(data->ctx);
     free(j.trial.rows);
     free(j.best.rows);
-    if (status != GLC_OK) {
-        glc_result_destroy((glc_result *)j.result);
-        return status;
-    }
-    j.result->seconds.upload = upload_seconds;
-    *out = &j.result->view;
-    return GLC_OK;
+    return glc_result_hand_over(status, j.result, upload_seconds, out);
 }
