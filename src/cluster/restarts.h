@@ -1,5 +1,4 @@
-/* What the methods that start and stop as k-means does have in common. Of its options, these read
- * k, init, start, restarts, max_iter and tol. */
+/* What the methods that start and stop as k-means does have in common. */
 #ifndef GLC_CLUSTER_RESTARTS_H
 #define GLC_CLUSTER_RESTARTS_H
 
@@ -8,6 +7,7 @@
 
 #include <glcluster/kmeans.h>
 
+/* Of the options, it reads k, init, start, restarts, max_iter and tol. */
 glc_status glc_restarts_check(const glc_data *data, const glc_kmeans_options *options);
 
 /* How many runs are worth making: one, with a note, from a start that is not random. */

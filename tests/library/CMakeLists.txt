@@ -61,3 +61,6 @@ if(GLC_WITH_EGL AND TARGET OpenGL::EGL AND TARGET OpenGL::OpenGL)
     set_tests_properties(course PROPERTIES PASS_REGULAR_EXPRESSION
                          "256 points around .0.80, 0.30.\n256 points around .0.40, 0.80.\n512 ")
 endif()
+
+# Their "-small" twins take the same host code through more splits, so the sanitizers can skip these.
+set_tests_properties(bounds.compute-pruned same_bits.compute same_bits.raster PROPERTIES LABELS slow)
