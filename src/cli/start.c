@@ -38,3 +38,8 @@ bool start_read(const job *j, start_file *start, io_error *error) {
            io_fail(error, "%s: the start file has %s, but -k is %s; leave out -k to use them all",
                    input_name(s->init), counted(start->k, "row").text, grouped(s->k.first).text);
 }
+
+bool start_check_fit(const job *j, const start_file *start, glc_status status, io_error *error) {
+    const bool in_start = status == GLC_ERR_DATA && start->values;
+    return library_check(j->ctx, status, in_start ? j->settings->init : j->input.path, error);
+}

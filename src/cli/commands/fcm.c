@@ -1,6 +1,5 @@
 #include "cli/command.h"
 #include "cli/json.h"
-#include "cli/library.h"
 #include "cli/start.h"
 
 #include <glcluster/fcm.h>
@@ -23,9 +22,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.fuzzifier = s->fuzzifier;
     options.distance = (glc_fcm_distance)s->distance;
     const glc_status status = glc_fcm(j->input.data, &options, out);
-    /* The rows have been checked by now, so a bad value is in the start. */
-    const char *file = status == GLC_ERR_DATA && start->values ? s->init : j->input.path;
-    return library_check(j->ctx, status, file, error);
+    return start_check_fit(j, start, status, error);
 }
 
 static json_t *json_of_details(const job *j) {

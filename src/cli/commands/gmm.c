@@ -44,8 +44,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.merge_from = larger;
     options.covariance = (glc_covariance)s->covariance;
     const glc_status status = glc_gmm(j->input.data, &options, out);
-    const char *file = status == GLC_ERR_DATA && c->start.values ? s->init : j->input.path;
-    return library_check(j->ctx, status, file, error) &&
+    return start_check_fit(j, &c->start, status, error) &&
            (!s->merge || keep_mixture(j, (*out)->model, c->larger, error));
 }
 

@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/library.h"
 #include "cli/start.h"
 
 #include <stdlib.h>
@@ -27,9 +26,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.empty = (glc_empty)s->empty;
     options.update = (glc_update)s->update;
     const glc_status status = glc_kmeans(j->input.data, &options, out);
-    /* The rows have been checked by now, so a bad value is in the start. */
-    const char *file = status == GLC_ERR_DATA && start->values ? s->init : j->input.path;
-    return library_check(j->ctx, status, file, error);
+    return start_check_fit(j, start, status, error);
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {

@@ -1,7 +1,6 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/json.h"
-#include "cli/library.h"
 #include "cli/numbers.h"
 #include "cli/plot.h"
 #include "cli/start.h"
@@ -69,9 +68,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.last_width = s->last_width;
     options.seed = s->seed;
     const glc_status status = glc_som(j->input.data, &options, out);
-    /* The rows have been checked by now, so a bad value is in the start. */
-    const char *file = status == GLC_ERR_DATA && r->start.values ? s->init : j->input.path;
-    return library_check(j->ctx, status, file, error);
+    return start_check_fit(j, &r->start, status, error);
 }
 
 static json_t *json_of_map(const job *j) {
