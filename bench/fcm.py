@@ -4,30 +4,23 @@
 import ctypes as c
 import sys
 import time
-from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harness import data, options
-from harness.checks import Failure, Rows, check_equal
-from harness.library import INIT_FIRST, OPTIONS, Library
+from harness.checks import Rows, check_equal
+from harness.library import INIT_FIRST, OPTIONS, Data, Library, Result
 from harness.shapes import Shape
-from harness.table import Column, Row, Table, spread
+from harness.soft_fit import TARGETS, TIME_COLUMNS, time_fits
+from harness.table import Column, Row, Table
 
 SHAPE = Shape("fuzzy", 1_000_000, 8, 16)
-TARGETS = {"cpu": 2, "compute": 20, "raster": None}  # times the peer; compute's is for a GPU
-TOLERANCE = 1e-4  # of a center, in its column's standard deviations
 
 COLUMNS = (
     Column("m", "m", 4, "g"),
     Column("engine", "engine", 7),
-    Column("seconds", "seconds", 8, ".4f"),
-    Column("spread", "spread", 6, ".0%"),
-    Column("peer_seconds", "peer s", 7, ".3f"),
-    Column("speedup", "speedup", 7, ".1f"),
-    Column("target", "target", 6, "d"),
-    Column("error", "error", 8, ".1e"),
+    *TIME_COLUMNS,
 )
 
 
@@ -57,22 +50,11 @@ def run_peer(rows: Rows, m: float, iterations: int) -> tuple[NDArray[np.float64]
 
 def measure(library: Library, engine: str, rows: Rows, m: float, iterations: int, runs: int,
             expected: NDArray[np.float64]) -> Row:
-    """Each run makes its data set, uploads it, and labels the rows. One more compiles shaders."""
-    seconds, hashes = [], set()
-    with library.context(engine) as context:
-        for _ in range(1 + runs):
-            with context.data(rows) as loaded:
-                result = loaded.run("fcm", k=SHAPE.k, init=INIT_FIRST, tol=0, fuzzifier=m,
-                                    max_iter=iterations)
-            seconds.append(loaded.wall + result.wall)
-            hashes.add(result.hash)
-    check_equal("the number of different results", len(hashes), 1)
-    check_equal("the iterations", result.iterations, iterations)
-    error = float(np.max(np.abs(result.clustering.centers - expected) / rows.std(axis=0)))
-    if not error <= TOLERANCE:
-        raise Failure(f"a center is {error:.1e} standard deviations from the peer's")
-    return {"renderer": result.renderer, "seconds": median(seconds[1:]),
-            "spread": spread(seconds[1:]), "error": error}
+    def fit(loaded: Data) -> Result:
+        return loaded.run("fcm", k=SHAPE.k, init=INIT_FIRST, tol=0, fuzzifier=m,
+                          max_iter=iterations)
+
+    return time_fits(library, engine, rows, fit, iterations, runs, expected)
 
 
 def main() -> int:

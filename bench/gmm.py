@@ -5,33 +5,26 @@ import ctypes as c
 import sys
 import time
 import warnings
-from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harness import data, options
-from harness.checks import Failure, Rows, check_equal
-from harness.library import INIT_FIRST, OPTIONS, Library
+from harness.checks import Rows, check_equal
+from harness.library import INIT_FIRST, OPTIONS, Data, Library, Result
 from harness.shapes import DISTRIBUTIONS, Shape
-from harness.table import Column, Row, Table, spread
+from harness.soft_fit import TARGETS, TIME_COLUMNS, time_fits
+from harness.table import Column, Row, Table
 
 SHAPE = Shape("gmm", 1_000_000, 16, 8)
 COVARIANCES = ("full", "diagonal")  # in the order of glc_covariance
-TARGETS = {"cpu": 2, "compute": 20, "raster": None}  # times the peer; compute's is for a GPU
 FLOOR = 1e-6
-TOLERANCE = 1e-4  # of a mean, in its column's standard deviations
 
 COLUMNS = (
     Column("covariance", "covariance", 10),
     Column("engine", "engine", 7),
     Column("start_seconds", "start s", 7, ".3f"),
-    Column("seconds", "seconds", 8, ".4f"),
-    Column("spread", "spread", 6, ".0%"),
-    Column("peer_seconds", "peer s", 7, ".3f"),
-    Column("speedup", "speedup", 7, ".1f"),
-    Column("target", "target", 6, "d"),
-    Column("error", "error", 8, ".1e"),
+    *TIME_COLUMNS,
 )
 
 
@@ -77,23 +70,11 @@ def run_peer(rows: Rows, clusters: list[Rows], full: bool, iterations: int, thre
 
 def measure(library: Library, engine: str, rows: Rows, covariance: str, iterations: int, runs: int,
             expected: NDArray[np.float64]) -> Row:
-    """A run makes its data set, uploads it, iterates and labels; its start is timed apart. One more
-    run compiles shaders."""
-    seconds, hashes = [], set()
-    with library.context(engine) as context:
-        for _ in range(1 + runs):
-            with context.data(rows) as loaded:
-                result = loaded.run("gmm", k=SHAPE.k, init=INIT_FIRST, tol=0, max_iter=iterations,
-                                    variance_floor=FLOOR, covariance=COVARIANCES.index(covariance))
-            seconds.append(loaded.wall + result.wall - result.seconds["init"])
-            hashes.add(result.hash)
-    check_equal("the number of different results", len(hashes), 1)
-    check_equal("the iterations", result.iterations, iterations)
-    error = float(np.max(np.abs(result.clustering.centers - expected) / rows.std(axis=0)))
-    if not error <= TOLERANCE:
-        raise Failure(f"a mean is {error:.1e} standard deviations from the peer's")
-    return {"renderer": result.renderer, "seconds": median(seconds[1:]), "error": error,
-            "spread": spread(seconds[1:]), "start_seconds": result.seconds["init"]}
+    def fit(loaded: Data) -> Result:
+        return loaded.run("gmm", k=SHAPE.k, init=INIT_FIRST, tol=0, max_iter=iterations,
+                          variance_floor=FLOOR, covariance=COVARIANCES.index(covariance))
+
+    return time_fits(library, engine, rows, fit, iterations, runs, expected, start_apart=True)
 
 
 def main() -> int:
