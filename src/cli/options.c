@@ -290,6 +290,24 @@ const option option_table[OPTION_COUNT] = {
         .preset = "stop",
         .help = "At a row that cannot be used, save and stop, or count it and go on."},
 
+    [OPTION_TIME] = {"--time", "LIST", TAKES(VALUE_TEXT, time),
+        .help = "Rows arrive in the order of this column of numbers or ISO dates. Where the files "
+                "call it differently, list the names, as in R.sent,S.seen. Without it, the files "
+                "give a row each in turn."},
+    [OPTION_STREAM] = {"--stream", "COLUMN", TAKES(VALUE_TEXT, stream), .preset = "stream",
+        .help = "In one FILE of all the streams, the column that names each row's stream."},
+    [OPTION_TEXT] = {"--text", "LIST", TAKES(VALUE_TEXT, text),
+        .help = "Compare these columns as they are spelled, so that 007 is not 7: id, or R.id for "
+                "one stream's."},
+    [OPTION_MIN_PROBABILITY] = {"--min-probability", "X", TAKES(VALUE_REAL, min_probability),
+        .preset = "0", .help = "Keep the results whose probability is at least X."},
+    [OPTION_COUNT_ONLY] = {"--count", TAKES(VALUE_NONE, count),
+        .help = "Give only the number of results, a line for each query."},
+    [OPTION_JSON_LINES] = {"--json", TAKES(VALUE_NONE, json),
+        .help = "Write each result as a line of JSON; with --count, one object about the run."},
+    [OPTION_RESULTS] = {"-o", "OUT", TAKES(VALUE_PATH, output), .alias = "--output", .preset = "-",
+        .help = "Write to this .csv, .tsv or .jsonl file; - is standard output."},
+
     [OPTION_COLUMN] = {"--column", "LIST", TAKES(VALUE_TEXT, column), .alias = "--field",
         .help = "The columns or JSON fields that hold a document's text, by name or by number "
                 "from 1. Without it, the one called text, or else the longest."},

@@ -83,6 +83,13 @@ typedef enum option_id {
     OPTION_RESUME,
     OPTION_CONTINUE,
     OPTION_BAD_ROWS,
+    OPTION_TIME,
+    OPTION_STREAM,
+    OPTION_TEXT,
+    OPTION_MIN_PROBABILITY,
+    OPTION_COUNT_ONLY,
+    OPTION_JSON_LINES,
+    OPTION_RESULTS,
     OPTION_COLUMN,
     OPTION_ID,
     OPTION_LANGUAGE,
@@ -212,6 +219,9 @@ typedef struct settings {
     double threshold;
     const char *summaries, *checkpoint;
 
+    const char *time, *stream, *text;
+    double min_probability;
+
     const char *column, *id, *language, *stop_words, *more_stop_words, *min_df, *max_df;
     const char *reference, *save_reference;
     uint64_t max_terms, top, typical, steps;
@@ -232,7 +242,7 @@ typedef struct settings {
 
     const char *output, *labels, *centers, *memberships, *annotate, *model, *plot, *save;
     bool resume, continues, endless, npy, precomputed;
-    bool merge, no_stem;
+    bool merge, no_stem, count;
     bool quick, markdown, json, quiet, help;
 } settings;
 
