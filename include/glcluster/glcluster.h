@@ -26,6 +26,7 @@
 #include <glcluster/generate.h>
 #include <glcluster/gmm.h>
 #include <glcluster/hac.h>
+#include <glcluster/join.h>
 #include <glcluster/kcenters.h>
 #include <glcluster/kmeans.h>
 #include <glcluster/kmedoids.h>
