@@ -45,6 +45,7 @@ typedef struct glc_ring {
     GLuint name;
     char *memory;
     size_t slot_bytes;
+    size_t turn; /* the slot that pieces last went through */
     GLsync copied[GLC_RING_SLOTS];
 } glc_ring;
 

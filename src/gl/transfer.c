@@ -5,8 +5,10 @@
 
 enum { SLOT_BYTES = 8 << 20, LEAST_RING_BYTES = 1 << 20, PIECE_BYTES = 64 << 10 };
 
+/* Once the ring is mapped, smaller copies gain from it too. */
 static bool takes_ring(const glc_gl *gl, size_t bytes) {
-    return gl->limits.buffer_storage && bytes >= LEAST_RING_BYTES;
+    const size_t least = gl->ring.memory ? LEAST_RING_BYTES / 8 : LEAST_RING_BYTES;
+    return gl->limits.buffer_storage && bytes >= least;
 }
 
 static void wait_for_slot(glc_ring *ring, size_t slot) {
@@ -100,6 +102,41 @@ glc_status glc_upload_rows(glc_gl *gl, const float *x, size_t n, size_t d, size_
         fence_slot(ring, slot);
     }
     return glc_gl_check(gl, "uploading rows");
+}
+
+/* Adds a piece to the slots in turn. `filled` bytes of the present one are in use. */
+static void stage_piece(glc_gl *gl, glc_piece piece, const glc_buffer *to, size_t *filled) {
+    glc_ring *ring = &gl->ring;
+    for (size_t done = 0, bytes = 0; done < piece.bytes; done += bytes) {
+        if (*filled == 0) {
+            ring->turn = (ring->turn + 1) % GLC_RING_SLOTS;
+            wait_for_slot(ring, ring->turn);
+        }
+        const size_t offset = ring->turn * ring->slot_bytes + *filled;
+        bytes = glc_min(piece.bytes - done, ring->slot_bytes - *filled);
+        copy_on_threads(gl, ring->memory + offset, (const char *)piece.data + done, bytes);
+        glc_buffer_copy(ring->name, offset, to->name, piece.offset + done, bytes);
+        *filled += bytes;
+        if (*filled < ring->slot_bytes) continue;
+        fence_slot(ring, ring->turn);
+        *filled = 0;
+    }
+}
+
+glc_status glc_upload_pieces(glc_gl *gl, const glc_piece *pieces, size_t count,
+                             const glc_buffer *to) {
+    size_t bytes = 0;
+    for (size_t p = 0; p < count; p++) bytes += pieces[p].bytes;
+    if (takes_ring(gl, bytes)) {
+        GLC_TRY(grow_ring(gl, slot_bytes_for(8 * bytes)));
+        size_t filled = 0;
+        for (size_t p = 0; p < count; p++) stage_piece(gl, pieces[p], to, &filled);
+        if (filled > 0) fence_slot(&gl->ring, gl->ring.turn);
+    } else {
+        for (size_t p = 0; p < count; p++)
+            glc_buffer_write(to, pieces[p].offset, pieces[p].bytes, pieces[p].data);
+    }
+    return glc_gl_check(gl, "uploading to a buffer");
 }
 
 glc_status glc_download(glc_gl *gl, const glc_buffer *from, void *data) {

@@ -14,6 +14,16 @@
 glc_status glc_upload_rows(glc_gl *gl, const float *x, size_t n, size_t d, size_t stride,
                            const glc_buffer *to);
 
+/* Bytes in host memory, and their place in a buffer. */
+typedef struct glc_piece {
+    const void *data;
+    size_t bytes, offset;
+} glc_piece;
+
+/* Writes them all. They share the ring's slots, so many small ones cost no more waits than one. */
+glc_status glc_upload_pieces(glc_gl *gl, const glc_piece *pieces, size_t count,
+                             const glc_buffer *to);
+
 /* Reads a whole buffer, as glc_buffer_read() does. */
 glc_status glc_download(glc_gl *gl, const glc_buffer *from, void *data);
 
