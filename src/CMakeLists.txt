@@ -38,6 +38,7 @@ add_library(glc_objects OBJECT
     engine/boids.c engine/compute/boids.c engine/cpu/boids.c engine/raster/boids.c
     cluster/kcenters.c engine/cover.c engine/compute/cover.c engine/host/cover.c
     engine/compute/screen.c engine/raster/screen.c
+    engine/compute/join.c engine/compute/join_rings.c
     cluster/cast.c cluster/partition.c engine/compute/affinity.c engine/host/affinity.c
     engine/cpu/columns.c
     cluster/dbscan/dbscan.c cluster/dbscan/globe.c cluster/dbscan/graph.c cluster/dbscan/k_distances.c
@@ -56,6 +57,7 @@ add_library(glc_objects OBJECT
     engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c
     engine/raster/layout.c engine/raster/legacy.c engine/raster/modern.c engine/raster/sweep.c
     engine/raster/tiles.c
+    engine/raster/join.c engine/raster/join_keys.c engine/raster/join_sheet.c
     data/from_sparse.c data/sparse.c engine/sparse/compute.c engine/sparse/cpu.c
     engine/sparse/quads.c engine/sparse/raster.c engine/sparse/sweep.c
     gl/assembly.c gl/buffer.c gl/debug.c gl/edited_shaders.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/transfer.c
