@@ -4,16 +4,18 @@
 
 #include "core/context.h"
 
+#include <glcluster/join.h>
+
 enum {
-    GLC_QUERY_MAX_STREAMS = 4,
+    GLC_QUERY_MAX_STREAMS = GLC_JOIN_MAX_WAYS,
     GLC_QUERY_MAX_TESTS = 64,   /* comparisons in a predicate */
     GLC_QUERY_MAX_NESTING = 32, /* parentheses within parentheses */
     GLC_QUERY_MAX_NODES = 2 * GLC_QUERY_MAX_TESTS - 1,
     GLC_QUERY_MAX_OUTPUTS = 4096,
-    GLC_QUERY_MAX_WINDOW = 1 << 24
+    GLC_QUERY_MAX_WINDOW = GLC_JOIN_MAX_WINDOW
 };
 
-/* A stream that queries may name. Its probability is not among the columns. */
+/* A stream that queries may name. Its probability is not among the columns, but goes by `p`. */
 typedef struct glc_query_schema {
     const char *name;
     const char *const *columns;
@@ -21,8 +23,9 @@ typedef struct glc_query_schema {
 } glc_query_schema;
 
 typedef struct glc_query_column {
-    uint32_t from;   /* the stream's place in FROM */
-    uint32_t column; /* the column's place in that stream's schema */
+    uint32_t from;       /* the stream's place in FROM */
+    uint32_t column;     /* the column's place in that stream's schema */
+    bool is_probability; /* `column` is then the one after the schema's last */
 } glc_query_column;
 
 typedef enum glc_operand_kind {
@@ -106,5 +109,11 @@ void glc_query_destroy(glc_query *query);
 
 /* The nodes that the top-level `and`s join, from left to right. Returns their number. */
 uint32_t glc_query_conjuncts(const glc_query *query, uint32_t nodes[GLC_QUERY_MAX_TESTS]);
+
+/* Whether those nodes equate the column, directly or through others, with an earlier one. */
+bool glc_query_repeats_earlier(const glc_query *query, glc_query_column column);
+
+/* `size` zeroed bytes that live as long as the query. NULL as from glc_alloc(). */
+char *glc_query_new_string(glc_context *ctx, glc_query *query, size_t size);
 
 #endif
