@@ -5,7 +5,7 @@
 
 static bool fail(io_error *error, bool usage, const char *format, va_list arguments) {
     error->usage = usage;
-    error->bad_row = false;
+    error->bad_row = error->has_lines = false;
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
     return false;
 }

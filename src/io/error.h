@@ -5,8 +5,9 @@
 #include <stdbool.h>
 
 typedef struct io_error {
-    bool usage;   /* the options are at fault (exit 2), not the data or the machine (exit 1) */
-    bool bad_row; /* one row is at fault, and a table can be read on behind it */
+    bool usage;     /* the options are at fault (exit 2), not the data or the machine (exit 1) */
+    bool bad_row;   /* one row is at fault, and a table can be read on behind it */
+    bool has_lines; /* the line ends in the message are meant, as above a caret */
     char message[1024]; /* names the file, line, column or option, and what would work */
 } io_error;
 

@@ -14,6 +14,7 @@ typedef struct reading {
     const char *file; /* for messages */
     table_options options;
     bool words_are_missing; /* a word among numbers gives NaN; the caller will judge it */
+    bool rows_may_be_words; /* so that "#tag,word" is no comment */
     missing_marks missing;
     columns columns;
     char separator, decimal; /* of the cells' text */

@@ -149,8 +149,7 @@ static char *take(span *text, size_t count, char *to) {
     return to + count;
 }
 
-/* Writes `text` as number_scan() takes it, and returns the end; NULL if the groups are wrong. */
-static char *respell(span text, char decimal, char thousands, char *to) {
+char *number_respell(span text, char decimal, char thousands, char *to) {
     if (span_starts(text, "\xe2\x88\x92")) {
         *to++ = '-';
         text = span_after(text, 3);
@@ -176,7 +175,7 @@ bool number_parse(span text, char decimal, char thousands, double *value) {
     if (number_scan(text.text, span_end(text), decimal, value) == span_end(text)) return true;
     char plain[64] = {0};
     if (text.length > sizeof plain) return false;
-    const char *end = respell(text, decimal, thousands, plain);
+    const char *end = number_respell(text, decimal, thousands, plain);
     return end && number_scan(plain, end, decimal, value) == end;
 }
 

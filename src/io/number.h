@@ -15,6 +15,10 @@ const char *number_scan(const char *p, const char *end, char decimal, double *va
  * as the mark stands for the no-break spaces too. */
 bool number_parse(span text, char decimal, char thousands, double *value);
 
+/* Writes `text`, no longer than it is, as number_scan() takes it, and returns the end; NULL if the
+ * groups are wrong. */
+char *number_respell(span text, char decimal, char thousands, char *to);
+
 /* Digits alone. Too large a number gives some value above a hundred million. */
 bool number_parse_index(span text, size_t *index);
 

@@ -13,10 +13,7 @@
 #include <omp.h>
 #endif
 
-enum {
-    SAMPLE_LINES = 8,           /* at least, however long they are */
-    BYTES_FOR_A_THREAD = 32768, /* less would not repay waking it */
-};
+enum { BYTES_FOR_A_THREAD = 32768 }; /* less would not repay waking it */
 
 typedef struct delimited_reader {
     reading *job;
@@ -36,26 +33,6 @@ typedef struct delimited_reader {
     uint64_t totals_line; /* of the latest row, if it is called a total; else 0 */
     bool totals_are_data; /* several rows are called so, which makes it a category */
 } delimited_reader;
-
-static bool start_text(delimited_reader *r, const reading *job, io_error *error) {
-    span start;
-    if (!source_peek(job->input, 1, &start, error)) return false;
-    if (!foreign_refuse_binary(job->file, start, error)) return false;
-    return records_open(&r->text, job->input, error) &&
-           records_skip_lines(&r->text, r->rules.syntax.skip, error) &&
-           records_look_ahead(&r->text, SAMPLE_LINES, error);
-}
-
-/* Excel's "sep=;" on the first line. */
-static void obey_separator_line(cursor *next, syntax *s) {
-    cursor after = *next;
-    record line;
-    if (!cursor_next(&after, (dialect){0}, &line) || line.text.length != strlen("sep=;") ||
-        !span_starts(line.text, "sep=") || !strchr(",;|\t", span_end(line.text)[-1]))
-        return;
-    if (!s->how.separator) s->how.separator = span_end(line.text)[-1];
-    *next = after;
-}
 
 static bool fail_no_numbers(const reading *job, sample s, io_error *error) {
     if (!s.how.separator) s.how.separator = separator_commonest(s.next.rest);
@@ -86,12 +63,14 @@ static bool delimited_open(reading *job, void **reader, io_error *error) {
     if (!r) return io_fail_memory(error);
     r->rules.job = r->job = job;
     syntax *s = &r->rules.syntax;
-    if (!syntax_from_options(&job->options, s, error) || !start_text(r, job, error)) return false;
+    if (!syntax_from_options(&job->options, s, error) ||
+        !sample_fetch(&r->text, job, s->skip, error))
+        return false;
     r->rows = (sample){.how = s->how, .missing = &job->missing, .row = &r->scratch};
     if (job->options.streaming && !haste_await_rows(&r->text, r->rows, s, error)) return false;
     r->is_hasty = job->options.streaming && !records_are_full(&r->text);
     if (!s->how.separator && !foreign_refuse_text(job->file, r->text.next, error)) return false;
-    obey_separator_line(&r->text.next, s);
+    separator_obey_line(&r->text.next, s);
 
     r->rows.next = r->text.next;
     r->rows.how = s->how;

@@ -195,7 +195,7 @@ static bool choose_header(reading *job, const syntax *given, size_t width, landm
     return true;
 }
 
-static void note_skipped(const reading *job, sample s, uint64_t table_line) {
+void layout_note_skipped(const reading *job, sample s, uint64_t table_line) {
     if (!sample_next(&s) || s.record.line >= table_line) return;
     io_note(&job->options,
             "%s: the table starts on line %" PRIu64 "; passed over what is above it, from '%s' on "
@@ -213,7 +213,7 @@ bool layout_settle(reading *job, const syntax *given, size_t width, sample *rows
     if (!choose_header(job, given, width, &m, error)) return false;
 
     const bool has_header = is_found(&m.names);
-    note_skipped(job, *rows, has_header ? m.names.record.line : m.first.record.line);
+    layout_note_skipped(job, *rows, has_header ? m.names.record.line : m.first.record.line);
     rows->next = has_header ? m.names.next : m.first.before;
     if (!has_header) {
         if (is_found(&m.comment)) row_note_struck_out(job, m.comment.record, rows->row, rows->how);

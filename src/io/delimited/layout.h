@@ -10,4 +10,7 @@
  * first row of data. */
 bool layout_settle(reading *job, const syntax *given, size_t width, sample *rows, io_error *error);
 
+/* Notes it if rows of `s` lie above `table_line`. */
+void layout_note_skipped(const reading *job, sample s, uint64_t table_line);
+
 #endif

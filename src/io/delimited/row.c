@@ -193,8 +193,7 @@ static bool read_cell(cell_place cell, const fields *row, row_target to, io_erro
     return !objection || fail_cell(cell, objection, "", error);
 }
 
-static row_status read_with_care(const row_rules *rules, record r, fields *row, row_target to,
-                                 io_error *error) {
+row_status row_split(const row_rules *rules, record r, fields *row, io_error *error) {
     const dialect how = rules->syntax.how;
     const size_t width = rules->job->columns.count;
     const split_status status = fields_split(row, r.text, how);
@@ -207,10 +206,17 @@ static row_status read_with_care(const row_rules *rules, record r, fields *row, 
     /* pandas writes "" for a missing value in a lone column, to tell it from an empty row. */
     if (fields_filled(row) == 0 && !(width == 1 && how.quote && span_has(r.text, how.quote)))
         return ROW_PASSED;
-    bool ok = row_fits(row, width, how) || fail_ragged(rules, r, row->count, error);
-    for (size_t i = 0; ok && i < width; i++)
-        ok = read_cell((cell_place){rules, r.line, i, row->at[i]}, row, to, error);
-    return ok ? ROW_READ : ROW_FAULTY;
+    const bool fits = row_fits(row, width, how) || fail_ragged(rules, r, row->count, error);
+    return fits ? ROW_READ : ROW_FAULTY;
+}
+
+static row_status read_with_care(const row_rules *rules, record r, fields *row, row_target to,
+                                 io_error *error) {
+    const row_status status = row_split(rules, r, row, error);
+    for (size_t i = 0; status == ROW_READ && i < rules->job->columns.count; i++)
+        if (!read_cell((cell_place){rules, r.line, i, row->at[i]}, row, to, error))
+            return ROW_FAULTY;
+    return status;
 }
 
 row_status row_parse(const row_rules *rules, record r, fields *scratch, row_target to,

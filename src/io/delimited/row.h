@@ -27,6 +27,9 @@ typedef struct row_target {
 row_status row_parse(const row_rules *rules, record r, fields *scratch, row_target to,
                      io_error *error);
 
+/* Only cuts the record into a field for each column. */
+row_status row_split(const row_rules *rules, record r, fields *row, io_error *error);
+
 /* For a record that fields_split() would not take. */
 bool row_fail_split(const char *file, uint64_t line, split_status status, io_error *error);
 

@@ -1,6 +1,16 @@
 #include "io/delimited/sample.h"
 
+#include "io/delimited/foreign.h"
 #include "io/message.h"
+
+bool sample_fetch(records *text, const reading *job, uint64_t skip, io_error *error) {
+    enum { FEWEST_LINES = 8 }; /* however long they are */
+    span start;
+    return source_peek(job->input, 1, &start, error) &&
+           foreign_refuse_binary(job->file, start, error) &&
+           records_open(text, job->input, error) && records_skip_lines(text, skip, error) &&
+           records_look_ahead(text, FEWEST_LINES, error);
+}
 
 static bool is_marked(span text) {
     text = span_trim(text);
@@ -58,6 +68,10 @@ bool row_fits(fields *row, size_t width, dialect how) {
 
 static bool has_row_shape(const reading *job, fields *row, dialect how) {
     if (!row_fits(row, job->columns.count, how)) return false;
+    const span first = row->at[0];
+    if (job->rows_may_be_words && first.length > 1 && span_starts(first, "#") &&
+        !span_starts(first, "# "))
+        return true;
     for (size_t i = 1; i < row->count; i++)
         if (cell_classify(row->at[i], &job->missing) == CELL_NUMBER) return true;
     return false;

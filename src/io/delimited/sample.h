@@ -23,6 +23,9 @@ typedef struct sample {
     bool after_gap; /* an empty row comes before it */
 } sample;
 
+/* Opens `text` on the job's input, behind its first `skip` lines, and reads the sample into it. */
+bool sample_fetch(records *text, const reading *job, uint64_t skip, io_error *error);
+
 /* Both pass over empty rows. The second also passes over marked lines. */
 bool sample_next_line(sample *s);
 bool sample_next(sample *s);

@@ -163,3 +163,13 @@ char separator_commonest(span text) {
         if (counts[*c] > counts[best]) best = *c;
     return (char)best;
 }
+
+void separator_obey_line(cursor *next, syntax *s) {
+    cursor after = *next;
+    record line;
+    if (!cursor_next(&after, (dialect){0}, &line) || line.text.length != strlen("sep=;") ||
+        !span_starts(line.text, "sep=") || !strchr(",;|\t", span_end(line.text)[-1]))
+        return;
+    if (!s->how.separator) s->how.separator = span_end(line.text)[-1];
+    *next = after;
+}

@@ -12,4 +12,7 @@ size_t separator_settle(sample *rows, const syntax *given);
 /* For a file without numbers to go by. */
 char separator_commonest(span text);
 
+/* Passes over Excel's "sep=;" on the first line, and takes its separator unless `s` has one. */
+void separator_obey_line(cursor *next, syntax *s);
+
 #endif
