@@ -158,7 +158,7 @@ static bool take_one_of_many(const command *cmd, const char *argument, settings 
     size_t count = 0;
     while (count < MAX_OPERANDS && s->operands[count]) count++;
     if (count == MAX_OPERANDS)
-        return io_fail_usage(error, "%s takes at most %d files", cmd->name, MAX_OPERANDS);
+        return io_fail_usage(error, "%s takes at most %d arguments", cmd->name, MAX_OPERANDS);
     s->operands[count] = argument;
     return true;
 }

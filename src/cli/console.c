@@ -83,6 +83,16 @@ void console_error(const char *message) {
     say("error", message);
 }
 
+void console_error_lines(const char *message) {
+    flockfile(stderr);
+    console_clear_progress();
+    fputs("glcluster: error: ", stderr);
+    for (const char *c = message; *c; c++)
+        fputc(*c != '\n' && iscntrl((unsigned char)*c) ? '?' : *c, stderr);
+    fputc('\n', stderr);
+    funlockfile(stderr);
+}
+
 /* A line that wrapped could not be drawn over. */
 static int line_width(void) {
     struct winsize window;

@@ -13,6 +13,7 @@ void console_note(const char *message);
 void console_hear_note(void *user, const char *message); /* the same, as a callback */
 void console_warning(const char *message);
 void console_error(const char *message);
+void console_error_lines(const char *message); /* keeps its line ends */
 void console_notef(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void console_warningf(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

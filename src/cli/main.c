@@ -36,7 +36,7 @@ static bool run(const command *cmd, char *const *arguments, output_set *outputs,
 }
 
 static int fail(const command *cmd, const io_error *error) {
-    console_error(error->message);
+    (error->has_lines ? console_error_lines : console_error)(error->message);
     if (!error->usage) return EXIT_FAILED;
     const bool has_options = cmd && cmd->groups[0];
     fprintf(stderr, "See 'glcluster %s%s--help'.\n", has_options ? cmd->name : "",

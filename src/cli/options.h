@@ -158,7 +158,7 @@ typedef struct integer_range {
     bool is_range;
 } integer_range;
 
-enum { MAX_OPERANDS = 12 };
+enum { MAX_OPERANDS = 80 }; /* a join's queries and streams */
 
 /* A parsed command line. An option that is absent and has no default leaves zero. */
 typedef struct settings {

@@ -57,6 +57,13 @@ bool cell_put_mark(cell_writer *w, const char *mark, io_error *error) {
     return cell_flush(w, error) && (!*mark || output_write(w->out, mark, strlen(mark), error));
 }
 
+bool cell_put_raw(cell_writer *w, span bytes, io_error *error) {
+    if (!make_room(w, bytes.length + 1, error)) return false;
+    memcpy(w->buffer + w->used, bytes.text, bytes.length);
+    w->used += bytes.length;
+    return true;
+}
+
 bool cell_put(cell_writer *w, span cell, bool last, io_error *error) {
     const size_t most = 2 * cell.length + 4; /* every character may be a quote, and doubled */
     if (!make_room(w, most, error)) return false;

@@ -17,6 +17,9 @@ typedef struct cell_writer {
  * quoted where it must be, and follows an apostrophe if a spreadsheet would run it. */
 bool cell_put(cell_writer *w, span cell, bool last, io_error *error);
 
+/* Writes bytes as they are. */
+bool cell_put_raw(cell_writer *w, span bytes, io_error *error);
+
 /* Writes the comment mark that begins a header. */
 bool cell_put_mark(cell_writer *w, const char *mark, io_error *error);
 

@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-_Static_assert((int)MAX_OPERANDS <= (int)COMPARISON_MAX_FILES, "every operand is a file");
-
 static json_t *json_of_bits(bits found) {
     return found == BITS_UNTESTED ? json_null() : json_boolean(found == BITS_AGREE);
 }
@@ -39,6 +37,8 @@ static bool plan_page(const settings *s, output_set *outputs, output **html, io_
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
+    if (s->operands[COMPARISON_MAX_FILES])
+        return io_fail_usage(error, "compare takes at most %d files", COMPARISON_MAX_FILES);
     output *html = NULL;
     if (!plan_page(s, outputs, &html, error)) return false;
     size_t count = 0;
