@@ -114,6 +114,7 @@ struct claim {
     bool gpu_speed; /* a software renderer cannot test it */
     /* The measurements behind the outcome. It is asked only if there is one. May be NULL. */
     sentence (*explain)(const study *s, const claim *c);
+    const char *obstacle; /* why no rerun can test it, so that it has no experiment; or NULL */
 };
 
 typedef struct figure {

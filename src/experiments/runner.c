@@ -25,7 +25,7 @@ static bool figure_uses(const figure *f, size_t index) {
     for (const figure_panel *p = f->panels; p->name; p++)
         if (p->experiment == index) return true;
     for (const claim *c = f->claims; c->name; c++)
-        if (c->experiment == index) return true;
+        if (!c->obstacle && c->experiment == index) return true;
     return false;
 }
 

@@ -221,6 +221,8 @@ static sweep sweep_of(const study *s, const claim *c) {
 }
 
 judgment judge(const study *s, const claim *c) {
+    if (c->obstacle)
+        return (judgment){VERDICT_NOT_REPRODUCIBLE, NAN, .ours = sentence_of("%s", c->obstacle)};
     const sweep w = sweep_of(s, c);
     const readings *r = &s->readings[c->experiment];
     if (!r->taken) return (judgment){VERDICT_NOT_RUN, NAN, .ours = {"Needs --data"}};
@@ -243,6 +245,7 @@ static const struct {
     [VERDICT_NONE] = {"No verdict", "none"},
     [VERDICT_NOT_RUN] = {"Not run", "not_run"},
     [VERDICT_WRONG_ANSWER] = {"Wrong answer", "wrong_answer"},
+    [VERDICT_NOT_REPRODUCIBLE] = {"Not reproducible", "not_reproducible"},
 };
 
 const char *verdict_words(verdict v) {

@@ -13,6 +13,7 @@ typedef enum verdict {
     VERDICT_NONE,         /* a claim of GPU speed, on a software renderer */
     VERDICT_NOT_RUN,      /* for lack of the real data */
     VERDICT_WRONG_ANSWER, /* a contestant failed its check, and so has no times */
+    VERDICT_NOT_REPRODUCIBLE,
     VERDICT_COUNT
 } verdict;
 

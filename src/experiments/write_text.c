@@ -14,7 +14,8 @@ sentence study_say_tally(const study *s) {
         [VERDICT_FAILS] = {"does not hold", "do not hold"},
         [VERDICT_NONE] = {"gets no verdict", "get no verdict"},
         [VERDICT_NOT_RUN] = {"was not run", "were not run"},
-        [VERDICT_WRONG_ANSWER] = {"met a wrong answer", "met a wrong answer"}};
+        [VERDICT_WRONG_ANSWER] = {"met a wrong answer", "met a wrong answer"},
+        [VERDICT_NOT_REPRODUCIBLE] = {"is not reproducible", "are not reproducible"}};
     size_t counts[VERDICT_COUNT] = {0};
     size_t total = 0;
     for (const figure *f = s->paper->figures; f->name; f++)
@@ -72,13 +73,13 @@ size_t study_caveats(const study *s, sentence caveats[static MAX_CAVEATS]) {
 }
 
 void study_print_claims(const study *s, FILE *to) {
-    fprintf(to, "%s\nOn %s\n\n%4s  %-13s  %s\n", s->paper->title,
+    fprintf(to, "%s\nOn %s\n\n%4s  %-16s  %s\n", s->paper->title,
             text_clean(s->machine.renderer.text).text, "Fig.", "Verdict",
             "The paper's claim, and what we measured");
     for (const figure *f = s->paper->figures; f->name; f++)
         for (const claim *c = f->claims; c->name && study_shows(s, f); c++) {
             const judgment j = judge(s, c);
-            fprintf(to, "%4u  %-13s  %s\n%23s%s\n", f->number, verdict_words(j.verdict), c->name,
+            fprintf(to, "%4u  %-16s  %s\n%26s%s\n", f->number, verdict_words(j.verdict), c->name,
                     "", j.ours.text);
         }
     fprintf(to, "\n%s\n", study_say_tally(s).text);
