@@ -17,7 +17,7 @@
 #define GLC_JOIN_MAX_WAYS 4     /* streams in one query */
 #define GLC_JOIN_MAX_STREAMS 16 /* in all queries together */
 #define GLC_JOIN_MAX_QUERIES 64
-#define GLC_JOIN_MAX_WINDOW 1000000
+#define GLC_JOIN_MAX_WINDOW 16777216
 
 typedef struct glc_join glc_join;
 
@@ -41,7 +41,7 @@ typedef struct glc_join_value {
     };
 } glc_join_value;
 
-/** A stream's name and columns. A query may also name its probability, as the column `p`. */
+/** A stream's name and columns. Its probability is not among them. */
 typedef struct glc_join_stream {
     const char *name;
     const char *const *columns;
@@ -113,10 +113,11 @@ GLC_API glc_status glc_join_flush(glc_join *join);
 GLC_API glc_join_value glc_join_get(const glc_join *join, const glc_join_result *result,
                                     size_t output);
 
-/** A column of a query's results. `select *` leaves out the probabilities, and each column that a
+/** A column of a query's results. `select *` leaves out each column that a
  *  top-level `and` equates to an earlier one. */
 typedef struct glc_join_output {
-    size_t stream, column; /* the probability is the column after the stream's last */
+    size_t stream, column;
+    const char *name; /* its alias, or else such as "R.a" */
     const char *stream_name, *column_name;
 } glc_join_output;
 
