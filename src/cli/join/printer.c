@@ -38,7 +38,7 @@ static heading *find_heading(printer *p, const json_t *name, size_t query) {
 static bool add_output(printer *p, size_t query, size_t index) {
     const glc_join_query_info *q = p->info->queries[query];
     const glc_join_output *selected = &q->outputs[index];
-    json_t *name = json_sprintf("%s.%s", selected->stream_name, selected->column_name);
+    json_t *name = json_string(selected->name);
     heading *h = find_heading(p, name, query);
     if (h) {
         json_decref(name);
