@@ -55,8 +55,9 @@ typedef struct glc_join_result {
     size_t query;
 } glc_join_result;
 
-/** Receives the next results, on the calling thread. Of the library it may call only
- *  glc_join_get() and glc_join_describe(). Returning false ends the join with GLC_ERR_CANCELLED. */
+/** Receives the next results, on the calling thread. It must not use OpenGL, and of the library
+ *  only glc_join_get() and glc_join_describe(). Returning false ends the join with
+ *  GLC_ERR_CANCELLED. */
 typedef bool (*glc_join_fn)(void *user, const glc_join *join, const glc_join_result *results,
                             size_t count);
 

@@ -12,6 +12,8 @@
  * mean is off by the least factor. */
 enum { TYPICAL_ITERATIONS = 25, PRUNED_PASSES = 12 };
 
+static const double GPU_START_SECONDS = 0.15; /* the context, and shaders from a warm cache */
+
 /* The rule's operations in one assignment step. */
 static double step_operations(const glc_rows *rows, size_t k) {
     return (double)rows->n * (double)k * (3.0 * (double)rows->d + 3);
@@ -55,9 +57,20 @@ static double gpu_bytes(const glc_rows *rows) {
 }
 
 bool glc_gpu_would_win(const glc_context *ctx, const glc_rows *rows, size_t k, bool gpu_is_open) {
-    const double start = gpu_is_open ? 0 : 0.15; /* the context, and shaders from a warm cache */
+    const double start = gpu_is_open ? 0 : GPU_START_SECONDS;
     if (glc_is_sparse(rows)) return start < sparse_seconds_saved(ctx, rows, k);
     return start + gpu_seconds(ctx, rows, k) < cpu_seconds(ctx, rows, k);
+}
+
+/* Nobody knows how long a stream will be, so the processor goes on until it has spent what a GPU
+ * takes to start. It also keeps small batches, and queries that its index answers quickly. */
+bool glc_gpu_would_join_sooner(double seconds, uint64_t arrivals, size_t batch) {
+    return seconds > GPU_START_SECONDS && seconds > 100e-9 * (double)arrivals && batch >= 1000;
+}
+
+bool glc_open_hardware_gpu(glc_context *ctx) {
+    if (!ctx->gl && glc_gl_open(ctx, GLC_GL_COMPUTE) != GLC_OK) return false;
+    return !glc_gl_device(ctx->gl)->software;
 }
 
 const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, size_t k) {
@@ -70,8 +83,7 @@ const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, 
     const double bytes = gpu_bytes(rows);
     const bool fits = ctx->options.memory == 0 || 1.25 * bytes < (double)ctx->options.memory;
     if (!fits || !glc_gpu_would_win(ctx, rows, k, ctx->gl != NULL)) return &glc_cpu_engine;
-    if (!ctx->gl && glc_gl_open(ctx, GLC_GL_COMPUTE) != GLC_OK) return &glc_cpu_engine;
-    return glc_gl_device(ctx->gl)->software ? &glc_cpu_engine : &glc_compute_engine;
+    return glc_open_hardware_gpu(ctx) ? &glc_compute_engine : &glc_cpu_engine;
 }
 
 static void advise_against_zeros(const glc_points *points) {
