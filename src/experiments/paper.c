@@ -1,9 +1,9 @@
 #include "experiments/paper.h"
 
 /* Their own headers name their indices alike, so no file includes two. */
-extern const paper cao2007, drobiazko2012, geduldig2014;
+extern const paper cao2007, drobiazko2012, geduldig2014, jiang2014;
 
-const paper *const papers[] = {&cao2007, &drobiazko2012, &geduldig2014, NULL};
+const paper *const papers[] = {&cao2007, &drobiazko2012, &geduldig2014, &jiang2014, NULL};
 
 size_t grid_count(const grid *g) {
     size_t count = 0;

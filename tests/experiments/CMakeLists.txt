@@ -1,8 +1,10 @@
 foreach(name verdicts runner page cao2007)
     glc_add_test(experiments_${name} SOURCES test_${name}.c LIBRARIES glc_experiments)
 endforeach()
-glc_add_test(experiments_geduldig2014 SOURCES test_geduldig2014.c
-             LIBRARIES glc_experiments glc_test_support)
+foreach(name geduldig2014 jiang2014)
+    glc_add_test(experiments_${name} SOURCES test_${name}.c
+                 LIBRARIES glc_experiments glc_test_support)
+endforeach()
 
 if(GLC_TEST_PYTHON)
     add_test(NAME experiments_command

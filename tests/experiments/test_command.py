@@ -53,6 +53,23 @@ class Reproduce(CommandTest):
         loop, ours = (got["by_n", who, "total_seconds", 512] for who in ("Sequential", design))
         self.assertAlmostEqual(got["by_n", design, "speedup", 512] * ours / loop, 1, places=6)
 
+    def test_joins_say_what_was_scaled(self):
+        got = self.rerun("jiang2014", 1)
+        design = "The paper's design, scaled"
+        self.assertEqual(got["by_arrivals", design, "paper_kernel_seconds", 10000], 0.936)
+        self.assertEqual(got["by_arrivals", design, "timed_arrivals", 10000], 30)
+        for who in ("Serial", "glcluster, batched", "glcluster, CPU index"):
+            self.assertEqual(got["by_arrivals", who, "timed_arrivals", 10000], 10000)
+            self.assertAlmostEqual(got["by_arrivals", who, "timed_results", 10000], 1e4, delta=2e3)
+
+    def test_fpga_is_not_reproducible(self):
+        self.need("compute")
+        done = self.glcluster("reproduce", "jiang2014", "--figure", 8, "--json")
+        (claim,) = json.loads(done.stdout)["claims"]
+        self.assertEqual(claim["verdict"], "not_reproducible")
+        self.assertIn("Not reproducible", self.read("jiang2014-figure8.html"))
+        self.assertEqual(len(self.read("jiang2014-figure8.csv").splitlines()), 1)
+
     def test_cost_model(self):
         got = self.rerun("drobiazko2012", 4)
         self.assertNotIn(("d_300", "Hybrid, K = 128", "total_seconds", 40), got)

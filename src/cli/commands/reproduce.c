@@ -151,8 +151,9 @@ const command reproduce_command = {
                    "processors, Figures 6 to 15. Its real data is KDD Cup 1999.\n\n"
                    "Or drobiazko2012: Drobiazko and Oberemchuk's hybrid k-means and its cost "
                    "model, up to 30,000 dimensions. Or geduldig2014: Geduldig's cosine k-means, "
-                   "with its update strategies and layouts. These two make their own data, and "
-                   "need OpenGL 4.3.",
+                   "with its update strategies and layouts. Or jiang2014: Jiang, Qian and Chen's "
+                   "window joins, with their Table 1 as Figure 1. These three make their own data, "
+                   "and need OpenGL 4.3.",
     .examples = examples,
     .groups =
         (const option_group *const[]){&experiment_options, &machine_options, &output_options, NULL},
