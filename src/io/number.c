@@ -195,7 +195,7 @@ span number_spell(double value, bool is_single, number_text *to) {
         (void)snprintf(to->text, sizeof to->text, "%.*g", digits, value);
         const span text = span_of(to->text);
         double back = 0;
-        if (digits == DBL_DECIMAL_DIG || !number_parse(text, '.', 0, &back) ||
+        if (digits >= DBL_DECIMAL_DIG || !number_parse(text, '.', 0, &back) ||
             (is_single ? (float)back : back) == value)
             return text;
     }
