@@ -19,8 +19,7 @@ static const glc_query_schema SCHEMAS[] = {
 /* The stream's bit. */
 static uint32_t check_column(const glc_query *query, glc_query_column column) {
     CHECK(column.from < query->stream_count);
-    const uint32_t count = SCHEMAS[query->streams[column.from]].column_count;
-    CHECK(column.is_probability ? column.column == count : column.column < count);
+    CHECK(column.column < SCHEMAS[query->streams[column.from]].column_count);
     return 1U << column.from;
 }
 

@@ -26,10 +26,6 @@ static const glc_query_schema *schema_at(const glc_parser *parser, uint32_t from
     return &parser->schemas[parser->query->streams[from]];
 }
 
-static const char *column_name(const glc_query_schema *schema, uint32_t column) {
-    return column < schema->column_count ? schema->columns[column] : "p";
-}
-
 glc_status glc_parser_keep(glc_parser *parser, const glc_token *token, const char **text) {
     char *kept = glc_query_new_string(parser->ctx, parser->query, token->length + 1);
     if (!kept) return GLC_ERR_MEMORY;
@@ -98,13 +94,17 @@ static glc_status find_scope(glc_parser *parser, const glc_column_name *name, sc
 /* Lists every column if none fits, and else those that do. */
 static glc_status refuse_column(const glc_parser *parser, const glc_token *name, scope streams,
                                 search best) {
+    if (!best.count && glc_same_letters("p", 1, best.wanted))
+        return glc_parser_fail(parser, name->start,
+                               "p is the probability, which a query cannot name; every result "
+                               "has one, and a minimum probability filters by it");
     const bool ambiguous = best.count > 0;
     glc_name_list known = {0};
     for (uint32_t from = streams.first; from < streams.end; from++) {
         const glc_query_schema *schema = schema_at(parser, from);
-        for (uint32_t j = 0; j <= schema->column_count; j++)
-            if (!ambiguous || consider(&best, column_name(schema, j)))
-                glc_name_list_add(&known, schema->name, column_name(schema, j));
+        for (uint32_t j = 0; j < schema->column_count; j++)
+            if (!ambiguous || consider(&best, schema->columns[j]))
+                glc_name_list_add(&known, schema->name, schema->columns[j]);
     }
     return glc_parser_fail(parser, name->start,
                            ambiguous ? "ambiguous column %.*s; it could be %s"
@@ -120,16 +120,15 @@ glc_status glc_parser_find_column(glc_parser *parser, const glc_column_name *nam
     GLC_TRY(glc_parser_keep(parser, &name->column, &best.wanted));
     for (uint32_t from = streams.first; from < streams.end; from++) {
         const glc_query_schema *schema = schema_at(parser, from);
-        for (uint32_t j = 0; j <= schema->column_count; j++)
-            if (consider(&best, column_name(schema, j)))
-                *column = (glc_query_column){from, j, j == schema->column_count};
+        for (uint32_t j = 0; j < schema->column_count; j++)
+            if (consider(&best, schema->columns[j])) *column = (glc_query_column){from, j};
     }
     return best.count == 1 ? GLC_OK : refuse_column(parser, &name->column, streams, best);
 }
 
 static glc_status name_output(glc_parser *parser, glc_query_output *output) {
     const glc_query_schema *schema = schema_at(parser, output->source.from);
-    const char *column = column_name(schema, output->source.column);
+    const char *column = schema->columns[output->source.column];
     const size_t size = strlen(schema->name) + strlen(column) + sizeof ".";
     char *name = glc_query_new_string(parser->ctx, parser->query, size);
     if (!name) return GLC_ERR_MEMORY;

@@ -44,9 +44,9 @@ uint32_t glc_query_conjuncts(const glc_query *query, uint32_t nodes[GLC_QUERY_MA
     return count;
 }
 
-/* A column's place in the order of `select *`, which shows no probability: those come last. */
+/* A column's place in the order of `select *`. */
 static uint64_t rank(glc_query_column column) {
-    return (uint64_t)column.is_probability << 63 | (uint64_t)column.from << 32 | column.column;
+    return (uint64_t)column.from << 32 | column.column;
 }
 
 static bool equates_columns(const glc_query_node *node) {

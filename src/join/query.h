@@ -15,7 +15,7 @@ enum {
     GLC_QUERY_MAX_WINDOW = GLC_JOIN_MAX_WINDOW
 };
 
-/* A stream that queries may name. Its probability is not among the columns, but goes by `p`. */
+/* A stream that queries may name. Its probability is not among the columns. */
 typedef struct glc_query_schema {
     const char *name;
     const char *const *columns;
@@ -23,9 +23,8 @@ typedef struct glc_query_schema {
 } glc_query_schema;
 
 typedef struct glc_query_column {
-    uint32_t from;       /* the stream's place in FROM */
-    uint32_t column;     /* the column's place in that stream's schema */
-    bool is_probability; /* `column` is then the one after the schema's last */
+    uint32_t from;   /* the stream's place in FROM */
+    uint32_t column; /* the column's place in that stream's schema */
 } glc_query_column;
 
 typedef enum glc_operand_kind {
