@@ -52,6 +52,7 @@ add_executable(glcluster_command
     commands/gmm.c
     commands/hac.c
     commands/help.c
+    commands/join.c
     commands/kcenters.c
     commands/kmeans.c
     commands/kmedoids.c
@@ -69,6 +70,14 @@ add_executable(glcluster_command
     documents/predict.c
     documents/report.c
     documents/vectorize.c
+    join/feed.c
+    join/history.c
+    join/joiner.c
+    join/merge.c
+    join/printer.c
+    join/request.c
+    join/schema.c
+    join/stamp.c
     stream/checkpoint.c
     stream/conveyor.c
     stream/intake.c

@@ -284,7 +284,7 @@ static bool read_row(cell_table *t, record r, cell_batch *batch, char **room, io
 
 /* No spelling is longer than its cell, so the window's length is room enough for all. */
 static bool read_window(cell_table *t, cell_batch *batch, io_error *error) {
-    const size_t most = 1 + BATCH_CELLS / cells_width(t);
+    const size_t most = 1 + BATCH_CELLS / (cells_width(t) + 1);
     cursor *next = &t->text.next;
     if (!array_reserve(&batch->cells, &batch->cell_capacity, most * cells_width(t),
                        sizeof *batch->cells, error) ||

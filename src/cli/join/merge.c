@@ -107,7 +107,7 @@ static bool fill(merge *m, lane *l, io_error *error) {
         }
         l->row = l->batch->cells + l->next * cells_width(feed_table(l->feed));
         l->line = l->batch->lines[l->next++];
-        if (m->request->is_interleaved && !find_stream(m, l, error)) return false;
+        if (l->row && m->request->is_interleaved && !find_stream(m, l, error)) return false;
         if (l->row && m->schemas->time != NO_COLUMN && !read_time(m, l, error)) return false;
     }
     return true;

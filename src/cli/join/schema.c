@@ -2,6 +2,7 @@
 
 #include "cli/library.h"
 #include "io/fields.h"
+#include "io/message.h"
 #include "io/unicode.h"
 
 #include <stdio.h>
@@ -52,10 +53,12 @@ static bool list_columns(schema *s, const request *r, size_t stream, io_error *e
     const size_t width = cells_width(s->table);
     s->names = (const char **)calloc(width, sizeof *s->names);
     s->places = calloc(width, sizeof *s->places);
-    if (!s->names || !s->places) return io_fail(error, "out of memory");
+    if (!s->names || !s->places) return io_fail_memory(error);
+    s->count = 0;
     for (size_t i = 0; i < width; i++) {
-        if (!cells_name(s->table, i)) continue;
-        span name = span_of(cells_name(s->table, i));
+        const char *heading = cells_name(s->table, i);
+        if (!heading) continue;
+        span name = span_of(heading);
         if (r->is_interleaved && !belongs(r, stream, &name)) continue;
         s->names[s->count] = name.text;
         s->places[s->count++] = i;
