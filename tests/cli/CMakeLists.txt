@@ -16,7 +16,7 @@ endif()
 
 glc_add_script_tests(cli
     annotate bad_input cast cosine dbscan devices documents edge_cases fcm flock generate glfw gmm hac kmeans kmedoids kcenters metrics
-    no_opengl outputs predict
+    join no_opengl outputs predict
     profile progress reference scores som start_file stream stream_faults usage verify precise)
 set_tests_properties(cli_reference PROPERTIES LABELS slow)
 set_tests_properties(cli_verify PROPERTIES COST 100) # the longest starts first
