@@ -87,7 +87,7 @@ static bool make_stages(joiner *j) {
 
 static void size_histories(joiner *j) {
     const glc_join_info *info = joiner_info(j);
-    for (size_t k = 0; k < j->stream_count; k++) j->histories[k].width = j->schemas[k].count + 1;
+    for (size_t k = 0; k < j->stream_count; k++) j->histories[k].width = j->schemas[k].count;
     for (size_t i = 0; i < info->query_count; i++) {
         const glc_join_query_info *q = info->queries[i];
         for (size_t way = 0; way < q->ways; way++) {
@@ -123,8 +123,11 @@ void joiner_destroy(joiner *j) {
     free(j);
 }
 
-static bool read_probability(const schema *s, const typed_cell *cell, uint64_t line, double *p,
+static bool read_probability(const schema *s, const typed_cell *row, uint64_t line, double *p,
                              io_error *error) {
+    *p = 1;
+    if (s->probability == NO_COLUMN) return true;
+    const typed_cell *cell = &row[s->probability];
     *p = -1;
     if (cell->value.type == GLC_JOIN_REAL) *p = cell->value.real;
     if (cell->value.type == GLC_JOIN_INTEGER) *p = (double)cell->value.integer;
@@ -140,16 +143,13 @@ static bool remember(joiner *j, size_t stream, span cell, io_error *error) {
 }
 
 bool joiner_add(joiner *j, size_t stream, const typed_cell *row, uint64_t line, io_error *error) {
-    static const typed_cell certain = {{GLC_JOIN_INTEGER, .integer = 1}, {"1", 1}};
     const schema *s = &j->schemas[stream];
     stage *st = &j->stages[stream];
-    const typed_cell *p = s->probability == NO_COLUMN ? &certain : &row[s->probability];
-    if (!read_probability(s, p, line, &st->probabilities[st->count], error)) return false;
+    if (!read_probability(s, row, line, &st->probabilities[st->count], error)) return false;
     for (size_t i = 0; i < s->count; i++) {
         st->values[i * j->capacity + st->count] = row[s->places[i]].value;
         if (!remember(j, stream, row[s->places[i]].spelling, error)) return false;
     }
-    if (!remember(j, stream, p->spelling, error)) return false;
     st->count++;
     j->order[j->count] = (uint8_t)stream;
     j->lines[j->count++] = line;
@@ -163,7 +163,7 @@ static bool check(joiner *j, glc_status status, io_error *error) {
     return !j->is_broken;
 }
 
-/* The library's message begins with the arrival's number, and people need its line. */
+/* The library's message begins with "join: ", and people need the line. */
 static bool fail_arrival(const joiner *j, size_t i, io_error *error) {
     const char *message = glc_error_message(j->ctx);
     const char *colon = strstr(message, ": ");
