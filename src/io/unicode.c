@@ -1,6 +1,7 @@
 #include "io/unicode.h"
 
 #include <locale.h>
+#include <stdatomic.h>
 #include <wchar.h>
 #include <wctype.h>
 #ifdef __APPLE__
@@ -12,8 +13,15 @@
 
 /* Switches this thread to UTF-8 and returns the locale to go back to. */
 static locale_t use_utf8(void) {
-    static _Thread_local locale_t utf8; /* loaded once: names are compared by the thousand */
-    if (!utf8) utf8 = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
+    static _Atomic(locale_t) shared; /* loaded once: names are compared by the thousand */
+    locale_t utf8 = atomic_load(&shared);
+    if (!utf8) {
+        locale_t loaded = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
+        if (atomic_compare_exchange_strong(&shared, &utf8, loaded))
+            utf8 = loaded;
+        else if (loaded)
+            freelocale(loaded); /* another thread was first */
+    }
     return uselocale(utf8);
 }
 
