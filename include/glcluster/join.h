@@ -119,7 +119,6 @@ GLC_API glc_join_value glc_join_get(const glc_join *join, const glc_join_result 
 typedef struct glc_join_output {
     size_t stream, column;
     const char *name; /* its alias, or else such as "R.a" */
-    const char *stream_name, *column_name;
 } glc_join_output;
 
 /** The two infos are read-only, and always up to date. The library allocates them, so later

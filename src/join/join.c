@@ -102,9 +102,7 @@ static glc_status describe_query(glc_join *join, const glc_query *tree, glc_join
     for (size_t o = 0; o < tree->output_count; o++) {
         const glc_query_column source = tree->outputs[o].source;
         const size_t stream = tree->streams[source.from];
-        query->outputs[o] =
-            (glc_join_output){stream, source.column, tree->outputs[o].name,
-                              join->windows[stream].name, column_of(join, tree, source)->name};
+        query->outputs[o] = (glc_join_output){stream, source.column, tree->outputs[o].name};
     }
     return GLC_OK;
 }

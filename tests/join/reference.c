@@ -202,7 +202,10 @@ static double minus(halves a, halves b) {
 }
 
 static double difference(glc_join_value a, glc_join_value b) {
-    if (a.type == GLC_JOIN_TEXT && b.type == GLC_JOIN_TEXT) return strcmp(a.text, b.text);
+    if (a.type == GLC_JOIN_TEXT && b.type == GLC_JOIN_TEXT) {
+        const int order = strcmp(a.text, b.text);
+        return order;
+    }
     if (a.type == GLC_JOIN_TEXT || b.type == GLC_JOIN_TEXT) return a.type == GLC_JOIN_TEXT ? 1 : -1;
     return minus(halves_of(a), halves_of(b));
 }
