@@ -139,25 +139,32 @@ glc_status glc_upload_pieces(glc_gl *gl, const glc_piece *pieces, size_t count,
     return glc_gl_check(gl, "uploading to a buffer");
 }
 
-glc_status glc_download(glc_gl *gl, const glc_buffer *from, void *data) {
-    if (!takes_ring(gl, from->bytes)) return glc_buffer_read(gl, from, 0, from->bytes, data);
-    const size_t step = slot_bytes_for(4 * from->bytes);
+/* The buffer's size decides, not the part's: NVIDIA's glGetBufferSubData() takes time for all of a
+ * buffer that a shader has written. */
+glc_status glc_download_part(glc_gl *gl, const glc_buffer *from, size_t offset, size_t bytes,
+                             void *data) {
+    if (!takes_ring(gl, from->bytes)) return glc_buffer_read(gl, from, offset, bytes, data);
+    const size_t step = slot_bytes_for(4 * bytes);
     GLC_TRY(grow_ring(gl, step));
     glc_ring *ring = &gl->ring;
-    const size_t pieces = glc_div_up(from->bytes, step);
+    const size_t pieces = glc_div_up(bytes, step);
     size_t asked = 0;
     for (size_t piece = 0; piece < pieces; piece++) {
         for (; asked < glc_min(pieces, piece + GLC_RING_SLOTS); asked++) {
             const size_t slot = asked % GLC_RING_SLOTS;
             wait_for_slot(ring, slot);
-            glc_buffer_copy(from->name, asked * step, ring->name, slot * ring->slot_bytes,
-                            glc_min(step, from->bytes - asked * step));
+            glc_buffer_copy(from->name, offset + asked * step, ring->name, slot * ring->slot_bytes,
+                            glc_min(step, bytes - asked * step));
             fence_slot(ring, slot);
         }
         const size_t slot = piece % GLC_RING_SLOTS;
         wait_for_slot(ring, slot);
         copy_on_threads(gl, (char *)data + piece * step, ring->memory + slot * ring->slot_bytes,
-                        glc_min(step, from->bytes - piece * step));
+                        glc_min(step, bytes - piece * step));
     }
     return glc_gl_check(gl, "running compute shaders");
+}
+
+glc_status glc_download(glc_gl *gl, const glc_buffer *from, void *data) {
+    return glc_download_part(gl, from, 0, from->bytes, data);
 }

@@ -187,10 +187,9 @@ static glc_status write_page(const search *s, const pass *p, size_t first, size_
 
 static glc_status collect(search *s, const level *last, size_t count) {
     const size_t ways = s->task->plan->ways;
-    const glc_buffer filled = {last->extended.name, count * ways * sizeof *s->matches};
     uint32_t *to = s->matches + s->found * ways;
     s->found += count;
-    return glc_download(s->joiner->gl, &filled, to);
+    return glc_download_part(s->joiner->gl, &last->extended, 0, count * ways * sizeof *to, to);
 }
 
 static glc_status extend(search *s, uint32_t step, size_t prefixes);

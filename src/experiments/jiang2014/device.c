@@ -3,8 +3,8 @@
 #include "experiments/jiang2014/device.h"
 
 #include "core/os.h"
-#include "gl/buffer.h"
 #include "gl/program.h"
+#include "gl/transfer.h"
 
 #include <stdlib.h>
 
@@ -93,9 +93,9 @@ static void report(const device *dev, size_t arrival, const result *found, answe
 static glc_status download(device *dev, size_t arrival, answer *out) {
     const glc_buffer *buffer = &dev->buffers[RESULTS];
     uint32_t count = 0;
-    GLC_TRY(glc_buffer_read(dev->gl, buffer, 0, sizeof count, &count));
+    GLC_TRY(glc_download_part(dev->gl, buffer, 0, sizeof count, &count));
     if (count == 0) return GLC_OK;
-    GLC_TRY(glc_buffer_read(dev->gl, buffer, RESULTS_AT, count * sizeof(result), dev->results));
+    GLC_TRY(glc_download_part(dev->gl, buffer, RESULTS_AT, count * sizeof(result), dev->results));
     for (size_t i = 0; i < count; i++) report(dev, arrival, &dev->results[i], out);
     return GLC_OK;
 }
