@@ -94,10 +94,3 @@ void glc_buffer_copy(GLuint from, size_t from_offset, GLuint to, size_t to_offse
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)from_offset,
                         (GLintptr)to_offset, (GLsizeiptr)bytes);
 }
-
-glc_status glc_buffer_read(glc_gl *gl, const glc_buffer *buffer, size_t offset, size_t bytes,
-                           void *data) {
-    glBindBuffer(GL_COPY_READ_BUFFER, buffer->name);
-    glGetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes, data);
-    return glc_gl_check(gl, "running compute shaders");
-}

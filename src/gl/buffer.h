@@ -25,8 +25,4 @@ void glc_buffer_write(const glc_buffer *buffer, size_t offset, size_t bytes, con
 
 void glc_buffer_copy(GLuint from, size_t from_offset, GLuint to, size_t to_offset, size_t bytes);
 
-/* Waits for the work that writes the buffer, and fails if anything before it did. */
-glc_status glc_buffer_read(glc_gl *gl, const glc_buffer *buffer, size_t offset, size_t bytes,
-                           void *data);
-
 #endif

@@ -139,11 +139,18 @@ glc_status glc_upload_pieces(glc_gl *gl, const glc_piece *pieces, size_t count,
     return glc_gl_check(gl, "uploading to a buffer");
 }
 
+static glc_status download_plainly(glc_gl *gl, const glc_buffer *from, size_t offset, size_t bytes,
+                                   void *data) {
+    glBindBuffer(GL_COPY_READ_BUFFER, from->name);
+    glGetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes, data);
+    return glc_gl_check(gl, "running compute shaders");
+}
+
 /* The buffer's size decides, not the part's: NVIDIA's glGetBufferSubData() takes time for all of a
  * buffer that a shader has written. */
 glc_status glc_download_part(glc_gl *gl, const glc_buffer *from, size_t offset, size_t bytes,
                              void *data) {
-    if (!takes_ring(gl, from->bytes)) return glc_buffer_read(gl, from, offset, bytes, data);
+    if (!takes_ring(gl, from->bytes)) return download_plainly(gl, from, offset, bytes, data);
     const size_t step = slot_bytes_for(4 * bytes);
     GLC_TRY(grow_ring(gl, step));
     glc_ring *ring = &gl->ring;

@@ -24,7 +24,8 @@ typedef struct glc_piece {
 glc_status glc_upload_pieces(glc_gl *gl, const glc_piece *pieces, size_t count,
                              const glc_buffer *to);
 
-/* Read a part of a buffer, or all of it, as glc_buffer_read() does. */
+/* Wait for the GPU, and read a part of a buffer or all of it. Errors of earlier passes show here.
+ */
 glc_status glc_download_part(glc_gl *gl, const glc_buffer *from, size_t offset, size_t bytes,
                              void *data);
 glc_status glc_download(glc_gl *gl, const glc_buffer *from, void *data);

@@ -11,8 +11,9 @@
 #include <string.h>
 
 enum {
-    USUAL_BATCH = 1 << 17,
-    RASTER_BATCH = 1 << 14, /* it is slow, and can be interrupted only between batches */
+    CPU_BATCH = 1 << 17,
+    COMPUTE_BATCH = 1 << 19, /* fewer arrivals leave a large GPU idle */
+    RASTER_BATCH = 1 << 14,  /* it is slow, and can be interrupted only between batches */
     MOST_BATCH = 1 << 24,
     ALL_PAGES = 1 << 21, /* results, shared among the queries */
     MOST_PAGE = 1 << 24
@@ -150,7 +151,10 @@ static glc_status add_queries(glc_join *join, const char *const *texts, size_t c
 
 /* Ranks cost as much as windows and batch together, so a batch is no shorter than a window. */
 static void choose_sizes(glc_join *join) {
-    size_t batch = join->ctx->options.engine == GLC_ENGINE_RASTER ? RASTER_BATCH : USUAL_BATCH;
+    const glc_engine engine = join->ctx->options.engine;
+    size_t batch = engine == GLC_ENGINE_RASTER    ? RASTER_BATCH
+                   : engine == GLC_ENGINE_COMPUTE ? COMPUTE_BATCH
+                                                  : CPU_BATCH;
     for (size_t s = 0; s < join->stream_count; s++)
         batch = glc_max(batch, join->windows[s].longest);
     if (!join->options.batch) join->options.batch = (uint32_t)batch;

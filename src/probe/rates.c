@@ -2,8 +2,8 @@
  * sheet has go over it again, so that no single command is ever large. */
 #include "probe/rates.h"
 
-#include "gl/buffer.h"
 #include "gl/program.h"
+#include "gl/transfer.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -179,7 +179,7 @@ static void dispatch(sheet *s, GLsizei lines) {
 static size_t count_wrong_totals(sheet *s) {
     uint32_t *totals = s->received;
     const size_t count = pixels_used(s);
-    if (glc_buffer_read(s->gl, &s->totals, 0, count * sizeof *totals, totals) != GLC_OK)
+    if (glc_download_part(s->gl, &s->totals, 0, count * sizeof *totals, totals) != GLC_OK)
         return count;
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++) {

@@ -66,7 +66,7 @@ static glc_status update_chunk(const compute_affinities *a, size_t c, glc_extrem
     glc_compute_barrier();
     glc_gl_end_pass(compute->gl);
     GLC_TRY(
-        glc_buffer_read(compute->gl, &a->finalists, 0, 2 * groups * sizeof(finalist), a->found));
+        glc_download_part(compute->gl, &a->finalists, 0, 2 * groups * sizeof(finalist), a->found));
     for (const finalist *f = a->found; f < a->found + 2 * groups; f += 2)
         glc_extremes_include(
             found, (glc_extremes){key_of(f[0].high, f[0].low), key_of(~f[1].high, ~f[1].low),

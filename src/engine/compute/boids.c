@@ -56,7 +56,7 @@ static glc_status look(glc_boids *base, const glc_boid_vector *state, glc_boid_v
     glDispatchCompute((GLuint)glc_div_up(base->kin->n, GLC_BOID_LINE), 1, 1);
     glc_compute_barrier();
     glc_gl_end_pass(gl);
-    return glc_buffer_read(gl, &buffers[SIGHT], 0, buffers[SIGHT].bytes, sight);
+    return glc_download_part(gl, &buffers[SIGHT], 0, buffers[SIGHT].bytes, sight);
 }
 
 const glc_boids_ops glc_compute_boids = {&glc_compute_engine, create, destroy, look};

@@ -10,6 +10,7 @@
 #include "gl/buffer.h"
 #include "gl/debug.h"
 #include "gl/program.h"
+#include "gl/transfer.h"
 
 /* Buffer bindings and uniform locations, as in shaders/compute/interface.glsl. */
 enum {

@@ -69,8 +69,8 @@ static glc_status take_chunk(const compute_cover *cover, size_t c, glc_farthest 
     glDispatchCompute((GLuint)groups, 1, 1);
     glc_compute_barrier();
     glc_gl_end_pass(compute->gl);
-    GLC_TRY(glc_buffer_read(compute->gl, &cover->finalists, 0, groups * sizeof(finalist),
-                            cover->found));
+    GLC_TRY(glc_download_part(compute->gl, &cover->finalists, 0, groups * sizeof(finalist),
+                              cover->found));
     for (const finalist *f = cover->found; f < cover->found + groups; f++)
         if (f->dist2 > farthest->dist2) *farthest = (glc_farthest){chunk->first + f->row, f->dist2};
     return GLC_OK;

@@ -1,6 +1,5 @@
 /* The compute engine's table, and the life of its points. */
 #include "engine/compute/compute.h"
-#include "gl/transfer.h"
 
 #include <stdlib.h>
 

@@ -7,7 +7,6 @@
 #include "core/sphere.h"
 #include "engine/compute/plan.h"
 #include "engine/compute/pruning.h"
-#include "gl/transfer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -339,7 +338,7 @@ static glc_status read_centers(glc_fit *base, float *centers) {
     float *padded = glc_alloc(base->points->ctx, 1, fit->pages[0].centers.bytes);
     glc_status status = padded ? GLC_OK : GLC_ERR_MEMORY;
     for (const page *p = fit->pages; p < fit->pages + fit->page_count && status == GLC_OK; p++) {
-        status = glc_buffer_read(fit->compute->gl, &p->centers, 0, p->centers.bytes, padded);
+        status = glc_download_part(fit->compute->gl, &p->centers, 0, p->centers.bytes, padded);
         for (size_t c = 0; c < p->count; c++)
             memcpy(centers + (p->first + c) * d, padded + c * 4 * fit->compute->groups,
                    d * sizeof *padded);

@@ -104,8 +104,8 @@ static glc_status add_batch(compute_fuzzy *fuzzy, size_t first, size_t count) {
     use_pass(fuzzy->programs[SUM], first, count);
     dispatch(segments, plan->k, fuzzy->pitch / 4);
     glc_gl_end_pass(gl);
-    GLC_TRY(
-        glc_buffer_read(gl, &fuzzy->sums, 0, segments * sums * sizeof(float), fuzzy->segment_sums));
+    GLC_TRY(glc_download_part(gl, &fuzzy->sums, 0, segments * sums * sizeof(float),
+                              fuzzy->segment_sums));
     for (size_t segment = 0; segment < segments; segment++)
         for (size_t s = 0; s < sums; s++)
             fuzzy->totals[s] += fuzzy->segment_sums[segment * sums + s];

@@ -15,8 +15,8 @@ static glc_status store_tile(const glc_pair_tile *tile, const glc_chunk *chunk, 
     if (begin >= end) return GLC_OK;
     const size_t line_bytes = tile->pitch * sizeof *staged;
     glc_pair_tile_measure(tile, chunk);
-    GLC_TRY(glc_buffer_read(tile->compute->gl, &tile->dist2, (begin - chunk->first) * line_bytes,
-                            (end - begin) * line_bytes, staged));
+    GLC_TRY(glc_download_part(tile->compute->gl, &tile->dist2, (begin - chunk->first) * line_bytes,
+                              (end - begin) * line_bytes, staged));
     for (size_t line = begin; line < end; line++)
         memcpy(half + glc_half_line(line) + first, staged + (line - begin) * tile->pitch,
                glc_min(tile->count, line - first) * sizeof *half);

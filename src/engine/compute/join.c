@@ -163,8 +163,8 @@ static glc_status rank_matches(const search *s, const pass *p, size_t groups) {
     level *own = &s->joiner->levels[p->step];
     GLC_TRY(use(s, p, s->count_program));
     dispatch(s, p, "count", groups);
-    GLC_TRY(glc_buffer_read(s->joiner->gl, &own->groups, 0, groups * sizeof(uint32_t),
-                            own->first_ranks + 1));
+    GLC_TRY(glc_download_part(s->joiner->gl, &own->groups, 0, groups * sizeof(uint32_t),
+                              own->first_ranks + 1));
     for (size_t g = 0; g < groups; g++) own->first_ranks[g + 1] += own->first_ranks[g];
     return GLC_OK;
 }

@@ -128,8 +128,8 @@ void glc_lists_dispatch(const glc_lists *lists, const char *name, glc_list list)
 }
 
 glc_status glc_lists_count(const glc_lists *lists, glc_counted *counted) {
-    GLC_TRY(glc_buffer_read(lists->compute->gl, &lists->counters, 0, lists->counters.bytes,
-                            lists->read));
+    GLC_TRY(glc_download_part(lists->compute->gl, &lists->counters, 0, lists->counters.bytes,
+                              lists->read));
     *counted = (glc_counted){lists->read->empty_clusters, lists->read->centers_changed != 0, {0}};
     for (size_t p = 0; p < lists->part_count; p++)
         for (size_t l = 0; l < GLC_LIST_COUNT; l++)

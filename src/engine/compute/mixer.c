@@ -42,8 +42,8 @@ static void write_array(glc_gpu_mixer *base, glc_mix_array array, size_t count,
 
 static glc_status read_array(glc_gpu_mixer *base, glc_mix_array array, size_t count,
                              float *values) {
-    return glc_buffer_read(base->gl, &((compute_mixer *)base)->arrays[array], 0,
-                           count * VECTOR_BYTES, values);
+    return glc_download_part(base->gl, &((compute_mixer *)base)->arrays[array], 0,
+                             count * VECTOR_BYTES, values);
 }
 
 /* No pass reads the totals, so their binding is free for the output. The ninth array has no binding

@@ -3,7 +3,6 @@
 
 #include "core/rule.h"
 #include "engine/compute/compute.h"
-#include "gl/transfer.h"
 
 #include <stdlib.h>
 
@@ -135,7 +134,7 @@ static glc_status find(glc_near *base, const glc_tile_pair *pairs, size_t count,
     glc_buffer_bind(&near->count, GLC_BIND_COUNTERS);
     dispatch(near, pairs, count);
     glc_gl_end_pass(gl);
-    GLC_TRY(glc_buffer_read(gl, &near->count, 0, sizeof listed, &listed));
+    GLC_TRY(glc_download_part(gl, &near->count, 0, sizeof listed, &listed));
     *found = listed;
     if (listed == 0) return GLC_OK;
     const glc_buffer filled = {near->patches.name, listed * sizeof *patches};

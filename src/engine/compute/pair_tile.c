@@ -1,6 +1,5 @@
 #include "engine/compute/pair_tile.h"
 
-#include "gl/transfer.h"
 
 enum { WORKGROUP_SIDE = 64, MOST_BYTES = 128 << 20 };
 

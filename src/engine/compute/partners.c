@@ -95,7 +95,7 @@ static glc_status ask_chunk(const compute_field *f, size_t c, size_t count, uint
     glDispatchCompute((GLuint)spans, (GLuint)teams, 1);
     glc_compute_barrier();
     glc_gl_end_pass(gl);
-    GLC_TRY(glc_buffer_read(gl, &f->bids, 0, spans * count * sizeof *f->span_bids, f->span_bids));
+    GLC_TRY(glc_download_part(gl, &f->bids, 0, spans * count * sizeof *f->span_bids, f->span_bids));
     for (size_t s = 0; s < spans; s++)
         for (size_t a = 0; a < count; a++) {
             const uint32_t *found = f->span_bids[s * count + a];

@@ -1,6 +1,5 @@
 /* What the compute engine's fit and seeder share. */
 #include "engine/compute/compute.h"
-#include "gl/transfer.h"
 
 #include <stdlib.h>
 
@@ -74,8 +73,8 @@ glc_status glc_compute_segment_totals(const glc_compute *compute, const glc_buff
         glDispatchCompute((GLuint)segments, 1, 1);
         glc_gl_end_pass(compute->gl);
         glc_compute_barrier();
-        GLC_TRY(glc_buffer_read(compute->gl, scratch, 0, segments * sizeof *totals,
-                                totals + chunk->first / compute->segment_rows));
+        GLC_TRY(glc_download_part(compute->gl, scratch, 0, segments * sizeof *totals,
+                                  totals + chunk->first / compute->segment_rows));
     }
     return GLC_OK;
 }

@@ -79,7 +79,7 @@ static glc_status find_gains(glc_seeder *base, const float *candidates, size_t c
     const compute_seeder *seeder = (compute_seeder *)base;
     glc_buffer_fill(&seeder->gains, 0);
     GLC_TRY(run_pass(seeder, "compute/seed_gains.comp", candidates, count));
-    return glc_buffer_read(seeder->compute->gl, &seeder->gains, 0, count * sizeof *gains, gains);
+    return glc_download_part(seeder->compute->gl, &seeder->gains, 0, count * sizeof *gains, gains);
 }
 
 static glc_status read_segment(glc_seeder *base, size_t segment, float *dist2) {
@@ -87,9 +87,9 @@ static glc_status read_segment(glc_seeder *base, size_t segment, float *dist2) {
     const glc_compute *compute = seeder->compute;
     const size_t first = segment * base->segment_rows;
     const size_t count = glc_min(base->segment_rows, base->points->rows->n - first);
-    return glc_buffer_read(compute->gl, &seeder->least[first / compute->chunk_rows],
-                           first % compute->chunk_rows * sizeof *dist2, count * sizeof *dist2,
-                           dist2);
+    return glc_download_part(compute->gl, &seeder->least[first / compute->chunk_rows],
+                             first % compute->chunk_rows * sizeof *dist2, count * sizeof *dist2,
+                             dist2);
 }
 
 const glc_seeder_ops glc_compute_seeder_ops = {

@@ -128,7 +128,7 @@ static glc_status price(glc_pricer *base, size_t first, size_t count, uint32_t *
 
     const size_t size = (base->k + 1) * glc_price_pitch(count);
     gpu_price *read = pricer->read_prices;
-    GLC_TRY(glc_buffer_read(pricer->compute->gl, &pricer->prices, 0, size * sizeof *read, read));
+    GLC_TRY(glc_download_part(pricer->compute->gl, &pricer->prices, 0, size * sizeof *read, read));
     for (size_t i = 0; i < size; i++) prices[i] = read[i].at_limit ? GLC_COST_LIMIT : read[i].sum;
     return GLC_OK;
 }

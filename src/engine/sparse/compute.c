@@ -60,8 +60,8 @@ static glc_status measure(glc_sparse_points *sparse, const glc_panel *panel) {
     for (const chunk *c = points->chunks; c < points->chunks + points->chunk_count; c++) {
         const size_t bytes = c->count * sizeof(float);
         for (size_t center = 0; center < panel->count; center++)
-            GLC_TRY(glc_buffer_read(points->gl, &c->dist2, center * bytes, bytes,
-                                    sparse->dist2 + center * n + c->first));
+            GLC_TRY(glc_download_part(points->gl, &c->dist2, center * bytes, bytes,
+                                      sparse->dist2 + center * n + c->first));
     }
     return GLC_OK;
 }
