@@ -78,6 +78,7 @@ add_executable(glcluster_command
     join/request.c
     join/schema.c
     join/stamp.c
+    join/strays.c
     stream/checkpoint.c
     stream/conveyor.c
     stream/intake.c

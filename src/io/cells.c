@@ -17,7 +17,7 @@ enum { BATCH_CELLS = 1 << 15 };
 
 typedef struct column_state {
     bool is_text; /* by the user's wish */
-    bool told_of_word, told_of_zeros;
+    bool told_of_zeros;
 } column_state;
 
 struct cell_table {
@@ -120,6 +120,10 @@ void cells_keep_text(cell_table *t, size_t index) {
     t->columns[index].is_text = true;
 }
 
+bool cells_is_kept_text(const cell_table *t, size_t index) {
+    return t->columns[index].is_text;
+}
+
 bool cells_blame(const cell_table *t, uint64_t line, size_t index, span spelling, const char *fault,
                  io_error *error) {
     const char *mark = spelling.length > 0 ? "'" : "";
@@ -218,9 +222,6 @@ static bool check_word(raw_cell raw, io_error *error) {
                       "is not written like the other numbers; use --decimal or --thousands, or "
                       "name the column in --text",
                       error);
-    note_once(raw, &raw.table->columns[raw.index].told_of_word,
-              "is text among numbers, and sorts after them; if it means a missing value, name it "
-              "in --na");
     return true;
 }
 

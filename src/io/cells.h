@@ -35,6 +35,7 @@ const char *cells_name(const cell_table *t, size_t index);
 
 /* Before the first read: nothing in this column is a number. */
 void cells_keep_text(cell_table *t, size_t index);
+bool cells_is_kept_text(const cell_table *t, size_t index);
 
 /* Waits for input only while it has no row at all, so no rows means the end. After a failure the
  * batch holds the rows before the fault. */

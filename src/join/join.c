@@ -122,6 +122,38 @@ static void claim_windows(glc_join *join, const glc_query *tree) {
         column_of(join, tree, tree->outputs[o].source)->kept = true;
 }
 
+static glc_status list_orderings(glc_join *join, const glc_query *tree, glc_join_query_info *info) {
+    glc_join_ordering *list = glc_alloc(join->ctx, GLC_QUERY_MAX_TESTS, sizeof *list);
+    if (!list) return GLC_ERR_MEMORY;
+    info->orderings = list;
+    for (const glc_query_node *node = tree->nodes; node < tree->nodes + tree->node_count; node++) {
+        if (!glc_is_leaf(node) || node->right.kind == GLC_OPERAND_TEXT) continue;
+        const bool is_distance = node->kind == GLC_NODE_DISTANCE;
+        if (!is_distance &&
+            (node->relation == GLC_RELATION_EQUAL || node->relation == GLC_RELATION_NOT_EQUAL))
+            continue;
+        const bool is_pair = node->right.kind == GLC_OPERAND_COLUMN;
+        const glc_query_column a = node->left.column, b = is_pair ? node->right.column : a;
+        list[info->ordering_count++] =
+            (glc_join_ordering){{tree->streams[a.from], tree->streams[b.from]},
+                                {a.column, b.column},
+                                is_distance || !is_pair};
+    }
+    return GLC_OK;
+}
+
+/* Among several queries, a fault says which. */
+static glc_status parse_query(glc_join *join, size_t q, const char *text,
+                              const glc_query_schema *schemas) {
+    glc_context *ctx = join->ctx;
+    const glc_status status =
+        glc_query_parse(ctx, text, schemas, (uint32_t)join->stream_count, &join->trees[q]);
+    if (status != GLC_ERR_ARGUMENT || join->query_count == 1) return status;
+    char fault[sizeof ctx->message];
+    memcpy(fault, ctx->message, sizeof fault);
+    return glc_fail(ctx, status, "query %zu, %s", q + 1, fault);
+}
+
 static glc_status add_queries(glc_join *join, const char *const *texts, size_t count,
                               const glc_query_schema *schemas) {
     glc_context *ctx = join->ctx;
@@ -134,8 +166,7 @@ static glc_status add_queries(glc_join *join, const char *const *texts, size_t c
     join->info.queries = join->query_infos;
     for (size_t q = 0; q < count; q++) {
         if (!texts[q]) return glc_fail(ctx, GLC_ERR_ARGUMENT, "join: query %zu is NULL", q + 1);
-        GLC_TRY(
-            glc_query_parse(ctx, texts[q], schemas, (uint32_t)join->stream_count, &join->trees[q]));
+        GLC_TRY(parse_query(join, q, texts[q], schemas));
         const uint32_t size = glc_plan_size(join->trees[q], 2);
         if (size > GLC_JOIN_MAX_TESTS)
             return glc_fail(ctx, GLC_ERR_ARGUMENT,
@@ -143,6 +174,7 @@ static glc_status add_queries(glc_join *join, const char *const *texts, size_t c
                             "takes 4, or 8 with = or !=",
                             q + 1, size, GLC_JOIN_MAX_TESTS);
         GLC_TRY(describe_query(join, join->trees[q], &join->queries[q]));
+        GLC_TRY(list_orderings(join, join->trees[q], &join->queries[q].info));
         join->query_infos[q] = &join->queries[q].info;
         claim_windows(join, join->trees[q]);
     }
@@ -234,6 +266,7 @@ void glc_join_destroy(glc_join *join) {
     for (size_t q = 0; q < join->query_count; q++) {
         glc_query_destroy(join->trees[q]);
         free(join->queries[q].outputs);
+        free((void *)join->queries[q].info.orderings);
         free(join->queries[q].page);
     }
     for (size_t s = 0; s < join->stream_count; s++) {

@@ -71,7 +71,9 @@ static const char *advice(const glc_token *token) {
             return "; a condition is made of = != < <= > >=, and, or and parentheses";
     if (glc_token_is_word(token, "join")) return "; write from R, S where R.a = S.d";
     if (token->kind == GLC_TOKEN_SYMBOL && strchr("+-/", token->symbol))
-        return "; the only arithmetic is abs(a - b), and a \"name\" with signs needs double quotes";
+        return "; the only arithmetic is abs(a - b), and a \"name\" with signs needs double "
+               "quotes; "
+               "a date needs single ones, as in '2024-03-01'";
     return "";
 }
 

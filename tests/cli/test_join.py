@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 from collections import Counter
 
 from joining import Query, answer, random_query, random_streams, spell
@@ -19,6 +20,9 @@ PAPER = [
     ("R, S, T", "R.a = S.d or S.e = T.f", 500, "R.a R.b R.c S.d S.e T.f T.g"),
     ("R, S, T", "(R.c = S.e or S.e = T.f) and R.a = S.d", 2000, "R.a R.b R.c S.e T.f T.g"),
 ]
+
+# The command refuses to order a column of words and numbers, unless against text.
+ORDERS_STRAY_WORDS = re.compile(r"\.mixed [<>]=? (?!'|\w\.text)|(?<!')(?<!text) [<>]=? \w\.mixed")
 
 
 class JoinTest(CommandTest):
@@ -88,8 +92,13 @@ class Answers(JoinTest):
         rng = random.Random(seed)
         names = ["R", "S", "T", "U"]
         streams = random_streams(rng, names, 60)
-        queries = [random_query(rng, names) for _ in range(40)]
-        return streams, queries, [*map(spell, queries), *self.save(streams), "--time", "t"]
+        queries = []
+        while len(queries) < 40:
+            query = random_query(rng, names)
+            if not ORDERS_STRAY_WORDS.search(spell(query)):
+                queries.append(query)
+        return streams, queries, [*map(spell, queries), *self.save(streams), "--time", "t",
+                                  "--text", "text"]
 
     def test_random_queries_equal_sqlite(self):
         for seed, least in enumerate([0.0, 0.0, 0.25]):

@@ -117,6 +117,31 @@ class Values(JoinTest):
         self.assertRegex(notes, r"s.csv, line 4.*'ERR'.*--na")
         self.assertNotIn("008", notes)
 
+    def test_stray_words_are_never_ordered_against_numbers(self):
+        for cells, line, word in [("1\n2\n#DIV/0!", 4, "#DIV/0!"), ("12%\n13%", 2, "12%"),
+                                  ("ERR\nERR\n3", 2, "ERR")]:
+            self.streams("id,k\n" + "".join(f"0,{cell}\n" for cell in cells.split()), "k\n5\n")
+            for test in ("R.k > S.k", "S.k <= R.k", "R.k >= 1", "1 < R.k"):
+                query = f"select * from S, R where {test} window 5"
+                self.fails([query, *FILES], 1, f"r.csv, line {line}", "(k)", word, "--text")
+            self.join(query, *FILES, "--text", "R.k")
+
+    def test_other_stray_words_get_a_warning(self):
+        self.streams("id,k\n0,ERR\n0,ERR\n0,5\n", "k\n5\n")
+        self.assertRegex(self.join(EQUAL, *FILES, "-q").stderr, r"warning.*r.csv, line 2.*'ERR'")
+        for option in (("--na", "ERR"), ("--text", "k")):
+            self.assertEqual(self.join(EQUAL, *FILES, "-q", *option).stderr, "")
+
+    def test_a_bare_date_gets_advice(self):
+        self.streams("k\n1\n", "k\n1\n")
+        query = "select * from R, S where R.k > 2025-01-31 window 1"
+        self.assertIn("a date needs single", self.join(query, *FILES, status=2).stderr)
+
+    def test_a_syntax_error_names_its_query(self):
+        self.streams("k\n1\n", "k\n1\n")
+        self.assertIn("query 2, at character",
+                      self.join(EQUAL, EQUAL.replace("=", "?"), *FILES, status=2).stderr)
+
 
 class Order(JoinTest):
     def timed(self, r, s):

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/join/printer.h"
+#include "cli/join/strays.h"
 #include "cli/library.h"
 
 #include <inttypes.h>
@@ -26,6 +27,7 @@ struct joiner {
     glc_join *join;
     const schema *schemas;
     size_t stream_count;
+    strays *strays;
     stage stages[GLC_JOIN_MAX_STREAMS];
     size_t count, capacity; /* of arrivals since the last push */
     uint8_t *order;
@@ -103,13 +105,15 @@ bool joiner_create(glc_context *ctx, const request *r, const schema *schemas, co
     if (!j) return io_fail(error, "out of memory");
     *j = (joiner){.ctx = ctx, .schemas = schemas, .stream_count = r->stream_count};
     if (!create_join(j, r, s, out != NULL, error)) return false;
-    if (!make_stages(j)) return io_fail(error, "out of memory");
+    j->strays = strays_create(schemas, r->stream_count, joiner_info(j));
+    if (!j->strays || !make_stages(j)) return io_fail(error, "out of memory");
     size_histories(j);
     return !out || printer_create(out, s->json, j->join, j->histories, &j->printer, error);
 }
 
 void joiner_destroy(joiner *j) {
     if (!j) return;
+    strays_destroy(j->strays);
     printer_destroy(j->printer);
     glc_join_destroy(j->join);
     for (size_t k = 0; k < j->stream_count; k++) {
@@ -145,7 +149,9 @@ static bool remember(joiner *j, size_t stream, span cell, io_error *error) {
 bool joiner_add(joiner *j, size_t stream, const typed_cell *row, uint64_t line, io_error *error) {
     const schema *s = &j->schemas[stream];
     stage *st = &j->stages[stream];
-    if (!read_probability(s, row, line, &st->probabilities[st->count], error)) return false;
+    if (!read_probability(s, row, line, &st->probabilities[st->count], error) ||
+        !strays_check(j->strays, stream, row, line, error))
+        return false;
     for (size_t i = 0; i < s->count; i++) {
         st->values[i * j->capacity + st->count] = row[s->places[i]].value;
         if (!remember(j, stream, row[s->places[i]].spelling, error)) return false;
