@@ -62,7 +62,7 @@ add_library(glc_objects OBJECT
     engine/sparse/quads.c engine/sparse/raster.c engine/sparse/sweep.c
     gl/assembly.c gl/buffer.c gl/debug.c gl/edited_shaders.c gl/devices.c gl/foreign.c gl/gl.c gl/glfw.c gl/program.c gl/transfer.c
     join/lexer.c join/parse.c join/parse_errors.c join/parse_names.c join/query.c
-    join/batch.c join/join.c join/keys.c join/lanes.c join/pages.c join/plan.c join/push.c
+    join/batch.c join/comparisons.c join/join.c join/keys.c join/lanes.c join/pages.c join/plan.c join/push.c
     join/ranks.c join/results.c join/value.c join/window.c engine/cpu/join.c engine/cpu/join_index.c
     model/file.c model/kind.c model/model.c model/predict.c
     probe/judge.c probe/rates.c probe/stopwatch.c probe/verify.c

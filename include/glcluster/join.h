@@ -121,12 +121,6 @@ typedef struct glc_join_output {
     const char *name; /* its alias, or else such as "R.a" */
 } glc_join_output;
 
-/** Two columns under <, <=, >, >= or abs(). One that meets a number stands on both sides. */
-typedef struct glc_join_ordering {
-    size_t streams[2], columns[2];
-    bool is_numeric; /* under abs(), or against a constant number */
-} glc_join_ordering;
-
 /** The two infos are read-only, and always up to date. The library allocates them, so later
  *  versions may append fields. */
 typedef struct glc_join_query_info {
@@ -136,8 +130,6 @@ typedef struct glc_join_query_info {
     const glc_join_output *outputs;
     size_t output_count;
     uint64_t results; /* so far */
-    const glc_join_ordering *orderings;
-    size_t ordering_count;
 } glc_join_query_info;
 
 typedef struct glc_join_info {

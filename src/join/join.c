@@ -122,26 +122,6 @@ static void claim_windows(glc_join *join, const glc_query *tree) {
         column_of(join, tree, tree->outputs[o].source)->kept = true;
 }
 
-static glc_status list_orderings(glc_join *join, const glc_query *tree, glc_join_query_info *info) {
-    glc_join_ordering *list = glc_alloc(join->ctx, GLC_QUERY_MAX_TESTS, sizeof *list);
-    if (!list) return GLC_ERR_MEMORY;
-    info->orderings = list;
-    for (const glc_query_node *node = tree->nodes; node < tree->nodes + tree->node_count; node++) {
-        if (!glc_is_leaf(node) || node->right.kind == GLC_OPERAND_TEXT) continue;
-        const bool is_distance = node->kind == GLC_NODE_DISTANCE;
-        if (!is_distance &&
-            (node->relation == GLC_RELATION_EQUAL || node->relation == GLC_RELATION_NOT_EQUAL))
-            continue;
-        const bool is_pair = node->right.kind == GLC_OPERAND_COLUMN;
-        const glc_query_column a = node->left.column, b = is_pair ? node->right.column : a;
-        list[info->ordering_count++] =
-            (glc_join_ordering){{tree->streams[a.from], tree->streams[b.from]},
-                                {a.column, b.column},
-                                is_distance || !is_pair};
-    }
-    return GLC_OK;
-}
-
 /* Among several queries, a fault says which. */
 static glc_status parse_query(glc_join *join, size_t q, const char *text,
                               const glc_query_schema *schemas) {
@@ -174,7 +154,6 @@ static glc_status add_queries(glc_join *join, const char *const *texts, size_t c
                             "takes 4, or 8 with = or !=",
                             q + 1, size, GLC_JOIN_MAX_TESTS);
         GLC_TRY(describe_query(join, join->trees[q], &join->queries[q]));
-        GLC_TRY(list_orderings(join, join->trees[q], &join->queries[q].info));
         join->query_infos[q] = &join->queries[q].info;
         claim_windows(join, join->trees[q]);
     }
@@ -266,7 +245,6 @@ void glc_join_destroy(glc_join *join) {
     for (size_t q = 0; q < join->query_count; q++) {
         glc_query_destroy(join->trees[q]);
         free(join->queries[q].outputs);
-        free((void *)join->queries[q].info.orderings);
         free(join->queries[q].page);
     }
     for (size_t s = 0; s < join->stream_count; s++) {

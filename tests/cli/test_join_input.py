@@ -132,6 +132,19 @@ class Values(JoinTest):
         for option in (("--na", "ERR"), ("--text", "k")):
             self.assertEqual(self.join(EQUAL, *FILES, "-q", *option).stderr, "")
 
+    def test_a_quoted_number_is_refused_against_numbers(self):
+        self.streams("k\n1.5\n", "k\n1\n")
+        for test in ("R.k = '1.5'", "R.k > 'a'"):
+            query = f"select * from R, S where {test} window 1"
+            self.fails([query, *FILES], 2, "holds numbers", "--text")
+            self.join(query, *FILES, "--text", "R.k")
+
+    def test_times_of_two_forms_get_a_warning(self):
+        query = "select * from R, S where R.k < S.k window 1"
+        for time, warns in [("T12:00:30", False), (" 12:00:30", True), ("T12:00+01:00", True)]:
+            self.streams("k\n2024-03-01T12:01\n", f"k\n2024-03-01{time}\n")
+            self.assertEqual("another form" in self.join(query, *FILES, "-q").stderr, warns)
+
     def test_a_bare_date_gets_advice(self):
         self.streams("k\n1\n", "k\n1\n")
         query = "select * from R, S where R.k > 2025-01-31 window 1"

@@ -105,7 +105,7 @@ bool joiner_create(glc_context *ctx, const request *r, const schema *schemas, co
     if (!j) return io_fail(error, "out of memory");
     *j = (joiner){.ctx = ctx, .schemas = schemas, .stream_count = r->stream_count};
     if (!create_join(j, r, s, out != NULL, error)) return false;
-    j->strays = strays_create(schemas, r->stream_count, joiner_info(j));
+    j->strays = strays_create(schemas, r->stream_count, j->join);
     if (!j->strays || !make_stages(j)) return io_fail(error, "out of memory");
     size_histories(j);
     return !out || printer_create(out, s->json, j->join, j->histories, &j->printer, error);

@@ -1,6 +1,7 @@
 #include "cli/join/strays.h"
 
 #include "cli/console.h"
+#include "join/comparisons.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,31 +11,40 @@ typedef struct contents {
     bool has_number, has_word;
     uint64_t line; /* of the first word */
     size_t length;
-    char word[256]; /* more than a message shows */
+    char word[256];     /* more than a message shows */
+    uint64_t time_form; /* of its latest date with a time, or 0 */
 } contents;
 
 struct strays {
     const schema *schemas;
-    const glc_join_info *info;
+    glc_comparison *comparisons;
+    size_t comparison_count;
+    bool has_warned_of_times;
     contents *columns[GLC_JOIN_MAX_STREAMS];
 };
 
-strays *strays_create(const schema *schemas, size_t stream_count, const glc_join_info *info) {
+strays *strays_create(const schema *schemas, size_t stream_count, const glc_join *join) {
     strays *all = malloc(sizeof *all);
     if (!all) return NULL;
-    *all = (strays){.schemas = schemas, .info = info};
-    for (size_t k = 0; k < stream_count; k++) {
+    *all = (strays){.schemas = schemas, .comparison_count = glc_join_comparisons(join, NULL)};
+    all->comparisons = calloc(all->comparison_count + 1, sizeof *all->comparisons);
+    bool allocated = all->comparisons != NULL;
+    for (size_t k = 0; k < stream_count && allocated; k++) {
         all->columns[k] = calloc(schemas[k].count + 1, sizeof(contents));
-        if (all->columns[k]) continue;
-        strays_destroy(all);
-        return NULL;
+        allocated = all->columns[k] != NULL;
     }
-    return all;
+    if (allocated) {
+        glc_join_comparisons(join, all->comparisons);
+        return all;
+    }
+    strays_destroy(all);
+    return NULL;
 }
 
 void strays_destroy(strays *all) {
     if (!all) return;
     for (size_t k = 0; k < GLC_JOIN_MAX_STREAMS; k++) free(all->columns[k]);
+    free(all->comparisons);
     free(all);
 }
 
@@ -46,8 +56,24 @@ static bool blame(const strays *all, size_t stream, size_t index, const char *fa
                        error);
 }
 
-static bool check_ordering(const strays *all, const glc_join_ordering *o, io_error *error) {
-    for (size_t side = 0; side < 2; side++) {
+static bool spells_a_number(const char *text) {
+    char *end = NULL;
+    (void)strtod(text, &end);
+    return strpbrk(text, "0123456789") && !strpbrk(text, "xX") && *end == '\0';
+}
+
+static bool check_constant(const strays *all, const glc_comparison *c, io_error *error) {
+    if (!c->text || !all->columns[c->streams[0]][c->columns[0]].has_number) return true;
+    if (!c->is_ordered && !spells_a_number(c->text)) return true;
+    const schema *s = &all->schemas[c->streams[0]];
+    return io_fail_usage(error,
+                         "the query compares the text '%s' with %s, which holds numbers; write a "
+                         "number without quotes, or name the column in --text",
+                         c->text, cells_name(s->table, s->places[c->columns[0]]));
+}
+
+static bool check_ordering(const strays *all, const glc_comparison *o, io_error *error) {
+    for (size_t side = 0; side < 2 && o->is_ordered; side++) {
         const contents *own = &all->columns[o->streams[side]][o->columns[side]];
         const contents *other = &all->columns[o->streams[!side]][o->columns[!side]];
         if (own->has_word && (o->is_numeric || other->has_number))
@@ -61,11 +87,9 @@ static bool check_ordering(const strays *all, const glc_join_ordering *o, io_err
 
 /* The column has just had its first word or its first number. */
 static bool judge(const strays *all, size_t stream, size_t index, io_error *error) {
-    for (size_t q = 0; q < all->info->query_count; q++) {
-        const glc_join_query_info *query = all->info->queries[q];
-        for (size_t i = 0; i < query->ordering_count; i++)
-            if (!check_ordering(all, &query->orderings[i], error)) return false;
-    }
+    for (const glc_comparison *o = all->comparisons; o < all->comparisons + all->comparison_count;
+         o++)
+        if (!check_constant(all, o, error) || !check_ordering(all, o, error)) return false;
     const contents *c = &all->columns[stream][index];
     if (!c->has_word || !c->has_number) return true;
     io_error warning;
@@ -94,12 +118,56 @@ static bool take_in(contents *c, const schema *s, size_t place, const typed_cell
     return true;
 }
 
+/* Of an ISO date with a time: the letter between the two, and the zone. Otherwise 0. */
+static uint64_t time_form(span cell) {
+    const char *text = cell.text;
+    if (cell.length < 16 || text[4] != '-' || text[7] != '-' || text[13] != ':') return 0;
+    size_t i = 16;
+    while (i < cell.length && strchr("0123456789:.,", text[i])) i++;
+    uint64_t form = (unsigned char)text[10];
+    for (; i < cell.length; i++) form = form << 8 | (unsigned char)text[i];
+    return form;
+}
+
+/* Whether a time in this form would meet one in another. */
+static bool clashes(const strays *all, size_t stream, size_t index, uint64_t form) {
+    for (const glc_comparison *c = all->comparisons; c < all->comparisons + all->comparison_count;
+         c++)
+        for (size_t side = 0; side < 2; side++) {
+            if (c->streams[side] != stream || c->columns[side] != index) continue;
+            const uint64_t other =
+                c->text ? time_form((span){c->text, strlen(c->text)})
+                        : all->columns[c->streams[!side]][c->columns[!side]].time_form;
+            if (other && other != form) return true;
+        }
+    return false;
+}
+
+static void watch_times(strays *all, size_t stream, size_t index, span cell, uint64_t line) {
+    const uint64_t form = time_form(cell);
+    contents *c = &all->columns[stream][index];
+    if (!form || form == c->time_form || all->has_warned_of_times) return;
+    c->time_form = form;
+    if (!clashes(all, stream, index, form)) return;
+    const schema *s = &all->schemas[stream];
+    io_error warning;
+    cells_blame(
+        s->table, line, s->places[index], cell,
+        "meets times of another form or zone, and the query compares them as text; write all alike",
+        &warning);
+    console_warning(warning.message);
+    all->has_warned_of_times = true;
+}
+
 bool strays_check(strays *all, size_t stream, const typed_cell *row, uint64_t line,
                   io_error *error) {
     const schema *s = &all->schemas[stream];
-    for (size_t i = 0; i < s->count; i++)
-        if (take_in(&all->columns[stream][i], s, s->places[i], &row[s->places[i]], line) &&
+    for (size_t i = 0; i < s->count; i++) {
+        const typed_cell *cell = &row[s->places[i]];
+        watch_times(all, stream, i, cell->spelling, line);
+        if (take_in(&all->columns[stream][i], s, s->places[i], cell, line) &&
             !judge(all, stream, i, error))
             return false;
+    }
     return true;
 }
