@@ -134,10 +134,15 @@ class Values(JoinTest):
 
     def test_a_quoted_number_is_refused_against_numbers(self):
         self.streams("k\n1.5\n", "k\n1\n")
-        for test in ("R.k = '1.5'", "R.k > 'a'"):
+        for test in ("R.k = '1.5'", "R.k > '1'"):
             query = f"select * from R, S where {test} window 1"
             self.fails([query, *FILES], 2, "holds numbers", "--text")
             self.join(query, *FILES, "--text", "R.k")
+
+    def test_numbers_ordered_against_a_date_get_a_warning(self):
+        self.streams("k\n1700000000\n", "k\n1\n")
+        query = "select * from R, S where R.k > '2024-01-01' window 1"
+        self.assertIn("holds numbers", self.join(query, *FILES, "-q").stderr)
 
     def test_times_of_two_forms_get_a_warning(self):
         query = "select * from R, S where R.k < S.k window 1"

@@ -62,14 +62,23 @@ static bool spells_a_number(const char *text) {
     return strpbrk(text, "0123456789") && !strpbrk(text, "xX") && *end == '\0';
 }
 
-static bool check_constant(const strays *all, const glc_comparison *c, io_error *error) {
-    if (!c->text || !all->columns[c->streams[0]][c->columns[0]].has_number) return true;
-    if (!c->is_ordered && !spells_a_number(c->text)) return true;
-    const schema *s = &all->schemas[c->streams[0]];
-    return io_fail_usage(error,
-                         "the query compares the text '%s' with %s, which holds numbers; write a "
-                         "number without quotes, or name the column in --text",
-                         c->text, cells_name(s->table, s->places[c->columns[0]]));
+/* A column has had its first number. Other text may be meant for the words among them. */
+static bool check_constants(const strays *all, size_t stream, size_t index, io_error *error) {
+    const schema *s = &all->schemas[stream];
+    for (const glc_comparison *c = all->comparisons; c < all->comparisons + all->comparison_count;
+         c++) {
+        if (!c->text || c->streams[0] != stream || c->columns[0] != index) continue;
+        const bool is_number = spells_a_number(c->text);
+        if (!is_number && !c->is_ordered) continue;
+        io_error warning;
+        io_fail_usage(is_number ? error : &warning,
+                      "the query compares the text '%s' with %s, which holds numbers; write a "
+                      "number without quotes, or name the column in --text",
+                      c->text, cells_name(s->table, s->places[index]));
+        if (is_number) return false;
+        console_warning(warning.message);
+    }
+    return true;
 }
 
 static bool check_ordering(const strays *all, const glc_comparison *o, io_error *error) {
@@ -89,7 +98,7 @@ static bool check_ordering(const strays *all, const glc_comparison *o, io_error 
 static bool judge(const strays *all, size_t stream, size_t index, io_error *error) {
     for (const glc_comparison *o = all->comparisons; o < all->comparisons + all->comparison_count;
          o++)
-        if (!check_constant(all, o, error) || !check_ordering(all, o, error)) return false;
+        if (!check_ordering(all, o, error)) return false;
     const contents *c = &all->columns[stream][index];
     if (!c->has_word || !c->has_number) return true;
     io_error warning;
@@ -165,9 +174,10 @@ bool strays_check(strays *all, size_t stream, const typed_cell *row, uint64_t li
     for (size_t i = 0; i < s->count; i++) {
         const typed_cell *cell = &row[s->places[i]];
         watch_times(all, stream, i, cell->spelling, line);
-        if (take_in(&all->columns[stream][i], s, s->places[i], cell, line) &&
-            !judge(all, stream, i, error))
+        if (!take_in(&all->columns[stream][i], s, s->places[i], cell, line)) continue;
+        if (cell->value.type != GLC_JOIN_TEXT && !check_constants(all, stream, i, error))
             return false;
+        if (!judge(all, stream, i, error)) return false;
     }
     return true;
 }
