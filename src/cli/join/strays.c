@@ -82,7 +82,7 @@ static bool check_constants(const strays *all, size_t stream, size_t index, io_e
 }
 
 static bool check_ordering(const strays *all, const glc_comparison *o, io_error *error) {
-    for (size_t side = 0; side < 2 && o->is_ordered; side++) {
+    for (size_t side = 0; side < 2 && o->is_ordered && !o->text; side++) {
         const contents *own = &all->columns[o->streams[side]][o->columns[side]];
         const contents *other = &all->columns[o->streams[!side]][o->columns[!side]];
         if (own->has_word && (o->is_numeric || other->has_number))
