@@ -1,4 +1,4 @@
-// fuzzy_divide.frag: pass 6, the means, which are all that is read back.
+// fuzzy_divide.frag: pass 6, the means, which are read back with their denominators.
 // In:      u_input, numerators [cluster][term]; u_second_input, denominators [cluster].
 // Example: ROW_VEC4S=1
 #include "raster/fuzzy_batch.glsl"

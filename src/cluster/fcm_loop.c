@@ -18,7 +18,7 @@ static const double own_ridge = 1e-5, column_ridge = 1e-8;
 typedef struct loop {
     glc_data *data;
     glc_fcm_run *run;
-    double *means;
+    double *means; /* with room for the engine's sums */
     double *covariances, *factor; /* k, and one, of d x d */
     float *mean;                  /* d */
 } loop;
@@ -94,12 +94,18 @@ static void set_shape(const loop *l, const double *covariance, float *cluster) {
                 varies(l, a) ? (float)(scale * l->factor[a * d + b]) : 0;
 }
 
+/* The means of a cluster without any share are 0. */
 static glc_status average(const loop *l, glc_fuzzy *fuzzy, const float *clusters) {
-    GLC_TRY(glc_fuzzy_ops_of(fuzzy->points)->average(fuzzy, clusters, l->means));
-    for (size_t s = 0; s < fuzzy->plan.k * glc_fuzzy_mean_size(&fuzzy->plan); s++)
+    const size_t size = glc_fuzzy_mean_size(&fuzzy->plan);
+    const double *shares = l->means + fuzzy->plan.k * size;
+    memset(l->means, 0, glc_fuzzy_sum_count(&fuzzy->plan) * sizeof *l->means);
+    GLC_TRY(glc_fuzzy_ops_of(fuzzy->points)->add(fuzzy, clusters, l->means));
+    for (size_t s = 0; s < fuzzy->plan.k * size; s++) {
+        l->means[s] = shares[s / size] > 0 ? l->means[s] / shares[s / size] : 0;
         if (!isfinite(l->means[s]))
             return glc_fail(l->data->ctx, GLC_ERR_DATA,
                             "the fuzzy sums overflow float32; try --scale zscore");
+    }
     return GLC_OK;
 }
 
@@ -176,7 +182,7 @@ glc_status glc_fcm_iterate(glc_data *data, const glc_fcm_options *options, const
     run->clusters = glc_alloc(ctx, k * size, sizeof(float));
     const loop l = {data,
                     run,
-                    glc_alloc(ctx, k * size, sizeof(double)),
+                    glc_alloc(ctx, k * (size + 1), sizeof(double)),
                     glc_alloc(ctx, k * square, sizeof(double)),
                     glc_alloc(ctx, square, sizeof(double)),
                     glc_alloc(ctx, d, sizeof(float))};

@@ -1,4 +1,4 @@
-/* The engine's part in fuzzy c-means: one step's weighted means.
+/* The engine's part in fuzzy c-means: the sums behind one step's weighted means.
  *
  *     dist2(i, j) = |x_i - c_j|^2, or with shapes |W_j (x_i - c_j)|^2
  *     ratio(i, j) = the row's least dist2 / dist2(i, j), and 1 where both are 0
@@ -40,6 +40,11 @@ static inline size_t glc_fuzzy_mean_size(const glc_fuzzy_plan *plan) {
     return glc_fuzzy_line(plan->d) * (plan->scatter ? 1 + plan->d : 1);
 }
 
+/* Sums are laid out like the means, and each cluster's total share follows them all. */
+static inline size_t glc_fuzzy_sum_count(const glc_fuzzy_plan *plan) {
+    return plan->k * (glc_fuzzy_mean_size(plan) + 1);
+}
+
 /* Brings the weights to at most 1, so that their sums stay in range. */
 static inline float glc_fuzzy_weight_scale(const glc_rows *rows) {
     return ldexpf(1, -rows->weight_range.high);
@@ -54,8 +59,8 @@ typedef struct glc_fuzzy {
 typedef struct glc_fuzzy_ops {
     glc_status (*create)(glc_points *points, const glc_fuzzy_plan *plan, glc_fuzzy **out);
     void (*destroy)(glc_fuzzy *fuzzy);
-    /* Fills the table of means. Those of a cluster without any share are 0. */
-    glc_status (*average)(glc_fuzzy *fuzzy, const float *clusters, double *means);
+    /* Adds the rows' terms to `sums`, which has glc_fuzzy_sum_count() of them. */
+    glc_status (*add)(glc_fuzzy *fuzzy, const float *clusters, double *sums);
 } glc_fuzzy_ops;
 
 extern const glc_fuzzy_ops glc_raster_fuzzy;

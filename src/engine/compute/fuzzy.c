@@ -112,7 +112,7 @@ static glc_status add_batch(compute_fuzzy *fuzzy, size_t first, size_t count) {
     return GLC_OK;
 }
 
-static glc_status average(glc_fuzzy *base, const float *clusters, double *means) {
+static glc_status add(glc_fuzzy *base, const float *clusters, double *sums) {
     compute_fuzzy *fuzzy = (compute_fuzzy *)base;
     const glc_compute *compute = (glc_compute *)base->points;
     const size_t size = glc_fuzzy_mean_size(&base->plan);
@@ -129,11 +129,11 @@ static glc_status average(glc_fuzzy *base, const float *clusters, double *means)
             GLC_TRY(add_batch(fuzzy, first, glc_min(fuzzy->batch_rows, chunk->count - first)));
     }
     for (size_t j = 0; j < base->plan.k; j++) {
-        const double *sums = fuzzy->totals + j * fuzzy->pitch;
-        for (size_t s = 0; s < size; s++)
-            means[j * size + s] = sums[size] > 0 ? sums[s] / sums[size] : 0;
+        const double *totals = fuzzy->totals + j * fuzzy->pitch;
+        for (size_t s = 0; s < size; s++) sums[j * size + s] += totals[s];
+        sums[base->plan.k * size + j] += totals[size];
     }
     return GLC_OK;
 }
 
-const glc_fuzzy_ops glc_compute_fuzzy = {create, destroy, average};
+const glc_fuzzy_ops glc_compute_fuzzy = {create, destroy, add};

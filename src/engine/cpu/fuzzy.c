@@ -126,7 +126,6 @@ static inline float dot(const float *a, const float *b) {
     return ((s[0] + s[4]) + (s[1] + s[5])) + ((s[2] + s[6]) + (s[3] + s[7]));
 }
 
-/* The sums are laid out like the means, and each cluster's total share follows them all. */
 GLC_WIDE static void add_moments(const pass *p, block *b, double *sums) {
     const glc_fuzzy_plan *plan = p->plan;
     const size_t size = glc_fuzzy_mean_size(plan);
@@ -234,19 +233,14 @@ static void destroy(glc_fuzzy *fuzzy) {
     free(fuzzy);
 }
 
-static glc_status average(glc_fuzzy *fuzzy, const float *clusters, double *means) {
-    const size_t k = fuzzy->plan.k;
-    const size_t size = glc_fuzzy_mean_size(&fuzzy->plan);
+static glc_status add(glc_fuzzy *fuzzy, const float *clusters, double *totals) {
     const pass p = {fuzzy->points->rows, &fuzzy->plan, clusters, add_moments,
-                    .sum_count = k * size + k};
+                    .sum_count = glc_fuzzy_sum_count(&fuzzy->plan)};
     double *sums = NULL;
     const glc_status status = run(fuzzy->points->ctx, &p, &sums);
-    for (size_t s = 0; status == GLC_OK && s < k * size; s++) {
-        const double share = sums[k * size + s / size];
-        means[s] = share > 0 ? sums[s] / share : 0;
-    }
+    for (size_t s = 0; status == GLC_OK && s < p.sum_count; s++) totals[s] += sums[s];
     free(sums);
     return status;
 }
 
-const glc_fuzzy_ops glc_cpu_fuzzy = {create, destroy, average};
+const glc_fuzzy_ops glc_cpu_fuzzy = {create, destroy, add};

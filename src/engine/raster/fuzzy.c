@@ -11,6 +11,8 @@
 #include "engine/raster/raster.h"
 #include "gl/program.h"
 
+#include <glcluster/fcm.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -240,7 +242,23 @@ static void begin_step(const raster_fuzzy *fuzzy, const float *clusters) {
     }
 }
 
-static glc_status average(glc_fuzzy *base, const float *clusters, double *means) {
+/* Pass 6. A mean times its share is exact in double, so where these are all the rows, the caller's
+ * division gives the same mean back. */
+static glc_status read_sums(const raster_fuzzy *fuzzy, double *sums) {
+    const size_t k = fuzzy->base.plan.k;
+    const size_t size = 4 * fuzzy->terms;
+    float shares[GLC_MAX_FCM_CLUSTERS]; /* whole lines */
+    glBindFramebuffer(GL_FRAMEBUFFER, fuzzy->framebuffers[DENOMINATORS]);
+    glReadPixels(0, 0, LINE, lines(k), GL_RED, GL_FLOAT, shares);
+    draw(fuzzy, DIVIDE, (batch){0, 0}, NUMERATORS, DENOMINATORS, MEANS, k * fuzzy->terms);
+    glReadPixels(0, 0, LINE, lines(k * fuzzy->terms), GL_RGBA, GL_FLOAT, fuzzy->staging);
+    GLC_TRY(glc_gl_check(fuzzy->gl, "reading the fuzzy means"));
+    for (size_t s = 0; s < k * size; s++) sums[s] += (double)fuzzy->staging[s] * shares[s / size];
+    for (size_t j = 0; j < k; j++) sums[k * size + j] += shares[j];
+    return GLC_OK;
+}
+
+static glc_status add(glc_fuzzy *base, const float *clusters, double *sums) {
     const raster_fuzzy *fuzzy = (raster_fuzzy *)base;
     begin_step(fuzzy, clusters);
     for (size_t page = 0; page < fuzzy->page_count; page++) {
@@ -251,11 +269,7 @@ static glc_status average(glc_fuzzy *base, const float *clusters, double *means)
         for (size_t first = 0; first < rows; first += fuzzy->batch_rows)
             add_batch(fuzzy, (batch){first, glc_min(fuzzy->batch_rows, rows - first)});
     }
-    const size_t sums = base->plan.k * fuzzy->terms;
-    draw(fuzzy, DIVIDE, (batch){0, 0}, NUMERATORS, DENOMINATORS, MEANS, sums);
-    glReadPixels(0, 0, LINE, lines(sums), GL_RGBA, GL_FLOAT, fuzzy->staging);
-    for (size_t s = 0; s < 4 * sums; s++) means[s] = fuzzy->staging[s];
-    return glc_gl_check(fuzzy->gl, "reading the fuzzy means");
+    return read_sums(fuzzy, sums);
 }
 
-const glc_fuzzy_ops glc_raster_fuzzy = {create, destroy, average};
+const glc_fuzzy_ops glc_raster_fuzzy = {create, destroy, add};
