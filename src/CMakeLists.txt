@@ -56,7 +56,7 @@ add_library(glc_objects OBJECT
     engine/cpu/neon.c engine/cpu/seeder.c
     engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c engine/raster/engine.c
     engine/raster/layout.c engine/raster/legacy.c engine/raster/modern.c engine/raster/sweep.c
-    engine/raster/tiles.c
+    engine/raster/gather.c engine/raster/tiles.c
     engine/raster/join.c engine/raster/join_keys.c engine/raster/join_sheet.c
     data/from_sparse.c data/sparse.c engine/sparse/compute.c engine/sparse/cpu.c
     engine/sparse/quads.c engine/sparse/raster.c engine/sparse/sweep.c

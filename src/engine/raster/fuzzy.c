@@ -5,7 +5,8 @@
  * division
  *
  * Passes 1 to 5 take a batch of rows at a time, so their textures do not grow with n. A fragment
- * needs any coordinate of its row, so the rows are kept once more, whole, in *pages*. */
+ * needs any coordinate of its row, so the rows are kept once more, whole, in *pages*. Where
+ * memory forbids that, there is one page, into which the tiles' rows are gathered by turns. */
 #include "engine/fuzzy.h"
 
 #include "engine/raster/raster.h"
@@ -16,7 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE = 1024, FOLD = 32 };
+enum { LINE = GLC_GATHER_LINE, FOLD = 32 };
 enum { DISTANCE, SCALE, MEMBERSHIP, PRODUCT, SUM, DIVIDE, PROGRAMS };
 enum { POINTS_UNIT, WEIGHTS_UNIT, TABLE_UNIT, INPUT_UNIT, SECOND_INPUT_UNIT, UNITS };
 typedef enum list {
@@ -38,12 +39,14 @@ typedef struct raster_fuzzy {
     size_t terms; /* vec4s in a cluster's means */
     size_t page_rows, page_count, batch_rows, reserved_bytes;
     GLuint (*pages)[2]; /* points and weights */
+    GLuint gather, page_framebuffer; /* 0 unless rows take turns */
     GLuint programs[PROGRAMS], textures[LISTS], framebuffers[LISTS], vertex_array;
     float *staging; /* whole lines of the longest list that goes up or comes down */
 } raster_fuzzy;
 
 typedef struct batch {
     size_t first, rows;
+    size_t row_step, group_step; /* in its page */
 } batch;
 
 static GLsizei lines(size_t entries) {
@@ -65,6 +68,13 @@ static glc_status create_list(raster_fuzzy *fuzzy, const char *name, size_t entr
     return glc_gl_check(fuzzy->gl, "allocating textures");
 }
 
+static void stage_weights(const raster_fuzzy *fuzzy, size_t first, size_t count) {
+    const glc_rows *rows = fuzzy->base.points->rows;
+    const float scale = glc_fuzzy_weight_scale(rows);
+    for (size_t i = 0; i < count; i++)
+        fuzzy->staging[i] = scale * (float)glc_weight(rows, first + i);
+}
+
 static glc_status upload_page(raster_fuzzy *fuzzy, size_t page) {
     const glc_rows *rows = fuzzy->base.points->rows;
     const size_t first = page * fuzzy->page_rows;
@@ -74,11 +84,30 @@ static glc_status upload_page(raster_fuzzy *fuzzy, size_t page) {
     for (size_t i = 0; i < count; i++) glc_copy_row(rows, first + i, fuzzy->staging + i * line);
     GLC_TRY(create_list(fuzzy, "points", count * line / 4, true, fuzzy->staging,
                         &fuzzy->pages[page][POINTS_UNIT]));
-    const float scale = glc_fuzzy_weight_scale(rows);
-    for (size_t i = 0; i < count; i++)
-        fuzzy->staging[i] = scale * (float)glc_weight(rows, first + i);
+    stage_weights(fuzzy, first, count);
     return create_list(fuzzy, "weights", count, false, fuzzy->staging,
                        &fuzzy->pages[page][WEIGHTS_UNIT]);
+}
+
+static glc_status prepare_turns(raster_fuzzy *fuzzy) {
+    glGenFramebuffers(1, &fuzzy->page_framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, fuzzy->page_framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                           fuzzy->pages[0][POINTS_UNIT], 0);
+    GLC_TRY(glc_raster_check_framebuffer(fuzzy->gl));
+    return glc_raster_gather_program(fuzzy->gl, &fuzzy->gather);
+}
+
+/* Returns whether the rows must take turns. */
+static bool plan_pages(raster_fuzzy *fuzzy) {
+    const glc_rows *rows = fuzzy->base.points->rows;
+    const size_t groups = glc_groups(rows);
+    const size_t room = glc_gl_available(fuzzy->gl) / (groups * GLC_TEXEL_BYTES + sizeof(float));
+    const bool by_turns = rows->n > room / 2;
+    fuzzy->page_rows = glc_min(rows->n, GLC_FUZZY_TABLE_VEC4S / groups);
+    if (by_turns) fuzzy->page_rows = glc_min(fuzzy->page_rows, glc_max(1, room / 4));
+    fuzzy->page_count = by_turns ? 1 : glc_div_up(rows->n, fuzzy->page_rows);
+    return by_turns;
 }
 
 static size_t table_entries(const glc_fuzzy_plan *plan) {
@@ -150,14 +179,14 @@ static glc_status create(glc_points *points, const glc_fuzzy_plan *plan, glc_fuz
     *out = &fuzzy->base;
     *fuzzy = (raster_fuzzy){{points, *plan}, ctx->gl, .terms = glc_fuzzy_mean_size(plan) / 4};
     const size_t groups = glc_groups(points->rows);
-    fuzzy->page_rows = glc_min(points->rows->n, GLC_FUZZY_TABLE_VEC4S / groups);
-    fuzzy->page_count = glc_div_up(points->rows->n, fuzzy->page_rows);
+    const bool by_turns = plan_pages(fuzzy);
     fuzzy->pages = glc_alloc(ctx, fuzzy->page_count, sizeof *fuzzy->pages);
     const size_t longest =
         glc_max(fuzzy->page_rows * groups, glc_max(table_entries(plan), plan->k * fuzzy->terms));
     fuzzy->staging = glc_alloc(ctx, longest + LINE, GLC_TEXEL_BYTES);
     if (!fuzzy->pages || !fuzzy->staging) return GLC_ERR_MEMORY;
     for (size_t page = 0; page < fuzzy->page_count; page++) GLC_TRY(upload_page(fuzzy, page));
+    if (by_turns) GLC_TRY(prepare_turns(fuzzy));
 
     const size_t products =
         glc_min(GLC_FUZZY_TABLE_VEC4S, glc_gl_available(ctx->gl) / 4 / GLC_TEXEL_BYTES);
@@ -172,6 +201,7 @@ static void destroy(glc_fuzzy *base) {
     if (!fuzzy) return;
     for (size_t page = 0; fuzzy->pages && page < fuzzy->page_count; page++)
         glDeleteTextures(2, fuzzy->pages[page]);
+    glDeleteFramebuffers(1, &fuzzy->page_framebuffer);
     glDeleteFramebuffers(LISTS, fuzzy->framebuffers);
     glDeleteTextures(LISTS, fuzzy->textures);
     glDeleteVertexArrays(1, &fuzzy->vertex_array);
@@ -193,6 +223,7 @@ static void draw(const raster_fuzzy *fuzzy, size_t pass, batch b, list from, lis
     glUseProgram(program);
     glUniform1i(glGetUniformLocation(program, "u_first_row"), (GLint)b.first);
     glUniform1i(glGetUniformLocation(program, "u_rows"), (GLint)b.rows);
+    glUniform2i(glGetUniformLocation(program, "u_steps"), (GLint)b.row_step, (GLint)b.group_step);
     glUniform1i(glGetUniformLocation(program, "u_entries"), (GLint)entries);
     bind_texture(INPUT_UNIT, fuzzy->textures[from]);
     bind_texture(SECOND_INPUT_UNIT, fuzzy->textures[and_from]);
@@ -250,7 +281,7 @@ static glc_status read_sums(const raster_fuzzy *fuzzy, double *sums) {
     float shares[GLC_MAX_FCM_CLUSTERS]; /* whole lines */
     glBindFramebuffer(GL_FRAMEBUFFER, fuzzy->framebuffers[DENOMINATORS]);
     glReadPixels(0, 0, LINE, lines(k), GL_RED, GL_FLOAT, shares);
-    draw(fuzzy, DIVIDE, (batch){0, 0}, NUMERATORS, DENOMINATORS, MEANS, k * fuzzy->terms);
+    draw(fuzzy, DIVIDE, (batch){0}, NUMERATORS, DENOMINATORS, MEANS, k * fuzzy->terms);
     glReadPixels(0, 0, LINE, lines(k * fuzzy->terms), GL_RGBA, GL_FLOAT, fuzzy->staging);
     GLC_TRY(glc_gl_check(fuzzy->gl, "reading the fuzzy means"));
     for (size_t s = 0; s < k * size; s++) sums[s] += (double)fuzzy->staging[s] * shares[s / size];
@@ -258,17 +289,53 @@ static glc_status read_sums(const raster_fuzzy *fuzzy, double *sums) {
     return GLC_OK;
 }
 
+static void add_page(const raster_fuzzy *fuzzy, size_t page, size_t rows) {
+    batch b = {.row_step = fuzzy->gather ? 1 : glc_groups(fuzzy->base.points->rows),
+               .group_step = fuzzy->gather ? rows : 1};
+    bind_texture(POINTS_UNIT, fuzzy->pages[page][POINTS_UNIT]);
+    bind_texture(WEIGHTS_UNIT, fuzzy->pages[page][WEIGHTS_UNIT]);
+    for (; b.first < rows; b.first += b.rows) {
+        b.rows = glc_min(fuzzy->batch_rows, rows - b.first);
+        add_batch(fuzzy, b);
+    }
+}
+
+static glc_status add_tile(const raster_fuzzy *fuzzy, const glc_raster_tile *tile) {
+    glc_points *points = fuzzy->base.points;
+    const size_t end = tile->first + tile->count;
+    for (size_t first = tile->first; first < end; first += fuzzy->page_rows) {
+        const size_t rows = glc_min(fuzzy->page_rows, end - first);
+        GLC_TRY(glc_raster_gather((glc_raster *)points, fuzzy->gather, first, rows,
+                                  fuzzy->page_framebuffer));
+        if (points->rows->weights) {
+            stage_weights(fuzzy, first, rows);
+            bind_texture(WEIGHTS_UNIT, fuzzy->pages[0][WEIGHTS_UNIT]);
+            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, LINE, lines(rows), GL_RED, GL_FLOAT,
+                            fuzzy->staging);
+        }
+        add_page(fuzzy, 0, rows);
+    }
+    return GLC_OK;
+}
+
+/* Little memory makes many batches, too many to blend in float32, so the host adds up the tiles. */
+static glc_status add_by_turns(const raster_fuzzy *fuzzy, const float *clusters, double *sums) {
+    const glc_raster *raster = (glc_raster *)fuzzy->base.points;
+    for (size_t t = 0; t < raster->tile_count; t++) {
+        begin_step(fuzzy, clusters);
+        GLC_TRY(add_tile(fuzzy, &raster->tiles[t]));
+        GLC_TRY(read_sums(fuzzy, sums));
+    }
+    return GLC_OK;
+}
+
 static glc_status add(glc_fuzzy *base, const float *clusters, double *sums) {
     const raster_fuzzy *fuzzy = (raster_fuzzy *)base;
+    if (fuzzy->gather) return add_by_turns(fuzzy, clusters, sums);
     begin_step(fuzzy, clusters);
-    for (size_t page = 0; page < fuzzy->page_count; page++) {
-        const size_t rows =
-            glc_min(fuzzy->page_rows, base->points->rows->n - page * fuzzy->page_rows);
-        bind_texture(POINTS_UNIT, fuzzy->pages[page][POINTS_UNIT]);
-        bind_texture(WEIGHTS_UNIT, fuzzy->pages[page][WEIGHTS_UNIT]);
-        for (size_t first = 0; first < rows; first += fuzzy->batch_rows)
-            add_batch(fuzzy, (batch){first, glc_min(fuzzy->batch_rows, rows - first)});
-    }
+    for (size_t page = 0; page < fuzzy->page_count; page++)
+        add_page(fuzzy, page,
+                 glc_min(fuzzy->page_rows, base->points->rows->n - page * fuzzy->page_rows));
     return read_sums(fuzzy, sums);
 }
 

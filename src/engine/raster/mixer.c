@@ -1,5 +1,5 @@
-/* A mixture's arrays as float textures, each filled by one quad. A shader may read only so many
- * textures, so a batch's rows are first gathered from the points' many into one. */
+/* A mixture's arrays as float textures, each filled by one quad. A batch's rows are first gathered
+ * from their tile. */
 #include "engine/mixer_passes.h"
 #include "engine/raster/raster.h"
 
@@ -45,37 +45,17 @@ static glc_status create_arrays(glc_gpu_mixer *base) {
         for (GLint a = 0; a < GLC_MIX_ARRAYS; a++)
             glUniform1i(glGetUniformLocation(*program, samplers[a]), a);
     }
-    glc_defines defines = {.length = 0};
-    glc_define(&defines, "LINE", GLC_MIX_LINE);
-    return glc_program_get(base->gl, "raster/mixture_gather.frag", &defines, &mixer->gather);
-}
-
-/* Draws over the lines that hold elements `first` to `end` - 1. */
-static void draw(const raster_mixer *mixer, glc_mix_array array, size_t first, size_t end) {
-    const GLint line = (GLint)(first / GLC_MIX_LINE);
-    glBindFramebuffer(GL_FRAMEBUFFER, mixer->framebuffers[array]);
-    glViewport(0, line, GLC_MIX_LINE, lines_of(end) - line);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    return glc_raster_gather_program(base->gl, &mixer->gather);
 }
 
 static glc_status load_rows(glc_gpu_mixer *base, size_t first) {
+    _Static_assert((int)GLC_MIX_LINE == (int)GLC_GATHER_LINE, "rows are gathered into an array");
     const raster_mixer *mixer = (raster_mixer *)base;
     glc_raster *raster = (glc_raster *)base->base.points;
-    const glc_raster_tile *tile = &raster->tiles[first / raster->tiles->count];
-    const size_t count = glc_min(base->batch.count, tile->first + tile->count - first);
-    base->batch.count = count;
-    GLC_TRY(raster->backend->begin(raster));
-    GLC_TRY(glc_raster_swap_in(raster, tile));
-    glUseProgram(mixer->gather);
-    glActiveTexture(GL_TEXTURE0);
-    const GLint run = glGetUniformLocation(mixer->gather, "u_run");
-    for (size_t g = 0; g < base->groups; g++) {
-        glBindTexture(GL_TEXTURE_2D, glc_raster_textures(raster, tile)[g]);
-        glUniform4i(run, (GLint)(g * count), (GLint)count, (GLint)(first - tile->first),
-                    tile->width);
-        draw(mixer, GLC_MIX_ROWS, g * count, (g + 1) * count);
-    }
-    return GLC_OK;
+    const glc_raster_tile *tile = glc_raster_tile_of(raster, first);
+    base->batch.count = glc_min(base->batch.count, tile->first + tile->count - first);
+    return glc_raster_gather(raster, mixer->gather, first, base->batch.count,
+                             mixer->framebuffers[GLC_MIX_ROWS]);
 }
 
 static void write_array(glc_gpu_mixer *base, glc_mix_array array, size_t count,
@@ -98,7 +78,9 @@ static void fill(glc_gpu_mixer *base, glc_mix_array array, size_t count) {
         glActiveTexture(GL_TEXTURE0 + a);
         glBindTexture(GL_TEXTURE_2D, a == array ? 0 : mixer->textures[a]);
     }
-    draw(mixer, array, 0, count);
+    glBindFramebuffer(GL_FRAMEBUFFER, mixer->framebuffers[array]);
+    glViewport(0, 0, GLC_MIX_LINE, lines_of(count));
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
 static const glc_mixer_backend backend = {.shader = "raster/mixture.frag",

@@ -122,6 +122,14 @@ glc_status glc_raster_fill_slots(glc_raster *raster);
 glc_status glc_raster_swap_in(glc_raster *raster, const glc_raster_tile *tile);
 const GLuint *glc_raster_textures(const glc_raster *raster, const glc_raster_tile *tile);
 
+/* gather.c */
+enum { GLC_GATHER_LINE = 1024 }; /* the target's width */
+const glc_raster_tile *glc_raster_tile_of(const glc_raster *raster, size_t row);
+glc_status glc_raster_gather_program(glc_gl *gl, GLuint *program);
+/* Draws `count` rows of one tile as a list of vec4s, [group][row]. It uses texture unit 0. */
+glc_status glc_raster_gather(glc_raster *raster, GLuint program, size_t first, size_t count,
+                             GLuint framebuffer);
+
 /* depth_scale.c */
 typedef struct glc_depth_scale {
     float factor;   /* a power of two that keeps every dist2 below 1 */

@@ -1,4 +1,4 @@
-// mixture_gather.frag: copies four coordinates of a batch's rows into a mixture's array of rows.
+// gather.frag: copies four coordinates of some of a tile's rows into a list, [group][row].
 // Draw:    one quad for each of the points' textures, over the lines that its run of elements meets.
 // Example: LINE=1024
 uniform sampler2D u_points;
