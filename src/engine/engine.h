@@ -10,6 +10,7 @@
 
 #include "core/exact.h"
 #include "core/rows.h"
+#include "core/sums.h"
 
 typedef struct glc_engine_ops glc_engine_ops;
 
@@ -48,6 +49,8 @@ typedef struct glc_fit_ops {
     glc_status (*measure)(glc_fit *fit, glc_exact *inertia, float *dist2);
     /* For an update of the caller's own: each cluster's d sums and then its weight, rounded. */
     glc_status (*read_sums)(glc_fit *fit, double *sums);
+    /* The same unrounded, as a table of core/sums.h in any form that holds them. */
+    glc_status (*read_exact_sums)(glc_fit *fit, glc_sum_form form, uint32_t *table);
     /* Moves the centers there, in place of an update. Labels and sums stay. */
     glc_status (*set_centers)(glc_fit *fit, const float *centers);
     glc_status (*read_centers)(glc_fit *fit, float *centers);

@@ -48,7 +48,7 @@ static glc_status create_pages(compute_fit *fit, const float *centers, bool iter
         GLC_TRY(glc_compute_write_centers(compute, centers + p->first * d, p->count, &p->centers));
         if (!iterates) continue;
         GLC_TRY(glc_buffer_create(gl, "centers", p->centers.bytes, &p->means));
-        GLC_TRY(glc_buffer_create(gl, "exact sums", p->count * (d + 1) * fit->plan.sum_words * 4,
+        GLC_TRY(glc_buffer_create(gl, "exact sums", p->count * (d + 1) * fit->plan.sums.words * 4,
                                   &p->sums));
         glc_buffer_fill(&p->means, 0);
         glc_buffer_fill(&p->sums, 0);
@@ -151,7 +151,7 @@ static void list_moves(const compute_fit *fit) {
 /* Moves the listed rows between the clusters' sums, and makes the means of those. */
 static glc_status follow_moves(compute_fit *fit, glc_counted *counted) {
     glUseProgram(fit->plan.accumulate);
-    glUniform1i(GLC_AT_SUM_LOW, fit->plan.sum_low);
+    glUniform1i(GLC_AT_SUM_LOW, fit->plan.sums.low);
     for (const page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
         bind_page(p);
         glc_lists_dispatch(&fit->lists, "move rows between sums", GLC_LIST_MOVED);
@@ -273,28 +273,36 @@ static glc_status set_centers(glc_fit *base, const float *centers) {
     return GLC_OK;
 }
 
-/* The words are in two's complement, so the last one carries the sign. */
-static double sum_of_words(const glc_plan *plan, const uint32_t *words) {
-    glc_exact sum = {{0}};
-    for (size_t w = 0; w < plan->sum_words; w++)
-        glc_exact_add_scaled(&sum, w + 1 < plan->sum_words ? (int64_t)words[w] : (int32_t)words[w],
-                             plan->sum_low + 32 * (int)w);
-    return glc_exact_to_double(&sum);
+static glc_status read_exact_sums(glc_fit *base, glc_sum_form form, uint32_t *table) {
+    const compute_fit *fit = (compute_fit *)base;
+    const glc_sum_form own = fit->plan.sums;
+    const size_t width = base->points->rows->d + 1;
+    const bool same = own.low == form.low && own.words == form.words;
+    uint32_t *words = same ? NULL : glc_alloc(base->points->ctx, 1, fit->pages[0].sums.bytes);
+    glc_status status = same || words ? GLC_OK : GLC_ERR_MEMORY;
+    for (const page *p = fit->pages; p < fit->pages + fit->page_count && status == GLC_OK; p++) {
+        uint32_t *to = table + p->first * width * form.words;
+        status = glc_download(fit->compute->gl, &p->sums, same ? to : words);
+        for (size_t i = 0; !same && i < p->count * width; i++) {
+            const glc_exact sum = glc_sum_value(own, words + i * own.words);
+            glc_sum_store(form, &sum, to + i * form.words);
+        }
+    }
+    free(words);
+    return status;
 }
 
 static glc_status read_sums(glc_fit *base, double *sums) {
-    const compute_fit *fit = (compute_fit *)base;
+    const glc_sum_form form = ((compute_fit *)base)->plan.sums;
     glc_context *ctx = base->points->ctx;
     const size_t width = base->points->rows->d + 1;
-    uint32_t *words = glc_alloc(ctx, 1, fit->pages[0].sums.bytes);
-    glc_status status = words ? GLC_OK : GLC_ERR_MEMORY;
-    for (const page *p = fit->pages; p < fit->pages + fit->page_count && status == GLC_OK; p++) {
-        status = glc_download(fit->compute->gl, &p->sums, words);
-#pragma omp parallel for num_threads(glc_threads_for(ctx, 64 * p->count * width))
-        for (size_t i = 0; i < p->count * width; i++)
-            sums[p->first * width + i] = sum_of_words(&fit->plan, words + i * fit->plan.sum_words);
-    }
-    free(words);
+    uint32_t *table = glc_alloc(ctx, base->k * width * form.words, sizeof *table);
+    if (!table) return GLC_ERR_MEMORY;
+    const glc_status status = read_exact_sums(base, form, table);
+#pragma omp parallel for num_threads(glc_threads_for(ctx, 64 * base->k * width))
+    for (size_t c = 0; c < base->k; c++)
+        glc_sums_round(form, width, table + c * width * form.words, sums + c * width);
+    free(table);
     return status;
 }
 
@@ -372,6 +380,7 @@ const glc_fit_ops glc_compute_fit_ops = {
     .update = update,
     .measure = measure,
     .read_sums = read_sums,
+    .read_exact_sums = read_exact_sums,
     .set_centers = set_centers,
     .read_centers = read_centers,
     .read_labels = read_labels,

@@ -13,12 +13,10 @@ enum {
 static void size_pages(const glc_compute *compute, size_t k, glc_plan *plan) {
     const glc_rows *rows = compute->base.rows;
     const glc_gl_limits *limits = &compute->gl->limits;
-    const glc_range terms = glc_range_product(rows->x_range, rows->weight_range);
-    plan->sum_low = terms.low;
-    /* n terms, one bit for a sum of exactly 2^high, and a sign. */
-    plan->sum_words = glc_div_up((size_t)(terms.high - terms.low + glc_log2_up(rows->n)) + 2, 32);
+    plan->sums = glc_sum_form_for(rows, rows->n);
 
-    const size_t cluster_bytes = glc_max(16 * compute->groups, 4 * (rows->d + 1) * plan->sum_words);
+    const size_t cluster_bytes =
+        glc_max(16 * compute->groups, 4 * (rows->d + 1) * plan->sums.words);
     /* One-dimensional dispatches over a page's coordinates have only so many workgroups. */
     const size_t by_size =
         glc_min(limits->block_bytes / cluster_bytes, limits->workgroups * WORKGROUP / rows->d);
@@ -49,7 +47,7 @@ static glc_status plan_assignment(const glc_compute *compute, size_t k, glc_plan
 static glc_defines sum_defines(const glc_compute *compute, const glc_plan *plan) {
     glc_defines defines = glc_compute_defines(compute);
     glc_define(&defines, "COLUMNS", (long)compute->base.rows->d);
-    glc_define(&defines, "SUM_WORDS", (long)plan->sum_words);
+    glc_define(&defines, "SUM_WORDS", (long)plan->sums.words);
     return defines;
 }
 
@@ -59,7 +57,7 @@ static glc_status plan_accumulation(const glc_compute *compute, glc_plan *plan) 
     const glc_rows *rows = compute->base.rows;
     const size_t sums = rows->d + 1;
     const size_t table_bytes = compute->gl->limits.shared_bytes - 64;
-    const size_t shared_band = table_bytes / (4 * plan->page_clusters * plan->sum_words);
+    const size_t shared_band = table_bytes / (4 * plan->page_clusters * plan->sums.words);
     const bool shared = shared_band >= glc_min(sums, MIN_SHARED_BAND);
     const size_t bands = glc_div_up(sums, shared ? glc_min(shared_band, MAX_BAND) : MAX_BAND);
     const size_t band = glc_div_up(sums, bands);
@@ -67,7 +65,7 @@ static glc_status plan_accumulation(const glc_compute *compute, glc_plan *plan) 
     /* Few workgroups have few tables to merge. Each moved value takes an invocation up to two
      * additions of every word. */
     const size_t by_loops =
-        compute->gl->limits.loop_steps / (band * (2 * plan->sum_words + 4) + 512);
+        compute->gl->limits.loop_steps / (band * (2 * plan->sums.words + 4) + 512);
     plan->moves = (glc_list_shape){.region = 1,
                                    .fewest = glc_div_up(SUM_WORKGROUP, band),
                                    .enough = glc_div_up(ENOUGH_TABLES, bands),

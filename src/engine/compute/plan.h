@@ -6,8 +6,7 @@
 
 typedef struct glc_plan {
     size_t page_clusters;
-    size_t sum_words; /* 32-bit words in each exact sum, */
-    int sum_low;      /* which counts units of 2^sum_low */
+    glc_sum_form sums;
     GLuint assign, list_moves, accumulate, divide, own_distance;
     size_t assign_rows; /* that one workgroup takes */
     glc_list_shape moves;

@@ -120,6 +120,18 @@ void glc_cluster_sums_read(glc_cluster_sums *sums, double *values) {
     }
 }
 
+void glc_cluster_sums_read_exactly(glc_cluster_sums *sums, glc_sum_form form, uint32_t *table) {
+    const size_t width = sums->rows->d + 1;
+#pragma omp parallel for num_threads(glc_threads_for(sums->ctx, 64 * sums->k * width))
+    for (size_t cluster = 0; cluster < sums->k; cluster++) {
+        const entry *total = gather(sums, cluster);
+        for (size_t j = 0; j < width; j++) {
+            const glc_exact sum = glc_digits_value(&sums->digits, total->counters, j);
+            glc_sum_store(form, &sum, table + (cluster * width + j) * form.words);
+        }
+    }
+}
+
 static bool move_center(const glc_rows *rows, float *center, float *mean) {
     if (glc_metric_is_angular(rows->metric)) return glc_turn_center(center, mean, rows->d);
     bool changed = false;

@@ -3,7 +3,7 @@
 #ifndef GLC_ENGINE_HOST_CLUSTER_SUMS_H
 #define GLC_ENGINE_HOST_CLUSTER_SUMS_H
 
-#include "core/rows.h"
+#include "core/sums.h"
 
 typedef struct glc_cluster_sums glc_cluster_sums;
 
@@ -20,6 +20,7 @@ size_t glc_cluster_sums_count_empty(const glc_cluster_sums *sums);
 
 /* Writes k x (d + 1) sums, each as the nearest double. */
 void glc_cluster_sums_read(glc_cluster_sums *sums, double *values);
+void glc_cluster_sums_read_exactly(glc_cluster_sums *sums, glc_sum_form form, uint32_t *table);
 
 /* Sets the centers of clusters that have weight to their means. True if any changed. */
 bool glc_cluster_sums_update(glc_cluster_sums *sums, float *centers);

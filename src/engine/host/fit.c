@@ -151,6 +151,11 @@ static glc_status read_sums(glc_fit *base, double *sums) {
     return GLC_OK;
 }
 
+static glc_status read_exact_sums(glc_fit *base, glc_sum_form form, uint32_t *table) {
+    glc_cluster_sums_read_exactly(((host_fit *)base)->sums, form, table);
+    return GLC_OK;
+}
+
 static glc_status set_centers(glc_fit *base, const float *centers) {
     memcpy(((host_fit *)base)->centers, centers, center_bytes(base));
     return GLC_OK;
@@ -174,6 +179,7 @@ const glc_fit_ops glc_host_fit_ops = {
     .update = update,
     .measure = measure,
     .read_sums = read_sums,
+    .read_exact_sums = read_exact_sums,
     .set_centers = set_centers,
     .read_centers = read_centers,
     .read_labels = read_labels,
