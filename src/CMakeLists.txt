@@ -32,7 +32,7 @@ add_library(glc_objects OBJECT
     engine/host/runner_up.c
     cluster/start_choose.c cluster/start_distinct.c cluster/start_kmeanspp.c
     core/archive.c core/cholesky.c core/context.c core/digits.c core/exact.c core/options.c core/os.c
-    core/random.c core/rmsd.c core/rows.c core/sphere.c core/subset.c core/sums.c core/tally.c
+    core/random.c core/rmsd.c core/rows.c core/paging.c core/sphere.c core/store.c core/subset.c core/sums.c core/tally.c
     data/blur.c data/bulk.c data/data.c data/frame.c data/frame_archive.c data/generate.c data/inspect.c
     data/directions.c data/intake.c data/matrix.c data/moments.c data/scale.c
     engine/boids.c engine/compute/boids.c engine/cpu/boids.c engine/raster/boids.c

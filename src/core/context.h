@@ -27,6 +27,9 @@ struct glc_context {
     glc_context_options options;
     bool open; /* false after a failed create, when only the message may be read */
     unsigned threads;
+    unsigned local_ranks; /* that share this machine's memory; 0 counts as 1 */
+    bool on_hardware;     /* a GPU is open, so options.memory does not bound the host */
+    uint64_t free_memory; /* the host's, as first seen; 0 until then */
     bool always_prune; /* for checks: take the shortcuts even on jobs too small to gain by them */
     const struct glc_kernels *kernels;        /* the processor's instruction set */
     struct glc_gl *gl;                        /* NULL until an engine needs OpenGL */

@@ -1,0 +1,208 @@
+/* The process keeps one list of its stores, since results outlive their contexts.
+ *
+ * Under a stated budget a thread, the warden, watches how much of the mapped files is resident, and
+ * gives it all back to the page cache whenever that passes the room which the other stores leave.
+ * So no loop over rows needs to know about the budget. */
+#include "core/store.h"
+
+#include "core/paging.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    LEAST_STORE = 64 << 10, /* smaller arrays are plain memory, and not listed */
+    LEAST_ROOM = 16 << 20,  /* with less, threads would lose pages before they had read them */
+    PATROL_NANOSECONDS = 500000
+};
+
+typedef struct store {
+    struct store *next;
+    void *memory;
+    size_t bytes;
+    int file;       /* -1 unless the store has spilled */
+    uint64_t limit; /* the budget that the warden keeps a mapping to; 0 for none */
+} store;
+
+static pthread_mutex_t list_mutex = PTHREAD_MUTEX_INITIALIZER;
+static store *stores;
+static uint64_t held; /* by stores in memory */
+
+static pthread_mutex_t warden_mutex = PTHREAD_MUTEX_INITIALIZER; /* taken before list_mutex */
+static pthread_t warden;
+static bool warden_runs;
+
+static uint64_t stated_budget(const glc_context *ctx) {
+    return ctx->on_hardware ? 0 : ctx->options.memory;
+}
+
+uint64_t glc_host_budget(glc_context *ctx) {
+    if (stated_budget(ctx)) return stated_budget(ctx);
+    if (!ctx->free_memory) ctx->free_memory = glc_free_memory();
+    return ctx->free_memory / glc_max(ctx->local_ranks, 1);
+}
+
+/* The least limit of any mapping, or 0. Hold list_mutex. */
+static uint64_t tightest_limit(void) {
+    uint64_t limit = 0;
+    for (const store *s = stores; s; s = s->next)
+        if (s->limit && (!limit || s->limit < limit)) limit = s->limit;
+    return limit;
+}
+
+static void *patrol(void *unused) {
+    uint64_t others = glc_resident_file_bytes(); /* mostly the program and its libraries */
+    for (uint64_t limit = 1; limit;) {
+        (void)nanosleep(&(struct timespec){0, PATROL_NANOSECONDS}, NULL);
+        const uint64_t resident = glc_resident_file_bytes();
+        pthread_mutex_lock(&list_mutex);
+        limit = warden_runs ? glc_max(tightest_limit(), 1) : 0;
+        if (resident > others + glc_max(limit > held ? limit - held : 0, LEAST_ROOM)) {
+            for (const store *s = stores; s; s = s->next)
+                if (s->limit) glc_give_back_pages(s->memory, s->bytes);
+            /* What came back meanwhile must not pass for a library's pages. */
+            others = glc_min(glc_resident_file_bytes(), others + LEAST_ROOM / 16);
+        }
+        pthread_mutex_unlock(&list_mutex);
+    }
+    return unused;
+}
+
+/* Signals are the program's business, so the warden takes none. */
+static bool start_warden(void) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const bool started = pthread_create(&warden, NULL, patrol, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+/* The warden lives only while there is a mapping to watch. */
+static void staff(void) {
+    pthread_mutex_lock(&warden_mutex);
+    pthread_mutex_lock(&list_mutex);
+    const bool ran = warden_runs;
+    warden_runs = tightest_limit() && (ran || start_warden());
+    const bool dismissed = ran && !warden_runs;
+    pthread_mutex_unlock(&list_mutex);
+    if (dismissed) pthread_join(warden, NULL);
+    pthread_mutex_unlock(&warden_mutex);
+}
+
+static void enlist(store *s) {
+    pthread_mutex_lock(&list_mutex);
+    s->next = stores;
+    stores = s;
+    if (s->file < 0 && !s->limit) held += s->bytes;
+    pthread_mutex_unlock(&list_mutex);
+    if (s->limit) staff();
+}
+
+/* NULL for memory that is not listed. */
+static store *delist(const void *memory) {
+    pthread_mutex_lock(&list_mutex);
+    store **link = &stores;
+    while (*link && (*link)->memory != memory) link = &(*link)->next;
+    store *s = *link;
+    if (s) *link = s->next;
+    if (s && s->file < 0 && !s->limit) held -= s->bytes;
+    pthread_mutex_unlock(&list_mutex);
+    if (s && s->limit) staff();
+    return s;
+}
+
+/* A quarter of the budget stays free for the pages of files. */
+static bool fits(glc_context *ctx, size_t bytes) {
+    pthread_mutex_lock(&list_mutex);
+    const uint64_t total = held + bytes;
+    pthread_mutex_unlock(&list_mutex);
+    /* A small job is spared the asking. */
+    return (!stated_budget(ctx) && total <= LEAST_ROOM) || total <= glc_host_budget(ctx) / 4 * 3;
+}
+
+/* Makes the store a file of `bytes` with the same contents, or leaves it as it was. */
+static bool spill(glc_context *ctx, store *s, size_t bytes) {
+    const int file = s->file >= 0 ? s->file : glc_scratch_open();
+    void *mapping = file >= 0 ? glc_scratch_map(file, bytes) : NULL;
+    if (!mapping) {
+        glc_set_message(ctx,
+                        "out of memory: %.1f MiB do not fit the budget, and a temporary file in %s "
+                        "failed: %s; set TMPDIR to a folder with room, or raise --memory",
+                        (double)bytes / (1 << 20), glc_scratch_folder(), strerror(errno));
+        if (file != s->file) glc_scratch_unmap(file, NULL, 0);
+        return false;
+    }
+    if (s->file >= 0) {
+        glc_scratch_unmap(-1, s->memory, s->bytes);
+    } else {
+        for (size_t done = 0; done < s->bytes; done += LEAST_ROOM) {
+            const size_t piece = glc_min(LEAST_ROOM, s->bytes - done);
+            memcpy((char *)mapping + done, (char *)s->memory + done, piece);
+            glc_give_back_pages((char *)mapping + done, piece);
+        }
+        free(s->memory);
+    }
+    *s = (store){.memory = mapping, .bytes = bytes, .file = file, .limit = stated_budget(ctx)};
+    return true;
+}
+
+static bool resize(glc_context *ctx, store *s, size_t bytes) {
+    const bool grows = bytes > s->bytes;
+    if (grows && (s->file >= 0 || !fits(ctx, bytes))) return spill(ctx, s, bytes);
+    if (s->file >= 0) return true;
+    void *memory = s->memory ? glc_realloc(ctx, s->memory, bytes, 1) : glc_alloc(ctx, bytes, 1);
+    if (memory) *s = (store){.memory = memory, .bytes = bytes, .file = -1};
+    return memory || !grows;
+}
+
+void *glc_store_resize(glc_context *ctx, void *memory, size_t old_bytes, size_t bytes) {
+    store *s = delist(memory);
+    if (!s && bytes <= old_bytes && memory) return memory;
+    if (!s && bytes < LEAST_STORE) return glc_realloc(ctx, memory, bytes, 1);
+    if (!s) {
+        s = glc_alloc(ctx, 1, sizeof *s);
+        if (!s) return NULL;
+        *s = (store){.memory = memory, .bytes = memory ? old_bytes : 0, .file = -1};
+    }
+    void *resized = resize(ctx, s, bytes) ? s->memory : NULL;
+    if (s->memory)
+        enlist(s);
+    else
+        free(s);
+    return resized;
+}
+
+void *glc_store_alloc(glc_context *ctx, size_t count, size_t size) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes < LEAST_STORE)
+        return glc_alloc(ctx, count, size);
+    return glc_store_resize(ctx, NULL, 0, bytes);
+}
+
+void glc_store_free(void *memory) {
+    store *s = memory ? delist(memory) : NULL;
+    if (s && s->file >= 0)
+        glc_scratch_unmap(s->file, memory, s->bytes);
+    else
+        free(memory);
+    free(s);
+}
+
+glc_status glc_store_watch(glc_context *ctx, const void *mapping, size_t bytes) {
+    if (!stated_budget(ctx)) return GLC_OK;
+    store *s = glc_alloc(ctx, 1, sizeof *s);
+    if (!s) return GLC_ERR_MEMORY;
+    *s = (store){NULL, (void *)mapping, bytes, -1, stated_budget(ctx)};
+    enlist(s);
+    return GLC_OK;
+}
+
+void glc_store_unwatch(const void *mapping) {
+    free(delist(mapping));
+}
