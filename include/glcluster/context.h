@@ -5,6 +5,7 @@
 #include <glcluster/base.h>
 
 typedef struct glc_context glc_context;
+typedef struct glc_group glc_group; /* see group.h */
 
 typedef enum glc_engine {
     GLC_ENGINE_RASTER = 0, /* the 2007 depth and stencil method; OpenGL 3.3 */
@@ -62,6 +63,7 @@ typedef struct glc_context_options {
     glc_prune prune;          /* default GLC_PRUNE_ON */
     const char *shaders; /* a folder whose files replace the embedded shaders of the same names,
                             read at once; default NULL. Edited shaders promise nothing. */
+    const glc_group *group; /* the ranks that share the rows, copied; default NULL, one rank */
 } glc_context_options;
 
 GLC_API void glc_context_options_init(glc_context_options *options, size_t size);

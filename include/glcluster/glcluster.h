@@ -25,6 +25,7 @@
 #include <glcluster/flock.h>
 #include <glcluster/generate.h>
 #include <glcluster/gmm.h>
+#include <glcluster/group.h>
 #include <glcluster/hac.h>
 #include <glcluster/join.h>
 #include <glcluster/kcenters.h>

@@ -4,7 +4,7 @@
 
 #include "core/sizes.h"
 
-#include <glcluster/context.h>
+#include <glcluster/group.h>
 
 #define GLC_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
@@ -23,6 +23,11 @@
         if (try_status != GLC_OK) return try_status;                                               \
     } while (0)
 
+typedef struct glc_failure {
+    glc_status status;
+    char message[512];
+} glc_failure;
+
 struct glc_context {
     glc_context_options options;
     bool open; /* false after a failed create, when only the message may be read */
@@ -35,6 +40,8 @@ struct glc_context {
     struct glc_gl *gl;                        /* NULL until an engine needs OpenGL */
     struct glc_device_list *devices;          /* NULL until asked for */
     struct glc_edited_shader *edited_shaders; /* NULL, or one for each embedded shader */
+    glc_group group;                          /* all zero without one */
+    glc_failure group_failure;                /* what the ranks agreed on, for good */
     char cpu_description[48];
     char message[512];
 };

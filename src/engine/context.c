@@ -2,6 +2,7 @@
 #include "gl/context.h"
 #include "core/options.h"
 #include "core/os.h"
+#include "dist/group.h"
 #include "engine/cover.h"
 #include "engine/cpu/kernels.h"
 #include "engine/sparse/sparse.h"
@@ -52,12 +53,10 @@ static glc_status choose_processor(glc_context *ctx) {
     return GLC_OK;
 }
 
-glc_status glc_context_create(const glc_context_options *options, glc_context **out) {
-    if (!out) return GLC_ERR_ARGUMENT;
-    glc_context *ctx = *out = calloc(1, sizeof *ctx);
-    if (!ctx) return GLC_ERR_MEMORY;
+static glc_status open_context(glc_context *ctx, const glc_context_options *options) {
     ctx->options = defaults;
     GLC_TRY(glc_options_read(ctx, &ctx->options, sizeof ctx->options, options));
+    GLC_TRY(glc_group_read(ctx));
     GLC_TRY(check_options(ctx, &ctx->options));
 
     GLC_TRY(choose_processor(ctx));
@@ -70,6 +69,14 @@ glc_status glc_context_create(const glc_context_options *options, glc_context **
      */
     if (ctx->options.engine == GLC_ENGINE_FASTEST && ctx->options.device >= 0)
         status = glc_gl_open(ctx, GLC_GL_COMPUTE);
+    return status;
+}
+
+glc_status glc_context_create(const glc_context_options *options, glc_context **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    glc_context *ctx = *out = calloc(1, sizeof *ctx);
+    if (!ctx) return GLC_ERR_MEMORY;
+    const glc_status status = glc_agree(ctx, open_context(ctx, options), NULL);
     ctx->open = status == GLC_OK;
     return status;
 }
