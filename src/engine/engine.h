@@ -102,6 +102,8 @@ struct glc_engine_ops {
     glc_status (*closest_row)(glc_context *ctx, const glc_rows *rows, const float *x, int32_t *row);
     const glc_fit_ops *fit;
     const glc_seeder_ops *seeder;
+    const struct glc_fuzzy_ops *fuzzy; /* fuzzy.h; this and the next are NULL for sparse rows */
+    const struct glc_mixer_ops *mixer; /* mixer.h */
 };
 
 extern const glc_engine_ops glc_raster_engine;

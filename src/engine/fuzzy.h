@@ -68,8 +68,7 @@ extern const glc_fuzzy_ops glc_compute_fuzzy;
 extern const glc_fuzzy_ops glc_cpu_fuzzy;
 
 static inline const glc_fuzzy_ops *glc_fuzzy_ops_of(const glc_points *points) {
-    if (points->engine == &glc_raster_engine) return &glc_raster_fuzzy;
-    return points->engine == &glc_compute_engine ? &glc_compute_fuzzy : &glc_cpu_fuzzy;
+    return points->engine->fuzzy;
 }
 
 /* Sums over the rows, each term times the row's weight. */

@@ -61,8 +61,7 @@ extern const glc_mixer_ops glc_compute_mixer;
 extern const glc_mixer_ops glc_cpu_mixer;
 
 static inline const glc_mixer_ops *glc_mixer_for(const glc_points *points) {
-    if (points->engine == &glc_raster_engine) return &glc_raster_mixer;
-    return points->engine == &glc_compute_engine ? &glc_compute_mixer : &glc_cpu_mixer;
+    return points->engine->mixer;
 }
 
 #endif

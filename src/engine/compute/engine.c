@@ -1,5 +1,7 @@
 /* The compute engine's table, and the life of its points. */
 #include "engine/compute/compute.h"
+#include "engine/fuzzy.h"
+#include "engine/mixer.h"
 
 #include <stdlib.h>
 
@@ -71,4 +73,6 @@ const glc_engine_ops glc_compute_engine = {"compute",
                                            glc_compute_reach,
                                            closest_row,
                                            &glc_compute_fit_ops,
-                                           &glc_compute_seeder_ops};
+                                           &glc_compute_seeder_ops,
+                                           &glc_compute_fuzzy,
+                                           &glc_compute_mixer};

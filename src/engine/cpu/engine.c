@@ -1,7 +1,9 @@
 /* The cpu engine: threads take blocks of the caller's rows, uncopied, through the SIMD kernels. */
 #include "core/os.h"
 #include "engine/cpu/kernels.h"
+#include "engine/fuzzy.h"
 #include "engine/host/host.h"
+#include "engine/mixer.h"
 
 #include <stdlib.h>
 
@@ -100,5 +102,6 @@ static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const floa
 }
 
 const glc_engine_ops glc_cpu_engine = {
-    "cpu",          upload,      release,           glc_host_nearest,
-    glc_host_reach, closest_row, &glc_host_fit_ops, &glc_cpu_seeder_ops};
+    "cpu",          upload,        release,           glc_host_nearest,
+    glc_host_reach, closest_row,   &glc_host_fit_ops, &glc_cpu_seeder_ops,
+    &glc_cpu_fuzzy, &glc_cpu_mixer};

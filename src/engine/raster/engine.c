@@ -3,6 +3,8 @@
  * Streams open thousands of small point sets of one shape. So the context keeps the last small one
  * that was closed as a spare, whose textures and targets the next of that shape takes over. */
 #include "core/metric.h"
+#include "engine/fuzzy.h"
+#include "engine/mixer.h"
 #include "engine/raster/raster.h"
 
 #include <stdlib.h>
@@ -115,4 +117,6 @@ const glc_engine_ops glc_raster_engine = {
     .closest_row = glc_raster_closest_row,
     .fit = &glc_host_fit_ops,
     .seeder = &glc_host_seeder_ops,
+    .fuzzy = &glc_raster_fuzzy,
+    .mixer = &glc_raster_mixer,
 };
