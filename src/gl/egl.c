@@ -75,13 +75,12 @@ static EGLConfig choose_config(EGLDisplay display, bool legacy) {
     return NULL;
 }
 
-static glc_native *open_context(int device, int major, int minor, glc_profile profile) {
-    const bool legacy = profile == GLC_PROFILE_2007;
-    EGLDisplay display = open_display(device);
-    if (!display || !eglBindAPI(EGL_OPENGL_API)) return NULL;
-    EGLConfig config = choose_config(display, legacy);
-    if (!config) return NULL;
-    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
+/* Unless it is asked to tell of a reset, a driver may carry on with undefined buffers. */
+static EGLContext create_context(EGLDisplay display, EGLConfig config, int major, int minor,
+                                 bool legacy) {
+    const EGLint attributes[] = {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                 EGL_LOSE_CONTEXT_ON_RESET,
+                                 EGL_CONTEXT_MAJOR_VERSION,
                                  major,
                                  EGL_CONTEXT_MINOR_VERSION,
                                  minor,
@@ -89,11 +88,20 @@ static glc_native *open_context(int device, int major, int minor, glc_profile pr
                                  legacy ? EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT
                                         : EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                                  EGL_NONE};
+    EGLContext telling = eglCreateContext(display, config, EGL_NO_CONTEXT, attributes);
+    return telling ? telling : eglCreateContext(display, config, EGL_NO_CONTEXT, attributes + 2);
+}
+
+static glc_native *open_context(int device, int major, int minor, glc_profile profile) {
+    const bool legacy = profile == GLC_PROFILE_2007;
+    EGLDisplay display = open_display(device);
+    if (!display || !eglBindAPI(EGL_OPENGL_API)) return NULL;
+    EGLConfig config = choose_config(display, legacy);
+    if (!config) return NULL;
     glc_native *native = malloc(sizeof *native);
     if (!native) return NULL;
-    *native =
-        (glc_native){display, config, eglCreateContext(display, config, EGL_NO_CONTEXT, attributes),
-                     EGL_NO_SURFACE};
+    *native = (glc_native){display, config, create_context(display, config, major, minor, legacy),
+                           EGL_NO_SURFACE};
     if (native->context) return native;
     free(native);
     return NULL;
