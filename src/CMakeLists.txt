@@ -46,7 +46,7 @@ add_library(glc_objects OBJECT
     engine/compute/near.c engine/cpu/near.c engine/raster/near.c
     cluster/fcm.c cluster/fcm_loop.c cluster/restarts.c model/fcm.c
     engine/compute/fuzzy.c engine/cpu/fuzzy.c engine/raster/fuzzy.c
-    dist/group.c
+    dist/group.c dist/soft.c
     engine/choose.c engine/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
     engine/compute/lists.c engine/compute/pruning.c engine/compute/reach.c engine/compute/seeder.c

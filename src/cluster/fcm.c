@@ -9,6 +9,7 @@
 #include "core/metric.h"
 #include "core/options.h"
 #include "core/os.h"
+#include "dist/soft.h"
 
 #include <stdlib.h>
 
@@ -62,8 +63,22 @@ static glc_status check_size(glc_context *ctx, const glc_fuzzy_plan *plan) {
     return GLC_OK;
 }
 
+static glc_status check_ranks(glc_context *ctx, const glc_fcm_options *o) {
+    const double values[] = {o->k,
+                             o->init,
+                             o->restarts,
+                             o->max_iter,
+                             o->tol,
+                             o->fuzzifier,
+                             o->distance,
+                             (uint32_t)o->seed,
+                             (uint32_t)(o->seed >> 32)};
+    return glc_group_check_same(ctx, values, sizeof values, "the options");
+}
+
 static glc_status check_options(const job *j) {
     glc_context *ctx = j->data->ctx;
+    GLC_TRY(check_ranks(ctx, &j->options));
     const glc_fuzzy_plan plan = glc_fcm_plan(j->data->rows.d, j->options.k, &j->options);
     GLC_TRY(glc_options_check_enum(ctx, "reserved", j->options.reserved, 0));
     GLC_TRY(check_distance(j->data, &j->options));
@@ -80,6 +95,9 @@ static glc_status run_restart(job *j, uint32_t restart, bool alone) {
     const double begun = glc_now();
     glc_random random = glc_random_stream(j->options.seed, GLC_RANDOM_START, restart);
     GLC_TRY(glc_start_choose(j->data, j->options.init, j->options.start, &random, &j->start));
+    GLC_TRY(glc_group_check_same(j->data->ctx, j->start.centers,
+                                 j->start.count * j->data->rows.d * sizeof(float),
+                                 "the start centers"));
     j->result->seconds.init += glc_now() - begun;
     free(j->latest.clusters);
     j->latest.clusters = NULL;
@@ -87,8 +105,8 @@ static glc_status run_restart(job *j, uint32_t restart, bool alone) {
     j->result->view.assignments += j->latest.iterations;
     glc_fuzzy_totals totals = {0};
     if (!alone)
-        GLC_TRY(glc_fuzzy_survey(j->data->ctx, &j->data->rows, &j->latest.plan, j->latest.clusters,
-                                 NULL, NULL, &totals));
+        GLC_TRY(glc_ranks_survey(j->data->ctx, &j->data->rows, &j->latest.plan, j->latest.clusters,
+                                 NULL, &totals));
     if (restart > 0 && !(totals.objective < j->least_objective)) return GLC_OK;
     const glc_fcm_run beaten = j->best;
     j->best = j->latest;
@@ -99,11 +117,11 @@ static glc_status run_restart(job *j, uint32_t restart, bool alone) {
 
 /* Rissanen's two-part code, in bits: each row's label, its offset under a Gaussian of the cluster's
  * shape and the pooled variance, and half of log2 n for each parameter. */
-static double description_length(const job *j, const double *weights, double total, double least) {
+static double description_length(const job *j, const double *weights, double total, double n,
+                                 double least) {
     const glc_data *data = j->data;
     const glc_fuzzy_plan *plan = &j->best.plan;
     const double copies = total / data->frame.inverse_weight_unit;
-    const double n = glc_observations(data, total);
     const double d = glc_freedom(data);
     const double k = (double)plan->k;
     double label_bits = 0;
@@ -116,22 +134,24 @@ static double description_length(const job *j, const double *weights, double tot
     return n * (label_bits + d / 2 * log2(2 * M_PI * M_E * variance)) + parameters / 2 * log2(n);
 }
 
-static glc_status describe(const job *j, const glc_fuzzy_totals *totals) {
-    const glc_data *data = j->data;
+/* `weights` has a zero for each cluster. */
+static glc_status describe(const job *j, const glc_fuzzy_totals *totals, double *weights) {
+    glc_data *data = j->data;
     const size_t k = j->best.plan.k;
     glc_fcm_details *details = glc_result_add_details(data->ctx, j->result, sizeof *details);
-    double *weights = details ? glc_alloc(data->ctx, k, sizeof *weights) : NULL;
-    if (!weights) return GLC_ERR_MEMORY;
+    if (!details) return GLC_ERR_MEMORY;
     double total = 0;
     for (size_t i = 0; i < data->rows.n; i++)
         weights[j->result->labels[i]] += glc_weight(&data->rows, i);
+    GLC_TRY(glc_group_sum_doubles(data->ctx, weights, k));
     for (size_t c = 0; c < k; c++) total += weights[c];
+    double n = 0;
+    GLC_TRY(glc_all_observations(data, total, &n));
     /* 1 - cos is half the squared chord that the engines measured. */
     const double factor = glc_metric_is_angular(data->rows.metric) ? 0.5 : 1;
     *details = (glc_fcm_details){glc_frame_undo_inertia(&data->frame, factor * totals->objective),
                                  totals->squares / total,
-                                 description_length(j, weights, total, totals->least)};
-    free(weights);
+                                 description_length(j, weights, total, n, totals->least)};
     if (k > 1 && details->partition_coefficient * (double)k < 1.01)
         glc_log(
             data->ctx, GLC_LOG_WARNING,
@@ -148,9 +168,12 @@ static glc_status complete(const job *j) {
     result->view.iterations = best->iterations;
     result->view.converged = best->converged;
     glc_fuzzy_totals totals;
-    GLC_TRY(glc_fuzzy_survey(data->ctx, &data->rows, &best->plan, best->clusters, result->labels,
-                             NULL, &totals));
-    GLC_TRY(describe(j, &totals));
+    GLC_TRY(glc_ranks_survey(data->ctx, &data->rows, &best->plan, best->clusters, result->labels,
+                             &totals));
+    double *weights = glc_alloc(data->ctx, best->plan.k, sizeof *weights);
+    const glc_status status = weights ? describe(j, &totals, weights) : GLC_ERR_MEMORY;
+    free(weights);
+    GLC_TRY(status);
     GLC_TRY(glc_fcm_model_store(data->ctx, &best->plan, best->clusters, &result->model));
     glc_exact inertia = {{0}};
     glc_exact_add_double(&inertia, totals.inertia);
@@ -175,9 +198,7 @@ static glc_status run(job *j) {
     return GLC_OK;
 }
 
-glc_status glc_fcm(glc_data *data, const glc_fcm_options *options, glc_result **out) {
-    if (!out) return GLC_ERR_ARGUMENT;
-    *out = NULL;
+static glc_status fit(glc_data *data, const glc_fcm_options *options, glc_result **out) {
     GLC_TRY(glc_data_check_finished(data));
     job j = {.data = data, .options = defaults};
     GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
@@ -194,4 +215,10 @@ glc_status glc_fcm(glc_data *data, const glc_fcm_options *options, glc_result **
     free(j.latest.clusters);
     free(j.best.clusters);
     return glc_result_hand_over(status, j.result, upload_seconds, out);
+}
+
+glc_status glc_fcm(glc_data *data, const glc_fcm_options *options, glc_result **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    *out = NULL;
+    return data ? glc_result_agree(data->ctx, fit(data, options, out), out) : GLC_ERR_ARGUMENT;
 }

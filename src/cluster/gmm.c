@@ -8,6 +8,7 @@
 #include "core/options.h"
 #include "core/os.h"
 #include "core/random.h"
+#include "core/store.h"
 
 #include <glcluster/gmm.h>
 
@@ -62,10 +63,18 @@ static glc_status check_amount(glc_context *ctx, const char *name, double value)
                     value);
 }
 
+static glc_status check_ranks(glc_context *ctx, const glc_gmm_options *o) {
+    const double values[] = {
+        o->k,          o->restarts,          o->max_iter, o->tol, o->variance_floor,
+        o->covariance, o->merge_from != NULL};
+    return glc_group_check_same(ctx, values, sizeof values, "the options");
+}
+
 /* k-means checks the start, and k against the rows. */
 static glc_status check_options(const job *j) {
     const glc_gmm_options *options = &j->options;
     glc_context *ctx = j->data->ctx;
+    GLC_TRY(check_ranks(ctx, options));
     GLC_TRY(
         glc_options_check_enum(ctx, "covariance", options->covariance, GLC_COVARIANCE_DIAGONAL));
     GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
@@ -117,6 +126,9 @@ static glc_status start_by_merging(job *j, glc_em *em) {
     glc_mixture larger;
     glc_status status =
         glc_mixture_load(j->data->ctx, (const glc_full_model *)j->options.merge_from, &larger);
+    if (status == GLC_OK)
+        status = glc_group_check_same(j->data->ctx, larger.gaussians.means,
+                                      larger.k * larger.d * sizeof(float), "the means to merge");
     if (status == GLC_OK) status = glc_mixture_merge(&larger, j->options.k);
     if (status == GLC_OK) glc_mixture_copy(&em->mixture, &larger);
     glc_mixture_free(&larger);
@@ -174,7 +186,8 @@ static glc_status add_details(const job *j) {
 
     double mean = j->log_likelihood / j->weight;
     for (size_t c = 0; c < d; c++) mean += log(stretch(frame, c));
-    const double n = glc_observations(j->data, j->weight);
+    double n = 0;
+    GLC_TRY(glc_all_observations(j->data, j->weight, &n));
     const size_t parameters = k * (1 + d + d * (best->side + 1) / 2) - 1;
     *details = (glc_gmm_details){.covariance = j->options.covariance,
                                  .proportions = proportions,
@@ -214,7 +227,7 @@ static glc_status run(job *j) {
     GLC_TRY(glc_result_create_for(data, j->options.k, &j->result));
     GLC_TRY(glc_mixture_create(data->ctx, j->options.k, data->rows.d, j->full, &j->best));
     j->floors = glc_alloc(data->ctx, data->rows.d, sizeof *j->floors);
-    j->labels = glc_alloc(data->ctx, data->rows.n, sizeof *j->labels);
+    j->labels = glc_store_alloc(data->ctx, data->rows.n, sizeof *j->labels);
     if (!j->floors || !j->labels) return GLC_ERR_MEMORY;
     const double begun = glc_now();
     GLC_TRY(glc_data_mean_variance(data, &j->variance));
@@ -231,9 +244,7 @@ static glc_status run(job *j) {
     return complete(j);
 }
 
-glc_status glc_gmm(glc_data *data, const glc_gmm_options *options, glc_result **out) {
-    if (!out) return GLC_ERR_ARGUMENT;
-    *out = NULL;
+static glc_status fit(glc_data *data, const glc_gmm_options *options, glc_result **out) {
     GLC_TRY(glc_data_check_finished(data));
     job j = {.data = data, .options = defaults};
     GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
@@ -248,6 +259,12 @@ glc_status glc_gmm(glc_data *data, const glc_gmm_options *options, glc_result **
     glc_engine_leave(data->ctx);
     glc_mixture_free(&j.best);
     free(j.floors);
-    free(j.labels);
+    glc_store_free(j.labels);
     return glc_result_hand_over(status, j.result, upload_seconds, out);
+}
+
+glc_status glc_gmm(glc_data *data, const glc_gmm_options *options, glc_result **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    *out = NULL;
+    return data ? glc_result_agree(data->ctx, fit(data, options, out), out) : GLC_ERR_ARGUMENT;
 }

@@ -2,6 +2,7 @@
 
 #include "core/os.h"
 #include "core/random.h"
+#include "core/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,7 +41,7 @@ glc_status glc_result_create_on(const glc_data *data, const glc_engine_ops *engi
     result->view.n = data->rows.n + data->dropped_count;
     result->view.dropped = data->dropped_count;
     result->view.labels = result->labels =
-        glc_alloc(data->ctx, result->view.n, sizeof *result->labels);
+        glc_store_alloc(data->ctx, result->view.n, sizeof *result->labels);
     if (!result->labels) return GLC_ERR_MEMORY;
     touch_pages(data->ctx, result->labels, result->view.n);
     return GLC_OK;
@@ -96,6 +97,14 @@ glc_status glc_result_hand_over(glc_status status, glc_full_result *result, doub
     return GLC_OK;
 }
 
+glc_status glc_result_agree(glc_context *ctx, glc_status status, glc_result **out) {
+    status = glc_agree(ctx, status, NULL);
+    if (status == GLC_OK) return status;
+    glc_result_destroy(*out);
+    *out = NULL;
+    return status;
+}
+
 static uint64_t hash_word(uint64_t hash, uint64_t word) {
     return glc_mix(hash ^ word) + GLC_GOLDEN;
 }
@@ -118,7 +127,7 @@ uint64_t glc_result_hash(const glc_result *result) {
 void glc_result_destroy(glc_result *result) {
     glc_full_result *full = (glc_full_result *)result;
     if (!full) return;
-    free(full->labels);
+    glc_store_free(full->labels);
     glc_model_free(&full->model);
     free(full->sizes);
     free(full->radii);

@@ -42,4 +42,7 @@ glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
 glc_status glc_result_hand_over(glc_status status, glc_full_result *result, double upload_seconds,
                                 glc_result **out);
 
+/* Ends a call that ranks make together: `*out` stays only if all of them succeeded. */
+glc_status glc_result_agree(glc_context *ctx, glc_status status, glc_result **out);
+
 #endif

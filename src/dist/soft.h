@@ -1,0 +1,16 @@
+/* Fuzzy c-means and mixtures over ranks. As in ranks.h, sums are those of all rows and the same on
+ * every rank, and labels and shares are the rank's own. */
+#ifndef GLC_DIST_SOFT_H
+#define GLC_DIST_SOFT_H
+
+#include "engine/fuzzy.h"
+#include "engine/mixer.h"
+
+extern const glc_fuzzy_ops glc_ranks_fuzzy;
+extern const glc_mixer_ops glc_ranks_mixer;
+
+/* glc_fuzzy_survey(), with the totals of all ranks. */
+glc_status glc_ranks_survey(glc_context *ctx, const glc_rows *rows, const glc_fuzzy_plan *plan,
+                            const float *clusters, int32_t *labels, glc_fuzzy_totals *totals);
+
+#endif
