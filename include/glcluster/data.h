@@ -58,7 +58,10 @@ typedef struct glc_data_options {
     const char
         *note; /* any text of yours, copied, and kept in models and checkpoints; default NULL */
     glc_metric metric; /* default GLC_METRIC_EUCLIDEAN */
-    uint32_t reserved; /* 0 */
+    uint32_t
+        mapped; /* 1 promises that glc_data_from_matrix()'s values lie in a read-only mapping of a
+                   file, which outlives the data set. The context's `memory` then bounds their
+                   resident pages too. Other memory would lose its contents. Default 0. */
 } glc_data_options;
 
 GLC_API void glc_data_options_init(glc_data_options *options, size_t size);

@@ -169,6 +169,7 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
     glc_matrix whole;
     advice seen = {0};
     const bool mapped = is_used_unchanged(input, s) && table_mapped(input->source, &whole);
+    options.mapped = mapped;
     const bool can_scale = s->density_metric != METRIC_HAVERSINE;
     const bool loaded = (mapped ? adopt_rows(input, &whole, &options, ctx, &seen, error)
                                 : stream_rows(input, &options, ctx, &seen, error)) &&

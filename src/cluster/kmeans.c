@@ -7,6 +7,7 @@
 #include "core/metric.h"
 #include "core/options.h"
 #include "core/os.h"
+#include "core/store.h"
 #include "engine/host/hybrid.h"
 
 #include <glcluster/kmeans.h>
@@ -71,13 +72,13 @@ static glc_status find_fault(const job *j, glc_fit *fit, double *fault) {
     if (!dunn) options.sample = 0;
 
     const size_t n = j->result->view.n;
-    int32_t *labels = glc_alloc(j->data->ctx, n, sizeof *labels);
+    int32_t *labels = glc_store_alloc(j->data->ctx, n, sizeof *labels);
     if (!labels) return GLC_ERR_MEMORY;
     glc_scores scores = {.size = sizeof scores};
     glc_status status = fit->points->engine->fit->read_labels(fit, labels);
     glc_data_spread_labels(j->data, labels);
     if (status == GLC_OK) status = glc_score(j->data, labels, n, &options, &scores);
-    free(labels);
+    glc_store_free(labels);
     *fault = dunn ? -scores.dunn : scores.davies_bouldin;
     if (isnan(*fault)) *fault = INFINITY;
     return status;

@@ -1,5 +1,7 @@
 #include "cluster/relocate.h"
 
+#include "core/store.h"
+
 #include <stdlib.h>
 
 typedef struct far_row {
@@ -66,14 +68,14 @@ static glc_status relocate(glc_fit *fit, const workspace *w, uint64_t *moved) {
 glc_status glc_relocate_empty_clusters(glc_fit *fit, uint64_t *moved) {
     glc_context *ctx = fit->points->ctx;
     const size_t n = fit->points->rows->n;
-    const workspace w = {.labels = glc_alloc(ctx, n, sizeof *w.labels),
-                         .dist2 = glc_alloc(ctx, n, sizeof *w.dist2),
+    const workspace w = {.labels = glc_store_alloc(ctx, n, sizeof *w.labels),
+                         .dist2 = glc_store_alloc(ctx, n, sizeof *w.dist2),
                          .members = glc_alloc(ctx, fit->k, sizeof *w.members),
                          .far = glc_alloc(ctx, 2 * fit->k, sizeof *w.far)};
     const bool allocated = w.labels && w.dist2 && w.members && w.far;
     const glc_status status = allocated ? relocate(fit, &w, moved) : GLC_ERR_MEMORY;
-    free(w.labels);
-    free(w.dist2);
+    glc_store_free(w.labels);
+    glc_store_free(w.dist2);
     free(w.members);
     free(w.far);
     return status;

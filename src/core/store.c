@@ -40,6 +40,11 @@ static uint64_t stated_budget(const glc_context *ctx) {
     return ctx->on_hardware ? 0 : ctx->options.memory;
 }
 
+/* A software renderer's buffers and textures are host memory too, and have the greater claim. */
+static uint64_t share_of(const glc_context *ctx, uint64_t budget) {
+    return ctx->gl && !ctx->on_hardware ? (budget + 3) / 4 : budget;
+}
+
 uint64_t glc_host_budget(glc_context *ctx) {
     if (stated_budget(ctx)) return stated_budget(ctx);
     if (!ctx->free_memory) ctx->free_memory = glc_free_memory();
@@ -123,7 +128,8 @@ static bool fits(glc_context *ctx, size_t bytes) {
     const uint64_t total = held + bytes;
     pthread_mutex_unlock(&list_mutex);
     /* A small job is spared the asking. */
-    return (!stated_budget(ctx) && total <= LEAST_ROOM) || total <= glc_host_budget(ctx) / 4 * 3;
+    return (!stated_budget(ctx) && total <= LEAST_ROOM) ||
+           total <= share_of(ctx, glc_host_budget(ctx)) / 4 * 3;
 }
 
 /* Makes the store a file of `bytes` with the same contents, or leaves it as it was. */
@@ -148,7 +154,10 @@ static bool spill(glc_context *ctx, store *s, size_t bytes) {
         }
         free(s->memory);
     }
-    *s = (store){.memory = mapping, .bytes = bytes, .file = file, .limit = stated_budget(ctx)};
+    *s = (store){.memory = mapping,
+                 .bytes = bytes,
+                 .file = file,
+                 .limit = share_of(ctx, stated_budget(ctx))};
     return true;
 }
 
@@ -162,6 +171,7 @@ static bool resize(glc_context *ctx, store *s, size_t bytes) {
 }
 
 void *glc_store_resize(glc_context *ctx, void *memory, size_t old_bytes, size_t bytes) {
+    if (memory && bytes == 0) return memory;
     store *s = delist(memory);
     if (!s && bytes <= old_bytes && memory) return memory;
     if (!s && bytes < LEAST_STORE) return glc_realloc(ctx, memory, bytes, 1);
@@ -198,7 +208,7 @@ glc_status glc_store_watch(glc_context *ctx, const void *mapping, size_t bytes) 
     if (!stated_budget(ctx)) return GLC_OK;
     store *s = glc_alloc(ctx, 1, sizeof *s);
     if (!s) return GLC_ERR_MEMORY;
-    *s = (store){NULL, (void *)mapping, bytes, -1, stated_budget(ctx)};
+    *s = (store){NULL, (void *)mapping, bytes, -1, share_of(ctx, stated_budget(ctx))};
     enlist(s);
     return GLC_OK;
 }

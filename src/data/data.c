@@ -4,6 +4,7 @@
 #include "core/options.h"
 #include "core/os.h"
 #include "core/rule.h"
+#include "core/store.h"
 #include "data/directions.h"
 #include "data/intake.h"
 #include "data/matrix.h"
@@ -25,7 +26,7 @@ glc_status glc_data_options_read(glc_context *ctx, size_t d, const glc_data_opti
     GLC_TRY(glc_options_check_enum(ctx, "scale", options->scale, GLC_SCALE_MINMAX));
     GLC_TRY(glc_options_check_enum(ctx, "missing", options->missing, GLC_MISSING_MEAN));
     GLC_TRY(glc_options_check_enum(ctx, "metric", options->metric, GLC_LAST_METRIC));
-    GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
+    GLC_TRY(glc_options_check_enum(ctx, "mapped", options->mapped, 1));
     GLC_TRY(glc_check_columns(ctx, d));
     return glc_frame_check_metric(ctx, d, options);
 }
@@ -37,6 +38,7 @@ glc_status glc_data_start(glc_context *ctx, size_t d, const glc_data_options *op
     *data = (glc_data){.ctx = ctx,
                        .scale = options->scale,
                        .missing = options->missing,
+                       .is_mapped = options->mapped,
                        .rows = {.d = d, .stride = d, .metric = options->metric}};
     GLC_TRY(glc_frame_init(ctx, &data->frame, d, options));
     GLC_TRY(glc_blur_create(ctx, &data->frame, &data->blur));
@@ -121,7 +123,16 @@ glc_status glc_data_finish(glc_data *data) {
     return status;
 }
 
+static glc_status watch_mapping(glc_data *data, const glc_matrix *x) {
+    if (!data->is_mapped || x->n == 0) return GLC_OK;
+    const size_t values = (x->n - 1) * glc_matrix_stride(x) + x->d;
+    GLC_TRY(glc_store_watch(data->ctx, x->values, values * glc_type_size(x->type)));
+    data->watched = x->values;
+    return GLC_OK;
+}
+
 static glc_status fill_from_matrix(glc_data *data, const glc_matrix *x, const double *weights) {
+    GLC_TRY(watch_mapping(data, x));
     /* Even without a gap of its own, a data set that fills gaps needs its columns' means. */
     if (data->missing != GLC_MISSING_MEAN && !glc_metric_moves_rows(data->rows.metric))
         GLC_TRY(glc_intake_borrow(data, x, weights));
@@ -157,9 +168,10 @@ void glc_data_destroy(glc_data *data) {
     glc_blur_destroy(data->blur);
     glc_frame_free(&data->frame);
     glc_sparse_store_free(&data->sparse);
-    free(data->values);
-    free(data->weights);
-    free(data->dropped);
+    if (data->watched) glc_store_unwatch(data->watched);
+    glc_store_free(data->values);
+    glc_store_free(data->weights);
+    glc_store_free(data->dropped);
     free(data->moments);
     free(data);
 }

@@ -2,6 +2,7 @@
 
 #include "core/metric.h"
 #include "core/sphere.h"
+#include "core/store.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 static glc_status normalize_rows(glc_data *data) {
     const size_t d = data->rows.d;
     const size_t total = data->rows.n + data->dropped_count;
-    size_t *dropped = glc_alloc(data->ctx, total, sizeof *dropped);
+    size_t *dropped = glc_store_alloc(data->ctx, total, sizeof *dropped);
     if (!dropped) return GLC_ERR_MEMORY;
     size_t kept = 0;
     for (size_t row = 0, earlier = 0; row < total; row++) {
@@ -27,7 +28,7 @@ static glc_status normalize_rows(glc_data *data) {
             data->zero_rows++;
         }
     }
-    free(data->dropped);
+    glc_store_free(data->dropped);
     data->dropped = dropped;
     data->dropped_count = total - kept;
     data->rows.n = kept;

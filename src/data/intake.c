@@ -4,6 +4,7 @@
 
 #include "core/rule.h"
 #include "core/sphere.h"
+#include "core/store.h"
 #include "data/bulk.h"
 #include "data/directions.h"
 #include "data/matrix.h"
@@ -36,11 +37,12 @@ void glc_intake_destroy(glc_intake *intake) {
     free(intake);
 }
 
-/* Room for `needed` elements. Spare room is never touched, so it costs only address space. */
+/* Room for `needed` elements. Spare room is never touched, so it costs address space or disk alone.
+ */
 static void *reserve(glc_context *ctx, void *memory, size_t *capacity, size_t needed, size_t size) {
     if (memory && needed <= *capacity) return memory;
     const size_t grown = glc_max(needed, *capacity + *capacity / 4);
-    void *resized = glc_realloc(ctx, memory, grown, size);
+    void *resized = glc_store_resize(ctx, memory, *capacity * size, grown * size);
     if (resized) *capacity = grown;
     return resized;
 }
@@ -219,8 +221,9 @@ glc_status glc_intake_finish(glc_data *data) {
                                               "or leave out the emptiest columns"
                                             : "there are no rows");
     if (!data->intake->framed) GLC_TRY(convert_waiting_rows(data));
-    float *trimmed = realloc(data->values, data->rows.n * data->rows.d * sizeof *trimmed);
-    if (trimmed) data->values = trimmed;
+    if (data->values)
+        data->values = glc_store_resize(data->ctx, data->values, data->intake->value_bytes,
+                                        data->rows.n * data->rows.d * sizeof(float));
     data->rows.x = data->values;
     if (data->intake->bulk) glc_bulk_report(data->intake->bulk, data->blur);
     glc_blur_warn_of_flushing(data->blur, &data->rows);

@@ -11,6 +11,7 @@
  * distances to it sum to W (1 - r^2). Manhattan and Chebyshev distances make no variances, so under
  * them it is not defined. Conformations have no mean, and none of these scores. */
 #include "core/rule.h"
+#include "core/store.h"
 #include "score/validity.h"
 
 #include <stdlib.h>
@@ -109,7 +110,7 @@ glc_status glc_score_by_centers(const glc_labeling *labeling, glc_scores *scores
     if (points->rows->metric == GLC_METRIC_RMSD) return GLC_OK;
     const size_t k = labeling->k;
     const workspace w = {glc_alloc(points->ctx, k * points->rows->d, sizeof *w.centers),
-                         glc_alloc(points->ctx, points->rows->n, sizeof *w.dist2),
+                         glc_store_alloc(points->ctx, points->rows->n, sizeof *w.dist2),
                          glc_alloc(points->ctx, k, sizeof *w.clusters)};
     glc_fit *fit = NULL;
     glc_status status = w.centers && w.dist2 && w.clusters ? GLC_OK : GLC_ERR_MEMORY;
@@ -121,7 +122,7 @@ glc_status glc_score_by_centers(const glc_labeling *labeling, glc_scores *scores
     }
     points->engine->fit->destroy(fit);
     free(w.centers);
-    free(w.dist2);
+    glc_store_free(w.dist2);
     free(w.clusters);
     return status;
 }

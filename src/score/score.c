@@ -1,6 +1,7 @@
 /* glc_score(): numbers the caller's labels from 0, and samples the rows for the pairwise scores. */
 #include "core/options.h"
 #include "core/random.h"
+#include "core/store.h"
 #include "core/subset.h"
 #include "core/tally.h"
 #include "data/data.h"
@@ -116,7 +117,7 @@ glc_status glc_score(glc_data *data, const int32_t *labels, size_t count,
                         "there are %zu labels, expected one for each of the %zu rows",
                         labels ? count : 0, data->rows.n + data->dropped_count);
 
-    int32_t *renumbered = glc_alloc(data->ctx, data->rows.n, sizeof *renumbered);
+    int32_t *renumbered = glc_store_alloc(data->ctx, data->rows.n, sizeof *renumbered);
     if (!renumbered) return GLC_ERR_MEMORY;
     glc_tally distinct = {0};
     glc_labeling labeling = {0};
@@ -125,6 +126,6 @@ glc_status glc_score(glc_data *data, const int32_t *labels, size_t count,
     if (status == GLC_OK) status = score(data, &labeling, &chosen, &found);
     if (status == GLC_OK) glc_output_write(scores, &found, sizeof found);
     glc_tally_free(&distinct);
-    free(renumbered);
+    glc_store_free(renumbered);
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "core/os.h"
 #include "core/rule.h"
+#include "core/store.h"
 #include "engine/cpu/sifter.h"
 
 #include <stdatomic.h>
@@ -44,7 +45,7 @@ static glc_status create_bounds(glc_context *ctx, glc_bounds *b) {
     b->most_neighbors = glc_min(GLC_NEIGHBORS, patches * GLC_PATCH_CENTERS);
     while (b->tiers < GLC_MAX_TIERS && (size_t)GLC_PATCH_CENTERS << b->tiers <= k * 3 / 4)
         b->tiers++;
-    b->expiry = glc_alloc(ctx, b->rows->n, sizeof *b->expiry);
+    b->expiry = glc_store_alloc(ctx, b->rows->n, sizeof *b->expiry);
     b->every_center = glc_alloc(ctx, k, sizeof *b->every_center);
     if (!b->expiry || !b->every_center) return GLC_ERR_MEMORY;
     for (size_t c = 0; c < k; c++) b->every_center[c] = (int32_t)c;
@@ -86,7 +87,7 @@ void glc_pruner_destroy(glc_pruner *pruner) {
     glc_drift_destroy(&pruner->bounds.drift);
     free(pruner->bounds.neighbors);
     free(pruner->bounds.every_center);
-    free(pruner->bounds.expiry);
+    glc_store_free(pruner->bounds.expiry);
     free(pruner);
 }
 

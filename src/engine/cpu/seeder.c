@@ -19,6 +19,7 @@
 
 #include "core/os.h"
 #include "core/rule.h"
+#include "core/store.h"
 #include "engine/cpu/kernels.h"
 
 #include <stdlib.h>
@@ -59,9 +60,9 @@ static glc_status create(glc_points *points, glc_seeder **out) {
     const glc_rows *rows = points->rows;
     seeder->pruned = glc_may_prune_rows(ctx, rows) && (ctx->always_prune || rows->n >= LEAST_ROWS);
     if (!seeder->pruned) return GLC_OK;
-    seeder->owners = glc_alloc(ctx, rows->n, sizeof *seeder->owners);
+    seeder->owners = glc_store_alloc(ctx, rows->n, sizeof *seeder->owners);
     seeder->candidates = glc_alloc(ctx, GLC_MAX_CANDIDATES * rows->d, sizeof(float));
-    seeder->won = glc_alloc(ctx, GLC_MAX_CANDIDATES * (*out)->segments, sizeof(row_set));
+    seeder->won = glc_store_alloc(ctx, GLC_MAX_CANDIDATES * (*out)->segments, sizeof(row_set));
     seeder->scratch =
         glc_alloc(ctx, 1, 2 * strip_floats(rows) * sizeof(float) * ctx->threads + ALIGNMENT);
     const bool made = seeder->owners && seeder->candidates && seeder->won && seeder->scratch;
@@ -71,11 +72,11 @@ static glc_status create(glc_points *points, glc_seeder **out) {
 static void destroy(glc_seeder *base) {
     cpu_seeder *seeder = (cpu_seeder *)base;
     if (!seeder) return;
-    free(seeder->owners);
+    glc_store_free(seeder->owners);
     free(seeder->centers);
     free(seeder->limits);
     free(seeder->candidates);
-    free(seeder->won);
+    glc_store_free(seeder->won);
     free(seeder->scratch);
     glc_host_seeder_ops.destroy(base);
 }

@@ -1,6 +1,7 @@
 /* A fit whose labels and sums are on the host: "the CPU recomputes the centers". */
 #include "core/os.h"
 #include "core/rule.h"
+#include "core/store.h"
 #include "engine/cpu/pruner.h"
 #include "engine/host/cluster_sums.h"
 #include "engine/host/host.h"
@@ -46,7 +47,7 @@ static glc_status create(glc_points *points, const float *centers, size_t k, glc
     const bool reads_back = ((glc_host_points *)points)->reads_back;
     fit->base = (glc_fit){.points = points, .k = k, .readback_seconds = reads_back ? 0 : -1};
     fit->centers = glc_alloc(ctx, 1, center_bytes(*out));
-    fit->labels = glc_alloc(ctx, points->rows->n, sizeof *fit->labels);
+    fit->labels = glc_store_alloc(ctx, points->rows->n, sizeof *fit->labels);
     if (!fit->centers || !fit->labels) return GLC_ERR_MEMORY;
     memcpy(fit->centers, centers, center_bytes(*out));
     copy_labels(points, fit->labels, NULL);
@@ -61,7 +62,7 @@ static void destroy(glc_fit *base) {
     if (!fit) return;
     glc_pruner_destroy(fit->pruner);
     glc_cluster_sums_destroy(fit->sums);
-    free(fit->labels);
+    glc_store_free(fit->labels);
     free(fit->centers);
     free(fit);
 }

@@ -1,6 +1,7 @@
 #include "engine/host/hybrid.h"
 
 #include "core/os.h"
+#include "core/store.h"
 
 #include <stdlib.h>
 
@@ -16,13 +17,13 @@ static void hand_over(const glc_points *points, const glc_sweep *sweep, const in
 
 static glc_status nearest(glc_points *points, glc_sweep *sweep) {
     glc_points *device = ((glc_hybrid *)points)->device;
-    int32_t *labels = glc_alloc(points->ctx, points->rows->n, sizeof *labels);
+    int32_t *labels = glc_store_alloc(points->ctx, points->rows->n, sizeof *labels);
     if (!labels) return GLC_ERR_MEMORY;
     const double begun = glc_now();
     const glc_status status = device->engine->nearest(device, sweep->centers, sweep->k, labels);
     sweep->measure_seconds = glc_now() - begun;
     if (status == GLC_OK) hand_over(points, sweep, labels);
-    free(labels);
+    glc_store_free(labels);
     return status;
 }
 

@@ -2,6 +2,7 @@
  * addition. */
 #include "engine/host/seeder.h"
 
+#include "core/store.h"
 #include "engine/cpu/kernels.h"
 
 #include <stdlib.h>
@@ -14,8 +15,8 @@ glc_status glc_host_seeder_create(glc_points *points, size_t size, glc_seeder **
     *out = &seeder->base;
     const size_t segments = glc_div_up(points->rows->n, GLC_MAX_SEGMENT_ROWS);
     seeder->base = (glc_seeder){points, GLC_MAX_SEGMENT_ROWS, segments,
-                                glc_alloc(ctx, segments, sizeof(glc_exact))};
-    seeder->least = glc_alloc(ctx, points->rows->n, sizeof *seeder->least);
+                                glc_store_alloc(ctx, segments, sizeof(glc_exact))};
+    seeder->least = glc_store_alloc(ctx, points->rows->n, sizeof *seeder->least);
     seeder->gains = glc_alloc(ctx, ctx->threads, sizeof *seeder->gains);
     return seeder->base.potentials && seeder->least && seeder->gains ? GLC_OK : GLC_ERR_MEMORY;
 }
@@ -27,8 +28,8 @@ static glc_status create(glc_points *points, glc_seeder **out) {
 static void destroy(glc_seeder *base) {
     glc_host_seeder *seeder = (glc_host_seeder *)base;
     if (!seeder) return;
-    free(base->potentials);
-    free(seeder->least);
+    glc_store_free(base->potentials);
+    glc_store_free(seeder->least);
     free(seeder->gains);
     free(seeder);
 }
