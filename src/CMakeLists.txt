@@ -18,6 +18,7 @@ add_custom_command(
     VERBATIM)
 
 add_library(glc_objects OBJECT
+    checkpoint/identity.c checkpoint/journal.c checkpoint/tape.c
     cluster/draw.c cluster/kmeans.c cluster/lloyd.c cluster/relocate.c cluster/result.c
     cluster/em.c cluster/gmm.c cluster/merge.c model/mixture.c engine/mixer_passes.c
     engine/compute/mixer.c engine/cpu/mixer.c engine/raster/mixer.c

@@ -27,6 +27,8 @@ typedef struct glc_fcm_options {
     double fuzzifier;          /* m: above 1, with k^m at most 2^100; default 2 */
     glc_fcm_distance distance; /* default GLC_FCM_EUCLIDEAN */
     uint32_t reserved;         /* 0 */
+
+    const glc_checkpoint *checkpoint; /* default NULL */
 } glc_fcm_options;
 
 /** A result's `details`. */

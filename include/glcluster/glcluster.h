@@ -18,6 +18,7 @@
 #define GLCLUSTER_GLCLUSTER_H
 
 #include <glcluster/cast.h>
+#include <glcluster/checkpoint.h>
 #include <glcluster/context.h>
 #include <glcluster/data.h>
 #include <glcluster/dbscan.h>

@@ -28,6 +28,8 @@ typedef struct glc_gmm_options {
                                     until k are left. */
     glc_covariance covariance;   /* default GLC_COVARIANCE_FULL */
     uint32_t reserved;           /* 0 */
+
+    const glc_checkpoint *checkpoint; /* default NULL */
 } glc_gmm_options;
 
 /** A result's `details`, in the input's units. A row of weight w counts as w rows; weights

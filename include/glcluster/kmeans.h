@@ -2,6 +2,7 @@
 #ifndef GLCLUSTER_KMEANS_H
 #define GLCLUSTER_KMEANS_H
 
+#include <glcluster/checkpoint.h>
 #include <glcluster/data.h>
 #include <glcluster/result.h>
 
@@ -46,6 +47,8 @@ typedef struct glc_kmeans_options {
     glc_choose choose;       /* default GLC_CHOOSE_OBJECTIVE */
     glc_update update;       /* default GLC_UPDATE_ENGINE */
     uint32_t reserved;       /* 0 */
+
+    const glc_checkpoint *checkpoint; /* default NULL */
 } glc_kmeans_options;
 
 GLC_API void glc_kmeans_options_init(glc_kmeans_options *options, size_t size);

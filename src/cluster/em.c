@@ -12,6 +12,7 @@
  * its new basis. */
 #include "cluster/em.h"
 
+#include "checkpoint/journal.h"
 #include "core/cholesky.h"
 #include "core/rule.h"
 
@@ -196,16 +197,37 @@ glc_status glc_em_start(glc_em *em, const float *centers, double variance) {
     return step(em, true);
 }
 
+void glc_mixture_transfer(glc_tape tape, glc_mixture *mixture) {
+    glc_tape_doubles(tape, mixture->proportions, mixture->k);
+    glc_tape_centers(tape, mixture->gaussians.means, mixture->k * mixture->d);
+    glc_tape_doubles(tape, mixture->covariances, mixture->k * mixture->size);
+    if (tape.reader) glc_tape_require(tape, glc_mixture_derive(mixture) == GLC_OK);
+}
+
+static void transfer_em(glc_tape tape, void *state) {
+    glc_em *em = state;
+    glc_tape_count(tape, &em->iterations, 1, UINT32_MAX);
+    glc_tape_count(tape, &em->passes, 0, UINT32_MAX);
+    glc_tape_flag(tape, &em->converged);
+    glc_tape_doubles(tape, &em->weight, 1);
+    glc_tape_doubles(tape, &em->log_likelihood, 1);
+    glc_mixture_transfer(tape, &em->mixture);
+}
+
 glc_status glc_em_iterate(glc_em *em, uint32_t max_iter, double tol) {
-    double before = -INFINITY;
+    glc_context *ctx = em->mixture.ctx;
+    em->iterations = 0;
     em->converged = false;
-    for (em->iterations = 0; em->iterations < max_iter && !em->converged;) {
+    GLC_TRY(glc_journal_enter(ctx, (glc_part){GLC_PART_EM, em, transfer_em, NULL}));
+    while (em->iterations < max_iter && !em->converged) {
+        const double before = em->iterations ? em->log_likelihood / em->weight : -INFINITY;
         GLC_TRY(step(em, false));
         const double mean = em->log_likelihood / em->weight;
         em->converged = fabs(mean - before) < tol;
-        before = mean;
-        GLC_TRY(glc_report(em->mixture.ctx, "iteration", ++em->iterations, max_iter));
+        GLC_TRY(glc_report(ctx, "iteration", ++em->iterations, max_iter));
+        GLC_TRY(glc_journal_mark(ctx));
     }
+    glc_journal_leave(ctx);
     return GLC_OK;
 }
 

@@ -2,6 +2,7 @@
 #ifndef GLC_CLUSTER_EM_H
 #define GLC_CLUSTER_EM_H
 
+#include "checkpoint/tape.h"
 #include "model/mixture.h"
 
 typedef struct glc_em {
@@ -26,6 +27,9 @@ glc_status glc_em_iterate(glc_em *em, uint32_t max_iter, double tol);
 
 /* Finds the labels and the log-likelihood under the mixture as it stands. */
 glc_status glc_em_finish(glc_em *em, int32_t *labels);
+
+/* A mixture of known k, for a checkpoint. */
+void glc_mixture_transfer(glc_tape tape, glc_mixture *mixture);
 
 /* Merges the closest two components, until k are left. */
 glc_status glc_mixture_merge(glc_mixture *mixture, size_t k);

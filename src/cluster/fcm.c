@@ -26,6 +26,7 @@ typedef struct job {
     glc_kmeans_options starts;
     glc_start start;
     glc_fcm_run latest, best;
+    uint32_t runs, done;
     double least_objective;
     glc_full_result *result;
 } job;
@@ -94,7 +95,8 @@ static glc_status check_options(const job *j) {
 static glc_status run_restart(job *j, uint32_t restart, bool alone) {
     const double begun = glc_now();
     glc_random random = glc_random_stream(j->options.seed, GLC_RANDOM_START, restart);
-    GLC_TRY(glc_start_choose(j->data, j->options.init, j->options.start, &random, &j->start));
+    if (!glc_journal_resumes(j->data->ctx, GLC_PART_ALTERNATION))
+        GLC_TRY(glc_start_choose(j->data, j->options.init, j->options.start, &random, &j->start));
     GLC_TRY(glc_group_check_same(j->data->ctx, j->start.centers,
                                  j->start.count * j->data->rows.d * sizeof(float),
                                  "the start centers"));
@@ -112,6 +114,39 @@ static glc_status run_restart(job *j, uint32_t restart, bool alone) {
     j->best = j->latest;
     j->latest = beaten;
     j->least_objective = totals.objective;
+    j->result->view.k = j->best.plan.k;
+    j->result->view.iterations = j->best.iterations;
+    j->result->view.converged = j->best.converged;
+    return GLC_OK;
+}
+
+static void transfer_job(glc_tape tape, void *state) {
+    job *j = state;
+    glc_restarts_transfer(tape, &j->done, j->runs, j->options.k, &j->result->view);
+    glc_tape_size(tape, &j->start.count, 1, j->options.k);
+    if (j->done == 0) return;
+    j->best.plan.k = j->result->view.k;
+    glc_tape_doubles(tape, &j->least_objective, 1);
+    glc_fcm_transfer_clusters(tape, &j->best);
+}
+
+static glc_status run_restarts(job *j) {
+    glc_context *ctx = j->data->ctx;
+    j->runs = glc_restarts_count(j->data, j->options.init, j->options.restarts);
+    j->best.plan = glc_fcm_plan(j->data->rows.d, j->options.k, &j->options);
+    j->best.clusters =
+        glc_alloc(ctx, j->options.k * glc_fuzzy_cluster_size(&j->best.plan), sizeof(float));
+    if (!j->best.clusters) return GLC_ERR_MEMORY;
+    glc_identity identity = glc_identity_of_fit(j->data, "fcm", &j->starts);
+    static const char *const distances[] = {"euclidean", "mahalanobis", "gk"};
+    glc_identity_add(&identity, "--distance %s", distances[j->options.distance]);
+    glc_identity_add_real(&identity, "--fuzzifier", j->options.fuzzifier);
+    GLC_TRY(glc_journal_open(j->data, j->options.checkpoint, &identity));
+    GLC_TRY(glc_journal_enter(ctx, (glc_part){GLC_PART_FCM, j, transfer_job, NULL}));
+    while (j->done < j->runs) {
+        GLC_TRY(run_restart(j, j->done, j->runs == 1));
+        GLC_TRY(glc_journal_mark_restart(ctx, ++j->done == j->runs));
+    }
     return GLC_OK;
 }
 
@@ -164,9 +199,6 @@ static glc_status complete(const job *j) {
     glc_data *data = j->data;
     glc_full_result *result = j->result;
     const glc_fcm_run *best = &j->best;
-    result->view.k = best->plan.k;
-    result->view.iterations = best->iterations;
-    result->view.converged = best->converged;
     glc_fuzzy_totals totals;
     GLC_TRY(glc_ranks_survey(data->ctx, &data->rows, &best->plan, best->clusters, result->labels,
                              &totals));
@@ -188,9 +220,7 @@ static glc_status run(job *j) {
     j->start.wanted = j->options.k;
     j->start.centers = glc_alloc(j->data->ctx, j->options.k * j->data->rows.d, sizeof(float));
     if (!j->start.centers) return GLC_ERR_MEMORY;
-    const uint32_t runs = glc_restarts_count(j->data, j->options.init, j->options.restarts);
-    for (uint32_t restart = 0; restart < runs; restart++)
-        GLC_TRY(run_restart(j, restart, runs == 1));
+    GLC_TRY(run_restarts(j));
     GLC_TRY(complete(j));
     glc_seconds *seconds = &j->result->seconds;
     seconds->fit = glc_now() - begun - seconds->init;
@@ -210,6 +240,7 @@ static glc_status fit(glc_data *data, const glc_fcm_options *options, glc_result
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter(data, o->k, &upload_seconds));
     const glc_status status = run(&j);
+    glc_journal_close(data->ctx, j.options.checkpoint);
     glc_engine_leave(data->ctx);
     free(j.start.centers);
     free(j.latest.clusters);

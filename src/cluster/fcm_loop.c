@@ -6,6 +6,7 @@
  * cluster keeps a finite shape. Columns that are constant in the data take no part in a shape. */
 #include "cluster/fcm_loop.h"
 
+#include "checkpoint/journal.h"
 #include "core/cholesky.h"
 #include "core/rule.h"
 #include "core/sphere.h"
@@ -18,7 +19,7 @@ static const double own_ridge = 1e-5, column_ridge = 1e-8;
 typedef struct loop {
     glc_data *data;
     glc_fcm_run *run;
-    double *means; /* with room for the engine's sums */
+    double *means;                /* with room for the engine's sums */
     double *covariances, *factor; /* k, and one, of d x d */
     float *mean;                  /* d */
 } loop;
@@ -146,6 +147,35 @@ static glc_status begin(const loop *l, const glc_start *start) {
     return plan->shaped && !plan->scatter ? shape_like_all_rows(l) : GLC_OK;
 }
 
+void glc_fcm_transfer_clusters(glc_tape tape, const glc_fcm_run *run) {
+    const size_t d = run->plan.d;
+    const size_t line = glc_fuzzy_line(d);
+    for (size_t j = 0; j < run->plan.k; j++) {
+        float *cluster = run->clusters + j * glc_fuzzy_cluster_size(&run->plan);
+        glc_tape_centers(tape, cluster, d);
+        for (size_t a = 0; run->plan.shaped && a < d; a++)
+            glc_tape_floats(tape, cluster + (1 + a) * line, a + 1);
+    }
+}
+
+static void transfer_loop(glc_tape tape, void *state) {
+    const loop *l = state;
+    const size_t d = l->run->plan.d;
+    glc_tape_count(tape, &l->run->iterations, 1, UINT32_MAX);
+    glc_tape_flag(tape, &l->run->converged);
+    glc_fcm_transfer_clusters(tape, l->run);
+    for (size_t line = 0; l->run->plan.scatter && line < l->run->plan.k * d; line++)
+        for (size_t b = 0; b <= line % d; b++)
+            if (varies(l, line % d) && varies(l, b))
+                glc_tape_doubles(tape, &l->covariances[line * d + b], 1);
+}
+
+static glc_status begin_or_resume(loop *l, const glc_start *start) {
+    GLC_TRY(
+        glc_journal_enter(l->data->ctx, (glc_part){GLC_PART_ALTERNATION, l, transfer_loop, NULL}));
+    return l->run->iterations > 0 ? GLC_OK : begin(l, start);
+}
+
 static glc_status alternate(const loop *l, glc_fuzzy *fuzzy, const glc_fcm_options *options,
                             double variance) {
     glc_fcm_run *run = l->run;
@@ -165,7 +195,9 @@ static glc_status alternate(const loop *l, glc_fuzzy *fuzzy, const glc_fcm_optio
         }
         run->converged = shift <= options->tol * variance && reshaping <= options->tol;
         GLC_TRY(glc_report(l->data->ctx, "iteration", ++run->iterations, options->max_iter));
+        GLC_TRY(glc_journal_mark(l->data->ctx));
     }
+    glc_journal_leave(l->data->ctx);
     return GLC_OK;
 }
 
@@ -180,16 +212,16 @@ glc_status glc_fcm_iterate(glc_data *data, const glc_fcm_options *options, const
     const size_t size = glc_fuzzy_cluster_size(&run->plan); /* no means are longer */
     const size_t square = run->plan.shaped ? d * d : 1;
     run->clusters = glc_alloc(ctx, k * size, sizeof(float));
-    const loop l = {data,
-                    run,
-                    glc_alloc(ctx, k * (size + 1), sizeof(double)),
-                    glc_alloc(ctx, k * square, sizeof(double)),
-                    glc_alloc(ctx, square, sizeof(double)),
-                    glc_alloc(ctx, d, sizeof(float))};
+    loop l = {data,
+              run,
+              glc_alloc(ctx, k * (size + 1), sizeof(double)),
+              glc_alloc(ctx, k * square, sizeof(double)),
+              glc_alloc(ctx, square, sizeof(double)),
+              glc_alloc(ctx, d, sizeof(float))};
     const glc_fuzzy_ops *ops = glc_fuzzy_ops_of(data->points);
     glc_fuzzy *fuzzy = NULL;
     const bool allocated = run->clusters && l.means && l.covariances && l.factor && l.mean;
-    glc_status status = allocated ? begin(&l, start) : GLC_ERR_MEMORY;
+    glc_status status = allocated ? begin_or_resume(&l, start) : GLC_ERR_MEMORY;
     if (status == GLC_OK) status = ops->create(data->points, &run->plan, &fuzzy);
     if (status == GLC_OK) status = alternate(&l, fuzzy, options, variance);
     ops->destroy(fuzzy);

@@ -2,6 +2,7 @@
 #ifndef GLC_CLUSTER_FCM_LOOP_H
 #define GLC_CLUSTER_FCM_LOOP_H
 
+#include "checkpoint/tape.h"
 #include "cluster/start.h"
 #include "data/data.h"
 #include "engine/fuzzy.h"
@@ -16,6 +17,9 @@ typedef struct glc_fcm_run {
 } glc_fcm_run;
 
 glc_fuzzy_plan glc_fcm_plan(size_t d, size_t k, const glc_fcm_options *options);
+
+/* The clusters' table, for a checkpoint. */
+void glc_fcm_transfer_clusters(glc_tape tape, const glc_fcm_run *run);
 
 /* The data is on an engine. */
 glc_status glc_fcm_iterate(glc_data *data, const glc_fcm_options *options, const glc_start *start,

@@ -12,6 +12,7 @@
 
 #include <glcluster/gmm.h>
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,8 @@ typedef struct job {
     double variance; /* the columns' mean */
     double *floors;
     int32_t *labels;
+    uint32_t runs, done;
+    size_t components; /* of the latest start */
     glc_mixture best;
     double weight, log_likelihood; /* of the best, in working units */
     glc_full_result *result;
@@ -135,10 +138,18 @@ static glc_status start_by_merging(job *j, glc_em *em) {
     return status;
 }
 
+static glc_status start(job *j, uint32_t restart, glc_em *em) {
+    if (glc_journal_resumes(j->data->ctx, GLC_PART_EM))
+        return glc_em_create((glc_mixer){j->data->points, j->components, j->full}, j->floors, em);
+    GLC_TRY(j->options.merge_from ? start_by_merging(j, em) : start_from_kmeans(j, restart, em));
+    j->components = em->mixture.k;
+    return GLC_OK;
+}
+
 static glc_status run_restart(job *j, uint32_t restart, glc_em *em) {
     glc_full_result *result = j->result;
     const double begun = glc_now();
-    GLC_TRY(j->options.merge_from ? start_by_merging(j, em) : start_from_kmeans(j, restart, em));
+    GLC_TRY(start(j, restart, em));
     const double started = glc_now();
     GLC_TRY(glc_em_iterate(em, j->options.max_iter, j->options.tol));
     GLC_TRY(glc_em_finish(em, j->labels));
@@ -154,6 +165,66 @@ static glc_status run_restart(job *j, uint32_t restart, glc_em *em) {
     result->view.iterations = em->iterations;
     result->view.converged = em->converged;
     memcpy(result->labels, j->labels, j->data->rows.n * sizeof *j->labels);
+    return GLC_OK;
+}
+
+static void transfer_job(glc_tape tape, void *state) {
+    job *j = state;
+    glc_restarts_transfer(tape, &j->done, j->runs, j->options.k, &j->result->view);
+    glc_tape_size(tape, &j->components, 1, j->options.k);
+    if (j->done == 0) return;
+    j->best.k = j->result->view.k;
+    glc_mixture_transfer(tape, &j->best);
+}
+
+/* The best run of a checkpoint gets its labels and likelihood back from its mixture. */
+static glc_status recover_best(job *j) {
+    glc_em em = {0};
+    glc_status status =
+        glc_em_create((glc_mixer){j->data->points, j->best.k, j->full}, j->floors, &em);
+    if (status == GLC_OK) glc_mixture_copy(&em.mixture, &j->best);
+    if (status == GLC_OK) status = glc_em_finish(&em, j->result->labels);
+    j->weight = em.weight;
+    j->log_likelihood = em.log_likelihood;
+    glc_em_free(&em);
+    return status;
+}
+
+static glc_status open_journal(const job *j) {
+    const glc_gmm_options *o = &j->options;
+    const glc_full_model *from = (const glc_full_model *)o->merge_from;
+    glc_kmeans_options starts = {sizeof starts, o->k,        o->init, o->start,
+                                 o->restarts,   o->max_iter, o->tol,  .seed = o->seed};
+    if (from) starts.init = GLC_INIT_FIRST;
+    if (!from) GLC_TRY(glc_restarts_check(j->data, &starts));
+    glc_identity identity = glc_identity_of_fit(j->data, "gmm", &starts);
+    glc_identity_add(&identity, "--covariance %s", j->full ? "full" : "diagonal");
+    glc_identity_add_real(&identity, "--variance-floor", o->variance_floor);
+    uint64_t hash = 0;
+    for (size_t i = 0; from && i < from->parameter_count; i++)
+        hash = glc_hash_double(hash, from->parameters[i]);
+    for (size_t i = 0; from && i < from->view.k * from->view.d; i++)
+        hash = glc_hash_double(hash, from->working_centers[i]);
+    glc_identity_add(&identity, "merge_from of fingerprint %016" PRIx64, hash);
+    return glc_journal_open(j->data, o->checkpoint, &identity);
+}
+
+static glc_status run_restarts(job *j) {
+    glc_context *ctx = j->data->ctx;
+    const glc_gmm_options *options = &j->options;
+    j->runs =
+        options->merge_from ? 1 : glc_restarts_count(j->data, options->init, options->restarts);
+    j->components = options->k;
+    GLC_TRY(open_journal(j));
+    GLC_TRY(glc_journal_enter(ctx, (glc_part){GLC_PART_GMM, j, transfer_job, NULL}));
+    if (j->done > 0) GLC_TRY(recover_best(j));
+    while (j->done < j->runs) {
+        glc_em em = {0};
+        const glc_status status = run_restart(j, j->done, &em);
+        glc_em_free(&em);
+        GLC_TRY(status);
+        GLC_TRY(glc_journal_mark_restart(ctx, ++j->done == j->runs));
+    }
     return GLC_OK;
 }
 
@@ -233,14 +304,7 @@ static glc_status run(job *j) {
     GLC_TRY(glc_data_mean_variance(data, &j->variance));
     find_floors(j);
     j->result->seconds.init = glc_now() - begun;
-    const uint32_t runs =
-        j->options.merge_from ? 1 : glc_restarts_count(data, j->options.init, j->options.restarts);
-    for (uint32_t restart = 0; restart < runs; restart++) {
-        glc_em em = {0};
-        const glc_status status = run_restart(j, restart, &em);
-        glc_em_free(&em);
-        GLC_TRY(status);
-    }
+    GLC_TRY(run_restarts(j));
     return complete(j);
 }
 
@@ -256,6 +320,7 @@ static glc_status fit(glc_data *data, const glc_gmm_options *options, glc_result
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter(data, centers, &upload_seconds));
     const glc_status status = run(&j);
+    glc_journal_close(data->ctx, j.options.checkpoint);
     glc_engine_leave(data->ctx);
     glc_mixture_free(&j.best);
     free(j.floors);

@@ -27,7 +27,7 @@ typedef struct job {
     glc_kmeans_options options;
     glc_lloyd_options lloyd;
     glc_start start;
-    uint32_t runs;
+    uint32_t runs, done;
     double best_fault;
     glc_exact best_inertia;
     glc_full_result *result;
@@ -57,6 +57,7 @@ static glc_status check_options(const glc_data *data, const glc_kmeans_options *
 }
 
 static glc_status choose_start(job *j, uint32_t restart) {
+    if (glc_journal_resumes(j->data->ctx, GLC_PART_LLOYD)) return GLC_OK;
     glc_random random = glc_random_stream(j->options.seed, GLC_RANDOM_START, restart);
     return glc_start_choose(j->data, j->options.init, j->options.start, &random, &j->start);
 }
@@ -126,6 +127,46 @@ static glc_status run_restart(job *j, uint32_t restart) {
     return status;
 }
 
+static void transfer_job(glc_tape tape, void *state) {
+    job *j = state;
+    glc_restarts_transfer(tape, &j->done, j->runs, j->options.k, &j->result->view);
+    glc_tape_size(tape, &j->start.count, 1, j->options.k);
+    if (j->done == 0) return;
+    glc_tape_doubles(tape, &j->best_fault, 1);
+    glc_tape_centers(tape, j->result->model.working_centers, j->result->view.k * j->data->rows.d);
+}
+
+/* The best run of a checkpoint gets its labels and inertia back from its centers. */
+static glc_status recover_best(job *j) {
+    const glc_fit_ops *ops = j->data->points->engine->fit;
+    glc_fit *fit = NULL;
+    glc_assignment assignment;
+    glc_status status =
+        ops->create(j->data->points, j->result->model.working_centers, j->result->view.k, &fit);
+    if (status == GLC_OK) status = ops->assign(fit, &assignment);
+    if (status == GLC_OK) status = ops->measure(fit, &j->best_inertia, NULL);
+    if (status == GLC_OK) status = ops->read_labels(fit, j->result->labels);
+    ops->destroy(fit);
+    return status;
+}
+
+static glc_status run_restarts(job *j) {
+    glc_context *ctx = j->data->ctx;
+    glc_identity identity = glc_identity_of_fit(j->data, "kmeans", &j->options);
+    static const char *const choices[] = {"objective", "dunn", "davies-bouldin"};
+    glc_identity_add(&identity, "--choose %s", choices[j->options.choose]);
+    glc_identity_add(&identity, "--empty %s", j->lloyd.relocate ? "relocate" : "keep");
+    GLC_TRY(glc_journal_open(j->data, j->options.checkpoint, &identity));
+    GLC_TRY(glc_journal_enter(ctx, (glc_part){GLC_PART_KMEANS, j, transfer_job, NULL}));
+    if (j->done > 0) GLC_TRY(recover_best(j));
+    while (j->done < j->runs) {
+        GLC_TRY(run_restart(j, j->done));
+        GLC_TRY(glc_journal_mark_restart(ctx, ++j->done == j->runs));
+    }
+    glc_journal_leave(ctx);
+    return GLC_OK;
+}
+
 static glc_status run(job *j) {
     const glc_kmeans_options *options = &j->options;
     glc_data *data = j->data;
@@ -145,7 +186,7 @@ static glc_status run(job *j) {
     if (j->runs == 1 && options->choose != GLC_CHOOSE_OBJECTIVE)
         glc_log(data->ctx, GLC_LOG_NOTE,
                 "with one run there is nothing to choose from; --choose needs --restarts");
-    for (uint32_t restart = 0; restart < j->runs; restart++) GLC_TRY(run_restart(j, restart));
+    GLC_TRY(run_restarts(j));
 
     const double fitted = glc_now();
     GLC_TRY(glc_result_complete(j->result, data, &j->best_inertia));
@@ -165,6 +206,7 @@ glc_status glc_kmeans(glc_data *data, const glc_kmeans_options *options, glc_res
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter(data, j.options.k, &upload_seconds));
     const glc_status status = run(&j);
+    glc_journal_close(data->ctx, j.options.checkpoint);
     glc_engine_leave(data->ctx);
     free(j.start.centers);
     return glc_result_hand_over(status, j.result, upload_seconds, out);

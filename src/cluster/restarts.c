@@ -37,6 +37,16 @@ uint32_t glc_restarts_count(const glc_data *data, glc_init init, uint32_t restar
     return random ? restarts : 1;
 }
 
+void glc_restarts_transfer(glc_tape tape, uint32_t *done, uint32_t runs, uint32_t wanted,
+                           glc_result *result) {
+    glc_tape_count(tape, done, 0, runs);
+    if (*done == 0) return;
+    glc_tape_size(tape, &result->k, 1, wanted);
+    glc_tape_count(tape, &result->iterations, 0, UINT32_MAX);
+    glc_tape_count(tape, &result->assignments, 0, UINT32_MAX);
+    glc_tape_flag(tape, &result->converged);
+}
+
 void glc_warn_of_missing_clusters(const glc_data *data, uint32_t wanted, const glc_result *result) {
     if (result->k < wanted)
         glc_log(data->ctx, GLC_LOG_WARNING,

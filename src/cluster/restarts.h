@@ -2,6 +2,7 @@
 #ifndef GLC_CLUSTER_RESTARTS_H
 #define GLC_CLUSTER_RESTARTS_H
 
+#include "checkpoint/journal.h"
 #include "cluster/start.h"
 #include "data/data.h"
 
@@ -12,6 +13,10 @@ glc_status glc_restarts_check(const glc_data *data, const glc_kmeans_options *op
 
 /* How many runs are worth making: one, with a note, from a start that is not random. */
 uint32_t glc_restarts_count(const glc_data *data, glc_init init, uint32_t restarts);
+
+/* For a checkpoint: how many of the runs are over, and what the result says of the best. */
+void glc_restarts_transfer(glc_tape tape, uint32_t *done, uint32_t runs, uint32_t wanted,
+                           glc_result *result);
 
 /* For a completed result. */
 void glc_warn_of_missing_clusters(const glc_data *data, uint32_t wanted, const glc_result *result);

@@ -7,6 +7,7 @@
  * Under cosine, rounding leaves a center's own copies a little D, so a draw may bring only rows
  * that gain nothing. The farthest row is then tried, and if it gains nothing either, none is left.
  */
+#include "checkpoint/journal.h"
 #include "cluster/draw.h"
 #include "cluster/start.h"
 
@@ -87,7 +88,36 @@ static glc_status take_other_centers(glc_seeder *seeder, glc_random *random, flo
         if (start->count == before) GLC_TRY(try_farthest_row(seeder, candidates, start));
         if (start->count == before) break;
         GLC_TRY(glc_report(points->ctx, "seeding", start->count, start->wanted));
+        GLC_TRY(glc_journal_mark(points->ctx));
     }
+    return GLC_OK;
+}
+
+typedef struct place {
+    glc_start *start;
+    glc_random *random;
+    size_t d;
+} place;
+
+static void transfer_place(glc_tape tape, void *state) {
+    const place *p = state;
+    glc_tape_word(tape, &p->random->counter);
+    glc_tape_size(tape, &p->start->count, 1, p->start->wanted);
+    glc_tape_centers(tape, p->start->centers, p->start->count * p->d);
+}
+
+/* After a checkpoint, D comes back by taking its seeds again. */
+static glc_status go_on_seeding(glc_seeder *seeder, glc_random *random, float *candidates,
+                                glc_start *start) {
+    const glc_points *points = seeder->points;
+    place p = {start, random, points->rows->d};
+    GLC_TRY(glc_journal_enter(points->ctx, (glc_part){GLC_PART_SEEDING, &p, transfer_place, NULL}));
+    for (size_t c = 0; c + 1 < start->count && start->count < start->wanted; c++) {
+        GLC_TRY(points->engine->seeder->take(seeder, start->centers + c * p.d));
+        GLC_TRY(glc_journal_mark(points->ctx));
+    }
+    GLC_TRY(take_other_centers(seeder, random, candidates, start));
+    glc_journal_leave(points->ctx);
     return GLC_OK;
 }
 
@@ -98,7 +128,7 @@ glc_status glc_start_kmeanspp(glc_points *points, glc_random *random, glc_start 
     if (!candidates) return GLC_ERR_MEMORY;
     glc_seeder *seeder = NULL;
     glc_status status = points->engine->seeder->create(points, &seeder);
-    if (status == GLC_OK) status = take_other_centers(seeder, random, candidates, start);
+    if (status == GLC_OK) status = go_on_seeding(seeder, random, candidates, start);
     points->engine->seeder->destroy(seeder);
     free(candidates);
     return status;

@@ -32,7 +32,6 @@ struct glc_context {
     glc_context_options options;
     bool open; /* false after a failed create, when only the message may be read */
     unsigned threads;
-    unsigned local_ranks; /* that share this machine's memory; 0 counts as 1 */
     bool on_hardware;     /* a GPU is open, so options.memory does not bound the host */
     uint64_t free_memory; /* the host's, as first seen; 0 until then */
     bool always_prune; /* for checks: take the shortcuts even on jobs too small to gain by them */
@@ -42,6 +41,7 @@ struct glc_context {
     struct glc_edited_shader *edited_shaders; /* NULL, or one for each embedded shader */
     glc_group group;                          /* all zero without one */
     glc_failure group_failure;                /* what the ranks agreed on, for good */
+    struct glc_journal *journal;              /* NULL but during a fit with checkpoints */
     char cpu_description[48];
     char message[512];
 };
