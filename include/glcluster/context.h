@@ -50,19 +50,20 @@ typedef void (*glc_log_fn)(void *user, glc_log_level level, const char *message)
 typedef bool (*glc_progress_fn)(void *user, const char *stage, uint64_t done, uint64_t total);
 
 typedef struct glc_context_options {
-    size_t size;              /* set by init */
-    glc_engine engine;        /* default GLC_ENGINE_RASTER */
-    glc_platform platform;    /* default GLC_PLATFORM_ANY */
-    int32_t device;           /* an index of glc_devices(); default -1, the first that can */
-    uint32_t threads;         /* host threads, at most 1,024; default 0, one for each core */
-    uint64_t memory;          /* most bytes the engine may hold on the GPU; default 0, no limit */
-    glc_log_fn log;           /* default NULL */
+    size_t size;           /* set by init */
+    glc_engine engine;     /* default GLC_ENGINE_RASTER */
+    glc_platform platform; /* default GLC_PLATFORM_ANY */
+    int32_t device;        /* an index of glc_devices(); default -1, the first that can */
+    uint32_t threads;      /* host threads, at most 1,024; default 0, one for each core */
+    uint64_t memory;       /* most bytes the engine may hold: on the GPU, or on the host for cpu and
+                              software renderers; default 0, what is free */
+    glc_log_fn log;        /* default NULL */
     glc_progress_fn progress; /* default NULL */
     void *user;               /* passed to both callbacks */
     glc_profile profile;      /* default GLC_PROFILE_MODERN */
     glc_prune prune;          /* default GLC_PRUNE_ON */
-    const char *shaders; /* a folder whose files replace the embedded shaders of the same names,
-                            read at once; default NULL. Edited shaders promise nothing. */
+    const char *shaders;    /* a folder whose files replace the embedded shaders of the same names,
+                               read at once; default NULL. Edited shaders promise nothing. */
     const glc_group *group; /* the ranks that share the rows, copied; default NULL, one rank */
 } glc_context_options;
 

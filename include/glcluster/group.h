@@ -18,10 +18,12 @@
 /** The callbacks run on the calling thread, with at most 2^24 values or 2^27 bytes, and return
  *  false if the transport failed. They are MPI_Allreduce() and MPI_Bcast(). */
 struct glc_group {
-    size_t size;    /* set by you, to its sizeof */
-    uint32_t rank;  /* 0..count - 1 */
-    uint32_t count; /* of ranks */
-    void *user;     /* passed to both callbacks */
+    size_t size;           /* set by you, to its sizeof */
+    uint32_t rank;         /* 0..count - 1 */
+    uint32_t count;        /* of ranks */
+    uint32_t host_ranks;   /* that share this machine's free memory; 0 counts as 1 */
+    uint32_t device_ranks; /* and this rank's GPU's */
+    void *user;            /* passed to both callbacks */
     /** Replaces each value by its sum over all ranks, modulo 2^64. */
     bool (*sum)(void *user, uint64_t *values, size_t count);
     /** Replaces every rank's bytes by those of rank `root`. */

@@ -48,7 +48,7 @@ static uint64_t share_of(const glc_context *ctx, uint64_t budget) {
 uint64_t glc_host_budget(glc_context *ctx) {
     if (stated_budget(ctx)) return stated_budget(ctx);
     if (!ctx->free_memory) ctx->free_memory = glc_free_memory();
-    return ctx->free_memory / glc_max(ctx->local_ranks, 1);
+    return ctx->free_memory / glc_max(ctx->group.host_ranks, 1);
 }
 
 /* The least limit of any mapping, or 0. Hold list_mutex. */

@@ -22,7 +22,7 @@ glc_status glc_store_watch(glc_context *ctx, const void *mapping, size_t bytes);
 void glc_store_unwatch(const void *mapping);
 
 /* The host memory that this rank may fill: options.memory unless that is a GPU's, and otherwise its
- * share of what was free at the first call. The GPU's counterpart is glc_gl_budget(). */
+ * share of what was free at the first call. The GPU's counterpart is glc_gl_available(). */
 uint64_t glc_host_budget(glc_context *ctx);
 
 #endif

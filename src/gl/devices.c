@@ -92,6 +92,7 @@ glc_status glc_gl_open(glc_context *ctx, glc_gl_need need) {
     }
     if (!gl) return status;
     ctx->gl = gl;
+    ctx->on_hardware = !gl->device.view.software;
     ctx->message[0] = '\0';
     if (!gl->device.view.exact && options->profile == GLC_PROFILE_MODERN)
         glc_log(ctx, GLC_LOG_WARNING,

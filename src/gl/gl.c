@@ -1,6 +1,7 @@
 #include "gl/gl.h"
 
 #include "core/os.h"
+#include "core/store.h"
 #include "gl/program.h"
 
 #include <inttypes.h>
@@ -77,6 +78,7 @@ static bool is_software(const char *renderer) {
 static void describe_device(glc_gl *gl) {
     gl->version = (int)(10 * get_size(GL_MAJOR_VERSION) + get_size(GL_MINOR_VERSION));
     gl->debug_names = gl->version >= 43 || has_extension("GL_KHR_debug");
+    gl->tells_reset = has_extension("GL_ARB_robustness") && glGetGraphicsResetStatusARB;
     glc_device_record *device = &gl->device;
     (void)snprintf(device->renderer, sizeof device->renderer, "%.200s%s", glGetString(GL_RENDERER),
                    gl->profile == GLC_PROFILE_2007 ? ", 2007 profile" : "");
@@ -109,6 +111,27 @@ static void read_limits(glc_gl *gl) {
     glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 0, &workgroups);
     gl->limits.workgroups = glc_min((size_t)workgroups, 1 << 20);
     gl->limits.shared_bytes = get_size(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
+}
+
+/* 0 if the driver does not say. */
+static uint64_t reported_free_memory(void) {
+    GLint kib[4] = {0};
+    if (has_extension("GL_NVX_gpu_memory_info"))
+        glGetIntegerv(GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX, kib);
+    else if (has_extension("GL_ATI_meminfo"))
+        glGetIntegerv(GL_VBO_FREE_MEMORY_ATI, kib);
+    return kib[0] > 0 ? (uint64_t)kib[0] * 1024 : 0;
+}
+
+/* A GPU that reports nothing mostly shares the host's memory. One that shares it may report just a
+ * small reserved part, so a report is never taken below LEAST_BUDGET. */
+static uint64_t default_budget(const glc_gl *gl) {
+    enum { LEAST_BUDGET = 256 << 20 };
+    if (gl->device.view.software) return glc_host_budget(gl->ctx) / 4 * 3;
+    const uint64_t reported = reported_free_memory();
+    if (!reported) return glc_host_budget(gl->ctx) / 2;
+    const uint64_t share = reported / glc_max(gl->ctx->group.device_ranks, 1);
+    return glc_max(share - share / 8, LEAST_BUDGET); /* the driver needs some itself */
 }
 
 /* False if the device lacks what the profile draws with. */
@@ -144,6 +167,7 @@ glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int de
     if (gl->native && load_entry_points(gl) && glc_gl_enter(gl) == GLC_OK) {
         describe_device(gl);
         read_limits(gl);
+        gl->free_bytes = default_budget(gl);
         if (profile == GLC_PROFILE_2007 && !go_back_to_2007(gl)) gl->device.view.raster = false;
         glc_gl_leave(gl);
     }
@@ -167,8 +191,16 @@ void glc_gl_destroy(glc_gl *gl) {
 
 glc_status glc_gl_check(glc_gl *gl, const char *doing) {
     const GLenum first = glGetError();
+    /* A reset is told only while it lasts, and need not raise an error. */
+    gl->is_lost |= first == GL_CONTEXT_LOST ||
+                   (gl->tells_reset && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
+    if (gl->is_lost)
+        return glc_fail(gl->ctx, GLC_ERR_GL,
+                        "the OpenGL context on %s was lost while %s, as after a reset of the GPU; "
+                        "run again, or use --engine cpu",
+                        gl->device.renderer, doing);
     if (first == GL_NO_ERROR) return GLC_OK;
-    /* A lost context reports errors for ever, hence the count. */
+    /* A broken context may report errors for ever, hence the count. */
     bool out_of_memory = first == GL_OUT_OF_MEMORY;
     for (int i = 0; i < 8; i++) out_of_memory |= glGetError() == GL_OUT_OF_MEMORY;
     /* Kept as spares, the failed job's buffers would starve a smaller one. */
@@ -183,7 +215,7 @@ glc_status glc_gl_check(glc_gl *gl, const char *doing) {
 }
 
 static uint64_t memory_limit(const glc_gl *gl) {
-    const uint64_t wanted = gl->ctx->options.memory ? gl->ctx->options.memory : SIZE_MAX;
+    const uint64_t wanted = gl->ctx->options.memory ? gl->ctx->options.memory : gl->free_bytes;
     return gl->profile == GLC_PROFILE_2007 && wanted > BYTES_IN_2007 ? BYTES_IN_2007 : wanted;
 }
 
@@ -195,6 +227,12 @@ size_t glc_gl_available(const glc_gl *gl) {
 glc_status glc_gl_reserve(glc_gl *gl, size_t bytes) {
     const uint64_t limit = memory_limit(gl);
     const bool is_option = limit == gl->ctx->options.memory;
+    if (bytes > glc_gl_available(gl) && !is_option && limit == gl->free_bytes)
+        return glc_fail(gl->ctx, GLC_ERR_MEMORY,
+                        "out of GPU memory: this job needs at least %" PRIu64
+                        " bytes and %s has about %" PRIu64
+                        " free; use fewer rows or --engine cpu, or allow more with --memory",
+                        gl->reserved_bytes + bytes, gl->device.renderer, limit);
     if (bytes > glc_gl_available(gl))
         return glc_fail(gl->ctx, GLC_ERR_MEMORY,
                         "out of GPU memory: this job needs at least %" PRIu64

@@ -60,6 +60,9 @@ struct glc_gl {
     glc_device_record device;
     glc_gl_limits limits;
     bool debug_names; /* KHR_debug */
+    bool tells_reset; /* ARB_robustness */
+    bool is_lost;
+    uint64_t free_bytes; /* the budget, where the options state none */
     uint64_t reserved_bytes;
     glc_spare_buffers spare_buffers;
     glc_ring ring;

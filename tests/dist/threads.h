@@ -90,8 +90,9 @@ static inline void run_ranks(uint32_t count, rank_fn body, void *user) {
     member members[MAX_RANKS];
     pthread_t threads[MAX_RANKS];
     for (uint32_t r = count; r-- > 0;) {
-        members[r] = (member){
-            &m, {sizeof(glc_group), r, count, &members[r], sum_on_threads, broadcast_on_threads}};
+        members[r] = (member){&m,
+                              {sizeof(glc_group), r, count, count, count, &members[r],
+                               sum_on_threads, broadcast_on_threads}};
         if (r == 0)
             run_member(&members[r]);
         else if (pthread_create(&threads[r], NULL, run_member, &members[r]) != 0)
