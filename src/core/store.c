@@ -154,10 +154,10 @@ static bool spill(glc_context *ctx, store *s, size_t bytes) {
         }
         free(s->memory);
     }
-    *s = (store){.memory = mapping,
-                 .bytes = bytes,
-                 .file = file,
-                 .limit = share_of(ctx, stated_budget(ctx))};
+    s->memory = mapping;
+    s->bytes = bytes;
+    s->file = file;
+    s->limit = share_of(ctx, stated_budget(ctx));
     return true;
 }
 
@@ -166,8 +166,10 @@ static bool resize(glc_context *ctx, store *s, size_t bytes) {
     if (grows && (s->file >= 0 || !fits(ctx, bytes))) return spill(ctx, s, bytes);
     if (s->file >= 0) return true;
     void *memory = s->memory ? glc_realloc(ctx, s->memory, bytes, 1) : glc_alloc(ctx, bytes, 1);
-    if (memory) *s = (store){.memory = memory, .bytes = bytes, .file = -1};
-    return memory || !grows;
+    if (!memory) return !grows;
+    s->memory = memory;
+    s->bytes = bytes;
+    return true;
 }
 
 void *glc_store_resize(glc_context *ctx, void *memory, size_t old_bytes, size_t bytes) {
@@ -180,12 +182,13 @@ void *glc_store_resize(glc_context *ctx, void *memory, size_t old_bytes, size_t 
         if (!s) return NULL;
         *s = (store){.memory = memory, .bytes = memory ? old_bytes : 0, .file = -1};
     }
-    void *resized = resize(ctx, s, bytes) ? s->memory : NULL;
-    if (s->memory)
-        enlist(s);
-    else
+    const bool resized = resize(ctx, s, bytes);
+    if (!resized && !memory) {
         free(s);
-    return resized;
+        return NULL;
+    }
+    enlist(s);
+    return resized ? s->memory : NULL;
 }
 
 void *glc_store_alloc(glc_context *ctx, size_t count, size_t size) {

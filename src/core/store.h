@@ -11,10 +11,10 @@
 void *glc_store_alloc(glc_context *ctx, size_t count, size_t size);
 
 /* Like glc_realloc(), for a store of `old_bytes` or NULL. Only growing can fail. */
-void *glc_store_resize(glc_context *ctx, void *store, size_t old_bytes, size_t bytes);
+void *glc_store_resize(glc_context *ctx, void *memory, size_t old_bytes, size_t bytes);
 
 /* Also takes NULL, and memory from glc_alloc(). */
-void glc_store_free(void *store);
+void glc_store_free(void *memory);
 
 /* Lets a stated budget take back the pages of a file's read-only mapping, until it is unwatched.
  * Any other memory would lose its contents. */
