@@ -7,6 +7,7 @@
 #ifndef GLC_CLI_JOB_H
 #define GLC_CLI_JOB_H
 
+#include "cli/keeper.h"
 #include "cli/sweep.h"
 #include "output/output.h"
 
@@ -39,6 +40,7 @@ struct job {
     const void *user; /* as given to job_fit, for the method's functions */
     output_set *outputs;
     output *labels, *centers, *model, *annotated, *plot, *memberships; /* NULL when not asked for */
+    keeper *keeper; /* NULL without --checkpoint */
     dataset input;
     glc_context *ctx;
     glc_result *result;      /* in a sweep, of the best k */

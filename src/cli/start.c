@@ -41,5 +41,6 @@ bool start_read(const job *j, start_file *start, io_error *error) {
 
 bool start_check_fit(const job *j, const start_file *start, glc_status status, io_error *error) {
     const bool in_start = status == GLC_ERR_DATA && start->values;
-    return library_check(j->ctx, status, in_start ? j->settings->init : j->input.path, error);
+    return keeper_check(j->keeper, j->ctx, status, error) &&
+           library_check(j->ctx, status, in_start ? j->settings->init : j->input.path, error);
 }

@@ -21,6 +21,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.seed = s->seed;
     options.fuzzifier = s->fuzzifier;
     options.distance = (glc_fcm_distance)s->distance;
+    options.checkpoint = keeper_begin(j->keeper);
     const glc_status status = glc_fcm(j->input.data, &options, out);
     return start_check_fit(j, start, status, error);
 }
@@ -95,7 +96,8 @@ const command fcm_command = {
         "the greatest. A range of k is decided by minimum description length (MDL). The metric may "
         "be euclidean, cosine or pearson. Engines agree within rounding, not bit for bit.",
     .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &output_options, &score_options,
-                                            &input_options, &text_options, &running_options, NULL},
+    .groups =
+        (const option_group *const[]){&fit_options, &output_options, &score_options, &input_options,
+                                      &text_options, &running_options, &checkpoint_options, NULL},
     .run = run,
 };

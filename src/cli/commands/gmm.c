@@ -43,6 +43,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.variance_floor = s->variance_floor;
     options.merge_from = larger;
     options.covariance = (glc_covariance)s->covariance;
+    options.checkpoint = keeper_begin(j->keeper);
     const glc_status status = glc_gmm(j->input.data, &options, out);
     return start_check_fit(j, &c->start, status, error) &&
            (!s->merge || keep_mixture(j, (*out)->model, c->larger, error));
@@ -137,7 +138,8 @@ const command gmm_command = {
         "the clusters of k-means. Each has its own proportion, mean and covariance, and "
         "a row's label is its likeliest one. FILE is read as by kmeans.",
     .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
-                                            &input_options, &text_options, &running_options, NULL},
+    .groups =
+        (const option_group *const[]){&fit_options, &result_options, &score_options, &input_options,
+                                      &text_options, &running_options, &checkpoint_options, NULL},
     .run = run,
 };

@@ -25,6 +25,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.seed = s->seed;
     options.empty = (glc_empty)s->empty;
     options.update = (glc_update)s->update;
+    options.checkpoint = keeper_begin(j->keeper);
     const glc_status status = glc_kmeans(j->input.data, &options, out);
     return start_check_fit(j, start, status, error);
 }
@@ -57,6 +58,8 @@ static const example examples[] = {
      "glcluster kmeans data.csv -k 8 --restarts 10 --engine fastest --json"},
     {"Go on from saved centers until no label moves",
      "glcluster kmeans data.csv --init centers.csv --tol 0"},
+    {"A long fit that survives a crash: the same line starts it and resumes it",
+     "glcluster kmeans data.csv -k 8 --checkpoint fit.checkpoint --resume"},
     {0}};
 
 static const option_group fit_options = {
@@ -74,7 +77,8 @@ const command kmeans_command = {
         "are "
         "left out.",
     .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
-                                            &input_options, &text_options, &running_options, NULL},
+    .groups =
+        (const option_group *const[]){&fit_options, &result_options, &score_options, &input_options,
+                                      &text_options, &running_options, &checkpoint_options, NULL},
     .run = run,
 };

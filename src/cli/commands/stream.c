@@ -139,8 +139,8 @@ static const option_group output_options = {
                                   OPTION_JSON, OPTION_QUIET, OPTION_END}};
 
 static const option_group fault_options = {
-    "Long runs", (const option_id[]){OPTION_CHECKPOINT, OPTION_RESUME, OPTION_CONTINUE,
-                                     OPTION_BAD_ROWS, OPTION_END}};
+    "Long runs", (const option_id[]){OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY, OPTION_RESUME,
+                                     OPTION_CONTINUE, OPTION_BAD_ROWS, OPTION_END}};
 
 const command stream_command = {
     .name = "stream",

@@ -1,44 +1,24 @@
 #include "cli/stream/checkpoint.h"
 
+#include "cli/checkpoint_file.h"
 #include "cli/console.h"
 #include "cli/json.h"
 #include "cli/library.h"
 #include "cli/numbers.h"
-#include "output/extension.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define FORMAT "glcluster stream checkpoint"
 enum { VERSION = 1 };
 
-/* Saves are a second apart, or further where they would take over a twentieth of the time. */
-static const double least_interval = 1, greatest_share = 0.05;
-
 bool checkpoint_plan(stream_run *r, io_error *error) {
     const settings *s = r->settings;
-    const bool goes_on = s->resume || s->continues;
     if (s->resume && s->continues)
         return io_fail_usage(error, "give --resume for the same input again, or --continue for new "
                                     "rows, but not both");
-    if (!s->checkpoint)
-        return !goes_on || io_fail_usage(error, "%s needs --checkpoint FILE",
-                                         s->resume ? "--resume" : "--continue");
-    if (!extension_plan(r->outputs, "--checkpoint", s->checkpoint, "a name such as run.checkpoint",
-                        &r->checkpoint, error))
-        return false;
-    if (!output_can_rewrite(r->checkpoint))
-        return io_fail_usage(error, "--checkpoint is '%s', expected a plain file", s->checkpoint);
-    return goes_on || access(s->checkpoint, F_OK) != 0 ||
-           io_fail_usage(error,
-                         "--checkpoint %s exists already; add --resume or --continue to go on from "
-                         "it, or remove it to start afresh",
-                         s->checkpoint);
+    return checkpoint_file_plan(s, r->outputs, "--resume or --continue", &r->checkpoint, error);
 }
 
 static json_t *text_of_count(uint64_t count) {
@@ -99,7 +79,7 @@ static bool write_file(stream_run *r, io_error *error) {
     free(heading);
     free(state);
     r->saved_rows = r->info->rows;
-    r->next_save = start + fmax(least_interval, (console_clock() - start) / greatest_share);
+    r->next_save = checkpoint_file_next_save(r->settings, start);
     if (!written) r->checkpoint = NULL; /* its draft is still open */
     return written;
 }
@@ -161,14 +141,10 @@ static bool read_heading(stream_run *r, FILE *file, io_error *error) {
 
 static bool read_state(stream_run *r, FILE *file, glc_stream **out, io_error *error) {
     const char *path = r->settings->checkpoint;
-    struct stat status;
-    const off_t start = ftello(file);
-    if (fstat(fileno(file), &status) != 0 || status.st_size <= start)
-        return fail_damaged(path, error);
-    const size_t size = (size_t)(status.st_size - start);
-    void *bytes = malloc(size);
-    if (!bytes) return io_fail(error, "cannot read %s: out of memory", path);
-    const bool loaded = (fread(bytes, 1, size, file) == size || fail_damaged(path, error)) &&
+    void *bytes = NULL;
+    size_t size = 0;
+    const bool loaded = checkpoint_file_read(r->settings, file, &bytes, &size, error) &&
+                        (size > 0 || fail_damaged(path, error)) &&
                         (glc_stream_load(r->ctx, bytes, size, out) == GLC_OK ||
                          io_fail(error, "%s: %s", path, glc_error_message(r->ctx)));
     free(bytes);
@@ -207,15 +183,11 @@ static bool adopt(stream_run *r, FILE *file, io_error *error) {
 
 bool checkpoint_restore(stream_run *r, io_error *error) {
     const settings *s = r->settings;
-    r->next_save = console_clock() + least_interval;
+    r->next_save = checkpoint_file_next_save(s, console_clock());
     if (!s->resume && !s->continues) return true;
-    FILE *file = fopen(s->checkpoint, "rb");
-    if (!file && errno != ENOENT)
-        return io_fail(error, "cannot read %s: %s", s->checkpoint, strerror(errno));
-    if (!file) {
-        console_notef("%s does not exist yet, so this run starts afresh", s->checkpoint);
-        return true;
-    }
+    FILE *file = NULL;
+    if (!checkpoint_file_open(s, &file, error)) return false;
+    if (!file) return true;
     const bool adopted = adopt(r, file, error);
     fclose(file);
     if (!adopted) return false;
