@@ -32,6 +32,7 @@ function(glc_add_script_tests prefix)
 endfunction()
 
 add_subdirectory(library)
+add_subdirectory(checkpoint)
 add_subdirectory(join)
 if(GLC_BUILD_COMMAND)
     add_subdirectory(io)
