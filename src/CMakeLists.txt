@@ -47,7 +47,9 @@ add_library(glc_objects OBJECT
     engine/compute/near.c engine/cpu/near.c engine/raster/near.c
     cluster/fcm.c cluster/fcm_loop.c cluster/restarts.c model/fcm.c
     engine/compute/fuzzy.c engine/cpu/fuzzy.c engine/raster/fuzzy.c
-    dist/group.c dist/soft.c
+    data/joint.c dist/group.c dist/ranks.c dist/soft.c
+    engine/blocks/engine.c engine/blocks/feed.c engine/blocks/fit.c engine/blocks/seeder.c
+    engine/blocks/tail.c gl/conveyor.c
     engine/choose.c engine/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
     engine/compute/lists.c engine/compute/pruning.c engine/compute/reach.c engine/compute/seeder.c

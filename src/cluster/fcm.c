@@ -229,7 +229,7 @@ static glc_status run(job *j) {
 }
 
 static glc_status fit(glc_data *data, const glc_fcm_options *options, glc_result **out) {
-    GLC_TRY(glc_data_check_finished(data));
+    GLC_TRY(glc_data_check_finished_part(data));
     job j = {.data = data, .options = defaults};
     GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
     const glc_fcm_options *o = &j.options;

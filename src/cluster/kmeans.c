@@ -8,6 +8,7 @@
 #include "core/options.h"
 #include "core/os.h"
 #include "core/store.h"
+#include "dist/group.h"
 #include "engine/host/hybrid.h"
 
 #include <glcluster/kmeans.h>
@@ -41,12 +42,24 @@ static glc_status check_update(glc_context *ctx, const glc_kmeans_options *optio
                     "--update cpu needs --engine compute; raster and cpu always update on the CPU");
 }
 
+static glc_status check_ranks(glc_context *ctx, const glc_kmeans_options *o) {
+    if (!glc_has_ranks(ctx)) return GLC_OK;
+    if (o->update != GLC_UPDATE_ENGINE || o->choose != GLC_CHOOSE_OBJECTIVE)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "%s does not work over several ranks; leave it out",
+                        o->update != GLC_UPDATE_ENGINE ? "--update cpu" : "--choose");
+    uint64_t values[] = {0, o->k, o->init, o->restarts, o->max_iter, o->seed, o->empty};
+    memcpy(values, &o->tol, sizeof o->tol);
+    return glc_group_check_same(ctx, values, sizeof values, "the options");
+}
+
 static glc_status check_options(const glc_data *data, const glc_kmeans_options *options) {
     glc_context *ctx = data->ctx;
     GLC_TRY(glc_options_check_enum(ctx, "empty", options->empty, GLC_EMPTY_KEEP));
     GLC_TRY(glc_options_check_enum(ctx, "choose", options->choose, GLC_CHOOSE_DAVIES_BOULDIN));
     GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
     GLC_TRY(check_update(ctx, options));
+    GLC_TRY(check_ranks(ctx, options));
     if (!glc_metric_has_means(data->rows.metric))
         return glc_fail(
             ctx, GLC_ERR_ARGUMENT,
@@ -195,10 +208,8 @@ static glc_status run(job *j) {
     return GLC_OK;
 }
 
-glc_status glc_kmeans(glc_data *data, const glc_kmeans_options *options, glc_result **out) {
-    if (!out) return GLC_ERR_ARGUMENT;
-    *out = NULL;
-    GLC_TRY(glc_data_check_finished(data));
+static glc_status fit_data(glc_data *data, const glc_kmeans_options *options, glc_result **out) {
+    GLC_TRY(glc_data_check_finished_part(data));
     job j = {.data = data, .options = defaults};
     GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
     GLC_TRY(check_options(data, &j.options));
@@ -210,4 +221,10 @@ glc_status glc_kmeans(glc_data *data, const glc_kmeans_options *options, glc_res
     glc_engine_leave(data->ctx);
     free(j.start.centers);
     return glc_result_hand_over(status, j.result, upload_seconds, out);
+}
+
+glc_status glc_kmeans(glc_data *data, const glc_kmeans_options *options, glc_result **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    *out = NULL;
+    return data ? glc_result_agree(data->ctx, fit_data(data, options, out), out) : GLC_ERR_ARGUMENT;
 }

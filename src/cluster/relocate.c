@@ -1,19 +1,22 @@
 #include "cluster/relocate.h"
 
 #include "core/store.h"
+#include "dist/ranks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct far_row {
     size_t row;
-    float dist2;
+    float dist2; /* 0: no row */
+    int32_t label;
 } far_row;
 
 typedef struct workspace {
     int32_t *labels;
     float *dist2;
-    size_t *members; /* each cluster's rows of positive weight */
-    far_row *far;    /* room for 2 k */
+    uint64_t *members; /* each cluster's rows of positive weight */
+    far_row *far;      /* room for 2 k */
 } workspace;
 
 static int farthest_first(const void *left, const void *right) {
@@ -30,7 +33,7 @@ static size_t find_far_rows(const glc_rows *rows, const float *dist2, size_t k, 
     float threshold = 0;
     for (size_t i = 0; i < rows->n; i++) {
         if (dist2[i] <= threshold || glc_weight(rows, i) == 0) continue;
-        far[count++] = (far_row){i, dist2[i]};
+        far[count++] = (far_row){i, dist2[i], 0};
         if (count < 2 * k) continue;
         qsort(far, count, sizeof *far, farthest_first);
         count = k;
@@ -38,6 +41,24 @@ static size_t find_far_rows(const glc_rows *rows, const float *dist2, size_t k, 
     }
     qsort(far, count, sizeof *far, farthest_first);
     return glc_min(count, k);
+}
+
+/* The k farthest rows of all ranks, numbered among all. */
+static glc_status find_far_rows_anywhere(const glc_fit *fit, const workspace *w) {
+    glc_context *ctx = fit->points->ctx;
+    const size_t count = find_far_rows(fit->points->rows, w->dist2, fit->k, w->far);
+    for (size_t i = 0; i < count; i++) {
+        w->far[i].label = w->labels[w->far[i].row];
+        w->far[i].row += glc_points_split(fit->points).first;
+    }
+    void *all = NULL;
+    const glc_status status = glc_group_gather(ctx, w->far, fit->k * sizeof *w->far, &all);
+    if (status == GLC_OK) {
+        qsort(all, glc_rank_count(ctx) * fit->k, sizeof *w->far, farthest_first);
+        memcpy(w->far, all, fit->k * sizeof *w->far);
+    }
+    free(all);
+    return status;
 }
 
 static glc_status relocate(glc_fit *fit, const workspace *w, uint64_t *moved) {
@@ -48,17 +69,20 @@ static glc_status relocate(glc_fit *fit, const workspace *w, uint64_t *moved) {
     GLC_TRY(ops->read_labels(fit, w->labels));
     for (size_t i = 0; i < rows->n; i++) w->members[w->labels[i]] += glc_weight(rows, i) > 0;
 
-    const size_t far_count = find_far_rows(rows, w->dist2, fit->k, w->far);
+    GLC_TRY(glc_group_sum(fit->points->ctx, w->members, fit->k));
+    GLC_TRY(find_far_rows_anywhere(fit, w));
+    const glc_split split = glc_points_split(fit->points);
     size_t count = 0;
     size_t empty = 0;
-    for (size_t i = 0; i < far_count; i++) {
+    for (size_t i = 0; i < fit->k && w->far[i].dist2 > 0; i++) {
         while (empty < fit->k && w->members[empty] > 0) empty++;
         if (empty == fit->k) break;
-        size_t *donor = &w->members[w->labels[w->far[i].row]];
+        uint64_t *donor = &w->members[w->far[i].label];
         if (*donor == 1) continue;
         --*donor;
         w->members[empty] = 1;
-        w->labels[w->far[i].row] = (int32_t)empty;
+        if (glc_split_owns(&split, w->far[i].row))
+            w->labels[w->far[i].row - split.first] = (int32_t)empty;
         count++;
     }
     *moved += count;

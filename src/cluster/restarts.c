@@ -6,9 +6,9 @@
 #include <math.h>
 
 static const char *describe_kept_rows(const glc_data *data) {
-    if (data->dropped_count > data->zero_rows)
+    if (data->input.total - data->kept.total > data->all_zero_rows)
         return " without a missing value; try --missing mean";
-    if (data->zero_rows == 0) return "";
+    if (data->all_zero_rows == 0) return "";
     return data->rows.metric == GLC_METRIC_PEARSON ? " that are not constant"
                                                    : " that are not all zeros";
 }
@@ -16,11 +16,11 @@ static const char *describe_kept_rows(const glc_data *data) {
 glc_status glc_restarts_check(const glc_data *data, const glc_kmeans_options *options) {
     glc_context *ctx = data->ctx;
     GLC_TRY(glc_options_check_enum(ctx, "init", options->init, GLC_INIT_GIVEN));
-    const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
+    const size_t most = glc_min(data->kept.total, GLC_MAX_CLUSTERS);
     if (options->k == 0 || options->k > most)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
-                        most == data->rows.n ? ", the number of rows" : "",
-                        most == data->rows.n ? describe_kept_rows(data) : "");
+                        most == data->kept.total ? ", the number of rows" : "",
+                        most == data->kept.total ? describe_kept_rows(data) : "");
     if (options->restarts == 0 || options->max_iter == 0)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "%s is 0, expected 1 or more",
                         options->restarts ? "max_iter" : "restarts");

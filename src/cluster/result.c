@@ -3,6 +3,7 @@
 #include "core/os.h"
 #include "core/random.h"
 #include "core/store.h"
+#include "dist/group.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,17 +39,18 @@ glc_status glc_result_create_on(const glc_data *data, const glc_engine_ops *engi
                                 glc_full_result **out) {
     GLC_TRY(glc_result_create(data->ctx, &data->frame, engine, k, out));
     glc_full_result *result = *out;
-    result->view.n = data->rows.n + data->dropped_count;
-    result->view.dropped = data->dropped_count;
-    result->view.labels = result->labels =
-        glc_store_alloc(data->ctx, result->view.n, sizeof *result->labels);
+    result->view.n = data->input.total;
+    result->view.dropped = data->input.total - data->kept.total;
+    const size_t held = glc_rank(data->ctx) == 0 ? data->input.total : data->input.count;
+    result->view.labels = result->labels = glc_store_alloc(data->ctx, held, sizeof *result->labels);
     if (!result->labels) return GLC_ERR_MEMORY;
-    touch_pages(data->ctx, result->labels, result->view.n);
+    touch_pages(data->ctx, result->labels, data->input.count);
     return GLC_OK;
 }
 
 glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result **out) {
-    return glc_result_create_on(data, data->points->engine, k, out);
+    const glc_engine_ops *engine = glc_has_ranks(data->ctx) ? data->engine : data->points->engine;
+    return glc_result_create_on(data, engine, k, out);
 }
 
 void *glc_result_add_details(glc_context *ctx, glc_full_result *result, size_t size) {
@@ -73,6 +75,15 @@ static glc_status count_sizes(glc_context *ctx, glc_full_result *result, size_t 
     for (size_t thread = 0; thread < threads; thread++)
         for (size_t c = 0; c < k; c++) result->sizes[c] += tables[thread * pitch + c];
     free(tables);
+    return glc_group_sum(ctx, result->sizes, k);
+}
+
+static glc_status send_labels_to_rank_0(const glc_data *data, glc_full_result *result) {
+    GLC_TRY(glc_group_collect(data->ctx, result->labels, data->input.count * sizeof *result->labels,
+                              result->labels));
+    if (glc_rank(data->ctx) == 0) return GLC_OK;
+    glc_store_free(result->labels);
+    result->view.labels = result->labels = NULL;
     return GLC_OK;
 }
 
@@ -81,6 +92,7 @@ glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
     glc_model_complete(data->ctx, &result->model, result->view.k, data->scale, data->missing);
     GLC_TRY(count_sizes(data->ctx, result, data->rows.n));
     glc_data_spread_labels(data, result->labels);
+    GLC_TRY(send_labels_to_rank_0(data, result));
     glc_data_judge_rounding(data, glc_exact_to_double(inertia));
     result->view.inertia = glc_frame_undo_inertia(&data->frame, glc_exact_to_double(inertia));
     return GLC_OK;

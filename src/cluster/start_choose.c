@@ -3,6 +3,7 @@
 #include "core/metric.h"
 #include "data/data.h"
 #include "data/matrix.h"
+#include "dist/group.h"
 
 #include <stdlib.h>
 
@@ -39,7 +40,9 @@ static glc_status frame_given_start(const glc_data *data, const glc_matrix *give
     }
     start->count = start->wanted;
     free(row);
-    return status;
+    if (status != GLC_OK) return status;
+    return glc_group_check_same(data->ctx, start->centers, start->count * d * sizeof(float),
+                                "the start centers");
 }
 
 glc_status glc_start_choose(const glc_data *data, glc_init init, const glc_matrix *given,

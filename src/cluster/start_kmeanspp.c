@@ -24,11 +24,13 @@ static size_t candidate_count(size_t k) {
 static glc_status take_first_center(const glc_points *points, glc_random *random,
                                     glc_start *start) {
     glc_urn urn;
-    GLC_TRY(glc_urn_fill(points->ctx, points->rows, &urn));
-    start->count = 0;
-    glc_start_add_row(start, points->rows, glc_urn_draw(&urn, random));
+    const glc_status status = glc_urn_fill(points->ctx, points->rows, &urn);
+    if (status == GLC_OK)
+        glc_copy_drawn_row(points->rows, glc_urn_draw(&urn, random), start->centers);
     free(urn.segment_weights);
-    return GLC_OK;
+    if (status != GLC_OK) return status;
+    start->count = 1;
+    return glc_group_merge(points->ctx, start->centers, points->rows->d * sizeof(float));
 }
 
 /* Takes none if none gains. */
@@ -51,16 +53,29 @@ static glc_status try_drawn_rows(glc_seeder *seeder, const glc_totals *potential
     for (size_t c = 0; c < count; c++) {
         size_t row = 0;
         GLC_TRY(glc_draw_by_potential(seeder, potential, random, &row));
-        glc_copy_row(rows, row, candidates + c * rows->d);
+        glc_copy_drawn_row(rows, row, candidates + c * rows->d);
     }
+    GLC_TRY(glc_group_merge(seeder->points->ctx, candidates, count * rows->d * sizeof(float)));
     return take_best_candidate(seeder, candidates, count, start);
+}
+
+/* Gives all ranks the candidate of the one with the greatest dist2, the lowest on ties. */
+static glc_status share_farthest(const glc_points *points, float dist2, float *candidate) {
+    void *all = NULL;
+    const glc_status status = glc_group_gather(points->ctx, &dist2, sizeof dist2, &all);
+    uint32_t owner = 0;
+    for (uint32_t r = 1; r < glc_rank_count(points->ctx) && status == GLC_OK; r++)
+        if (((const float *)all)[r] > ((const float *)all)[owner]) owner = r;
+    free(all);
+    if (status != GLC_OK) return status;
+    return glc_group_broadcast(points->ctx, candidate, points->rows->d * sizeof(float), owner);
 }
 
 static glc_status try_farthest_row(glc_seeder *seeder, float *candidate, glc_start *start) {
     const glc_rows *rows = seeder->points->rows;
     float dist2[GLC_MAX_SEGMENT_ROWS];
     float greatest = 0;
-    size_t farthest = 0;
+    size_t farthest = GLC_ELSEWHERE;
     for (size_t s = 0; s < seeder->segments; s++) {
         GLC_TRY(seeder->points->engine->seeder->read_segment(seeder, s, dist2));
         const size_t first = s * seeder->segment_rows;
@@ -70,7 +85,8 @@ static glc_status try_farthest_row(glc_seeder *seeder, float *candidate, glc_sta
             farthest = i;
         }
     }
-    glc_copy_row(rows, farthest, candidate);
+    glc_copy_drawn_row(rows, farthest, candidate);
+    GLC_TRY(share_farthest(seeder->points, greatest, candidate));
     return take_best_candidate(seeder, candidate, 1, start);
 }
 
@@ -81,7 +97,7 @@ static glc_status take_other_centers(glc_seeder *seeder, glc_random *random, flo
         const float *latest = start->centers + (start->count - 1) * points->rows->d;
         GLC_TRY(points->engine->seeder->take(seeder, latest));
         glc_totals potential;
-        glc_total_potential(seeder, &potential);
+        GLC_TRY(glc_total_potential(seeder, &potential));
         if (glc_exact_is_zero(&potential.all)) break;
         const size_t before = start->count;
         GLC_TRY(try_drawn_rows(seeder, &potential, random, candidates, start));

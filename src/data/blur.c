@@ -1,5 +1,7 @@
 #include "data/blur.h"
 
+#include "dist/group.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -44,21 +46,39 @@ void glc_blur_watch(glc_blur *blur, const double *exact, const float *rounded) {
     }
 }
 
-void glc_blur_join(glc_blur *blur, const glc_blur *other) {
+static void join_columns(glc_blur *blur, const column_watch *others) {
     for (size_t j = 0; j < blur->frame->d; j++) {
         column_watch *column = &blur->columns[j];
-        column->merged |= other->columns[j].merged;
-        column->error = fmax(column->error, other->columns[j].error);
-        column->flushed += other->columns[j].flushed;
+        column->merged |= others[j].merged;
+        column->error = fmax(column->error, others[j].error);
+        column->flushed += others[j].flushed;
     }
 }
 
-void glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows) {
+void glc_blur_join(glc_blur *blur, const glc_blur *other) {
+    join_columns(blur, other->columns);
+}
+
+glc_status glc_blur_share(glc_blur *blur) {
+    if (!glc_has_ranks(blur->ctx)) return GLC_OK;
+    const size_t d = blur->frame->d;
+    void *all = NULL;
+    const glc_status status =
+        glc_group_gather(blur->ctx, blur->columns, d * sizeof(column_watch), &all);
+    for (size_t r = 0; r < glc_rank_count(blur->ctx) && status == GLC_OK; r++)
+        if (r != glc_rank(blur->ctx)) join_columns(blur, (const column_watch *)all + r * d);
+    free(all);
+    return status;
+}
+
+glc_status glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows) {
     for (size_t j = 0; j < rows->d; j++) {
         const size_t flushed = blur->columns[j].flushed;
-        size_t surviving = 0;
+        if (flushed == 0) continue;
+        uint64_t surviving = 0;
         for (size_t i = 0; i < rows->n && surviving < flushed; i++)
             surviving += fabsf(glc_row(rows, i)[j]) > 0;
+        GLC_TRY(glc_group_sum(blur->ctx, &surviving, 1));
         if (surviving >= flushed) continue;
         glc_log(blur->ctx, GLC_LOG_WARNING,
                 "%s: %zu values are below %.1e, too small for the unit %g, and count as zero; "
@@ -67,8 +87,9 @@ void glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows) {
                 0x1p-40 / blur->frame->columns[j].inverse_unit,
                 1 / blur->frame->columns[j].inverse_unit,
                 blur->frame->scaled ? "set --unit" : "use --scale or --unit");
-        return;
+        break;
     }
+    return GLC_OK;
 }
 
 bool glc_blur_warn_of_merging(const glc_blur *blur, double radius) {

@@ -16,9 +16,13 @@ void glc_blur_watch(glc_blur *blur, const double *exact, const float *rounded);
 /* Adds what another has seen, of other rows. */
 void glc_blur_join(glc_blur *blur, const glc_blur *other);
 
-/* Warns of a column that was mostly flushed to zero. `rows` are all that were seen, still unscaled.
+/* Adds what the other ranks have seen. */
+glc_status glc_blur_share(glc_blur *blur);
+
+/* Warns of a column that was mostly flushed to zero. `rows` are all that this rank saw, still
+ * unscaled.
  */
-void glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows);
+glc_status glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows);
 
 /* Warns if rounding merged different values, by steps that are not small beside `radius`, the
  * clusters' typical size in working units. Only a result can tell whether the lost detail mattered.

@@ -7,8 +7,10 @@
 #include "core/store.h"
 #include "data/directions.h"
 #include "data/intake.h"
+#include "data/joint.h"
 #include "data/matrix.h"
 #include "data/scale.h"
+#include "dist/ranks.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -64,6 +66,7 @@ glc_status glc_data_create(glc_context *ctx, size_t d, const glc_data_options *o
 static void close_intake(glc_data *data) {
     glc_intake_destroy(data->intake);
     data->intake = NULL;
+    glc_spool_clear(&data->spool);
 }
 
 static glc_status check_open(const glc_data *data) {
@@ -77,6 +80,7 @@ static glc_status append(glc_data *data, const glc_matrix *rows, const double *w
     if (rows->d != data->rows.d)
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "these rows have %zu columns, expected %zu",
                         rows->d, data->rows.d);
+    if (glc_has_ranks(data->ctx)) return glc_spool_append(data->ctx, &data->spool, rows, weights);
     return glc_intake_append(data, rows, weights);
 }
 
@@ -90,15 +94,20 @@ glc_status glc_data_append(glc_data *data, const glc_matrix *rows, const double 
 static glc_status finish_weights(glc_data *data) {
     glc_rows *rows = &data->rows;
     rows->weights = data->weights;
+    data->total_weight = (double)data->kept.total;
     if (!rows->weights) return GLC_OK;
+    GLC_TRY(glc_group_sum(data->ctx, &data->flushed_weights, 1));
     if (data->flushed_weights > 0)
         glc_log(data->ctx, GLC_LOG_WARNING,
                 "weights below %.1e are too small beside the largest, and count as zero; rows "
                 "affected: %zu",
-                0x1p-40 / data->frame.inverse_weight_unit, data->flushed_weights);
+                0x1p-40 / data->frame.inverse_weight_unit, (size_t)data->flushed_weights);
     (void)glc_find_range(data->ctx, rows->weights, rows->n, 1, 1, &rows->weight_range);
-    for (size_t i = 0; i < rows->n; i++)
-        if (rows->weights[i] > 0) return GLC_OK;
+    double total = 0;
+    for (size_t i = 0; i < rows->n; i++) total += rows->weights[i];
+    GLC_TRY(glc_group_sum_doubles(data->ctx, &total, 1));
+    data->total_weight = total;
+    if (total > 0) return GLC_OK;
     return glc_fail(data->ctx, GLC_ERR_DATA, "every weight is zero; at least one must be positive");
 }
 
@@ -110,16 +119,56 @@ static void center_conformations(glc_data *data) {
     (void)glc_find_range(data->ctx, data->values, n, d, d, &data->rows.x_range);
 }
 
-glc_status glc_data_finish(glc_data *data) {
-    GLC_TRY(check_open(data));
+static glc_status check_some_rows(const glc_data *data) {
+    if (data->kept.total > 0) return GLC_OK;
+    if (data->all_zero_rows > 0) return glc_data_report_zero_rows(data);
+    return glc_fail(data->ctx, GLC_ERR_DATA, "%s",
+                    data->input.total ? "every row has a missing value; use --missing mean, or "
+                                        "leave out the emptiest columns"
+                                      : "there are no rows");
+}
+
+/* One rank may borrow its rows while another copies, but only if none fills, scales or turns. */
+static glc_status settle_rows(glc_data *data) {
     const bool borrowed = data->rows.x != NULL;
-    glc_status status = borrowed ? GLC_OK : glc_intake_finish(data);
+    if (!borrowed) GLC_TRY(glc_intake_finish(data));
+    GLC_TRY(glc_joint_count_rows(data));
+    GLC_TRY(check_some_rows(data));
+    GLC_TRY(glc_blur_share(data->blur));
+    GLC_TRY(glc_blur_warn_of_flushing(data->blur, &data->rows));
+    if (!borrowed) GLC_TRY(glc_data_fill_and_scale(data));
+    if (!borrowed) GLC_TRY(glc_data_keep_directions(data));
+    if (data->rows.metric == GLC_METRIC_RMSD) center_conformations(data);
+    GLC_TRY(finish_weights(data));
+    return glc_joint_ranges(data);
+}
+
+/* A rank without rows must still know that rows have weights, as they are drawn differently. */
+static glc_status begin_on_ranks(glc_data *data, const glc_matrix *x, const double *weights) {
+    bool weighted = false;
+    GLC_TRY(glc_joint_begin(data, x, weights, &weighted));
+    if (!weighted || x->n > 0) return GLC_OK;
+    data->weights = glc_store_alloc(data->ctx, 1, sizeof *data->weights);
+    return data->weights ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+static glc_status take_spool(glc_data *data) {
+    const glc_spool *spool = &data->spool;
+    const glc_matrix x = {spool->values, spool->n, data->rows.d, 0, spool->type};
+    GLC_TRY(begin_on_ranks(data, &x, spool->weights));
+    GLC_TRY(glc_intake_append(data, &x, spool->weights));
+    glc_spool_clear(&data->spool);
+    return GLC_OK;
+}
+
+glc_status glc_data_finish(glc_data *data) {
+    if (!data) return GLC_ERR_ARGUMENT;
+    glc_status status = check_open(data);
+    if (status == GLC_OK && glc_has_ranks(data->ctx)) status = take_spool(data);
+    if (status == GLC_OK) status = settle_rows(data);
     close_intake(data);
-    if (status == GLC_OK && !borrowed) status = glc_data_fill_and_scale(data);
-    if (status == GLC_OK && !borrowed) status = glc_data_keep_directions(data);
-    if (status == GLC_OK && data->rows.metric == GLC_METRIC_RMSD) center_conformations(data);
-    if (status == GLC_OK) status = finish_weights(data);
-    data->finished = status == GLC_OK;
+    status = glc_agree(data->ctx, status, NULL);
+    data->finished |= status == GLC_OK;
     return status;
 }
 
@@ -133,20 +182,25 @@ static glc_status watch_mapping(glc_data *data, const glc_matrix *x) {
 
 static glc_status fill_from_matrix(glc_data *data, const glc_matrix *x, const double *weights) {
     GLC_TRY(watch_mapping(data, x));
+    if (glc_has_ranks(data->ctx)) GLC_TRY(begin_on_ranks(data, x, weights));
     /* Even without a gap of its own, a data set that fills gaps needs its columns' means. */
     if (data->missing != GLC_MISSING_MEAN && !glc_metric_moves_rows(data->rows.metric))
         GLC_TRY(glc_intake_borrow(data, x, weights));
-    if (!data->rows.x) GLC_TRY(glc_data_append(data, x, weights));
-    return glc_data_finish(data);
+    if (!data->rows.x) GLC_TRY(glc_intake_append(data, x, weights));
+    GLC_TRY(settle_rows(data));
+    close_intake(data);
+    data->finished = true;
+    return GLC_OK;
 }
 
 glc_status glc_data_from_matrix(glc_context *ctx, const glc_matrix *x, const double *weights,
                                 const glc_data_options *options, glc_data **out) {
     if (out) *out = NULL;
     if (!ctx || !ctx->open || !out) return GLC_ERR_ARGUMENT;
-    GLC_TRY(glc_matrix_check(ctx, x, "the data"));
-    GLC_TRY(glc_data_create(ctx, x->d, options, out));
-    return destroy_on_failure(fill_from_matrix(*out, x, weights), out);
+    glc_status status = glc_matrix_check(ctx, x, "the data");
+    if (status == GLC_OK) status = glc_data_create(ctx, x->d, options, out);
+    if (status == GLC_OK) status = fill_from_matrix(*out, x, weights);
+    return destroy_on_failure(glc_agree(ctx, status, NULL), out);
 }
 
 glc_status glc_data_from_working_rows(glc_context *ctx, const glc_matrix *x, const double *weights,
@@ -164,7 +218,7 @@ void glc_data_destroy(glc_data *data) {
     if (!data) return;
     /* If the engine cannot be entered, its objects go with the context. */
     if (data->points && glc_engine_enter(data->ctx) == GLC_OK) glc_points_close(data->points);
-    glc_intake_destroy(data->intake);
+    close_intake(data);
     glc_blur_destroy(data->blur);
     glc_frame_free(&data->frame);
     glc_sparse_store_free(&data->sparse);
@@ -177,6 +231,11 @@ void glc_data_destroy(glc_data *data) {
 }
 
 glc_status glc_data_check_finished(const glc_data *data) {
+    GLC_TRY(glc_data_check_finished_part(data));
+    return glc_refuse_ranks(data->ctx, "this method");
+}
+
+glc_status glc_data_check_finished_part(const glc_data *data) {
     if (!data) return GLC_ERR_ARGUMENT;
     if (data->finished) return GLC_OK;
     return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
@@ -190,18 +249,21 @@ glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds) {
 
     const double begun = glc_now();
     if (!data->engine) data->engine = glc_engine_choose(ctx, &data->rows, k);
-    GLC_TRY(glc_points_open(ctx, data->engine, &data->rows, &data->points));
+    if (glc_has_ranks(ctx))
+        GLC_TRY(glc_rank_points_open(ctx, data->engine, &data->rows, data->kept, &data->points));
+    else
+        GLC_TRY(glc_points_open(ctx, data->engine, &data->rows, &data->points));
     *upload_seconds = glc_now() - begun;
-    glc_engine_advise(data->points, k);
+    const glc_rank_points *ranked = glc_as_rank_points(data->points);
+    if (!ranked || ranked->inner) glc_engine_advise(ranked ? ranked->inner : data->points, k);
     return GLC_OK;
 }
 
 void glc_data_judge_rounding(const glc_data *data, double inertia) {
     const glc_rows *rows = &data->rows;
     if (glc_metric_is_angular(rows->metric)) return; /* its inertia is no length in the frame */
-    double weight = rows->weights ? 0 : (double)rows->n;
-    for (size_t i = 0; rows->weights && i < rows->n; i++) weight += rows->weights[i];
-    glc_blur_warn_of_merging(data->blur, glc_rule_length(rows->metric, inertia / weight));
+    glc_blur_warn_of_merging(data->blur,
+                             glc_rule_length(rows->metric, inertia / data->total_weight));
 }
 
 void glc_data_spread_labels(const glc_data *data, int32_t *labels) {

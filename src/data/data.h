@@ -5,8 +5,18 @@
 #include "data/blur.h"
 #include "data/moments.h"
 #include "data/sparse.h"
+#include "dist/split.h"
 #include "engine/engine.h"
 
+/* Rows as they came, in stores. */
+typedef struct glc_spool {
+    void *values;
+    double *weights;
+    size_t n, capacity;
+    glc_type type;
+} glc_spool;
+
+/* Over ranks, `rows` and `dropped` are this rank's own, and are numbered from its first. */
 struct glc_data {
     glc_context *ctx;
     glc_scale scale;
@@ -18,7 +28,11 @@ struct glc_data {
     size_t *dropped; /* the input rows left out, ascending */
     size_t dropped_count;
     size_t zero_rows; /* among the dropped, under cosine */
-    size_t flushed_weights;
+    uint64_t flushed_weights;
+    glc_split input, kept; /* this rank's place among all the rows, and among those kept */
+    uint64_t all_zero_rows;
+    double total_weight;     /* of all ranks, roughly */
+    glc_spool spool;         /* over ranks, the rows appended so far */
     glc_sparse_store sparse; /* behind sparse rows */
     glc_blur *blur;
     struct glc_intake *intake; /* while rows may be appended */
@@ -48,8 +62,11 @@ glc_status glc_data_from_working_rows(glc_context *ctx, const glc_matrix *x, con
  * glc_engine_leave(). */
 glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds);
 
-/* Fails unless `data` is finished. */
+/* Fails unless `data` is finished, and all on this rank. */
 glc_status glc_data_check_finished(const glc_data *data);
+
+/* The same for work that ranks can share. */
+glc_status glc_data_check_finished_part(const glc_data *data);
 
 /* The mean of the working columns' variances, without weights. */
 glc_status glc_data_mean_variance(glc_data *data, double *variance);

@@ -3,6 +3,7 @@
 #include "core/metric.h"
 #include "core/sphere.h"
 #include "core/store.h"
+#include "data/joint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +34,7 @@ static glc_status normalize_rows(glc_data *data) {
     data->dropped_count = total - kept;
     data->rows.n = kept;
     (void)glc_find_range(data->ctx, data->values, kept, d, d, &data->rows.x_range);
-    return GLC_OK;
+    return glc_joint_count_rows(data);
 }
 
 glc_status glc_data_keep_directions(glc_data *data) {
@@ -45,14 +46,14 @@ glc_status glc_data_keep_directions(glc_data *data) {
 glc_status glc_data_report_zero_rows(const glc_data *data) {
     const char *when = data->frame.scaled ? " after scaling" : "";
     const char *blank = glc_metric_blank_row(data->rows.metric);
-    if (data->rows.n == 0)
+    if (data->kept.total == 0)
         return glc_fail(data->ctx, GLC_ERR_DATA,
                         "every %srow is %s%s, so none has a direction for %s to compare",
-                        data->zero_rows < data->dropped_count ? "complete " : "", blank, when,
+                        data->all_zero_rows < data->input.total ? "complete " : "", blank, when,
                         glc_metric_name(data->rows.metric));
-    if (data->zero_rows > 0)
+    if (data->all_zero_rows > 0)
         glc_log(data->ctx, GLC_LOG_NOTE,
                 "a row that is %s%s has no direction, and gets label -1; rows affected: %zu", blank,
-                when, data->zero_rows);
+                when, (size_t)data->all_zero_rows);
     return GLC_OK;
 }

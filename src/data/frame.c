@@ -163,6 +163,7 @@ static unsigned band_threads(const glc_context *ctx, size_t n, size_t d) {
 
 void glc_frame_choose(const glc_context *ctx, glc_frame *frame, const glc_matrix *sample,
                       const double *weights) {
+    if (frame->settled) return;
     double greatest = 0;
     const size_t open = frame->shift_given && frame->unit_given ? 0 : frame->d;
 #pragma omp parallel for num_threads(band_threads(ctx, sample->n, open)) reduction(max : greatest)

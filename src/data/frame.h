@@ -30,6 +30,7 @@ typedef struct glc_frame {
     glc_metric metric;
     bool only_normalizes;
     bool shift_given, unit_given, weight_unit_chosen;
+    bool settled;               /* chosen by all ranks, and not to be chosen again */
     double inverse_weight_unit; /* a power of two */
     glc_frame_column *columns;
     char **names;      /* NULL, or d */

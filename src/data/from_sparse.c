@@ -1,6 +1,8 @@
 /* A data set of sparse rows. Its frame is the identity, since a shift would fill the zeros in. */
 #include "data/directions.h"
 #include "data/intake.h"
+#include "data/joint.h"
+#include "dist/group.h"
 
 static glc_status check_options(glc_context *ctx, const glc_data_options *options) {
     if (options->metric != GLC_METRIC_COSINE)
@@ -35,6 +37,7 @@ static glc_status fill(glc_data *data, const glc_sparse_matrix *x, const double 
     if (data->rows.n == 0 && data->zero_rows == 0)
         return glc_fail(ctx, GLC_ERR_DATA, "%s",
                         x->n ? "every row has a missing value" : "there are no rows");
+    GLC_TRY(glc_joint_count_rows(data));
     GLC_TRY(glc_data_report_zero_rows(data));
     if (weights) GLC_TRY(glc_intake_pick_weights(data, weights, data->sparse.sources));
     return glc_data_finish(data);
@@ -44,6 +47,7 @@ glc_status glc_data_from_sparse(glc_context *ctx, const glc_sparse_matrix *x, co
                                 const glc_data_options *given, glc_data **out) {
     if (out) *out = NULL;
     if (!ctx || !ctx->open || !out) return GLC_ERR_ARGUMENT;
+    GLC_TRY(glc_refuse_ranks(ctx, "a data set of sparse rows"));
     GLC_TRY(glc_sparse_check(ctx, x, 0));
     glc_data_options options = {.metric = GLC_METRIC_COSINE};
     if (given) GLC_TRY(glc_data_options_read(ctx, glc_min(x->d, GLC_MAX_COLUMNS), given, &options));

@@ -9,7 +9,8 @@
 static glc_status find_moments(glc_data *data) {
     if (data->moments) return GLC_OK;
     glc_moments *moments = NULL;
-    const glc_status status = glc_column_moments(data->ctx, &data->rows, &moments);
+    const glc_status status =
+        glc_column_moments(data->ctx, &data->rows, data->kept.total, &moments);
     if (status != GLC_OK) {
         free(moments);
         return status;
@@ -26,12 +27,12 @@ glc_status glc_data_mean_variance(glc_data *data, double *variance) {
 }
 
 glc_status glc_data_summarize(glc_data *data, size_t column, glc_column_summary *summary) {
-    GLC_TRY(glc_data_check_finished(data));
+    GLC_TRY(glc_data_check_finished_part(data));
     GLC_TRY(glc_output_check(data->ctx, summary));
     if (column >= data->rows.d)
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "column is %zu, expected 0..%zu", column,
                         data->rows.d - 1);
-    GLC_TRY(find_moments(data));
+    if (!data->moments) GLC_TRY(glc_agree(data->ctx, find_moments(data), NULL));
     const glc_moments *moments = &data->moments[column];
     const glc_frame_column *frame = &data->frame.columns[column];
     const double step = 1 / frame->gain / frame->inverse_unit; /* one working unit */
@@ -58,7 +59,7 @@ static size_t dropped_before(const glc_data *data, size_t row) {
 }
 
 glc_status glc_data_read(const glc_data *data, size_t first, size_t n, double *values) {
-    GLC_TRY(glc_data_check_finished(data));
+    GLC_TRY(glc_data_check_finished_part(data));
     const size_t total = data->rows.n + data->dropped_count;
     if (first > total || n > total - first || (!values && n > 0))
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT,

@@ -6,7 +6,6 @@
 #include "core/sphere.h"
 #include "core/store.h"
 #include "data/bulk.h"
-#include "data/directions.h"
 #include "data/matrix.h"
 
 #include <stdlib.h>
@@ -68,7 +67,7 @@ static glc_status reserve_rows(glc_data *data, size_t n) {
 /* A kept row's number among the input rows, from 1. */
 static size_t input_row(const glc_data *data, size_t kept) {
     for (size_t i = 0; i < data->dropped_count && data->dropped[i] <= kept; i++) kept++;
-    return kept + 1;
+    return data->input.first + kept + 1;
 }
 
 static glc_status store_weight(glc_data *data, size_t row, double weight) {
@@ -144,8 +143,8 @@ static glc_status drop_row(glc_data *data) {
 static glc_status append_row(glc_data *data, const glc_matrix *rows, size_t i, double weight) {
     glc_intake *intake = data->intake;
     glc_matrix_read_row(rows, i, intake->row);
-    const glc_source_row source = {intake->row, data->rows.n + data->dropped_count + 1, "",
-                                   data->missing};
+    const glc_source_row source = {
+        intake->row, data->input.first + data->rows.n + data->dropped_count + 1, "", data->missing};
     bool kept = true;
     GLC_TRY(glc_frame_inspect_row(data->ctx, &data->frame, &source, &kept));
     if (!kept || (data->missing == GLC_MISSING_DROP && isnan(weight))) return drop_row(data);
@@ -214,19 +213,13 @@ glc_status glc_intake_append(glc_data *data, const glc_matrix *rows, const doubl
 }
 
 glc_status glc_intake_finish(glc_data *data) {
-    if (data->rows.n == 0 && data->zero_rows > 0) return glc_data_report_zero_rows(data);
-    if (data->rows.n == 0)
-        return glc_fail(data->ctx, GLC_ERR_DATA, "%s",
-                        data->dropped_count ? "every row has a missing value; use --missing mean, "
-                                              "or leave out the emptiest columns"
-                                            : "there are no rows");
+    if (data->rows.n == 0) return GLC_OK;
     if (!data->intake->framed) GLC_TRY(convert_waiting_rows(data));
     if (data->values)
         data->values = glc_store_resize(data->ctx, data->values, data->intake->value_bytes,
                                         data->rows.n * data->rows.d * sizeof(float));
     data->rows.x = data->values;
     if (data->intake->bulk) glc_bulk_report(data->intake->bulk, data->blur);
-    glc_blur_warn_of_flushing(data->blur, &data->rows);
     return GLC_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "data/moments.h"
 
 #include "core/digits.h"
+#include "dist/group.h"
 
 #include <stdlib.h>
 
@@ -75,8 +76,8 @@ static glc_moments moments_of(const glc_exact *sum, const glc_exact *squares, si
                          glc_exact_to_double(&spread) / (double)n / (double)n};
 }
 
-static void band_moments(const glc_context *ctx, const glc_rows *rows, size_t first, size_t count,
-                         glc_moments *moments) {
+static glc_status band_moments(glc_context *ctx, const glc_rows *rows, size_t n, size_t first,
+                               size_t count, glc_moments *moments) {
     const band b = {rows, first, count, glc_digits_for(rows->x_range, rows->n),
                     glc_digits_for(glc_range_product(rows->x_range, rows->x_range), rows->n)};
     band_sums total = {{0}, {0}};
@@ -91,11 +92,14 @@ static void band_moments(const glc_context *ctx, const glc_rows *rows, size_t fi
             total.squares[i] += part.squares[i];
         }
     }
+    glc_exact sums[2 * BAND];
     for (size_t j = 0; j < count; j++) {
-        const glc_exact sum = glc_digits_value(&b.plain, total.values, j);
-        const glc_exact squares = glc_digits_value(&b.squared, total.squares, j);
-        moments[j] = moments_of(&sum, &squares, rows->n);
+        sums[2 * j] = glc_digits_value(&b.plain, total.values, j);
+        sums[2 * j + 1] = glc_digits_value(&b.squared, total.squares, j);
     }
+    GLC_TRY(glc_group_sum_exact(ctx, sums, 2 * count));
+    for (size_t j = 0; j < count; j++) moments[j] = moments_of(&sums[2 * j], &sums[2 * j + 1], n);
+    return GLC_OK;
 }
 
 /* Zeros add nothing to either sum, so the non-zeros give the dense rows' moments. */
@@ -122,11 +126,13 @@ static glc_status sparse_moments(glc_context *ctx, const glc_rows *rows, glc_mom
     return GLC_OK;
 }
 
-glc_status glc_column_moments(glc_context *ctx, const glc_rows *rows, glc_moments **out) {
+glc_status glc_column_moments(glc_context *ctx, const glc_rows *rows, size_t total,
+                              glc_moments **out) {
     glc_moments *moments = *out = glc_alloc(ctx, rows->d, sizeof *moments);
     if (!moments) return GLC_ERR_MEMORY;
     if (glc_is_sparse(rows)) return sparse_moments(ctx, rows, moments);
     for (size_t first = 0; first < rows->d; first += BAND)
-        band_moments(ctx, rows, first, glc_min(BAND, rows->d - first), moments + first);
+        GLC_TRY(
+            band_moments(ctx, rows, total, first, glc_min(BAND, rows->d - first), moments + first));
     return GLC_OK;
 }

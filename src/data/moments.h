@@ -9,7 +9,8 @@ typedef struct glc_moments {
     double mean, variance; /* without weights; the variance divides by n */
 } glc_moments;
 
-/* `*out` is d moments, for free(), after a failure too. */
-glc_status glc_column_moments(glc_context *ctx, const glc_rows *rows, glc_moments **out);
+/* `*out` is d moments, for free(), after a failure too. The ranks have `total` rows in all. */
+glc_status glc_column_moments(glc_context *ctx, const glc_rows *rows, size_t total,
+                              glc_moments **out);
 
 #endif

@@ -1,44 +1,45 @@
 #include "data/scale.h"
 
 #include "core/rule.h"
+#include "data/joint.h"
 #include "data/moments.h"
+#include "dist/group.h"
 
 #include <stdlib.h>
 
-typedef struct present_values {
-    glc_exact sum;
-    size_t count;
-} present_values;
-
-static glc_status choose_fills(glc_data *data, present_values *present) {
+static glc_status choose_fills(glc_data *data, glc_exact *sums, uint64_t *counts) {
     const glc_rows *rows = &data->rows;
     for (size_t i = 0; i < rows->n; i++)
         for (size_t j = 0; j < rows->d; j++) {
             const float value = glc_row(rows, i)[j];
             if (isnan(value)) continue;
-            glc_exact_add_double(&present[j].sum, value);
-            present[j].count++;
+            glc_exact_add_double(&sums[j], value);
+            counts[j]++;
         }
+    GLC_TRY(glc_group_sum_exact(data->ctx, sums, rows->d));
+    GLC_TRY(glc_group_sum(data->ctx, counts, rows->d));
     for (size_t j = 0; j < rows->d; j++) {
-        if (present[j].count == 0)
+        if (counts[j] == 0)
             return glc_fail(data->ctx, GLC_ERR_DATA, "%s has no values; leave it out with --ignore",
                             glc_frame_label(&data->frame, j).text);
         glc_exact count = {{0}};
-        glc_exact_add_scaled(&count, (int64_t)present[j].count, 0);
-        data->frame.columns[j].fill = glc_exact_mean(&present[j].sum, &count);
+        glc_exact_add_scaled(&count, (int64_t)counts[j], 0);
+        data->frame.columns[j].fill = glc_exact_mean(&sums[j], &count);
     }
     return GLC_OK;
 }
 
 static glc_status fill_missing(glc_data *data) {
     const size_t d = data->rows.d;
-    present_values *present = glc_alloc(data->ctx, d, sizeof *present);
-    if (!present) return GLC_ERR_MEMORY;
-    const glc_status status = choose_fills(data, present);
-    free(present);
-    for (float *row = data->values; row < data->values + data->rows.n * d; row += d)
+    glc_exact *sums = glc_alloc(data->ctx, d, sizeof *sums);
+    uint64_t *counts = glc_alloc(data->ctx, d, sizeof *counts);
+    const glc_status status = sums && counts ? choose_fills(data, sums, counts) : GLC_ERR_MEMORY;
+    free(sums);
+    free(counts);
+    for (size_t i = 0; i < data->rows.n; i++)
         for (size_t j = 0; j < d; j++)
-            if (isnan(row[j])) row[j] = data->frame.columns[j].fill;
+            if (isnan(data->values[i * d + j]))
+                data->values[i * d + j] = data->frame.columns[j].fill;
     return status;
 }
 
@@ -50,11 +51,12 @@ static void set_scale(glc_frame_column *column, double origin, double width) {
 
 static glc_status choose_zscore(glc_data *data) {
     glc_moments *moments = NULL;
-    GLC_TRY(glc_column_moments(data->ctx, &data->rows, &moments));
-    for (size_t j = 0; j < data->rows.d; j++)
+    const glc_status status =
+        glc_column_moments(data->ctx, &data->rows, data->kept.total, &moments);
+    for (size_t j = 0; j < data->rows.d && status == GLC_OK; j++)
         set_scale(&data->frame.columns[j], moments[j].mean, sqrt(moments[j].variance));
     free(moments);
-    return GLC_OK;
+    return status;
 }
 
 static glc_status choose_minmax(glc_data *data) {
@@ -62,11 +64,13 @@ static glc_status choose_minmax(glc_data *data) {
     float *low = glc_alloc(data->ctx, 2 * rows->d, sizeof *low);
     if (!low) return GLC_ERR_MEMORY;
     float *high = low + rows->d;
-    glc_find_extremes(rows->x, rows->n, rows->d, rows->stride, low, high);
+    for (size_t j = 0; j < rows->d; j++) low[j] = high[j] = NAN;
+    if (rows->n > 0) glc_find_extremes(rows->x, rows->n, rows->d, rows->stride, low, high);
+    const glc_status status = glc_joint_extremes(data->ctx, rows->d, low);
     for (size_t j = 0; j < rows->d; j++)
         set_scale(&data->frame.columns[j], low[j], (double)high[j] - low[j]);
     free(low);
-    return GLC_OK;
+    return status;
 }
 
 static void find_range(glc_data *data) {

@@ -1,6 +1,7 @@
 /* A stream as bytes. Inside the container of core/archive.h, version 1 holds the options, the
  * frame, the counts, and then either the waiting rows, or the block and the method's state. */
 #include "data/frame_archive.h"
+#include "dist/group.h"
 #include "stream/stream.h"
 
 #include <stdlib.h>
@@ -110,6 +111,7 @@ static glc_status get_stream(glc_reader *reader, glc_stream **out) {
 glc_status glc_stream_load(glc_context *ctx, const void *bytes, size_t size, glc_stream **out) {
     if (out) *out = NULL;
     if (!ctx || !ctx->open || !out) return GLC_ERR_ARGUMENT;
+    GLC_TRY(glc_refuse_ranks(ctx, "a stream"));
     glc_reader reader;
     GLC_TRY(glc_reader_begin(ctx, &kind, bytes, size, &reader));
     glc_stream *stream = NULL;

@@ -3,6 +3,7 @@
 
 #include "core/options.h"
 #include "data/data.h"
+#include "dist/group.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -97,6 +98,7 @@ glc_status glc_stream_create(glc_context *ctx, size_t d, const glc_data_options 
                              const glc_stream_options *options, glc_stream **out) {
     if (out) *out = NULL;
     if (!ctx || !ctx->open || !out) return GLC_ERR_ARGUMENT;
+    GLC_TRY(glc_refuse_ranks(ctx, "a stream"));
     glc_stream *stream = NULL;
     const glc_status status = start(ctx, d, data_options, options, &stream);
     if (status == GLC_OK)
