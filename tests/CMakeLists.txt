@@ -33,6 +33,7 @@ endfunction()
 
 add_subdirectory(library)
 add_subdirectory(checkpoint)
+add_subdirectory(dist)
 add_subdirectory(join)
 if(GLC_BUILD_COMMAND)
     add_subdirectory(io)

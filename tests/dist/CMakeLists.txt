@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+glc_add_test(ranks SOURCES ranks.c LIBRARIES glc_test_support Threads::Threads EACH cpu mixed)
