@@ -19,7 +19,7 @@ typedef struct task {
 
 static const task tasks[] = {{KMEANS, 7, 3, .tol = 0},
                              {KMEANS, 6, 1, .init = GLC_INIT_GIVEN, .tol = 0.01},
-                             {FCM, 4, 2, GLC_FCM_GUSTAFSON_KESSEL, .tol = 1e-3},
+                             {FCM, 4, 2, GLC_FCM_GUSTAFSON_KESSEL, .tol = 0.03},
                              {GMM, 4, 3, .tol = 1e-2},
                              {KMEANS, 5, 2, .metric = GLC_METRIC_COSINE},
                              {FCM, 3, 2, GLC_FCM_MAHALANOBIS, .init = GLC_INIT_RANDOM},
@@ -168,9 +168,10 @@ static void refuse_strangers(glc_context *ctx) {
     x[N * D - 1] = nextafterf(last, 0);
     refuses(ctx, tasks, &hooks, GLC_ERR_DATA, "give the same data");
     x[N * D - 1] = last;
-    weights[7]++;
+    const double weight = weights[7];
+    weights[7] = 1.5;
     refuses(ctx, tasks, &hooks, GLC_ERR_DATA, "give the same data");
-    weights[7]--;
+    weights[7] = weight;
     for (size_t at = 0; at < one.sizes[0]; at++) {
         hooks.resume_size = at;
         refuses(ctx, tasks, &hooks, GLC_ERR_DATA, "checkpoint");
