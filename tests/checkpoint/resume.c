@@ -12,8 +12,8 @@ typedef struct task {
     uint32_t k, restarts;
     int variant; /* choose, distance or covariance */
     glc_init init;
-    double tol;
     glc_metric metric;
+    double tol;
     uint64_t seed;
 } task;
 

@@ -98,7 +98,8 @@ class Checkpoints(CommandTest):
             self.write("c", damaged)
             self.refuses((*run, *SAVING), 1, "c: ", words)
         self.write("c", whole)
-        for other, words in ((self.x[1:], "5999 rows"), (self.x[[1, 0, *range(2, 6000)]], "finger")):
+        swapped = self.x[[1, 0, *range(2, 6000)]]
+        for other, words in ((self.x[1:], "5999 rows"), (swapped, "fingerprint")):
             np.save("x.npy", other)
             self.refuses((*run, *SAVING), 1, "c: ", words, "give the same data")
 
