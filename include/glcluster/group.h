@@ -5,10 +5,10 @@
  *  ranks may differ in engine, threads and memory, but not in byte order or in other options.
  *
  *  All ranks make these calls together and in the same order: glc_context_create(),
- *  glc_data_from_matrix() or glc_data_finish(), glc_kmeans(), glc_fcm(),
- *  the first glc_data_summarize(),
- *  glc_gmm() and glc_agree(). When one fails or is cancelled on any rank, it fails on all with the
- *  same status and message, and so does every later one. Other methods refuse such a data set.
+ *  glc_data_from_matrix() or glc_data_finish(), glc_kmeans(), glc_fcm(), glc_gmm(), a data set's
+ *  first glc_data_summarize(), and glc_agree(). When one fails or is cancelled on any rank, it
+ *  fails on all with the same status and message, and so does every later one. Other methods refuse
+ *  such a data set, and glc_data_read() reads the rank's own rows.
  *
  *  Every rank's result has the centers and totals. Only rank 0's has labels, of all the rows. */
 #ifndef GLCLUSTER_GROUP_H

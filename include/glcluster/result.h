@@ -20,7 +20,8 @@ typedef struct glc_result {
     size_t d;              /* columns */
     size_t k;              /* clusters: fewer than asked when there are fewer distinct rows */
     size_t dropped;        /* rows left out for a missing value or for having no direction */
-    const int32_t *labels; /* n, from 0; -1 is a dropped row, or noise. NULL from a stream. */
+    const int32_t *labels; /* n, from 0; -1 is a dropped row, or noise. NULL from a stream,
+                              and on ranks other than 0. */
     const double *centers; /* k x d, row-major, in the input's units */
     const uint64_t *sizes; /* k row counts */
     double inertia;        /* the sum of weight x squared distance to the center, or x (1 - cos) */

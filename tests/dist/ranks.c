@@ -181,11 +181,17 @@ static trial trial_of_column(uint32_t k) {
 }
 
 /* Four clusters start empty, and the farthest rows tie across ranks. */
-static void test_relocation(void) {
+static trial trial_of_far_start(void) {
     static const double start[] = {100, 800, -5000, -6000, -7000, -8000};
     trial t = trial_of_column(COUNT(start));
     t.kmeans.init = GLC_INIT_GIVEN;
-    t.kmeans.start = COLUMN(start);
+    static const glc_matrix given = {start, COUNT(start), 1, 0, GLC_FLOAT64};
+    t.kmeans.start = &given;
+    return t;
+}
+
+static void test_relocation(void) {
+    trial t = trial_of_far_start();
     outcome alone = compare(&t);
     CHECK(alone.status == GLC_OK && !strstr(alone.log, "without rows"));
     t.kmeans.empty = GLC_EMPTY_KEEP;
@@ -193,9 +199,7 @@ static void test_relocation(void) {
     CHECK_CONTAINS(alone.log, "4 of the 6 clusters ended without rows");
 }
 
-static void test_mixed_engines(void) {
-    glc_context_destroy(open_engine(GLC_ENGINE_COMPUTE, 1)); /* or skip */
-    trial t = trial_of_column(6);
+static void test_mixed_engines(trial t) {
     run(&t, 1, true);
     const outcome alone = t.outcomes[0];
     t.engines[0] = GLC_ENGINE_RASTER;
@@ -236,6 +240,20 @@ static void test_frame_and_messages(void) {
     weights[5999] = 1;
     alone = compare(&t);
     CHECK_CONTAINS(alone.log, "rows affected: 1");
+}
+
+/* Rank 1's labels travel in two pieces. */
+static void test_many_labels(void) {
+    const size_t n = 2200000;
+    float *values = zeroed(n, sizeof *values);
+    for (size_t i = 0; i < n; i++) values[i] = (float)(i % 3);
+    trial t = trial_of((glc_matrix){values, n, 1, 0, GLC_FLOAT32}, 3);
+    t.kmeans.init = GLC_INIT_FIRST;
+    run(&t, 2, true);
+    CHECK(t.outcomes[0].status == GLC_OK);
+    for (size_t i = 0; i < n; i++) CHECK(t.outcomes[0].result->labels[i] == (int32_t)(i % 3));
+    for (size_t r = 0; r < 2; r++) glc_result_destroy(t.outcomes[r].result);
+    free(values);
 }
 
 static bool stop_soon(void *user, const char *stage, uint64_t done, uint64_t total) {
@@ -299,7 +317,9 @@ static void refuse_then_fail(const glc_group *group, void *user) {
 /* test_ranks mixed | cpu [SEEDS] */
 int main(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], "mixed") == 0) {
-        test_mixed_engines();
+        glc_context_destroy(open_engine(GLC_ENGINE_COMPUTE, 1)); /* or skip */
+        test_mixed_engines(trial_of_column(6));
+        test_mixed_engines(trial_of_far_start());
         return 0;
     }
     const uint64_t seeds = argc > 2 ? strtoull(argv[2], NULL, 10) : 64;
@@ -308,6 +328,7 @@ int main(int argc, char **argv) {
     CHECK(fitted >= seeds / 2);
     test_relocation();
     test_frame_and_messages();
+    test_many_labels();
     test_failures();
     glc_matrix x = trial_of_column(1).x;
     run_ranks(3, refuse_then_fail, &x);
