@@ -21,6 +21,7 @@ add_executable(glcluster_command
     json.c
     json_report.c
     labeling.c
+    launcher.c
     library.c
     main.c
     memberships.c
@@ -30,6 +31,8 @@ add_executable(glcluster_command
     options.c
     plot.c
     precision.c
+    rank_settings.c
+    ranks.c
     scores.c
     start.c
     start_file.c
@@ -48,6 +51,7 @@ add_executable(glcluster_command
     commands/documents.c
     commands/explain.c
     commands/fcm.c
+    commands/convert.c
     commands/generate.c
     commands/gmm.c
     commands/hac.c
@@ -79,6 +83,8 @@ add_executable(glcluster_command
     join/schema.c
     join/stamp.c
     join/strays.c
+    checkpoint_file.c
+    keeper.c
     stream/checkpoint.c
     stream/conveyor.c
     stream/intake.c
@@ -88,3 +94,19 @@ target_include_directories(glcluster_command PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(glcluster_command PRIVATE glcluster_static glc_io glc_output glc_report
                                                 glc_benchmark glc_experiments glc_lesson glc_text
                                                 ${JANSSON_LIBRARY} glc_openmp m)
+
+# MPI is loaded, never linked, and only under a launcher.
+include(GNUInstallDirs)
+file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/glcluster)
+set_source_files_properties(launcher.c PROPERTIES
+                            COMPILE_DEFINITIONS GLC_MODULES_FROM_COMMAND="${modules}")
+target_link_libraries(glcluster_command PRIVATE ${CMAKE_DL_LIBS})
+if(GLC_WITH_MPI AND NOT CMAKE_CROSSCOMPILING)
+    find_package(MPI COMPONENTS C)
+endif()
+if(GLC_WITH_MPI AND MPI_C_FOUND)
+    add_library(glcluster-mpi MODULE ../mpi/module.c)
+    set_target_properties(glcluster-mpi PROPERTIES PREFIX "" SUFFIX .so)
+    target_link_libraries(glcluster-mpi PRIVATE MPI::MPI_C)
+    add_dependencies(glcluster_command glcluster-mpi)
+endif()

@@ -8,6 +8,7 @@
 #include "cli/model_file.h"
 #include "cli/plot.h"
 #include "cli/precision.h"
+#include "cli/ranks.h"
 #include "cli/summary.h"
 #include "output/array.h"
 
@@ -19,6 +20,7 @@ bool job_plan(job *j, const labeling *truth, io_error *error) {
            model_file_plan(j->outputs, s->model, &j->model, error) &&
            annotation_plan(j->outputs, s->annotate, &j->annotated, error) &&
            plot_plan(j->outputs, s->plot, &j->plot, error) &&
+           keeper_open(s, j->outputs, &j->keeper, error) &&
            json_check_stdout(s, j->outputs, error) &&
            output_set_spares(j->outputs, s->operands[0], error) &&
            (!truth->is_file || output_set_spares(j->outputs, truth->source, error));
@@ -33,12 +35,12 @@ bool job_open(job *j, const settings *s, output_set *outputs, io_error *error) {
     const double start = console_clock();
     const bool opened = dataset_open(&j->input, s->operands[0], options, truth, error);
     j->read_seconds = console_clock() - start;
-    return opened;
+    return opened && (!ranks_are_several() || dataset_share(&j->input, error));
 }
 
 bool job_load(job *j, io_error *error) {
     const double start = console_clock();
-    if (!library_open(j->settings, (glc_engine)j->settings->engine, &j->ctx, error)) return false;
+    if (!library_open_ranks(j->settings, &j->ctx, error)) return false;
     const double ready = console_clock();
     if (!dataset_load(&j->input, j->settings, j->ctx, error)) return false;
     j->setup_seconds = ready - start;
@@ -52,7 +54,8 @@ static bool score(job *j, const glc_result *r, scores *out, io_error *error) {
     if (!s->k.is_range && !s->truth && !s->given[OPTION_SAMPLE]) return true;
     if (j->method.criterion) out->own = j->method.criterion(r);
     const double start = console_clock();
-    const bool measurable = r->k > 0 && r->k <= GLC_MAX_CLUSTERS && !j->method.has_own_distance;
+    const bool measurable =
+        r->k > 0 && r->k <= GLC_MAX_CLUSTERS && !j->method.has_own_distance && !ranks_are_several();
     const bool scored =
         (!measurable || scores_measure(out, &j->input, r->labels, s, j->ctx, error)) &&
         scores_compare(out, &j->input.classes, r->labels, j->ctx, error);
@@ -89,7 +92,13 @@ bool job_fit(job *j, job_algorithm algorithm, const void *user, io_error *error)
 static bool write_memberships(const job *j, io_error *error) {
     memberships m =
         memberships_to(j->memberships, j->settings, j->ctx, j->result->model, j->input.path);
-    return memberships_write(&m, &j->input, error);
+    if (!ranks_are_several()) return memberships_write(&m, &j->input, error);
+    m.ctx = NULL; /* the other ranks take no part */
+    const bool written =
+        library_open(j->settings, (glc_engine)j->settings->engine, &m.ctx, error) &&
+        memberships_write_from_file(&m, j->input.source, j->result, error);
+    glc_context_destroy(m.ctx);
+    return written;
 }
 
 static bool write_plot(const job *j, io_error *error) {
@@ -115,6 +124,8 @@ static bool write_files(const job *j, io_error *error) {
 }
 
 bool job_report(job *j, io_error *error) {
+    if (!ranks_is_first()) return true;
+    if (ranks_are_several()) j->input.dropped = j->result->dropped;
     if (j->settings->given[OPTION_PROFILE] &&
         !precision_count_changes(&j->input, j->result, j->settings, &j->labels_changed, error))
         return false;
@@ -127,8 +138,9 @@ bool job_report(job *j, io_error *error) {
 }
 
 void job_close(job *j) {
+    keeper_close(j->keeper);
     sweep_free(&j->sweep);
     glc_result_destroy(j->result);
     dataset_close(&j->input);
-    glc_context_destroy(j->ctx);
+    if (!ranks_are_several()) glc_context_destroy(j->ctx);
 }

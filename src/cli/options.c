@@ -65,6 +65,7 @@ static const choice topologies[] = {
     {"rectangular", GLC_TOPOLOGY_RECTANGULAR}, {"hexagonal", GLC_TOPOLOGY_HEXAGONAL}, {0}};
 static const choice distributions[] = {
     {"mixture", GLC_DISTRIBUTION_MIXTURE}, {"uniform", GLC_DISTRIBUTION_UNIFORM}, {0}};
+static const choice types[] = {{"float32", GLC_FLOAT32}, {"float64", GLC_FLOAT64}, {0}};
 static const choice shapes[] = {{"kdd", SHAPE_KDD},     {"narrow", SHAPE_NARROW},
                                 {"paper", SHAPE_PAPER}, {"wide", SHAPE_WIDE},
                                 {"index", SHAPE_INDEX}, {0}};
@@ -130,7 +131,8 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_THREADS] = {"--threads", "N", TAKES(VALUE_INTEGER, threads), .max = 1024,
         .preset = "0", .help = "Threads on the processor; 0 is one for each core."},
     [OPTION_MEMORY] = {"--memory", "SIZE", TAKES(VALUE_BYTES, memory),
-        .help = "Hold at most this much on the GPU, or in hac's matrix, as in 512M or 1.5G."},
+        .help = "Hold at most this much on the GPU, or on the host if there is none, or in hac's "
+                "matrix, as in 512M or 1.5G. Without it, what is free."},
     [OPTION_PRUNE] = {"--prune", TAKES(VALUE_CHOICE, prune), .choices = switches, .preset = "on",
         .help = "off makes compute and cpu measure every row against every center, with the "
                 "plain kernels. The result is the same."},
@@ -281,9 +283,13 @@ const option option_table[OPTION_COUNT] = {
         .help = "Write what the clusters are made of, such as micro-clusters, to a .csv or .npy "
                 "file: each one's center, rows and radius."},
     [OPTION_CHECKPOINT] = {"--checkpoint", "FILE", TAKES(VALUE_PATH, checkpoint),
-        .help = "Save the whole state here, about once a second and whenever the run ends."},
+        .help = "Save the whole state here: now and then, at Ctrl-C, and when the run ends."},
+    [OPTION_CHECKPOINT_EVERY] = {"--checkpoint-every", "SECONDS",
+        TAKES(VALUE_REAL, checkpoint_every), .preset = "1",
+        .help = "The least time between saves, which take at most a twentieth of the run; 0 saves "
+                "at every step."},
     [OPTION_RESUME] = {"--resume", TAKES(VALUE_NONE, resume),
-        .help = "Go on from the checkpoint with the same input, passing over the rows it holds."},
+        .help = "Go on from the checkpoint, if there is one, with the same input and options."},
     [OPTION_CONTINUE] = {"--continue", TAKES(VALUE_NONE, continues),
         .help = "Go on from the checkpoint with an input that has only new rows."},
     [OPTION_BAD_ROWS] = {"--bad-rows", TAKES(VALUE_CHOICE, bad_rows), .choices = bad_row_rules,
@@ -376,6 +382,9 @@ const option option_table[OPTION_COUNT] = {
         .help = "Write rows to a pipe for as long as it is read."},
     [OPTION_NPY] = {"--npy", TAKES(VALUE_NONE, npy),
         .help = "Write the rows as .npy to standard output too, which is far quicker than text."},
+    [OPTION_TYPE] = {"--type", TAKES(VALUE_CHOICE, type), .choices = types,
+        .help = "The type of the values. Without it, float32, unless that would blur the first "
+                "rows, as it does timestamps."},
 
     [OPTION_DATA] = {"--data", "FILE", TAKES(VALUE_PATH, data),
         .help = "The paper's real data. Without it, the figures that need it are marked as not "
@@ -432,6 +441,10 @@ const option_group running_options = {
     "Running",
     (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS, OPTION_MEMORY,
                         OPTION_PRUNE, OPTION_PROFILE, OPTION_SHADERS, OPTION_SEED, OPTION_END}};
+
+const option_group checkpoint_options = {
+    "Long runs",
+    (const option_id[]){OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY, OPTION_RESUME, OPTION_END}};
 
 const option_group score_options = {"Scores",
                                     (const option_id[]){OPTION_TRUTH, OPTION_SAMPLE, OPTION_END}};

@@ -80,6 +80,7 @@ typedef enum option_id {
     OPTION_EVERY,
     OPTION_SUMMARIES,
     OPTION_CHECKPOINT,
+    OPTION_CHECKPOINT_EVERY,
     OPTION_RESUME,
     OPTION_CONTINUE,
     OPTION_BAD_ROWS,
@@ -116,6 +117,7 @@ typedef enum option_id {
     OPTION_DRIFT,
     OPTION_ENDLESS,
     OPTION_NPY,
+    OPTION_TYPE,
     OPTION_DATA,
     OPTION_FIGURE,
     OPTION_QUICK,
@@ -218,6 +220,7 @@ typedef struct settings {
     uint64_t block, beta, horizon, window, every;
     double threshold;
     const char *summaries, *checkpoint;
+    double checkpoint_every;
 
     const char *time, *stream, *text;
     double min_probability;
@@ -232,6 +235,7 @@ typedef struct settings {
     uint64_t sample;
 
     uint64_t n, d;
+    int type;         /* glc_type */
     int distribution; /* glc_distribution */
     int shape;        /* benchmark_shape */
     double sigma;
@@ -289,6 +293,7 @@ extern const option_group input_options, text_options, running_options, score_op
     result_options;
 
 /* For methods that work on pairs of rows: without --model and --profile. */
+extern const option_group checkpoint_options;
 extern const option_group pairwise_result_options, pairwise_running_options;
 
 /* The choice of option `id` that is spelled `word`, in any letter case, or NULL. */
