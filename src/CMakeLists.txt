@@ -49,7 +49,7 @@ add_library(glc_objects OBJECT
     engine/compute/fuzzy.c engine/cpu/fuzzy.c engine/raster/fuzzy.c
     data/joint.c dist/group.c dist/ranks.c dist/soft.c
     engine/blocks/engine.c engine/blocks/feed.c engine/blocks/fit.c engine/blocks/seeder.c
-    engine/blocks/tail.c gl/conveyor.c
+    engine/blocks/soft.c engine/blocks/tail.c gl/conveyor.c
     engine/choose.c engine/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
     engine/compute/lists.c engine/compute/pruning.c engine/compute/reach.c engine/compute/seeder.c
