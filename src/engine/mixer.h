@@ -56,6 +56,10 @@ typedef struct glc_mixer_ops {
     glc_status (*expect)(glc_mixer *mixer, const glc_expectation *pass);
 } glc_mixer_ops;
 
+/* How many of these rows can be opened at once, and leave room for a mixer. At least 1. */
+size_t glc_mixer_most_rows(const glc_context *ctx, const glc_engine_ops *engine,
+                           const glc_rows *rows);
+
 extern const glc_mixer_ops glc_raster_mixer;
 extern const glc_mixer_ops glc_compute_mixer;
 extern const glc_mixer_ops glc_cpu_mixer;

@@ -11,6 +11,13 @@ enum { SPAN = 64, FOLD = 64, VECTOR_BYTES = 16 };
 static const char *const pass_names[GLC_MIX_PASSES] = {
     "whiten", "log densities", "likeliest components", "shares", "moments", "totals"};
 
+size_t glc_mixer_most_rows(const glc_context *ctx, const glc_engine_ops *engine,
+                           const glc_rows *rows) {
+    if (engine == &glc_cpu_engine) return SIZE_MAX;
+    const size_t row_bytes = (glc_groups(rows) + 3) * VECTOR_BYTES; /* with raster's targets */
+    return glc_max(1, glc_gl_available(ctx->gl) / 4 / row_bytes);
+}
+
 /* The elements that an array needs for a batch of n rows. */
 static size_t elements(const glc_gpu_mixer *mixer, glc_mix_array array, size_t n) {
     const size_t k = mixer->base.k;
@@ -45,7 +52,7 @@ static glc_status plan_batches(glc_gpu_mixer *mixer) {
         if (arrays_fit(mixer)) return GLC_OK;
     return glc_fail(mixer->gl->ctx, GLC_ERR_UNSUPPORTED,
                     "%zu components of %zu columns are too many for the %s engine within its "
-                    "memory; use --engine cpu%s",
+                    "memory; use --engine cpu or more --memory%s",
                     mixer->base.k, rows->d, mixer->base.points->engine->name,
                     mixer->base.full ? ", or --covariance diagonal" : "");
 }

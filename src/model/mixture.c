@@ -123,13 +123,29 @@ static glc_status expect_on(glc_points *points, const glc_mixture *mixture, glc_
     return status;
 }
 
+/* The fit's own rows may still hold most of the GPU's memory, so these go in parts. */
+static glc_status expect_in_parts(const glc_batch *batch, const glc_mixture *mixture,
+                                  glc_expectation pass) {
+    const size_t most = glc_mixer_most_rows(batch->ctx, batch->engine, batch->rows);
+    glc_rows part = *batch->rows; /* without weights */
+    for (size_t first = 0; first < batch->rows->n; first += part.n) {
+        part.x = glc_row(batch->rows, first);
+        part.n = glc_min(most, batch->rows->n - first);
+        glc_points *points = NULL;
+        GLC_TRY(glc_points_open(batch->ctx, batch->engine, &part, &points));
+        const glc_status status = expect_on(points, mixture, pass);
+        glc_points_close(points);
+        GLC_TRY(status);
+        if (pass.labels) pass.labels += part.n;
+        if (pass.shares) pass.shares += part.n * mixture->k;
+    }
+    return GLC_OK;
+}
+
 static glc_status expect(const glc_batch *batch, glc_expectation pass) {
     glc_mixture mixture;
-    glc_points *points = NULL;
     glc_status status = glc_mixture_load(batch->ctx, batch->model, &mixture);
-    if (status == GLC_OK) status = glc_points_open(batch->ctx, batch->engine, batch->rows, &points);
-    if (status == GLC_OK) status = expect_on(points, &mixture, pass);
-    glc_points_close(points);
+    if (status == GLC_OK) status = expect_in_parts(batch, &mixture, pass);
     glc_mixture_free(&mixture);
     return status;
 }
