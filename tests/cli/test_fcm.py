@@ -99,6 +99,18 @@ class FuzzyTest(CommandTest):
             self.check(found[1], expected, x)
             self.assertEqual(found[0][0]["hash"], found[1][0]["hash"])
 
+    def test_rows_beyond_the_memory(self):
+        random = np.random.default_rng(2)
+        x = random.normal(size=(150001, 5)) + 4 * random.integers(0, 2, (150001, 5))
+        x[100000:] += 3  # so that no block can stand in for another
+        weights = random.integers(0, 4, len(x)) * (1.0 + np.arange(len(x)) // 40000)
+        expected = reference(x, x[::50001], 2, 2, "gk", weights)
+        for engine in ENGINES:
+            with self.subTest(engine=engine):
+                self.check(self.fcm(np.c_[x, weights], "--weights", 6, "--max-iter", 2, "--memory",
+                                    "4M", "--distance", "gk", engine=engine, start=x[::50001]),
+                           expected, x)
+
     def test_directions(self):
         for metric, x in ("cosine", IRIS), ("pearson", IRIS - IRIS.mean(axis=1, keepdims=True)):
             x = x / np.linalg.norm(x, axis=1, keepdims=True)

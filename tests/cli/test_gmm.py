@@ -87,6 +87,22 @@ class Gmm(CommandTest):
                                    "--engine", engine)
                     np.testing.assert_array_equal(np.load("l.npy"), np.load("again.npy"))
 
+    def test_rows_beyond_the_memory(self):
+        x = blobs(150001, 6, 3, 2)
+        x = x[np.argsort(x[:, 0])]  # so that no block can stand in for another
+        mixture = em(x, self.start_of(x, 3, True), True, 1)
+        shares, likelihoods = expect(x, mixture)
+        for engine in ENGINES:
+            with self.subTest(engine=engine):
+                fit = self.gmm("x.npy", "-k", 3, "--max-iter", 1, "--variance-floor", 1e-6,
+                               "--labels", "l.npy", "--memberships", "p.npy", "--memory", "4M",
+                               engine=engine)
+                for found, expected in zip((fit["proportions"], fit["centers"], fit["covariances"],
+                                            np.load("p.npy")), (*mixture, shares)):
+                    np.testing.assert_allclose(found, expected, rtol=0, atol=1e-4)
+                self.assertAlmostEqual(fit["log_likelihood"] / likelihoods.sum(), 1, delta=1e-6)
+                np.testing.assert_array_equal(np.load("l.npy"), np.load("p.npy").argmax(1))
+
     def test_real_data_gives_scikit_learns_values(self):
         for name, columns, k, *bics in SCIKIT_LEARN:
             for kind, bic in zip(("full", "diagonal"), bics):
