@@ -37,6 +37,8 @@ typedef struct glc_result {
     const double
         *radii; /* from a stream, k: each cluster's root mean squared distance; else NULL */
     const void *details; /* the struct that the algorithm's header names; else NULL */
+    /* Bytes of rows that this rank sent to its GPU in turns, since not all of them could stay. */
+    uint64_t streamed_bytes;
 } glc_result;
 
 /** A hash of the labels and centers, in O(n + k d): equal results have equal hashes anywhere. */

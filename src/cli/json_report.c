@@ -1,6 +1,7 @@
 #include "cli/json_report.h"
 
 #include "cli/console.h"
+#include "cli/ranks.h"
 
 json_t *json_of_input(const dataset *input) {
     json_t *columns = json_array();
@@ -51,7 +52,8 @@ static json_t *json_of_sweep(const sweep *w) {
     for (const sweep_step *step = w->steps; step < w->steps + w->count; step++) {
         json_t *fit = JSON_OBJECT_OF(
             {"k", json_of_count(step->k)}, {"iterations", json_integer(step->iterations)},
-            {"converged", json_boolean(step->converged)}, {"hash", json_of_hash(step->hash)});
+            {"streamed_bytes", json_integer((json_int_t)r->streamed_bytes)},
+        {"converged", json_boolean(step->converged)}, {"hash", json_of_hash(step->hash)});
         steps = json_appended(steps, json_merged(fit, json_of_scores(&step->scores)));
     }
     const char *criterion = sweep_criterion(w, w->best).key;
@@ -87,6 +89,7 @@ json_t *json_of_fit(const job *j) {
         {"k", json_of_count(r->k)},
         {"engine", json_string(r->engine)},
         {"renderer", json_of_text(r->renderer)},
+        {"ranks", json_of_count(ranks_place()->count)},
         {"iterations", json_integer(r->iterations)},
         {"assignments", json_integer(r->assignments)},
         {"converged", json_boolean(r->converged)},

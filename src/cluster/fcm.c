@@ -238,7 +238,7 @@ static glc_status fit(glc_data *data, const glc_fcm_options *options, glc_result
     GLC_TRY(check_options(&j));
 
     double upload_seconds = 0;
-    GLC_TRY(glc_data_enter(data, o->k, &upload_seconds));
+    GLC_TRY(glc_data_enter_streaming(data, o->k, &upload_seconds));
     const glc_status status = run(&j);
     glc_journal_close(data->ctx, j.options.checkpoint);
     glc_engine_leave(data->ctx);

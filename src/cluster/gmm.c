@@ -318,7 +318,7 @@ static glc_status fit(glc_data *data, const glc_gmm_options *options, glc_result
     /* Nothing is pruned, so a component is as much work as many centers. */
     const size_t centers = j.options.k * (8 + (j.full ? data->rows.d : 0));
     double upload_seconds = 0;
-    GLC_TRY(glc_data_enter(data, centers, &upload_seconds));
+    GLC_TRY(glc_data_enter_streaming(data, centers, &upload_seconds));
     const glc_status status = run(&j);
     glc_journal_close(data->ctx, j.options.checkpoint);
     glc_engine_leave(data->ctx);

@@ -215,7 +215,7 @@ static glc_status fit_data(glc_data *data, const glc_kmeans_options *options, gl
     GLC_TRY(check_options(data, &j.options));
 
     double upload_seconds = 0;
-    GLC_TRY(glc_data_enter(data, j.options.k, &upload_seconds));
+    GLC_TRY(glc_data_enter_streaming(data, j.options.k, &upload_seconds));
     const glc_status status = run(&j);
     glc_journal_close(data->ctx, j.options.checkpoint);
     glc_engine_leave(data->ctx);

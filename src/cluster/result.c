@@ -40,6 +40,7 @@ glc_status glc_result_create_on(const glc_data *data, const glc_engine_ops *engi
     GLC_TRY(glc_result_create(data->ctx, &data->frame, engine, k, out));
     glc_full_result *result = *out;
     result->view.n = data->input.total;
+    result->streamed_before = data->ctx->streamed_bytes;
     result->view.dropped = data->input.total - data->kept.total;
     const size_t held = glc_rank(data->ctx) == 0 ? data->input.total : data->input.count;
     result->view.labels = result->labels = glc_store_alloc(data->ctx, held, sizeof *result->labels);
@@ -89,6 +90,7 @@ static glc_status send_labels_to_rank_0(const glc_data *data, glc_full_result *r
 
 glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
                                const glc_exact *inertia) {
+    result->view.streamed_bytes = data->ctx->streamed_bytes - result->streamed_before;
     glc_model_complete(data->ctx, &result->model, result->view.k, data->scale, data->missing);
     GLC_TRY(count_sizes(data->ctx, result, data->rows.n));
     glc_data_spread_labels(data, result->labels);

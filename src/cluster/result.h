@@ -15,6 +15,7 @@ typedef struct glc_full_result {
     double *radii;
     void *details;
     glc_seconds seconds;
+    uint64_t streamed_before; /* the context's count when this result was begun */
     char renderer[256];
 } glc_full_result;
 

@@ -42,6 +42,7 @@ struct glc_context {
     glc_group group;                          /* all zero without one */
     glc_failure group_failure;                /* what the ranks agreed on, for good */
     struct glc_journal *journal;              /* NULL but during a fit with checkpoints */
+    uint64_t streamed_bytes; /* of rows sent in turns, since they could not all stay on the GPU */
     char cpu_description[48];
     char message[512];
 };

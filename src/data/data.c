@@ -11,6 +11,7 @@
 #include "data/matrix.h"
 #include "data/scale.h"
 #include "dist/ranks.h"
+#include "engine/blocks/blocks.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -242,21 +243,37 @@ glc_status glc_data_check_finished_part(const glc_data *data) {
                     "the data set needs a successful glc_data_finish()");
 }
 
-glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds) {
+static glc_status enter(glc_data *data, size_t k, bool may_stream, double *upload_seconds) {
     glc_context *ctx = data->ctx;
     *upload_seconds = 0;
+    const glc_blocks *blocks = glc_blocks_of(data->points);
+    if (blocks && (!may_stream || k > blocks->k)) { /* they were laid out for another job */
+        GLC_TRY(glc_engine_enter(ctx));
+        glc_points_close(data->points);
+        data->points = NULL;
+    }
     if (data->points) return glc_engine_enter(ctx);
 
     const double begun = glc_now();
     if (!data->engine) data->engine = glc_engine_choose(ctx, &data->rows, k);
     if (glc_has_ranks(ctx))
-        GLC_TRY(glc_rank_points_open(ctx, data->engine, &data->rows, data->kept, &data->points));
+        GLC_TRY(glc_rank_points_open(ctx, data->engine, &data->rows, data->kept, k, &data->points));
+    else if (may_stream)
+        GLC_TRY(glc_blocks_open(ctx, data->engine, &data->rows, k, &data->points));
     else
         GLC_TRY(glc_points_open(ctx, data->engine, &data->rows, &data->points));
     *upload_seconds = glc_now() - begun;
     const glc_rank_points *ranked = glc_as_rank_points(data->points);
     if (!ranked || ranked->inner) glc_engine_advise(ranked ? ranked->inner : data->points, k);
     return GLC_OK;
+}
+
+glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds) {
+    return enter(data, k, false, upload_seconds);
+}
+
+glc_status glc_data_enter_streaming(glc_data *data, size_t k, double *upload_seconds) {
+    return enter(data, k, true, upload_seconds);
 }
 
 void glc_data_judge_rounding(const glc_data *data, double inertia) {

@@ -4,6 +4,7 @@
 
 #include "core/os.h"
 #include "dist/soft.h"
+#include "engine/blocks/blocks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -227,13 +228,13 @@ const glc_engine_ops glc_ranks_engine = {.name = "ranks",
                                          .mixer = &glc_ranks_mixer};
 
 glc_status glc_rank_points_open(glc_context *ctx, const glc_engine_ops *engine,
-                                const glc_rows *rows, glc_split split, glc_points **out) {
+                                const glc_rows *rows, glc_split split, size_t k, glc_points **out) {
     *out = NULL;
     glc_rank_points *points = glc_alloc(ctx, 1, sizeof *points);
     if (!points) return GLC_ERR_MEMORY;
     *points = (glc_rank_points){{&glc_ranks_engine, ctx, rows}, .split = split};
     const glc_status status =
-        rows->n > 0 ? glc_points_open(ctx, engine, rows, &points->inner) : glc_engine_enter(ctx);
+        rows->n > 0 ? glc_blocks_open(ctx, engine, rows, k, &points->inner) : glc_engine_enter(ctx);
     if (status == GLC_OK)
         *out = &points->base;
     else

@@ -29,8 +29,8 @@ static inline glc_split glc_points_split(const glc_points *points) {
     return ranked ? ranked->split : (glc_split){0, points->rows->n, points->rows->n};
 }
 
-/* Like glc_points_open(), with `engine` underneath. The rows' ranges are those of all ranks. */
+/* Like glc_blocks_open(), with `engine` underneath. The rows' ranges are those of all ranks. */
 glc_status glc_rank_points_open(glc_context *ctx, const glc_engine_ops *engine,
-                                const glc_rows *rows, glc_split split, glc_points **out);
+                                const glc_rows *rows, glc_split split, size_t k, glc_points **out);
 
 #endif

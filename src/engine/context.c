@@ -3,6 +3,7 @@
 #include "core/options.h"
 #include "core/os.h"
 #include "dist/group.h"
+#include "engine/blocks/blocks.h"
 #include "engine/cover.h"
 #include "engine/cpu/kernels.h"
 #include "engine/sparse/sparse.h"
@@ -138,7 +139,7 @@ void glc_points_close(glc_points *points) {
 glc_status glc_label_rows(glc_context *ctx, const glc_engine_ops *engine, const glc_rows *rows,
                           const float *centers, size_t k, int32_t *labels) {
     glc_points *points = NULL;
-    GLC_TRY(glc_points_open(ctx, engine, rows, &points));
+    GLC_TRY(glc_blocks_open(ctx, engine, rows, k, &points));
     const glc_status status = rows->metric == GLC_METRIC_RMSD
                                   ? glc_cover_nearest(points, centers, k, labels)
                                   : points->engine->nearest(points, centers, k, labels);

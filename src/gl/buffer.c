@@ -20,7 +20,8 @@ static void delete_oldest_spare(glc_spare_buffers *spares) {
 
 static void trim_spares(glc_gl *gl) {
     glc_spare_buffers *spares = &gl->spare_buffers;
-    const uint64_t most = spares->peak_in_use + spares->peak_in_use / 16;
+    const uint64_t most = glc_min(spares->peak_in_use + spares->peak_in_use / 16,
+                                  gl->reserved_bytes + glc_gl_available(gl));
     while (spares->count > 0 && gl->reserved_bytes + spares->total_bytes > most)
         delete_oldest_spare(spares);
 }

@@ -1,8 +1,8 @@
 /* Shader storage buffers, counted against the memory limit.
  *
  * Allocating one can take longer than the fit that uses it, so a context keeps destroyed ones for
- * the next job of that shape: never much more than it once had in use, and none under a limit
- * or after the driver ran out of memory. */
+ * the next job of that shape: never much more than it once had in use, nor beyond the budget,
+ * and none under a stated limit or after the driver ran out of memory. */
 #ifndef GLC_GL_BUFFER_H
 #define GLC_GL_BUFFER_H
 

@@ -86,8 +86,9 @@ static glc_status score(glc_data *data, glc_labeling *labeling, const glc_score_
     if (on_host) {
         GLC_TRY(glc_points_open(data->ctx, &glc_cpu_engine, &data->rows, &labeling->points));
     } else {
-        GLC_TRY(glc_data_enter(data, 1 + (size_t)(paired * paired / (double)data->rows.n / 4),
-                               &upload_seconds));
+        /* A fit may be under way on the points that are open, so they must stay as they are. */
+        const size_t k = 1 + (size_t)(paired * paired / (double)data->rows.n / 4);
+        GLC_TRY(glc_data_enter_streaming(data, data->points ? 0 : k, &upload_seconds));
         labeling->points = data->points;
     }
     *scores = (glc_scores){0,   labeling->n, labeling->k, 0,   NAN,

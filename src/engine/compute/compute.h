@@ -45,6 +45,9 @@ typedef struct glc_compute {
     size_t chunk_count;
 } glc_compute;
 
+/* The most rows of that many vec4s in one chunk. */
+size_t glc_compute_chunk_rows(const glc_gl *gl, size_t groups);
+
 glc_status glc_compute_nearest(glc_points *points, const float *centers, size_t k, int32_t *labels);
 glc_status glc_compute_reach(glc_points *points, const float *run, const float *weights,
                              size_t count, const glc_reach *reach);

@@ -7,13 +7,18 @@
 
 enum { LEAST_WORKGROUP_ROWS = 64 };
 
+size_t glc_compute_chunk_rows(const glc_gl *gl, size_t groups) {
+    const size_t most = glc_min(gl->limits.block_bytes / (16 * groups),
+                                gl->limits.workgroups * LEAST_WORKGROUP_ROWS);
+    size_t segment_rows = GLC_MAX_SEGMENT_ROWS;
+    while (segment_rows > most) segment_rows /= 2;
+    return most - most % segment_rows;
+}
+
 static glc_status lay_out_chunks(glc_compute *compute) {
     const glc_rows *rows = compute->base.rows;
-    const size_t most = glc_min(compute->gl->limits.block_bytes / (16 * compute->groups),
-                                compute->gl->limits.workgroups * LEAST_WORKGROUP_ROWS);
-    compute->segment_rows = GLC_MAX_SEGMENT_ROWS;
-    while (compute->segment_rows > most) compute->segment_rows /= 2;
-    compute->chunk_rows = most - most % compute->segment_rows;
+    compute->chunk_rows = glc_compute_chunk_rows(compute->gl, compute->groups);
+    compute->segment_rows = glc_min(GLC_MAX_SEGMENT_ROWS, compute->chunk_rows);
 
     const size_t count = glc_div_up(rows->n, compute->chunk_rows);
     compute->chunks = glc_alloc(compute->gl->ctx, count, sizeof *compute->chunks);

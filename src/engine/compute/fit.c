@@ -5,6 +5,7 @@
 #include "core/metric.h"
 #include "core/os.h"
 #include "core/sphere.h"
+#include "engine/compute/labeler.h"
 #include "engine/compute/plan.h"
 #include "engine/compute/pruning.h"
 
@@ -12,6 +13,9 @@
 #include <string.h>
 
 enum { WORKGROUP = 256, LIST_MOVES_ROWS = 4 * WORKGROUP };
+
+/* Each takes more than the one before: centers that move, bounds, and sums. */
+typedef enum purpose { LABEL_ONCE, LABEL_WINDOW, PRUNE_WINDOW, ITERATE } purpose;
 
 typedef struct page {
     size_t first, count;
@@ -33,7 +37,7 @@ typedef struct compute_fit {
     GLuint timer;
 } compute_fit;
 
-static glc_status create_pages(compute_fit *fit, const float *centers, bool iterates) {
+static glc_status create_pages(compute_fit *fit, const float *centers, purpose use) {
     const glc_compute *compute = fit->compute;
     glc_gl *gl = compute->gl;
     const size_t d = compute->base.rows->d;
@@ -46,8 +50,9 @@ static glc_status create_pages(compute_fit *fit, const float *centers, bool iter
         p->count = glc_min(fit->plan.page_clusters, fit->base.k - p->first);
         GLC_TRY(glc_buffer_create(gl, "centers", p->count * compute->groups * 16, &p->centers));
         GLC_TRY(glc_compute_write_centers(compute, centers + p->first * d, p->count, &p->centers));
-        if (!iterates) continue;
+        if (use == LABEL_ONCE) continue;
         GLC_TRY(glc_buffer_create(gl, "centers", p->centers.bytes, &p->means));
+        if (use != ITERATE) continue;
         GLC_TRY(glc_buffer_create(gl, "exact sums", p->count * (d + 1) * fit->plan.sums.words * 4,
                                   &p->sums));
         glc_buffer_fill(&p->means, 0);
@@ -56,17 +61,21 @@ static glc_status create_pages(compute_fit *fit, const float *centers, bool iter
     return GLC_OK;
 }
 
-static glc_status create_lists(compute_fit *fit, bool iterates) {
+static glc_status create_lists(compute_fit *fit, purpose use) {
     glc_list_shape shapes[GLC_LIST_COUNT] = {[GLC_LIST_MOVED] = fit->plan.moves};
     size_t part_rows = fit->compute->chunk_rows;
-    if (iterates && fit->page_count == 1)
-        GLC_TRY(glc_pruning_plan(fit->compute, fit->base.k, &fit->pruning, shapes, &part_rows));
+    /* The filter lists its moves, whether or not sums follow them. */
+    if (use == PRUNE_WINDOW)
+        shapes[GLC_LIST_MOVED] = (glc_list_shape){.region = 1, .most = WORKGROUP};
+    if (use >= PRUNE_WINDOW && fit->page_count == 1)
+        GLC_TRY(glc_pruning_plan(fit->compute, fit->base.k, use == PRUNE_WINDOW, &fit->pruning,
+                                 shapes, &part_rows));
     GLC_TRY(glc_lists_create(fit->compute, part_rows, shapes, &fit->lists));
     if (!fit->pruning.on) return GLC_OK;
     return glc_pruning_start(&fit->pruning, &fit->lists, &fit->pages->centers);
 }
 
-static glc_status create_fit(glc_points *points, const float *centers, size_t k, bool iterates,
+static glc_status create_fit(glc_points *points, const float *centers, size_t k, purpose use,
                              glc_fit **out) {
     const glc_compute *compute = (glc_compute *)points;
     compute_fit *fit = glc_alloc(points->ctx, 1, sizeof *fit);
@@ -74,17 +83,17 @@ static glc_status create_fit(glc_points *points, const float *centers, size_t k,
     *out = &fit->base;
     fit->base = (glc_fit){.points = points, .k = k, .readback_seconds = -1};
     fit->compute = compute;
-    GLC_TRY((iterates ? glc_plan_fit : glc_plan_labeling)(compute, k, &fit->plan));
-    GLC_TRY(create_pages(fit, centers, iterates));
+    GLC_TRY((use == ITERATE ? glc_plan_fit : glc_plan_labeling)(compute, k, &fit->plan));
+    GLC_TRY(create_pages(fit, centers, use));
     GLC_TRY(glc_buffer_create(compute->gl, "inertia by segment", glc_compute_totals_bytes(compute),
                               &fit->totals));
-    GLC_TRY(create_lists(fit, iterates));
+    GLC_TRY(create_lists(fit, use));
     glGenQueries(1, &fit->timer);
     return glc_gl_check(compute->gl, "preparing a fit");
 }
 
 static glc_status create(glc_points *points, const float *centers, size_t k, glc_fit **out) {
-    return create_fit(points, centers, k, true, out);
+    return create_fit(points, centers, k, ITERATE, out);
 }
 
 static void destroy(glc_fit *base) {
@@ -363,13 +372,39 @@ static glc_status read_labels(glc_fit *base, int32_t *labels) {
 glc_status glc_compute_nearest(glc_points *points, const float *centers, size_t k,
                                int32_t *labels) {
     glc_fit *fit = NULL;
-    glc_status status = create_fit(points, centers, k, false, &fit);
+    glc_status status = create_fit(points, centers, k, LABEL_ONCE, &fit);
     if (status == GLC_OK) {
         assign_pages((compute_fit *)fit);
         status = read_labels(fit, labels);
     }
     destroy(fit);
     return status;
+}
+
+glc_status glc_labeler_create(glc_points *window, const float *centers, size_t k, bool may_prune,
+                              glc_fit **out) {
+    return create_fit(window, centers, k, may_prune ? PRUNE_WINDOW : LABEL_WINDOW, out);
+}
+
+bool glc_labeler_makes_keys(const glc_fit *labeler) {
+    return ((const compute_fit *)labeler)->pruning.on;
+}
+
+glc_labeled glc_labeler_queue(glc_fit *labeler, bool with_keys) {
+    compute_fit *fit = (compute_fit *)labeler;
+    if (with_keys) {
+        glc_lists_follow_count(&fit->lists);
+        glc_lists_clear(&fit->lists);
+        fit->pruning.keys_stand = false; /* they were other rows' */
+        glc_pruning_assign(&fit->pruning, &fit->pages->centers);
+    } else {
+        assign_pages(fit);
+    }
+    return (glc_labeled){fit->lists.labels, fit->lists.dist2};
+}
+
+glc_status glc_labeler_read_wear(const glc_fit *labeler, float *wear) {
+    return glc_pruning_read_wear(&((const compute_fit *)labeler)->pruning, wear);
 }
 
 const glc_fit_ops glc_compute_fit_ops = {

@@ -50,7 +50,7 @@ static glc_status create_counters(glc_lists *lists, size_t part_rows,
 
 glc_status glc_lists_create(const glc_compute *compute, size_t part_rows,
                             const glc_list_shape shapes[GLC_LIST_COUNT], glc_lists *lists) {
-    *lists = (glc_lists){.compute = compute};
+    *lists = (glc_lists){.compute = compute, .part_rows = part_rows};
     size_t regions = 0;
     for (size_t l = 0; l < GLC_LIST_COUNT; l++) regions = glc_max(regions, shapes[l].region + 1);
     GLC_TRY(glc_compute_row_words(compute, "labels", 1, &lists->labels));
@@ -70,6 +70,13 @@ void glc_lists_destroy(glc_lists *lists) {
     free(lists->chunk_of_part);
     free(lists->blank);
     free(lists->read);
+}
+
+void glc_lists_follow_count(glc_lists *lists) {
+    const size_t count = lists->compute->chunks->count;
+    lists->part_count = glc_div_up(count, lists->part_rows);
+    for (size_t p = 0; p < lists->part_count; p++)
+        lists->blank->parts[p].end_row = (int32_t)glc_min(count, (p + 1) * lists->part_rows);
 }
 
 void glc_lists_clear(const glc_lists *lists) {

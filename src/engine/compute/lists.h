@@ -34,7 +34,7 @@ typedef struct glc_lists {
     const glc_compute *compute;
     glc_buffer *labels, *entries, *dist2; /* for each chunk */
     glc_buffer counters;
-    size_t part_count;
+    size_t part_rows, part_count;
     size_t *chunk_of_part;
     struct glc_counters *blank, *read;
 } glc_lists;
@@ -43,6 +43,9 @@ typedef struct glc_lists {
 glc_status glc_lists_create(const glc_compute *compute, size_t part_rows,
                             const glc_list_shape shapes[GLC_LIST_COUNT], glc_lists *lists);
 void glc_lists_destroy(glc_lists *lists);
+
+/* For one chunk, whose count has changed to no more than it was at first. */
+void glc_lists_follow_count(glc_lists *lists);
 
 /* Empties the lists, and zeroes the counters. */
 void glc_lists_clear(const glc_lists *lists);

@@ -24,7 +24,7 @@ enum {
 /* As in shaders/compute/bounds.glsl. */
 typedef struct facts_header {
     int32_t k;
-    uint32_t travel[3];
+    float greatest_travel, travel_by_turn[2];
     float origin[];
 } facts_header;
 
@@ -32,11 +32,11 @@ static size_t facts_bytes(const glc_compute *compute, size_t k) {
     return sizeof(facts_header) + 16 * (compute->groups + k * (FACTS_PER_CENTER + compute->groups));
 }
 
-static bool suits(const glc_compute *compute, size_t k) {
+static bool suits(const glc_compute *compute, size_t k, bool streamed) {
     const glc_context *ctx = compute->base.ctx;
     const glc_rows *rows = compute->base.rows;
     const glc_gl_limits *limits = &compute->gl->limits;
-    const bool pays = k > 1 && (double)rows->n * (double)(k * rows->d) >= LEAST_STEPS;
+    const bool pays = k > 1 && (streamed || (double)rows->n * (double)(k * rows->d) >= LEAST_STEPS);
     const size_t spare_bytes = glc_gl_available(compute->gl) / 4 * 3;
     return glc_may_prune_rows(ctx, rows) && (pays || ctx->always_prune) &&
            compute->groups <= MAX_GROUPS && k <= limits->workgroups &&
@@ -86,9 +86,10 @@ static glc_status plan_bounds(const glc_compute *compute, glc_pruning *pruning) 
     return glc_program_get(gl, "compute/try_neighbors.comp", &defines, &pruning->try_neighbors);
 }
 
-glc_status glc_pruning_plan(const glc_compute *compute, size_t k, glc_pruning *pruning,
-                            glc_list_shape shapes[GLC_LIST_COUNT], size_t *part_rows) {
-    *pruning = (glc_pruning){.on = suits(compute, k), .k = k};
+glc_status glc_pruning_plan(const glc_compute *compute, size_t k, bool streamed,
+                            glc_pruning *pruning, glc_list_shape shapes[GLC_LIST_COUNT],
+                            size_t *part_rows) {
+    *pruning = (glc_pruning){.on = suits(compute, k, streamed), .k = k};
     if (!pruning->on) return GLC_OK;
     size_t rows = 0;
     GLC_TRY(glc_fits_registers(compute) ? plan_register_filter(compute, &pruning->filter, &rows)
@@ -143,6 +144,18 @@ void glc_pruning_follow(glc_pruning *pruning, const glc_buffer *centers, const g
     glUniform1i(GLC_AT_CHOICE, pruning->turn);
     dispatch_centers(pruning, "measure the centers' steps");
     pruning->turn = 1 - pruning->turn;
+}
+
+glc_status glc_pruning_read_wear(const glc_pruning *pruning, float *wear) {
+    const glc_compute *compute = pruning->lists->compute;
+    const size_t bytes = facts_bytes(compute, 0) + 16 * pruning->k;
+    facts_header *header = glc_alloc(compute->gl->ctx, 1, bytes);
+    if (!header) return GLC_ERR_MEMORY;
+    const glc_status status = glc_download_part(compute->gl, &pruning->facts, 0, bytes, header);
+    const float *facts = header->origin + 4 * compute->groups;
+    for (size_t c = 0; c < pruning->k; c++) wear[c] = facts[4 * c + 1] + header->greatest_travel;
+    free(header);
+    return status;
 }
 
 /* The gaps between centers wear down like any bound, so they are found anew ever more seldom. */

@@ -20,9 +20,11 @@ typedef struct glc_pruning {
 } glc_pruning;
 
 /* For k centers in one page. Leaves `on` false if pruning is not allowed, would not pay or does not
- * fit the memory; otherwise builds its programs, and fills in the shapes of its lists. */
-glc_status glc_pruning_plan(const glc_compute *compute, size_t k, glc_pruning *pruning,
-                            glc_list_shape shapes[GLC_LIST_COUNT], size_t *part_rows);
+ * fit the memory; otherwise builds its programs, and fills in the shapes of its lists. It always
+ * pays for `streamed` rows, whose transfer it spares. */
+glc_status glc_pruning_plan(const glc_compute *compute, size_t k, bool streamed,
+                            glc_pruning *pruning, glc_list_shape shapes[GLC_LIST_COUNT],
+                            size_t *part_rows);
 
 /* Destroy it after a failure too. */
 glc_status glc_pruning_start(glc_pruning *pruning, const glc_lists *lists,
@@ -31,6 +33,9 @@ void glc_pruning_destroy(glc_pruning *pruning);
 
 /* Wears every bound down by the centers' steps. */
 void glc_pruning_follow(glc_pruning *pruning, const glc_buffer *centers, const glc_buffer *last);
+
+/* Each center's wear, as shaders/compute/bounds.glsl adds it. */
+glc_status glc_pruning_read_wear(const glc_pruning *pruning, float *wear);
 
 /* Labels the rows, and lists those that moved. */
 void glc_pruning_assign(glc_pruning *pruning, const glc_buffer *centers);

@@ -172,6 +172,10 @@ static glc_status read_labels(glc_fit *base, int32_t *labels) {
     return GLC_OK;
 }
 
+const int32_t *glc_host_fit_labels(const glc_fit *fit) {
+    return ((const host_fit *)fit)->labels;
+}
+
 const glc_fit_ops glc_host_fit_ops = {
     .create = create,
     .destroy = destroy,

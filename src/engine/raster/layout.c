@@ -57,7 +57,7 @@ glc_status glc_raster_lay_out(glc_raster *raster) {
     const size_t n = raster->host.base.rows->n;
     size_t side = raster->gl->limits.texture_side / SIDE_STEP * SIDE_STEP;
     size_t slots = glc_div_up(n, side * side);
-    if (raster->backend->swaps) plan_swapping(raster, &side, &slots);
+    plan_swapping(raster, &side, &slots);
 
     const size_t count = glc_div_up(n, side * side);
     raster->tiles = glc_alloc(raster->gl->ctx, count, sizeof *raster->tiles);

@@ -81,7 +81,6 @@ const glc_raster_backend glc_raster_legacy = {
     .assign_shader = "legacy/assign.fp",
     .texture_target = GL_TEXTURE_RECTANGLE,
     .depth_step = 0x1p-24F,
-    .swaps = true,
     .build_pass = build_pass,
     .create_depth_target = create_depth_target,
     .free_depth_target = free_depth_target,

@@ -49,7 +49,6 @@ typedef struct glc_raster_backend {
     const char *assign_shader;
     GLenum texture_target;
     float depth_step; /* between fixed-point depths; 0 for float depth */
-    bool swaps;       /* points that do not fit take turns, where otherwise they are refused */
     glc_status (*build_pass)(glc_raster *raster, glc_raster_pass *pass);
     glc_status (*create_depth_target)(glc_raster *raster, GLsizei width, GLsizei height);
     void (*free_depth_target)(glc_raster *raster);

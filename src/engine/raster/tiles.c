@@ -106,10 +106,12 @@ static glc_status upload_tile(const glc_raster *raster, const glc_raster_tile *t
 /* Large uploads go through a pixel buffer, since NVIDIA's driver keeps a host copy of textures
  * filled directly. That is no concern within the memory of 2007. */
 glc_status glc_raster_fill_slots(glc_raster *raster) {
-    const bool buffered = raster->gpu_bytes > STRIP_BYTES && !raster->backend->swaps;
+    const size_t bytes = group_count(raster) * raster->plane_texels * GLC_TEXEL_BYTES;
+    const bool buffered = raster->gpu_bytes > STRIP_BYTES &&
+                          raster->backend != &glc_raster_legacy &&
+                          bytes <= glc_gl_available(raster->gl);
     GLuint pixel_buffer = 0;
     if (buffered) {
-        const size_t bytes = group_count(raster) * raster->plane_texels * GLC_TEXEL_BYTES;
         glGenBuffers(1, &pixel_buffer);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer);
         glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, NULL, GL_STREAM_DRAW);
@@ -128,5 +130,7 @@ glc_status glc_raster_swap_in(glc_raster *raster, const glc_raster_tile *tile) {
     raster->in_last_slot = NULL;
     GLC_TRY(upload_tile(raster, tile, false));
     raster->in_last_slot = tile;
+    raster->gl->ctx->streamed_bytes +=
+        glc_raster_pixels(tile) * group_count(raster) * GLC_TEXEL_BYTES;
     return GLC_OK;
 }

@@ -1,0 +1,106 @@
+#include "engine/blocks/feed.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PIECE_BYTES = 64 << 10 };
+
+static glc_chunk *window_chunk(const glc_blocks *blocks) {
+    return ((glc_compute *)blocks->window)->chunks;
+}
+
+glc_status glc_feed_create(glc_blocks *blocks) {
+    glc_context *ctx = blocks->base.ctx;
+    glc_feed *feed = blocks->feed = glc_alloc(ctx, 1, sizeof *feed);
+    if (!feed) return GLC_ERR_MEMORY;
+    feed->gl = ctx->gl;
+    feed->capacity = blocks->window_rows.n;
+    feed->pitch = 4 * glc_groups(&blocks->window_rows);
+    GLC_TRY(glc_buffer_create(ctx->gl, "points", window_chunk(blocks)->points.bytes,
+                              &feed->other_points));
+    return glc_conveyor_create(ctx->gl, feed->capacity * (feed->pitch + 2) * sizeof(float),
+                               &feed->conveyor);
+}
+
+void glc_feed_destroy(glc_feed *feed) {
+    if (!feed) return;
+    glc_conveyor_destroy(&feed->conveyor);
+    glc_buffer_destroy(feed->gl, &feed->other_points);
+    free(feed);
+}
+
+glc_parcel glc_feed_parcel(const glc_feed *feed, size_t slot) {
+    float *rows = (float *)glc_conveyor_slot(&feed->conveyor, slot);
+    float *values = rows + feed->capacity * feed->pitch;
+    return (glc_parcel){rows, (int32_t *)(values + feed->capacity), values};
+}
+
+static inline void copy_rows(const float *x, size_t count, size_t d, size_t stride, size_t pitch,
+                             float *to) {
+    for (size_t i = 0; i < count; i++) memcpy(to + i * pitch, x + i * stride, d * sizeof *x);
+}
+
+/* The padding is never written, so it stays zero. Narrow rows get copies of a known size. */
+void glc_feed_pack(const glc_blocks *blocks, size_t first, size_t count, float *to) {
+    const glc_rows *rows = &blocks->tail_rows;
+    const float *x = glc_row(rows, first);
+    const size_t pitch = blocks->feed->pitch;
+    if (rows->d == pitch && rows->stride == pitch)
+        memcpy(to, x, count * pitch * sizeof *x);
+    else if (rows->d == 2)
+        copy_rows(x, count, 2, rows->stride, pitch, to);
+    else if (rows->d == 3)
+        copy_rows(x, count, 3, rows->stride, pitch, to);
+    else
+        copy_rows(x, count, rows->d, rows->stride, pitch, to);
+}
+
+void glc_feed_send(glc_blocks *blocks, const glc_parcel *parcel, size_t count) {
+    glc_feed *feed = blocks->feed;
+    glc_chunk *chunk = window_chunk(blocks);
+    const glc_buffer last = chunk->points;
+    chunk->points = feed->other_points;
+    feed->other_points = last;
+    chunk->count = blocks->window_rows.n = count;
+    const size_t bytes = count * feed->pitch * sizeof(float);
+    glc_conveyor_send(&feed->conveyor, parcel->rows, bytes, &chunk->points);
+    blocks->base.ctx->streamed_bytes += bytes;
+}
+
+glc_status glc_feed_finish(glc_blocks *blocks, glc_status status) {
+    glc_conveyor_drain(&blocks->feed->conveyor);
+    blocks->window_rows = glc_rows_part(&blocks->tail_rows, 0, blocks->feed->capacity);
+    window_chunk(blocks)->count = blocks->feed->capacity;
+    return status == GLC_OK ? glc_gl_check(blocks->feed->gl, "streaming blocks") : status;
+}
+
+static glc_status load_block(glc_blocks *blocks, size_t first, size_t slot) {
+    glc_feed *feed = blocks->feed;
+    const size_t count = glc_min(feed->capacity, blocks->tail_rows.n - first);
+    const size_t step = glc_div_up(PIECE_BYTES, feed->pitch * sizeof(float));
+    const glc_parcel parcel = glc_feed_parcel(feed, slot);
+    GLC_TRY(glc_conveyor_wait(&feed->conveyor, slot));
+#pragma omp parallel for num_threads(glc_threads_for(blocks->base.ctx, 4 * count * feed->pitch))
+    for (size_t i = 0; i < count; i += step)
+        glc_feed_pack(blocks, first + i, glc_min(step, count - i), parcel.rows + i * feed->pitch);
+    blocks->window_rows = glc_rows_part(&blocks->tail_rows, first, count);
+    glc_feed_send(blocks, &parcel, count);
+    if (blocks->window_rows.weights) {
+        memcpy(parcel.values, blocks->window_rows.weights, count * sizeof(float));
+        glc_conveyor_send(&feed->conveyor, parcel.values, count * sizeof(float),
+                          &window_chunk(blocks)->weights);
+    }
+    glc_conveyor_seal(&feed->conveyor, slot);
+    return GLC_OK;
+}
+
+glc_status glc_blocks_each(glc_blocks *blocks, glc_status (*visit)(void *user, size_t first),
+                           void *user) {
+    const size_t capacity = blocks->feed->capacity;
+    glc_status status = GLC_OK;
+    for (size_t first = 0; first < blocks->tail_rows.n && status == GLC_OK; first += capacity) {
+        status = load_block(blocks, first, first / capacity % GLC_CONVEYOR_SLOTS);
+        if (status == GLC_OK) status = visit(user, blocks->head_rows.n + first);
+    }
+    return glc_feed_finish(blocks, status);
+}
