@@ -16,6 +16,7 @@ glc_add_test(hac_heights SOURCES hac_heights.c LIBRARIES glc_test_support)
 glc_add_test(dbscan SOURCES dbscan.c LIBRARIES glc_test_support
              EACH scalar sse avx2 avx512 neon raster-small compute-small)
 glc_add_test(hybrid SOURCES hybrid.c LIBRARIES glc_test_support)
+glc_add_test(blocks SOURCES blocks.c LIBRARIES glc_test_support EACH raster compute compute-small)
 glc_add_test(compute_join SOURCES compute_join.c LIBRARIES glc_test_support EACH compute compute-small)
 glc_add_test(raster_join SOURCES raster_join.c LIBRARIES glc_test_support)
 glc_add_test(kmedoids SOURCES kmedoids.c LIBRARIES glc_test_support
