@@ -52,8 +52,7 @@ static json_t *json_of_sweep(const sweep *w) {
     for (const sweep_step *step = w->steps; step < w->steps + w->count; step++) {
         json_t *fit = JSON_OBJECT_OF(
             {"k", json_of_count(step->k)}, {"iterations", json_integer(step->iterations)},
-            {"streamed_bytes", json_integer((json_int_t)r->streamed_bytes)},
-        {"converged", json_boolean(step->converged)}, {"hash", json_of_hash(step->hash)});
+            {"converged", json_boolean(step->converged)}, {"hash", json_of_hash(step->hash)});
         steps = json_appended(steps, json_merged(fit, json_of_scores(&step->scores)));
     }
     const char *criterion = sweep_criterion(w, w->best).key;
@@ -92,6 +91,7 @@ json_t *json_of_fit(const job *j) {
         {"ranks", json_of_count(ranks_place()->count)},
         {"iterations", json_integer(r->iterations)},
         {"assignments", json_integer(r->assignments)},
+        {"streamed_bytes", json_integer((json_int_t)r->streamed_bytes)},
         {"converged", json_boolean(r->converged)},
         {"inertia", json_of_real(r->inertia)},
         {"sizes", json_of_counts(r->sizes, r->k)},
