@@ -47,6 +47,7 @@ class Results(CommandTest):
         self.assertTrue(result.pop("renderer"))
         self.assertGreaterEqual(result.pop("assignments"), 2)
         self.assertEqual(result, {"n": 4, "d": 2, "k": 2, "columns": ["x", "y"], "dropped": 0,
+                                  "streamed_bytes": 0, "ranks": 1,
                                   "left_out": [], "engine": "cpu", "iterations": 2,
                                   "converged": True, "inertia": 4, "sizes": [2, 2]})
         self.assertLessEqual({"read", "setup", "upload", "init", "fit", "total"}, set(seconds))

@@ -29,8 +29,8 @@ static bool in_doubt(const glc_tail *tail, size_t row) {
 }
 
 static void count_rows_to_send(glc_tail *tail) {
-    const size_t scanned = tail->labels ? tail->blocks->tail_rows.n : 0;
-#pragma omp parallel for num_threads(glc_threads_for(tail->host.base.ctx, 8 * scanned))
+#pragma omp parallel for num_threads(                                                              \
+    glc_threads_for(tail->host.base.ctx, tail->runs * tail->run_rows))
     for (size_t run = 0; run < tail->runs; run++) {
         const size_t count = rows_in_run(tail, run);
         size_t doubted = tail->labels ? 0 : count;
