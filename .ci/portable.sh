@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Builds and runs the command as a Mac would have it: GLFW alone, no EGL, no OpenMP, and OpenGL held
+# Builds and runs the command as a Mac would have it: GLFW alone, no EGL, no OpenMP or MPI, and OpenGL held
 # to 4.1 core. It needs the packages that `./dev test` installs.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build=${GLC_BUILD_DIR:-build}-portable
 cmake -S . -B "$build" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DGLC_WERROR=ON \
+    -DGLC_WITH_MPI=OFF \
     -DGLC_WITH_EGL=OFF -DGLC_WITH_OPENMP=OFF -DGLC_BUILD_TESTS=OFF -DCMAKE_C_FLAGS_RELEASE=-Og
 cmake --build "$build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target glcluster_command
 cd "$build"

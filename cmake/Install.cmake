@@ -20,6 +20,9 @@ install(FILES ${PROJECT_BINARY_DIR}/glcluster.pc DESTINATION ${CMAKE_INSTALL_LIB
 if(TARGET glcluster_command)
     install(TARGETS glcluster_command)
 endif()
+if(TARGET glcluster-mpi)
+    install(TARGETS glcluster-mpi DESTINATION ${CMAKE_INSTALL_LIBDIR}/glcluster)
+endif()
 if(TARGET glcluster_manual)
     install(FILES ${PROJECT_BINARY_DIR}/glcluster.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
     install(FILES ${PROJECT_BINARY_DIR}/glcluster.bash RENAME glcluster

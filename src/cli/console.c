@@ -10,7 +10,7 @@
 enum { BAR_WIDTH = 24, LINE_WIDTH = 79 };
 static const double first_draw = 0.5, redraw_interval = 0.1; /* seconds */
 
-static bool is_quiet;
+static bool is_quiet, is_mute;
 static int drawn_width;
 static double next_draw;
 
@@ -24,7 +24,11 @@ double console_clock(void) {
 }
 
 void console_set_quiet(bool quiet) {
-    is_quiet = quiet;
+    is_quiet = quiet || is_mute;
+}
+
+void console_mute(void) {
+    is_quiet = is_mute = true;
 }
 
 void console_print_plain(FILE *to, const char *text) {
@@ -76,7 +80,7 @@ void console_hear_note(void *user, const char *message) {
 }
 
 void console_warning(const char *message) {
-    say("warning", message);
+    if (!is_mute) say("warning", message);
 }
 
 void console_error(const char *message) {

@@ -9,6 +9,9 @@
 /* Silences notes and progress. */
 void console_set_quiet(bool quiet);
 
+/* Silences warnings too, on a rank that would only repeat the first one. */
+void console_mute(void);
+
 void console_note(const char *message);
 void console_hear_note(void *user, const char *message); /* the same, as a callback */
 void console_warning(const char *message);

@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/library.h"
 #include "cli/numbers.h"
+#include "cli/ranks.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,6 +49,27 @@ bool dataset_open(dataset *input, const char *path, table_options options, label
     input->used = calloc(table_column_count(input->source), sizeof *input->used);
     if (!input->used) return io_fail(error, "out of memory");
     for (size_t j = 0; j < input->d; j++) input->used[input->numbers[j] - 1] = true;
+    return true;
+}
+
+bool dataset_share(dataset *input, io_error *error) {
+    const rank_place *place = ranks_place();
+    uint64_t shape[2] = {0, table_column_count(input->source)};
+    bool same = true;
+    return table_share(input->source, place->rank, place->count, &shape[0], error) &&
+           ranks_compare(shape, sizeof shape, &same, error) &&
+           (same || io_fail(error,
+                            "%s has another shape here than on rank 0; every machine needs "
+                            "the same file",
+                            input->path));
+}
+
+static bool count_over_ranks(dataset *input, io_error *error) {
+    uint64_t rows = input->rows;
+    uint64_t dropped = input->dropped;
+    if (!ranks_sum(&rows, error) || !ranks_sum(&dropped, error)) return false;
+    input->rows = (size_t)rows;
+    input->dropped = (size_t)dropped;
     return true;
 }
 
@@ -173,9 +195,11 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
     const bool can_scale = s->density_metric != METRIC_HAVERSINE;
     const bool loaded = (mapped ? adopt_rows(input, &whole, &options, ctx, &seen, error)
                                 : stream_rows(input, &options, ctx, &seen, error)) &&
+                        count_over_ranks(input, error) &&
                         (s->precomputed || advice_give(&seen, input, can_scale, ctx, error));
     advice_free(&seen);
-    return loaded && (!needs_direction(s->metric) || recount_dropped(input, ctx, error));
+    return loaded && (!needs_direction(s->metric) || ranks_are_several() ||
+                      recount_dropped(input, ctx, error));
 }
 
 const char *dataset_column_name(const dataset *input, size_t index, char spare[static 24]) {

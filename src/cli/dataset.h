@@ -31,6 +31,9 @@ table_options dataset_options(const settings *s);
 bool dataset_open(dataset *input, const char *path, table_options options, labeling classes,
                   io_error *error);
 
+/* Leaves this rank its own run of the rows. Once they are loaded, `rows` counts all ranks'. */
+bool dataset_share(dataset *input, io_error *error);
+
 /* The next batch. The one without rows, which ends the table, completes `input->classes`. */
 bool dataset_read(dataset *input, table_batch *batch, io_error *error);
 

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/numbers.h"
+#include "cli/ranks.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -19,7 +20,7 @@ static bool on_progress(void *user, const char *stage, uint64_t done, uint64_t t
     return true;
 }
 
-bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_error *error) {
+static glc_context_options options_of(const settings *s, glc_engine engine) {
     glc_context_options options;
     glc_context_options_init(&options, sizeof options);
     options.engine = engine;
@@ -32,7 +33,20 @@ bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_er
     if (engine != GLC_ENGINE_CPU) options.shaders = s->shaders;
     options.log = on_log;
     options.progress = on_progress;
+    return options;
+}
+
+bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_error *error) {
+    const glc_context_options options = options_of(s, engine);
     const glc_status status = glc_context_create(&options, ctx);
+    return library_check(*ctx, status, NULL, error);
+}
+
+bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error) {
+    glc_context_options options = options_of(s, (glc_engine)s->engine);
+    ranks_configure(&options);
+    const glc_status status = glc_context_create(&options, ctx);
+    if (ranks_are_several()) ranks_adopt(*ctx);
     return library_check(*ctx, status, NULL, error);
 }
 

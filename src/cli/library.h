@@ -8,6 +8,10 @@
  * on failure too. */
 bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_error *error);
 
+/* Likewise for the settings' engine, together with any other ranks. With those, `*ctx` is not
+ * yours, and lives until ranks_finish(). */
+bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error);
+
 /* True for GLC_OK. Otherwise takes the library's message, after the name of `file`, which may be
  * NULL, when the fault is in the data. */
 bool library_check(const glc_context *ctx, glc_status status, const char *file, io_error *error);

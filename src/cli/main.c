@@ -2,6 +2,8 @@
 #include "cli/arguments.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/rank_settings.h"
+#include "cli/ranks.h"
 #include "cli/usage.h"
 
 #include <fcntl.h>
@@ -26,7 +28,9 @@ static void prepare_process(void) {
 
 static bool run(const command *cmd, char *const *arguments, output_set *outputs, io_error *error) {
     settings s;
-    if (!arguments_parse(cmd, arguments, &s, error)) return false;
+    if (!arguments_parse(cmd, arguments, &s, error) || !rank_settings_settle(cmd, &s, error))
+        return false;
+    if (!ranks_is_first() && (s.help || cmd == &help_command)) return true;
     if (s.help) {
         usage_print_command(stdout, cmd);
         return true;
@@ -36,6 +40,7 @@ static bool run(const command *cmd, char *const *arguments, output_set *outputs,
 }
 
 static int fail(const command *cmd, const io_error *error) {
+    if (!ranks_is_first()) return error->usage ? EXIT_USAGE : EXIT_FAILED;
     (error->has_lines ? console_error_lines : console_error)(error->message);
     if (!error->usage) return EXIT_FAILED;
     const bool has_options = cmd && cmd->groups[0];
@@ -44,27 +49,35 @@ static int fail(const command *cmd, const io_error *error) {
     return EXIT_USAGE;
 }
 
+static int run_named(const char *name, char *const *arguments) {
+    const command *cmd = NULL;
+    output_set outputs = {0};
+    io_error error = {0};
+    bool ok = rank_settings_check_name(name, &error);
+    if (ok && strcmp(name, "--version") == 0) {
+        if (ranks_is_first()) printf("glcluster %s\n", glc_version());
+    } else if (ok) {
+        const bool wants_help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+        cmd = wants_help ? &help_command : command_find(name, &error);
+        ok = cmd && run(cmd, arguments, &outputs, &error);
+    }
+    /* No file appears unless every rank has succeeded, and no rank succeeds unless they appear. */
+    ok = ranks_agree(ok, &error) && ranks_agree(output_set_commit(&outputs, &error), &error);
+    output_set_destroy(&outputs);
+    return ok ? EXIT_OK : fail(cmd, &error);
+}
+
 int main(int argc, char **argv) {
     prepare_process();
     if (argc < 2) {
         usage_print_overview(stderr);
         return EXIT_USAGE;
     }
-    const char *name = argv[1];
-    const command *cmd = NULL;
-    output_set outputs = {0};
     io_error error = {0};
-    bool ok = true;
-    if (strcmp(name, "--version") == 0) {
-        printf("glcluster %s\n", glc_version());
-    } else {
-        const bool wants_help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
-        cmd = wants_help ? &help_command : command_find(name, &error);
-        ok = cmd && run(cmd, argv + 2, &outputs, &error);
-    }
-    ok = ok && output_set_commit(&outputs, &error);
-    output_set_destroy(&outputs);
-    const int status = ok ? EXIT_OK : fail(cmd, &error);
+    /* One rank speaks for a machine. If another failed first, it might be killed before it has. */
+    if (!ranks_start(&error)) return ranks_place()->local_rank == 0 ? fail(NULL, &error) : EXIT_OK;
+    const int status = run_named(argv[1], argv + 2);
+    ranks_finish();
     interrupt_pass_on();
     return status;
 }

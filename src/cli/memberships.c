@@ -2,6 +2,7 @@
 
 #include "cli/library.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { BATCH_VALUES = 1 << 22 };
@@ -14,7 +15,7 @@ static size_t batch_rows(size_t rows, size_t width) {
 memberships memberships_to(output *out, const settings *s, glc_context *ctx, const glc_model *model,
                            const char *path) {
     const array shares = {out, ARRAY_FLOAT32, 0, model->k, NULL, (unsigned)s->threads};
-    return (memberships){shares, ctx, model, path};
+    return (memberships){shares, ctx, model, path, s->missing == GLC_MISSING_DROP};
 }
 
 bool memberships_append(const memberships *m, const glc_matrix *rows, glc_predict_options options,
@@ -54,4 +55,38 @@ bool memberships_write(memberships *m, const dataset *input, io_error *error) {
     }
     free(values);
     return ok && output_close(m->table.out, error);
+}
+
+/* The labels say which rows were dropped, since a missing weight does not show in the features. */
+static bool append_kept(const memberships *m, const glc_matrix *rows, const int32_t *labels,
+                        size_t first, io_error *error) {
+    double *values = malloc(rows->n * rows->d * sizeof *values);
+    if (!values) return io_fail(error, "out of memory");
+    glc_predict_options options;
+    glc_predict_options_init(&options, sizeof options);
+    options.first_row = first;
+    options.missing = GLC_MISSING_ERROR; /* which yields to the rule that the model was fitted by */
+    for (size_t i = 0; i < rows->n; i++)
+        for (size_t j = 0; j < rows->d; j++) {
+            const double value = matrix_value(rows, i, j);
+            values[i * rows->d + j] = labels[first + i] < 0 && m->drops ? NAN : value;
+        }
+    const glc_matrix kept = {values, rows->n, rows->d, 0, GLC_FLOAT64};
+    const bool appended = memberships_append(m, &kept, options, error);
+    free(values);
+    return appended;
+}
+
+bool memberships_write_from_file(memberships *m, table *t, const glc_result *r, io_error *error) {
+    m->table.rows = r->n;
+    if (!table_rewind(t, error) || !array_begin(&m->table, error)) return false;
+    size_t done = 0;
+    for (table_batch batch; table_read(t, &batch, error); done += batch.features.n) {
+        const size_t count = batch.features.n;
+        if (count == 0 && done == r->n) return output_close(m->table.out, error);
+        if (count == 0 || count > r->n - done)
+            return io_fail(error, "%s changed while it was being clustered", input_name(m->path));
+        if (!append_kept(m, &batch.features, r->labels, done, error)) return false;
+    }
+    return false;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/numbers.h"
+#include "cli/ranks.h"
 #include "cli/summary_input.h"
 #include "cli/summary_scores.h"
 
@@ -19,6 +20,9 @@ enum {
 void summary_print_fit(FILE *to, const job *j) {
     const glc_result *r = j->result;
     fprintf(to, "Engine    %s on %s\n", r->engine, r->renderer);
+    if (ranks_are_several())
+        fprintf(to, "Ranks     %u; the engine is the first one's\n",
+                (unsigned)ranks_place()->count);
     if (j->settings->given[OPTION_PROFILE])
         fprintf(to, "Profile   %s, whose precision changes %s of %s\n",
                 option_word(OPTION_PROFILE, j->settings->profile), grouped(j->labels_changed).text,

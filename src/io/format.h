@@ -21,6 +21,7 @@ typedef struct reading {
     const format *format;
     void *reader;
     uint64_t rows_read; /* bad ones too */
+    bool is_share;      /* of the rows, so there may be none */
     bool told_of_struck_rows;
     bool told_of_lost_digits;
 } reading;
@@ -37,6 +38,10 @@ struct format {
     bool (*cell)(void *reader, size_t row, size_t index, span *text, io_error *error);
     uint64_t (*line)(void *reader, size_t row);      /* may be NULL */
     bool (*mapped)(void *reader, glc_matrix *whole); /* may be NULL */
+    /* Both are NULL unless a plain file's rows can be found without reading the earlier ones. The
+     * second comes before the first read, and makes rows `first` to `end` - 1 all that there is. */
+    uint64_t (*count_rows)(void *reader);
+    bool (*confine)(void *reader, uint64_t first, uint64_t end, io_error *error);
     void (*close)(void *reader);
 };
 

@@ -5,11 +5,12 @@
 
 #include <stdlib.h>
 
-enum { WORD = 4 };
+enum { WORD = 4, SCAN_BYTES = 8 << 20 };
 
 typedef struct fvecs_reader {
     reading *job;
     size_t row_size;
+    uint64_t first_row, end_row;
     char *bytes;       /* the rows of one read, */
     span rest;         /* those of them that are yet to be delivered, */
     const char *first; /* and the first of the latest batch */
@@ -60,6 +61,7 @@ static bool fvecs_open(reading *job, void **reader, io_error *error) {
     *reader = r;
     if (!r) return io_fail_memory(error);
     r->job = job;
+    r->end_row = UINT64_MAX;
     span start;
     if (!source_peek(job->input, SOURCE_PEEK_MAX, &start, error)) return false;
     if (strstr(job->file, ".ivecs") || holds_integers(start))
@@ -110,9 +112,10 @@ static bool convert_row(fvecs_reader *r, span rest, io_error *error) {
 
 static bool fvecs_read(void *reader, table_batch *batch, io_error *error) {
     fvecs_reader *r = reader;
+    const uint64_t left = r->end_row - r->job->rows_read;
+    const size_t most = left < r->batch.capacity ? (size_t)left : r->batch.capacity;
     if (r->rest.length < r->row_size &&
-        !source_top_up(r->job->input, r->bytes, r->batch.capacity * r->row_size, r->row_size,
-                       &r->rest, error))
+        !source_top_up(r->job->input, r->bytes, most * r->row_size, r->row_size, &r->rest, error))
         return false;
     for (r->first = r->rest.text; r->rest.length > 0;) {
         const bool converted = convert_row(r, r->rest, error);
@@ -131,6 +134,48 @@ static bool fvecs_cell(void *reader, size_t row, size_t index, span *text, io_er
     return true;
 }
 
+/* A truncated last row counts, so that its reader finds the fault. */
+static uint64_t fvecs_count_rows(void *reader) {
+    const fvecs_reader *r = reader;
+    return (source_plain_size(r->job->input) + r->row_size - 1) / r->row_size;
+}
+
+static bool fvecs_confine(void *reader, uint64_t first, uint64_t end, io_error *error) {
+    fvecs_reader *r = reader;
+    r->first_row = first;
+    r->end_row = end;
+    return source_seek(r->job->input, first * r->row_size, error);
+}
+
+static bool has_equal_rows(const fvecs_reader *r, span rows) {
+    const size_t step = (SCAN_BYTES / r->row_size + 1) * r->row_size;
+    for (span part; rows.length > 0; rows = span_after(rows, part.length)) {
+        part = (span){rows.text, rows.length < step ? rows.length : step};
+        for (size_t at = 0; at < part.length; at += r->row_size)
+            if (word_at(part.text + at, 0) != r->job->columns.count) return false;
+        source_let_go(r->job->input, part);
+    }
+    return true;
+}
+
+/* The lengths become gaps between the rows. A faulty file is left to fvecs_read(), to say why. */
+static bool fvecs_mapped(void *reader, glc_matrix *whole) {
+    const fvecs_reader *r = reader;
+    const columns *all = &r->job->columns;
+    for (size_t j = 0; j < all->count; j++)
+        if (all->at[j].role != ROLE_FEATURE || all->at[j].feature != j) return false;
+    const span file = source_map(r->job->input);
+    if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || r->job->missing.number_count > 0 ||
+        !file.text || file.length % r->row_size != 0)
+        return false;
+    const size_t total = file.length / r->row_size;
+    const size_t n = (size_t)((r->end_row < total ? r->end_row : total) - r->first_row);
+    const span rows = {file.text + r->first_row * r->row_size, n * r->row_size};
+    if (n == 0 || !has_equal_rows(r, rows)) return false;
+    *whole = (glc_matrix){rows.text + WORD, n, all->count, all->count + 1, GLC_FLOAT32};
+    return true;
+}
+
 static void fvecs_close(void *reader) {
     fvecs_reader *r = reader;
     tray_close(&r->batch);
@@ -143,4 +188,7 @@ const format fvecs_format = {.recognizes = fvecs_recognizes,
                              .start = fvecs_start,
                              .read = fvecs_read,
                              .cell = fvecs_cell,
+                             .mapped = fvecs_mapped,
+                             .count_rows = fvecs_count_rows,
+                             .confine = fvecs_confine,
                              .close = fvecs_close};

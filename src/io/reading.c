@@ -122,5 +122,6 @@ bool reading_next(reading *job, table_batch *batch, io_error *error) {
                 !check_digits(job, &batch->features, j, error))
                 return false;
     job->rows_read += batch->features.n;
-    return job->rows_read > 0 || io_fail(error, "%s: there are no rows of data", job->file);
+    return job->rows_read > 0 || job->is_share ||
+           io_fail(error, "%s: there are no rows of data", job->file);
 }

@@ -352,6 +352,18 @@ bool source_rewind(source *s, io_error *error) {
     return true;
 }
 
+uint64_t source_plain_size(const source *s) {
+    return s->last == &s->file ? s->size : 0;
+}
+
+bool source_seek(source *s, uint64_t offset, io_error *error) {
+    s->file.start = s->file.end = 0;
+    s->file.ended = false;
+    s->bytes_read = offset;
+    return lseek(s->descriptor, (off_t)offset, SEEK_SET) >= 0 ||
+           io_fail(error, "%s: cannot read it: %s", s->name, strerror(errno));
+}
+
 bool source_read(source *s, void *to, size_t count, size_t *got, io_error *error) {
     size_t piece = 1;
     for (*got = 0; *got < count && piece > 0; *got += piece)
@@ -376,6 +388,12 @@ span source_map(source *s) {
         if (mapping != MAP_FAILED) s->mapping = mapping;
     }
     return (span){s->mapping, s->mapping ? (size_t)s->size : 0};
+}
+
+void source_let_go(const source *s, span part) {
+    const size_t offset = (size_t)(part.text - (const char *)s->mapping);
+    const size_t lead = offset % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((char *)s->mapping + offset - lead, lead + part.length, MADV_DONTNEED);
 }
 
 double source_progress(const source *s) {

@@ -31,6 +31,10 @@ bool source_decode(source *s, const char *encoding, io_error *error);
 bool source_keep(source *s, io_error *error);
 bool source_rewind(source *s, io_error *error);
 
+/* The size of a plain file, in which source_seek() can jump. 0 for gzip and pipes. */
+uint64_t source_plain_size(const source *s);
+bool source_seek(source *s, uint64_t offset, io_error *error);
+
 /* What messages call the input. */
 const char *source_name(const source *s);
 
@@ -60,6 +64,9 @@ bool source_top_up(source *s, char *buffer, size_t capacity, size_t least, span 
 
 /* All of a plain file, mapped until the source is closed. No text for gzip and pipes. */
 span source_map(source *s);
+
+/* Takes a part of that out of the resident set, after a scan. It can be read again. */
+void source_let_go(const source *s, span part);
 
 /* The share read so far; negative when the size is unknown. */
 double source_progress(const source *s);

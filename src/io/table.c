@@ -173,6 +173,25 @@ bool table_mapped(table *t, glc_matrix *whole) {
     return t->job.format->mapped && t->job.format->mapped(t->job.reader, whole);
 }
 
+static uint64_t start_of_run(uint64_t total, uint32_t index, uint32_t count) {
+    const uint64_t longer = total % count;
+    return total / count * index + (index < longer ? index : longer);
+}
+
+bool table_share(table *t, uint32_t index, uint32_t count, uint64_t *total, io_error *error) {
+    reading *job = &t->job;
+    if (!job->format->confine || source_plain_size(t->input) == 0)
+        return io_fail(error,
+                       "%s: each rank reads only its own rows, which needs a .npy or .fvecs file "
+                       "that is not gzipped; 'glcluster convert' makes one",
+                       job->file);
+    *total = job->format->count_rows(job->reader);
+    job->rows_read = start_of_run(*total, index, count);
+    job->is_share = *total > 0;
+    return job->format->confine(job->reader, job->rows_read, start_of_run(*total, index + 1, count),
+                                error);
+}
+
 double table_progress(const table *t) {
     return source_progress(t->input);
 }

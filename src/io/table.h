@@ -93,6 +93,10 @@ bool table_rewind(table *t, io_error *error);
  * copy. Their values are unchecked. `*whole` lives until the table is closed. */
 bool table_mapped(table *t, glc_matrix *whole);
 
+/* Before the first read: leaves only run `index` of `count` nearly equal runs of the `*total` rows,
+ * until table_rewind(). Messages keep the file's row numbers. Needs a plain .npy or .fvecs file. */
+bool table_share(table *t, uint32_t index, uint32_t count, uint64_t *total, io_error *error);
+
 /* The share of the input read so far, from 0 to 1; negative when its size is unknown. */
 double table_progress(const table *t);
 

@@ -19,7 +19,7 @@ typedef struct npy_reader {
     const char *whole; /* all the values, where they are in memory */
     char *buffer;      /* the rows of a batch, or all of an array in Fortran order */
     size_t batch_rows;
-    size_t next_row;
+    size_t first_row, next_row, end_row;
     span unserved; /* the part of `buffer` from that row on */
     void *features;
     double *weights;
@@ -122,6 +122,7 @@ static bool npy_open(reading *job, void **reader, io_error *error) {
     npy_header *h = &r->header;
     if (!npy_header_read(job->input, h, error)) return false;
     r->type = h->kind == 'f' && h->item_size == 4 ? GLC_FLOAT32 : GLC_FLOAT64;
+    r->end_row = (size_t)h->n;
     r->data_size = (size_t)(h->n * h->d) * h->item_size;
 
     const span file = source_map(job->input);
@@ -175,7 +176,7 @@ static bool convert_row(npy_reader *r, size_t row, io_error *error) {
 /* Makes from one to `*rows` rows ready in `unserved` or, with none wanted, checks the ending. */
 static bool fetch_rows(npy_reader *r, size_t *rows, io_error *error) {
     const size_t done = r->next_row * r->row_step;
-    if (*rows == 0) return read_data(r, r->buffer, done, 0, error);
+    if (*rows == 0) return r->end_row < r->header.n || read_data(r, r->buffer, done, 0, error);
     if (r->unserved.length < r->row_step &&
         !source_top_up(r->job->input, r->buffer, *rows * r->row_step, r->row_step, &r->unserved,
                        error))
@@ -192,7 +193,7 @@ static void pass_rows(npy_reader *r, size_t rows) {
 static bool npy_read(void *reader, table_batch *batch, io_error *error) {
     npy_reader *r = reader;
     const npy_header *h = &r->header;
-    const size_t left = (size_t)h->n - r->next_row;
+    const size_t left = r->end_row - r->next_row;
     size_t ready = left < r->batch_rows ? left : r->batch_rows;
     if (!h->by_column && !fetch_rows(r, &ready, error)) return false;
     r->first = h->by_column ? r->whole + r->next_row * r->row_step : r->unserved.text;
@@ -236,8 +237,21 @@ static bool npy_mapped(void *reader, glc_matrix *whole) {
         return false;
     for (size_t j = 0; j < all->count; j++)
         if (all->at[j].role != ROLE_FEATURE || all->at[j].feature != j) return false;
-    *whole = (glc_matrix){r->whole, (size_t)h->n, (size_t)h->d, 0, GLC_FLOAT32};
+    *whole = (glc_matrix){r->whole + r->first_row * r->row_step, r->end_row - r->first_row,
+                          (size_t)h->d, 0, GLC_FLOAT32};
     return true;
+}
+
+static uint64_t npy_count_rows(void *reader) {
+    const npy_reader *r = reader;
+    return r->header.n;
+}
+
+static bool npy_confine(void *reader, uint64_t first, uint64_t end, io_error *error) {
+    npy_reader *r = reader;
+    r->first_row = r->next_row = (size_t)first;
+    r->end_row = (size_t)end;
+    return source_seek(r->job->input, r->header.data_offset + first * r->row_step, error);
 }
 
 static void npy_close(void *reader) {
@@ -254,4 +268,6 @@ const format npy_format = {.recognizes = npy_recognizes,
                            .read = npy_read,
                            .cell = npy_cell,
                            .mapped = npy_mapped,
+                           .count_rows = npy_count_rows,
+                           .confine = npy_confine,
                            .close = npy_close};
