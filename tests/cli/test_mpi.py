@@ -78,7 +78,7 @@ class AsBuilt(RanksTest):
 
     def test_rows_that_are_converted(self):
         x = self.x.astype(np.float64)
-        x[[3, 700], [0, 2]] = np.nan
+        x[[3, 700], [0, 1]] = np.nan
         np.save("x.npy", np.asfortranarray(x))
         self.check_same(3, [*KMEANS, "--weights", "3", "--missing", "drop", "--scale", "zscore"])
 
