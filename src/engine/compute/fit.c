@@ -55,7 +55,8 @@ static glc_status create_pages(compute_fit *fit, const float *centers, purpose u
         if (use != ITERATE) continue;
         GLC_TRY(glc_buffer_create(gl, "exact sums", p->count * (d + 1) * fit->plan.sums.words * 4,
                                   &p->sums));
-        glc_buffer_fill(&p->means, 0);
+        /* For its padding. A clear could overtake the write of set_centers() on NVIDIA's driver. */
+        GLC_TRY(glc_compute_write_centers(compute, centers + p->first * d, p->count, &p->means));
         glc_buffer_fill(&p->sums, 0);
     }
     return GLC_OK;
