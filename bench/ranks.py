@@ -69,7 +69,7 @@ def series(table: Table, args: Namespace, dataset: data.Dataset, engine: str, co
 
 def terms(n: float, d: int, k: int, ranks: int) -> list[float]:
     """What the model's four constants multiply."""
-    return [n * k * d / ranks, k * d, float(np.log2(ranks)), k * d * (1 - 1 / ranks)]
+    return [n * k * d / ranks, n / ranks, float(np.log2(ranks)), k * d * (ranks > 1)]
 
 
 def fit_model(points: list[tuple[list[float], float]]) -> tuple[list[float], float]:
@@ -93,8 +93,8 @@ def predict(constants: list[float], step: float, sum_bytes: int) -> None:
           f"{NETWORK_RATE / 1e9:g} GB/s a rank, {sum_bytes} bytes a sum.")
     network = (EXCHANGES * NETWORK_LATENCY * np.log2(GPUS) + 2 * K * D * sum_bytes / NETWORK_RATE)
     for n in PREDICTED_ROWS:
-        work, *rest = terms(n, D, K, GPUS)
-        seconds = step * work + float(np.dot(constants[1:], rest)) + network
+        work, _, *rest = terms(n, D, K, GPUS)
+        seconds = step * work + float(np.dot(constants[2:], rest)) + network
         print(f"  n = {n:>14,}: {1e3 * seconds:8.2f} ms an iteration, "
               f"efficiency {step * work / seconds:.0%}")
 
@@ -134,7 +134,7 @@ def main() -> int:
         constants, error = fit_model(points)
         a, b, c, e = constants
         print(f"\ncpu, P ranks, seconds an iteration (worst error {error:.0%}):\n"
-              f"  {a:.3g} n k d / P + {b:.3g} k d + {c:.3g} log2 P + {e:.3g} k d (1 - 1 / P)")
+              f"  {a:.3g} n k d / P + {b:.3g} n / P + {c:.3g} log2 P + {e:.3g} k d [P > 1]")
         if on_gpu:
             step = on_gpu[1] / terms(large.shape.n, D, K, 1)[0]
             print(f"compute, one rank: {step:.3g} n k d")
