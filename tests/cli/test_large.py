@@ -51,6 +51,16 @@ class Budget(CommandTest):
             self.assertEqual(len(set(found)), 1, job)
             self.assertEqual(os.listdir("tmp"), [])
 
+    def test_tiles_leave_room_for_the_soft_methods(self):
+        self.need("raster")
+        np.save("soft.npy", np.random.default_rng(3).random((30000, 5), np.float32))
+        np.savetxt("start.csv", np.load("soft.npy")[:3], delimiter=",")
+        for method in ("fcm", "gmm"):
+            job = [method, "soft.npy", "--init", "start.csv", "--max-iter", 1, "--memberships"]
+            self.glcluster(*job, "cpu.npy", "--engine", "cpu")
+            self.glcluster(*job, "raster.npy", "--engine", "raster", "--memory", "1M")
+            np.testing.assert_allclose(np.load("raster.npy"), np.load("cpu.npy"), atol=1e-4)
+
     def test_only_what_does_not_fit_needs_the_disk(self):
         job = ["kmeans", "wide.npy", "-k", 3, "--engine", "cpu", "--labels", "labels.npy"]
         self.refuses([*job, "--memory", "64K"], 1, "absent", "TMPDIR", env=scratch("absent"))

@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum { SIDE_STEP = 32, DEPTH_PIXEL_BYTES = 8 }; /* 32 x 32 rows are a segment */
+enum { SOFT_LISTS_BYTES = 512 << 10 };
 
 /* A pixel's share of the render targets. */
 static size_t target_bytes(const glc_raster *raster) {
@@ -33,12 +34,15 @@ static size_t bytes_for(const glc_raster *raster, size_t side, size_t slots) {
            (last.first + glc_raster_pixels(&last)) * point_bytes(raster);
 }
 
-/* Some memory is left over, for rows that are labeled or scored while these are open. */
+/* Some memory is left over, for rows that are labeled or scored while these are open, and for the
+ * soft methods, whose dozen lists take a line of texels each however small their batches are. */
 static size_t budget(const glc_raster *raster) {
     const size_t available = glc_gl_available(raster->gl);
     const size_t least_tile =
         (size_t)SIDE_STEP * SIDE_STEP * (target_bytes(raster) + point_bytes(raster));
-    return available - glc_min(available / 2, glc_max(available / 16, least_tile));
+    const bool runs_soft = raster->gl->profile == GLC_PROFILE_MODERN;
+    const size_t least_left = glc_max(least_tile, runs_soft ? SOFT_LISTS_BYTES : 0);
+    return available - glc_min(available / 2, glc_max(available / 16, least_left));
 }
 
 /* Smaller tiles need smaller targets, and let most of the points stay while the others take turns
