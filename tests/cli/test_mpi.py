@@ -92,6 +92,15 @@ class AsBuilt(RanksTest):
         self.check_same(1, ["kmeans", "x.fvecs", *KMEANS[2:], "--init", "first"],
                         others=(["--engine", "raster"], ["--engine", "compute", "--prune", "off"]))
 
+    def test_ranks_that_stream(self):
+        self.need("compute")
+        np.save("x.npy", np.random.default_rng(2).random((60001, 3), dtype=np.float32))
+        job = [*KMEANS, "--max-iter", "4", "--json"]
+        report = self.together(*(self.part(1, [*job, "--engine", engine, "--memory", "256K"])
+                                 for engine in ("compute", "raster")))
+        self.assertGreater(report["streamed_bytes"], 0)
+        self.assertEqual(report["hash"], json.loads(self.glcluster(*job).stdout)["hash"])
+
     def test_soft_methods(self):
         for method, k in (("fcm", "3"), ("gmm", "2:3")):
             arguments = [method, *KMEANS[1:], "-k", k, "--max-iter", "5", "--json", "--memberships"]
