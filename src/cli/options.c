@@ -401,7 +401,7 @@ const option option_table[OPTION_COUNT] = {
 
     [OPTION_OUTPUT] = {"-o", "OUT", TAKES(VALUE_PATH, output), .alias = "--output", .preset = "-",
         .help = "Write to this file: rows as .csv or .npy, or a page as .html; - is standard "
-                "output."},
+                "output. convert writes only to a .npy file."},
     [OPTION_LABELS] = {"--labels", "OUT", TAKES(VALUE_PATH, labels),
         .help = "Write each row's cluster, counted from 0, to a .csv or .npy file; - is standard "
                 "output."},
