@@ -21,7 +21,7 @@ static glc_status fit(int method, const glc_checkpoint *checkpoint) {
 #define SHARED .k = 3, .restarts = 2, .max_iter = 3, .checkpoint = checkpoint
     const glc_kmeans_options kmeans = {sizeof kmeans, SHARED};
     const glc_fcm_options fcm = {sizeof fcm, SHARED, .fuzzifier = 2,
-                                 .distance = GLC_FCM_GUSTAFSON_KESSEL};
+                                 .distance = GLC_FCM_DISTANCE_GUSTAFSON_KESSEL};
     const glc_gmm_options gmm = {sizeof gmm, SHARED};
     glc_result *result = NULL;
     const glc_status status = method == 0   ? glc_kmeans(data, &kmeans, &result)

@@ -28,7 +28,8 @@ static void feed_and_ask(glc_stream *stream) {
     for (size_t i = 0; i < COUNT(x); i++) x[i] = (double)(i * i % 101);
     (void)glc_stream_feed(stream, &(glc_matrix){x, ROWS, info->d, 0, GLC_FLOAT64}, NULL);
     const glc_stream_query query = {
-        .size = sizeof query, .horizon = info->options->method == GLC_METHOD_CLUSTREAM ? 500 : 0};
+        .size = sizeof query,
+        .horizon = info->options->method == GLC_STREAM_METHOD_CLUSTREAM ? 500 : 0};
     glc_result *result = NULL;
     if (glc_stream_clusters(stream, &query, &result) == GLC_OK)
         CHECK(result->k <= info->options->k);

@@ -30,7 +30,7 @@ typedef enum glc_status {
     GLC_ERR_MEMORY,      /* host or GPU memory ran out */
     GLC_ERR_UNSUPPORTED, /* this machine or build cannot run the engine */
     GLC_ERR_GL,          /* the driver failed */
-    GLC_ERR_CANCELLED,   /* the progress callback asked to stop */
+    GLC_ERR_CANCELED,    /* the progress callback asked to stop */
     GLC_ERR_GROUP        /* a callback of the group failed */
 } glc_status;
 

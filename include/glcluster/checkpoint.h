@@ -17,7 +17,7 @@ typedef struct glc_checkpoint {
     /* Asked after each k-means++ seed, iteration and restart: save now? NULL means always. */
     bool (*due)(void *user);
     /* Receives the state when it is due, and when the last restart has ended. Returning false ends
-     * the fit with GLC_ERR_CANCELLED. NULL saves nothing. */
+     * the fit with GLC_ERR_CANCELED. NULL saves nothing. */
     bool (*save)(void *user, const void *bytes, size_t size);
     void *user;
 } glc_checkpoint;

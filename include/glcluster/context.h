@@ -45,7 +45,7 @@ typedef enum glc_log_level {
 typedef void (*glc_log_fn)(void *user, glc_log_level level, const char *message);
 
 /** Hears that `done` of at most `total` steps of `stage` (such as "seeding" or "iteration") are
- *  over. Returning false ends the call with GLC_ERR_CANCELLED. Callbacks run on the calling thread,
+ *  over. Returning false ends the call with GLC_ERR_CANCELED. Callbacks run on the calling thread,
  *  and must use neither the context nor OpenGL. */
 typedef bool (*glc_progress_fn)(void *user, const char *stage, uint64_t done, uint64_t total);
 

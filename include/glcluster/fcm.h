@@ -10,9 +10,9 @@
 
 /** Covariances are scaled to determinant 1, so every distance has the input's units. */
 typedef enum glc_fcm_distance {
-    GLC_FCM_EUCLIDEAN = 0,   /* or the data set's metric, if that is cosine or Pearson */
-    GLC_FCM_MAHALANOBIS,     /* by the covariance of all rows */
-    GLC_FCM_GUSTAFSON_KESSEL /* by each cluster's own fuzzy covariance */
+    GLC_FCM_DISTANCE_EUCLIDEAN = 0,   /* or the data set's metric, if that is cosine or Pearson */
+    GLC_FCM_DISTANCE_MAHALANOBIS,     /* by the covariance of all rows */
+    GLC_FCM_DISTANCE_GUSTAFSON_KESSEL /* by each cluster's own fuzzy covariance */
 } glc_fcm_distance;
 
 typedef struct glc_fcm_options {
@@ -25,7 +25,7 @@ typedef struct glc_fcm_options {
     double tol;                /* as for k-means; default 1e-8 */
     uint64_t seed;             /* default 0 */
     double fuzzifier;          /* m: above 1, with k^m at most 2^100; default 2 */
-    glc_fcm_distance distance; /* default GLC_FCM_EUCLIDEAN */
+    glc_fcm_distance distance; /* default GLC_FCM_DISTANCE_EUCLIDEAN */
     uint32_t reserved;         /* 0 */
 
     const glc_checkpoint *checkpoint; /* default NULL */

@@ -4,7 +4,7 @@
 
 #include <glcluster/kmeans.h>
 
-#define GLC_MAX_COMPONENTS 4096
+#define GLC_MAX_GMM_CLUSTERS 4096
 
 typedef enum glc_covariance {
     GLC_COVARIANCE_FULL = 0, /* each component is an ellipsoid at any angle */
@@ -13,7 +13,7 @@ typedef enum glc_covariance {
 
 typedef struct glc_gmm_options {
     size_t size;                 /* set by init */
-    uint32_t k;                  /* components, 1..min(n, GLC_MAX_COMPONENTS); default 8 */
+    uint32_t k;                  /* components, 1..min(n, GLC_MAX_GMM_CLUSTERS); default 8 */
     glc_init init;               /* for k-means, whose clusters start EM; default k-means++ */
     const glc_matrix *start;     /* as for k-means */
     uint32_t restarts;           /* of k-means and EM, of which the likeliest wins; default 1 */

@@ -6,9 +6,9 @@
  *
  *  All ranks make these calls together and in the same order: glc_context_create(),
  *  glc_data_from_matrix() or glc_data_finish(), glc_kmeans(), glc_fcm(), glc_gmm(), a data set's
- *  first glc_data_summarize(), and glc_agree(). When one fails or is cancelled on any rank, it
- *  fails on all with the same status and message, and so does every later one. Other methods refuse
- *  such a data set, and glc_data_read() reads the rank's own rows.
+ *  first glc_data_summarize(), and glc_group_agree(). When one fails or is cancelled on any rank,
+ * it fails on all with the same status and message, and so does every later one. Other methods
+ * refuse such a data set, and glc_data_read() reads the rank's own rows.
  *
  *  Every rank's result has the centers and totals. Only rank 0's has labels, of all the rows. */
 #ifndef GLCLUSTER_GROUP_H
@@ -35,6 +35,6 @@ struct glc_group {
  *  the other ranks are making, and ends it. All ranks return the lowest failing rank's status, and
  *  find its `message` (NULL: the context's own) in glc_error_message(). Once the group has failed
  *  it returns that failure at once. Without a group it returns `status`. */
-GLC_API glc_status glc_agree(glc_context *ctx, glc_status status, const char *message);
+GLC_API glc_status glc_group_agree(glc_context *ctx, glc_status status, const char *message);
 
 #endif

@@ -14,20 +14,20 @@
 
 #include <glcluster/context.h>
 
-#define GLC_JOIN_MAX_WAYS 4     /* streams in one query */
-#define GLC_JOIN_MAX_STREAMS 16 /* in all queries together */
-#define GLC_JOIN_MAX_QUERIES 64
-#define GLC_JOIN_MAX_WINDOW 16777216
+#define GLC_MAX_JOIN_WAYS 4     /* streams in one query */
+#define GLC_MAX_JOIN_STREAMS 16 /* in all queries together */
+#define GLC_MAX_JOIN_QUERIES 64
+#define GLC_MAX_JOIN_WINDOW 16777216
 
 typedef struct glc_join glc_join;
 
 typedef enum glc_join_type {
-    GLC_JOIN_MISSING = 0,
-    GLC_JOIN_INTEGER,
-    GLC_JOIN_UNSIGNED,
-    GLC_JOIN_REAL, /* NaN is taken as missing */
-    GLC_JOIN_TEXT,
-    GLC_JOIN_MIXED /* of a column only */
+    GLC_JOIN_TYPE_MISSING = 0,
+    GLC_JOIN_TYPE_INTEGER,
+    GLC_JOIN_TYPE_UNSIGNED,
+    GLC_JOIN_TYPE_REAL, /* NaN is taken as missing */
+    GLC_JOIN_TYPE_TEXT,
+    GLC_JOIN_TYPE_MIXED /* of a column only */
 } glc_join_type;
 
 typedef struct glc_join_value {
@@ -50,14 +50,14 @@ typedef struct glc_join_stream {
 
 typedef struct glc_join_result {
     uint64_t arrival; /* the one that completed it, counted from 0 over all streams */
-    uint64_t tuples[GLC_JOIN_MAX_WAYS]; /* in the order of `from`; each stream counts from 0 */
+    uint64_t tuples[GLC_MAX_JOIN_WAYS]; /* in the order of `from`; each stream counts from 0 */
     double probability;                 /* the tuples' product, in that order */
     size_t query;
 } glc_join_result;
 
 /** Receives the next results, on the calling thread. It must not use OpenGL, and of the library
  *  only glc_join_get() and glc_join_describe(). Returning false ends the join with
- *  GLC_ERR_CANCELLED. */
+ *  GLC_ERR_CANCELED. */
 typedef bool (*glc_join_fn)(void *user, const glc_join *join, const glc_join_result *results,
                             size_t count);
 
@@ -83,8 +83,8 @@ GLC_API glc_status glc_join_create(glc_context *ctx, const glc_join_stream *stre
 /** Drops the arrivals that still wait, so flush first. */
 GLC_API void glc_join_destroy(glc_join *join);
 
-/** `values` are int64_t, uint64_t or double for GLC_JOIN_INTEGER, _UNSIGNED or _REAL, and
- *  glc_join_value for GLC_JOIN_MIXED. The type may change from one push to the next. */
+/** `values` are int64_t, uint64_t or double for GLC_JOIN_TYPE_INTEGER, _UNSIGNED or _REAL, and
+ *  glc_join_value for GLC_JOIN_TYPE_MIXED. The type may change from one push to the next. */
 typedef struct glc_join_column {
     glc_join_type type;
     const void *values;
@@ -125,7 +125,7 @@ typedef struct glc_join_output {
  *  versions may append fields. */
 typedef struct glc_join_query_info {
     size_t ways;
-    size_t streams[GLC_JOIN_MAX_WAYS]; /* in the order of `from` */
+    size_t streams[GLC_MAX_JOIN_WAYS]; /* in the order of `from` */
     uint64_t window;
     const glc_join_output *outputs;
     size_t output_count;

@@ -11,16 +11,17 @@ typedef struct glc_stream glc_stream;
 
 /** How the past is summarized. The clusters are then k-means of the summaries. */
 typedef enum glc_stream_method {
-    GLC_METHOD_STREAM = 0, /* k-means reduces blocks to weighted centers, level upon level */
-    GLC_METHOD_CLUSTREAM,  /* micro-clusters, with snapshots for questions about the recent past */
-    GLC_METHOD_WINDOW,     /* the last rows themselves, refitted from the last centers */
-    GLC_METHOD_LOCAL_SEARCH, /* the same levels as STREAM, reduced by facility location */
-    GLC_METHOD_BIRCH         /* a tree of subclusters */
+    GLC_STREAM_METHOD_STREAM = 0, /* k-means reduces blocks to weighted centers, level upon level */
+    GLC_STREAM_METHOD_CLUSTREAM,  /* micro-clusters, with snapshots for questions about the recent
+                                     past */
+    GLC_STREAM_METHOD_WINDOW,     /* the last rows themselves, refitted from the last centers */
+    GLC_STREAM_METHOD_LOCAL_SEARCH, /* the same levels as STREAM, reduced by facility location */
+    GLC_STREAM_METHOD_BIRCH         /* a tree of subclusters */
 } glc_stream_method;
 
 typedef struct glc_stream_options {
     size_t size;              /* set by init */
-    glc_stream_method method; /* default GLC_METHOD_STREAM */
+    glc_stream_method method; /* default GLC_STREAM_METHOD_STREAM */
     uint32_t k;               /* clusters, 1..GLC_MAX_CLUSTERS; default 8 */
     uint64_t block;    /* rows taken at a time; default 0, chosen by method. CluStream with 1 is the
                           point-at-a-time variant. For a window it is the step between fits. */

@@ -109,7 +109,7 @@ static glc_status save(glc_context *ctx, const glc_journal *j) {
     if (!bytes) return GLC_ERR_MEMORY;
     const bool goes_on = j->hooks.save(j->hooks.user, bytes, write_parts(j, bytes, size));
     free(bytes);
-    return goes_on ? GLC_OK : glc_fail(ctx, GLC_ERR_CANCELLED, "cancelled at a checkpoint");
+    return goes_on ? GLC_OK : glc_fail(ctx, GLC_ERR_CANCELED, "cancelled at a checkpoint");
 }
 
 glc_status glc_journal_mark_restart(glc_context *ctx, bool last) {

@@ -40,9 +40,9 @@ static const choice platforms[] = {{"egl", GLC_PLATFORM_EGL}, {"glfw", GLC_PLATF
 static const choice profiles[] = {{"modern", GLC_PROFILE_MODERN}, {"2007", GLC_PROFILE_2007}, {0}};
 static const choice switches[] = {{"on", GLC_PRUNE_ON}, {"off", GLC_PRUNE_OFF}, {0}};
 static const choice methods[] = {
-    {"stream", GLC_METHOD_STREAM}, {"clustream", GLC_METHOD_CLUSTREAM},
-    {"window", GLC_METHOD_WINDOW}, {"local-search", GLC_METHOD_LOCAL_SEARCH},
-    {"birch", GLC_METHOD_BIRCH},   {0}};
+    {"stream", GLC_STREAM_METHOD_STREAM}, {"clustream", GLC_STREAM_METHOD_CLUSTREAM},
+    {"window", GLC_STREAM_METHOD_WINDOW}, {"local-search", GLC_STREAM_METHOD_LOCAL_SEARCH},
+    {"birch", GLC_STREAM_METHOD_BIRCH},   {0}};
 static const choice weightings[] = {
     {"tfidf", WEIGHTING_TFIDF}, {"sublinear", WEIGHTING_SUBLINEAR}, {0}};
 static const choice topic_methods[] = {
@@ -51,9 +51,9 @@ static const choice bad_row_rules[] = {{"stop", BAD_ROWS_STOP}, {"skip", BAD_ROW
 static const choice starts[] = {
     {"kmeans++", GLC_INIT_KMEANSPP}, {"random", GLC_INIT_RANDOM}, {"first", GLC_INIT_FIRST}, {0}};
 static const choice updaters[] = {{"gpu", GLC_UPDATE_ENGINE}, {"cpu", GLC_UPDATE_CPU}, {0}};
-static const choice distances[] = {{"euclidean", GLC_FCM_EUCLIDEAN},
-                                   {"mahalanobis", GLC_FCM_MAHALANOBIS},
-                                   {"gk", GLC_FCM_GUSTAFSON_KESSEL},
+static const choice distances[] = {{"euclidean", GLC_FCM_DISTANCE_EUCLIDEAN},
+                                   {"mahalanobis", GLC_FCM_DISTANCE_MAHALANOBIS},
+                                   {"gk", GLC_FCM_DISTANCE_GUSTAFSON_KESSEL},
                                    {0}};
 static const choice empty_rules[] = {
     {"relocate", GLC_EMPTY_RELOCATE}, {"keep", GLC_EMPTY_KEEP}, {0}};

@@ -101,7 +101,7 @@ bool ranks_agree(bool ok, io_error *error) {
     if (is_joined(&shared)) {
         /* Not GLC_ERR_DATA, whose message would get the file's name a second time. */
         const glc_status failure = error->usage ? GLC_ERR_ARGUMENT : GLC_ERR_UNSUPPORTED;
-        const glc_status status = glc_agree(joint, ok ? GLC_OK : failure, error->message);
+        const glc_status status = glc_group_agree(joint, ok ? GLC_OK : failure, error->message);
         if (library_check(joint, status, NULL, &shared)) return true;
     }
     if (ok) *error = shared;

@@ -34,7 +34,8 @@ typedef struct job {
 static glc_status check_distance(const glc_data *data, const glc_fcm_options *options) {
     glc_context *ctx = data->ctx;
     const glc_metric metric = data->rows.metric;
-    GLC_TRY(glc_options_check_enum(ctx, "distance", options->distance, GLC_FCM_GUSTAFSON_KESSEL));
+    GLC_TRY(glc_options_check_enum(ctx, "distance", options->distance,
+                                   GLC_FCM_DISTANCE_GUSTAFSON_KESSEL));
     if (glc_is_sparse(&data->rows))
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "fcm needs dense rows; kmeans takes sparse ones");
     if (!glc_metric_has_means(metric))
@@ -42,7 +43,7 @@ static glc_status check_distance(const glc_data *data, const glc_fcm_options *op
                         "fcm cannot use --metric %s, under which a mean is not the best center; "
                         "use euclidean, cosine or pearson",
                         glc_metric_name(metric));
-    if (options->distance != GLC_FCM_EUCLIDEAN && metric != GLC_METRIC_EUCLIDEAN)
+    if (options->distance != GLC_FCM_DISTANCE_EUCLIDEAN && metric != GLC_METRIC_EUCLIDEAN)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "this --distance cannot be combined with --metric %s; leave out either",
                         glc_metric_name(metric));

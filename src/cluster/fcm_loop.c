@@ -25,8 +25,9 @@ typedef struct loop {
 } loop;
 
 glc_fuzzy_plan glc_fcm_plan(size_t d, size_t k, const glc_fcm_options *options) {
-    return (glc_fuzzy_plan){d, k, options->fuzzifier, options->distance != GLC_FCM_EUCLIDEAN,
-                            options->distance == GLC_FCM_GUSTAFSON_KESSEL};
+    return (glc_fuzzy_plan){d, k, options->fuzzifier,
+                            options->distance != GLC_FCM_DISTANCE_EUCLIDEAN,
+                            options->distance == GLC_FCM_DISTANCE_GUSTAFSON_KESSEL};
 }
 
 static bool varies(const loop *l, size_t column) {

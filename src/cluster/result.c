@@ -112,7 +112,7 @@ glc_status glc_result_hand_over(glc_status status, glc_full_result *result, doub
 }
 
 glc_status glc_result_agree(glc_context *ctx, glc_status status, glc_result **out) {
-    status = glc_agree(ctx, status, NULL);
+    status = glc_group_agree(ctx, status, NULL);
     if (status == GLC_OK) return status;
     glc_result_destroy(*out);
     *out = NULL;

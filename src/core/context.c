@@ -34,7 +34,7 @@ void glc_log(glc_context *ctx, glc_log_level level, const char *format, ...) {
 glc_status glc_report(glc_context *ctx, const char *stage, uint64_t done, uint64_t total) {
     if (!ctx->options.progress || ctx->options.progress(ctx->options.user, stage, done, total))
         return GLC_OK;
-    return glc_fail(ctx, GLC_ERR_CANCELLED, "cancelled");
+    return glc_fail(ctx, GLC_ERR_CANCELED, "cancelled");
 }
 
 static void *out_of_memory(glc_context *ctx, size_t count, size_t size) {

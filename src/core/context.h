@@ -54,7 +54,7 @@ void glc_set_message(glc_context *ctx, const char *format, ...) GLC_PRINTF(2);
 
 void glc_log(glc_context *ctx, glc_log_level level, const char *format, ...) GLC_PRINTF(3);
 
-/* Tells the progress callback; GLC_ERR_CANCELLED if it asks to stop. */
+/* Tells the progress callback; GLC_ERR_CANCELED if it asks to stop. */
 glc_status glc_report(glc_context *ctx, const char *stage, uint64_t done, uint64_t total);
 
 /* Zeroed memory for free(). NULL means GLC_ERR_MEMORY, and the message is set. */

@@ -168,7 +168,7 @@ glc_status glc_data_finish(glc_data *data) {
     if (status == GLC_OK && glc_has_ranks(data->ctx)) status = take_spool(data);
     if (status == GLC_OK) status = settle_rows(data);
     close_intake(data);
-    status = glc_agree(data->ctx, status, NULL);
+    status = glc_group_agree(data->ctx, status, NULL);
     data->finished |= status == GLC_OK;
     return status;
 }
@@ -201,7 +201,7 @@ glc_status glc_data_from_matrix(glc_context *ctx, const glc_matrix *x, const dou
     glc_status status = glc_matrix_check(ctx, x, "the data");
     if (status == GLC_OK) status = glc_data_create(ctx, x->d, options, out);
     if (status == GLC_OK) status = fill_from_matrix(*out, x, weights);
-    return destroy_on_failure(glc_agree(ctx, status, NULL), out);
+    return destroy_on_failure(glc_group_agree(ctx, status, NULL), out);
 }
 
 glc_status glc_data_from_working_rows(glc_context *ctx, const glc_matrix *x, const double *weights,

@@ -73,7 +73,7 @@ static glc_status share_failure(glc_context *ctx, glc_status status, bool everyw
     GLC_TRY(find_lowest(ctx, status != GLC_OK, &lowest));
     /* A fault in the data has its row; one of a single machine needs its rank. */
     char prefix[24] = "";
-    if (!everywhere && status != GLC_ERR_DATA && status != GLC_ERR_CANCELLED)
+    if (!everywhere && status != GLC_ERR_DATA && status != GLC_ERR_CANCELED)
         (void)snprintf(prefix, sizeof prefix, "rank %u: ", lowest);
     glc_failure failure = {.status = status};
     (void)snprintf(failure.message, sizeof failure.message, "%s%.*s", prefix,
@@ -83,7 +83,7 @@ static glc_status share_failure(glc_context *ctx, glc_status status, bool everyw
     return repeat_failure(ctx);
 }
 
-glc_status glc_agree(glc_context *ctx, glc_status status, const char *message) {
+glc_status glc_group_agree(glc_context *ctx, glc_status status, const char *message) {
     if (!ctx) return status == GLC_OK ? GLC_ERR_ARGUMENT : status;
     if (ctx->group_failure.status != GLC_OK) return repeat_failure(ctx);
     if (status != GLC_OK && message && message != ctx->message) glc_set_message(ctx, "%s", message);
@@ -95,13 +95,13 @@ glc_status glc_agree(glc_context *ctx, glc_status status, const char *message) {
 
 glc_status glc_group_sum(glc_context *ctx, uint64_t *values, size_t count) {
     if (!glc_has_ranks(ctx)) return GLC_OK;
-    GLC_TRY(glc_agree(ctx, GLC_OK, NULL));
+    GLC_TRY(glc_group_agree(ctx, GLC_OK, NULL));
     return sum(ctx, values, count);
 }
 
 glc_status glc_group_broadcast(glc_context *ctx, void *bytes, size_t size, uint32_t root) {
     if (!glc_has_ranks(ctx)) return GLC_OK;
-    GLC_TRY(glc_agree(ctx, GLC_OK, NULL));
+    GLC_TRY(glc_group_agree(ctx, GLC_OK, NULL));
     return broadcast(ctx, bytes, size, root);
 }
 
@@ -161,7 +161,7 @@ glc_status glc_group_sum_doubles(glc_context *ctx, double *values, size_t count)
 
 static glc_status collect_runs(glc_context *ctx, const char *mine, const uint64_t *sizes,
                                char *piece, char *all) {
-    GLC_TRY(glc_agree(ctx, GLC_OK, NULL));
+    GLC_TRY(glc_group_agree(ctx, GLC_OK, NULL));
     size_t end = sizes[0];
     for (uint32_t root = 1; root < glc_rank_count(ctx); end += sizes[root++])
         for (size_t at = 0; at < sizes[root]; at += PIECE_BYTES) {
@@ -195,7 +195,7 @@ glc_status glc_group_check_same(glc_context *ctx, const void *bytes, size_t size
     GLC_TRY(glc_group_broadcast(ctx, &first, sizeof first, 0));
     const glc_status status =
         hash == first ? GLC_OK : glc_fail(ctx, GLC_ERR_ARGUMENT, "%s differ from rank 0's", what);
-    return glc_agree(ctx, status, NULL);
+    return glc_group_agree(ctx, status, NULL);
 }
 
 glc_status glc_split_find(glc_context *ctx, size_t count, glc_split *split) {

@@ -3,7 +3,8 @@
  *
  * Every operation begins with an agreement on status, and cannot fail on one rank alone after it.
  * So code between operations may return early as ever: the public call ends with
- * `status = glc_agree(ctx, status, NULL)`, which meets whichever agreement the others have reached.
+ * `status = glc_group_agree(ctx, status, NULL)`, which meets whichever agreement the others have
+ * reached.
  */
 #ifndef GLC_DIST_GROUP_H
 #define GLC_DIST_GROUP_H

@@ -77,7 +77,7 @@ glc_status glc_context_create(const glc_context_options *options, glc_context **
     if (!out) return GLC_ERR_ARGUMENT;
     glc_context *ctx = *out = calloc(1, sizeof *ctx);
     if (!ctx) return GLC_ERR_MEMORY;
-    const glc_status status = glc_agree(ctx, open_context(ctx, options), NULL);
+    const glc_status status = glc_group_agree(ctx, open_context(ctx, options), NULL);
     ctx->open = status == GLC_OK;
     return status;
 }

@@ -16,7 +16,7 @@
 
 enum {
     GLC_JOIN_NO_KEY = 0,      /* a missing value: every test of it fails */
-    GLC_JOIN_MAX_TESTS = 254, /* in a plan, so that a test's number fits a stencil */
+    GLC_MAX_JOIN_TESTS = 254, /* in a plan, so that a test's number fits a stencil */
     GLC_JOIN_REJECT = 255
 };
 
@@ -50,11 +50,11 @@ typedef struct glc_join_step {
 /* One query, as one of its streams sees it. Step 0 is the arrival itself, and may have tests too;
  * each later step is a loop over a window, inside the loops before it. */
 typedef struct glc_join_plan {
-    uint32_t ways; /* steps, 2 to GLC_JOIN_MAX_WAYS */
+    uint32_t ways; /* steps, 2 to GLC_MAX_JOIN_WAYS */
     uint32_t window;
-    glc_join_step steps[GLC_JOIN_MAX_WAYS];
+    glc_join_step steps[GLC_MAX_JOIN_WAYS];
     uint32_t test_count;
-    glc_join_test tests[GLC_JOIN_MAX_TESTS];
+    glc_join_test tests[GLC_MAX_JOIN_TESTS];
 } glc_join_plan;
 
 /* A stream's live tuples: its longest window before the batch, and then the batch's arrivals. A
@@ -72,9 +72,9 @@ typedef struct glc_join_keys {
 typedef struct glc_join_task {
     const glc_join_plan *plan;
     uint32_t first, count;
-    const uint32_t *ends[GLC_JOIN_MAX_WAYS]; /* [step][i]: the live tuples that came before arrival
+    const uint32_t *ends[GLC_MAX_JOIN_WAYS]; /* [step][i]: the live tuples that came before arrival
                                                 first + i; never decreasing */
-    uint32_t from[GLC_JOIN_MAX_WAYS], to[GLC_JOIN_MAX_WAYS]; /* positions that the windows are cut
+    uint32_t from[GLC_MAX_JOIN_WAYS], to[GLC_MAX_JOIN_WAYS]; /* positions that the windows are cut
                                                                 to, when one arrival fills pages */
 } glc_join_task;
 
@@ -95,8 +95,8 @@ static inline glc_join_span glc_join_window(const glc_join_task *task, uint32_t 
 typedef struct glc_joiner {
     glc_context *ctx;
     uint32_t stream_count;
-    uint32_t lanes[GLC_JOIN_MAX_STREAMS];    /* may be 0 */
-    uint32_t capacity[GLC_JOIN_MAX_STREAMS]; /* most live tuples; 0 if no query reads the stream */
+    uint32_t lanes[GLC_MAX_JOIN_STREAMS];    /* may be 0 */
+    uint32_t capacity[GLC_MAX_JOIN_STREAMS]; /* most live tuples; 0 if no query reads the stream */
     uint32_t batch;                          /* most arrivals in a task */
     uint32_t page;                           /* most `room`; the engine may lower it, down to 1 */
 } glc_joiner;

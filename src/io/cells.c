@@ -163,15 +163,17 @@ static glc_join_value exact_value(span number, double nearest) {
     bool fits = true;
     for (size_t i = 0; i < digits.length; i++) {
         if (!is_digit(digits.text[i]))
-            return (glc_join_value){isinf(nearest) ? GLC_JOIN_TEXT : GLC_JOIN_REAL,
+            return (glc_join_value){isinf(nearest) ? GLC_JOIN_TYPE_TEXT : GLC_JOIN_TYPE_REAL,
                                     .real = nearest};
         fits &= !__builtin_mul_overflow(size, 10, &size) &&
                 !__builtin_add_overflow(size, (unsigned)(digits.text[i] - '0'), &size);
     }
     const bool negative = number.text[0] == '-' && size > 0;
-    if (!fits || (negative && size - 1 > INT64_MAX)) return (glc_join_value){.type = GLC_JOIN_TEXT};
-    if (negative) return (glc_join_value){GLC_JOIN_INTEGER, .integer = -(int64_t)(size - 1) - 1};
-    return (glc_join_value){size > INT64_MAX ? GLC_JOIN_UNSIGNED : GLC_JOIN_INTEGER,
+    if (!fits || (negative && size - 1 > INT64_MAX))
+        return (glc_join_value){.type = GLC_JOIN_TYPE_TEXT};
+    if (negative)
+        return (glc_join_value){GLC_JOIN_TYPE_INTEGER, .integer = -(int64_t)(size - 1) - 1};
+    return (glc_join_value){size > INT64_MAX ? GLC_JOIN_TYPE_UNSIGNED : GLC_JOIN_TYPE_INTEGER,
                             .unsigned_integer = size};
 }
 
@@ -186,7 +188,7 @@ static bool read_number(raw_cell raw, char *room, typed_cell *cell) {
     const span number = span_between(room, end);
     *cell = (typed_cell){exact_value(number, nearest), number};
     if (is_missing_number(&raw.table->job.missing, nearest)) *cell = (typed_cell){0};
-    return cell->value.type != GLC_JOIN_TEXT;
+    return cell->value.type != GLC_JOIN_TYPE_TEXT;
 }
 
 static bool has_leading_zero(span number) {
@@ -253,7 +255,7 @@ static bool read_cell(raw_cell raw, char *room, typed_cell *cell, io_error *erro
                       error);
     }
     memcpy(room, raw.text.text, raw.text.length);
-    *cell = (typed_cell){{GLC_JOIN_TEXT, (uint32_t)raw.text.length, .text = room},
+    *cell = (typed_cell){{GLC_JOIN_TYPE_TEXT, (uint32_t)raw.text.length, .text = room},
                          {room, raw.text.length}};
     return check_word(raw, error);
 }

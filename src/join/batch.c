@@ -97,7 +97,7 @@ static void place_arrivals(const glc_join *join) {
 }
 
 static void describe_keys(glc_join *join, const uint32_t *fresh) {
-    size_t starts[GLC_JOIN_MAX_STREAMS] = {0};
+    size_t starts[GLC_MAX_JOIN_STREAMS] = {0};
     for (size_t s = 0, start = 0; s < join->stream_count; start += join->lanes.in_stream[s++]) {
         const glc_window *window = &join->windows[s];
         starts[s] = start;
@@ -114,7 +114,7 @@ static glc_status make_keys(glc_join *join) {
         glc_join_drop_joiner(join);
         GLC_TRY(plan_queries(join, 2));
     }
-    uint32_t fresh[GLC_JOIN_MAX_STREAMS] = {0};
+    uint32_t fresh[GLC_MAX_JOIN_STREAMS] = {0};
     for (size_t s = 0; s < join->stream_count; s++)
         fresh[s] = join->joiner ? join->windows[s].waiting : join->windows[s].first;
     GLC_TRY(glc_keys_make(join->ctx, &join->lanes, join->windows, &join->ranker, fresh));
@@ -135,7 +135,7 @@ static glc_status load(glc_join *join) {
 }
 
 static void advance(glc_join *join) {
-    uint32_t moved[GLC_JOIN_MAX_STREAMS] = {0};
+    uint32_t moved[GLC_MAX_JOIN_STREAMS] = {0};
     for (size_t s = 0; s < join->stream_count; s++)
         moved[s] = glc_window_advance(&join->windows[s]);
     for (const glc_lane *lane = join->lanes.all; lane < join->lanes.all + join->lanes.count; lane++)

@@ -56,9 +56,9 @@ static bool is_named(const glc_join_stream *stream) {
 static glc_status add_streams(glc_join *join, const glc_join_stream *streams, size_t count,
                               glc_query_schema *schemas) {
     glc_context *ctx = join->ctx;
-    if (!streams || count < 2 || count > GLC_JOIN_MAX_STREAMS)
+    if (!streams || count < 2 || count > GLC_MAX_JOIN_STREAMS)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "join: the streams number %zu, expected 2..%d",
-                        streams ? count : 0, GLC_JOIN_MAX_STREAMS);
+                        streams ? count : 0, GLC_MAX_JOIN_STREAMS);
     join->stream_count = count;
     for (size_t s = 0; s < count; s++) {
         const glc_join_stream *stream = &streams[s];
@@ -137,9 +137,9 @@ static glc_status parse_query(glc_join *join, size_t q, const char *text,
 static glc_status add_queries(glc_join *join, const char *const *texts, size_t count,
                               const glc_query_schema *schemas) {
     glc_context *ctx = join->ctx;
-    if (!texts || count < 1 || count > GLC_JOIN_MAX_QUERIES)
+    if (!texts || count < 1 || count > GLC_MAX_JOIN_QUERIES)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "join: the queries number %zu, expected 1..%d",
-                        texts ? count : 0, GLC_JOIN_MAX_QUERIES);
+                        texts ? count : 0, GLC_MAX_JOIN_QUERIES);
     join->queries = glc_alloc(ctx, count, sizeof *join->queries);
     if (!join->queries) return GLC_ERR_MEMORY;
     join->query_count = join->info.query_count = count;
@@ -148,11 +148,11 @@ static glc_status add_queries(glc_join *join, const char *const *texts, size_t c
         if (!texts[q]) return glc_fail(ctx, GLC_ERR_ARGUMENT, "join: query %zu is NULL", q + 1);
         GLC_TRY(parse_query(join, q, texts[q], schemas));
         const uint32_t size = glc_plan_size(join->trees[q], 2);
-        if (size > GLC_JOIN_MAX_TESTS)
+        if (size > GLC_MAX_JOIN_TESTS)
             return glc_fail(ctx, GLC_ERR_ARGUMENT,
                             "join: query %zu needs %u tests, at most %d; an abs() of two streams "
                             "takes 4, or 8 with = or !=",
-                            q + 1, size, GLC_JOIN_MAX_TESTS);
+                            q + 1, size, GLC_MAX_JOIN_TESTS);
         GLC_TRY(describe_query(join, join->trees[q], &join->queries[q]));
         join->query_infos[q] = &join->queries[q].info;
         claim_windows(join, join->trees[q]);
@@ -223,7 +223,7 @@ glc_status glc_join_create(glc_context *ctx, const glc_join_stream *streams, siz
     glc_join *join = glc_alloc(ctx, 1, sizeof *join);
     if (!join) return GLC_ERR_MEMORY;
     join->ctx = ctx;
-    glc_query_schema schemas[GLC_JOIN_MAX_STREAMS];
+    glc_query_schema schemas[GLC_MAX_JOIN_STREAMS];
     glc_status status = read_options(join, options);
     if (status == GLC_OK) status = add_streams(join, streams, stream_count, schemas);
     if (status == GLC_OK) status = add_queries(join, queries, query_count, schemas);

@@ -18,7 +18,7 @@ typedef struct glc_match_list {
 typedef struct glc_join_query {
     glc_join_query_info info;
     glc_join_output *outputs;
-    glc_route routes[GLC_JOIN_MAX_WAYS]; /* by the arriving stream's place in FROM */
+    glc_route routes[GLC_MAX_JOIN_WAYS]; /* by the arriving stream's place in FROM */
     uint32_t *page;
 } glc_join_query;
 
@@ -33,24 +33,24 @@ struct glc_join {
     bool failed;
 
     size_t stream_count, query_count;
-    glc_window windows[GLC_JOIN_MAX_STREAMS];
+    glc_window windows[GLC_MAX_JOIN_STREAMS];
     size_t kept_count;
     glc_kept_column *kept;
-    glc_query *trees[GLC_JOIN_MAX_QUERIES];
+    glc_query *trees[GLC_MAX_JOIN_QUERIES];
     glc_join_query *queries;
-    const glc_join_query_info *query_infos[GLC_JOIN_MAX_QUERIES];
+    const glc_join_query_info *query_infos[GLC_MAX_JOIN_QUERIES];
 
     /* The batch. Its arrivals are counted from 0, over all streams or within one. */
     uint32_t waiting;
     uint8_t *order;
-    uint32_t *turns[GLC_JOIN_MAX_STREAMS]; /* [s][i]: the place of s's arrival i among all */
+    uint32_t *turns[GLC_MAX_JOIN_STREAMS]; /* [s][i]: the place of s's arrival i among all */
     /* [s][t][i]: the live tuples of t before s's arrival i; NULL unless a query has both */
-    uint32_t *ends[GLC_JOIN_MAX_STREAMS][GLC_JOIN_MAX_STREAMS];
+    uint32_t *ends[GLC_MAX_JOIN_STREAMS][GLC_MAX_JOIN_STREAMS];
 
     glc_lanes lanes;
     glc_ranker ranker;
     const uint32_t **lane_keys; /* what `keys` points into */
-    glc_join_keys keys[GLC_JOIN_MAX_STREAMS];
+    glc_join_keys keys[GLC_MAX_JOIN_STREAMS];
     const glc_joiner_ops *ops;
     glc_joiner *joiner; /* NULL until a batch needs one */
     bool may_move;      /* from the processor to a GPU */

@@ -23,18 +23,19 @@ static bool has_huge_value(const glc_lane *lane, const glc_window *windows) {
     const glc_window *window = &windows[lane->stream];
     for (size_t slot = window->first; slot < window->end; slot++) {
         const glc_join_value value = glc_window_value(column_of(lane, windows), slot);
-        if (value.type != GLC_JOIN_MISSING && fabs(glc_value_real(value)) >= 0x1p52) return true;
+        if (value.type != GLC_JOIN_TYPE_MISSING && fabs(glc_value_real(value)) >= 0x1p52)
+            return true;
     }
     return false;
 }
 
 bool glc_keys_need_parts(const glc_lanes *lanes, const glc_window *windows) {
-    const unsigned integers = 1U << GLC_JOIN_INTEGER | 1U << GLC_JOIN_UNSIGNED;
+    const unsigned integers = 1U << GLC_JOIN_TYPE_INTEGER | 1U << GLC_JOIN_TYPE_UNSIGNED;
     for (glc_lane *lane = lanes->all; lane < lanes->all + lanes->count; lane++) {
         if (lane->kind != GLC_LANE_BAND || lane->domain != lane) continue;
         const glc_lane *other = second_side(lane);
         const unsigned seen = column_of(lane, windows)->seen | column_of(other, windows)->seen;
-        if (seen & integers && seen & 1U << GLC_JOIN_REAL &&
+        if (seen & integers && seen & 1U << GLC_JOIN_TYPE_REAL &&
             (has_huge_value(lane, windows) || has_huge_value(other, windows)))
             return true;
     }
@@ -43,7 +44,7 @@ bool glc_keys_need_parts(const glc_lanes *lanes, const glc_window *windows) {
 
 /* `x` and `y` are the columns that the comparison names, or else `y` is its constant. */
 static bool holds(const glc_query_node *node, glc_join_value x, glc_join_value y) {
-    if (x.type == GLC_JOIN_MISSING || y.type == GLC_JOIN_MISSING) return false;
+    if (x.type == GLC_JOIN_TYPE_MISSING || y.type == GLC_JOIN_TYPE_MISSING) return false;
     if (node->kind == GLC_NODE_COMPARE) return node->relation & glc_value_order(x, y);
     return node->relation & glc_distance_order(x, y, glc_value_of_constant(&node->bound));
 }
@@ -71,13 +72,13 @@ GLC_WIDE static bool narrow_integers(const glc_cell *cells, size_t count, uint32
 /* False if some value is not narrow. */
 static bool make_narrow_keys(const glc_lane *lane, const glc_window *window, size_t first) {
     const glc_window_column *column = &window->columns[lane->column];
-    if (column->seen == 1U << GLC_JOIN_INTEGER)
+    if (column->seen == 1U << GLC_JOIN_TYPE_INTEGER)
         return narrow_integers(column->cells + first, window->end - first, lane->keys + first);
     for (size_t slot = first; slot < window->end; slot++) {
         const glc_join_value value = glc_window_value(column, slot);
         lane->keys[slot] = GLC_JOIN_NO_KEY;
-        if (value.type == GLC_JOIN_MISSING) continue;
-        if (value.type == GLC_JOIN_TEXT) return false;
+        if (value.type == GLC_JOIN_TYPE_MISSING) continue;
+        if (value.type == GLC_JOIN_TYPE_TEXT) return false;
         const double real = glc_value_real(value);
         if (fabs(real) > (double)NARROW || real != (int32_t)real) return false;
         lane->keys[slot] = (uint32_t)(int32_t)real + KEY_OF_ZERO;
@@ -133,9 +134,9 @@ static void rank_part(ranking *r, uint32_t part) {
         const glc_window *window = &r->windows[lane->stream];
         for (size_t slot = window->first; slot < window->end; slot++) {
             const glc_join_value value = glc_window_value(&window->columns[lane->column], slot);
-            if (value.type == GLC_JOIN_MISSING)
+            if (value.type == GLC_JOIN_TYPE_MISSING)
                 lane->keys[slot] = GLC_JOIN_NO_KEY;
-            else if (r->parts == 1 || part == (value.type == GLC_JOIN_REAL))
+            else if (r->parts == 1 || part == (value.type == GLC_JOIN_TYPE_REAL))
                 r->ranker->items[count++] = (glc_rank_item){value, &lane->keys[slot]};
         }
     }

@@ -44,7 +44,7 @@ typedef struct glc_lanes {
     size_t count;
     glc_lane *all;
     glc_leaf (*leaves)[GLC_QUERY_MAX_NODES]; /* by query and node */
-    uint32_t in_stream[GLC_JOIN_MAX_STREAMS];
+    uint32_t in_stream[GLC_MAX_JOIN_STREAMS];
 } glc_lanes;
 
 /* Free them even after a failure. */

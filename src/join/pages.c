@@ -105,7 +105,7 @@ static glc_status deliver_lone_arrival(glc_join *join, uint32_t turn) {
 /* Delivers the arrivals' results, unless `*most`, the most that a query has, is beyond a page. */
 static glc_status try_arrivals(glc_join *join, uint32_t first, uint32_t end, uint64_t *most) {
     const size_t page = join->joiner->page;
-    glc_match_list lists[GLC_JOIN_MAX_QUERIES * GLC_JOIN_MAX_WAYS];
+    glc_match_list lists[GLC_MAX_JOIN_QUERIES * GLC_MAX_JOIN_WAYS];
     size_t list_count = 0;
     *most = 0;
     for (size_t q = 0; q < join->query_count && *most <= page; q++) {

@@ -10,7 +10,7 @@ typedef struct piece {
     const uint8_t *order;
     size_t count;
     const glc_join_tuples *tuples;
-    size_t first[GLC_JOIN_MAX_STREAMS], shares[GLC_JOIN_MAX_STREAMS]; /* of each stream's tuples */
+    size_t first[GLC_MAX_JOIN_STREAMS], shares[GLC_MAX_JOIN_STREAMS]; /* of each stream's tuples */
 } piece;
 
 GLC_WIDE static size_t count_turns(const uint8_t *order, size_t count, uint8_t stream) {
@@ -27,12 +27,12 @@ GLC_WIDE static size_t count_turns(const uint8_t *order, size_t count, uint8_t s
 
 static bool is_sound(const glc_join_column *column, size_t count) {
     if (!column->values) return false;
-    if (column->type != GLC_JOIN_MIXED)
-        return column->type >= GLC_JOIN_INTEGER && column->type <= GLC_JOIN_REAL;
+    if (column->type != GLC_JOIN_TYPE_MIXED)
+        return column->type >= GLC_JOIN_TYPE_INTEGER && column->type <= GLC_JOIN_TYPE_REAL;
     const glc_join_value *values = column->values;
     for (size_t i = 0; i < count; i++)
-        if ((unsigned)values[i].type > GLC_JOIN_TEXT ||
-            (values[i].type == GLC_JOIN_TEXT && values[i].length && !values[i].text))
+        if ((unsigned)values[i].type > GLC_JOIN_TYPE_TEXT ||
+            (values[i].type == GLC_JOIN_TYPE_TEXT && values[i].length && !values[i].text))
             return false;
     return true;
 }
@@ -83,10 +83,11 @@ GLC_WIDE static size_t good_probabilities(const double *probabilities, size_t co
 }
 
 static bool has_distance(const glc_join_column *column, size_t i) {
-    if (column->type == GLC_JOIN_REAL) return !isinf(((const double *)column->values)[i]);
-    if (column->type != GLC_JOIN_MIXED) return true;
+    if (column->type == GLC_JOIN_TYPE_REAL) return !isinf(((const double *)column->values)[i]);
+    if (column->type != GLC_JOIN_TYPE_MIXED) return true;
     const glc_join_value *value = (const glc_join_value *)column->values + i;
-    return value->type == GLC_JOIN_REAL ? !isinf(value->real) : value->type != GLC_JOIN_TEXT;
+    return value->type == GLC_JOIN_TYPE_REAL ? !isinf(value->real)
+                                             : value->type != GLC_JOIN_TYPE_TEXT;
 }
 
 /* A stream's first bad tuple in a piece. */
@@ -119,14 +120,14 @@ static glc_status refuse(const glc_join *join, const piece *p, size_t s, fault f
 
 /* Ends the piece before its first bad arrival, if it has one. */
 static glc_status check_values(const glc_join *join, piece *p) {
-    fault faults[GLC_JOIN_MAX_STREAMS];
+    fault faults[GLC_MAX_JOIN_STREAMS];
 #pragma omp parallel for num_threads(glc_threads_for(join->ctx, 4 * p->count))
     for (size_t s = 0; s < join->stream_count; s++)
         faults[s] = find_fault(&join->windows[s], &p->tuples[s], p->first[s], p->shares[s]);
     bool any = false;
     for (size_t s = 0; s < join->stream_count; s++) any |= faults[s].after < p->shares[s];
     if (!any) return GLC_OK;
-    size_t taken[GLC_JOIN_MAX_STREAMS] = {0};
+    size_t taken[GLC_MAX_JOIN_STREAMS] = {0};
     for (p->count = 0; taken[p->order[p->count]] < faults[p->order[p->count]].after; p->count++)
         taken[p->order[p->count]]++;
     share_out(join, p);

@@ -7,12 +7,12 @@
 #include <glcluster/join.h>
 
 enum {
-    GLC_QUERY_MAX_STREAMS = GLC_JOIN_MAX_WAYS,
+    GLC_QUERY_MAX_STREAMS = GLC_MAX_JOIN_WAYS,
     GLC_QUERY_MAX_TESTS = 64,   /* comparisons in a predicate */
     GLC_QUERY_MAX_NESTING = 32, /* parentheses within parentheses */
     GLC_QUERY_MAX_NODES = 2 * GLC_QUERY_MAX_TESTS - 1,
     GLC_QUERY_MAX_OUTPUTS = 4096,
-    GLC_QUERY_MAX_WINDOW = GLC_JOIN_MAX_WINDOW
+    GLC_QUERY_MAX_WINDOW = GLC_MAX_JOIN_WINDOW
 };
 
 /* A stream that queries may name. Its probability is not among the columns. */

@@ -49,7 +49,7 @@ static uint64_t summarize_text(glc_join_value value, bool ordered) {
 }
 
 static uint64_t summarize(glc_join_value value, bool ordered) {
-    if (value.type == GLC_JOIN_TEXT) return summarize_text(value, ordered);
+    if (value.type == GLC_JOIN_TYPE_TEXT) return summarize_text(value, ordered);
     const double real = glc_value_real(value);
     uint64_t bits = 0;
     if (real != 0) memcpy(&bits, &real, sizeof bits); /* -0 is 0 */

@@ -65,8 +65,8 @@ static glc_match_list slice_of(const glc_join *join, glc_match_list list, uint32
 static void place_results(const glc_join *join, glc_match_list list, glc_join_result *results) {
     const calendar c = calendar_of(join, &list);
     const uint64_t first_arrival = join->info.arrivals - join->waiting;
-    const double *probabilities[GLC_JOIN_MAX_WAYS];
-    uint64_t origins[GLC_JOIN_MAX_WAYS];
+    const double *probabilities[GLC_MAX_JOIN_WAYS];
+    uint64_t origins[GLC_MAX_JOIN_WAYS];
     for (size_t from = 0; from < c.ways; from++) {
         const glc_window *window = &join->windows[join->queries[list.query].info.streams[from]];
         probabilities[from] = window->probabilities + window->first;
@@ -90,7 +90,7 @@ static void place_results(const glc_join *join, glc_match_list list, glc_join_re
 static int compare_tuples(const void *left, const void *right) {
     const uint64_t *a = ((const glc_join_result *)left)->tuples;
     const uint64_t *b = ((const glc_join_result *)right)->tuples;
-    for (size_t from = 0; from < GLC_JOIN_MAX_WAYS; from++)
+    for (size_t from = 0; from < GLC_MAX_JOIN_WAYS; from++)
         if (a[from] != b[from]) return a[from] < b[from] ? -1 : 1;
     return 0;
 }
@@ -159,7 +159,7 @@ static void tally(const delivery *d, uint32_t first, uint32_t end) {
 static glc_status call_back(glc_join *join, size_t count) {
     if (!count || !join->options.results) return GLC_OK;
     if (join->options.results(join->options.user, join, join->results, count)) return GLC_OK;
-    return glc_fail(join->ctx, GLC_ERR_CANCELLED, "join: cancelled by the results callback");
+    return glc_fail(join->ctx, GLC_ERR_CANCELED, "join: cancelled by the results callback");
 }
 
 static glc_status reserve(glc_join *join, size_t count) {
@@ -219,7 +219,7 @@ glc_status glc_join_deliver(glc_join *join, const glc_match_list *lists, size_t 
 }
 
 glc_join_value glc_join_get(const glc_join *join, const glc_join_result *result, size_t output) {
-    const glc_join_value missing = {.type = GLC_JOIN_MISSING};
+    const glc_join_value missing = {.type = GLC_JOIN_TYPE_MISSING};
     if (!join || !result || result->query >= join->query_count) return missing;
     const glc_query *tree = join->trees[result->query];
     if (output >= tree->output_count) return missing;

@@ -38,9 +38,9 @@ glc_status glc_window_allocate(glc_context *ctx, glc_window *window, uint32_t ba
 }
 
 static void free_texts(glc_window_column *column, size_t end) {
-    if (!(column->seen & 1U << GLC_JOIN_TEXT)) return;
+    if (!(column->seen & 1U << GLC_JOIN_TYPE_TEXT)) return;
     for (size_t slot = 0; slot < end; slot++)
-        if (column->types[slot] == GLC_JOIN_TEXT) free(column->cells[slot].text);
+        if (column->types[slot] == GLC_JOIN_TYPE_TEXT) free(column->cells[slot].text);
 }
 
 void glc_window_free(glc_window *window) {
@@ -67,12 +67,13 @@ static glc_text *copy_text(glc_join_value value) {
 /* A text that finds no memory is stored as missing, so that the window can still be freed. */
 static bool store_value(glc_window_column *column, size_t slot, glc_join_value value) {
     glc_cell cell = {0};
-    if (value.type == GLC_JOIN_TEXT)
+    if (value.type == GLC_JOIN_TYPE_TEXT)
         cell.text = copy_text(value);
-    else if (value.type != GLC_JOIN_MISSING)
+    else if (value.type != GLC_JOIN_TYPE_MISSING)
         cell.integer = value.integer;
-    const bool failed = value.type == GLC_JOIN_TEXT && !cell.text;
-    if (failed || (value.type == GLC_JOIN_REAL && isnan(value.real))) value.type = GLC_JOIN_MISSING;
+    const bool failed = value.type == GLC_JOIN_TYPE_TEXT && !cell.text;
+    if (failed || (value.type == GLC_JOIN_TYPE_REAL && isnan(value.real)))
+        value.type = GLC_JOIN_TYPE_MISSING;
     column->cells[slot] = cell;
     column->types[slot] = (uint8_t)value.type;
     column->seen |= 1U << value.type;
@@ -82,13 +83,13 @@ static bool store_value(glc_window_column *column, size_t slot, glc_join_value v
 bool glc_window_store(glc_window_column *column, size_t slot, const glc_join_column *from,
                       size_t first, size_t count) {
     bool stored = true;
-    if (from->type == GLC_JOIN_MIXED) {
+    if (from->type == GLC_JOIN_TYPE_MIXED) {
         const glc_join_value *values = (const glc_join_value *)from->values + first;
         for (size_t i = 0; i < count; i++) stored &= store_value(column, slot + i, values[i]);
-    } else if (from->type == GLC_JOIN_REAL) {
+    } else if (from->type == GLC_JOIN_TYPE_REAL) {
         const double *reals = (const double *)from->values + first;
         for (size_t i = 0; i < count; i++)
-            store_value(column, slot + i, (glc_join_value){GLC_JOIN_REAL, .real = reals[i]});
+            store_value(column, slot + i, (glc_join_value){GLC_JOIN_TYPE_REAL, .real = reals[i]});
     } else {
         memcpy(column->cells + slot, (const int64_t *)from->values + first,
                count * sizeof(int64_t));

@@ -54,7 +54,7 @@ uint32_t glc_window_advance(glc_window *window);
 static inline glc_join_value glc_window_value(const glc_window_column *column, size_t slot) {
     const glc_cell cell = column->cells[slot];
     const glc_join_type type = column->types[slot];
-    if (type != GLC_JOIN_TEXT) return (glc_join_value){type, .integer = cell.integer};
+    if (type != GLC_JOIN_TYPE_TEXT) return (glc_join_value){type, .integer = cell.integer};
     return (glc_join_value){type, cell.text->length, .text = cell.text->bytes};
 }
 

@@ -11,9 +11,9 @@
 enum { MOST_VALUES = 1 << 24 }; /* in all covariances */
 
 glc_status glc_mixture_check_shape(glc_context *ctx, size_t k, size_t d, bool full) {
-    if (k == 0 || k > GLC_MAX_COMPONENTS)
+    if (k == 0 || k > GLC_MAX_GMM_CLUSTERS)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %zu, and a mixture has 1..%d components", k,
-                        GLC_MAX_COMPONENTS);
+                        GLC_MAX_GMM_CLUSTERS);
     if ((uint64_t)k * d * (full ? d : 1) <= MOST_VALUES) return GLC_OK;
     return glc_fail(ctx, GLC_ERR_ARGUMENT,
                     "%zu covariances of %zu columns have more than %d values; use %s", k, d,
@@ -109,7 +109,7 @@ glc_status glc_mixture_load(glc_context *ctx, const glc_full_model *model, glc_m
 static bool is_sound(const glc_full_model *model) {
     if (model->parameter_count == 0 || model->view.metric != GLC_METRIC_EUCLIDEAN) return false;
     const uint64_t size = (uint64_t)model->view.d * (model->parameters[0] != 0 ? model->view.d : 1);
-    return model->view.k <= GLC_MAX_COMPONENTS &&
+    return model->view.k <= GLC_MAX_GMM_CLUSTERS &&
            model->parameter_count == 1 + model->view.k * (1 + size);
 }
 

@@ -18,7 +18,7 @@ static glc_status check_query(const glc_stream *stream, glc_stream_query *query)
     glc_context *ctx = stream->setting.ctx;
     GLC_TRY(glc_options_check_enum(ctx, "summaries", query->summaries, 1));
     GLC_TRY(glc_options_check_enum(ctx, "k", query->k, GLC_MAX_CLUSTERS));
-    if (query->horizon > 0 && stream->setting.options.method != GLC_METHOD_CLUSTREAM)
+    if (query->horizon > 0 && stream->setting.options.method != GLC_STREAM_METHOD_CLUSTREAM)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "only CluStream can answer for a horizon");
     if (query->k == 0) query->k = stream->setting.options.k;
     if (stream->state || stream->waiting_count > 0) return GLC_OK;

@@ -13,11 +13,11 @@ enum { MAX_HELD_ROWS = 1 << 30 };
 static const glc_stream_options defaults = {.k = 8, .window = 10000, .beta = 10, .restarts = 10};
 
 static const glc_method_ops *const methods[] = {
-    [GLC_METHOD_STREAM] = &glc_stream_kmeans_method,
-    [GLC_METHOD_CLUSTREAM] = &glc_clustream_method,
-    [GLC_METHOD_WINDOW] = &glc_window_method,
-    [GLC_METHOD_LOCAL_SEARCH] = &glc_local_search_method,
-    [GLC_METHOD_BIRCH] = &glc_birch_method,
+    [GLC_STREAM_METHOD_STREAM] = &glc_stream_kmeans_method,
+    [GLC_STREAM_METHOD_CLUSTREAM] = &glc_clustream_method,
+    [GLC_STREAM_METHOD_WINDOW] = &glc_window_method,
+    [GLC_STREAM_METHOD_LOCAL_SEARCH] = &glc_local_search_method,
+    [GLC_STREAM_METHOD_BIRCH] = &glc_birch_method,
 };
 
 void glc_stream_options_init(glc_stream_options *options, size_t size) {
@@ -25,7 +25,7 @@ void glc_stream_options_init(glc_stream_options *options, size_t size) {
 }
 
 static glc_status check_options(glc_context *ctx, const glc_stream_options *options) {
-    GLC_TRY(glc_options_check_enum(ctx, "method", options->method, GLC_METHOD_BIRCH));
+    GLC_TRY(glc_options_check_enum(ctx, "method", options->method, GLC_STREAM_METHOD_BIRCH));
     if (options->k == 0 || options->k > GLC_MAX_CLUSTERS)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%d", options->k,
                         GLC_MAX_CLUSTERS);
@@ -65,8 +65,8 @@ glc_status glc_stream_ready(glc_stream *stream, glc_scale scale, glc_missing mis
                                      .note = frame->note};
     stream->block.d = frame->d;
     const glc_stream_options *options = &stream->setting.options;
-    const glc_rows largest_fit = {.n = options->method == GLC_METHOD_WINDOW ? options->window
-                                                                            : options->block,
+    const glc_rows largest_fit = {.n = options->method == GLC_STREAM_METHOD_WINDOW ? options->window
+                                                                                   : options->block,
                                   .d = frame->d};
     stream->setting.engine = glc_engine_choose(ctx, &largest_fit, options->k);
     stream->exact_row = glc_alloc(ctx, frame->d, sizeof *stream->exact_row);
@@ -85,7 +85,7 @@ static glc_status start(glc_context *ctx, size_t d, const glc_data_options *give
             "stream methods know only Euclidean distance; glc_kmeans() has the other metrics");
     GLC_TRY(glc_stream_allocate(ctx, options, out));
     const glc_stream_options *chosen = &(*out)->setting.options;
-    if (chosen->method == GLC_METHOD_CLUSTREAM && chosen->horizon > 0 &&
+    if (chosen->method == GLC_STREAM_METHOD_CLUSTREAM && chosen->horizon > 0 &&
         chosen->block > 2 + chosen->horizon / 4)
         glc_log(ctx, GLC_LOG_WARNING,
                 "the horizon is kept only to within a block; make --block at most an eighth of "

@@ -19,10 +19,10 @@ typedef struct task {
 
 static const task tasks[] = {{KMEANS, 7, 3, .tol = 0},
                              {KMEANS, 6, 1, .init = GLC_INIT_GIVEN, .tol = 0.01},
-                             {FCM, 4, 2, GLC_FCM_GUSTAFSON_KESSEL, .tol = 0.03},
+                             {FCM, 4, 2, GLC_FCM_DISTANCE_GUSTAFSON_KESSEL, .tol = 0.03},
                              {GMM, 4, 3, .tol = 1e-2},
                              {KMEANS, 5, 2, .metric = GLC_METRIC_COSINE},
-                             {FCM, 3, 2, GLC_FCM_MAHALANOBIS, .init = GLC_INIT_RANDOM},
+                             {FCM, 3, 2, GLC_FCM_DISTANCE_MAHALANOBIS, .init = GLC_INIT_RANDOM},
                              {FCM, 3, 1, .tol = 1e-3},
                              {GMM, 3, 2, GLC_COVARIANCE_DIAGONAL, .tol = 1e-2},
                              {KMEANS, 4, 4, GLC_CHOOSE_DAVIES_BOULDIN, .tol = 1e-4}};
@@ -157,7 +157,7 @@ static bool stop(void *user, const void *bytes, size_t size) {
 static void refuse_strangers(glc_context *ctx) {
     shelf one = {0};
     glc_checkpoint hooks = {sizeof hooks, .save = stop, .user = &one};
-    refuses(ctx, tasks, &hooks, GLC_ERR_CANCELLED, "cancelled");
+    refuses(ctx, tasks, &hooks, GLC_ERR_CANCELED, "cancelled");
     CHECK(one.count == 1);
     hooks = from(&one, 0);
     refuses(ctx, &(task){KMEANS, 7, 3, .seed = 5}, &hooks, GLC_ERR_ARGUMENT,
@@ -224,7 +224,7 @@ static void change_ranks(glc_context *alone, const task *t) {
         expect(plain, fit_all(alone, t, &f.hooks), t->method == KMEANS);
     }
     clear(&all);
-    f = (joint_fit){t, {sizeof f.hooks, .save = stop, .user = &all}, .status = GLC_ERR_CANCELLED};
+    f = (joint_fit){t, {sizeof f.hooks, .save = stop, .user = &all}, .status = GLC_ERR_CANCELED};
     run_ranks(2, fit_as_rank, &f);
     glc_result_destroy(plain);
     clear(&all);

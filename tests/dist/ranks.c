@@ -45,7 +45,7 @@ static glc_status make_data(glc_context *ctx, const trial *t, size_t first, size
         const glc_matrix piece = rows_of(t, i, i + 37 < end ? i + 37 : end);
         status = glc_data_append(*data, &piece, t->weights ? t->weights + i : NULL);
     }
-    return status == GLC_OK ? glc_data_finish(*data) : glc_agree(ctx, status, NULL);
+    return status == GLC_OK ? glc_data_finish(*data) : glc_group_agree(ctx, status, NULL);
 }
 
 static void fit_part(const glc_group *group, void *user) {
@@ -69,7 +69,8 @@ static void fit_part(const glc_group *group, void *user) {
     if (o->status == GLC_OK) o->status = glc_kmeans(data, &kmeans, &o->result);
     if (o->status != GLC_OK) {
         (void)snprintf(o->message, sizeof o->message, "%s", glc_error_message(ctx));
-        if (options.group) CHECK(glc_agree(ctx, GLC_OK, NULL) == o->status); /* it stays failed */
+        if (options.group)
+            CHECK(glc_group_agree(ctx, GLC_OK, NULL) == o->status); /* it stays failed */
     }
     glc_data_destroy(data);
     glc_context_destroy(ctx);
@@ -287,7 +288,7 @@ static void check_failure(trial *t, glc_status status, const char *message) {
 static void test_failures(void) {
     trial t = trial_of_column(6);
     t.meddle = cancel;
-    check_failure(&t, GLC_ERR_CANCELLED, "cancelled");
+    check_failure(&t, GLC_ERR_CANCELED, "cancelled");
     t.meddle = spoil_context;
     check_failure(&t, GLC_ERR_ARGUMENT, "rank 1: threads is 5001");
     t.meddle = change_seed;
@@ -307,8 +308,9 @@ static void refuse_then_fail(const glc_group *group, void *user) {
     CHECK_OK(ctx, glc_data_from_matrix(ctx, user, NULL, NULL, &data));
     CHECK(glc_kmedoids(data, NULL, &result) == GLC_ERR_UNSUPPORTED);
     CHECK_CONTAINS(glc_error_message(ctx), "cannot run over several ranks");
-    CHECK(GLC_ERR_MEMORY == (group->rank == 1 ? glc_agree(ctx, GLC_ERR_MEMORY, "the disk is full")
-                                              : glc_kmeans(data, NULL, &result)));
+    CHECK(GLC_ERR_MEMORY == (group->rank == 1
+                                 ? glc_group_agree(ctx, GLC_ERR_MEMORY, "the disk is full")
+                                 : glc_kmeans(data, NULL, &result)));
     CHECK_CONTAINS(glc_error_message(ctx), "rank 1: the disk is full");
     glc_data_destroy(data);
     glc_context_destroy(ctx);

@@ -10,7 +10,7 @@ static const glc_join_stream streams[] = {{"R", (const char *const[]){"a", "b", 
 
 #define INTEGERS(...)                                                                              \
     {                                                                                              \
-        GLC_JOIN_INTEGER, (const int64_t[]) {                                                      \
+        GLC_JOIN_TYPE_INTEGER, (const int64_t[]) {                                                 \
             __VA_ARGS__                                                                            \
         }                                                                                          \
     }
@@ -45,7 +45,7 @@ static bool check_example(void *user, const glc_join *join, const glc_join_resul
     CHECK(count == 1 && results->arrival == 6 && fabs(results->probability - 0.648) < 1e-15);
     for (size_t o = 0; o < COUNT(values); o++)
         CHECK(glc_join_get(join, results, o).integer == values[o]);
-    CHECK(glc_join_get(join, results, COUNT(values)).type == GLC_JOIN_MISSING);
+    CHECK(glc_join_get(join, results, COUNT(values)).type == GLC_JOIN_TYPE_MISSING);
     ++*(int *)user;
     return true;
 }
@@ -75,8 +75,8 @@ static void the_least_probability_is_kept(glc_context *ctx) {
 
 /* S's second tuple is the bad one. */
 static void check_bad_tuple(glc_context *ctx, glc_join_value d, double p, const char *message) {
-    const glc_join_value ds[] = {{GLC_JOIN_REAL, .real = NAN}, d, d};
-    const glc_join_column columns[] = {{GLC_JOIN_MIXED, ds}, s[1]};
+    const glc_join_value ds[] = {{GLC_JOIN_TYPE_REAL, .real = NAN}, d, d};
+    const glc_join_column columns[] = {{GLC_JOIN_TYPE_MIXED, ds}, s[1]};
     const glc_join_tuples tuples[] = {example[0], {3, columns, (double[]){1, p, 1}}, example[2]};
     glc_join *join =
         start(ctx, "select * from R, S where abs(R.a - S.d) != 3 window 9", listening(NULL, NULL));
@@ -90,12 +90,13 @@ static void check_bad_tuple(glc_context *ctx, glc_join_value d, double p, const 
 }
 
 static void a_bad_tuple_stops_the_push(glc_context *ctx) {
-    const glc_join_value one = {GLC_JOIN_INTEGER, .integer = 1};
+    const glc_join_value one = {GLC_JOIN_TYPE_INTEGER, .integer = 1};
     check_bad_tuple(ctx, one, 1.5, "a probability of S is 1.5");
     check_bad_tuple(ctx, one, -0.5, "expected 0..1");
     check_bad_tuple(ctx, one, NAN, "expected 0..1");
-    check_bad_tuple(ctx, (glc_join_value){GLC_JOIN_TEXT, 1, .text = "x"}, 1, "S.d is under abs()");
-    check_bad_tuple(ctx, (glc_join_value){GLC_JOIN_REAL, .real = INFINITY}, 1, "finite");
+    check_bad_tuple(ctx, (glc_join_value){GLC_JOIN_TYPE_TEXT, 1, .text = "x"}, 1,
+                    "S.d is under abs()");
+    check_bad_tuple(ctx, (glc_join_value){GLC_JOIN_TYPE_REAL, .real = INFINITY}, 1, "finite");
 }
 
 static void a_misshapen_push_takes_nothing(glc_context *ctx) {
@@ -120,7 +121,7 @@ static bool stop(void *user, const glc_join *join, const glc_join_result *result
 static void the_callback_can_end_it(glc_context *ctx) {
     glc_join *join = start(ctx, second_query, listening(stop, NULL));
     CHECK_OK(ctx, glc_join_push(join, order, COUNT(order), example));
-    CHECK(glc_join_flush(join) == GLC_ERR_CANCELLED);
+    CHECK(glc_join_flush(join) == GLC_ERR_CANCELED);
     CHECK(glc_join_flush(join) == GLC_ERR_ARGUMENT);
     CHECK_CONTAINS(glc_error_message(ctx), "can only be destroyed");
     glc_join_destroy(join);

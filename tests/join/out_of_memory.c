@@ -32,11 +32,11 @@ static glc_status run_job(glc_context *ctx) {
     uint8_t order[2 * EACH];
     for (size_t i = 0; i < COUNT(order); i++) order[i] = i % 2;
     for (size_t i = 0; i < EACH; i++) {
-        ids[i] = (glc_join_value){GLC_JOIN_TEXT, 2, .text = "id"};
-        xs[i] = i % 2 ? (glc_join_value){GLC_JOIN_REAL, .real = 0x1p60}
-                      : (glc_join_value){GLC_JOIN_INTEGER, .integer = INT64_C(1) << 60};
+        ids[i] = (glc_join_value){GLC_JOIN_TYPE_TEXT, 2, .text = "id"};
+        xs[i] = i % 2 ? (glc_join_value){GLC_JOIN_TYPE_REAL, .real = 0x1p60}
+                      : (glc_join_value){GLC_JOIN_TYPE_INTEGER, .integer = INT64_C(1) << 60};
     }
-    const glc_join_column values[] = {{GLC_JOIN_MIXED, ids}, {GLC_JOIN_MIXED, xs}};
+    const glc_join_column values[] = {{GLC_JOIN_TYPE_MIXED, ids}, {GLC_JOIN_TYPE_MIXED, xs}};
     const glc_join_tuples tuples[] = {{EACH, values, NULL}, {EACH, values, NULL}};
     const glc_join_options options = {sizeof options, .min_probability = 1, .batch = 14,
                                       .page = 99};

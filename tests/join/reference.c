@@ -8,17 +8,17 @@
 enum { STREAMS = 4, COLUMNS = 3, MOST_ARRIVALS = 3000, MOST_QUERIES = 3, NODES = 31 };
 
 #define INTEGER(x)                                                                                 \
-    { GLC_JOIN_INTEGER, .integer = (x) }
+    { GLC_JOIN_TYPE_INTEGER, .integer = (x) }
 #define UNSIGNED(x)                                                                                \
-    { GLC_JOIN_UNSIGNED, .unsigned_integer = (x) }
+    { GLC_JOIN_TYPE_UNSIGNED, .unsigned_integer = (x) }
 #define REAL(x)                                                                                    \
-    { GLC_JOIN_REAL, .real = (x) }
+    { GLC_JOIN_TYPE_REAL, .real = (x) }
 #define TEXT(x)                                                                                    \
-    { GLC_JOIN_TEXT, sizeof(x) - 1, .text = (x) }
+    { GLC_JOIN_TYPE_TEXT, sizeof(x) - 1, .text = (x) }
 #define BIG (INT64_C(1) << 53)
 
 /* Values that would collide in a narrower key. The numbers come first. */
-static const glc_join_value awkward[] = {{.type = GLC_JOIN_MISSING},
+static const glc_join_value awkward[] = {{.type = GLC_JOIN_TYPE_MISSING},
                                          INTEGER(INT32_MAX - 1),
                                          INTEGER(1 - INT32_MAX),
                                          REAL(-0.0),
@@ -190,8 +190,8 @@ static halves carried(double high, double low) {
 }
 
 static halves halves_of(glc_join_value v) {
-    if (v.type == GLC_JOIN_REAL) return carried(0, v.real);
-    if (v.type == GLC_JOIN_UNSIGNED)
+    if (v.type == GLC_JOIN_TYPE_REAL) return carried(0, v.real);
+    if (v.type == GLC_JOIN_TYPE_UNSIGNED)
         return carried((double)(v.unsigned_integer >> 32 << 32), (uint32_t)v.unsigned_integer);
     const int64_t low = v.integer % (INT64_C(1) << 32);
     return carried((double)(v.integer - low), (double)low);
@@ -202,18 +202,19 @@ static double minus(halves a, halves b) {
 }
 
 static double difference(glc_join_value a, glc_join_value b) {
-    if (a.type == GLC_JOIN_TEXT && b.type == GLC_JOIN_TEXT) {
+    if (a.type == GLC_JOIN_TYPE_TEXT && b.type == GLC_JOIN_TYPE_TEXT) {
         const int order = strcmp(a.text, b.text);
         return order;
     }
-    if (a.type == GLC_JOIN_TEXT || b.type == GLC_JOIN_TEXT) return a.type == GLC_JOIN_TEXT ? 1 : -1;
+    if (a.type == GLC_JOIN_TYPE_TEXT || b.type == GLC_JOIN_TYPE_TEXT)
+        return a.type == GLC_JOIN_TYPE_TEXT ? 1 : -1;
     return minus(halves_of(a), halves_of(b));
 }
 
 static halves distance(glc_join_value x, glc_join_value y) {
     const halves a = halves_of(x);
     const halves b = halves_of(y);
-    if (x.type == GLC_JOIN_REAL || y.type == GLC_JOIN_REAL)
+    if (x.type == GLC_JOIN_TYPE_REAL || y.type == GLC_JOIN_TYPE_REAL)
         return carried(0, fabs((a.high + a.low) - (b.high + b.low)));
     const double sign = minus(a, b) < 0 ? -1 : 1;
     return carried(sign * (a.high - b.high), sign * (a.low - b.low));
@@ -231,7 +232,7 @@ static bool is_true(const query *q, size_t n, const uint64_t *tuples) {
     const glc_join_value a = value_at(q, tuples, at->left);
     const glc_join_value b =
         at->kind == CONSTANT ? at->constant->value : value_at(q, tuples, at->right);
-    if (a.type == GLC_JOIN_MISSING || b.type == GLC_JOIN_MISSING) return false;
+    if (a.type == GLC_JOIN_TYPE_MISSING || b.type == GLC_JOIN_TYPE_MISSING) return false;
     const double d = at->kind == DISTANCE ? minus(distance(a, b), halves_of(at->constant->value))
                                           : difference(a, b);
     return (bool[]){d == 0, d<0, d <= 0, d> 0, d >= 0, d != 0}[at->sign];
@@ -278,7 +279,7 @@ static void join_plainly(void) {
 }
 
 static bool same_value(glc_join_value a, glc_join_value b) {
-    return a.type == b.type && (a.type == GLC_JOIN_MISSING || difference(a, b) == 0);
+    return a.type == b.type && (a.type == GLC_JOIN_TYPE_MISSING || difference(a, b) == 0);
 }
 
 static bool hear(void *user, const glc_join *join, const glc_join_result *results, size_t count) {
@@ -300,9 +301,9 @@ static bool hear(void *user, const glc_join *join, const glc_join_result *result
 /* A typed array where the values allow one. */
 static glc_join_column column_of(const glc_join_value *values, size_t count, int64_t *bits) {
     for (size_t i = 0; i < count; i++) {
-        if (values[i].type != values[0].type || values[i].type == GLC_JOIN_MISSING ||
-            values[i].type == GLC_JOIN_TEXT)
-            return (glc_join_column){GLC_JOIN_MIXED, values};
+        if (values[i].type != values[0].type || values[i].type == GLC_JOIN_TYPE_MISSING ||
+            values[i].type == GLC_JOIN_TYPE_TEXT)
+            return (glc_join_column){GLC_JOIN_TYPE_MIXED, values};
         memcpy(&bits[i], &values[i].integer, sizeof *bits);
     }
     return (glc_join_column){values[0].type, bits};

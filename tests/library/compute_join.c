@@ -9,7 +9,7 @@ enum { LENGTH = MOST_WINDOW + LOADS * BATCH };
 static uint32_t history[STREAMS][LANES][LENGTH];
 static const uint32_t *lanes[STREAMS][LANES];
 static glc_join_keys streams[STREAMS];
-static uint32_t expected[ROOM * GLC_JOIN_MAX_WAYS];
+static uint32_t expected[ROOM * GLC_MAX_JOIN_WAYS];
 static uint64_t expected_count;
 
 static uint32_t below(size_t n) {
@@ -60,7 +60,7 @@ static bool passes(const glc_join_plan *plan, uint32_t step, const uint32_t *cho
 
 /* NOLINTNEXTLINE(misc-no-recursion): once for each step */
 static void loop(const glc_join_task *task, uint32_t step, uint32_t *chosen) {
-    if (step == task->plan->ways || step == GLC_JOIN_MAX_WAYS) {
+    if (step == task->plan->ways || step == GLC_MAX_JOIN_WAYS) {
         if (expected_count < ROOM)
             memcpy(expected + expected_count * step, chosen, step * sizeof *chosen);
         expected_count++;
@@ -90,8 +90,8 @@ static void advance(uint32_t window, bool first_load) {
 
 /* Returns how many matches it compared. */
 static uint64_t check_task(glc_joiner *joiner, const glc_join_plan *plan) {
-    static uint32_t ends[GLC_JOIN_MAX_WAYS][BATCH];
-    static uint32_t matches[ROOM * GLC_JOIN_MAX_WAYS];
+    static uint32_t ends[GLC_MAX_JOIN_WAYS][BATCH];
+    static uint32_t matches[ROOM * GLC_MAX_JOIN_WAYS];
     const uint32_t live = streams[plan->steps[0].stream].count;
     glc_join_task task = {plan, .count = 1 + below(live < BATCH ? live : BATCH)};
     task.first = live - task.count;
@@ -103,7 +103,7 @@ static uint64_t check_task(glc_joiner *joiner, const glc_join_plan *plan) {
         task.from[step] = below(5) ? 0 : below(count);
         task.to[step] = below(5) ? UINT32_MAX : below(count);
     }
-    uint32_t chosen[GLC_JOIN_MAX_WAYS] = {0};
+    uint32_t chosen[GLC_MAX_JOIN_WAYS] = {0};
     expected_count = 0;
     loop(&task, 0, chosen);
     const size_t room = below(8) ? ROOM : 0;

@@ -222,7 +222,7 @@ static void cancelling(void) {
     glc_result *result = NULL;
     CHECK_OK(impatient, glc_data_from_matrix(impatient, COLUMN(x), NULL, NULL, &data));
     const glc_kmeans_options options = until_stable(2);
-    CHECK(glc_kmeans(data, &options, &result) == GLC_ERR_CANCELLED && !result && calls == 2);
+    CHECK(glc_kmeans(data, &options, &result) == GLC_ERR_CANCELED && !result && calls == 2);
     glc_data_destroy(data);
     glc_context_destroy(impatient);
 }

@@ -4,7 +4,7 @@
 #include "gl/gl.h"
 #include "support.h"
 
-enum { STREAMS = GLC_JOIN_MAX_WAYS, LANES = 2, TUPLES = 48, MOST = TUPLES * 40 * 40, PLANS = 10 };
+enum { STREAMS = GLC_MAX_JOIN_WAYS, LANES = 2, TUPLES = 48, MOST = TUPLES * 40 * 40, PLANS = 10 };
 
 static uint32_t keys[STREAMS][LANES][TUPLES], ends[TUPLES];
 static uint32_t got[MOST * STREAMS];
@@ -57,7 +57,7 @@ static uint32_t any_target(uint32_t at, uint32_t end) {
 static void make_plan(glc_join_plan *plan) {
     plan->ways = 2 + below(3);
     plan->window = 1 + below(plan->ways == 4 ? 6 : 40);
-    plan->test_count = below(2) * (GLC_JOIN_MAX_TESTS - 3 * plan->ways);
+    plan->test_count = below(2) * (GLC_MAX_JOIN_TESTS - 3 * plan->ways);
     for (uint32_t step = 0; step < plan->ways; step++) {
         const uint32_t first = plan->test_count;
         const uint32_t end = plan->test_count += below(4);

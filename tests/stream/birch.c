@@ -50,7 +50,7 @@ static void tree_stays_sound(bool doubling) {
 
 static size_t count_subclusters(const glc_matrix *x, const double *weights, double threshold,
                                 glc_scale scale) {
-    glc_stream_options options = stream_options(GLC_METHOD_BIRCH, 1, 0);
+    glc_stream_options options = stream_options(GLC_STREAM_METHOD_BIRCH, 1, 0);
     options.threshold = threshold;
     glc_data_options data_options;
     glc_data_options_init(&data_options, sizeof data_options);
@@ -82,7 +82,7 @@ static void threshold_is_a_radius(double unit) {
 /* On noise, through several rebuilds, with a twin that goes on from a checkpoint each time. */
 static void keeps_its_bound(size_t d, double threshold) {
     enum { STEP = 5000, STEPS = 4 };
-    glc_stream_options options = stream_options(GLC_METHOD_BIRCH, 3, 0);
+    glc_stream_options options = stream_options(GLC_STREAM_METHOD_BIRCH, 3, 0);
     options.threshold = threshold;
     glc_stream *stream = stream_of(ctx, d, &options, NULL);
     float *x = zeroed(STEP * d, sizeof *x);

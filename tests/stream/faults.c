@@ -16,7 +16,7 @@ static void bad_row_leaves_the_stream_sound(size_t place, double value, double w
         x[i] = i == place ? value : (double)(i % 10);
         weights[i] = i == place ? weight : 1;
     }
-    const glc_stream_options options = stream_options(GLC_METHOD_STREAM, 2, 0);
+    const glc_stream_options options = stream_options(GLC_STREAM_METHOD_STREAM, 2, 0);
     glc_stream *stream = stream_of(ctx, 1, &options, NULL);
     CHECK(glc_stream_feed(stream, COLUMN(x), weights) == GLC_ERR_DATA);
     CHECK_CONTAINS(glc_error_message(ctx), message);
@@ -39,10 +39,11 @@ static void check_refused(glc_stream_options options, const char *message) {
 }
 
 static void refusals(void) {
-    check_refused(stream_options(GLC_METHOD_STREAM, 0, 0), "k is 0");
-    check_refused(stream_options(GLC_METHOD_STREAM, 8, 9), "block is 9, expected at least 32");
-    check_refused(stream_options(GLC_METHOD_CLUSTREAM, 7000, 0), "10 x 7000 micro-clusters");
-    check_refused(stream_options(GLC_METHOD_WINDOW, 8, 20000), "at most the window's 10000");
+    check_refused(stream_options(GLC_STREAM_METHOD_STREAM, 0, 0), "k is 0");
+    check_refused(stream_options(GLC_STREAM_METHOD_STREAM, 8, 9),
+                  "block is 9, expected at least 32");
+    check_refused(stream_options(GLC_STREAM_METHOD_CLUSTREAM, 7000, 0), "10 x 7000 micro-clusters");
+    check_refused(stream_options(GLC_STREAM_METHOD_WINDOW, 8, 20000), "at most the window's 10000");
 
     glc_stream *stream = stream_of(ctx, 1, NULL, NULL);
     glc_result *result = NULL;
@@ -96,8 +97,9 @@ int main(void) {
     bad_row_leaves_the_stream_sound(4500, 1e30, 1, "row 4501, column 1: 1e+30 is too far");
     bad_row_leaves_the_stream_sound(4095, 1, -1, "row 4096: the weight is -1");
     refusals();
-    damaged_checkpoints(GLC_METHOD_STREAM, 9);
-    for (glc_stream_method method = GLC_METHOD_STREAM; method <= GLC_METHOD_BIRCH; method++)
+    damaged_checkpoints(GLC_STREAM_METHOD_STREAM, 9);
+    for (glc_stream_method method = GLC_STREAM_METHOD_STREAM; method <= GLC_STREAM_METHOD_BIRCH;
+         method++)
         damaged_checkpoints(method, N - 7);
     glc_context_destroy(ctx);
     return 0;

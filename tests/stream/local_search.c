@@ -58,7 +58,7 @@ static void ends_in_a_local_optimum(double price) {
 
 static glc_result *summaries_of(const glc_matrix *x, const double *weights, uint32_t k,
                                 uint64_t seed) {
-    glc_stream_options options = stream_options(GLC_METHOD_LOCAL_SEARCH, k, 0);
+    glc_stream_options options = stream_options(GLC_STREAM_METHOD_LOCAL_SEARCH, k, 0);
     options.seed = seed;
     glc_stream *stream = stream_of(ctx, x->d, &options, NULL);
     CHECK_OK(ctx, glc_stream_feed(stream, x, weights));

@@ -53,7 +53,7 @@ static void summaries_lose_no_moments(glc_stream_method method) {
     CHECK(result->n == N && result->sizes[0] == N && !result->labels);
     CHECK(near(result->inertia, batch_ssq(&all, 1), 1e-6) &&
           near(ssq_of(&all, result), result->inertia, 1e-6));
-    CHECK(glc_stream_save(stream, NULL, 0) < (method == GLC_METHOD_BIRCH ? 300000 : 50000));
+    CHECK(glc_stream_save(stream, NULL, 0) < (method == GLC_STREAM_METHOD_BIRCH ? 300000 : 50000));
     glc_result_destroy(result);
     glc_stream_destroy(stream);
     free(x);
@@ -77,7 +77,7 @@ static void swaps_mend_a_poor_start(void) {
     double x[400];
     for (size_t i = 0; i < COUNT(x); i++) x[i] = (double)(i % 40) * 10 + 4 * any_unit();
     for (uint64_t seed = 0; seed < 10; seed++) {
-        glc_stream_options options = stream_options(GLC_METHOD_CLUSTREAM, 40, 0);
+        glc_stream_options options = stream_options(GLC_STREAM_METHOD_CLUSTREAM, 40, 0);
         options.restarts = 1;
         options.seed = seed;
         glc_stream *stream = stream_of(ctx, 1, &options, COLUMN(x));
@@ -97,9 +97,10 @@ static void follows_drift(glc_stream_method method, uint64_t block) {
     for (size_t epoch = 0; epoch < EPOCHS; epoch++) {
         const glc_matrix recent = {x + epoch * EPOCH * D, EPOCH, D, 0, GLC_FLOAT32};
         CHECK_OK(ctx, glc_stream_feed(stream, &recent, NULL));
-        glc_result *result = ask(ctx, stream, method == GLC_METHOD_CLUSTREAM ? EPOCH : 0, false);
+        glc_result *result =
+            ask(ctx, stream, method == GLC_STREAM_METHOD_CLUSTREAM ? EPOCH : 0, false);
         CHECK(result->n <= EPOCH &&
-              result->n >= (method == GLC_METHOD_WINDOW ? EPOCH : EPOCH * 7 / 8));
+              result->n >= (method == GLC_STREAM_METHOD_WINDOW ? EPOCH : EPOCH * 7 / 8));
         CHECK(ssq_of(&recent, result) <= 1.2 * batch_ssq(&recent, K));
         glc_result_destroy(result);
     }
@@ -111,7 +112,7 @@ static void follows_drift(glc_stream_method method, uint64_t block) {
 static void horizon_subtracts_the_past(void) {
     enum { N = 20480, D = 2 };
     float *x = mixture(ctx, N, D, 3, 1500);
-    const glc_stream_options options = stream_options(GLC_METHOD_CLUSTREAM, 1, 64);
+    const glc_stream_options options = stream_options(GLC_STREAM_METHOD_CLUSTREAM, 1, 64);
     glc_stream *stream = stream_of(ctx, D, &options, &(glc_matrix){x, N, D, 0, GLC_FLOAT32});
     for (uint64_t horizon = 100; horizon < 2 * (uint64_t)N; horizon *= 3) {
         glc_result *result = ask(ctx, stream, horizon, false);
@@ -131,7 +132,7 @@ static void horizon_subtracts_the_past(void) {
 static void short_horizon_loses_no_rows(uint64_t block) {
     enum { N = 12000, D = 2, HORIZON = 1000, STEP = 193 };
     float *x = mixture(ctx, N, D, 8, 700);
-    glc_stream_options options = stream_options(GLC_METHOD_CLUSTREAM, 1, block);
+    glc_stream_options options = stream_options(GLC_STREAM_METHOD_CLUSTREAM, 1, block);
     options.beta = 40;
     options.horizon = HORIZON;
     glc_stream *stream = stream_of(ctx, D, &options, NULL);
@@ -154,7 +155,7 @@ static void short_horizon_loses_no_rows(uint64_t block) {
 
 static void check_micro_clusters(const glc_matrix *x, uint64_t block, uint64_t horizon,
                                  const double (*expected)[2]) {
-    glc_stream_options options = stream_options(GLC_METHOD_CLUSTREAM, 1, block);
+    glc_stream_options options = stream_options(GLC_STREAM_METHOD_CLUSTREAM, 1, block);
     options.beta = 3;
     options.horizon = horizon;
     glc_stream *stream = stream_of(ctx, 1, &options, x);
@@ -185,7 +186,7 @@ static void upkeep_by_hand(void) {
 
 /* Fitted from scratch, the clusters would often swap numbers. */
 static void window_keeps_its_numbering(void) {
-    glc_stream_options options = stream_options(GLC_METHOD_WINDOW, 3, 30);
+    glc_stream_options options = stream_options(GLC_STREAM_METHOD_WINDOW, 3, 30);
     options.window = 90;
     glc_stream *stream = stream_of(ctx, 1, &options, NULL);
     double first[3] = {0};
@@ -205,19 +206,20 @@ static void window_keeps_its_numbering(void) {
 
 int main(void) {
     ctx = open_engine(GLC_ENGINE_CPU, 1);
-    for (glc_stream_method method = GLC_METHOD_STREAM; method <= GLC_METHOD_BIRCH; method++)
+    for (glc_stream_method method = GLC_STREAM_METHOD_STREAM; method <= GLC_STREAM_METHOD_BIRCH;
+         method++)
         radii_far_from_the_origin(method);
-    summaries_lose_no_moments(GLC_METHOD_STREAM);
-    summaries_lose_no_moments(GLC_METHOD_CLUSTREAM);
-    summaries_lose_no_moments(GLC_METHOD_LOCAL_SEARCH);
-    summaries_lose_no_moments(GLC_METHOD_BIRCH);
-    is_near_batch(GLC_METHOD_STREAM);
-    is_near_batch(GLC_METHOD_LOCAL_SEARCH);
-    is_near_batch(GLC_METHOD_BIRCH);
+    summaries_lose_no_moments(GLC_STREAM_METHOD_STREAM);
+    summaries_lose_no_moments(GLC_STREAM_METHOD_CLUSTREAM);
+    summaries_lose_no_moments(GLC_STREAM_METHOD_LOCAL_SEARCH);
+    summaries_lose_no_moments(GLC_STREAM_METHOD_BIRCH);
+    is_near_batch(GLC_STREAM_METHOD_STREAM);
+    is_near_batch(GLC_STREAM_METHOD_LOCAL_SEARCH);
+    is_near_batch(GLC_STREAM_METHOD_BIRCH);
     swaps_mend_a_poor_start();
-    follows_drift(GLC_METHOD_CLUSTREAM, 0);
-    follows_drift(GLC_METHOD_CLUSTREAM, 1);
-    follows_drift(GLC_METHOD_WINDOW, 0);
+    follows_drift(GLC_STREAM_METHOD_CLUSTREAM, 0);
+    follows_drift(GLC_STREAM_METHOD_CLUSTREAM, 1);
+    follows_drift(GLC_STREAM_METHOD_WINDOW, 0);
     horizon_subtracts_the_past();
     short_horizon_loses_no_rows(0);
     short_horizon_loses_no_rows(64);

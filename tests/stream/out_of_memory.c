@@ -85,7 +85,8 @@ int main(int argc, char **argv) {
     CHECK(argc == 2);
     for (size_t i = 0; i < N; i++) x[i] = (double)(i % 3) * 10 + any_unit();
     glc_context *ctx = open_runner(argv[1], 1);
-    for (glc_stream_method method = GLC_METHOD_STREAM; method <= GLC_METHOD_BIRCH; method++) {
+    for (glc_stream_method method = GLC_STREAM_METHOD_STREAM; method <= GLC_STREAM_METHOD_BIRCH;
+         method++) {
         printf("method %d\n", method);
         fail_each_in_turn(ctx, &host_countdown, method, "out of memory");
         if (ctx->gl) fail_each_in_turn(ctx, &gpu_countdown, method, "out of GPU memory");

@@ -57,7 +57,7 @@ static void run_case(glc_context *plain, glc_context *runner, glc_stream_options
     unsigned char *expected = checkpoint(whole, &sizes[0]);
     unsigned char *found = checkpoint(pieces, &sizes[1]);
     CHECK(sizes[0] == sizes[1] && memcmp(expected, found, sizes[0]) == 0);
-    const uint64_t horizon = options.method == GLC_METHOD_CLUSTREAM ? 800 : 0;
+    const uint64_t horizon = options.method == GLC_STREAM_METHOD_CLUSTREAM ? 800 : 0;
     check_same_answers(ask(plain, whole, horizon, false), ask(runner, pieces, horizon, false));
     free(expected);
     free(found);
@@ -77,12 +77,12 @@ int main(int argc, char **argv) {
     }
     glc_context *plain = open_runner("scalar", 1);
     glc_context *runner = open_runner(argv[1], 3);
-    run_case(plain, runner, stream_options(GLC_METHOD_STREAM, 4, 150), GLC_SCALE_NONE);
-    run_case(plain, runner, stream_options(GLC_METHOD_CLUSTREAM, 2, 100), GLC_SCALE_ZSCORE);
-    run_case(plain, runner, stream_options(GLC_METHOD_CLUSTREAM, 2, 1), GLC_SCALE_NONE);
-    run_case(plain, runner, stream_options(GLC_METHOD_WINDOW, 4, 0), GLC_SCALE_MINMAX);
-    run_case(plain, runner, stream_options(GLC_METHOD_LOCAL_SEARCH, 4, 200), GLC_SCALE_NONE);
-    run_case(plain, runner, stream_options(GLC_METHOD_BIRCH, 4, 0), GLC_SCALE_ZSCORE);
+    run_case(plain, runner, stream_options(GLC_STREAM_METHOD_STREAM, 4, 150), GLC_SCALE_NONE);
+    run_case(plain, runner, stream_options(GLC_STREAM_METHOD_CLUSTREAM, 2, 100), GLC_SCALE_ZSCORE);
+    run_case(plain, runner, stream_options(GLC_STREAM_METHOD_CLUSTREAM, 2, 1), GLC_SCALE_NONE);
+    run_case(plain, runner, stream_options(GLC_STREAM_METHOD_WINDOW, 4, 0), GLC_SCALE_MINMAX);
+    run_case(plain, runner, stream_options(GLC_STREAM_METHOD_LOCAL_SEARCH, 4, 200), GLC_SCALE_NONE);
+    run_case(plain, runner, stream_options(GLC_STREAM_METHOD_BIRCH, 4, 0), GLC_SCALE_ZSCORE);
     glc_context_destroy(runner);
     glc_context_destroy(plain);
     return 0;

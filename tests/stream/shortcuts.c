@@ -58,7 +58,7 @@ static void floats_equal_doubles(float unit, glc_scale scale) {
     }
     const glc_matrix both[] = {{floats, N, D, D + 1, GLC_FLOAT32},
                                {doubles, N, D, D + 1, GLC_FLOAT64}};
-    const glc_stream_options options = stream_options(GLC_METHOD_WINDOW, 2, 700);
+    const glc_stream_options options = stream_options(GLC_STREAM_METHOD_WINDOW, 2, 700);
     glc_data_options data_options;
     glc_data_options_init(&data_options, sizeof data_options);
     data_options.missing = GLC_MISSING_DROP;
@@ -81,7 +81,7 @@ static void floats_equal_doubles(float unit, glc_scale scale) {
 static void late_blur_is_seen(void) {
     static double x[4300];
     for (size_t i = 0; i < COUNT(x); i++) x[i] = (i < 4200 ? 0 : 1e9) + any_unit();
-    const glc_stream_options options = stream_options(GLC_METHOD_STREAM, 2, 0);
+    const glc_stream_options options = stream_options(GLC_STREAM_METHOD_STREAM, 2, 0);
     glc_stream *stream = stream_of(ctx, 1, &options, COLUMN(x));
     clear_log();
     glc_result_destroy(ask(ctx, stream, 0, false));

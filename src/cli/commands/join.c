@@ -16,8 +16,8 @@ typedef struct join_run {
     request request;
     bool has_pipe;
     output *out;
-    feed *feeds[GLC_JOIN_MAX_STREAMS];
-    schema schemas[GLC_JOIN_MAX_STREAMS];
+    feed *feeds[GLC_MAX_JOIN_STREAMS];
+    schema schemas[GLC_MAX_JOIN_STREAMS];
     glc_context *ctx;
     joiner *joiner;
     double setup_seconds;
@@ -39,7 +39,7 @@ static bool plan_output(join_run *r, output_set *outputs, io_error *error) {
 static bool open_inputs(join_run *r, io_error *error) {
     table_options options = r->settings.table;
     options.note = console_hear_note;
-    cell_table *tables[GLC_JOIN_MAX_STREAMS];
+    cell_table *tables[GLC_MAX_JOIN_STREAMS];
     for (size_t i = 0; i < r->request.path_count; i++)
         if (!feed_open(r->request.paths[i], &options, &r->feeds[i], error)) return false;
     for (size_t i = 0; i < r->request.path_count; i++) {
@@ -74,7 +74,7 @@ static bool join_all(join_run *r, io_error *error) {
 }
 
 static json_t *describe(const join_run *r, const glc_join_info *info) {
-    uint64_t counts[GLC_JOIN_MAX_QUERIES];
+    uint64_t counts[GLC_MAX_JOIN_QUERIES];
     for (size_t q = 0; q < info->query_count; q++) counts[q] = info->queries[q]->results;
     json_t *seconds = JSON_OBJECT_OF(
         {"setup", json_of_real(r->setup_seconds)}, {"intake", json_of_real(info->intake_seconds)},
@@ -133,7 +133,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
          finish(&r, error);
     joiner_destroy(r.joiner);
     glc_context_destroy(r.ctx);
-    for (size_t i = 0; i < GLC_JOIN_MAX_STREAMS; i++) {
+    for (size_t i = 0; i < GLC_MAX_JOIN_STREAMS; i++) {
         feed_close(r.feeds[i]);
         schema_free(&r.schemas[i]);
     }

@@ -17,10 +17,10 @@
 static const struct {
     option_id option;
     glc_stream_method method;
-} owners[] = {{OPTION_BETA, GLC_METHOD_CLUSTREAM},
-              {OPTION_HORIZON, GLC_METHOD_CLUSTREAM},
-              {OPTION_WINDOW, GLC_METHOD_WINDOW},
-              {OPTION_THRESHOLD, GLC_METHOD_BIRCH}};
+} owners[] = {{OPTION_BETA, GLC_STREAM_METHOD_CLUSTREAM},
+              {OPTION_HORIZON, GLC_STREAM_METHOD_CLUSTREAM},
+              {OPTION_WINDOW, GLC_STREAM_METHOD_WINDOW},
+              {OPTION_THRESHOLD, GLC_STREAM_METHOD_BIRCH}};
 
 static bool check_options(const settings *s, io_error *error) {
     if (!s->given[OPTION_K])
@@ -32,7 +32,7 @@ static bool check_options(const settings *s, io_error *error) {
                                  option_table[owners[i].option].flag,
                                  option_word(OPTION_METHOD, (int)owners[i].method),
                                  option_word(OPTION_METHOD, s->method));
-    if (s->given[OPTION_BLOCK] && s->method == GLC_METHOD_BIRCH)
+    if (s->given[OPTION_BLOCK] && s->method == GLC_STREAM_METHOD_BIRCH)
         return io_fail_usage(error, "--block is not for --method birch, which goes row by row");
     return !s->table.transpose || s->bad_rows == BAD_ROWS_STOP ||
            io_fail_usage(error, "--bad-rows skip cannot go with --transpose, where a line of the "

@@ -28,12 +28,12 @@ struct joiner {
     const schema *schemas;
     size_t stream_count;
     strays *strays;
-    stage stages[GLC_JOIN_MAX_STREAMS];
+    stage stages[GLC_MAX_JOIN_STREAMS];
     size_t count, capacity; /* of arrivals since the last push */
     uint8_t *order;
     uint64_t *lines;
     printer *printer; /* NULL when counting */
-    history histories[GLC_JOIN_MAX_STREAMS];
+    history histories[GLC_MAX_JOIN_STREAMS];
     size_t history_bytes; /* added since the last flush */
     double waiting_since;
     bool is_broken;
@@ -50,7 +50,7 @@ static bool on_results(void *user, const glc_join *join, const glc_join_result *
 
 static bool create_join(joiner *j, const request *r, const settings *s, bool prints,
                         io_error *error) {
-    glc_join_stream streams[GLC_JOIN_MAX_STREAMS];
+    glc_join_stream streams[GLC_MAX_JOIN_STREAMS];
     for (size_t k = 0; k < r->stream_count; k++)
         streams[k] = (glc_join_stream){r->names[k], j->schemas[k].names, j->schemas[k].count};
     glc_join_options options;
@@ -72,7 +72,7 @@ static bool make_stage(stage *st, size_t width, size_t capacity) {
     st->probabilities = malloc(capacity * sizeof *st->probabilities);
     if (!st->values || !st->columns || !st->probabilities) return false;
     for (size_t i = 0; i < width; i++)
-        st->columns[i] = (glc_join_column){GLC_JOIN_MIXED, st->values + i * capacity};
+        st->columns[i] = (glc_join_column){GLC_JOIN_TYPE_MIXED, st->values + i * capacity};
     return true;
 }
 
@@ -133,8 +133,8 @@ static bool read_probability(const schema *s, const typed_cell *row, uint64_t li
     if (s->probability == NO_COLUMN) return true;
     const typed_cell *cell = &row[s->probability];
     *p = -1;
-    if (cell->value.type == GLC_JOIN_REAL) *p = cell->value.real;
-    if (cell->value.type == GLC_JOIN_INTEGER) *p = (double)cell->value.integer;
+    if (cell->value.type == GLC_JOIN_TYPE_REAL) *p = cell->value.real;
+    if (cell->value.type == GLC_JOIN_TYPE_INTEGER) *p = (double)cell->value.integer;
     return (*p >= 0 && *p <= 1) ||
            cells_blame(s->table, line, s->probability, cell->spelling,
                        "is no probability; write a number from 0 to 1, or rename the column",
@@ -179,7 +179,7 @@ static bool fail_arrival(const joiner *j, size_t i, io_error *error) {
 
 static bool hand_over(joiner *j, io_error *error) {
     if (j->count == 0 || j->is_broken) return check(j, GLC_OK, error);
-    glc_join_tuples tuples[GLC_JOIN_MAX_STREAMS];
+    glc_join_tuples tuples[GLC_MAX_JOIN_STREAMS];
     for (size_t k = 0; k < j->stream_count; k++) {
         stage *st = &j->stages[k];
         tuples[k] = (glc_join_tuples){st->count, st->columns, st->probabilities};

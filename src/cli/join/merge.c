@@ -28,7 +28,7 @@ typedef struct merge {
     const request *request;
     const schema *schemas;
     joiner *to;
-    lane lanes[GLC_JOIN_MAX_STREAMS];
+    lane lanes[GLC_MAX_JOIN_STREAMS];
     stamp_kind time_kind; /* as in the first file */
     const char *time_path;
     bool shows_progress, told_of_strangers;

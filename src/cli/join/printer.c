@@ -14,8 +14,8 @@
 typedef struct heading {
     json_t *name;
     char *key;                            /* the name in JSON's quotes */
-    size_t outputs[GLC_JOIN_MAX_QUERIES]; /* its place in each select list, or NO_OUTPUT */
-    size_t ways[GLC_JOIN_MAX_QUERIES];    /* its stream's place in each `from` */
+    size_t outputs[GLC_MAX_JOIN_QUERIES]; /* its place in each select list, or NO_OUTPUT */
+    size_t ways[GLC_MAX_JOIN_QUERIES];    /* its stream's place in each `from` */
 } heading;
 
 struct printer {
@@ -45,7 +45,7 @@ static bool add_output(printer *p, size_t query, size_t index) {
     } else {
         h = &p->headings[p->count++];
         *h = (heading){.name = name, .key = json_dumps(name, JSON_ENCODE_ANY)};
-        for (size_t i = 0; i < GLC_JOIN_MAX_QUERIES; i++) h->outputs[i] = NO_OUTPUT;
+        for (size_t i = 0; i < GLC_MAX_JOIN_QUERIES; i++) h->outputs[i] = NO_OUTPUT;
     }
     h->outputs[query] = index;
     while (q->streams[h->ways[query]] != selected->stream) h->ways[query]++;
@@ -126,11 +126,11 @@ static bool put_string(printer *p, glc_join_value value, io_error *error) {
 /* jansson has no integers above 2^63, and would write 0.1 in seventeen digits. */
 static bool put_value(printer *p, glc_join_value value, io_error *error) {
     char text[DECIMAL_MAX + 1] = "null";
-    if (value.type == GLC_JOIN_TEXT) return put_string(p, value, error);
-    if (value.type == GLC_JOIN_INTEGER) snprintf(text, sizeof text, "%" PRId64, value.integer);
-    if (value.type == GLC_JOIN_UNSIGNED)
+    if (value.type == GLC_JOIN_TYPE_TEXT) return put_string(p, value, error);
+    if (value.type == GLC_JOIN_TYPE_INTEGER) snprintf(text, sizeof text, "%" PRId64, value.integer);
+    if (value.type == GLC_JOIN_TYPE_UNSIGNED)
         snprintf(text, sizeof text, "%" PRIu64, value.unsigned_integer);
-    if (value.type == GLC_JOIN_REAL) *decimal_double(text, value.real) = '\0';
+    if (value.type == GLC_JOIN_TYPE_REAL) *decimal_double(text, value.real) = '\0';
     return put_text(p, text, error);
 }
 
@@ -141,8 +141,8 @@ static bool put_member(printer *p, const char *key, glc_join_value value, const 
 }
 
 static bool put_json(printer *p, const glc_join_result *result, io_error *error) {
-    const glc_join_value query = {GLC_JOIN_INTEGER, .integer = (int64_t)result->query + 1};
-    const glc_join_value probability = {GLC_JOIN_REAL, .real = result->probability};
+    const glc_join_value query = {GLC_JOIN_TYPE_INTEGER, .integer = (int64_t)result->query + 1};
+    const glc_join_value probability = {GLC_JOIN_TYPE_REAL, .real = result->probability};
     bool ok = put_text(p, "{", error) &&
               (p->info->query_count == 1 || put_member(p, "\"query\"", query, ", ", error));
     for (const heading *h = p->headings; ok && h < p->headings + p->count; h++) {

@@ -24,8 +24,8 @@ static bool is_query(const char *operand, bool is_first) {
 }
 
 static bool add_query(request *r, span text, io_error *error) {
-    if (r->query_count == GLC_JOIN_MAX_QUERIES)
-        return io_fail_usage(error, "join takes at most %d queries", GLC_JOIN_MAX_QUERIES);
+    if (r->query_count == GLC_MAX_JOIN_QUERIES)
+        return io_fail_usage(error, "join takes at most %d queries", GLC_MAX_JOIN_QUERIES);
     r->queries[r->query_count] = strndup(text.text, text.length);
     return r->queries[r->query_count++] || io_fail(error, "out of memory");
 }
@@ -42,8 +42,8 @@ static bool add_queries(request *r, const char *text, io_error *error) {
 }
 
 static bool add_stream(request *r, span name, io_error *error) {
-    if (r->stream_count == GLC_JOIN_MAX_STREAMS)
-        return io_fail_usage(error, "join takes at most %d streams", GLC_JOIN_MAX_STREAMS);
+    if (r->stream_count == GLC_MAX_JOIN_STREAMS)
+        return io_fail_usage(error, "join takes at most %d streams", GLC_MAX_JOIN_STREAMS);
     r->names[r->stream_count] = strndup(name.text, name.length);
     return r->names[r->stream_count++] || io_fail(error, "out of memory");
 }

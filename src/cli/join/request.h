@@ -7,11 +7,11 @@
 #include <glcluster/join.h>
 
 typedef struct request {
-    char *queries[GLC_JOIN_MAX_QUERIES];
+    char *queries[GLC_MAX_JOIN_QUERIES];
     size_t query_count;
-    char *names[GLC_JOIN_MAX_STREAMS];
+    char *names[GLC_MAX_JOIN_STREAMS];
     size_t stream_count;
-    const char *paths[GLC_JOIN_MAX_STREAMS]; /* one for each stream, or one for all */
+    const char *paths[GLC_MAX_JOIN_STREAMS]; /* one for each stream, or one for all */
     size_t path_count;
     bool is_interleaved; /* the streams are then those that the queries name */
 } request;

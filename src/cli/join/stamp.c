@@ -17,9 +17,9 @@ static stamp of_integer(int64_t value) {
 stamp stamp_of(const typed_cell *cell) {
     instant at;
     switch (cell->value.type) {
-    case GLC_JOIN_INTEGER: return of_integer(cell->value.integer);
-    case GLC_JOIN_UNSIGNED: return of_unsigned(cell->value.unsigned_integer);
-    case GLC_JOIN_REAL: return (stamp){STAMP_NUMBER, cell->value.real, 0};
+    case GLC_JOIN_TYPE_INTEGER: return of_integer(cell->value.integer);
+    case GLC_JOIN_TYPE_UNSIGNED: return of_unsigned(cell->value.unsigned_integer);
+    case GLC_JOIN_TYPE_REAL: return (stamp){STAMP_NUMBER, cell->value.real, 0};
     default:
         if (!instant_parse(cell->spelling, &at)) return (stamp){0};
         return (stamp){at.has_zone ? STAMP_ZONED : STAMP_LOCAL, (double)at.seconds, at.nanoseconds};

@@ -20,7 +20,7 @@ struct strays {
     glc_comparison *comparisons;
     size_t comparison_count;
     bool has_warned_of_times;
-    contents *columns[GLC_JOIN_MAX_STREAMS];
+    contents *columns[GLC_MAX_JOIN_STREAMS];
 };
 
 strays *strays_create(const schema *schemas, size_t stream_count, const glc_join *join) {
@@ -43,7 +43,7 @@ strays *strays_create(const schema *schemas, size_t stream_count, const glc_join
 
 void strays_destroy(strays *all) {
     if (!all) return;
-    for (size_t k = 0; k < GLC_JOIN_MAX_STREAMS; k++) free(all->columns[k]);
+    for (size_t k = 0; k < GLC_MAX_JOIN_STREAMS; k++) free(all->columns[k]);
     free(all->comparisons);
     free(all);
 }
@@ -114,7 +114,7 @@ static bool judge(const strays *all, size_t stream, size_t index, io_error *erro
 static bool take_in(contents *c, const schema *s, size_t place, const typed_cell *cell,
                     uint64_t line) {
     if (cell->spelling.length == 0) return false;
-    if (cell->value.type != GLC_JOIN_TEXT) {
+    if (cell->value.type != GLC_JOIN_TYPE_TEXT) {
         if (c->has_number) return false;
         c->has_number = true;
         return true;
@@ -175,7 +175,7 @@ bool strays_check(strays *all, size_t stream, const typed_cell *row, uint64_t li
         const typed_cell *cell = &row[s->places[i]];
         watch_times(all, stream, i, cell->spelling, line);
         if (!take_in(&all->columns[stream][i], s, s->places[i], cell, line)) continue;
-        if (cell->value.type != GLC_JOIN_TEXT && !check_constants(all, stream, i, error))
+        if (cell->value.type != GLC_JOIN_TYPE_TEXT && !check_constants(all, stream, i, error))
             return false;
         if (!judge(all, stream, i, error)) return false;
     }

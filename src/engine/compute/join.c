@@ -47,7 +47,7 @@ typedef struct compute_joiner {
     size_t rows; /* most arrivals in a run, cells in a pass, and prefixes in a list */
     glc_join_rings rings;
     glc_buffer tests, ends;
-    level levels[GLC_JOIN_MAX_WAYS];
+    level levels[GLC_MAX_JOIN_WAYS];
 } compute_joiner;
 
 /* A task in progress. */
@@ -74,21 +74,21 @@ static glc_status create(const glc_joiner *wanted, glc_joiner **out) {
     *out = &joiner->base;
     joiner->base = *wanted;
     glc_gl *gl = joiner->gl = wanted->ctx->gl;
-    const size_t by_block = gl->limits.block_bytes / (GLC_JOIN_MAX_WAYS * sizeof(uint32_t));
+    const size_t by_block = gl->limits.block_bytes / (GLC_MAX_JOIN_WAYS * sizeof(uint32_t));
     const size_t by_memory = glc_gl_available(gl) / 4 / ROW_BYTES;
     const size_t useful = glc_min(MOST_ROWS, glc_max(4 * (size_t)wanted->batch, wanted->page));
     const size_t groups = glc_min(useful, glc_min(by_block, by_memory)) / WORKGROUP;
     joiner->rows = glc_max(1, glc_min(groups, gl->limits.workgroups)) * WORKGROUP;
-    const size_t ends = (GLC_JOIN_MAX_WAYS - 1) * glc_min(joiner->rows, wanted->batch);
+    const size_t ends = (GLC_MAX_JOIN_WAYS - 1) * glc_min(joiner->rows, wanted->batch);
     GLC_TRY(glc_buffer_create(gl, "windows' ends", ends * sizeof(uint32_t), &joiner->ends));
-    return glc_buffer_create(gl, "tests", GLC_JOIN_MAX_TESTS * sizeof(glc_join_test),
+    return glc_buffer_create(gl, "tests", GLC_MAX_JOIN_TESTS * sizeof(glc_join_test),
                              &joiner->tests);
 }
 
 static void destroy(glc_joiner *base) {
     compute_joiner *joiner = (compute_joiner *)base;
     if (!joiner) return;
-    for (level *own = joiner->levels; own < joiner->levels + GLC_JOIN_MAX_WAYS; own++) {
+    for (level *own = joiner->levels; own < joiner->levels + GLC_MAX_JOIN_WAYS; own++) {
         glc_buffer_destroy(joiner->gl, &own->cells);
         glc_buffer_destroy(joiner->gl, &own->groups);
         glc_buffer_destroy(joiner->gl, &own->extended);
@@ -121,8 +121,8 @@ static size_t tests_in(const glc_join_plan *plan, uint32_t step) {
 
 static void set_uniforms(const search *s, const pass *p) {
     const glc_join_plan *plan = s->task->plan;
-    GLuint origins[GLC_JOIN_MAX_WAYS] = {0};
-    GLuint slots[GLC_JOIN_MAX_WAYS] = {0};
+    GLuint origins[GLC_MAX_JOIN_WAYS] = {0};
+    GLuint slots[GLC_MAX_JOIN_WAYS] = {0};
     for (uint32_t step = 0; step < plan->ways; step++) {
         origins[step] = ring_of(s, step)->origin;
         slots[step] = ring_of(s, step)->slots;
@@ -247,7 +247,7 @@ static glc_status get_programs(search *s) {
     for (uint32_t step = 0; step < s->task->plan->ways; step++)
         most = glc_max(most, tests_in(s->task->plan, step));
     glc_defines defines = {.length = 0};
-    glc_define(&defines, "MOST_TESTS", most <= FEW_TESTS ? FEW_TESTS : GLC_JOIN_MAX_TESTS);
+    glc_define(&defines, "MOST_TESTS", most <= FEW_TESTS ? FEW_TESTS : GLC_MAX_JOIN_TESTS);
     GLC_TRY(glc_program_get(s->joiner->gl, "compute/join_count.comp", &defines, &s->count_program));
     return glc_program_get(s->joiner->gl, "compute/join_write.comp", &defines, &s->write_program);
 }
@@ -260,7 +260,7 @@ static glc_join_operand locate(const search *s, glc_join_operand operand) {
 
 static void upload_tests(const search *s) {
     const glc_join_plan *plan = s->task->plan;
-    glc_join_test tests[GLC_JOIN_MAX_TESTS];
+    glc_join_test tests[GLC_MAX_JOIN_TESTS];
     for (uint32_t t = 0; t < plan->test_count; t++) {
         tests[t] = plan->tests[t];
         tests[t].left = locate(s, tests[t].left);
@@ -272,7 +272,7 @@ static void upload_tests(const search *s) {
 static glc_status upload_ends(const search *s) {
     const glc_join_task *task = s->task;
     const size_t bytes = s->arrivals * sizeof(uint32_t);
-    glc_piece pieces[GLC_JOIN_MAX_WAYS - 1];
+    glc_piece pieces[GLC_MAX_JOIN_WAYS - 1];
     for (uint32_t step = 1; step < task->plan->ways; step++)
         pieces[step - 1] =
             (glc_piece){task->ends[step] + (s->first - task->first), bytes, (step - 1) * bytes};

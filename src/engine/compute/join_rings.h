@@ -17,7 +17,7 @@ typedef struct glc_join_ring {
 
 typedef struct glc_join_rings {
     glc_buffer keys;
-    glc_join_ring streams[GLC_JOIN_MAX_STREAMS];
+    glc_join_ring streams[GLC_MAX_JOIN_STREAMS];
 } glc_join_rings;
 
 /* `rings` starts zeroed, and grows with the streams up to their capacity. Destroy its buffer. */

@@ -42,16 +42,16 @@ typedef struct shelf {
 typedef struct worker {
     const glc_join_task *task;
     const glc_join_plan *plan;
-    const uint32_t *const *lanes[GLC_JOIN_MAX_WAYS]; /* these five are by step */
-    uint32_t chosen[GLC_JOIN_MAX_WAYS];
-    glc_join_span windows[GLC_JOIN_MAX_WAYS];
-    glc_join_span stretch[GLC_JOIN_MAX_WAYS];
-    shelf shelves[GLC_JOIN_MAX_WAYS][MOST_PROBES];
+    const uint32_t *const *lanes[GLC_MAX_JOIN_WAYS]; /* these five are by step */
+    uint32_t chosen[GLC_MAX_JOIN_WAYS];
+    glc_join_span windows[GLC_MAX_JOIN_WAYS];
+    glc_join_span stretch[GLC_MAX_JOIN_WAYS];
+    shelf shelves[GLC_MAX_JOIN_WAYS][MOST_PROBES];
     bool indexes;
 
     uint64_t found;
     size_t room, capacity; /* in matches */
-    uint32_t (*matches)[GLC_JOIN_MAX_WAYS];
+    uint32_t (*matches)[GLC_MAX_JOIN_WAYS];
     bool failed;
     char apart[64]; /* from the next worker's cache line */
 } worker;
@@ -75,7 +75,7 @@ static void destroy(glc_joiner *base) {
     cpu_joiner *joiner = (cpu_joiner *)base;
     if (!joiner) return;
     for (worker *w = joiner->workers; w < joiner->workers + base->ctx->threads; w++) {
-        for (size_t step = 0; step < GLC_JOIN_MAX_WAYS; step++)
+        for (size_t step = 0; step < GLC_MAX_JOIN_WAYS; step++)
             for (size_t i = 0; i < MOST_PROBES; i++)
                 glc_join_index_free(&w->shelves[step][i].index);
         free(w->matches);

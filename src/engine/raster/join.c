@@ -11,7 +11,7 @@ typedef struct raster_joiner {
     glc_joiner base;
     glc_key_texture keys;
     glc_sheet_target target;
-    glc_sheet sheets[GLC_JOIN_MAX_WAYS]; /* by step */
+    glc_sheet sheets[GLC_MAX_JOIN_WAYS]; /* by step */
 } raster_joiner;
 
 /* One call of match(). */
@@ -37,7 +37,7 @@ static glc_status create(const glc_joiner *wanted, glc_joiner **out) {
     GLC_TRY(glc_key_texture_create(wanted, &joiner->keys));
     GLC_TRY(glc_sheet_target_create(ctx->gl, &joiner->keys, &joiner->target));
     const size_t side = joiner->target.side;
-    for (glc_sheet *sheet = joiner->sheets; sheet < joiner->sheets + GLC_JOIN_MAX_WAYS; sheet++) {
+    for (glc_sheet *sheet = joiner->sheets; sheet < joiner->sheets + GLC_MAX_JOIN_WAYS; sheet++) {
         sheet->lines = glc_alloc(ctx, side, sizeof *sheet->lines);
         sheet->stencil = glc_alloc(ctx, side, side);
         if (!sheet->lines || !sheet->stencil) return GLC_ERR_MEMORY;
@@ -48,7 +48,7 @@ static glc_status create(const glc_joiner *wanted, glc_joiner **out) {
 static void destroy(glc_joiner *base) {
     raster_joiner *joiner = (raster_joiner *)base;
     if (!joiner) return;
-    for (size_t step = 0; step < GLC_JOIN_MAX_WAYS; step++) {
+    for (size_t step = 0; step < GLC_MAX_JOIN_WAYS; step++) {
         free(joiner->sheets[step].lines);
         free(joiner->sheets[step].stencil);
     }

@@ -20,7 +20,7 @@ typedef struct glc_key_lane {
 typedef struct glc_key_texture {
     GLuint name;
     size_t width, reserved_bytes;
-    glc_key_lane *lanes[GLC_JOIN_MAX_STREAMS];
+    glc_key_lane *lanes[GLC_MAX_JOIN_STREAMS];
 } glc_key_texture;
 
 /* Leaves a new texture of 32-bit words bound. */
@@ -36,7 +36,7 @@ glc_status glc_key_texture_load(const glc_joiner *joiner, glc_key_texture *keys,
 
 /* As in shaders/raster/join_sheet.glsl. */
 typedef struct glc_sheet_line {
-    uint32_t positions[GLC_JOIN_MAX_WAYS]; /* by step; at the sheet's own, the first pixel's */
+    uint32_t positions[GLC_MAX_JOIN_WAYS]; /* by step; at the sheet's own, the first pixel's */
     uint32_t pixels;
 } glc_sheet_line;
 

@@ -48,7 +48,7 @@ glc_status glc_key_texture_create(const glc_joiner *joiner, glc_key_texture *key
 void glc_key_texture_free(glc_gl *gl, glc_key_texture *keys) {
     glDeleteTextures(1, &keys->name);
     glc_gl_unreserve(gl, keys->reserved_bytes);
-    for (size_t s = 0; s < GLC_JOIN_MAX_STREAMS; s++) free(keys->lanes[s]);
+    for (size_t s = 0; s < GLC_MAX_JOIN_STREAMS; s++) free(keys->lanes[s]);
 }
 
 static void find_range(glc_key_lane *lane, const uint32_t *values, size_t count) {

@@ -22,7 +22,7 @@ _Static_assert(GL_LESS == (GL_NEVER | GLC_JOIN_BELOW) && GL_EQUAL == (GL_NEVER |
 
 static glc_status build_program(glc_sheet_target *target, const char *file, GLuint *program) {
     glc_defines defines = {.length = 0};
-    glc_define(&defines, "WAYS", GLC_JOIN_MAX_WAYS);
+    glc_define(&defines, "WAYS", GLC_MAX_JOIN_WAYS);
     glc_define(&defines, "LINE", (long)target->keys->width);
     glc_define(&defines, "DIGIT_BITS", DIGIT_BITS);
     GLC_TRY(glc_program_get(target->gl, file, &defines, program));

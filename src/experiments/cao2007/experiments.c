@@ -26,12 +26,12 @@ const quantity cao2007_quantities[] = {[Q_TOTAL] = {"total_seconds", UNIT_SECOND
 
 enum { CHUNK = 65536 };
 
-static const stream_setting chunks_by_kmeans = {GLC_METHOD_STREAM, CHUNK};
-static const stream_setting chunks_by_local_search = {GLC_METHOD_LOCAL_SEARCH, CHUNK};
-static const stream_setting birch = {GLC_METHOD_BIRCH, CHUNK};
-static const stream_setting in_blocks = {GLC_METHOD_CLUSTREAM, 1024};
-static const stream_setting per_point = {GLC_METHOD_CLUSTREAM, 1};
-static const stream_setting in_swept_blocks = {GLC_METHOD_CLUSTREAM, BLOCK_SWEPT};
+static const stream_setting chunks_by_kmeans = {GLC_STREAM_METHOD_STREAM, CHUNK};
+static const stream_setting chunks_by_local_search = {GLC_STREAM_METHOD_LOCAL_SEARCH, CHUNK};
+static const stream_setting birch = {GLC_STREAM_METHOD_BIRCH, CHUNK};
+static const stream_setting in_blocks = {GLC_STREAM_METHOD_CLUSTREAM, 1024};
+static const stream_setting per_point = {GLC_STREAM_METHOD_CLUSTREAM, 1};
+static const stream_setting in_swept_blocks = {GLC_STREAM_METHOD_CLUSTREAM, BLOCK_SWEPT};
 
 /* clang-format off */
 #define BY_ROWS .x_label = "Points, N", .x_symbol = "N"

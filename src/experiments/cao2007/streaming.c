@@ -33,7 +33,7 @@ static void release(trial *t) {
 }
 
 static bool is_clustream(const trial *t) {
-    return ((const stream_setting *)t->who->setting)->method == GLC_METHOD_CLUSTREAM;
+    return ((const stream_setting *)t->who->setting)->method == GLC_STREAM_METHOD_CLUSTREAM;
 }
 
 static bool count_summaries(glc_context *ctx, glc_stream *stream, double *count, io_error *error) {

@@ -35,7 +35,7 @@ static glc_status push(glc_join *join, const feed *f, size_t first, size_t count
     static const size_t first_column[STREAMS] = {A, D, F};
     glc_join_column columns[COLUMNS];
     for (size_t c = 0; c < COLUMNS; c++)
-        columns[c] = (glc_join_column){GLC_JOIN_INTEGER, f->columns[c] + first};
+        columns[c] = (glc_join_column){GLC_JOIN_TYPE_INTEGER, f->columns[c] + first};
     glc_join_tuples tuples[STREAMS];
     for (size_t s = 0; s < STREAMS; s++)
         tuples[s] = (glc_join_tuples){count / STREAMS + (s < count % STREAMS),
