@@ -11,7 +11,7 @@ mkdir -p "$build/arm"
 flags=(-std=c11 -O1 -fopenmp -ffp-contract=off -D_DEFAULT_SOURCE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-psabi -Werror
     -Iinclude -Isrc -Itests -idirafter /usr/include) # the last for GLEW's header alone
-sources=(src/{core,data,cluster,engine,engine/host}/*.c src/model/*.c
+sources=(src/{core,data,cluster,cluster/{kmeans,start},engine,engine/{dispatch,host}}/*.c src/model/*.c
     tests/library/{bounds,scenes,support,no_opengl}.c)
 for source in src/engine/cpu/*.c; do
     [[ $source == */sse* || $source == */avx* ]] || sources+=("$source")

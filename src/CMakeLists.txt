@@ -19,19 +19,19 @@ add_custom_command(
 
 add_library(glc_objects OBJECT
     checkpoint/identity.c checkpoint/journal.c checkpoint/tape.c
-    cluster/draw.c cluster/kmeans.c cluster/lloyd.c cluster/relocate.c cluster/result.c
-    cluster/em.c cluster/gmm.c cluster/merge.c model/mixture.c engine/mixer_passes.c
+    cluster/draw.c cluster/kmeans/kmeans.c cluster/kmeans/lloyd.c cluster/kmeans/relocate.c cluster/result.c
+    cluster/gmm/em.c cluster/gmm/gmm.c cluster/gmm/merge.c model/gmm.c engine/gpu/mixer.c
     engine/compute/mixer.c engine/cpu/mixer.c engine/raster/mixer.c
-    cluster/flight.c cluster/flock.c cluster/kin.c
+    cluster/flock/flight.c cluster/flock/flock.c cluster/flock/kin.c
     cluster/hac/cells.c cluster/hac/centroid.c cluster/hac/cut.c cluster/hac/hac.c cluster/hac/matrix.c
     cluster/hac/means.c cluster/hac/single.c cluster/hac/tree.c cluster/hac/ward.c engine/partners.c
     engine/compute/half_matrix.c engine/compute/partners.c engine/host/half_matrix.c engine/host/partners.c
-    cluster/medoids/check.c cluster/medoids/clara.c cluster/medoids/judge.c cluster/medoids/kmedoids.c
-    cluster/medoids/pam.c cluster/medoids/start.c model/medoids.c
+    cluster/kmedoids/check.c cluster/kmedoids/clara.c cluster/kmedoids/judge.c cluster/kmedoids/kmedoids.c
+    cluster/kmedoids/pam.c cluster/kmedoids/start.c model/kmedoids.c
     engine/compute/pair_tile.c engine/compute/swaps.c engine/host/swaps.c
-    cluster/som.c cluster/som_grid.c cluster/som_quality.c engine/compute/runner_up.c
+    cluster/som/som.c cluster/som/grid.c cluster/som/quality.c engine/compute/runner_up.c
     engine/host/runner_up.c
-    cluster/start_choose.c cluster/start_distinct.c cluster/start_kmeanspp.c
+    cluster/start/choose.c cluster/start/distinct.c cluster/start/kmeanspp.c
     core/archive.c core/cholesky.c core/context.c core/digits.c core/exact.c core/options.c core/os.c
     core/random.c core/rmsd.c core/rows.c core/paging.c core/sphere.c core/store.c core/subset.c core/sums.c core/tally.c
     data/blur.c data/bulk.c data/data.c data/frame.c data/frame_archive.c data/generate.c data/inspect.c
@@ -45,12 +45,12 @@ add_library(glc_objects OBJECT
     cluster/dbscan/dbscan.c cluster/dbscan/globe.c cluster/dbscan/graph.c cluster/dbscan/k_distances.c
     cluster/dbscan/search.c cluster/dbscan/space.c cluster/dbscan/tree.c
     engine/compute/near.c engine/cpu/near.c engine/raster/near.c
-    cluster/fcm.c cluster/fcm_loop.c cluster/restarts.c model/fcm.c
+    cluster/fcm/fcm.c cluster/fcm/loop.c cluster/restarts.c model/fcm.c
     engine/compute/fuzzy.c engine/cpu/fuzzy.c engine/raster/fuzzy.c
-    data/joint.c dist/group.c dist/ranks.c dist/soft.c
+    data/joint.c core/group.c dist/ranks.c dist/soft.c
     engine/blocks/engine.c engine/blocks/feed.c engine/blocks/fit.c engine/blocks/seeder.c
     engine/blocks/soft.c engine/blocks/tail.c gl/conveyor.c
-    engine/choose.c engine/context.c
+    engine/dispatch/choose.c engine/dispatch/context.c
     engine/compute/engine.c engine/compute/fit.c engine/compute/passes.c engine/compute/plan.c
     engine/compute/lists.c engine/compute/pruning.c engine/compute/reach.c engine/compute/seeder.c
     engine/cpu/drift.c engine/cpu/engine.c engine/cpu/filter.c engine/cpu/kernels.c

@@ -1,9 +1,9 @@
 #include "checkpoint/identity.h"
 
+#include "core/group.h"
 #include "core/metric.h"
 #include "core/random.h"
-#include "dist/group.h"
-#include "dist/split.h"
+#include "core/split.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -5,8 +5,8 @@
  * is to resume. */
 #include "checkpoint/journal.h"
 
+#include "core/group.h"
 #include "core/options.h"
-#include "dist/group.h"
 
 #include <stdlib.h>
 #include <string.h>

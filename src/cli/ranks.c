@@ -3,7 +3,7 @@
 #include "cli/console.h"
 #include "cli/launcher.h"
 #include "cli/library.h"
-#include "dist/group.h"
+#include "core/group.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef GLC_CLUSTER_EVIDENCE_H
 #define GLC_CLUSTER_EVIDENCE_H
 
+#include "core/group.h"
 #include "core/metric.h"
 #include "data/data.h"
-#include "dist/group.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define GLC_CLUSTER_RESTARTS_H
 
 #include "checkpoint/journal.h"
-#include "cluster/start.h"
+#include "cluster/start/start.h"
 #include "data/data.h"
 
 #include <glcluster/kmeans.h>

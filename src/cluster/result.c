@@ -1,9 +1,10 @@
 #include "cluster/result.h"
 
+#include "core/group.h"
 #include "core/os.h"
 #include "core/random.h"
 #include "core/store.h"
-#include "dist/group.h"
+#include "model/kind.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -100,13 +101,15 @@ glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
     return GLC_OK;
 }
 
-glc_status glc_result_hand_over(glc_status status, glc_full_result *result, double upload_seconds,
-                                glc_result **out) {
+glc_status glc_result_hand_over(glc_status status, glc_algorithm algorithm, glc_full_result *result,
+                                double upload_seconds, glc_result **out) {
     if (status != GLC_OK) {
         glc_result_destroy((glc_result *)result);
         return status;
     }
     result->seconds.upload = upload_seconds;
+    result->view.algorithm = algorithm;
+    if (!glc_model_kind_of(algorithm)) result->view.model = NULL;
     *out = &result->view;
     return GLC_OK;
 }
@@ -144,7 +147,6 @@ void glc_result_destroy(glc_result *result) {
     glc_store_free(full->labels);
     glc_model_free(&full->model);
     free(full->sizes);
-    free(full->radii);
     free(full->details);
     free(full);
 }

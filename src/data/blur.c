@@ -1,6 +1,6 @@
 #include "data/blur.h"
 
-#include "dist/group.h"
+#include "core/group.h"
 
 #include <math.h>
 #include <stdlib.h>

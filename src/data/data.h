@@ -2,10 +2,10 @@
 #ifndef GLC_DATA_DATA_H
 #define GLC_DATA_DATA_H
 
+#include "core/split.h"
 #include "data/blur.h"
 #include "data/moments.h"
 #include "data/sparse.h"
-#include "dist/split.h"
 #include "engine/engine.h"
 
 /* Rows as they came, in stores. */

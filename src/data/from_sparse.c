@@ -1,8 +1,8 @@
 /* A data set of sparse rows. Its frame is the identity, since a shift would fill the zeros in. */
+#include "core/group.h"
 #include "data/directions.h"
 #include "data/intake.h"
 #include "data/joint.h"
-#include "dist/group.h"
 
 static glc_status check_options(glc_context *ctx, const glc_data_options *options) {
     if (options->metric != GLC_METRIC_COSINE)

@@ -1,9 +1,9 @@
 #include "data/joint.h"
 
+#include "core/group.h"
 #include "core/sphere.h"
 #include "core/store.h"
 #include "data/matrix.h"
-#include "dist/group.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "data/moments.h"
 
 #include "core/digits.h"
-#include "dist/group.h"
+#include "core/group.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "data/scale.h"
 
+#include "core/group.h"
 #include "core/rule.h"
 #include "data/joint.h"
 #include "data/moments.h"
-#include "dist/group.h"
 
 #include <stdlib.h>
 

@@ -6,8 +6,8 @@
 #ifndef GLC_DIST_RANKS_H
 #define GLC_DIST_RANKS_H
 
-#include "dist/group.h"
-#include "dist/split.h"
+#include "core/group.h"
+#include "core/split.h"
 #include "engine/engine.h"
 
 typedef struct glc_rank_points {

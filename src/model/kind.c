@@ -1,7 +1,7 @@
 #include "model/kind.h"
 
 #include "model/fcm.h"
-#include "model/mixture.h"
+#include "model/gmm.h"
 
 static const glc_model_kind nearest_center = {0};
 
@@ -13,7 +13,6 @@ static const glc_model_kind *const kinds[] = {
     [GLC_ALGORITHM_KMEDOIDS] = &glc_kmedoids_kind,
     [GLC_ALGORITHM_KCENTERS] = &nearest_center,
     [GLC_ALGORITHM_SOM] = &nearest_center,
-    [GLC_ALGORITHM_HAC] = &nearest_center,
 };
 /* clang-format on */
 

@@ -1,7 +1,7 @@
 /* A stream as bytes. Inside the container of core/archive.h, version 1 holds the options, the
  * frame, the counts, and then either the waiting rows, or the block and the method's state. */
+#include "core/group.h"
 #include "data/frame_archive.h"
-#include "dist/group.h"
 #include "stream/stream.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef GLC_STREAM_QUICK_START_H
 #define GLC_STREAM_QUICK_START_H
 
-#include "cluster/start.h"
+#include "cluster/start/start.h"
 #include "stream/summary.h"
 
 /* `masses` weigh the points. */

@@ -1,9 +1,9 @@
 /* A stream's life: made, described and destroyed. */
 #include "stream/stream.h"
 
+#include "core/group.h"
 #include "core/options.h"
 #include "data/data.h"
-#include "dist/group.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Flocking on one engine: the boids' sight against plain 64-bit sums, flocks against planted topics
  * and against the cpu engine's bits, and the refusals. */
-#include "cluster/kin.h"
+#include "cluster/flock/kin.h"
 #include "support.h"
 
 #include <math.h>
@@ -120,7 +120,9 @@ static glc_result *flock(glc_context *ctx, glc_data *data, uint64_t seed, double
     glc_flock_options options = options_for(TOPICS);
     options.seed = seed;
     glc_result *result = NULL;
-    CHECK_OK(ctx, glc_flock(data, &options, positions, &result));
+    CHECK_OK(ctx, glc_flock(data, &options, &result));
+    const glc_flock_details *details = result->details;
+    memcpy(positions, details->positions, 3 * result->n * sizeof *positions);
     glc_data_destroy(data);
     return result;
 }
@@ -176,7 +178,7 @@ static void test_one_row_flies_alone(glc_context *ctx) {
     glc_data *data = cosine_data(ctx, x, 1, 2, NULL);
     glc_result *result = NULL;
     clear_log();
-    CHECK_OK(ctx, glc_flock(data, &options, NULL, &result));
+    CHECK_OK(ctx, glc_flock(data, &options, &result));
     CHECK(result->labels[0] == 0 && result->sizes[0] == 1);
     CHECK_CONTAINS(logged, "resembles no other");
     glc_result_destroy(result);
@@ -186,7 +188,7 @@ static void test_one_row_flies_alone(glc_context *ctx) {
 static void check_refused(glc_context *ctx, glc_data *data, glc_flock_options options,
                           const char *why) {
     glc_result *result = NULL;
-    CHECK(glc_flock(data, &options, NULL, &result) != GLC_OK && !result);
+    CHECK(glc_flock(data, &options, &result) != GLC_OK && !result);
     CHECK_CONTAINS(glc_error_message(ctx), why);
     glc_data_destroy(data);
 }

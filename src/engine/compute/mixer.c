@@ -1,6 +1,6 @@
 /* A mixture's arrays as storage buffers, filled by dispatches. The rows are read where they lie. */
+#include "engine/gpu/mixer.h"
 #include "engine/compute/compute.h"
-#include "engine/mixer_passes.h"
 
 enum { WORKGROUP = 128, VECTOR_BYTES = 16, MOST_ELEMENTS = 1 << 22 };
 

@@ -1,6 +1,6 @@
 /* A mixture's arrays as float textures, each filled by one quad. A batch's rows are first gathered
  * from their tile. */
-#include "engine/mixer_passes.h"
+#include "engine/gpu/mixer.h"
 #include "engine/raster/raster.h"
 
 typedef struct raster_mixer {

@@ -1,0 +1,153 @@
+/* Opening and closing a context, with the processor kernels and OpenGL that its engine needs. */
+#include "gl/context.h"
+#include "core/group.h"
+#include "core/options.h"
+#include "core/os.h"
+#include "engine/blocks/blocks.h"
+#include "engine/cover.h"
+#include "engine/cpu/kernels.h"
+#include "engine/sparse/sparse.h"
+#include "gl/edited_shaders.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_THREADS = 1024, THREADS_IN_2007 = 2 /* one core with hyper-threading */ };
+
+static const glc_context_options defaults = {.device = -1};
+
+void glc_context_options_init(glc_context_options *options, size_t size) {
+    glc_options_init(options, size, &defaults, sizeof defaults);
+}
+
+static glc_status check_options(glc_context *ctx, const glc_context_options *options) {
+    GLC_TRY(glc_options_check_enum(ctx, "engine", options->engine, GLC_ENGINE_FASTEST));
+    GLC_TRY(glc_options_check_enum(ctx, "platform", options->platform, GLC_PLATFORM_GLFW));
+    GLC_TRY(glc_options_check_enum(ctx, "profile", options->profile, GLC_PROFILE_2007));
+    GLC_TRY(glc_options_check_enum(ctx, "prune", options->prune, GLC_PRUNE_OFF));
+    if (options->profile == GLC_PROFILE_2007 && options->engine != GLC_ENGINE_RASTER &&
+        options->engine != GLC_ENGINE_CPU)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "--profile 2007 needs --engine raster or --engine cpu, since there were no "
+                        "compute shaders in 2007");
+    if (options->threads > MAX_THREADS)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "threads is %u, expected 0..%d", options->threads,
+                        MAX_THREADS);
+    if (options->device < -1)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "device is %d, expected -1 or a device's index",
+                        options->device);
+    return GLC_OK;
+}
+
+static glc_status choose_processor(glc_context *ctx) {
+    const glc_context_options *options = &ctx->options;
+    const bool in_2007 = options->profile == GLC_PROFILE_2007 && options->engine == GLC_ENGINE_CPU;
+    ctx->threads =
+        glc_thread_count(in_2007 && !options->threads ? THREADS_IN_2007 : options->threads);
+    if (in_2007)
+        ctx->kernels = glc_kernels_four_wide();
+    else
+        GLC_TRY(glc_kernels_choose(ctx, &ctx->kernels));
+    (void)snprintf(ctx->cpu_description, sizeof ctx->cpu_description, "%s, %u thread%s%s",
+                   ctx->kernels->name, ctx->threads, ctx->threads == 1 ? "" : "s",
+                   in_2007 ? ", 2007 profile" : "");
+    return GLC_OK;
+}
+
+static glc_status open_context(glc_context *ctx, const glc_context_options *options) {
+    ctx->options = defaults;
+    GLC_TRY(glc_options_read(ctx, &ctx->options, sizeof ctx->options, options));
+    GLC_TRY(glc_group_read(ctx));
+    GLC_TRY(check_options(ctx, &ctx->options));
+
+    GLC_TRY(choose_processor(ctx));
+
+    if (ctx->options.shaders) GLC_TRY(glc_edited_shaders_load(ctx, ctx->options.shaders));
+    glc_status status = GLC_OK;
+    if (ctx->options.engine == GLC_ENGINE_RASTER) status = glc_gl_open(ctx, GLC_GL_RASTER);
+    if (ctx->options.engine == GLC_ENGINE_COMPUTE) status = glc_gl_open(ctx, GLC_GL_COMPUTE);
+    /* The fastest engine opens a device only for a job that wants one, unless the caller named it.
+     */
+    if (ctx->options.engine == GLC_ENGINE_FASTEST && ctx->options.device >= 0)
+        status = glc_gl_open(ctx, GLC_GL_COMPUTE);
+    return status;
+}
+
+glc_status glc_context_create(const glc_context_options *options, glc_context **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    glc_context *ctx = *out = calloc(1, sizeof *ctx);
+    if (!ctx) return GLC_ERR_MEMORY;
+    const glc_status status = glc_group_agree(ctx, open_context(ctx, options), NULL);
+    ctx->open = status == GLC_OK;
+    return status;
+}
+
+void glc_context_destroy(glc_context *ctx) {
+    if (!ctx) return;
+    if (ctx->gl && ctx->options.engine == GLC_ENGINE_RASTER && glc_engine_enter(ctx) == GLC_OK) {
+        glc_raster_drop_spare(ctx);
+        glc_engine_leave(ctx);
+    }
+    glc_gl_close(ctx);
+    glc_edited_shaders_free(ctx);
+    free(ctx);
+}
+
+const char *glc_cpu_description(const glc_context *ctx) {
+    return ctx ? ctx->cpu_description : "";
+}
+
+glc_status glc_engine_enter(glc_context *ctx) {
+    return ctx->gl ? glc_gl_enter(ctx->gl) : GLC_OK;
+}
+
+void glc_engine_leave(glc_context *ctx) {
+    if (ctx->gl) glc_gl_leave(ctx->gl);
+}
+
+/* Each engine has a table for each form of rows. */
+static const glc_engine_ops *in_form(const glc_engine_ops *engine, bool sparse) {
+    static const glc_engine_ops *const forms[][2] = {
+        {&glc_raster_engine, &glc_sparse_raster_engine},
+        {&glc_compute_engine, &glc_sparse_compute_engine},
+        {&glc_cpu_engine, &glc_sparse_cpu_engine}};
+    for (size_t i = 0; i < GLC_COUNT(forms); i++)
+        if (engine == forms[i][!sparse]) return forms[i][sparse];
+    return engine;
+}
+
+glc_status glc_points_open(glc_context *ctx, const glc_engine_ops *engine, const glc_rows *rows,
+                           glc_points **out) {
+    *out = NULL;
+    GLC_TRY(glc_engine_enter(ctx));
+    engine = in_form(engine, glc_is_sparse(rows));
+    const glc_status status = engine->upload(ctx, rows, out);
+    if (status == GLC_OK) return status;
+    engine->release(*out);
+    *out = NULL;
+    glc_engine_leave(ctx);
+    return status;
+}
+
+void glc_points_close(glc_points *points) {
+    if (!points) return;
+    glc_context *ctx = points->ctx;
+    points->engine->release(points);
+    glc_engine_leave(ctx);
+}
+
+glc_status glc_label_rows(glc_context *ctx, const glc_engine_ops *engine, const glc_rows *rows,
+                          const float *centers, size_t k, int32_t *labels) {
+    glc_points *points = NULL;
+    GLC_TRY(glc_blocks_open(ctx, engine, rows, k, &points));
+    const glc_status status = rows->metric == GLC_METRIC_RMSD
+                                  ? glc_cover_nearest(points, centers, k, labels)
+                                  : points->engine->nearest(points, centers, k, labels);
+    glc_points_close(points);
+    return status;
+}
+
+const char *glc_engine_renderer(const glc_context *ctx, const glc_engine_ops *engine) {
+    if (in_form(engine, false) == &glc_cpu_engine) return ctx->cpu_description;
+    return glc_gl_device(ctx->gl)->renderer;
+}
