@@ -32,7 +32,7 @@ class GmmOptions(c.Structure):
     _fields_ = [("size", c.c_size_t), ("k", c.c_uint32), ("init", c.c_int), ("start", c.c_void_p),
                 ("restarts", c.c_uint32), ("max_iter", c.c_uint32), ("tol", c.c_double),
                 ("seed", c.c_uint64), ("variance_floor", c.c_double), ("merge_from", c.c_void_p),
-                ("covariance", c.c_int), ("reserved", c.c_uint32)]
+                ("covariance", c.c_int)]
 
 
 OPTIONS["gmm"] = GmmOptions

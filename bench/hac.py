@@ -38,7 +38,7 @@ class HacDetails(c.Structure):
 
 
 class HacResult(glc.RawResult):
-    _fields_ = [("model", c.c_void_p), ("radii", c.c_void_p), ("details", c.POINTER(HacDetails))]
+    _fields_ = [("model", c.c_void_p), ("algorithm", c.c_int), ("details", c.POINTER(HacDetails))]
 
 
 glc.OPTIONS.update(hac=HacOptions)

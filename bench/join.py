@@ -51,7 +51,7 @@ class JoinTuples(c.Structure):
 class JoinInfo(c.Structure):
     _fields_ = [("arrivals", c.c_uint64), ("results", c.c_uint64), ("queries", c.c_void_p),
                 ("query_count", c.c_size_t), ("engine", c.c_char_p), ("renderer", c.c_char_p),
-                ("seconds", c.c_double * len(PARTS))]
+                ("seconds", c.POINTER(c.c_double * len(PARTS)))]
 
 
 class SerialStreams(c.Structure):
@@ -132,9 +132,10 @@ def run_library(context: glc.Context, callback: Any, streams: Streams, arrivals:
         setup += push(0, len(SCHEMA) * WINDOW)
         info = api.glc_join_describe(join).contents
         before, answer.digest = JoinInfo.from_buffer_copy(info), 0
+        spent = list(info.seconds.contents)
         seconds = push(WINDOW, arrivals)
         return Run(info.results - before.results, answer.digest, seconds, setup,
-                   tuple(now - then for now, then in zip(info.seconds, before.seconds)),
+                   tuple(now - then for now, then in zip(info.seconds.contents, spent)),
                    info.renderer.decode())
     finally:
         api.glc_join_destroy(join)

@@ -29,15 +29,15 @@ COLUMNS = (Column("k", "k", 4, "d"), Column("engine", "engine", 7),
 
 
 class KcentersOptions(c.Structure):
-    _fields_ = [("size", c.c_size_t), ("k", c.c_uint32), ("reserved", c.c_uint32),
-                ("radius", c.c_double), ("first", c.c_uint64), ("seed", c.c_uint64)]
+    _fields_ = [("size", c.c_size_t), ("k", c.c_uint32), ("radius", c.c_double),
+                ("first", c.c_uint64), ("seed", c.c_uint64)]
 
 
 class DataOptions(c.Structure):
     _fields_ = [("size", c.c_size_t), ("scale", c.c_int), ("missing", c.c_int),
                 ("names", c.c_void_p), ("numbers", c.c_void_p), ("shift", c.c_void_p),
                 ("unit", c.c_double), ("note", c.c_char_p), ("metric", c.c_int),
-                ("reserved", c.c_uint32)]
+                ("mapped", c.c_uint32)]
 
 
 glc.OPTIONS.update(kcenters=KcentersOptions, data=DataOptions)

@@ -12,7 +12,7 @@ typedef struct glc_cast_options {
     double radius;    /* under the other metrics: its greatest mean distance; default 0 */
 } glc_cast_options;
 
-/** Behind the result's `details`. */
+/** A result's `details`. */
 typedef struct glc_cast_details {
     uint64_t additions, removals; /* of a row, to or from the open cluster */
 } glc_cast_details;

@@ -8,10 +8,10 @@
  *  suit any engine, memory budget and number of ranks. Those of other data are refused with
  *  GLC_ERR_DATA, and those of other options with GLC_ERR_ARGUMENT.
  *
- *  Zero the struct and set `size`. In a group, every rank passes one, but only rank 0's members are
- *  used. The callbacks must use neither the context nor OpenGL. */
+ *  Members that you leave zero do nothing. In a group, every rank passes one, but only rank 0's
+ *  members are used. The callbacks must use neither the context nor OpenGL. */
 typedef struct glc_checkpoint {
-    size_t size;
+    size_t size;        /* set by you, to its sizeof */
     const void *resume; /* bytes that `save` once received, or NULL to start afresh */
     size_t resume_size;
     /* Asked after each k-means++ seed, iteration and restart: save now? NULL means always. */

@@ -46,22 +46,21 @@ typedef enum glc_metric {
                              and compared by root mean square deviation after the best rotation */
 } glc_metric;
 
+/** Whatever these point to is copied. */
 typedef struct glc_data_options {
     size_t size;              /* set by init */
     glc_scale scale;          /* default GLC_SCALE_NONE; distances are then in scaled units */
     glc_missing missing;      /* default GLC_MISSING_ERROR */
-    const char *const *names; /* d column names, copied; default NULL */
-    const uint32_t
-        *numbers;        /* the d columns' places in their table, copied; default NULL, 1 to d */
-    const double *shift; /* d shifts for the frame, copied; default NULL, chosen */
-    double unit;         /* its unit, rounded down to a power of two; default 0, chosen */
-    const char
-        *note; /* any text of yours, copied, and kept in models and checkpoints; default NULL */
-    glc_metric metric; /* default GLC_METRIC_EUCLIDEAN */
-    uint32_t
-        mapped; /* 1 promises that glc_data_from_matrix()'s values lie in a read-only mapping of a
-                   file, which outlives the data set. The context's `memory` then bounds their
-                   resident pages too. Other memory would lose its contents. Default 0. */
+    const char *const *names; /* d column names; default NULL */
+    const uint32_t *numbers;  /* the d columns' places in their table; default NULL, 1 to d */
+    const double *shift;      /* d shifts for the frame; default NULL, chosen */
+    double unit;              /* its unit, rounded down to a power of two; default 0, chosen */
+    const char *note;         /* any text of yours, kept in models and checkpoints; default NULL */
+    glc_metric metric;        /* default GLC_METRIC_EUCLIDEAN */
+    /* 1 promises that glc_data_from_matrix()'s values lie in a read-only mapping of a file, which
+     * outlives the data set. The context's `memory` then bounds their resident pages too. Other
+     * memory would lose its contents. Default 0. */
+    uint32_t mapped;
 } glc_data_options;
 
 GLC_API void glc_data_options_init(glc_data_options *options, size_t size);
@@ -86,18 +85,16 @@ GLC_API glc_status glc_data_append(glc_data *data, const glc_matrix *rows, const
 GLC_API glc_status glc_data_finish(glc_data *data);
 
 /** Copies input rows `first` to `first + n - 1` of a finished data set into `values` (n x d), in
- * the input's units, as rounded, filled in and, under cosine, normalized. A dropped row is all NaN.
- */
+ *  the input's units, as rounded, filled in and, under cosine, normalized. A dropped row is NaN. */
 GLC_API glc_status glc_data_read(const glc_data *data, size_t first, size_t n, double *values);
 
 /** Over the kept rows, without weights. */
 typedef struct glc_column_summary {
-    size_t size;      /* set by you, to its sizeof */
-    double mean;      /* in the input's units, as are the next two */
-    double deviation; /* the root of the variance, which divides by n */
-    double scale;     /* what scaling divides the column by; 1 without it */
-    double
-        variance_share; /* of all the columns' variance, as algorithms see it; 0 if none has any */
+    size_t size;           /* set by you, to its sizeof */
+    double mean;           /* in the input's units, as are the next two */
+    double deviation;      /* the root of the variance, which divides by n */
+    double scale;          /* what scaling divides the column by; 1 without it */
+    double variance_share; /* of all columns' variance, as algorithms see it; 0 without any */
 } glc_column_summary;
 
 /** The first call on a finished data set takes O(n d); the rest are immediate. */

@@ -17,7 +17,7 @@ typedef enum glc_fcm_distance {
 
 typedef struct glc_fcm_options {
     size_t size;               /* set by init */
-    uint32_t k;                /* clusters; default 8 */
+    uint32_t k;                /* clusters, 1..min(n, GLC_MAX_FCM_CLUSTERS); default 8 */
     glc_init init;             /* default GLC_INIT_KMEANSPP */
     const glc_matrix *start;   /* k x d, in the input's units, for GLC_INIT_GIVEN alone */
     uint32_t restarts;         /* runs from random starts; the least objective wins; default 1 */
@@ -26,17 +26,14 @@ typedef struct glc_fcm_options {
     uint64_t seed;             /* default 0 */
     double fuzzifier;          /* m: above 1, with k^m at most 2^100; default 2 */
     glc_fcm_distance distance; /* default GLC_FCM_DISTANCE_EUCLIDEAN */
-    uint32_t reserved;         /* 0 */
-
     const glc_checkpoint *checkpoint; /* default NULL */
 } glc_fcm_options;
 
 /** A result's `details`. */
 typedef struct glc_fcm_details {
-    double objective; /* the sum of weight x membership^m x squared distance */
-    double
-        partition_coefficient; /* the mean sum of squared memberships: 1 / k to 1, the crispest */
-    double mdl;                /* description length in bits; among fits, less is better */
+    double objective;             /* the sum of weight x membership^m x squared distance */
+    double partition_coefficient; /* the mean sum of squared memberships: 1 / k to 1, crisp */
+    double mdl;                   /* description length in bits; among fits, less is better */
 } glc_fcm_details;
 
 GLC_API void glc_fcm_options_init(glc_fcm_options *options, size_t size);

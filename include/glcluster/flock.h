@@ -15,18 +15,18 @@ typedef struct glc_flock_options {
     uint64_t seed;  /* default 0 */
 } glc_flock_options;
 
+/** A result's `details`. */
+typedef struct glc_flock_details {
+    const double *positions; /* n x 3: where each input row ended; NaN for a dropped one */
+} glc_flock_details;
+
 GLC_API void glc_flock_options_init(glc_flock_options *options, size_t size);
 
-/** Lets the rows of a cosine data set without weights, dense or sparse, fly, and reads
- *  k clusters from where they end. Takes O(n^2) time a step, up to O(n^2 d) once, and
- *  O(n + k d) memory beside a copy of the non-zeros.
- *
- *  `positions` is NULL or receives x, y and z for each input row, NaN for a dropped one. The
- * result's centers are the flocks' mean directions, so its model labels a row by the nearest of
- * them, which need not be the flock that the row flew with. `iterations` is the steps, and
- *  `converged` only says that all were flown.
+/** Lets the rows of a cosine data set without weights, dense or sparse, fly, and reads k clusters
+ *  from where they end. Takes O(n^2) time a step, up to O(n^2 d) once, and O(n + k d) memory beside
+ *  a copy of the non-zeros. The centers are the flocks' mean directions, and there is no model.
+ *  `iterations` is the steps, and `converged` only says that all were flown.
  *  `*out` is yours, for glc_result_destroy(); NULL on failure. */
-GLC_API glc_status glc_flock(glc_data *data, const glc_flock_options *options, double *positions,
-                             glc_result **out);
+GLC_API glc_status glc_flock(glc_data *data, const glc_flock_options *options, glc_result **out);
 
 #endif

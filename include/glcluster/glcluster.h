@@ -9,7 +9,12 @@
  *  - A call that can fail returns a glc_status and leaves a sentence in glc_error_message().
  *    The library never prints and never exits.
  *  - Options are structs. Pass one and its sizeof to its init function, then change what you need.
- *    NULL in place of options means the defaults.
+ *    NULL in place of options means the defaults. A flag in them is a uint32_t, 0 or 1.
+ *  - In any other struct that begins with `size`, zero the rest and set `size` to its sizeof.
+ *  - Structs that the library allocates may grow, and enums may gain values. Read those structs
+ *    through the pointers that you were given, and never pass a copy back.
+ *  - Rows, columns, labels and devices count from 0. Only messages, and the `numbers` that name
+ *    columns in them, count from 1.
  *  - A context and everything made from it belong to one thread at a time. Destroy the context
  *    last. Every destroy function accepts NULL.
  *  - An OpenGL context that is current when a call begins is current, and unchanged, when it ends.

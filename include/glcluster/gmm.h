@@ -27,8 +27,6 @@ typedef struct glc_gmm_options {
                                     k components. In place of k-means, its closest pairs are merged
                                     until k are left. */
     glc_covariance covariance;   /* default GLC_COVARIANCE_FULL */
-    uint32_t reserved;           /* 0 */
-
     const glc_checkpoint *checkpoint; /* default NULL */
 } glc_gmm_options;
 

@@ -6,9 +6,9 @@
  *
  *  All ranks make these calls together and in the same order: glc_context_create(),
  *  glc_data_from_matrix() or glc_data_finish(), glc_kmeans(), glc_fcm(), glc_gmm(), a data set's
- *  first glc_data_summarize(), and glc_group_agree(). When one fails or is cancelled on any rank,
- * it fails on all with the same status and message, and so does every later one. Other methods
- * refuse such a data set, and glc_data_read() reads the rank's own rows.
+ *  first glc_data_summarize(), and glc_group_agree(). When one fails or is canceled on any rank, it
+ *  fails on all with the same status and message, and so does every later one. Other methods refuse
+ *  such a data set, and glc_data_read() reads the rank's own rows.
  *
  *  Every rank's result has the centers and totals. Only rank 0's has labels, of all the rows. */
 #ifndef GLCLUSTER_GROUP_H
@@ -19,7 +19,7 @@
 /** The callbacks run on the calling thread, with at most 2^24 values or 2^27 bytes, and return
  *  false if the transport failed. They are MPI_Allreduce() and MPI_Bcast(). */
 struct glc_group {
-    size_t size;           /* set by you, to its sizeof */
+    size_t size;           /* set by you, to its sizeof; zero what you do not set */
     uint32_t rank;         /* 0..count - 1 */
     uint32_t count;        /* of ranks */
     uint32_t host_ranks;   /* that share this machine's free memory; 0 counts as 1 */

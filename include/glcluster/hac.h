@@ -24,7 +24,7 @@ typedef struct glc_hac_options {
                             0, half of the machine's memory */
 } glc_hac_options;
 
-/** The result's `details`: the whole tree, wherever it was cut. */
+/** A result's `details`: the whole tree, wherever it was cut. */
 typedef struct glc_hac_details {
     size_t leaves;         /* the rows that were not dropped */
     const uint64_t *rows;  /* each leaf's input row, from 0 */
@@ -38,12 +38,12 @@ GLC_API void glc_hac_options_init(glc_hac_options *options, size_t size);
 /** Builds the tree of dense rows without weights, under any metric but RMSD, in O(n^2 d) time or
  *  a little more. Single, centroid and Ward linkage take O(n d) memory. The others take 2 n^2
  *  bytes, and fail at once with GLC_ERR_MEMORY if that is more than `memory`. Clusters are numbered
- *  by their first rows, and their `centers` are their means. The model does not describe the tree.
+ *  by their first rows, and their `centers` are their means. There is no model.
  *  `*out` is yours, for glc_result_destroy(); NULL on failure. */
 GLC_API glc_status glc_hac(glc_data *data, const glc_hac_options *options, glc_result **out);
 
-/** Cuts the tree of an earlier result on the same data again, in O(n d), by the options' `k` or
- *  `height`. The new result has its own copy of the tree. */
+/** Cuts `tree`, the `details` of an earlier result on the same data, again, in O(n d), by the
+ *  options' `k` or `height`. `*out` is as for glc_hac(), and has its own copy of the tree. */
 GLC_API glc_status glc_hac_cut(glc_data *data, const glc_hac_details *tree,
                                const glc_hac_options *options, glc_result **out);
 

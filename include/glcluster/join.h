@@ -121,8 +121,17 @@ typedef struct glc_join_output {
     const char *name; /* its alias, or else such as "R.a" */
 } glc_join_output;
 
-/** The two infos are read-only, and always up to date. The library allocates them, so later
- *  versions may append fields. */
+/** Seconds spent so far. */
+typedef struct glc_join_seconds {
+    double intake;   /* copying arrivals */
+    double keys;     /* making their keys */
+    double load;     /* sending those to the engine */
+    double match;    /* on the engine */
+    double delivery; /* ordering the results and delivering them, callback included */
+} glc_join_seconds;
+
+/** The two infos and the seconds are read-only, and always up to date. The library allocates them,
+ *  so later versions may append fields. */
 typedef struct glc_join_query_info {
     size_t ways;
     size_t streams[GLC_MAX_JOIN_WAYS]; /* in the order of `from` */
@@ -139,9 +148,7 @@ typedef struct glc_join_info {
     size_t query_count;
     const char *engine;   /* "raster", "compute" or "cpu" */
     const char *renderer; /* the GPU or processor */
-    /* Seconds spent so far: copying arrivals, making keys, sending them to the engine, matching on
-     * it, and ordering and delivering the results, callback included. */
-    double intake_seconds, key_seconds, load_seconds, match_seconds, delivery_seconds;
+    const glc_join_seconds *seconds;
 } glc_join_info;
 
 /** Lives as long as the join. */

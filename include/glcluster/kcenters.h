@@ -8,20 +8,19 @@
 #define GLC_KCENTERS_RANDOM_FIRST UINT64_MAX
 
 typedef struct glc_kcenters_options {
-    size_t size;       /* set by init */
-    uint32_t k;        /* the most centers, 1..min(n, GLC_MAX_CLUSTERS), or 0 for as many as
-                          `radius` takes; default 8 */
-    uint32_t reserved; /* 0 */
-    double radius;     /* ends the run once every row is this near a center; default 0 */
-    uint64_t first;    /* the input row, from 0, that is the first center; default
-                          GLC_KCENTERS_RANDOM_FIRST, one drawn by weight */
-    uint64_t seed;     /* for that; default 0 */
+    size_t size;    /* set by init */
+    uint32_t k;     /* the most centers, 1..min(n, GLC_MAX_CLUSTERS), or 0 for as many as
+                       `radius` takes; default 8 */
+    double radius;  /* ends the run once every row is this near a center; default 0 */
+    uint64_t first; /* the input row, from 0, that is the first center; default
+                       GLC_KCENTERS_RANDOM_FIRST, one drawn by weight */
+    uint64_t seed;  /* for that; default 0 */
 } glc_kcenters_options;
 
-/** Behind the result's `details`. */
+/** A result's `details`. */
 typedef struct glc_kcenters_details {
-    double radius;        /* the greatest distance from a row to its center */
     const uint64_t *rows; /* k: the centers' input rows, from 0 */
+    double radius;        /* the greatest distance from a row to its center */
 } glc_kcenters_details;
 
 GLC_API void glc_kcenters_options_init(glc_kcenters_options *options, size_t size);

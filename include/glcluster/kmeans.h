@@ -46,8 +46,6 @@ typedef struct glc_kmeans_options {
     glc_empty empty;         /* default GLC_EMPTY_RELOCATE */
     glc_choose choose;       /* default GLC_CHOOSE_OBJECTIVE */
     glc_update update;       /* default GLC_UPDATE_ENGINE */
-    uint32_t reserved;       /* 0 */
-
     const glc_checkpoint *checkpoint; /* default NULL */
 } glc_kmeans_options;
 

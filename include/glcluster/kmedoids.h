@@ -22,9 +22,9 @@ typedef struct glc_kmedoids_options {
                                 the same n. Default 0. */
 } glc_kmedoids_options;
 
-/** The result's `details`. Its `centers` are the medoids' rows, and `iterations` counts passes. */
+/** A result's `details`. Its `centers` are the medoids' rows, and `iterations` counts passes. */
 typedef struct glc_kmedoids_details {
-    const uint64_t *medoids;  /* k input rows, from 0 */
+    const uint64_t *rows;     /* k: the centers' input rows, from 0 */
     double loss;              /* the sum of weight x distance to the medoid */
     double bic;               /* lower is better; NaN for a matrix, -infinity without loss */
     double medoid_silhouette; /* for a matrix and k > 1, up to 1; otherwise NaN */

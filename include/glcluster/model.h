@@ -4,7 +4,7 @@
 
 #include <glcluster/data.h>
 
-/** What fitted a model. Streams and documents end in k-means. */
+/** What made a result or a model. Only the first six have models; a stream's is one of k-means. */
 typedef enum glc_algorithm {
     GLC_ALGORITHM_KMEANS = 0,
     GLC_ALGORITHM_FCM,
@@ -12,7 +12,11 @@ typedef enum glc_algorithm {
     GLC_ALGORITHM_KMEDOIDS,
     GLC_ALGORITHM_KCENTERS,
     GLC_ALGORITHM_SOM,
-    GLC_ALGORITHM_HAC
+    GLC_ALGORITHM_HAC,
+    GLC_ALGORITHM_DBSCAN,
+    GLC_ALGORITHM_CAST,
+    GLC_ALGORITHM_FLOCK,
+    GLC_ALGORITHM_STREAM
 } glc_algorithm;
 
 /** Read-only, and tied to no context. The library allocates it, so later versions may append
@@ -32,10 +36,9 @@ typedef struct glc_model {
 
 typedef struct glc_predict_options {
     size_t size;         /* set by init */
-    uint64_t first_row;  /* rows that came before these, so that messages count on; default 0 */
     glc_missing missing; /* default GLC_MISSING_ERROR, which yields to the model's own choice.
                             GLC_MISSING_MEAN needs a model that was fitted with it. */
-    uint32_t reserved;   /* 0 */
+    uint64_t first_row;  /* rows that came before these, so that messages count on; default 0 */
 } glc_predict_options;
 
 GLC_API void glc_predict_options_init(glc_predict_options *options, size_t size);
@@ -56,8 +59,7 @@ GLC_API glc_status glc_predict_memberships(glc_context *ctx, const glc_model *mo
                                            float *memberships);
 
 /** Writes the model's bytes to `buffer` if they fit in `capacity`, and returns their count either
- *  way. They carry a format version and a checksum, and open on any machine and any later release.
- */
+ *  way. They carry a format version and a checksum, and open on any machine and later release. */
 GLC_API size_t glc_model_save(const glc_model *model, void *buffer, size_t capacity);
 
 /** `*out` is yours, for glc_model_destroy(); NULL on failure. Fails with GLC_ERR_DATA on bytes that

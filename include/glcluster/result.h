@@ -31,12 +31,11 @@ typedef struct glc_result {
     const char *engine;    /* "raster", "compute" or "cpu" */
     const char *renderer;  /* the GPU, or the processor's instruction set and threads */
     const glc_seconds *seconds;
-    /* For glc_predict() and glc_model_save(); lives as long as the result. NULL from DBSCAN and
-     * CAST, whose centers do not decide the labels. */
+    /* For glc_predict() and glc_model_save(); lives as long as the result. NULL where the centers
+     * do not decide the labels: from hierarchical clustering, DBSCAN, CAST and flocking. */
     const glc_model *model;
-    const double
-        *radii; /* from a stream, k: each cluster's root mean squared distance; else NULL */
-    const void *details; /* the struct that the algorithm's header names; else NULL */
+    glc_algorithm algorithm;
+    const void *details; /* a glc_NAME_details for GLC_ALGORITHM_NAME; NULL from k-means */
     /* Bytes of rows that this rank sent to its GPU in turns, since not all of them could stay. */
     uint64_t streamed_bytes;
 } glc_result;

@@ -1,7 +1,7 @@
 /** How good a labeling is: by the data alone, or against known classes.
  *
- *  Labels are any numbers from 0 up; a row with a negative one is passed over. Set an output
- *  struct's `size` to its sizeof. A score that is not defined, as for a single cluster, is NaN. */
+ *  Labels are any numbers from 0 up; a row with a negative one is passed over. A score that
+ *  is not defined, as for a single cluster, is NaN. */
 #ifndef GLCLUSTER_SCORE_H
 #define GLCLUSTER_SCORE_H
 
@@ -19,7 +19,7 @@ GLC_API void glc_score_options_init(glc_score_options *options, size_t size);
 /** Distances follow the data set's metric, in scaled units if the columns are scaled. Means are
  *  weighted, and a row of weight zero is passed over. */
 typedef struct glc_scores {
-    size_t size;           /* set by you */
+    size_t size;           /* set by you, to its sizeof */
     size_t n, k;           /* rows scored, and their distinct labels */
     size_t pairwise_rows;  /* behind dunn and silhouette: below n if they were sampled */
     double inertia;        /* about each cluster's mean */
@@ -36,7 +36,7 @@ GLC_API glc_status glc_score(glc_data *data, const int32_t *labels, size_t count
                              const glc_score_options *options, glc_scores *scores);
 
 typedef struct glc_agreement {
-    size_t size; /* set by you */
+    size_t size; /* set by you, to its sizeof */
     size_t n;    /* rows that have both a label and a class */
     double adjusted_rand;
     double normalized_mutual_information; /* over the arithmetic mean of the two entropies */

@@ -24,7 +24,7 @@ typedef struct glc_som_options {
     uint64_t seed;           /* default 0 */
 } glc_som_options;
 
-/** What a map's glc_result.details points to. Means and shares are weighted. */
+/** A result's `details`. Means and shares are weighted. */
 typedef struct glc_som_details {
     uint32_t columns, rows;
     glc_topology topology;

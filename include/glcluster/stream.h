@@ -1,7 +1,7 @@
 /** Clustering a stream in bounded memory: feed rows as they come, and ask for clusters at any time.
  *
  *  The answers depend on the rows and the options alone: not on the engine, on how the rows were
- * cut into calls, on earlier questions, or on a save and load in between. */
+ *  cut into calls, on earlier questions, or on a save and load in between. */
 #ifndef GLCLUSTER_STREAM_H
 #define GLCLUSTER_STREAM_H
 
@@ -11,10 +11,9 @@ typedef struct glc_stream glc_stream;
 
 /** How the past is summarized. The clusters are then k-means of the summaries. */
 typedef enum glc_stream_method {
-    GLC_STREAM_METHOD_STREAM = 0, /* k-means reduces blocks to weighted centers, level upon level */
-    GLC_STREAM_METHOD_CLUSTREAM,  /* micro-clusters, with snapshots for questions about the recent
-                                     past */
-    GLC_STREAM_METHOD_WINDOW,     /* the last rows themselves, refitted from the last centers */
+    GLC_STREAM_METHOD_STREAM = 0,   /* k-means reduces blocks to centers, level upon level */
+    GLC_STREAM_METHOD_CLUSTREAM,    /* micro-clusters, with snapshots of the recent past */
+    GLC_STREAM_METHOD_WINDOW,       /* the last rows themselves, refitted from the last centers */
     GLC_STREAM_METHOD_LOCAL_SEARCH, /* the same levels as STREAM, reduced by facility location */
     GLC_STREAM_METHOD_BIRCH         /* a tree of subclusters */
 } glc_stream_method;
@@ -38,15 +37,15 @@ typedef struct glc_stream_options {
 GLC_API void glc_stream_options_init(glc_stream_options *options, size_t size);
 
 /** Starts a stream of `d` columns. Its frame, scaling and means for missing values all come from
- * the first 4,096 rows. `*out` is yours, for glc_stream_destroy(); NULL on failure. */
+ *  the first 4,096 rows. `*out` is yours, for glc_stream_destroy(); NULL on failure. */
 GLC_API glc_status glc_stream_create(glc_context *ctx, size_t d,
                                      const glc_data_options *data_options,
                                      const glc_stream_options *options, glc_stream **out);
 GLC_API void glc_stream_destroy(glc_stream *stream);
 
 /** Takes rows, with NULL or a weight for each. On GLC_ERR_DATA the rows before the bad one have
- * been taken and the stream is sound: its `rows` tells where it stopped. After a failure of memory
- * or of the engine it can only be destroyed. */
+ *  been taken and the stream is sound: its `rows` tells where it stopped. After a failure of memory
+ *  or of the engine it can only be destroyed. */
 GLC_API glc_status glc_stream_feed(glc_stream *stream, const glc_matrix *rows,
                                    const double *weights);
 
@@ -64,14 +63,19 @@ typedef struct glc_stream_query {
 
 GLC_API void glc_stream_query_init(glc_stream_query *query, size_t size);
 
+/** A result's `details`. */
+typedef struct glc_stream_details {
+    const double *radii; /* k: each cluster's root mean squared distance */
+} glc_stream_details;
+
 /** The clusters so far. The result has no labels, but its model gives them; its `n` is the rows
- * that it stands for, and its inertia is theirs, with each row in its summary's cluster. Fails with
- *  GLC_ERR_DATA before the first usable row. `*out` is yours, for glc_result_destroy(). */
+ *  that it stands for, and its inertia is theirs, with each row in its summary's cluster. Fails
+ *  with GLC_ERR_DATA before the first usable row.
+ *  `*out` is yours, for glc_result_destroy(); NULL on failure. */
 GLC_API glc_status glc_stream_clusters(glc_stream *stream, const glc_stream_query *query,
                                        glc_result **out);
 
-/** Read-only, and always up to date. The library allocates it, so later versions may append fields.
- */
+/** Read-only, and up to date. The library allocates it, so later versions may append fields. */
 typedef struct glc_stream_info {
     size_t d;
     uint64_t rows;    /* fed or skipped so far */
@@ -88,8 +92,7 @@ typedef struct glc_stream_info {
 /** Lives as long as the stream. */
 GLC_API const glc_stream_info *glc_stream_describe(const glc_stream *stream);
 
-/** A checkpoint: the whole state, written like glc_model_save(). Returns 0 for a stream that
- * failed. */
+/** A checkpoint: the whole state, written like glc_model_save(). 0 for a stream that failed. */
 GLC_API size_t glc_stream_save(const glc_stream *stream, void *buffer, size_t capacity);
 
 /** Goes on from a checkpoint, on any engine. Fails like glc_model_load(). */

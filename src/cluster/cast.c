@@ -194,5 +194,5 @@ glc_status glc_cast(glc_data *data, const glc_cast_options *options, glc_result 
     glc_engine_leave(data->ctx);
     free(j.labels);
     free(j.rows);
-    return glc_result_hand_over(status, result, upload_seconds, out);
+    return glc_result_hand_over(status, GLC_ALGORITHM_CAST, result, upload_seconds, out);
 }

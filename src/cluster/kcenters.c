@@ -35,7 +35,6 @@ typedef struct job {
 
 static glc_status check_options(const glc_data *data, const glc_kcenters_options *options) {
     glc_context *ctx = data->ctx;
-    GLC_TRY(glc_options_check_enum(ctx, "reserved", options->reserved, 0));
     if (!(options->radius >= 0) || isinf(options->radius))
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "radius is %g, expected a finite number, 0 or more",
                         options->radius);
@@ -130,7 +129,7 @@ static glc_status add_details(const job *j) {
     if (!details) return GLC_ERR_MEMORY;
     uint64_t *rows = (uint64_t *)(details + 1);
     for (size_t c = 0; c < k; c++) rows[c] = j->rows[c] + dropped_before(j->data, j->rows[c], 1);
-    *details = (glc_kcenters_details){j->radius, rows};
+    *details = (glc_kcenters_details){rows, j->radius};
     return GLC_OK;
 }
 
@@ -200,5 +199,5 @@ glc_status glc_kcenters(glc_data *data, const glc_kcenters_options *options, glc
     free(j.rows);
     free(j.center);
     free(j.dist2);
-    return glc_result_hand_over(status, j.result, upload_seconds, out);
+    return glc_result_hand_over(status, GLC_ALGORITHM_KCENTERS, j.result, upload_seconds, out);
 }

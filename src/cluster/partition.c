@@ -85,7 +85,6 @@ glc_status glc_result_of_partition(const glc_data *data, const int32_t *labels, 
     glc_model_complete(data->ctx, &result->model, k, data->scale, data->missing);
     glc_data_spread_labels(data, result->labels);
     result->view.inertia = glc_frame_undo_inertia(&data->frame, inertia);
-    result->view.model = NULL;
     result->view.converged = true;
     return GLC_OK;
 }

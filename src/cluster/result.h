@@ -12,7 +12,6 @@ typedef struct glc_full_result {
     int32_t *labels;      /* of the kept rows, until the result is completed */
     glc_full_model model; /* holds the centers */
     uint64_t *sizes;
-    double *radii;
     void *details;
     glc_seconds seconds;
     uint64_t streamed_before; /* the context's count when this result was begun */
@@ -38,10 +37,11 @@ void *glc_result_add_details(glc_context *ctx, glc_full_result *result, size_t s
 glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
                                const glc_exact *inertia);
 
-/* Ends a public call, and returns `status`. On success the result becomes the caller's `*out`; on
- * failure whatever there is of it is destroyed. */
-glc_status glc_result_hand_over(glc_status status, glc_full_result *result, double upload_seconds,
-                                glc_result **out);
+/* Ends a public call, and returns `status`. On success the result becomes the caller's `*out`, with
+ * its model if the algorithm has a kind of model; on failure whatever there is of it is destroyed.
+ */
+glc_status glc_result_hand_over(glc_status status, glc_algorithm algorithm, glc_full_result *result,
+                                double upload_seconds, glc_result **out);
 
 /* Ends a call that ranks make together: `*out` stays only if all of them succeeded. */
 glc_status glc_result_agree(glc_context *ctx, glc_status status, glc_result **out);

@@ -43,7 +43,7 @@ glc_status glc_join_prepare(glc_join *join) {
 /* The fastest engine begins on the processor. */
 static void consider_moving(glc_join *join) {
     if (!join->may_move ||
-        !glc_gpu_would_join_sooner(join->info.match_seconds, join->info.arrivals, join->waiting))
+        !glc_gpu_would_join_sooner(join->seconds.match, join->info.arrivals, join->waiting))
         return;
     join->may_move = false;
     if (!glc_open_hardware_gpu(join->ctx)) return;
@@ -129,8 +129,8 @@ static glc_status load(glc_join *join) {
     const double keyed = glc_now();
     if (!join->joiner) GLC_TRY(create_joiner(join));
     GLC_TRY(join->ops->load(join->joiner, join->keys));
-    join->info.key_seconds += keyed - start;
-    join->info.load_seconds += glc_now() - keyed;
+    join->seconds.keys += keyed - start;
+    join->seconds.load += glc_now() - keyed;
     return GLC_OK;
 }
 

@@ -144,6 +144,7 @@ static glc_status add_queries(glc_join *join, const char *const *texts, size_t c
     if (!join->queries) return GLC_ERR_MEMORY;
     join->query_count = join->info.query_count = count;
     join->info.queries = join->query_infos;
+    join->info.seconds = &join->seconds;
     for (size_t q = 0; q < count; q++) {
         if (!texts[q]) return glc_fail(ctx, GLC_ERR_ARGUMENT, "join: query %zu is NULL", q + 1);
         GLC_TRY(parse_query(join, q, texts[q], schemas));

@@ -30,6 +30,7 @@ struct glc_join {
     glc_context *ctx;
     glc_join_options options; /* with the batch and page that were chosen */
     glc_join_info info;
+    glc_join_seconds seconds;
     bool failed;
 
     size_t stream_count, query_count;

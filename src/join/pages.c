@@ -42,7 +42,7 @@ static glc_status match(glc_join *join, const glc_join_task *task, uint32_t *mat
     GLC_TRY(glc_report(join->ctx, "join", arrivals - join->waiting, arrivals));
     const double start = glc_now();
     const glc_status status = join->ops->match(join->joiner, task, matches, room, found);
-    join->info.match_seconds += glc_now() - start;
+    join->seconds.match += glc_now() - start;
     return status;
 }
 

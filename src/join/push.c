@@ -177,7 +177,7 @@ static glc_status take(glc_join *join, const uint8_t *order, size_t count,
         share_out(join, &p);
         const glc_status verdict = check_values(join, &p);
         GLC_TRY(store(join, &p));
-        join->info.intake_seconds += glc_now() - start;
+        join->seconds.intake += glc_now() - start;
         GLC_TRY(verdict);
         if (join->waiting == join->options.batch) GLC_TRY(glc_join_run_batch(join));
     }

@@ -214,7 +214,7 @@ glc_status glc_join_deliver(glc_join *join, const glc_match_list *lists, size_t 
         if (count) GLC_TRY(deliver_round(&d, first, next, count));
         first = next;
     }
-    join->info.delivery_seconds += glc_now() - start;
+    join->seconds.delivery += glc_now() - start;
     return GLC_OK;
 }
 

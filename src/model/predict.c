@@ -33,7 +33,6 @@ static glc_status check_arguments(job *j, size_t n, size_t d, const void *answer
                                   const char *name) {
     const glc_model *model = &j->model->view;
     GLC_TRY(glc_options_check_enum(j->ctx, "missing", j->options.missing, GLC_MISSING_MEAN));
-    GLC_TRY(glc_options_check_enum(j->ctx, "reserved", j->options.reserved, 0));
     if (!answers && n > 0) return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "%s is NULL", name);
     if (d != model->d)
         return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "these rows have %zu columns, and the model %zu",

@@ -32,8 +32,12 @@ static glc_status make_result(const glc_stream *stream, const glc_summaries *clu
     const glc_frame *frame = &stream->setting.frame;
     GLC_TRY(glc_result_create(ctx, frame, stream->setting.engine, clusters->count, out));
     glc_full_result *result = *out;
-    result->view.radii = result->radii = glc_alloc(ctx, clusters->count, sizeof *result->radii);
-    if (!result->radii) return GLC_ERR_MEMORY;
+    glc_stream_details *details =
+        glc_result_add_details(ctx, result, sizeof *details + clusters->count * sizeof(double));
+    if (!details) return GLC_ERR_MEMORY;
+    double *radii = (double *)(details + 1);
+    details->radii = radii;
+    result->view.algorithm = GLC_ALGORITHM_STREAM;
     memcpy(result->model.working_centers, clusters->means,
            clusters->count * frame->d * sizeof(float));
     glc_model_complete(ctx, &result->model, clusters->count, stream->info.scale,
@@ -44,7 +48,7 @@ static glc_status make_result(const glc_stream *stream, const glc_summaries *clu
     for (size_t c = 0; c < clusters->count; c++) {
         const glc_mass *mass = &clusters->masses[c];
         result->sizes[c] = mass->rows;
-        result->radii[c] = sqrt(mass->ssq / mass->weight) * unit;
+        radii[c] = sqrt(mass->ssq / mass->weight) * unit;
         total =
             (glc_mass){total.rows + mass->rows, total.weight + mass->weight, total.ssq + mass->ssq};
     }

@@ -37,7 +37,7 @@ static void compare(glc_context *plain, glc_context *ctx, const scene *s) {
     const glc_kmedoids_details *a = expected->details;
     const glc_kmedoids_details *b = found->details;
     CHECK(a->swaps > 0 && a->swaps == b->swaps && a->loss == b->loss);
-    CHECK(memcmp(a->medoids, b->medoids, s->k * sizeof *a->medoids) == 0);
+    CHECK(memcmp(a->rows, b->rows, s->k * sizeof *a->rows) == 0);
     CHECK(same_bits(expected, found));
     glc_result_destroy(expected);
     glc_result_destroy(found);

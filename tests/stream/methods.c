@@ -36,7 +36,8 @@ static void radii_far_from_the_origin(glc_stream_method method) {
         glc_result *result = ask(ctx, stream, 0, false);
         const size_t far = result->centers[0] == 0;
         CHECK(result->sizes[far] == 400 && near(result->centers[2 * far], 30000, 1e-7));
-        CHECK(near(result->radii[far], sqrt(2), 1e-3));
+        const glc_stream_details *details = result->details;
+        CHECK(near(details->radii[far], sqrt(2), 1e-3));
         glc_result_destroy(result);
         glc_stream_destroy(stream);
     }

@@ -26,6 +26,11 @@ static glc_status ask(stream_run *r, bool for_summaries, glc_result **out) {
     return status;
 }
 
+static const double *radii_of(const glc_result *clusters) {
+    const glc_stream_details *details = clusters->details;
+    return details ? details->radii : NULL;
+}
+
 static json_t *json_of_clusters(const glc_result *c) {
     json_t *centers = json_array();
     for (size_t i = 0; i < c->k; i++)
@@ -36,7 +41,7 @@ static json_t *json_of_clusters(const glc_result *c) {
                           {"inertia", json_of_real(c->inertia)},
                           {"hash", c->k ? json_of_hash(glc_result_hash(c)) : json_null()},
                           {"sizes", json_of_counts(c->sizes, c->k)},
-                          {"radii", json_of_reals(c->radii, c->k)}, {"centers", centers});
+                          {"radii", json_of_reals(radii_of(c), c->k)}, {"centers", centers});
 }
 
 static json_t *json_of_stream(const stream_run *r, const glc_result *clusters, bool is_final) {
@@ -87,7 +92,7 @@ static bool write_summary_table(const stream_run *r, const glc_result *s, io_err
         for (size_t i = 0; i < s->k; i++) {
             double *row = memcpy(values + i * (d + 2), s->centers + i * d, d * sizeof *row);
             row[d] = (double)s->sizes[i];
-            row[d + 1] = s->radii[i];
+            row[d + 1] = radii_of(s)[i];
         }
         const array all = {r->summaries,
                            ARRAY_FLOAT64,

@@ -21,6 +21,7 @@ typedef struct job {
     double *least;     /* for each cluster: how near a row has come to its mean */
     float *means;
     glc_full_result *result;
+    double upload_seconds;
 } job;
 
 static size_t number_clusters(const job *j) {
@@ -100,7 +101,6 @@ static glc_status make_result(job *j) {
     result->view.inertia = set_centers_and_measure(j);
     glc_model_complete(data->ctx, &result->model, k, data->scale, data->missing);
     glc_data_spread_labels(data, result->labels);
-    result->view.model = NULL;
     result->view.converged = true;
     return GLC_OK;
 }
@@ -122,20 +122,24 @@ static glc_status run(job *j, glc_data *data, const glc_dbscan_options *options)
 
     j->engine = glc_engine_choose(data->ctx, &data->rows, comparable_k(&data->rows));
     uint32_t passes = 0;
-    double upload = 0;
     GLC_TRY(glc_engine_enter(data->ctx));
-    const glc_status status = glc_search_neighbors(j->engine, &j->graph, &passes, &upload);
+    const glc_status status =
+        glc_search_neighbors(j->engine, &j->graph, &passes, &j->upload_seconds);
     glc_engine_leave(data->ctx);
     GLC_TRY(status);
     GLC_TRY(make_result(j));
     j->result->view.iterations = j->result->view.assignments = passes;
-    j->result->seconds =
-        (glc_seconds){upload, indexed - begun, glc_now() - indexed - upload, -1, -1, -1};
+    j->result->seconds = (glc_seconds){.init = indexed - begun,
+                                       .fit = glc_now() - indexed - j->upload_seconds,
+                                       .assign = -1,
+                                       .readback = -1,
+                                       .update = -1};
     return GLC_OK;
 }
 
 glc_status glc_dbscan(glc_data *data, const glc_dbscan_options *options, glc_result **out) {
     if (!out) return GLC_ERR_ARGUMENT;
+    *out = NULL;
     job j = {.engine = NULL};
     const glc_status status = run(&j, data, options);
     glc_graph_free(&j.graph);
@@ -143,7 +147,5 @@ glc_status glc_dbscan(glc_data *data, const glc_dbscan_options *options, glc_res
     free(j.clusters);
     free(j.least);
     free(j.means);
-    if (status != GLC_OK) glc_result_destroy((glc_result *)j.result);
-    *out = status == GLC_OK ? &j.result->view : NULL;
-    return status;
+    return glc_result_hand_over(status, GLC_ALGORITHM_DBSCAN, j.result, j.upload_seconds, out);
 }

@@ -61,7 +61,6 @@ static glc_status make_result(const glc_data *data, const cut *c, const double *
                               glc_full_result **out) {
     GLC_TRY(glc_result_create_on(data, data->engine ? data->engine : &glc_cpu_engine, c->k, out));
     glc_full_result *result = *out;
-    GLC_TRY(glc_model_set_algorithm(data->ctx, &result->model, GLC_ALGORITHM_HAC, 0));
     GLC_TRY(add_details(data, linkage, c->height, result));
     label(c, result->labels);
     glc_exact inertia = {{0}};

@@ -122,7 +122,7 @@ glc_status glc_hac(glc_data *data, const glc_hac_options *options, glc_result **
     const glc_status status = build(data, &checked, &result);
     glc_engine_leave(data->ctx);
     if (status == GLC_OK) result->seconds.fit = glc_now() - begun;
-    return glc_result_hand_over(status, result, upload_seconds, out);
+    return glc_result_hand_over(status, GLC_ALGORITHM_HAC, result, upload_seconds, out);
 }
 
 /* Every merge must join two earlier clusters that nothing else has taken. */
@@ -156,5 +156,5 @@ glc_status glc_hac_cut(glc_data *data, const glc_hac_details *tree, const glc_ha
     glc_full_result *result = NULL;
     const glc_status status = glc_tree_cut(data, tree->linkage, &checked, &result);
     if (status == GLC_OK) result->seconds.fit = glc_now() - begun;
-    return glc_result_hand_over(status, result, 0, out);
+    return glc_result_hand_over(status, GLC_ALGORITHM_HAC, result, 0, out);
 }
