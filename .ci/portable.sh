@@ -20,6 +20,6 @@ expect() {
 
 expect 'raster +glfw' devices
 expect '^compute: skipped: .* has 4\.1' verify
-expect 'OpenGL 4\.1' bench --quick --save mac.json
+expect 'OpenGL 4\.1' bench --quick -o mac.json
 expect 'agree' compare mac.json mac.json
 expect 'lesson\.html' explain -o lesson.html

@@ -125,7 +125,7 @@ static bool read_device(reader rd, const json_t *root, record *r) {
 static bool check_format(const reader *rd, const json_t *root) {
     const char *format = json_string_value(json_object_get(root, "format"));
     if (!format || strcmp(format, RECORD_FORMAT) != 0)
-        return io_fail(rd->error, "%s is JSON, but not from 'glcluster bench --save'", rd->file);
+        return io_fail(rd->error, "%s is JSON, but not from 'glcluster bench -o'", rd->file);
     uint32_t version = 0;
     return read_count(rd, root, "format_version", &version) &&
            (version <= RECORD_FORMAT_VERSION ||
@@ -154,7 +154,7 @@ static bool parse(const reader *rd, const char *text, size_t size, record *r) {
     if (!root)
         return io_fail(rd->error,
                        "%s, line %d, column %d: %s; expected the UTF-8 JSON of 'glcluster bench "
-                       "--save'",
+                       "-o'",
                        rd->file, fault.line, fault.column, fault.text);
     const bool ok = read_root(rd, root, r);
     json_decref(root);

@@ -8,8 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-bool arguments_fail_choice(option_id id, const char *text, io_error *error) {
-    const option *o = &option_table[id];
+bool arguments_fail_choice(const option *o, const char *text, io_error *error) {
     const bool or_file = o->kind == VALUE_PATH;
     suggestion nearest = {.typed = text};
     char list[256] = "";
@@ -25,9 +24,9 @@ bool arguments_fail_choice(option_id id, const char *text, io_error *error) {
                          or_file ? " or a file that exists" : "", hint);
 }
 
-static bool store_choice(option_id id, const char *text, int *field, io_error *error) {
-    const choice *chosen = option_choice(id, text);
-    if (!chosen) return arguments_fail_choice(id, text, error);
+static bool store_choice(const option *o, const char *text, int *field, io_error *error) {
+    const choice *chosen = option_choice(o, text);
+    if (!chosen) return arguments_fail_choice(o, text, error);
     *field = chosen->value;
     return true;
 }
@@ -66,14 +65,13 @@ static bool store_real(const option *o, const char *text, double *field, io_erro
                          text, zero_allowed ? "of at least 0" : "above 0");
 }
 
-static bool store(option_id id, const char *text, settings *s, io_error *error) {
-    const option *o = &option_table[id];
+static bool store(const option *o, const char *text, settings *s, io_error *error) {
     void *field = (char *)s + o->field;
     switch (o->kind) {
     case VALUE_NONE: *(bool *)field = true; break;
     case VALUE_TEXT:
     case VALUE_PATH: *(const char **)field = text; break;
-    case VALUE_CHOICE: return store_choice(id, text, field, error);
+    case VALUE_CHOICE: return store_choice(o, text, field, error);
     case VALUE_INTEGER: return store_integer(o, text, field, error);
     case VALUE_RANGE: return store_range(o, text, field, error);
     case VALUE_LIMIT: return store_limit(o, text, field, error);
@@ -97,18 +95,12 @@ static bool spells(const char *flag, const char *argument, const char **value) {
     return *rest == '\0' || *rest == '=' || touching;
 }
 
-/* Of options that share a flag, as the methods of streams and of documents do, the command's own.
- */
-static option_id find_option(const command *cmd, const char *argument, const char **value) {
-    option_id found = OPTION_END;
-    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
-        if (!spells(option_table[id].flag, argument, value) &&
-            !spells(option_table[id].alias, argument, value))
-            continue;
-        if (command_takes(cmd, id)) return id;
-        found = id;
-    }
-    return found;
+static option_id find_option(const char *argument, const char **value) {
+    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++)
+        if (spells(option_table[id].flag, argument, value) ||
+            spells(option_table[id].alias, argument, value))
+            return id;
+    return OPTION_END;
 }
 
 static bool fail_unknown(const command *cmd, const char *argument, io_error *error) {
@@ -128,15 +120,16 @@ static bool fail_unknown(const command *cmd, const char *argument, io_error *err
 /* Takes the option at `**next` and its value, and leaves `*next` on the last argument taken. */
 static bool take_option(const command *cmd, char *const **next, settings *s, io_error *error) {
     const char *value = NULL;
-    const option_id id = find_option(cmd, **next, &value);
+    const option_id id = find_option(**next, &value);
     if (!command_takes(cmd, id)) return fail_unknown(cmd, **next, error);
-    const option *o = &option_table[id];
+    const option own = command_option(cmd, id);
+    const option *o = &own;
     if (o->kind == VALUE_NONE) {
         if (value) return io_fail_usage(error, "%s takes no value", o->flag);
     } else {
         const char *following = (*next)[1];
         const char *unused = NULL;
-        if (!value && following && !find_option(cmd, following, &unused)) value = *++*next;
+        if (!value && following && !find_option(following, &unused)) value = *++*next;
         if (!value || !*value) return io_fail_usage(error, "%s needs a value", o->flag);
     }
     /* A later setting overrides an earlier one, but nobody means to discard a list or a file. */
@@ -145,7 +138,7 @@ static bool take_option(const command *cmd, char *const **next, settings *s, io_
                              strstr(o->placeholder, "LIST") ? ", with commas between the items"
                                                             : "");
     s->given[id] = true;
-    return store(id, value, s, error);
+    return store(o, value, s, error);
 }
 
 static size_t operand_count(const command *cmd) {
@@ -185,8 +178,10 @@ static bool check_operands(const command *cmd, const settings *s, io_error *erro
 
 bool arguments_parse(const command *cmd, char *const *arguments, settings *s, io_error *error) {
     *s = (settings){0};
-    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++)
-        if (option_table[id].preset && !store(id, option_table[id].preset, s, error)) return false;
+    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
+        const option o = command_option(cmd, id);
+        if (o.preset && !store(&o, o.preset, s, error)) return false;
+    }
     bool options_ended = false;
     for (char *const *next = arguments; *next && !s->help; next++) {
         const bool is_option = !options_ended && (*next)[0] == '-' && (*next)[1] != '\0';

@@ -9,6 +9,6 @@
 bool arguments_parse(const command *cmd, char *const *arguments, settings *s, io_error *error);
 
 /* Fails on `text` as the value of option `id`, naming its choices and the nearest of them. */
-bool arguments_fail_choice(option_id id, const char *text, io_error *error);
+bool arguments_fail_choice(const option *o, const char *text, io_error *error);
 
 #endif

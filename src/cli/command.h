@@ -10,14 +10,24 @@ typedef struct example {
     const char *line;
 } example;
 
+/* Where a command's option differs from the table's. A NULL member is as in the table. */
+typedef struct option_variant {
+    option_id id;       /* OPTION_END ends a list */
+    const char *preset; /* NO_PRESET for none */
+    const choice *choices;
+    const char *help;
+} option_variant;
+
+#define NO_PRESET ""
+
 typedef struct command {
     const char *name;
     const char *summary;
-    const char
-        *operand; /* "FILE" or "MODEL FILE"; in brackets when optional; NULL when it takes none */
+    const char *operand; /* "FILE" or "MODEL FILE"; in brackets when optional; or NULL */
     const char *description;
     const example *examples;
     const option_group *const *groups; /* up to NULL */
+    const option_variant *variants;    /* or NULL */
     /* Plans and writes its files in `outputs`, which the caller commits if it succeeds. */
     bool (*run)(const settings *s, output_set *outputs, io_error *error);
 } command;
@@ -35,5 +45,11 @@ extern const command *const commands[];
 const command *command_find(const char *name, io_error *error);
 
 bool command_takes(const command *cmd, option_id id);
+
+/* NULL when `cmd` leaves the option as the table has it. */
+const option_variant *command_variant(const command *cmd, option_id id);
+
+/* The option as `cmd` takes it. */
+option command_option(const command *cmd, option_id id);
 
 #endif

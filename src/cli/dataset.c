@@ -67,7 +67,9 @@ bool dataset_share(dataset *input, io_error *error) {
 static bool count_over_ranks(dataset *input, io_error *error) {
     uint64_t rows = input->rows;
     uint64_t dropped = input->dropped;
-    if (!ranks_sum(&rows, error) || !ranks_sum(&dropped, error)) return false;
+    if (!ranks_sum(&rows, error) || !ranks_sum(&dropped, error) ||
+        !ranks_sum(&input->filled, error))
+        return false;
     input->rows = (size_t)rows;
     input->dropped = (size_t)dropped;
     return true;
@@ -118,6 +120,13 @@ static size_t count_incomplete(const glc_matrix *rows) {
     return count;
 }
 
+static size_t count_missing(const glc_matrix *rows) {
+    size_t count = 0;
+    for (size_t i = 0; i < rows->n; i++)
+        for (size_t j = 0; j < rows->d; j++) count += isnan(matrix_value(rows, i, j)) != 0;
+    return count;
+}
+
 static bool stream_rows(dataset *input, const glc_data_options *options, glc_context *ctx,
                         advice *seen, io_error *error) {
     glc_status status = glc_data_create(ctx, input->d, options, &input->data);
@@ -127,6 +136,7 @@ static bool stream_rows(dataset *input, const glc_data_options *options, glc_con
         if (!advice_observe(seen, &batch.features, error)) return false;
         if (options->missing == GLC_MISSING_DROP)
             input->dropped += count_incomplete(&batch.features);
+        if (options->missing == GLC_MISSING_MEAN) input->filled += count_missing(&batch.features);
         status = glc_data_append(input->data, &batch.features, batch.weights);
     }
     if (status == GLC_OK) status = glc_data_finish(input->data);
@@ -192,7 +202,7 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
     advice seen = {0};
     const bool mapped = is_used_unchanged(input, s) && table_mapped(input->source, &whole);
     options.mapped = mapped;
-    const bool can_scale = s->density_metric != METRIC_HAVERSINE;
+    const bool can_scale = !s->haversine;
     const bool loaded = (mapped ? adopt_rows(input, &whole, &options, ctx, &seen, error)
                                 : stream_rows(input, &options, ctx, &seen, error)) &&
                         count_over_ranks(input, error) &&

@@ -46,18 +46,6 @@ static void man_group(const option_group *group) {
         roff_between("\\fB", option_table[*id].flag, id[1] ? "\\fR,\n" : "\\fR\n");
 }
 
-static void man_commands(void) {
-    for (const command *const *cmd = commands; *cmd; cmd++) {
-        roff_between(".SS ", (*cmd)->name, "\n");
-        roff_between("", (*cmd)->description, "\n");
-        for (const option_group *const *group = (*cmd)->groups; *group; group++) man_group(*group);
-        for (const example *e = (*cmd)->examples; e->purpose; e++) {
-            roff_between(".TP 4\n", e->purpose, ":\n");
-            roff_between("\\fB", e->line, "\\fR\n");
-        }
-    }
-}
-
 static void man_option(const option *o) {
     roff_between(".TP\n\\fB", o->flag, "\\fR");
     if (o->alias) roff_between(", \\fB", o->alias, "\\fR");
@@ -68,13 +56,24 @@ static void man_option(const option *o) {
     if (o->preset) roff_between("Default: ", o->preset, "\n");
 }
 
-static void man_options(void) {
-    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) man_option(&option_table[id]);
+static void man_commands(void) {
+    for (const command *const *cmd = commands; *cmd; cmd++) {
+        roff_between(".SS ", (*cmd)->name, "\n");
+        roff_between("", (*cmd)->description, "\n");
+        for (const option_group *const *group = (*cmd)->groups; *group; group++) man_group(*group);
+        for (const option_variant *v = (*cmd)->variants; v && v->id; v++) {
+            const option own = command_option(*cmd, v->id);
+            man_option(&own);
+        }
+        for (const example *e = (*cmd)->examples; e->purpose; e++) {
+            roff_between(".TP 4\n", e->purpose, ":\n");
+            roff_between("\\fB", e->line, "\\fR\n");
+        }
+    }
 }
 
-static void bash_spellings(const option *o, const char *joint) {
-    fputs(o->flag, stdout);
-    if (o->alias) printf("%s%s", joint, o->alias);
+static void man_options(void) {
+    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) man_option(&option_table[id]);
 }
 
 static void bash_commands(void) {
@@ -86,8 +85,8 @@ static void bash_commands(void) {
                (*cmd)->operand ? (*cmd)->operand : "");
         for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
             if (!command_takes(*cmd, id)) continue;
-            putchar(' ');
-            bash_spellings(&option_table[id], " ");
+            printf(" %s", option_table[id].flag);
+            if (option_table[id].alias) printf(" %s", option_table[id].alias);
         }
         puts("' ;;");
     }
@@ -104,39 +103,24 @@ static void bash_choices(const option *o) {
     }
 }
 
-static bool shares_flag(option_id id) {
-    for (option_id other = OPTION_END + 1; other < OPTION_COUNT; other++)
-        if (other != id && strcmp(option_table[other].flag, option_table[id].flag) == 0)
-            return true;
-    return false;
-}
-
-/* Matches COMMAND:FLAG, with any command unless the flag means something else in another. */
-static void bash_pattern(option_id id) {
-    if (!shares_flag(id)) {
-        fputs("*:", stdout);
-        bash_spellings(&option_table[id], " | *:");
-        return;
-    }
-    const char *joint = "";
-    for (const command *const *cmd = commands; *cmd; cmd++) {
-        if (!command_takes(*cmd, id)) continue;
-        printf("%s%s:%s", joint, (*cmd)->name, option_table[id].flag);
-        joint = " | ";
-    }
+/* A case for COMMAND:FLAG. */
+static void bash_value(const char *name, const option *o) {
+    if (o->kind == VALUE_NONE) return;
+    printf("    %s:%s", name, o->flag);
+    if (o->alias) printf(" | %s:%s", name, o->alias);
+    fputs(") choices='", stdout);
+    bash_choices(o);
+    puts(o->kind == VALUE_PATH ? "' files=yes ;;" : "' ;;");
 }
 
 static void bash_values(void) {
     puts("    case $2:$1 in");
-    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
-        const option *o = &option_table[id];
-        if (o->kind == VALUE_NONE) continue;
-        fputs("    ", stdout);
-        bash_pattern(id);
-        fputs(") choices='", stdout);
-        bash_choices(o);
-        puts(o->kind == VALUE_PATH ? "' files=yes ;;" : "' ;;");
-    }
+    for (const command *const *cmd = commands; *cmd; cmd++)
+        for (const option_variant *v = (*cmd)->variants; v && v->id; v++) {
+            const option own = command_option(*cmd, v->id);
+            if (v->choices) bash_value((*cmd)->name, &own);
+        }
+    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) bash_value("*", &option_table[id]);
     puts("    *) return 1 ;;\n    esac");
 }
 

@@ -13,13 +13,14 @@ static const choice metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
                                  {"pearson", GLC_METRIC_PEARSON},
                                  {"rmsd", GLC_METRIC_RMSD},
                                  {0}};
-static const choice density_metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
-                                         {"manhattan", GLC_METRIC_MANHATTAN},
-                                         {"chebyshev", GLC_METRIC_CHEBYSHEV},
-                                         {"cosine", GLC_METRIC_COSINE},
-                                         {"pearson", GLC_METRIC_PEARSON},
-                                         {"haversine", METRIC_HAVERSINE},
-                                         {0}};
+const choice metrics_with_means[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
+                                     {"cosine", GLC_METRIC_COSINE},
+                                     {"pearson", GLC_METRIC_PEARSON},
+                                     {0}};
+const choice metrics_of_vectors[] = {
+    {"euclidean", GLC_METRIC_EUCLIDEAN}, {"manhattan", GLC_METRIC_MANHATTAN},
+    {"chebyshev", GLC_METRIC_CHEBYSHEV}, {"cosine", GLC_METRIC_COSINE},
+    {"pearson", GLC_METRIC_PEARSON},     {0}};
 static const choice covariances[] = {
     {"full", GLC_COVARIANCE_FULL}, {"diagonal", GLC_COVARIANCE_DIAGONAL}, {0}};
 static const choice mixture_criteria[] = {{"bic", CRITERION_BIC}, {"aic", CRITERION_AIC}, {0}};
@@ -45,8 +46,6 @@ static const choice methods[] = {
     {"birch", GLC_STREAM_METHOD_BIRCH},   {0}};
 static const choice weightings[] = {
     {"tfidf", WEIGHTING_TFIDF}, {"sublinear", WEIGHTING_SUBLINEAR}, {0}};
-static const choice topic_methods[] = {
-    {"kmeans", TOPICS_BY_KMEANS}, {"flock", TOPICS_BY_FLOCKING}, {0}};
 static const choice bad_row_rules[] = {{"stop", BAD_ROWS_STOP}, {"skip", BAD_ROWS_SKIP}, {0}};
 static const choice starts[] = {
     {"kmeans++", GLC_INIT_KMEANSPP}, {"random", GLC_INIT_RANDOM}, {"first", GLC_INIT_FIRST}, {0}};
@@ -85,9 +84,8 @@ const option option_table[OPTION_COUNT] = {
         .help = "Take the file's columns for the rows, as in a table with a column for each gene."},
     [OPTION_METRIC] = {"--metric", TAKES(VALUE_CHOICE, metric), .choices = metrics,
         .preset = "euclidean",
-        .help = "Compare rows by a distance, by their angle, by their correlation, or as x, y, z "
-                "of atoms after the best rotation. A row of zeros has no angle, and a constant one "
-                "no correlation; they are labelled -1. Not every method takes every metric."},
+        .help = "Compare rows by a distance, by their angle or by their correlation. A row of "
+                "zeros has no angle, and a constant one no correlation; they are labelled -1."},
     [OPTION_SCALE] = {"--scale", TAKES(VALUE_CHOICE, scale), .choices = scales, .preset = "none",
         .help = "Bring every column to mean 0 and variance 1, or into 0 to 1, so that none "
                 "outweighs the others. Centers are still written in the input's units."},
@@ -147,17 +145,15 @@ const option option_table[OPTION_COUNT] = {
         .help = "Fixes every random choice, the same way on every machine."},
 
     [OPTION_K] = {"-k", "N", TAKES(VALUE_RANGE, k), .min = 1, .max = GLC_MAX_CLUSTERS,
-        .help = "The number of clusters. In a fit, a range such as 2:12 tries each, compares their "
-                "scores and keeps the best: by silhouette, but for fcm by MDL, and for gmm and "
-                "kmedoids by BIC."},
+        .help = "The number of clusters. A range such as 2:12 tries each, compares their scores "
+                "and keeps the best."},
     [OPTION_INIT] = {"--init", "FILE", TAKES(VALUE_PATH, init), .choices = starts,
         .preset = "kmeans++",
         .help = "Start from rows spread well apart, random rows, the first k distinct rows, or "
-                "the rows of FILE, which then gives k too. For som the default is random."},
+                "the rows of FILE, which then gives k too."},
     [OPTION_RESTARTS] = {"--restarts", "N", TAKES(VALUE_INTEGER, restarts), .min = 1,
         .max = UINT32_MAX, .preset = "1",
-        .help = "Fit from N random starts and keep the best. For streams and documents the "
-                "default is 10."},
+        .help = "Fit from N random starts and keep the best."},
     [OPTION_CHOOSE] = {"--choose", TAKES(VALUE_CHOICE, choose), .choices = criteria,
         .preset = "objective",
         .help = "Of the restarts, keep the one with the least inertia, the greatest Dunn index or "
@@ -173,18 +169,15 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_RADIUS] = {"--radius", "X", TAKES(VALUE_REAL, radius),
         .help = "Add centers until every row is within X of one, after any scaling. -k is then "
                 "the most that there may be."},
-    [OPTION_FIRST] = {"--first", "ROW", TAKES(VALUE_INTEGER, first), .min = 1, .max = INT64_MAX,
-        .help = "Make this row, counted from 1, the first center, in place of a random one."},
+    [OPTION_FIRST_ROW] = {"--first-row", "N", TAKES(VALUE_INTEGER, first_row), .min = 1,
+        .max = INT64_MAX,
+        .help = "Make row N, counted from 1, the first center, in place of a random one."},
     [OPTION_EPS] = {"--eps", "X", TAKES(VALUE_REAL, eps),
         .help = "Rows at most X apart, after any scaling, are neighbors. Without this, X is the "
                 "knee of --k-distances."},
     [OPTION_MIN_POINTS] = {"--min-points", "N", TAKES(VALUE_INTEGER, min_points), .min = 1,
         .max = UINT32_MAX, .preset = "5", .alias = "--min-samples",
         .help = "A row is core if it and its neighbors number, or weigh, at least N."},
-    [OPTION_DENSITY_METRIC] = {"--metric", TAKES(VALUE_CHOICE, density_metric),
-        .choices = density_metrics, .preset = "euclidean",
-        .help = "Compare rows by a distance, by their angle or by their correlation. haversine "
-                "takes latitude and longitude in degrees, and measures kilometers."},
     [OPTION_K_DISTANCES] = {"--k-distances", "OUT", TAKES(VALUE_PATH, k_distances),
         .help = "Plot the least eps that makes each row core, sorted, to a .svg or .png file. A "
                 "good eps lies at the knee."},
@@ -215,11 +208,6 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_HEAT_MAP] = {"--heat-map", "OUT", TAKES(VALUE_PATH, heat_map),
         .help = "Draw it likewise, with each row's values in color beside its leaf."},
 
-    [OPTION_AFFINITY] = {"--threshold", "X", TAKES(VALUE_REAL, affinity), .preset = "0.8",
-        .help = "For cast: a row's least mean correlation or cosine with its cluster, 0 to 1."},
-    [OPTION_MEAN_RADIUS] = {"--radius", "X", TAKES(VALUE_REAL, radius),
-        .help = "For cast under the other metrics: a row's greatest mean distance to its cluster's "
-                "rows, after any scaling."},
 
     [OPTION_GRID] = {"--grid", "COLUMNSxROWS", TAKES(VALUE_TEXT, grid),
         .help = "The map's size in nodes. Without it or -k, 10x10."},
@@ -254,14 +242,8 @@ const option option_table[OPTION_COUNT] = {
                 "components merged."},
     [OPTION_CRITERION] = {"--criterion", TAKES(VALUE_CHOICE, criterion),
         .choices = mixture_criteria, .preset = "bic", .help = "What chooses k in a range."},
-    [OPTION_EM_TOL] = {"--tol", "X", TAKES(VALUE_REAL, em_tol), .preset = "1e-4",
-        .help = "Stop when the rows' mean log-likelihood changes by less than X."},
-    [OPTION_FUZZY_TOL] = {"--tol", "X", TAKES(VALUE_REAL, fuzzy_tol), .preset = "1e-8",
-        .help = "Stop fcm when the centers' total squared shift is at most X times the mean column "
-                "variance."},
 
     [OPTION_METHOD] = {"--method", TAKES(VALUE_CHOICE, method), .choices = methods,
-        .preset = "stream",
         .help = "What is kept of the past: weighted centers from k-means, micro-clusters, the "
                 "latest rows, weighted centers from facility location, or a tree of subclusters."},
     [OPTION_BLOCK] = {"--block", "N", TAKES(VALUE_INTEGER, block), .min = 1, .max = 1 << 30,
@@ -309,14 +291,7 @@ const option option_table[OPTION_COUNT] = {
         .preset = "0", .help = "Keep the results whose probability is at least X."},
     [OPTION_COUNT_ONLY] = {"--count", TAKES(VALUE_NONE, count),
         .help = "Give only the number of results, a line for each query."},
-    [OPTION_JSON_LINES] = {"--json", TAKES(VALUE_NONE, json),
-        .help = "Write each result as a line of JSON; with --count, one object about the run."},
-    [OPTION_RESULTS] = {"-o", "OUT", TAKES(VALUE_PATH, output), .alias = "--output", .preset = "-",
-        .help = "Write to this .csv, .tsv or .jsonl file; - is standard output."},
 
-    [OPTION_COLUMN] = {"--column", "LIST", TAKES(VALUE_TEXT, column), .alias = "--field",
-        .help = "The columns or JSON fields that hold a document's text, by name or by number "
-                "from 1. Without it, the one called text, or else the longest."},
     [OPTION_ID] = {"--id", "COLUMN", TAKES(VALUE_TEXT, id),
         .help = "Name each document by this column or field. Without it, by one called id, or "
                 "else by its number from 1."},
@@ -350,10 +325,6 @@ const option option_table[OPTION_COUNT] = {
         .help = "Show each topic's N heaviest terms."},
     [OPTION_TYPICAL] = {"--typical", "N", TAKES(VALUE_INTEGER, typical), .max = 1000, .preset = "3",
         .help = "Show the N documents nearest to each topic's center."},
-    [OPTION_TOPIC_METHOD] = {"--method", TAKES(VALUE_CHOICE, topic_method),
-        .choices = topic_methods, .preset = "kmeans",
-        .help = "Find the topics of documents by cosine k-means, or let up to 20,000 of them fly "
-                "as boids, which gather with those that are similar."},
     [OPTION_STEPS] = {"--steps", "N", TAKES(VALUE_INTEGER, steps), .min = 1, .max = 100000,
         .preset = "200", .help = "Let the boids of --method flock fly for N steps."},
 
@@ -393,31 +364,25 @@ const option option_table[OPTION_COUNT] = {
         .help = "Only this figure, by the paper's number."},
     [OPTION_QUICK] = {"--quick", TAKES(VALUE_NONE, quick),
         .help = "Use small data, which even a software renderer gets through."},
-    [OPTION_REPORT] = {"--report", "OUT", TAKES(VALUE_PATH, report),
-        .help = "Write a page with plots to this .html file. reproduce puts a .csv beside it, and "
-                "without this option names both after the paper."},
     [OPTION_MARKDOWN] = {"--markdown", TAKES(VALUE_NONE, markdown),
         .help = "Print the table of claims as Markdown."},
 
-    [OPTION_OUTPUT] = {"-o", "OUT", TAKES(VALUE_PATH, output), .alias = "--output", .preset = "-",
-        .help = "Write to this file: rows as .csv or .npy, or a page as .html; - is standard "
-                "output. convert writes only to a .npy file."},
+    [OPTION_OUTPUT] = {"-o", "OUT", TAKES(VALUE_PATH, output), .alias = "--output",
+        .help = "Write the command's product to this file."},
     [OPTION_LABELS] = {"--labels", "OUT", TAKES(VALUE_PATH, labels),
         .help = "Write each row's cluster, counted from 0, to a .csv or .npy file; - is standard "
                 "output."},
     [OPTION_CENTERS] = {"--centers", "OUT", TAKES(VALUE_PATH, centers),
         .help = "Write the centers likewise, one a row, under the input's column names."},
     [OPTION_MEMBERSHIPS] = {"--memberships", "OUT", TAKES(VALUE_PATH, memberships),
-        .help = "For fcm and gmm: write how much each row belongs to each cluster to a .csv or "
-                ".npy file, in k columns that sum to 1."},
+        .help = "Write how much each row belongs to each cluster to a .csv or .npy file, in "
+                "k columns that sum to 1."},
     [OPTION_ANNOTATE] = {"--annotate", "OUT", TAKES(VALUE_PATH, annotate),
         .help = "Write the input's rows again, with a cluster column at the end."},
     [OPTION_MODEL] = {"--model", "OUT", TAKES(VALUE_PATH, model),
         .help = "Save the fit, so that 'glcluster predict' can label new rows."},
     [OPTION_PLOT] = {"--plot", "OUT", TAKES(VALUE_PATH, plot),
         .help = "Draw the clusters, or the scores of a range of k, in a .svg or .png file."},
-    [OPTION_SAVE] = {"--save", "OUT", TAKES(VALUE_PATH, save),
-        .help = "Also write the results to a .json file, for 'glcluster compare'."},
     [OPTION_JSON] = {"--json", TAKES(VALUE_NONE, json),
         .help = "Print one JSON object, for a script to read."},
     [OPTION_QUIET] = {"--quiet", TAKES(VALUE_NONE, quiet), .alias = "-q",
@@ -453,6 +418,11 @@ const option_group result_options = {
     "Output", (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_MODEL,
                                   OPTION_PLOT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
 
+const option_group soft_result_options = {
+    "Output",
+    (const option_id[]){OPTION_LABELS, OPTION_MEMBERSHIPS, OPTION_CENTERS, OPTION_ANNOTATE,
+                        OPTION_MODEL, OPTION_PLOT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
 const option_group pairwise_result_options = {
     "Output", (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT,
                                   OPTION_JSON, OPTION_QUIET, OPTION_END}};
@@ -462,8 +432,8 @@ const option_group pairwise_running_options = {
     (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS, OPTION_MEMORY,
                         OPTION_PRUNE, OPTION_SHADERS, OPTION_SEED, OPTION_END}};
 
-const choice *option_choice(option_id id, const char *word) {
-    for (const choice *c = option_table[id].choices; c->word; c++)
+const choice *option_choice(const option *o, const char *word) {
+    for (const choice *c = o->choices; c->word; c++)
         if (strcasecmp(c->word, word) == 0) return c;
     return NULL;
 }

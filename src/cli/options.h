@@ -1,4 +1,4 @@
-/* Every option of every command, each defined once, so that it means the same wherever it is taken.
+/* Every option of every command, each defined once, so that it is alike wherever it is taken.
  * Parsing, --help and its defaults all come from these tables. */
 #ifndef GLC_CLI_OPTIONS_H
 #define GLC_CLI_OPTIONS_H
@@ -43,17 +43,14 @@ typedef enum option_id {
     OPTION_UPDATE,
     OPTION_FUZZIFIER,
     OPTION_DISTANCE,
-    OPTION_FUZZY_TOL,
     OPTION_COVARIANCE,
     OPTION_VARIANCE_FLOOR,
     OPTION_MERGE,
     OPTION_CRITERION,
-    OPTION_EM_TOL,
     OPTION_RADIUS,
-    OPTION_FIRST,
+    OPTION_FIRST_ROW,
     OPTION_EPS,
     OPTION_MIN_POINTS,
-    OPTION_DENSITY_METRIC,
     OPTION_K_DISTANCES,
     OPTION_PRECOMPUTED,
     OPTION_CLARA_ROWS,
@@ -63,8 +60,6 @@ typedef enum option_id {
     OPTION_TREE,
     OPTION_DENDROGRAM,
     OPTION_HEAT_MAP,
-    OPTION_AFFINITY,
-    OPTION_MEAN_RADIUS,
     OPTION_GRID,
     OPTION_TOPOLOGY,
     OPTION_EPOCHS,
@@ -89,9 +84,6 @@ typedef enum option_id {
     OPTION_TEXT,
     OPTION_MIN_PROBABILITY,
     OPTION_COUNT_ONLY,
-    OPTION_JSON_LINES,
-    OPTION_RESULTS,
-    OPTION_COLUMN,
     OPTION_ID,
     OPTION_LANGUAGE,
     OPTION_NO_STEM,
@@ -105,7 +97,6 @@ typedef enum option_id {
     OPTION_SAVE_REFERENCE,
     OPTION_TOP,
     OPTION_TYPICAL,
-    OPTION_TOPIC_METHOD,
     OPTION_STEPS,
     OPTION_TRUTH,
     OPTION_SAMPLE,
@@ -121,7 +112,6 @@ typedef enum option_id {
     OPTION_DATA,
     OPTION_FIGURE,
     OPTION_QUICK,
-    OPTION_REPORT,
     OPTION_MARKDOWN,
     OPTION_OUTPUT,
     OPTION_LABELS,
@@ -130,7 +120,6 @@ typedef enum option_id {
     OPTION_ANNOTATE,
     OPTION_MODEL,
     OPTION_PLOT,
-    OPTION_SAVE,
     OPTION_JSON,
     OPTION_QUIET,
     OPTION_HELP,
@@ -149,8 +138,6 @@ typedef enum benchmark_shape {
 typedef enum topic_method { TOPICS_BY_KMEANS = 0, TOPICS_BY_FLOCKING } topic_method;
 
 typedef enum mixture_criterion { CRITERION_BIC = 0, CRITERION_AIC } mixture_criterion;
-
-enum { METRIC_HAVERSINE = -1 }; /* beside those of glc_metric */
 
 typedef enum bad_row_rule { BAD_ROWS_STOP = 0, BAD_ROWS_SKIP } bad_row_rule;
 
@@ -189,7 +176,7 @@ typedef struct settings {
     int empty;  /* glc_empty */
     int update; /* glc_update */
 
-    double fuzzifier, fuzzy_tol;
+    double fuzzifier;
     int distance; /* glc_fcm_distance */
 
     int topology; /* glc_topology */
@@ -198,24 +185,24 @@ typedef struct settings {
     double first_width, last_width;
 
     double radius;
-    uint64_t first;
+    uint64_t first_row;
 
     double eps;
     uint64_t min_points;
-    int density_metric; /* glc_metric, or METRIC_HAVERSINE */
+    bool haversine; /* dbscan sets it, and takes plain degrees under the Euclidean metric */
     const char *k_distances;
 
     uint64_t clara_rows, clara_samples;
 
-    double height, affinity;
+    double height;
     const char *tree, *dendrogram, *heat_map;
     int linkage; /* glc_linkage */
 
     int covariance; /* glc_covariance */
     int criterion;  /* mixture_criterion */
-    double variance_floor, em_tol;
+    double variance_floor;
 
-    int method;   /* glc_stream_method */
+    int method;   /* glc_stream_method, or topic_method */
     int bad_rows; /* bad_row_rule */
     uint64_t block, beta, horizon, window, every;
     double threshold;
@@ -225,11 +212,10 @@ typedef struct settings {
     const char *time, *stream, *text;
     double min_probability;
 
-    const char *column, *id, *language, *stop_words, *more_stop_words, *min_df, *max_df;
+    const char *id, *language, *stop_words, *more_stop_words, *min_df, *max_df;
     const char *reference, *save_reference;
     uint64_t max_terms, top, typical, steps;
-    int topic_method; /* topic_method */
-    int weighting;    /* weighting */
+    int weighting; /* weighting */
 
     const char *truth;
     uint64_t sample;
@@ -241,10 +227,10 @@ typedef struct settings {
     double sigma;
     uint64_t drift;
 
-    const char *data, *report;
+    const char *data;
     uint64_t figure;
 
-    const char *output, *labels, *centers, *memberships, *annotate, *model, *plot, *save;
+    const char *output, *labels, *centers, *memberships, *annotate, *model, *plot;
     bool resume, continues, endless, npy, precomputed;
     bool merge, no_stem, count;
     bool quick, markdown, json, quiet, help;
@@ -290,14 +276,16 @@ extern const option option_table[OPTION_COUNT];
 
 /* The groups that commands share. */
 extern const option_group input_options, text_options, running_options, score_options,
-    result_options;
+    result_options, soft_result_options, checkpoint_options;
 
 /* For methods that work on pairs of rows: without --model and --profile. */
-extern const option_group checkpoint_options;
 extern const option_group pairwise_result_options, pairwise_running_options;
 
-/* The choice of option `id` that is spelled `word`, in any letter case, or NULL. */
-const choice *option_choice(option_id id, const char *word);
+/* Parts of --metric's choices: those under which a mean is the best center, and all but rmsd. */
+extern const choice metrics_with_means[], metrics_of_vectors[];
+
+/* The choice of `o` that is spelled `word`, in any letter case, or NULL. */
+const choice *option_choice(const option *o, const char *word);
 
 /* How the choice `value` of option `id` is spelled. */
 const char *option_word(option_id id, int value);

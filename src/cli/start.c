@@ -8,11 +8,14 @@
 #include <unistd.h>
 
 glc_init start_method(const settings *s) {
-    const choice *method = option_choice(OPTION_INIT, s->init);
+    const choice *method = option_choice(&option_table[OPTION_INIT], s->init);
     return method ? (glc_init)method->value : GLC_INIT_GIVEN;
 }
 
 bool start_check(const settings *s, const char *name, io_error *error) {
+    if (s->given[OPTION_UPDATE] && s->engine != GLC_ENGINE_COMPUTE)
+        return io_fail_usage(
+            error, "--update needs --engine compute; raster and cpu always update on the CPU");
     if (start_method(s) != GLC_INIT_GIVEN)
         return s->given[OPTION_K] ||
                io_fail_usage(
@@ -25,7 +28,7 @@ bool start_check(const settings *s, const char *name, io_error *error) {
         return strcmp(s->operands[0], "-") != 0 ||
                io_fail_usage(error, "FILE and --init cannot both read standard input");
     const bool misspelled_method = !strpbrk(s->init, "./") && access(s->init, F_OK) != 0;
-    return !misspelled_method || arguments_fail_choice(OPTION_INIT, s->init, error);
+    return !misspelled_method || arguments_fail_choice(&option_table[OPTION_INIT], s->init, error);
 }
 
 bool start_read(const job *j, start_file *start, io_error *error) {

@@ -30,9 +30,9 @@ void summary_print_fit(FILE *to, const job *j) {
     fprintf(to, "Result    %s, inertia %.10g, ", counted(r->k, "cluster").text, r->inertia);
     if (j->method.ending)
         j->method.ending(to, j);
-    else if (j->settings->topic_method == TOPICS_BY_FLOCKING)
+    else if (j->settings->method == TOPICS_BY_FLOCKING)
         fprintf(to, "after flocking for %s\n", counted(r->iterations, "step").text);
-    else if (r->model->algorithm == GLC_ALGORITHM_SOM)
+    else if (r->algorithm == GLC_ALGORITHM_SOM)
         fprintf(to, "after %s\n", counted(r->iterations, "epoch").text);
     else
         fprintf(to, "%s after %s\n", r->converged ? "converged" : "stopped by --max-iter",

@@ -75,7 +75,9 @@ void usage_print_command(FILE *to, const command *cmd) {
     print_examples(to, cmd->examples);
     for (const option_group *const *group = cmd->groups; *group; group++) {
         fprintf(to, "\n%s:\n", (*group)->title);
-        for (const option_id *id = (*group)->members; *id; id++)
-            print_option(to, &option_table[*id]);
+        for (const option_id *id = (*group)->members; *id; id++) {
+            const option o = command_option(cmd, *id);
+            print_option(to, &o);
+        }
     }
 }

@@ -7,7 +7,7 @@
 #include "io/table.h"
 
 typedef struct corpus_options {
-    const char *column;       /* --column: columns or fields between commas; NULL guesses */
+    const char *column;       /* --columns: columns or fields between commas; NULL guesses */
     const char *usual_column; /* the same, tried before guessing */
     const char *id;           /* --id: the column that names a document */
     const char *truth;        /* --truth: a column, or "folder" */

@@ -123,7 +123,7 @@ static bool open_folder(corpus *c, source *input, io_error *error) {
     const corpus_options *o = &c->options;
     if (o->column || o->id)
         return io_fail_usage(error, "%s is for a table or JSON Lines, but %s is a folder",
-                             o->column ? "--column" : "--id", c->path);
+                             o->column ? "--columns" : "--id", c->path);
     if (o->truth && !span_is_any(span_of(o->truth), truths))
         return io_fail_usage(error,
                              "--truth is '%s', expected folder, for the names of the subfolders, "

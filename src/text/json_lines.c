@@ -56,12 +56,12 @@ static bool choose_fields(const corpus *c, json_lines *r, json_t *first, io_erro
     span usual = span_of(c->options.usual_column ? c->options.usual_column : "");
     if (!chosen && field(first, corpus_take_item(&usual))) chosen = c->options.usual_column;
     if (!chosen && (chosen = guess_field(first)))
-        io_note(&c->options.table, "%s: the text is taken from field '%s'; --column names another",
+        io_note(&c->options.table, "%s: the text is taken from field '%s'; --columns names another",
                 source_name(r->input), excerpt(span_of(chosen)).text);
     r->fields = strdup(chosen ? chosen : "");
     if (!r->fields) return io_fail_memory(error);
     return chosen ||
-           io_fail(error, "%s: the first object has no text; name its field with --column",
+           io_fail(error, "%s: the first object has no text; name its field with --columns",
                    source_name(r->input));
 }
 
@@ -83,10 +83,10 @@ static bool add_object(corpus *c, json_lines *r, json_t *object, uint64_t line, 
         const json_t *value = field(object, name);
         if (!value || json_is_null(value)) continue;
         if (!json_is_string(value))
-            return io_fail(error, "%s, line %" PRIu64 ": field '%s' is no string; check --column",
+            return io_fail(error, "%s, line %" PRIu64 ": field '%s' is no string; check --columns",
                            source_name(r->input), line, excerpt(name).text);
         if (count == MAX_TEXT_COLUMNS)
-            return io_fail_usage(error, "--column takes at most %d fields", MAX_TEXT_COLUMNS);
+            return io_fail_usage(error, "--columns takes at most %d fields", MAX_TEXT_COLUMNS);
         parts[count++] = (span){json_string_value(value), json_string_length(value)};
     }
     char id[64];
@@ -137,7 +137,7 @@ static bool read_lines(corpus *c, io_error *error) {
         if (cursor_next(&r->text.next, (dialect){0}, &line)) {
             if (span_trim(line.text).length > 0 && !add_line(c, r, line, error)) return false;
         } else if (r->text.next.is_last) {
-            return check_seen(r, "--column", c->options.column, error) &&
+            return check_seen(r, "--columns", c->options.column, error) &&
                    check_seen(r, "--id", c->options.id, error) &&
                    check_seen(r, "--truth", c->options.truth, error);
         } else if (!records_refill(&r->text, error)) {

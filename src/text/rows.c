@@ -55,8 +55,8 @@ static bool find_texts(rows *r, const char *list, io_error *error) {
     r->text_count = 0;
     for (span rest = span_of(list); rest.length > 0; r->text_count++) {
         if (r->text_count == MAX_TEXT_COLUMNS)
-            return io_fail_usage(error, "--column takes at most %d columns", MAX_TEXT_COLUMNS);
-        if (!find_column(r, "--column", corpus_take_item(&rest), &r->texts[r->text_count], error))
+            return io_fail_usage(error, "--columns takes at most %d columns", MAX_TEXT_COLUMNS);
+        if (!find_column(r, "--columns", corpus_take_item(&rest), &r->texts[r->text_count], error))
             return false;
     }
     return true;
@@ -76,7 +76,7 @@ static bool choose_columns(const corpus *c, rows *r, size_t longest, io_error *e
     r->text_count = 1;
     const phrase name = excerpt(chosen < r->header.count ? r->header.at[chosen] : span_of(""));
     if (r->width > 1 || r->header.count > 0)
-        io_note(&o->table, "%s: the text is taken from column %s, %s; see --column and --header",
+        io_note(&o->table, "%s: the text is taken from column %s, %s; see --columns and --header",
                 r->file, column_label(chosen, *name.text ? name.text : NULL).text,
                 r->header.count ? "below a header" : "without a header");
     return true;

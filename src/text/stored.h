@@ -7,7 +7,7 @@
 
 #include <glcluster/model.h>
 
-/* `text_column` is --column, or NULL. Yours to free; NULL without memory. */
+/* `text_column` is --columns, or NULL. Yours to free; NULL without memory. */
 char *stored_note(const language *l, const vocabulary *v, const char *text_column);
 
 bool stored_is_of_documents(const glc_model *model);

@@ -15,7 +15,7 @@ BARE = {**HEADLESS, "__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull}
 class Bench(CommandTest):
     def bench(self, *arguments, **options):
         """The screen, the file, and the file's tests by name and engine."""
-        screen = self.glcluster("bench", "--quick", "--save", "r.json", *arguments, **options)
+        screen = self.glcluster("bench", "--quick", "-o", "r.json", *arguments, **options)
         saved = json.loads(self.read("r.json"))
         tests = {(t["name"], t.get("engine")): t for t in saved["rates"] + saved["fits"]}
         return screen.stdout, saved, tests
@@ -100,8 +100,8 @@ class Bench(CommandTest):
         self.glcluster("compare", "r.json", "r.json")
 
     def test_bad_options(self):
-        self.refuses(["bench", "--save", "r.csv"], 2, "--save")
-        self.refuses(["bench", "--save", "-", "--json"], 2, "standard output")
+        self.refuses(["bench", "-o", "r.csv"], 2, "-o")
+        self.refuses(["bench", "-o", "-", "--json"], 2, "standard output")
         self.refuses(["bench", "--context", "glfw"], 1, "GLFW", env=BARE)
 
 

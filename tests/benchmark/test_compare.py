@@ -75,7 +75,7 @@ class Compare(CommandTest):
                              (result(hash=None), "fits[0].hash"), (result(n=1.5), "fits[0].n"),
                              (result(status="ok"), "fits[0].status"), (twice, "fits[1].name"),
                              (result(amount="1"), "rates[0].amount")):
-            self.refuses([*self.against(other), "--report", "p.html"], 1, "2.json", words)
+            self.refuses([*self.against(other), "-o", "p.html"], 1, "2.json", words)
 
     def test_a_file_that_an_editor_saved(self):
         saved = "\ufeff" + json.dumps({**result(), "later": 1}, indent=2).replace("\n", "\r\n")
@@ -85,7 +85,7 @@ class Compare(CommandTest):
         markup = "<script>alert(1)</script>\x1b[2J"
         other = result(engine=markup)
         other["device"]["renderer"] = other["cpu"] = markup
-        screen = self.glcluster(*self.against(other), "--report", "p.html").stdout
+        screen = self.glcluster(*self.against(other), "-o", "p.html").stdout
         self.assertNotIn("\x1b", screen)
         page = self.read("p.html")
         self.assertNotIn("<script", page)

@@ -171,11 +171,11 @@ class Inputs(DocumentsTest):
 
     def test_columns_name_and_class_the_documents(self):
         self.write("in.csv", table([("Key", "Kind", "Body"), *ROWS, ("=1+1", "food", "bread")]))
-        report = self.topics("in.csv", "--column", "body", "--id", "key", "--truth", "kind",
+        report = self.topics("in.csv", "--columns", "body", "--id", "key", "--truth", "kind",
                              "--labels", "l.csv")
         self.assertEqual(report["scores"]["purity"], 1)
         self.assertEqual(list(self.labels("l.csv")), [*ARTICLES, "'=1+1"])
-        self.assertGreater(self.topics("in.csv", "--column", "kind,3")["d"], report["d"])
+        self.assertGreater(self.topics("in.csv", "--columns", "kind,3")["d"], report["d"])
 
     def test_files_without_a_vector_are_named(self):
         clean = self.topics(self.folder())
@@ -202,7 +202,7 @@ class Inputs(DocumentsTest):
         os.mkdir("none")
         for name, contents, more, status, words in [
                 ("a.csv", "id,text\n1,red\n2,red, green\n3,blue\n", [], 1, ["line 3", "3 fields"]),
-                ("b.csv", "id,text\n1,red\n", ["--column", "txt"], 2, ["'txt'", "id, text"]),
+                ("b.csv", "id,text\n1,red\n", ["--columns", "txt"], 2, ["'txt'", "id, text"]),
                 ("c.jsonl", '{"text": "red"}\n{"text": \n', [], 1, ["line 2"]),
                 ("g.jsonl", '# notes\n{"text": "red"}\n', [], 1, ["line 1"]),
                 ("d.jsonl", '{"text": "red"}\n', ["--truth", "kind"], 2, ["'kind'", "text"]),

@@ -18,7 +18,7 @@ class Flock(CommandTest):
         chance = random.Random(1)
         rows = [f"t{i % 3},{' '.join(chance.sample(TOPICS[i % 3].split(), 5))}" for i in range(45)]
         self.write("posts.csv", "\n".join(["topic,text", *rows, "t0,..."]) + "\n")
-        self.arguments = ["documents", "posts.csv", "--column", "text", "-k", 3]
+        self.arguments = ["documents", "posts.csv", "--columns", "text", "-k", 3]
 
     def flock(self, *arguments):
         return self.glcluster(*self.arguments, "--method", "flock", *arguments)
@@ -36,19 +36,18 @@ class Flock(CommandTest):
             hashes.add(report["hash"])
         self.assertEqual(len(hashes), 1)
 
-    def test_summary_plot_and_model(self):
-        done = self.flock("--plot", "flocks.svg", "--labels", "flown.csv", "--model", "m.model")
+    def test_summary_and_plot(self):
+        done = self.flock("--plot", "flocks.svg", "--labels", "flown.csv")
         self.assertIn("after flocking for 200 steps", done.stdout)
         picture = ElementTree.parse("flocks.svg").getroot()
         self.assertIn("45 rows, 3 columns, 3 clusters", "".join(picture.itertext()))
         self.assertTrue(self.read("flown.csv").endswith(",-1\n"))
-        self.glcluster("predict", "m.model", "posts.csv", "--labels", "predicted.csv")
-        self.assertEqual(self.read("predicted.csv"), self.read("flown.csv"))
 
     def test_a_sweep_finds_k(self):
         self.assertEqual(json.loads(self.flock("-k", "2:4", "--json").stdout)["k"], 3)
 
     def test_refusals(self):
+        self.refuses([*self.arguments, "--method", "flock", "--model", "m"], 2, "--model")
         self.refuses([*self.arguments, "--method", "flock", "--restarts", 2], 2, "--restarts")
         self.refuses([*self.arguments, "--steps", 5], 2, "--method flock")
         self.refuses([*self.arguments, "--method", "birch"], 2, "kmeans or flock")
@@ -61,7 +60,7 @@ class Flock(CommandTest):
                                  "text": archive.extractfile(file).read().decode()})
                      for file in archive if file.name.endswith(".txt")]
         self.write("bbc.jsonl", "\n".join(lines))
-        done = self.glcluster("documents", "bbc.jsonl", "--column", "text", "--truth", "topic",
+        done = self.glcluster("documents", "bbc.jsonl", "--columns", "text", "--truth", "topic",
                               "-k", 5, "--method", "flock", "--json")
         self.assertGreater(json.loads(done.stdout)["scores"]["normalized_mutual_information"], 0.75)
 

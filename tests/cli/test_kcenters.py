@@ -48,7 +48,7 @@ class KCenters(CommandTest):
                               "labels.npy", *arguments)
         fit = json.loads(done.stdout)
         return {**fit, "labels": np.load("labels.npy").tolist(), "warnings": done.stderr,
-                "center_rows": [row + 1 for row in fit["center_rows"]]}  # as --first counts
+                "center_rows": [row + 1 for row in fit["center_indices"]]}  # as --first-row counts
 
     def same_everywhere(self, rows, *arguments):
         plain = self.cover(rows, *arguments, "--prune", "off", "--threads", 1)
@@ -63,7 +63,7 @@ class KCenters(CommandTest):
     def test_wine_matches_scipy(self):
         rows = np.loadtxt(WINE, delimiter=",", skiprows=1, usecols=range(13))
         for metric, (centers, radius) in EXPECTED.items():
-            fit = self.cover(rows, "-k", 6, "--first", 1, "--scale", "zscore", "--metric", metric)
+            fit = self.cover(rows, "-k", 6, "--first-row", 1, "--scale", "zscore", "--metric", metric)
             self.assertEqual(fit["center_rows"], centers)
             self.assertAlmostEqual(fit["radius"] / radius, 1, 5)
 
@@ -71,7 +71,7 @@ class KCenters(CommandTest):
         blobs = np.random.default_rng(0).normal(size=(2500, 3)) + np.arange(2500)[:, None] % 4 * 3
         for metric in DISTANCES:
             rows = conformations(2500, 7) if metric == "rmsd" else np.c_[blobs, blobs[::-1, :2]]
-            fit = self.same_everywhere(rows, "-k", 20, "--first", 1, "--metric", metric)
+            fit = self.same_everywhere(rows, "-k", 20, "--first-row", 1, "--metric", metric)
             centers, labels, apart = farthest_first(rows, 20, metric)
             self.assertEqual((fit["center_rows"], fit["labels"]), (centers, labels.tolist()))
             self.assertAlmostEqual(fit["radius"] / apart.max(), 1, 4)
@@ -86,7 +86,7 @@ class KCenters(CommandTest):
 
     def test_screens_pass_deviations_below_float_precision(self):
         rows = conformations(300, 7, noise=1e-3)
-        fit = self.same_everywhere(rows, "-k", 40, "--first", 1, "--metric", "rmsd")
+        fit = self.same_everywhere(rows, "-k", 40, "--first-row", 1, "--metric", "rmsd")
         self.assertAlmostEqual(fit["radius"] / farthest_first(rows, 40, "rmsd")[2].max(), 1, 2)
 
     def test_rmsd_of_awkward_shapes_matches_kabsch(self):
@@ -103,7 +103,7 @@ class KCenters(CommandTest):
 
     def test_rmsd_models_and_scores(self):
         rows = conformations(150, 7)
-        fit = self.cover(rows, "-k", "4:6", "--metric", "rmsd", "--first", 1, "--model", "m")
+        fit = self.cover(rows, "-k", "4:6", "--metric", "rmsd", "--first-row", 1, "--model", "m")
         best, k = max((silhouette(rows, farthest_first(rows, k, "rmsd")[1], "rmsd"), k)
                       for k in (4, 5, 6))
         self.assertEqual(fit["k"], k)
@@ -117,9 +117,9 @@ class KCenters(CommandTest):
     def test_a_radius_ends_the_run(self):
         rows = [[0], [1], [4], [8]]
         for radius, centers in ((8, [1]), (4, [1, 4]), (3.9, [1, 4, 3]), (0, [1, 4, 3, 2])):
-            fit = self.cover(rows, "--radius", radius, "--first", 1)
+            fit = self.cover(rows, "--radius", radius, "--first-row", 1)
             self.assertEqual((fit["center_rows"], fit["converged"]), (centers, True))
-        fit = self.cover(rows, "--radius", 1, "-k", 2, "--first", 1)
+        fit = self.cover(rows, "--radius", 1, "-k", 2, "--first-row", 1)
         self.assertEqual((fit["radius"], fit["converged"]), (4, False))
         self.assertIn("radius is still 4", fit["warnings"])
 
@@ -132,11 +132,11 @@ class KCenters(CommandTest):
     def test_rows_keep_their_numbers_among_dropped_ones(self):
         rows = [[np.nan, 1], [0, 1], [np.nan, 1], [np.nan, 1], [3, 1], [100, 0], [9, 1]]
         options = ["-k", 2, "--missing", "drop", "--weights", 2]
-        fit = self.cover(rows, *options, "--first", 5)
+        fit = self.cover(rows, *options, "--first-row", 5)
         self.assertEqual((fit["center_rows"], fit["radius"]), ([5, 7], 3))
         self.assertEqual(fit["labels"], [-1, 0, -1, -1, 0, 1, 1])
         for first, words in ((3, "was dropped"), (6, "weight 0"), (8, "1..7")):
-            self.refuses(["kcenters", "x.npy", "--engine", "cpu", *options, "--first", first], 2,
+            self.refuses(["kcenters", "x.npy", "--engine", "cpu", *options, "--first-row", first], 2,
                          words)
 
     def test_refusals(self):

@@ -47,7 +47,7 @@ class Kmedoids(CommandTest):
         return name
 
     def equals_peer(self, report, expected, tolerance=1e-6):
-        self.assertEqual((report["medoids"], report["swaps"]), (expected[0], expected[2]))
+        self.assertEqual((report["center_indices"], report["swaps"]), (expected[0], expected[2]))
         self.assertAlmostEqual(report["loss"] / expected[1], 1, delta=tolerance)
         self.assertTrue(report["converged"])
 
@@ -74,7 +74,7 @@ class Kmedoids(CommandTest):
         weights[-1] = 1
         name = self.saved(np.column_stack([rows, weights]))
         report = self.medoids(name, "--weights", 3, "-k", 6, "--init", "first")
-        apart, found = distances(rows, rows), report["medoids"]
+        apart, found = distances(rows, rows), report["center_indices"]
         loss = weights @ apart[:, found].min(axis=1)
         self.assertAlmostEqual(report["loss"] / loss, 1, delta=1e-6)
         self.assertTrue(weights[found].all())
@@ -87,13 +87,13 @@ class Kmedoids(CommandTest):
         for init in ("kmeans++", "random", "first"):
             report = self.medoids(self.write("x.csv", "7\n7\n9\n"), "-k", 3, "--init", init,
                                   "--labels", "l.npy")
-            self.assertEqual(np.load("l.npy")[report["medoids"]].tolist(), [0, 1, 2])
+            self.assertEqual(np.load("l.npy")[report["center_indices"]].tolist(), [0, 1, 2])
             self.assertEqual((report["sizes"], report["loss"]), ([1, 1, 1], 0))
 
     def test_one_medoid_is_the_median_and_counts_dropped_rows(self):
         report = self.medoids(self.write("x.csv", "x\n1\nNA\n100\nNA\n5\n4\n6\n"), "-k", 1,
                               "--missing", "drop", "--init", "first")
-        self.assertEqual((report["medoids"], report["loss"]), ([4], 101))
+        self.assertEqual((report["center_indices"], report["loss"]), ([4], 101))
 
     def test_model_and_start_file(self):
         first = self.medoids(WINE, "-k", 4, "--metric", "manhattan", "--scale", "zscore",
@@ -101,13 +101,13 @@ class Kmedoids(CommandTest):
         self.glcluster("predict", "m", WINE, "--engine", "cpu", "--labels", "new.csv")
         self.assertEqual(self.read("new.csv"), self.read("fit.csv"))
         again = self.medoids(WINE, "--init", "c.csv", "--metric", "manhattan", "--scale", "zscore")
-        self.assertEqual((again["medoids"], again["swaps"]), (first["medoids"], 0))
+        self.assertEqual((again["center_indices"], again["swaps"]), (first["center_indices"], 0))
 
     def test_bic_finds_the_blobs(self):
         rows = blobs(200) * 1e-9
         report = self.medoids(self.saved(rows), "-k", "1:7", "--plot", "k.svg")
         self.assertEqual((report["k"], report["chosen_by"]), (4, "bic"))
-        b = distances(rows, rows[report["medoids"]]).min(axis=1).mean() / 2
+        b = distances(rows, rows[report["center_indices"]]).min(axis=1).mean() / 2
         expected = 400 * (2 * np.log(b) + 2 + np.log(4)) + 4 * 3 * np.log(200)
         self.assertAlmostEqual(report["bic"], expected, delta=0.01)
 
@@ -123,7 +123,7 @@ class Kmedoids(CommandTest):
         whole = self.medoids(self.saved(rows), "-k", 4)
         report = self.medoids("x.npy", "-k", 4, "--clara-rows", 300, "--labels", "l.npy")
         self.assertEqual((whole["clara_rows"], report["clara_rows"]), (0, 300))
-        apart = distances(rows, rows[report["medoids"]])
+        apart = distances(rows, rows[report["center_indices"]])
         self.assertTrue(np.array_equal(np.load("l.npy"), apart.argmin(axis=1)))
         self.assertAlmostEqual(report["loss"] / apart.min(axis=1).sum(), 1, delta=1e-6)
         self.assertLess(report["loss"], 1.03 * whole["loss"])

@@ -16,7 +16,7 @@ def kdd_row(protocol="tcp", extra=0):
 class Reproduce(CommandTest):
     def test_one_figure(self):
         self.need("raster")
-        done = self.glcluster(*QUICK, "--figure", 9, "--report", "r.html", "--json")
+        done = self.glcluster(*QUICK, "--figure", 9, "-o", "r.html", "--json")
         outcome = json.loads(done.stdout)
         self.assertEqual(set(self.files()), {"r.html", "r.csv"})
         (claim,) = outcome["claims"]
@@ -111,9 +111,9 @@ class Reproduce(CommandTest):
         self.refuses([*QUICK, "--figure", 0], 2, "--figure")
         self.refuses([*QUICK, "--device", 99], 2, "--device")
         self.refuses([*QUICK, "--json", "--markdown"], 2, "standard output")
-        self.refuses([*QUICK, "--report", "r.pdf"], 2, ".html")
-        self.refuses([*QUICK, "--report", "absent/r.html"], 1, "folder")
-        self.refuses([*QUICK, "--report", "r.html", "--data", self.write("r.csv", PAIRS)], 2,
+        self.refuses([*QUICK, "-o", "r.pdf"], 2, ".html")
+        self.refuses([*QUICK, "-o", "absent/r.html"], 1, "folder")
+        self.refuses([*QUICK, "-o", "r.html", "--data", self.write("r.csv", PAIRS)], 2,
                      "r.csv")
 
 

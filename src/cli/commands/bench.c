@@ -64,7 +64,7 @@ static bool conclude(const record *r, output_set *outputs, io_error *error) {
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     output *file = NULL;
-    if (!extension_plan(outputs, "--save", s->save, ".json", &file, error) ||
+    if (!extension_plan(outputs, "-o", s->output, ".json", &file, error) ||
         !json_check_stdout(s, outputs, error))
         return false;
     record *r = calloc(1, sizeof *r);
@@ -75,17 +75,21 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {{"One screen to paste, in about a minute", "glcluster bench"},
-                                   {"A few seconds' worth, kept for 'glcluster compare'",
-                                    "glcluster bench --quick --save mine.json"},
-                                   {0}};
+static const example examples[] = {
+    {"One screen to paste, in about a minute", "glcluster bench"},
+    {"A few seconds' worth, kept for 'glcluster compare'", "glcluster bench --quick -o mine.json"},
+    {0}};
 
 static const option_group machine_options = {
     "Running", (const option_id[]){OPTION_QUICK, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
                                    OPTION_SHADERS, OPTION_END}};
 
 static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_SAVE, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+    "Output", (const option_id[]){OPTION_OUTPUT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_OUTPUT, .help = "Also write the results to this .json file, for 'glcluster compare'."},
+    {0}};
 
 const command bench_command = {
     .name = "bench",
@@ -95,5 +99,6 @@ const command bench_command = {
                    "wrong one shows no speed. Sizes that would take too long are skipped.",
     .examples = examples,
     .groups = (const option_group *const[]){&machine_options, &output_options, NULL},
+    .variants = variants,
     .run = run,
 };

@@ -12,16 +12,16 @@ static bool has_similarity(const settings *s) {
 
 static bool check_limit(const settings *s, io_error *error) {
     const char *metric = option_word(OPTION_METRIC, s->metric);
-    if (s->given[OPTION_AFFINITY] && s->given[OPTION_MEAN_RADIUS])
+    if (s->given[OPTION_THRESHOLD] && s->given[OPTION_RADIUS])
         return io_fail_usage(error, "cast takes --threshold or --radius, not both");
-    if (has_similarity(s) && s->given[OPTION_MEAN_RADIUS])
+    if (has_similarity(s) && s->given[OPTION_RADIUS])
         return io_fail_usage(
             error, "--metric %s is a similarity, so give --threshold, not --radius", metric);
-    if (!has_similarity(s) && !s->given[OPTION_MEAN_RADIUS])
+    if (!has_similarity(s) && !s->given[OPTION_RADIUS])
         return io_fail_usage(
             error, "--metric %s is a distance, so it needs --radius, as in --radius 2", metric);
-    return s->affinity <= 1 ||
-           io_fail_usage(error, "--threshold is %g, expected 0 to 1", s->affinity);
+    return s->threshold <= 1 ||
+           io_fail_usage(error, "--threshold is %g, expected 0 to 1", s->threshold);
 }
 
 static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
@@ -29,7 +29,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     (void)user;
     glc_cast_options options;
     glc_cast_options_init(&options, sizeof options);
-    options.threshold = j->settings->affinity;
+    options.threshold = j->settings->threshold;
     options.radius = j->settings->radius;
     return library_check(j->ctx, glc_cast(j->input.data, &options, out), j->input.path, error);
 }
@@ -44,14 +44,14 @@ static void print_ending(FILE *to, const job *j) {
     const glc_cast_details *details = j->result->details;
     const bool similar = has_similarity(j->settings);
     fprintf(to, "at %s %g, after %s and %s\n", similar ? "threshold" : "radius",
-            similar ? j->settings->affinity : j->settings->radius,
+            similar ? j->settings->threshold : j->settings->radius,
             counted(details->additions, "addition").text,
             counted(details->removals, "removal").text);
 }
 
 static bool run(const settings *given, output_set *outputs, io_error *error) {
     settings s = *given;
-    if (!s.given[OPTION_METRIC] && !s.given[OPTION_MEAN_RADIUS]) s.metric = GLC_METRIC_PEARSON;
+    if (!s.given[OPTION_METRIC] && !s.given[OPTION_RADIUS]) s.metric = GLC_METRIC_PEARSON;
     if (!check_limit(&s, error)) return false;
     job j;
     bool ok = job_open(&j, &s, outputs, error);
@@ -68,7 +68,15 @@ static const example examples[] = {{"Groups of rows whose mean correlation is at
                                    {0}};
 
 static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_AFFINITY, OPTION_MEAN_RADIUS, OPTION_METRIC, OPTION_END}};
+    "Fit", (const option_id[]){OPTION_THRESHOLD, OPTION_RADIUS, OPTION_METRIC, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_METRIC, .choices = metrics_of_vectors, .preset = NO_PRESET},
+    {OPTION_THRESHOLD, .preset = "0.8",
+     .help = "A row's least mean correlation or cosine with its cluster, 0 to 1."},
+    {OPTION_RADIUS, .help = "Under the other metrics, a row's greatest mean distance to its "
+                            "cluster's rows, after any scaling."},
+    {0}};
 
 const command cast_command = {
     .name = "cast",
@@ -82,5 +90,6 @@ const command cast_command = {
     .groups = (const option_group *const[]){&fit_options, &pairwise_result_options, &score_options,
                                             &input_options, &text_options,
                                             &pairwise_running_options, NULL},
+    .variants = variants,
     .run = run,
 };

@@ -29,11 +29,10 @@ static json_t *json_of_comparison(const comparison *c) {
 }
 
 static bool plan_page(const settings *s, output_set *outputs, output **html, io_error *error) {
-    if (!s->report) return true;
-    if (!path_has_extension(s->report, ".html"))
-        return io_fail_usage(error, "--report is '%s', expected a name that ends in .html",
-                             s->report);
-    return output_plan(outputs, "--report", s->report, html, error);
+    if (!s->output) return true;
+    if (!path_has_extension(s->output, ".html"))
+        return io_fail_usage(error, "-o is '%s', expected a name that ends in .html", s->output);
+    return output_plan(outputs, "-o", s->output, html, error);
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
@@ -57,22 +56,26 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
 }
 
 static const example examples[] = {
-    {"Measure one way", "glcluster bench --quick --threads 1 --save one.json"},
-    {"Measure another, or on another machine", "glcluster bench --quick --save all.json"},
-    {"Ratios, and a page with plots", "glcluster compare one.json all.json --report both.html"},
+    {"Measure one way", "glcluster bench --quick --threads 1 -o one.json"},
+    {"Measure another, or on another machine", "glcluster bench --quick -o all.json"},
+    {"Ratios, and a page with plots", "glcluster compare one.json all.json -o both.html"},
     {0}};
 
 static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_REPORT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+    "Output", (const option_id[]){OPTION_OUTPUT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_OUTPUT, .help = "Also write a page with plots to this .html file."}, {0}};
 
 const command compare_command = {
     .name = "compare",
     .summary = "Set the results of bench side by side",
     .operand = "FILE FILE...",
-    .description = "Reads files from 'glcluster bench --save', prints each one's speed as a "
+    .description = "Reads files from 'glcluster bench -o', prints each one's speed as a "
                    "multiple of the first one's, and says whether their results have the same "
                    "bits. Files whose workloads differ are refused.",
     .examples = examples,
     .groups = (const option_group *const[]){&output_options, NULL},
+    .variants = variants,
     .run = run,
 };

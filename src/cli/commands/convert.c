@@ -156,6 +156,9 @@ static const option_group output_options = {
     "Output",
     (const option_id[]){OPTION_OUTPUT, OPTION_TYPE, OPTION_THREADS, OPTION_QUIET, OPTION_END}};
 
+static const option_variant variants[] = {
+    {OPTION_OUTPUT, .help = "Write the rows to this .npy file."}, {0}};
+
 const command convert_command = {
     .name = "convert",
     .summary = "Turn a table into .npy, which needs no parsing",
@@ -164,5 +167,6 @@ const command convert_command = {
                    "memory. Every row keeps its place, and missing values become NaN.",
     .examples = examples,
     .groups = (const option_group *const[]){&output_options, &column_options, &text_options, NULL},
+    .variants = variants,
     .run = run,
 };

@@ -7,6 +7,16 @@
 
 #include <glcluster/dbscan.h>
 
+enum { METRIC_HAVERSINE = -1 }; /* beside those of glc_metric */
+
+static const choice metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
+                                 {"manhattan", GLC_METRIC_MANHATTAN},
+                                 {"chebyshev", GLC_METRIC_CHEBYSHEV},
+                                 {"cosine", GLC_METRIC_COSINE},
+                                 {"pearson", GLC_METRIC_PEARSON},
+                                 {"haversine", METRIC_HAVERSINE},
+                                 {0}};
+
 typedef struct density {
     glc_dbscan_options options;
     output *curve; /* NULL when not asked for */
@@ -19,7 +29,7 @@ static bool plan(const job *j, density *d, io_error *error) {
     glc_dbscan_options_init(&d->options, sizeof d->options);
     d->options.eps = s->eps;
     d->options.min_points = (uint32_t)s->min_points;
-    d->options.haversine = s->density_metric == METRIC_HAVERSINE;
+    d->options.haversine = s->haversine;
     return plot_plan_for(j->outputs, "--k-distances", s->k_distances, &d->curve, error) &&
            output_set_spares(j->outputs, s->operands[0], error) &&
            (!j->input.classes.is_file ||
@@ -84,8 +94,8 @@ static bool write_curve(const job *j, io_error *error) {
 static bool run(const settings *given, output_set *outputs, io_error *error) {
     /* Under haversine the data set holds plain degrees, which only DBSCAN puts on the globe. */
     settings s = *given;
-    const bool haversine = s.density_metric == METRIC_HAVERSINE;
-    s.metric = haversine ? GLC_METRIC_EUCLIDEAN : s.density_metric;
+    s.haversine = s.metric == METRIC_HAVERSINE;
+    if (s.haversine) s.metric = GLC_METRIC_EUCLIDEAN;
     job j;
     density d = {.count = 0};
     bool ok = job_open(&j, &s, outputs, error) && plan(&j, &d, error);
@@ -93,7 +103,7 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
                             .ending = print_ending,
                             .print = print_kinds,
                             .write = write_curve,
-                            .has_own_distance = haversine};
+                            .has_own_distance = s.haversine};
     ok = ok && job_load(&j, error) && choose_eps(&j, &d, error) && job_fit(&j, fit, &d, error) &&
          job_report(&j, error);
     job_close(&j);
@@ -110,11 +120,17 @@ static const example examples[] = {
     {0}};
 
 static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_EPS, OPTION_MIN_POINTS, OPTION_DENSITY_METRIC, OPTION_END}};
+    "Fit", (const option_id[]){OPTION_EPS, OPTION_MIN_POINTS, OPTION_METRIC, OPTION_END}};
 
 static const option_group output_options = {
     "Output", (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT,
                                   OPTION_K_DISTANCES, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_METRIC, .choices = metrics,
+     .help = "Compare rows by a distance, by their angle or by their correlation. haversine takes "
+             "latitude and longitude in degrees, and measures kilometers."},
+    {0}};
 
 const command dbscan_command = {
     .name = "dbscan",
@@ -127,5 +143,6 @@ const command dbscan_command = {
     .examples = examples,
     .groups = (const option_group *const[]){&fit_options, &output_options, &score_options,
                                             &input_options, &text_options, &running_options, NULL},
+    .variants = variants,
     .run = run,
 };

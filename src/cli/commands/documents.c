@@ -38,8 +38,7 @@ static bool plan(run_state *r, io_error *error) {
 static bool open_engine(job *j, io_error *error) {
     const settings *s = j->settings;
     const double start = console_clock();
-    const glc_engine engine = s->given[OPTION_ENGINE] ? (glc_engine)s->engine : GLC_ENGINE_FASTEST;
-    const bool opened = library_open(s, engine, &j->ctx, error);
+    const bool opened = library_open(s, (glc_engine)s->engine, &j->ctx, error);
     j->setup_seconds = console_clock() - start;
     return opened;
 }
@@ -72,7 +71,7 @@ static bool load(run_state *r, io_error *error) {
 
 /* Each method draws its own plot. */
 static bool find_topics(job *j, const collection *c, io_error *error) {
-    if (j->settings->topic_method == TOPICS_BY_FLOCKING) return flock_fit(j, error);
+    if (j->settings->method == TOPICS_BY_FLOCKING) return flock_fit(j, error);
     return job_fit(j, fit_kmeans, NULL, error) &&
            (!j->plot || j->sweep.count || map_write(j, c, error));
 }
@@ -106,7 +105,7 @@ static const example examples[] = {
     {"Save each document's topic, and check them against the subfolders",
      "glcluster documents articles -k 3 --labels topics.csv --truth folder"},
     {"Two columns of a table, without some words that say nothing here",
-     "glcluster documents posts.csv -k 3 --column title,body --without hi,thanks"},
+     "glcluster documents posts.csv -k 3 --columns title,body --without hi,thanks"},
     {"Not sure how many? Compare 2 to 5", "glcluster documents articles -k 2:5"},
     {"Let the documents flock, and draw where they end",
      "glcluster documents articles -k 3 --method flock --plot flocks.png"},
@@ -117,10 +116,12 @@ static const example examples[] = {
     {"Weigh by TF-ICF with it", "glcluster documents posts.csv -k 3 --reference counts.json"},
     {0}};
 
+static const choice methods[] = {{"kmeans", TOPICS_BY_KMEANS}, {"flock", TOPICS_BY_FLOCKING}, {0}};
+
 static const option_group fit_options = {
-    "Fit",
-    (const option_id[]){OPTION_K, OPTION_TOPIC_METHOD, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
-                        OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_STEPS, OPTION_END}};
+    "Fit", (const option_id[]){OPTION_K, OPTION_METHOD, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
+                               OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_UPDATE,
+                               OPTION_STEPS, OPTION_END}};
 
 static const option_group term_options = {
     "Terms", (const option_id[]){OPTION_LANGUAGE, OPTION_NO_STEM, OPTION_STOP_WORDS, OPTION_WITHOUT,
@@ -134,12 +135,23 @@ static const option_group output_options = {
 
 static const option_group reading_options = {
     "Input (to override a guess)",
-    (const option_id[]){OPTION_COLUMN, OPTION_ID, OPTION_SEPARATOR, OPTION_HEADER, OPTION_SKIP,
+    (const option_id[]){OPTION_COLUMNS, OPTION_ID, OPTION_SEPARATOR, OPTION_HEADER, OPTION_SKIP,
                         OPTION_QUOTE, OPTION_ENCODING, OPTION_END}};
 
 static const option_group engine_options = {
     "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
                                    OPTION_MEMORY, OPTION_SHADERS, OPTION_SEED, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_METHOD, .choices = methods, .preset = "kmeans",
+     .help = "Find the topics by cosine k-means, or let up to 20,000 documents fly as boids, which "
+             "gather with those that are similar."},
+    {OPTION_RESTARTS, .preset = "10"},
+    {OPTION_ENGINE, .preset = "fastest"},
+    {OPTION_COLUMNS,
+     .help = "The columns or JSON fields that hold a document's text, by name or by number from 1. "
+             "Without it, the one called text, or else the longest."},
+    {0}};
 
 const command documents_command = {
     .name = "documents",
@@ -150,11 +162,12 @@ const command documents_command = {
         "topic's size, terms and most typical documents. PATH is a folder of text files, a CSV "
         "table, JSON Lines or a file with a document on each line. Files may be gzipped; - is "
         "standard input.\n\n"
-        "Here the defaults are --engine fastest and --restarts 10. For a folder, --truth folder "
+        "For a folder, --truth folder "
         "takes the classes from its subfolders.",
     .examples = examples,
     .groups =
         (const option_group *const[]){&fit_options, &term_options, &output_options, &score_options,
                                       &reading_options, &engine_options, NULL},
+    .variants = variants,
     .run = run,
 };

@@ -21,7 +21,7 @@ typedef struct material {
 } material;
 
 static bool starts_from_file(const settings *s) {
-    return !option_choice(OPTION_INIT, s->init);
+    return !option_choice(&option_table[OPTION_INIT], s->init);
 }
 
 static bool check_needs_no_file(const settings *s, const option_group *group, io_error *error) {
@@ -39,7 +39,7 @@ static bool check_usage(const settings *s, io_error *error) {
         return io_fail_usage(error, "FILE and --init cannot both read standard input");
     if (starts_from_file(s) && !piped_start && !strpbrk(s->init, "./") &&
         access(s->init, F_OK) != 0)
-        return arguments_fail_choice(OPTION_INIT, s->init, error);
+        return arguments_fail_choice(&option_table[OPTION_INIT], s->init, error);
     if (s->operands[0])
         return s->given[OPTION_K] || starts_from_file(s) ||
                io_fail_usage(error, "explain needs the number of clusters, as in -k 3");
@@ -95,7 +95,7 @@ static bool load_example(const settings *s, material *m, io_error *error) {
 }
 
 static void set_fit(const settings *s, glc_kmeans_options *fit) {
-    const choice *method = option_choice(OPTION_INIT, s->init);
+    const choice *method = option_choice(&option_table[OPTION_INIT], s->init);
     if (s->given[OPTION_K]) fit->k = (uint32_t)s->k.first;
     fit->init = method ? (glc_init)method->value : GLC_INIT_GIVEN;
     /* k-means++ would run through shaders that may be wrong, before the page could show it. */
@@ -155,6 +155,12 @@ static const option_group machine_options = {
     "Running", (const option_id[]){OPTION_DEVICE, OPTION_CONTEXT, OPTION_PROFILE, OPTION_SHADERS,
                                    OPTION_SEED, OPTION_END}};
 
+static const option_variant variants[] = {
+    {OPTION_K, .help = "The number of clusters."},
+    {OPTION_OUTPUT, .preset = "-",
+     .help = "Write the page to this .html file; - is standard output."},
+    {0}};
+
 const command explain_command = {
     .name = "explain",
     .summary = "Record the raster engine at work, as a page to step through",
@@ -167,5 +173,6 @@ const command explain_command = {
     .examples = examples,
     .groups = (const option_group *const[]){&lesson_options, &input_options, &text_options,
                                             &machine_options, NULL},
+    .variants = variants,
     .run = run,
 };

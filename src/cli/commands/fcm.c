@@ -17,7 +17,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.start = start->values ? &centers : NULL;
     options.restarts = (uint32_t)s->restarts;
     options.max_iter = (uint32_t)s->max_iter;
-    options.tol = s->fuzzy_tol;
+    options.tol = s->tol;
     options.seed = s->seed;
     options.fuzzifier = s->fuzzifier;
     options.distance = (glc_fcm_distance)s->distance;
@@ -80,12 +80,14 @@ static const example examples[] = {
 static const option_group fit_options = {
     "Fit",
     (const option_id[]){OPTION_K, OPTION_FUZZIFIER, OPTION_DISTANCE, OPTION_METRIC, OPTION_INIT,
-                        OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_FUZZY_TOL, OPTION_END}};
+                        OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_TOL, OPTION_END}};
 
-static const option_group output_options = {
-    "Output",
-    (const option_id[]){OPTION_LABELS, OPTION_MEMBERSHIPS, OPTION_CENTERS, OPTION_ANNOTATE,
-                        OPTION_MODEL, OPTION_PLOT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+static const option_variant variants[] = {
+    {OPTION_METRIC, .choices = metrics_with_means},
+    {OPTION_TOL, .preset = "1e-8",
+     .help =
+         "Stop when the centers' total squared shift is at most X times the mean column variance."},
+    {0}};
 
 const command fcm_command = {
     .name = "fcm",
@@ -93,11 +95,12 @@ const command fcm_command = {
     .operand = "FILE",
     .description =
         "Gives each row of FILE a membership from 0 to 1 in each of k clusters, and labels it with "
-        "the greatest. A range of k is decided by minimum description length (MDL). The metric may "
-        "be euclidean, cosine or pearson. Engines agree within rounding, not bit for bit.",
+        "the greatest. A range of k is decided by minimum description length (MDL). "
+        "Engines agree within rounding, not bit for bit.",
     .examples = examples,
-    .groups =
-        (const option_group *const[]){&fit_options, &output_options, &score_options, &input_options,
-                                      &text_options, &running_options, &checkpoint_options, NULL},
+    .groups = (const option_group *const[]){&fit_options, &soft_result_options, &score_options,
+                                            &input_options, &text_options, &running_options,
+                                            &checkpoint_options, NULL},
+    .variants = variants,
     .run = run,
 };

@@ -146,6 +146,12 @@ static const option_group output_options = {
     "Output", (const option_id[]){OPTION_OUTPUT, OPTION_NPY, OPTION_LABELS, OPTION_THREADS,
                                   OPTION_QUIET, OPTION_END}};
 
+static const option_variant variants[] = {
+    {OPTION_K, .help = "The number of clusters."},
+    {OPTION_OUTPUT, .preset = "-",
+     .help = "Write the rows to this .csv or .npy file; - is standard output."},
+    {0}};
+
 const command generate_command = {
     .name = "generate",
     .summary = "Make synthetic data with known clusters",
@@ -156,5 +162,6 @@ const command generate_command = {
                    "1,024.",
     .examples = examples,
     .groups = (const option_group *const[]){&data_options, &output_options, NULL},
+    .variants = variants,
     .run = run,
 };

@@ -38,7 +38,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.start = c->start.values ? &centers : NULL;
     options.restarts = (uint32_t)s->restarts;
     options.max_iter = (uint32_t)s->max_iter;
-    options.tol = s->em_tol;
+    options.tol = s->tol;
     options.seed = s->seed;
     options.variance_floor = s->variance_floor;
     options.merge_from = larger;
@@ -127,7 +127,10 @@ static const example examples[] = {
 static const option_group fit_options = {
     "Fit", (const option_id[]){OPTION_K, OPTION_COVARIANCE, OPTION_VARIANCE_FLOOR, OPTION_MERGE,
                                OPTION_CRITERION, OPTION_INIT, OPTION_RESTARTS, OPTION_MAX_ITER,
-                               OPTION_EM_TOL, OPTION_MEMBERSHIPS, OPTION_END}};
+                               OPTION_TOL, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_TOL, .help = "Stop when the rows' mean log-likelihood changes by less than X."}, {0}};
 
 const command gmm_command = {
     .name = "gmm",
@@ -138,8 +141,9 @@ const command gmm_command = {
         "the clusters of k-means. Each has its own proportion, mean and covariance, and "
         "a row's label is its likeliest one. FILE is read as by kmeans.",
     .examples = examples,
-    .groups =
-        (const option_group *const[]){&fit_options, &result_options, &score_options, &input_options,
-                                      &text_options, &running_options, &checkpoint_options, NULL},
+    .groups = (const option_group *const[]){&fit_options, &soft_result_options, &score_options,
+                                            &input_options, &text_options, &running_options,
+                                            &checkpoint_options, NULL},
+    .variants = variants,
     .run = run,
 };

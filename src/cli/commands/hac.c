@@ -127,6 +127,8 @@ static const option_group fit_options = {
 static const option_group tree_options = {
     "The tree", (const option_id[]){OPTION_TREE, OPTION_DENDROGRAM, OPTION_HEAT_MAP, OPTION_END}};
 
+static const option_variant variants[] = {{OPTION_METRIC, .choices = metrics_of_vectors}, {0}};
+
 const command hac_command = {
     .name = "hac",
     .summary = "Merge rows into a tree of clusters",
@@ -140,5 +142,6 @@ const command hac_command = {
     .groups = (const option_group *const[]){&fit_options, &tree_options, &pairwise_result_options,
                                             &score_options, &input_options, &text_options,
                                             &pairwise_running_options, NULL},
+    .variants = variants,
     .run = run,
 };

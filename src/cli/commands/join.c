@@ -77,10 +77,10 @@ static json_t *describe(const join_run *r, const glc_join_info *info) {
     uint64_t counts[GLC_MAX_JOIN_QUERIES];
     for (size_t q = 0; q < info->query_count; q++) counts[q] = info->queries[q]->results;
     json_t *seconds = JSON_OBJECT_OF(
-        {"setup", json_of_real(r->setup_seconds)}, {"intake", json_of_real(info->intake_seconds)},
-        {"keys", json_of_real(info->key_seconds)}, {"load", json_of_real(info->load_seconds)},
-        {"match", json_of_real(info->match_seconds)},
-        {"delivery", json_of_real(info->delivery_seconds)},
+        {"setup", json_of_real(r->setup_seconds)}, {"intake", json_of_real(info->seconds->intake)},
+        {"keys", json_of_real(info->seconds->keys)}, {"load", json_of_real(info->seconds->load)},
+        {"match", json_of_real(info->seconds->match)},
+        {"delivery", json_of_real(info->seconds->delivery)},
         {"total", json_of_real(console_clock())});
     return JSON_OBJECT_OF({"arrivals", json_of_count(info->arrivals)},
                           {"results", json_of_count(info->results)},
@@ -160,12 +160,19 @@ static const option_group arrival_options = {
     "Input", (const option_id[]){OPTION_TIME, OPTION_STREAM, OPTION_TEXT, OPTION_END}};
 
 static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_MIN_PROBABILITY, OPTION_COUNT_ONLY, OPTION_JSON_LINES,
-                                  OPTION_RESULTS, OPTION_QUIET, OPTION_END}};
+    "Output", (const option_id[]){OPTION_MIN_PROBABILITY, OPTION_COUNT_ONLY, OPTION_JSON,
+                                  OPTION_OUTPUT, OPTION_QUIET, OPTION_END}};
 
 static const option_group engine_options = {
     "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
                                    OPTION_MEMORY, OPTION_SHADERS, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_JSON,
+     .help = "Write each result as a line of JSON; with --count, one object about the run."},
+    {OPTION_OUTPUT, .preset = "-",
+     .help = "Write the results to this .csv, .tsv or .jsonl file; - is standard output."},
+    {0}};
 
 const command join_command = {
     .name = "join",
@@ -182,5 +189,6 @@ const command join_command = {
     .examples = examples,
     .groups = (const option_group *const[]){&arrival_options, &output_options, &text_options,
                                             &engine_options, NULL},
+    .variants = variants,
     .run = run,
 };

@@ -24,14 +24,14 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.k = k;
     options.radius = s->radius;
     options.seed = s->seed;
-    if (s->given[OPTION_FIRST]) options.first = s->first - 1;
+    if (s->given[OPTION_FIRST_ROW]) options.first = s->first_row - 1;
     return library_check(j->ctx, glc_kcenters(j->input.data, &options, out), j->input.path, error);
 }
 
 static json_t *json_of_cover(const job *j) {
     const glc_kcenters_details *details = j->result->details;
     return JSON_OBJECT_OF({"radius", json_of_real(details->radius)},
-                          {"center_rows", json_of_counts(details->rows, j->result->k)});
+                          {"center_indices", json_of_counts(details->rows, j->result->k)});
 }
 
 static void print_ending(FILE *to, const job *j) {
@@ -64,11 +64,18 @@ static const example examples[] = {
     {"As many clusters as it takes to bring every row within 2 of a center",
      "glcluster kcenters data.csv --radius 2 --centers centers.csv"},
     {"No column of a row may differ from its center's by more than 2",
-     "glcluster kcenters data.csv --radius 2 --metric chebyshev --first 1"},
+     "glcluster kcenters data.csv --radius 2 --metric chebyshev --first-row 1"},
     {0}};
 
 static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_K, OPTION_RADIUS, OPTION_METRIC, OPTION_FIRST, OPTION_END}};
+    "Fit",
+    (const option_id[]){OPTION_K, OPTION_RADIUS, OPTION_METRIC, OPTION_FIRST_ROW, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_METRIC,
+     .help = "Compare rows by a distance, by their angle, by their correlation, or as x, y, z of "
+             "atoms after the best rotation. A row with no angle or correlation is labelled -1."},
+    {0}};
 
 const command kcenters_command = {
     .name = "kcenters",
@@ -81,5 +88,6 @@ const command kcenters_command = {
     .examples = examples,
     .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
                                             &input_options, &text_options, &running_options, NULL},
+    .variants = variants,
     .run = run,
 };

@@ -3,12 +3,6 @@
 
 #include <stdlib.h>
 
-static bool check_update(const settings *s, io_error *error) {
-    return !s->given[OPTION_UPDATE] || s->engine == GLC_ENGINE_COMPUTE ||
-           io_fail_usage(
-               error, "--update needs --engine compute; raster and cpu always update on the CPU");
-}
-
 static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
     const start_file *start = user;
     const settings *s = j->settings;
@@ -31,7 +25,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
-    if (!start_check(s, "kmeans", error) || !check_update(s, error)) return false;
+    if (!start_check(s, "kmeans", error)) return false;
     job j;
     start_file start = {0};
     const bool ok = job_open(&j, s, outputs, error) && start_read(&j, &start, error) &&
@@ -67,6 +61,8 @@ static const option_group fit_options = {
     (const option_id[]){OPTION_K, OPTION_METRIC, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
                         OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_UPDATE, OPTION_END}};
 
+static const option_variant variants[] = {{OPTION_METRIC, .choices = metrics_with_means}, {0}};
+
 const command kmeans_command = {
     .name = "kmeans",
     .summary = "Split the rows of a table into k clusters",
@@ -80,5 +76,6 @@ const command kmeans_command = {
     .groups =
         (const option_group *const[]){&fit_options, &result_options, &score_options, &input_options,
                                       &text_options, &running_options, &checkpoint_options, NULL},
+    .variants = variants,
     .run = run,
 };

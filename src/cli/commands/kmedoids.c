@@ -49,7 +49,7 @@ static score_entry silhouette_of(const glc_result *result) {
 static json_t *json_of_medoids(const job *j) {
     const glc_kmedoids_details *details = j->result->details;
     const score_entry criterion = j->method.criterion(j->result);
-    return JSON_OBJECT_OF({"medoids", json_of_counts(details->medoids, j->result->k)},
+    return JSON_OBJECT_OF({"center_indices", json_of_counts(details->rows, j->result->k)},
                           {"loss", json_of_real(details->loss)},
                           {criterion.key, json_of_real(criterion.value)},
                           {"swaps", json_of_count(details->swaps)},
@@ -68,7 +68,7 @@ static void print_medoids(FILE *to, const job *j) {
         return;
     }
     for (size_t m = 0; m < j->result->k; m++)
-        fprintf(to, "%s%s", m ? "; " : "rows ", grouped(details->medoids[m] + 1).text);
+        fprintf(to, "%s%s", m ? "; " : "rows ", grouped(details->rows[m] + 1).text);
     fputs(", counted from 1\n", to);
 }
 
@@ -121,6 +121,8 @@ static const option_group fit_options = {
     (const option_id[]){OPTION_K, OPTION_METRIC, OPTION_PRECOMPUTED, OPTION_INIT, OPTION_RESTARTS,
                         OPTION_MAX_ITER, OPTION_CLARA_ROWS, OPTION_CLARA_SAMPLES, OPTION_END}};
 
+static const option_variant variants[] = {{OPTION_METRIC, .choices = metrics_of_vectors}, {0}};
+
 const command kmedoids_command = {
     .name = "kmedoids",
     .summary = "Split rows into k clusters around typical rows",
@@ -132,5 +134,6 @@ const command kmedoids_command = {
     .examples = examples,
     .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
                                             &input_options, &text_options, &running_options, NULL},
+    .variants = variants,
     .run = run,
 };

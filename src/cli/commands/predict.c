@@ -48,9 +48,8 @@ static bool plan_outputs(prediction *p, output_set *outputs, io_error *error) {
 }
 
 static bool check_options(const settings *s, io_error *error) {
-    return !(s->column || s->id) ||
-           io_fail_usage(error, "%s is for documents, but %s is a model of numbers; see --columns",
-                         s->column ? "--column" : "--id", s->operands[0]);
+    return !s->id || io_fail_usage(error, "--id is for documents, but %s is a model of numbers",
+                                   s->operands[0]);
 }
 
 static bool check_memberships(const prediction *p, io_error *error) {
@@ -181,12 +180,20 @@ static const option_group row_options = {
     "Input", (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_TRANSPOSE, OPTION_MISSING,
                                  OPTION_TRUTH, OPTION_END}};
 
-static const option_group document_options = {
-    "Documents", (const option_id[]){OPTION_COLUMN, OPTION_ID, OPTION_END}};
+static const option_group document_options = {"Documents",
+                                              (const option_id[]){OPTION_ID, OPTION_END}};
 
 static const option_group engine_options = {
     "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
                                    OPTION_MEMORY, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_COLUMNS, .help = "The columns that hold the model's, in its order; or those that hold "
+                             "a document's text. Without it, the fit's."},
+    {OPTION_MISSING, .preset = NO_PRESET,
+     .help = "At a missing value, stop, label its row -1, or use the column's mean in the fit. "
+             "Without it, as the fit did."},
+    {0}};
 
 const command predict_command = {
     .name = "predict",
@@ -202,5 +209,6 @@ const command predict_command = {
     .examples = examples,
     .groups = (const option_group *const[]){&output_options, &row_options, &document_options,
                                             &text_options, &engine_options, NULL},
+    .variants = variants,
     .run = run,
 };

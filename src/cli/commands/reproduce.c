@@ -40,15 +40,15 @@ static bool plan_files(const paper *p, const settings *s, output_set *outputs, r
                        io_error *error) {
     const sentence usual = s->figure ? sentence_of("%s-figure%u.html", p->name, (unsigned)s->figure)
                                      : sentence_of("%s.html", p->name);
-    const char *path = s->report ? s->report : usual.text;
+    const char *path = s->output ? s->output : usual.text;
     if (!path_has_extension(path, ".html"))
-        return io_fail_usage(error, "--report is '%s', expected a name that ends in .html", path);
+        return io_fail_usage(error, "-o is '%s', expected a name that ends in .html", path);
     const int length = snprintf(files->html_path, sizeof files->html_path, "%s", path);
-    if (length >= PATH_MAX) return io_fail_usage(error, "the name given to --report is too long");
+    if (length >= PATH_MAX) return io_fail_usage(error, "the name given to -o is too long");
     snprintf(files->csv_path, sizeof files->csv_path, "%.*s.csv", length - (int)strlen(".html"),
              path);
-    return output_plan(outputs, "--report", files->html_path, &files->html, error) &&
-           output_plan(outputs, "the CSV beside --report", files->csv_path, &files->csv, error) &&
+    return output_plan(outputs, "-o", files->html_path, &files->html, error) &&
+           output_plan(outputs, "the CSV beside -o", files->csv_path, &files->csv, error) &&
            (!s->data || output_set_spares(outputs, s->data, error));
 }
 
@@ -74,7 +74,7 @@ static json_t *json_of_study(const study *rerun, const report_files *files) {
     return JSON_OBJECT_OF(
         {"paper", json_of_text(rerun->paper->name)}, {"quick", json_boolean(rerun->options.quick)},
         {"renderer", json_of_text(m->renderer.text)}, {"software", json_boolean(m->software)},
-        {"processor", json_of_text(m->processor.text)}, {"report", json_of_text(files->html_path)},
+        {"cpu", json_of_text(m->processor.text)}, {"html", json_of_text(files->html_path)},
         {"csv", json_of_text(files->csv_path)}, {"claims", claims},
         {"seconds", JSON_OBJECT_OF({"total", json_of_real(rerun->seconds)})});
 }
@@ -124,7 +124,7 @@ static const example examples[] = {
     {"A first look, even without a GPU", "glcluster reproduce cao2007 --quick"},
     {"Every figure, at the paper's sizes",
      "glcluster reproduce cao2007 --data kddcup.data_10_percent.gz"},
-    {"One figure", "glcluster reproduce cao2007 --figure 9 --report by-k.html"},
+    {"One figure", "glcluster reproduce cao2007 --figure 9 -o by-k.html"},
     {"Which way of updating centers suits this GPU?",
      "glcluster reproduce geduldig2014 --figure 1"},
     {0}};
@@ -138,7 +138,12 @@ static const option_group machine_options = {
 
 static const option_group output_options = {
     "Output",
-    (const option_id[]){OPTION_REPORT, OPTION_MARKDOWN, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+    (const option_id[]){OPTION_OUTPUT, OPTION_MARKDOWN, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_OUTPUT, .help = "Write the page to this .html file, and a .csv beside it. Without it, "
+                            "both are named after the paper."},
+    {0}};
 
 const command reproduce_command = {
     .name = "reproduce",
@@ -157,5 +162,6 @@ const command reproduce_command = {
     .examples = examples,
     .groups =
         (const option_group *const[]){&experiment_options, &machine_options, &output_options, NULL},
+    .variants = variants,
     .run = run,
 };

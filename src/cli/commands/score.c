@@ -129,6 +129,12 @@ static const option_group distance_options = {"Distance",
 static const option_group output_options = {
     "Output", (const option_id[]){OPTION_JSON, OPTION_QUIET, OPTION_END}};
 
+static const option_variant variants[] = {
+    {OPTION_METRIC,
+     .help = "Compare rows by a distance, by their angle, by their correlation, or as x, y, z of "
+             "atoms after the best rotation. A row with no angle or correlation is labelled -1."},
+    {0}};
+
 const command score_command = {
     .name = "score",
     .summary = "Judge clusters by the data, and against known classes",
@@ -141,5 +147,6 @@ const command score_command = {
     .examples = examples,
     .groups = (const option_group *const[]){&score_options, &distance_options, &output_options,
                                             &input_options, &text_options, &running_options, NULL},
+    .variants = variants,
     .run = run,
 };

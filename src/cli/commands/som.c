@@ -60,7 +60,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
         options.rows = (uint32_t)r->rows;
     }
     options.topology = (glc_topology)s->topology;
-    if (s->given[OPTION_INIT]) options.init = start_method(s);
+    options.init = start_method(s);
     options.start = r->start.values ? &nodes : NULL;
     options.restarts = (uint32_t)s->restarts;
     options.epochs = (uint32_t)s->epochs;
@@ -140,6 +140,9 @@ static const option_group map_options = {
                                OPTION_RESTARTS, OPTION_EPOCHS, OPTION_FIRST_WIDTH,
                                OPTION_LAST_WIDTH, OPTION_U_MATRIX, OPTION_END}};
 
+static const option_variant variants[] = {
+    {OPTION_METRIC, .choices = metrics_of_vectors}, {OPTION_INIT, .preset = "random"}, {0}};
+
 const command som_command = {
     .name = "som",
     .summary = "Lay the rows out on a self-organizing map",
@@ -152,5 +155,6 @@ const command som_command = {
     .examples = examples,
     .groups = (const option_group *const[]){&map_options, &result_options, &score_options,
                                             &input_options, &text_options, &running_options, NULL},
+    .variants = variants,
     .run = run,
 };

@@ -71,7 +71,7 @@ static glc_stream_options stream_options(const settings *s) {
     options.threshold = s->threshold;
     options.beta = (uint32_t)s->beta;
     options.seed = s->seed;
-    if (s->given[OPTION_RESTARTS]) options.restarts = (uint32_t)s->restarts;
+    options.restarts = (uint32_t)s->restarts;
     return options;
 }
 
@@ -142,6 +142,11 @@ static const option_group fault_options = {
     "Long runs", (const option_id[]){OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY, OPTION_RESUME,
                                      OPTION_CONTINUE, OPTION_BAD_ROWS, OPTION_END}};
 
+static const option_variant variants[] = {{OPTION_K, .help = "The number of clusters."},
+                                          {OPTION_METHOD, .preset = "stream"},
+                                          {OPTION_RESTARTS, .preset = "10"},
+                                          {0}};
+
 const command stream_command = {
     .name = "stream",
     .summary = "Cluster an endless pipe or a huge file in one pass",
@@ -155,5 +160,6 @@ const command stream_command = {
     .examples = examples,
     .groups = (const option_group *const[]){&method_options, &output_options, &fault_options,
                                             &input_options, &text_options, &running_options, NULL},
+    .variants = variants,
     .run = run,
 };

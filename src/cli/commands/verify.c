@@ -113,6 +113,11 @@ static const option_group subject_options = {
 static const option_group output_options = {
     "Output", (const option_id[]){OPTION_JSON, OPTION_QUIET, OPTION_END}};
 
+static const option_variant variants[] = {
+    {OPTION_ENGINE, .preset = NO_PRESET,
+     .help = "Check this engine alone: raster, compute or cpu."},
+    {0}};
+
 const command verify_command = {
     .name = "verify",
     .summary = "Check that a driver computes the same bits as everyone else",
@@ -123,5 +128,6 @@ const command verify_command = {
                    "The exit status is 1 after a failure.",
     .examples = examples,
     .groups = (const option_group *const[]){&subject_options, &output_options, NULL},
+    .variants = variants,
     .run = run,
 };

@@ -11,7 +11,7 @@ bool collection_open(collection *c, const char *path, const settings *s, const c
                      const labeling *truth, io_error *error) {
     if (truth->is_file && strcmp(path, "-") == 0 && strcmp(truth->source, "-") == 0)
         return io_fail_usage(error, "PATH and --truth cannot both read standard input");
-    const corpus_options options = {.column = s->column,
+    const corpus_options options = {.column = s->table.columns,
                                     .usual_column = usual_column,
                                     .id = s->id,
                                     .truth = labeling_column(truth),

@@ -3,18 +3,15 @@
 #include "cli/console.h"
 #include "cli/library.h"
 #include "cli/numbers.h"
+#include "cli/start.h"
 #include "text/stored.h"
 
 #include <glcluster/kmeans.h>
 
 bool fit_check(const settings *s, io_error *error) {
-    if (!s->given[OPTION_K])
-        return io_fail_usage(
-            error, "documents needs the number of clusters, as in -k 5; -k 2:10 compares several");
-    return option_choice(OPTION_INIT, s->init) ||
-           io_fail_usage(error,
-                         "--init is '%s', but documents start from kmeans++, random or first",
-                         s->init);
+    if (start_method(s) != GLC_INIT_GIVEN) return start_check(s, "documents", error);
+    return io_fail_usage(
+        error, "--init is '%s', but documents start from kmeans++, random or first", s->init);
 }
 
 bool fit_load(job *j, const collection *c, io_error *error) {
@@ -34,7 +31,7 @@ bool fit_load(job *j, const collection *c, io_error *error) {
     options.metric = GLC_METRIC_COSINE;
     if (j->model) {
         options.names = c->vocabulary.stems;
-        options.note = input->note = stored_note(&c->language, &c->vocabulary, s->column);
+        options.note = input->note = stored_note(&c->language, &c->vocabulary, s->table.columns);
         if (!input->note) return io_fail(error, "out of memory");
     }
     /* The library would note the rows of zeros, which the collection has already named. */
@@ -46,19 +43,19 @@ bool fit_load(job *j, const collection *c, io_error *error) {
 }
 
 bool fit_kmeans(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    enum { USUAL_RESTARTS = 10 }; /* one start often splits a topic, and merges two others */
     (void)user;
     const settings *s = j->settings;
     glc_kmeans_options options;
     glc_kmeans_options_init(&options, sizeof options);
     options.k = k;
-    options.init = (glc_init)option_choice(OPTION_INIT, s->init)->value;
-    const bool as_set = s->given[OPTION_RESTARTS] || options.init == GLC_INIT_FIRST;
-    options.restarts = as_set ? (uint32_t)s->restarts : USUAL_RESTARTS;
+    options.init = start_method(s);
+    const bool restarts = s->given[OPTION_RESTARTS] || options.init != GLC_INIT_FIRST;
+    options.restarts = restarts ? (uint32_t)s->restarts : 1;
     options.choose = (glc_choose)s->choose;
     options.max_iter = (uint32_t)s->max_iter;
     options.tol = s->tol;
     options.seed = s->seed;
     options.empty = (glc_empty)s->empty;
+    options.update = (glc_update)s->update;
     return library_check(j->ctx, glc_kmeans(j->input.data, &options, out), j->input.path, error);
 }

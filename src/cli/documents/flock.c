@@ -6,15 +6,13 @@
 
 #include <glcluster/flock.h>
 
-#include <stdlib.h>
-
 enum { AXES = 3 };
 
 bool flock_check(const settings *s, io_error *error) {
     static const option_id of_kmeans[] = {OPTION_INIT,     OPTION_RESTARTS, OPTION_CHOOSE,
                                           OPTION_MAX_ITER, OPTION_TOL,      OPTION_EMPTY,
-                                          OPTION_END};
-    if (s->topic_method != TOPICS_BY_FLOCKING)
+                                          OPTION_MODEL,    OPTION_UPDATE,   OPTION_END};
+    if (s->method != TOPICS_BY_FLOCKING)
         return !s->given[OPTION_STEPS] || io_fail_usage(error, "--steps needs --method flock");
     for (const option_id *id = of_kmeans; *id; id++)
         if (s->given[*id])
@@ -24,26 +22,26 @@ bool flock_check(const settings *s, io_error *error) {
     return true;
 }
 
-/* A job_algorithm, whose `user` points to where the positions go. */
 static bool fly(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    double *const *positions = (double *const *)user;
+    (void)user;
     glc_flock_options options;
     glc_flock_options_init(&options, sizeof options);
     options.k = k;
     options.steps = (uint32_t)j->settings->steps;
     options.seed = j->settings->seed;
-    const glc_status status = glc_flock(j->input.data, &options, *positions, out);
+    const glc_status status = glc_flock(j->input.data, &options, out);
     return library_check(j->ctx, status, j->input.path, error);
 }
 
-static bool plot_flocks(const job *j, const double *positions, io_error *error) {
+static bool plot_flocks(const job *j, io_error *error) {
     const glc_result *r = j->result;
+    const glc_flock_details *details = r->details;
     const char *names[AXES] = {"x", "y", "z"};
     glc_data_options options;
     glc_data_options_init(&options, sizeof options);
     options.missing = GLC_MISSING_DROP;
     dataset shown = {.path = j->input.path, .d = AXES, .names = names, .has_header = true};
-    const glc_matrix x = {positions, r->n, AXES, 0, GLC_FLOAT64};
+    const glc_matrix x = {details->positions, r->n, AXES, 0, GLC_FLOAT64};
     const glc_status status = glc_data_from_matrix(j->ctx, &x, NULL, &options, &shown.data);
     const glc_result flocks = {.n = r->n, .d = AXES, .k = r->k, .labels = r->labels};
     const bool written = library_check(j->ctx, status, NULL, error) &&
@@ -61,10 +59,5 @@ bool flock_fit(job *j, io_error *error) {
                              input_name(j->input.path), grouped(GLC_MAX_FLOCK_ROWS).text,
                              grouped(boids).text);
     const bool plots = j->plot && !j->settings->k.is_range;
-    double *positions = plots ? calloc(j->input.rows, AXES * sizeof *positions) : NULL;
-    if (plots && !positions) return io_fail(error, "out of memory");
-    const bool ok = job_fit(j, fly, (const void *)&positions, error) &&
-                    (!plots || plot_flocks(j, positions, error));
-    free(positions);
-    return ok;
+    return job_fit(j, fly, NULL, error) && (!plots || plot_flocks(j, error));
 }

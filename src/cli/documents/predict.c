@@ -41,14 +41,13 @@ bool predict_has_documents_model(const settings *s) {
 }
 
 static bool check_options(const settings *s, io_error *error) {
-    static const option_id for_tables[] = {OPTION_ANNOTATE,  OPTION_COLUMNS, OPTION_IGNORE,
-                                           OPTION_TRANSPOSE, OPTION_MISSING, OPTION_DECIMAL,
-                                           OPTION_THOUSANDS, OPTION_NA,      OPTION_END};
+    static const option_id for_tables[] = {OPTION_ANNOTATE, OPTION_IGNORE,  OPTION_TRANSPOSE,
+                                           OPTION_MISSING,  OPTION_DECIMAL, OPTION_THOUSANDS,
+                                           OPTION_NA,       OPTION_END};
     for (const option_id *id = for_tables; *id; id++)
         if (s->given[*id])
             return io_fail_usage(error,
-                                 "%s is for numbers, but %s is a model of documents; see --column "
-                                 "and --labels",
+                                 "%s is for numbers, but %s is a model of documents; see --labels",
                                  option_table[*id].flag, s->operands[0]);
     return true;
 }

@@ -107,7 +107,7 @@ static json_t *json_of_topic(const collection *c, const topic *t, uint64_t size)
 }
 
 static json_t *json_of_topics(const job *j, const collection *c, const topic *topics) {
-    const char *method = option_word(OPTION_TOPIC_METHOD, j->settings->topic_method);
+    const char *method = j->settings->method == TOPICS_BY_FLOCKING ? "flock" : "kmeans";
     json_t *list = json_array();
     for (size_t i = 0; i < j->result->k; i++)
         list = json_appended(list, json_of_topic(c, &topics[i], j->result->sizes[i]));
