@@ -36,7 +36,7 @@ add_library(glc_objects OBJECT
     core/random.c core/rmsd.c core/rows.c core/paging.c core/sphere.c core/store.c core/subset.c core/sums.c core/tally.c
     data/blur.c data/bulk.c data/data.c data/frame.c data/frame_archive.c data/generate.c data/inspect.c
     data/directions.c data/intake.c data/matrix.c data/moments.c data/scale.c
-    engine/boids.c engine/compute/boids.c engine/cpu/boids.c engine/raster/boids.c
+    engine/compute/boids.c engine/cpu/boids.c engine/raster/boids.c
     cluster/kcenters.c engine/cover.c engine/compute/cover.c engine/host/cover.c
     engine/compute/screen.c engine/raster/screen.c
     engine/compute/join.c engine/compute/join_rings.c

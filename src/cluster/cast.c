@@ -160,7 +160,7 @@ static glc_status run(job *j, glc_full_result **out) {
     j->rows = glc_alloc(data->ctx, data->rows.n, sizeof *j->rows);
     if (!j->labels || !j->rows) return GLC_ERR_MEMORY;
     for (size_t i = 0; i < data->rows.n; i++) j->labels[i] = FREE;
-    j->ops = glc_affinity_ops_of(data->points->engine);
+    j->ops = data->points->engine->affinity;
     list_free_rows(j);
     GLC_TRY(run_round(j, data->points));
     while (j->closed_rows < data->rows.n) GLC_TRY(run_later_round(j));

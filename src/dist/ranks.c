@@ -224,8 +224,8 @@ const glc_engine_ops glc_ranks_engine = {.name = "ranks",
                                          .nearest = nearest,
                                          .fit = &fit_ops,
                                          .seeder = &seeder_ops,
-                                         .fuzzy = &glc_ranks_fuzzy,
-                                         .mixer = &glc_ranks_mixer};
+                                         .fuzzy = &glc_ranks_fuzzy_ops,
+                                         .mixer = &glc_ranks_mixer_ops};
 
 glc_status glc_rank_points_open(glc_context *ctx, const glc_engine_ops *engine,
                                 const glc_rows *rows, glc_split split, size_t k, glc_points **out) {

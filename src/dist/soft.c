@@ -22,23 +22,23 @@ static glc_status create_fuzzy(glc_points *points, const glc_fuzzy_plan *plan, g
     *out = &fuzzy->base;
     fuzzy->base = (glc_fuzzy){points, *plan};
     glc_points *own = glc_as_rank_points(points)->inner;
-    return own ? glc_fuzzy_ops_of(own)->create(own, plan, &fuzzy->inner) : GLC_OK;
+    return own ? own->engine->fuzzy->create(own, plan, &fuzzy->inner) : GLC_OK;
 }
 
 static void destroy_fuzzy(glc_fuzzy *base) {
     ranks_fuzzy *fuzzy = (ranks_fuzzy *)base;
-    if (fuzzy && fuzzy->inner) glc_fuzzy_ops_of(fuzzy->inner->points)->destroy(fuzzy->inner);
+    if (fuzzy && fuzzy->inner) fuzzy->inner->points->engine->fuzzy->destroy(fuzzy->inner);
     free(fuzzy);
 }
 
 /* Nothing lies over the ranks, so the sums arrive as zeros. */
 static glc_status add(glc_fuzzy *base, const float *clusters, double *sums) {
     glc_fuzzy *inner = ((ranks_fuzzy *)base)->inner;
-    if (inner) GLC_TRY(glc_fuzzy_ops_of(inner->points)->add(inner, clusters, sums));
+    if (inner) GLC_TRY(inner->points->engine->fuzzy->add(inner, clusters, sums));
     return glc_group_sum_doubles(base->points->ctx, sums, glc_fuzzy_sum_count(&base->plan));
 }
 
-const glc_fuzzy_ops glc_ranks_fuzzy = {create_fuzzy, destroy_fuzzy, add};
+const glc_fuzzy_ops glc_ranks_fuzzy_ops = {create_fuzzy, destroy_fuzzy, add};
 
 glc_status glc_ranks_survey(glc_context *ctx, const glc_rows *rows, const glc_fuzzy_plan *plan,
                             const float *clusters, int32_t *labels, glc_fuzzy_totals *totals) {
@@ -56,20 +56,20 @@ static glc_status create_mixer(glc_mixer shape, glc_mixer **out) {
     *out = &mixer->base;
     mixer->base = shape;
     shape.points = glc_as_rank_points(shape.points)->inner;
-    return shape.points ? glc_mixer_for(shape.points)->create(shape, &mixer->inner) : GLC_OK;
+    return shape.points ? shape.points->engine->mixer->create(shape, &mixer->inner) : GLC_OK;
 }
 
 static void destroy_mixer(glc_mixer *base) {
     ranks_mixer *mixer = (ranks_mixer *)base;
-    if (mixer && mixer->inner) glc_mixer_for(mixer->inner->points)->destroy(mixer->inner);
+    if (mixer && mixer->inner) mixer->inner->points->engine->mixer->destroy(mixer->inner);
     free(mixer);
 }
 
 static glc_status expect(glc_mixer *base, const glc_expectation *pass) {
     glc_mixer *inner = ((ranks_mixer *)base)->inner;
-    if (inner) GLC_TRY(glc_mixer_for(inner->points)->expect(inner, pass));
+    if (inner) GLC_TRY(inner->points->engine->mixer->expect(inner, pass));
     const size_t count = base->k * glc_sum_count(base->points->rows->d, base->full);
     return glc_group_sum_doubles(base->points->ctx, pass->sums, pass->sums ? count : 0);
 }
 
-const glc_mixer_ops glc_ranks_mixer = {create_mixer, destroy_mixer, expect};
+const glc_mixer_ops glc_ranks_mixer_ops = {create_mixer, destroy_mixer, expect, NULL};

@@ -6,8 +6,8 @@
 #include "engine/fuzzy.h"
 #include "engine/mixer.h"
 
-extern const glc_fuzzy_ops glc_ranks_fuzzy;
-extern const glc_mixer_ops glc_ranks_mixer;
+extern const glc_fuzzy_ops glc_ranks_fuzzy_ops;
+extern const glc_mixer_ops glc_ranks_mixer_ops;
 
 /* glc_fuzzy_survey(), with the totals of all ranks. */
 glc_status glc_ranks_survey(glc_context *ctx, const glc_rows *rows, const glc_fuzzy_plan *plan,

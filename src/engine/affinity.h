@@ -43,10 +43,6 @@ typedef struct glc_affinity_ops {
 
 extern const glc_affinity_ops glc_host_affinity_ops, glc_compute_affinity_ops;
 
-static inline const glc_affinity_ops *glc_affinity_ops_of(const glc_engine_ops *engine) {
-    return engine == &glc_compute_engine ? &glc_compute_affinity_ops : &glc_host_affinity_ops;
-}
-
 #define GLC_NO_EXTREMES ((glc_extremes){.least = INT64_MAX, .greatest = -1})
 
 /* Takes in the extremes of later rows. */

@@ -65,19 +65,16 @@ typedef struct glc_boids {
 } glc_boids;
 
 typedef struct glc_boids_ops {
-    const glc_engine_ops *engine;
     glc_status (*create)(glc_context *ctx, const glc_kin *kin, glc_boids **out);
     void (*destroy)(glc_boids *boids);
     /* The sight's padding is undefined afterwards. */
     glc_status (*look)(glc_boids *boids, const glc_boid_vector *state, glc_boid_vector *sight);
 } glc_boids_ops;
 
-extern const glc_boids_ops glc_raster_boids;
-extern const glc_boids_ops glc_compute_boids;
-extern const glc_boids_ops glc_cpu_boids;
+extern const glc_boids_ops glc_raster_boids_ops, glc_compute_boids_ops, glc_cpu_boids_ops;
 
 /* The context's engine; for GLC_ENGINE_FASTEST, the one that suits this flight. Call it before
  * entering. */
-const glc_boids_ops *glc_boids_choose(glc_context *ctx, size_t n, size_t steps);
+const glc_engine_ops *glc_boids_choose(glc_context *ctx, size_t n, size_t steps);
 
 #endif

@@ -14,9 +14,8 @@
 #include <string.h>
 
 glc_status glc_cover_create(glc_points *points, size_t most, glc_cover **out) {
-    const bool on_gpu =
-        points->engine == &glc_compute_engine && points->rows->metric != GLC_METRIC_RMSD;
-    const glc_cover_ops *ops = on_gpu ? &glc_compute_cover_ops : &glc_host_cover_ops;
+    const glc_cover_ops *ops =
+        points->rows->metric == GLC_METRIC_RMSD ? &glc_host_cover_ops : points->engine->cover;
     *out = NULL;
     GLC_TRY(ops->create(points, most, out));
     (*out)->extent = ldexp(1, points->rows->x_range.high);

@@ -88,6 +88,8 @@ typedef struct glc_reach {
     float *sum, *least, *greatest;
 } glc_reach;
 
+struct glc_contest;
+
 struct glc_engine_ops {
     const char *name;
     glc_status (*upload)(glc_context *ctx, const glc_rows *rows, glc_points **out);
@@ -102,8 +104,23 @@ struct glc_engine_ops {
     glc_status (*closest_row)(glc_context *ctx, const glc_rows *rows, const float *x, int32_t *row);
     const glc_fit_ops *fit;
     const glc_seeder_ops *seeder;
-    const struct glc_fuzzy_ops *fuzzy; /* fuzzy.h; this and the next are NULL for sparse rows */
-    const struct glc_mixer_ops *mixer; /* mixer.h */
+
+    /* What single methods ask, each described in its header. Sparse rows have only `cover`, and the
+     * layers for streaming and ranks only `fuzzy` and `mixer`; the rest are NULL there. */
+    const struct glc_affinity_ops *affinity; /* affinity.h */
+    const struct glc_boids_ops *boids;       /* boids.h */
+    const struct glc_cover_ops *cover;       /* cover.h */
+    const struct glc_screen_ops *screen;     /* cover.h; NULL on cpu, which needs none */
+    const struct glc_field_ops *field;       /* partners.h */
+    const struct glc_fuzzy_ops *fuzzy;       /* fuzzy.h */
+    const struct glc_joiner_ops *joiner;     /* join.h */
+    const struct glc_mixer_ops *mixer;       /* mixer.h */
+    const struct glc_near_ops *near;         /* near.h */
+    const struct glc_pricer_ops *pricer;     /* swaps.h */
+    glc_status (*half_matrix)(glc_points *points, float *half); /* half_matrix.h */
+    /* runner_up.h */
+    glc_status (*runners_up)(glc_points *points, const struct glc_contest *contest,
+                             int32_t *seconds);
 };
 
 extern const glc_engine_ops glc_raster_engine;
@@ -112,6 +129,9 @@ extern const glc_engine_ops glc_cpu_engine;
 
 /* Frees what the raster engine keeps from one set of points to the next. Enter first. */
 void glc_raster_drop_spare(glc_context *ctx);
+
+/* The engine that the context's options name; NULL for GLC_ENGINE_FASTEST. */
+const glc_engine_ops *glc_engine_named(const glc_context *ctx);
 
 /* The context's engine; for GLC_ENGINE_FASTEST, the one that suits k clusters of these rows.
  * Call it before entering. */

@@ -63,13 +63,7 @@ typedef struct glc_fuzzy_ops {
     glc_status (*add)(glc_fuzzy *fuzzy, const float *clusters, double *sums);
 } glc_fuzzy_ops;
 
-extern const glc_fuzzy_ops glc_raster_fuzzy;
-extern const glc_fuzzy_ops glc_compute_fuzzy;
-extern const glc_fuzzy_ops glc_cpu_fuzzy;
-
-static inline const glc_fuzzy_ops *glc_fuzzy_ops_of(const glc_points *points) {
-    return points->engine->fuzzy;
-}
+extern const glc_fuzzy_ops glc_raster_fuzzy_ops, glc_compute_fuzzy_ops, glc_cpu_fuzzy_ops;
 
 /* Sums over the rows, each term times the row's weight. */
 typedef struct glc_fuzzy_totals {

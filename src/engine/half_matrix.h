@@ -12,9 +12,4 @@ static inline size_t glc_half_line(size_t i) {
 glc_status glc_host_half_matrix(glc_points *points, float *half);
 glc_status glc_compute_half_matrix(glc_points *points, float *half);
 
-static inline glc_status glc_half_matrix(glc_points *points, float *half) {
-    if (points->engine == &glc_compute_engine) return glc_compute_half_matrix(points, half);
-    return glc_host_half_matrix(points, half);
-}
-
 #endif

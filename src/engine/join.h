@@ -115,9 +115,4 @@ typedef struct glc_joiner_ops {
 
 extern const glc_joiner_ops glc_cpu_joiner_ops, glc_compute_joiner_ops, glc_raster_joiner_ops;
 
-static inline const glc_joiner_ops *glc_joiner_ops_of(const glc_engine_ops *engine) {
-    if (engine == &glc_compute_engine) return &glc_compute_joiner_ops;
-    return engine == &glc_raster_engine ? &glc_raster_joiner_ops : &glc_cpu_joiner_ops;
-}
-
 #endif

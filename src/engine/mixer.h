@@ -54,18 +54,11 @@ typedef struct glc_mixer_ops {
     glc_status (*create)(glc_mixer shape, glc_mixer **out);
     void (*destroy)(glc_mixer *mixer);
     glc_status (*expect)(glc_mixer *mixer, const glc_expectation *pass);
+    /* How many of these rows can be opened at once, and leave room for a mixer: at least 1. NULL
+     * where that sets no limit. */
+    size_t (*most_rows)(const glc_context *ctx, const glc_rows *rows);
 } glc_mixer_ops;
 
-/* How many of these rows can be opened at once, and leave room for a mixer. At least 1. */
-size_t glc_mixer_most_rows(const glc_context *ctx, const glc_engine_ops *engine,
-                           const glc_rows *rows);
-
-extern const glc_mixer_ops glc_raster_mixer;
-extern const glc_mixer_ops glc_compute_mixer;
-extern const glc_mixer_ops glc_cpu_mixer;
-
-static inline const glc_mixer_ops *glc_mixer_for(const glc_points *points) {
-    return points->engine->mixer;
-}
+extern const glc_mixer_ops glc_raster_mixer_ops, glc_compute_mixer_ops, glc_cpu_mixer_ops;
 
 #endif

@@ -40,11 +40,6 @@ typedef struct glc_near_ops {
 
 extern const glc_near_ops glc_cpu_near_ops, glc_compute_near_ops, glc_raster_near_ops;
 
-static inline const glc_near_ops *glc_near_ops_of(const glc_engine_ops *engine) {
-    if (engine == &glc_compute_engine) return &glc_compute_near_ops;
-    return engine == &glc_raster_engine ? &glc_raster_near_ops : &glc_cpu_near_ops;
-}
-
 /* Writes the patches that are not empty, from a pair's bits in row-major order. Returns how many.
  */
 static inline size_t glc_list_patches(glc_tile_pair pair, const uint64_t *bits, glc_patch *out) {

@@ -27,18 +27,13 @@ struct glc_search {
     uint64_t *bids;
 };
 
-static const glc_field_ops *ops_for(const glc_engine_ops *engine) {
-    if (engine == &glc_compute_engine) return &glc_compute_field_ops;
-    return engine == &glc_cpu_engine ? &glc_cpu_field_ops : &glc_raster_field_ops;
-}
-
 glc_status glc_search_create(glc_context *ctx, const glc_engine_ops *engine,
                              const glc_members *members, glc_search **out) {
     glc_search *s = *out = glc_alloc(ctx, 1, sizeof *s);
     if (!s) return GLC_ERR_MEMORY;
     const size_t n = members->rows->n;
     const size_t d = members->rows->d;
-    *s = (glc_search){ctx, engine, ops_for(engine), *members,
+    *s = (glc_search){ctx, engine, engine->field, *members,
                       .batch = glc_min(glc_min(n, GLC_MAX_ASKERS), ASKED_VALUES / d)};
     s->x = glc_alloc(ctx, n * d, sizeof *s->x);
     s->tags = glc_alloc(ctx, n, sizeof *s->tags);

@@ -10,15 +10,8 @@ typedef struct glc_contest {
     const int32_t *winners; /* each row's nearest */
 } glc_contest;
 
+/* The nearest center but the winner, the lowest on ties. */
 glc_status glc_host_runners_up(glc_points *points, const glc_contest *contest, int32_t *seconds);
 glc_status glc_compute_runners_up(glc_points *points, const glc_contest *contest, int32_t *seconds);
-
-/* The nearest center but the winner, the lowest on ties. */
-static inline glc_status glc_runners_up(glc_points *points, const glc_contest *contest,
-                                        int32_t *seconds) {
-    if (points->engine == &glc_compute_engine)
-        return glc_compute_runners_up(points, contest, seconds);
-    return glc_host_runners_up(points, contest, seconds);
-}
 
 #endif

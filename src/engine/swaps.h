@@ -69,11 +69,7 @@ typedef struct glc_pricer_ops {
     glc_status (*price)(glc_pricer *pricer, size_t first, size_t count, uint32_t *prices);
 } glc_pricer_ops;
 
-extern const glc_pricer_ops glc_host_pricer; /* for cpu and raster */
-extern const glc_pricer_ops glc_compute_pricer;
-
-static inline const glc_pricer_ops *glc_pricer_for(const glc_points *points) {
-    return points->engine == &glc_compute_engine ? &glc_compute_pricer : &glc_host_pricer;
-}
+extern const glc_pricer_ops glc_host_pricer_ops; /* for cpu and raster */
+extern const glc_pricer_ops glc_compute_pricer_ops;
 
 #endif

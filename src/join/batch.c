@@ -12,7 +12,7 @@ void glc_join_drop_joiner(glc_join *join) {
 }
 
 static void use_engine(glc_join *join, const glc_engine_ops *engine) {
-    join->ops = glc_joiner_ops_of(engine);
+    join->ops = engine->joiner;
     join->info.engine = engine->name;
     join->info.renderer = glc_engine_renderer(join->ctx, engine);
 }
@@ -32,11 +32,9 @@ static glc_status plan_queries(glc_join *join, uint32_t parts) {
 }
 
 glc_status glc_join_prepare(glc_join *join) {
-    const glc_engine wanted = join->ctx->options.engine;
-    use_engine(join, wanted == GLC_ENGINE_RASTER    ? &glc_raster_engine
-                     : wanted == GLC_ENGINE_COMPUTE ? &glc_compute_engine
-                                                    : &glc_cpu_engine);
-    join->may_move = wanted == GLC_ENGINE_FASTEST;
+    const glc_engine_ops *named = glc_engine_named(join->ctx);
+    use_engine(join, named ? named : &glc_cpu_engine);
+    join->may_move = !named;
     return plan_queries(join, 1);
 }
 

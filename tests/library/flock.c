@@ -93,7 +93,7 @@ static void test_sight(glc_context *ctx) {
                           : i == 1 ? -GLC_BOID_WALL
                                    : (int32_t)any_below(3000) - 1500;
 
-    const glc_boids_ops *ops = glc_boids_choose(ctx, n, 1);
+    const glc_boids_ops *ops = glc_boids_choose(ctx, n, 1)->boids;
     glc_boids *boids = NULL;
     CHECK_OK(ctx, glc_engine_enter(ctx));
     CHECK_OK(ctx, ops->create(ctx, &kin, &boids));

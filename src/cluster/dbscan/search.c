@@ -152,7 +152,7 @@ static glc_status run(search *s, uint32_t *passes) {
 glc_status glc_search_neighbors(const glc_engine_ops *engine, const glc_graph *graph,
                                 uint32_t *passes, double *upload_seconds) {
     const glc_tree *tree = &graph->space->tree;
-    search s = {graph->space->data->ctx, graph, tree, .ops = glc_near_ops_of(engine)};
+    search s = {graph->space->data->ctx, graph, tree, .ops = engine->near};
     const glc_near wanted = {s.ctx, &tree->rows, glc_space_limit(graph->space),
                              glc_min(BATCH_PAIRS, tree->tiles * tree->tiles)};
     const double begun = glc_now();

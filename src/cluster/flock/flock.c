@@ -23,7 +23,7 @@ void glc_flock_options_init(glc_flock_options *options, size_t size) {
 typedef struct job {
     glc_data *data;
     glc_flock_options options;
-    const glc_boids_ops *boids;
+    const glc_engine_ops *engine;
     glc_kin kin;
     double *positions;  /* x, y and z of each kept row */
     glc_result *flocks; /* k-means on those */
@@ -76,7 +76,7 @@ static glc_status read_flocks(job *j) {
     options.restarts = KMEANS_RESTARTS;
     glc_data *places = NULL;
     GLC_TRY(glc_data_from_matrix(j->data->ctx, &positions, NULL, NULL, &places));
-    places->engine = j->boids->engine;
+    places->engine = j->engine;
     const glc_status status = glc_kmeans(places, &options, &j->flocks);
     glc_data_destroy(places);
     return status;
@@ -84,7 +84,7 @@ static glc_status read_flocks(job *j) {
 
 static glc_status make_result(job *j) {
     const glc_data *data = j->data;
-    GLC_TRY(glc_result_create_on(data, j->boids->engine, j->flocks->k, &j->result));
+    GLC_TRY(glc_result_create_on(data, j->engine, j->flocks->k, &j->result));
     memcpy(j->result->labels, j->flocks->labels, data->rows.n * sizeof *j->result->labels);
     j->result->view.iterations = j->options.steps;
     j->result->view.converged = true;
@@ -112,7 +112,7 @@ static glc_status run(job *j) {
     const double begun = glc_now();
     GLC_TRY(find_kin(j));
     const double started = glc_now();
-    GLC_TRY(glc_fly(ctx, j->boids, &j->kin, &j->options, j->positions));
+    GLC_TRY(glc_fly(ctx, j->engine->boids, &j->kin, &j->options, j->positions));
     GLC_TRY(read_flocks(j));
     GLC_TRY(make_result(j));
     GLC_TRY(add_details(j));
@@ -132,7 +132,7 @@ glc_status glc_flock(glc_data *data, const glc_flock_options *options, glc_resul
     GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
     GLC_TRY(check_job(data, &j.options));
 
-    j.boids = glc_boids_choose(data->ctx, data->rows.n, j.options.steps);
+    j.engine = glc_boids_choose(data->ctx, data->rows.n, j.options.steps);
     GLC_TRY(glc_engine_enter(data->ctx));
     const glc_status status = run(&j);
     glc_engine_leave(data->ctx);

@@ -34,11 +34,11 @@ glc_status glc_em_create(glc_mixer shape, const double *floors, glc_em *em) {
     GLC_TRY(glc_mixture_create(ctx, shape.k, d, shape.full, &em->mixture));
     GLC_TRY(glc_mixture_create(ctx, shape.k, d, shape.full, &em->next));
     em->sums = glc_alloc(ctx, shape.k * glc_sum_count(d, shape.full), sizeof *em->sums);
-    return em->sums ? glc_mixer_for(shape.points)->create(shape, &em->mixer) : GLC_ERR_MEMORY;
+    return em->sums ? shape.points->engine->mixer->create(shape, &em->mixer) : GLC_ERR_MEMORY;
 }
 
 void glc_em_free(glc_em *em) {
-    if (em->mixer) glc_mixer_for(em->mixer->points)->destroy(em->mixer);
+    if (em->mixer) em->mixer->points->engine->mixer->destroy(em->mixer);
     glc_mixture_free(&em->mixture);
     glc_mixture_free(&em->next);
     free(em->sums);
@@ -49,7 +49,7 @@ static glc_status expect(glc_em *em, glc_expectation pass) {
     const size_t count = glc_sum_count(mixture->d, mixture->full);
     pass.mixture = &mixture->gaussians;
     pass.sums = memset(em->sums, 0, mixture->k * count * sizeof *em->sums);
-    GLC_TRY(glc_mixer_for(em->mixer->points)->expect(em->mixer, &pass));
+    GLC_TRY(em->mixer->points->engine->mixer->expect(em->mixer, &pass));
     em->passes++;
     em->weight = em->log_likelihood = 0;
     for (const double *sums = em->sums; sums < em->sums + mixture->k * count; sums += count) {

@@ -77,7 +77,7 @@ static glc_status run(job *j, glc_points *points, glc_merges *merges) {
     const size_t n = points->rows->n;
     const glc_metric metric = points->rows->metric;
     glc_prefer_huge_pages(j->half, glc_half_line(n) * sizeof *j->half);
-    GLC_TRY(glc_half_matrix(points, j->half));
+    GLC_TRY(points->engine->half_matrix(points, j->half));
     if (j->averages && glc_metric_is_squared(metric))
         take_roots(points->ctx, j->half, glc_half_line(n));
     for (uint32_t row = 0; row < n; row++) {

@@ -175,7 +175,7 @@ static glc_status prepare(search *s) {
 }
 
 glc_status glc_pam(glc_medoids *medoids, uint32_t max_passes, glc_pam_outcome *outcome) {
-    search s = {medoids, medoids->points->rows, .ops = glc_pricer_for(medoids->points)};
+    search s = {medoids, medoids->points->rows, .ops = medoids->points->engine->pricer};
     glc_status status = prepare(&s);
     if (status == GLC_OK) status = go_round(&s, max_passes, outcome);
     s.ops->destroy(s.pricer);

@@ -46,7 +46,7 @@ static glc_status find_topographic_error(const glc_data *data, const glc_grid *g
     if (!second) return GLC_ERR_MEMORY;
     const glc_contest contest = {result->model.working_centers, glc_grid_nodes(grid),
                                  result->labels};
-    const glc_status status = glc_runners_up(data->points, &contest, second);
+    const glc_status status = data->points->engine->runners_up(data->points, &contest, second);
     if (status == GLC_OK) *error = share_apart(&data->rows, grid, result->labels, second);
     free(second);
     return status;

@@ -135,6 +135,6 @@ const glc_engine_ops glc_blocks_engine = {
     .closest_row = closest_row,
     .fit = &glc_blocks_fit_ops,
     .seeder = &glc_blocks_seeder_ops,
-    .fuzzy = &glc_blocks_fuzzy,
-    .mixer = &glc_blocks_mixer,
+    .fuzzy = &glc_blocks_fuzzy_ops,
+    .mixer = &glc_blocks_mixer_ops,
 };

@@ -49,7 +49,7 @@ static inline glc_rows glc_rows_part(const glc_rows *rows, size_t first, size_t 
 
 extern const glc_fit_ops glc_blocks_fit_ops;
 extern const glc_seeder_ops glc_blocks_seeder_ops;
-extern const struct glc_fuzzy_ops glc_blocks_fuzzy;
-extern const struct glc_mixer_ops glc_blocks_mixer;
+extern const struct glc_fuzzy_ops glc_blocks_fuzzy_ops;
+extern const struct glc_mixer_ops glc_blocks_mixer_ops;
 
 #endif

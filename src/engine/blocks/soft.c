@@ -34,35 +34,35 @@ static glc_status create_fuzzy(glc_points *points, const glc_fuzzy_plan *plan, g
     *out = &fuzzy->base;
     fuzzy->base = (glc_fuzzy){points, *plan};
     const size_t saved = save_room_for_head(blocks);
-    const glc_status status = glc_compute_fuzzy.create(blocks->window, plan, &fuzzy->window);
+    const glc_status status = glc_compute_fuzzy_ops.create(blocks->window, plan, &fuzzy->window);
     glc_gl_unreserve(points->ctx->gl, saved);
     GLC_TRY(status);
-    return blocks->head ? glc_compute_fuzzy.create(blocks->head, plan, &fuzzy->head) : GLC_OK;
+    return blocks->head ? glc_compute_fuzzy_ops.create(blocks->head, plan, &fuzzy->head) : GLC_OK;
 }
 
 static void destroy_fuzzy(glc_fuzzy *base) {
     blocks_fuzzy *fuzzy = (blocks_fuzzy *)base;
     if (!fuzzy) return;
-    glc_compute_fuzzy.destroy(fuzzy->head);
-    glc_compute_fuzzy.destroy(fuzzy->window);
+    glc_compute_fuzzy_ops.destroy(fuzzy->head);
+    glc_compute_fuzzy_ops.destroy(fuzzy->window);
     free(fuzzy);
 }
 
 static glc_status add_block(void *user, size_t first) {
     (void)first;
     const blocks_fuzzy *fuzzy = user;
-    return glc_compute_fuzzy.add(fuzzy->window, fuzzy->clusters, fuzzy->sums);
+    return glc_compute_fuzzy_ops.add(fuzzy->window, fuzzy->clusters, fuzzy->sums);
 }
 
 static glc_status add(glc_fuzzy *base, const float *clusters, double *sums) {
     blocks_fuzzy *fuzzy = (blocks_fuzzy *)base;
-    if (fuzzy->head) GLC_TRY(glc_compute_fuzzy.add(fuzzy->head, clusters, sums));
+    if (fuzzy->head) GLC_TRY(glc_compute_fuzzy_ops.add(fuzzy->head, clusters, sums));
     fuzzy->clusters = clusters;
     fuzzy->sums = sums;
     return glc_blocks_each((glc_blocks *)base->points, add_block, fuzzy);
 }
 
-const glc_fuzzy_ops glc_blocks_fuzzy = {create_fuzzy, destroy_fuzzy, add};
+const glc_fuzzy_ops glc_blocks_fuzzy_ops = {create_fuzzy, destroy_fuzzy, add};
 
 static glc_status create_mixer(glc_mixer shape, glc_mixer **out) {
     const glc_blocks *blocks = (glc_blocks *)shape.points;
@@ -73,18 +73,18 @@ static glc_status create_mixer(glc_mixer shape, glc_mixer **out) {
     mixer->base = shape;
     shape.points = blocks->window;
     const size_t saved = save_room_for_head(blocks);
-    const glc_status status = glc_compute_mixer.create(shape, &mixer->window);
+    const glc_status status = glc_compute_mixer_ops.create(shape, &mixer->window);
     glc_gl_unreserve(ctx->gl, saved);
     GLC_TRY(status);
     shape.points = blocks->head;
-    return blocks->head ? glc_compute_mixer.create(shape, &mixer->head) : GLC_OK;
+    return blocks->head ? glc_compute_mixer_ops.create(shape, &mixer->head) : GLC_OK;
 }
 
 static void destroy_mixer(glc_mixer *base) {
     blocks_mixer *mixer = (blocks_mixer *)base;
     if (!mixer) return;
-    glc_compute_mixer.destroy(mixer->head);
-    glc_compute_mixer.destroy(mixer->window);
+    glc_compute_mixer_ops.destroy(mixer->head);
+    glc_compute_mixer_ops.destroy(mixer->window);
     free(mixer);
 }
 
@@ -93,14 +93,14 @@ static glc_status expect_block(void *user, size_t first) {
     glc_expectation part = *mixer->pass;
     if (part.labels) part.labels += first;
     if (part.shares) part.shares += first * mixer->base.k;
-    return glc_compute_mixer.expect(mixer->window, &part);
+    return glc_compute_mixer_ops.expect(mixer->window, &part);
 }
 
 static glc_status expect(glc_mixer *base, const glc_expectation *pass) {
     blocks_mixer *mixer = (blocks_mixer *)base;
-    if (mixer->head) GLC_TRY(glc_compute_mixer.expect(mixer->head, pass));
+    if (mixer->head) GLC_TRY(glc_compute_mixer_ops.expect(mixer->head, pass));
     mixer->pass = pass;
     return glc_blocks_each((glc_blocks *)base->points, expect_block, mixer);
 }
 
-const glc_mixer_ops glc_blocks_mixer = {create_mixer, destroy_mixer, expect};
+const glc_mixer_ops glc_blocks_mixer_ops = {create_mixer, destroy_mixer, expect, NULL};

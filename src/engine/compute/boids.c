@@ -59,4 +59,4 @@ static glc_status look(glc_boids *base, const glc_boid_vector *state, glc_boid_v
     return glc_download_part(gl, &buffers[SIGHT], 0, buffers[SIGHT].bytes, sight);
 }
 
-const glc_boids_ops glc_compute_boids = {&glc_compute_engine, create, destroy, look};
+const glc_boids_ops glc_compute_boids_ops = {create, destroy, look};

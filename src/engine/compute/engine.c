@@ -1,7 +1,6 @@
 /* The compute engine's table, and the life of its points. */
 #include "engine/compute/compute.h"
-#include "engine/fuzzy.h"
-#include "engine/mixer.h"
+#include "engine/methods.h"
 
 #include <stdlib.h>
 
@@ -71,13 +70,25 @@ static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const floa
     return glc_label_rows(ctx, &glc_compute_engine, &one, rows->x, rows->n, row);
 }
 
-const glc_engine_ops glc_compute_engine = {"compute",
-                                           upload,
-                                           release,
-                                           glc_compute_nearest,
-                                           glc_compute_reach,
-                                           closest_row,
-                                           &glc_compute_fit_ops,
-                                           &glc_compute_seeder_ops,
-                                           &glc_compute_fuzzy,
-                                           &glc_compute_mixer};
+const glc_engine_ops glc_compute_engine = {
+    .name = "compute",
+    .upload = upload,
+    .release = release,
+    .nearest = glc_compute_nearest,
+    .reach = glc_compute_reach,
+    .closest_row = closest_row,
+    .fit = &glc_compute_fit_ops,
+    .seeder = &glc_compute_seeder_ops,
+    .affinity = &glc_compute_affinity_ops,
+    .boids = &glc_compute_boids_ops,
+    .cover = &glc_compute_cover_ops,
+    .screen = &glc_compute_screen_ops,
+    .field = &glc_compute_field_ops,
+    .fuzzy = &glc_compute_fuzzy_ops,
+    .joiner = &glc_compute_joiner_ops,
+    .mixer = &glc_compute_mixer_ops,
+    .near = &glc_compute_near_ops,
+    .pricer = &glc_compute_pricer_ops,
+    .half_matrix = glc_compute_half_matrix,
+    .runners_up = glc_compute_runners_up,
+};

@@ -136,4 +136,4 @@ static glc_status add(glc_fuzzy *base, const float *clusters, double *sums) {
     return GLC_OK;
 }
 
-const glc_fuzzy_ops glc_compute_fuzzy = {create, destroy, add};
+const glc_fuzzy_ops glc_compute_fuzzy_ops = {create, destroy, add};

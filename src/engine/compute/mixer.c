@@ -81,4 +81,5 @@ static void destroy(glc_mixer *base) {
     glc_gpu_mixer_free(&mixer->base);
 }
 
-const glc_mixer_ops glc_compute_mixer = {create, destroy, glc_gpu_mixer_expect};
+const glc_mixer_ops glc_compute_mixer_ops = {create, destroy, glc_gpu_mixer_expect,
+                                             glc_gpu_mixer_most_rows};

@@ -133,4 +133,4 @@ static glc_status price(glc_pricer *base, size_t first, size_t count, uint32_t *
     return GLC_OK;
 }
 
-const glc_pricer_ops glc_compute_pricer = {create, destroy, refresh, price};
+const glc_pricer_ops glc_compute_pricer_ops = {create, destroy, refresh, price};

@@ -64,4 +64,4 @@ static glc_status look(glc_boids *boids, const glc_boid_vector *state, glc_boid_
     return GLC_OK;
 }
 
-const glc_boids_ops glc_cpu_boids = {&glc_cpu_engine, create, destroy, look};
+const glc_boids_ops glc_cpu_boids_ops = {create, destroy, look};

@@ -1,9 +1,8 @@
 /* The cpu engine: threads take blocks of the caller's rows, uncopied, through the SIMD kernels. */
 #include "core/os.h"
 #include "engine/cpu/kernels.h"
-#include "engine/fuzzy.h"
 #include "engine/host/host.h"
-#include "engine/mixer.h"
+#include "engine/methods.h"
 
 #include <stdlib.h>
 
@@ -102,6 +101,23 @@ static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const floa
 }
 
 const glc_engine_ops glc_cpu_engine = {
-    "cpu",          upload,        release,           glc_host_nearest,
-    glc_host_reach, closest_row,   &glc_host_fit_ops, &glc_cpu_seeder_ops,
-    &glc_cpu_fuzzy, &glc_cpu_mixer};
+    .name = "cpu",
+    .upload = upload,
+    .release = release,
+    .nearest = glc_host_nearest,
+    .reach = glc_host_reach,
+    .closest_row = closest_row,
+    .fit = &glc_host_fit_ops,
+    .seeder = &glc_cpu_seeder_ops,
+    .affinity = &glc_host_affinity_ops,
+    .boids = &glc_cpu_boids_ops,
+    .cover = &glc_host_cover_ops,
+    .field = &glc_cpu_field_ops,
+    .fuzzy = &glc_cpu_fuzzy_ops,
+    .joiner = &glc_cpu_joiner_ops,
+    .mixer = &glc_cpu_mixer_ops,
+    .near = &glc_cpu_near_ops,
+    .pricer = &glc_host_pricer_ops,
+    .half_matrix = glc_host_half_matrix,
+    .runners_up = glc_host_runners_up,
+};

@@ -243,4 +243,4 @@ static glc_status add(glc_fuzzy *fuzzy, const float *clusters, double *totals) {
     return status;
 }
 
-const glc_fuzzy_ops glc_cpu_fuzzy = {create, destroy, add};
+const glc_fuzzy_ops glc_cpu_fuzzy_ops = {create, destroy, add};

@@ -280,4 +280,4 @@ static void destroy(glc_mixer *base) {
     free(mixer);
 }
 
-const glc_mixer_ops glc_cpu_mixer = {create, destroy, expect};
+const glc_mixer_ops glc_cpu_mixer_ops = {create, destroy, expect, NULL};

@@ -2,6 +2,7 @@
  * only have to rank the engines. */
 #include "engine/choose.h"
 
+#include "engine/boids.h"
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/pruner.h"
 #include "engine/sparse/sparse.h"
@@ -73,16 +74,37 @@ bool glc_open_hardware_gpu(glc_context *ctx) {
     return !glc_gl_device(ctx->gl)->software;
 }
 
-const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, size_t k) {
+const glc_engine_ops *glc_engine_named(const glc_context *ctx) {
     switch (ctx->options.engine) {
     case GLC_ENGINE_RASTER: return &glc_raster_engine;
     case GLC_ENGINE_COMPUTE: return &glc_compute_engine;
     case GLC_ENGINE_CPU: return &glc_cpu_engine;
     case GLC_ENGINE_FASTEST: break;
     }
+    return NULL;
+}
+
+const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, size_t k) {
+    if (glc_engine_named(ctx)) return glc_engine_named(ctx);
     const double bytes = gpu_bytes(rows);
     const bool fits = ctx->options.memory == 0 || 1.25 * bytes < (double)ctx->options.memory;
     if (!fits || !glc_gpu_would_win(ctx, rows, k, ctx->gl != NULL)) return &glc_cpu_engine;
+    return glc_open_hardware_gpu(ctx) ? &glc_compute_engine : &glc_cpu_engine;
+}
+
+static bool gpu_would_fly_sooner(const glc_context *ctx, size_t n, size_t steps) {
+    const double pairs = (double)n * (double)n;
+    const double cpu_step = pairs / (1.5e9 * ctx->threads);
+    const double gpu_step = 0.2e-3 + pairs / 2e11;
+    const double start = ctx->gl ? 0 : 2 * GPU_START_SECONDS;
+    return start + (double)steps * gpu_step < (double)steps * cpu_step;
+}
+
+const glc_engine_ops *glc_boids_choose(glc_context *ctx, size_t n, size_t steps) {
+    if (glc_engine_named(ctx)) return glc_engine_named(ctx);
+    const size_t bytes = 512 * glc_kin_padded(n); /* more than the planes and the kin take */
+    const bool fits = ctx->options.memory == 0 || bytes < ctx->options.memory;
+    if (!fits || !gpu_would_fly_sooner(ctx, n, steps)) return &glc_cpu_engine;
     return glc_open_hardware_gpu(ctx) ? &glc_compute_engine : &glc_cpu_engine;
 }
 

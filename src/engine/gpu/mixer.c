@@ -11,9 +11,7 @@ enum { SPAN = 64, FOLD = 64, VECTOR_BYTES = 16 };
 static const char *const pass_names[GLC_MIX_PASSES] = {
     "whiten", "log densities", "likeliest components", "shares", "moments", "totals"};
 
-size_t glc_mixer_most_rows(const glc_context *ctx, const glc_engine_ops *engine,
-                           const glc_rows *rows) {
-    if (engine == &glc_cpu_engine) return SIZE_MAX;
+size_t glc_gpu_mixer_most_rows(const glc_context *ctx, const glc_rows *rows) {
     const size_t row_bytes = (glc_groups(rows) + 3) * VECTOR_BYTES; /* with raster's targets */
     return glc_max(1, glc_gl_available(ctx->gl) / 4 / row_bytes);
 }

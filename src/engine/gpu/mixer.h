@@ -59,6 +59,7 @@ struct glc_gpu_mixer {
 
 glc_status glc_gpu_mixer_create(const glc_mixer_backend *backend, glc_mixer shape, glc_mixer **out);
 glc_status glc_gpu_mixer_expect(glc_mixer *base, const glc_expectation *pass);
+size_t glc_gpu_mixer_most_rows(const glc_context *ctx, const glc_rows *rows);
 
 /* For a back end that has freed its arrays. */
 void glc_gpu_mixer_free(glc_gpu_mixer *mixer);

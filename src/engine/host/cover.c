@@ -20,7 +20,6 @@ typedef struct host_cover {
     uint16_t *owners;
     size_t segments;
     glc_farthest *farthest; /* of each segment */
-    const glc_screen_ops *screen_ops;
     glc_screen *screen;
     float *bars; /* for the screen */
 } host_cover;
@@ -47,18 +46,16 @@ static glc_status create(glc_points *points, size_t most, glc_cover **out) {
     if (!cover->least || !cover->owners || !cover->farthest) return GLC_ERR_MEMORY;
 #pragma omp parallel for num_threads(glc_threads_for(ctx, n))
     for (size_t i = 0; i < n; i++) cover->least[i] = INFINITY;
-    if (points->rows->metric != GLC_METRIC_RMSD || points->engine == &glc_cpu_engine) return GLC_OK;
+    if (points->rows->metric != GLC_METRIC_RMSD || !points->engine->screen) return GLC_OK;
 
     cover->bars = glc_alloc(ctx, n, sizeof *cover->bars);
     if (!cover->bars) return GLC_ERR_MEMORY;
-    cover->screen_ops =
-        points->engine == &glc_raster_engine ? &glc_raster_screen_ops : &glc_compute_screen_ops;
-    return cover->screen_ops->create(points, &cover->screen);
+    return points->engine->screen->create(points, &cover->screen);
 }
 
 static void destroy(glc_cover *base) {
     host_cover *cover = (host_cover *)base;
-    if (cover->screen) cover->screen_ops->destroy(cover->screen);
+    if (cover->screen) base->points->engine->screen->destroy(cover->screen);
     free(cover->least);
     free(cover->owners);
     free(cover->farthest);
@@ -145,7 +142,7 @@ static glc_status screen_doubtful(const host_cover *cover, const float *center) 
     for (size_t i = 0; i < n; i++)
         cover->bars[i] =
             cover->least[i] > cover->base.limits[cover->owners[i]] ? cover->least[i] : 0;
-    return cover->screen_ops->run(cover->screen, center, cover->bars);
+    return cover->base.points->engine->screen->run(cover->screen, center, cover->bars);
 }
 
 static unsigned threads_for(const glc_points *points) {

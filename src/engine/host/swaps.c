@@ -174,4 +174,4 @@ static glc_status price(glc_pricer *base, size_t first, size_t count, uint32_t *
     return GLC_OK;
 }
 
-const glc_pricer_ops glc_host_pricer = {create, destroy, NULL, price};
+const glc_pricer_ops glc_host_pricer_ops = {create, destroy, NULL, price};

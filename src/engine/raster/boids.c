@@ -126,4 +126,4 @@ static glc_status look(glc_boids *base, const glc_boid_vector *state, glc_boid_v
     return glc_gl_check(gl, "reading what the boids see");
 }
 
-const glc_boids_ops glc_raster_boids = {&glc_raster_engine, create, destroy, look};
+const glc_boids_ops glc_raster_boids_ops = {create, destroy, look};

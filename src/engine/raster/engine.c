@@ -3,8 +3,7 @@
  * Streams open thousands of small point sets of one shape. So the context keeps the last small one
  * that was closed as a spare, whose textures and targets the next of that shape takes over. */
 #include "core/metric.h"
-#include "engine/fuzzy.h"
-#include "engine/mixer.h"
+#include "engine/methods.h"
 #include "engine/raster/raster.h"
 
 #include <stdlib.h>
@@ -117,6 +116,16 @@ const glc_engine_ops glc_raster_engine = {
     .closest_row = glc_raster_closest_row,
     .fit = &glc_host_fit_ops,
     .seeder = &glc_host_seeder_ops,
-    .fuzzy = &glc_raster_fuzzy,
-    .mixer = &glc_raster_mixer,
+    .affinity = &glc_host_affinity_ops,
+    .boids = &glc_raster_boids_ops,
+    .cover = &glc_host_cover_ops,
+    .screen = &glc_raster_screen_ops,
+    .field = &glc_raster_field_ops,
+    .fuzzy = &glc_raster_fuzzy_ops,
+    .joiner = &glc_raster_joiner_ops,
+    .mixer = &glc_raster_mixer_ops,
+    .near = &glc_raster_near_ops,
+    .pricer = &glc_host_pricer_ops,
+    .half_matrix = glc_host_half_matrix,
+    .runners_up = glc_host_runners_up,
 };

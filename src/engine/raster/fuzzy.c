@@ -38,7 +38,7 @@ typedef struct raster_fuzzy {
     glc_gl *gl;
     size_t terms; /* vec4s in a cluster's means */
     size_t page_rows, page_count, batch_rows, reserved_bytes;
-    GLuint (*pages)[2]; /* points and weights */
+    GLuint (*pages)[2];              /* points and weights */
     GLuint gather, page_framebuffer; /* 0 unless rows take turns */
     GLuint programs[PROGRAMS], textures[LISTS], framebuffers[LISTS], vertex_array;
     float *staging; /* whole lines of the longest list that goes up or comes down */
@@ -339,4 +339,4 @@ static glc_status add(glc_fuzzy *base, const float *clusters, double *sums) {
     return read_sums(fuzzy, sums);
 }
 
-const glc_fuzzy_ops glc_raster_fuzzy = {create, destroy, add};
+const glc_fuzzy_ops glc_raster_fuzzy_ops = {create, destroy, add};

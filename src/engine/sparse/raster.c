@@ -110,4 +110,5 @@ const glc_engine_ops glc_sparse_raster_engine = {
     .reach = glc_host_reach,
     .fit = &glc_host_fit_ops,
     .seeder = &glc_host_seeder_ops,
+    .cover = &glc_host_cover_ops,
 };

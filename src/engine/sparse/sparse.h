@@ -5,6 +5,7 @@
 #ifndef GLC_ENGINE_SPARSE_SPARSE_H
 #define GLC_ENGINE_SPARSE_SPARSE_H
 
+#include "engine/cover.h"
 #include "engine/host/host.h"
 
 /* glc_points_open() puts these in place of the dense engines of the same names. */
