@@ -19,6 +19,7 @@ typedef struct dataset {
     labeling classes; /* the labels that came with the rows, as by --truth */
     size_t rows;      /* read so far */
     size_t dropped;   /* of those, for a missing value */
+    uint64_t filled;  /* values that dataset_load() replaced by their columns' means */
     char *note;       /* for the library, or NULL */
     glc_data *data;   /* once loaded */
 } dataset;
