@@ -69,8 +69,8 @@ add_library(glc_objects OBJECT
     engine/raster/screen.c engine/raster/sweep.c engine/raster/tiles.c
     engine/sparse/compute.c engine/sparse/cpu.c engine/sparse/quads.c engine/sparse/raster.c
     engine/sparse/sweep.c
-    gl/assembly.c gl/buffer.c gl/conveyor.c gl/debug.c gl/devices.c gl/edited_shaders.c gl/foreign.c
-    gl/gl.c gl/glfw.c gl/program.c gl/transfer.c
+    gl/assembly.c gl/buffer.c gl/debug.c gl/devices.c gl/edited_shaders.c gl/foreign.c
+    gl/gl.c gl/glfw.c gl/program.c gl/shuttle.c gl/transfer.c
     join/batch.c join/comparisons.c join/join.c join/keys.c join/lanes.c join/lexer.c join/pages.c
     join/parse.c join/parse_errors.c join/parse_names.c join/plan.c join/push.c join/query.c
     join/ranks.c join/results.c join/value.c join/window.c

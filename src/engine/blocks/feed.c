@@ -18,19 +18,19 @@ glc_status glc_feed_create(glc_blocks *blocks) {
     feed->pitch = 4 * glc_groups(&blocks->window_rows);
     GLC_TRY(glc_buffer_create(ctx->gl, "points", window_chunk(blocks)->points.bytes,
                               &feed->other_points));
-    return glc_conveyor_create(ctx->gl, feed->capacity * (feed->pitch + 2) * sizeof(float),
-                               &feed->conveyor);
+    return glc_shuttle_create(ctx->gl, feed->capacity * (feed->pitch + 2) * sizeof(float),
+                              &feed->shuttle);
 }
 
 void glc_feed_destroy(glc_feed *feed) {
     if (!feed) return;
-    glc_conveyor_destroy(&feed->conveyor);
+    glc_shuttle_destroy(&feed->shuttle);
     glc_buffer_destroy(feed->gl, &feed->other_points);
     free(feed);
 }
 
 glc_parcel glc_feed_parcel(const glc_feed *feed, size_t slot) {
-    float *rows = (float *)glc_conveyor_slot(&feed->conveyor, slot);
+    float *rows = (float *)glc_shuttle_slot(&feed->shuttle, slot);
     float *values = rows + feed->capacity * feed->pitch;
     return (glc_parcel){rows, (int32_t *)(values + feed->capacity), values};
 }
@@ -63,12 +63,12 @@ void glc_feed_send(glc_blocks *blocks, const glc_parcel *parcel, size_t count) {
     feed->other_points = last;
     chunk->count = blocks->window_rows.n = count;
     const size_t bytes = count * feed->pitch * sizeof(float);
-    glc_conveyor_send(&feed->conveyor, parcel->rows, bytes, &chunk->points);
+    glc_shuttle_send(&feed->shuttle, parcel->rows, bytes, &chunk->points);
     blocks->base.ctx->streamed_bytes += bytes;
 }
 
 glc_status glc_feed_finish(glc_blocks *blocks, glc_status status) {
-    glc_conveyor_drain(&blocks->feed->conveyor);
+    glc_shuttle_drain(&blocks->feed->shuttle);
     blocks->window_rows = glc_rows_part(&blocks->tail_rows, 0, blocks->feed->capacity);
     window_chunk(blocks)->count = blocks->feed->capacity;
     return status == GLC_OK ? glc_gl_check(blocks->feed->gl, "streaming blocks") : status;
@@ -79,7 +79,7 @@ static glc_status load_block(glc_blocks *blocks, size_t first, size_t slot) {
     const size_t count = glc_min(feed->capacity, blocks->tail_rows.n - first);
     const size_t step = glc_div_up(PIECE_BYTES, feed->pitch * sizeof(float));
     const glc_parcel parcel = glc_feed_parcel(feed, slot);
-    GLC_TRY(glc_conveyor_wait(&feed->conveyor, slot));
+    GLC_TRY(glc_shuttle_wait(&feed->shuttle, slot));
 #pragma omp parallel for num_threads(glc_threads_for(blocks->base.ctx, 4 * count * feed->pitch))
     for (size_t i = 0; i < count; i += step)
         glc_feed_pack(blocks, first + i, glc_min(step, count - i), parcel.rows + i * feed->pitch);
@@ -87,10 +87,10 @@ static glc_status load_block(glc_blocks *blocks, size_t first, size_t slot) {
     glc_feed_send(blocks, &parcel, count);
     if (blocks->window_rows.weights) {
         memcpy(parcel.values, blocks->window_rows.weights, count * sizeof(float));
-        glc_conveyor_send(&feed->conveyor, parcel.values, count * sizeof(float),
-                          &window_chunk(blocks)->weights);
+        glc_shuttle_send(&feed->shuttle, parcel.values, count * sizeof(float),
+                         &window_chunk(blocks)->weights);
     }
-    glc_conveyor_seal(&feed->conveyor, slot);
+    glc_shuttle_seal(&feed->shuttle, slot);
     return GLC_OK;
 }
 
@@ -99,7 +99,7 @@ glc_status glc_blocks_each(glc_blocks *blocks, glc_status (*visit)(void *user, s
     const size_t capacity = blocks->feed->capacity;
     glc_status status = GLC_OK;
     for (size_t first = 0; first < blocks->tail_rows.n && status == GLC_OK; first += capacity) {
-        status = load_block(blocks, first, first / capacity % GLC_CONVEYOR_SLOTS);
+        status = load_block(blocks, first, first / capacity % GLC_SHUTTLE_SLOTS);
         if (status == GLC_OK) status = visit(user, blocks->head_rows.n + first);
     }
     return glc_feed_finish(blocks, status);

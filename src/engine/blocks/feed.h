@@ -1,17 +1,17 @@
-/* How the tail's rows reach the window: the host packs a block into one of the conveyor's slots
+/* How the tail's rows reach the window: the host packs a block into one of the shuttle's slots
  * while the GPU works on those before it. */
 #ifndef GLC_ENGINE_BLOCKS_FEED_H
 #define GLC_ENGINE_BLOCKS_FEED_H
 
 #include "engine/blocks/blocks.h"
 #include "engine/compute/compute.h"
-#include "gl/conveyor.h"
+#include "gl/shuttle.h"
 
 typedef struct glc_feed {
     glc_gl *gl;
     size_t capacity; /* rows in a full block */
     size_t pitch;    /* floats in a padded row */
-    glc_conveyor conveyor;
+    glc_shuttle shuttle;
     glc_buffer other_points; /* by turns the window's, so that no copy waits for the last pass */
 } glc_feed;
 

@@ -82,7 +82,7 @@ static unsigned threads_for(const glc_tail *tail, const batch *b) {
 }
 
 static void launch(glc_tail *tail, const batch *b) {
-    glc_conveyor *conveyor = &tail->blocks->feed->conveyor;
+    glc_shuttle *shuttle = &tail->blocks->feed->shuttle;
     const size_t count = sent_of(tail, b->first_run, b->end_run);
     if (count == 0) return;
 #pragma omp parallel for num_threads(threads_for(tail, b)) schedule(guided)
@@ -90,10 +90,10 @@ static void launch(glc_tail *tail, const batch *b) {
     const glc_parcel parcel = glc_feed_parcel(tail->blocks->feed, b->slot);
     glc_feed_send(tail->blocks, &parcel, count);
     const glc_labeled labeled = glc_labeler_queue(tail->labeler, tail->labels != NULL);
-    glc_conveyor_fetch(conveyor, labeled.labels, count * sizeof(int32_t), parcel.labels);
+    glc_shuttle_fetch(shuttle, labeled.labels, count * sizeof(int32_t), parcel.labels);
     if (tail->labels)
-        glc_conveyor_fetch(conveyor, labeled.keys, count * sizeof(float), parcel.values);
-    glc_conveyor_seal(conveyor, b->slot);
+        glc_shuttle_fetch(shuttle, labeled.keys, count * sizeof(float), parcel.values);
+    glc_shuttle_seal(shuttle, b->slot);
 }
 
 /* Returns its close calls. */
@@ -124,7 +124,7 @@ static size_t unpack_run(const glc_tail *tail, const batch *b, size_t run, const
 
 static glc_status land(const glc_tail *tail, const batch *b, const glc_sweep *sweep,
                        size_t *close_calls) {
-    GLC_TRY(glc_conveyor_wait(&tail->blocks->feed->conveyor, b->slot));
+    GLC_TRY(glc_shuttle_wait(&tail->blocks->feed->shuttle, b->slot));
     size_t close = 0;
 #pragma omp parallel for num_threads(threads_for(tail, b)) schedule(guided) reduction(+ : close)
     for (size_t run = b->first_run; run < b->end_run; run++)
@@ -134,14 +134,14 @@ static glc_status land(const glc_tail *tail, const batch *b, const glc_sweep *sw
 }
 
 static glc_status stream(glc_tail *tail, const glc_sweep *sweep, size_t *close_calls) {
-    batch flying[GLC_CONVEYOR_SLOTS];
+    batch flying[GLC_SHUTTLE_SLOTS];
     size_t launched = 0;
     for (size_t run = 0, landed = 0; run < tail->runs || landed < launched;) {
-        if (run == tail->runs || launched - landed == GLC_CONVEYOR_SLOTS) {
-            GLC_TRY(land(tail, &flying[landed++ % GLC_CONVEYOR_SLOTS], sweep, close_calls));
+        if (run == tail->runs || launched - landed == GLC_SHUTTLE_SLOTS) {
+            GLC_TRY(land(tail, &flying[landed++ % GLC_SHUTTLE_SLOTS], sweep, close_calls));
             continue;
         }
-        const size_t slot = launched++ % GLC_CONVEYOR_SLOTS;
+        const size_t slot = launched++ % GLC_SHUTTLE_SLOTS;
         flying[slot] = next_batch(tail, run, slot);
         launch(tail, &flying[slot]);
         run = flying[slot].end_run;
@@ -193,7 +193,7 @@ glc_status glc_tail_prune(glc_tail *tail, const int32_t *labels) {
     tail->keys = glc_store_alloc(ctx, tail->blocks->tail_rows.n, sizeof *tail->keys);
     tail->wear = glc_alloc(ctx, tail->labeler->k, sizeof *tail->wear);
     tail->places =
-        glc_alloc(ctx, GLC_CONVEYOR_SLOTS * tail->blocks->feed->capacity, sizeof *tail->places);
+        glc_alloc(ctx, GLC_SHUTTLE_SLOTS * tail->blocks->feed->capacity, sizeof *tail->places);
     return tail->keys && tail->wear && tail->places ? GLC_OK : GLC_ERR_MEMORY;
 }
 
