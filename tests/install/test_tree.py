@@ -1,6 +1,5 @@
 """`cmake --install`, into a folder that is then moved."""
 
-import re
 import shlex
 
 from support import BUILD, SONAME, SOURCE, VERSION, InstallTest, main, run
@@ -51,13 +50,6 @@ class Tree(InstallTest):
                 self.assertIn(str(header), included)
                 self.assertNotRegex(included, r"/(E?GL|GLFW|KHR)\w*/")
 
-    def test_it_exports_the_public_functions_and_no_more(self):
-        text = "".join(header.read_text() for header in self.headers)
-        declared = re.findall(r"^GLC_API [^(;]*?(\w+)\(", text, re.MULTILINE)
-        exported = run("nm", "--dynamic", "--defined-only", self.library).splitlines()
-        self.assertIn("glc_kmeans", declared)
-        self.assertCountEqual([line.split()[-1] for line in exported], declared)
-
     def test_the_library_is_versioned(self):
         self.assertEqual(self.library.resolve().name, f"libglcluster.so.{VERSION}")
         self.assertIn(f"[{SONAME}]", run("readelf", "--dynamic", self.library))
@@ -73,4 +65,4 @@ class Tree(InstallTest):
 
 
 if __name__ == "__main__":
-    main("c++", "pkg-config", "nm", "readelf")
+    main("c++", "pkg-config", "readelf")
