@@ -57,7 +57,7 @@ add_library(glc_objects OBJECT
     engine/cpu/kernels.c engine/cpu/mixer.c engine/cpu/near.c engine/cpu/neighbors.c
     engine/cpu/neon.c engine/cpu/pruner.c engine/cpu/scalar.c engine/cpu/seeder.c
     engine/cpu/sifter.c
-    engine/dispatch/choose.c engine/dispatch/context.c
+    engine/dispatch/choose.c engine/dispatch/context.c engine/dispatch/points.c
     engine/gpu/mixer.c
     engine/host/affinity.c engine/host/cluster_sums.c engine/host/cover.c engine/host/fit.c
     engine/host/half_matrix.c engine/host/hybrid.c engine/host/partners.c engine/host/queries.c

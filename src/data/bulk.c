@@ -45,18 +45,19 @@ static bool frame_row(const glc_frame *frame, const glc_matrix *rows, size_t i, 
     bool plain = true;
     for (size_t j = 0; j < frame->d; j++) {
         if (!frame->only_normalizes) row[j] = glc_frame_in(&frame->columns[j], row[j]);
-        plain &= fabs(row[j]) <= GLC_HUGE;
+        plain &= glc_frame_holds(row[j]);
     }
     return plain && (!frame->only_normalizes || glc_has_direction(frame->metric, row, frame->d));
 }
 
-static void store_row(const glc_frame *frame, const lane *l, float *stored) {
+void glc_store_framed_row(const glc_frame *frame, glc_blur *blur, const double *row,
+                          float *stored) {
     if (frame->only_normalizes) {
-        (void)glc_find_direction(frame->metric, l->row, frame->d, stored);
+        (void)glc_find_direction(frame->metric, row, frame->d, stored);
         return;
     }
-    for (size_t j = 0; j < frame->d; j++) stored[j] = glc_flush((float)l->row[j]);
-    glc_blur_watch(l->blur, l->row, stored);
+    for (size_t j = 0; j < frame->d; j++) stored[j] = glc_flush((float)row[j]);
+    glc_blur_watch(blur, row, stored);
 }
 
 bool glc_bulk_store(glc_bulk *bulk, const glc_matrix *rows, float *values) {
@@ -70,7 +71,7 @@ bool glc_bulk_store(glc_bulk *bulk, const glc_matrix *rows, float *values) {
 #pragma omp for schedule(static) nowait
         for (size_t i = 0; i < (plain ? rows->n : 0); i++) {
             (void)frame_row(bulk->frame, rows, i, l->row);
-            store_row(bulk->frame, l, values + i * rows->d);
+            glc_store_framed_row(bulk->frame, l->blur, l->row, values + i * rows->d);
         }
     }
     return plain;

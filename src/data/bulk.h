@@ -5,6 +5,10 @@
 
 #include "data/blur.h"
 
+/* The last step for one row, in this lane and the slow one. `row` has been through glc_frame_in(),
+ * unless the frame only normalizes. */
+void glc_store_framed_row(const glc_frame *frame, glc_blur *blur, const double *row, float *stored);
+
 typedef struct glc_bulk glc_bulk;
 
 /* Sets `*out` even when it fails half-way. */

@@ -62,7 +62,8 @@ glc_status glc_data_from_working_rows(glc_context *ctx, const glc_matrix *x, con
  * glc_engine_leave(). */
 glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds);
 
-/* The same for an algorithm that keeps to the engine's tables, and so can do with streamed rows. */
+/* The same for an algorithm that asks only what engine/blocks answers, and so can do with streamed
+ * rows. */
 glc_status glc_data_enter_streaming(glc_data *data, size_t k, double *upload_seconds);
 
 /* Fails unless `data` is finished, and all on this rank. */

@@ -226,7 +226,8 @@ glc_status glc_frame_inspect_row(glc_context *ctx, const glc_frame *frame,
     return GLC_OK;
 }
 
-/* Without a branch, for the rows that need no decision. False if this one does. */
+/* Without a branch, for the rows that need no decision. False if this one may: the test is on
+ * floats, which vectorizes, and so leaves the bound itself to glc_frame_holds(). */
 static bool apply_to_plain_row(const glc_frame *frame, const double *values, float *working) {
     int plain = 1;
     for (size_t j = 0; j < frame->d; j++) {
@@ -249,9 +250,9 @@ static glc_status frame_and_scale(glc_context *ctx, const glc_frame *frame,
             *kept = *kept && source->missing == GLC_MISSING_MEAN;
             value = column->fill;
         }
-        if (frame->scaled && fabs(value) <= GLC_HUGE)
+        if (frame->scaled && glc_frame_holds(value))
             value = glc_frame_scale(column, glc_flush((float)value));
-        if (fabs(value) <= GLC_HUGE)
+        if (glc_frame_holds(value))
             working[j] = glc_flush((float)value);
         else
             faulty = j;

@@ -12,6 +12,7 @@
 #define GLC_DATA_FRAME_H
 
 #include "core/context.h"
+#include "core/rule.h"
 
 #include <glcluster/data.h>
 
@@ -62,6 +63,11 @@ bool glc_frame_is_identity(const glc_frame *frame);
 
 static inline double glc_frame_in(const glc_frame_column *column, double value) {
     return (value - column->shift) * column->inverse_unit;
+}
+
+/* The range test of every path, made before rounding. NaN fails it. */
+static inline bool glc_frame_holds(double framed) {
+    return fabs(framed) <= GLC_HUGE;
 }
 
 static inline double glc_frame_scale(const glc_frame_column *column, float framed) {

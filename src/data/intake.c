@@ -90,10 +90,9 @@ static glc_status store_weight(glc_data *data, size_t row, double weight) {
 static glc_status frame_row(glc_data *data, size_t row) {
     glc_intake *intake = data->intake;
     const size_t d = data->rows.d;
-    float *stored = data->values + row * d;
     for (size_t j = 0; j < d; j++) {
         const double value = glc_frame_in(&data->frame.columns[j], intake->row[j]);
-        if (fabs(value) > GLC_HUGE)
+        if (!glc_frame_holds(value) && !isnan(value)) /* a missing value is filled in later */
             return glc_fail(data->ctx, GLC_ERR_DATA,
                             "row %zu, %s: %g is out of range for the unit %g; correct it, move it "
                             "among the first 4096 rows, or set --unit %.0e",
@@ -101,19 +100,15 @@ static glc_status frame_row(glc_data *data, size_t row) {
                             intake->row[j], 1 / data->frame.columns[j].inverse_unit,
                             fabs(intake->row[j] - data->frame.columns[j].shift) * 0x1p-40);
         intake->row[j] = value;
-        stored[j] = glc_flush((float)value);
     }
-    glc_blur_watch(data->blur, intake->row, stored);
     return GLC_OK;
 }
 
 /* Takes the row in hand through the frame. */
 static glc_status store_row(glc_data *data, size_t row, double weight) {
-    if (data->frame.only_normalizes)
-        (void)glc_find_direction(data->frame.metric, data->intake->row, data->rows.d,
-                                 data->values + row * data->rows.d);
-    else
-        GLC_TRY(frame_row(data, row));
+    if (!data->frame.only_normalizes) GLC_TRY(frame_row(data, row));
+    glc_store_framed_row(&data->frame, data->blur, data->intake->row,
+                         data->values + row * data->rows.d);
     return data->intake->weighted ? store_weight(data, row, weight) : GLC_OK;
 }
 
