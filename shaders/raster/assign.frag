@@ -19,7 +19,7 @@ uniform sampler2D u_partial;
 #if LAST_PASS
 uniform float u_scale;
 #else
-out vec4 partial;
+layout(location = 0) out vec4 partial;
 #endif
 
 void main() {

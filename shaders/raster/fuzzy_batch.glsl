@@ -15,4 +15,4 @@ vec4 point_vec4(int row, int g) {
 }
 vec4 table_vec4(int index) { return entry(u_table, index); }
 
-out vec4 result;
+layout(location = 0) out vec4 result;

@@ -4,7 +4,7 @@
 uniform sampler2D u_points;
 uniform ivec4 u_run;  // its first element, its length, its first row in the tile, the tile's width
 
-out vec4 filled;
+layout(location = 0) out vec4 filled;
 
 void main() {
     int row = int(gl_FragCoord.y) * LINE + int(gl_FragCoord.x) - u_run.x;

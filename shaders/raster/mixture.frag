@@ -6,7 +6,7 @@
 uniform sampler2D u_white, u_densities, u_verdicts, u_shares, u_moments;
 uniform sampler2D u_points, u_weights, u_gaussians;
 
-out vec4 filled;
+layout(location = 0) out vec4 filled;
 
 vec4 fetch(sampler2D array, int i) {
     return texelFetch(array, ivec2(uint(i) % uint(LINE), uint(i) / uint(LINE)), 0);

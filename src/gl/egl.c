@@ -21,6 +21,9 @@ struct glc_native {
 
 /* Hardware first, in the drivers' order, then software. */
 static int list_devices(EGLDeviceEXT *devices) {
+    /* An address alone does not show that a function works. This extension requires the others. */
+    const char *offered = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+    if (!offered || !strstr(offered, "EGL_EXT_platform_device")) return 0;
     const PFNEGLQUERYDEVICESEXTPROC query =
         (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
     const PFNEGLQUERYDEVICESTRINGEXTPROC describe =
@@ -144,5 +147,6 @@ static void destroy_pbuffer(glc_native *native, glc_pbuffer *pbuffer) {
 
 static const glc_pbuffer_ops pbuffers = {create_pbuffer, select_pbuffer, destroy_pbuffer};
 
-const glc_platform_ops glc_egl_platform = {
-    GLC_PLATFORM_EGL, count_devices, open_context, make_current, release, close_context, &pbuffers};
+const glc_platform_ops glc_egl_platform = {GLC_PLATFORM_EGL,  count_devices, open_context,
+                                           make_current,      release,       close_context,
+                                           eglGetProcAddress, &pbuffers};

@@ -60,5 +60,6 @@ static void close_context(glc_native *native) {
     free(native);
 }
 
-const glc_platform_ops glc_glfw_platform = {
-    GLC_PLATFORM_GLFW, count_devices, open_context, make_current, release, close_context, NULL};
+const glc_platform_ops glc_glfw_platform = {GLC_PLATFORM_GLFW,  count_devices, open_context,
+                                            make_current,       release,       close_context,
+                                            glfwGetProcAddress, NULL};

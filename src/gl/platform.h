@@ -16,6 +16,8 @@ typedef struct glc_pbuffer_ops {
     void (*destroy)(glc_native *native, glc_pbuffer *pbuffer);
 } glc_pbuffer_ops;
 
+typedef void (*glc_gl_function)(void);
+
 typedef struct glc_platform_ops {
     glc_platform id;
     int (*count_devices)(void);
@@ -25,7 +27,8 @@ typedef struct glc_platform_ops {
     bool (*make_current)(glc_native *native);
     void (*release)(glc_native *native);
     void (*close)(glc_native *native);
-    const glc_pbuffer_ops *pbuffers; /* NULL where there are none */
+    glc_gl_function (*find)(const char *name); /* for the current context */
+    const glc_pbuffer_ops *pbuffers;           /* NULL where there are none */
 } glc_platform_ops;
 
 extern const glc_platform_ops glc_egl_platform;
