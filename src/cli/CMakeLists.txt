@@ -28,6 +28,7 @@ add_executable(glcluster_command
     model_columns.c
     model_file.c
     numbers.c
+    option_groups.c
     options.c
     plot.c
     precision.c

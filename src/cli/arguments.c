@@ -8,6 +8,19 @@
 #include <string.h>
 #include <strings.h>
 
+/* Adds the commands in which `text` is a choice of the same option. */
+static bool fail_with_takers(option_id id, const char *text, io_error *error) {
+    const char *joint = "; it is for ";
+    for (const command *const *cmd = commands; *cmd; cmd++) {
+        const option theirs = command_option(*cmd, id);
+        if (!command_takes(*cmd, id) || !theirs.choices || !option_choice(&theirs, text)) continue;
+        const io_error so_far = *error;
+        io_fail_usage(error, "%s%s%s", so_far.message, joint, (*cmd)->name);
+        joint = ", ";
+    }
+    return false;
+}
+
 bool arguments_fail_choice(const option *o, const char *text, io_error *error) {
     const bool or_file = o->kind == VALUE_PATH;
     suggestion nearest = {.typed = text};
@@ -138,7 +151,7 @@ static bool take_option(const command *cmd, char *const **next, settings *s, io_
                              strstr(o->placeholder, "LIST") ? ", with commas between the items"
                                                             : "");
     s->given[id] = true;
-    return store(o, value, s, error);
+    return store(o, value, s, error) || fail_with_takers(id, value, error);
 }
 
 static size_t operand_count(const command *cmd) {

@@ -12,6 +12,8 @@
 #include "cli/summary.h"
 #include "output/array.h"
 
+#include <stdlib.h>
+
 bool job_plan(job *j, const labeling *truth, io_error *error) {
     const settings *s = j->settings;
     return array_plan(j->outputs, "--labels", s->labels, &j->labels, error) &&
@@ -26,8 +28,8 @@ bool job_plan(job *j, const labeling *truth, io_error *error) {
            (!truth->is_file || output_set_spares(j->outputs, truth->source, error));
 }
 
-bool job_open(job *j, const settings *s, output_set *outputs, io_error *error) {
-    *j = (job){.settings = s, .outputs = outputs};
+static bool open_input(job *j, io_error *error) {
+    const settings *s = j->settings;
     const labeling truth = labeling_from(s->truth, false, &s->table);
     if (!job_plan(j, &truth, error)) return false;
     table_options options = dataset_options(s);
@@ -38,7 +40,7 @@ bool job_open(job *j, const settings *s, output_set *outputs, io_error *error) {
     return opened && (!ranks_are_several() || dataset_share(&j->input, error));
 }
 
-bool job_load(job *j, io_error *error) {
+static bool load(job *j, io_error *error) {
     const double start = console_clock();
     if (!library_open_ranks(j->settings, &j->ctx, error)) return false;
     const double ready = console_clock();
@@ -46,6 +48,15 @@ bool job_load(job *j, io_error *error) {
     j->setup_seconds = ready - start;
     j->read_seconds += console_clock() - ready;
     return true;
+}
+
+/* The rows have been checked by now, so a bad value is in the start file, if there is one. Only a
+ * matrix of distances is left for the method to judge. */
+bool job_check(const job *j, glc_status status, io_error *error) {
+    const settings *s = j->settings;
+    const bool in_start = status == GLC_ERR_DATA && j->start.values && !s->precomputed;
+    return keeper_check(j->keeper, j->ctx, status, error) &&
+           library_check(j->ctx, status, in_start ? s->init : j->input.path, error);
 }
 
 static bool score(job *j, const glc_result *r, scores *out, io_error *error) {
@@ -64,12 +75,12 @@ static bool score(job *j, const glc_result *r, scores *out, io_error *error) {
 }
 
 /* The largest k goes first, so that one which the rows cannot give fails at once. */
-static bool fit_each_k(job *j, job_algorithm algorithm, const void *user, io_error *error) {
+static bool fit_each_k(job *j, io_error *error) {
     bool ok = sweep_create(&j->sweep, j->settings, error);
     for (size_t step = j->sweep.count; ok && step-- > 0;) {
         glc_result *result = NULL;
         scores judged = {0};
-        ok = algorithm(j, (uint32_t)j->sweep.steps[step].k, user, &result, error) &&
+        ok = j->method.fit(j, (uint32_t)j->sweep.steps[step].k, &result, error) &&
              score(j, result, &judged, error);
         if (ok && sweep_record(&j->sweep, step, result, &judged)) {
             glc_result_destroy(j->result);
@@ -82,10 +93,10 @@ static bool fit_each_k(job *j, job_algorithm algorithm, const void *user, io_err
     return ok;
 }
 
-bool job_fit(job *j, job_algorithm algorithm, const void *user, io_error *error) {
-    j->user = user;
-    if (j->settings->k.is_range) return fit_each_k(j, algorithm, user, error);
-    return algorithm(j, (uint32_t)j->settings->k.first, user, &j->result, error) &&
+bool job_fit(job *j, io_error *error) {
+    if (j->settings->k.is_range) return fit_each_k(j, error);
+    const uint64_t k = j->start.values ? j->start.k : j->settings->k.first;
+    return j->method.fit(j, (uint32_t)k, &j->result, error) &&
            score(j, j->result, &j->scores, error);
 }
 
@@ -123,7 +134,7 @@ static bool write_files(const job *j, io_error *error) {
            (!j->method.write || j->method.write(j, error));
 }
 
-bool job_report(job *j, io_error *error) {
+static bool report(job *j, io_error *error) {
     if (!ranks_is_first()) return true;
     if (ranks_are_several()) j->input.dropped = j->result->dropped;
     if (j->settings->given[OPTION_PROFILE] &&
@@ -139,8 +150,18 @@ bool job_report(job *j, io_error *error) {
 
 void job_close(job *j) {
     keeper_close(j->keeper);
+    free(j->start.values);
     sweep_free(&j->sweep);
     glc_result_destroy(j->result);
     dataset_close(&j->input);
     if (!ranks_are_several()) glc_context_destroy(j->ctx);
+}
+
+bool job_run(const settings *s, output_set *outputs, job_method method, io_error *error) {
+    job j = {.settings = s, .outputs = outputs, .method = method};
+    const bool ok = open_input(&j, error) && start_read(s, outputs, &j.input, &j.start, error) &&
+                    load(&j, error) && job_fit(&j, error) && report(&j, error);
+    if (ok && method.advise) method.advise(&j);
+    job_close(&j);
+    return ok;
 }

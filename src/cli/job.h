@@ -1,13 +1,11 @@
-/* The course of a clustering command, around its algorithm:
- *
- *     job_open, the command's own checks, job_load, job_fit, job_report, job_close
- *
- * Everything that can fail quickly does so in job_open. A method other than k-means sets `method`
- * after it. */
+/* The course of a clustering command, around its algorithm: plan the outputs, find the columns,
+ * read the start file, open the engine, read the rows, fit, score, write and report. What can fail
+ * quickly comes first. */
 #ifndef GLC_CLI_JOB_H
 #define GLC_CLI_JOB_H
 
 #include "cli/keeper.h"
+#include "cli/start.h"
 #include "cli/sweep.h"
 #include "output/output.h"
 
@@ -16,8 +14,12 @@
 
 typedef struct job job;
 
-/* What a method adds to the course. Every member is optional. */
+/* What a command supplies. Every member but `fit` is optional. */
 typedef struct job_method {
+    /* Runs the algorithm on `j->input.data`. `k` is 0 when neither -k nor a start file gives it. */
+    bool (*fit)(const job *j, uint32_t k, glc_result **out, io_error *error);
+    /* The command's own state, for these functions. */
+    void *user;
     /* More members for --json, as an object. */
     json_t *(*json)(const job *j);
     /* The end of the Result line, for a method that does not iterate until it converges. */
@@ -30,6 +32,8 @@ typedef struct job_method {
     bool (*plot)(const job *j, io_error *error);
     /* Writes more files, which the command planned in j->outputs. */
     bool (*write)(const job *j, io_error *error);
+    /* Notes on a run that has succeeded. */
+    void (*advise)(const job *j);
     /* The data set's metric is not the method's, so scores by distance would mislead. */
     bool has_own_distance;
 } job_method;
@@ -37,11 +41,11 @@ typedef struct job_method {
 struct job {
     const settings *settings;
     job_method method;
-    const void *user; /* as given to job_fit, for the method's functions */
     output_set *outputs;
     output *labels, *centers, *model, *annotated, *plot, *memberships; /* NULL when not asked for */
     keeper *keeper; /* NULL without --checkpoint */
     dataset input;
+    start_file start; /* empty unless --init names a file */
     glc_context *ctx;
     glc_result *result;      /* in a sweep, of the best k */
     scores scores;           /* of the result */
@@ -50,24 +54,18 @@ struct job {
     double read_seconds, setup_seconds, fit_seconds, score_seconds;
 };
 
-/* Runs the algorithm on `j->input.data`. `k` is 0 when -k was not given. */
-typedef bool (*job_algorithm)(const job *j, uint32_t k, const void *user, glc_result **out,
-                              io_error *error);
+/* The whole course. Plan the method's own files in `outputs` first. */
+bool job_run(const settings *s, output_set *outputs, job_method method, io_error *error);
 
-/* Checks the outputs and finds the input's columns. Close the job, on failure too. */
-bool job_open(job *j, const settings *s, output_set *outputs, io_error *error);
+/* As library_check(), for the status of a method's fit. */
+bool job_check(const job *j, glc_status status, io_error *error);
 
-/* The first half of job_open, for an input that is no table. */
+/* Steps of the course, for an input that is no table. */
+
 bool job_plan(job *j, const labeling *truth, io_error *error);
 
-/* Opens the engine and reads the rows. */
-bool job_load(job *j, io_error *error);
-
-/* Runs the algorithm, once or for each k of a range, and computes the scores that are wanted. */
-bool job_fit(job *j, job_algorithm algorithm, const void *user, io_error *error);
-
-/* Writes the result's files, and prints its summary or its JSON. */
-bool job_report(job *j, io_error *error);
+/* Runs the method, once or for each k of a range, and computes the scores that are wanted. */
+bool job_fit(job *j, io_error *error);
 
 void job_close(job *j);
 

@@ -39,6 +39,14 @@ json_t *json_of_scores(const scores *s) {
     return JSON_OBJECT_OF({"scores", json_of_members(members, count)});
 }
 
+json_t *json_of_labeling(size_t k, const char *engine, const uint64_t *sizes, const scores *s) {
+    json_t *report = JSON_OBJECT_OF({"k", json_of_count(k)}, {"engine", json_string(engine)});
+    if (sizes) report = json_merged(report, JSON_OBJECT_OF({"sizes", json_of_counts(sizes, k)}));
+    json_t *seconds = JSON_OBJECT_OF({"total", json_real(console_clock())});
+    report = json_merged(report, JSON_OBJECT_OF({"seconds", seconds}));
+    return json_merged(report, json_of_scores(s));
+}
+
 static json_t *json_of_profile(const job *j) {
     if (!j->settings->given[OPTION_PROFILE]) return json_object();
     return JSON_OBJECT_OF(

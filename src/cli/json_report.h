@@ -12,6 +12,10 @@ json_t *json_of_input(const dataset *input);
 /* scores, if any were computed. */
 json_t *json_of_scores(const scores *s);
 
+/* k, engine, seconds and scores, for a command that labels or judges rows without a fit. `sizes`
+ * may be NULL. */
+json_t *json_of_labeling(size_t k, const char *engine, const uint64_t *sizes, const scores *s);
+
 /* The part of the next that is not about the input. */
 json_t *json_of_fit(const job *j);
 

@@ -8,6 +8,7 @@
 typedef struct start_file {
     double *values; /* k rows, in the order of the input's columns */
     size_t k;
+    glc_matrix centers; /* the same, as start_read() leaves them for the library */
 } start_file;
 
 /* When both tables have a header, columns are matched by name; otherwise by position. The file's

@@ -12,7 +12,7 @@
 enum {
     TABLE_WIDTH = 100,
     TABLE_ROWS = 30,
-    LISTED_SIZES = 12,
+    LISTED_CLUSTERS = 12,
     TABLE_COLUMNS = TABLE_WIDTH / 3, /* each takes a gap and a digit at least */
     SIZE_WIDTH = 11
 };
@@ -30,10 +30,6 @@ void summary_print_fit(FILE *to, const job *j) {
     fprintf(to, "Result    %s, inertia %.10g, ", counted(r->k, "cluster").text, r->inertia);
     if (j->method.ending)
         j->method.ending(to, j);
-    else if (j->settings->method == TOPICS_BY_FLOCKING)
-        fprintf(to, "after flocking for %s\n", counted(r->iterations, "step").text);
-    else if (r->algorithm == GLC_ALGORITHM_SOM)
-        fprintf(to, "after %s\n", counted(r->iterations, "epoch").text);
     else
         fprintf(to, "%s after %s\n", r->converged ? "converged" : "stopped by --max-iter",
                 counted(r->iterations, "iteration").text);
@@ -90,7 +86,7 @@ void summary_print_clusters(FILE *to, const glc_result *r, const char *const *na
 }
 
 void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k) {
-    if (k <= LISTED_SIZES) {
+    if (k <= LISTED_CLUSTERS) {
         for (size_t i = 0; i < k; i++)
             fprintf(to, "%s%s", i ? "; " : "Sizes     ", grouped(sizes[i]).text);
         fputc('\n', to);
@@ -104,6 +100,24 @@ void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k) {
     }
     fprintf(to, "Sizes     %s to %s; --json lists them all\n", grouped(least).text,
             counted(most, "row").text);
+}
+
+void summary_print_rows(FILE *to, const char *title, const uint64_t *indices, size_t k) {
+    fprintf(to, "%-9s row%s ", title, k == 1 ? "" : "s");
+    for (size_t c = 0; c < k && c < LISTED_CLUSTERS; c++)
+        fprintf(to, "%s%s", c ? "; " : "", grouped(indices[c] + 1).text);
+    fputs(k > LISTED_CLUSTERS ? " and more; --json lists them all\n" : ", counted from 1\n", to);
+}
+
+void summary_print_prediction(FILE *to, const char *path, const glc_model *model,
+                              const char *engine, const uint64_t *sizes) {
+    fputs("Model     ", to);
+    console_print_plain(to, path);
+    fprintf(to, ": %s", counted(model->k, "cluster").text);
+    if (model->scale != GLC_SCALE_NONE)
+        fprintf(to, ", scaled by %s", option_word(OPTION_SCALE, (int)model->scale));
+    fprintf(to, "\nEngine    %s\n", engine);
+    summary_print_sizes(to, sizes, model->k);
 }
 
 void summary_print(FILE *to, const job *j) {

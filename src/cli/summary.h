@@ -18,4 +18,11 @@ void summary_print_clusters(FILE *to, const glc_result *r, const char *const *na
 /* One line on the rows in each of `k` clusters. */
 void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k);
 
+/* One line on the rows that are centers. */
+void summary_print_rows(FILE *to, const char *title, const uint64_t *indices, size_t k);
+
+/* The lines on a model, read from `path`, and on the rows that it has labeled. */
+void summary_print_prediction(FILE *to, const char *path, const glc_model *model,
+                              const char *engine, const uint64_t *sizes);
+
 #endif

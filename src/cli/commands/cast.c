@@ -1,7 +1,6 @@
 #include "cli/command.h"
 #include "cli/job.h"
 #include "cli/json.h"
-#include "cli/library.h"
 #include "cli/numbers.h"
 
 #include <glcluster/cast.h>
@@ -24,14 +23,13 @@ static bool check_limit(const settings *s, io_error *error) {
            io_fail_usage(error, "--threshold is %g, expected 0 to 1", s->threshold);
 }
 
-static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     (void)k;
-    (void)user;
     glc_cast_options options;
     glc_cast_options_init(&options, sizeof options);
     options.threshold = j->settings->threshold;
     options.radius = j->settings->radius;
-    return library_check(j->ctx, glc_cast(j->input.data, &options, out), j->input.path, error);
+    return job_check(j, glc_cast(j->input.data, &options, out), error);
 }
 
 static json_t *json_of_moves(const job *j) {
@@ -53,12 +51,8 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
     settings s = *given;
     if (!s.given[OPTION_METRIC] && !s.given[OPTION_RADIUS]) s.metric = GLC_METRIC_PEARSON;
     if (!check_limit(&s, error)) return false;
-    job j;
-    bool ok = job_open(&j, &s, outputs, error);
-    j.method = (job_method){.json = json_of_moves, .ending = print_ending};
-    ok = ok && job_load(&j, error) && job_fit(&j, fit, NULL, error) && job_report(&j, error);
-    job_close(&j);
-    return ok;
+    const job_method method = {.fit = fit, .json = json_of_moves, .ending = print_ending};
+    return job_run(&s, outputs, method, error);
 }
 
 static const example examples[] = {{"Groups of rows whose mean correlation is at least 0.7",

@@ -1,7 +1,6 @@
 #include "cli/command.h"
 #include "cli/job.h"
 #include "cli/json.h"
-#include "cli/library.h"
 #include "cli/numbers.h"
 #include "cli/plot.h"
 
@@ -24,38 +23,25 @@ typedef struct density {
     size_t count;
 } density;
 
-static bool plan(const job *j, density *d, io_error *error) {
-    const settings *s = j->settings;
-    glc_dbscan_options_init(&d->options, sizeof d->options);
-    d->options.eps = s->eps;
-    d->options.min_points = (uint32_t)s->min_points;
-    d->options.haversine = s->haversine;
-    return plot_plan_for(j->outputs, "--k-distances", s->k_distances, &d->curve, error) &&
-           output_set_spares(j->outputs, s->operands[0], error) &&
-           (!j->input.classes.is_file ||
-            output_set_spares(j->outputs, j->input.classes.source, error)) &&
-           json_check_stdout(s, j->outputs, error);
-}
-
 static bool choose_eps(const job *j, density *d, io_error *error) {
     const bool given = j->settings->given[OPTION_EPS];
     if (given && !d->curve) return true;
-    d->count = K_DISTANCE_ROWS;
     const glc_status status =
         glc_dbscan_k_distances(j->input.data, &d->options, d->distances, &d->count);
-    if (!library_check(j->ctx, status, j->input.path, error)) return false;
+    if (!job_check(j, status, error)) return false;
     if (!given) d->options.eps = k_distance_knee(d->distances, d->count);
     return true;
 }
 
-static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     (void)k;
-    const density *d = user;
-    return library_check(j->ctx, glc_dbscan(j->input.data, &d->options, out), j->input.path, error);
+    density *d = j->method.user;
+    return choose_eps(j, d, error) &&
+           job_check(j, glc_dbscan(j->input.data, &d->options, out), error);
 }
 
 static json_t *json_of_density(const job *j) {
-    const density *d = j->user;
+    const density *d = j->method.user;
     const glc_dbscan_details *details = j->result->details;
     json_t *report = JSON_OBJECT_OF(
         {"eps", json_of_real(d->options.eps)}, {"min_points", json_of_count(d->options.min_points)},
@@ -66,7 +52,7 @@ static json_t *json_of_density(const job *j) {
 }
 
 static void print_ending(FILE *to, const job *j) {
-    const density *d = j->user;
+    const density *d = j->method.user;
     fprintf(to, "at eps %.7g%s%s\n", d->options.eps, d->options.haversine ? " km" : "",
             j->settings->given[OPTION_EPS] ? "" : ", the knee of --k-distances");
 }
@@ -82,7 +68,7 @@ static void print_kinds(FILE *to, const job *j) {
 }
 
 static bool write_curve(const job *j, io_error *error) {
-    const density *d = j->user;
+    const density *d = j->method.user;
     if (!d->curve) return true;
     char label[128];
     snprintf(label, sizeof label, "Distance that takes in %s%s",
@@ -96,18 +82,20 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
     settings s = *given;
     s.haversine = s.metric == METRIC_HAVERSINE;
     if (s.haversine) s.metric = GLC_METRIC_EUCLIDEAN;
-    job j;
-    density d = {.count = 0};
-    bool ok = job_open(&j, &s, outputs, error) && plan(&j, &d, error);
-    j.method = (job_method){.json = json_of_density,
-                            .ending = print_ending,
-                            .print = print_kinds,
-                            .write = write_curve,
-                            .has_own_distance = s.haversine};
-    ok = ok && job_load(&j, error) && choose_eps(&j, &d, error) && job_fit(&j, fit, &d, error) &&
-         job_report(&j, error);
-    job_close(&j);
-    return ok;
+    density d = {.count = K_DISTANCE_ROWS};
+    glc_dbscan_options_init(&d.options, sizeof d.options);
+    d.options.eps = s.eps;
+    d.options.min_points = (uint32_t)s.min_points;
+    d.options.haversine = s.haversine;
+    const job_method method = {.fit = fit,
+                               .user = &d,
+                               .json = json_of_density,
+                               .ending = print_ending,
+                               .print = print_kinds,
+                               .write = write_curve,
+                               .has_own_distance = s.haversine};
+    return plot_plan_for(outputs, "--k-distances", s.k_distances, &d.curve, error) &&
+           job_run(&s, outputs, method, error);
 }
 
 static const example examples[] = {

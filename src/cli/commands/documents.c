@@ -72,8 +72,8 @@ static bool load(run_state *r, io_error *error) {
 /* Each method draws its own plot. */
 static bool find_topics(job *j, const collection *c, io_error *error) {
     if (j->settings->method == TOPICS_BY_FLOCKING) return flock_fit(j, error);
-    return job_fit(j, fit_kmeans, NULL, error) &&
-           (!j->plot || j->sweep.count || map_write(j, c, error));
+    j->method.fit = fit_kmeans;
+    return job_fit(j, error) && (!j->plot || j->sweep.count || map_write(j, c, error));
 }
 
 static bool write_files(const job *j, const collection *c, io_error *error) {

@@ -1,9 +1,8 @@
-#include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/library.h"
 #include "cli/numbers.h"
-#include "cli/start_file.h"
+#include "cli/start.h"
 #include "lesson/lesson.h"
 #include "output/extension.h"
 
@@ -16,13 +15,8 @@ typedef struct material {
     glc_context *ctx;
     dataset input;
     start_file start;
-    glc_matrix centers;
     lesson_source source;
 } material;
-
-static bool starts_from_file(const settings *s) {
-    return !option_choice(&option_table[OPTION_INIT], s->init);
-}
 
 static bool check_needs_no_file(const settings *s, const option_group *group, io_error *error) {
     for (const option_id *id = group->members; *id; id++)
@@ -34,16 +28,12 @@ static bool check_usage(const settings *s, io_error *error) {
     if (s->k.is_range) return io_fail_usage(error, "a lesson has one k, so -k cannot be a range");
     if (strcmp(s->output, "-") == 0 && isatty(STDOUT_FILENO))
         return io_fail_usage(error, "explain writes a page; name it, as in -o lesson.html");
-    const bool piped_start = strcmp(s->init, "-") == 0;
-    if (piped_start && s->operands[0] && strcmp(s->operands[0], "-") == 0)
-        return io_fail_usage(error, "FILE and --init cannot both read standard input");
-    if (starts_from_file(s) && !piped_start && !strpbrk(s->init, "./") &&
-        access(s->init, F_OK) != 0)
-        return arguments_fail_choice(&option_table[OPTION_INIT], s->init, error);
+    if (start_method(s) == GLC_INIT_GIVEN)
+        return s->operands[0] ? start_check_file(s, error)
+                              : io_fail_usage(error, "--init %s needs a FILE", s->init);
     if (s->operands[0])
-        return s->given[OPTION_K] || starts_from_file(s) ||
+        return s->given[OPTION_K] ||
                io_fail_usage(error, "explain needs the number of clusters, as in -k 3");
-    if (starts_from_file(s)) return io_fail_usage(error, "--init %s needs a FILE", s->init);
     return check_needs_no_file(s, &input_options, error) &&
            check_needs_no_file(s, &text_options, error);
 }
@@ -52,18 +42,6 @@ static bool check_k(uint64_t k, io_error *error) {
     return k <= LESSON_MAX_K ||
            io_fail_usage(error, "k is %s, and a lesson shows at most %d centers", grouped(k).text,
                          LESSON_MAX_K);
-}
-
-static bool read_start(const settings *s, material *m, const output_set *outputs, io_error *error) {
-    if (!output_set_spares(outputs, s->init, error) ||
-        !start_file_read(s->init, &m->input, &m->start, error) || !check_k(m->start.k, error))
-        return false;
-    m->centers = (glc_matrix){m->start.values, m->start.k, m->input.d, 0, GLC_FLOAT64};
-    m->source.fit.start = &m->centers;
-    m->source.fit.k = (uint32_t)m->start.k;
-    return !s->given[OPTION_K] || s->k.first == m->start.k ||
-           io_fail(error, "%s: the start file has %s, but -k is %s; leave out -k to use them all",
-                   input_name(s->init), counted(m->start.k, "row").text, grouped(s->k.first).text);
 }
 
 static bool load_file(const settings *s, material *m, const output_set *outputs, io_error *error) {
@@ -76,7 +54,7 @@ static bool load_file(const settings *s, material *m, const output_set *outputs,
         return io_fail_usage(error, "%s has %s, and a lesson shows at most %d; try --columns 1-%d",
                              input_name(path), counted(m->input.d, "column").text,
                              LESSON_MAX_COLUMNS, LESSON_MAX_COLUMNS);
-    if ((starts_from_file(s) && !read_start(s, m, outputs, error)) ||
+    if (!start_read(s, outputs, &m->input, &m->start, error) || !check_k(m->start.k, error) ||
         !library_open(s, GLC_ENGINE_RASTER, &m->ctx, error) ||
         !dataset_load(&m->input, s, m->ctx, error))
         return false;
@@ -94,10 +72,11 @@ static bool load_example(const settings *s, material *m, io_error *error) {
     return library_check(m->ctx, status, NULL, error);
 }
 
-static void set_fit(const settings *s, glc_kmeans_options *fit) {
-    const choice *method = option_choice(&option_table[OPTION_INIT], s->init);
+static void set_fit(const settings *s, const start_file *start, glc_kmeans_options *fit) {
     if (s->given[OPTION_K]) fit->k = (uint32_t)s->k.first;
-    fit->init = method ? (glc_init)method->value : GLC_INIT_GIVEN;
+    if (start->values) fit->k = (uint32_t)start->k;
+    fit->init = start_method(s);
+    fit->start = start_centers(start);
     /* k-means++ would run through shaders that may be wrong, before the page could show it. */
     if (s->shaders && !s->given[OPTION_INIT] && fit->init == GLC_INIT_KMEANSPP)
         fit->init = GLC_INIT_RANDOM;
@@ -130,7 +109,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     lesson made = {0};
     glc_kmeans_options_init(&m.source.fit, sizeof m.source.fit);
     bool ok = s->operands[0] ? load_file(s, &m, outputs, error) : load_example(s, &m, error);
-    set_fit(s, &m.source.fit);
+    set_fit(s, &m.start, &m.source.fit);
     ok = ok && lesson_make(&m.source, &made, error) &&
          output_write_whole(out, made.html, made.size, error);
     if (ok) report(s, &made);

@@ -1,20 +1,16 @@
 #include "cli/command.h"
+#include "cli/job.h"
 #include "cli/json.h"
-#include "cli/start.h"
 
 #include <glcluster/fcm.h>
 
-#include <stdlib.h>
-
-static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    const start_file *start = user;
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     const settings *s = j->settings;
-    const glc_matrix centers = {start->values, start->k, j->input.d, 0, GLC_FLOAT64};
     glc_fcm_options options;
     glc_fcm_options_init(&options, sizeof options);
-    options.k = start->values ? (uint32_t)start->k : k;
+    options.k = k;
     options.init = start_method(s);
-    options.start = start->values ? &centers : NULL;
+    options.start = start_centers(&j->start);
     options.restarts = (uint32_t)s->restarts;
     options.max_iter = (uint32_t)s->max_iter;
     options.tol = s->tol;
@@ -22,8 +18,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.fuzzifier = s->fuzzifier;
     options.distance = (glc_fcm_distance)s->distance;
     options.checkpoint = keeper_begin(j->keeper);
-    const glc_status status = glc_fcm(j->input.data, &options, out);
-    return start_check_fit(j, start, status, error);
+    return job_check(j, glc_fcm(j->input.data, &options, out), error);
 }
 
 static json_t *json_of_details(const job *j) {
@@ -57,16 +52,11 @@ static bool check_fuzzifier(const settings *s, io_error *error) {
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     if (!start_check(s, "fcm", error) || !check_fuzzifier(s, error)) return false;
-    job j;
-    start_file start = {0};
-    bool ok = job_open(&j, s, outputs, error);
-    j.method = (job_method){
-        .json = json_of_details, .print = print_details, .criterion = description_length};
-    ok = ok && start_read(&j, &start, error) && job_load(&j, error) &&
-         job_fit(&j, fit, &start, error) && job_report(&j, error);
-    free(start.values);
-    job_close(&j);
-    return ok;
+    const job_method method = {.fit = fit,
+                               .json = json_of_details,
+                               .print = print_details,
+                               .criterion = description_length};
+    return job_run(s, outputs, method, error);
 }
 
 static const example examples[] = {

@@ -1,17 +1,12 @@
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/job.h"
 #include "cli/json.h"
 #include "cli/library.h"
-#include "cli/start.h"
 
 #include <glcluster/gmm.h>
 
 #include <stdlib.h>
-
-typedef struct course {
-    start_file start;
-    glc_model **larger; /* with --merge, the last fit's mixture; a range goes from the top down */
-} course;
 
 /* The job frees the results that lose, so the mixture to merge from is a copy. */
 static bool keep_mixture(const job *j, const glc_model *model, glc_model **kept, io_error *error) {
@@ -25,17 +20,16 @@ static bool keep_mixture(const job *j, const glc_model *model, glc_model **kept,
     return library_check(j->ctx, status, j->input.path, error);
 }
 
-static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    const course *c = user;
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
+    glc_model **kept = (glc_model **)j->method.user;
     const settings *s = j->settings;
-    const glc_model *larger = *c->larger;
-    const glc_matrix centers = {c->start.values, c->start.k, j->input.d, 0, GLC_FLOAT64};
+    const glc_model *larger = *kept;
     glc_gmm_options options;
     glc_gmm_options_init(&options, sizeof options);
-    options.k = c->start.values ? (uint32_t)c->start.k : k;
+    options.k = k;
     if (larger && larger->k < k) options.k = (uint32_t)larger->k; /* too few distinct rows */
     options.init = start_method(s);
-    options.start = c->start.values ? &centers : NULL;
+    options.start = start_centers(&j->start);
     options.restarts = (uint32_t)s->restarts;
     options.max_iter = (uint32_t)s->max_iter;
     options.tol = s->tol;
@@ -45,8 +39,8 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.covariance = (glc_covariance)s->covariance;
     options.checkpoint = keeper_begin(j->keeper);
     const glc_status status = glc_gmm(j->input.data, &options, out);
-    return start_check_fit(j, &c->start, status, error) &&
-           (!s->merge || keep_mixture(j, (*out)->model, c->larger, error));
+    return job_check(j, status, error) &&
+           (!s->merge || keep_mixture(j, (*out)->model, kept, error));
 }
 
 static json_t *json_of_lines(const double *values, size_t lines, size_t d) {
@@ -100,18 +94,14 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     if (!start_check(s, "gmm", error) || !check_merge(s, error)) return false;
     if (s->given[OPTION_CRITERION] && !s->k.is_range)
         console_note("--criterion has no effect without a range of k, as in -k 1:8");
-    job j;
-    glc_model *larger = NULL;
-    course c = {.larger = &larger};
-    bool ok = job_open(&j, s, outputs, error);
-    j.method = (job_method){.json = json_of_mixture,
-                            .print = print_mixture,
-                            .criterion = s->criterion == CRITERION_AIC ? aic : bic};
-    ok = ok && start_read(&j, &c.start, error) && job_load(&j, error) &&
-         job_fit(&j, fit, &c, error) && job_report(&j, error);
+    glc_model *larger = NULL; /* with --merge, the last mixture; a range goes from the top down */
+    const job_method method = {.fit = fit,
+                               .user = (void *)&larger,
+                               .json = json_of_mixture,
+                               .print = print_mixture,
+                               .criterion = s->criterion == CRITERION_AIC ? aic : bic};
+    const bool ok = job_run(s, outputs, method, error);
     glc_model_destroy(larger);
-    free(c.start.values);
-    job_close(&j);
     return ok;
 }
 

@@ -1,7 +1,6 @@
 #include "cli/command.h"
 #include "cli/job.h"
 #include "cli/json.h"
-#include "cli/library.h"
 #include "cli/plot.h"
 #include "cli/tree_plot.h"
 #include "output/array.h"
@@ -48,8 +47,7 @@ static bool plan_files(tree_files *files, const settings *s, output_set *outputs
 }
 
 /* In a range of k, the best result so far has the tree. */
-static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    (void)user;
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     const settings *s = j->settings;
     glc_hac_options options;
     glc_hac_options_init(&options, sizeof options);
@@ -60,7 +58,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     const glc_status status = j->result
                                   ? glc_hac_cut(j->input.data, j->result->details, &options, out)
                                   : glc_hac(j->input.data, &options, out);
-    return library_check(j->ctx, status, j->input.path, error);
+    return job_check(j, status, error);
 }
 
 /* The height of the merge that would come next. NULL when there is one cluster. */
@@ -88,7 +86,7 @@ static void print_ending(FILE *to, const job *j) {
 }
 
 static bool write_files(const job *j, io_error *error) {
-    const tree_files *files = j->user;
+    const tree_files *files = j->method.user;
     const glc_hac_details *tree = j->result->details;
     const array matrix = {files->tree, ARRAY_FLOAT64, tree->leaves - 1,
                           4,           NULL,          (unsigned)j->settings->threads};
@@ -105,12 +103,12 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
         return false;
     settings s = *given;
     s.table.rewindable = files.dendrogram || files.heat_map; /* for the rows' names */
-    job j;
-    bool ok = job_open(&j, &s, outputs, error);
-    j.method = (job_method){.json = json_of_cut, .ending = print_ending, .write = write_files};
-    ok = ok && job_load(&j, error) && job_fit(&j, fit, &files, error) && job_report(&j, error);
-    job_close(&j);
-    return ok;
+    const job_method method = {.fit = fit,
+                               .user = &files,
+                               .json = json_of_cut,
+                               .ending = print_ending,
+                               .write = write_files};
+    return job_run(&s, outputs, method, error);
 }
 
 static const example examples[] = {

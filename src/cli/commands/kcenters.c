@@ -1,12 +1,9 @@
 #include "cli/command.h"
 #include "cli/job.h"
 #include "cli/json.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
+#include "cli/summary.h"
 
 #include <glcluster/kcenters.h>
-
-enum { LISTED_ROWS = 12 };
 
 static bool check_goal(const settings *s, io_error *error) {
     if (!s->given[OPTION_K] && !s->given[OPTION_RADIUS])
@@ -16,8 +13,7 @@ static bool check_goal(const settings *s, io_error *error) {
            io_fail_usage(error, "--radius chooses k itself, so -k cannot be a range");
 }
 
-static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    (void)user;
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     const settings *s = j->settings;
     glc_kcenters_options options;
     glc_kcenters_options_init(&options, sizeof options);
@@ -25,7 +21,7 @@ static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.radius = s->radius;
     options.seed = s->seed;
     if (s->given[OPTION_FIRST_ROW]) options.first = s->first_row - 1;
-    return library_check(j->ctx, glc_kcenters(j->input.data, &options, out), j->input.path, error);
+    return job_check(j, glc_kcenters(j->input.data, &options, out), error);
 }
 
 static json_t *json_of_cover(const job *j) {
@@ -41,22 +37,14 @@ static void print_ending(FILE *to, const job *j) {
 
 static void print_center_rows(FILE *to, const job *j) {
     const glc_kcenters_details *details = j->result->details;
-    const size_t k = j->result->k;
-    fprintf(to, "Centers   row%s ", k == 1 ? "" : "s");
-    for (size_t c = 0; c < k && c < LISTED_ROWS; c++)
-        fprintf(to, "%s%s", c ? "; " : "", grouped(details->rows[c] + 1).text);
-    fputs(k > LISTED_ROWS ? " and more; --json lists them all\n" : "\n", to);
+    summary_print_rows(to, "Centers", details->rows, j->result->k);
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     if (!check_goal(s, error)) return false;
-    job j;
-    bool ok = job_open(&j, s, outputs, error);
-    j.method =
-        (job_method){.json = json_of_cover, .ending = print_ending, .print = print_center_rows};
-    ok = ok && job_load(&j, error) && job_fit(&j, fit, NULL, error) && job_report(&j, error);
-    job_close(&j);
-    return ok;
+    const job_method method = {
+        .fit = fit, .json = json_of_cover, .ending = print_ending, .print = print_center_rows};
+    return job_run(s, outputs, method, error);
 }
 
 static const example examples[] = {

@@ -1,38 +1,14 @@
 #include "cli/command.h"
-#include "cli/start.h"
+#include "cli/job.h"
 
-#include <stdlib.h>
-
-static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    const start_file *start = user;
-    const settings *s = j->settings;
-    const glc_matrix centers = {start->values, start->k, j->input.d, 0, GLC_FLOAT64};
-    glc_kmeans_options options;
-    glc_kmeans_options_init(&options, sizeof options);
-    options.k = start->values ? (uint32_t)start->k : k;
-    options.init = start_method(s);
-    options.start = start->values ? &centers : NULL;
-    options.restarts = (uint32_t)s->restarts;
-    options.choose = (glc_choose)s->choose;
-    options.max_iter = (uint32_t)s->max_iter;
-    options.tol = s->tol;
-    options.seed = s->seed;
-    options.empty = (glc_empty)s->empty;
-    options.update = (glc_update)s->update;
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
+    glc_kmeans_options options = start_kmeans_options(j->settings, k, &j->start);
     options.checkpoint = keeper_begin(j->keeper);
-    const glc_status status = glc_kmeans(j->input.data, &options, out);
-    return start_check_fit(j, start, status, error);
+    return job_check(j, glc_kmeans(j->input.data, &options, out), error);
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
-    if (!start_check(s, "kmeans", error)) return false;
-    job j;
-    start_file start = {0};
-    const bool ok = job_open(&j, s, outputs, error) && start_read(&j, &start, error) &&
-                    job_load(&j, error) && job_fit(&j, fit, &start, error) && job_report(&j, error);
-    free(start.values);
-    job_close(&j);
-    return ok;
+    return start_check(s, "kmeans", error) && job_run(s, outputs, (job_method){.fit = fit}, error);
 }
 
 static const example examples[] = {

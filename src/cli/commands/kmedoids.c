@@ -1,34 +1,26 @@
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/job.h"
 #include "cli/json.h"
-#include "cli/library.h"
 #include "cli/numbers.h"
-#include "cli/start.h"
+#include "cli/summary.h"
 
 #include <glcluster/kmedoids.h>
 
-#include <stdlib.h>
-
-enum { LISTED_MEDOIDS = 12 };
-
-static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    const start_file *start = user;
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     const settings *s = j->settings;
-    const glc_matrix centers = {start->values, start->k, j->input.d, 0, GLC_FLOAT64};
     glc_kmedoids_options options;
     glc_kmedoids_options_init(&options, sizeof options);
-    options.k = start->values ? (uint32_t)start->k : k;
+    options.k = k;
     options.init = start_method(s);
-    options.start = start->values ? &centers : NULL;
+    options.start = start_centers(&j->start);
     options.restarts = (uint32_t)s->restarts;
     options.max_iter = (uint32_t)s->max_iter;
     options.seed = s->seed;
     options.clara_rows = s->clara_rows;
     options.clara_samples = (uint32_t)s->clara_samples;
     options.precomputed = s->precomputed;
-    const glc_status status = glc_kmedoids(j->input.data, &options, out);
-    const bool in_start = status == GLC_ERR_DATA && start->values && !s->precomputed;
-    return library_check(j->ctx, status, in_start ? s->init : j->input.path, error);
+    return job_check(j, glc_kmedoids(j->input.data, &options, out), error);
 }
 
 static score_entry bic_of(const glc_result *result) {
@@ -62,14 +54,8 @@ static void print_medoids(FILE *to, const job *j) {
             counted(details->swaps, "swap").text);
     if (details->clara_rows)
         fprintf(to, " in a sample of %s", counted(details->clara_rows, "row").text);
-    fputs("\nMedoids   ", to);
-    if (j->result->k > LISTED_MEDOIDS) {
-        fputs("--json lists their rows\n", to);
-        return;
-    }
-    for (size_t m = 0; m < j->result->k; m++)
-        fprintf(to, "%s%s", m ? "; " : "rows ", grouped(details->rows[m] + 1).text);
-    fputs(", counted from 1\n", to);
+    fputc('\n', to);
+    summary_print_rows(to, "Medoids", details->rows, j->result->k);
 }
 
 static bool check_precomputed(const settings *s, io_error *error) {
@@ -93,18 +79,12 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
     if (!start_check(given, "kmedoids", error) || !check_precomputed(given, error)) return false;
     settings s = *given;
     if (s.precomputed) s.shift = "none";
-    job j;
-    start_file start = {0};
-    bool ok = job_open(&j, &s, outputs, error);
-    j.method = (job_method){.json = json_of_medoids,
-                            .print = print_medoids,
-                            .criterion = s.precomputed ? silhouette_of : bic_of};
-    ok = ok && start_read(&j, &start, error) && job_load(&j, error) &&
-         job_fit(&j, fit, &start, error) && job_report(&j, error);
-    if (ok) note_unused_samples(&j);
-    free(start.values);
-    job_close(&j);
-    return ok;
+    const job_method method = {.fit = fit,
+                               .json = json_of_medoids,
+                               .print = print_medoids,
+                               .criterion = s.precomputed ? silhouette_of : bic_of,
+                               .advise = note_unused_samples};
+    return job_run(&s, outputs, method, error);
 }
 
 static const example examples[] = {

@@ -7,7 +7,6 @@
 #include "cli/memberships.h"
 #include "cli/model_columns.h"
 #include "cli/model_file.h"
-#include "cli/numbers.h"
 #include "cli/summary.h"
 #include "cli/summary_input.h"
 #include "cli/summary_scores.h"
@@ -116,11 +115,8 @@ static bool label_rows(prediction *p, io_error *error) {
 }
 
 static json_t *json_of_prediction(const prediction *p) {
-    json_t *own =
-        JSON_OBJECT_OF({"k", json_of_count(p->model->k)}, {"engine", json_string(p->engine)},
-                       {"sizes", json_of_counts(p->sizes, p->model->k)},
-                       {"seconds", JSON_OBJECT_OF({"total", json_real(console_clock())})});
-    return json_merged(json_merged(json_of_input(&p->input), own), json_of_scores(&p->scores));
+    return json_merged(json_of_input(&p->input),
+                       json_of_labeling(p->model->k, p->engine, p->sizes, &p->scores));
 }
 
 static void print_summary(FILE *to, const prediction *p) {
@@ -128,13 +124,7 @@ static void print_summary(FILE *to, const prediction *p) {
     if (!in_effect.given[OPTION_MISSING]) in_effect.missing = (int)p->model->missing;
     summary_print_input(to, &p->input, &in_effect);
     summary_print_labeling(to, "Truth", &p->input.classes);
-    fputs("Model     ", to);
-    console_print_plain(to, p->settings->operands[0]);
-    fprintf(to, ": %s", counted(p->model->k, "cluster").text);
-    if (p->model->scale != GLC_SCALE_NONE)
-        fprintf(to, ", scaled by %s", option_word(OPTION_SCALE, (int)p->model->scale));
-    fprintf(to, "\nEngine    %s\n", p->engine);
-    summary_print_sizes(to, p->sizes, p->model->k);
+    summary_print_prediction(to, p->settings->operands[0], p->model, p->engine, p->sizes);
     summary_print_scores(to, &p->scores);
 }
 

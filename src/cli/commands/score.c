@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A table gives one column of labels a reading. That is LABELS if it is a column, and otherwise the
  * truth. The other of the two is a file, or a column that takes a second reading. */
@@ -23,7 +24,8 @@ typedef struct scoring {
 
 static bool leave_out_other_column(scoring *c, table_options *options, io_error *error) {
     const char *path = c->settings->operands[0];
-    if (!input_can_reopen(path))
+    const bool is_absent = strcmp(path, "-") != 0 && access(path, F_OK) != 0; /* opening says so */
+    if (!is_absent && !input_can_reopen(path))
         return io_fail_usage(error,
                              "with both LABELS and --truth as columns, %s is read twice; save it "
                              "to a file first",
@@ -74,10 +76,8 @@ static bool read_all(scoring *c, io_error *error) {
 
 static json_t *json_of_scoring(const scoring *c) {
     const glc_scores *in = &c->scores.internal;
-    json_t *own =
-        JSON_OBJECT_OF({"k", json_of_count(in->k)}, {"engine", json_string(in->engine)},
-                       {"seconds", JSON_OBJECT_OF({"total", json_real(console_clock())})});
-    return json_merged(json_merged(json_of_input(&c->input), own), json_of_scores(&c->scores));
+    return json_merged(json_of_input(&c->input),
+                       json_of_labeling(in->k, in->engine, NULL, &c->scores));
 }
 
 static bool report(const scoring *c, io_error *error) {

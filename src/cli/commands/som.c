@@ -1,19 +1,17 @@
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/job.h"
 #include "cli/json.h"
 #include "cli/numbers.h"
 #include "cli/plot.h"
-#include "cli/start.h"
 #include "output/array.h"
 
 #include <glcluster/som.h>
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct request {
     uint64_t columns, rows; /* from --grid; else 0 */
-    start_file start;
     output *u_matrix;
 } request;
 
@@ -48,27 +46,25 @@ static void shape_grid(uint32_t nodes, glc_som_options *options) {
         }
 }
 
-static bool fit(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    const request *r = user;
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
+    const request *r = j->method.user;
     const settings *s = j->settings;
-    const glc_matrix nodes = {r->start.values, r->start.k, j->input.d, 0, GLC_FLOAT64};
     glc_som_options options;
     glc_som_options_init(&options, sizeof options);
-    shape_grid(r->start.values ? (uint32_t)r->start.k : k, &options);
+    shape_grid(k, &options);
     if (s->grid) {
         options.columns = (uint32_t)r->columns;
         options.rows = (uint32_t)r->rows;
     }
     options.topology = (glc_topology)s->topology;
     options.init = start_method(s);
-    options.start = r->start.values ? &nodes : NULL;
+    options.start = start_centers(&j->start);
     options.restarts = (uint32_t)s->restarts;
     options.epochs = (uint32_t)s->epochs;
     options.first_width = s->first_width;
     options.last_width = s->last_width;
     options.seed = s->seed;
-    const glc_status status = glc_som(j->input.data, &options, out);
-    return start_check_fit(j, &r->start, status, error);
+    return job_check(j, glc_som(j->input.data, &options, out), error);
 }
 
 static json_t *json_of_map(const job *j) {
@@ -79,6 +75,10 @@ static json_t *json_of_map(const job *j) {
     return JSON_OBJECT_OF({"grid", grid},
                           {"quantization_error", json_of_real(map->quantization_error)},
                           {"topographic_error", json_of_real(map->topographic_error)});
+}
+
+static void print_ending(FILE *to, const job *j) {
+    fprintf(to, "after %s\n", counted(j->result->iterations, "epoch").text);
 }
 
 static void print_map(FILE *to, const job *j) {
@@ -94,7 +94,7 @@ static bool plot_map(const job *j, io_error *error) {
 }
 
 static bool write_u_matrix(const job *j, io_error *error) {
-    const request *r = j->user;
+    const request *r = j->method.user;
     const glc_som_details *map = j->result->details;
     const array heights = {r->u_matrix, ARRAY_FLOAT64, map->rows, map->columns, NULL, 1};
     return !r->u_matrix || array_write(&heights, map->u_matrix, error);
@@ -114,16 +114,15 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     if (!check_options(s, &r, error) ||
         !array_plan(outputs, "--u-matrix", s->u_matrix, &r.u_matrix, error))
         return false;
-    job j;
-    bool ok = job_open(&j, s, outputs, error);
-    j.method = (job_method){
-        .json = json_of_map, .print = print_map, .plot = plot_map, .write = write_u_matrix};
-    ok = ok && start_read(&j, &r.start, error) && job_load(&j, error) &&
-         job_fit(&j, fit, &r, error) && job_report(&j, error);
-    if (ok) note_small_grid(&j);
-    free(r.start.values);
-    job_close(&j);
-    return ok;
+    const job_method method = {.fit = fit,
+                               .user = &r,
+                               .json = json_of_map,
+                               .ending = print_ending,
+                               .print = print_map,
+                               .plot = plot_map,
+                               .write = write_u_matrix,
+                               .advise = note_small_grid};
+    return job_run(s, outputs, method, error);
 }
 
 static const example examples[] = {

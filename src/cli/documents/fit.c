@@ -3,10 +3,7 @@
 #include "cli/console.h"
 #include "cli/library.h"
 #include "cli/numbers.h"
-#include "cli/start.h"
 #include "text/stored.h"
-
-#include <glcluster/kmeans.h>
 
 bool fit_check(const settings *s, io_error *error) {
     if (start_method(s) != GLC_INIT_GIVEN) return start_check(s, "documents", error);
@@ -42,20 +39,9 @@ bool fit_load(job *j, const collection *c, io_error *error) {
     return library_check(j->ctx, status, input->path, error);
 }
 
-bool fit_kmeans(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    (void)user;
+bool fit_kmeans(const job *j, uint32_t k, glc_result **out, io_error *error) {
     const settings *s = j->settings;
-    glc_kmeans_options options;
-    glc_kmeans_options_init(&options, sizeof options);
-    options.k = k;
-    options.init = start_method(s);
-    const bool restarts = s->given[OPTION_RESTARTS] || options.init != GLC_INIT_FIRST;
-    options.restarts = restarts ? (uint32_t)s->restarts : 1;
-    options.choose = (glc_choose)s->choose;
-    options.max_iter = (uint32_t)s->max_iter;
-    options.tol = s->tol;
-    options.seed = s->seed;
-    options.empty = (glc_empty)s->empty;
-    options.update = (glc_update)s->update;
-    return library_check(j->ctx, glc_kmeans(j->input.data, &options, out), j->input.path, error);
+    glc_kmeans_options options = start_kmeans_options(s, k, &j->start);
+    if (options.init == GLC_INIT_FIRST && !s->given[OPTION_RESTARTS]) options.restarts = 1;
+    return job_check(j, glc_kmeans(j->input.data, &options, out), error);
 }

@@ -11,7 +11,7 @@ bool fit_check(const settings *s, io_error *error);
 /* Makes `j->input.data`, which carries the vocabulary into a model. */
 bool fit_load(job *j, const collection *c, io_error *error);
 
-/* A job_algorithm. */
-bool fit_kmeans(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error);
+/* A job_method's fit. */
+bool fit_kmeans(const job *j, uint32_t k, glc_result **out, io_error *error);
 
 #endif

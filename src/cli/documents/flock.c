@@ -22,8 +22,7 @@ bool flock_check(const settings *s, io_error *error) {
     return true;
 }
 
-static bool fly(const job *j, uint32_t k, const void *user, glc_result **out, io_error *error) {
-    (void)user;
+static bool fly(const job *j, uint32_t k, glc_result **out, io_error *error) {
     glc_flock_options options;
     glc_flock_options_init(&options, sizeof options);
     options.k = k;
@@ -31,6 +30,10 @@ static bool fly(const job *j, uint32_t k, const void *user, glc_result **out, io
     options.seed = j->settings->seed;
     const glc_status status = glc_flock(j->input.data, &options, out);
     return library_check(j->ctx, status, j->input.path, error);
+}
+
+static void print_ending(FILE *to, const job *j) {
+    fprintf(to, "after flocking for %s\n", counted(j->result->iterations, "step").text);
 }
 
 static bool plot_flocks(const job *j, io_error *error) {
@@ -59,5 +62,6 @@ bool flock_fit(job *j, io_error *error) {
                              input_name(j->input.path), grouped(GLC_MAX_FLOCK_ROWS).text,
                              grouped(boids).text);
     const bool plots = j->plot && !j->settings->k.is_range;
-    return job_fit(j, fly, NULL, error) && (!plots || plot_flocks(j, error));
+    j->method = (job_method){.fit = fly, .ending = print_ending};
+    return job_fit(j, error) && (!plots || plot_flocks(j, error));
 }

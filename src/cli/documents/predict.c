@@ -6,7 +6,6 @@
 #include "cli/json_report.h"
 #include "cli/library.h"
 #include "cli/model_file.h"
-#include "cli/numbers.h"
 #include "cli/summary.h"
 #include "cli/summary_scores.h"
 #include "output/array.h"
@@ -89,12 +88,8 @@ static bool label_documents(prediction *p, io_error *error) {
 }
 
 static json_t *json_of_prediction(const prediction *p) {
-    json_t *own =
-        JSON_OBJECT_OF({"k", json_of_count(p->model->k)}, {"engine", json_string(p->engine)},
-                       {"sizes", json_of_counts(p->sizes, p->model->k)},
-                       {"seconds", JSON_OBJECT_OF({"total", json_real(console_clock())})});
-    return json_merged(json_merged(report_json_of_input(&p->documents), own),
-                       json_of_scores(&p->scores));
+    return json_merged(report_json_of_input(&p->documents),
+                       json_of_labeling(p->model->k, p->engine, p->sizes, &p->scores));
 }
 
 static bool report(const prediction *p, const output_set *outputs, io_error *error) {
@@ -102,10 +97,7 @@ static bool report(const prediction *p, const output_set *outputs, io_error *err
     if (p->settings->quiet) return true;
     FILE *to = output_set_stdout_user(outputs) ? stderr : stdout;
     report_print_input(to, &p->documents);
-    fputs("Model     ", to);
-    console_print_plain(to, p->settings->operands[0]);
-    fprintf(to, ": %s\nEngine    %s\n", counted(p->model->k, "cluster").text, p->engine);
-    summary_print_sizes(to, p->sizes, p->model->k);
+    summary_print_prediction(to, p->settings->operands[0], p->model, p->engine, p->sizes);
     summary_print_scores(to, &p->scores);
     return true;
 }
