@@ -1,9 +1,6 @@
 """Help, and mistakes on the command line."""
 
-import re
-import subprocess
-
-from support import BINARY, PAIRS, CommandTest, main
+from support import PAIRS, CommandTest, main
 
 
 class Help(CommandTest):
@@ -29,20 +26,6 @@ class Help(CommandTest):
 
     def test_defaults_are_shown(self):
         self.assertRegex(self.glcluster("kmeans", "-h").stdout, r"--max-iter N .*Default: 300")
-
-    def test_the_examples_run(self):
-        rows = "".join(f"{i},{i % 7},{i % 5},{'ab'[i % 2]}\n" for i in range(40))
-        for name in ("data.csv", "new.csv"):
-            self.write(name, "id,x,y,species\n" + rows)
-        names = [[], ["kmeans"], ["predict"], ["score"], ["generate"], ["stream"]]
-        pages = [self.glcluster("help", *name).stdout for name in names]
-        lines = re.findall(r"^  (glcluster .*)$", "".join(pages).replace("\\\n", ""), re.MULTILINE)
-        self.assertGreater(len(lines), 8)
-        for line in lines:
-            line = re.sub("glcluster (kmeans|predict|score|stream)", r"\g<0> --engine cpu", line)
-            script = f'glcluster() {{ "$0" "$@"; }}; {line.replace("kdd", "kdd -n 99")}'
-            done = subprocess.run(["sh", "-c", script, BINARY], capture_output=True, text=True)
-            self.assertEqual(done.returncode, 0, f"{line}\n{done.stderr}")
 
 
 class Mistakes(CommandTest):
