@@ -124,7 +124,7 @@ static bool convert(converter *c, io_error *error) {
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
-    if (!path_has_extension(s->output, ".npy"))
+    if (!s->output || !path_has_extension(s->output, ".npy"))
         return io_fail_usage(error, "convert needs -o and a name that ends in .npy");
     converter c = {.rows.type = s->type == GLC_FLOAT64 ? ARRAY_FLOAT64 : ARRAY_FLOAT32,
                    .type_given = s->given[OPTION_TYPE]};
