@@ -17,7 +17,7 @@ endif()
 glc_add_script_tests(cli
     annotate bad_input cast checkpoint cosine dbscan devices documents edge_cases fcm flock generate glfw gmm hac kmeans kmedoids kcenters metrics
     join large no_opengl outputs predict
-    profile progress reference scores som start_file stream stream_faults usage verify precise)
+    profile progress reference scores som start_file stream stream_faults surface usage verify precise)
 glc_add_script_tests(cli mpi)
 set_tests_properties(cli_reference PROPERTIES LABELS slow)
 set_tests_properties(cli_verify PROPERTIES COST 100) # the longest starts first
