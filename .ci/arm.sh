@@ -11,7 +11,8 @@ mkdir -p "$build/arm"
 flags=(-std=c11 -O1 -fopenmp -ffp-contract=off -D_DEFAULT_SOURCE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-psabi -Werror
     -Iinclude -Isrc -Itests -idirafter /usr/include) # the last for GLEW's header alone
-sources=(src/{core,data,cluster,cluster/{kmeans,start},engine,engine/{dispatch,host}}/*.c src/model/*.c
+sources=(src/{core,engine,dist,data,checkpoint,model,cluster,score}/*.c
+    src/{engine/{dispatch,host},cluster/{kmeans,start}}/*.c src/engine/sparse/{cpu,quads,sweep}.c
     tests/library/{bounds,scenes,support,no_opengl}.c)
 for source in src/engine/cpu/*.c; do
     [[ $source == */sse* || $source == */avx* ]] || sources+=("$source")
@@ -23,9 +24,7 @@ for source in "${sources[@]}"; do
     printf '%s\0' "$source" -o "${objects[-1]}"
 done > "$build/arm/jobs"
 xargs -0 -n 3 -P "$(nproc)" aarch64-linux-gnu-gcc "${flags[@]}" -c < "$build/arm/jobs"
-# Each method names its GL engines' tables, which are not built here, and which cpu never follows.
-aarch64-linux-gnu-gcc -static -fopenmp -Wl,--unresolved-symbols=ignore-all "${objects[@]}" -lm \
-    -o "$build/arm/test_bounds"
+aarch64-linux-gnu-gcc -static -fopenmp "${objects[@]}" -lm -o "$build/arm/test_bounds"
 
 expected=$("$build/tests/test_bounds" scalar-pruned | tail -n 1)
 found=$(qemu-aarch64 "$build/arm/test_bounds" neon-pruned | tail -n 2) || {

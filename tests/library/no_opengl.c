@@ -1,5 +1,6 @@
 /* Takes the place of the library's OpenGL side, so that the cpu engine links without it. */
-#include "engine/engine.h"
+#include "engine/blocks/blocks.h"
+#include "engine/sparse/sparse.h"
 #include "gl/context.h"
 #include "gl/edited_shaders.h"
 
@@ -7,6 +8,15 @@
 
 const glc_engine_ops glc_raster_engine = {.name = "raster"};
 const glc_engine_ops glc_compute_engine = {.name = "compute"};
+const glc_engine_ops glc_sparse_raster_engine = {.name = "raster"};
+const glc_engine_ops glc_sparse_compute_engine = {.name = "compute"};
+const glc_engine_ops glc_blocks_engine = {.name = "compute"};
+
+glc_status glc_blocks_open(glc_context *ctx, const glc_engine_ops *engine, const glc_rows *rows,
+                           size_t k, glc_points **out) {
+    (void)k;
+    return glc_points_open(ctx, engine, rows, out);
+}
 
 glc_status glc_gl_open(glc_context *ctx, glc_gl_need need) {
     (void)need;
