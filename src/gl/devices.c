@@ -35,19 +35,17 @@ static const glc_platform_ops *locate(int *index) {
 }
 
 /* Opens the next device from `*index` on that is on the wanted platform. NULL past the last. */
-static glc_gl *open_next(glc_context *ctx, glc_platform wanted, glc_profile profile, int *index,
-                         int last) {
-    for (; *index <= last; ++*index) {
+static glc_status open_next(glc_context *ctx, glc_platform wanted, glc_profile profile, int *index,
+                            int last, glc_gl **out) {
+    for (*out = NULL; !*out && *index <= last; ++*index) {
         int device = *index;
         const glc_platform_ops *platform = locate(&device);
         if (!platform) break;
         if (wanted != GLC_PLATFORM_ANY && wanted != platform->id) continue;
-        glc_gl *gl = glc_gl_create(ctx, platform, device, profile);
-        if (!gl) continue;
-        gl->device.view.index = (*index)++;
-        return gl;
+        GLC_TRY(glc_gl_create(ctx, platform, device, profile, out));
+        if (*out) (*out)->device.view.index = *index;
     }
-    return NULL;
+    return GLC_OK;
 }
 
 static glc_status fail_to_open(glc_context *ctx) {
@@ -82,15 +80,16 @@ glc_status glc_gl_open(glc_context *ctx, glc_gl_need need) {
     const int last = options->device < 0 ? MAX_LISTED : options->device;
     glc_status status = fail_to_open(ctx);
     glc_gl *gl = NULL;
-    while ((gl = open_next(ctx, options->platform, options->profile, &index, last)) &&
-           gl->version < (int)need) {
+    for (;;) {
+        GLC_TRY(open_next(ctx, options->platform, options->profile, &index, last, &gl));
+        if (!gl) return status;
+        if (gl->version >= (int)need) break;
         status = glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                           "the compute engine needs OpenGL 4.3 and %s has %d.%d; use --engine "
                           "raster or --engine cpu",
                           gl->device.renderer, gl->version / 10, gl->version % 10);
         glc_gl_destroy(gl);
     }
-    if (!gl) return status;
     ctx->gl = gl;
     ctx->on_hardware = !gl->device.view.software;
     ctx->message[0] = '\0';
@@ -107,10 +106,11 @@ void glc_gl_close(glc_context *ctx) {
     free(ctx->devices);
 }
 
-static void list_devices(glc_context *ctx, struct glc_device_list *list) {
-    int index = 0;
-    for (glc_gl *gl = NULL;
-         (gl = open_next(ctx, GLC_PLATFORM_ANY, GLC_PROFILE_MODERN, &index, MAX_LISTED - 1));) {
+static glc_status list_devices(glc_context *ctx, struct glc_device_list *list) {
+    for (int index = 0;;) {
+        glc_gl *gl = NULL;
+        GLC_TRY(open_next(ctx, GLC_PLATFORM_ANY, GLC_PROFILE_MODERN, &index, MAX_LISTED - 1, &gl));
+        if (!gl) return GLC_OK;
         glc_device_record *record = &list->records[list->count];
         *record = gl->device;
         record->view.renderer = record->renderer;
@@ -124,9 +124,13 @@ static void list_devices(glc_context *ctx, struct glc_device_list *list) {
 glc_status glc_devices(glc_context *ctx, const glc_device *const **out, size_t *count) {
     if (!ctx || !out || !count) return GLC_ERR_ARGUMENT;
     if (!ctx->devices) {
-        ctx->devices = glc_alloc(ctx, 1, sizeof *ctx->devices);
-        if (!ctx->devices) return GLC_ERR_MEMORY;
-        list_devices(ctx, ctx->devices);
+        struct glc_device_list *list = glc_alloc(ctx, 1, sizeof *list);
+        const glc_status status = list ? list_devices(ctx, list) : GLC_ERR_MEMORY;
+        if (status != GLC_OK) {
+            free(list);
+            return status;
+        }
+        ctx->devices = list;
     }
     *out = ctx->devices->views;
     *count = ctx->devices->count;

@@ -31,6 +31,27 @@ const glc_device *glc_gl_device(const glc_gl *gl) {
     return &gl->device.view;
 }
 
+/* GLEW loads these only for a driver that lists their extensions, which one that has them by its
+ * version need not do. */
+static void load_unlisted(const glc_platform_ops *platform) {
+#define LOAD(name)                                                                                 \
+    if (!(name)) (name) = (__typeof__(name))platform->find(#name)
+    LOAD(glQueryCounter);
+    LOAD(glGetQueryObjectui64v);
+    LOAD(glUniform1d);
+    LOAD(glTexStorage2D);
+    LOAD(glMemoryBarrier);
+    LOAD(glDispatchCompute);
+    LOAD(glDispatchComputeIndirect);
+    LOAD(glClearBufferData);
+    LOAD(glObjectLabel);
+    LOAD(glGetObjectLabel);
+    LOAD(glPushDebugGroup);
+    LOAD(glPopDebugGroup);
+    LOAD(glBufferStorage);
+#undef LOAD
+}
+
 /* GLEW's pointers are global, and lead to whichever context is current, so only another kind of
  * device needs them loaded again. Its flags, such as GLEW_VERSION_4_6, are global too, and the
  * calling program may rely on them: glewExperimental would set them all, for good. */
@@ -43,6 +64,7 @@ static bool load_entry_points(glc_gl *gl) {
     glc_process_lock();
     const bool is_new = strcmp(kind, loaded_for) != 0;
     const GLenum outcome = is_new ? glewInit() : GLEW_OK;
+    if (is_new) load_unlisted(gl->platform);
     (void)glGetError();
     /* Without GLX it complains only after it has loaded everything that we use. */
     const bool loaded = outcome == GLEW_OK || outcome == GLEW_ERROR_NO_GLX_DISPLAY;
@@ -156,10 +178,10 @@ static glc_native *open_highest_version(const glc_platform_ops *platform, int de
     return native;
 }
 
-glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int device,
-                      glc_profile profile) {
-    glc_gl *gl = glc_alloc(ctx, 1, sizeof *gl);
-    if (!gl) return NULL;
+glc_status glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int device,
+                         glc_profile profile, glc_gl **out) {
+    glc_gl *gl = *out = glc_alloc(ctx, 1, sizeof *gl);
+    if (!gl) return GLC_ERR_MEMORY;
     *gl = (glc_gl){.ctx = ctx,
                    .platform = platform,
                    .profile = profile,
@@ -171,9 +193,10 @@ glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int de
         if (profile == GLC_PROFILE_2007 && !go_back_to_2007(gl)) gl->device.view.raster = false;
         glc_gl_leave(gl);
     }
-    if (gl->device.view.raster) return gl;
+    if (gl->device.view.raster) return GLC_OK;
     glc_gl_destroy(gl);
-    return NULL;
+    *out = NULL;
+    return GLC_OK;
 }
 
 void glc_gl_destroy(glc_gl *gl) {
@@ -229,16 +252,17 @@ glc_status glc_gl_reserve(glc_gl *gl, size_t bytes) {
     const bool is_option = limit == gl->ctx->options.memory;
     if (bytes > glc_gl_available(gl) && !is_option && limit == gl->free_bytes)
         return glc_fail(gl->ctx, GLC_ERR_MEMORY,
-                        "out of GPU memory: this job needs at least %" PRIu64
-                        " bytes and %s has about %" PRIu64
+                        "out of GPU memory: this job had asked for %" PRIu64
+                        " bytes, perhaps with more to come, and %s has about %" PRIu64
                         " free; use fewer rows or --engine cpu, or allow more with --memory",
                         gl->reserved_bytes + bytes, gl->device.renderer, limit);
     if (bytes > glc_gl_available(gl))
         return glc_fail(gl->ctx, GLC_ERR_MEMORY,
-                        "out of GPU memory: this job needs at least %" PRIu64
-                        " bytes and %s allows %" PRIu64 "; %s, or use --engine cpu",
+                        "out of GPU memory: this job had asked for %" PRIu64
+                        " bytes, perhaps with more to come, and %s allows %" PRIu64
+                        "; %s, or use --engine cpu",
                         gl->reserved_bytes + bytes, is_option ? "--memory" : "--profile 2007",
-                        limit, is_option ? "raise it" : "leave it out");
+                        limit, is_option ? "raise it well above that" : "leave it out");
     gl->reserved_bytes += bytes;
     return GLC_OK;
 }

@@ -70,10 +70,10 @@ struct glc_gl {
     struct glc_raster *spare; /* the raster engine's own */
 };
 
-/* Opens one device of a platform at its highest version. NULL if it cannot do OpenGL 3.3, or the
- * profile. */
-glc_gl *glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int device,
-                      glc_profile profile);
+/* Opens one device of a platform at its highest version. `*out` is NULL if it cannot do OpenGL 3.3,
+ * or the profile, which is no failure. */
+glc_status glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int device,
+                         glc_profile profile, glc_gl **out);
 void glc_gl_destroy(glc_gl *gl);
 
 /* Fails if the driver has recorded an error. `doing` completes "while ...". */
