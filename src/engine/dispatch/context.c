@@ -52,10 +52,21 @@ static glc_status choose_processor(glc_context *ctx) {
     return GLC_OK;
 }
 
-static glc_status open_context(glc_context *ctx, const glc_context_options *options) {
+static glc_status read_options(glc_context *ctx, const glc_context_options *options) {
     ctx->options = defaults;
     GLC_TRY(glc_options_read(ctx, &ctx->options, sizeof ctx->options, options));
-    GLC_TRY(glc_group_read(ctx));
+    return glc_group_read(ctx);
+}
+
+/* The other ranks would wait for ever for one that had no memory for its context. */
+static glc_status fail_without_context(const glc_context_options *options) {
+    glc_context stand_in = {.open = false};
+    (void)read_options(&stand_in, options);
+    return glc_group_agree(&stand_in, GLC_ERR_MEMORY, glc_error_message(NULL));
+}
+
+static glc_status open_context(glc_context *ctx, const glc_context_options *options) {
+    GLC_TRY(read_options(ctx, options));
     GLC_TRY(check_options(ctx, &ctx->options));
 
     GLC_TRY(choose_processor(ctx));
@@ -74,7 +85,7 @@ static glc_status open_context(glc_context *ctx, const glc_context_options *opti
 glc_status glc_context_create(const glc_context_options *options, glc_context **out) {
     if (!out) return GLC_ERR_ARGUMENT;
     glc_context *ctx = *out = calloc(1, sizeof *ctx);
-    if (!ctx) return GLC_ERR_MEMORY;
+    if (!ctx) return fail_without_context(options);
     const glc_status status = glc_group_agree(ctx, open_context(ctx, options), NULL);
     ctx->open = status == GLC_OK;
     return status;
