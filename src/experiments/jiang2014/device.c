@@ -108,7 +108,7 @@ static glc_status run(device *dev, size_t arrivals, answer *out, phases *seconds
         upload(dev, arrival);
         const double launched = glc_now();
         glDispatchCompute(1, 1, 1);
-        glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+        glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
         glFinish();
         seconds->kernel += glc_now() - launched;
         GLC_TRY(download(dev, arrival, out));
