@@ -19,7 +19,7 @@ typedef struct glc_key_lane {
 
 typedef struct glc_key_texture {
     GLuint name;
-    size_t width, reserved_bytes;
+    size_t width, height, reserved_bytes;
     glc_key_lane *lanes[GLC_MAX_JOIN_STREAMS];
 } glc_key_texture;
 

@@ -19,29 +19,36 @@ GLuint glc_raster_create_words(glc_gl *gl, const char *name, size_t width, size_
     return texture;
 }
 
+static glc_status check_room(glc_context *ctx, const glc_key_texture *keys, size_t lines) {
+    if (lines <= keys->height) return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                    "the raster engine joins at most %zu keys, and these windows and arrivals have "
+                    "%zu; use --engine cpu",
+                    keys->width * keys->height, keys->width * lines);
+}
+
+/* Full windows must fit. A full batch may not, but a short stream never brings one. */
 glc_status glc_key_texture_create(const glc_joiner *joiner, glc_key_texture *keys) {
     glc_context *ctx = joiner->ctx;
     GLint side = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
     keys->width = glc_min((size_t)side, WIDEST);
-    size_t height = 0;
+    size_t most_lines = 0;
+    size_t window_lines = 0;
     for (size_t s = 0; s < joiner->stream_count; s++) {
         keys->lanes[s] = glc_alloc(ctx, joiner->lanes[s], sizeof(glc_key_lane));
         if (!keys->lanes[s]) return GLC_ERR_MEMORY;
-        for (size_t l = 0; l < joiner->lanes[s]; l++) {
-            keys->lanes[s][l].first_line = (GLint)height;
-            height += glc_div_up(joiner->capacity[s], keys->width);
-        }
+        const size_t capacity = joiner->capacity[s];
+        const size_t window = capacity - glc_min(capacity, joiner->batch);
+        most_lines += joiner->lanes[s] * glc_div_up(capacity, keys->width);
+        window_lines += joiner->lanes[s] * glc_div_up(window, keys->width);
     }
-    if (height > (size_t)side)
-        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                        "the raster engine joins at most %zu keys, and these windows have %zu; use "
-                        "--engine cpu",
-                        keys->width * (size_t)side, keys->width * height);
-    const size_t bytes = keys->width * height * sizeof(uint32_t);
+    keys->height = glc_min(most_lines, (size_t)side);
+    GLC_TRY(check_room(ctx, keys, window_lines));
+    const size_t bytes = keys->width * keys->height * sizeof(uint32_t);
     GLC_TRY(glc_gl_reserve(ctx->gl, bytes));
     keys->reserved_bytes = bytes;
-    keys->name = glc_raster_create_words(ctx->gl, "keys", keys->width, glc_max(1, height));
+    keys->name = glc_raster_create_words(ctx->gl, "keys", keys->width, glc_max(1, keys->height));
     return glc_gl_check(ctx->gl, "allocating the keys");
 }
 
@@ -70,6 +77,13 @@ static void upload(size_t width, GLint line, const uint32_t *values, size_t coun
 
 glc_status glc_key_texture_load(const glc_joiner *joiner, glc_key_texture *keys,
                                 const glc_join_keys *streams) {
+    size_t lines = 0;
+    for (size_t s = 0; s < joiner->stream_count; s++)
+        for (size_t l = 0; l < joiner->lanes[s]; l++) {
+            keys->lanes[s][l].first_line = (GLint)lines;
+            lines += glc_div_up(streams[s].count, keys->width);
+        }
+    GLC_TRY(check_room(joiner->ctx, keys, lines));
     glBindTexture(GL_TEXTURE_2D, keys->name);
     for (size_t s = 0; s < joiner->stream_count; s++)
         for (size_t l = 0; l < joiner->lanes[s]; l++) {
