@@ -18,8 +18,7 @@ enum {
     MAX_CONTESTANTS = 6,
     MAX_POINTS = 12,
     MAX_PANELS = 3,
-    MAX_CLAIMS = 6,
-    MAX_FIGURES = 16
+    MAX_CLAIMS = 6
 };
 
 typedef struct study study;

@@ -165,10 +165,6 @@ char table_separator(const table *t) {
     return t->job.separator;
 }
 
-char table_decimal(const table *t) {
-    return t->job.decimal;
-}
-
 bool table_mapped(table *t, glc_matrix *whole) {
     return t->job.format->mapped && t->job.format->mapped(t->job.reader, whole);
 }

@@ -75,7 +75,6 @@ size_t table_column_count(const table *t);
 const char *table_column_name(const table *t, size_t index);
 const char *table_header_mark(const table *t); /* "", or the # before the first name */
 char table_separator(const table *t); /* a space for aligned columns; a comma if there is none */
-char table_decimal(const table *t);   /* the decimal mark in table_cells() */
 
 /* The table_column_count() cells of one row of the latest batch, as UTF-8 without their quotes.
  * Binary formats give their numbers in the fewest digits that read back the same. `*cells` is

@@ -68,5 +68,5 @@ static glc_status find_memberships(const glc_batch *batch, float *memberships) {
     return survey(batch, NULL, memberships);
 }
 
-const glc_model_kind glc_fcm_model_kind = {
+const glc_model_kind glc_fcm_kind = {
     .is_sound = is_sound, .label = label, .memberships = find_memberships, .on_host = true};

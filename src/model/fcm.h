@@ -6,7 +6,7 @@
 #include "engine/fuzzy.h"
 #include "model/kind.h"
 
-extern const glc_model_kind glc_fcm_model_kind;
+extern const glc_model_kind glc_fcm_kind;
 
 /* Beyond it, the share of a row that is as far from all centers would vanish in float32. */
 static inline double glc_fcm_greatest_fuzzifier(size_t k) {

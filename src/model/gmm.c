@@ -159,5 +159,5 @@ static glc_status memberships(const glc_batch *batch, float *shares) {
     return expect(batch, (glc_expectation){.shares = shares});
 }
 
-const glc_model_kind glc_mixture_kind = {
+const glc_model_kind glc_gmm_kind = {
     .is_sound = is_sound, .label = label, .memberships = memberships};

@@ -42,6 +42,6 @@ glc_status glc_mixture_load(glc_context *ctx, const glc_full_model *model, glc_m
 /* Refuses a shape that is beyond the limits of any engine. */
 glc_status glc_mixture_check_shape(glc_context *ctx, size_t k, size_t d, bool full);
 
-extern const glc_model_kind glc_mixture_kind;
+extern const glc_model_kind glc_gmm_kind;
 
 #endif

@@ -8,8 +8,8 @@ static const glc_model_kind nearest_center = {0};
 /* clang-format off */
 static const glc_model_kind *const kinds[] = {
     [GLC_ALGORITHM_KMEANS] = &nearest_center,
-    [GLC_ALGORITHM_FCM] = &glc_fcm_model_kind,
-    [GLC_ALGORITHM_GMM] = &glc_mixture_kind,
+    [GLC_ALGORITHM_FCM] = &glc_fcm_kind,
+    [GLC_ALGORITHM_GMM] = &glc_gmm_kind,
     [GLC_ALGORITHM_KMEDOIDS] = &glc_kmedoids_kind,
     [GLC_ALGORITHM_KCENTERS] = &nearest_center,
     [GLC_ALGORITHM_SOM] = &nearest_center,
