@@ -73,7 +73,13 @@ bool launcher_join(const ranks_module **module, rank_place *place, io_error *err
     const ranks_module *loaded = load(by, count, error);
     if (!loaded) return false;
     rank_place found;
-    loaded->start(&found);
+    if (!loaded->start(&found)) {
+        loaded->finish();
+        return io_fail(error,
+                       "this build of %s allows no threads, which OpenGL drivers and glcluster "
+                       "use; take one with MPI_THREAD_FUNNELED",
+                       loaded->mpi);
+    }
     if (found.count != count) { /* under a stranger's launcher, each rank thinks itself alone */
         loaded->finish();
         return io_fail(error,

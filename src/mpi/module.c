@@ -50,7 +50,7 @@ static void locate(MPI_Comm among, uint32_t *rank, uint32_t *count) {
     *count = (uint32_t)size;
 }
 
-static void start(rank_place *place) {
+static bool start(rank_place *place) {
     int threading = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm machine;
@@ -60,6 +60,7 @@ static void start(rank_place *place) {
     const double cores = share_of_cores(machine);
     place->cores = cores < 1 ? 1 : (uint32_t)cores;
     MPI_Comm_free(&machine);
+    return threading >= MPI_THREAD_FUNNELED; /* it may give less than was asked */
 }
 
 /* Every exchange begins with a short sum, so this is where ranks wait for the slowest. MPI's own

@@ -17,8 +17,8 @@ typedef struct rank_place {
 
 /* A failure within MPI ends the whole job, by MPI's own default. */
 typedef struct ranks_module {
-    const char *mpi; /* the name of the one that it was compiled for */
-    void (*start)(rank_place *place);
+    const char *mpi;                             /* the name of the one that it was compiled for */
+    bool (*start)(rank_place *place);            /* false if it allows a process no second thread */
     void (*sum)(uint64_t *values, size_t count); /* in place, modulo 2^64 */
     void (*broadcast)(void *bytes, size_t size, uint32_t root);
     void (*finish)(void);

@@ -130,15 +130,18 @@ class AsBuilt(RanksTest):
         self.check_fails([self.part(2, ["hac", *KMEANS[1:]])], "hac", "ranks")
         self.check_fails([self.part(1, KMEANS), self.part(1, [*KMEANS, "--seed", "1"])], "--seed")
 
-    def test_a_lost_context_and_a_killed_rank(self):
+    def test_a_lost_context_a_killed_rank_and_no_threads(self):
         self.need("raster")
         subprocess.run(["cc", "-shared", "-fPIC", HERE / "faults.c", "-o", "faults.so", "-ldl"],
                        check=True)
         arguments = [*KMEANS, "--labels", "l.csv", "--tol", "0"]
         for fault, words in (("reset", ["rank 1", "context", "lost"]), ("kill", [])):
             faulty = self.part(1, [*arguments, "--engine", "raster"], "LD_PRELOAD=./faults.so",
-                               f"FAULT={fault}")
+                               f"FAULT={fault}", f"MODULE={MODULE}")
             self.check_fails([self.part(1, arguments), faulty], *words, messages=int(bool(words)))
+        single = self.part(2, arguments, "LD_PRELOAD=./faults.so", "FAULT=single",
+                           f"MODULE={MODULE}")
+        self.check_fails([single], "MPI_THREAD_FUNNELED")
 
 
 @unittest.skipUnless(all(map(shutil.which, ["mpirun.mpich", "mpicc.mpich", "mpirun.openmpi"])),
