@@ -156,9 +156,12 @@ static void one_point_at_a_time(glc_context *ctx) {
 
 /* A tile is wider than the modern profile's; and 320 MB of points are opened within 256. */
 static void the_card_of_2007(glc_context *ctx) {
-    CHECK(ctx->gl->limits.texture_side == 4096);
+    CHECK_OK(ctx, glc_gl_enter(ctx->gl));
+    const size_t side = glc_min((size_t)get(GL_MAX_RECTANGLE_TEXTURE_SIZE), 4096);
+    glc_gl_leave(ctx->gl);
+    CHECK(ctx->gl->limits.texture_side == side);
     label(ctx, (size_t)2100 * 2100, 1, 1, 0);
-    CHECK(seen.widest_texture == 2100);
+    CHECK((size_t)seen.widest_texture == glc_min(side, 2100));
     label(ctx, 20000000, 1, 1, 0);
     CHECK(seen.widest_texture <= 4096);
     CHECK(seen.allocated_bytes > 200 << 20 && seen.allocated_bytes <= 256 << 20);
