@@ -42,6 +42,10 @@ class Scores(CommandTest):
             self.need(engine)
             self.assertEqual(self.score(IRIS, "labels.csv", "--truth", 5, engine=engine), scores)
 
+    def test_an_absent_table_is_not_taken_for_a_pipe(self):
+        self.refuses(["score", "absent.csv", "c", "--truth", "species", "--engine", "cpu"], 1,
+                     "absent.csv", "No such file")
+
     def test_labels_and_truth_as_columns_or_files(self):
         lines = IRIS.read_text().splitlines()
         self.write("both.csv", "".join(f"{a},{b}\n" for a, b in zip(lines, ["c", *self.labels])))
