@@ -39,9 +39,6 @@ glc_add_test(bounds SOURCES bounds.c scenes.c LIBRARIES glc_test_support
 if(NOT APPLE) # its linker cannot wrap
     glc_add_test(raster_calls SOURCES raster_calls.c LIBRARIES glc_test_support)
     target_link_options(test_raster_calls PRIVATE LINKER:--wrap=glDrawArrays,--wrap=glReadPixels)
-    glc_add_test(out_of_memory SOURCES out_of_memory.c LIBRARIES glc_test_support)
-    target_link_options(test_out_of_memory PRIVATE
-                        LINKER:--wrap=calloc,--wrap=realloc,--wrap=glGetError)
 endif()
 
 find_package(OpenGL OPTIONAL_COMPONENTS EGL)

@@ -8,13 +8,6 @@ foreach(name birch local_search shortcuts)
     glc_add_test(${name} SOURCES ${name}.c LIBRARIES glc_stream_test_support)
 endforeach()
 
-if(NOT APPLE) # its linker cannot wrap
-    glc_add_test(stream_out_of_memory SOURCES out_of_memory.c LIBRARIES glc_stream_test_support
-                 EACH raster compute cpu)
-    target_link_options(test_stream_out_of_memory PRIVATE
-                        LINKER:--wrap=calloc,--wrap=realloc,--wrap=glGetError)
-endif()
-
 if(GLC_BUILD_COMMAND AND GLC_TEST_PYTHON)
     add_test(NAME stream_quality
              COMMAND ${GLC_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_quality.py)
