@@ -9,7 +9,7 @@ PAGES = markdown()
 SOURCES = [path for folder in (".ci", "bench", "cmake", "examples", "fuzz", "include", "shaders",
                                "src", "tests")
            for path in (ROOT / folder).rglob("*") if path.is_file()]
-OTHER_PROGRAMS_FLAGS = {"--bind-to", "--install", "--test-dir"}
+OF_OTHER_PROGRAMS = {"--bind-to", "--install", "--record", "--test-dir", "glfw3.h"}
 
 
 def text_of(paths):
@@ -19,7 +19,7 @@ def text_of(paths):
 def mentions(pattern, text):
     """Matches within `code`, outside the fenced blocks."""
     spans = re.findall(r"`([^`]+)`", FENCE.sub("", text))
-    return {match for span in spans for match in re.findall(pattern, span)}
+    return {match for span in spans for match in re.findall(pattern, span)} - OF_OTHER_PROGRAMS
 
 
 def links(text):
@@ -51,7 +51,7 @@ class References(unittest.TestCase):
         self.assertEqual(set(PAGES) - set(links(PAGES["README.md"])), {"README.md"})
 
     def test_flags(self):
-        known = set(FLAG.findall("".join(helps().values()))) | OTHER_PROGRAMS_FLAGS
+        known = set(FLAG.findall("".join(helps().values())))
         scripts = set(FLAG.findall(text_of(ROOT.glob("bench/**/*.py"))))
         self.none_missing(lambda path, text: mentions(FLAG, text) - known
                           - (scripts if re.match("bench/|docs/performance", path) else set()))
