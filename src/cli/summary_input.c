@@ -83,6 +83,9 @@ void summary_print_input(FILE *to, const dataset *input, const settings *s) {
     else
         fprintf(to, "Dropped   no rows%s\n",
                 s->missing == GLC_MISSING_MEAN ? "; a missing value is its column's mean" : "");
+    if (input->filled)
+        fprintf(to, "Filled    %s of %s\n", grouped(input->filled).text,
+                counted((uint64_t)input->rows * input->d, "value").text);
 }
 
 void summary_print_labeling(FILE *to, const char *heading, const labeling *l) {

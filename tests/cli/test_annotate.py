@@ -93,6 +93,26 @@ class Columns(CommandTest):
                 self.assertRegex(self.warnings(index, y, options=options),
                                  r"^[^\n]*column 1 \(a\) looks like a row number.*--ignore 1\n$")
 
+    def test_marks_for_missing_values(self):
+        x, y = np.random.default_rng(3).random((2, 200))
+        for mark, rows, warned in [(-200, 5, True), (9999, 2, True), (-200, 1, False),
+                                   (-200.5, 5, False), (500, 5, False)]:
+            marked = np.where(np.arange(200) < rows, mark, y)
+            said = self.warnings(x, marked, options=["--scale", "zscore"])
+            self.assertRegex(said, rf"column 2 \(b\) repeats .*--na {mark} " if warned else "^$")
+        self.warnings(x, np.where(np.arange(200) < 5, -200, y))
+        done = self.kmeans("in.csv", "-k", 2, "--na", -200, "--missing", "mean")
+        self.assertEqual(done.stderr, "")
+        self.assertIn("Filled    5 of 400 values\n", done.stdout)
+
+    def test_one_column_of_codes_may_hold_classes(self):
+        x, y = np.random.default_rng(3).random((2, 200))
+        codes = np.arange(200) % 3
+        for columns, said in [((x, y, codes), "--truth 3"), ((x, codes, codes), "^$"),
+                              ((x, y, codes + 2007), "^$")]:
+            np.save("in.npy", np.transpose(columns))
+            self.assertRegex(self.kmeans("in.npy", "-k", 2).stderr, said)
+
     def test_left_out_and_dropped_are_always_told(self):
         self.write("in.csv", "id,x,kind\n1,2,a\n2,4,b\n")
         self.assertEqual(self.fit("in.csv", "-k", 1, "--ignore", "ID")["left_out"], ["id", "kind"])
