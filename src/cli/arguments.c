@@ -33,6 +33,8 @@ bool arguments_fail_choice(const option *o, const char *text, io_error *error) {
     }
     char hint[64] = "";
     if (nearest.word) snprintf(hint, sizeof hint, "; did you mean '%s'?", nearest.word);
+    if (strcasecmp(text, "gpu") == 0 && option_choice(o, "raster")) /* and not 'cpu' */
+        snprintf(hint, sizeof hint, "; raster and compute run on the GPU");
     return io_fail_usage(error, "%s is '%s', expected %s%s%s", o->flag, text, list,
                          or_file ? " or a file that exists" : "", hint);
 }
@@ -116,9 +118,25 @@ static option_id find_option(const char *argument, const char **value) {
     return OPTION_END;
 }
 
+/* Flags that are no slip but a fair guess, and what to say if the command takes `instead`. */
+static const struct {
+    const char *flag;
+    option_id instead;
+    const char *advice;
+} guesses[] = {
+    {"-o", OPTION_LABELS, "each output has its own, as in --labels OUT"},
+    {"--output", OPTION_LABELS, "each output has its own, as in --labels OUT"},
+    {"--labels", OPTION_MODEL, "save a --model, and 'glcluster predict' gives the labels"},
+    {"--clusters", OPTION_K, "did you mean -k?"},
+    {"--n-clusters", OPTION_K, "did you mean -k?"}};
+
 static bool fail_unknown(const command *cmd, const char *argument, io_error *error) {
     char flag[64];
     snprintf(flag, sizeof flag, "%.*s", (int)strcspn(argument, "="), argument);
+    for (size_t i = 0; i < sizeof guesses / sizeof *guesses; i++)
+        if (strcmp(flag, guesses[i].flag) == 0 && command_takes(cmd, guesses[i].instead))
+            return io_fail_usage(error, "%s has no option %s; %s", cmd->name, flag,
+                                 guesses[i].advice);
     suggestion nearest = {.typed = flag};
     for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
         if (!command_takes(cmd, id)) continue;

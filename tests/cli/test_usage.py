@@ -43,6 +43,12 @@ class Mistakes(CommandTest):
         self.refuses([*self.fine, "--init", "k-means++"], 2, "did you mean 'kmeans++'")
         self.assertNotIn("mean ", self.glcluster(*self.fine, "--zebra", status=2).stderr)
 
+    def test_fair_guesses_are_answered(self):
+        self.refuses([*self.fine, "-o", "out.csv"], 2, "no option -o", "--labels OUT")
+        self.refuses([*self.fine, "--n-clusters", 2], 2, "did you mean -k?")
+        self.refuses([*self.fine, "--engine", "gpu"], 2, "raster and compute run on the GPU")
+        self.refuses(["stream", "in.csv", "--labels", "out.csv"], 2, "glcluster predict")
+
     def test_an_option_of_another_command(self):
         self.refuses([*self.fine, "--sigma", 1], 2, "kmeans has no option --sigma")
 
