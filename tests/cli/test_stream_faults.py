@@ -68,7 +68,7 @@ class Checkpoints(FaultTest):
         self.stream("in.csv", *SAVING)
         whole = Path("saved").read_bytes()
         for contents in (b"", b"x,y\n1,2\n", whole[:50], whole[:-1],
-                         whole.replace(b'"version": 1', b'"version": 2')):
+                         whole.replace(b'"format_version": 1', b'"format_version": 2')):
             self.write("saved", contents)
             self.refuses(self.arguments("in.csv", *RESUMING), 1, "saved")
 

@@ -54,7 +54,7 @@ static json_t *describe_options(const stream_run *r) {
 
 static char *make_heading(const stream_run *r) {
     json_t *heading = JSON_OBJECT_OF(
-        {"format", json_string(FORMAT)}, {"version", json_integer(VERSION)},
+        {"format", json_string(FORMAT)}, {"format_version", json_integer(VERSION)},
         {"input_rows", json_of_count(r->taken.rows)},
         {"fingerprint", json_of_hash(r->taken.fingerprint)}, {"options", describe_options(r)});
     char *text = heading ? json_dumps(heading, 0) : NULL;
@@ -123,7 +123,7 @@ static bool read_heading(stream_run *r, FILE *file, io_error *error) {
     int version = 0;
     json_int_t rows = 0;
     json_t *options = NULL;
-    json_unpack(heading, "{s:s, s:i}", "format", &format, "version", &version);
+    json_unpack(heading, "{s:s, s:i}", "format", &format, "format_version", &version);
     bool ok = false;
     if (strcmp(format, FORMAT) == 0 && version > VERSION)
         io_fail(error, "%s has format version %d, and this release reads up to %d", path, version,
