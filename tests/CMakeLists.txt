@@ -46,6 +46,7 @@ if(GLC_BUILD_COMMAND)
     add_subdirectory(report)
     add_subdirectory(experiments)
     add_subdirectory(benchmark)
+    add_subdirectory(formats)
 endif()
 add_subdirectory(stream) # after cli, which finds Python
 add_subdirectory(install)
