@@ -18,6 +18,6 @@ glc_add_script_tests(cli
     annotate bad_input cast checkpoint cosine dbscan devices documents edge_cases fcm flock generate glfw gmm hac kmeans kmedoids kcenters metrics
     join large no_opengl outputs predict
     profile progress reference scores som start_file stream stream_faults surface usage verify precise)
-glc_add_script_tests(cli mpi)
-set_tests_properties(cli_reference PROPERTIES LABELS slow)
+glc_add_script_tests(cli mpi surroundings)
+set_tests_properties(cli_reference cli_surroundings PROPERTIES LABELS slow)
 set_tests_properties(cli_verify PROPERTIES COST 100) # the longest starts first
