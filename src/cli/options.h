@@ -189,7 +189,6 @@ typedef struct settings {
 
     double eps;
     uint64_t min_points;
-    bool haversine; /* dbscan sets it, and takes plain degrees under the Euclidean metric */
     const char *k_distances;
 
     uint64_t clara_rows, clara_samples;
@@ -233,6 +232,7 @@ typedef struct settings {
     const char *output, *labels, *centers, *memberships, *annotate, *model, *plot;
     bool resume, continues, endless, npy, precomputed;
     bool merge, no_stem, count;
+    bool haversine; /* dbscan sets it, and takes plain degrees under the Euclidean metric */
     bool quick, markdown, json, quiet, help;
 } settings;
 
