@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,9 @@ from pathlib import Path
 
 if "GLCLUSTER" not in os.environ:
     sys.exit("Set GLCLUSTER to the path of the glcluster binary.")
+
+# Under a shell's `&` it is ignored, and the commands that we interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 BINARY = os.path.abspath(os.environ["GLCLUSTER"])
 DATA = Path(os.environ["GLC_DATA"]).resolve() if os.environ.get("GLC_DATA") else None
