@@ -13,12 +13,14 @@ set_tests_properties(hosts.locale PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT
 find_package(OpenGL OPTIONAL_COMPONENTS EGL)
 if(GLC_WITH_EGL AND TARGET OpenGL::EGL) # so not on a Mac, whose linker cannot wrap
     glc_add_test(exhaustion SOURCES exhaustion.c inject.c LIBRARIES glc_test_jobs Threads::Threads
-                 EACH cpu-pruned raster compute-pruned 2007 ranks)
+                 EACH cpu raster compute 2007 ranks)
     target_compile_definitions(test_exhaustion PRIVATE GLC_SHADERS="${PROJECT_SOURCE_DIR}/shaders")
     foreach(name malloc calloc aligned_alloc realloc free mmap64 munmap glewInit glGetError
                  glGenTextures glDeleteTextures glTexImage2D eglCreateContext eglDestroyContext
                  eglCreatePbufferSurface eglDestroySurface)
         target_link_options(test_exhaustion PRIVATE LINKER:--wrap=${name})
     endforeach()
-    set_tests_properties(exhaustion.ranks PROPERTIES TIMEOUT 300 LABELS slow)
+    # They count leaks themselves.
+    set_tests_properties(exhaustion.raster exhaustion.compute exhaustion.ranks PROPERTIES
+                         TIMEOUT 300 LABELS slow)
 endif()

@@ -42,7 +42,7 @@ static uint64_t sweep(const job *j, trial start) {
         REQUIRE(!ended || !hash || t.hash == hash);
         REQUIRE(!t.ctx->gl || gl_is_at_rest(t.ctx->gl));
         /* Spare buffers would starve the smaller job that comes next. */
-        if (t.failure && !t.retries && strstr(t.message, "out of GPU memory"))
+        if (t.ctx->gl && !t.retries && strstr(t.message, "out of GPU memory"))
             REQUIRE(t.ctx->gl->spare_buffers.count == 0);
         if (ended) hash = t.hash;
     }
@@ -187,6 +187,8 @@ int main(int argc, char **argv) {
     for (const job *j = jobs; j < jobs + job_count; j++) {
         if ((in_2007 && !j->in_2007) || (thorough ? !strstr(j->name, argv[2]) : j->slow)) continue;
         printf("%s, after %ld turns\n", j->name, turns);
+        /* Pruning's shaders take seconds to compile for each shape, so one job stands for all. */
+        ctx->always_prune = thorough || !ctx->gl || j == jobs;
         const trial start = {ctx, .retries = !thorough && !ctx->gl, .brief = ctx->gl != NULL};
         const uint64_t hash = thorough ? sweep_thoroughly(j, start) : sweep(j, start);
         check_leaks(ctx, before);

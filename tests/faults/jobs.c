@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum { N = 24, D = 6, K = 3, MANY = 66000, STREAMED = 4200, TUPLES = 8 };
-enum { PLAIN, RELOCATING, CHOOSING, CHECKPOINTED, MERGING, SAMPLED, HYBRID };
+enum { PLAIN, RELOCATING, CHOOSING, CHECKPOINTED, MERGING, SAMPLED, HYBRID, FIRST_ROWS };
 
 static double values[MANY * D], weights[MANY];
 static const glc_matrix few = {values, N, D, 0, GLC_FLOAT64};
@@ -62,6 +62,7 @@ static glc_status kmeans(glc_data *data, int variant, glc_result **out) {
     o.restarts = variant == CHOOSING ? 2 : 1;
     if (variant == RELOCATING) o.init = GLC_INIT_GIVEN, o.start = &equal_centers;
     if (variant == CHOOSING) o.init = GLC_INIT_RANDOM, o.choose = GLC_CHOOSE_DUNN;
+    if (variant == FIRST_ROWS) o.init = GLC_INIT_FIRST;
     if (variant == HYBRID) o.update = GLC_UPDATE_CPU;
     if (variant != CHECKPOINTED) return glc_kmeans(data, &o, out);
     FIT_AND_RESUME(glc_kmeans);
@@ -98,6 +99,8 @@ static glc_status kmedoids(glc_data *data, int variant, glc_result **out) {
     OPTIONS(kmedoids);
     o.k = K;
     o.restarts = 1;
+    const glc_matrix start = {values, K, D, 0, GLC_FLOAT64};
+    if (variant == FIRST_ROWS) o.init = GLC_INIT_GIVEN, o.start = &start;
     if (variant == SAMPLED) o.clara_rows = N / 2, o.clara_samples = 2;
     return glc_kmedoids(data, &o, out);
 }
@@ -204,7 +207,9 @@ static glc_status fit_and_destroy(trial *t, glc_data *data, int variant) {
     glc_result *result = NULL;
     const glc_status status = kmeans(data, variant, &result);
     glc_data_destroy(data);
-    return take_result(t, status, result);
+    const glc_status used = result && !t->joint ? use_model(t, result->model) : status;
+    (void)take_result(t, status, result);
+    return used;
 }
 
 static glc_status score(trial *t, glc_data *data) {
@@ -244,6 +249,20 @@ static glc_status intake(trial *t, int missing) {
     return status;
 }
 
+/* Rows that settle the frame, and more behind them. A rank tells the others of its own failure. */
+static glc_status long_intake(trial *t, int scale) {
+    OPTIONS(data);
+    o.scale = (glc_scale)scale;
+    const glc_matrix x = {values, t->brief ? N : STREAMED, D, 0, GLC_FLOAT64};
+    glc_data *data = NULL;
+    glc_status status = glc_data_create(t->ctx, D, &o, &data);
+    for (int i = 0; i < 2 && status == GLC_OK; i++) status = glc_data_append(data, &x, NULL);
+    status = status == GLC_OK ? glc_data_finish(data) : glc_group_agree(t->ctx, status, NULL);
+    if (status == GLC_OK) return fit_and_destroy(t, data, FIRST_ROWS);
+    glc_data_destroy(data);
+    return status;
+}
+
 /* Enough rows to take the transfer ring. */
 static glc_status large(trial *t, int variant) {
     if (t->ctx->options.engine != GLC_ENGINE_COMPUTE) variant = PLAIN;
@@ -277,7 +296,7 @@ static glc_status on_the_globe(trial *t, int kilometers) {
     o.haversine = 1;
     glc_data *data = NULL;
     glc_result *result = NULL;
-    GLC_TRY(glc_data_from_matrix(t->ctx, &(glc_matrix){values, N, 2, D, GLC_FLOAT64}, NULL, NULL,
+    GLC_TRY(glc_data_from_matrix(t->ctx, &(glc_matrix){values, N, 2, D, GLC_FLOAT64}, weights, NULL,
                                  &data));
     const glc_status status = glc_dbscan(data, &o, &result);
     glc_data_destroy(data);
@@ -316,14 +335,15 @@ static glc_status generate(trial *t, int d) {
 /* STREAMED rows settle the frame and pass BIRCH's bound, which is all the host's work. */
 static glc_status stream(trial *t, int method) {
     const size_t n = t->brief ? N : STREAMED;
+    const size_t d = t->brief ? D : 1;
     OPTIONS(stream);
     o.method = (glc_stream_method)method;
     o.k = o.beta = 2;
     o.window = o.block = n == N ? 16 : 2000;
     o.restarts = 1;
     glc_stream *s = NULL;
-    GLC_TRY(glc_stream_create(t->ctx, 1, NULL, &o, &s));
-    glc_status status = glc_stream_feed(s, &(glc_matrix){values, n, 1, D, GLC_FLOAT64}, NULL);
+    GLC_TRY(glc_stream_create(t->ctx, d, NULL, &o, &s));
+    glc_status status = glc_stream_feed(s, &(glc_matrix){values, n, d, D, GLC_FLOAT64}, NULL);
     const size_t size = status == GLC_OK ? glc_stream_save(s, saved, sizeof saved) : 0;
     glc_stream_destroy(s);
     GLC_TRY(status);
@@ -386,7 +406,7 @@ const job jobs[] = {
      .over_ranks = true},
     {"gmm-diagonal", gmm, .variant = CHECKPOINTED, .soft = true},
     {"gmm-merging", gmm, .variant = MERGING, .soft = true, .over_ranks = true},
-    {"kmedoids", kmedoids, .variant = PLAIN},
+    {"kmedoids", kmedoids, .variant = FIRST_ROWS},
     {"kmedoids-clara", kmedoids, .variant = SAMPLED},
     {"kcenters", kcenters, .variant = K},
     {"kcenters-rmsd", kcenters, .variant = K, .metric = GLC_METRIC_RMSD},
@@ -400,6 +420,7 @@ const job jobs[] = {
     {"flock", flock, .variant = 2, .metric = GLC_METRIC_COSINE},
     {"intake-drop", .whole = intake, .variant = GLC_MISSING_DROP},
     {"intake-mean", .whole = intake, .variant = GLC_MISSING_MEAN},
+    {"intake-long", .whole = long_intake, .variant = GLC_SCALE_MINMAX, .over_ranks = true},
     {"large", .whole = large, .variant = PLAIN},
     {"large-hybrid", .whole = large, .variant = HYBRID, .slow = true},
     {"budget-kmeans", .whole = within_budget, .variant = GLC_ALGORITHM_KMEANS},
