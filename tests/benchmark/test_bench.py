@@ -8,8 +8,17 @@ from pathlib import Path
 from support import CommandTest, main, usable_engines
 
 SHADERS = Path(__file__).resolve().parents[2] / "shaders"
+STORED = Path(__file__).resolve().parents[1] / "formats/stored/bench.json"
 HEADLESS = {key: value for key, value in os.environ.items() if not key.endswith("DISPLAY")}
 BARE = {**HEADLESS, "__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull}
+
+
+def keys(value, path=""):
+    if isinstance(value, list):
+        return {key for item in value for key in keys(item, f"{path}[]")}
+    if isinstance(value, dict):
+        return {path}.union(*(keys(item, f"{path}.{key}") for key, item in value.items()))
+    return {path}
 
 
 class Bench(CommandTest):
@@ -50,6 +59,9 @@ class Bench(CommandTest):
         self.assertAlmostEqual(float(shown[1].replace(",", "")) / 1000
                                / tests["tiny", "cpu"]["wall"]["median"], 1, delta=0.01)
         self.assertEqual(shown[2], tests["tiny", "cpu"]["hash"])
+        if "raster" in usable_engines():  # only a skipped test has a reason
+            gone = keys(json.loads(STORED.read_text())) - keys(saved)
+            self.assertEqual(gone - {".fits[].reason"}, set())
         self.assertLessEqual(max(map(len, screen.splitlines()[5:])), 100)
         self.glcluster("compare", "r.json", "r.json")
 
