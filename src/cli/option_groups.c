@@ -6,6 +6,10 @@ const option_group input_options = {
     (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_WEIGHTS, OPTION_TRANSPOSE,
                         OPTION_SCALE, OPTION_MISSING, OPTION_SHIFT, OPTION_UNIT, OPTION_END}};
 
+const option_group unweighted_input_options = {
+    "Input", (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_TRANSPOSE, OPTION_SCALE,
+                                 OPTION_MISSING, OPTION_SHIFT, OPTION_UNIT, OPTION_END}};
+
 const option_group text_options = {
     "Text files (to override a guess)",
     (const option_id[]){OPTION_SEPARATOR, OPTION_DECIMAL, OPTION_THOUSANDS, OPTION_HEADER,

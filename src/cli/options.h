@@ -275,8 +275,8 @@ typedef struct option_group {
 extern const option option_table[OPTION_COUNT];
 
 /* The groups that commands share. */
-extern const option_group input_options, text_options, running_options, score_options,
-    result_options, soft_result_options, checkpoint_options;
+extern const option_group input_options, unweighted_input_options, text_options, running_options,
+    score_options, result_options, soft_result_options, checkpoint_options;
 
 /* For methods that work on pairs of rows: without --model and --profile. */
 extern const option_group pairwise_result_options, pairwise_running_options;

@@ -170,6 +170,7 @@ class Dbscan(CommandTest):
         self.refuses((*globe, "--ignore", "z"), 1, "row 2", "lon", "latitude comes first")
         self.refuses((*globe, "--ignore", "z", "--scale", "zscore"), 2, "--scale")
         self.refuses((*run, "--eps", -1), 2, "--eps")
+        self.refuses((*run, "--profile", "modern"), 2, "no option --profile")
         self.refuses((*run, "--k-distances", "knee.txt"), 2, "--k-distances")
         self.refuses(run, 1, "--min-points")
 

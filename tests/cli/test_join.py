@@ -110,6 +110,11 @@ class Answers(JoinTest):
                     self.join(*arguments, "--min-probability", least, engine=engine),
                     expected, queries))
 
+    def test_plain_loops_equal_sqlite(self):
+        streams, queries, arguments = self.random_case(0)
+        self.same(self.join(*arguments, "--prune", "off", engine="cpu"),
+                  answer(streams, queries), queries)
+
     def test_counts_equal_sqlite(self):
         streams, queries, arguments = self.random_case(100)
         counts = Counter(result["query"] for result in answer(streams, queries))

@@ -82,7 +82,7 @@ const command cast_command = {
         "Its default --metric is pearson, or with --radius euclidean.",
     .examples = examples,
     .groups = (const option_group *const[]){&fit_options, &pairwise_result_options, &score_options,
-                                            &input_options, &text_options,
+                                            &unweighted_input_options, &text_options,
                                             &pairwise_running_options, NULL},
     .variants = variants,
     .run = run,

@@ -129,8 +129,9 @@ const command dbscan_command = {
         "that near each other form a cluster, which takes in their other neighbors as its border. "
         "The rest is noise, labelled -1.",
     .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &output_options, &score_options,
-                                            &input_options, &text_options, &running_options, NULL},
+    .groups =
+        (const option_group *const[]){&fit_options, &output_options, &score_options, &input_options,
+                                      &text_options, &pairwise_running_options, NULL},
     .variants = variants,
     .run = run,
 };

@@ -138,8 +138,8 @@ const command hac_command = {
         "or, without it, half of the machine's.",
     .examples = examples,
     .groups = (const option_group *const[]){&fit_options, &tree_options, &pairwise_result_options,
-                                            &score_options, &input_options, &text_options,
-                                            &pairwise_running_options, NULL},
+                                            &score_options, &unweighted_input_options,
+                                            &text_options, &pairwise_running_options, NULL},
     .variants = variants,
     .run = run,
 };

@@ -165,9 +165,11 @@ static const option_group output_options = {
 
 static const option_group engine_options = {
     "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
-                                   OPTION_MEMORY, OPTION_SHADERS, OPTION_END}};
+                                   OPTION_MEMORY, OPTION_PRUNE, OPTION_SHADERS, OPTION_END}};
 
 static const option_variant variants[] = {
+    {OPTION_PRUNE,
+     .help = "off makes cpu scan the windows, without an index. The result is the same."},
     {OPTION_JSON,
      .help = "Write each result as a line of JSON; with --count, one object about the run."},
     {OPTION_OUTPUT, .preset = "-",

@@ -71,10 +71,6 @@ static bool try_engine(audit *a, glc_engine engine, bool required, io_error *err
 
 static bool try_engines(audit *a, io_error *error) {
     const settings *s = a->settings;
-    if (s->given[OPTION_ENGINE] && s->engine == GLC_ENGINE_FASTEST)
-        return io_fail_usage(
-            error,
-            "--engine is fastest, expected raster, compute or cpu; without it, all are checked");
     if (s->given[OPTION_ENGINE]) return try_engine(a, (glc_engine)s->engine, true, error);
     return try_engine(a, GLC_ENGINE_RASTER, true, error) &&
            try_engine(a, GLC_ENGINE_COMPUTE, false, error) &&
@@ -113,9 +109,11 @@ static const option_group subject_options = {
 static const option_group output_options = {
     "Output", (const option_id[]){OPTION_JSON, OPTION_QUIET, OPTION_END}};
 
+static const choice engines[] = {
+    {"raster", GLC_ENGINE_RASTER}, {"compute", GLC_ENGINE_COMPUTE}, {"cpu", GLC_ENGINE_CPU}, {0}};
+
 static const option_variant variants[] = {
-    {OPTION_ENGINE, .preset = NO_PRESET,
-     .help = "Check this engine alone: raster, compute or cpu."},
+    {OPTION_ENGINE, .choices = engines, .preset = NO_PRESET, .help = "Check this engine alone."},
     {0}};
 
 const command verify_command = {
