@@ -1,5 +1,7 @@
 #include "engine/blocks/feed.h"
 
+#include "core/os.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,33 +76,59 @@ glc_status glc_feed_finish(glc_blocks *blocks, glc_status status) {
     return status == GLC_OK ? glc_gl_check(blocks->feed->gl, "streaming blocks") : status;
 }
 
-static glc_status load_block(glc_blocks *blocks, size_t first, size_t slot) {
+/* The tail's rows from `first` that make a block, which may be none. */
+static glc_rows block_at(const glc_blocks *blocks, size_t first) {
+    const glc_rows *tail = &blocks->tail_rows;
+    if (first >= tail->n) return (glc_rows){.n = 0};
+    return glc_rows_part(tail, first, glc_min(blocks->feed->capacity, tail->n - first));
+}
+
+static size_t slot_of(const glc_feed *feed, size_t first) {
+    return first / feed->capacity % GLC_SHUTTLE_SLOTS;
+}
+
+static void send_block(glc_blocks *blocks, size_t first) {
     glc_feed *feed = blocks->feed;
-    const size_t count = glc_min(feed->capacity, blocks->tail_rows.n - first);
-    const size_t step = glc_div_up(PIECE_BYTES, feed->pitch * sizeof(float));
-    const glc_parcel parcel = glc_feed_parcel(feed, slot);
-    GLC_TRY(glc_shuttle_wait(&feed->shuttle, slot));
-#pragma omp parallel for num_threads(glc_threads_for(blocks->base.ctx, 4 * count * feed->pitch))
-    for (size_t i = 0; i < count; i += step)
-        glc_feed_pack(blocks, first + i, glc_min(step, count - i), parcel.rows + i * feed->pitch);
-    blocks->window_rows = glc_rows_part(&blocks->tail_rows, first, count);
-    glc_feed_send(blocks, &parcel, count);
-    if (blocks->window_rows.weights) {
-        memcpy(parcel.values, blocks->window_rows.weights, count * sizeof(float));
-        glc_shuttle_send(&feed->shuttle, parcel.values, count * sizeof(float),
+    const glc_parcel parcel = glc_feed_parcel(feed, slot_of(feed, first));
+    const glc_rows block = blocks->window_rows = block_at(blocks, first);
+    glc_feed_send(blocks, &parcel, block.n);
+    if (block.weights) {
+        memcpy(parcel.values, block.weights, block.n * sizeof(float));
+        glc_shuttle_send(&feed->shuttle, parcel.values, block.n * sizeof(float),
                          &window_chunk(blocks)->weights);
     }
-    glc_shuttle_seal(&feed->shuttle, slot);
-    return GLC_OK;
+    glc_shuttle_seal(&feed->shuttle, slot_of(feed, first));
+}
+
+/* Packs the block at `next`. A visit waits for the GPU, so meanwhile the calling thread, which has
+ * the context, sends and visits the block before it. */
+static glc_status take_turn(glc_blocks *blocks, size_t next,
+                            glc_status (*visit)(void *user, size_t first), void *user) {
+    glc_feed *feed = blocks->feed;
+    GLC_TRY(glc_shuttle_wait(&feed->shuttle, slot_of(feed, next)));
+    float *to = glc_feed_parcel(feed, slot_of(feed, next)).rows;
+    const size_t count = block_at(blocks, next).n;
+    const size_t step = glc_div_up(PIECE_BYTES, feed->pitch * sizeof(float));
+    glc_status status = GLC_OK;
+#pragma omp parallel num_threads(glc_threads_for(blocks->base.ctx, 4 * count * feed->pitch))
+    {
+        if (glc_thread_index() == 0 && next > 0) {
+            send_block(blocks, next - feed->capacity);
+            status = visit(user, blocks->head_rows.n + next - feed->capacity);
+        }
+#pragma omp for schedule(dynamic) nowait
+        for (size_t i = 0; i < count; i += step)
+            glc_feed_pack(blocks, next + i, glc_min(step, count - i), to + i * feed->pitch);
+    }
+    return status;
 }
 
 glc_status glc_blocks_each(glc_blocks *blocks, glc_status (*visit)(void *user, size_t first),
                            void *user) {
     const size_t capacity = blocks->feed->capacity;
     glc_status status = GLC_OK;
-    for (size_t first = 0; first < blocks->tail_rows.n && status == GLC_OK; first += capacity) {
-        status = load_block(blocks, first, first / capacity % GLC_SHUTTLE_SLOTS);
-        if (status == GLC_OK) status = visit(user, blocks->head_rows.n + first);
-    }
+    for (size_t next = 0; next < blocks->tail_rows.n + capacity && status == GLC_OK;
+         next += capacity)
+        status = take_turn(blocks, next, visit, user);
     return glc_feed_finish(blocks, status);
 }
