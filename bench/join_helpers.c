@@ -14,11 +14,5 @@ void bench_serial_join(const streams *in, answer *out) {
 /* `user` is an answer. */
 bool bench_take_results(void *user, const glc_join *join, const glc_join_result *results,
                         size_t count) {
-    (void)join;
-    answer sum = *(answer *)user;
-    for (const glc_join_result *r = results; r < results + count; r++)
-        answer_add(&sum, r->tuples[STREAM_R], r->tuples[STREAM_S], r->tuples[STREAM_T],
-                   r->probability);
-    *(answer *)user = sum;
-    return true;
+    return answer_take(user, join, results, count);
 }

@@ -44,17 +44,6 @@ static glc_status push(glc_join *join, const feed *f, size_t first, size_t count
     return glc_join_flush(join);
 }
 
-static bool take_results(void *user, const glc_join *join, const glc_join_result *results,
-                         size_t count) {
-    (void)join;
-    answer sum = *(answer *)user;
-    for (const glc_join_result *r = results; r < results + count; r++)
-        answer_add(&sum, r->tuples[STREAM_R], r->tuples[STREAM_S], r->tuples[STREAM_T],
-                   r->probability);
-    *(answer *)user = sum;
-    return true;
-}
-
 static glc_status create(glc_context *ctx, size_t window, answer *sum, glc_join **join) {
     static const char *const names[COLUMNS] = {"a", "d", "e", "f"};
     const glc_join_stream schema[STREAMS] = {
@@ -64,7 +53,7 @@ static glc_status create(glc_context *ctx, size_t window, answer *sum, glc_join 
                    "select * from R, S, T where R.a = S.d and S.e = T.f window %zu", window);
     glc_join_options options;
     glc_join_options_init(&options, sizeof options);
-    options.results = take_results;
+    options.results = answer_take;
     options.user = sum;
     return glc_join_create(ctx, schema, STREAMS, (const char *const[]){query}, 1, &options, join);
 }

@@ -8,6 +8,8 @@
 
 #include "core/random.h"
 
+#include <glcluster/join.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -45,6 +47,18 @@ static inline void answer_add(answer *sum, uint64_t r, uint64_t s, uint64_t t, d
     memcpy(&bits, &p, sizeof bits);
     sum->count++;
     sum->digest += glc_mix(bits + (r << 42) + (s << 21) + t);
+}
+
+/* A glc_join_fn whose `user` is an answer. */
+static inline bool answer_take(void *user, const glc_join *join, const glc_join_result *results,
+                               size_t count) {
+    (void)join;
+    answer sum = *(answer *)user;
+    for (const glc_join_result *r = results; r < results + count; r++)
+        answer_add(&sum, r->tuples[STREAM_R], r->tuples[STREAM_S], r->tuples[STREAM_T],
+                   r->probability);
+    *(answer *)user = sum;
+    return true;
 }
 
 #endif
