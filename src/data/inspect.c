@@ -32,7 +32,11 @@ glc_status glc_data_summarize(glc_data *data, size_t column, glc_column_summary 
     if (column >= data->rows.d)
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "column is %zu, expected 0..%zu", column,
                         data->rows.d - 1);
-    if (!data->moments) GLC_TRY(glc_group_agree(data->ctx, find_moments(data), NULL));
+    if (!data->moments) {
+        const glc_status own = find_moments(data);
+        GLC_TRY(glc_group_agree(data->ctx, own, NULL));
+        GLC_TRY(own);
+    }
     const glc_moments *moments = &data->moments[column];
     const glc_frame_column *frame = &data->frame.columns[column];
     const double step = 1 / frame->gain / frame->inverse_unit; /* one working unit */

@@ -63,7 +63,8 @@ class KCenters(CommandTest):
     def test_wine_matches_scipy(self):
         rows = np.loadtxt(WINE, delimiter=",", skiprows=1, usecols=range(13))
         for metric, (centers, radius) in EXPECTED.items():
-            fit = self.cover(rows, "-k", 6, "--first-row", 1, "--scale", "zscore", "--metric", metric)
+            fit = self.cover(rows,
+                             "-k", 6, "--first-row", 1, "--scale", "zscore", "--metric", metric)
             self.assertEqual(fit["center_rows"], centers)
             self.assertAlmostEqual(fit["radius"] / radius, 1, 5)
 
@@ -136,7 +137,8 @@ class KCenters(CommandTest):
         self.assertEqual((fit["center_rows"], fit["radius"]), ([5, 7], 3))
         self.assertEqual(fit["labels"], [-1, 0, -1, -1, 0, 1, 1])
         for first, words in ((3, "was dropped"), (6, "weight 0"), (8, "1..7")):
-            self.refuses(["kcenters", "x.npy", "--engine", "cpu", *options, "--first-row", first], 2,
+            self.refuses(["kcenters", "x.npy", "--engine", "cpu", *options, "--first-row", first],
+                         2,
                          words)
 
     def test_refusals(self):

@@ -72,8 +72,7 @@ static void check_queries(void) {
         glc_data_destroy(data);
     }
     CHECK(memcmp(labels[0], labels[1], sizeof labels[0]) == 0);
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): the same
-    // bits
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
     CHECK(memcmp(reached[0], reached[1], sizeof reached[0]) == 0);
 }
 

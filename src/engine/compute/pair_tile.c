@@ -1,6 +1,5 @@
 #include "engine/compute/pair_tile.h"
 
-
 enum { WORKGROUP_SIDE = 64, MOST_BYTES = 128 << 20 };
 
 static size_t longest_run(const glc_compute *compute, size_t wanted) {
