@@ -63,8 +63,8 @@ class KCenters(CommandTest):
     def test_wine_matches_scipy(self):
         rows = np.loadtxt(WINE, delimiter=",", skiprows=1, usecols=range(13))
         for metric, (centers, radius) in EXPECTED.items():
-            fit = self.cover(rows,
-                             "-k", 6, "--first-row", 1, "--scale", "zscore", "--metric", metric)
+            fit = self.cover(rows, "-k", 6, "--first-row", 1, "--scale", "zscore",
+                             "--metric", metric)
             self.assertEqual(fit["center_rows"], centers)
             self.assertAlmostEqual(fit["radius"] / radius, 1, 5)
 
