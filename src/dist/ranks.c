@@ -23,14 +23,6 @@ static const glc_fit_ops *inner_ops(const rank_fit *fit) {
     return fit->inner->points->engine->fit;
 }
 
-static size_t sum_count(const glc_fit *fit) {
-    return fit->k * (fit->points->rows->d + 1);
-}
-
-static size_t center_bytes(const glc_fit *fit) {
-    return fit->k * fit->points->rows->d * sizeof(float);
-}
-
 /* Waiting for other ranks counts as part of the update. */
 static void count_time(rank_fit *fit, double begun) {
     fit->joint_seconds += glc_now() - begun;
@@ -48,12 +40,12 @@ static glc_status create(glc_points *points, const float *centers, size_t k, glc
     *out = &fit->base;
     fit->base = (glc_fit){.points = points, .k = k, .readback_seconds = -1};
     fit->form = glc_sum_form_for(points->rows, ranked->split.total);
-    const size_t words = sum_count(*out) * fit->form.words;
-    fit->centers = glc_alloc(points->ctx, 1, center_bytes(*out));
+    const size_t words = glc_fit_sum_count(*out) * fit->form.words;
+    fit->centers = glc_alloc(points->ctx, 1, glc_fit_center_bytes(*out));
     fit->table = glc_alloc(points->ctx, words, sizeof *fit->table);
     fit->wire = glc_alloc(points->ctx, words + 1, sizeof *fit->wire);
     if (!fit->centers || !fit->table || !fit->wire) return GLC_ERR_MEMORY;
-    memcpy(fit->centers, centers, center_bytes(*out));
+    memcpy(fit->centers, centers, glc_fit_center_bytes(*out));
     if (!ranked->inner) return GLC_OK;
     return ranked->inner->engine->fit->create(ranked->inner, centers, k, &fit->inner);
 }
@@ -71,7 +63,7 @@ static void destroy(glc_fit *base) {
 /* Makes the table and `*moved` those of all ranks. */
 static glc_status join_sums(rank_fit *fit, uint64_t *moved) {
     const double begun = glc_now();
-    const size_t words = sum_count(&fit->base) * fit->form.words;
+    const size_t words = glc_fit_sum_count(&fit->base) * fit->form.words;
     if (fit->inner) GLC_TRY(inner_ops(fit)->read_exact_sums(fit->inner, fit->form, fit->table));
     for (size_t w = 0; w < words; w++) fit->wire[w] = fit->inner ? fit->table[w] : 0;
     fit->wire[words] = *moved;
@@ -120,13 +112,13 @@ static glc_status measure(glc_fit *base, glc_exact *inertia, float *dist2) {
 
 static glc_status read_sums(glc_fit *base, double *sums) {
     const rank_fit *fit = (rank_fit *)base;
-    glc_sums_round(fit->form, sum_count(base), fit->table, sums);
+    glc_sums_round(fit->form, glc_fit_sum_count(base), fit->table, sums);
     return GLC_OK;
 }
 
 static glc_status read_exact_sums(glc_fit *base, glc_sum_form form, uint32_t *table) {
     const rank_fit *fit = (rank_fit *)base;
-    for (size_t i = 0; i < sum_count(base); i++) {
+    for (size_t i = 0; i < glc_fit_sum_count(base); i++) {
         const glc_exact sum = glc_sum_value(fit->form, fit->table + i * fit->form.words);
         glc_sum_store(form, &sum, table + i * form.words);
     }
@@ -135,12 +127,12 @@ static glc_status read_exact_sums(glc_fit *base, glc_sum_form form, uint32_t *ta
 
 static glc_status set_centers(glc_fit *base, const float *centers) {
     const rank_fit *fit = (rank_fit *)base;
-    memcpy(fit->centers, centers, center_bytes(base));
+    memcpy(fit->centers, centers, glc_fit_center_bytes(base));
     return fit->inner ? inner_ops(fit)->set_centers(fit->inner, centers) : GLC_OK;
 }
 
 static glc_status read_centers(glc_fit *base, float *centers) {
-    memcpy(centers, ((rank_fit *)base)->centers, center_bytes(base));
+    memcpy(centers, ((rank_fit *)base)->centers, glc_fit_center_bytes(base));
     return GLC_OK;
 }
 

@@ -29,6 +29,15 @@ typedef struct glc_fit {
     double readback_seconds; /* negative on engines that read nothing back */
 } glc_fit;
 
+static inline size_t glc_fit_center_bytes(const glc_fit *fit) {
+    return fit->k * fit->points->rows->d * sizeof(float);
+}
+
+/* Each cluster has a sum for each column, and its weight. */
+static inline size_t glc_fit_sum_count(const glc_fit *fit) {
+    return fit->k * (fit->points->rows->d + 1);
+}
+
 typedef struct glc_assignment {
     uint64_t moved; /* rows whose label changed; all of them the first time */
     size_t empty;   /* clusters left without weight */

@@ -1,5 +1,7 @@
 #include "gl/shuttle.h"
 
+#include "gl/fence.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,24 +59,14 @@ void glc_shuttle_fetch(const glc_shuttle *shuttle, const glc_buffer *from, size_
 }
 
 void glc_shuttle_seal(glc_shuttle *shuttle, size_t slot) {
-    shuttle->done[slot] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    glFlush();
-}
-
-static void wait_for_slot(glc_shuttle *shuttle, size_t slot) {
-    GLsync done = shuttle->done[slot];
-    while (done &&
-           glClientWaitSync(done, GL_SYNC_FLUSH_COMMANDS_BIT, 1000000000) == GL_TIMEOUT_EXPIRED) {
-    }
-    glDeleteSync(done);
-    shuttle->done[slot] = NULL;
+    glc_fence_set(&shuttle->done[slot]);
 }
 
 glc_status glc_shuttle_wait(glc_shuttle *shuttle, size_t slot) {
-    wait_for_slot(shuttle, slot);
+    glc_fence_wait(&shuttle->done[slot]);
     return glc_gl_check(shuttle->gl, "streaming blocks");
 }
 
 void glc_shuttle_drain(glc_shuttle *shuttle) {
-    for (size_t slot = 0; slot < GLC_SHUTTLE_SLOTS; slot++) wait_for_slot(shuttle, slot);
+    for (size_t slot = 0; slot < GLC_SHUTTLE_SLOTS; slot++) glc_fence_wait(&shuttle->done[slot]);
 }

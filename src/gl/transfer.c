@@ -1,5 +1,7 @@
 #include "gl/transfer.h"
 
+#include "gl/fence.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,25 +13,11 @@ static bool takes_ring(const glc_gl *gl, size_t bytes) {
     return gl->limits.buffer_storage && bytes >= least;
 }
 
-static void wait_for_slot(glc_ring *ring, size_t slot) {
-    GLsync copied = ring->copied[slot];
-    while (copied &&
-           glClientWaitSync(copied, GL_SYNC_FLUSH_COMMANDS_BIT, 1000000000) == GL_TIMEOUT_EXPIRED) {
-    }
-    glDeleteSync(copied);
-    ring->copied[slot] = NULL;
-}
-
-static void fence_slot(glc_ring *ring, size_t slot) {
-    ring->copied[slot] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    glFlush();
-}
-
 /* Small jobs get a small ring, and a larger job replaces it. */
 static glc_status grow_ring(glc_gl *gl, size_t slot_bytes) {
     glc_ring *ring = &gl->ring;
     if (ring->slot_bytes >= slot_bytes) return GLC_OK;
-    for (size_t slot = 0; slot < GLC_RING_SLOTS; slot++) wait_for_slot(ring, slot);
+    for (size_t slot = 0; slot < GLC_RING_SLOTS; slot++) glc_fence_wait(&ring->copied[slot]);
     glDeleteBuffers(1, &ring->name);
     *ring = (glc_ring){0};
     slot_bytes = (size_t)1 << glc_log2_up(slot_bytes);
@@ -96,10 +84,10 @@ glc_status glc_upload_rows(glc_gl *gl, const float *x, size_t n, size_t d, size_
         const size_t count = glc_min(step, n - first);
         const size_t slot = first / step % GLC_RING_SLOTS;
         const size_t offset = slot * ring->slot_bytes;
-        wait_for_slot(ring, slot);
+        glc_fence_wait(&ring->copied[slot]);
         pad_rows(gl, x + first * stride, count, d, stride, (float *)(ring->memory + offset));
         glc_buffer_copy(ring->name, offset, to->name, first * row_bytes, count * row_bytes);
-        fence_slot(ring, slot);
+        glc_fence_set(&ring->copied[slot]);
     }
     return glc_gl_check(gl, "uploading rows");
 }
@@ -110,7 +98,7 @@ static void stage_piece(glc_gl *gl, glc_piece piece, const glc_buffer *to, size_
     for (size_t done = 0, bytes = 0; done < piece.bytes; done += bytes) {
         if (*filled == 0) {
             ring->turn = (ring->turn + 1) % GLC_RING_SLOTS;
-            wait_for_slot(ring, ring->turn);
+            glc_fence_wait(&ring->copied[ring->turn]);
         }
         const size_t offset = ring->turn * ring->slot_bytes + *filled;
         bytes = glc_min(piece.bytes - done, ring->slot_bytes - *filled);
@@ -118,7 +106,7 @@ static void stage_piece(glc_gl *gl, glc_piece piece, const glc_buffer *to, size_
         glc_buffer_copy(ring->name, offset, to->name, piece.offset + done, bytes);
         *filled += bytes;
         if (*filled < ring->slot_bytes) continue;
-        fence_slot(ring, ring->turn);
+        glc_fence_set(&ring->copied[ring->turn]);
         *filled = 0;
     }
 }
@@ -131,7 +119,7 @@ glc_status glc_upload_pieces(glc_gl *gl, const glc_piece *pieces, size_t count,
         GLC_TRY(grow_ring(gl, slot_bytes_for(8 * bytes)));
         size_t filled = 0;
         for (size_t p = 0; p < count; p++) stage_piece(gl, pieces[p], to, &filled);
-        if (filled > 0) fence_slot(&gl->ring, gl->ring.turn);
+        if (filled > 0) glc_fence_set(&gl->ring.copied[gl->ring.turn]);
     } else {
         for (size_t p = 0; p < count; p++)
             glc_buffer_write(to, pieces[p].offset, pieces[p].bytes, pieces[p].data);
@@ -159,13 +147,13 @@ glc_status glc_download_part(glc_gl *gl, const glc_buffer *from, size_t offset, 
     for (size_t piece = 0; piece < pieces; piece++) {
         for (; asked < glc_min(pieces, piece + GLC_RING_SLOTS); asked++) {
             const size_t slot = asked % GLC_RING_SLOTS;
-            wait_for_slot(ring, slot);
+            glc_fence_wait(&ring->copied[slot]);
             glc_buffer_copy(from->name, offset + asked * step, ring->name, slot * ring->slot_bytes,
                             glc_min(step, bytes - asked * step));
-            fence_slot(ring, slot);
+            glc_fence_set(&ring->copied[slot]);
         }
         const size_t slot = piece % GLC_RING_SLOTS;
-        wait_for_slot(ring, slot);
+        glc_fence_wait(&ring->copied[slot]);
         copy_on_threads(gl, (char *)data + piece * step, ring->memory + slot * ring->slot_bytes,
                         glc_min(step, bytes - piece * step));
     }

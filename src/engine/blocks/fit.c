@@ -26,14 +26,6 @@ static const part *end_of_parts(const blocks_fit *fit) {
     return fit->parts + fit->part_count;
 }
 
-static size_t center_bytes(const glc_fit *fit) {
-    return fit->k * fit->points->rows->d * sizeof(float);
-}
-
-static size_t sum_count(const glc_fit *fit) {
-    return fit->k * (fit->points->rows->d + 1);
-}
-
 static glc_status add_part(blocks_fit *fit, const glc_fit_ops *ops, glc_points *points,
                            size_t first) {
     part *p = &fit->parts[fit->part_count++];
@@ -48,10 +40,11 @@ static glc_status create(glc_points *points, const float *centers, size_t k, glc
     *out = &fit->base;
     fit->base = (glc_fit){.points = points, .k = k, .readback_seconds = -1};
     fit->form = glc_sum_form_for(points->rows, points->rows->n);
-    fit->centers = glc_alloc(points->ctx, 1, center_bytes(*out));
-    fit->sums = glc_alloc(points->ctx, sum_count(*out) * fit->form.words, sizeof *fit->sums);
+    fit->centers = glc_alloc(points->ctx, 1, glc_fit_center_bytes(*out));
+    fit->sums =
+        glc_alloc(points->ctx, glc_fit_sum_count(*out) * fit->form.words, sizeof *fit->sums);
     if (!fit->centers || !fit->sums) return GLC_ERR_MEMORY;
-    memcpy(fit->centers, centers, center_bytes(*out));
+    memcpy(fit->centers, centers, glc_fit_center_bytes(*out));
     GLC_TRY(glc_tail_open(blocks, centers, k, true, &fit->tail));
     GLC_TRY(add_part(fit, &glc_host_fit_ops, &fit->tail.host.base, blocks->head_rows.n));
     GLC_TRY(glc_tail_prune(&fit->tail, glc_host_fit_labels(fit->parts->fit)));
@@ -72,10 +65,11 @@ static glc_status read_exact_sums(glc_fit *base, glc_sum_form form, uint32_t *ta
     const part *parts = ((blocks_fit *)base)->parts;
     GLC_TRY(parts[0].ops->read_exact_sums(parts[0].fit, form, table));
     if (!parts[1].fit) return GLC_OK;
-    uint32_t *terms = glc_alloc(base->points->ctx, sum_count(base) * form.words, sizeof *terms);
+    uint32_t *terms =
+        glc_alloc(base->points->ctx, glc_fit_sum_count(base) * form.words, sizeof *terms);
     if (!terms) return GLC_ERR_MEMORY;
     const glc_status status = parts[1].ops->read_exact_sums(parts[1].fit, form, terms);
-    glc_sums_add(form, sum_count(base), table, terms);
+    glc_sums_add(form, glc_fit_sum_count(base), table, terms);
     free(terms);
     return status;
 }
@@ -135,17 +129,17 @@ static glc_status measure(glc_fit *base, glc_exact *inertia, float *dist2) {
 
 static glc_status read_sums(glc_fit *base, double *sums) {
     const blocks_fit *fit = (blocks_fit *)base;
-    glc_sums_round(fit->form, sum_count(base), fit->sums, sums);
+    glc_sums_round(fit->form, glc_fit_sum_count(base), fit->sums, sums);
     return GLC_OK;
 }
 
 static glc_status set_centers(glc_fit *base, const float *centers) {
-    memcpy(((blocks_fit *)base)->centers, centers, center_bytes(base));
+    memcpy(((blocks_fit *)base)->centers, centers, glc_fit_center_bytes(base));
     return share_centers((blocks_fit *)base);
 }
 
 static glc_status read_centers(glc_fit *base, float *centers) {
-    memcpy(centers, ((blocks_fit *)base)->centers, center_bytes(base));
+    memcpy(centers, ((blocks_fit *)base)->centers, glc_fit_center_bytes(base));
     return GLC_OK;
 }
 

@@ -21,10 +21,6 @@ typedef struct host_fit {
     _Atomic uint64_t moved;
 } host_fit;
 
-static size_t center_bytes(const glc_fit *fit) {
-    return fit->k * fit->points->rows->d * sizeof(float);
-}
-
 /* Fresh memory costs a page fault at first touch, so threads share that. NULL stands for all -1. */
 static void copy_labels(const glc_points *points, int32_t *to, const int32_t *from) {
     enum { RUN = 1 << 16 };
@@ -46,10 +42,10 @@ static glc_status create(glc_points *points, const float *centers, size_t k, glc
     *out = &fit->base;
     const bool reads_back = ((glc_host_points *)points)->reads_back;
     fit->base = (glc_fit){.points = points, .k = k, .readback_seconds = reads_back ? 0 : -1};
-    fit->centers = glc_alloc(ctx, 1, center_bytes(*out));
+    fit->centers = glc_alloc(ctx, 1, glc_fit_center_bytes(*out));
     fit->labels = glc_store_alloc(ctx, points->rows->n, sizeof *fit->labels);
     if (!fit->centers || !fit->labels) return GLC_ERR_MEMORY;
-    memcpy(fit->centers, centers, center_bytes(*out));
+    memcpy(fit->centers, centers, glc_fit_center_bytes(*out));
     copy_labels(points, fit->labels, NULL);
     GLC_TRY(glc_cluster_sums_create(ctx, points->rows, k, &fit->sums));
     if (!((glc_host_points *)points)->prunes || !glc_pruner_suits(ctx, points->rows, k))
@@ -158,12 +154,12 @@ static glc_status read_exact_sums(glc_fit *base, glc_sum_form form, uint32_t *ta
 }
 
 static glc_status set_centers(glc_fit *base, const float *centers) {
-    memcpy(((host_fit *)base)->centers, centers, center_bytes(base));
+    memcpy(((host_fit *)base)->centers, centers, glc_fit_center_bytes(base));
     return GLC_OK;
 }
 
 static glc_status read_centers(glc_fit *base, float *centers) {
-    memcpy(centers, ((host_fit *)base)->centers, center_bytes(base));
+    memcpy(centers, ((host_fit *)base)->centers, glc_fit_center_bytes(base));
     return GLC_OK;
 }
 
