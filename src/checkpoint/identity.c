@@ -78,6 +78,7 @@ static uint64_t hash_row(const glc_rows *rows, size_t i, uint64_t number) {
     const uint64_t key = glc_hash_double(number, glc_weight(rows, i));
     const glc_entries entries = glc_row_entries(rows, i);
     uint64_t sum = key;
+    glc_store_pace(entries.count * sizeof *entries.values);
     for (size_t e = 0; e < entries.count; e++) {
         uint32_t bits = 0;
         memcpy(&bits, &entries.values[e], sizeof bits);

@@ -30,10 +30,15 @@ glc_status glc_result_create(glc_context *ctx, const glc_frame *frame, const glc
     return result->sizes ? GLC_OK : GLC_ERR_MEMORY;
 }
 
+enum { PAGE_LABELS = 4096 / sizeof(int32_t) };
+
 /* A driver fills the labels on one thread, which would take every page fault in turn. */
 static void touch_pages(const glc_context *ctx, int32_t *labels, size_t n) {
 #pragma omp parallel for num_threads(glc_threads_for(ctx, n))
-    for (size_t i = 0; i < n; i += 4096 / sizeof *labels) labels[i] = 0;
+    for (size_t i = 0; i < n; i += PAGE_LABELS) {
+        glc_store_pace(PAGE_LABELS * sizeof *labels);
+        labels[i] = 0;
+    }
 }
 
 glc_status glc_result_create_on(const glc_data *data, const glc_engine_ops *engine, size_t k,
@@ -72,7 +77,11 @@ static glc_status count_sizes(glc_context *ctx, glc_full_result *result, size_t 
     {
         uint64_t *sizes = tables + glc_thread_index() * pitch;
 #pragma omp for nowait
-        for (size_t i = 0; i < n; i++) sizes[labels[i]]++;
+        for (size_t first = 0; first < n; first += PAGE_LABELS) {
+            const size_t end = glc_min(n, first + PAGE_LABELS);
+            glc_store_pace(PAGE_LABELS * sizeof *labels);
+            for (size_t i = first; i < end; i++) sizes[labels[i]]++;
+        }
     }
     for (size_t thread = 0; thread < threads; thread++)
         for (size_t c = 0; c < k; c++) result->sizes[c] += tables[thread * pitch + c];

@@ -56,8 +56,10 @@ bool glc_find_range(const glc_context *ctx, const float *x, size_t n, size_t d, 
     {
         span part = one;
 #pragma omp for nowait
-        for (size_t i = 0; i < n; i += run)
+        for (size_t i = 0; i < n; i += run) {
+            glc_store_pace(run * stride * sizeof *x);
             part = widen(part, x + i * stride, glc_min(run, n - i) * d);
+        }
 #pragma omp critical(glc_range)
         {
             if (part.greatest > all.greatest) all.greatest = part.greatest;

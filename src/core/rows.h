@@ -3,6 +3,7 @@
 #define GLC_CORE_ROWS_H
 
 #include "core/context.h"
+#include "core/store.h"
 
 #include <glcluster/data.h>
 
@@ -31,6 +32,11 @@ static inline bool glc_is_sparse(const glc_rows *rows) {
 /* For dense rows alone. */
 static inline const float *glc_row(const glc_rows *rows, size_t i) {
     return rows->x + i * rows->stride;
+}
+
+/* glc_store_pace(), for a thread that is about to pass `count` rows. */
+static inline void glc_pace_rows(const glc_rows *rows, size_t count) {
+    glc_store_pace(count * rows->d * sizeof(float));
 }
 
 /* The values that a row of either form stores. */

@@ -2,14 +2,16 @@
  *
  * Under a stated budget a thread, the warden, watches how much of the mapped files is resident, and
  * gives it all back to the page cache whenever that passes the room which the other stores leave.
- * So no loop over rows needs to know about the budget. */
+ * It keeps up with one reader but not with many, so those take the looks themselves, and wait. */
 #include "core/store.h"
 
+#include "core/os.h"
 #include "core/paging.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -17,7 +19,8 @@
 enum {
     LEAST_STORE = 64 << 10, /* smaller arrays are plain memory, and not listed */
     LEAST_ROOM = 16 << 20,  /* with less, threads would lose pages before they had read them */
-    PATROL_NANOSECONDS = 500000
+    PACE_BYTES = 64 << 10,  /* that a reader passes between two readings of the clock */
+    PATROL_NANOSECONDS = 250000
 };
 
 typedef struct store {
@@ -30,11 +33,13 @@ typedef struct store {
 
 static pthread_mutex_t list_mutex = PTHREAD_MUTEX_INITIALIZER;
 static store *stores;
-static uint64_t held; /* by stores in memory */
+static uint64_t held;   /* by stores in memory */
+static uint64_t others; /* resident bytes of other files: mostly the program and its libraries */
+static _Atomic double next_look;
 
 static pthread_mutex_t warden_mutex = PTHREAD_MUTEX_INITIALIZER; /* taken before list_mutex */
 static pthread_t warden;
-static bool warden_runs;
+static atomic_bool warden_runs;
 
 static uint64_t stated_budget(const glc_context *ctx) {
     return ctx->on_hardware ? 0 : ctx->options.memory;
@@ -59,20 +64,41 @@ static uint64_t tightest_limit(void) {
     return limit;
 }
 
+/* Hold list_mutex. */
+static void keep_to_limit(void) {
+    const uint64_t limit = tightest_limit();
+    const uint64_t room = glc_max(limit > held ? limit - held : 0, LEAST_ROOM);
+    if (glc_resident_file_bytes() <= others + room) return;
+    for (const store *s = stores; s; s = s->next)
+        if (s->limit) glc_give_back_pages(s->memory, s->bytes);
+    /* What came back meanwhile must not pass for a library's pages. */
+    others = glc_min(glc_resident_file_bytes(), others + LEAST_ROOM / 16);
+}
+
+/* A look stays due until it is over, so all who come meanwhile wait for it. */
+static void look_if_due(void) {
+    if (glc_now() < next_look) return;
+    pthread_mutex_lock(&list_mutex);
+    if (glc_now() >= next_look) {
+        keep_to_limit();
+        next_look = glc_now() + PATROL_NANOSECONDS * 1e-9;
+    }
+    pthread_mutex_unlock(&list_mutex);
+}
+
+void glc_store_pace(size_t bytes) {
+    static _Thread_local size_t passed;
+    if (!atomic_load_explicit(&warden_runs, memory_order_relaxed)) return;
+    passed += bytes;
+    if (passed < PACE_BYTES) return;
+    passed = 0;
+    look_if_due();
+}
+
 static void *patrol(void *unused) {
-    uint64_t others = glc_resident_file_bytes(); /* mostly the program and its libraries */
-    for (uint64_t limit = 1; limit;) {
+    while (warden_runs) {
         (void)nanosleep(&(struct timespec){0, PATROL_NANOSECONDS}, NULL);
-        const uint64_t resident = glc_resident_file_bytes();
-        pthread_mutex_lock(&list_mutex);
-        limit = warden_runs ? glc_max(tightest_limit(), 1) : 0;
-        if (resident > others + glc_max(limit > held ? limit - held : 0, LEAST_ROOM)) {
-            for (const store *s = stores; s; s = s->next)
-                if (s->limit) glc_give_back_pages(s->memory, s->bytes);
-            /* What came back meanwhile must not pass for a library's pages. */
-            others = glc_min(glc_resident_file_bytes(), others + LEAST_ROOM / 16);
-        }
-        pthread_mutex_unlock(&list_mutex);
+        look_if_due();
     }
     return unused;
 }
@@ -93,7 +119,11 @@ static void staff(void) {
     pthread_mutex_lock(&warden_mutex);
     pthread_mutex_lock(&list_mutex);
     const bool ran = warden_runs;
-    warden_runs = tightest_limit() && (ran || start_warden());
+    warden_runs = tightest_limit() > 0;
+    if (warden_runs && !ran) {
+        others = glc_resident_file_bytes();
+        warden_runs = start_warden();
+    }
     const bool dismissed = ran && !warden_runs;
     pthread_mutex_unlock(&list_mutex);
     if (dismissed) pthread_join(warden, NULL);

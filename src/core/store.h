@@ -21,6 +21,10 @@ void glc_store_free(void *memory);
 glc_status glc_store_watch(glc_context *ctx, const void *mapping, size_t bytes);
 void glc_store_unwatch(const void *mapping);
 
+/* Threads that go through stores or mapped rows side by side call this as they go, with the bytes
+ * that they are about to pass. Under a stated budget it holds them while pages are given back. */
+void glc_store_pace(size_t bytes);
+
 /* The host memory that this rank may fill: options.memory unless that is a GPU's, and otherwise its
  * share of what was free at the first call. The GPU's counterpart is glc_gl_available(). */
 uint64_t glc_host_budget(glc_context *ctx);

@@ -202,6 +202,7 @@ glc_status glc_intake_append(glc_data *data, const glc_matrix *rows, const doubl
         glc_matrix batch = *rows;
         batch.values = (const char *)rows->values + first * row_bytes;
         batch.n = glc_min(most, rows->n - first);
+        glc_store_pace(batch.n * row_bytes);
         GLC_TRY(append_batch(data, &batch, weights ? weights + first : NULL));
     }
     return GLC_OK;

@@ -53,6 +53,7 @@ INLINE void add_group(const band *b, band_sums *sums, const float *const *x, siz
 GLC_WIDE static void add_batch(const band *b, band_sums *sums, size_t row) {
     static const float zeros[BAND];
     const float *x[BATCH];
+    glc_pace_rows(b->rows, BATCH);
     for (size_t r = 0; r < BATCH; r++)
         x[r] = row + r < b->rows->n ? glc_row(b->rows, row + r) + b->first : zeros;
     /* Rows are read across, which the processor's own prefetching follows badly. */

@@ -87,11 +87,13 @@ glc_status glc_data_fill_and_scale(glc_data *data) {
     const size_t n = data->rows.n;
     const size_t d = data->rows.d;
 #pragma omp parallel for num_threads(glc_threads_for(data->ctx, n *d))
-    for (size_t i = 0; i < n; i++)
+    for (size_t i = 0; i < n; i++) {
+        glc_pace_rows(&data->rows, 1);
         for (size_t j = 0; j < d; j++) {
             float *value = &data->values[i * d + j];
             *value = glc_flush((float)glc_frame_scale(&data->frame.columns[j], *value));
         }
+    }
     find_range(data);
     return GLC_OK;
 }

@@ -89,10 +89,15 @@ class Budget(CommandTest):
         if sys.platform != "linux" or b"__asan_init" in Path(BINARY).read_bytes():
             return  # pages are given back on Linux alone, and the sanitizer keeps a shadow
         np.save("big.npy", np.tile(self.x.astype(np.float32), (16, 24)))  # 176 MiB
-        peaks = [int(self.kmeans("big.npy", "-k", 3, "--init", "first", "--max-iter", 1, "--quiet",
-                                 "--threads", 1, *budget, wrapper=PEAK).stdout) >> 20
-                 for budget in ([], ["--memory", "16M"])]
-        self.assertLess(peaks[1], peaks[0] - 80)
+
+        def peak(method, *options):
+            return int(self.glcluster(method, "big.npy", "-k", 3, "--max-iter", 1, "--engine", "cpu",
+                                      "--quiet", *options, wrapper=PEAK).stdout) >> 20
+        whole = peak("kmeans")
+        # Many threads map pages faster than one other thread can give them back.
+        for method, threads in ("kmeans", 1), ("kmeans", 16), ("fcm", 16):
+            self.assertLess(peak(method, "--threads", threads, "--memory", "16M"), whole - 80,
+                            (method, threads))
 
 
 class Convert(CommandTest):

@@ -34,6 +34,7 @@ static void count_rows_to_send(glc_tail *tail) {
     for (size_t run = 0; run < tail->runs; run++) {
         const size_t count = rows_in_run(tail, run);
         size_t doubted = tail->labels ? 0 : count;
+        glc_store_pace(count * (sizeof *tail->keys + sizeof *tail->labels));
         for (size_t i = 0; tail->labels && i < count; i++)
             doubted += in_doubt(tail, run * tail->run_rows + i);
         tail->sent_before[run + 1] = doubted;

@@ -49,6 +49,7 @@ static glc_status nearest(glc_points *points, glc_sweep *sweep) {
         const glc_block block = {first, glc_min(block_rows, n - first), glc_thread_index(),
                                  .labels = labels};
         const glc_tile tile = tile_for(points, sweep, &block);
+        glc_pace_rows(points->rows, block.count);
         points->ctx->kernels->nearest(&tile, labels);
         sweep->visit(sweep->user, &block); /* while the rows are still in cache */
     }
@@ -63,6 +64,7 @@ static glc_status distances(glc_points *points, glc_sweep *sweep) {
         float dist2[GLC_MAX_CANDIDATES * BLOCK_ROWS];
         glc_block block = {first, glc_min(BLOCK_ROWS, n - first), .thread = glc_thread_index()};
         const glc_tile tile = tile_for(points, sweep, &block);
+        glc_pace_rows(points->rows, block.count);
         points->ctx->kernels->distances(&tile, dist2, BLOCK_ROWS);
         for (block.center = 0; block.center < sweep->k; block.center++) {
             block.dist2 = dist2 + block.center * BLOCK_ROWS;

@@ -176,6 +176,7 @@ static void run_part(const pass *p, size_t first, size_t end, strip *scratch, do
     b.powers = b.ratios + p->plan->k;
     for (b.first = first; b.first < end; b.first += BLOCK) {
         b.count = glc_min(BLOCK, end - b.first);
+        glc_pace_rows(p->rows, b.count);
         load(p->rows, &b);
         measure(p, &b);
         compare(p->plan, &b);

@@ -235,6 +235,7 @@ static void visit_part(const cpu_mixer *mixer, const glc_expectation *pass, size
     const size_t end = glc_min((part + 1) * mixer->part_rows, b.rows->n);
     for (b.first = part * mixer->part_rows; b.first < end; b.first += b.count) {
         b.count = glc_min(mixer->block_rows, end - b.first);
+        glc_pace_rows(b.rows, b.count);
         visit_block(&b, sums);
     }
 }

@@ -11,7 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRIAGE_RESTS = 3 }; /* assignments, after one in which it saved less than it cost */
+enum {
+    TRIAGE_RESTS = 3, /* assignments, after one in which it saved less than it cost */
+    MOST_SHARE_ROWS =
+        3 << 16 /* whole strips; their bounds are cleared at once, within any budget */
+};
 
 struct glc_pruner {
     const glc_context *ctx;
@@ -133,7 +137,8 @@ static glc_sifter_tally sweep(glc_pruner *pruner) {
     const size_t n = b->rows->n;
     const unsigned threads = glc_threads_for(pruner->ctx, n * b->rows->d * glc_div_up(b->k, 4));
     /* Many shares for each thread even out their work, however the hard rows are spread. */
-    const size_t share = glc_div_up(n, (size_t)16 * threads * GLC_STRIP_ROWS) * GLC_STRIP_ROWS;
+    const size_t strips = glc_div_up(n, (size_t)16 * threads * GLC_STRIP_ROWS);
+    const size_t share = glc_min(strips * GLC_STRIP_ROWS, MOST_SHARE_ROWS);
     uint64_t expired = 0;
     uint64_t moved = 0;
     uint64_t spared = 0;

@@ -159,6 +159,7 @@ static void measure(const cpu_seeder *seeder, const selection *s, const float *c
 
 static void price_segment(const cpu_seeder *seeder, size_t segment) {
     const glc_seeder *base = &seeder->plain.base;
+    glc_pace_rows(base->points->rows, SEGMENT);
     selection s;
     select_unsafe(seeder, segment, &s);
     float dist2[GLC_MAX_CANDIDATES][SEGMENT];
@@ -202,6 +203,7 @@ static void hand_over(const cpu_seeder *seeder, size_t candidate, size_t segment
     const glc_seeder *base = &seeder->plain.base;
     const glc_rows *rows = base->points->rows;
     const uint64_t *won = seeder->won[candidate * base->segments + segment];
+    glc_pace_rows(rows, SEGMENT);
     selection s;
     s.first = segment * SEGMENT;
     s.count = 0;

@@ -269,6 +269,7 @@ static void scan_block(glc_sifter *s, size_t first, size_t count) {
     const float *clock = b->drift.clock;
     float clocks[BLOCK_ROWS];
     uint16_t offset[BLOCK_ROWS];
+    glc_pace_rows(b->rows, count);
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++) clocks[i] = clock[labels[i]];
     const size_t found = b->filter.kernels->list_less(b->expiry + first, clocks, count, offset);

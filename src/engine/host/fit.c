@@ -28,6 +28,7 @@ static void copy_labels(const glc_points *points, int32_t *to, const int32_t *fr
 #pragma omp parallel for num_threads(glc_threads_for(points->ctx, n))
     for (size_t first = 0; first < n; first += RUN) {
         const size_t bytes = glc_min(RUN, n - first) * sizeof *to;
+        glc_store_pace(bytes);
         if (from)
             memcpy(to + first, from + first, bytes);
         else
@@ -67,6 +68,7 @@ static void absorb_labels(void *user, const glc_block *block) {
     host_fit *fit = user;
     int32_t *before = fit->labels + block->first;
     uint64_t moved = 0;
+    glc_pace_rows(fit->base.points->rows, block->count);
     for (size_t i = 0; i < block->count; i++)
         if (block->labels[i] != before[i]) {
             glc_cluster_sums_move(fit->sums, block->thread, block->first + i, before[i],
@@ -118,6 +120,7 @@ static void measure_block(const host_fit *fit, size_t first, glc_exact *inertia,
     const glc_rows *rows = fit->base.points->rows;
     const size_t count = glc_min(BLOCK_ROWS, rows->n - first);
     double terms[BLOCK_ROWS];
+    glc_pace_rows(rows, count);
     for (size_t i = first; i < first + count; i++) {
         const int32_t label = fit->labels[i];
         const float distance =
