@@ -12,9 +12,9 @@ flags=(-std=c11 -O1 -fopenmp -ffp-contract=off -D_DEFAULT_SOURCE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-psabi -Werror
     -Iinclude -Isrc -Itests -idirafter /usr/include) # the last for GLEW's header alone
 sources=(src/{core,engine,dist,data,checkpoint,model,cluster,score}/*.c
-    src/{engine/{dispatch,host},cluster/{kmeans,start}}/*.c src/engine/sparse/{cpu,quads,sweep}.c
-    tests/library/{bounds,scenes,support,no_opengl}.c)
-for source in src/engine/cpu/*.c; do
+    src/{engine/{cpu,dispatch,host,host/pruning},cluster/{kmeans,start}}/*.c
+    src/engine/sparse/{cpu,quads,sweep}.c tests/library/{bounds,scenes,support,no_opengl}.c)
+for source in src/engine/simd/*.c; do
     [[ $source == */sse* || $source == */avx* ]] || sources+=("$source")
 done
 

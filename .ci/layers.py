@@ -6,13 +6,14 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
 
-# Lowest first. A folder may include its own line and the lines above it. cpu and host share a line:
-# cpu keeps its fits on the host, whose loops use cpu's kernels.
+# Lowest first. A folder may include itself and the lines above it.
 LIBRARY = [
     "core",
     "gl",
     "engine",
-    "engine/cpu engine/host",
+    "engine/simd",
+    "engine/host",
+    "engine/cpu",
     "engine/gpu",
     "engine/raster",
     "engine/compute",
@@ -30,7 +31,7 @@ LIBRARY = [
     "probe",
 ]
 COMMAND = ["io", "output", "report", "text", "mpi", "experiments", "benchmark", "lesson", "cli"]
-LEVEL = {folder: i for i, line in enumerate(LIBRARY + COMMAND) for folder in line.split()}
+LEVEL = {folder: i for i, folder in enumerate(LIBRARY + COMMAND)}
 
 MAY_SEE_GL = {"gl", "engine/gpu", "engine/raster", "engine/compute", "engine/sparse",
               "engine/blocks", "engine/dispatch", "probe", "experiments", "lesson"}

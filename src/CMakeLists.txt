@@ -52,21 +52,21 @@ add_library(glc_objects OBJECT
     engine/compute/pair_tile.c engine/compute/partners.c engine/compute/passes.c
     engine/compute/plan.c engine/compute/pruning.c engine/compute/reach.c engine/compute/runner_up.c
     engine/compute/screen.c engine/compute/seeder.c engine/compute/swaps.c
-    engine/cpu/boids.c engine/cpu/columns.c engine/cpu/drift.c engine/cpu/engine.c
-    engine/cpu/filter.c engine/cpu/fuzzy.c engine/cpu/join.c engine/cpu/join_index.c
-    engine/cpu/kernels.c engine/cpu/mixer.c engine/cpu/near.c engine/cpu/neighbors.c
-    engine/cpu/neon.c engine/cpu/pruner.c engine/cpu/scalar.c engine/cpu/seeder.c
-    engine/cpu/sifter.c
+    engine/cpu/boids.c engine/cpu/engine.c engine/cpu/fuzzy.c engine/cpu/join.c
+    engine/cpu/join_index.c engine/cpu/mixer.c engine/cpu/near.c engine/cpu/seeder.c
     engine/dispatch/choose.c engine/dispatch/context.c engine/dispatch/points.c
     engine/gpu/mixer.c
-    engine/host/affinity.c engine/host/cluster_sums.c engine/host/cover.c engine/host/fit.c
-    engine/host/half_matrix.c engine/host/hybrid.c engine/host/partners.c engine/host/queries.c
-    engine/host/runner_up.c engine/host/seeder.c engine/host/swaps.c
+    engine/host/affinity.c engine/host/cluster_sums.c engine/host/columns.c engine/host/cover.c
+    engine/host/fit.c engine/host/half_matrix.c engine/host/hybrid.c engine/host/partners.c
+    engine/host/queries.c engine/host/runner_up.c engine/host/seeder.c engine/host/swaps.c
+    engine/host/pruning/drift.c engine/host/pruning/filter.c engine/host/pruning/neighbors.c
+    engine/host/pruning/pruner.c engine/host/pruning/sifter.c
     engine/raster/boids.c engine/raster/closest.c engine/raster/depth_scale.c engine/raster/draw.c
     engine/raster/engine.c engine/raster/fuzzy.c engine/raster/gather.c engine/raster/join.c
     engine/raster/join_keys.c engine/raster/join_sheet.c engine/raster/layout.c
     engine/raster/legacy.c engine/raster/mixer.c engine/raster/modern.c engine/raster/near.c
     engine/raster/screen.c engine/raster/sweep.c engine/raster/tiles.c
+    engine/simd/kernels.c engine/simd/neon.c engine/simd/scalar.c
     engine/sparse/compute.c engine/sparse/cpu.c engine/sparse/quads.c engine/sparse/raster.c
     engine/sparse/sweep.c
     gl/assembly.c gl/buffer.c gl/debug.c gl/devices.c gl/edited_shaders.c gl/foreign.c
@@ -103,9 +103,9 @@ endif()
 
 # Only these files may use wider instructions; the processor is asked before they are called.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    target_sources(glc_objects PRIVATE engine/cpu/sse.c engine/cpu/avx2.c engine/cpu/avx512.c)
-    set_source_files_properties(engine/cpu/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
-    set_source_files_properties(engine/cpu/avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f")
+    target_sources(glc_objects PRIVATE engine/simd/sse.c engine/simd/avx2.c engine/simd/avx512.c)
+    set_source_files_properties(engine/simd/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+    set_source_files_properties(engine/simd/avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f")
     target_compile_definitions(glc_objects PRIVATE GLC_HAVE_X86_KERNELS)
 endif()
 target_link_libraries(glc_objects PRIVATE ${dependencies})

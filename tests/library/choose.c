@@ -1,7 +1,7 @@
 /* GLC_ENGINE_FASTEST's decision. The named shapes are those of docs/performance.md. */
 #include "engine/choose.h"
 #include "check.h"
-#include "engine/cpu/kernels.h"
+#include "engine/simd/kernels.h"
 
 typedef struct job {
     size_t n, d, k;

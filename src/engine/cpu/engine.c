@@ -1,8 +1,8 @@
 /* The cpu engine: threads take blocks of the caller's rows, uncopied, through the SIMD kernels. */
 #include "core/os.h"
-#include "engine/cpu/kernels.h"
 #include "engine/host/host.h"
 #include "engine/methods.h"
+#include "engine/simd/kernels.h"
 
 #include <stdlib.h>
 

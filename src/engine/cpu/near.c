@@ -2,7 +2,7 @@
 #include "engine/near.h"
 
 #include "core/os.h"
-#include "engine/cpu/kernels.h"
+#include "engine/simd/kernels.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -20,7 +20,7 @@
 #include "core/os.h"
 #include "core/rule.h"
 #include "core/store.h"
-#include "engine/cpu/kernels.h"
+#include "engine/simd/kernels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "engine/choose.h"
 
 #include "engine/boids.h"
-#include "engine/cpu/kernels.h"
-#include "engine/cpu/pruner.h"
+#include "engine/host/pruning/pruner.h"
+#include "engine/simd/kernels.h"
 #include "engine/sparse/sparse.h"
 #include "gl/context.h"
 

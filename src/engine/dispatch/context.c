@@ -3,8 +3,8 @@
 #include "core/group.h"
 #include "core/options.h"
 #include "core/os.h"
-#include "engine/cpu/kernels.h"
 #include "engine/engine.h"
+#include "engine/simd/kernels.h"
 #include "gl/edited_shaders.h"
 
 #include <stdio.h>

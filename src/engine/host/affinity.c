@@ -2,7 +2,7 @@
 #include "engine/affinity.h"
 
 #include "core/metric.h"
-#include "engine/cpu/columns.h"
+#include "engine/host/columns.h"
 
 #include <math.h>
 #include <stdlib.h>

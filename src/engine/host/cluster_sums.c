@@ -6,7 +6,7 @@
 #include "core/metric.h"
 #include "core/os.h"
 #include "core/sphere.h"
-#include "engine/cpu/kernels.h"
+#include "engine/simd/kernels.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

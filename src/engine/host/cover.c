@@ -6,8 +6,8 @@
 #include "engine/cover.h"
 
 #include "core/rule.h"
-#include "engine/cpu/kernels.h"
 #include "engine/host/host.h"
+#include "engine/simd/kernels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #include "core/os.h"
 #include "core/rule.h"
 #include "core/store.h"
-#include "engine/cpu/pruner.h"
 #include "engine/host/cluster_sums.h"
 #include "engine/host/host.h"
+#include "engine/host/pruning/pruner.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include "engine/partners.h"
 
 #include "core/os.h"
-#include "engine/cpu/kernels.h"
 #include "engine/host/host.h"
+#include "engine/simd/kernels.h"
 
 #include <stdlib.h>
 

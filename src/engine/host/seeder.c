@@ -3,7 +3,7 @@
 #include "engine/host/seeder.h"
 
 #include "core/store.h"
-#include "engine/cpu/kernels.h"
+#include "engine/simd/kernels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 #include "engine/swaps.h"
 
 #include "core/os.h"
-#include "engine/cpu/kernels.h"
 #include "engine/host/host.h"
+#include "engine/simd/kernels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The transposition that the AVX2 and AVX-512 kernels share. */
-#ifndef GLC_ENGINE_CPU_TRANSPOSE_AVX_H
-#define GLC_ENGINE_CPU_TRANSPOSE_AVX_H
+#ifndef GLC_ENGINE_SIMD_TRANSPOSE_AVX_H
+#define GLC_ENGINE_SIMD_TRANSPOSE_AVX_H
 
 #include <immintrin.h>
 #include <stddef.h>

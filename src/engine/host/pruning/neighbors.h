@@ -1,9 +1,9 @@
 /* Each center's nearest centers. A row within r of its center a is at least |a - j| - r from center
  * j, so only centers within 2 r of a can take it (Newling and Fleuret's Exponion, 2016). */
-#ifndef GLC_ENGINE_CPU_NEIGHBORS_H
-#define GLC_ENGINE_CPU_NEIGHBORS_H
+#ifndef GLC_ENGINE_HOST_PRUNING_NEIGHBORS_H
+#define GLC_ENGINE_HOST_PRUNING_NEIGHBORS_H
 
-#include "engine/cpu/filter.h"
+#include "engine/host/pruning/filter.h"
 
 enum { GLC_NEIGHBORS = 4 * GLC_PATCH_CENTERS };
 

@@ -7,10 +7,10 @@
  * the row keeps its label, and nothing of it is written, nor are its coordinates read.
  *
  * Clocks are rounded up and expiries down, by 4 u, which outweighs the three roundings in each. */
-#ifndef GLC_ENGINE_CPU_DRIFT_H
-#define GLC_ENGINE_CPU_DRIFT_H
+#ifndef GLC_ENGINE_HOST_PRUNING_DRIFT_H
+#define GLC_ENGINE_HOST_PRUNING_DRIFT_H
 
-#include "engine/cpu/filter.h"
+#include "engine/host/pruning/filter.h"
 
 typedef struct glc_mover {
     float step;

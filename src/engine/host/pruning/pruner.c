@@ -1,11 +1,11 @@
 /* Before each assignment: how far did the centers move, which are near which, and does it pay to
  * ask? The sifters then do the work on the rows. */
-#include "engine/cpu/pruner.h"
+#include "engine/host/pruning/pruner.h"
 
 #include "core/os.h"
 #include "core/rule.h"
 #include "core/store.h"
-#include "engine/cpu/sifter.h"
+#include "engine/host/pruning/sifter.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

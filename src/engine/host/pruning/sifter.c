@@ -7,7 +7,7 @@
  *
  * The filter wants a strip of rows and one list of centers, so each thread lets rows wait in a
  * queue for each list. Choosing among these, *triage*, costs one distance a row. */
-#include "engine/cpu/sifter.h"
+#include "engine/host/pruning/sifter.h"
 
 #include "core/rule.h"
 

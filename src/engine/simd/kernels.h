@@ -1,6 +1,6 @@
 /* The processor's inner loops: one table for each instruction set, all with the same results. */
-#ifndef GLC_ENGINE_CPU_KERNELS_H
-#define GLC_ENGINE_CPU_KERNELS_H
+#ifndef GLC_ENGINE_SIMD_KERNELS_H
+#define GLC_ENGINE_SIMD_KERNELS_H
 
 #include "core/digits.h"
 

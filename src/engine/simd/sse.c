@@ -1,5 +1,5 @@
 /* Four-wide SIMD, as the Pentium 4 of the 2007 paper had it. Every x86-64 processor has SSE2. */
-#include "engine/cpu/kernels.h"
+#include "engine/simd/kernels.h"
 
 #include <emmintrin.h>
 #include <math.h>
@@ -47,7 +47,7 @@ static inline void transpose_4_columns(const float *const *rows, size_t column, 
     }
 }
 
-#include "engine/cpu/strip.inc"
+#include "engine/simd/strip.inc"
 
 const glc_kernels glc_kernels_sse = {"SSE", LANES,     nearest,           distances,
                                      score, list_less, glc_digits_add_row};

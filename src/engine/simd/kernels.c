@@ -1,4 +1,4 @@
-#include "engine/cpu/kernels.h"
+#include "engine/simd/kernels.h"
 
 #include <stdlib.h>
 #include <strings.h>

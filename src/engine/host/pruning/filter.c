@@ -18,7 +18,7 @@
  * Each center's error thus depends on its own norm, and a far outlier blurs no other. No partial
  * sum reaches 2^128. An underflow costs under 2^-126, even where the caller has subnormals flushed,
  * so widening both sides by DUST covers all of them. */
-#include "engine/cpu/filter.h"
+#include "engine/host/pruning/filter.h"
 
 #include "core/rule.h"
 

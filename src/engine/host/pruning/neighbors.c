@@ -1,4 +1,4 @@
-#include "engine/cpu/neighbors.h"
+#include "engine/host/pruning/neighbors.h"
 
 /* An insertion sort that keeps only the head. `dist2` has a pitch of GLC_STRIP_ROWS. */
 static void keep_nearest(const float *dist2, size_t k, float margin, glc_neighbors *list) {

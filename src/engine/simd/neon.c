@@ -1,5 +1,5 @@
 /* NEON, which every 64-bit Arm processor has. Only the filter may fuse a multiply and an add. */
-#include "engine/cpu/kernels.h"
+#include "engine/simd/kernels.h"
 
 #ifdef __aarch64__
 
@@ -53,7 +53,7 @@ static inline void transpose_4_columns(const float *const *rows, size_t column, 
     }
 }
 
-#include "engine/cpu/strip.inc"
+#include "engine/simd/strip.inc"
 
 const glc_kernels glc_kernels_neon = {"NEON", LANES,     nearest,           distances,
                                       score,  list_less, glc_digits_add_row};

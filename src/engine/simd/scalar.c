@@ -1,6 +1,6 @@
 /* The plain kernels: the rule, as written. They run anywhere, and the others must equal them. */
 #include "core/rule.h"
-#include "engine/cpu/kernels.h"
+#include "engine/simd/kernels.h"
 
 static float distance(const glc_tile *tile, size_t row, size_t center) {
     return glc_distance(tile->metric, tile->x + row * tile->stride,

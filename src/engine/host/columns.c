@@ -1,4 +1,4 @@
-#include "engine/cpu/columns.h"
+#include "engine/host/columns.h"
 
 #include "core/os.h"
 #include "core/rule.h"

@@ -1,7 +1,7 @@
 /* Assignment that measures only what could change a label, with the labels of the plain kernels.
  * It keeps one float for each row, and O(k d) beside. */
-#ifndef GLC_ENGINE_CPU_PRUNER_H
-#define GLC_ENGINE_CPU_PRUNER_H
+#ifndef GLC_ENGINE_HOST_PRUNING_PRUNER_H
+#define GLC_ENGINE_HOST_PRUNING_PRUNER_H
 
 #include "engine/host/cluster_sums.h"
 

@@ -1,11 +1,11 @@
 /* One thread's part of a pruned assignment: finds the rows whose label could have changed, and
  * measures each against the centers that could have taken it. */
-#ifndef GLC_ENGINE_CPU_SIFTER_H
-#define GLC_ENGINE_CPU_SIFTER_H
+#ifndef GLC_ENGINE_HOST_PRUNING_SIFTER_H
+#define GLC_ENGINE_HOST_PRUNING_SIFTER_H
 
-#include "engine/cpu/drift.h"
-#include "engine/cpu/neighbors.h"
 #include "engine/host/cluster_sums.h"
+#include "engine/host/pruning/drift.h"
+#include "engine/host/pruning/neighbors.h"
 
 enum { GLC_MAX_TIERS = 10 };
 

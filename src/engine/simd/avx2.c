@@ -1,5 +1,5 @@
-#include "engine/cpu/kernels.h"
-#include "engine/cpu/transpose_avx.h"
+#include "engine/simd/kernels.h"
+#include "engine/simd/transpose_avx.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,7 +38,7 @@ static inline uint64_t less_bits(const float *a, const float *b) {
         _mm256_cmp_ps(_mm256_loadu_ps(a), _mm256_loadu_ps(b), _CMP_LT_OQ));
 }
 
-#include "engine/cpu/strip.inc"
+#include "engine/simd/strip.inc"
 
 const glc_kernels glc_kernels_avx2 = {"AVX2", LANES,     nearest,           distances,
                                       score,  list_less, glc_digits_add_row};

@@ -1,7 +1,7 @@
 /* A copy of dense rows that is transposed once, for many sweeps against one center each. A sweep of
  * the engine's own would spend most of its time transposing. */
-#ifndef GLC_ENGINE_CPU_COLUMNS_H
-#define GLC_ENGINE_CPU_COLUMNS_H
+#ifndef GLC_ENGINE_HOST_COLUMNS_H
+#define GLC_ENGINE_HOST_COLUMNS_H
 
 #include "engine/host/host.h"
 

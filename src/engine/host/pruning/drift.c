@@ -1,4 +1,4 @@
-#include "engine/cpu/drift.h"
+#include "engine/host/pruning/drift.h"
 
 #include <stdlib.h>
 

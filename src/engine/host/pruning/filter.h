@@ -1,9 +1,9 @@
 /* The dot-product filter: finds nearest centers with a third of the rule's arithmetic, and asks the
  * rule only about close calls. It also bounds true distances, which is what pruning lives on. */
-#ifndef GLC_ENGINE_CPU_FILTER_H
-#define GLC_ENGINE_CPU_FILTER_H
+#ifndef GLC_ENGINE_HOST_PRUNING_FILTER_H
+#define GLC_ENGINE_HOST_PRUNING_FILTER_H
 
-#include "engine/cpu/kernels.h"
+#include "engine/simd/kernels.h"
 
 #include <math.h>
 

@@ -165,4 +165,4 @@ static size_t list_less(const float *a, const float *b, size_t count, uint16_t *
     return found;
 }
 
-#include "engine/cpu/score.inc"
+#include "engine/simd/score.inc"
