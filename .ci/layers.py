@@ -30,7 +30,9 @@ LIBRARY = [
     "join",
     "probe",
 ]
-COMMAND = ["io", "output", "report", "text", "mpi", "experiments", "benchmark", "lesson", "cli"]
+COMMAND = ["io", "output", "report", "text", "mpi", "experiments", "benchmark", "lesson",
+           "cli/base", "cli/syntax", "cli/runtime", "cli/input", "cli/job", "cli/documents",
+           "cli/join", "cli/stream", "cli/commands", "cli"]
 LEVEL = {folder: i for i, folder in enumerate(LIBRARY + COMMAND)}
 
 MAY_SEE_GL = {"gl", "engine/gpu", "engine/raster", "engine/compute", "engine/sparse",
@@ -47,7 +49,7 @@ INCLUDES = {path.relative_to(SOURCE).as_posix():
 
 def folder_of(file):
     parts = file.split("/")
-    return "/".join(parts[:2]) if parts[0] == "engine" and len(parts) > 2 else parts[0]
+    return "/".join(parts[:2]) if parts[0] in ("engine", "cli") and len(parts) > 2 else parts[0]
 
 
 def way_to_gl(file, seen):

@@ -1,10 +1,10 @@
 /* Finds the command, runs it, commits its outputs and chooses the exit status. */
-#include "cli/arguments.h"
-#include "cli/console.h"
-#include "cli/interrupt.h"
-#include "cli/rank_settings.h"
-#include "cli/ranks.h"
-#include "cli/usage.h"
+#include "cli/base/console.h"
+#include "cli/base/interrupt.h"
+#include "cli/runtime/rank_settings.h"
+#include "cli/runtime/ranks.h"
+#include "cli/syntax/arguments.h"
+#include "cli/syntax/usage.h"
 
 #include <fcntl.h>
 #include <signal.h>

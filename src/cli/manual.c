@@ -1,6 +1,6 @@
 /* A build tool that makes the man page and the bash completion. It copies a template from standard
  * input, and fills each line such as @man_options@ from the tables of commands and options. */
-#include "cli/command.h"
+#include "cli/syntax/command.h"
 
 #include <glcluster/base.h>
 

@@ -1,9 +1,9 @@
 #include "benchmark/file.h"
 #include "benchmark/measure.h"
 #include "benchmark/screen.h"
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/json.h"
+#include "cli/base/console.h"
+#include "cli/runtime/json.h"
+#include "cli/syntax/command.h"
 #include "output/extension.h"
 
 #include <stdlib.h>

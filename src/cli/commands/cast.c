@@ -1,7 +1,7 @@
-#include "cli/command.h"
-#include "cli/job.h"
-#include "cli/json.h"
-#include "cli/numbers.h"
+#include "cli/base/numbers.h"
+#include "cli/job/job.h"
+#include "cli/runtime/json.h"
+#include "cli/syntax/command.h"
 
 #include <glcluster/cast.h>
 

@@ -1,6 +1,6 @@
 #include "benchmark/comparison.h"
-#include "cli/command.h"
-#include "cli/json.h"
+#include "cli/runtime/json.h"
+#include "cli/syntax/command.h"
 #include "output/path.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/dataset.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/input/dataset.h"
+#include "cli/runtime/library.h"
+#include "cli/syntax/command.h"
 #include "output/array.h"
 #include "output/path.h"
 

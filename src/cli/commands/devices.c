@@ -1,6 +1,6 @@
-#include "cli/command.h"
-#include "cli/json.h"
-#include "cli/library.h"
+#include "cli/runtime/json.h"
+#include "cli/runtime/library.h"
+#include "cli/syntax/command.h"
 
 typedef struct machine {
     const glc_device *const *devices;

@@ -1,8 +1,8 @@
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
-#include "cli/start.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/input/start.h"
+#include "cli/runtime/library.h"
+#include "cli/syntax/command.h"
 #include "lesson/lesson.h"
 #include "output/extension.h"
 

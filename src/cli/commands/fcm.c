@@ -1,6 +1,6 @@
-#include "cli/command.h"
-#include "cli/job.h"
-#include "cli/json.h"
+#include "cli/job/job.h"
+#include "cli/runtime/json.h"
+#include "cli/syntax/command.h"
 
 #include <glcluster/fcm.h>
 

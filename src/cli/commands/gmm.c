@@ -1,8 +1,8 @@
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/job.h"
-#include "cli/json.h"
-#include "cli/library.h"
+#include "cli/base/console.h"
+#include "cli/job/job.h"
+#include "cli/runtime/json.h"
+#include "cli/runtime/library.h"
+#include "cli/syntax/command.h"
 
 #include <glcluster/gmm.h>
 

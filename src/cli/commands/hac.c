@@ -1,8 +1,8 @@
-#include "cli/command.h"
-#include "cli/job.h"
-#include "cli/json.h"
-#include "cli/plot.h"
-#include "cli/tree_plot.h"
+#include "cli/job/job.h"
+#include "cli/job/plot.h"
+#include "cli/job/tree_plot.h"
+#include "cli/runtime/json.h"
+#include "cli/syntax/command.h"
 #include "output/array.h"
 
 #include <glcluster/hac.h>

@@ -1,4 +1,4 @@
-#include "cli/usage.h"
+#include "cli/syntax/usage.h"
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     (void)outputs;

@@ -1,10 +1,10 @@
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/interrupt.h"
+#include "cli/base/console.h"
+#include "cli/base/interrupt.h"
+#include "cli/base/numbers.h"
 #include "cli/join/merge.h"
-#include "cli/json.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
+#include "cli/runtime/json.h"
+#include "cli/runtime/library.h"
+#include "cli/syntax/command.h"
 #include "output/extension.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
-#include "cli/command.h"
-#include "cli/job.h"
+#include "cli/job/job.h"
+#include "cli/syntax/command.h"
 
 static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     glc_kmeans_options options = start_kmeans_options(j->settings, k, &j->start);

@@ -1,10 +1,10 @@
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/json_report.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
-#include "cli/summary_input.h"
-#include "cli/summary_scores.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/job/json_report.h"
+#include "cli/job/summary_input.h"
+#include "cli/job/summary_scores.h"
+#include "cli/runtime/library.h"
+#include "cli/syntax/command.h"
 
 #include <stdlib.h>
 #include <string.h>

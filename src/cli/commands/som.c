@@ -1,9 +1,9 @@
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/job.h"
-#include "cli/json.h"
-#include "cli/numbers.h"
-#include "cli/plot.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/job/job.h"
+#include "cli/job/plot.h"
+#include "cli/runtime/json.h"
+#include "cli/syntax/command.h"
 #include "output/array.h"
 
 #include <glcluster/som.h>

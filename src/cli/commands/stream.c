@@ -1,12 +1,12 @@
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/interrupt.h"
-#include "cli/json.h"
-#include "cli/library.h"
-#include "cli/model_file.h"
+#include "cli/base/console.h"
+#include "cli/base/interrupt.h"
+#include "cli/input/model_file.h"
+#include "cli/runtime/json.h"
+#include "cli/runtime/library.h"
 #include "cli/stream/checkpoint.h"
 #include "cli/stream/intake.h"
 #include "cli/stream/report.h"
+#include "cli/syntax/command.h"
 #include "output/array.h"
 
 #ifdef _OPENMP

@@ -1,9 +1,9 @@
 #include "cli/documents/collection.h"
 
-#include "cli/console.h"
-#include "cli/dataset.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/input/dataset.h"
+#include "cli/runtime/library.h"
 
 #include <stdlib.h>
 

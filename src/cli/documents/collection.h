@@ -5,8 +5,8 @@
 #ifndef GLC_CLI_DOCUMENTS_COLLECTION_H
 #define GLC_CLI_DOCUMENTS_COLLECTION_H
 
-#include "cli/labeling.h"
-#include "cli/options.h"
+#include "cli/input/labeling.h"
+#include "cli/syntax/options.h"
 #include "output/output.h"
 #include "text/corpus.h"
 #include "text/vectors.h"

@@ -1,8 +1,8 @@
 #include "cli/documents/fit.h"
 
-#include "cli/console.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/runtime/library.h"
 #include "text/stored.h"
 
 bool fit_check(const settings *s, io_error *error) {

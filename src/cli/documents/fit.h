@@ -3,7 +3,7 @@
 #define GLC_CLI_DOCUMENTS_FIT_H
 
 #include "cli/documents/collection.h"
-#include "cli/job.h"
+#include "cli/job/job.h"
 
 /* Finds mistakes in the options before the long work. */
 bool fit_check(const settings *s, io_error *error);

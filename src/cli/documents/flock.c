@@ -1,8 +1,8 @@
 #include "cli/documents/flock.h"
 
-#include "cli/library.h"
-#include "cli/numbers.h"
-#include "cli/plot.h"
+#include "cli/base/numbers.h"
+#include "cli/job/plot.h"
+#include "cli/runtime/library.h"
 
 #include <glcluster/flock.h>
 

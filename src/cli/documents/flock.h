@@ -2,7 +2,7 @@
 #ifndef GLC_CLI_DOCUMENTS_FLOCK_H
 #define GLC_CLI_DOCUMENTS_FLOCK_H
 
-#include "cli/job.h"
+#include "cli/job/job.h"
 
 /* Refuses the options of the method that was not chosen. */
 bool flock_check(const settings *s, io_error *error);

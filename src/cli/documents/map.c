@@ -1,7 +1,7 @@
 #include "cli/documents/map.h"
 
-#include "cli/library.h"
-#include "cli/plot.h"
+#include "cli/job/plot.h"
+#include "cli/runtime/library.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #define GLC_CLI_DOCUMENTS_MAP_H
 
 #include "cli/documents/collection.h"
-#include "cli/job.h"
+#include "cli/job/job.h"
 
 bool map_write(const job *j, const collection *c, io_error *error);
 

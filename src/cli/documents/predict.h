@@ -2,7 +2,7 @@
 #ifndef GLC_CLI_DOCUMENTS_PREDICT_H
 #define GLC_CLI_DOCUMENTS_PREDICT_H
 
-#include "cli/options.h"
+#include "cli/syntax/options.h"
 #include "output/output.h"
 
 /* False, too, if the model cannot be read. */

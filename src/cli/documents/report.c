@@ -1,12 +1,12 @@
 #include "cli/documents/report.h"
 
-#include "cli/console.h"
-#include "cli/json_report.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
-#include "cli/summary.h"
-#include "cli/summary_input.h"
-#include "cli/summary_scores.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/job/json_report.h"
+#include "cli/job/summary.h"
+#include "cli/job/summary_input.h"
+#include "cli/job/summary_scores.h"
+#include "cli/runtime/library.h"
 #include "text/topics.h"
 
 #include <stdlib.h>

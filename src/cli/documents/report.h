@@ -3,8 +3,8 @@
 #define GLC_CLI_DOCUMENTS_REPORT_H
 
 #include "cli/documents/collection.h"
-#include "cli/job.h"
-#include "cli/json.h"
+#include "cli/job/job.h"
+#include "cli/runtime/json.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "cli/documents/vectorize.h"
 
-#include "cli/console.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/runtime/library.h"
 #include "text/text_file.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "cli/join/feed.h"
 
-#include "cli/interrupt.h"
+#include "cli/base/interrupt.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

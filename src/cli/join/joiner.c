@@ -1,9 +1,9 @@
 #include "cli/join/joiner.h"
 
-#include "cli/console.h"
+#include "cli/base/console.h"
 #include "cli/join/printer.h"
 #include "cli/join/strays.h"
-#include "cli/library.h"
+#include "cli/runtime/library.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

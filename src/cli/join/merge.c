@@ -1,9 +1,9 @@
 #include "cli/join/merge.h"
 
-#include "cli/console.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
 #include "cli/join/stamp.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
+#include "cli/runtime/library.h"
 
 #include <inttypes.h>
 

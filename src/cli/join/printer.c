@@ -1,6 +1,6 @@
 #include "cli/join/printer.h"
 
-#include "cli/json.h"
+#include "cli/runtime/json.h"
 #include "output/cell_writer.h"
 #include "output/decimal.h"
 

@@ -2,7 +2,7 @@
 #ifndef GLC_CLI_JOIN_REQUEST_H
 #define GLC_CLI_JOIN_REQUEST_H
 
-#include "cli/options.h"
+#include "cli/syntax/options.h"
 
 #include <glcluster/join.h>
 

@@ -1,6 +1,6 @@
 #include "cli/join/schema.h"
 
-#include "cli/library.h"
+#include "cli/runtime/library.h"
 #include "io/fields.h"
 #include "io/message.h"
 #include "io/unicode.h"

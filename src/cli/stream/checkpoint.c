@@ -1,10 +1,10 @@
 #include "cli/stream/checkpoint.h"
 
-#include "cli/checkpoint_file.h"
-#include "cli/console.h"
-#include "cli/json.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/runtime/checkpoint_file.h"
+#include "cli/runtime/json.h"
+#include "cli/runtime/library.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "cli/stream/conveyor.h"
 
-#include "cli/interrupt.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
+#include "cli/base/interrupt.h"
+#include "cli/base/numbers.h"
+#include "cli/runtime/library.h"
 
 #include <math.h>
 #include <pthread.h>

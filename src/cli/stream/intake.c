@@ -1,9 +1,9 @@
 #include "cli/stream/intake.h"
 
-#include "cli/console.h"
-#include "cli/interrupt.h"
-#include "cli/library.h"
-#include "cli/numbers.h"
+#include "cli/base/console.h"
+#include "cli/base/interrupt.h"
+#include "cli/base/numbers.h"
+#include "cli/runtime/library.h"
 #include "cli/stream/checkpoint.h"
 #include "cli/stream/report.h"
 

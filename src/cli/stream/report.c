@@ -1,12 +1,12 @@
 #include "cli/stream/report.h"
 
-#include "cli/console.h"
-#include "cli/json_report.h"
-#include "cli/library.h"
-#include "cli/model_file.h"
-#include "cli/numbers.h"
-#include "cli/summary.h"
-#include "cli/summary_input.h"
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/input/model_file.h"
+#include "cli/job/json_report.h"
+#include "cli/job/summary.h"
+#include "cli/job/summary_input.h"
+#include "cli/runtime/library.h"
 #include "output/array.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef GLC_CLI_STREAM_RUN_H
 #define GLC_CLI_STREAM_RUN_H
 
-#include "cli/dataset.h"
+#include "cli/input/dataset.h"
 #include "cli/stream/conveyor.h"
 #include "output/output.h"
 

@@ -1,0 +1,26 @@
+/* Warnings about columns that decide the clusters by accident. */
+#ifndef GLC_CLI_INPUT_ADVICE_H
+#define GLC_CLI_INPUT_ADVICE_H
+
+#include "io/error.h"
+
+#include <glcluster/data.h>
+
+/* What the first rows showed, before they were rounded or scaled. All zero has seen nothing. */
+typedef struct advice {
+    struct column_trend *trends;
+    size_t rows;
+} advice;
+
+/* Show it the rows in order; it looks at the first few thousand. */
+bool advice_observe(advice *a, const glc_matrix *rows, io_error *error);
+
+/* Warns of columns that look like row numbers or classes, or hold a mark for missing values, and,
+ * if `can_scale`, of one with nearly all the variance. Notes a table that may lie on its side. */
+struct dataset;
+bool advice_give(const advice *a, const struct dataset *input, bool can_scale, glc_context *ctx,
+                 io_error *error);
+
+void advice_free(advice *a);
+
+#endif

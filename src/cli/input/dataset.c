@@ -1,0 +1,230 @@
+#include "cli/input/dataset.h"
+
+#include "cli/base/console.h"
+#include "cli/base/numbers.h"
+#include "cli/input/advice.h"
+#include "cli/runtime/library.h"
+#include "cli/runtime/ranks.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+table_options dataset_options(const settings *s) {
+    table_options options = s->table;
+    options.allow_missing = s->missing != GLC_MISSING_ERROR;
+    options.threads = (unsigned)s->threads;
+    options.note = console_hear_note;
+    return options;
+}
+
+static const char na_key[] = "na=";
+
+static char *note_of(const char *na) {
+    const size_t size = na ? sizeof na_key + strlen(na) : 0;
+    char *note = na ? malloc(size) : NULL;
+    if (note) snprintf(note, size, "%s%s", na_key, na);
+    return note;
+}
+
+const char *dataset_noted_na(const char *note) {
+    return note && strncmp(note, na_key, strlen(na_key)) == 0 ? note + strlen(na_key) : NULL;
+}
+
+bool dataset_open(dataset *input, const char *path, table_options options, labeling classes,
+                  io_error *error) {
+    *input = (dataset){.path = path, .classes = classes, .is_stream = options.streaming};
+    if (classes.is_file && strcmp(path, "-") == 0 && strcmp(classes.source, "-") == 0)
+        return io_fail_usage(error, "FILE and its labels cannot both read standard input");
+    options.truth = labeling_column(&classes);
+    if (!table_open(path, &options, &input->source, error)) {
+        labeling_explain(&classes, classes.has_noise ? "LABELS" : "--truth", error);
+        return false;
+    }
+    input->d = table_feature_count(input->source);
+    input->names = table_feature_names(input->source);
+    input->numbers = table_feature_numbers(input->source);
+    input->has_header = table_has_header(input->source);
+    input->used = calloc(table_column_count(input->source), sizeof *input->used);
+    if (!input->used) return io_fail(error, "out of memory");
+    for (size_t j = 0; j < input->d; j++) input->used[input->numbers[j] - 1] = true;
+    return true;
+}
+
+bool dataset_share(dataset *input, io_error *error) {
+    const rank_place *place = ranks_place();
+    uint64_t shape[2] = {0, table_column_count(input->source)};
+    bool same = true;
+    return table_share(input->source, place->rank, place->count, &shape[0], error) &&
+           ranks_compare(shape, sizeof shape, &same, error) &&
+           (same || io_fail(error,
+                            "%s has another shape here than on rank 0; every machine needs "
+                            "the same file",
+                            input->path));
+}
+
+static bool count_over_ranks(dataset *input, io_error *error) {
+    uint64_t rows = input->rows;
+    uint64_t dropped = input->dropped;
+    if (!ranks_sum(&rows, error) || !ranks_sum(&dropped, error) ||
+        !ranks_sum(&input->filled, error))
+        return false;
+    input->rows = (size_t)rows;
+    input->dropped = (size_t)dropped;
+    return true;
+}
+
+static bool finish_classes(dataset *input, io_error *error) {
+    return labeling_finish(&input->classes, input->source, input->path, input->rows, error);
+}
+
+bool dataset_read(dataset *input, table_batch *batch, io_error *error) {
+    if (!table_read(input->source, batch, error)) return false;
+    const size_t n = batch->features.n;
+    if (n == 0) return finish_classes(input, error);
+    input->rows += n;
+    console_progress("reading", table_progress(input->source), counted(input->rows, "row").text);
+    if (!labeling_column(&input->classes)) return true;
+    int32_t *classes = labeling_extend(&input->classes, n, error);
+    if (classes) memcpy(classes, batch->classes, n * sizeof *classes);
+    return classes != NULL;
+}
+
+static bool is_shifted(const settings *s) {
+    return s->shift && strcasecmp(s->shift, "none") != 0;
+}
+
+static bool read_shift(dataset *input, const settings *s, io_error *error) {
+    input->shift = calloc(input->d, sizeof *input->shift);
+    if (!input->shift) return io_fail(error, "out of memory");
+    if (!is_shifted(s)) return true;
+    const size_t count = parse_reals(s->shift, input->shift, input->d);
+    if (count == 0)
+        return io_fail_usage(error, "--shift is '%s', expected none or numbers between commas",
+                             s->shift);
+    if (count != input->d)
+        return io_fail_usage(error, "--shift has %s, expected one for each of the %s used in %s",
+                             counted(count, "number").text, counted(input->d, "column").text,
+                             input_name(input->path));
+    return true;
+}
+
+static size_t count_incomplete(const glc_matrix *rows) {
+    size_t count = 0;
+    for (size_t i = 0; i < rows->n; i++) {
+        size_t j = 0;
+        while (j < rows->d && !isnan(matrix_value(rows, i, j))) j++;
+        count += j < rows->d;
+    }
+    return count;
+}
+
+static size_t count_missing(const glc_matrix *rows) {
+    size_t count = 0;
+    for (size_t i = 0; i < rows->n; i++)
+        for (size_t j = 0; j < rows->d; j++) count += isnan(matrix_value(rows, i, j)) != 0;
+    return count;
+}
+
+static bool stream_rows(dataset *input, const glc_data_options *options, glc_context *ctx,
+                        advice *seen, io_error *error) {
+    glc_status status = glc_data_create(ctx, input->d, options, &input->data);
+    for (table_batch batch; status == GLC_OK;) {
+        if (!dataset_read(input, &batch, error)) return false;
+        if (batch.features.n == 0) break;
+        if (!advice_observe(seen, &batch.features, error)) return false;
+        if (options->missing == GLC_MISSING_DROP)
+            input->dropped += count_incomplete(&batch.features);
+        if (options->missing == GLC_MISSING_MEAN) input->filled += count_missing(&batch.features);
+        status = glc_data_append(input->data, &batch.features, batch.weights);
+    }
+    if (status == GLC_OK) status = glc_data_finish(input->data);
+    return library_check(ctx, status, input->path, error);
+}
+
+static bool adopt_rows(dataset *input, const glc_matrix *whole, const glc_data_options *options,
+                       glc_context *ctx, advice *seen, io_error *error) {
+    input->rows = whole->n;
+    const glc_status status = glc_data_from_matrix(ctx, whole, NULL, options, &input->data);
+    return library_check(ctx, status, input->path, error) && advice_observe(seen, whole, error) &&
+           finish_classes(input, error);
+}
+
+static bool needs_direction(int metric) {
+    return metric == GLC_METRIC_COSINE || metric == GLC_METRIC_PEARSON;
+}
+
+/* Values that must change would be copied, and a mapped file would then be in memory twice. */
+static bool is_used_unchanged(const dataset *input, const settings *s) {
+    return !needs_direction(s->metric) && s->metric != GLC_METRIC_RMSD &&
+           s->scale == GLC_SCALE_NONE && s->missing == GLC_MISSING_ERROR && !s->table.weights &&
+           !labeling_column(&input->classes) && !is_shifted(s) && (s->unit == 0 || s->unit == 1);
+}
+
+bool dataset_data_options(dataset *input, const settings *s, glc_data_options *options,
+                          io_error *error) {
+    if (s->shift && !read_shift(input, s, error)) return false;
+    glc_data_options_init(options, sizeof *options);
+    options->metric = input->metric = (glc_metric)s->metric;
+    options->scale = (glc_scale)s->scale;
+    options->missing = (glc_missing)s->missing;
+    options->names = input->has_header ? input->names : NULL;
+    options->numbers = input->numbers;
+    options->shift = input->shift;
+    options->unit = s->unit;
+    options->note = input->note = note_of(s->table.na);
+    if (s->table.na && !input->note) return io_fail(error, "out of memory");
+    input->scaled = s->scale != GLC_SCALE_NONE;
+    return true;
+}
+
+/* Which rows lack a direction may show only after scaling, so the data set is asked. */
+static bool recount_dropped(dataset *input, glc_context *ctx, io_error *error) {
+    const size_t step = 1 + 65536 / input->d;
+    double *values = calloc(step * input->d, sizeof *values);
+    if (!values) return io_fail(error, "out of memory");
+    glc_status status = GLC_OK;
+    input->dropped = 0;
+    for (size_t first = 0; first < input->rows && status == GLC_OK; first += step) {
+        const size_t count = input->rows - first < step ? input->rows - first : step;
+        status = glc_data_read(input->data, first, count, values);
+        for (size_t i = 0; i < count; i++) input->dropped += isnan(values[i * input->d]) != 0;
+    }
+    free(values);
+    return library_check(ctx, status, input->path, error);
+}
+
+bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error) {
+    glc_data_options options;
+    if (!dataset_data_options(input, s, &options, error)) return false;
+    glc_matrix whole;
+    advice seen = {0};
+    const bool mapped = is_used_unchanged(input, s) && table_mapped(input->source, &whole);
+    options.mapped = mapped;
+    const bool can_scale = !s->haversine;
+    const bool loaded = (mapped ? adopt_rows(input, &whole, &options, ctx, &seen, error)
+                                : stream_rows(input, &options, ctx, &seen, error)) &&
+                        count_over_ranks(input, error) &&
+                        (s->precomputed || advice_give(&seen, input, can_scale, ctx, error));
+    advice_free(&seen);
+    return loaded && (!needs_direction(s->metric) || ranks_are_several() ||
+                      recount_dropped(input, ctx, error));
+}
+
+const char *dataset_column_name(const dataset *input, size_t index, char spare[static 24]) {
+    const char *name = table_column_name(input->source, index);
+    if (name && *name) return name;
+    snprintf(spare, 24, "%zu", index + 1);
+    return spare;
+}
+
+void dataset_close(dataset *input) {
+    glc_data_destroy(input->data);
+    table_close(input->source);
+    labeling_free(&input->classes);
+    free(input->used);
+    free(input->shift);
+    free(input->note);
+    *input = (dataset){0};
+}

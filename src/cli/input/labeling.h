@@ -1,0 +1,36 @@
+/* A label for each row, which the user gives as a column of the table or as a file of its own. */
+#ifndef GLC_CLI_INPUT_LABELING_H
+#define GLC_CLI_INPUT_LABELING_H
+
+#include "io/table.h"
+
+/* All zero is empty. */
+typedef struct labeling {
+    const char *encoding, *na; /* the table's, which a file of labels shares */
+    const char *source;        /* as typed; NULL when none was given */
+    bool is_file;
+    bool
+        has_noise; /* -1 means no cluster, as in --labels; otherwise it is a class like any other */
+    int32_t *ids;  /* from 0; -1 for none */
+    size_t count, capacity;
+} labeling;
+
+/* `source` is a file if one of that name exists, and otherwise a column. It may be NULL. */
+labeling labeling_from(const char *source, bool has_noise, const table_options *options);
+
+/* NULL unless it is a column. */
+const char *labeling_column(const labeling *l);
+
+/* Adds `count` labels, for the caller to set. NULL on failure. */
+int32_t *labeling_extend(labeling *l, size_t count, io_error *error);
+
+/* Once the `rows` rows of table `t` at `path` have been read: reads a file of as many labels, or
+ * completes a column that was appended. */
+bool labeling_finish(labeling *l, const table *t, const char *path, size_t rows, io_error *error);
+
+/* Rewords the failure to open a table, if the column of `l` was its cause. */
+void labeling_explain(const labeling *l, const char *role, io_error *error);
+
+void labeling_free(labeling *l);
+
+#endif

@@ -1,0 +1,14 @@
+/* Scores for a person: of one labeling as a list, and of a sweep as a table. */
+#ifndef GLC_CLI_JOB_SUMMARY_SCORES_H
+#define GLC_CLI_JOB_SUMMARY_SCORES_H
+
+#include "cli/job/sweep.h"
+
+#include <stdio.h>
+
+/* Prints nothing if none were computed. */
+void summary_print_scores(FILE *to, const scores *s);
+
+void summary_print_sweep(FILE *to, const sweep *w);
+
+#endif

@@ -1,0 +1,25 @@
+/* What --checkpoint, --checkpoint-every and --resume mean to every command that takes them. */
+#ifndef GLC_CLI_RUNTIME_CHECKPOINT_FILE_H
+#define GLC_CLI_RUNTIME_CHECKPOINT_FILE_H
+
+#include "cli/syntax/options.h"
+#include "output/output.h"
+
+#include <stdio.h>
+
+/* Checks the options and the path, and that no fresh run would overwrite an earlier one. `ways_on`
+ * names the flags that go on from a checkpoint. `*out` stays NULL without --checkpoint. */
+bool checkpoint_file_plan(const settings *s, output_set *outputs, const char *ways_on, output **out,
+                          io_error *error);
+
+/* Where there is none yet, `*out` is NULL and a note says so. */
+bool checkpoint_file_open(const settings *s, FILE **out, io_error *error);
+
+/* Reads from here to the end. `*bytes` is for free(), after a failure too. */
+bool checkpoint_file_read(const settings *s, FILE *file, void **bytes, size_t *size,
+                          io_error *error);
+
+/* When the next save is due, on the console's clock, after one that began at `start`. */
+double checkpoint_file_next_save(const settings *s, double start);
+
+#endif

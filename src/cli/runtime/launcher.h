@@ -1,0 +1,12 @@
+/* What an MPI launcher shows in the environment, and the module that talks to it. */
+#ifndef GLC_CLI_RUNTIME_LAUNCHER_H
+#define GLC_CLI_RUNTIME_LAUNCHER_H
+
+#include "io/error.h"
+#include "mpi/module.h"
+
+/* Joins the other ranks. `*module` stays NULL when this process is alone. After a failure,
+ * `place->local_rank` is still known, so that one process on each machine can report it. */
+bool launcher_join(const ranks_module **module, rank_place *place, io_error *error);
+
+#endif
