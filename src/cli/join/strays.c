@@ -1,6 +1,7 @@
 #include "cli/join/strays.h"
 
-#include "cli/console.h"
+#include "cli/base/console.h"
+#include "io/number.h"
 #include "join/comparisons.h"
 
 #include <stdlib.h>
@@ -56,19 +57,14 @@ static bool blame(const strays *all, size_t stream, size_t index, const char *fa
                        error);
 }
 
-static bool spells_a_number(const char *text) {
-    char *end = NULL;
-    (void)strtod(text, &end);
-    return strpbrk(text, "0123456789") && !strpbrk(text, "xX") && *end == '\0';
-}
-
 /* A column has had its first number. Other text may be meant for the words among them. */
 static bool check_constants(const strays *all, size_t stream, size_t index, io_error *error) {
     const schema *s = &all->schemas[stream];
     for (const glc_comparison *c = all->comparisons; c < all->comparisons + all->comparison_count;
          c++) {
         if (!c->text || c->streams[0] != stream || c->columns[0] != index) continue;
-        const bool is_number = spells_a_number(c->text);
+        double number = 0;
+        const bool is_number = number_parse(span_of(c->text), '.', 0, &number);
         if (!is_number && !c->is_ordered) continue;
         io_error warning;
         io_fail_usage(is_number ? error : &warning,
@@ -145,7 +141,7 @@ static bool clashes(const strays *all, size_t stream, size_t index, uint64_t for
         for (size_t side = 0; side < 2; side++) {
             if (c->streams[side] != stream || c->columns[side] != index) continue;
             const uint64_t other =
-                c->text ? time_form((span){c->text, strlen(c->text)})
+                c->text ? time_form(span_of(c->text))
                         : all->columns[c->streams[!side]][c->columns[!side]].time_form;
             if (other && other != form) return true;
         }
