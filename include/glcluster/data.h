@@ -29,8 +29,9 @@ typedef enum glc_scale {
 /** What a NaN means. Infinity is always an error. */
 typedef enum glc_missing {
     GLC_MISSING_ERROR = 0,
-    GLC_MISSING_DROP, /* its row is left out and labelled -1 */
-    GLC_MISSING_MEAN  /* it stands for its column's mean */
+    GLC_MISSING_DROP,     /* its row is left out and labelled -1 */
+    GLC_MISSING_MEAN,     /* it stands for its column's mean */
+    GLC_MISSING_AS_FITTED /* only for predicting: the choice that the model was fitted with */
 } glc_missing;
 
 /** How far apart two rows are. It belongs to the data set, so fits, models and scores agree. */

@@ -36,8 +36,8 @@ typedef struct glc_model {
 
 typedef struct glc_predict_options {
     size_t size;         /* set by init */
-    glc_missing missing; /* default GLC_MISSING_ERROR, which yields to the model's own choice.
-                            GLC_MISSING_MEAN needs a model that was fitted with it. */
+    glc_missing missing; /* default GLC_MISSING_AS_FITTED. GLC_MISSING_MEAN needs a model that
+                            was fitted with it. */
     uint64_t first_row;  /* rows that came before these, so that messages count on; default 0 */
 } glc_predict_options;
 
@@ -53,10 +53,10 @@ GLC_API glc_status glc_predict(glc_context *ctx, const glc_model *model, const g
 
 /** Writes how much each row belongs to each cluster to `memberships` (n x k, row-major). A row's
  *  sum to 1, and a dropped row's are NaN. Only fuzzy c-means and Gaussian mixtures have them; other
- *  models fail with GLC_ERR_ARGUMENT, even without rows. */
+ *  models fail with GLC_ERR_ARGUMENT, even without rows. `engine` is as for glc_predict(). */
 GLC_API glc_status glc_predict_memberships(glc_context *ctx, const glc_model *model,
                                            const glc_matrix *x, const glc_predict_options *options,
-                                           float *memberships);
+                                           float *memberships, const char **engine);
 
 /** Writes the model's bytes to `buffer` if they fit in `capacity`, and returns their count either
  *  way. They carry a format version and a checksum, and open on any machine and later release. */

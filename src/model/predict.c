@@ -10,7 +10,7 @@
 
 enum { BATCH_VALUES = 1 << 22, MOST_BATCH_ROWS = 1 << 20 };
 
-static const glc_predict_options defaults = {0};
+static const glc_predict_options defaults = {.missing = GLC_MISSING_AS_FITTED};
 
 void glc_predict_options_init(glc_predict_options *options, size_t size) {
     glc_options_init(options, size, &defaults, sizeof defaults);
@@ -32,7 +32,7 @@ typedef struct job {
 static glc_status check_arguments(job *j, size_t n, size_t d, const void *answers,
                                   const char *name) {
     const glc_model *model = &j->model->view;
-    GLC_TRY(glc_options_check_enum(j->ctx, "missing", j->options.missing, GLC_MISSING_MEAN));
+    GLC_TRY(glc_options_check_enum(j->ctx, "missing", j->options.missing, GLC_MISSING_AS_FITTED));
     if (!answers && n > 0) return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "%s is NULL", name);
     if (d != model->d)
         return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "these rows have %zu columns, and the model %zu",
@@ -41,7 +41,7 @@ static glc_status check_arguments(job *j, size_t n, size_t d, const void *answer
         return glc_fail(
             j->ctx, GLC_ERR_ARGUMENT,
             "the model holds no column means; fit it with --missing mean, or use --missing drop");
-    if (j->options.missing == GLC_MISSING_ERROR) j->options.missing = model->missing;
+    if (j->options.missing == GLC_MISSING_AS_FITTED) j->options.missing = model->missing;
     return GLC_OK;
 }
 
@@ -142,7 +142,8 @@ glc_status glc_predict(glc_context *ctx, const glc_model *model, const glc_matri
 }
 
 glc_status glc_predict_memberships(glc_context *ctx, const glc_model *model, const glc_matrix *x,
-                                   const glc_predict_options *options, float *memberships) {
+                                   const glc_predict_options *options, float *memberships,
+                                   const char **engine) {
     job j = {.x = x, .options = defaults};
     GLC_TRY(begin(&j, ctx, model, options));
     if (!j.kind->memberships)
@@ -151,7 +152,9 @@ glc_status glc_predict_memberships(glc_context *ctx, const glc_model *model, con
                         "memberships");
     GLC_TRY(glc_matrix_check(ctx, x, "the data"));
     GLC_TRY(check_arguments(&j, x->n, x->d, memberships, "memberships"));
-    return run_batches(&j, share_batch, memberships);
+    const glc_status status = run_batches(&j, share_batch, memberships);
+    if (engine) *engine = j.engine;
+    return status;
 }
 
 static glc_status label_sparse(job *j, const glc_sparse_matrix *x, glc_sparse_store *store,

@@ -165,7 +165,7 @@ static glc_status use_model(trial *t, const glc_model *fitted) {
     const bool is_soft =
         model->algorithm == GLC_ALGORITHM_FCM || model->algorithm == GLC_ALGORITHM_GMM;
     if (status == GLC_OK && is_soft)
-        status = glc_predict_memberships(t->ctx, model, &few, NULL, memberships);
+        status = glc_predict_memberships(t->ctx, model, &few, NULL, memberships, NULL);
     add_to_hash(t, labels, sizeof labels);
     glc_model_destroy(model);
     return status;

@@ -80,6 +80,20 @@ static void bad_rows(void) {
     glc_result_destroy(result);
 }
 
+static void a_model_that_drops_can_be_asked_to_refuse(void) {
+    glc_result *result = fit_model(GLC_SCALE_NONE, GLC_MISSING_DROP);
+    double row[D] = {NAN};
+    const glc_matrix gap = {row, 1, D, 0, GLC_FLOAT64};
+    int32_t label = 0;
+    glc_predict_options predict;
+    glc_predict_options_init(&predict, sizeof predict);
+    CHECK_OK(ctx, glc_predict(ctx, result->model, &gap, &predict, &label, NULL));
+    CHECK(label == -1);
+    predict.missing = GLC_MISSING_ERROR;
+    CHECK(glc_predict(ctx, result->model, &gap, &predict, &label, NULL) == GLC_ERR_DATA);
+    glc_result_destroy(result);
+}
+
 static void damaged_bytes(void) {
     glc_result *result = fit_model(GLC_SCALE_ZSCORE, GLC_MISSING_DROP);
     size_t size = 0;
@@ -138,6 +152,7 @@ int main(int argc, char **argv) {
     predicts_the_fit(predictor, GLC_SCALE_ZSCORE, GLC_MISSING_MEAN);
     predicts_the_fit(predictor, GLC_SCALE_MINMAX, GLC_MISSING_DROP);
     bad_rows();
+    a_model_that_drops_can_be_asked_to_refuse();
     damaged_bytes();
     version_1_opens();
     glc_context_destroy(predictor);

@@ -82,7 +82,7 @@ static bool label_batch(prediction *p, const glc_matrix *rows, io_error *error) 
     glc_predict_options options;
     glc_predict_options_init(&options, sizeof options);
     options.first_row = p->input.rows - rows->n;
-    options.missing = (glc_missing)p->settings->missing;
+    if (p->settings->given[OPTION_MISSING]) options.missing = (glc_missing)p->settings->missing;
     const glc_status status = glc_predict(p->ctx, p->model, rows, &options, labels, &p->engine);
     if (!library_check(p->ctx, status, p->input.path, error)) return false;
     for (size_t i = 0; i < rows->n; i++) {

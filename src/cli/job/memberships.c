@@ -30,7 +30,7 @@ bool memberships_append(const memberships *m, const glc_matrix *rows, glc_predic
         part.values = (const char *)rows->values + first * pitch;
         part.n = batch_rows(rows->n - first, m->model->k);
         const glc_status status =
-            glc_predict_memberships(m->ctx, m->model, &part, &options, shares);
+            glc_predict_memberships(m->ctx, m->model, &part, &options, shares, NULL);
         ok = library_check(m->ctx, status, m->path, error) &&
              array_append(&m->table, shares, part.n, error);
     }
@@ -65,7 +65,6 @@ static bool append_kept(const memberships *m, const glc_matrix *rows, const int3
     glc_predict_options options;
     glc_predict_options_init(&options, sizeof options);
     options.first_row = first;
-    options.missing = GLC_MISSING_ERROR; /* which yields to the rule that the model was fitted by */
     for (size_t i = 0; i < rows->n; i++)
         for (size_t j = 0; j < rows->d; j++) {
             const double value = matrix_value(rows, i, j);
