@@ -19,7 +19,8 @@ typedef struct glc_hac_options {
     glc_linkage linkage; /* default GLC_LINKAGE_WARD */
     uint32_t k;          /* cuts the tree into 1..min(n, GLC_MAX_CLUSTERS) clusters, by undoing the
                             last k - 1 merges; 0 cuts at `height`. Default 2. */
-    double height;       /* clusters are the greatest subtrees with no merge above it; default 0 */
+    double height;       /* clusters are the greatest subtrees with no merge above it. Default 0;
+                            more needs `k` to be 0. */
     uint64_t memory;     /* most bytes for the half matrix of complete and average linkage; default
                             0, half of the machine's memory */
 } glc_hac_options;

@@ -196,6 +196,7 @@ static void check_edges(glc_context *ctx) {
                   "euclidean metric alone");
     check_refusal(ctx, data, by(GLC_LINKAGE_SINGLE, 70000, 0), GLC_ERR_ARGUMENT, "1..65536");
     check_refusal(ctx, data, by(GLC_LINKAGE_SINGLE, 0, NAN), GLC_ERR_ARGUMENT, "height");
+    check_refusal(ctx, data, by(GLC_LINKAGE_SINGLE, 2, 1), GLC_ERR_ARGUMENT, "k and height");
     glc_data_destroy(data);
     CHECK_OK(ctx,
              glc_data_from_matrix(ctx, COLUMN(extremes), (double[]){1, 2, 1, 1, 1}, NULL, &data));

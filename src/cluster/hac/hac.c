@@ -43,6 +43,9 @@ static glc_status read_options(const glc_data *data, const glc_hac_options *give
     GLC_TRY(check_rows(data));
     if (!(options->height >= 0))
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "height is %g, expected 0 or more", options->height);
+    if (options->height > 0 && options->k > 0)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "k and height each cut the tree; set one of them to 0");
     const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
     if (options->k <= most) return GLC_OK;
     return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
