@@ -76,6 +76,12 @@ class Dbscan(CommandTest):
         self.assertEqual(len({(report["hash"], report["inertia"]) for report in reports}), 1)
         return reports[0]
 
+    def test_the_summary_says_that_scores_leave_noise_out(self):
+        self.write("in.csv", "x,kind\n0,a\n0.1,a\n5,b\n5.1,b\n20,a\n")
+        job = ("dbscan", "in.csv", "--engine", "cpu", "--min-points", 2, "--truth", "kind", "--eps")
+        self.assertIn("leave out 1 row", self.glcluster(*job, 1).stdout)
+        self.assertNotIn("leave out", self.glcluster(*job, 30).stdout)
+
     def test_every_metric_on_every_engine(self):
         for metric, d in (("euclidean", 21), ("manhattan", 3), ("chebyshev", 3), ("cosine", 5)):
             with self.subTest(metric):

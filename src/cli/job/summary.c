@@ -130,4 +130,5 @@ void summary_print(FILE *to, const job *j) {
     summary_print_fit(to, j);
     summary_print_clusters(to, j->result, j->input.names, j->centers != NULL);
     if (!j->sweep.count) summary_print_scores(to, &j->scores);
+    summary_print_unscored(to, &j->scores, j->input.rows - j->input.dropped);
 }

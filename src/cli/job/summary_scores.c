@@ -31,6 +31,12 @@ void summary_print_scores(FILE *to, const scores *s) {
                 counted(s->agreement.n, "row").text);
 }
 
+void summary_print_unscored(FILE *to, const scores *s, size_t rows) {
+    if (s->internal.size && s->internal.n < rows)
+        fprintf(to, "The scores leave out %s without a cluster or a weight.\n",
+                counted(rows - s->internal.n, "row").text);
+}
+
 void summary_print_sweep(FILE *to, const sweep *w) {
     score_entry entries[SCORE_ENTRIES];
     const size_t count = scores_list(&w->steps[0].scores, entries);
