@@ -26,6 +26,15 @@ class Results(StreamTest):
             np.testing.assert_allclose(center, members.mean(0), atol=1e-4)
             np.testing.assert_allclose(radius, members.var(0).sum() ** 0.5, rtol=1e-4)
 
+    def test_odd_columns_get_one_warning(self):
+        self.assertEqual(self.stream("in.csv", "-q").stderr, "")
+        for n in (100, 9000):  # judged at the end, and on the way
+            np.save("ids.npy", np.column_stack([np.arange(n), self.rows[:n]]))
+            self.assertEqual(self.stream("ids.npy", "-q").stderr.count("row number"), 1)
+            np.save("units.npy", self.rows[:n] * [1, 1000])
+            self.assertEqual(self.stream("units.npy", "-q").stderr.count("column 2 holds 99"), 1)
+            self.assertEqual(self.stream("units.npy", "-q", "--scale", "zscore").stderr, "")
+
     def test_every_method_finds_the_clouds(self):
         for method in METHODS:
             with self.subTest(method):

@@ -36,9 +36,17 @@ static void extreme_add(extreme *e, double value) {
 typedef struct column_trend {
     extreme low, high; /* `high` is negated */
     double last;
-    uint32_t rises, unit_rises; /* from one row to the next */
+    double count, mean, squares; /* of the values that are not missing; squares about the mean */
+    uint32_t rises, unit_rises;  /* from one row to the next */
     bool fractional;
 } column_trend;
+
+static void add_to_moments(column_trend *t, double value) {
+    if (isnan(value)) return;
+    const double off = value - t->mean;
+    t->mean += off / ++t->count;
+    t->squares += off * (value - t->mean);
+}
 
 bool advice_observe(advice *a, const glc_matrix *rows, io_error *error) {
     if (!a->trends) a->trends = calloc(rows->d, sizeof *a->trends);
@@ -51,6 +59,7 @@ bool advice_observe(advice *a, const glc_matrix *rows, io_error *error) {
             t->rises += a->rows > 0 && value > t->last;
             t->unit_rises += a->rows > 0 && value == t->last + 1;
             t->last = value;
+            add_to_moments(t, value);
             extreme_add(&t->low, value);
             extreme_add(&t->high, -value);
         }
@@ -141,10 +150,13 @@ static void warn_of_classes(const advice *a, const dataset *input) {
     for (size_t j = 0; input->d > 1 && j < input->d; j++) {
         if (j != codes && !(input->has_header && span_is_any(span_of(input->names[j]), usual)))
             continue;
-        console_warningf("%s: %s is clustered as a measurement; if it holds classes, use --truth "
-                         "%u or --ignore %u",
-                         input_name(input->path), call_column(input, j).text,
-                         (unsigned)input->numbers[j], (unsigned)input->numbers[j]);
+        char truth[32] = "";
+        if (!input->is_stream)
+            snprintf(truth, sizeof truth, "--truth %u or ", (unsigned)input->numbers[j]);
+        console_warningf("%s: %s is clustered as a measurement; if it holds classes, use "
+                         "%s--ignore %u",
+                         input_name(input->path), call_column(input, j).text, truth,
+                         (unsigned)input->numbers[j]);
     }
 }
 
@@ -175,6 +187,24 @@ static void warn_of_sentinel(const advice *a, const dataset *input) {
     }
 }
 
+static bool counts_units(const dataset *input) {
+    return !input->scaled &&
+           (input->metric == GLC_METRIC_EUCLIDEAN || input->metric == GLC_METRIC_MANHATTAN ||
+            input->metric == GLC_METRIC_CHEBYSHEV);
+}
+
+/* `summary` is of n rows. Returns whether the column passed for a row number. */
+static bool warn_of_spread(const advice *a, const dataset *input, size_t j, size_t n,
+                           const glc_column_summary *summary, bool can_scale) {
+    if (is_row_number(a, j, n, summary)) {
+        warn_of_row_number(input, j);
+        return true;
+    }
+    if (can_scale && counts_units(input) && summary->variance_share >= dominant_share)
+        warn_of_variance(input, j, summary->variance_share);
+    return false;
+}
+
 bool advice_give(const advice *a, const dataset *input, bool can_scale, glc_context *ctx,
                  io_error *error) {
     note_shape(input);
@@ -186,18 +216,31 @@ bool advice_give(const advice *a, const dataset *input, bool can_scale, glc_cont
         glc_column_summary summary = {.size = sizeof summary};
         if (!library_check(ctx, glc_data_summarize(input->data, j, &summary), input->path, error))
             return false;
-        if (is_row_number(a, j, input->rows, &summary)) {
-            warn_of_row_number(input, j);
-            warnings++;
-        } else if (can_scale && !input->scaled &&
-                   (input->metric == GLC_METRIC_EUCLIDEAN ||
-                    input->metric == GLC_METRIC_MANHATTAN ||
-                    input->metric == GLC_METRIC_CHEBYSHEV) &&
-                   summary.variance_share >= dominant_share) {
-            warn_of_variance(input, j, summary.variance_share);
-        }
+        warnings += warn_of_spread(a, input, j, input->rows, &summary, can_scale);
     }
     return true;
+}
+
+bool advice_has_seen_enough(const advice *a) {
+    return a->rows == OBSERVED_ROWS;
+}
+
+static double variance_of(const column_trend *t) {
+    return t->count > 0 ? t->squares / t->count : 0;
+}
+
+void advice_give_on_start(const advice *a, const dataset *input) {
+    if (a->rows < FEWEST_ROWS || input->d == 1) return;
+    warn_of_classes(a, input);
+    warn_of_sentinel(a, input);
+    double total = 0;
+    for (size_t j = 0; j < input->d; j++) total += variance_of(&a->trends[j]);
+    for (size_t j = 0, warnings = 0; j < input->d && warnings < MOST_WARNINGS; j++) {
+        const double variance = variance_of(&a->trends[j]);
+        const glc_column_summary summary = {.deviation = sqrt(variance),
+                                            .variance_share = total > 0 ? variance / total : 0};
+        warnings += warn_of_spread(a, input, j, a->rows, &summary, true);
+    }
 }
 
 void advice_free(advice *a) {

@@ -21,6 +21,10 @@ struct dataset;
 bool advice_give(const advice *a, const struct dataset *input, bool can_scale, glc_context *ctx,
                  io_error *error);
 
+/* For a stream, which has no whole to judge: the same warnings, from the rows observed alone. */
+bool advice_has_seen_enough(const advice *a);
+void advice_give_on_start(const advice *a, const struct dataset *input);
+
 void advice_free(advice *a);
 
 #endif

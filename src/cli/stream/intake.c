@@ -3,6 +3,7 @@
 #include "cli/base/console.h"
 #include "cli/base/interrupt.h"
 #include "cli/base/numbers.h"
+#include "cli/input/advice.h"
 #include "cli/runtime/library.h"
 #include "cli/stream/checkpoint.h"
 #include "cli/stream/report.h"
@@ -21,6 +22,7 @@ typedef struct intake {
     size_t next;     /* its first row that is yet to be taken */
     size_t bad_seen; /* of the reader's bad rows in it */
     double deadline; /* after an interrupt; else 0 */
+    advice seen;
 } intake;
 
 static void advance(intake *in, size_t rows) {
@@ -71,6 +73,13 @@ static size_t slice_length(const intake *in) {
     return n;
 }
 
+static bool observe(intake *in, const glc_matrix *rows, io_error *error) {
+    if (advice_has_seen_enough(&in->seen)) return true;
+    if (!advice_observe(&in->seen, rows, error)) return false;
+    if (advice_has_seen_enough(&in->seen)) advice_give_on_start(&in->seen, &in->run->input);
+    return true;
+}
+
 static bool take_slice(intake *in, io_error *error) {
     stream_run *r = in->run;
     const parcel *p = in->parcel;
@@ -85,7 +94,9 @@ static bool take_slice(intake *in, io_error *error) {
     const glc_status status =
         glc_stream_feed(r->stream, &rows, p->weights ? p->weights + in->next : NULL);
     r->fit_seconds += console_clock() - start;
-    advance(in, (size_t)(r->info->rows - before));
+    const glc_matrix fed = parcel_rows(p, in->next, (size_t)(r->info->rows - before));
+    advance(in, fed.n);
+    if (!observe(in, &fed, error)) return false;
     if (status != GLC_ERR_DATA) return library_check(r->ctx, status, r->input.path, error);
     const io_error fault = locate_refusal(in);
     return meet_bad_row(in, &fault, error);
@@ -113,16 +124,16 @@ static bool take_parcel(intake *in, io_error *error) {
     return true;
 }
 
-static bool take_all(stream_run *r, conveyor *rows, io_error *error) {
-    intake in = {.run = r};
+static bool take_all(intake *in, conveyor *rows, io_error *error) {
+    stream_run *r = in->run;
     do {
         const double start = console_clock();
-        in.parcel = conveyor_take(rows);
+        in->parcel = conveyor_take(rows);
         r->read_seconds += console_clock() - start;
-        if (!take_parcel(&in, error)) return false;
-    } while (!is_out_of_time(&in) && !in.parcel->is_last);
-    if (r->was_interrupted || !in.parcel->has_failed) return true;
-    *error = in.parcel->failure;
+        if (!take_parcel(in, error)) return false;
+    } while (!is_out_of_time(in) && !in->parcel->is_last);
+    if (r->was_interrupted || !in->parcel->has_failed) return true;
+    *error = in->parcel->failure;
     return false;
 }
 
@@ -139,10 +150,13 @@ static void advise_on_bad_row(const stream_run *r, io_error *error) {
 
 bool intake_run(stream_run *r, io_error *error) {
     conveyor *rows = NULL;
+    intake in = {.run = r};
     const bool taken =
         conveyor_start(r->input.source, input_name(r->input.path), r->taken, &rows, error) &&
-        take_all(r, rows, error);
+        take_all(&in, rows, error);
     conveyor_stop(rows);
+    if (taken && !advice_has_seen_enough(&in.seen)) advice_give_on_start(&in.seen, &r->input);
+    advice_free(&in.seen);
     if (taken) return checkpoint_save(r, error);
     io_error unsaved;
     if (!checkpoint_save(r, &unsaved)) console_warning(unsaved.message);
