@@ -118,6 +118,7 @@ const char *cells_name(const cell_table *t, size_t index) {
 
 void cells_keep_text(cell_table *t, size_t index) {
     t->columns[index].is_text = true;
+    t->job.columns.at[index].kind = COLUMN_TEXT; /* so "#17" there is no row struck out */
 }
 
 bool cells_is_kept_text(const cell_table *t, size_t index) {
@@ -264,8 +265,7 @@ static bool read_cell(raw_cell raw, char *room, typed_cell *cell, io_error *erro
 static void start(cell_table *t) {
     const columns *all = &t->job.columns;
     for (size_t i = 0; i < all->count; i++)
-        if (all->at[i].kind == COLUMN_NUMBERS && !t->columns[i].is_text)
-            all->at[i].role = ROLE_FEATURE;
+        if (all->at[i].kind == COLUMN_NUMBERS) all->at[i].role = ROLE_FEATURE;
     if (!t->rules.syntax.decimal) decimal_guess(&t->job, t->rows, &t->rules.syntax);
     t->has_started = true;
 }

@@ -13,6 +13,7 @@ static glc_comparison describe(const glc_query *tree, const glc_query_node *node
     return (glc_comparison){.streams = {tree->streams[a.from], tree->streams[b.from]},
                             .columns = {a.column, b.column},
                             .is_ordered = is_distance || !is_equality,
+                            .is_distance = is_distance,
                             .is_numeric = is_distance || (!is_pair && !is_text),
                             .text = is_text ? node->right.text : NULL};
 }

@@ -8,6 +8,7 @@
 typedef struct glc_comparison {
     size_t streams[2], columns[2];
     bool is_ordered;  /* by <, <=, >, >= or abs() */
+    bool is_distance; /* by abs() */
     bool is_numeric;  /* under abs(), or against a constant number */
     const char *text; /* NULL, or the constant; lives as long as the join */
 } glc_comparison;

@@ -146,9 +146,61 @@ class Values(JoinTest):
 
     def test_times_of_two_forms_get_a_warning(self):
         query = "select * from R, S where R.k < S.k window 1"
-        for time, warns in [("T12:00:30", False), (" 12:00:30", True), ("T12:00+01:00", True)]:
-            self.streams("k\n2024-03-01T12:01\n", f"k\n2024-03-01{time}\n")
-            self.assertEqual("another form" in self.join(query, *FILES, "-q").stderr, warns)
+        for time, warns in [("T12:00:30Z", False), (" 12:00:30Z", True), ("T12:00:30+01:00", True),
+                            ("T12:01:00.5Z", True), ("T12:01Z", True)]:
+            self.streams("k\n2024-03-01T12:01:00Z\n", f"k\n2024-03-01{time}\n")
+            self.assertEqual("another form" in self.join(query, *FILES, "-q").stderr, warns, time)
+        # The odd one out has passed before the other stream's first row.
+        self.streams("k\n2024-03-01T12:00:00Z\n2024-03-01T12:00:00.1Z\n",
+                     "k\n2024-03-01T12:00:00.5Z\n")
+        self.assertIn("precision", self.join(query, *FILES, "--time", "k", "-q").stderr)
+
+    def test_abs_says_what_it_needs(self):
+        query = "select * from R, S where abs(R.k - S.k) < 5 window 1"
+        self.streams("k\n2024-03-01 12:00\n", "k\n2024-03-01 12:00\n")
+        for options in ([], ["--text", "k"]):
+            self.fails([query, *FILES, *options], 1, "r.csv, line 2", "column of seconds")
+        self.streams("k\n1\n", "k\n1\n")
+        self.fails([query, *FILES, "--text", "k"], 1, "out of --text")
+
+    def test_text_that_meets_numbers_gets_a_warning(self):
+        for r, options, warns in [("hall", [], True), ("7", ["--text", "R.k"], True),
+                                  ("7", ["--text", "k"], False), ("7", [], False)]:
+            self.streams(f"k,x\n{r},1\n", "k\n7\n")
+            done = self.join(EQUAL, *FILES, "-q", *options)
+            self.assertEqual("never equals" in done.stderr, warns, (r, options))
+
+    def test_streams_that_play_no_part_get_a_warning(self):
+        self.streams("k\n1\n", "k\n1\n")
+        self.assertEqual(self.join(EQUAL, *FILES, "-q").stderr, "")
+        self.assertIn("names the stream T", self.join(EQUAL, *FILES, "T=s.csv", "-q").stderr)
+        self.write("all.csv", "stream,k\nR,1\nQ,1\n")
+        self.assertIn("no row of the stream S", self.join(EQUAL, "all.csv", "-q").stderr)
+
+    def test_the_probability_is_the_column_that_is_meant(self):
+        def printed(*options):
+            done = self.join(EQUAL, *FILES, "-q", *options)
+            return done.stdout, "--probability" in done.stderr
+        self.streams("k,P\n1,0.5\n", "k,q\n1,0.25\n")
+        self.assertEqual(printed(), ("R.k,S.q,p\n1,0.25,0.5\n", True))
+        self.assertEqual(printed("--probability", "P"), ("R.k,S.q,p\n1,0.25,0.5\n", False))
+        self.assertEqual(printed("--probability", "R.P,S.q"), ("R.k,p\n1,0.125\n", False))
+        self.assertEqual(printed("--probability", "none"), ("R.k,R.P,S.q,p\n1,0.5,0.25,1\n", False))
+        self.fails([EQUAL, *FILES, "--probability", "trust"], 2, "--probability", "'trust'")
+        self.streams("k,P,p\n1,1013,0.5\n", "k\n1\n")
+        self.assertEqual(printed(), ("R.k,R.P,p\n1,1013,0.5\n", False))
+
+    def test_ids_may_begin_with_a_hash(self):
+        for ids, options in [(["#12", "#13"], []), (["12", "#13", "14"], ["--text", "k"])]:
+            table = "k,x\n" + "".join(f"{k},1\n" for k in ids)
+            self.streams(table, table)
+            self.assertEqual(self.join(EQUAL, *FILES, "--count", *options).stdout, f"{len(ids)}\n")
+
+    def test_no_alias_hides_the_number_of_the_query(self):
+        self.streams("k\n1\n", "k\n1\n")
+        query = "select R.k as query from R, S window 1"
+        self.assertEqual(self.join(query, *FILES).stdout, "query,p\n1,1\n")
+        self.fails([query, EQUAL, *FILES], 2, "column query")
 
     def test_a_bare_date_gets_advice(self):
         self.streams("k\n1\n", "k\n1\n")

@@ -115,6 +115,7 @@ static bool finish(const join_run *r, io_error *error) {
     if ((s->count && !(s->json ? write_description : write_counts)(r, info, error)) ||
         !output_close(r->out, error))
         return false;
+    joiner_warn_of_silence(r->joiner);
     console_notef("%s%s from %s, by the %s engine", interrupt_is_pending() ? "stopped with " : "",
                   counted(info->results, "result").text, counted(info->arrivals, "arrival").text,
                   info->engine);
@@ -157,7 +158,8 @@ static const example examples[] = {
     {0}};
 
 static const option_group arrival_options = {
-    "Input", (const option_id[]){OPTION_TIME, OPTION_STREAM, OPTION_TEXT, OPTION_END}};
+    "Input",
+    (const option_id[]){OPTION_TIME, OPTION_STREAM, OPTION_PROBABILITY, OPTION_TEXT, OPTION_END}};
 
 static const option_group output_options = {
     "Output", (const option_id[]){OPTION_MIN_PROBABILITY, OPTION_COUNT_ONLY, OPTION_JSON,

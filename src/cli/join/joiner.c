@@ -20,6 +20,7 @@ typedef struct stage {
     glc_join_column *columns;
     double *probabilities;
     uint64_t window; /* the longest of any query on the stream */
+    bool has_had_rows;
 } stage;
 
 struct joiner {
@@ -108,6 +109,9 @@ bool joiner_create(glc_context *ctx, const request *r, const schema *schemas, co
     j->strays = strays_create(schemas, r->stream_count, j->join);
     if (!j->strays || !make_stages(j)) return io_fail(error, "out of memory");
     size_histories(j);
+    for (size_t k = 0; k < j->stream_count; k++)
+        if (j->stages[k].window == 0)
+            console_warningf("no query names the stream %s", schemas[k].name);
     return !out || printer_create(out, s->json, j->join, j->histories, &j->printer, error);
 }
 
@@ -135,10 +139,10 @@ static bool read_probability(const schema *s, const typed_cell *row, uint64_t li
     *p = -1;
     if (cell->value.type == GLC_JOIN_TYPE_REAL) *p = cell->value.real;
     if (cell->value.type == GLC_JOIN_TYPE_INTEGER) *p = (double)cell->value.integer;
-    return (*p >= 0 && *p <= 1) ||
-           cells_blame(s->table, line, s->probability, cell->spelling,
-                       "is no probability; write a number from 0 to 1, or rename the column",
-                       error);
+    return (*p >= 0 && *p <= 1) || cells_blame(s->table, line, s->probability, cell->spelling,
+                                               "is no probability; write a number from 0 to 1, or "
+                                               "choose another column or none with --probability",
+                                               error);
 }
 
 static bool remember(joiner *j, size_t stream, span cell, io_error *error) {
@@ -157,6 +161,7 @@ bool joiner_add(joiner *j, size_t stream, const typed_cell *row, uint64_t line, 
         if (!remember(j, stream, row[s->places[i]].spelling, error)) return false;
     }
     st->count++;
+    st->has_had_rows = true;
     j->order[j->count] = (uint8_t)stream;
     j->lines[j->count++] = line;
     return j->count < j->capacity || joiner_push(j, error);
@@ -207,6 +212,13 @@ bool joiner_flush(joiner *j, io_error *error) {
         history_trim(&j->histories[k], j->stages[k].window);
     j->is_broken = !printer_flush(j->printer, &j->failure);
     return check(j, GLC_OK, error);
+}
+
+void joiner_warn_of_silence(const joiner *j) {
+    for (size_t k = 0; k < j->stream_count; k++)
+        if (j->stages[k].window > 0 && !j->stages[k].has_had_rows)
+            console_warningf("%s gave no row of the stream %s, so its queries have no results",
+                             input_name(j->schemas[k].path), j->schemas[k].name);
 }
 
 double joiner_waiting_since(const joiner *j) {

@@ -80,6 +80,10 @@ bool printer_create(output *out, bool as_json, const glc_join *join, const histo
                    .as_json = as_json,
                    .writer = {out, output_has_extension(out, ".tsv") ? '\t' : ','}};
     if (!make_headings(p)) return io_fail(error, "out of memory");
+    for (size_t i = 0; p->info->query_count > 1 && i < p->count; i++)
+        if (strcmp(json_string_value(p->headings[i].name), "query") == 0)
+            return io_fail_usage(error, "the results of several queries already have a column "
+                                        "query; choose another name with `as`");
     return as_json || put_header(p, error);
 }
 

@@ -1,5 +1,6 @@
 #include "cli/join/schema.h"
 
+#include "cli/base/console.h"
 #include "cli/runtime/library.h"
 #include "io/fields.h"
 #include "io/message.h"
@@ -28,8 +29,7 @@ static size_t find(const schema *s, span name) {
 }
 
 /* Takes a column away from the stream's own, and returns its place. */
-static size_t set_apart(schema *s, const char *name) {
-    const size_t i = find(s, span_of(name));
+static size_t set_apart(schema *s, size_t i) {
     if (i == NO_COLUMN) return i;
     const size_t place = s->places[i];
     s->count--;
@@ -66,24 +66,24 @@ static bool list_columns(schema *s, const request *r, size_t stream, io_error *e
     return true;
 }
 
-static bool find_special_columns(schema *s, const request *r, const settings *options,
-                                 io_error *error) {
-    s->time = NO_COLUMN;
-    s->stream = r->is_interleaved ? set_apart(s, options->stream) : NO_COLUMN;
-    if (r->is_interleaved && s->stream == NO_COLUMN)
+static bool find_stream_column(schema *s, const settings *options, io_error *error) {
+    s->stream = set_apart(s, find(s, span_of(options->stream)));
+    if (s->stream == NO_COLUMN)
         return fail_unknown(s, "--stream", span_of(options->stream),
                             " to name each row's stream, and is not given as NAME=FILE", error);
-    if (r->is_interleaved) cells_keep_text(s->table, s->stream);
-    s->probability = set_apart(s, "p");
-    return find(s, span_of("p")) == NO_COLUMN || s->probability == NO_COLUMN ||
-           io_fail(error, "%s: two columns give the probability p of %s; rename one",
-                   input_name(s->path), s->name);
+    cells_keep_text(s->table, s->stream);
+    return true;
 }
 
-/* The place of the column that an option's item names in this stream, or NO_COLUMN. */
+/* Among the stream's columns, the one that an option's item names. */
+static size_t find_item(const schema *s, const request *r, size_t stream, span item) {
+    const size_t i = find(s, item);
+    return i == NO_COLUMN && belongs(r, stream, &item) ? find(s, item) : i;
+}
+
+/* That column's place, or NO_COLUMN. */
 static size_t resolve(const schema *s, const request *r, size_t stream, span item) {
-    size_t i = find(s, item);
-    if (i == NO_COLUMN && belongs(r, stream, &item)) i = find(s, item);
+    const size_t i = find_item(s, r, stream, item);
     return i == NO_COLUMN ? i : s->places[i];
 }
 
@@ -131,15 +131,57 @@ static bool find_times(schema *all, const request *r, const char *list, io_error
     return ok;
 }
 
+static bool take_probability(schema *s, size_t i, io_error *error) {
+    if (i == NO_COLUMN) return true;
+    const span name = span_of(s->names[i]);
+    s->probability = set_apart(s, i);
+    const size_t twin = find(s, name);
+    return twin == NO_COLUMN || !span_equals(span_of(s->names[twin]), name) ||
+           io_fail(error, "%s: two columns give the probability %s of %s; rename one",
+                   input_name(s->path), name.text, s->name);
+}
+
+/* A capital P is as likely to be a pressure or a power. */
+static bool find_usual_probabilities(schema *all, const request *r, io_error *error) {
+    bool has_warned = false;
+    for (schema *s = all; s < all + r->stream_count; s++) {
+        const size_t i = find(s, span_of("p"));
+        if (i != NO_COLUMN && strcmp(s->names[i], "p") != 0 && !has_warned) {
+            console_warningf("%s: took the column P for the probability; say --probability P if it "
+                             "is, and --probability none if it is not",
+                             input_name(s->path));
+            has_warned = true;
+        }
+        if (!take_probability(s, i, error)) return false;
+    }
+    return true;
+}
+
+/* Each stream takes the first item that it has, and is certain without one. */
+static bool find_probabilities(schema *all, const request *r, const char *list, io_error *error) {
+    if (!list) return find_usual_probabilities(all, r, error);
+    if (span_is(span_of(list), "none")) return true;
+    fields items = {0};
+    bool ok = split_list(&items, "--probability", list, all, r, error);
+    for (size_t k = 0; k < r->stream_count; k++)
+        for (size_t i = 0; ok && i < items.count && all[k].probability == NO_COLUMN; i++)
+            ok = take_probability(&all[k], find_item(&all[k], r, k, items.at[i]), error);
+    fields_free(&items);
+    return ok;
+}
+
 bool schemas_settle(schema *all, const request *r, cell_table *const *tables, const settings *s,
                     io_error *error) {
     for (size_t k = 0; k < r->stream_count; k++) {
         const size_t file = r->is_interleaved ? 0 : k;
         all[k] = (schema){.name = r->names[k], .path = r->paths[file], .table = tables[file]};
-        if (!list_columns(&all[k], r, k, error) || !find_special_columns(&all[k], r, s, error))
+        all[k].probability = all[k].time = all[k].stream = NO_COLUMN;
+        if (!list_columns(&all[k], r, k, error) ||
+            (r->is_interleaved && !find_stream_column(&all[k], s, error)))
             return false;
     }
-    return (!s->text || keep_text(all, r, s->text, error)) &&
+    return find_probabilities(all, r, s->probability, error) &&
+           (!s->text || keep_text(all, r, s->text, error)) &&
            (!s->time || find_times(all, r, s->time, error));
 }
 

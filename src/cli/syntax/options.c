@@ -284,6 +284,9 @@ const option option_table[OPTION_COUNT] = {
                 "give a row each in turn."},
     [OPTION_STREAM] = {"--stream", "COLUMN", TAKES(VALUE_TEXT, stream), .preset = "stream",
         .help = "In one FILE of all the streams, the column that names each row's stream."},
+    [OPTION_PROBABILITY] = {"--probability", "LIST", TAKES(VALUE_TEXT, probability),
+        .help = "The column that holds each row's probability: q, or R.q,S.trust; or none. Without "
+                "it, a column p if there is one."},
     [OPTION_TEXT] = {"--text", "LIST", TAKES(VALUE_TEXT, text),
         .help = "Compare these columns as they are spelled, so that 007 is not 7: id, or R.id for "
                 "one stream's."},

@@ -81,6 +81,7 @@ typedef enum option_id {
     OPTION_BAD_ROWS,
     OPTION_TIME,
     OPTION_STREAM,
+    OPTION_PROBABILITY,
     OPTION_TEXT,
     OPTION_MIN_PROBABILITY,
     OPTION_COUNT_ONLY,
@@ -208,7 +209,7 @@ typedef struct settings {
     const char *summaries, *checkpoint;
     double checkpoint_every;
 
-    const char *time, *stream, *text;
+    const char *time, *stream, *probability, *text;
     double min_probability;
 
     const char *id, *language, *stop_words, *more_stop_words, *min_df, *max_df;

@@ -158,7 +158,14 @@ static bool judge_columns(reading *job, sample s, io_error *error) {
     return true;
 }
 
+/* Whether the only rows with numbers begin like "#17". */
+static bool hashes_name_rows(sample s, const syntax *given) {
+    const size_t width = separator_settle(&s, given);
+    return s.hash_may_name_rows && width > 1 && count_rows(s, s.how, width, true) > 0;
+}
+
 bool shape_settle(reading *job, const syntax *given, sample *rows, io_error *error) {
+    rows->hash_may_name_rows = hashes_name_rows(*rows, given);
     const shape found = choose_shape(*rows, given);
     rows->how = found.how;
     const size_t used = used_width(*rows, found.width);
