@@ -25,6 +25,7 @@ enum {
 
 typedef struct store {
     struct store *next;
+    const void *watcher; /* NULL unless the memory is a caller's mapping, which several may watch */
     void *memory;
     size_t bytes;
     int file;       /* -1 unless the store has spilled */
@@ -139,11 +140,12 @@ static void enlist(store *s) {
     if (s->limit) staff();
 }
 
-/* NULL for memory that is not listed. */
-static store *delist(const void *memory) {
+/* Finds a mapping by its watcher, and any other store by its memory. NULL if it is not listed. */
+static store *delist(const void *key) {
     pthread_mutex_lock(&list_mutex);
     store **link = &stores;
-    while (*link && (*link)->memory != memory) link = &(*link)->next;
+    while (*link && ((*link)->watcher ? (*link)->watcher : (*link)->memory) != key)
+        link = &(*link)->next;
     store *s = *link;
     if (s) *link = s->next;
     if (s && s->file < 0 && !s->limit) held -= s->bytes;
@@ -237,15 +239,16 @@ void glc_store_free(void *memory) {
     free(s);
 }
 
-glc_status glc_store_watch(glc_context *ctx, const void *mapping, size_t bytes) {
+glc_status glc_store_watch(glc_context *ctx, const void *watcher, const void *mapping,
+                           size_t bytes) {
     if (!stated_budget(ctx)) return GLC_OK;
     store *s = glc_alloc(ctx, 1, sizeof *s);
     if (!s) return GLC_ERR_MEMORY;
-    *s = (store){NULL, (void *)mapping, bytes, -1, share_of(ctx, stated_budget(ctx))};
+    *s = (store){NULL, watcher, (void *)mapping, bytes, -1, share_of(ctx, stated_budget(ctx))};
     enlist(s);
     return GLC_OK;
 }
 
-void glc_store_unwatch(const void *mapping) {
-    free(delist(mapping));
+void glc_store_unwatch(const void *watcher) {
+    free(delist(watcher));
 }

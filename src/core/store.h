@@ -17,9 +17,11 @@ void *glc_store_resize(glc_context *ctx, void *memory, size_t old_bytes, size_t 
 void glc_store_free(void *memory);
 
 /* Lets a stated budget take back the pages of a file's read-only mapping, until it is unwatched.
- * Any other memory would lose its contents. */
-glc_status glc_store_watch(glc_context *ctx, const void *mapping, size_t bytes);
-void glc_store_unwatch(const void *mapping);
+ * Any other memory would lose its contents. `watcher` is the address of whoever holds the mapping.
+ */
+glc_status glc_store_watch(glc_context *ctx, const void *watcher, const void *mapping,
+                           size_t bytes);
+void glc_store_unwatch(const void *watcher);
 
 /* Threads that go through stores or mapped rows side by side call this as they go, with the bytes
  * that they are about to pass. Under a stated budget it holds them while pages are given back. */

@@ -176,9 +176,7 @@ glc_status glc_data_finish(glc_data *data) {
 static glc_status watch_mapping(glc_data *data, const glc_matrix *x) {
     if (!data->is_mapped || x->n == 0) return GLC_OK;
     const size_t values = (x->n - 1) * glc_matrix_stride(x) + x->d;
-    GLC_TRY(glc_store_watch(data->ctx, x->values, values * glc_type_size(x->type)));
-    data->watched = x->values;
-    return GLC_OK;
+    return glc_store_watch(data->ctx, data, x->values, values * glc_type_size(x->type));
 }
 
 static glc_status fill_from_matrix(glc_data *data, const glc_matrix *x, const double *weights) {
@@ -223,7 +221,7 @@ void glc_data_destroy(glc_data *data) {
     glc_blur_destroy(data->blur);
     glc_frame_free(&data->frame);
     glc_sparse_store_free(&data->sparse);
-    if (data->watched) glc_store_unwatch(data->watched);
+    if (data->is_mapped) glc_store_unwatch(data);
     glc_store_free(data->values);
     glc_store_free(data->weights);
     glc_store_free(data->dropped);

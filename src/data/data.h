@@ -38,7 +38,6 @@ struct glc_data {
     struct glc_intake *intake; /* while rows may be appended */
     bool finished;
     bool is_mapped;       /* as the options promise of the caller's matrix */
-    const void *watched;  /* that matrix, for core/store.h; or NULL */
     glc_moments *moments; /* NULL until they are needed */
     double total_variance;
     const glc_engine_ops *engine; /* NULL until it is chosen */

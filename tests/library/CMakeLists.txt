@@ -4,7 +4,7 @@ target_include_directories(glc_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 find_package(GLEW REQUIRED)
 target_link_libraries(glc_test_support PUBLIC glcluster_static GLEW::GLEW)
 
-foreach(name exact data kmeans profile choose)
+foreach(name exact data kmeans profile choose mapped)
     glc_add_test(${name} SOURCES ${name}.c LIBRARIES glc_test_support)
 endforeach()
 glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster compute cpu)
