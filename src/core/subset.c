@@ -5,7 +5,7 @@
 
 static glc_status allocate(glc_context *ctx, const glc_rows *from, size_t count, size_t values,
                            glc_subset *s) {
-    *s = (glc_subset){.x = glc_alloc(ctx, values, sizeof *s->x),
+    *s = (glc_subset){.x = glc_store_alloc(ctx, values, sizeof *s->x),
                       .weights = glc_alloc(ctx, count, sizeof *s->weights)};
     if (!s->x || !s->weights) return GLC_ERR_MEMORY;
     if (!glc_is_sparse(from)) return GLC_OK;
@@ -21,6 +21,7 @@ glc_status glc_subset_gather(glc_context *ctx, const glc_rows *from, const size_
     GLC_TRY(allocate(ctx, from, count, values, subset));
     for (size_t i = 0, at = 0; i < count; i++) {
         const glc_entries row = glc_row_entries(from, picks[i]);
+        glc_pace_rows(from, from->n / count); /* the system maps far more than the row */
         subset->weights[i] = (float)glc_weight(from, picks[i]);
         memcpy(subset->x + at, row.values, row.count * sizeof *row.values);
         if (subset->starts && row.columns) {
@@ -41,7 +42,7 @@ glc_status glc_subset_gather(glc_context *ctx, const glc_rows *from, const size_
 }
 
 void glc_subset_free(glc_subset *subset) {
-    free(subset->x);
+    glc_store_free(subset->x);
     free(subset->weights);
     free(subset->starts);
     free(subset->columns);
