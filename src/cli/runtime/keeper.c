@@ -78,6 +78,9 @@ bool keeper_check(const keeper *k, const glc_context *ctx, glc_status status, io
         *error = k->error;
         return false;
     }
+    if (status == GLC_ERR_CANCELED)
+        return io_fail(error, "a rank was interrupted; --resume goes on from the last save in %s",
+                       k->settings->checkpoint);
     /* The library calls it that in every refusal. */
     const char *message = glc_error_message(ctx);
     if (status == GLC_OK || !k->earlier || !strstr(message, "fit checkpoint")) return true;

@@ -1,6 +1,7 @@
 #include "cli/runtime/library.h"
 
 #include "cli/base/console.h"
+#include "cli/base/interrupt.h"
 #include "cli/base/numbers.h"
 #include "cli/runtime/ranks.h"
 
@@ -12,12 +13,20 @@ static void on_log(void *user, glc_log_level level, const char *message) {
     (level == GLC_LOG_NOTE ? console_note : console_warning)(message);
 }
 
+/* Only rank 0 can ask for a checkpoint. Another rank that is interrupted leaves it two steps for
+ * that, in case the signal went to all, and then ends the fit. */
+static bool may_go_on(void) {
+    enum { GRACE_STEPS = 2 };
+    static unsigned steps;
+    return ranks_is_first() || !interrupt_is_pending() || steps++ < GRACE_STEPS;
+}
+
 static bool on_progress(void *user, const char *stage, uint64_t done, uint64_t total) {
     (void)user;
     char detail[160];
     snprintf(detail, sizeof detail, "%s of at most %s", grouped(done).text, grouped(total).text);
     console_progress(stage, total ? (double)done / (double)total : -1, detail);
-    return true;
+    return may_go_on();
 }
 
 static glc_context_options options_of(const settings *s, glc_engine engine) {
