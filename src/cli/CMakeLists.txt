@@ -20,7 +20,7 @@ add_executable(glcluster_command
     documents/collection.c documents/files.c documents/fit.c documents/flock.c documents/map.c
     documents/predict.c documents/report.c documents/vectorize.c
     input/advice.c input/dataset.c input/labeling.c input/model_columns.c input/model_file.c
-    input/start.c input/start_file.c
+    input/start.c input/start_file.c input/truncation.c
     job/annotation.c job/job.c job/json_report.c job/memberships.c job/plot.c job/precision.c
     job/scores.c job/summary.c job/summary_input.c job/summary_scores.c job/sweep.c job/tree_plot.c
     join/feed.c join/history.c join/joiner.c join/merge.c join/printer.c join/request.c

@@ -25,7 +25,7 @@ static atomic_flag busy = ATOMIC_FLAG_INIT;
 static atomic_int pending;
 static unsigned deferrals;
 
-static void remove_all(void) {
+void temporary_remove_all(void) {
     for (const temporary *file = files; file; file = file->next)
         if (file->exists) unlink(file->path);
 }
@@ -34,7 +34,7 @@ static void remove_all(void) {
 static void on_signal(int number) {
     atomic_store(&pending, number);
     if (atomic_flag_test_and_set(&busy)) return;
-    remove_all();
+    temporary_remove_all();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -44,7 +44,7 @@ static void install_cleanup(void) {
     static bool installed;
     if (installed) return;
     installed = true;
-    atexit(remove_all); /* OpenMP and Xlib call exit() on their own failures */
+    atexit(temporary_remove_all); /* OpenMP and Xlib call exit() on their own failures */
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
         struct sigaction action;
         if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler == SIG_IGN)

@@ -19,6 +19,9 @@ bool temporary_rename(temporary *file, const char *target);
 /* Removes the file unless it has been renamed. Accepts NULL. */
 void temporary_destroy(temporary *file);
 
+/* For a process that is about to end. Safe in a signal's handler. */
+void temporary_remove_all(void);
+
 /* A signal that arrives between these two takes effect at the second. Pairs may nest. */
 void temporary_defer_signals(void);
 void temporary_resume_signals(void);

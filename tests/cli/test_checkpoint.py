@@ -72,6 +72,16 @@ class Checkpoints(CommandTest):
             self.assertEqual(sorted(self.files()), ["c", "x.npy"])
             os.remove("c")
 
+    def test_an_input_that_is_cut_short_is_an_error(self):
+        process = self.start(*LONG, "--restarts", 100000, "--engine", "cpu", "--labels", "l.npy",
+                             *SAVING, "--checkpoint-every", 0, stderr=subprocess.PIPE, text=True)
+        while process.poll() is None and not os.path.exists("c"):
+            time.sleep(0.001)
+        os.truncate("x.npy", 0)
+        self.assertEqual(process.wait(), 1)
+        self.assertIn("x.npy was cut short", process.stderr.read())
+        self.assertEqual(sorted(self.files()), ["c", "x.npy"])
+
     def test_a_finished_fit_is_not_repeated(self):
         for method in ("kmeans", "fcm", "gmm"):
             plain = self.outcome(method, *SHORT)

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -114,11 +115,26 @@ class AsBuilt(RanksTest):
         again = self.together(self.part(2, [*arguments, "--resume"]))
         self.assertEqual(again["hash"], first["hash"])
 
+    def test_a_signal_to_another_rank_stops_all(self):
+        endless = [*KMEANS, "--restarts", "100000", "--labels", "l.csv", "--checkpoint", "saved",
+                   "--checkpoint-every", "0"]
+        script = '(until [ -e saved ]; do sleep 0.05; done; kill -TERM $$) & exec "$@"'
+        done = self.launch(self.part(1, endless), self.part(1, endless, "sh", "-c", script, "sh"))
+        self.assertNotEqual(done.returncode, 0)
+        self.assertIn("a rank was interrupted", done.stderr)
+        self.assertEqual(sorted(self.files()), ["saved", "x.npy"])
+
     def test_bad_data_on_the_last_rank(self):
         self.x[900, 1] = np.inf
         for dtype in (np.float32, np.float64):
             np.save("x.npy", self.x.astype(dtype))
             self.check_fails([self.part(3, [*KMEANS, "--labels", "l.csv"])], "x.npy", "row 901")
+
+    def test_a_stale_copy_on_one_rank(self):
+        other = tempfile.TemporaryDirectory()
+        self.addCleanup(other.cleanup)
+        np.save(Path(other.name, "x.npy"), np.vstack([self.x[:900], self.x[900:] + 1]))
+        self.check_fails([self.part(1, KMEANS), self.part(1, KMEANS, "-C", other.name)], "same file")
 
     def test_a_failed_write(self):
         self.check_fails([self.part(2, [*KMEANS, "--labels", "l.csv", "--model", "/dev/full"])],

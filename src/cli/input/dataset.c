@@ -3,6 +3,7 @@
 #include "cli/base/console.h"
 #include "cli/base/numbers.h"
 #include "cli/input/advice.h"
+#include "cli/input/truncation.h"
 #include "cli/runtime/library.h"
 #include "cli/runtime/ranks.h"
 
@@ -54,13 +55,17 @@ bool dataset_open(dataset *input, const char *path, table_options options, label
 
 bool dataset_share(dataset *input, io_error *error) {
     const rank_place *place = ranks_place();
-    uint64_t shape[2] = {0, table_column_count(input->source)};
+    struct {
+        uint64_t rows, columns;
+        char sample[4096];
+    } mark = {.columns = table_column_count(input->source)};
     bool same = true;
-    return table_share(input->source, place->rank, place->count, &shape[0], error) &&
-           ranks_compare(shape, sizeof shape, &same, error) &&
+    return table_share(input->source, place->rank, place->count, &mark.rows, error) &&
+           table_sample_bytes(input->source, mark.sample, sizeof mark.sample, error) &&
+           ranks_compare(&mark, sizeof mark, &same, error) &&
            (same || io_fail(error,
-                            "%s has another shape here than on rank 0; every machine needs "
-                            "the same file",
+                            "%s has another shape or other values here than on rank 0; every "
+                            "machine needs the same file",
                             input->path));
 }
 
@@ -202,6 +207,7 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
     advice seen = {0};
     const bool mapped = is_used_unchanged(input, s) && table_mapped(input->source, &whole);
     options.mapped = mapped;
+    if (mapped) truncation_catch(input->path, &whole);
     const bool can_scale = !s->haversine;
     const bool loaded = (mapped ? adopt_rows(input, &whole, &options, ctx, &seen, error)
                                 : stream_rows(input, &options, ctx, &seen, error)) &&
