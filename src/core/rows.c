@@ -72,14 +72,17 @@ bool glc_find_range(const glc_context *ctx, const float *x, size_t n, size_t d, 
 }
 
 void glc_find_extremes(const float *x, size_t n, size_t d, size_t stride, float *low, float *high) {
+    enum { PACE_ROWS = 256 };
     memcpy(low, x, d * sizeof *x);
     memcpy(high, x, d * sizeof *x);
-    for (size_t i = 1; i < n; i++)
+    for (size_t i = 1; i < n; i++) {
+        if (i % PACE_ROWS == 0) glc_store_pace(PACE_ROWS * stride * sizeof *x);
         for (size_t j = 0; j < d; j++) {
             const float value = x[i * stride + j];
             low[j] = value < low[j] ? value : low[j];
             high[j] = value > high[j] ? value : high[j];
         }
+    }
 }
 
 void glc_find_middle(const glc_rows *rows, float *middle) {

@@ -2,10 +2,10 @@
  *
  * Under a stated budget a thread, the warden, watches how much of the mapped files is resident, and
  * gives it all back to the page cache whenever that passes the room which the other stores leave.
- * It keeps up with one reader but not with many, so those take the looks themselves, and wait. */
+ * No clock keeps up with many readers, or with a system that maps 2 MiB for one row. So the long
+ * loops also count the bytes that they pass, and take a look themselves. */
 #include "core/store.h"
 
-#include "core/os.h"
 #include "core/paging.h"
 
 #include <errno.h>
@@ -19,7 +19,8 @@
 enum {
     LEAST_STORE = 64 << 10, /* smaller arrays are plain memory, and not listed */
     LEAST_ROOM = 16 << 20,  /* with less, threads would lose pages before they had read them */
-    PACE_BYTES = 64 << 10,  /* that a reader passes between two readings of the clock */
+    LOOK_BYTES = 8 << 20,   /* that all readers pass between two looks */
+    TALLY_BYTES = 64 << 10, /* that one passes before it tells the others */
     PATROL_NANOSECONDS = 250000
 };
 
@@ -36,7 +37,7 @@ static pthread_mutex_t list_mutex = PTHREAD_MUTEX_INITIALIZER;
 static store *stores;
 static uint64_t held;   /* by stores in memory */
 static uint64_t others; /* resident bytes of other files: mostly the program and its libraries */
-static _Atomic double next_look;
+static atomic_size_t passed; /* by the readers since the last look */
 
 static pthread_mutex_t warden_mutex = PTHREAD_MUTEX_INITIALIZER; /* taken before list_mutex */
 static pthread_t warden;
@@ -77,29 +78,29 @@ static void keep_to_limit(void) {
 }
 
 /* A look stays due until it is over, so all who come meanwhile wait for it. */
-static void look_if_due(void) {
-    if (glc_now() < next_look) return;
+static void look_after(size_t bytes) {
     pthread_mutex_lock(&list_mutex);
-    if (glc_now() >= next_look) {
+    if (passed >= bytes) {
         keep_to_limit();
-        next_look = glc_now() + PATROL_NANOSECONDS * 1e-9;
+        passed = 0;
     }
     pthread_mutex_unlock(&list_mutex);
 }
 
 void glc_store_pace(size_t bytes) {
-    static _Thread_local size_t passed;
+    static _Thread_local size_t untold;
     if (!atomic_load_explicit(&warden_runs, memory_order_relaxed)) return;
-    passed += bytes;
-    if (passed < PACE_BYTES) return;
-    passed = 0;
-    look_if_due();
+    untold += bytes;
+    if (untold < TALLY_BYTES) return;
+    const size_t total = passed += untold;
+    untold = 0;
+    if (total >= LOOK_BYTES) look_after(LOOK_BYTES);
 }
 
 static void *patrol(void *unused) {
     while (warden_runs) {
         (void)nanosleep(&(struct timespec){0, PATROL_NANOSECONDS}, NULL);
-        look_if_due();
+        look_after(0);
     }
     return unused;
 }

@@ -91,8 +91,8 @@ class Budget(CommandTest):
         np.save("big.npy", np.tile(self.x.astype(np.float32), (16, 24)))  # 176 MiB
 
         def peak(method, *options):
-            return int(self.glcluster(method, "big.npy", "-k", 3, "--max-iter", 1, "--engine", "cpu",
-                                      "--quiet", *options, wrapper=PEAK).stdout) >> 20
+            return int(self.glcluster(method, "big.npy", "-k", 3, "--max-iter", 1, "--quiet",
+                                      "--engine", "cpu", *options, wrapper=PEAK).stdout) >> 20
         whole = peak("kmeans")
         # Many threads map pages faster than one other thread can give them back.
         for method, threads in ("kmeans", 1), ("kmeans", 16), ("fcm", 16):

@@ -134,7 +134,8 @@ class AsBuilt(RanksTest):
         other = tempfile.TemporaryDirectory()
         self.addCleanup(other.cleanup)
         np.save(Path(other.name, "x.npy"), np.vstack([self.x[:900], self.x[900:] + 1]))
-        self.check_fails([self.part(1, KMEANS), self.part(1, KMEANS, "-C", other.name)], "same file")
+        self.check_fails([self.part(1, KMEANS), self.part(1, KMEANS, "-C", other.name)],
+                         "same file")
 
     def test_a_failed_write(self):
         self.check_fails([self.part(2, [*KMEANS, "--labels", "l.csv", "--model", "/dev/full"])],
