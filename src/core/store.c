@@ -92,7 +92,7 @@ void glc_store_pace(size_t bytes) {
     if (!atomic_load_explicit(&warden_runs, memory_order_relaxed)) return;
     untold += bytes;
     if (untold < TALLY_BYTES) return;
-    const size_t total = passed += untold;
+    const size_t total = atomic_fetch_add(&passed, untold) + untold;
     untold = 0;
     if (total >= LOOK_BYTES) look_after(LOOK_BYTES);
 }
