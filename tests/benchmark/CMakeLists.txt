@@ -1,6 +1,7 @@
 # The scalar rule is slow on the larger workloads. Without arguments, the program does them all.
 glc_add_test(benchmark_workloads SOURCES test_workloads.c LIBRARIES glc_benchmark
              EACH tiny small medium)
+set_tests_properties(benchmark_workloads.medium PROPERTIES LABELS slow)
 
 if(GLC_TEST_PYTHON)
     set(environment GLCLUSTER=$<TARGET_FILE:glcluster_command>

@@ -19,5 +19,6 @@ glc_add_script_tests(cli
     join large no_opengl outputs predict
     profile progress reference scores som start_file stream stream_faults surface usage verify precise)
 glc_add_script_tests(cli mpi surroundings)
-set_tests_properties(cli_reference cli_surroundings PROPERTIES LABELS slow)
+set_tests_properties(cli_reference cli_surroundings cli_gmm cli_kmedoids cli_kcenters cli_verify
+                     PROPERTIES LABELS slow)
 set_tests_properties(cli_verify PROPERTIES COST 100) # the longest starts first

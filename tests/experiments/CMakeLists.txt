@@ -11,6 +11,6 @@ if(GLC_TEST_PYTHON)
              COMMAND ${GLC_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_command.py)
     set(environment GLCLUSTER=$<TARGET_FILE:glcluster_command>
                     PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli)
-    set_tests_properties(experiments_command PROPERTIES SKIP_RETURN_CODE 77
+    set_tests_properties(experiments_command PROPERTIES SKIP_RETURN_CODE 77 LABELS slow
                          ENVIRONMENT "${environment}")
 endif()
