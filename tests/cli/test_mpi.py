@@ -118,7 +118,8 @@ class AsBuilt(RanksTest):
     def test_a_signal_to_another_rank_stops_all(self):
         endless = [*KMEANS, "--restarts", "100000", "--labels", "l.csv", "--checkpoint", "saved",
                    "--checkpoint-every", "0"]
-        script = '(until [ -e saved ]; do sleep 0.05; done; kill -TERM $$) & exec "$@"'
+        script = ('(until [ -e saved ]; do kill -0 $$ || exit; sleep 0.05; done; kill -TERM $$) & '
+                  'exec "$@"')
         done = self.launch(self.part(1, endless), self.part(1, endless, "sh", "-c", script, "sh"))
         self.assertNotEqual(done.returncode, 0)
         self.assertIn("a rank was interrupted", done.stderr)
