@@ -1,5 +1,6 @@
 #include "cli/input/truncation.h"
 
+#include "cli/runtime/library.h"
 #include "output/temporary.h"
 
 #include <signal.h>
@@ -28,8 +29,7 @@ static void on_signal(int number, siginfo_t *info, void *unused) {
 
 void truncation_catch(const char *path, const glc_matrix *rows) {
     start = (uintptr_t)rows->values;
-    bytes = rows->n * (rows->stride ? rows->stride : rows->d) *
-            (rows->type == GLC_FLOAT32 ? sizeof(float) : sizeof(double));
+    bytes = rows->n * matrix_row_bytes(rows);
     snprintf(message, sizeof message,
              "glcluster: error: %.800s was cut short or became unreadable during the run; leave it "
              "alone until the end, or use a copy\n",

@@ -21,8 +21,7 @@ memberships memberships_to(output *out, const settings *s, glc_context *ctx, con
 bool memberships_append(const memberships *m, const glc_matrix *rows, glc_predict_options options,
                         io_error *error) {
     const size_t batch = batch_rows(rows->n, m->model->k);
-    const size_t pitch = (rows->stride ? rows->stride : rows->d) *
-                         (rows->type == GLC_FLOAT32 ? sizeof(float) : sizeof(double));
+    const size_t pitch = matrix_row_bytes(rows);
     float *shares = malloc(batch * m->model->k * sizeof *shares);
     bool ok = shares || io_fail(error, "out of memory");
     for (size_t first = 0; ok && first < rows->n; first += batch, options.first_row += batch) {

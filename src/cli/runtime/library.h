@@ -22,6 +22,12 @@ const char *input_name(const char *path);
 /* False for standard input and pipes, which can be read only once. */
 bool input_can_reopen(const char *path);
 
+/* From one row to the next. */
+static inline size_t matrix_row_bytes(const glc_matrix *m) {
+    return (m->stride ? m->stride : m->d) *
+           (m->type == GLC_FLOAT32 ? sizeof(float) : sizeof(double));
+}
+
 static inline double matrix_value(const glc_matrix *m, size_t i, size_t j) {
     const size_t at = i * (m->stride ? m->stride : m->d) + j;
     return m->type == GLC_FLOAT32 ? ((const float *)m->values)[at]
