@@ -59,7 +59,7 @@ bool advice_observe(advice *a, const glc_matrix *rows, io_error *error) {
             t->rises += a->rows > 0 && value > t->last;
             t->unit_rises += a->rows > 0 && value == t->last + 1;
             t->last = value;
-            add_to_moments(t, value);
+            if (a->keeps_moments) add_to_moments(t, value);
             extreme_add(&t->low, value);
             extreme_add(&t->high, -value);
         }

@@ -10,6 +10,7 @@
 typedef struct advice {
     struct column_trend *trends;
     size_t rows;
+    bool keeps_moments; /* set it for advice_give_on_start(); a data set has its own */
 } advice;
 
 /* Show it the rows in order; it looks at the first few thousand. */

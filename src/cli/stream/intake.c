@@ -150,7 +150,7 @@ static void advise_on_bad_row(const stream_run *r, io_error *error) {
 
 bool intake_run(stream_run *r, io_error *error) {
     conveyor *rows = NULL;
-    intake in = {.run = r};
+    intake in = {.run = r, .seen = {.keeps_moments = true}};
     const bool taken =
         conveyor_start(r->input.source, input_name(r->input.path), r->taken, &rows, error) &&
         take_all(&in, rows, error);
