@@ -14,11 +14,9 @@ if(NOT GLC_TEST_PYTHON)
     endforeach()
 endif()
 
-glc_add_script_tests(cli
-    annotate bad_input cast checkpoint cosine dbscan devices documents edge_cases fcm flock generate glfw gmm hac kmeans kmedoids kcenters metrics
-    join large no_opengl outputs predict
-    profile progress reference scores som start_file stream stream_faults surface usage verify precise)
-glc_add_script_tests(cli mpi surroundings)
+file(GLOB topics CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+list(TRANSFORM topics REPLACE "^test_(.*)\\.py$" "\\1")
+glc_add_script_tests(cli ${topics})
 set_tests_properties(cli_reference cli_surroundings cli_gmm cli_kmedoids cli_kcenters cli_verify
                      PROPERTIES LABELS slow)
 set_tests_properties(cli_verify PROPERTIES COST 100) # the longest starts first
