@@ -18,6 +18,7 @@ typedef struct reading {
     missing_marks missing;
     columns columns;
     char separator, decimal; /* of the cells' text */
+    char thousands;          /* 0: digits are not grouped */
     const format *format;
     void *reader;
     uint64_t rows_read; /* bad ones too */

@@ -172,6 +172,7 @@ static bool transposed_open(reading *job, void **reader, io_error *error) {
     if (!open_file(r, error) || !read_file(r, error)) return false;
     job->separator = r->file.separator;
     job->decimal = r->file.decimal;
+    job->thousands = r->file.thousands;
     job->told_of_lost_digits = true; /* by the first reading */
     return make_columns(r, error);
 }

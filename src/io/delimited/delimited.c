@@ -116,6 +116,7 @@ static bool delimited_start(void *reader, io_error *error) {
     if (!check_missing_marks(job, r->rules.syntax.decimal, error)) return false;
     const char separator = r->rules.syntax.how.separator;
     r->job->decimal = r->rules.syntax.decimal;
+    r->job->thousands = r->rules.syntax.thousands;
     if (job->columns.count > 1 || job->decimal == ',') r->job->separator = separator;
     r->totals_are_data = has_several_totals(r->rows);
     if (r->is_hasty) r->guess = haste_begin(&r->rules, r->rows);
