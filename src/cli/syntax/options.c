@@ -186,7 +186,8 @@ const option option_table[OPTION_COUNT] = {
                 "The result is the same."},
 
     [OPTION_PRECOMPUTED] = {"--precomputed", TAKES(VALUE_NONE, precomputed),
-        .help = "FILE is a square matrix of distances, with zeros on its diagonal."},
+        .help = "FILE is a square matrix of distances, with zeros on its diagonal. If it only "
+                "looks like one, give --metric."},
     [OPTION_CLARA_ROWS] = {"--clara-rows", "N|all", TAKES(VALUE_LIMIT, clara_rows),
         .help = "Search samples of N rows, or all rows. Without it, or with 0, up to 30,000 rows "
                 "are searched whole, and more in samples of 4,000 + 40 k."},

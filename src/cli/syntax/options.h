@@ -138,7 +138,12 @@ typedef enum benchmark_shape {
 
 typedef enum topic_method { TOPICS_BY_KMEANS = 0, TOPICS_BY_FLOCKING } topic_method;
 
-typedef enum mixture_criterion { CRITERION_BIC = 0, CRITERION_AIC } mixture_criterion;
+typedef enum k_criterion {
+    CRITERION_SILHOUETTE = 0,
+    CRITERION_BIC,
+    CRITERION_AIC,
+    CRITERION_MDL
+} k_criterion;
 
 typedef enum bad_row_rule { BAD_ROWS_STOP = 0, BAD_ROWS_SKIP } bad_row_rule;
 
@@ -199,7 +204,7 @@ typedef struct settings {
     int linkage; /* glc_linkage */
 
     int covariance; /* glc_covariance */
-    int criterion;  /* mixture_criterion */
+    int criterion;  /* k_criterion */
     double variance_floor;
 
     int method;   /* glc_stream_method, or topic_method */
@@ -233,7 +238,8 @@ typedef struct settings {
     const char *output, *labels, *centers, *memberships, *annotate, *model, *plot;
     bool resume, continues, endless, npy, precomputed;
     bool merge, no_stem, count;
-    bool haversine; /* dbscan sets it, and takes plain degrees under the Euclidean metric */
+    bool haversine;    /* dbscan sets it, and takes plain degrees under the Euclidean metric */
+    bool keep_doubles; /* set by the commands that decide close calls from the doubles */
     bool quick, markdown, json, quiet, help;
 } settings;
 
