@@ -51,6 +51,15 @@ bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_er
     return library_check(*ctx, status, NULL, error);
 }
 
+bool library_open_with_progress(const settings *s, glc_progress_fn progress, void *user,
+                                glc_context **ctx, io_error *error) {
+    glc_context_options options = options_of(s, (glc_engine)s->engine);
+    options.progress = progress;
+    options.user = user;
+    const glc_status status = glc_context_create(&options, ctx);
+    return library_check(*ctx, status, NULL, error);
+}
+
 bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error) {
     glc_context_options options = options_of(s, (glc_engine)s->engine);
     ranks_configure(&options);

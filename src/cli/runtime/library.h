@@ -8,6 +8,11 @@
  * on failure too. */
 bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_error *error);
 
+/* Likewise for the settings' engine, with the caller's progress callback in place of the console's.
+ */
+bool library_open_with_progress(const settings *s, glc_progress_fn progress, void *user,
+                                glc_context **ctx, io_error *error);
+
 /* Likewise for the settings' engine, together with any other ranks. With those, `*ctx` is not
  * yours, and lives until ranks_finish(). */
 bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error);
