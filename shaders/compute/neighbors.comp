@@ -11,11 +11,13 @@
 #define WORKGROUP 128
 layout(local_size_x = WORKGROUP) in;
 
+layout(location = AT_FIRST_ROW) uniform int u_first_center;
+
 shared Podium shares[WORKGROUP];
 
 void main() {
     int me = int(gl_LocalInvocationID.x);
-    int center = int(gl_WorkGroupID.x);
+    int center = u_first_center + int(gl_WorkGroupID.x);
     Podium mine = EMPTY_PODIUM;
     for (int other = me; other < k; other += WORKGROUP)
         if (other != center) mine = offer(mine, row_dist2(center, other), other);

@@ -1,5 +1,6 @@
 // settle.comp: the rule decides a row that the filter found too close to call.
 // Work:    a workgroup for each row of LIST_CLOSE, over the centers of the lanes named by its key.
+//          One dispatch settles a range of the list, so that it ends in time.
 // Out:     labels, keys and LIST_MOVED.
 // Example: ROW_VEC4S=33
 #include "common/rule.glsl"
@@ -11,6 +12,8 @@
 #define WORKGROUP 64
 layout(local_size_x = WORKGROUP) in;
 
+layout(location = AT_PAGE) uniform ivec2 u_entries;  // the first, and the end
+
 shared int lanes[LANES];
 shared uint least_bits;
 shared int nearest;
@@ -18,7 +21,7 @@ shared int nearest;
 void main() {
     int me = int(gl_LocalInvocationID.x);
     int entry = int(gl_WorkGroupID.x * gl_NumWorkGroups.y + gl_WorkGroupID.y);
-    if (entry >= LIST(LIST_CLOSE).count) return;
+    if (entry < u_entries.x || entry >= min(u_entries.y, LIST(LIST_CLOSE).count)) return;
     int row = listed[LIST(LIST_CLOSE).start + entry];
     int racing = int(keys[row]), count = bitCount(racing);
     if (me < LANES && (racing & (1 << me)) != 0) lanes[bitCount(racing & ((1 << me) - 1))] = me;

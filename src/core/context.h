@@ -43,6 +43,8 @@ struct glc_context {
     glc_failure group_failure;                /* what the ranks agreed on, for good */
     struct glc_journal *journal;              /* NULL but during a fit with checkpoints */
     uint64_t streamed_bytes; /* of rows sent in turns, since they could not all stay on the GPU */
+    double draws, fragments; /* the work asked for so far, as the raster engine would draw it */
+    unsigned entered;        /* how deep glc_engine_enter() is nested */
     char cpu_description[48];
     char message[512];
 };

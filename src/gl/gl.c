@@ -123,7 +123,8 @@ static void read_limits(glc_gl *gl) {
         .texture_side = glc_min(side, 2048),
         .texture_units = glc_min(get_size(GL_MAX_TEXTURE_IMAGE_UNITS), 32),
         .loop_steps = 60000,
-        .work = (size_t)1 << 35,
+        .work = (size_t)1 << 31, /* an eighth of a second on a small integrated GPU */
+        .most_work = (size_t)1 << 35,
         .texture_storage = gl->version >= 42 || has_extension("GL_ARB_texture_storage"),
         .buffer_storage = gl->version >= 44 || has_extension("GL_ARB_buffer_storage"),
     };

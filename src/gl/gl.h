@@ -15,10 +15,11 @@ typedef struct glc_gl_limits {
     size_t texture_units; /* at least 2 */
     size_t block_bytes;   /* of a shader storage block */
     size_t shared_bytes;
-    size_t workgroups;   /* along x, in one dispatch */
-    size_t loop_steps;   /* of all loops in one invocation: llvmpipe silently stops at 65,535 */
-    size_t work;         /* point-center-dimension steps in one submission, for desktop watchdogs */
-    bool buffer_storage; /* glBufferStorage, and with it persistent mapping */
+    size_t workgroups; /* along x, in one dispatch */
+    size_t loop_steps; /* of all loops in one invocation: llvmpipe silently stops at 65,535 */
+    size_t work;       /* point-center-dimension steps in a submission that any GPU ends in time */
+    size_t most_work;  /* the same for the fastest; glc_gl_work() chooses */
+    bool buffer_storage;  /* glBufferStorage, and with it persistent mapping */
     bool texture_storage; /* glTexStorage2D */
 } glc_gl_limits;
 
@@ -62,6 +63,7 @@ struct glc_gl {
     bool debug_names; /* KHR_debug */
     bool tells_reset; /* ARB_robustness */
     bool is_lost;
+    double speed;        /* 0 until measured */
     uint64_t free_bytes; /* the budget, where the options state none */
     uint64_t reserved_bytes;
     glc_spare_buffers spare_buffers;
@@ -78,6 +80,12 @@ void glc_gl_destroy(glc_gl *gl);
 
 /* Fails if the driver has recorded an error. `doing` completes "while ...". */
 glc_status glc_gl_check(glc_gl *gl, const char *doing);
+
+/* The steps that one submission may hold, in a pass of that many in all. Only a pass beyond
+ * limits.work has the device measured. The answer varies, so no result may depend on it. */
+size_t glc_gl_work(glc_gl *gl, double steps);
+/* The same for a pass that reads both operands of every step from a buffer. */
+size_t glc_gl_memory_bound_work(glc_gl *gl, double steps);
 
 /* The bytes that glc_gl_reserve() would still grant. */
 size_t glc_gl_available(const glc_gl *gl);

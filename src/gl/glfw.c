@@ -3,6 +3,8 @@
  * GLFW is never terminated, because the calling program may have windows of its own. */
 #include "gl/platform.h"
 
+#include "core/sizes.h"
+
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
@@ -17,7 +19,7 @@ static int count_devices(void) {
     return 1; /* whichever serves the display */
 }
 
-static GLFWwindow *create_window(int major, int minor) {
+static GLFWwindow *create_window(int major, int minor, int robustness) {
     if (!glfwInit()) return NULL;
     glfwDefaultWindowHints();
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
@@ -25,6 +27,7 @@ static GLFWwindow *create_window(int major, int minor) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, minor);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE); /* macOS offers nothing else */
+    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, robustness);
     GLFWwindow *window = glfwCreateWindow(1, 1, "glcluster", NULL, NULL);
     glfwDefaultWindowHints();
     return window;
@@ -37,8 +40,12 @@ static glc_native *open_context(int device, int major, int minor, glc_profile pr
     if (!native) return NULL;
     /* A refused version is routine for us, but many programs end at any error they hear of. */
     const GLFWerrorfun callers_callback = glfwSetErrorCallback(NULL);
-    native->window = create_window(major, minor);
-    if (!native->window) (void)glfwGetError(NULL);
+    /* Only a robust context is told of a reset, but not every driver has one. */
+    static const int strategies[] = {GLFW_LOSE_CONTEXT_ON_RESET, GLFW_NO_ROBUSTNESS};
+    for (size_t i = 0; i < GLC_COUNT(strategies) && !native->window; i++) {
+        native->window = create_window(major, minor, strategies[i]);
+        if (!native->window) (void)glfwGetError(NULL);
+    }
     glfwSetErrorCallback(callers_callback);
     if (native->window) return native;
     free(native);

@@ -48,6 +48,14 @@ typedef struct glc_compute {
 /* The most rows of that many vec4s in one chunk. */
 size_t glc_compute_chunk_rows(const glc_gl *gl, size_t groups);
 
+/* The steps of measuring all rows against k centers. */
+static inline double glc_compute_steps(const glc_compute *compute, size_t k) {
+    return (double)compute->base.rows->n * (double)(k * 4 * compute->groups);
+}
+
+/* How many of `count` rows or centers one submission may measure a chunk against; perhaps 0. */
+size_t glc_compute_most_centers(const glc_compute *compute, size_t count);
+
 glc_status glc_compute_nearest(glc_points *points, const float *centers, size_t k, int32_t *labels);
 glc_status glc_compute_reach(glc_points *points, const float *run, const float *weights,
                              size_t count, const glc_reach *reach);

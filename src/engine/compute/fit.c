@@ -28,7 +28,9 @@ static void assign_page(const glc_compute_fit *fit, const glc_center_page *p) {
     const glc_compute *compute = fit->compute;
     const size_t workgroup_rows = fit->plan.assign_rows;
     const size_t workgroup_work = workgroup_rows * p->count * compute->groups * 4;
-    const size_t most = glc_div_up(compute->gl->limits.work, workgroup_work);
+    const size_t work = glc_gl_work(compute->gl, glc_compute_steps(compute, fit->base.k));
+    const size_t most = glc_div_up(work, workgroup_work);
+    size_t queued = 0;
     bind_page(p);
     for (size_t c = 0; c < compute->chunk_count; c++) {
         bind_chunk(fit, c);
@@ -37,7 +39,10 @@ static void assign_page(const glc_compute_fit *fit, const glc_center_page *p) {
             const size_t count = glc_min(most, workgroups - first);
             glUniform1i(GLC_AT_FIRST_ROW, (GLint)(first * workgroup_rows));
             glDispatchCompute((GLuint)count, 1, 1);
-            if (count > most / 4) glFlush();
+            queued += count;
+            if (queued <= most / 4) continue;
+            glFlush();
+            queued = 0;
         }
     }
     glc_compute_barrier(); /* the next page, or the sums, read these labels */
@@ -46,7 +51,10 @@ static void assign_page(const glc_compute_fit *fit, const glc_center_page *p) {
 void glc_compute_assign_pages(const glc_compute_fit *fit) {
     glc_gl_begin_pass(fit->compute->gl, "assign rows to nearest centers");
     glUseProgram(fit->plan.assign);
-    for (size_t p = 0; p < fit->page_count; p++) assign_page(fit, &fit->pages[p]);
+    for (size_t p = 0; p < fit->page_count; p++) {
+        if (p > 0) glFlush();
+        assign_page(fit, &fit->pages[p]);
+    }
     glc_gl_end_pass(fit->compute->gl);
 }
 

@@ -43,6 +43,7 @@ static glc_status create(glc_points *points, const glc_fuzzy_plan *plan, glc_fuz
     glc_gl *gl = compute->gl;
     const size_t sums = plan->k * fuzzy->pitch;
     const size_t shares = glc_min(MOST_SHARES, glc_gl_available(gl) / 2 / sizeof(float));
+    /* Batches fix the order of the sums, so they do not follow the measured speed. */
     const size_t most_rows = glc_min(glc_min(shares / plan->k, gl->limits.work / sums),
                                      4 * (size_t)GLC_FUZZY_TABLE_VEC4S / sums * SEGMENT_ROWS);
     fuzzy->batch_rows = glc_min(compute->chunks[0].count, glc_max(most_rows, WORKGROUP));

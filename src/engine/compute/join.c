@@ -233,9 +233,11 @@ static glc_status extend(search *s, uint32_t step, size_t prefixes) {
     const size_t most_words = glc_max(1, glc_min(SEGMENT_WORDS, limits->loop_steps / word_steps));
     pass p = {.step = step, .segments = glc_div_up(words, most_words)};
     p.words = glc_div_up(words, p.segments);
-    const size_t by_work = glc_max(WORKGROUP, limits->work / (p.words * word_steps));
-    for (const size_t cells = prefixes * p.segments; p.first_cell < cells;
-         p.first_cell += p.cells) {
+    const size_t cells = prefixes * p.segments;
+    const size_t cell_steps = p.words * word_steps;
+    const size_t work = glc_gl_work(s->joiner->gl, (double)cells * (double)cell_steps);
+    const size_t by_work = glc_max(WORKGROUP, work / cell_steps);
+    for (; p.first_cell < cells; p.first_cell += p.cells) {
         p.cells = glc_min(cells - p.first_cell, glc_min(s->joiner->rows, by_work));
         GLC_TRY(run_pass(s, &p));
     }

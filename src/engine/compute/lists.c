@@ -122,14 +122,37 @@ void glc_lists_dispatch_rows(const glc_lists *lists, const char *name, size_t wo
     end_pass(lists);
 }
 
+static void dispatch_list(const glc_lists *lists, size_t p, glc_list list) {
+    glDispatchComputeIndirect((char *)&lists->blank->parts[p].lists[list] - (char *)lists->blank);
+}
+
 void glc_lists_dispatch(const glc_lists *lists, const char *name, glc_list list) {
     glc_gl_begin_pass(lists->compute->gl, "%s", name);
     for (size_t p = 0; p < lists->part_count; p++) {
         enter_part(lists, p);
-        glDispatchComputeIndirect((char *)&lists->blank->parts[p].lists[list] -
-                                  (char *)lists->blank);
+        dispatch_list(lists, p, list);
         /* Each part may be a whole submission's work. */
-        if (list == GLC_LIST_OPEN && lists->part_count > lists->compute->chunk_count) glFlush();
+        if (list == GLC_LIST_OPEN && lists->part_count > 1) glFlush();
+    }
+    end_pass(lists);
+}
+
+void glc_lists_dispatch_ranges(const glc_lists *lists, const char *name, glc_list list,
+                               size_t entries) {
+    glc_gl_begin_pass(lists->compute->gl, "%s", name);
+    for (size_t p = 0, queued = 0; p < lists->part_count; p++) {
+        const part *rows = &lists->blank->parts[p];
+        const size_t longest = (size_t)(rows->end_row - rows->first_row);
+        enter_part(lists, p);
+        for (size_t first = 0; first < longest; first += entries) {
+            const size_t count = glc_min(entries, longest - first);
+            if ((queued += count) > entries) {
+                glFlush();
+                queued = count;
+            }
+            glUniform2i(GLC_AT_PAGE, (GLint)first, (GLint)(first + count));
+            dispatch_list(lists, p, list);
+        }
     }
     end_pass(lists);
 }

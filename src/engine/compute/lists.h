@@ -61,6 +61,11 @@ void glc_lists_bind_chunk(const glc_lists *lists, size_t chunk);
 void glc_lists_dispatch_rows(const glc_lists *lists, const char *name, size_t workgroup_rows);
 void glc_lists_dispatch(const glc_lists *lists, const char *name, glc_list list);
 
+/* The same in submissions of at most `entries`. Only the GPU knows a list's length, so each covers
+ * the whole list, and the program keeps to the range of entries at GLC_AT_PAGE. */
+void glc_lists_dispatch_ranges(const glc_lists *lists, const char *name, glc_list list,
+                               size_t entries);
+
 /* Waits for all that was dispatched. */
 glc_status glc_lists_count(const glc_lists *lists, glc_counted *counted);
 

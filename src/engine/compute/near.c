@@ -33,7 +33,8 @@ static glc_status prepare(compute_near *near) {
     const glc_rows *rows = near->base.rows;
     glc_gl *gl = near->base.ctx->gl;
     const size_t by_size = glc_min(gl->limits.block_bytes, glc_gl_available(gl) / 2) / PAIR_BYTES;
-    const size_t by_work = gl->limits.work / (rows->d * GLC_NEAR_TILE * GLC_NEAR_TILE);
+    const double steps = (double)rows->n * (double)rows->n * (double)rows->d;
+    const size_t by_work = glc_gl_work(gl, steps) / (rows->d * GLC_NEAR_TILE * GLC_NEAR_TILE);
     const size_t most = glc_min(near->base.most_pairs, gl->limits.workgroups);
     const size_t pairs = glc_max(1, glc_min(most, glc_min(by_size, by_work)));
     near->base.most_pairs = pairs;

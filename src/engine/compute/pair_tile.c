@@ -8,7 +8,7 @@ static size_t longest_run(const glc_compute *compute, size_t wanted) {
     const size_t memory = compute->base.ctx->options.memory;
     const size_t bytes = glc_min(limits->block_bytes, memory ? memory / 8 : MOST_BYTES);
     const size_t by_size = glc_min(bytes, MOST_BYTES) / glc_max(4 * rows, 16 * compute->groups);
-    const size_t by_work = limits->work / (rows * compute->groups * 4);
+    const size_t by_work = glc_compute_most_centers(compute, wanted + 3);
     return glc_max(4, glc_min(wanted + 3, glc_min(by_size, by_work)) / 4 * 4);
 }
 

@@ -29,8 +29,8 @@ static void plan_dispatches(compute_field *f) {
     const size_t room = glc_min(MOST_BIDS, limits->block_bytes / sizeof *f->span_bids);
     const size_t by_size =
         glc_min(limits->block_bytes / (16 * compute->groups), room / fewest_spans);
-    const size_t by_work = limits->work / (places * compute->groups * 4);
     const size_t wanted = glc_min(GLC_MAX_ASKERS, compute->base.rows->n);
+    const size_t by_work = glc_compute_most_centers(compute, wanted);
     f->batch = glc_max(1, glc_min(wanted, glc_min(by_size, by_work)));
     f->bid_room = glc_max(fewest_spans, glc_min(room, f->batch * glc_div_up(places, SIDE)));
 }

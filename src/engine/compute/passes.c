@@ -33,6 +33,11 @@ glc_status glc_compute_write_centers(const glc_compute *compute, const float *ce
     return glc_upload_rows(compute->gl, centers, count, d, d, to);
 }
 
+size_t glc_compute_most_centers(const glc_compute *compute, size_t count) {
+    const size_t steps = compute->chunks[0].count * compute->groups * 4;
+    return glc_gl_work(compute->gl, (double)steps * (double)count) / steps;
+}
+
 glc_defines glc_compute_defines(const glc_compute *compute) {
     glc_defines defines = {.length = 0};
     glc_define(&defines, "ROW_VEC4S", (long)compute->groups);

@@ -2,6 +2,7 @@
 
 #include "engine/compute/plan.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -101,7 +102,11 @@ glc_status glc_pruning_plan(const glc_compute *compute, size_t k, bool streamed,
     shapes[GLC_LIST_CLOSE] =
         (glc_list_shape){.region = 3, .most = SETTLE_BANDS, .bands = SETTLE_BANDS};
     /* The filter is about four times as quick as the rule. */
-    *part_rows = rows * glc_div_up(4 * compute->gl->limits.work, rows * k * 4 * compute->groups);
+    const size_t row_steps = k * 4 * compute->groups;
+    const double steps = glc_compute_steps(compute, k);
+    *part_rows = rows * glc_div_up(4 * glc_gl_work(compute->gl, steps), rows * row_steps);
+    pruning->submission_rows = glc_div_up(
+        glc_gl_memory_bound_work(compute->gl, fmax(steps, (double)(k * row_steps))), row_steps);
     return GLC_OK;
 }
 
@@ -128,21 +133,16 @@ void glc_pruning_destroy(glc_pruning *pruning) {
     if (pruning->lists) glc_buffer_destroy(pruning->lists->compute->gl, &pruning->facts);
 }
 
-static void dispatch_centers(const glc_pruning *pruning, const char *name) {
-    const glc_gl *gl = pruning->lists->compute->gl;
-    glc_gl_begin_pass(gl, "%s", name);
-    glDispatchCompute((GLuint)pruning->k, 1, 1);
-    glc_compute_barrier();
-    glc_gl_end_pass(gl);
-}
-
 void glc_pruning_follow(glc_pruning *pruning, const glc_buffer *centers, const glc_buffer *last) {
     glc_buffer_bind(centers, GLC_BIND_CENTERS);
     glc_buffer_bind(last, GLC_BIND_OTHER_CENTERS);
     glc_buffer_bind(&pruning->facts, GLC_BIND_FACTS);
     glUseProgram(pruning->survey);
     glUniform1i(GLC_AT_CHOICE, pruning->turn);
-    dispatch_centers(pruning, "measure the centers' steps");
+    glc_gl_begin_pass(pruning->lists->compute->gl, "measure the centers' steps");
+    glDispatchCompute((GLuint)pruning->k, 1, 1);
+    glc_compute_barrier();
+    glc_gl_end_pass(pruning->lists->compute->gl);
     pruning->turn = 1 - pruning->turn;
 }
 
@@ -158,13 +158,25 @@ glc_status glc_pruning_read_wear(const glc_pruning *pruning, float *wear) {
     return status;
 }
 
+static void find_neighbors(const glc_pruning *pruning, const glc_buffer *centers) {
+    const glc_gl *gl = pruning->lists->compute->gl;
+    glc_gl_begin_pass(gl, "find the centers' neighbors");
+    glUseProgram(pruning->neighbors);
+    glc_buffer_bind(centers, GLC_BIND_POINTS);
+    for (size_t first = 0; first < pruning->k; first += pruning->submission_rows) {
+        glUniform1i(GLC_AT_FIRST_ROW, (GLint)first);
+        glDispatchCompute((GLuint)glc_min(pruning->submission_rows, pruning->k - first), 1, 1);
+        if (pruning->submission_rows < 4 * pruning->k) glFlush();
+    }
+    glc_compute_barrier();
+    glc_gl_end_pass(gl);
+}
+
 /* The gaps between centers wear down like any bound, so they are found anew ever more seldom. */
 static void try_neighbors(glc_pruning *pruning, const glc_buffer *centers) {
     if (pruning->assignments >= pruning->neighbors_due) {
         pruning->neighbors_due = pruning->assignments + 1 + pruning->assignments / 4;
-        glUseProgram(pruning->neighbors);
-        glc_buffer_bind(centers, GLC_BIND_POINTS);
-        dispatch_centers(pruning, "find the centers' neighbors");
+        find_neighbors(pruning, centers);
     }
     glUseProgram(pruning->try_neighbors);
     glc_lists_dispatch(pruning->lists, "try neighbors", GLC_LIST_SUSPECTS);
@@ -185,7 +197,8 @@ void glc_pruning_assign(glc_pruning *pruning, const glc_buffer *centers) {
     glUseProgram(pruning->filter);
     glc_lists_dispatch(lists, "filter by dot products", GLC_LIST_OPEN);
     glUseProgram(pruning->settle);
-    glc_lists_dispatch(lists, "settle close calls by the rule", GLC_LIST_CLOSE);
+    glc_lists_dispatch_ranges(lists, "settle close calls by the rule", GLC_LIST_CLOSE,
+                              pruning->submission_rows);
 }
 
 void glc_pruning_review(glc_pruning *pruning, const glc_counted *counted) {

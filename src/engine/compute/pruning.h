@@ -9,6 +9,7 @@ typedef struct glc_pruning {
     bool on;
     const glc_lists *lists;
     size_t k;
+    size_t submission_rows; /* that one submission may measure against all centers by the rule */
     GLuint survey, sift, filter, settle;
     GLuint neighbors, try_neighbors; /* 0: too few centers to gain by them */
     glc_buffer facts;

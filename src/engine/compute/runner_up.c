@@ -14,7 +14,7 @@ typedef struct buffers {
 static size_t page_size(const glc_compute *compute, size_t k) {
     const glc_gl_limits *limits = &compute->gl->limits;
     const size_t by_loops = UNROLLED * (limits->loop_steps / (compute->groups + 2));
-    const size_t by_work = limits->work / (compute->chunks[0].count * compute->groups * 4);
+    const size_t by_work = glc_compute_most_centers(compute, k);
     const size_t by_size = limits->block_bytes / (16 * compute->groups);
     return glc_max(1, glc_min(glc_min(k, by_size), glc_min(by_loops, by_work)));
 }

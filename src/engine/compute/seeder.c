@@ -61,6 +61,7 @@ static glc_status run_pass(const compute_seeder *seeder, const char *file, const
         glc_compute_bind_chunk(&compute->chunks[c]);
         glc_buffer_bind(&seeder->least[c], GLC_BIND_DIST2);
         glDispatchCompute((GLuint)glc_div_up(compute->chunks[c].count, WORKGROUP_ROWS), 1, 1);
+        if (compute->chunk_count > 1) glFlush();
     }
     glc_compute_barrier();
     glc_gl_end_pass(compute->gl);

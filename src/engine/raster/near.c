@@ -91,7 +91,8 @@ static glc_status create(const glc_near *wanted, glc_near **out) {
 
     glc_raster_drop_spare(ctx); /* so that it does not add to the memory that is reserved */
     const size_t by_size = glc_min(line, glc_gl_available(gl) / 4 / PAIR_BYTES);
-    const size_t by_work = gl->limits.work / (16 * groups * GLC_NEAR_TILE * GLC_NEAR_TILE);
+    const double steps = (double)wanted->rows->n * (double)wanted->rows->n * 16 * (double)groups;
+    const size_t by_work = glc_gl_work(gl, steps) / (16 * groups * GLC_NEAR_TILE * GLC_NEAR_TILE);
     near->base.most_pairs = glc_max(1, glc_min(wanted->most_pairs, glc_min(by_size, by_work)));
     const size_t bytes = lines * line * GLC_TEXEL_BYTES + near->base.most_pairs * PAIR_BYTES;
     GLC_TRY(glc_gl_reserve(gl, bytes));

@@ -82,8 +82,11 @@ static size_t chunk_end(const compute_points *points, const glc_quads *quads, si
     const size_t width = points->sparse.most_width;
     const size_t most_rows =
         glc_min(limits->block_bytes / sizeof(float) - 1, limits->workgroups * WORKGROUP) / width;
-    const size_t most_quads = glc_min(limits->block_bytes / QUAD_BYTES, limits->work / (4 * width));
-    const size_t last = glc_min(points->sparse.host.base.rows->n, first + most_rows);
+    const size_t n = points->sparse.host.base.rows->n;
+    const size_t work =
+        glc_gl_memory_bound_work(points->gl, (double)(quads->starts[n] * 4 * width));
+    const size_t most_quads = glc_min(limits->block_bytes / QUAD_BYTES, work / (4 * width));
+    const size_t last = glc_min(n, first + most_rows);
     size_t end = first + 1;
     while (end < last && quads->starts[end + 1] - quads->starts[first] <= most_quads) end++;
     return end;
