@@ -30,7 +30,7 @@ typedef enum glc_scale {
 typedef enum glc_missing {
     GLC_MISSING_ERROR = 0,
     GLC_MISSING_DROP,     /* its row is left out and labelled -1 */
-    GLC_MISSING_MEAN,     /* it stands for its column's mean */
+    GLC_MISSING_MEAN,     /* it stands for its column's mean; a row without any value is dropped */
     GLC_MISSING_AS_FITTED /* only for predicting: the choice that the model was fitted with */
 } glc_missing;
 
@@ -82,6 +82,10 @@ GLC_API glc_status glc_data_create(glc_context *ctx, size_t d, const glc_data_op
  *  After a failure the data set can only be destroyed. Messages count rows from 1. */
 GLC_API glc_status glc_data_append(glc_data *data, const glc_matrix *rows, const double *weights);
 
+/** Appends `count` rows that have no values. Whatever the rule for missing values, they are dropped
+ *  and labelled -1, so that later rows keep their numbers. Not for a context with ranks. */
+GLC_API glc_status glc_data_skip(glc_data *data, size_t count);
+
 /** Ends appending; algorithms take finished data sets. Fails when no row of any weight is left. */
 GLC_API glc_status glc_data_finish(glc_data *data);
 
@@ -100,6 +104,10 @@ typedef struct glc_column_summary {
 
 /** The first call on a finished data set takes O(n d); the rest are immediate. */
 GLC_API glc_status glc_data_summarize(glc_data *data, size_t column, glc_column_summary *summary);
+
+/** Tells GLC_ENGINE_AUTO and GLC_ENGINE_FASTEST that the next fit is the first of `fits` like it,
+ *  each scored on `sample` rows, or 0 for none. They then choose one engine for the whole job. */
+GLC_API void glc_data_expect(glc_data *data, uint32_t fits, uint64_t sample);
 
 GLC_API void glc_data_destroy(glc_data *data);
 

@@ -2,6 +2,7 @@
  * chosen from them they are converted in place, and later rows are converted as they arrive. */
 #include "data/intake.h"
 
+#include "core/group.h"
 #include "core/rule.h"
 #include "core/sphere.h"
 #include "core/store.h"
@@ -132,6 +133,15 @@ static glc_status drop_row(glc_data *data) {
     data->dropped = dropped;
     dropped[data->dropped_count] = data->rows.n + data->dropped_count;
     data->dropped_count++;
+    return GLC_OK;
+}
+
+glc_status glc_data_skip(glc_data *data, size_t count) {
+    if (!data) return GLC_ERR_ARGUMENT;
+    if (!data->intake)
+        return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "the data set is finished, or has failed");
+    GLC_TRY(glc_refuse_ranks(data->ctx, "glc_data_skip()"));
+    for (size_t i = 0; i < count; i++) GLC_TRY(drop_row(data));
     return GLC_OK;
 }
 

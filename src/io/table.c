@@ -157,6 +157,10 @@ const char *table_column_name(const table *t, size_t index) {
     return t->job.columns.at[index].name;
 }
 
+bool table_column_is_ignored(const table *t, size_t index) {
+    return t->job.columns.at[index].role == ROLE_IGNORED;
+}
+
 const char *table_header_mark(const table *t) {
     return t->job.columns.first_name_mark ? t->job.columns.first_name_mark : "";
 }

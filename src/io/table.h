@@ -73,6 +73,8 @@ const char *table_class_name(const table *t, size_t id);
 /* For writing the rows again: all the file's columns, used or not. A name may be NULL. */
 size_t table_column_count(const table *t);
 const char *table_column_name(const table *t, size_t index);
+/* Whether --ignore names it, or --columns does not. Only --annotate may show its cells. */
+bool table_column_is_ignored(const table *t, size_t index);
 const char *table_header_mark(const table *t); /* "", or the # before the first name */
 char table_separator(const table *t); /* a space for aligned columns; a comma if there is none */
 

@@ -75,6 +75,11 @@ static bool open_inputs(prediction *p, io_error *error) {
     return p->sizes || io_fail(error, "out of memory");
 }
 
+static glc_missing missing_in_effect(const prediction *p) {
+    const settings *s = p->settings;
+    return s->given[OPTION_MISSING] ? (glc_missing)s->missing : p->model->missing;
+}
+
 static bool label_batch(prediction *p, const glc_matrix *rows, io_error *error) {
     if (!p->settings->truth) p->found.count = 0;
     int32_t *labels = labeling_extend(&p->found, rows->n, error);
@@ -82,7 +87,7 @@ static bool label_batch(prediction *p, const glc_matrix *rows, io_error *error) 
     glc_predict_options options;
     glc_predict_options_init(&options, sizeof options);
     options.first_row = p->input.rows - rows->n;
-    if (p->settings->given[OPTION_MISSING]) options.missing = (glc_missing)p->settings->missing;
+    options.missing = dataset_rule_for_batches(missing_in_effect(p));
     const glc_status status = glc_predict(p->ctx, p->model, rows, &options, labels, &p->engine);
     if (!library_check(p->ctx, status, p->input.path, error)) return false;
     for (size_t i = 0; i < rows->n; i++) {
@@ -121,7 +126,7 @@ static json_t *json_of_prediction(const prediction *p) {
 
 static void print_summary(FILE *to, const prediction *p) {
     settings in_effect = *p->settings;
-    if (!in_effect.given[OPTION_MISSING]) in_effect.missing = (int)p->model->missing;
+    in_effect.missing = (int)missing_in_effect(p);
     summary_print_input(to, &p->input, &in_effect);
     summary_print_labeling(to, "Truth", &p->input.classes);
     summary_print_prediction(to, p->settings->operands[0], p->model, p->engine, p->sizes);

@@ -51,7 +51,8 @@ static void add_to_moments(column_trend *t, double value) {
 bool advice_observe(advice *a, const glc_matrix *rows, io_error *error) {
     if (!a->trends) a->trends = calloc(rows->d, sizeof *a->trends);
     if (!a->trends) return io_fail(error, "out of memory");
-    for (size_t i = 0; i < rows->n && a->rows < OBSERVED_ROWS; i++, a->rows++)
+    for (size_t i = 0; i < rows->n && a->rows < OBSERVED_ROWS; i++) {
+        if (dataset_row_is_empty(rows, i)) continue;
         for (size_t j = 0; j < rows->d; j++) {
             column_trend *t = &a->trends[j];
             const double value = matrix_value(rows, i, j);
@@ -63,6 +64,8 @@ bool advice_observe(advice *a, const glc_matrix *rows, io_error *error) {
             extreme_add(&t->low, value);
             extreme_add(&t->high, -value);
         }
+        a->rows++;
+    }
     return true;
 }
 
@@ -116,7 +119,7 @@ static void note_shape(const dataset *input) {
 }
 
 static void warn_of_dropping(const dataset *input) {
-    if (2 * input->dropped <= input->rows) return;
+    if (2 * input->dropped <= input->rows || input->dropped <= input->empty) return;
     char message[1024];
     snprintf(message, sizeof message,
              "%s: --missing drop left out %s of the %s; --ignore the emptiest columns, or use "

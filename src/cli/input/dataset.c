@@ -7,6 +7,7 @@
 #include "cli/runtime/library.h"
 #include "cli/runtime/ranks.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,10 +85,33 @@ static bool finish_classes(dataset *input, io_error *error) {
     return labeling_finish(&input->classes, input->source, input->path, input->rows, error);
 }
 
+bool dataset_row_is_empty(const glc_matrix *rows, size_t i) {
+    size_t j = 0;
+    while (j < rows->d && isnan(matrix_value(rows, i, j))) j++;
+    return j == rows->d;
+}
+
+glc_missing dataset_rule_for_batches(glc_missing missing) {
+    return missing == GLC_MISSING_ERROR ? GLC_MISSING_DROP : missing;
+}
+
+static void count_empty_rows(dataset *input, const glc_matrix *rows) {
+    for (size_t i = 0; i < rows->n; i++) {
+        if (!dataset_row_is_empty(rows, i) || input->empty++ > 0) continue;
+        const uint64_t line = table_line(input->source, i);
+        if (!ranks_are_several())
+            console_notef("%s, %s %" PRIu64 ": the row has no values; such rows keep their places, "
+                          "and join no cluster",
+                          input_name(input->path), line ? "line" : "row",
+                          line ? line : input->rows + i + 1);
+    }
+}
+
 bool dataset_read(dataset *input, table_batch *batch, io_error *error) {
     if (!table_read(input->source, batch, error)) return false;
     const size_t n = batch->features.n;
     if (n == 0) return finish_classes(input, error);
+    count_empty_rows(input, &batch->features);
     input->rows += n;
     console_progress("reading", table_progress(input->source), counted(input->rows, "row").text);
     if (!labeling_column(&input->classes)) return true;
@@ -115,21 +139,32 @@ static bool read_shift(dataset *input, const settings *s, io_error *error) {
     return true;
 }
 
-static size_t count_incomplete(const glc_matrix *rows) {
-    size_t count = 0;
+static void count_missing(dataset *input, const glc_matrix *rows, glc_missing rule) {
     for (size_t i = 0; i < rows->n; i++) {
-        size_t j = 0;
-        while (j < rows->d && !isnan(matrix_value(rows, i, j))) j++;
-        count += j < rows->d;
+        size_t count = 0;
+        for (size_t j = 0; j < rows->d; j++) count += isnan(matrix_value(rows, i, j)) != 0;
+        if (rule == GLC_MISSING_MEAN && count < rows->d)
+            input->filled += count;
+        else
+            input->dropped += count > 0;
     }
-    return count;
 }
 
-static size_t count_missing(const glc_matrix *rows) {
-    size_t count = 0;
-    for (size_t i = 0; i < rows->n; i++)
-        for (size_t j = 0; j < rows->d; j++) count += isnan(matrix_value(rows, i, j)) != 0;
-    return count;
+/* Under `error` the library would refuse an empty row's NaNs. */
+static glc_status append_around_empty_rows(dataset *input, const table_batch *batch) {
+    const glc_matrix *rows = &batch->features;
+    glc_status status = GLC_OK;
+    for (size_t first = 0, end = 0; first < rows->n && status == GLC_OK; first = ++end) {
+        while (end < rows->n && !dataset_row_is_empty(rows, end)) end++;
+        glc_matrix run = *rows;
+        run.values = (const char *)rows->values + first * matrix_row_bytes(rows);
+        run.n = end - first;
+        status = glc_data_append(input->data, &run, batch->weights ? batch->weights + first : NULL);
+        if (status != GLC_OK || end == rows->n) break;
+        status = glc_data_skip(input->data, 1);
+        input->dropped++;
+    }
+    return status;
 }
 
 static bool stream_rows(dataset *input, const glc_data_options *options, glc_context *ctx,
@@ -139,10 +174,12 @@ static bool stream_rows(dataset *input, const glc_data_options *options, glc_con
         if (!dataset_read(input, &batch, error)) return false;
         if (batch.features.n == 0) break;
         if (!advice_observe(seen, &batch.features, error)) return false;
-        if (options->missing == GLC_MISSING_DROP)
-            input->dropped += count_incomplete(&batch.features);
-        if (options->missing == GLC_MISSING_MEAN) input->filled += count_missing(&batch.features);
-        status = glc_data_append(input->data, &batch.features, batch.weights);
+        if (options->missing == GLC_MISSING_ERROR) {
+            status = append_around_empty_rows(input, &batch);
+        } else {
+            count_missing(input, &batch.features, options->missing);
+            status = glc_data_append(input->data, &batch.features, batch.weights);
+        }
     }
     if (status == GLC_OK) status = glc_data_finish(input->data);
     return library_check(ctx, status, input->path, error);

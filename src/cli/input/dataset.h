@@ -19,6 +19,7 @@ typedef struct dataset {
     labeling classes; /* the labels that came with the rows, as by --truth */
     size_t rows;      /* read so far */
     size_t dropped;   /* of those, for a missing value */
+    size_t empty;     /* of those read, the rows without any value */
     uint64_t filled;  /* values that dataset_load() replaced by their columns' means */
     char *note;       /* for the library, or NULL */
     glc_data *data;   /* once loaded */
@@ -37,6 +38,13 @@ bool dataset_share(dataset *input, io_error *error);
 
 /* The next batch. The one without rows, which ends the table, completes `input->classes`. */
 bool dataset_read(dataset *input, table_batch *batch, io_error *error);
+
+/* Whether a row has no value at all. A line of empty cells comes so, whatever --missing says. */
+bool dataset_row_is_empty(const glc_matrix *rows, size_t i);
+
+/* The library's rule for predicting rows from a table. Under `error` the reader has refused every
+ * missing value but those of empty rows, which are to be dropped. */
+glc_missing dataset_rule_for_batches(glc_missing missing);
 
 /* How the settings ask the library to take the rows. `options` points into `input`. */
 bool dataset_data_options(dataset *input, const settings *s, glc_data_options *options,

@@ -68,9 +68,12 @@ static bool read_rows(table *t, const char *path, const dataset *input, const si
         double *grown = realloc(start->values, (start->k + rows->n) * input->d * sizeof *grown);
         if (!grown) return io_fail(error, "%s: out of memory", input_name(path));
         start->values = grown;
-        for (size_t i = 0; i < rows->n; i++, start->k++)
+        for (size_t i = 0; i < rows->n; i++) {
+            if (dataset_row_is_empty(rows, i)) continue;
             for (size_t j = 0; j < input->d; j++)
                 grown[start->k * input->d + j] = matrix_value(rows, i, source[j]);
+            start->k++;
+        }
     }
     return false;
 }

@@ -10,7 +10,10 @@ static bool compare_batch(glc_context *ctx, const glc_result *result, const glc_
                           size_t first, uint64_t *changed, io_error *error) {
     int32_t *nearest = malloc(rows->n * sizeof *nearest);
     if (!nearest) return io_fail(error, "out of memory");
-    const glc_status status = glc_predict(ctx, result->model, rows, NULL, nearest, NULL);
+    glc_predict_options options;
+    glc_predict_options_init(&options, sizeof options);
+    options.missing = dataset_rule_for_batches(result->model->missing);
+    const glc_status status = glc_predict(ctx, result->model, rows, &options, nearest, NULL);
     const int32_t *labels = result->labels + first;
     for (size_t i = 0; status == GLC_OK && i < rows->n; i++)
         *changed +=

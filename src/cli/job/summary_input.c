@@ -58,6 +58,11 @@ static void print_columns(FILE *to, const dataset *input) {
 }
 
 static const char *reason_for_dropping(const dataset *input, const settings *s) {
+    if (input->empty == input->dropped) return "no values";
+    if (input->empty && s->missing != GLC_MISSING_DROP && input->metric == GLC_METRIC_PEARSON)
+        return "no values or only equal ones";
+    if (input->empty && s->missing != GLC_MISSING_DROP && input->metric == GLC_METRIC_COSINE)
+        return "no values or only zeros";
     if (input->metric == GLC_METRIC_PEARSON)
         return s->missing == GLC_MISSING_DROP ? "a missing value or only equal ones"
                                               : "only equal values";
