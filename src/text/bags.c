@@ -5,7 +5,6 @@
 
 #include "io/array.h"
 #include "text/team.h"
-#include "text/words.h"
 
 #include <libstemmer.h>
 
@@ -59,7 +58,7 @@ static bool find_term(bags *b, counter *c, span folded, int32_t *id) {
 }
 
 static bool learn_spelling(bags *b, counter *c, span word, int32_t *id) {
-    char *folded = word_folded(word);
+    char *folded = language_fold(b->language, word);
     int32_t term_id = STOP_WORD;
     const bool found =
         folded ? find_term(b, c, span_of(folded), &term_id) : io_fail_memory(&c->error);
@@ -80,7 +79,8 @@ static bool learn_spelling(bags *b, counter *c, span word, int32_t *id) {
 
 static bool fill_bag(bags *b, counter *c, span text, bag *out) {
     c->found_count = 0;
-    for (span word; words_next(&text, &word);) {
+    word_walk walk = {.rest = text, .rules = b->language->rules};
+    for (span word; words_next(&walk, &word);) {
         int32_t id = dictionary_find(&c->words, word);
         if (id < 0 && !learn_spelling(b, c, word, &id)) return false;
         spelling *s = &c->spellings[id];

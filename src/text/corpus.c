@@ -90,7 +90,6 @@ static bool describe_batch(corpus *c, io_error *error) {
     bool described = true;
 #pragma omp parallel for num_threads(team_size(c->options.table.threads)) reduction(& : described)
     for (size_t i = 0; i < c->text_count; i++) {
-        batch[i].is_utf8 = text_is_utf8(c->texts[i]);
         batch[i].opening = text_opening(c->texts[i]);
         described &= batch[i].opening != NULL;
     }

@@ -1,5 +1,5 @@
-/* Documents, read in batches from a folder, a table, JSON Lines or a file with one on each line.
- * Only the latest batch's texts are in memory. */
+/* Documents, read in batches from a folder, a table, ARFF, JSON Lines or a file with one on each
+ * line. Only the latest batch's texts are in memory. */
 #ifndef GLC_TEXT_CORPUS_H
 #define GLC_TEXT_CORPUS_H
 
@@ -15,10 +15,9 @@ typedef struct corpus_options {
 } corpus_options;
 
 typedef struct document {
-    char *name;    /* its path within the folder, its id, or its number from 1 */
-    char *opening; /* its first words */
-    char *fault;   /* why it could not be read, naming the file; else NULL */
-    bool is_utf8;
+    char *name;       /* its path within the folder, its id, or its number from 1 */
+    char *opening;    /* its first words */
+    char *fault;      /* why it could not be read, naming the file; else NULL */
     int32_t class_id; /* -1 for none */
 } document;
 

@@ -25,6 +25,8 @@ static inline bool corpus_batch_is_full(const corpus *c) {
 bool corpus_add(corpus *c, span name, span class_name, const span *parts, size_t part_count,
                 io_error *error);
 
+#define NOT_UTF8_ADVICE "is not UTF-8 text; name its encoding, as in --encoding windows-1252"
+
 /* In any letter case, and before any .gz. */
 bool corpus_has_extension(const corpus *c, const char *extension);
 

@@ -4,6 +4,7 @@
 #include "io/array.h"
 #include "text/team.h"
 #include "text/text_file.h"
+#include "text/words.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -17,6 +18,7 @@ typedef struct entry {
 } entry;
 
 typedef struct folder {
+    char *real_path; /* without links */
     entry *entries;
     size_t count, capacity, next;
     size_t hidden;
@@ -41,6 +43,18 @@ static bool add_entry(folder *f, const char *name, size_t size, const char *obje
         return false;
     f->entries[f->count] = (entry){strdup(name), size, objection};
     return f->entries[f->count++].name || io_fail_memory(error);
+}
+
+/* What lies outside was not given to be read, and the report would quote it. */
+static bool leads_outside(const folder *f, const char *path) {
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISLNK(status.st_mode)) return false;
+    char *target = realpath(path, NULL);
+    const size_t length = strcmp(f->real_path, "/") == 0 ? 0 : strlen(f->real_path);
+    const bool is_inside = target && strncmp(target, f->real_path, length) == 0 &&
+                           (target[length] == '/' || target[length] == '\0');
+    free(target);
+    return !is_inside;
 }
 
 static bool visit(corpus *c, const char *name, const ancestor *above, io_error *error);
@@ -76,6 +90,11 @@ static bool visit(corpus *c, const char *name, const ancestor *above, io_error *
     bool ok = true;
     if (stat(path, &status) != 0) {
         ok = add_entry(f, name, 0, NULL, error); /* reading it will tell why */
+    } else if (leads_outside(f, path)) {
+        ok = add_entry(f, name, 0,
+                       "it is a link that leads out of the folder, and is not followed (cp -RL "
+                       "makes a copy without links)",
+                       error);
     } else if (!S_ISDIR(status.st_mode)) {
         ok = add_entry(f, name, (size_t)status.st_size,
                        S_ISREG(status.st_mode) ? NULL : "it is no plain file", error);
@@ -131,6 +150,8 @@ static bool open_folder(corpus *c, source *input, io_error *error) {
                              o->truth);
     folder *f = c->reader = calloc(1, sizeof *f);
     if (!f) return io_fail_memory(error);
+    f->real_path = realpath(c->path, NULL);
+    if (!f->real_path) return io_fail(error, "%s: cannot open it: %s", c->path, strerror(errno));
     if (!visit(c, "", NULL, error)) return false;
     if (o->truth && !f->has_subfolders)
         return io_fail(error, "%s: --truth folder needs a subfolder for each class", c->path);
@@ -151,6 +172,12 @@ static bool load(const corpus *c, const entry *e, document *d, span *text, io_er
         io_fail(error, "%s: %s", path, e->objection);
     else
         text_file_read(path, c->options.table.encoding, &read, &text->length, error);
+    if (read && !text_is_utf8((span){read, text->length})) {
+        io_fail(error, "%s: it " NOT_UTF8_ADVICE, path);
+        free(read);
+        read = NULL;
+        text->length = 0;
+    }
     free(path);
     if (read) {
         free((void *)text->text);
@@ -189,6 +216,7 @@ static void close_folder(void *reader) {
     folder *f = reader;
     for (size_t i = 0; i < f->count; i++) free(f->entries[i].name);
     free(f->entries);
+    free(f->real_path);
     free(f);
 }
 

@@ -2,7 +2,6 @@
 
 #include "io/message.h"
 #include "text/stop_words.h"
-#include "text/words.h"
 
 #include <libstemmer.h>
 #include <stdio.h>
@@ -22,6 +21,7 @@ bool language_choose(language *l, const char *name, io_error *error) {
     if (chosen) {
         snprintf(l->name, sizeof l->name, "%s", chosen);
         l->stems = strcmp(chosen, LANGUAGE_NONE) != 0;
+        l->rules = WORDS_LATEST;
         return true;
     }
     char list[640] = "";
@@ -37,9 +37,14 @@ const char *language_usual_stop_words(const language *l) {
     return list->words;
 }
 
+char *language_fold(const language *l, span word) {
+    return word_folded(word, l->rules, strcmp(l->name, "turkish") == 0);
+}
+
 bool language_add_stop_words(language *l, span text, io_error *error) {
-    for (span word; words_next(&text, &word);) {
-        char *folded = word_folded(word);
+    word_walk walk = {.rest = text, .rules = l->rules};
+    for (span word; words_next(&walk, &word);) {
+        char *folded = language_fold(l, word);
         if (!folded) return io_fail_memory(error);
         int32_t id = 0;
         const bool added =
@@ -56,10 +61,10 @@ static bool stop_word_share(const language *l, const span *texts, size_t count, 
     size_t seen = 0;
     size_t found = 0;
     for (size_t i = 0; i < count; i += 1 + count / SAMPLED_TEXTS) {
-        span rest = texts[i];
+        word_walk walk = {.rest = texts[i], .rules = l->rules};
         span word;
-        for (int taken = 0; taken < SAMPLED_WORDS && words_next(&rest, &word); taken++, seen++) {
-            char *folded = word_folded(word);
+        for (int taken = 0; taken < SAMPLED_WORDS && words_next(&walk, &word); taken++, seen++) {
+            char *folded = language_fold(l, word);
             if (!folded) return io_fail_memory(error);
             found += dictionary_find(&l->stop_words, span_of(folded)) >= 0;
             free(folded);
@@ -74,7 +79,7 @@ bool language_guess(const span *texts, size_t count, const char **name, io_error
     double best = 0.12;
     *name = LANGUAGE_NONE;
     for (const stop_list *list = stop_lists; list->language; list++) {
-        language candidate = {0};
+        language candidate = {.rules = WORDS_LATEST};
         double share = 0;
         const bool measured = language_add_stop_words(&candidate, span_of(list->words), error) &&
                               stop_word_share(&candidate, texts, count, &share, error);

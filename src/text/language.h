@@ -3,6 +3,7 @@
 #define GLC_TEXT_LANGUAGE_H
 
 #include "io/dictionary.h"
+#include "text/words.h"
 
 #define LANGUAGE_NONE "none"
 
@@ -10,10 +11,12 @@
 typedef struct language {
     char name[32]; /* a Snowball algorithm, or LANGUAGE_NONE */
     bool stems;
+    word_rules rules;
     dictionary stop_words; /* folded */
 } language;
 
-/* Takes a name such as "German" or "de", and fails with the list of names for any other. */
+/* Takes a name such as "German" or "de", and fails with the list of names for any other. Sets the
+ * latest rules. */
 bool language_choose(language *l, const char *name, io_error *error);
 
 /* The language whose stop words make up a good share of `texts`, or LANGUAGE_NONE. */
@@ -21,6 +24,9 @@ bool language_guess(const span *texts, size_t count, const char **name, io_error
 
 /* The stop words that we have for `l`, or NULL. */
 const char *language_usual_stop_words(const language *l);
+
+/* Yours to free; NULL without memory. */
+char *language_fold(const language *l, span word);
 
 /* Adds every word of `text`. */
 bool language_add_stop_words(language *l, span text, io_error *error);

@@ -10,6 +10,7 @@ typedef struct reference {
     struct json_t *root;
     const struct json_t *frequencies;
     const char *language, *stemmer;
+    word_rules rules; /* the latest that make the same terms */
     size_t documents;
 } reference;
 

@@ -1,10 +1,13 @@
-/* A document in each row of delimited text, or on each line of plain text. */
+/* A document in each row of delimited text or of ARFF, or on each line of plain text. */
 #include "text/corpus_format.h"
 
+#include "io/arff/arff.h"
 #include "io/delimited/row.h"
 #include "io/message.h"
+#include "io/reading.h"
 #include "io/unicode.h"
 #include "text/rows_guess.h"
+#include "text/words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,15 +15,19 @@
 
 #define NO_COLUMN SIZE_MAX
 
+enum { LINES_TO_GUESS_FROM = 20 };
+
 typedef struct rows {
     source *input;
     const char *file;
+    reading arff; /* without a reader for other text */
     records text;
     dialect how; /* no separator: plain lines */
     size_t width;
     fields row;
     fields header; /* of no fields without one; valid while opening */
     size_t texts[MAX_TEXT_COLUMNS], text_count, id, truth;
+    size_t empty_rows; /* since the latest document; they count only if another comes */
 } rows;
 
 static size_t column_number(span word) {
@@ -154,14 +161,50 @@ static bool settle_columns(const corpus *c, rows *r, header_choice header, io_er
     return choose_columns(c, r, longest < r->width ? longest : 0, error);
 }
 
+/* The string attribute with the most text in the rows at hand. */
+static size_t longest_attribute(const rows *r, line_reader *lines, size_t *bytes) {
+    enum { SAMPLED_ROWS = 100 };
+    size_t longest = 0;
+    cursor at = lines->text.next;
+    record line;
+    for (int i = 0; i < SAMPLED_ROWS && lines_next_in(&at, lines->comment, &line) &&
+                    lines->cut(lines, line, &(io_error){0});
+         i++)
+        for (size_t j = 0; j < r->width; j++) {
+            if (arff_is_string(lines, j)) bytes[j] += 1 + lines->cells[j].length;
+            if (bytes[j] > bytes[longest]) longest = j;
+        }
+    return longest;
+}
+
+static bool open_arff(const corpus *c, rows *r, io_error *error) {
+    if (!reading_open(&r->arff, r->input, &(table_options){0}, error) ||
+        !reading_start(&r->arff, error))
+        return false;
+    line_reader *lines = r->arff.reader;
+    if (!records_look_ahead(&lines->text, LINES_TO_GUESS_FROM, error)) return false;
+    r->width = r->arff.columns.count;
+    r->header = (fields){.at = calloc(r->width, sizeof(span)), .count = r->width};
+    size_t *bytes = calloc(r->width, sizeof *bytes);
+    for (size_t j = 0; r->header.at && j < r->width; j++)
+        r->header.at[j] = span_of(r->arff.columns.at[j].name);
+    const bool ok = r->header.at && bytes
+                        ? choose_columns(c, r, longest_attribute(r, lines, bytes), error)
+                        : io_fail_memory(error);
+    free(bytes);
+    return ok;
+}
+
 static bool open_rows(corpus *c, source *input, io_error *error) {
-    enum { LINES_TO_GUESS_FROM = 20 };
     rows *r = c->reader = malloc(sizeof *r);
     if (!r) {
         source_close(input);
         return io_fail_memory(error);
     }
     *r = (rows){.input = input, .file = source_name(input), .truth = NO_COLUMN};
+    span start;
+    if (!source_peek(input, SOURCE_PEEK_MAX, &start, error)) return false;
+    if (arff_format.recognizes(NULL, start)) return open_arff(c, r, error);
     syntax given;
     if (!syntax_from_options(&c->options.table, &given, error) ||
         !records_open(&r->text, input, error) || !records_skip_lines(&r->text, given.skip, error) ||
@@ -174,32 +217,66 @@ static bool open_rows(corpus *c, source *input, io_error *error) {
     return settle_columns(c, r, given.header, error);
 }
 
-static span cell(const rows *r, size_t index) {
-    return index < r->row.count ? r->row.at[index] : span_of("");
+static span cell(const rows *r, const span *cells, size_t index) {
+    if (index >= r->width || (r->arff.reader && span_is(cells[index], "?"))) return span_of("");
+    return cells[index];
 }
 
-static bool add_row(corpus *c, rows *r, record line, io_error *error) {
+static bool add_document(corpus *c, const rows *r, const span *cells, uint64_t line,
+                         io_error *error) {
+    span parts[MAX_TEXT_COLUMNS];
+    for (size_t i = 0; i < r->text_count; i++) {
+        parts[i] = cell(r, cells, r->texts[i]);
+        if (!text_is_utf8(parts[i]))
+            return io_fail(error, "%s, line %" PRIu64 ": the file " NOT_UTF8_ADVICE, r->file, line);
+    }
+    return corpus_add(c, cell(r, cells, r->id), cell(r, cells, r->truth), parts, r->text_count,
+                      error);
+}
+
+static bool read_arff(corpus *c, const rows *r, io_error *error) {
+    line_reader *lines = r->arff.reader;
+    for (record line; !corpus_batch_is_full(c);) {
+        if (!lines_next(lines, &line, error)) return false;
+        if (line.text.length == 0) break;
+        if (!lines->cut(lines, line, error) || !add_document(c, r, lines->cells, line.line, error))
+            return false;
+    }
+    return true;
+}
+
+/* Sets `*waits` if the batch has filled up with the empty rows above this one. */
+static bool add_row(corpus *c, rows *r, record line, bool *waits, io_error *error) {
     const split_status status = fields_split(&r->row, line.text, r->how);
     if (status != SPLIT_OK) return row_fail_split(r->file, line.line, status, error);
-    /* In a single column, an empty line is an empty document, and keeps the labels in step. */
-    if (r->width > 1 && fields_filled(&r->row) == 0) return true;
+    /* A row of empty cells keeps the labels in step, and in a single column that is a blank line.
+     */
+    if (r->width > 1 && fields_filled(&r->row) == 0) {
+        r->empty_rows += r->row.count > 1;
+        return true;
+    }
     if (r->row.count < r->width || fields_trimmed_count(&r->row) > r->width)
         return io_fail(error,
                        "%s, line %" PRIu64 ": it has %zu field%s between %s, expected %zu; put "
                        "each text in quotes, or check --separator and --quote",
                        r->file, line.line, r->row.count, plural(r->row.count),
                        separator_name(r->how.separator), r->width);
-    span parts[MAX_TEXT_COLUMNS];
-    for (size_t i = 0; i < r->text_count; i++) parts[i] = cell(r, r->texts[i]);
-    return corpus_add(c, cell(r, r->id), cell(r, r->truth), parts, r->text_count, error);
+    for (; r->empty_rows > 0 && !corpus_batch_is_full(c); r->empty_rows--)
+        if (!corpus_add(c, span_of(""), span_of(""), NULL, 0, error)) return false;
+    *waits = corpus_batch_is_full(c);
+    return *waits || add_document(c, r, r->row.at, line.line, error);
 }
 
 static bool read_rows(corpus *c, io_error *error) {
     rows *r = c->reader;
+    if (r->arff.reader) return read_arff(c, r, error);
     while (!corpus_batch_is_full(c)) {
+        const cursor before = r->text.next;
         record line;
+        bool waits = false;
         if (cursor_next(&r->text.next, r->how, &line)) {
-            if (!add_row(c, r, line, error)) return false;
+            if (!add_row(c, r, line, &waits, error)) return false;
+            if (waits) r->text.next = before;
         } else if (r->text.next.is_last) {
             break;
         } else if (!records_refill(&r->text, error)) {
@@ -213,6 +290,7 @@ static void close_rows(void *reader) {
     rows *r = reader;
     fields_free(&r->row);
     fields_free(&r->header);
+    reading_close(&r->arff);
     records_close(&r->text);
     source_close(r->input);
     free(r);

@@ -5,9 +5,8 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-/* The key that marks a note as ours, and holds its version. A change to words.c needs a new one. */
+/* The key that marks a note as ours, and holds its version, which is that of the word rules. */
 #define MARK "documents_format"
-enum { FORMAT_VERSION = 1 };
 
 char *stored_note(const language *l, const vocabulary *v, const char *text_column) {
     json_t *stop_words = json_array();
@@ -18,7 +17,7 @@ char *stored_note(const language *l, const vocabulary *v, const char *text_colum
     for (size_t j = 0; j < v->count; j++)
         failed |= json_array_append_new(rarities, json_real(v->rarities[j]));
     json_t *root =
-        json_pack("{si ss sb ss so* so so}", MARK, FORMAT_VERSION, "language", l->name, "stems",
+        json_pack("{si ss sb ss so* so so}", MARK, (int)l->rules, "language", l->name, "stems",
                   l->stems, "weighting", weighting_names[v->weighting], "column",
                   json_string(text_column), "stop_words", stop_words, "rarities", rarities);
     char *note = root && !failed ? json_dumps(root, JSON_COMPACT) : NULL;
@@ -38,12 +37,16 @@ static bool restore_language(json_t *root, const char *path, language *l, io_err
     const char *name = NULL;
     int stems = 0;
     json_t *words = NULL;
-    if (json_unpack(root, "{ss sb so}", "language", &name, "stems", &stems, "stop_words", &words))
+    int version = 0;
+    if (json_unpack(root, "{si ss sb so}", MARK, &version, "language", &name, "stems", &stems,
+                    "stop_words", &words) ||
+        version < WORDS_WHOLE)
         return fail_damaged(path, error);
     if (!language_choose(l, name, error))
         return io_fail(error, "%s: this machine's libstemmer lacks its language, %s", path,
                        excerpt(span_of(name)).text);
     l->stems = l->stems && stems;
+    l->rules = (word_rules)version;
     for (size_t i = 0; i < json_array_size(words); i++) {
         const char *word = json_string_value(json_array_get(words, i));
         int32_t id = 0;
@@ -80,7 +83,7 @@ bool stored_restore(const glc_model *model, const char *path, language *l, vocab
     json_t *root = json_loads(model->note, 0, NULL);
     const char *name = json_string_value(json_object_get(root, "column"));
     *text_column = name ? strdup(name) : NULL;
-    const bool restored = (json_integer_value(json_object_get(root, MARK)) <= FORMAT_VERSION ||
+    const bool restored = (json_integer_value(json_object_get(root, MARK)) <= WORDS_LATEST ||
                            io_fail(error, "%s: its vocabulary needs a later glcluster", path)) &&
                           (!name || *text_column || io_fail_memory(error)) &&
                           restore_language(root, path, l, error) &&

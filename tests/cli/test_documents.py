@@ -8,6 +8,7 @@ import os
 import re
 import statistics
 import tarfile
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,8 @@ ARTICLES = {
     "sport/3.txt": "Goals are what the football players of that team want.",
 }
 ROWS = [(name, name.split("/")[0], text) for name, text in ARTICLES.items()]
+JAPANESE = ("新しいカメラを買いました。|このカメラは軽いです。|古いカメラのレンズを探す。|"
+            "駅前のホテルに泊まりました。|そのホテルは静かです。|安いホテルを予約する。")
 
 # Counts of ant, bee, cat and dog.
 COUNTED = "ant ant ant bee\nbee cat cat\nant dog dog dog dog bee\ncat dog\n"
@@ -99,7 +102,7 @@ class Words(DocumentsTest):
     def test_spellings_meet_under_the_commonest(self):
         text = "Straße STRASSE Straße cafe\u0301 café café ﬁsh fish fish Ost\u00adsee Ostsee Ostsee"
         self.assertEqual(self.terms(text + " ΟΔΟΣ οδος οδος 2024 x mp3 猫犬", "--language", "none"),
-                         sorted(["Straße", "café", "fish", "Ostsee", "οδος", "mp3", "猫", "犬"]))
+                         sorted(["Straße", "café", "fish", "Ostsee", "οδος", "mp3", "猫", "犬", "猫犬"]))
 
     def test_stems_and_stop_words(self):
         text = "The ponies and the pony are with the ponies, which weren't running"
@@ -110,6 +113,45 @@ class Words(DocumentsTest):
                          ["are", "ponies", "running", "which", "with"])
         self.assertEqual(self.terms("Die Häuser und das Haus für die Häuser"), ["Häuser"])
         self.refuses(["documents", "in.txt", "-k", 1, "--language", "elvish"], 2, "french")
+
+    def groups(self, lines, *arguments):
+        self.documents(self.write("in.txt", "\n".join(lines)), "--labels", "l.csv", "--model", "m",
+                       *arguments, k=2)
+        self.assertEqual(self.glcluster("predict", "m", "in.txt").stdout, self.read("l.csv"))
+        labels = list(self.labels("l.csv").values())
+        return [label if label < 0 else int(label != labels[0]) for label in labels]
+
+    def test_scripts_without_blanks_give_ngrams(self):
+        for text, terms in [("iPhoneのカメラを2台", "iPhone カメ メラ 台"), ("北京市", "北 京 市 北京 京市"),
+                            ("서울에서 집", "서울 울에 에서 집"), ("ที่นี่ดีมาก", "ที่นี่ดี นี่ดีม ดีมา มาก"),
+                            ("ລາວwifiງ່າຍ", "ລາວ wifi ງ່າຍ"), ("ကလေးမ", "ကလေးမ"),
+                            ("ภาษา", "ภาษ าษา"), ("កខគឃ", "កខគ ខគឃ"), ("ကခဂဃ", "ကခဂ ခဂဃ"),
+                            ("ガス ガス ｶﾞｽ カ\u3099ス", "ガス"),
+                            ("서울 서울 " + unicodedata.normalize("NFD", "서울"), "서울")]:
+            self.assertEqual(self.terms(text), sorted(terms.split()), text)
+
+    def test_such_texts_find_their_topics(self):
+        for text in (JAPANESE,
+                     "카메라를 샀다|카메라가 가볍다|카메라의 렌즈|호텔에 묵었다|호텔은 조용하다|호텔을 예약",
+                     "ซื้อกล้องใหม่|กล้องนี้เบา|หาเลนส์กล้องเก่า|พักที่โรงแรม|โรงแรมนั้นเงียบ|จองโรงแรมถูก"):
+            self.assertEqual(self.groups(text.split("|")), [0, 0, 0, 1, 1, 1], text)
+
+    def test_the_dotted_and_the_dotless_i(self):
+        lines = ["İSTANBUL KIRMIZI", "istanbul kırmızı", "IŞIK I\u0307ZMİR", "ışık izmir"]
+        for language in ("turkish", "auto"):
+            self.assertEqual(self.groups(lines, "--language", language), [0, 0, 1, 1])
+            self.assertEqual(len(self.terms(" ".join(lines), "--language", language)), 4)
+        self.assertEqual(self.terms("KIR kır KİR kir", "--language", "turkish"), ["kir", "kır"])
+
+    def test_a_reference_of_whole_words_keeps_its_terms(self):
+        """So does a model that is made with it."""
+        def reference(*terms):
+            return self.write("r.json", json.dumps({
+                "format": "glcluster reference corpus", "format_version": 1, "language": "none",
+                "stemmer": "none", "documents": 9, "frequencies": dict.fromkeys(terms, 2)}))
+        self.assertEqual(self.terms("カメラ", "--reference", reference("ant")), ["カメ", "メラ"])
+        self.assertEqual(self.terms("カメラ 北京", "--reference", reference("カメラ")), ["カメラ", "京", "北"])
+        self.assertEqual(self.groups(["カメラ", "カメラ", "ホテル"], "--reference", "r.json"), [0, 0, 1])
 
 
 class Inputs(DocumentsTest):
@@ -123,6 +165,41 @@ class Inputs(DocumentsTest):
         self.assertEqual(list(self.labels("l.csv")), list(ARTICLES))
         self.refuses(["documents", "articles", "-k", 3, "--labels", "articles/food/1.txt"], 2,
                      "food/1.txt")
+
+    def test_no_link_is_followed_out_of_the_folder(self):
+        clean = self.topics(self.folder())
+        os.mkdir("articles2")
+        self.write("articles2/private.txt", "Secret rockets in orbit")
+        os.symlink("../../articles2/private.txt", "articles/space/file.txt")
+        os.symlink(os.path.abspath("articles2"), "articles/more")
+        os.symlink("space/file.txt", "articles/twice.txt")
+        os.symlink("articles", "alias")
+        for path in ("articles", "alias", "alias/"):
+            done = self.documents(path, "--json")
+            self.assertNotRegex(done.stdout + done.stderr, "(?i)secret|private")
+            report = json.loads(done.stdout)
+            self.assertEqual(report["unreadable"], ["more", "space/file.txt", "twice.txt"])
+            self.assertEqual(report["topics"], clean["topics"])
+        os.symlink("1.txt", "articles/food/same.txt")
+        self.assertEqual(sorted(self.topics("articles")["sizes"]), [3, 3, 4])
+
+    def test_arff(self):
+        head = ("% notes\n@relation r\n@attribute id string\n@attribute says string\n"
+                "@attribute kind {food,space,sport}\n@data\n")
+        rows = [(name[:12], repr(text.replace(" ", "\n", 1)), kind) for name, kind, text in ROWS]
+        self.write("in.arff", head + "".join(",".join(row) + "\n% more\n" for row in rows))
+        report = self.topics("in.arff", "--truth", "kind", "--labels", "l.csv")
+        self.assertEqual(report["hash"], self.topics(self.folder())["hash"])
+        self.assertEqual(report["scores"]["purity"], 1)
+        self.assertEqual(list(self.labels("l.csv")), [row[0] for row in rows])
+        self.assertEqual(self.topics("-", input=head + "a,?,food\n{1 bread}\n", k=1)["empty"], ["a"])
+        self.refuses(["documents", self.write("in.arff", head + "a,b\n"), "-k", 1], 1, "line 7")
+
+    def test_a_row_of_empty_cells_keeps_its_place(self):
+        for count in (1, 5000):  # more than a batch
+            self.write("in.csv", "by,text\nx,ant\n\n" + ",\n" * count + "y,bee\n,\n")
+            self.documents("in.csv", "--labels", "l.csv", k=1)
+            self.assertTrue(list(self.labels("l.csv").values()) == [0, *[-1] * count, 0])
 
     def test_every_form_gives_the_same_result(self):
         expected = self.topics(self.folder())["hash"]
@@ -193,9 +270,11 @@ class Inputs(DocumentsTest):
         self.assertEqual(report["empty"], ["empty.txt", "stop.txt"])
         self.assertEqual(report["topics"], clean["topics"])
 
-    def test_another_encoding_is_pointed_out(self):
-        self.write("in.txt", "Käse".encode("latin1"))
-        self.assertIn("--encoding", self.documents("in.txt", "-q", k=1).stderr)
+    def test_another_encoding_is_never_misread(self):
+        self.write("in.txt", "Brot\nKäse".encode("latin1"))
+        self.refuses(["documents", "in.txt", "-k", 1], 1, "line 2", "--encoding")
+        self.write(self.folder() + "/food/4.txt", "Käse oven".encode("latin1"))
+        self.assertEqual(self.topics("articles")["unreadable"], ["food/4.txt"])
         self.assertEqual(self.terms("Käse".encode("latin1"), "--encoding", "latin1"), ["Käse"])
 
     def test_bad_input(self):

@@ -43,6 +43,11 @@ class Flock(CommandTest):
         self.assertIn("45 rows, 3 columns, 3 clusters", "".join(picture.itertext()))
         self.assertTrue(self.read("flown.csv").endswith(",-1\n"))
 
+    def test_a_document_without_kin_is_in_no_flock(self):
+        self.write("posts.csv", self.read("posts.csv") + "t0,zebra crossing\n")
+        report = json.loads(self.flock("--engine", "cpu", "--json").stdout)
+        self.assertEqual((report["sizes"], report["empty"]), ([15, 15, 15], ["46", "47"]))
+
     def test_a_sweep_finds_k(self):
         self.assertEqual(json.loads(self.flock("-k", "2:4", "--json").stdout)["k"], 3)
 

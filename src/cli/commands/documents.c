@@ -160,7 +160,8 @@ const command documents_command = {
     .description =
         "Weighs each document's words by tf-idf, clusters them by cosine k-means, and prints each "
         "topic's size, terms and most typical documents. PATH is a folder of text files, a CSV "
-        "table, JSON Lines or a file with a document on each line. Files may be gzipped; - is "
+        "or ARFF table, JSON Lines or a file with a document on each line. Files may be gzipped; - "
+        "is "
         "standard input.\n\n"
         "For a folder, --truth folder "
         "takes the classes from its subfolders.",

@@ -54,16 +54,8 @@ static void list_name(name_list *list, const char *name) {
 }
 
 static void warn_of_faults(const corpus *from) {
-    name_list foreign = {0};
-    for (const document *d = from->documents; d < from->documents + from->count; d++) {
+    for (const document *d = from->documents; d < from->documents + from->count; d++)
         if (d->fault) console_warningf("%s; it is labelled -1", d->fault);
-        if (!d->is_utf8) list_name(&foreign, d->name);
-    }
-    if (foreign.count)
-        console_warningf("%s: bytes that are not UTF-8 split words in %s (%s); name the "
-                         "--encoding, such as windows-1252",
-                         input_name(from->path), counted(foreign.count, "document").text,
-                         foreign.text);
 }
 
 bool collection_count(collection *c, const output_set *outputs, labeling *truth, io_error *error) {
@@ -78,7 +70,17 @@ bool collection_count(collection *c, const output_set *outputs, labeling *truth,
            bags_finish(&c->bags, error);
 }
 
+static bool shares_a_term(const collection *c, const bag *one) {
+    for (size_t i = 0; i < one->count; i++) {
+        const term *t = &c->bags.terms[one->terms[i].term];
+        if (t->documents > 1 && vocabulary_find(&c->vocabulary, t->stem) >= 0) return true;
+    }
+    return false;
+}
+
 bool collection_weigh(collection *c, io_error *error) {
+    for (size_t i = 0; c->drops_loners && i < c->bags.count; i++)
+        if (!shares_a_term(c, &c->bags.at[i])) c->bags.at[i].count = 0;
     if (!vectors_make(&c->bags, &c->vocabulary, &c->vectors, error)) return false;
     name_list empty = {0};
     name_list termless = {0};
@@ -93,8 +95,9 @@ bool collection_weigh(collection *c, io_error *error) {
         console_notef("%s: %s empty, and labelled -1: %s", path,
                       counted(empty.count, "document").text, empty.text);
     if (termless.count)
-        console_notef("%s: %s without a term of the vocabulary, and labelled -1: %s", path,
-                      counted(termless.count, "document").text, termless.text);
+        console_notef("%s: %s without a %sterm of the vocabulary, and labelled -1: %s", path,
+                      counted(termless.count, "document").text, c->drops_loners ? "shared " : "",
+                      termless.text);
     return true;
 }
 

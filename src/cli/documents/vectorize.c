@@ -104,6 +104,12 @@ bool vectorize_choose_language(collection *c, const settings *s, const reference
                              "%s: its terms are stemmed as %s, but these as %s; give the "
                              "--language and --no-stem that it was saved with",
                              s->reference, icf->stemmer, language_stemmer(l));
+    if (icf->root && icf->rules != l->rules) {
+        l->rules = icf->rules;
+        console_notef("%s: it has no n-grams and no Turkish i, so these documents get none either; "
+                      "save it again with --save-reference",
+                      s->reference);
+    }
     return choose_stop_words(l, s, error);
 }
 
@@ -125,5 +131,6 @@ bool vectorize(collection *c, const settings *s, const reference *icf, io_error 
     if (!set_limits(s, bags_filled(&c->bags), &rules, error) ||
         !vocabulary_choose(&c->vocabulary, &c->bags, &rules, error))
         return false;
+    c->drops_loners = s->method == TOPICS_BY_FLOCKING;
     return c->vocabulary.count > 0 ? collection_weigh(c, error) : fail_no_terms(c, &rules, error);
 }

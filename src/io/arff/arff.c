@@ -1,8 +1,9 @@
 /* Weka's ARFF: @attribute lines, then @data and dense or sparse rows. A sparse row leaves out what
  * Weka stores as zero, and for a nominal attribute that is its first value, whatever it says. */
+#include "io/arff/arff.h"
+
 #include "io/arff/token.h"
 #include "io/array.h"
-#include "io/lines.h"
 #include "io/number.h"
 #include "io/unicode.h"
 
@@ -12,7 +13,7 @@ typedef struct attribute {
     char *name;
     char *omitted; /* what a sparse row means by leaving it out */
     column_kind kind;
-    bool is_nominal;
+    bool is_nominal, is_string;
 } attribute;
 
 typedef struct arff_reader {
@@ -59,13 +60,13 @@ static bool read_nominal(const reading *job, tokens *t, attribute *a, span *firs
 
 static bool read_type(const reading *job, tokens *t, attribute *a, span *omitted) {
     static const char *const numeric[] = {"numeric", "real", "integer", NULL};
-    static const char *const textual[] = {"string", "date", NULL};
     if (tokens_accept(t, '{')) return read_nominal(job, t, a, omitted);
     span type;
     if (!tokens_word(t, &type)) return false;
     a->kind = span_is_any(type, numeric) ? COLUMN_NUMBERS : COLUMN_TEXT;
     *omitted = span_of(a->kind == COLUMN_NUMBERS ? "0" : "");
-    return a->kind == COLUMN_NUMBERS || span_is_any(type, textual);
+    a->is_string = span_is(type, "string");
+    return a->kind == COLUMN_NUMBERS || a->is_string || span_is(type, "date");
 }
 
 static bool add_attribute(arff_reader *r, record line, tokens *t, io_error *error) {
@@ -165,6 +166,10 @@ static bool arff_cut(line_reader *lines, record line, io_error *error) {
                    "%s, line %" PRIu64 ": the row has %zu value%s, and the header has %zu "
                    "attribute%s; write ? for a missing value, and quote text that has spaces",
                    lines->job->file, line.line, count, plural(count), r->count, plural(r->count));
+}
+
+bool arff_is_string(const line_reader *reader, size_t attribute_index) {
+    return ((const arff_reader *)reader)->attributes[attribute_index].is_string;
 }
 
 static bool arff_recognizes(const reading *job, span start) {
