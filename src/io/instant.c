@@ -42,12 +42,19 @@ static bool take_fraction(span *text, uint32_t *nanoseconds) {
 
 static bool take_time(span *text, instant *at) {
     int hour = 0, minute = 0, second = 0;
-    if (!take_number(text, 2, 24, &hour) || !take_mark(text, ":") ||
+    const size_t hour_digits = text->length > 1 && text->text[1] == ':' ? 1 : 2;
+    if (!take_number(text, hour_digits, 24, &hour) || !take_mark(text, ":") ||
         !take_number(text, 2, 59, &minute))
         return false;
     if (take_mark(text, ":") && (!take_number(text, 2, 60, &second) ||
                                  (take_mark(text, ".,") && !take_fraction(text, &at->nanoseconds))))
         return false;
+    const span rest = span_trim(*text);
+    if (span_is(rest, "am") || span_is(rest, "pm")) {
+        if (hour == 0 || hour > 12) return false;
+        hour = hour % 12 + (span_is(rest, "pm") ? 12 : 0);
+        *text = span_after(rest, rest.length);
+    }
     const bool leaps = second == 60;
     at->seconds += hour * 3600 + minute * 60 + second - leaps;
     if (leaps) at->nanoseconds += BILLION;
@@ -72,4 +79,9 @@ bool instant_parse(span text, instant *out) {
     *out = (instant){.seconds = days * 86400};
     return text.length == 0 ||
            (take_mark(&text, "Tt ") && take_time(&text, out) && read_zone(span_trim(text), out));
+}
+
+bool instant_parse_time(span text, instant *out) {
+    *out = (instant){0};
+    return take_time(&text, out) && read_zone(span_trim(text), out);
 }

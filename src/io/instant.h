@@ -12,8 +12,12 @@ typedef struct instant {
     bool has_zone;
 } instant;
 
-/* 2024-03-01, then perhaps T or a space and 12:00, 12:00:00 or 12:00:00.25, then perhaps Z, UTC,
- * +01, +0100 or +01:00. False for anything else, and for a day or a time that does not exist. */
+/* 2024-03-01, then perhaps T or a space and 9:30, 12:00:00 or 12:00:00.25, then perhaps AM, PM, Z,
+ * UTC, +01, +0100 or +01:00. False for anything else, and for a day or a time that does not exist.
+ */
 bool instant_parse(span text, instant *out);
+
+/* A time alone, as seconds since midnight: as above. */
+bool instant_parse_time(span text, instant *out);
 
 #endif

@@ -14,7 +14,7 @@ static glc_comparison describe(const glc_query *tree, const glc_query_node *node
                             .columns = {a.column, b.column},
                             .is_ordered = is_distance || !is_equality,
                             .is_distance = is_distance,
-                            .is_numeric = is_distance || (!is_pair && !is_text),
+                            .has_constant = !is_pair,
                             .text = is_text ? node->right.text : NULL};
 }
 

@@ -9,11 +9,11 @@ typedef struct glc_comparison {
     size_t streams[2], columns[2];
     bool is_ordered;  /* by <, <=, >, >= or abs() */
     bool is_distance; /* by abs() */
-    bool is_numeric;  /* under abs(), or against a constant number */
-    const char *text; /* NULL, or the constant; lives as long as the join */
+    bool has_constant;
+    const char *text; /* NULL, or the constant that is text; lives as long as the join */
 } glc_comparison;
 
-/* Returns their number, and writes them unless `list` is NULL. */
+/* Returns their number, and writes them as the queries order them, unless `list` is NULL. */
 size_t glc_join_comparisons(const glc_join *join, glc_comparison *list);
 
 #endif

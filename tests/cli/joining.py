@@ -10,10 +10,10 @@ Query = namedtuple("Query", "select streams where window")
 SMALL = [0, 1, 2, 3, -1]
 LARGE = [2**24, 2**24 + 1, 2**32, 2**32 + 1, 2**53, 2**53 + 1, -2**53 - 1, 2.0**53, 2**61 + 1]
 REAL = [0.1, 0.2, 0.3, 0.1 + 0.2, 0.5, 1.0, 1.5, -0.0, -1.5, 1e-300, 1e300, 2]
-EXTREME = [2**63 - 1, 2**63 - 2, -2**63, 2.0**63, -2.0**63]
+EXTREME = [2**63 - 1, 2**63 - 2, -2**63]
 TEXT = ["a", "B", "ab", "é", "it's", "a, b", "sensor/hall/north/1", "sensor/hall/north/2"]
 VALUES = {"small": SMALL, "large": LARGE, "real": REAL, "text": TEXT,
-          "mixed": SMALL[:2] + REAL[4:6] + EXTREME + TEXT[:2]}
+          "mixed": SMALL[:2] + [0.5, 1.5] + EXTREME + TEXT[:2]}
 NUMERIC = ["small", "large", "real"]
 RELATIONS = ["=", "=", "=", "!=", "<", "<=", ">", ">="]
 

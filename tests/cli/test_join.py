@@ -21,8 +21,18 @@ PAPER = [
     ("R, S, T", "(R.c = S.e or S.e = T.f) and R.a = S.d", 2000, "R.a R.b R.c S.e T.f T.g"),
 ]
 
-# The command refuses to order a column of words and numbers, unless against text.
-ORDERS_STRAY_WORDS = re.compile(r"\.mixed [<>]=? (?!'|\w\.text)|(?<!')(?<!text) [<>]=? \w\.mixed")
+
+def is_refused(query):
+    """Text meets no numbers but in `mixed`, which is only equated, and only with plain numbers."""
+    for left, relation, right in re.findall(r"([\w.+-]+|') ([!<>=]+) ([\w.+-]+|')", query.where):
+        sides = {side.split(".")[1] if side[0] in "RSTU" else "'" if side == "'" else "number"
+                 for side in (left, right)}
+        if "mixed" in sides:
+            if relation not in ("=", "!=") or not sides <= {"mixed", "small", "number", "'"}:
+                return True
+        elif sides & {"text", "'"} and (sides - {"text", "'"}):
+            return True
+    return False
 
 
 class JoinTest(CommandTest):
@@ -95,7 +105,7 @@ class Answers(JoinTest):
         queries = []
         while len(queries) < 40:
             query = random_query(rng, names)
-            if not ORDERS_STRAY_WORDS.search(spell(query)):
+            if not is_refused(query):
                 queries.append(query)
         return streams, queries, [*map(spell, queries), *self.save(streams), "--time", "t",
                                   "--text", "text"]

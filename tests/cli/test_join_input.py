@@ -40,7 +40,7 @@ class Files(JoinTest):
         forms = [clean, "\ufeff" + clean.replace("\n", "\r\n"), clean.replace(",", "\t"),
                  clean.replace(",", ";").replace(".", ","), clean.replace(",", "   "),
                  "Sensor log 2024\n\n" + clean, "sep=|\n" + clean.replace(",", "|"),
-                 clean.replace("\n", ",,\n\n"), "# " + clean, clean.replace("p\n", "P\n"),
+                 clean.replace("\n", ",,\n\n"), "# " + clean,
                  ",k,x,p\n0,1,2.5,0.5\n1,2,-3.25,1", gzip.compress(clean.encode())]
         for form in forms:
             self.streams(form, "k\n2\n1\n")
@@ -110,11 +110,10 @@ class Values(JoinTest):
         self.assertFalse(self.matches(-200, -200, "--na", "-200"))
         self.assertTrue(self.matches('"1,234"', 1234, "--thousands", ","))
 
-    def test_doubts_are_noted(self):
-        self.streams("k\n007\n008\n", "k\n7\n8\nERR\n")
+    def test_leading_zeros_are_noted(self):
+        self.streams("k\n007\n008\n", "k\n7\n8\n")
         notes = self.join(EQUAL, *FILES).stderr
         self.assertRegex(notes, r"r.csv, line 2.*'007'.*--text")
-        self.assertRegex(notes, r"s.csv, line 4.*'ERR'.*--na")
         self.assertNotIn("008", notes)
 
     def test_stray_words_are_never_ordered_against_numbers(self):
@@ -124,51 +123,90 @@ class Values(JoinTest):
             for test in ("R.k > S.k", "S.k <= R.k", "R.k >= 1", "1 < R.k"):
                 query = f"select * from S, R where {test} window 5"
                 self.fails([query, *FILES], 1, f"r.csv, line {line}", "(k)", word, "--text")
-            self.join(query, *FILES, "--text", "R.k")
 
-    def test_other_stray_words_get_a_warning(self):
-        self.streams("id,k\n0,ERR\n0,ERR\n0,5\n", "k\n5\n")
-        self.assertRegex(self.join(EQUAL, *FILES, "-q").stderr, r"warning.*r.csv, line 2.*'ERR'")
-        for option in (("--na", "ERR"), ("--text", "k")):
-            self.assertEqual(self.join(EQUAL, *FILES, "-q", *option).stderr, "")
+    def test_codes_among_text_never_match_by_value(self):
+        for r, s in [("1.10 A7", "1.1"), ("A7 1.10", "1.1"), ("1.1 1.2.3", "1.10"), ("007", "7 X")]:
+            self.streams(*("k\n" + "\n".join(cells.split()) for cells in (r, s)))
+            self.fails([EQUAL, *FILES, "--count"], 1, "(k)", "--text", "--na")
+            self.assertEqual(self.rows(EQUAL, *FILES, "--text", "k"), [])
+        self.streams("k\nERR\n1.10\n", "k\n1.1\n")
+        self.assertEqual(self.rows(EQUAL, *FILES, "--na", "ERR"), ["1.10,1"])
+        self.streams("k\nA7\n1.1\n12\n", "k\n12\nA7\n1.1\n")
+        self.assertEqual(self.rows(EQUAL, *FILES), ["A7,1", "12,1", "1.1,1"])
+        self.fails([EQUAL, *FILES, "--text", "R.k"], 1, "S.k", "both columns")
 
     def test_a_quoted_number_is_refused_against_numbers(self):
         self.streams("k\n1.5\n", "k\n1\n")
         for test in ("R.k = '1.5'", "R.k > '1'"):
             query = f"select * from R, S where {test} window 1"
-            self.fails([query, *FILES], 2, "holds numbers", "--text")
+            self.fails([query, *FILES], 2, "R.k", "without quotes", "--text")
             self.join(query, *FILES, "--text", "R.k")
 
-    def test_numbers_ordered_against_a_date_get_a_warning(self):
-        self.streams("k\n1700000000\n", "k\n1\n")
-        query = "select * from R, S where R.k > '2024-01-01' window 1"
-        self.assertIn("holds numbers", self.join(query, *FILES, "-q").stderr)
+    def pair(self, left, right):
+        self.streams(f'id,k\n1,"{left}"\n', f'id,k\n2,"{right}"\n')
 
-    def test_times_of_two_forms_get_a_warning(self):
-        query = "select * from R, S where R.k < S.k window 1"
-        for time, warns in [("T12:00:30Z", False), (" 12:00:30Z", True), ("T12:00:30+01:00", True),
-                            ("T12:01:00.5Z", True), ("T12:01Z", True)]:
-            self.streams("k\n2024-03-01T12:01:00Z\n", f"k\n2024-03-01{time}\n")
-            self.assertEqual("another form" in self.join(query, *FILES, "-q").stderr, warns, time)
-        # The odd one out has passed before the other stream's first row.
-        self.streams("k\n2024-03-01T12:00:00Z\n2024-03-01T12:00:00.1Z\n",
-                     "k\n2024-03-01T12:00:00.5Z\n")
-        self.assertIn("precision", self.join(query, *FILES, "--time", "k", "-q").stderr)
+    def test_dates_times_and_amounts_compare_as_such(self):
+        for left, relation, right in [
+                ("9:30", "<", "10:15"), ("12:05 AM", "<", "1:00 am"), ("1:15 PM", "=", "13:15:00"),
+                ("$9", "<", "$10"), ("-$9", "<", "$-1"), ("$1,200.50", ">", "$999"),
+                ("5,50 €", "=", "€5.5"), ("9.125%", "<", "12%"),
+                ("2024-03-01T12:00+02:00", "<", "2024-03-01T11:00Z"),
+                ("2024-03-01 13:00+01:00", "=", "2024-03-01T12:00:00Z"),
+                ("2024-03-01T12:00:00Z", "<", "2024-03-01T12:00:00.5Z"),
+                ("2024-03-01", "=", "2024/03/01 00:00"), ("2024-03-01T9:30", "<", "2024-03-01 10:00"),
+                ("2023-12", "<", "2024-01"), ("A12", "<", "B07"), ("ann", "<", "bob")]:
+            self.pair(left, right)
+            queries = [f"select R.k from R, S where R.k {test} {side} window 1"
+                       for side in ("S.k", f"'{right}'") for test in "<=>"]
+            first = "<=>".index(relation) + 1
+            results = self.join(*queries, *FILES, "--json").stdout.splitlines()
+            self.assertEqual(list(map(json.loads, results)),
+                             [{"query": q, "R.k": left, "p": 1} for q in (first, first + 3)], left)
+        self.pair("$9", "$10.50")
+        query = "select S.k from R, S where abs(R.k - S.k) < 2 and R.k > 8 window 1"
+        self.assertEqual(self.rows(query, *FILES), ["$10.50,1"])
+
+    def test_other_dates_can_be_equal(self):
+        for left, right, equal in [("1/5/2024", "01/05/2024", True), ("1/5/24", "5/1/24", False),
+                                   ("5 January 2024", "05 JAN 2024", True),
+                                   ("31.12.2023", "1.1.2024", False), ("1.02.3", "1.2.3", False)]:
+            self.assertEqual(self.matches(left, right), equal, left)
+
+    def test_what_cannot_be_compared_is_refused(self):
+        for left, relation, right, word in [
+                ("12/31/2023", "<", "01/15/2024", "ISO"), ("31.12.23", "<", "01.01.24", "ISO"),
+                ("Dec 31, 2023", "<", "Jan 15, 2024", "ISO"), ("Q4 2023", "<", "Q1 2024", "ISO"),
+                ("2024-9", "<", "2024-10", "alike"), ("Jan", "<", "Feb", "alphabet"),
+                ("9:30+02:00", "<", "8:30Z", "ISO"), ("9 kg", "<", "10 kg", "plain number"),
+                ("$9", "<", "€10", "unit"), ("$9", "=", "£9", "unit"),
+                ("$1,234", "<", "$5", "--decimal"), ("2024-03-01", "<", "soon", "--na"),
+                ("2024-03-01", "=", "03/01/2024", "alike"), ("2024-03-01", "=", "1 Mar 2024", "alike"),
+                ("13/1/2024", "=", "1/13/2024", "day first"), ("1/3/24", "=", "1/3/2024", "alike"),
+                ("2024-03-01 12:00", "=", "2024-03-01 12:00Z", "zone"), ("12%", "=", 0.12, "unit"),
+                (1700000000, ">", "2024-01-01", "alike"), ("5 kg", "=", 5, "alike")]:
+            self.pair(left, right)
+            query = f"select * from R, S where R.k {relation} S.k window 1"
+            self.fails([query, *FILES, "--count"], 1, "line 2", "(k)", word)
+            self.join(query, *FILES, "--text", "k")
+        self.fails([query.replace("S.k", "'$5'"), *FILES], 1, "r.csv", "the query")
+        self.pair("$1,234", "$5")
+        self.assertEqual(len(self.rows(query.replace("=", ">"), *FILES, "--decimal", ".")), 1)
+
+    def test_text_columns_keep_their_constants_as_spelled(self):
+        self.streams("k,t\n9:30,9:30\n", "k\n1\n")
+        query = "select R.k from R, S where R.k > '10:15' and '10:15' > R.t window 1"
+        self.assertEqual(self.rows(query, *FILES, "--text", "R.k"), ["9:30,1"])
+
+    def test_rows_of_empty_cells_take_no_place_in_a_window(self):
+        self.streams("k,p\n1,0.5\n,\n2,1\n", "k\n0\n1\n2\n")
+        self.assertEqual(self.rows(EQUAL.replace("10", "2"), *FILES), ["1,0.5", "2,1"])
 
     def test_abs_says_what_it_needs(self):
         query = "select * from R, S where abs(R.k - S.k) < 5 window 1"
         self.streams("k\n2024-03-01 12:00\n", "k\n2024-03-01 12:00\n")
-        for options in ([], ["--text", "k"]):
-            self.fails([query, *FILES, *options], 1, "r.csv, line 2", "column of seconds")
+        self.fails([query, *FILES], 1, "r.csv, line 2", "column of seconds")
         self.streams("k\n1\n", "k\n1\n")
         self.fails([query, *FILES, "--text", "k"], 1, "out of --text")
-
-    def test_text_that_meets_numbers_gets_a_warning(self):
-        for r, options, warns in [("hall", [], True), ("7", ["--text", "R.k"], True),
-                                  ("7", ["--text", "k"], False), ("7", [], False)]:
-            self.streams(f"k,x\n{r},1\n", "k\n7\n")
-            done = self.join(EQUAL, *FILES, "-q", *options)
-            self.assertEqual("never equals" in done.stderr, warns, (r, options))
 
     def test_streams_that_play_no_part_get_a_warning(self):
         self.streams("k\n1\n", "k\n1\n")
@@ -179,16 +217,16 @@ class Values(JoinTest):
 
     def test_the_probability_is_the_column_that_is_meant(self):
         def printed(*options):
-            done = self.join(EQUAL, *FILES, "-q", *options)
-            return done.stdout, "--probability" in done.stderr
+            done = self.join(EQUAL, *FILES, *options)
+            return done.stdout, "taken from R.p;" in done.stderr
         self.streams("k,P\n1,0.5\n", "k,q\n1,0.25\n")
-        self.assertEqual(printed(), ("R.k,S.q,p\n1,0.25,0.5\n", True))
+        self.fails([EQUAL, *FILES], 2, "r.csv", "--probability P", "--probability none")
         self.assertEqual(printed("--probability", "P"), ("R.k,S.q,p\n1,0.25,0.5\n", False))
         self.assertEqual(printed("--probability", "R.P,S.q"), ("R.k,p\n1,0.125\n", False))
         self.assertEqual(printed("--probability", "none"), ("R.k,R.P,S.q,p\n1,0.5,0.25,1\n", False))
         self.fails([EQUAL, *FILES, "--probability", "trust"], 2, "--probability", "'trust'")
         self.streams("k,P,p\n1,1013,0.5\n", "k\n1\n")
-        self.assertEqual(printed(), ("R.k,R.P,p\n1,1013,0.5\n", False))
+        self.assertEqual(printed(), ("R.k,R.P,p\n1,1013,0.5\n", True))
 
     def test_ids_may_begin_with_a_hash(self):
         for ids, options in [(["#12", "#13"], []), (["12", "#13", "14"], ["--text", "k"])]:

@@ -1,8 +1,8 @@
 #include "cli/join/joiner.h"
 
 #include "cli/base/console.h"
+#include "cli/join/operands.h"
 #include "cli/join/printer.h"
-#include "cli/join/strays.h"
 #include "cli/runtime/library.h"
 
 #include <inttypes.h>
@@ -16,7 +16,8 @@ enum {
 /* A stream's rows since the last push, by columns. */
 typedef struct stage {
     size_t count;
-    glc_join_value *values; /* `capacity` for each column */
+    glc_join_value *values;  /* `capacity` for each column */
+    char (*keys)[KEY_BYTES]; /* room for each value */
     glc_join_column *columns;
     double *probabilities;
     uint64_t window; /* the longest of any query on the stream */
@@ -28,7 +29,7 @@ struct joiner {
     glc_join *join;
     const schema *schemas;
     size_t stream_count;
-    strays *strays;
+    operands *operands;
     stage stages[GLC_MAX_JOIN_STREAMS];
     size_t count, capacity; /* of arrivals since the last push */
     uint8_t *order;
@@ -49,8 +50,8 @@ static bool on_results(void *user, const glc_join *join, const glc_join_result *
     return !j->is_broken;
 }
 
-static bool create_join(joiner *j, const request *r, const settings *s, bool prints,
-                        io_error *error) {
+static bool create_join(joiner *j, const request *r, char *const *queries, const settings *s,
+                        bool prints, io_error *error) {
     glc_join_stream streams[GLC_MAX_JOIN_STREAMS];
     for (size_t k = 0; k < r->stream_count; k++)
         streams[k] = (glc_join_stream){r->names[k], j->schemas[k].names, j->schemas[k].count};
@@ -60,18 +61,42 @@ static bool create_join(joiner *j, const request *r, const settings *s, bool pri
     options.user = j;
     options.min_probability = s->min_probability;
     const glc_status status =
-        glc_join_create(j->ctx, streams, r->stream_count, (const char *const *)r->queries,
+        glc_join_create(j->ctx, streams, r->stream_count, (const char *const *)queries,
                         r->query_count, &options, &j->join);
     if (library_check(j->ctx, status, NULL, error)) return true;
     error->has_lines = true;
     return false;
 }
 
+/* The queries are first parsed as typed, which tells the column that each constant meets. */
+static bool create_keyed_join(joiner *j, const request *r, const settings *s, bool prints,
+                              io_error *error) {
+    if (!create_join(j, r, r->queries, s, prints, error)) return false;
+    j->operands = operands_create(j->schemas, r->stream_count, j->join, s->table.decimal);
+    char *keyed[GLC_MAX_JOIN_QUERIES] = {0};
+    bool ok = j->operands != NULL;
+    bool differs = false;
+    for (size_t q = 0; ok && q < r->query_count; q++) {
+        keyed[q] = operands_key_query(j->operands, r->queries[q]);
+        ok = keyed[q] != NULL;
+        differs |= ok && strcmp(keyed[q], r->queries[q]) != 0;
+    }
+    if (!ok) {
+        io_fail(error, "out of memory");
+    } else if (differs) {
+        glc_join_destroy(j->join);
+        ok = create_join(j, r, keyed, s, prints, error);
+    }
+    for (size_t q = 0; q < r->query_count; q++) free(keyed[q]);
+    return ok;
+}
+
 static bool make_stage(stage *st, size_t width, size_t capacity) {
     st->values = malloc((width + 1) * capacity * sizeof *st->values);
+    st->keys = malloc((width + 1) * capacity * sizeof *st->keys);
     st->columns = malloc((width + 1) * sizeof *st->columns);
     st->probabilities = malloc(capacity * sizeof *st->probabilities);
-    if (!st->values || !st->columns || !st->probabilities) return false;
+    if (!st->values || !st->keys || !st->columns || !st->probabilities) return false;
     for (size_t i = 0; i < width; i++)
         st->columns[i] = (glc_join_column){GLC_JOIN_TYPE_MIXED, st->values + i * capacity};
     return true;
@@ -105,9 +130,8 @@ bool joiner_create(glc_context *ctx, const request *r, const schema *schemas, co
     joiner *j = *made = malloc(sizeof *j);
     if (!j) return io_fail(error, "out of memory");
     *j = (joiner){.ctx = ctx, .schemas = schemas, .stream_count = r->stream_count};
-    if (!create_join(j, r, s, out != NULL, error)) return false;
-    j->strays = strays_create(schemas, r->stream_count, j->join);
-    if (!j->strays || !make_stages(j)) return io_fail(error, "out of memory");
+    if (!create_keyed_join(j, r, s, out != NULL, error)) return false;
+    if (!make_stages(j)) return io_fail(error, "out of memory");
     size_histories(j);
     for (size_t k = 0; k < j->stream_count; k++)
         if (j->stages[k].window == 0)
@@ -117,11 +141,12 @@ bool joiner_create(glc_context *ctx, const request *r, const schema *schemas, co
 
 void joiner_destroy(joiner *j) {
     if (!j) return;
-    strays_destroy(j->strays);
+    operands_destroy(j->operands);
     printer_destroy(j->printer);
     glc_join_destroy(j->join);
     for (size_t k = 0; k < j->stream_count; k++) {
         free(j->stages[k].values);
+        free(j->stages[k].keys);
         free(j->stages[k].columns);
         free(j->stages[k].probabilities);
         history_free(&j->histories[k]);
@@ -153,12 +178,14 @@ static bool remember(joiner *j, size_t stream, span cell, io_error *error) {
 bool joiner_add(joiner *j, size_t stream, const typed_cell *row, uint64_t line, io_error *error) {
     const schema *s = &j->schemas[stream];
     stage *st = &j->stages[stream];
-    if (!read_probability(s, row, line, &st->probabilities[st->count], error) ||
-        !strays_check(j->strays, stream, row, line, error))
-        return false;
+    if (!read_probability(s, row, line, &st->probabilities[st->count], error)) return false;
     for (size_t i = 0; i < s->count; i++) {
-        st->values[i * j->capacity + st->count] = row[s->places[i]].value;
-        if (!remember(j, stream, row[s->places[i]].spelling, error)) return false;
+        const typed_cell *cell = &row[s->places[i]];
+        const size_t at = i * j->capacity + st->count;
+        if (!operands_key_cell(j->operands, stream, i, cell, line, st->keys[at], &st->values[at],
+                               error) ||
+            !remember(j, stream, cell->spelling, error))
+            return false;
     }
     st->count++;
     st->has_had_rows = true;

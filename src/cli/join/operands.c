@@ -1,209 +1,268 @@
-#include "cli/join/strays.h"
+#include "cli/join/operands.h"
 
-#include "cli/base/console.h"
-#include "io/instant.h"
+#include "io/message.h"
 #include "io/number.h"
 #include "join/comparisons.h"
+#include "join/lexer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define MIXED_FORMS UINT64_MAX
+/* Nothing suits all of three different forms, so more need not be kept. */
+enum { FORMS_KEPT = 3 };
 
-/* What a column has held so far. Text in a column of --text is no stray, so it is no *word*. */
-typedef struct contents {
-    bool has_number, has_text, has_word;
-    uint64_t line; /* of the first text */
-    size_t length;
-    char word[256];     /* more than a message shows */
-    uint64_t time_form; /* of its dates with a time: 0 before the first, or MIXED_FORMS */
-} contents;
+/* The first cell of its kind and form in a column, or a constant. */
+typedef struct example {
+    meaning is;
+    const schema *stream; /* NULL for a constant */
+    size_t index;
+    uint64_t line;
+    bool is_calendar_name;
+    char spelling[256]; /* more than a message shows */
+} example;
 
-struct strays {
+typedef struct examples {
+    example at[KIND_COUNT][FORMS_KEPT];
+    size_t counts[KIND_COUNT];
+} examples;
+
+typedef struct test {
+    const examples *sides[2]; /* the second is NULL for a constant */
+    example constant;
+    char key[KEY_BYTES];
+    bool is_ordered, is_distance, is_quoted;
+} test;
+
+struct operands {
     const schema *schemas;
-    glc_comparison *comparisons;
-    size_t comparison_count;
-    bool has_warned_of_times, has_warned_of_kinds;
-    contents *columns[GLC_MAX_JOIN_STREAMS];
+    size_t stream_count;
+    const char *decimal;
+    test *tests;
+    size_t test_count, tests_keyed;
+    examples **columns[GLC_MAX_JOIN_STREAMS]; /* NULL for a column that no query compares */
 };
 
-strays *strays_create(const schema *schemas, size_t stream_count, const glc_join *join) {
-    strays *all = malloc(sizeof *all);
+static void understand(const operands *all, size_t stream, size_t index, const typed_cell *cell,
+                       char *room, meaning *out) {
+    const schema *s = &all->schemas[stream];
+    if (cells_is_kept_text(s->table, s->places[index]))
+        *out = (meaning){.kind = KIND_SPELLED, .key = cell->value};
+    else
+        meaning_of(cell, all->decimal, room, out);
+}
+
+static void spell(example *e, span text) {
+    snprintf(e->spelling, sizeof e->spelling, "%.*s", (int)text.length, text.text);
+    e->is_calendar_name = meaning_is_calendar_name(text);
+}
+
+static bool add_test(operands *all, const glc_comparison *c, test *t) {
+    *t = (test){.is_ordered = c->is_ordered, .is_distance = c->is_distance, .is_quoted = c->text};
+    for (size_t side = 0; side < (c->has_constant ? 1 : 2); side++) {
+        examples **seen = &all->columns[c->streams[side]][c->columns[side]];
+        if (!*seen && !(*seen = calloc(1, sizeof **seen))) return false;
+        t->sides[side] = *seen;
+    }
+    if (!c->text) return true;
+    const span text = span_of(c->text);
+    const typed_cell cell = {{GLC_JOIN_TYPE_TEXT, (uint32_t)text.length, .text = c->text}, text};
+    understand(all, c->streams[0], c->columns[0], &cell, t->key, &t->constant.is);
+    spell(&t->constant, text);
+    return true;
+}
+
+operands *operands_create(const schema *schemas, size_t stream_count, const glc_join *join,
+                          const char *decimal) {
+    operands *all = malloc(sizeof *all);
     if (!all) return NULL;
-    *all = (strays){.schemas = schemas, .comparison_count = glc_join_comparisons(join, NULL)};
-    all->comparisons = calloc(all->comparison_count + 1, sizeof *all->comparisons);
-    bool allocated = all->comparisons != NULL;
-    for (size_t k = 0; k < stream_count && allocated; k++) {
-        all->columns[k] = calloc(schemas[k].count + 1, sizeof(contents));
-        allocated = all->columns[k] != NULL;
+    const size_t count = glc_join_comparisons(join, NULL);
+    *all = (operands){.schemas = schemas,
+                      .stream_count = stream_count,
+                      .decimal = decimal,
+                      .tests = calloc(count + 1, sizeof *all->tests),
+                      .test_count = count};
+    glc_comparison *comparisons = calloc(count + 1, sizeof *comparisons);
+    bool ok = comparisons && all->tests;
+    for (size_t k = 0; k < stream_count && ok; k++) {
+        all->columns[k] = (examples **)calloc(schemas[k].count + 1, sizeof(examples *));
+        ok = all->columns[k] != NULL;
     }
-    if (allocated) {
-        glc_join_comparisons(join, all->comparisons);
-        return all;
-    }
-    strays_destroy(all);
+    if (ok) glc_join_comparisons(join, comparisons);
+    for (size_t i = 0; i < count && ok; i++) ok = add_test(all, &comparisons[i], &all->tests[i]);
+    free(comparisons);
+    if (ok) return all;
+    operands_destroy(all);
     return NULL;
 }
 
-void strays_destroy(strays *all) {
+void operands_destroy(operands *all) {
     if (!all) return;
-    for (size_t k = 0; k < GLC_MAX_JOIN_STREAMS; k++) free(all->columns[k]);
-    free(all->comparisons);
+    for (size_t k = 0; k < all->stream_count && all->columns[k]; k++) {
+        for (size_t i = 0; i < all->schemas[k].count; i++) free(all->columns[k][i]);
+        free((void *)all->columns[k]);
+    }
+    free(all->tests);
     free(all);
 }
 
-static bool blame(const strays *all, size_t stream, size_t index, const char *fault,
-                  io_error *error) {
-    const contents *c = &all->columns[stream][index];
-    const schema *s = &all->schemas[stream];
-    return cells_blame(s->table, c->line, s->places[index], (span){c->word, c->length}, fault,
+/* The tests are in the order in which the queries have them. */
+char *operands_key_query(operands *all, const char *query) {
+    char *keyed = malloc(strlen(query) + all->test_count * 2 * KEY_BYTES + 1);
+    if (!keyed) return NULL;
+    char *end = keyed;
+    for (glc_token t = glc_token_first(query); t.kind != GLC_TOKEN_END; t = glc_token_after(&t)) {
+        if (t.kind != GLC_TOKEN_TEXT) continue;
+        while (!all->tests[all->tests_keyed].is_quoted) all->tests_keyed++;
+        const meaning *m = &all->tests[all->tests_keyed++].constant.is;
+        if (m->kind >= KIND_PERIOD) continue;
+        end += sprintf(end, "%.*s", (int)(t.start - query), query);
+        query = t.start + t.length;
+        if (m->key.type == GLC_JOIN_TYPE_REAL) {
+            end += sprintf(end, " %.17g ", m->key.real);
+            continue;
+        }
+        *end++ = '\'';
+        for (size_t i = 0; i < m->key.length; i++) {
+            if (m->key.text[i] == '\'') *end++ = '\'';
+            *end++ = m->key.text[i];
+        }
+        *end++ = '\'';
+    }
+    memcpy(end, query, strlen(query) + 1);
+    return keyed;
+}
+
+#define OR_AS_SPELLED ", or compare the spellings by naming the columns in --text"
+
+static bool is_number(const example *e) {
+    return e->is.kind <= KIND_PADDED_NUMBER;
+}
+
+static bool is_text(const example *e) {
+    return e->is.kind >= KIND_PERIOD;
+}
+
+/* Why the test can never take this cell, or NULL. */
+static const char *objection(const test *t, const example *e) {
+    const cell_kind kind = e->is.kind;
+    if (kind == KIND_UNCLEAR_AMOUNT)
+        return "could have decimals or thousands; say which with --decimal . or --decimal ,";
+    if (t->is_distance && kind > KIND_AMOUNT) {
+        if (kind == KIND_SPELLED)
+            return "is text by --text, but stands under abs(); take the column out of --text";
+        return is_text(e) ? "is text, but stands under abs(); correct it, or name it in --na if "
+                            "it means a missing value"
+                          : "is a date or time, which abs() cannot subtract; add a column of "
+                            "seconds, such as Unix time, and compare that";
+    }
+    if (t->is_ordered && kind == KIND_OTHER_DATE)
+        return "is a date or time that < and > cannot order; write it in ISO form, such as "
+               "2024-03-01 or 2024-03-01 09:30+01:00";
+    if (t->is_ordered && (kind == KIND_MEASURE || kind == KIND_FIGURES))
+        return "is text with a number in it, which < and > would order by its characters, 10 "
+               "before 9; write a plain number or an ISO date" OR_AS_SPELLED;
+    return NULL;
+}
+
+/* What would let `a` be compared with `b`, whose kind is no greater; NULL if it can be. */
+static const char *remedy(const test *t, const example *a, const example *b) {
+    const bool is_alike = a->is.kind == b->is.kind && strcmp(a->is.form, b->is.form) == 0;
+    double number = 0;
+    if (is_number(a)) return NULL;
+    if (a->is.kind == KIND_SPELLED) return is_text(b) ? NULL : "name both columns in --text";
+    if (!a->stream && is_number(b) && number_parse(span_of(a->spelling), '.', 0, &number))
+        return "write the number without quotes, or name the column in --text";
+    if (a->is.kind == KIND_AMOUNT) {
+        if (is_alike || (is_number(b) && a->is.form[0] != '%')) return NULL;
+        return "give both the same unit, as in '12%' or '$5'" OR_AS_SPELLED;
+    }
+    if (is_alike && a->is.day_field && b->is.day_field && a->is.day_field != b->is.day_field)
+        return "one has the day first and one the month, so write both as 2024-03-01";
+    if (t->is_ordered && a->is_calendar_name && b->is_calendar_name)
+        return "< and > would order them by the alphabet, so write numbers" OR_AS_SPELLED;
+    if (is_alike) return NULL;
+    if (t->is_ordered && a->is.kind == KIND_WORD)
+        return "correct it, name it in --na if it means a missing value" OR_AS_SPELLED;
+    if (!t->is_ordered && is_text(a)) {
+        if (b->is.kind == KIND_PADDED_NUMBER && a->stream)
+            return "if these are codes, so that 1.10 is not 1.1, name the columns in --text; if "
+                   "the text means a missing value, name it in --na";
+        if (a->is.kind == KIND_WORD || is_text(b) || (is_number(b) && a->is.kind != KIND_MEASURE))
+            return NULL;
+    }
+    return "write both alike" OR_AS_SPELLED;
+}
+
+static bool blame(const example *e, const char *fault, io_error *error) {
+    const span spelling = span_of(e->spelling);
+    if (!e->stream)
+        return io_fail_usage(error, "the query's '%s' %s", excerpt(spelling).text, fault);
+    return cells_blame(e->stream->table, e->line, e->stream->places[e->index], spelling, fault,
                        error);
 }
 
-/* A column has had its first number. Other text may be meant for the words among them. */
-static bool check_constants(const strays *all, size_t stream, size_t index, io_error *error) {
-    const schema *s = &all->schemas[stream];
-    for (const glc_comparison *c = all->comparisons; c < all->comparisons + all->comparison_count;
-         c++) {
-        if (!c->text || c->streams[0] != stream || c->columns[0] != index) continue;
-        double number = 0;
-        const bool is_number = number_parse(span_of(c->text), '.', 0, &number);
-        if (!is_number && !c->is_ordered) continue;
-        io_error warning;
-        io_fail_usage(is_number ? error : &warning,
-                      "the query compares the text '%s' with %s, which holds numbers; write a "
-                      "number without quotes, or name the column in --text",
-                      c->text, cells_name(s->table, s->places[index]));
-        if (is_number) return false;
-        console_warning(warning.message);
-    }
+static bool check_pair(const test *t, const example *one, const example *other, io_error *error) {
+    const example *a = one->is.kind >= other->is.kind ? one : other;
+    const example *b = a == one ? other : one;
+    const char *advice = remedy(t, a, b);
+    if (!advice) return true;
+    char place[256] = "the query";
+    if (b->stream)
+        snprintf(place, sizeof place, "%s.%s, line %" PRIu64, b->stream->name,
+                 b->stream->names[b->index], b->line);
+    char fault[768];
+    snprintf(fault, sizeof fault, "is %s, but meets %s%s%s%s in %s; %s", meaning_name(a->is.kind),
+             meaning_name(b->is.kind), *b->spelling ? " ('" : "",
+             excerpt(span_of(b->spelling)).text, *b->spelling ? "')" : "", place, advice);
+    return blame(a, fault, error);
+}
+
+static bool check_against(const test *t, const example *e, const examples *seen, cell_kind first,
+                          cell_kind last, io_error *error) {
+    for (cell_kind kind = first; kind <= last; kind++)
+        for (size_t i = 0; i < seen->counts[kind]; i++)
+            if (!check_pair(t, e, &seen->at[kind][i], error)) return false;
     return true;
 }
 
-static const char *distance_fault(const contents *c) {
-    instant at;
-    if (instant_parse((span){c->word, c->length}, &at))
-        return "is a date, which abs() cannot subtract; add a column of seconds, such as Unix "
-               "time, and compare that";
-    return c->has_word ? "is text, but stands under abs(); correct it, or name it in --na if it "
-                         "means a missing value"
-                       : "is text by --text, but stands under abs(); take the column out of --text";
+static bool check(const test *t, size_t side, const example *e, io_error *error) {
+    const examples *own = t->sides[side];
+    const examples *other = t->sides[!side];
+    if (objection(t, e)) return blame(e, objection(t, e), error);
+    if (other ? !check_against(t, e, other, KIND_NUMBER, KIND_SPELLED, error)
+              : !check_pair(t, e, &t->constant, error))
+        return false;
+    if (t->is_quoted)
+        return !objection(t, &t->constant) ||
+               blame(&t->constant, objection(t, &t->constant), error);
+    /* Text in a column casts doubt on its own numbers too: they may be codes. */
+    if (e->is.kind == KIND_PADDED_NUMBER)
+        return check_against(t, e, own, KIND_PERIOD, KIND_WORD, error);
+    return !is_text(e) || check_against(t, e, own, KIND_PADDED_NUMBER, KIND_PADDED_NUMBER, error);
 }
 
-/* A column that also holds numbers has had its own warning. */
-static void warn_of_kinds(strays *all, const glc_comparison *o, size_t side) {
-    if (all->has_warned_of_kinds || all->columns[o->streams[side]][o->columns[side]].has_number)
-        return;
-    io_error warning;
-    blame(all, o->streams[side], o->columns[side],
-          "is text, and is compared with numbers, which it never equals", &warning);
-    console_warning(warning.message);
-    all->has_warned_of_kinds = true;
-}
-
-static bool check_kinds(strays *all, const glc_comparison *o, io_error *error) {
-    for (size_t side = 0; side < 2 && !o->text; side++) {
-        const contents *own = &all->columns[o->streams[side]][o->columns[side]];
-        const contents *other = &all->columns[o->streams[!side]][o->columns[!side]];
-        if (!own->has_text || !(o->is_numeric || other->has_number)) continue;
-        if (o->is_distance)
-            return blame(all, o->streams[side], o->columns[side], distance_fault(own), error);
-        if (o->is_ordered && own->has_word)
-            return blame(all, o->streams[side], o->columns[side],
-                         "is text, but meets numbers under < or >; correct it, name it in --na if "
-                         "it means a missing value, or name the column in --text",
-                         error);
-        if (!other->has_text || o->is_numeric) warn_of_kinds(all, o, side);
+static bool is_new(const examples *seen, const meaning *m) {
+    for (size_t i = 0; i < seen->counts[m->kind]; i++) {
+        const meaning *known = &seen->at[m->kind][i].is;
+        if (known->day_field == m->day_field && strcmp(known->form, m->form) == 0) return false;
     }
-    return true;
+    return seen->counts[m->kind] < FORMS_KEPT;
 }
 
-/* The column has just had its first text or its first number. */
-static bool judge(strays *all, size_t stream, size_t index, io_error *error) {
-    for (const glc_comparison *o = all->comparisons; o < all->comparisons + all->comparison_count;
-         o++)
-        if (!check_kinds(all, o, error)) return false;
-    const contents *c = &all->columns[stream][index];
-    if (!c->has_word || !c->has_number) return true;
-    io_error warning;
-    blame(all, stream, index,
-          "is text among numbers, and equals none of them; name it in --na if it means a missing "
-          "value, or name the column in --text",
-          &warning);
-    console_warning(warning.message);
-    return true;
-}
-
-/* Whether the cell is the first of its kind. */
-static bool take_in(contents *c, const schema *s, size_t place, const typed_cell *cell,
-                    uint64_t line) {
-    if (cell->spelling.length == 0) return false;
-    if (cell->value.type != GLC_JOIN_TYPE_TEXT) {
-        if (c->has_number) return false;
-        c->has_number = true;
-        return true;
-    }
-    if (c->has_text) return false;
-    c->has_text = true;
-    c->has_word = !cells_is_kept_text(s->table, place);
-    c->line = line;
-    c->length = cell->spelling.length < sizeof c->word ? cell->spelling.length : sizeof c->word;
-    memcpy(c->word, cell->spelling.text, c->length);
-    return true;
-}
-
-/* Of an ISO date with a time: the letter between the two, the time's length, and the zone.
- * Otherwise 0. As text, 12:00:00Z comes after 12:00:00.5Z. */
-static uint64_t time_form(span cell) {
-    const char *text = cell.text;
-    if (cell.length < 16 || text[4] != '-' || text[7] != '-' || text[13] != ':') return 0;
-    size_t i = 16;
-    while (i < cell.length && strchr("0123456789:.,", text[i])) i++;
-    uint64_t form = i << 8 | (unsigned char)text[10];
-    for (; i < cell.length; i++) form = form * 257 + (unsigned char)text[i];
-    return form;
-}
-
-/* Whether a time in this form would meet one in another. */
-static bool clashes(const strays *all, size_t stream, size_t index, uint64_t form) {
-    for (const glc_comparison *c = all->comparisons; c < all->comparisons + all->comparison_count;
-         c++)
-        for (size_t side = 0; side < 2; side++) {
-            if (c->streams[side] != stream || c->columns[side] != index) continue;
-            const uint64_t other =
-                c->text ? time_form(span_of(c->text))
-                        : all->columns[c->streams[!side]][c->columns[!side]].time_form;
-            if (other && (other != form || form == MIXED_FORMS)) return true;
-        }
-    return false;
-}
-
-static void watch_times(strays *all, size_t stream, size_t index, span cell, uint64_t line) {
-    const uint64_t form = time_form(cell);
-    contents *c = &all->columns[stream][index];
-    if (!form || form == c->time_form || all->has_warned_of_times) return;
-    c->time_form = c->time_form ? MIXED_FORMS : form;
-    if (!clashes(all, stream, index, c->time_form)) return;
-    const schema *s = &all->schemas[stream];
-    io_error warning;
-    cells_blame(s->table, line, s->places[index], cell,
-                "meets times of another form, precision or zone, and the query compares them as "
-                "text; write all alike",
-                &warning);
-    console_warning(warning.message);
-    all->has_warned_of_times = true;
-}
-
-bool strays_check(strays *all, size_t stream, const typed_cell *row, uint64_t line,
-                  io_error *error) {
-    const schema *s = &all->schemas[stream];
-    for (size_t i = 0; i < s->count; i++) {
-        const typed_cell *cell = &row[s->places[i]];
-        watch_times(all, stream, i, cell->spelling, line);
-        if (!take_in(&all->columns[stream][i], s, s->places[i], cell, line)) continue;
-        if (cell->value.type != GLC_JOIN_TYPE_TEXT && !check_constants(all, stream, i, error))
-            return false;
-        if (!judge(all, stream, i, error)) return false;
-    }
+bool operands_key_cell(operands *all, size_t stream, size_t index, const typed_cell *cell,
+                       uint64_t line, char room[KEY_BYTES], glc_join_value *key, io_error *error) {
+    examples *seen = all->columns[stream][index];
+    *key = cell->value;
+    if (!seen || cell->spelling.length == 0) return true;
+    meaning m;
+    understand(all, stream, index, cell, room, &m);
+    *key = m.key;
+    if (!is_new(seen, &m)) return true;
+    example *e = &seen->at[m.kind][seen->counts[m.kind]++];
+    *e = (example){.is = m, .stream = &all->schemas[stream], .index = index, .line = line};
+    spell(e, cell->spelling);
+    for (const test *t = all->tests; t < all->tests + all->test_count; t++)
+        for (size_t side = 0; side < 2; side++)
+            if (t->sides[side] == seen && !check(t, side, e, error)) return false;
     return true;
 }

@@ -1,17 +1,26 @@
-/* Cells that a query would compare otherwise than meant. Text sorts after every number, so a word
- * such as #DIV/0! would pass for the greatest reading; and times compare by their bytes. */
-#ifndef GLC_CLI_JOIN_STRAYS_H
-#define GLC_CLI_JOIN_STRAYS_H
+/* The cells and constants that the queries compare. Each gets its key, and one that cannot be
+ * compared rightly with what the other side has held is an error, before its row is joined. */
+#ifndef GLC_CLI_JOIN_OPERANDS_H
+#define GLC_CLI_JOIN_OPERANDS_H
 
+#include "cli/join/meaning.h"
 #include "cli/join/schema.h"
 
-typedef struct strays strays;
+typedef struct operands operands;
 
-/* Borrows both. NULL if memory ran out. */
-strays *strays_create(const schema *schemas, size_t stream_count, const glc_join *join);
-void strays_destroy(strays *all);
+/* `join` has the queries as they were typed, and is not kept. `decimal` is --decimal, or NULL. NULL
+ * if memory ran out. */
+operands *operands_create(const schema *schemas, size_t stream_count, const glc_join *join,
+                          const char *decimal);
+void operands_destroy(operands *all);
 
-bool strays_check(strays *all, size_t stream, const typed_cell *row, uint64_t line,
-                  io_error *error);
+/* The query with keys for its constants. Call it once for each, in their order. Yours to free; NULL
+ * if memory ran out. */
+char *operands_key_query(operands *all, const char *query);
+
+/* What the library is to get for a cell in the stream's column `index`. It may point into `room`.
+ */
+bool operands_key_cell(operands *all, size_t stream, size_t index, const typed_cell *cell,
+                       uint64_t line, char room[KEY_BYTES], glc_join_value *key, io_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/join/printer.h"
 
 #include "cli/runtime/json.h"
+#include "io/number.h"
 #include "output/cell_writer.h"
 #include "output/decimal.h"
 
@@ -144,15 +145,25 @@ static bool put_member(printer *p, const char *key, glc_join_value value, const 
            put_text(p, after, error);
 }
 
+/* Of a date or an amount, the library has only the key. */
+static glc_join_value value_of(const printer *p, const glc_join_result *result, const heading *h) {
+    const glc_join_value key = glc_join_get(p->join, result, h->outputs[result->query]);
+    const span text = spelling(p, result, h);
+    double number = 0;
+    if (key.type == GLC_JOIN_TYPE_TEXT ||
+        (key.type == GLC_JOIN_TYPE_REAL && !number_parse(text, '.', 0, &number)))
+        return (glc_join_value){GLC_JOIN_TYPE_TEXT, (uint32_t)text.length, .text = text.text};
+    return key;
+}
+
 static bool put_json(printer *p, const glc_join_result *result, io_error *error) {
     const glc_join_value query = {GLC_JOIN_TYPE_INTEGER, .integer = (int64_t)result->query + 1};
     const glc_join_value probability = {GLC_JOIN_TYPE_REAL, .real = result->probability};
     bool ok = put_text(p, "{", error) &&
               (p->info->query_count == 1 || put_member(p, "\"query\"", query, ", ", error));
     for (const heading *h = p->headings; ok && h < p->headings + p->count; h++) {
-        const size_t index = h->outputs[result->query];
-        if (index != NO_OUTPUT)
-            ok = put_member(p, h->key, glc_join_get(p->join, result, index), ", ", error);
+        if (h->outputs[result->query] != NO_OUTPUT)
+            ok = put_member(p, h->key, value_of(p, result, h), ", ", error);
     }
     return ok && put_member(p, "\"p\"", probability, "}\n", error);
 }

@@ -143,17 +143,23 @@ static bool take_probability(schema *s, size_t i, io_error *error) {
 
 /* A capital P is as likely to be a pressure or a power. */
 static bool find_usual_probabilities(schema *all, const request *r, io_error *error) {
-    bool has_warned = false;
+    char taken[256] = "";
     for (schema *s = all; s < all + r->stream_count; s++) {
         const size_t i = find(s, span_of("p"));
-        if (i != NO_COLUMN && strcmp(s->names[i], "p") != 0 && !has_warned) {
-            console_warningf("%s: took the column P for the probability; say --probability P if it "
-                             "is, and --probability none if it is not",
-                             input_name(s->path));
-            has_warned = true;
-        }
+        if (i == NO_COLUMN) continue;
+        if (strcmp(s->names[i], "p") != 0)
+            return io_fail_usage(error,
+                                 "%s: is the column P each row's probability? Say --probability P "
+                                 "if it is, and --probability none if it is not",
+                                 input_name(s->path));
         if (!take_probability(s, i, error)) return false;
+        snprintf(taken + strlen(taken), sizeof taken - strlen(taken), "%s%s.p", *taken ? ", " : "",
+                 s->name);
     }
+    if (*taken)
+        console_notef("a result's p is the product of its rows' probabilities, taken from %s; "
+                      "--probability none makes p an ordinary column",
+                      taken);
     return true;
 }
 
