@@ -214,14 +214,22 @@ static glc_status refuse_value(glc_context *ctx, const glc_frame *frame,
                     source->number, glc_frame_label(frame, column).text, value, fault);
 }
 
+/* Means cannot stand for a whole row. */
+static bool is_fillable(const glc_frame *frame, const glc_source_row *source) {
+    for (size_t j = 0; source->missing == GLC_MISSING_MEAN && j < frame->d; j++)
+        if (!isnan(source->values[j])) return true;
+    return false;
+}
+
 glc_status glc_frame_inspect_row(glc_context *ctx, const glc_frame *frame,
                                  const glc_source_row *source, bool *kept) {
     *kept = true;
+    const bool fillable = is_fillable(frame, source);
     for (size_t j = 0; j < frame->d; j++) {
         if (isfinite(source->values[j])) continue;
         if (isinf(source->values[j]) || source->missing == GLC_MISSING_ERROR)
             return refuse_value(ctx, frame, source, j);
-        *kept = source->missing == GLC_MISSING_MEAN;
+        *kept = fillable;
     }
     return GLC_OK;
 }
@@ -243,11 +251,12 @@ static glc_status frame_and_scale(glc_context *ctx, const glc_frame *frame,
     *kept = true;
     if (!frame->scaled && apply_to_plain_row(frame, source->values, working)) return GLC_OK;
     size_t faulty = frame->d;
+    const bool fillable = is_fillable(frame, source);
     for (size_t j = frame->d; j-- > 0;) {
         const glc_frame_column *column = &frame->columns[j];
         double value = glc_frame_in(column, source->values[j]);
         if (isnan(value) && source->missing != GLC_MISSING_ERROR) {
-            *kept = *kept && source->missing == GLC_MISSING_MEAN;
+            *kept = fillable;
             value = column->fill;
         }
         if (frame->scaled && glc_frame_holds(value))
