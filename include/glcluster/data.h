@@ -62,6 +62,10 @@ typedef struct glc_data_options {
      * outlives the data set. The context's `memory` then bounds their resident pages too. Other
      * memory would lose its contents. Default 0. */
     uint32_t mapped;
+    /* 1 also keeps the rows in double, at eight more bytes a value. DBSCAN, hierarchies and
+     * k-centers then decide from those whatever float32 leaves in doubt. Without them, they refuse
+     * an eps, height or radius that the rounding has blurred. Default 0. */
+    uint64_t keep_doubles;
 } glc_data_options;
 
 GLC_API void glc_data_options_init(glc_data_options *options, size_t size);

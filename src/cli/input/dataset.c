@@ -215,6 +215,7 @@ bool dataset_data_options(dataset *input, const settings *s, glc_data_options *o
     options->numbers = input->numbers;
     options->shift = input->shift;
     options->unit = s->unit;
+    options->keep_doubles = s->keep_doubles;
     options->note = input->note = note_of(s->table.na);
     if (s->table.na && !input->note) return io_fail(error, "out of memory");
     input->scaled = s->scale != GLC_SCALE_NONE;
