@@ -8,7 +8,8 @@
  *  first. They depend neither on the engine nor on how the arrivals were cut into calls.
  *
  *  Values compare exactly, as in SQLite: numbers by value whatever their type, numbers before text,
- *  and text by bytes. No comparison with a missing value holds. */
+ *  and text by bytes. No comparison with a missing value holds. Under abs(), doubles subtract as
+ * the decimals that they print as, so 0.3 and 0.4 are exactly 0.1 apart. */
 #ifndef GLCLUSTER_JOIN_H
 #define GLCLUSTER_JOIN_H
 

@@ -1,4 +1,4 @@
-/* What a predicate means for values: their order and their distance, both as in SQLite. */
+/* What a predicate means for values: their order, as in SQLite, and their distance. */
 #ifndef GLC_JOIN_VALUE_H
 #define GLC_JOIN_VALUE_H
 
@@ -10,7 +10,8 @@
 glc_relation glc_value_order(glc_join_value a, glc_join_value b);
 
 /* The order of abs(a - b) and `bound`, all finite numbers. Two integers subtract exactly; beside a
- * real, an integer is rounded first. */
+ * real, an integer is rounded first. Reals below 2^52 subtract as the decimals that they print as.
+ */
 glc_relation glc_distance_order(glc_join_value a, glc_join_value b, glc_join_value bound);
 
 /* The nearest double to a number. */

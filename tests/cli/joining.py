@@ -1,7 +1,9 @@
 """Window joins as SQLite computes them, and random streams and queries to ask it about."""
 
+import re
 import sqlite3
 from collections import namedtuple
+from fractions import Fraction
 
 # `where` is spelled as SQLite takes it.
 Query = namedtuple("Query", "select streams where window")
@@ -82,9 +84,25 @@ def load(database, name, rows, window):
                          [*row.values(), evicted])
 
 
+def excess(a, b, bound):
+    """The sign of abs(a - b) - bound, where SQLite would round the decimals."""
+    if a is None or b is None:
+        return None
+    if max(abs(a), abs(b)) < 2**52:
+        a, b, bound = (Fraction(repr(x)) for x in (a, b, bound))
+    return (abs(a - b) > bound) - (abs(a - b) < bound)
+
+
+def with_excess(where):
+    distance, relation, bound = r"abs\((\S+) - ([^\s)]+)\)", r" ([!<>=]+) ", r"(-?[\d.]+)"
+    where = re.sub(distance + relation + bound, r"excess(\1, \2, \4) \3 0", where)
+    return re.sub(bound + relation + distance, r"0 \2 excess(\3, \4, \1)", where)
+
+
 def answer(streams, queries, min_probability=0.0):
     """The combinations that were ever in their windows at once, as JSON Lines has them."""
     database = sqlite3.connect(":memory:")
+    database.create_function("excess", 3, excess)
     results = []
     for number, query in enumerate(queries, 1):
         names = query.streams
@@ -95,7 +113,8 @@ def answer(streams, queries, min_probability=0.0):
         together = " and ".join(f"{a}.t < {b}.evicted" for a in names for b in names if a != b)
         for row in database.execute(
                 f"select {times}, {', '.join(query.select)}, {product} from {', '.join(names)} "
-                f"where {together} and ({query.where or 1}) and {product} >= ?", [min_probability]):
+                f"where {together} and ({with_excess(query.where or '1')}) and {product} >= ?",
+                [min_probability]):
             when, values = row[:len(names)], row[len(names):]
             result = {"query": number, **dict(zip([*query.select, "p"], values))}
             results.append(((max(when), number, when), result))

@@ -135,6 +135,17 @@ class Answers(JoinTest):
                              [counts[i + 1] for i in range(len(queries))])
         self.engines(check)
 
+    def test_distances_are_those_of_the_decimals(self):
+        cents = [*range(-40, 41), *range(10**12, 10**12 + 41)]
+        table = "x\n" + "".join(f"{c / 100}\n" for c in cents)
+        files = self.tables(R=table, S=table)
+        queries = [f"select * from R, S where abs(R.x - S.x) {relation} 0.1 window 999"
+                   for relation in "<=>"]
+        gaps = [abs(a - b) for a in cents for b in cents]
+        expected = [sum(g < 10 for g in gaps), gaps.count(10), sum(g > 10 for g in gaps)]
+        self.engines(lambda engine: self.assertEqual(
+            self.join(*queries, *files, "--count", engine=engine)[0]["counts"], expected))
+
     def test_identifiers_beyond_sqlite(self):
         ids = [2**64 - 1, 2**64 - 2, 2**63, 2**63 - 1, -1, -2**63]
         table = "id\n" + "".join(f"{i}\n" for i in ids)
