@@ -79,7 +79,6 @@ static bool find_table(cell_table *t, io_error *error) {
         return false;
     s->how = t->rows.how;
     t->text.next = t->rows.next;
-    t->rules.first_line = t->rows.next.line;
     t->columns = calloc(job->columns.count, sizeof *t->columns);
     if (!t->columns) return io_fail_memory(error);
     return job->columns.has_header || number_columns(t, error);
@@ -215,7 +214,7 @@ static bool check_word(raw_cell raw, io_error *error) {
     const reading *job = &raw.table->job;
     const syntax *s = &raw.table->rules.syntax;
     double value = 0;
-    if (!column_is_used(&job->columns.at[raw.index]) ||
+    if (!column_is_used(&job->columns.at[raw.index]) || cell_unit(raw.text) ||
         number_parse(raw.text, s->decimal, s->thousands, &value))
         return true;
     if (cell_is_infinity(raw.text))

@@ -10,6 +10,13 @@ typedef enum cell_kind { CELL_MISSING, CELL_NUMBER, CELL_TEXT } cell_kind;
  * left out as text. */
 cell_kind cell_classify(span cell, const missing_marks *missing);
 
+/* The sign of percent or of a currency that starts or ends `cell`; NULL without one. Equal signs
+ * give the same pointer. */
+const char *cell_unit(span cell);
+
+/* As number_parse(), but "$5.50" is 5.5 and "12%" is 0.12. */
+bool cell_parse(span cell, char decimal, char thousands, double *value);
+
 bool cell_is_infinity(span cell);
 
 /* The mark that groups the digits of `cell`, if it is a number with that `decimal` mark; else 0. */

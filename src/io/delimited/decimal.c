@@ -1,18 +1,47 @@
 /* "2,6" and "0,125" show a decimal comma, but "1,234" shows nothing: it may be a thousand and more.
  * With no better evidence the mark is a point, and the row reader refuses "1,234" with advice.
- * "1.234" is doubted only among semicolons, which come from places that write thousands so. */
+ * "1.234" is doubted among semicolons, which come from places that write thousands so, and in a
+ * column with "999", which a program that writes three decimals would have made "999.000". */
 #include "io/delimited/decimal.h"
 
 #include "io/message.h"
 #include "io/number.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 static bool reads_with(span cell, char decimal) {
     double value = 0;
-    return number_parse(cell, decimal, 0, &value) || cell_thousands_mark(cell, decimal);
+    return cell_parse(cell, decimal, 0, &value) || cell_thousands_mark(cell, decimal);
+}
+
+/* Small integers stand beside decimals in many a table typed by hand, which rarely has tabs. */
+static bool mixes_points_and_integers(const columns *all, sample rows) {
+    const double least = rows.how.separator == '\t' ? 1 : 100;
+    enum { POINT = 1, INTEGER = 2 };
+    unsigned char *seen = calloc(all->count, 1);
+    bool mixes = !seen;
+    while (!mixes && sample_next(&rows)) {
+        for (size_t i = 0; i < all->count && i < rows.row->count; i++) {
+            const span cell = rows.row->at[i];
+            double value = 0;
+            if (!column_is_used(&all->at[i]) || !cell_parse(cell, '.', 0, &value) ||
+                is_missing_number(rows.missing, value))
+                continue;
+            if (span_has(cell, '.'))
+                seen[i] |= POINT;
+            else if (fabs(value) >= least && fabs(value) < 1000)
+                seen[i] |= INTEGER;
+            mixes |= seen[i] == (POINT | INTEGER);
+        }
+    }
+    free(seen);
+    return mixes;
 }
 
 void decimal_guess(const reading *job, sample rows, syntax *s) {
     const columns *all = &job->columns;
+    const sample start = rows;
     size_t points = 0;
     size_t commas = 0;
     while (sample_next(&rows)) {
@@ -26,7 +55,8 @@ void decimal_guess(const reading *job, sample rows, syntax *s) {
         }
     }
     s->decimal = commas > points ? ',' : '.';
-    s->doubts_points = points + commas == 0 && rows.how.separator == ';' && all->count > 1;
+    s->doubts_points = points + commas == 0 && ((rows.how.separator == ';' && all->count > 1) ||
+                                                mixes_points_and_integers(all, start));
     if (s->decimal == ',')
         io_note(&job->options, "%s: read the commas in numbers as decimal marks", job->file);
 }

@@ -1,13 +1,16 @@
 /* Delimited text. The first megabyte settles how the file is written. After that, a batch is the
  * records in the window: one thread finds them, and all threads parse them. */
+#include "io/delimited/advice.h"
 #include "io/delimited/decimal.h"
 #include "io/delimited/foreign.h"
 #include "io/delimited/haste.h"
 #include "io/delimited/layout.h"
 #include "io/delimited/row.h"
 #include "io/delimited/separator.h"
+#include "io/delimited/total.h"
 #include "io/message.h"
 
+#include <math.h>
 #include <stdlib.h>
 #ifdef _OPENMP
 #include <omp.h>
@@ -30,8 +33,12 @@ typedef struct delimited_reader {
     size_t parsed, judged; /* counts of those records */
     double *features;
     double *weights;
-    uint64_t totals_line; /* of the latest row, if it is called a total; else 0 */
-    bool totals_are_data; /* several rows are called so, which makes it a category */
+    totals above;
+    uint64_t empty_rows; /* since the latest row; they count only if another follows */
+    uint64_t empty_line; /* of the first */
+    bool after_gap;
+    syntax given; /* by the options */
+    cursor top;   /* of the text, until the window moves on; then it has no text */
 } delimited_reader;
 
 static bool fail_no_numbers(const reading *job, sample s, io_error *error) {
@@ -51,10 +58,11 @@ static bool fail_no_numbers(const reading *job, sample s, io_error *error) {
     if (s.rows_seen == 1)
         return io_fail(error, "%s: there are no rows of numbers, only line %" PRIu64 ": '%s'",
                        job->file, shown.line, excerpt(shown.text).text);
-    return io_fail(error,
-                   "%s: no column holds numbers; line %" PRIu64 " is '%s'. Numbers must stand "
-                   "without units; check --separator, --quote and --skip",
-                   job->file, shown.line, excerpt(shown.text).text);
+    return io_fail(
+        error,
+        "%s: no column holds numbers; line %" PRIu64 " is '%s'. Numbers must stand "
+        "without units other than %% and currency signs; check --separator, --quote and --skip",
+        job->file, shown.line, excerpt(shown.text).text);
 }
 
 static bool delimited_open(reading *job, void **reader, io_error *error) {
@@ -72,15 +80,16 @@ static bool delimited_open(reading *job, void **reader, io_error *error) {
     if (!s->how.separator && !foreign_refuse_text(job->file, r->text.next, error)) return false;
     separator_obey_line(&r->text.next, s);
 
-    r->rows.next = r->text.next;
+    r->given = *s;
+    r->top = r->rows.next = r->text.next;
     r->rows.how = s->how;
     const size_t width = separator_settle(&r->rows, s);
     if (width == 0) return fail_no_numbers(job, r->rows, error);
     s->how = r->rows.how;
-    if (!layout_settle(job, s, width, &r->rows, error)) return false;
+    if (!layout_settle(job, s, width, &r->rows, error) || !decimal_check_comma(job, r->rows, error))
+        return advice_add(job, &r->given, r->top, error);
     r->text.next = r->rows.next;
-    r->rules.first_line = r->rows.next.line;
-    return decimal_check_comma(job, r->rows, error);
+    return true;
 }
 
 /* With decimal commas, "--na -200,0" is likely meant as one number and would be read as two. */
@@ -95,20 +104,6 @@ static bool check_missing_marks(const reading *job, char decimal, io_error *erro
                          excerpt(span_of(list)).text);
 }
 
-static bool is_called_total(const fields *row) {
-    static const char *const words[] = {"total", "totals", "total:", "grand total", "sum",
-                                        "summe", "gesamt", "totaal", "totale",      NULL};
-    for (size_t i = 0; i < row->count; i++)
-        if (span_is_any(row->at[i], words)) return true;
-    return false;
-}
-
-static bool has_several_totals(sample rows) {
-    size_t count = 0;
-    while (sample_next(&rows)) count += is_called_total(rows.row);
-    return count > 1;
-}
-
 static bool delimited_start(void *reader, io_error *error) {
     delimited_reader *r = reader;
     const reading *job = r->rules.job;
@@ -118,7 +113,8 @@ static bool delimited_start(void *reader, io_error *error) {
     r->job->decimal = r->rules.syntax.decimal;
     r->job->thousands = r->rules.syntax.thousands;
     if (job->columns.count > 1 || job->decimal == ',') r->job->separator = separator;
-    r->totals_are_data = has_several_totals(r->rows);
+    if (!row_survey(&r->rules, r->rows, error) || !totals_open(&r->above, job, r->rows, error))
+        return false;
     if (r->is_hasty) r->guess = haste_begin(&r->rules, r->rows);
 
     r->batch_rows = format_batch_rows(job->columns.feature_count);
@@ -129,6 +125,11 @@ static bool delimited_start(void *reader, io_error *error) {
     return (r->records && r->statuses && r->features && r->weights) || io_fail_memory(error);
 }
 
+static bool refill(delimited_reader *r, io_error *error) {
+    r->top = (cursor){0};
+    return records_refill(&r->text, error);
+}
+
 /* Waits for input only while it has no record at all. */
 static bool gather_records(delimited_reader *r, size_t *count, io_error *error) {
     cursor *next = &r->text.next;
@@ -137,7 +138,7 @@ static bool gather_records(delimited_reader *r, size_t *count, io_error *error) 
             ++*count;
         else if (*count > 0 || next->is_last)
             break;
-        else if (!records_refill(&r->text, error))
+        else if (!refill(r, error))
             return false;
     }
     return true;
@@ -170,79 +171,130 @@ static void parse_records(delimited_reader *r, size_t count) {
 }
 
 /* The threads only marked their faults, so a faulty record is parsed again for the message. */
-static bool is_sound(delimited_reader *r, size_t i, io_error *error) {
-    if (!haste_check(&r->guess, &r->rules, r->records[i], &r->scratch, error)) return false;
-    return r->statuses[i] != ROW_FAULTY ||
-           row_parse(&r->rules, r->records[i], &r->scratch, target(r, i), error) != ROW_FAULTY ||
-           io_blame_row(error);
+static bool fail_row(delimited_reader *r, size_t i, io_error *error) {
+    row_parse(&r->rules, r->records[i], &r->scratch, target(r, i), error);
+    return io_blame_row(error);
 }
 
-/* Closes the gaps that empty rows and comments left, up to the first fault. */
+static bool fail_total(const delimited_reader *r, size_t i, io_error *error) {
+    io_fail(
+        error,
+        "%s, line %" PRIu64
+        ": the last row is called a total, or holds the sums or means of the others, "
+        "and would be clustered as one more point; remove it or, if it is data, move it to the top",
+        r->job->file, r->records[i].line);
+    return io_blame_row(error);
+}
+
+static cursor place_of(const delimited_reader *r, size_t i) {
+    const cursor *next = &r->text.next;
+    return (cursor){span_between(r->records[i].text.text, span_end(next->rest)), r->records[i].line,
+                    false, next->is_last};
+}
+
+/* Ends the batch, so that the next begins with record `i`. */
+static void put_back(delimited_reader *r, size_t i) {
+    r->text.next = place_of(r, i);
+    r->judged = r->parsed = 0;
+}
+
+typedef enum sequel { GOES_ON, ENDS, NOT_YET_KNOWN } sequel;
+
+/* Whether the table ends within `reach` rows, counting record `i`. Prose may follow them. */
+static sequel look_ahead(delimited_reader *r, size_t i, size_t reach) {
+    enum { LONGEST_FOOTER = 100 };
+    const dialect how = r->rules.syntax.how;
+    cursor ahead = place_of(r, i);
+    record line;
+    io_error unheard;
+    bool after_gap = reach == 0;
+    for (size_t rows = 0, lines = 0; cursor_next(&ahead, how, &line);) {
+        if (row_split(&r->rules, line, &r->scratch, &unheard) == ROW_PASSED)
+            after_gap = true;
+        else if (row_is_prose(&r->rules, line, &r->scratch, after_gap) ? ++lines > LONGEST_FOOTER
+                                                                       : ++rows > reach)
+            return GOES_ON;
+    }
+    return ahead.is_last ? ENDS : NOT_YET_KNOWN;
+}
+
+typedef enum verdict { KEEP, REFUSE, WAIT, FOOTER } verdict;
+
+/* A stream cannot give a row back, so a total or a footer waits to see whether it is the end. Only
+ * records from `tail` on are near enough to the end of the batch to be a total. */
+static verdict judge(delimited_reader *r, size_t i, size_t tail, bool is_first, io_error *error) {
+    const record row = r->records[i];
+    const bool is_prose = r->statuses[i] != ROW_READ && !is_first &&
+                          row_is_prose(&r->rules, row, &r->scratch, r->after_gap);
+    size_t reach = 0;
+    if (r->statuses[i] == ROW_READ && i >= tail &&
+        row_split(&r->rules, row, &r->scratch, error) == ROW_READ)
+        reach = totals_reach(&r->above, &r->scratch, target(r, i).features);
+    const sequel next = is_prose || reach > 0 ? look_ahead(r, i, reach) : GOES_ON;
+    if (next == NOT_YET_KNOWN) return WAIT;
+    if (next == ENDS && is_prose) return FOOTER;
+    const bool is_sound = haste_check(&r->guess, &r->rules, row, &r->scratch, error) &&
+                          (r->statuses[i] != ROW_FAULTY || fail_row(r, i, error)) &&
+                          (next == GOES_ON || fail_total(r, i, error));
+    return is_sound ? KEEP : REFUSE;
+}
+
+/* Gives the empty rows above record `i` their places. False if that takes the rest of the batch. */
+static bool keep_empty_rows(delimited_reader *r, size_t i, size_t *kept) {
+    const bool fit = r->empty_rows <= i - *kept;
+    if (!fit) put_back(r, i);
+    for (; r->empty_rows > 0 && *kept < r->batch_rows; r->empty_rows--, ++*kept) {
+        for (size_t j = 0; j < r->job->columns.feature_count; j++)
+            target(r, *kept).features[j] = NAN;
+        r->weights[*kept] = 0;
+        r->records[*kept] = (record){span_of(""), r->empty_line++};
+    }
+    return fit;
+}
+
+/* Closes the gaps that blank lines and comments left, up to the first fault. */
 static bool keep_rows(delimited_reader *r, size_t *kept, io_error *error) {
     const size_t d = r->rules.job->columns.feature_count;
+    size_t tail = r->parsed;
+    for (size_t rows = 0; tail > r->judged && rows < TOTALS_MOST_REACH;)
+        rows += r->statuses[--tail] == ROW_READ;
     for (; r->judged < r->parsed; r->judged++) {
         const size_t i = r->judged;
-        if (r->statuses[i] == ROW_PASSED) {
+        if (r->statuses[i] == ROW_EMPTY && r->empty_rows++ == 0) r->empty_line = r->records[i].line;
+        if (r->statuses[i] == ROW_EMPTY || r->statuses[i] == ROW_PASSED) {
             row_note_struck_out(r->job, r->records[i], &r->scratch, r->rules.syntax.how);
+            r->after_gap = true;
             continue;
         }
-        if (!is_sound(r, i, error)) {
-            if (format_defers_fault(r->job, *kept)) break;
+        switch (judge(r, i, tail, r->job->rows_read + *kept == 0, error)) {
+        case KEEP: break;
+        case WAIT: put_back(r, i); return *kept > 0 || refill(r, error);
+        case FOOTER:
+            io_note(&r->job->options,
+                    "%s: passed over the text below the table, from line %" PRIu64 " on: '%s'",
+                    r->job->file, r->records[i].line, excerpt(r->records[i].text).text);
+            r->text.next.rest = span_after(r->text.next.rest, r->text.next.rest.length);
+            r->judged = r->parsed;
+            return true;
+        case REFUSE:
+            if (format_defers_fault(r->job, *kept)) return true;
+            if (r->top.rest.text && r->statuses[i] == ROW_FAULTY)
+                advice_add(r->job, &r->given, r->top, error);
+            r->top = (cursor){0}; /* a stream may skip many rows */
             r->judged++;
             return false;
         }
+        if (r->empty_rows > 0 && !keep_empty_rows(r, i, kept)) return true;
+        totals_add(&r->above, target(r, i).features);
         if (*kept < i) {
             memcpy(target(r, *kept).features, target(r, i).features, d * sizeof(double));
             r->weights[*kept] = r->weights[i];
             r->records[*kept] = r->records[i];
         }
+        r->after_gap = false;
         ++*kept;
     }
     return true;
-}
-
-static bool is_total(delimited_reader *r, record row) {
-    return !r->totals_are_data &&
-           fields_split(&r->scratch, row.text, r->rules.syntax.how) == SPLIT_OK &&
-           is_called_total(&r->scratch);
-}
-
-static bool fail_total(const delimited_reader *r, uint64_t line, io_error *error) {
-    return io_fail(error,
-                   "%s, line %" PRIu64
-                   ": the last row is called a total, and would be clustered as "
-                   "one more point; remove it or, if it is data, rename it",
-                   r->job->file, line);
-}
-
-/* A stream cannot give a row back, so one that is called a total waits to see if it is the last. */
-static bool hold_back_total(delimited_reader *r, size_t *kept, io_error *error) {
-    const record total = r->records[*kept - 1];
-    cursor *next = &r->text.next;
-    cursor ahead = *next;
-    record following;
-    if (r->judged < r->parsed || cursor_next(&ahead, r->rules.syntax.how, &following)) return true;
-    if (--*kept == 0 && next->is_last) {
-        fail_total(r, total.line, error);
-        return io_blame_row(error);
-    }
-    *next = (cursor){span_between(total.text.text, span_end(next->rest)), total.line, false,
-                     next->is_last};
-    return *kept > 0 || records_refill(&r->text, error);
-}
-
-static bool watch_for_total(delimited_reader *r, size_t *kept, io_error *error) {
-    const record last = r->records[*kept - 1];
-    const bool total = is_total(r, last);
-    if (r->job->options.streaming) return !total || hold_back_total(r, kept, error);
-    r->totals_line = total ? last.line : 0;
-    return true;
-}
-
-static bool check_ending(const delimited_reader *r, io_error *error) {
-    if (r->job->rows_read == 0)
-        return io_fail(error, "%s: there are no rows below the header", r->job->file);
-    return r->totals_line == 0 || fail_total(r, r->totals_line, error);
 }
 
 static bool delimited_read(void *reader, table_batch *batch, io_error *error) {
@@ -256,14 +308,14 @@ static bool delimited_read(void *reader, table_batch *batch, io_error *error) {
             if (r->parsed == 0) break;
             parse_records(r, r->parsed);
         }
-        if (!keep_rows(r, &kept, error) || (kept > 0 && !watch_for_total(r, &kept, error)))
-            return false;
+        if (!keep_rows(r, &kept, error)) return false;
     }
     r->row_in_scratch = SIZE_MAX;
     *batch = (table_batch){{r->features, kept, all->feature_count, 0, GLC_FLOAT64},
                            all->has_weights ? r->weights : NULL,
                            NULL};
-    return kept > 0 || check_ending(r, error);
+    return kept > 0 || r->job->rows_read > 0 ||
+           io_fail(error, "%s: there are no rows below the header", r->job->file);
 }
 
 static uint64_t delimited_line(void *reader, size_t row) {
@@ -287,6 +339,8 @@ static void delimited_close(void *reader) {
     delimited_reader *r = reader;
     records_close(&r->text);
     fields_free(&r->scratch);
+    totals_close(&r->above);
+    free(r->rules.habits);
     free(r->records);
     free(r->statuses);
     free(r->features);

@@ -2,7 +2,6 @@
 
 #include "io/delimited/separator.h"
 #include "io/message.h"
-#include "io/number.h"
 
 /* It takes a second row of numbers to tell whether the first is a header. */
 static bool suffices(sample rows, const syntax *given) {
@@ -24,7 +23,7 @@ bool haste_await_rows(records *text, sample rows, const syntax *given, io_error 
 
 static bool reads_with(span text, char decimal) {
     double value = 0;
-    return number_parse(span_trim(text), decimal, 0, &value);
+    return cell_parse(span_trim(text), decimal, 0, &value);
 }
 
 haste haste_begin(const row_rules *rules, sample rows) {

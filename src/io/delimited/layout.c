@@ -9,30 +9,32 @@
 
 #include <stdlib.h>
 
-static bool judge_columns(reading *job, sample s, size_t width, io_error *error) {
-    columns *all = &job->columns;
-    struct tally {
-        unsigned numbers, texts;
-    } *tallies = calloc(width, sizeof *tallies);
-    if (!tallies) return io_fail_memory(error);
-    size_t used = 0;
-    while (sample_next(&s)) {
-        if (!row_fits(s.row, width, s.how) || sample_count_numbers(&s) == 0) continue;
+static bool is_address(span cell) {
+    size_t points = 0;
+    for (size_t i = 0; i < cell.length; i++) points += cell.text[i] == '.';
+    return points == 3 && !span_has(cell, ',');
+}
+
+bool layout_judge_columns(columns *all, sample s, size_t width, bool as_words, size_t *used,
+                          io_error *error) {
+    int *lead = calloc(width + 1, sizeof *lead); /* of numbers over words */
+    if (!lead) return io_fail_memory(error);
+    for (size_t i = 0; i < width; i++) all->at[i].kind = as_words ? COLUMN_NUMBERS : COLUMN_EMPTY;
+    for (*used = 0; sample_next(&s);) {
+        if (!row_fits(s.row, width, s.how) || (!as_words && sample_count_numbers(&s) == 0))
+            continue;
         for (size_t i = 0; i < width; i++) {
+            const span cell = s.row->at[i];
             const cell_kind kind = sample_cell(&s, i);
-            tallies[i].numbers += kind == CELL_NUMBER;
-            tallies[i].texts += kind == CELL_TEXT;
-            if (s.row->at[i].length > 0 && i >= used) used = i + 1;
+            if (cell.length > 0 && i >= *used) *used = i + 1;
+            if (kind == CELL_MISSING) continue;
+            lead[i] +=
+                kind == CELL_TEXT || (as_words && (is_address(cell) || cell_unit(cell))) ? -1 : 1;
+            all->at[i].kind = lead[i] >= 0 ? COLUMN_NUMBERS : COLUMN_TEXT;
         }
     }
-    const bool created = columns_create(all, width, job->file, error);
-    for (size_t i = 0; created && i < all->count; i++) {
-        all->at[i].kind = tallies[i].numbers >= tallies[i].texts ? COLUMN_NUMBERS : COLUMN_TEXT;
-        if (tallies[i].numbers + tallies[i].texts == 0) all->at[i].kind = COLUMN_EMPTY;
-    }
-    if (created) all->count = used; /* empty ones at the end count only if named */
-    free(tallies);
-    return created;
+    free(lead);
+    return true;
 }
 
 /* The kinds of names are in rising order of how much they look like a header. */
@@ -41,7 +43,8 @@ typedef enum row_kind {
     ROW_DOUBTFUL, /* data with a fault, or details above the header */
     ROW_DATA,
     ROW_SOME_NAMES,
-    ROW_SHORT_NAMES, /* one too few, as R writes them above row names */
+    ROW_MOSTLY_NAMES, /* and some numbers: "gene,0,10min,2h" */
+    ROW_SHORT_NAMES,  /* one too few, as R writes them above row names */
     ROW_NAMES
 } row_kind;
 
@@ -63,6 +66,14 @@ static census take_census(const sample *s, const columns *all) {
     return c;
 }
 
+/* word2vec's first line counts the words and their dimensions. */
+static bool is_size_line(const sample *s, const columns *all) {
+    double value = 0;
+    return s->record.line == 1 && s->row->count == 2 && all->count > 2 &&
+           all->at[0].kind == COLUMN_TEXT && cell_as_integer(s->row->at[0], &value) &&
+           cell_as_integer(s->row->at[1], &value) && value + 1 == (double)all->count;
+}
+
 static row_kind classify_row(const sample *s, const columns *all, size_t width) {
     if (s->status != SPLIT_OK) return ROW_DOUBTFUL;
     const bool fits = row_fits(s->row, all->count, s->how);
@@ -71,8 +82,10 @@ static row_kind classify_row(const sample *s, const columns *all, size_t width) 
     const size_t numbers = sample_count_numbers(s);
     const census c = take_census(s, all);
 
+    if (is_size_line(s, all)) return ROW_PROSE;
     if (c.numbers > 0 && c.texts == 0)
         return fits && 2 * c.numbers > c.columns ? ROW_DATA : ROW_DOUBTFUL;
+    if (c.numbers > 0 && c.texts > c.numbers && may_name) return ROW_MOSTLY_NAMES;
     if (c.numbers > 0) return fits || 2 * numbers > filled ? ROW_DOUBTFUL : ROW_PROSE;
     if (filled == s->row->count && filled + 1 == all->count && numbers == 0) return ROW_SHORT_NAMES;
     if (!may_name) return numbers == filled ? ROW_DOUBTFUL : ROW_PROSE;
@@ -164,10 +177,10 @@ static bool prose_touches_data(const landmarks *m) {
 }
 
 /* Without a header above it, "New York 1 2" is more likely a ragged first row than a title. */
-static void doubt_last_prose(landmarks *m) {
+static void doubt_last_prose(landmarks *m, const columns *all) {
     if (is_found(&m->names) || !prose_touches_data(m)) return;
     row_of(&m->prose);
-    if (sample_count_numbers(&m->prose) == 0) return;
+    if (sample_count_numbers(&m->prose) == 0 || is_size_line(&m->prose, all)) return;
     m->first = m->prose;
     m->prose = (sample){0};
 }
@@ -203,13 +216,38 @@ void layout_note_skipped(const reading *job, sample s, uint64_t table_line) {
             job->file, table_line, excerpt(s.record.text).text);
 }
 
+/* Eisen's PCL and CDT files keep weights and orders in rows and columns with these names. */
+static void pass_weights(reading *job, sample *rows) {
+    static const char *const of_rows[] = {"EWEIGHT", "EORDER", "AID", NULL};
+    static const char *const of_columns[] = {"GWEIGHT", "GORDER", NULL};
+    bool is_pcl = false;
+    for (column *c = job->columns.at; c < job->columns.at + job->columns.count; c++) {
+        if (!c->name || !span_is_any(span_of(c->name), of_columns)) continue;
+        c->kind = COLUMN_LABEL;
+        is_pcl = true;
+    }
+    for (sample s = *rows; sample_next(&s) && s.row->count > 0 &&
+                           span_is_any(s.row->at[0], of_rows) &&
+                           (is_pcl || !span_is(s.row->at[0], "AID"));) {
+        io_note(&job->options,
+                "%s: passed over line %" PRIu64 ", '%s', which describes the columns", job->file,
+                s.record.line, excerpt(s.row->at[0]).text);
+        rows->next = s.next;
+    }
+}
+
 bool layout_settle(reading *job, const syntax *given, size_t width, sample *rows, io_error *error) {
-    if (!judge_columns(job, *rows, width, error)) return false;
+    columns *all = &job->columns;
+    size_t used = 0;
+    if (!columns_create(all, width, job->file, error) ||
+        !layout_judge_columns(all, *rows, width, false, &used, error))
+        return false;
+    all->count = used; /* empty ones at the end count only if named */
     landmarks m = find_landmarks(job, *rows, width, given);
     if (!is_found(&m.names) && !is_found(&m.first))
         return io_fail(error, "%s: found no rows of numbers; check --separator and --skip",
                        job->file);
-    if (given->header != HEADER_YES) doubt_last_prose(&m);
+    if (given->header != HEADER_YES) doubt_last_prose(&m, all);
     if (!choose_header(job, given, width, &m, error)) return false;
 
     const bool has_header = is_found(&m.names);
@@ -220,5 +258,12 @@ bool layout_settle(reading *job, const syntax *given, size_t width, sample *rows
         return true;
     }
     row_of(&m.names);
-    return names_adopt(job, given, width, m.names, error);
+    if (sample_count_numbers(&m.names) >
+            0 && /* then it had a say, as "1960" above an empty column */
+        !layout_judge_columns(all, *rows, width, false, &used, error))
+        return false;
+    row_of(&m.names);
+    if (!names_adopt(job, given, width, m.names, error)) return false;
+    pass_weights(job, rows);
+    return true;
 }

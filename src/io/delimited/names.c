@@ -3,6 +3,7 @@
 #include "io/message.h"
 #include "io/unicode.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef enum numbering { NOT_NUMBERED, RISING, COUNTING } numbering;
@@ -40,11 +41,9 @@ static bool fail_width(const reading *job, const sample *header, size_t names, i
     return io_fail(
         error,
         "%s, line %" PRIu64
-        ": the header has %zu name%s, but the rows have %zu field%s between %s. "
-        "If this line is a title, use --skip %" PRIu64 "%s%s",
+        ": the header has %zu name%s, but the rows have %zu field%s between %s%s",
         job->file, header->record.line, names, plural(names), width, plural(width),
-        separator_name(header->how.separator), header->next.line - 1,
-        names + 1 == width ? "; if the first column holds row names, --header yes" : "",
+        separator_name(header->how.separator),
         may_be_decimals && names < width
             ? "; if the numbers have decimal commas, --decimal , and another separator or quotes"
             : "");
@@ -95,7 +94,11 @@ bool names_adopt(reading *job, const syntax *given, size_t width, sample header,
     return true;
 }
 
-/* A row whose columns of numbers hold integers that only rise or only fall, as names tend to. */
+static bool read_any(span cell, double *value) {
+    return cell_parse(cell, '.', 0, value) || cell_parse(cell, ',', 0, value);
+}
+
+/* A row whose columns of numbers only rise or only fall, as names tend to. */
 typedef struct series {
     size_t length;  /* 0: the row is no such thing */
     bool even;      /* in equal steps */
@@ -107,20 +110,51 @@ static series series_in(const sample *s, const columns *all) {
     series run = {0, true, true, true};
     double previous = 0;
     double step = 0;
-    const bool unnamed_index = s->row->count > 0 && s->row->at[0].length == 0;
-    for (size_t i = unnamed_index; i < all->count && i < s->row->count; i++) {
+    for (size_t i = 0; i < all->count && i < s->row->count; i++) {
         double value = 0;
-        if (all->at[i].kind != COLUMN_NUMBERS) continue;
-        if (!cell_as_integer(s->row->at[i], &value)) return (series){0};
+        if (all->at[i].kind != COLUMN_NUMBERS || (i == 0 && sample_cell(s, 0) != CELL_NUMBER))
+            continue;
+        if (!read_any(s->row->at[i], &value)) return (series){0};
         if (run.length == 1) step = value - previous;
         if (run.length > 0 && (value - previous) * step <= 0) return (series){0};
-        run.even &= run.length == 0 || value - previous == step;
-        run.positions &= value == (double)run.length;
-        run.years &= value >= 1900 && value <= 2100;
+        run.even &= run.length == 0 || fabs(value - previous - step) <= 1e-9 * fabs(step);
+        run.positions &= cell_as_integer(s->row->at[i], &value) && value == (double)run.length;
+        run.years &= value >= 1900 && value <= 2100 && value == floor(value);
         run.length++;
         previous = value;
     }
     return run.length > 0 ? run : (series){0};
+}
+
+/* Whether each number in the row of `s` lies outside the range of its column below, and farther
+ * than the first of so many sorted rows would. */
+static bool lies_outside(sample s, const columns *all) {
+    struct range {
+        double first, least, most, count;
+    } *ranges = calloc(all->count, sizeof *ranges);
+    if (!ranges) return true;
+    for (size_t i = 0; i < all->count; i++) {
+        ranges[i] = (struct range){NAN, INFINITY, -INFINITY, 0};
+        if (all->at[i].kind == COLUMN_NUMBERS && !read_any(s.row->at[i], &ranges[i].first))
+            ranges[i].first = NAN;
+    }
+    while (sample_next(&s)) {
+        for (size_t i = 0; i < all->count && i < s.row->count; i++) {
+            struct range *r = &ranges[i];
+            double value = 0;
+            if (!isnan(r->first) && read_any(s.row->at[i], &value))
+                *r = (struct range){r->first, fmin(r->least, value), fmax(r->most, value),
+                                    r->count + 1};
+        }
+    }
+    size_t outside = 0;
+    size_t inside = 0;
+    for (const struct range *r = ranges; r < ranges + all->count; r++) {
+        const double gap = fmax(r->least - r->first, r->first - r->most);
+        if (r->count >= 2) ++*(gap * r->count > 4 * (r->most - r->least) ? &outside : &inside);
+    }
+    free(ranges);
+    return outside > 0 && inside == 0;
 }
 
 static bool has_fraction(const sample *s) {
@@ -142,15 +176,27 @@ static bool is_indexes_then_names(const sample *s, const columns *all) {
     return span_is(s->row->at[all->count - 1], "cluster");
 }
 
+static bool holds_wanted_names(const table_options *o, const fields *row) {
+    if (!o->feature_names || !o->feature_numbers) return false;
+    for (size_t j = 0; j < o->feature_count; j++) {
+        const size_t i = o->feature_numbers[j] - 1U;
+        if (i >= row->count || !span_is(row->at[i], o->feature_names[j])) return false;
+    }
+    return o->feature_count > 0;
+}
+
 bool names_weigh_numbers(const reading *job, sample first, bool *is_header, io_error *error) {
     const columns *all = &job->columns;
     sample s = first;
     s.next = first.before;
     if (!sample_next_line(&s) || !row_fits(s.row, all->count, s.how)) return true;
-    *is_header = is_indexes_then_names(&s, all);
+    *is_header = is_indexes_then_names(&s, all) || holds_wanted_names(&job->options, s.row);
     if (*is_header) return true;
     const bool unnamed_index = s.row->at[0].length == 0 && all->at[0].kind != COLUMN_EMPTY;
     const series run = series_in(&s, all);
+    const bool has_words = sample_count_numbers(&s) < fields_filled(s.row);
+    const bool is_whole = !has_fraction(&s);
+    const bool outside = run.length >= 2 && lies_outside(s, all);
 
     /* pandas, for a frame without names: ",0,1,2" */
     *is_header = unnamed_index && (run.positions || run.years) &&
@@ -158,19 +204,22 @@ bool names_weigh_numbers(const reading *job, sample first, bool *is_header, io_e
     if (*is_header || run.length == 0 || !sample_next(&s)) return true;
 
     const series below = series_in(&s, all);
-    const bool fractions_below = has_fraction(&s);
+    const bool fractions_below = is_whole && has_fraction(&s);
     const bool lone_years = run.years && !below.years;
-    const bool stands_out = lone_years || (fractions_below && (run.positions || run.length >= 3)) ||
-                            (run.even && run.length >= 3 && !below.even);
-    if (!stands_out) return true;
-    if (lone_years ? run.length >= 2 : run.positions && run.length >= 3 && fractions_below)
+    const bool lone_steps = run.even && run.length >= 3 && !below.even;
+    *is_header = lone_years && has_words && run.length >= 3; /* "Country,1960,1961,1962" */
+    if (*is_header) return true;
+    if ((outside && (run.length >= 3 || has_words)) || (lone_years && run.length >= 2) ||
+        (lone_steps && run.length >= 5) || (run.positions && run.length >= 3 && fractions_below))
         return io_fail(error,
                        "%s, line %" PRIu64 ": '%s' could be the columns' names or a row of data; "
                        "say which with --header yes or --header no",
                        job->file, first.record.line, excerpt(first.record.text).text);
-    io_note(&job->options,
-            "%s: read line %" PRIu64 ", '%s', as data; if it names the columns, use "
-            "--header yes",
-            job->file, first.record.line, excerpt(first.record.text).text);
+    if (outside || lone_years || lone_steps ||
+        (fractions_below && (run.positions || run.length >= 3)))
+        io_note(&job->options,
+                "%s: read line %" PRIu64 ", '%s', as data; if it names the columns, use "
+                "--header yes",
+                job->file, first.record.line, excerpt(first.record.text).text);
     return true;
 }

@@ -2,31 +2,40 @@
  * the row is read again with care: split into fields, then judged a cell at a time. */
 #include "io/delimited/row.h"
 
-#include "io/delimited/sample.h"
-#include "io/message.h"
 #include "io/number.h"
 
+#include <ctype.h>
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 static const char *skip_spaces(const char *p, const char *end) {
     while (p < end && *p == ' ') p++;
     return p;
 }
 
+/* Whether a number would show that the column was left out in error. */
+static bool is_watched(const row_rules *rules, const column *c) {
+    return c->role == ROLE_LEFT_OUT &&
+           (c->kind == COLUMN_EMPTY ||
+            (rules->habits && rules->habits[c - rules->job->columns.at].mark.text[0]));
+}
+
 /* Where a field that is not in use ends; NULL if it needs care. */
-static const char *skip_field(const char *p, const char *end, const column *c, dialect how) {
+static const char *skip_field(const char *p, const char *end, bool watched, dialect how) {
     const char *first = p;
     const char other = (char)(how.separator == ' ' ? '\t' : how.separator);
     if (how.quote && p < end &&
         *p == how.quote) { /* the simplest kind only, such as R's row names */
         p = memchr(p + 1, how.quote, (size_t)(end - p - 1));
-        return p && c->kind != COLUMN_EMPTY ? p + 1 : NULL;
+        if (!p || span_has(span_between(first, p), how.separator)) return NULL;
+        p++;
     }
     for (; p < end && *p != how.separator && *p != other; p++)
         if (*p == how.quote) return NULL;
     if (p == first) return how.squeeze || how.separator == ' ' ? NULL : p;
-    return c->kind == COLUMN_EMPTY ? NULL : p;
+    for (; watched && first < p; first++)
+        if (is_digit(*first)) return NULL;
+    return p;
 }
 
 static double *place_of(const column *c, row_target to) {
@@ -56,7 +65,7 @@ static bool read_plain(const row_rules *rules, span text, row_target to) {
     for (const column *c = job->columns.at;; c++) {
         p = skip_spaces(p, end);
         p = column_is_used(c) ? take_field(p, end, c, decimal, &job->missing, to)
-                              : skip_field(p, end, c, how);
+                              : skip_field(p, end, is_watched(rules, c), how);
         if (!p) return false;
         if (c == last) break;
         if (p == end || *p++ != how.separator) return false;
@@ -65,44 +74,30 @@ static bool read_plain(const row_rules *rules, span text, row_target to) {
     return p == end;
 }
 
+static bool fail_quote(const char *file, uint64_t line, const char *advice, io_error *error) {
+    return io_fail(error,
+                   "%s, line %" PRIu64 ": a quote opens here and is not closed where a field ends; "
+                   "double the quotes inside quoted text%s",
+                   file, line, advice);
+}
+
 bool row_fail_split(const char *file, uint64_t line, split_status status, io_error *error) {
     if (status == SPLIT_NO_MEMORY) return io_fail_memory(error);
     if (status == SPLIT_TOO_MANY)
         return io_fail(error, "%s, line %" PRIu64 ": the row has more than the limit of %d columns",
                        file, line, GLC_MAX_COLUMNS);
-    return io_fail(error,
-                   "%s, line %" PRIu64 ": a quote opens here and is not closed where a field ends; "
-                   "double the quotes inside quoted text, or use --quote none",
-                   file, line);
-}
-
-/* Near the top, a faulty row may mean that the table was not found where it is. */
-static phrase advice_on_layout(const row_rules *rules, uint64_t line) {
-    enum { NEAR_TOP = 30 };
-    phrase advice = {{0}};
-    if (line == rules->first_line && !rules->job->columns.has_header)
-        (void)snprintf(
-            advice.text, sizeof advice.text,
-            ". If this line is the header, use --header yes; if a title, --skip %" PRIu64, line);
-    else if (line < rules->first_line + NEAR_TOP)
-        (void)snprintf(advice.text, sizeof advice.text,
-                       ". If this line is the header, or holds units, use --skip %" PRIu64,
-                       line - 1);
-    return advice;
+    return fail_quote(file, line, ", or use --quote none", error);
 }
 
 static bool fail_ragged(const row_rules *rules, record r, size_t count, io_error *error) {
     const size_t width = rules->job->columns.count;
-    const char *cause = count < width ? "fill it in or remove it"
-                                      : "put quotes around fields that hold the separator";
-    if (count > width && span_has(r.text, '\'') && rules->syntax.how.quote != '\'')
-        cause = "if its text stands in single quotes, use --quote \"'\"";
     return io_fail(error,
                    "%s, line %" PRIu64 ", column %zu: the row has %zu field%s between %s, and the "
-                   "table has %zu; %s, or check --separator%s",
+                   "table has %zu; %s, or check --separator",
                    rules->job->file, r.line, (count < width ? count : width) + 1, count,
-                   plural(count), separator_name(rules->syntax.how.separator), width, cause,
-                   r.line == rules->first_line ? advice_on_layout(rules, r.line).text : "");
+                   plural(count), separator_name(rules->syntax.how.separator), width,
+                   count < width ? "fill it in or remove it"
+                                 : "put quotes around fields that hold the separator");
 }
 
 typedef struct cell_place {
@@ -130,12 +125,12 @@ static const char *thousands_option(char mark) {
     }
 }
 
-static bool fail_not_a_number(cell_place cell, const fields *row, io_error *error) {
+static bool fail_not_a_number(cell_place cell, io_error *error) {
     const row_rules *rules = cell.rules;
     const char decimal = rules->syntax.decimal;
     const char other = decimal == '.' ? ',' : '.';
     double value = 0;
-    const bool other_decimal = number_parse(cell.text, other, 0, &value);
+    const bool other_decimal = cell_parse(cell.text, other, 0, &value);
     char mark = cell_thousands_mark(cell.text, decimal);
     if (mark && other_decimal)
         return fail_cell(
@@ -151,34 +146,41 @@ static bool fail_not_a_number(cell_place cell, const fields *row, io_error *erro
     if (rules->job->columns.at[cell.index].kind != COLUMN_NUMBERS)
         return fail_cell(cell, "is not a number, and the column holds text; choose another", "",
                          error);
-
-    size_t words = 0;
-    for (size_t i = 0; i < row->count; i++)
-        words += cell_classify(row->at[i], &rules->job->missing) != CELL_NUMBER;
-    const bool may_be_header =
-        words == row->count || (cell.line == rules->first_line && !rules->job->columns.has_header);
     return fail_cell(cell,
                      "is not a number; correct it, name it in --na if it means a missing value, or "
                      "leave the column out with --ignore",
-                     may_be_header ? advice_on_layout(rules, cell.line).text : "", error);
+                     "", error);
 }
 
-static bool read_cell(cell_place cell, const fields *row, row_target to, io_error *error) {
+static bool read_cell(cell_place cell, row_target to, io_error *error) {
     const reading *job = cell.rules->job;
     const syntax *how = &cell.rules->syntax;
     const column *c = &job->columns.at[cell.index];
+    const column_habit *habit = cell.rules->habits ? &cell.rules->habits[cell.index] : NULL;
     if (!column_is_used(c)) {
-        const bool seemed_empty = c->role == ROLE_LEFT_OUT && c->kind == COLUMN_EMPTY;
-        if (!seemed_empty || cell_classify(cell.text, &job->missing) != CELL_NUMBER) return true;
-        return fail_cell(cell, "is in a column that was left out because it starts empty",
-                         "; name the column in --columns or in --ignore", error);
+        if (!is_watched(cell.rules, c) || cell_classify(cell.text, &job->missing) != CELL_NUMBER)
+            return true;
+        if (c->kind == COLUMN_EMPTY || !habit)
+            return fail_cell(cell, "is in a column that was left out because it starts empty",
+                             "; name the column in --columns or in --ignore", error);
+        io_error advice;
+        io_fail(&advice,
+                "'%s'. If that means a missing value, name it in --na, choose the features "
+                "with --columns and use --missing; else name the column in --ignore",
+                habit->mark.text);
+        return fail_cell(cell, "is a number in a column that was left out because it is full of ",
+                         advice.message, error);
     }
     if (how->doubts_points && span_has(cell.text, '.') &&
         cell_thousands_mark(cell.text, ',') == '.')
         return fail_cell(cell, "could have decimals or thousands; say which with ",
                          "--decimal . or --thousands .", error);
     double value = 0;
-    if (number_parse(cell.text, how->decimal, how->thousands, &value)) {
+    if (cell_parse(cell.text, how->decimal, how->thousands, &value)) {
+        const char *unit = habit && habit->unit ? cell_unit(cell.text) : NULL;
+        if (unit && unit != habit->unit)
+            return fail_cell(cell, "has another unit than the numbers above, which are in ",
+                             habit->unit, error);
         if (is_missing_number(&job->missing, value)) value = NAN;
     } else if (is_missing_word(&job->missing, cell.text) ||
                (job->words_are_missing && cell_classify(cell.text, &job->missing) == CELL_TEXT)) {
@@ -186,21 +188,75 @@ static bool read_cell(cell_place cell, const fields *row, row_target to, io_erro
     } else if (cell_is_infinity(cell.text)) {
         value = INFINITY;
     } else {
-        return fail_not_a_number(cell, row, error);
+        return fail_not_a_number(cell, error);
     }
     *place_of(c, to) = value;
     const char *objection = format_objection(job, c, value);
     return !objection || fail_cell(cell, objection, "", error);
 }
 
+/* The share of the columns of numbers in which the row has one. */
+static double share_of_numbers(const reading *job, const fields *row) {
+    double wanted = 0;
+    double found = 0;
+    for (size_t i = 0; i < job->columns.count; i++) {
+        if (job->columns.at[i].kind != COLUMN_NUMBERS) continue;
+        wanted++;
+        found += i < row->count && cell_classify(row->at[i], &job->missing) == CELL_NUMBER;
+    }
+    return found > 0 ? found / wanted : 0;
+}
+
+/* Likewise for text that `how` splits to the table's width; else 0. */
+static double share_as_row(const reading *job, span text, fields *row, dialect how) {
+    const bool fits =
+        fields_split(row, text, how) == SPLIT_OK && row_fits(row, job->columns.count, how);
+    return fits ? share_of_numbers(job, row) : 0;
+}
+
+/* Two stray quotes, as in `"Big one` and `screen 7"`, make one field of the rows between them. */
+static bool swallows_rows(const row_rules *rules, record r, fields *row) {
+    if (!span_has(r.text, '\n') && !span_has(r.text, '\r')) return false;
+    dialect bare = rules->syntax.how;
+    bare.quote = 0;
+    cursor lines = {.rest = r.text, .is_last = true};
+    ptrdiff_t lead = 0; /* of the lines that are rows by themselves */
+    for (record line; cursor_next(&lines, bare, &line);)
+        if (line.text.length > 0)
+            lead += share_as_row(rules->job, line.text, row, bare) > 0.5 ? 1 : -1;
+    return lead > 0;
+}
+
+bool row_is_prose(const row_rules *rules, record r, fields *scratch, bool after_gap) {
+    const reading *job = rules->job;
+    const size_t width = job->columns.count;
+    for (const char *separator = ",;\t| "; *separator; separator++)
+        if (share_as_row(job, r.text, scratch,
+                         (dialect){*separator, rules->syntax.how.quote, false}) > 0)
+            return false;
+    if (fields_split(scratch, r.text, rules->syntax.how) != SPLIT_OK || scratch->count == 0 ||
+        cell_classify(scratch->at[0], &job->missing) != CELL_TEXT)
+        return false;
+    const bool is_sentence = after_gap && rules->syntax.how.separator == ' ';
+    if (row_fits(scratch, width, rules->syntax.how) && fields_filled(scratch) > 1 && !is_sentence)
+        return false;
+    const bool starts_unlike_rows = width > 1 && job->columns.at[0].kind == COLUMN_NUMBERS;
+    if (share_of_numbers(job, scratch) > 0) return after_gap && starts_unlike_rows;
+    return after_gap || starts_unlike_rows || !row_fits(scratch, width, rules->syntax.how);
+}
+
 row_status row_split(const row_rules *rules, record r, fields *row, io_error *error) {
     const dialect how = rules->syntax.how;
     const size_t width = rules->job->columns.count;
-    const split_status status = fields_split(row, r.text, how);
+    const split_status status =
+        swallows_rows(rules, r, row) ? SPLIT_BAD_QUOTE : fields_split(row, r.text, how);
     if (status != SPLIT_OK) row->count = 0;
     if (row_is_comment(rules->job, r.text, row, how)) return ROW_PASSED;
     if (status != SPLIT_OK) {
-        row_fail_split(rules->job->file, r.line, status, error);
+        if (status == SPLIT_BAD_QUOTE && rules->habits) /* the caller tries its own advice */
+            fail_quote(rules->job->file, r.line, "", error);
+        else
+            row_fail_split(rules->job->file, r.line, status, error);
         return ROW_FAULTY;
     }
     /* pandas writes "" for a missing value in a lone column, to tell it from an empty row. */
@@ -210,16 +266,109 @@ row_status row_split(const row_rules *rules, record r, fields *row, io_error *er
     return fits ? ROW_READ : ROW_FAULTY;
 }
 
+/* A lone feature's missing value is left to --missing, like any other. */
+static bool lacks_all_features(const reading *job, const fields *row) {
+    double value = 0;
+    for (size_t i = 0; i < job->columns.count; i++)
+        if (job->columns.at[i].role == ROLE_FEATURE &&
+            !is_missing_word(&job->missing, row->at[i]) &&
+            !(cell_parse(row->at[i], job->decimal, 0, &value) &&
+              is_missing_number(&job->missing, value)))
+            return false;
+    return job->columns.feature_count > 1;
+}
+
 static row_status read_with_care(const row_rules *rules, record r, fields *row, row_target to,
                                  io_error *error) {
+    const columns *all = &rules->job->columns;
     const row_status status = row_split(rules, r, row, error);
-    for (size_t i = 0; status == ROW_READ && i < rules->job->columns.count; i++)
-        if (!read_cell((cell_place){rules, r.line, i, row->at[i]}, row, to, error))
+    if (status == ROW_FAULTY) return status;
+    if (fields_filled(row) == 0 &&
+        (status == ROW_READ || (row->count > 1 && row->count >= all->count)))
+        return ROW_EMPTY;
+    if (status == ROW_PASSED) return status;
+    const bool is_valueless = lacks_all_features(rules->job, row);
+    for (size_t i = 0; i < all->count; i++) {
+        const column *c = &all->at[i];
+        if (is_valueless && column_is_used(c) &&
+            (c->role == ROLE_FEATURE || is_missing_word(&rules->job->missing, row->at[i])))
+            *place_of(c, to) = c->role == ROLE_FEATURE ? NAN : 0;
+        else if (!read_cell((cell_place){rules, r.line, i, row->at[i]}, to, error))
             return ROW_FAULTY;
-    return status;
+    }
+    return is_valueless ? ROW_VALUELESS : ROW_READ;
 }
 
 row_status row_parse(const row_rules *rules, record r, fields *scratch, row_target to,
                      io_error *error) {
     return read_plain(rules, r.text, to) ? ROW_READ : read_with_care(rules, r, scratch, to, error);
+}
+
+/* The other separator that joins a number to the text in `cell`, on the side of the other columns;
+ * else 0. Commas and spaces also come before integers in plain text, as in "Room 12". */
+static char hidden_separator(span cell, bool is_first, const sample *s) {
+    for (size_t n = 1; n < cell.length; n++) {
+        const char c = cell.text[is_first ? cell.length - 1 - n : n];
+        const span part = is_first ? span_after(cell, cell.length - n) : (span){cell.text, n};
+        if (!c || !strchr("\t;|, ", c)) continue;
+        double value = 0;
+        const bool is_number = number_parse(part, '.', 0, &value);
+        const bool is_plain_text = c == s->how.separator || (c == ' ' && !is_first) ||
+                                   ((c == ' ' || c == ',') && !span_has(part, '.'));
+        return is_number && !is_plain_text ? c : '\0';
+    }
+    return 0;
+}
+
+static bool check_edge(const row_rules *rules, sample rows, size_t index, io_error *error) {
+    const column *c = &rules->job->columns.at[index];
+    if (c->role != ROLE_LEFT_OUT || c->kind != COLUMN_TEXT) return true;
+    ptrdiff_t lead = 0; /* of the rows that hide a number */
+    io_error found = {0};
+    while (sample_next(&rows)) {
+        if (index >= rows.row->count) continue;
+        const cell_place cell = {rules, rows.record.line, index, rows.row->at[index]};
+        const char other = hidden_separator(cell.text, index == 0, &rows);
+        lead += other ? 1 : -1;
+        if (!other || found.message[0]) continue;
+        io_error fault;
+        io_fail(&fault, "holds a number, since the file has both %s and %s between its fields",
+                separator_name(other), separator_name(rows.how.separator));
+        fail_cell(cell, fault.message, "; use one separator, or name the column in --ignore",
+                  &found);
+    }
+    return lead <= 0 || io_fail(error, "%s", found.message);
+}
+
+static bool is_punctuation(span cell) {
+    for (size_t i = 0; i < cell.length; i++)
+        if (!ispunct((unsigned char)cell.text[i])) return false;
+    return true;
+}
+
+bool row_survey(row_rules *rules, sample rows, io_error *error) {
+    const columns *all = &rules->job->columns;
+    if (!check_edge(rules, rows, 0, error) || !check_edge(rules, rows, all->count - 1, error))
+        return false;
+    rules->habits = calloc(all->count, sizeof *rules->habits);
+    struct tally {
+        size_t words, marks;
+    } *tallies = calloc(all->count, sizeof *tallies);
+    const bool has_memory = rules->habits && tallies;
+    while (has_memory && sample_next(&rows)) {
+        for (size_t i = 0; i < all->count && row_fits(rows.row, all->count, rows.how); i++) {
+            column_habit *habit = &rules->habits[i];
+            const span cell = rows.row->at[i];
+            const char *unit = column_is_used(&all->at[i]) && !habit->unit ? cell_unit(cell) : NULL;
+            if (unit && sample_cell(&rows, i) == CELL_NUMBER) habit->unit = unit;
+            if (all->at[i].kind != COLUMN_TEXT || sample_cell(&rows, i) != CELL_TEXT) continue;
+            if (tallies[i].words++ == 0) habit->mark = excerpt(cell);
+            tallies[i].marks += span_is(cell, habit->mark.text) || is_punctuation(cell);
+        }
+    }
+    for (size_t i = 0; has_memory && i < all->count; i++)
+        if (tallies[i].marks < 2 || 10 * tallies[i].marks < 9 * tallies[i].words)
+            rules->habits[i].mark.text[0] = '\0';
+    free(tallies);
+    return has_memory || io_fail_memory(error);
 }

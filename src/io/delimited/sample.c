@@ -82,7 +82,11 @@ bool row_is_comment(const reading *job, span text, fields *row, dialect how) {
     if (row->count > 0 && is_missing_word(&job->missing, row->at[0])) return false;
     if (!has_row_shape(job, row, how)) return true;
     const bool spaced = span_starts(span_trim(text), "# ");
-    if (job->columns.at[0].kind != COLUMN_NUMBERS) return spaced && how.separator == ' ';
+    if (job->columns.at[0].kind != COLUMN_NUMBERS) { /* "# 0.1 0.2" is the row of the word # */
+        for (size_t i = 1; spaced && how.separator == ' ' && i < job->columns.count; i++)
+            if (cell_classify(row->at[i], &job->missing) != CELL_NUMBER) return true;
+        return false;
+    }
     /* Among numbers, "#NV" and "####" are a spreadsheet's cells, and "#17" a row struck out. */
     const span rest = span_trim(span_after(row->at[0], 1));
     return spaced || rest.length == 0 || cell_classify(rest, &job->missing) != CELL_TEXT;

@@ -24,13 +24,9 @@ typedef struct trial {
 } trial;
 
 static bool is_several_numbers(span text, const missing_marks *missing) {
-    for (int i = 0; i < 2; i++) {
-        span word = {text.text, 0};
-        while (word.length < text.length && !is_blank(text.text[word.length])) word.length++;
-        if (cell_classify(word, missing) != CELL_NUMBER) return false;
-        text = span_trim(span_after(text, word.length));
-    }
-    return true;
+    const span first = span_take_word(&text);
+    return cell_classify(first, missing) == CELL_NUMBER &&
+           cell_classify(span_take_word(&text), missing) == CELL_NUMBER;
 }
 
 static row_summary summarize(const sample *s, trial *t) {
@@ -115,6 +111,10 @@ static trial try_dialect(sample s, dialect how) {
 
 static trial try_separator(const sample *s, char separator) {
     const trial t = try_dialect(*s, (dialect){separator, s->how.quote, false});
+    if (separator == ' ' && t.rows < t.rows_tried && span_has(s->next.rest, s->how.quote)) {
+        const trial bare = try_dialect(*s, (dialect){separator, 0, false});
+        if (bare.rows > t.rows) return bare; /* " is one of the words */
+    }
     if (separator != '\t' || !t.padded) return t;
     return try_dialect(*s, (dialect){separator, s->how.quote, true});
 }

@@ -9,8 +9,6 @@
 #include "io/delimited/separator.h"
 #include "io/message.h"
 
-#include <stdlib.h>
-
 typedef struct shape {
     dialect how;
     size_t width;
@@ -132,32 +130,6 @@ static bool settle_by_width(reading *job, const syntax *given, size_t width, sam
     return true;
 }
 
-/* 192.168.100.200 is no number with grouped digits. */
-static bool is_address(span cell) {
-    size_t points = 0;
-    for (size_t i = 0; i < cell.length; i++) points += cell.text[i] == '.';
-    return points == 3 && !span_has(cell, ',');
-}
-
-/* Unlike layout.c, this counts the rows without any number too. */
-static bool judge_columns(reading *job, sample s, io_error *error) {
-    columns *all = &job->columns;
-    int *lead = calloc(all->count + 1, sizeof *lead); /* of numbers over words */
-    if (!lead) return io_fail_memory(error);
-    while (sample_next(&s)) {
-        if (!row_fits(s.row, all->count, s.how)) continue;
-        for (size_t i = 0; i < all->count; i++) {
-            const cell_kind kind = sample_cell(&s, i);
-            if (kind == CELL_MISSING) continue;
-            lead[i] += kind == CELL_NUMBER && !is_address(s.row->at[i]) ? 1 : -1;
-        }
-    }
-    for (size_t i = 0; i < all->count; i++)
-        all->at[i].kind = lead[i] >= 0 ? COLUMN_NUMBERS : COLUMN_TEXT;
-    free(lead);
-    return true;
-}
-
 /* Whether the only rows with numbers begin like "#17". */
 static bool hashes_name_rows(sample s, const syntax *given) {
     const size_t width = separator_settle(&s, given);
@@ -168,10 +140,11 @@ bool shape_settle(reading *job, const syntax *given, sample *rows, io_error *err
     rows->hash_may_name_rows = hashes_name_rows(*rows, given);
     const shape found = choose_shape(*rows, given);
     rows->how = found.how;
-    const size_t used = used_width(*rows, found.width);
+    size_t used = used_width(*rows, found.width);
     const bool has_numbers = 2 * count_rows(*rows, found.how, found.width, true) >= found.rows;
     const bool settled = found.rows > 0 && has_numbers && !starts_with_names(*rows, used)
                              ? layout_settle(job, given, found.width, rows, error)
                              : settle_by_width(job, given, used, rows, error);
-    return settled && judge_columns(job, *rows, error);
+    return settled &&
+           layout_judge_columns(&job->columns, *rows, job->columns.count, true, &used, error);
 }
