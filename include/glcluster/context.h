@@ -11,7 +11,10 @@ typedef enum glc_engine {
     GLC_ENGINE_RASTER = 0, /* the 2007 depth and stencil method; OpenGL 3.3 */
     GLC_ENGINE_COMPUTE,    /* compute shaders; OpenGL 4.3 */
     GLC_ENGINE_CPU,        /* SIMD on threads; no OpenGL */
-    GLC_ENGINE_FASTEST     /* compute or cpu, by device and shape; results name the choice */
+    GLC_ENGINE_FASTEST,    /* compute or cpu, by device and shape; results name the choice */
+    /* raster while a context's work would take it about a second in all, and from then on, or
+     * without OpenGL, as GLC_ENGINE_FASTEST. The 2007 profile and edited shaders make it raster. */
+    GLC_ENGINE_AUTO
 } glc_engine;
 
 /** What opens the OpenGL context. */
@@ -51,7 +54,7 @@ typedef bool (*glc_progress_fn)(void *user, const char *stage, uint64_t done, ui
 
 typedef struct glc_context_options {
     size_t size;           /* set by init */
-    glc_engine engine;     /* default GLC_ENGINE_RASTER */
+    glc_engine engine;     /* default GLC_ENGINE_AUTO */
     glc_platform platform; /* default GLC_PLATFORM_ANY */
     int32_t device;        /* an index of glc_devices(); default -1, the first that can */
     uint32_t threads;      /* host threads, at most 1,024; default 0, one for each core */

@@ -241,19 +241,47 @@ glc_status glc_data_check_finished_part(const glc_data *data) {
                     "the data set needs a successful glc_data_finish()");
 }
 
+void glc_data_expect(glc_data *data, uint32_t fits, uint64_t sample) {
+    if (!data) return;
+    data->expected_fits = fits;
+    data->expected_sample = sample;
+    data->is_foreseen = false;
+}
+
+double glc_data_pair_work(const glc_data *data, uint64_t sample) {
+    const double n = (double)data->rows.n;
+    const double paired = fmin((double)sample, n);
+    return n > 0 ? paired * paired / n / 4 : 0;
+}
+
+static const glc_engine_ops *choose_engine(glc_data *data, size_t k) {
+    double work = (double)k + data->extra_work;
+    data->extra_work = 0;
+    if (data->is_foreseen) return data->engine;
+    if (data->expected_fits) {
+        work = data->expected_fits * (work + glc_data_pair_work(data, data->expected_sample));
+        data->is_foreseen = true;
+    }
+    glc_engine_expect(data->ctx, &data->rows, work);
+    k = glc_max(k, 1);
+    return glc_engine_review(data->ctx, data->engine, &data->rows, k, work / (double)k);
+}
+
 static glc_status enter(glc_data *data, size_t k, bool may_stream, double *upload_seconds) {
     glc_context *ctx = data->ctx;
     *upload_seconds = 0;
+    const double begun = glc_now();
+    const glc_engine_ops *engine = choose_engine(data, k);
     const glc_blocks *blocks = glc_blocks_of(data->points);
-    if (blocks && (!may_stream || k > blocks->k)) { /* they were laid out for another job */
+    const bool laid_out_otherwise = blocks && (!may_stream || k > blocks->k);
+    if (data->points && (engine != data->engine || laid_out_otherwise)) {
         GLC_TRY(glc_engine_enter(ctx));
         glc_points_close(data->points);
         data->points = NULL;
     }
     if (data->points) return glc_engine_enter(ctx);
 
-    const double begun = glc_now();
-    if (!data->engine) data->engine = glc_engine_choose(ctx, &data->rows, k);
+    data->engine = engine;
     if (glc_has_ranks(ctx))
         GLC_TRY(glc_rank_points_open(ctx, data->engine, &data->rows, data->kept, k, &data->points));
     else if (may_stream)
@@ -261,8 +289,6 @@ static glc_status enter(glc_data *data, size_t k, bool may_stream, double *uploa
     else
         GLC_TRY(glc_points_open(ctx, data->engine, &data->rows, &data->points));
     *upload_seconds = glc_now() - begun;
-    const glc_rank_points *ranked = glc_as_rank_points(data->points);
-    if (!ranked || ranked->inner) glc_engine_advise(ranked ? ranked->inner : data->points, k);
     return GLC_OK;
 }
 

@@ -40,6 +40,10 @@ struct glc_data {
     bool is_mapped;       /* as the options promise of the caller's matrix */
     glc_moments *moments; /* NULL until they are needed */
     double total_variance;
+    double extra_work;      /* from glc_data_add_work(), until the next algorithm enters */
+    uint32_t expected_fits; /* from glc_data_expect(), likewise */
+    uint64_t expected_sample;
+    bool is_foreseen;             /* the engine was chosen for all that is to come */
     const glc_engine_ops *engine; /* NULL until it is chosen */
     glc_points *points;           /* NULL until an algorithm runs */
 };
@@ -55,6 +59,15 @@ glc_status glc_data_start(glc_context *ctx, size_t d, const glc_data_options *op
 /* A data set of rows that are working floats already, with the identity as its frame. */
 glc_status glc_data_from_working_rows(glc_context *ctx, const glc_matrix *x, const double *weights,
                                       glc_data **out);
+
+/* Tells the engine's chooser that the algorithm about to enter costs more than its `k` says, as by
+ * restarts: so much more as a k-means fit with this many clusters. */
+static inline void glc_data_add_work(glc_data *data, double k) {
+    data->extra_work += k;
+}
+
+/* In those terms, the work of the scores that compare all pairs among `sample` rows. */
+double glc_data_pair_work(const glc_data *data, uint64_t sample);
 
 /* Begins an algorithm's work on a finished data set: enters the engine, and puts the rows there if
  * they are not yet. `k` tells the engine's chooser how much work is coming. After success, end with

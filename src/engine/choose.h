@@ -1,12 +1,17 @@
-/* The estimate behind GLC_ENGINE_FASTEST, apart from any device so that it can be tested. */
+/* The estimates behind GLC_ENGINE_AUTO and GLC_ENGINE_FASTEST. */
 #ifndef GLC_ENGINE_CHOOSE_H
 #define GLC_ENGINE_CHOOSE_H
 
 #include "engine/engine.h"
 
-/* Whether a hardware GPU would fit k clusters sooner than the context's processor. Only the rows'
- * shape is read. */
-bool glc_gpu_would_win(const glc_context *ctx, const glc_rows *rows, size_t k, bool gpu_is_open);
+/* Whether GLC_ENGINE_AUTO gives the raster engine all the work expected so far, the latest of it on
+ * these rows. It may open the context's device, so call it before entering. */
+bool glc_raster_suits(glc_context *ctx, const glc_rows *rows);
+
+/* Whether a hardware GPU would do `fits` fits of k clusters sooner than the context's processor.
+ * `speed` is its share of an H100's, or 0 while it is not open. Only the rows' shape is read. */
+bool glc_gpu_would_win(const glc_context *ctx, const glc_rows *rows, size_t k, double fits,
+                       double speed);
 
 /* Whether a join should leave the processor, which has spent `seconds` on matching `arrivals`, and
  * now has a batch of `batch`. */

@@ -139,15 +139,22 @@ extern const glc_engine_ops glc_cpu_engine;
 /* Frees what the raster engine keeps from one set of points to the next. Enter first. */
 void glc_raster_drop_spare(glc_context *ctx);
 
-/* The engine that the context's options name; NULL for GLC_ENGINE_FASTEST. */
+/* The engine that the context's options name; NULL if they leave it to be chosen. */
 const glc_engine_ops *glc_engine_named(const glc_context *ctx);
 
-/* The context's engine; for GLC_ENGINE_FASTEST, the one that suits k clusters of these rows.
- * Call it before entering. */
+/* Tells GLC_ENGINE_AUTO of work to come: as much as a k-means fit of these rows with `k` clusters,
+ * which measures every row against each center some 30 times. */
+void glc_engine_expect(glc_context *ctx, const glc_rows *rows, double k);
+
+/* Expects such a fit, and returns the context's engine, or the one that suits. Call it before
+ * entering. */
 const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, size_t k);
 
-/* Logs a note if another engine would finish this job much sooner than the one in use. */
-void glc_engine_advise(const glc_points *points, size_t k);
+/* The engine for `fits` such fits, which have been expected. `current` is NULL, or an earlier
+ * answer; that stays, unless it is a raster engine that GLC_ENGINE_AUTO has outgrown and that is
+ * not entered. */
+const glc_engine_ops *glc_engine_review(glc_context *ctx, const glc_engine_ops *current,
+                                        const glc_rows *rows, size_t k, double fits);
 
 /* Bracket the work of one public call, and put the caller's own graphics state back afterwards.
  * Leave only after entering succeeded. Brackets may nest. */

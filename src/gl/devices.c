@@ -93,7 +93,8 @@ glc_status glc_gl_open(glc_context *ctx, glc_gl_need need) {
     ctx->gl = gl;
     ctx->on_hardware = !gl->device.view.software;
     ctx->message[0] = '\0';
-    if (!gl->device.view.exact && options->profile == GLC_PROFILE_MODERN)
+    if (!gl->device.view.exact && options->profile == GLC_PROFILE_MODERN &&
+        options->engine != GLC_ENGINE_AUTO /* which leaves such a device alone */)
         glc_log(ctx, GLC_LOG_WARNING,
                 "%s has no `precise`, so the last bits of distances, and some labels, may differ "
                 "from other engines'",

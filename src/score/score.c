@@ -78,8 +78,6 @@ static glc_status score_sample(const glc_labeling *whole, const glc_score_option
 
 static glc_status score(glc_data *data, glc_labeling *labeling, const glc_score_options *options,
                         glc_scores *scores) {
-    /* The pairs cost as much as a fit with this many clusters would. */
-    const double paired = (double)glc_min(labeling->n, options->sample);
     double upload_seconds = 0;
     /* Shaders only screen conformations, and the scores need every distance. */
     const bool on_host = data->rows.metric == GLC_METRIC_RMSD;
@@ -87,7 +85,9 @@ static glc_status score(glc_data *data, glc_labeling *labeling, const glc_score_
         GLC_TRY(glc_points_open(data->ctx, &glc_cpu_engine, &data->rows, &labeling->points));
     } else {
         /* A fit may be under way on the points that are open, so they must stay as they are. */
-        const size_t k = 1 + (size_t)(paired * paired / (double)data->rows.n / 4);
+        const size_t k =
+            1 + (size_t)glc_data_pair_work(data, glc_min(labeling->n, options->sample));
+        if (data->points) glc_data_add_work(data, (double)k);
         GLC_TRY(glc_data_enter_streaming(data, data->points ? 0 : k, &upload_seconds));
         labeling->points = data->points;
     }

@@ -1,7 +1,9 @@
-/* GLC_ENGINE_FASTEST's decision. The named shapes are those of docs/performance.md. */
+/* The choice of an engine. The named shapes are those of docs/performance.md. */
 #include "engine/choose.h"
 #include "check.h"
 #include "engine/simd/kernels.h"
+
+#include <glcluster/glcluster.h>
 
 typedef struct job {
     size_t n, d, k;
@@ -23,7 +25,7 @@ static const glc_context server = {.threads = 16, .kernels = &sixteen_lanes};
 static const glc_context laptop = {.threads = 2, .kernels = &eight_lanes};
 
 static bool wins(const glc_context *ctx, job j, bool gpu_is_open) {
-    return glc_gpu_would_win(ctx, &(glc_rows){.n = j.n, .d = j.d}, j.k, gpu_is_open);
+    return glc_gpu_would_win(ctx, &(glc_rows){.n = j.n, .d = j.d}, j.k, 1, gpu_is_open ? 1 : 0);
 }
 
 static void small_jobs_stay_on_the_processor(void) {
@@ -57,10 +59,21 @@ static void a_slower_processor_gives_way_sooner(void) {
     CHECK(!wins(&server, (job){16000, 64, 4000}, false));
 }
 
+static void the_gpu_that_is_there_counts(void) {
+    const glc_rows rows = {.n = vector_index.n, .d = vector_index.d};
+    const double integrated = 5e10 / 3e13;
+    CHECK(glc_gpu_would_win(&server, &rows, vector_index.k, 1, 1));
+    CHECK(!glc_gpu_would_win(&server, &rows, vector_index.k, 1, integrated));
+}
+
+static void many_fits_repay_a_start(void) {
+    CHECK(glc_gpu_would_win(&server, &(glc_rows){.n = kdd.n, .d = kdd.d}, kdd.k, 20, 0));
+}
+
 static bool wins_on_sparse(const glc_context *ctx, job j, size_t entries) {
     static size_t starts[100001];
     starts[j.n] = entries;
-    return glc_gpu_would_win(ctx, &(glc_rows){.n = j.n, .d = j.d, .starts = starts}, j.k, false);
+    return glc_gpu_would_win(ctx, &(glc_rows){.n = j.n, .d = j.d, .starts = starts}, j.k, 1, 0);
 }
 
 static void sparse_rows_count_by_their_non_zeros(void) {
@@ -70,10 +83,10 @@ static void sparse_rows_count_by_their_non_zeros(void) {
     CHECK(wins_on_sparse(&laptop, archive, 20000000));
 }
 
-static void check_no_device_is_opened(job j, size_t memory) {
+static void check_no_device_is_opened(glc_engine engine, job j, size_t memory) {
     glc_context_options options;
     glc_context_options_init(&options, sizeof options);
-    options.engine = GLC_ENGINE_FASTEST;
+    options.engine = engine;
     options.memory = memory;
     glc_context *ctx = NULL;
     CHECK(glc_context_create(&options, &ctx) == GLC_OK);
@@ -82,13 +95,53 @@ static void check_no_device_is_opened(job j, size_t memory) {
     glc_context_destroy(ctx);
 }
 
+static glc_data *scatter(glc_context *ctx, size_t n) {
+    static float values[2 * 20000];
+    for (size_t i = 0; i < 2 * n; i++) values[i] = (float)(i * i % 1009);
+    glc_data *data = NULL;
+    CHECK(glc_data_from_matrix(ctx, &(glc_matrix){values, n, 2, 0, GLC_FLOAT32}, NULL, NULL,
+                               &data) == GLC_OK);
+    return data;
+}
+
+static glc_result *fit(glc_data *data) {
+    glc_kmeans_options options;
+    glc_kmeans_options_init(&options, sizeof options);
+    options.k = 2;
+    glc_result *result = NULL;
+    CHECK(glc_kmeans(data, &options, &result) == GLC_OK);
+    return result;
+}
+
+/* Rows that are on raster leave it when more work comes. */
+static int the_default_outgrows_raster(void) {
+    glc_context *ctx = NULL;
+    CHECK(glc_context_create(NULL, &ctx) == GLC_OK);
+    glc_data *data = scatter(ctx, 20000);
+    glc_result *small = fit(data);
+    const bool has_opengl = ctx->gl != NULL;
+    CHECK(strcmp(small->engine, has_opengl ? "raster" : "cpu") == 0);
+    glc_data_expect(data, 100, 20000);
+    glc_result *large = fit(data);
+    CHECK(strcmp(large->engine, "raster") != 0);
+    CHECK(memcmp(large->labels, small->labels, small->n * sizeof *small->labels) == 0);
+    glc_result_destroy(small);
+    glc_result_destroy(large);
+    glc_data_destroy(data);
+    glc_context_destroy(ctx);
+    return has_opengl ? 0 : EXIT_SKIP;
+}
+
 int main(void) {
+    the_gpu_that_is_there_counts();
+    many_fits_repay_a_start();
     small_jobs_stay_on_the_processor();
     middling_jobs_do_not_repay_a_start();
     large_jobs_do();
     sparse_rows_count_by_their_non_zeros();
     a_slower_processor_gives_way_sooner();
-    check_no_device_is_opened(spreadsheet, 0);
-    check_no_device_is_opened(vector_index, 1 << 20);
-    return 0;
+    check_no_device_is_opened(GLC_ENGINE_FASTEST, spreadsheet, 0);
+    check_no_device_is_opened(GLC_ENGINE_FASTEST, vector_index, 1 << 20);
+    check_no_device_is_opened(GLC_ENGINE_AUTO, iris, 1 << 20);
+    return the_default_outgrows_raster();
 }

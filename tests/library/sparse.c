@@ -191,7 +191,7 @@ static void test_padding_never_wins(glc_context *ctx) {
     glc_data_destroy(data);
 }
 
-static void test_notes(glc_context *ctx, bool raster) {
+static void test_notes(glc_context *ctx) {
     const corpus c = make_corpus(&(shape){6000, 23, 2, 1, false});
     const glc_kmeans_options options = until_stable(1);
     glc_data *data = NULL;
@@ -199,7 +199,6 @@ static void test_notes(glc_context *ctx, bool raster) {
     CHECK_OK(ctx, glc_data_from_sparse(ctx, &c.sparse, NULL, NULL, &data));
     CHECK(strstr(logged, "label -1") != NULL);
     glc_result_destroy(fit_data(ctx, data, &options));
-    CHECK((strstr(logged, "poor choice") != NULL) == raster);
     glc_data_destroy(data);
     free_corpus(&c);
 }
@@ -346,7 +345,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT(shapes) - raster; i++) test_equals_dense(scalar, ctx, &shapes[i]);
     test_kcenters_equals_dense(scalar, ctx, &shapes[0]);
     test_padding_never_wins(ctx);
-    test_notes(ctx, raster);
+    test_notes(ctx);
     if (!strstr(argv[1], "-small")) test_widest(ctx, raster);
     test_bad_matrices(scalar);
     test_bad_options(scalar);

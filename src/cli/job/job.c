@@ -59,10 +59,21 @@ bool job_check(const job *j, glc_status status, io_error *error) {
            library_check(j->ctx, status, in_start ? s->init : j->input.path, error);
 }
 
+static bool wants_scores(const settings *s) {
+    return s->k.is_range || s->truth || s->given[OPTION_SAMPLE];
+}
+
+/* So that one engine is chosen for all the fits and their scores. */
+static void announce(const job *j, size_t fits) {
+    const settings *s = j->settings;
+    const bool scored = wants_scores(s) && !j->method.has_own_distance && !ranks_are_several();
+    glc_data_expect(j->input.data, (uint32_t)fits, scored ? s->sample : 0);
+}
+
 static bool score(job *j, const glc_result *r, scores *out, io_error *error) {
     const settings *s = j->settings;
     j->fit_seconds += r->seconds->upload + r->seconds->init + r->seconds->fit;
-    if (!s->k.is_range && !s->truth && !s->given[OPTION_SAMPLE]) return true;
+    if (!wants_scores(s)) return true;
     if (j->method.criterion) out->own = j->method.criterion(r);
     const double start = console_clock();
     const bool measurable =
@@ -77,6 +88,7 @@ static bool score(job *j, const glc_result *r, scores *out, io_error *error) {
 /* The largest k goes first, so that one which the rows cannot give fails at once. */
 static bool fit_each_k(job *j, io_error *error) {
     bool ok = sweep_create(&j->sweep, j->settings, error);
+    announce(j, j->sweep.count);
     for (size_t step = j->sweep.count; ok && step-- > 0;) {
         glc_result *result = NULL;
         scores judged = {0};
@@ -95,6 +107,7 @@ static bool fit_each_k(job *j, io_error *error) {
 
 bool job_fit(job *j, io_error *error) {
     if (j->settings->k.is_range) return fit_each_k(j, error);
+    announce(j, 1);
     const uint64_t k = j->start.values ? j->start.k : j->settings->k.first;
     return j->method.fit(j, (uint32_t)k, &j->result, error) &&
            score(j, j->result, &j->scores, error);

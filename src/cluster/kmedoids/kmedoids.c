@@ -157,6 +157,7 @@ glc_status glc_kmedoids(glc_data *data, const glc_kmedoids_options *options, glc
     GLC_TRY(glc_medoids_check(data, &j.options));
     j.draws = count_draws(&j.options, data->rows.n);
 
+    glc_data_add_work(data, (j.options.restarts - 1.0) * (double)comparable_k(&j));
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter(data, comparable_k(&j), &upload_seconds));
     if (j.options.precomputed && data->points->engine == &glc_raster_engine)

@@ -14,6 +14,7 @@
 
 #include <glcluster/som.h>
 
+#include <math.h>
 #include <stdlib.h>
 
 static const glc_som_options defaults = {.columns = 10,
@@ -191,6 +192,8 @@ glc_status glc_som(glc_data *data, const glc_som_options *options, glc_result **
         (glc_grid){j.options.columns, j.options.rows, j.options.topology == GLC_TOPOLOGY_HEXAGONAL};
     j.k = glc_grid_nodes(&j.grid);
 
+    const double fits = j.options.restarts * (double)j.options.epochs / defaults.epochs;
+    glc_data_add_work(data, fmax(fits - 1, 0) * (double)j.k);
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter(data, j.k, &upload_seconds));
     const glc_status status = run(&j);

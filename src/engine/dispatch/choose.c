@@ -8,17 +8,15 @@
 #include "engine/sparse/sparse.h"
 #include "gl/context.h"
 
+#include <math.h>
+
 /* Work is counted in passes of the dot-product filter over all rows. A pruned fit costs about 3 on
  * clear clusters and 50 on noise, and the shape does not tell which it will be; their geometric
  * mean is off by the least factor. */
 enum { TYPICAL_ITERATIONS = 25, PRUNED_PASSES = 12 };
 
 static const double GPU_START_SECONDS = 0.15; /* the context, and shaders from a warm cache */
-
-/* The rule's operations in one assignment step. */
-static double step_operations(const glc_rows *rows, size_t k) {
-    return (double)rows->n * (double)k * (3.0 * (double)rows->d + 3);
-}
+static const double RASTER_SECONDS = 1;       /* nobody minds waiting so long for the 2007 method */
 
 static double pass_products(const glc_rows *rows, size_t k) {
     return (double)rows->n * (double)k * (double)rows->d;
@@ -31,23 +29,22 @@ static double cpu_seconds(const glc_context *ctx, const glc_rows *rows, size_t k
     return (measuring + bookkeeping) / ctx->threads;
 }
 
-/* The device is unknown until it is open, so the rates are about a third of an H100's. */
-static double gpu_seconds(const glc_context *ctx, const glc_rows *rows, size_t k) {
+static double gpu_seconds(const glc_context *ctx, const glc_rows *rows, size_t k, double speed) {
     const double passes = glc_may_prune_rows(ctx, rows) ? PRUNED_PASSES : 2 * TYPICAL_ITERATIONS;
-    const double measuring = passes * pass_products(rows, k) / 5e12;
-    const double bookkeeping = (double)rows->n * 2e-9 + TYPICAL_ITERATIONS * 0.2e-3;
-    const double upload = 4.0 * (double)rows->n * (double)rows->d / 1e10;
-    return measuring + bookkeeping + upload;
+    const double measuring = passes * pass_products(rows, k) / 1.5e13;
+    const double bookkeeping = (double)rows->n * 0.7e-9;
+    return (measuring + bookkeeping) / speed + TYPICAL_ITERATIONS * 0.2e-3;
 }
 
 /* Sparse rows have their sums on the host either way. The processor reads a panel's line for each
  * non-zero; the GPU does that at once, but every center has to be sent to it. */
-static double sparse_seconds_saved(const glc_context *ctx, const glc_rows *rows, size_t k) {
+static double sparse_seconds_saved(const glc_context *ctx, const glc_rows *rows, size_t k,
+                                   double speed) {
     const double entries = (double)rows->starts[rows->n];
     const double panels = (double)glc_div_up(k, GLC_PANEL_WIDTH);
     const double on_cpu = panels * entries * 2e-9 / ctx->threads;
     const double sending = 4.0 * (double)k * (double)rows->d / 1e10;
-    const double on_gpu = panels * (entries * 5e-11 + 0.1e-3) + sending;
+    const double on_gpu = panels * (entries * 2e-11 / speed + 0.1e-3) + sending;
     return TYPICAL_ITERATIONS * (on_cpu - on_gpu) - 10 * entries / 5e9;
 }
 
@@ -57,10 +54,14 @@ static double gpu_bytes(const glc_rows *rows) {
     return 32 * quads + 4.0 * (GLC_PANEL_WIDTH + 2) * (double)(rows->n + rows->d);
 }
 
-bool glc_gpu_would_win(const glc_context *ctx, const glc_rows *rows, size_t k, bool gpu_is_open) {
-    const double start = gpu_is_open ? 0 : GPU_START_SECONDS;
-    if (glc_is_sparse(rows)) return start < sparse_seconds_saved(ctx, rows, k);
-    return start + gpu_seconds(ctx, rows, k) < cpu_seconds(ctx, rows, k);
+bool glc_gpu_would_win(const glc_context *ctx, const glc_rows *rows, size_t k, double fits,
+                       double speed) {
+    const double start = speed > 0 ? 0 : GPU_START_SECONDS;
+    if (speed == 0) speed = 1; /* it is worth opening if the best of GPUs would win */
+    if (glc_is_sparse(rows)) return start < fits * sparse_seconds_saved(ctx, rows, k, speed);
+    const double upload = 4.0 * (double)rows->n * (double)rows->d / 1e10;
+    return start + upload + fits * gpu_seconds(ctx, rows, k, speed) <
+           fits * cpu_seconds(ctx, rows, k);
 }
 
 /* Nobody knows how long a stream will be, so the processor goes on until it has spent what a GPU
@@ -69,9 +70,22 @@ bool glc_gpu_would_join_sooner(double seconds, uint64_t arrivals, size_t batch) 
     return seconds > GPU_START_SECONDS && seconds > 100e-9 * (double)arrivals && batch >= 1000;
 }
 
+/* A device that opened inside glc_engine_enter() would be left without having been entered. */
+static bool is_open(glc_context *ctx, glc_gl_need need) {
+    return ctx->gl || (!ctx->entered && glc_gl_open(ctx, need) == GLC_OK);
+}
+
 bool glc_open_hardware_gpu(glc_context *ctx) {
-    if (!ctx->gl && glc_gl_open(ctx, GLC_GL_COMPUTE) != GLC_OK) return false;
-    return !glc_gl_device(ctx->gl)->software;
+    if (!is_open(ctx, GLC_GL_COMPUTE)) return false;
+    return !glc_gl_device(ctx->gl)->software && glc_gl_device(ctx->gl)->compute;
+}
+
+/* The open GPU's share of an H100's speed. One that cannot be measured counts as a small one. */
+static double gpu_speed(glc_context *ctx) {
+    const double h100 = 3e13;
+    const double integrated = 5e10;
+    const double measured = glc_gl_speed(ctx->gl);
+    return (measured > 0 ? measured : integrated) / h100;
 }
 
 const glc_engine_ops *glc_engine_named(const glc_context *ctx) {
@@ -79,55 +93,87 @@ const glc_engine_ops *glc_engine_named(const glc_context *ctx) {
     case GLC_ENGINE_RASTER: return &glc_raster_engine;
     case GLC_ENGINE_COMPUTE: return &glc_compute_engine;
     case GLC_ENGINE_CPU: return &glc_cpu_engine;
-    case GLC_ENGINE_FASTEST: break;
+    case GLC_ENGINE_FASTEST:
+    case GLC_ENGINE_AUTO: break;
     }
     return NULL;
 }
 
-const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, size_t k) {
-    if (glc_engine_named(ctx)) return glc_engine_named(ctx);
-    const double bytes = gpu_bytes(rows);
-    const bool fits = ctx->options.memory == 0 || 1.25 * bytes < (double)ctx->options.memory;
-    if (!fits || !glc_gpu_would_win(ctx, rows, k, ctx->gl != NULL)) return &glc_cpu_engine;
-    return glc_open_hardware_gpu(ctx) ? &glc_compute_engine : &glc_cpu_engine;
+/* The raster engine draws once for each center in each step, seeding's steps included, and again
+ * for each further set of textures that wide rows fill. A fragment counts for each texel it reads.
+ */
+void glc_engine_expect(glc_context *ctx, const glc_rows *rows, double k) {
+    enum { SEEDING_STEPS = 5, TEXELS_IN_A_DRAW = 8 };
+    const double passes = k * (TYPICAL_ITERATIONS + SEEDING_STEPS);
+    const double texels = (double)glc_groups(rows);
+    ctx->draws += passes * (1 + texels / TEXELS_IN_A_DRAW);
+    ctx->fragments += passes * (double)rows->n * texels;
 }
 
-static bool gpu_would_fly_sooner(const glc_context *ctx, size_t n, size_t steps) {
+/* Compiling the shaders takes longer the wider the rows are. */
+static double raster_seconds(const glc_context *ctx, const glc_rows *rows, bool software) {
+    const double compiling = 4e-3 * (double)glc_groups(rows);
+    if (software) return compiling + ctx->draws * 60e-6 + ctx->fragments * 5e-9;
+    return compiling + ctx->draws * 30e-6 + ctx->fragments * 0.5e-9;
+}
+
+static bool fits_in_memory(const glc_context *ctx, double bytes) {
+    return ctx->options.memory == 0 || bytes < (double)ctx->options.memory;
+}
+
+/* The estimate never looks at a clock, so the same job always gets the same answer. */
+bool glc_raster_suits(glc_context *ctx, const glc_rows *rows) {
+    const double targets = 64 << 20; /* more than any method draws into beside small rows */
+    if (ctx->options.engine != GLC_ENGINE_AUTO || rows->n == 0 ||
+        !fits_in_memory(ctx, targets + 64.0 * (double)rows->n * (double)glc_groups(rows)) ||
+        raster_seconds(ctx, rows, false) > RASTER_SECONDS)
+        return false;
+    if (!is_open(ctx, GLC_GL_RASTER)) {
+        ctx->draws = INFINITY; /* no later job looks for a device again */
+        return false;
+    }
+    const glc_device *device = glc_gl_device(ctx->gl);
+    return device->exact && raster_seconds(ctx, rows, device->software) <= RASTER_SECONDS;
+}
+
+/* A GPU's speed is known only once it is open, so the question is asked before and after. */
+static const glc_engine_ops *fastest(glc_context *ctx, const glc_rows *rows, size_t k,
+                                     double fits) {
+    const bool on_gpu = fits_in_memory(ctx, 1.25 * gpu_bytes(rows)) &&
+                        glc_gpu_would_win(ctx, rows, k, fits, ctx->on_hardware ? 1 : 0) &&
+                        glc_open_hardware_gpu(ctx) &&
+                        glc_gpu_would_win(ctx, rows, k, fits, gpu_speed(ctx));
+    return on_gpu ? &glc_compute_engine : &glc_cpu_engine;
+}
+
+const glc_engine_ops *glc_engine_review(glc_context *ctx, const glc_engine_ops *current,
+                                        const glc_rows *rows, size_t k, double fits) {
+    if (current && (current != &glc_raster_engine || ctx->entered)) return current;
+    if (glc_engine_named(ctx)) return glc_engine_named(ctx);
+    return glc_raster_suits(ctx, rows) ? &glc_raster_engine : fastest(ctx, rows, k, fits);
+}
+
+const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, size_t k) {
+    glc_engine_expect(ctx, rows, (double)k);
+    return glc_engine_review(ctx, NULL, rows, k, 1);
+}
+
+static bool gpu_would_fly_sooner(const glc_context *ctx, size_t n, size_t steps, double speed) {
     const double pairs = (double)n * (double)n;
     const double cpu_step = pairs / (1.5e9 * ctx->threads);
-    const double gpu_step = 0.2e-3 + pairs / 2e11;
+    const double gpu_step = 0.2e-3 + pairs / (6e11 * speed);
     const double start = ctx->gl ? 0 : 2 * GPU_START_SECONDS;
     return start + (double)steps * gpu_step < (double)steps * cpu_step;
 }
 
 const glc_engine_ops *glc_boids_choose(glc_context *ctx, size_t n, size_t steps) {
     if (glc_engine_named(ctx)) return glc_engine_named(ctx);
+    ctx->draws += 4.0 * (double)steps;
+    ctx->fragments += (double)n * (double)n * (double)steps;
+    if (glc_raster_suits(ctx, &(glc_rows){.n = n, .d = 4})) return &glc_raster_engine;
     const size_t bytes = 512 * glc_kin_padded(n); /* more than the planes and the kin take */
-    const bool fits = ctx->options.memory == 0 || bytes < ctx->options.memory;
-    if (!fits || !gpu_would_fly_sooner(ctx, n, steps)) return &glc_cpu_engine;
-    return glc_open_hardware_gpu(ctx) ? &glc_compute_engine : &glc_cpu_engine;
-}
-
-static void advise_against_zeros(const glc_points *points) {
-    const glc_rows *rows = points->rows;
-    const double values = (double)rows->n * (double)rows->d;
-    const double share = (double)rows->starts[rows->n] / values;
-    if (values < 1e5 || share > 0.25) return;
-    glc_log(
-        points->ctx, GLC_LOG_NOTE,
-        "the raster engine is a poor choice here: it stores and multiplies the zeros too, which "
-        "are %.1f%% of the values; --engine cpu gives the same result much sooner",
-        100 * (1 - share));
-}
-
-void glc_engine_advise(const glc_points *points, size_t k) {
-    if (points->engine == &glc_sparse_raster_engine) advise_against_zeros(points);
-    if (points->engine != &glc_raster_engine || points->ctx->options.profile == GLC_PROFILE_2007)
-        return;
-    const glc_device *device = glc_gl_device(points->ctx->gl);
-    /* Below these sizes a whole raster fit takes about a second, and nobody is waiting. */
-    if (step_operations(points->rows, k) < (device->software ? 1e8 : 4e9)) return;
-    glc_log(points->ctx, GLC_LOG_NOTE,
-            "the raster engine is the 2007 method; --engine %s is much faster",
-            device->compute && !device->software ? "compute" : "cpu");
+    const bool on_gpu = fits_in_memory(ctx, (double)bytes) &&
+                        gpu_would_fly_sooner(ctx, n, steps, 1) && glc_open_hardware_gpu(ctx) &&
+                        gpu_would_fly_sooner(ctx, n, steps, gpu_speed(ctx));
+    return on_gpu ? &glc_compute_engine : &glc_cpu_engine;
 }

@@ -12,14 +12,14 @@
 
 enum { MAX_THREADS = 1024, THREADS_IN_2007 = 2 /* one core with hyper-threading */ };
 
-static const glc_context_options defaults = {.device = -1};
+static const glc_context_options defaults = {.engine = GLC_ENGINE_AUTO, .device = -1};
 
 void glc_context_options_init(glc_context_options *options, size_t size) {
     glc_options_init(options, size, &defaults, sizeof defaults);
 }
 
 static glc_status check_options(glc_context *ctx, const glc_context_options *options) {
-    GLC_TRY(glc_options_check_enum(ctx, "engine", options->engine, GLC_ENGINE_FASTEST));
+    GLC_TRY(glc_options_check_enum(ctx, "engine", options->engine, GLC_ENGINE_AUTO));
     GLC_TRY(glc_options_check_enum(ctx, "platform", options->platform, GLC_PLATFORM_GLFW));
     GLC_TRY(glc_options_check_enum(ctx, "profile", options->profile, GLC_PROFILE_2007));
     GLC_TRY(glc_options_check_enum(ctx, "prune", options->prune, GLC_PRUNE_OFF));
@@ -65,21 +65,33 @@ static glc_status fail_without_context(const glc_context_options *options) {
     return glc_group_agree(&stand_in, GLC_ERR_MEMORY, glc_error_message(NULL));
 }
 
+/* An engine that chooses opens a device only for a job that wants one, unless the caller named it.
+ */
+static glc_status open_device(glc_context *ctx) {
+    const bool named = ctx->options.device >= 0;
+    switch (ctx->options.engine) {
+    case GLC_ENGINE_RASTER: return glc_gl_open(ctx, GLC_GL_RASTER);
+    case GLC_ENGINE_COMPUTE: return glc_gl_open(ctx, GLC_GL_COMPUTE);
+    case GLC_ENGINE_FASTEST: return named ? glc_gl_open(ctx, GLC_GL_COMPUTE) : GLC_OK;
+    case GLC_ENGINE_AUTO:
+        return named || ctx->options.platform ? glc_gl_open(ctx, GLC_GL_RASTER) : GLC_OK;
+    case GLC_ENGINE_CPU: break;
+    }
+    return GLC_OK;
+}
+
 static glc_status open_context(glc_context *ctx, const glc_context_options *options) {
     GLC_TRY(read_options(ctx, options));
-    GLC_TRY(check_options(ctx, &ctx->options));
+    glc_context_options *chosen = &ctx->options;
+    if (chosen->engine == GLC_ENGINE_AUTO &&
+        (chosen->profile == GLC_PROFILE_2007 || chosen->shaders))
+        chosen->engine = GLC_ENGINE_RASTER;
+    GLC_TRY(check_options(ctx, chosen));
 
     GLC_TRY(choose_processor(ctx));
 
-    if (ctx->options.shaders) GLC_TRY(glc_edited_shaders_load(ctx, ctx->options.shaders));
-    glc_status status = GLC_OK;
-    if (ctx->options.engine == GLC_ENGINE_RASTER) status = glc_gl_open(ctx, GLC_GL_RASTER);
-    if (ctx->options.engine == GLC_ENGINE_COMPUTE) status = glc_gl_open(ctx, GLC_GL_COMPUTE);
-    /* The fastest engine opens a device only for a job that wants one, unless the caller named it.
-     */
-    if (ctx->options.engine == GLC_ENGINE_FASTEST && ctx->options.device >= 0)
-        status = glc_gl_open(ctx, GLC_GL_COMPUTE);
-    return status;
+    if (chosen->shaders) GLC_TRY(glc_edited_shaders_load(ctx, chosen->shaders));
+    return open_device(ctx);
 }
 
 glc_status glc_context_create(const glc_context_options *options, glc_context **out) {
@@ -93,7 +105,7 @@ glc_status glc_context_create(const glc_context_options *options, glc_context **
 
 void glc_context_destroy(glc_context *ctx) {
     if (!ctx) return;
-    if (ctx->gl && ctx->options.engine == GLC_ENGINE_RASTER && glc_engine_enter(ctx) == GLC_OK) {
+    if (ctx->gl && glc_engine_enter(ctx) == GLC_OK) {
         glc_raster_drop_spare(ctx);
         glc_engine_leave(ctx);
     }
@@ -107,9 +119,12 @@ const char *glc_cpu_description(const glc_context *ctx) {
 }
 
 glc_status glc_engine_enter(glc_context *ctx) {
-    return ctx->gl ? glc_gl_enter(ctx->gl) : GLC_OK;
+    if (ctx->gl) GLC_TRY(glc_gl_enter(ctx->gl));
+    ctx->entered++;
+    return GLC_OK;
 }
 
 void glc_engine_leave(glc_context *ctx) {
+    ctx->entered--;
     if (ctx->gl) glc_gl_leave(ctx->gl);
 }
