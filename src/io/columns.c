@@ -64,6 +64,10 @@ static bool is_row_names_left_out(const column *c) {
     return c->role == ROLE_LEFT_OUT && c->kind == COLUMN_ROW_NAMES;
 }
 
+static bool is_identifiers_left_out(const column *c) {
+    return c->role == ROLE_LEFT_OUT && c->kind == COLUMN_IDENTIFIERS;
+}
+
 static bool is_label_left_out(const column *c) {
     return c->role == ROLE_LEFT_OUT && c->kind == COLUMN_LABEL;
 }
@@ -106,6 +110,11 @@ static size_t find_number(const columns *c, span word) {
         number = number * 10 + (size_t)(word.text[i] - '0');
     }
     return number >= 1 && number <= c->count ? number - 1 : NOT_FOUND;
+}
+
+bool columns_have(const columns *c, const char *word) {
+    return find_number(c, span_of(word)) != NOT_FOUND ||
+           find_name(c, span_of(word), same_bare_letters) != NOT_FOUND;
 }
 
 /* A column's number comes first, then a name as spelled, then a name in any letter case. */
@@ -289,6 +298,12 @@ static void note_left_out(const request *r, bool (*wanted)(const column *), cons
 
 static bool fail_no_features(const request *r) {
     const listing text = list_columns(r->columns, is_text_left_out);
+    const listing ids = list_columns(r->columns, is_identifiers_left_out);
+    if (ids.count > 0)
+        return io_fail(r->error,
+                       "%s: the only numbers are the identifiers in column%s %s; to cluster them, "
+                       "name them in --columns",
+                       r->file, plural(ids.count), ids.text);
     for (size_t i = 0; i < r->columns->count; i++)
         if (r->columns->at[i].role != ROLE_LEFT_OUT)
             return io_fail_usage(r->error,
@@ -302,8 +317,10 @@ static bool fail_no_features(const request *r) {
 
 bool columns_choose(columns *c, const table_options *options, const char *file, io_error *error) {
     const request r = {.columns = c, .options = options, .file = file, .error = error};
+    const bool lacks_truth =
+        options->truth && options->truth_is_optional && !columns_have(c, options->truth);
     if (!apply(r, "--weights", options->weights, ROLE_WEIGHTS) ||
-        !apply(r, "--truth", options->truth, ROLE_TRUTH) ||
+        !apply(r, "--truth", lacks_truth ? NULL : options->truth, ROLE_TRUTH) ||
         !apply(r, "--ignore", options->ignore, ROLE_IGNORED) ||
         !apply(r, "--columns", options->columns, ROLE_FEATURE) ||
         (options->feature_count > 0 && !require_features(&r)))
@@ -316,6 +333,10 @@ bool columns_choose(columns *c, const table_options *options, const char *file, 
     }
     if (c->feature_count == 0) return fail_no_features(&r);
     note_left_out(&r, is_row_names_left_out, "the row names in");
+    const listing ids = list_columns(c, is_identifiers_left_out);
+    if (ids.count > 0)
+        io_note(options, "%s: left out the identifiers in column%s %s; --columns brings them back",
+                file, plural(ids.count), ids.text);
     note_left_out(&r, is_label_left_out, "the labels in");
     note_left_out(&r, is_text_left_out, "the text in");
     note_left_out(&r, is_empty_left_out, "empty");

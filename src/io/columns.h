@@ -8,8 +8,9 @@ typedef enum column_kind {
     COLUMN_NUMBERS = 0,
     COLUMN_TEXT,
     COLUMN_ROW_NAMES,
-    COLUMN_LABEL, /* set apart by the format */
-    COLUMN_EMPTY  /* as far as the file has been seen */
+    COLUMN_IDENTIFIERS, /* whole numbers, under a name such as customer_id */
+    COLUMN_LABEL,       /* set apart by the format */
+    COLUMN_EMPTY        /* as far as the file has been seen */
 } column_kind;
 
 typedef enum column_role {
@@ -44,6 +45,9 @@ bool columns_create(columns *c, size_t count, const char *file, io_error *error)
 void columns_free(columns *c);
 
 bool columns_choose(columns *c, const table_options *options, const char *file, io_error *error);
+
+/* Whether `word` is one column's name or number. */
+bool columns_have(const columns *c, const char *word);
 
 /* Whether its numbers are read. */
 static inline bool column_is_used(const column *c) {

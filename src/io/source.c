@@ -1,7 +1,8 @@
-/* A source is a chain of up to three stages, each pulling from the one before:
- * the file, then zlib, then iconv. */
+/* A source is a chain of up to four stages, each pulling from the one before:
+ * the file, then zlib, then iconv, then the replay of a pipe's first bytes. */
 #include "io/source.h"
 
+#include "io/array.h"
 #include "io/message.h"
 
 #include <errno.h>
@@ -17,6 +18,11 @@
 #include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
 
 #define STAGE_BYTES (SOURCE_PEEK_MAX + 16) /* a whole character fits behind the longest peek */
 
@@ -41,16 +47,22 @@ struct source {
     uint64_t size; /* 0 when unknown */
     uint64_t bytes_read;
     bool is_pipe;
+    struct stat opened; /* as the file was then */
+    bool may_grow;
     source_pace pace;
     int64_t first_byte_ms;
     void *mapping;
-    stage file, gunzip, decode;
+    stage file, gunzip, decode, replay;
     stage *last;
     z_stream zlib;
     bool inside_member;
     iconv_t converter;
     const char *encoding;
     uint64_t decoded_lines;
+    bool remembers;
+    char
+        *memory; /* what has been read, in `remembered` bytes, of which the last are `unreplayed` */
+    size_t memory_capacity, remembered, unreplayed;
 };
 
 static span waiting(const stage *st) {
@@ -96,7 +108,7 @@ static bool await_bytes(const source *s, io_error *error) {
 
 /* Whether a read from the stages from `st` down would have to wait for longer than `wait_ms`. */
 static bool is_dry(const source *s, const stage *st, int wait_ms) {
-    if (!s->pace.prompt) return false;
+    if (!s->pace.prompt || s->unreplayed > 0) return false;
     for (; st; st = st->input)
         if (waiting(st).length > 0 || st->ended) return false;
     return is_cancelled(s) || !is_readable(s, wait_ms);
@@ -105,6 +117,24 @@ static bool is_dry(const source *s, const stage *st, int wait_ms) {
 static int patience_left(const source *s) {
     const int64_t left = s->first_byte_ms + PATIENCE_MS - now_ms();
     return left > 0 ? (int)left : 0;
+}
+
+static bool same_time(struct timespec a, struct timespec b) {
+    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+}
+
+/* A writer can put the time of modification back, but not that of the last change of status. That
+ * one also moves with links and permissions, which leave the bytes alone. */
+bool source_check_unchanged(const source *s, io_error *error) {
+    const struct stat *then = &s->opened;
+    struct stat now;
+    if (s->is_pipe || then->st_size == 0 || fstat(s->descriptor, &now) != 0) return true;
+    if (s->may_grow && now.st_size > then->st_size) return true;
+    const bool excused = now.st_nlink != then->st_nlink || now.st_mode != then->st_mode;
+    return (now.st_size == then->st_size && same_time(now.st_mtim, then->st_mtim) &&
+            (excused || same_time(now.st_ctim, then->st_ctim))) ||
+           io_fail(error, "%s changed during the run; leave it alone until the end, or use a copy",
+                   s->name);
 }
 
 static bool read_file(source *s, stage *input, char *to, size_t capacity, size_t *got,
@@ -119,7 +149,7 @@ static bool read_file(source *s, stage *input, char *to, size_t capacity, size_t
     *got = (size_t)count;
     if (s->bytes_read == 0) s->first_byte_ms = now_ms();
     s->bytes_read += *got;
-    return true;
+    return *got > 0 || source_check_unchanged(s, error);
 }
 
 /* A gzip file is any number of members, end to end, and perhaps a padding of zeros. */
@@ -198,6 +228,8 @@ static bool open_file(source *s, const char *path, io_error *error) {
     if (S_ISREG(status.st_mode) && lseek(s->descriptor, 0, SEEK_CUR) == 0)
         s->size = (uint64_t)status.st_size;
     s->is_pipe = !S_ISREG(status.st_mode);
+    s->opened = status;
+    s->may_grow = s->pace.prompt;
     if (!s->is_pipe) s->pace = (source_pace){0};
     append_stage(s, &s->file, read_file);
     return true;
@@ -237,6 +269,7 @@ void source_close(source *s) {
     if (s->mapping) munmap(s->mapping, (size_t)s->size);
     if (s->descriptor >= 0) close(s->descriptor);
     if (s->spool >= 0) close(s->spool);
+    free(s->memory);
     free(s->name);
     free(s);
 }
@@ -282,8 +315,7 @@ bool source_is_pipe(const source *s) {
     return s->is_pipe;
 }
 
-static bool take(source *s, void *to, size_t capacity, size_t *got, io_error *error) {
-    stage *st = s->last;
+static bool take(source *s, stage *st, void *to, size_t capacity, size_t *got, io_error *error) {
     if (waiting(st).length == 0 && !st->ended && capacity >= STAGE_BYTES) { /* spare the copy */
         if (!st->produce(s, st->input, to, capacity, got, error)) return false;
         st->ended = *got == 0;
@@ -297,6 +329,47 @@ static bool take(source *s, void *to, size_t capacity, size_t *got, io_error *er
     return true;
 }
 
+/* A plain file and a spooled pipe can go back by themselves. */
+static bool can_rewind(const source *s) {
+    return s->size > 0 || s->spool >= 0;
+}
+
+static bool memorize(source *s, const char *bytes, size_t count, io_error *error) {
+    if (!s->remembers || can_rewind(s) || count == 0) return true;
+    if (!array_reserve(&s->memory, &s->memory_capacity, s->remembered + count, 1, error))
+        return false;
+    memcpy(s->memory + s->remembered, bytes, count);
+    s->remembered += count;
+    return true;
+}
+
+static bool replay(source *s, stage *input, char *to, size_t capacity, size_t *got,
+                   io_error *error) {
+    if (s->unreplayed == 0)
+        return take(s, input, to, capacity, got, error) && memorize(s, to, *got, error);
+    *got = s->unreplayed < capacity ? s->unreplayed : capacity;
+    memcpy(to, s->memory + s->remembered - s->unreplayed, *got);
+    s->unreplayed -= *got;
+    return true;
+}
+
+void source_remember(source *s) {
+    s->remembers = true;
+}
+
+bool source_replay(source *s, io_error *error) {
+    if (can_rewind(s)) return source_rewind(s, error);
+    if (s->last != &s->replay) append_stage(s, &s->replay, replay);
+    s->replay.start = s->replay.end = 0;
+    s->replay.ended = false;
+    s->unreplayed = s->remembered;
+    return true;
+}
+
+void source_forget(source *s) {
+    s->remembers = false;
+}
+
 static bool fail_spool(const source *s, io_error *error) {
     return io_fail(error,
                    "%s: cannot keep a copy to read it twice: %s; set TMPDIR to a folder with room",
@@ -304,7 +377,9 @@ static bool fail_spool(const source *s, io_error *error) {
 }
 
 bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_error *error) {
-    if (!take(s, to, capacity, got, error)) return false;
+    if (!take(s, s->last, to, capacity, got, error) ||
+        (s->last != &s->replay && !memorize(s, to, *got, error)))
+        return false;
     for (size_t done = 0; s->spool >= 0 && done < *got;) {
         const ssize_t count = write(s->spool, (char *)to + done, *got - done);
         if (count < 0 && errno != EINTR) return fail_spool(s, error);
@@ -314,7 +389,7 @@ bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_erro
 }
 
 bool source_keep(source *s, io_error *error) {
-    if (s->size > 0 || s->spool >= 0) return true;
+    if (can_rewind(s)) return true;
     const char *folder = getenv("TMPDIR");
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%s/glcluster-XXXXXX", folder && *folder ? folder : "/tmp");
@@ -331,6 +406,7 @@ static bool switch_to_spool(source *s, io_error *error) {
     if (size < 0) return fail_spool(s, error);
     close(s->descriptor);
     s->descriptor = s->spool;
+    s->opened.st_size = 0; /* nobody else can reach the copy */
     s->spool = -1;
     s->size = (uint64_t)size;
     s->last = &s->file;
@@ -338,6 +414,7 @@ static bool switch_to_spool(source *s, io_error *error) {
 }
 
 bool source_rewind(source *s, io_error *error) {
+    if (!source_check_unchanged(s, error)) return false;
     if (s->spool >= 0 && !switch_to_spool(s, error)) return false;
     if (lseek(s->descriptor, 0, SEEK_SET) != 0)
         return io_fail(error, "%s: cannot read it again: %s", s->name, strerror(errno));

@@ -31,6 +31,16 @@ bool source_decode(source *s, const char *encoding, io_error *error);
 bool source_keep(source *s, io_error *error);
 bool source_rewind(source *s, io_error *error);
 
+/* Before the first read: until source_forget(), source_replay() goes back to the first byte. What
+ * is read from a pipe meanwhile is held in memory, so this is for a look at the first rows. */
+void source_remember(source *s);
+bool source_replay(source *s, io_error *error);
+void source_forget(source *s);
+
+/* Fails if a plain file has been written to since it was opened. One that is read at a prompt pace
+ * may grow, as a log does. Reading to the end, and going back, check this too. */
+bool source_check_unchanged(const source *s, io_error *error);
+
 /* The size of a plain file, in which source_seek() can jump. 0 for gzip and pipes. */
 uint64_t source_plain_size(const source *s);
 bool source_seek(source *s, uint64_t offset, io_error *error);

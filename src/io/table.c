@@ -2,11 +2,23 @@
 
 #include "io/array.h"
 #include "io/classes.h"
+#include "io/delimited/cell.h"
+#include "io/identifier.h"
+#include "io/number.h"
 #include "io/reading.h"
+#include "io/unicode.h"
+
+#include <math.h>
+
+enum { MOST_BAD_ROWS_AHEAD = 100 };
 
 struct table {
     source *input;
     table_options options;
+    char decimal[2], thousands[2]; /* behind the options, where the fitted marks hold */
+    bool shows_decimals;           /* the first rows do */
+    bool *measures; /* for each column previewed: its values are no identifiers, despite its name */
+    size_t previewed_count;
     reading job;
     size_t feature_count;
     char **feature_names;
@@ -36,11 +48,149 @@ static bool name_features(table *t, io_error *error) {
     return true;
 }
 
-static bool begin_pass(table *t, io_error *error) {
+static identifier_verdict judge_name(const table *t, size_t index) {
+    const table_options *o = &t->options;
+    const column *c = &t->job.columns.at[index];
+    const bool is_number = c->kind == COLUMN_NUMBERS || c->kind == COLUMN_IDENTIFIERS;
+    if (!c->name || !is_number || o->columns || o->feature_count > 0 ||
+        (index < t->previewed_count && t->measures[index]))
+        return IDENTIFIER_NEVER;
+    const identifier_verdict verdict = identifier_judge(span_of(c->name));
+    for (size_t j = 0; verdict != IDENTIFIER_NEVER && j < o->fitted_count; j++)
+        if (unicode_same_letters(span_of(c->name), span_of(o->fitted_names[j])))
+            return IDENTIFIER_NEVER;
+    return verdict;
+}
+
+/* Returns whether there are any. */
+static bool mark_identifiers(table *t) {
+    bool found = false;
+    for (size_t i = 0; i < t->job.columns.count; i++) {
+        if (judge_name(t, i) == IDENTIFIER_NEVER) continue;
+        t->job.columns.at[i].kind = COLUMN_IDENTIFIERS;
+        found = true;
+    }
+    return found;
+}
+
+static bool choose_columns(table *t, io_error *error) {
     reading *job = &t->job;
-    return reading_open(job, t->input, &t->options, error) &&
-           columns_choose(&job->columns, &job->options, job->file, error) &&
+    mark_identifiers(t);
+    return columns_choose(&job->columns, &job->options, job->file, error) &&
            reading_start(job, error);
+}
+
+/* A column that is left out has no say in the decimal mark, so it may have the other. */
+static bool is_fraction(span cell, char decimal) {
+    double value = 0;
+    const bool is_number = number_parse(cell, decimal, 0, &value) ||
+                           (!cell_thousands_mark(cell, decimal) &&
+                            number_parse(cell, decimal == '.' ? ',' : '.', 0, &value));
+    return is_number && value != trunc(value);
+}
+
+/* Whether a column's first `n` cells belie a name that says that it identifies. */
+static bool inspect_column(table *t, size_t index, size_t n, io_error *error) {
+    const bool must_differ = judge_name(t, index) == IDENTIFIER_IF_DISTINCT;
+    dictionary seen = {0};
+    bool ok = true;
+    for (size_t i = 0, filled = 0; ok && i < n && !t->measures[index]; i++) {
+        span cell;
+        int32_t id = -1;
+        ok = reading_cell(&t->job, i, index, &cell, error) &&
+             (!must_differ || classes_identify(&seen, &t->job, cell, &id, error));
+        filled += id >= 0;
+        t->measures[index] = ok && (is_fraction(cell, t->job.decimal) || seen.count < filled);
+    }
+    dictionary_free(&seen);
+    return ok;
+}
+
+static bool has_fraction(const glc_matrix *x) {
+    const double *values = x->values;
+    for (size_t i = 0; x->type == GLC_FLOAT64 && i < x->n * x->d; i++)
+        if (isfinite(values[i]) && values[i] != trunc(values[i])) return true;
+    return false;
+}
+
+static bool inspect_rows(table *t, const glc_matrix *rows, io_error *error) {
+    const columns *all = &t->job.columns;
+    t->shows_decimals = has_fraction(rows);
+    free(t->measures);
+    t->measures = calloc(all->count, sizeof *t->measures);
+    t->previewed_count = t->measures ? all->count : 0;
+    if (!t->measures) return io_fail_memory(error);
+    for (size_t i = 0; i < all->count; i++)
+        if (all->at[i].kind == COLUMN_IDENTIFIERS && !inspect_column(t, i, rows->n, error))
+            return false;
+    return true;
+}
+
+/* Reads the first rows of an opened pass in silence. A fault will be met again, and told then. */
+static bool read_ahead(table *t, table_batch *batch) {
+    io_error fault = {0};
+    t->job.options.note = NULL;
+    if (!choose_columns(t, &fault)) return false;
+    for (int tries = 0; tries < MOST_BAD_ROWS_AHEAD; tries++, fault = (io_error){0}) {
+        if (reading_next(&t->job, batch, &fault)) return true;
+        if (!fault.bad_row || !t->options.streaming) break;
+    }
+    return false;
+}
+
+static bool go_back(table *t, io_error *error) {
+    reading_close(&t->job);
+    return source_replay(t->input, error);
+}
+
+/* "1.100" could be read either way, so the fit's way holds wherever it can. */
+static bool try_fitted_marks(table *t, io_error *error) {
+    const number_marks marks = t->options.fitted_marks;
+    if (!marks.decimal || t->options.decimal || t->options.thousands) return true;
+    if (!reading_recognize(&t->job, t->input, &t->options, error)) return false;
+    const bool is_delimited = t->job.format == &delimited_format;
+    reading_close(&t->job);
+    if (!is_delimited) return true;
+
+    t->decimal[0] = marks.decimal;
+    t->thousands[0] = marks.thousands;
+    table_options trial = t->options;
+    trial.decimal = t->decimal;
+    trial.thousands = marks.thousands ? t->thousands : NULL;
+    trial.note = NULL;
+    io_error unused;
+    table_batch batch;
+    if (reading_open(&t->job, t->input, &trial, &unused) && read_ahead(t, &batch)) {
+        t->options.decimal = trial.decimal;
+        t->options.thousands = trial.thousands;
+        if (marks.thousands)
+            io_note(&t->options,
+                    "%s: took '%c' to group digits, as in the fit; --decimal and "
+                    "--thousands override this",
+                    t->job.file, marks.thousands);
+    }
+    return go_back(t, error);
+}
+
+/* Opens the pass again afterwards, without repeating its notes. */
+static bool preview(table *t, io_error *error) {
+    table_batch batch;
+    if (read_ahead(t, &batch) && !inspect_rows(t, &batch.features, error)) return false;
+    table_options silent = t->options;
+    silent.note = NULL;
+    if (!go_back(t, error) || !reading_open(&t->job, t->input, &silent, error)) return false;
+    t->job.options.note = t->options.note;
+    return true;
+}
+
+static bool begin_first_pass(table *t, io_error *error) {
+    source_remember(t->input);
+    if (!try_fitted_marks(t, error) || !reading_open(&t->job, t->input, &t->options, error))
+        return false;
+    const bool needs_marks = t->options.wants_marks && t->job.format == &delimited_format;
+    if ((mark_identifiers(t) || needs_marks) && !preview(t, error)) return false;
+    source_forget(t->input);
+    return choose_columns(t, error);
 }
 
 bool table_open(const char *path, const table_options *options, table **out, io_error *error) {
@@ -51,7 +201,7 @@ bool table_open(const char *path, const table_options *options, table **out, io_
     if (t->options.transpose) t->options.streaming = false; /* no row is whole before the end */
     const source_pace pace = {t->options.streaming, t->options.cancelled};
     if (!source_open_paced(path, pace, &t->input, error) ||
-        (t->options.rewindable && !source_keep(t->input, error)) || !begin_pass(t, error) ||
+        (t->options.rewindable && !source_keep(t->input, error)) || !begin_first_pass(t, error) ||
         !name_features(t, error)) {
         table_close(t);
         return false;
@@ -64,7 +214,9 @@ bool table_rewind(table *t, io_error *error) {
     const size_t width = t->job.columns.count;
     reading_close(&t->job);
     t->options.note = NULL;
-    if (!source_rewind(t->input, error) || !begin_pass(t, error)) return false;
+    if (!source_rewind(t->input, error) || !reading_open(&t->job, t->input, &t->options, error) ||
+        !choose_columns(t, error))
+        return false;
     return (t->job.columns.count == width && t->job.columns.feature_count == t->feature_count) ||
            io_fail(error, "%s: the file changed while it was being read", t->job.file);
 }
@@ -84,8 +236,15 @@ static bool identify_classes(table *t, table_batch *batch, io_error *error) {
 }
 
 bool table_read(table *t, table_batch *batch, io_error *error) {
-    return reading_next(&t->job, batch, error) &&
-           (!t->job.columns.has_truth || identify_classes(t, batch, error));
+    const bool read = reading_next(&t->job, batch, error);
+    if (table_check_unchanged(t, error))
+        return read && (!t->job.columns.has_truth || identify_classes(t, batch, error));
+    error->bad_row = false; /* the change explains any fault */
+    return false;
+}
+
+bool table_check_unchanged(const table *t, io_error *error) {
+    return source_check_unchanged(t->input, error);
 }
 
 bool table_cells(table *t, size_t row, const span **cells, io_error *error) {
@@ -119,6 +278,7 @@ void table_close(table *t) {
     free((void *)t->feature_names);
     free(t->feature_numbers);
     dictionary_free(&t->classes);
+    free(t->measures);
     free(t->class_ids);
     free(t->cells);
     free(t->cell_text);
@@ -139,6 +299,17 @@ const uint32_t *table_feature_numbers(const table *t) {
 
 bool table_has_header(const table *t) {
     return t->job.columns.has_header;
+}
+
+bool table_has_column(const table *t, const char *word) {
+    return columns_have(&t->job.columns, word);
+}
+
+number_marks table_marks(const table *t) {
+    const reading *job = &t->job;
+    const bool is_known = t->options.decimal || job->thousands || job->decimal != '.' ||
+                          (t->shows_decimals && job->format == &delimited_format);
+    return is_known ? (number_marks){job->decimal, job->thousands} : (number_marks){0};
 }
 
 size_t table_class_count(const table *t) {

@@ -9,20 +9,32 @@
 
 typedef struct table table;
 
+/* How numbers are written. 0 stands for no such mark, or none that is known. */
+typedef struct number_marks {
+    char decimal, thousands;
+} number_marks;
+
 /* All zero means: guess everything, and use every numeric column. */
 typedef struct table_options {
-    const char *columns; /* --columns: names or 1-based numbers, and ranges, between commas */
-    const char *ignore;  /* --ignore: the same */
-    const char *weights; /* --weights: one column, which is then no feature */
-    const char *truth;   /* --truth: one column of classes, text or numbers; then no feature */
+    const char *columns;    /* --columns: names or 1-based numbers, and ranges, between commas */
+    const char *ignore;     /* --ignore: the same */
+    const char *weights;    /* --weights: one column, which is then no feature */
+    const char *truth;      /* --truth: one column of classes, text or numbers; then no feature */
+    bool truth_is_optional; /* a table without that column then has no classes */
     /* Exactly these features, in this order, as a model asks for them; not with `columns` or
      * `ignore`. Names match in any letter case. Without names, or in a table without a header, the
      * 1-based numbers count. Either list may be NULL. */
     const char *const *feature_names;
     const uint32_t *feature_numbers;
     size_t feature_count;
-    bool transpose;  /* --transpose: columns are points; the table is then held in memory */
-    bool rewindable; /* allows table_rewind(); a pipe is copied to a temporary file as it comes */
+    /* Columns of these names were features in a fit, so they are never taken for identifiers. */
+    const char *const *fitted_names;
+    size_t fitted_count;
+    /* Used unless `decimal` or `thousands` is given, or the first rows cannot be read with them. */
+    number_marks fitted_marks;
+    bool wants_marks; /* for table_marks() */
+    bool transpose;   /* --transpose: columns are points; the table is then held in memory */
+    bool rewindable;  /* allows table_rewind(); a pipe is copied to a temporary file as it comes */
     bool allow_missing; /* missing values become NaN instead of an error */
     /* For input that may be slow or endless. A pipe's layout is settled on the rows that have come
      * after a short wait, and a batch holds what has arrived. All rows before a fault are delivered
@@ -65,6 +77,15 @@ size_t table_feature_count(const table *t);
 const char *const *table_feature_names(const table *t);
 const uint32_t *table_feature_numbers(const table *t); /* their columns in the file, from 1 */
 bool table_has_header(const table *t);
+
+/* Whether `word` is a column's name or number. */
+bool table_has_column(const table *t, const char *word);
+
+/* The marks that were given, or that the first rows showed. */
+number_marks table_marks(const table *t);
+
+/* Fails if the file has been written to since it was opened. Each read checks this too. */
+bool table_check_unchanged(const table *t, io_error *error);
 
 /* The classes met so far. 1 and 1.0 are one class, named as it was first written. */
 size_t table_class_count(const table *t);

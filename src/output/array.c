@@ -10,7 +10,7 @@ static bool is_npy(const array *a) {
 
 bool array_plan(output_set *set, const char *option, const char *path, output **out,
                 io_error *error) {
-    return extension_plan(set, option, path, ".csv or .npy", out, error);
+    return extension_plan(set, option, path, ".csv, .tsv or .npy", out, error);
 }
 
 bool array_begin(const array *a, io_error *error) {

@@ -1,4 +1,4 @@
-/* Arrays of numbers, written as .npy when the output's name says so and as CSV otherwise. */
+/* Arrays of numbers, written as .npy or .tsv when the output's name says so, and else as CSV. */
 #ifndef GLC_OUTPUT_ARRAY_H
 #define GLC_OUTPUT_ARRAY_H
 

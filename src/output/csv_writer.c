@@ -21,6 +21,11 @@ static bool out_of_memory(const array *a, io_error *error) {
     return io_fail(error, "cannot write %s: out of memory", output_path(a->out));
 }
 
+char csv_separator(const output *out, char usual) {
+    if (output_has_extension(out, ".tsv")) return '\t';
+    return output_has_extension(out, ".csv") && (usual == '\t' || usual == ' ') ? ',' : usual;
+}
+
 bool csv_starts_formula(char first) {
     return first != '\0' && strchr("=+-@\t\r", first);
 }
@@ -46,8 +51,10 @@ static bool put_text(const array *a, const char *text, char terminator, io_error
 
 bool csv_put_header(const array *a, io_error *error) {
     const size_t count = a->names ? array_row_length(a) : 0;
+    const char separator = csv_separator(a->out, ',');
     for (size_t j = 0; j < count; j++)
-        if (!put_text(a, a->names[j], j + 1 < count ? ',' : '\n', error)) return false;
+        if (!put_text(a, a->names[j], (char)(j + 1 < count ? separator : '\n'), error))
+            return false;
     return true;
 }
 
@@ -61,12 +68,13 @@ static char *format_value(char *text, array_type type, const void *values, size_
 static size_t format_slice(const array *a, const void *values, size_t first, size_t count,
                            char *text) {
     const size_t row_length = array_row_length(a);
+    const char separator = csv_separator(a->out, ',');
     size_t column = first % row_length;
     char *end = text;
     for (size_t i = first; i < count && i < first + SLICE_VALUES; i++) {
         end = format_value(end, a->type, values, i);
         if (++column == row_length) column = 0;
-        *end++ = column ? ',' : '\n';
+        *end++ = (char)(column ? separator : '\n');
     }
     return (size_t)(end - text);
 }

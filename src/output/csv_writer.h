@@ -12,4 +12,7 @@ bool csv_put_rows(const array *a, const void *values, size_t rows, io_error *err
 bool csv_starts_formula(char first);
 const char *csv_unguarded(const char *cell);
 
+/* What an output's name promises: tabs in a .tsv, and no blanks in a .csv. Otherwise `usual`. */
+char csv_separator(const output *out, char usual);
+
 #endif

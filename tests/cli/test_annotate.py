@@ -109,14 +109,15 @@ class Columns(CommandTest):
         x, y = np.random.default_rng(3).random((2, 200))
         codes = np.arange(200) % 3
         for columns, said in [((x, y, codes), "--truth 3"), ((x, codes, codes), "^$"),
-                              ((x, y, codes + 2007), "^$")]:
+                              ((x, y, codes + 207), "^$")]:
             np.save("in.npy", np.transpose(columns))
             self.assertRegex(self.kmeans("in.npy", "-k", 2).stderr, said)
 
     def test_left_out_and_dropped_are_always_told(self):
         self.write("in.csv", "id,x,kind\n1,2,a\n2,4,b\n")
         self.assertEqual(self.fit("in.csv", "-k", 1, "--ignore", "ID")["left_out"], ["id", "kind"])
-        self.assertRegex(self.kmeans("in.csv", "-k", 1).stdout, "Left out +kind\nDropped +no rows")
+        self.assertRegex(self.kmeans("in.csv", "-k", 1).stdout,
+                         "Left out +id, kind\nDropped +no rows")
 
     def test_transpose(self):
         self.write("in.csv", "0,1,9\n0,1,9\n")

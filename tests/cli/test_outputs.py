@@ -73,7 +73,7 @@ class Refusals(OutputTest):
         os.symlink("loop", "loop")
         for name, status, word in [("absent/l.csv", 1, "does not exist"), ("folder", 1, "folder"),
                                    ("loop", 1, "symbolic"), ("x" * 300, 1, "too long"),
-                                   ("l.xlsx", 2, ".csv or .npy"), ("l.csv.gz", 2, ".gz")]:
+                                   ("l.xlsx", 2, ".tsv or .npy"), ("l.csv.gz", 2, ".gz")]:
             self.refuses(["kmeans", "unread.csv", "-k", 2, "--labels", name], status, name, word)
 
     def test_an_input_is_never_overwritten(self):

@@ -147,7 +147,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     const bool ok = plan_outputs(&p, outputs, error) && open_inputs(&p, error) &&
                     label_rows(&p, error) &&
                     scores_compare(&p.scores, &p.input.classes, p.found.ids, p.ctx, error) &&
-                    report(&p, outputs, error);
+                    table_check_unchanged(p.input.source, error) && report(&p, outputs, error);
     free(p.sizes);
     labeling_free(&p.found);
     cell_writer_free(&p.annotation);

@@ -52,10 +52,33 @@ static bool read_other_column(scoring *c, io_error *error) {
     return ok;
 }
 
+/* A pipe cannot be looked at beforehand, so dataset_open() settles its one column. */
+static void prefer_columns(const settings *s, labeling *labels, labeling *truth) {
+    if (!(labels->is_file || truth->is_file) || !input_can_reopen(s->operands[0])) return;
+    table_options options = dataset_options(s);
+    options.note = NULL;
+    table *t = NULL;
+    io_error told_later;
+    if (!table_open(s->operands[0], &options, &t, &told_later)) return;
+    labeling_prefer_column(labels, t);
+    labeling_prefer_column(truth, t);
+    table_close(t);
+}
+
+static bool check_other_is_file(const scoring *c, io_error *error) {
+    const char *name = labeling_possible_column(&c->other);
+    return !c->other.is_file || !name || !table_has_column(c->input.source, name) ||
+           io_fail_usage(error,
+                         "'%s' is both a file and a column; write ./%s for the file, or save %s to "
+                         "a file for the column",
+                         name, name, input_name(c->input.path));
+}
+
 static bool read_all(scoring *c, io_error *error) {
     const settings *s = c->settings;
-    const labeling labels = labeling_from(s->operands[1], true, &s->table);
-    const labeling truth = labeling_from(s->truth, false, &s->table);
+    labeling labels = labeling_from(s->operands[1], true, &s->table);
+    labeling truth = labeling_from(s->truth, false, &s->table);
+    prefer_columns(s, &labels, &truth);
     const bool truth_first = labels.is_file && labeling_column(&truth);
     c->other = truth_first ? labels : truth;
     c->labels = truth_first ? &c->other : &c->input.classes;
@@ -66,7 +89,7 @@ static bool read_all(scoring *c, io_error *error) {
     if (two_columns && !(leave_out_other_column(c, &options, error) && read_other_column(c, error)))
         return false;
     if (!dataset_open(&c->input, s->operands[0], options, truth_first ? truth : labels, error) ||
-        !library_open(s, (glc_engine)s->engine, &c->ctx, error) ||
+        !check_other_is_file(c, error) || !library_open(s, (glc_engine)s->engine, &c->ctx, error) ||
         !dataset_load(&c->input, s, c->ctx, error))
         return false;
     if (!two_columns) return labeling_finish(&c->other, NULL, c->input.path, c->input.rows, error);
@@ -107,7 +130,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     const bool ok = read_all(&c, error) &&
                     scores_measure(&c.scores, &c.input, c.labels->ids, s, c.ctx, error) &&
                     scores_compare(&c.scores, c.truth, c.labels->ids, c.ctx, error) &&
-                    report(&c, error);
+                    table_check_unchanged(c.input.source, error) && report(&c, error);
     labeling_free(&c.other);
     dataset_close(&c.input);
     glc_context_destroy(c.ctx);

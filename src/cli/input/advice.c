@@ -13,9 +13,11 @@ enum {
     FEWEST_ROWS = 20,    /* fewer may count up by chance */
     SIDEWAYS_RATIO = 50, /* of columns to rows */
     MOST_CLASSES = 30,
+    MOST_DOMINANT = 10, /* more are no accident */
     MOST_WARNINGS = 3
 };
 static const double dominant_share = 0.95;
+static const double dominant_ratio = 19; /* that share to the rest */
 
 /* A column's least value, or the least of its negatives. */
 typedef struct extreme {
@@ -56,7 +58,7 @@ bool advice_observe(advice *a, const glc_matrix *rows, io_error *error) {
         for (size_t j = 0; j < rows->d; j++) {
             column_trend *t = &a->trends[j];
             const double value = matrix_value(rows, i, j);
-            t->fractional |= value != trunc(value);
+            t->fractional |= value != trunc(value) && !isnan(value);
             t->rises += a->rows > 0 && value > t->last;
             t->unit_rises += a->rows > 0 && value == t->last + 1;
             t->last = value;
@@ -97,15 +99,6 @@ static void warn_of_row_number(const dataset *input, size_t j) {
              "%s: %s looks like a row number; unless it is a measurement, leave it out with "
              "--ignore %u",
              input_name(input->path), call_column(input, j).text, (unsigned)input->numbers[j]);
-    console_warning(message);
-}
-
-static void warn_of_variance(const dataset *input, size_t j, double share) {
-    char message[1024];
-    snprintf(message, sizeof message,
-             "%s: %s holds %.1f%% of the variance, so the others hardly count; --scale zscore "
-             "gives each the same say",
-             input_name(input->path), call_column(input, j).text, floor(1000 * share) / 10);
     console_warning(message);
 }
 
@@ -196,16 +189,65 @@ static bool counts_units(const dataset *input) {
             input->metric == GLC_METRIC_CHEBYSHEV);
 }
 
-/* `summary` is of n rows. Returns whether the column passed for a row number. */
-static bool warn_of_spread(const advice *a, const dataset *input, size_t j, size_t n,
-                           const glc_column_summary *summary, bool can_scale) {
-    if (is_row_number(a, j, n, summary)) {
-        warn_of_row_number(input, j);
-        return true;
+/* The columns with the largest shares of the variance, in falling order. */
+typedef struct ranking {
+    size_t columns[MOST_DOMINANT + 1];
+    double shares[MOST_DOMINANT + 1];
+    size_t count;
+    size_t varying; /* of all columns */
+    size_t row_numbers;
+    bool is_led_by_row_number;
+} ranking;
+
+static bool holds_years(const column_trend *t) {
+    return !t->fractional && t->low.value >= 1700 && -t->high.value <= 2100;
+}
+
+/* `summary` is of n rows. Warns at once of a row number. */
+static void rank_column(ranking *r, const advice *a, const dataset *input, size_t j, size_t n,
+                        const glc_column_summary *summary) {
+    const bool numbers_rows = is_row_number(a, j, n, summary);
+    if (numbers_rows && r->row_numbers++ < MOST_WARNINGS) warn_of_row_number(input, j);
+    if (!(summary->variance_share > 0)) return;
+    r->varying++;
+    size_t place = r->count;
+    for (; place > 0 && r->shares[place - 1] < summary->variance_share; place--) {
+        r->columns[place] = r->columns[place - 1];
+        r->shares[place] = r->shares[place - 1];
     }
-    if (can_scale && counts_units(input) && summary->variance_share >= dominant_share)
-        warn_of_variance(input, j, summary->variance_share);
-    return false;
+    r->columns[place] = j;
+    r->shares[place] = summary->variance_share;
+    r->count += r->count < MOST_DOMINANT;
+    if (place == 0) r->is_led_by_row_number = numbers_rows && !holds_years(&a->trends[j]);
+}
+
+/* The fewest leading columns that hold nearly all the variance, each far more than the others do on
+ * average; or 0. Years need only hold most of it, since they are seldom meant to count at all. */
+static size_t count_dominant(const ranking *r, const advice *a, double *share) {
+    *share = 0;
+    for (size_t m = 1; m <= r->count && m < r->varying; m++) {
+        *share += r->shares[m - 1];
+        const double others = (1 - *share) / (double)(r->varying - m);
+        if (*share >= dominant_share && r->shares[m - 1] >= dominant_ratio * others) return m;
+    }
+    *share = r->shares[0];
+    return r->varying > 1 && *share > 0.5 && holds_years(&a->trends[r->columns[0]]);
+}
+
+static void warn_of_variance(const ranking *r, const advice *a, const dataset *input) {
+    double share = 0;
+    const size_t m = count_dominant(r, a, &share);
+    if (m == 0 || !counts_units(input) || (m == 1 && r->is_led_by_row_number)) return;
+    char list[MOST_DOMINANT * (sizeof(column_words) + 8)];
+    for (size_t i = 0, length = 0; i < m; i++) {
+        const char *joint = i + 1 < m ? ", " : " and ";
+        length += (size_t)snprintf(list + length, sizeof list - length, "%s%s", i ? joint : "",
+                                   call_column(input, r->columns[i]).text);
+    }
+    console_warningf("%s: %s hold%s %.1f%% of the variance, so the others %s; --scale zscore "
+                     "gives each the same say",
+                     input_name(input->path), list, m == 1 ? "s" : "", floor(1000 * share) / 10,
+                     share >= dominant_share ? "hardly count" : "count for less");
 }
 
 bool advice_give(const advice *a, const dataset *input, bool can_scale, glc_context *ctx,
@@ -214,13 +256,14 @@ bool advice_give(const advice *a, const dataset *input, bool can_scale, glc_cont
     warn_of_dropping(input);
     warn_of_classes(a, input);
     warn_of_sentinel(a, input);
-    size_t warnings = 0;
-    for (size_t j = 0; input->d > 1 && j < input->d && warnings < MOST_WARNINGS; j++) {
+    ranking spreads = {0};
+    for (size_t j = 0; input->d > 1 && j < input->d; j++) {
         glc_column_summary summary = {.size = sizeof summary};
         if (!library_check(ctx, glc_data_summarize(input->data, j, &summary), input->path, error))
             return false;
-        warnings += warn_of_spread(a, input, j, input->rows, &summary, can_scale);
+        rank_column(&spreads, a, input, j, input->rows, &summary);
     }
+    if (can_scale) warn_of_variance(&spreads, a, input);
     return true;
 }
 
@@ -238,12 +281,14 @@ void advice_give_on_start(const advice *a, const dataset *input) {
     warn_of_sentinel(a, input);
     double total = 0;
     for (size_t j = 0; j < input->d; j++) total += variance_of(&a->trends[j]);
-    for (size_t j = 0, warnings = 0; j < input->d && warnings < MOST_WARNINGS; j++) {
+    ranking spreads = {0};
+    for (size_t j = 0; j < input->d; j++) {
         const double variance = variance_of(&a->trends[j]);
         const glc_column_summary summary = {.deviation = sqrt(variance),
                                             .variance_share = total > 0 ? variance / total : 0};
-        warnings += warn_of_spread(a, input, j, a->rows, &summary, true);
+        rank_column(&spreads, a, input, j, a->rows, &summary);
     }
+    warn_of_variance(&spreads, a, input);
 }
 
 void advice_free(advice *a) {

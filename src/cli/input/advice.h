@@ -17,7 +17,7 @@ typedef struct advice {
 bool advice_observe(advice *a, const glc_matrix *rows, io_error *error);
 
 /* Warns of columns that look like row numbers or classes, or hold a mark for missing values, and,
- * if `can_scale`, of one with nearly all the variance. Notes a table that may lie on its side. */
+ * if `can_scale`, of a few with nearly all the variance. Notes a table that may lie on its side. */
 struct dataset;
 bool advice_give(const advice *a, const struct dataset *input, bool can_scale, glc_context *ctx,
                  io_error *error);

@@ -3,6 +3,7 @@
 #include "cli/base/console.h"
 #include "cli/base/numbers.h"
 #include "cli/input/advice.h"
+#include "cli/input/notation.h"
 #include "cli/input/truncation.h"
 #include "cli/runtime/library.h"
 #include "cli/runtime/ranks.h"
@@ -17,21 +18,9 @@ table_options dataset_options(const settings *s) {
     table_options options = s->table;
     options.allow_missing = s->missing != GLC_MISSING_ERROR;
     options.threads = (unsigned)s->threads;
+    options.wants_marks = s->model != NULL;
     options.note = console_hear_note;
     return options;
-}
-
-static const char na_key[] = "na=";
-
-static char *note_of(const char *na) {
-    const size_t size = na ? sizeof na_key + strlen(na) : 0;
-    char *note = na ? malloc(size) : NULL;
-    if (note) snprintf(note, size, "%s%s", na_key, na);
-    return note;
-}
-
-const char *dataset_noted_na(const char *note) {
-    return note && strncmp(note, na_key, strlen(na_key)) == 0 ? note + strlen(na_key) : NULL;
 }
 
 bool dataset_open(dataset *input, const char *path, table_options options, labeling classes,
@@ -39,11 +28,13 @@ bool dataset_open(dataset *input, const char *path, table_options options, label
     *input = (dataset){.path = path, .classes = classes, .is_stream = options.streaming};
     if (classes.is_file && strcmp(path, "-") == 0 && strcmp(classes.source, "-") == 0)
         return io_fail_usage(error, "FILE and its labels cannot both read standard input");
-    options.truth = labeling_column(&classes);
+    options.truth = labeling_possible_column(&classes);
+    options.truth_is_optional = classes.is_file;
     if (!table_open(path, &options, &input->source, error)) {
         labeling_explain(&classes, classes.has_noise ? "LABELS" : "--truth", error);
         return false;
     }
+    labeling_prefer_column(&input->classes, input->source);
     input->d = table_feature_count(input->source);
     input->names = table_feature_names(input->source);
     input->numbers = table_feature_numbers(input->source);
@@ -216,8 +207,9 @@ bool dataset_data_options(dataset *input, const settings *s, glc_data_options *o
     options->shift = input->shift;
     options->unit = s->unit;
     options->keep_doubles = s->keep_doubles;
-    options->note = input->note = note_of(s->table.na);
-    if (s->table.na && !input->note) return io_fail(error, "out of memory");
+    const notation written = {table_marks(input->source), s->table.na};
+    if (!notation_to_note(written, &input->note, error)) return false;
+    options->note = input->note;
     input->scaled = s->scale != GLC_SCALE_NONE;
     return true;
 }
@@ -252,6 +244,7 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
                         count_over_ranks(input, error) &&
                         (s->precomputed || advice_give(&seen, input, can_scale, ctx, error));
     advice_free(&seen);
+    if (!table_check_unchanged(input->source, error)) return false;
     return loaded && (!needs_direction(s->metric) || ranks_are_several() ||
                       recount_dropped(input, ctx, error));
 }

@@ -56,10 +56,6 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
 /* The name of the file's column `index`, or else its number, which is written to `spare`. */
 const char *dataset_column_name(const dataset *input, size_t index, char spare[static 24]);
 
-/* Marks for missing values change what numbers mean, so models and checkpoints keep --na in their
- * note. NULL if it holds none. */
-const char *dataset_noted_na(const char *note);
-
 void dataset_close(dataset *input);
 
 #endif

@@ -24,6 +24,17 @@ const char *labeling_column(const labeling *l) {
     return l->is_file ? NULL : l->source;
 }
 
+const char *labeling_possible_column(const labeling *l) {
+    return l->source && strcmp(l->source, "-") != 0 ? l->source : NULL;
+}
+
+void labeling_prefer_column(labeling *l, const table *t) {
+    if (!l->is_file || !labeling_possible_column(l) || !table_has_column(t, l->source)) return;
+    l->is_file = false;
+    console_notef("took '%s' for the column; for the file of that name, write ./%s", l->source,
+                  l->source);
+}
+
 int32_t *labeling_extend(labeling *l, size_t count, io_error *error) {
     if (l->count + count > l->capacity) {
         const size_t capacity = 2 * l->count + count;

@@ -15,11 +15,18 @@ typedef struct labeling {
     size_t count, capacity;
 } labeling;
 
-/* `source` is a file if one of that name exists, and otherwise a column. It may be NULL. */
+/* `source` is a column unless a file of that name exists; then see labeling_prefer_column(). It may
+ * be NULL. */
 labeling labeling_from(const char *source, bool has_noise, const table_options *options);
 
 /* NULL unless it is a column. */
 const char *labeling_column(const labeling *l);
+
+/* The name to look for in a table, though a file may have it too; or NULL. */
+const char *labeling_possible_column(const labeling *l);
+
+/* A column of `t` wins over a file of the same name, which ./ still reaches. */
+void labeling_prefer_column(labeling *l, const table *t);
 
 /* Adds `count` labels, for the caller to set. NULL on failure. */
 int32_t *labeling_extend(labeling *l, size_t count, io_error *error);

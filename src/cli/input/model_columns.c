@@ -2,6 +2,7 @@
 
 #include "cli/base/console.h"
 #include "cli/base/numbers.h"
+#include "cli/input/notation.h"
 #include "cli/runtime/library.h"
 #include "io/unicode.h"
 
@@ -75,7 +76,11 @@ bool model_columns_open(dataset *input, const char *path, const settings *s, con
     const labeling classes = labeling_from(s->truth, false, &s->table);
     table_options options = dataset_options(s);
     if (!s->given[OPTION_MISSING]) options.allow_missing = model->missing != GLC_MISSING_ERROR;
-    if (!options.na) options.na = dataset_noted_na(model->note);
+    const notation fitted = notation_from_note(model->note);
+    if (!options.na) options.na = fitted.na;
+    options.fitted_marks = fitted.marks;
+    options.fitted_names = model->names;
+    options.fitted_count = model->names ? model->d : 0;
     if (options.columns || options.ignore)
         return dataset_open(input, path, options, classes, error) &&
                check_chosen(input, s, model, error);

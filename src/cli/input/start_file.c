@@ -4,6 +4,7 @@
 #include "cli/base/numbers.h"
 #include "cli/runtime/library.h"
 #include "output/csv_writer.h"
+#include "output/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -95,7 +96,10 @@ static bool read_as(const table_options *layout, const char *path, const dataset
     if (!source) return io_fail(error, "out of memory");
     table *t = NULL;
     start->k = 0;
-    const bool read = table_open(path, layout, &t, error) &&
+    table_options options = *layout;
+    options.fitted_names = input->names;
+    options.fitted_count = input->d;
+    const bool read = table_open(path, &options, &t, error) &&
                       match_columns(t, path, input, source, error) &&
                       read_rows(t, path, input, source, start, error);
     if (read && !table_has_header(t)) drop_numeric_header(input, start);
@@ -107,8 +111,9 @@ static bool read_as(const table_options *layout, const char *path, const dataset
 /* A few centers give the reader little to guess from, but we know what --centers writes. */
 static bool read_as_saved_centers(const char *path, const dataset *input, start_file *start) {
     if (!input_can_reopen(path)) return false;
-    const table_options layout = {
-        .separator = ",", .decimal = ".", .header = input->has_header ? "yes" : "no"};
+    const table_options layout = {.separator = path_has_extension(path, ".tsv") ? "tab" : ",",
+                                  .decimal = ".",
+                                  .header = input->has_header ? "yes" : "no"};
     io_error unused;
     if (!read_as(&layout, path, input, start, &unused)) return false;
     console_note(input->has_header ? "the start file's first line is taken for its header"

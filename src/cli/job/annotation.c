@@ -2,6 +2,7 @@
 
 #include "cli/base/console.h"
 #include "cli/base/numbers.h"
+#include "output/csv_writer.h"
 #include "output/decimal.h"
 #include "output/extension.h"
 
@@ -36,7 +37,7 @@ static bool put_header(cell_writer *w, const table *t, io_error *error) {
 }
 
 bool annotation_begin(cell_writer *w, output *out, const table *t, io_error *error) {
-    *w = (cell_writer){.out = out, .separator = table_separator(t)};
+    *w = (cell_writer){.out = out, .separator = csv_separator(out, table_separator(t))};
     return output_open(out, error) && (!table_has_header(t) || put_header(w, t, error));
 }
 
