@@ -40,7 +40,7 @@ MAY_SEE_GL = {"gl", "engine/gpu", "engine/raster", "engine/compute", "engine/spa
 
 # The command keeps to the public headers, but for these. Experiments and lessons may look anywhere.
 INSIDE_VIEWS = {"probe/verify.h", "probe/rates.h", "core/group.h", "join/lexer.h",
-                "join/comparisons.h"}
+                "join/comparisons.h", "core/os.h"}
 
 INCLUDES = {path.relative_to(SOURCE).as_posix():
             re.findall(r'^#include ["<](.+?)[">]', path.read_text(), re.MULTILINE)

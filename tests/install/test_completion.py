@@ -36,7 +36,8 @@ class Completion(InstallTest):
                              flags_in(run(BUILD / "glcluster", "help", name)) | {"--help", "-h"})
 
     def test_choices(self):
-        self.assertEqual(self.offers("kmeans --engine "), {"raster", "compute", "cpu", "fastest"})
+        self.assertEqual(self.offers("kmeans --engine "),
+                         {"auto", "raster", "compute", "cpu", "fastest"})
         self.assertEqual(self.offers("documents --method "), {"kmeans", "flock"})
         self.assertEqual(self.offers("stream --method bi"), {"birch"})
         self.assertEqual(self.offers("kmeans --header "), {"yes", "no"})

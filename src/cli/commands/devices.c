@@ -9,7 +9,7 @@ typedef struct machine {
 } machine;
 
 static const char install_advice[] =
-    "No OpenGL device was found, so only --engine cpu, which needs none, will run.\n"
+    "No OpenGL device was found, so jobs run on the cpu engine, which needs none.\n"
     "For the other engines, install your GPU's driver, or Mesa, which also works\n"
     "without a GPU. On Debian and Ubuntu:\n"
     "  sudo apt install libegl1 libegl-mesa0 libgl1-mesa-dri\n";

@@ -32,11 +32,9 @@ static const choice scales[] = {
     {"none", GLC_SCALE_NONE}, {"zscore", GLC_SCALE_ZSCORE}, {"minmax", GLC_SCALE_MINMAX}, {0}};
 static const choice missing_rules[] = {
     {"error", GLC_MISSING_ERROR}, {"drop", GLC_MISSING_DROP}, {"mean", GLC_MISSING_MEAN}, {0}};
-static const choice engines[] = {{"raster", GLC_ENGINE_RASTER},
-                                 {"compute", GLC_ENGINE_COMPUTE},
-                                 {"cpu", GLC_ENGINE_CPU},
-                                 {"fastest", GLC_ENGINE_FASTEST},
-                                 {0}};
+static const choice engines[] = {{"auto", GLC_ENGINE_AUTO},       {"raster", GLC_ENGINE_RASTER},
+                                 {"compute", GLC_ENGINE_COMPUTE}, {"cpu", GLC_ENGINE_CPU},
+                                 {"fastest", GLC_ENGINE_FASTEST}, {0}};
 static const choice platforms[] = {{"egl", GLC_PLATFORM_EGL}, {"glfw", GLC_PLATFORM_GLFW}, {0}};
 static const choice profiles[] = {{"modern", GLC_PROFILE_MODERN}, {"2007", GLC_PROFILE_2007}, {0}};
 static const choice switches[] = {{"on", GLC_PRUNE_ON}, {"off", GLC_PRUNE_OFF}, {0}};
@@ -116,10 +114,11 @@ const option option_table[OPTION_COUNT] = {
         .help = "The text encoding when it is not UTF-8, such as latin1."},
 
     [OPTION_ENGINE] = {"--engine", TAKES(VALUE_CHOICE, engine), .choices = engines,
-        .preset = "raster",
-        .help = "The depth and stencil method of 2007, compute shaders, the processor alone, or "
-                "whichever suits the job. All give the same result; fcm and gmm, "
-                "within rounding."},
+        .preset = "auto",
+        .help = "raster is the depth and stencil method of 2007, compute uses compute shaders, and "
+                "cpu the processor alone. fastest picks compute or cpu for the job. auto takes "
+                "raster for jobs of up to about a second, and otherwise fastest. All give the same "
+                "result; fcm and gmm agree within rounding."},
     [OPTION_DEVICE] = {"--device", "N", TAKES(VALUE_INTEGER, device), .max = INT32_MAX,
         .help = "A number from 'glcluster devices'. Without it, the first that can run the "
                 "engine."},
