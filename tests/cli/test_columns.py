@@ -213,6 +213,21 @@ class ChangedInput(ColumnTest):
                           ("predict", "m", "a.csv")):
             self.fails_after(lambda file: file.write(b"x,y\n9,9\n0,0\n"), "a.csv", *arguments)
 
+    def test_a_change_after_the_rows_were_read(self):
+        np.save("a.npy", np.float32([[0, 0], [9, 9], [0, 2], [9, 8]]))
+        for name in ("labels", "centers"):
+            os.mkfifo(name)
+        process = self.start("kmeans", "a.npy", *FIRST, "--engine", "cpu", "--labels", "labels",
+                             "--centers", "centers", "--model", "m", stdout=subprocess.PIPE,
+                             stderr=subprocess.PIPE, encoding="utf-8")
+        self.read("labels")
+        with open("a.npy", "ab") as file:
+            file.write(b"more")
+        self.read("centers")
+        printed, said = process.communicate()
+        self.assertEqual((process.returncode, printed, set(self.files())), (1, "", {"a.npy"}))
+        self.assertIn("a.npy changed during the run", said)
+
     def test_a_mapped_array_overwritten_with_nan(self):
         def spoil(file):
             file.seek(-8, os.SEEK_END)

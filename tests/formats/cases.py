@@ -12,6 +12,7 @@ EXPECTED = HERE / "expected.json"
 MODELS = {
     "kmeans": "kmeans iris.csv -k 3",
     "kmeans-cosine": "kmeans iris.csv -k 3 --metric cosine --weights petal_width",
+    # Row 4 has no values. The fit's sizes and inertia are those of 1.0.0 without that row.
     "kmeans-scaled": "kmeans penguins.csv -k 3 --scale zscore --missing mean --na 2007",
     "kmeans-framed": "kmeans iris.csv -k 3 --shift 5,3,4,1 --unit 0.25",
     "fcm": "fcm iris.csv -k 3 -m 1.7",

@@ -193,6 +193,29 @@ static void losses_are_told_when_they_matter(void) {
     free(x);
 }
 
+static void rows_without_values(void) {
+    const double x[] = {0, 2, NAN, NAN, 4, NAN};
+    const glc_kmeans_options options = until_stable(1);
+    const glc_data_options filling = options_with(GLC_SCALE_NONE, GLC_MISSING_MEAN);
+    glc_result *result = fit(ctx, &(glc_matrix){x, 3, 2, 0, GLC_FLOAT64}, NULL, &filling, &options);
+    CHECK(result->labels[1] == -1 && result->dropped == 1 && result->sizes[0] == 2);
+    glc_result_destroy(result);
+
+    glc_data *data = NULL;
+    CHECK_OK(ctx, glc_data_create(ctx, 1, NULL, &data));
+    CHECK_OK(ctx, glc_data_skip(data, 2));
+    CHECK_OK(ctx, glc_data_append(data, &(glc_matrix){x, 2, 1, 0, GLC_FLOAT64}, NULL));
+    CHECK_OK(ctx, glc_data_skip(data, 1));
+    CHECK_OK(ctx, glc_data_finish(data));
+    CHECK(glc_data_skip(data, 1) == GLC_ERR_ARGUMENT);
+    CHECK_OK(ctx, glc_kmeans(data, &options, &result));
+    const int32_t labels[] = {-1, -1, 0, 0, -1};
+    CHECK(result->n == 5 && memcmp(result->labels, labels, sizeof labels) == 0);
+    CHECK(result->centers[0] == 1);
+    glc_result_destroy(result);
+    glc_data_destroy(data);
+}
+
 static void reading_back(void) {
     const double x[] = {NAN, 0, 1.7e9, 10, 1.7e9 + 4, 10, 1.7e9, NAN, 1.7e9 + 2, 16};
     const glc_data_options options = options_with(GLC_SCALE_MINMAX, GLC_MISSING_DROP);
@@ -236,6 +259,7 @@ int main(void) {
     scaling_and_filling();
     later_rows();
     losses_are_told_when_they_matter();
+    rows_without_values();
     reading_back();
     refusals();
     glc_context_destroy(ctx);
