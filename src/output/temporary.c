@@ -123,3 +123,16 @@ void temporary_destroy(temporary *file) {
     temporary_resume_signals();
     free(file);
 }
+
+temporary *temporary_adopt(const char *path) {
+    temporary *file = calloc(1, sizeof *file);
+    if (!file) return NULL;
+    install_cleanup();
+    snprintf(file->path, sizeof file->path, "%s", path);
+    file->exists = true;
+    temporary_defer_signals();
+    file->next = files;
+    files = file;
+    temporary_resume_signals();
+    return file;
+}

@@ -26,4 +26,7 @@ void temporary_remove_all(void);
 void temporary_defer_signals(void);
 void temporary_resume_signals(void);
 
+/* Lists an existing file, to be removed like the others. NULL if memory is short. */
+temporary *temporary_adopt(const char *path);
+
 #endif

@@ -237,7 +237,11 @@ static size_t count_dominant(const ranking *r, const advice *a, double *share) {
 static void warn_of_variance(const ranking *r, const advice *a, const dataset *input) {
     double share = 0;
     const size_t m = count_dominant(r, a, &share);
-    if (m == 0 || !counts_units(input) || (m == 1 && r->is_led_by_row_number)) return;
+    const bool only_dwarfs_classes =
+        m > 1 && m + 1 == r->varying && find_codes(a, input) < input->d;
+    if (m == 0 || only_dwarfs_classes || !counts_units(input) ||
+        (m == 1 && r->is_led_by_row_number))
+        return;
     char list[MOST_DOMINANT * (sizeof(column_words) + 8)];
     for (size_t i = 0, length = 0; i < m; i++) {
         const char *joint = i + 1 < m ? ", " : " and ";
