@@ -57,7 +57,8 @@ typedef struct glc_context_options {
     glc_engine engine;     /* default GLC_ENGINE_AUTO */
     glc_platform platform; /* default GLC_PLATFORM_ANY */
     int32_t device;        /* an index of glc_devices(); default -1, the first that can */
-    uint32_t threads;      /* host threads, at most 1,024; default 0, one for each core */
+    uint32_t threads;      /* host threads, at most 1,024; default 0, one for each core
+                              that the process's affinity and CPU quota allow */
     uint64_t memory;       /* most bytes the engine may hold: on the GPU, or on the host for cpu and
                               software renderers; default 0, what is free */
     glc_log_fn log;        /* default NULL */
@@ -96,7 +97,8 @@ typedef struct glc_device {
     bool exact;          /* has `precise`, without which the last bits may differ */
 } glc_device;
 
-/** Lists the devices that open: EGL's, hardware first, then GLFW's. `*out` is an array of `*count`
+/** Lists the devices that open: EGL's discrete, integrated and software ones, then GLFW's. EGL's
+ *  NVIDIA devices are those of CUDA_VISIBLE_DEVICES, in its order. `*out` is an array of `*count`
  *  pointers that lives as long as `ctx`, which may be a cpu context. None is no failure. */
 GLC_API glc_status glc_devices(glc_context *ctx, const glc_device *const **out, size_t *count);
 

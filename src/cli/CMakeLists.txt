@@ -13,6 +13,12 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_executable(glcluster_command main.c ${sources})
 set_target_properties(glcluster_command PROPERTIES OUTPUT_NAME glcluster)
 target_include_directories(glcluster_command PRIVATE ${JANSSON_INCLUDE_DIR})
+# GCC's OpenMP runtime reads its environment as it loads. Linked in, it waits for runtime/threads.c.
+get_filename_component(gomp_folder "${OpenMP_gomp_LIBRARY}" DIRECTORY)
+if(GLC_WITH_OPENMP AND gomp_folder AND EXISTS ${gomp_folder}/libgomp.a)
+    target_link_libraries(glcluster_command PRIVATE
+                          "-Wl,--whole-archive,${gomp_folder}/libgomp.a,--no-whole-archive,--as-needed")
+endif()
 target_link_libraries(glcluster_command PRIVATE glcluster_static glc_io glc_output glc_report
                                                 glc_benchmark glc_experiments glc_lesson glc_text
                                                 ${JANSSON_LIBRARY} glc_openmp m)

@@ -1,8 +1,10 @@
 /* Finds the command, runs it, commits its outputs and chooses the exit status. */
 #include "cli/base/console.h"
 #include "cli/base/interrupt.h"
+#include "cli/runtime/launcher.h"
 #include "cli/runtime/rank_settings.h"
 #include "cli/runtime/ranks.h"
+#include "cli/runtime/threads.h"
 #include "cli/syntax/arguments.h"
 #include "cli/syntax/usage.h"
 
@@ -23,6 +25,7 @@ static void prepare_process(void) {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a message is one write, even among other processes */
+    threads_prepare();
     console_clock();
 }
 
@@ -67,6 +70,14 @@ static int run_named(const char *name, char *const *arguments) {
     return ok ? EXIT_OK : fail(cmd, &error);
 }
 
+/* Whether the arguments ask only for help or the version. */
+static bool only_asks(char *const *arguments) {
+    if (strcmp(*arguments, "--version") == 0 || strcmp(*arguments, "help") == 0) return true;
+    for (; *arguments && strcmp(*arguments, "--") != 0; arguments++)
+        if (strcmp(*arguments, "--help") == 0 || strcmp(*arguments, "-h") == 0) return true;
+    return false;
+}
+
 int main(int argc, char **argv) {
     prepare_process();
     if (argc < 2) {
@@ -74,8 +85,11 @@ int main(int argc, char **argv) {
         return EXIT_USAGE;
     }
     io_error error = {0};
+    /* srun starts programs that need no MPI too, so there each task answers by itself. */
+    const bool alone = launcher_is_srun() && only_asks(argv + 1);
     /* One rank speaks for a machine. If another failed first, it might be killed before it has. */
-    if (!ranks_start(&error)) return ranks_place()->local_rank == 0 ? fail(NULL, &error) : EXIT_OK;
+    if (!alone && !ranks_start(&error))
+        return ranks_place()->local_rank == 0 ? fail(NULL, &error) : EXIT_OK;
     const int status = run_named(argv[1], argv + 2);
     ranks_finish();
     interrupt_pass_on();

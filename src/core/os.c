@@ -1,7 +1,10 @@
 #include "core/os.h"
 
+#include "core/cgroup.h"
+
 #include <pthread.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -17,9 +20,17 @@ double glc_now(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+unsigned glc_threads_within_quota(unsigned threads, unsigned sharers) {
+    const uint64_t share = glc_cgroup_cores() / sharers;
+    if (share >= threads) return threads;
+    return share ? (unsigned)share : 1;
+}
+
 unsigned glc_thread_count(unsigned wanted) {
 #ifdef _OPENMP
-    return wanted ? wanted : (unsigned)omp_get_max_threads();
+    if (wanted) return wanted;
+    const unsigned usual = (unsigned)omp_get_max_threads();
+    return getenv("OMP_NUM_THREADS") ? usual : glc_threads_within_quota(usual, 1);
 #else
     (void)wanted;
     return 1;
@@ -41,7 +52,9 @@ unsigned glc_thread_index(void) {
 }
 
 uint64_t glc_machine_memory(void) {
-    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    const uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    const uint64_t allowed = glc_cgroup_memory();
+    return allowed < physical ? allowed : physical;
 }
 
 void glc_prefer_huge_pages(void *memory, size_t bytes) {

@@ -8,7 +8,12 @@
 /* Seconds on a clock that never goes back. */
 double glc_now(void);
 
-/* The threads to use when the caller wants `wanted`, 0 meaning one for each core. */
+/* `threads`, or fewer if the cgroup's CPU quota, split among `sharers` processes, allows no more.
+ */
+unsigned glc_threads_within_quota(unsigned threads, unsigned sharers);
+
+/* The threads to use when the caller wants `wanted`, 0 meaning one for each core within the quota.
+ */
 unsigned glc_thread_count(unsigned wanted);
 
 /* The size for a team that needs `wanted` threads: no smaller than this thread's earlier ones.
@@ -18,7 +23,7 @@ unsigned glc_team_size(unsigned wanted);
 /* This thread's number inside a parallel region, from 0. */
 unsigned glc_thread_index(void);
 
-/* The bytes of physical memory. */
+/* The bytes of physical memory, or the cgroup's limit if that is less. */
 uint64_t glc_machine_memory(void);
 
 /* Asks for huge pages where the system has them: a first touch then maps 2 MiB, not 4 KiB. */

@@ -1,12 +1,14 @@
 /* Headless contexts: EGL on a device, with no surface or with a PBuffer.
  *
  * Displays are never terminated, because the calling program may be using the same ones. */
+#include "core/system_file.h"
 #include "gl/platform.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +21,48 @@ struct glc_native {
     EGLSurface surface;
 };
 
-/* Hardware first, in the drivers' order, then software. */
+/* Devices are listed by rank, and within one in the drivers' order. NVIDIA's have the ranks below
+ * DISCRETE. */
+enum { HIDDEN = -1, DISCRETE = MAX_DEVICES, INTEGRATED, SOFTWARE };
+
+/* NVIDIA's driver lists every GPU whatever CUDA_VISIBLE_DEVICES says. But it asks CUDA for a GPU's
+ * number, and CUDA has applied the variable, be it numbers or UUIDs: the answer is the GPU's place
+ * in that list, and a GPU outside it has none. Asking starts CUDA, so it is done only when needed.
+ */
+static int rank_for_cuda(EGLDeviceEXT device) {
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    if (!visible) return 0;
+    const PFNEGLQUERYDEVICEATTRIBEXTPROC query =
+        (PFNEGLQUERYDEVICEATTRIBEXTPROC)eglGetProcAddress("eglQueryDeviceAttribEXT");
+    EGLAttrib place = HIDDEN;
+    if (!*visible || !query || !query(device, EGL_CUDA_DEVICE_NV, &place)) return HIDDEN;
+    return place >= 0 && place < DISCRETE ? (int)place : HIDDEN;
+}
+
+/* OpenGL does not tell, but Linux does: an integrated GPU is on no PCI bus or on the processor's
+ * own, or has little memory set aside for it. */
+static bool is_integrated(const char *drm_file) {
+    const uint64_t most_set_aside = (uint64_t)2 << 30;
+    const char *name = drm_file ? strrchr(drm_file, '/') : NULL;
+    if (!name) return false;
+    char folder[128];
+    char line[128];
+    (void)snprintf(folder, sizeof folder, "/sys/class/drm%s/device", name);
+    const char *slot = glc_file_line(folder, "uevent", "PCI_SLOT_NAME=", line, sizeof line);
+    return !*slot || strstr(slot, ":00:") ||
+           glc_file_number(folder, "mem_info_vram_total", "", 0, UINT64_MAX) <= most_set_aside;
+}
+
+static int rank_of(EGLDeviceEXT device, PFNEGLQUERYDEVICESTRINGEXTPROC describe) {
+    const char *extensions = describe(device, EGL_EXTENSIONS);
+    if (!extensions) return DISCRETE;
+    if (strstr(extensions, "EGL_MESA_device_software")) return SOFTWARE;
+    if (strstr(extensions, "EGL_NV_device_cuda")) return rank_for_cuda(device);
+    const bool has_file = strstr(extensions, "EGL_EXT_device_drm") != NULL;
+    return has_file && is_integrated(describe(device, EGL_DRM_DEVICE_FILE_EXT)) ? INTEGRATED
+                                                                                : DISCRETE;
+}
+
 static int list_devices(EGLDeviceEXT *devices) {
     /* An address alone does not show that a function works. This extension requires the others. */
     const char *offered = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
@@ -31,13 +74,12 @@ static int list_devices(EGLDeviceEXT *devices) {
     EGLDeviceEXT found[MAX_DEVICES];
     EGLint found_count = 0;
     if (!query || !describe || !query(MAX_DEVICES, found, &found_count)) return 0;
+    int ranks[MAX_DEVICES];
+    for (int i = 0; i < found_count; i++) ranks[i] = rank_of(found[i], describe);
     int count = 0;
-    for (int software = 0; software <= 1; software++)
-        for (int i = 0; i < found_count; i++) {
-            const char *extensions = describe(found[i], EGL_EXTENSIONS);
-            if ((extensions && strstr(extensions, "EGL_MESA_device_software")) == software)
-                devices[count++] = found[i];
-        }
+    for (int rank = 0; rank <= SOFTWARE; rank++)
+        for (int i = 0; i < found_count; i++)
+            if (ranks[i] == rank) devices[count++] = found[i];
     return count;
 }
 

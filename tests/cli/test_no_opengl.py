@@ -15,7 +15,7 @@ class NoOpenGl(CommandTest):
         self.write("in.csv", PAIRS)
 
     def test_the_error_says_what_would_work(self):
-        for engine in ([], ["--engine", "compute"]):
+        for engine in (["--engine", "raster"], ["--engine", "compute"]):
             self.refuses(["kmeans", "in.csv", "-k", 2, "--labels", "l.csv", *engine], 1,
                          "libegl", "--engine cpu", env=BARE)
 
@@ -23,7 +23,7 @@ class NoOpenGl(CommandTest):
         self.refuses(["kmeans", "in.csv", "-k", 2, "--context", "glfw"], 1, "GLFW", env=HEADLESS)
 
     def test_what_needs_none_still_runs(self):
-        for engine in ("cpu", "fastest"):
+        for engine in ("cpu", "fastest", "auto"):
             self.assertEqual(self.fit("in.csv", "-k", 2, engine=engine, env=BARE)["engine"], "cpu")
         self.assertEqual(self.glcluster("generate", "-n", 3, env=BARE).stdout.count("\n"), 3)
 

@@ -12,3 +12,10 @@ glc_add_test(least_limits SOURCES least_limits.c LIBRARIES glc_test_support EACH
 add_dependencies(test_least_limits least_gl)
 set_tests_properties(least_limits.raster least_limits.compute PROPERTIES
                      ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:least_gl>)
+
+find_package(OpenGL OPTIONAL_COMPONENTS EGL)
+if(GLC_WITH_EGL AND TARGET OpenGL::EGL)
+    glc_add_test(shared_machine SOURCES shared_machine.c LIBRARIES glc_test_support)
+    target_link_options(test_shared_machine PRIVATE LINKER:--wrap=fopen,--wrap=fopen64
+                        LINKER:--wrap=eglQueryString,--wrap=eglGetProcAddress)
+endif()

@@ -154,7 +154,7 @@ static bool report(job *j, io_error *error) {
         !precision_count_changes(&j->input, j->result, j->settings, &j->labels_changed, error))
         return false;
     console_clear_progress();
-    if (!write_files(j, error)) return false;
+    if (!write_files(j, error) || !table_check_unchanged(j->input.source, error)) return false;
     console_clear_progress();
     if (j->settings->json) return json_print(json_of_job(j), error);
     if (!j->settings->quiet) summary_print(output_set_stdout_user(j->outputs) ? stderr : stdout, j);
@@ -170,10 +170,16 @@ void job_close(job *j) {
     if (!ranks_are_several()) glc_context_destroy(j->ctx);
 }
 
+/* A change to the input explains any failure of the fit. */
+static bool fit_unchanged(job *j, io_error *error) {
+    const bool fitted = job_fit(j, error);
+    return table_check_unchanged(j->input.source, error) && fitted;
+}
+
 bool job_run(const settings *s, output_set *outputs, job_method method, io_error *error) {
     job j = {.settings = s, .outputs = outputs, .method = method};
     const bool ok = open_input(&j, error) && start_read(s, outputs, &j.input, &j.start, error) &&
-                    load(&j, error) && job_fit(&j, error) && report(&j, error);
+                    load(&j, error) && fit_unchanged(&j, error) && report(&j, error);
     if (ok && method.advise) method.advise(&j);
     job_close(&j);
     return ok;

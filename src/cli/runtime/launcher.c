@@ -19,10 +19,10 @@ typedef struct launcher {
     const char *name, *count, *local_rank; /* the last two name variables */
 } launcher;
 
-static const launcher launchers[] = {
+static const launcher srun = {"Slurm's srun", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"};
+static const launcher mpiruns[] = {
     {"Open MPI's mpirun", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
     {"MPICH's mpirun", "PMI_SIZE", "MPI_LOCALRANKID"},
-    {"Slurm's srun", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"},
     {0}};
 
 static uint32_t number_in(const char *variable) {
@@ -64,12 +64,31 @@ static const ranks_module *load(const launcher *by, uint32_t count, io_error *er
     return NULL;
 }
 
+/* An mpirun inside a Slurm job passes srun's variables on, and srun may set MPICH's PMI_SIZE. */
+bool launcher_is_srun(void) {
+    for (const launcher *by = mpiruns; by->name; by++)
+        if (getenv(by->local_rank)) return false;
+    return getenv(srun.count) != NULL;
+}
+
+static bool fail_under_srun(uint32_t count, io_error *error) {
+    return io_fail(
+        error,
+        "Slurm's srun started %u tasks that MPI cannot join; use 'srun --mpi=pmix' "
+        "(--mpi=pmi2 for MPICH) to share the rows among them, or 'srun --ntasks=1' to run alone",
+        (unsigned)count);
+}
+
 bool launcher_join(const ranks_module **module, rank_place *place, io_error *error) {
-    const launcher *by = launchers;
+    const launcher *by = mpiruns;
     while (by->name && !getenv(by->count)) by++;
+    if (launcher_is_srun()) by = &srun;
     const uint32_t count = by->name ? number_in(by->count) : 1;
     if (count <= 1) return true;
     place->local_rank = number_in(by->local_rank);
+    /* Without a process manager to talk to, MPI would abort in its own words. */
+    if (by == &srun && !getenv("PMIX_RANK") && !getenv("PMI_RANK"))
+        return fail_under_srun(count, error);
     const ranks_module *loaded = load(by, count, error);
     if (!loaded) return false;
     rank_place found;
@@ -82,6 +101,7 @@ bool launcher_join(const ranks_module **module, rank_place *place, io_error *err
     }
     if (found.count != count) { /* under a stranger's launcher, each rank thinks itself alone */
         loaded->finish();
+        if (by == &srun) return fail_under_srun(count, error);
         return io_fail(error,
                        "%s started %u ranks, but glcluster's MPI module is for %s; use that one's "
                        "mpirun, or replace the module by %s",

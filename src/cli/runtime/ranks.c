@@ -4,6 +4,7 @@
 #include "cli/runtime/launcher.h"
 #include "cli/runtime/library.h"
 #include "core/group.h"
+#include "core/os.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,7 +79,8 @@ static void take_device_in_turn(glc_context_options *options) {
 void ranks_configure(glc_context_options *options) {
     if (!module) return;
     options->group = &group;
-    if (options->threads == 0 && !getenv("OMP_NUM_THREADS")) options->threads = place.cores;
+    if (options->threads == 0 && !getenv("OMP_NUM_THREADS"))
+        options->threads = glc_threads_within_quota(place.cores, place.local_count);
     if (options->device < 0 && place.local_count > 1 && options->engine != GLC_ENGINE_CPU &&
         options->platform != GLC_PLATFORM_GLFW)
         take_device_in_turn(options);
