@@ -23,7 +23,8 @@ static bool out_of_memory(const array *a, io_error *error) {
 
 char csv_separator(const output *out, char usual) {
     if (output_has_extension(out, ".tsv")) return '\t';
-    return output_has_extension(out, ".csv") && (usual == '\t' || usual == ' ') ? ',' : usual;
+    if (output_has_extension(out, ".csv") && (usual == '\t' || usual == ' ')) return ',';
+    return usual;
 }
 
 bool csv_starts_formula(char first) {

@@ -266,7 +266,8 @@ class Separators(ColumnTest):
     def test_the_name_decides(self):
         self.write("a.csv", 'x,y,name\n0,0,"a,b"\n10,10,c\n')
         self.kmeans("a.csv", *FIRST, "--annotate", "out.tsv", "--centers", "c.tsv", "--model", "m")
-        self.assertEqual(self.read("out.tsv"), 'x\ty\tname\tcluster\n0\t0\t"a,b"\t0\n10\t10\tc\t1\n')
+        self.assertEqual(self.read("out.tsv"),
+                         'x\ty\tname\tcluster\n0\t0\t"a,b"\t0\n10\t10\tc\t1\n')
         self.assertEqual(self.read("c.tsv"), '"x"\t"y"\n0\t0\n10\t10\n')
         self.assertEqual(self.labels("kmeans", "a.csv", "--init", "c.tsv"), [0, 1])
         self.write("b.tsv", "x\ty\n0.5\t1\n")
