@@ -36,16 +36,34 @@ typedef struct glc_stream_options {
 
 GLC_API void glc_stream_options_init(glc_stream_options *options, size_t size);
 
-/** Starts a stream of `d` columns. Its frame, scaling and means for missing values all come from
- *  the first 4,096 rows. `*out` is yours, for glc_stream_destroy(); NULL on failure. */
+/** Starts a stream of `d` columns. Its frame, scale and means for missing values come from a survey
+ *  or else from the first 4,096 rows. `*out` is yours, for glc_stream_destroy(); NULL on failure.
+ */
 GLC_API glc_status glc_stream_create(glc_context *ctx, size_t d,
                                      const glc_data_options *data_options,
                                      const glc_stream_options *options, glc_stream **out);
 GLC_API void glc_stream_destroy(glc_stream *stream);
 
-/** Takes rows, with NULL or a weight for each. On GLC_ERR_DATA the rows before the bad one have
- *  been taken and the stream is sound: its `rows` tells where it stopped. After a failure of memory
- *  or of the engine it can only be destroyed. */
+/** For rows that can be read twice, under a scale or GLC_MISSING_MEAN: show the stream all that it
+ *  is yet to be fed, and then end the survey. Bad rows are passed over. */
+GLC_API glc_status glc_stream_survey(glc_stream *stream, const glc_matrix *rows,
+                                     const double *weights);
+
+/** A stream that has had fewer than 4,096 rows takes its scale and means from those and the
+ * surveyed ones. An older one keeps its own, and fails with GLC_ERR_UNSUPPORTED if they will not
+ * fit. */
+GLC_API glc_status glc_stream_end_survey(glc_stream *stream);
+
+/** Takes rows, with NULL or a weight for each. These failures leave the stream sound, and its
+ * `rows` tells where it stopped:
+ *
+ *  - GLC_ERR_DATA at a bad row.
+ *  - GLC_ERR_UNSUPPORTED at a row with which the scale or the means would no longer fit the rows so
+ *    far. A window takes new ones instead.
+ *  - GLC_ERR_CANCELED by the progress callback. The rows are taken all the same, and the next call
+ *    catches up on the work.
+ *
+ *  After a failure of memory or of the engine the stream can only be destroyed. */
 GLC_API glc_status glc_stream_feed(glc_stream *stream, const glc_matrix *rows,
                                    const double *weights);
 
@@ -59,6 +77,8 @@ typedef struct glc_stream_query {
                          before; default 0, all that is remembered */
     uint32_t k;       /* default 0, the stream's own */
     uint32_t summaries; /* 1 returns the summaries themselves, such as micro-clusters; default 0 */
+    uint64_t quick;     /* 1 gives a rougher answer at once: the unfinished block is not summarized,
+                           and the fit has one start and one iteration; default 0 */
 } glc_stream_query;
 
 GLC_API void glc_stream_query_init(glc_stream_query *query, size_t size);

@@ -183,4 +183,5 @@ static glc_status get(glc_reader *reader, void *state) {
     return glc_cf_tree_get(reader, &b->tree, b->bound);
 }
 
-const glc_method_ops glc_birch_method = {prepare, create, destroy, absorb, summarize, put, get};
+const glc_method_ops glc_birch_method = {prepare,   create, destroy, absorb,
+                                         summarize, put,    get,     NULL};

@@ -1,5 +1,6 @@
-/* A stream as bytes. Inside the container of core/archive.h, version 1 holds the options, the
- * frame, the counts, and then either the waiting rows, or the block and the method's state. */
+/* A stream as bytes. Inside the container of core/archive.h, it holds the options, the frame,
+ * the counts, and then either the waiting rows, or the block, the method's state and, from version
+ * 2 on, the columns' statistics. */
 #include "core/group.h"
 #include "data/frame_archive.h"
 #include "stream/stream.h"
@@ -8,7 +9,7 @@
 
 enum { SHIFT_GIVEN = 1, UNIT_GIVEN = 2, SETTLED = 4 };
 
-static const glc_archive_kind kind = {"GLCSTRM\n", 1, "stream checkpoint"};
+static const glc_archive_kind kind = {"GLCSTRM\n", 2, "stream checkpoint"};
 
 static void put_options(glc_writer *writer, const glc_stream_options *options) {
     glc_put_u32(writer, options->method);
@@ -54,6 +55,10 @@ size_t glc_stream_save(const glc_stream *stream, void *buffer, size_t capacity) 
     if (stream->state) {
         glc_summaries_put(&writer, &stream->block);
         stream->method->put(&writer, stream->state);
+        if (stream->statistics) {
+            glc_statistics_put(&writer, stream->statistics);
+            glc_put_u64(&writer, stream->surveyed);
+        }
     } else {
         glc_put_u64(&writer, stream->waiting_count);
         for (size_t i = 0; i < stream->waiting_count * (frame->d + 1); i++)
@@ -80,6 +85,17 @@ static glc_status get_waiting_rows(glc_reader *reader, glc_stream *stream) {
     return status == GLC_ERR_DATA ? glc_reader_require(reader, false) : status;
 }
 
+static void get_statistics(glc_reader *reader, glc_stream *stream) {
+    const glc_stream_info *info = &stream->info;
+    if (reader->version == 1) {
+        glc_statistics_infer(stream->statistics, &stream->setting.frame,
+                             info->rows - info->dropped - info->skipped);
+        return;
+    }
+    glc_statistics_get(reader, stream->statistics);
+    stream->surveyed = glc_get_u64(reader);
+}
+
 static glc_status get_stream(glc_reader *reader, glc_stream **out) {
     const glc_stream_options options = get_options(reader);
     const glc_status status = glc_stream_allocate(reader->ctx, &options, out);
@@ -99,9 +115,10 @@ static glc_status get_stream(glc_reader *reader, glc_stream **out) {
     stream->info.dropped = glc_get_u64(reader);
     stream->info.skipped = glc_get_u64(reader);
     if (flags & SETTLED) {
-        GLC_TRY(glc_summaries_get(reader, &stream->block, stream->setting.options.block - 1));
+        GLC_TRY(glc_summaries_get(reader, &stream->block, SIZE_MAX));
         GLC_TRY(stream->method->create(&stream->setting, &stream->state));
         GLC_TRY(stream->method->get(reader, stream->state));
+        if (stream->statistics) get_statistics(reader, stream);
     } else {
         GLC_TRY(get_waiting_rows(reader, stream));
     }

@@ -179,4 +179,5 @@ static glc_status get(glc_reader *reader, void *state) {
     return glc_pyramid_get(reader, &c->pyramid, c->time / c->tick_rows);
 }
 
-const glc_method_ops glc_clustream_method = {prepare, create, destroy, absorb, summarize, put, get};
+const glc_method_ops glc_clustream_method = {prepare,   create, destroy, absorb,
+                                             summarize, put,    get,     NULL};

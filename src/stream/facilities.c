@@ -11,6 +11,7 @@ glc_status glc_facilities_init(const glc_stream_setting *setting, const glc_summ
     const size_t n = points->count;
     const size_t kept = glc_min(most_sites, MOST_KEPT_DISTANCES / n);
     *f = (glc_facilities){.points = points,
+                          .most_sites = most_sites,
                           .sites = glc_alloc(ctx, most_sites, sizeof *f->sites),
                           .assigned = glc_alloc(ctx, n, sizeof *f->assigned),
                           .dist2 = glc_alloc(ctx, n, sizeof *f->dist2),
@@ -52,7 +53,8 @@ glc_status glc_facilities_add_site(glc_facilities *f, size_t point, const float 
     const size_t site = f->site_count++;
     f->sites[site] = (glc_site){point, false};
     *dist2 = column_of(f, site);
-    return fill_column(f, site);
+    GLC_TRY(fill_column(f, site));
+    return glc_report(f->on_engine->ctx, "sampling centers", site + 1, f->most_sites);
 }
 
 /* Opens a site. It takes the points that are nearer to it, and those whose own site has closed. */
@@ -137,7 +139,10 @@ glc_status glc_facilities_improve(glc_facilities *f, double price, double epsilo
     double after = cost(f, price);
     do {
         glc_random_order(random, f->order, f->site_count);
-        for (size_t s = 0; s < f->site_count; s++) GLC_TRY(try_site(f, f->order[s], price));
+        for (size_t s = 0; s < f->site_count; s++) {
+            GLC_TRY(try_site(f, f->order[s], price));
+            GLC_TRY(glc_report(f->on_engine->ctx, "local search", s + 1, f->site_count));
+        }
         before = after;
         after = cost(f, price);
     } while (after < (1 - epsilon) * before);

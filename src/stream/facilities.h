@@ -17,7 +17,7 @@ typedef struct glc_site {
 
 typedef struct glc_facilities {
     const glc_summaries *points;
-    size_t site_count, open_count;
+    size_t most_sites, site_count, open_count;
     glc_site *sites;
     uint32_t *assigned; /* for each point, its site, */
     float *dist2;       /* and how far that is */

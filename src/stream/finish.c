@@ -98,6 +98,13 @@ static bool swap_a_center(const glc_context *ctx, search *s, glc_summaries *clus
     return true;
 }
 
+glc_status glc_stream_finish_quickly(const glc_stream_setting *setting,
+                                     const glc_summaries *summaries, size_t k,
+                                     glc_summaries *clusters) {
+    const glc_random random = glc_random_stream(setting->options.seed, GLC_RANDOM_STREAM, 0);
+    return glc_stream_reduce_quickly(setting, summaries, k, 1, random, clusters);
+}
+
 glc_status glc_stream_finish(const glc_stream_setting *setting, const glc_summaries *summaries,
                              size_t k, glc_summaries *clusters) {
     glc_context *ctx = setting->ctx;

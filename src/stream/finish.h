@@ -8,4 +8,9 @@
 glc_status glc_stream_finish(const glc_stream_setting *setting, const glc_summaries *summaries,
                              size_t k, glc_summaries *clusters);
 
+/* The same by k-means++ and one iteration. */
+glc_status glc_stream_finish_quickly(const glc_stream_setting *setting,
+                                     const glc_summaries *summaries, size_t k,
+                                     glc_summaries *clusters);
+
 #endif

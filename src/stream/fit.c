@@ -1,7 +1,7 @@
 #include "stream/fit.h"
 
-#include "core/random.h"
 #include "data/data.h"
+#include "stream/quick_start.h"
 
 #include <stdlib.h>
 
@@ -44,13 +44,49 @@ glc_status glc_stream_reduce(const glc_stream_setting *setting, const glc_summar
                              glc_kmeans_options options, glc_summaries *out) {
     glc_context *ctx = setting->ctx;
     options.k = (uint32_t)glc_min(options.k, s->count);
-    const glc_context_options callers = ctx->options;
+    const glc_log_fn log = ctx->options.log;
     ctx->options.log = NULL;
-    ctx->options.progress = NULL;
     glc_result *result = NULL;
     glc_status status = fit(setting, s, &options, &result);
-    ctx->options = callers;
+    ctx->options.log = log;
     if (status == GLC_OK) status = glc_summaries_add_groups(ctx, out, s, result->labels, result->k);
     glc_result_destroy(result);
+    return status;
+}
+
+/* As in Cao and Zhou's STREAM, the engine labels and the host averages. */
+static glc_status iterate(glc_points *points, const glc_summaries *in, int iterations,
+                          glc_summaries *centers) {
+    int32_t *labels = glc_alloc(points->ctx, in->count, sizeof *labels);
+    glc_status status = labels ? GLC_OK : GLC_ERR_MEMORY;
+    for (int i = 0; i < iterations && status == GLC_OK; i++) {
+        const size_t k = centers->count;
+        status = points->engine->nearest(points, centers->means, k, labels);
+        centers->count = 0;
+        if (status == GLC_OK)
+            status = glc_summaries_add_groups(points->ctx, centers, in, labels, k);
+        if (status == GLC_OK)
+            status = glc_report(points->ctx, "iteration", (uint64_t)i + 1, (uint64_t)iterations);
+    }
+    free(labels);
+    return status;
+}
+
+glc_status glc_stream_reduce_quickly(const glc_stream_setting *setting, const glc_summaries *in,
+                                     size_t wanted, int iterations, glc_random random,
+                                     glc_summaries *out) {
+    glc_context *ctx = setting->ctx;
+    const glc_rows rows = glc_summaries_rows(ctx, in);
+    glc_summaries centers = {.d = in->d};
+    glc_points *points = NULL;
+    glc_status status = glc_summaries_reserve(ctx, &centers, wanted);
+    glc_start start = {wanted, 0, centers.means};
+    if (status == GLC_OK) status = glc_points_open(ctx, setting->engine, &rows, &points);
+    if (status == GLC_OK) status = glc_start_quick(points, in->masses, &random, &start);
+    centers.count = start.count;
+    if (status == GLC_OK) status = iterate(points, in, iterations, &centers);
+    if (status == GLC_OK) status = glc_summaries_append(ctx, out, &centers);
+    glc_points_close(points);
+    glc_summaries_free(&centers);
     return status;
 }

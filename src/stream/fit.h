@@ -2,6 +2,7 @@
 #ifndef GLC_STREAM_FIT_H
 #define GLC_STREAM_FIT_H
 
+#include "core/random.h"
 #include "stream/method.h"
 
 #include <glcluster/kmeans.h>
@@ -13,5 +14,10 @@ glc_kmeans_options glc_stream_fit_options(size_t k, uint64_t seed, uint64_t fit_
  * is logged, since a block with few distinct rows is no news. */
 glc_status glc_stream_reduce(const glc_stream_setting *setting, const glc_summaries *s,
                              glc_kmeans_options options, glc_summaries *out);
+
+/* The same by plain k-means++ and so many iterations. */
+glc_status glc_stream_reduce_quickly(const glc_stream_setting *setting, const glc_summaries *in,
+                                     size_t wanted, int iterations, glc_random random,
+                                     glc_summaries *out);
 
 #endif

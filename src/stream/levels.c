@@ -39,14 +39,26 @@ void glc_levels_destroy(void *state) {
     free(l);
 }
 
-glc_status glc_levels_absorb(void *state, const glc_summaries *block) {
-    levels *l = state;
+static glc_status reduce_upward(levels *l, const glc_summaries *block) {
     GLC_TRY(l->reduce(l->setting, ++l->reductions, block, &l->level[0]));
     for (size_t i = 0; i + 1 < MAX_LEVELS && l->level[i].count >= l->setting->options.block; i++) {
         GLC_TRY(l->reduce(l->setting, ++l->reductions, &l->level[i], &l->level[i + 1]));
         l->level[i].count = 0;
     }
     return GLC_OK;
+}
+
+/* A reduction only appends, so the counts are enough to undo it. */
+glc_status glc_levels_absorb(void *state, const glc_summaries *block) {
+    levels *l = state;
+    const uint64_t reductions = l->reductions;
+    size_t counts[MAX_LEVELS];
+    for (size_t i = 0; i < MAX_LEVELS; i++) counts[i] = l->level[i].count;
+    const glc_status status = reduce_upward(l, block);
+    if (status == GLC_OK) return GLC_OK;
+    l->reductions = reductions;
+    for (size_t i = 0; i < MAX_LEVELS; i++) l->level[i].count = counts[i];
+    return status;
 }
 
 glc_status glc_levels_summarize(const void *state, uint64_t horizon, glc_summaries *out) {

@@ -16,7 +16,7 @@
 /* What a method may know. It outlives the state. */
 typedef struct glc_stream_setting {
     glc_context *ctx;
-    const glc_engine_ops *engine; /* one for the stream's whole life */
+    const glc_engine_ops *engine; /* GLC_ENGINE_AUTO may change it between calls */
     glc_stream_options options;
     glc_frame frame; /* settled before a state is made */
 } glc_stream_setting;
@@ -27,13 +27,17 @@ typedef struct glc_method_ops {
     /* Sets `*state` even when it fails half-way. */
     glc_status (*create)(const glc_stream_setting *setting, void **state);
     void (*destroy)(void *state);
-    /* The block's summaries are single rows of positive weight. */
+    /* The block's summaries are single rows of positive weight. GLC_ERR_CANCELED leaves the state
+     * as it was. */
     glc_status (*absorb)(void *state, const glc_summaries *block);
     /* Appends summaries. Only CluStream is given a horizon other than 0. */
     glc_status (*summarize)(const void *state, uint64_t horizon, glc_summaries *out);
     void (*put)(glc_writer *writer, const void *state);
     /* Fills a state that was just created. The bytes may be damaged in any way. */
     glc_status (*get)(glc_reader *reader, void *state);
+    /* Moves the state from the scale of `old` to the frame's. NULL unless the method keeps its
+     * rows, since a summary's spread cannot be moved. A block follows before the next summaries. */
+    void (*rescale)(void *state, const glc_frame_column *old);
 } glc_method_ops;
 
 extern const glc_method_ops glc_stream_kmeans_method;

@@ -18,6 +18,7 @@ static glc_status check_query(const glc_stream *stream, glc_stream_query *query)
     glc_context *ctx = stream->setting.ctx;
     GLC_TRY(glc_options_check_enum(ctx, "summaries", query->summaries, 1));
     GLC_TRY(glc_options_check_enum(ctx, "k", query->k, GLC_MAX_CLUSTERS));
+    if (query->quick > 1) return glc_fail(ctx, GLC_ERR_ARGUMENT, "quick must be 0 or 1");
     if (query->horizon > 0 && stream->setting.options.method != GLC_STREAM_METHOD_CLUSTREAM)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "only CluStream can answer for a horizon");
     if (query->k == 0) query->k = stream->setting.options.k;
@@ -66,17 +67,39 @@ static glc_status answer(const glc_stream *drained, const glc_stream_query *quer
     glc_summaries summaries = {.d = setting->frame.d};
     glc_summaries clusters = summaries;
     glc_status status = drained->method->summarize(drained->state, query->horizon, &summaries);
+    /* Only a quick query leaves rows in the block. A window's last fit stands without them. */
+    if (status == GLC_OK &&
+        (setting->options.method != GLC_STREAM_METHOD_WINDOW || !summaries.count))
+        status = glc_summaries_append(setting->ctx, &summaries, &drained->block);
     if (status == GLC_OK && summaries.count == 0)
         status =
             glc_fail(setting->ctx, GLC_ERR_DATA, "the stream remembers no row within this horizon");
     const bool reducing = !query->summaries && summaries.count > query->k;
     if (status == GLC_OK && reducing)
-        status = glc_stream_finish(setting, &summaries, query->k, &clusters);
+        status = (query->quick ? glc_stream_finish_quickly
+                               : glc_stream_finish)(setting, &summaries, query->k, &clusters);
     if (status == GLC_OK)
         status = make_result(drained, reducing ? &clusters : &summaries, out, radius);
     glc_summaries_free(&summaries);
     glc_summaries_free(&clusters);
     return status;
+}
+
+/* First rows that are all alike say nothing of the unit, and values far below it become zero. */
+static glc_status check_unit(const glc_stream *stream, const glc_full_result *result,
+                             double radius) {
+    const double tiny = 0x1p-30;
+    const glc_frame *frame = &stream->setting.frame;
+    bool lost = !frame->scaled && stream->greatest > 0 && stream->greatest < tiny && radius < tiny;
+    for (size_t i = 0; i < result->view.k * frame->d && lost; i++)
+        lost = fabsf(result->model.working_centers[i]) < tiny;
+    if (!lost) return GLC_OK;
+    const double size = stream->greatest / frame->columns[0].inverse_unit;
+    return glc_fail(
+        stream->setting.ctx, GLC_ERR_UNSUPPORTED,
+        "%s varies by only %.2g, too little for the unit %g; start again with unit %.0e",
+        glc_frame_label(frame, stream->greatest_column).text, size,
+        1 / frame->columns[0].inverse_unit, size);
 }
 
 glc_status glc_stream_clusters(glc_stream *stream, const glc_stream_query *query,
@@ -88,15 +111,19 @@ glc_status glc_stream_clusters(glc_stream *stream, const glc_stream_query *query
     GLC_TRY(glc_options_read(stream->setting.ctx, &chosen, sizeof chosen, query));
     GLC_TRY(check_query(stream, &chosen));
 
+    glc_stream_expect(stream, stream->info.rows,
+                      3.0 * stream->setting.options.restarts); /* and swaps */
     const double begun = glc_now();
     glc_stream *copy = NULL;
     glc_full_result *result = NULL;
     double radius = 0;
     glc_status status = GLC_OK;
-    if (stream->waiting_count > 0 || stream->block.count > 0)
+    if (stream->waiting_count > 0 || (stream->block.count > 0 && !chosen.quick))
         status = glc_stream_copy(stream, &copy);
-    if (copy) status = glc_stream_drain(copy);
+    if (copy && !copy->state) status = glc_stream_settle_on_waiting(copy);
+    if (copy && status == GLC_OK && !chosen.quick) status = glc_stream_drain(copy);
     if (status == GLC_OK) status = answer(copy ? copy : stream, &chosen, &result, &radius);
+    if (status == GLC_OK) status = check_unit(stream, result, radius);
     if (status == GLC_OK) {
         if (!stream->blur_told && !chosen.summaries)
             stream->blur_told = glc_blur_warn_of_merging(

@@ -84,6 +84,7 @@ static glc_status draw_centers(seeding *s, glc_random *random) {
         GLC_TRY(measure_new_centers(s));
         if (s->totals[rows->n - 1] == 0) break; /* no distinct row is left */
         draw_until_refused(s, random);
+        GLC_TRY(glc_report(s->points->ctx, "seeding", s->start->count, s->start->wanted));
     }
     return GLC_OK;
 }

@@ -4,6 +4,7 @@
 #include "core/group.h"
 #include "core/options.h"
 #include "data/data.h"
+#include "data/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -53,6 +54,22 @@ glc_status glc_stream_allocate(glc_context *ctx, const glc_stream_options *optio
     return stream->method->prepare(ctx, chosen);
 }
 
+static glc_rows largest_fit(const glc_stream *stream) {
+    const glc_stream_options *options = &stream->setting.options;
+    return (glc_rows){.n = options->method == GLC_STREAM_METHOD_WINDOW ? options->window
+                                                                       : options->block,
+                      .d = stream->setting.frame.d};
+}
+
+void glc_stream_expect(glc_stream *stream, uint64_t n, double fits) {
+    glc_stream_setting *s = &stream->setting;
+    const glc_rows largest = largest_fit(stream);
+    glc_engine_expect(s->ctx,
+                      &(glc_rows){.n = n < largest.n ? (size_t)n : largest.n, .d = largest.d},
+                      fits * s->options.k);
+    s->engine = glc_engine_review(s->ctx, s->engine, &largest, s->options.k, 1);
+}
+
 glc_status glc_stream_ready(glc_stream *stream, glc_scale scale, glc_missing missing) {
     glc_context *ctx = stream->setting.ctx;
     const glc_frame *frame = &stream->setting.frame;
@@ -64,14 +81,16 @@ glc_status glc_stream_ready(glc_stream *stream, glc_scale scale, glc_missing mis
                                      .missing = missing,
                                      .note = frame->note};
     stream->block.d = frame->d;
-    const glc_stream_options *options = &stream->setting.options;
-    const glc_rows largest_fit = {.n = options->method == GLC_STREAM_METHOD_WINDOW ? options->window
-                                                                                   : options->block,
-                                  .d = frame->d};
-    stream->setting.engine = glc_engine_choose(ctx, &largest_fit, options->k);
+    const glc_rows largest = largest_fit(stream);
+    stream->setting.engine = glc_engine_choose(ctx, &largest, stream->setting.options.k);
     stream->exact_row = glc_alloc(ctx, frame->d, sizeof *stream->exact_row);
     stream->framed_row = glc_alloc(ctx, frame->d, sizeof *stream->framed_row);
     if (!stream->exact_row || !stream->framed_row) return GLC_ERR_MEMORY;
+    if (scale != GLC_SCALE_NONE || missing == GLC_MISSING_MEAN) {
+        stream->statistics = glc_statistics_create(ctx, frame->d, scale);
+        stream->trial = glc_statistics_create(ctx, frame->d, scale);
+        if (!stream->statistics || !stream->trial) return GLC_ERR_MEMORY;
+    }
     return glc_blur_create(ctx, frame, &stream->blur);
 }
 
@@ -114,6 +133,9 @@ void glc_stream_destroy(glc_stream *stream) {
     glc_summaries_free(&stream->block);
     glc_blur_destroy(stream->blur);
     glc_frame_free(&stream->setting.frame);
+    free(stream->statistics);
+    free(stream->trial);
+    free(stream->survey);
     free(stream->waiting);
     free(stream->exact_row);
     free(stream->framed_row);
@@ -125,6 +147,14 @@ glc_status glc_stream_check(const glc_stream *stream) {
     if (!stream->failed) return GLC_OK;
     return glc_fail(stream->setting.ctx, GLC_ERR_ARGUMENT,
                     "the stream has failed; go on from its last checkpoint");
+}
+
+glc_status glc_stream_check_rows(const glc_stream *stream, const glc_matrix *rows) {
+    GLC_TRY(glc_stream_check(stream));
+    GLC_TRY(glc_matrix_check(stream->setting.ctx, rows, "the data"));
+    if (rows->d == stream->info.d) return GLC_OK;
+    return glc_fail(stream->setting.ctx, GLC_ERR_ARGUMENT,
+                    "these rows have %zu columns, expected %zu", rows->d, stream->info.d);
 }
 
 const glc_stream_info *glc_stream_describe(const glc_stream *stream) {

@@ -33,6 +33,23 @@ glc_status glc_summaries_append(glc_context *ctx, glc_summaries *s, const glc_su
     return GLC_OK;
 }
 
+void glc_summaries_remove_first(glc_summaries *s, size_t count) {
+    s->count -= count;
+    if (count == 0 || s->count == 0) return;
+    memmove(s->means, glc_summary_mean(s, count), s->count * s->d * sizeof *s->means);
+    memmove(s->masses, s->masses + count, s->count * sizeof *s->masses);
+}
+
+void glc_summaries_rescale(glc_summaries *s, const glc_frame_column *from,
+                           const glc_frame_column *to) {
+    for (size_t i = 0; i < s->count; i++) {
+        float *mean = glc_summary_mean(s, i);
+        for (size_t j = 0; j < s->d; j++)
+            mean[j] = glc_working_float((mean[j] / from[j].gain + (from[j].origin - to[j].origin)) *
+                                        to[j].gain);
+    }
+}
+
 glc_status glc_summaries_add(glc_context *ctx, glc_summaries *s, const double *mean,
                              glc_mass mass) {
     GLC_TRY(glc_summaries_reserve(ctx, s, 1));

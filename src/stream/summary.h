@@ -5,6 +5,7 @@
 
 #include "core/archive.h"
 #include "core/rows.h"
+#include "data/frame.h"
 
 typedef struct glc_mass {
     uint64_t rows;
@@ -23,11 +24,22 @@ static inline float *glc_summary_mean(const glc_summaries *s, size_t i) {
     return s->means + i * s->d;
 }
 
+/* A view of `count` from `first` on. */
+static inline glc_summaries glc_summaries_part(const glc_summaries *s, size_t first, size_t count) {
+    return (glc_summaries){s->d, count, count, glc_summary_mean(s, first), s->masses + first};
+}
+
 /* Makes room for `more` behind the count. */
 glc_status glc_summaries_reserve(glc_context *ctx, glc_summaries *s, size_t more);
 void glc_summaries_free(glc_summaries *s);
 
 glc_status glc_summaries_append(glc_context *ctx, glc_summaries *s, const glc_summaries *more);
+
+void glc_summaries_remove_first(glc_summaries *s, size_t count);
+
+/* Moves the means from one scale to another of the same shift and unit. */
+void glc_summaries_rescale(glc_summaries *s, const glc_frame_column *from,
+                           const glc_frame_column *to);
 
 /* Appends one summary, whose mean is rounded to working floats. */
 glc_status glc_summaries_add(glc_context *ctx, glc_summaries *s, const double *mean, glc_mass mass);

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define CLEARLY_BETTER 1.05
 
@@ -43,13 +42,6 @@ static void destroy(void *state) {
     free(w);
 }
 
-static void forget_oldest(glc_summaries *rows, size_t count) {
-    rows->count -= count;
-    memmove(rows->means, glc_summary_mean(rows, count),
-            rows->count * rows->d * sizeof *rows->means);
-    memmove(rows->masses, rows->masses + count, rows->count * sizeof *rows->masses);
-}
-
 static double total_ssq(const glc_summaries *clusters) {
     double sum = 0;
     for (size_t c = 0; c < clusters->count; c++) sum += clusters->masses[c].ssq;
@@ -57,34 +49,50 @@ static double total_ssq(const glc_summaries *clusters) {
 }
 
 /* The first fit has nothing to go on from, nor has one after too few distinct rows. */
-static glc_status fit_both(window *w, glc_summaries *warm, glc_summaries *fresh) {
+static glc_status fit_both(const window *w, const glc_summaries *rows, glc_summaries *warm,
+                           glc_summaries *fresh) {
     const glc_stream_options *options = &w->setting->options;
     const bool continuing = w->clusters.count == options->k;
-    glc_kmeans_options fit = glc_stream_fit_options(options->k, options->seed, ++w->steps);
+    glc_kmeans_options fit = glc_stream_fit_options(options->k, options->seed, w->steps + 1);
     fit.restarts = continuing ? 1 : options->restarts;
-    GLC_TRY(glc_stream_reduce(w->setting, &w->rows, fit, fresh));
+    GLC_TRY(glc_stream_reduce(w->setting, rows, fit, fresh));
     if (!continuing) return GLC_OK;
     fit.init = GLC_INIT_GIVEN;
     fit.start =
         &(const glc_matrix){w->clusters.means, w->clusters.count, w->rows.d, 0, GLC_FLOAT32};
-    return glc_stream_reduce(w->setting, &w->rows, fit, warm);
+    return glc_stream_reduce(w->setting, rows, fit, warm);
 }
 
 static glc_status absorb(void *state, const glc_summaries *block) {
     window *w = state;
-    const uint64_t most = w->setting->options.window;
-    if (w->rows.count + block->count > most)
-        forget_oldest(&w->rows, w->rows.count + block->count - most);
+    const size_t before = w->rows.count;
     GLC_TRY(glc_summaries_append(w->setting->ctx, &w->rows, block));
+    const size_t kept = glc_min(w->rows.count, w->setting->options.window);
+    const glc_summaries rows = glc_summaries_part(&w->rows, w->rows.count - kept, kept);
 
-    glc_summaries warm = {.d = w->rows.d};
+    glc_summaries warm = {.d = rows.d};
     glc_summaries fresh = warm;
-    const glc_status status = fit_both(w, &warm, &fresh);
-    const bool stay = warm.count > 0 && total_ssq(&warm) <= CLEARLY_BETTER * total_ssq(&fresh);
-    glc_summaries_free(&w->clusters);
-    w->clusters = stay ? warm : fresh;
-    glc_summaries_free(stay ? &fresh : &warm);
+    const glc_status status = fit_both(w, &rows, &warm, &fresh);
+    if (status == GLC_OK) {
+        const bool stay = warm.count > 0 && total_ssq(&warm) <= CLEARLY_BETTER * total_ssq(&fresh);
+        glc_summaries *better = stay ? &warm : &fresh;
+        const glc_summaries old = w->clusters;
+        w->clusters = *better;
+        *better = old;
+        glc_summaries_remove_first(&w->rows, w->rows.count - kept);
+        w->steps++;
+    } else {
+        w->rows.count = before;
+    }
+    glc_summaries_free(&warm);
+    glc_summaries_free(&fresh);
     return status;
+}
+
+static void rescale(void *state, const glc_frame_column *old) {
+    window *w = state;
+    glc_summaries_rescale(&w->rows, old, w->setting->frame.columns);
+    glc_summaries_rescale(&w->clusters, old, w->setting->frame.columns);
 }
 
 static glc_status summarize(const void *state, uint64_t horizon, glc_summaries *out) {
@@ -107,4 +115,5 @@ static glc_status get(glc_reader *reader, void *state) {
     return glc_summaries_get(reader, &w->clusters, glc_min(w->setting->options.k, w->rows.count));
 }
 
-const glc_method_ops glc_window_method = {prepare, create, destroy, absorb, summarize, put, get};
+const glc_method_ops glc_window_method = {prepare,   create, destroy, absorb,
+                                          summarize, put,    get,     rescale};

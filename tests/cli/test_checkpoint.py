@@ -42,6 +42,17 @@ class Checkpoints(CommandTest):
         self.signal_when(lambda: os.path.exists("c"), signal.SIGKILL, *LONG,
                          "--checkpoint-every", 0)
 
+    def test_a_fit_keeps_other_runs_from_its_checkpoint(self):
+        process = self.start(*LONG, "--restarts", 10 ** 6, "--engine", "cpu", *SAVING,
+                             "--checkpoint-every", 0, stderr=subprocess.DEVNULL)
+        while process.poll() is None and not os.path.exists("c"):
+            time.sleep(0.001)
+        second = self.glcluster(*LONG, "--engine", "cpu", *SAVING, status=1)
+        self.assertIn("c is in use by another run", second.stderr)
+        process.terminate()
+        process.wait()
+        self.assertEqual(sorted(os.listdir()), ["c", "x.npy"])
+
     def test_kill_and_resume_on_another_budget(self):
         self.kill()
         self.assertEqual(self.outcome(*LONG, *SAVING, "--engine", "cpu", "--memory", "64K"),

@@ -2,12 +2,13 @@
 
 import json
 import os
+import select
 import subprocess
 
 import numpy as np
 
 from streaming import MEANS, METHODS, StreamTest, essence, lines_of, make_rows
-from support import ENGINES, main
+from support import ENGINES, TIMEOUT, main
 
 
 class Results(StreamTest):
@@ -90,10 +91,28 @@ class Results(StreamTest):
         report = self.report("w.csv", "-k", 1, "--weights", "w", "--missing", "drop")
         self.assertEqual((report["centers"], report["dropped"], report["rows"]), ([[3]], 1, 3))
 
+    def test_a_row_of_empty_cells_is_dropped_under_every_rule(self):
+        lines = lines_of(self.rows)
+        self.table("gaps.csv", lines[:5] + [",\n"] + lines[5:6000] + [",\n"] + lines[6000:])
+        for more in (["--missing", "error"], ["--missing", "drop"], ["--missing", "mean"],
+                     ["--scale", "zscore"], ["--bad-rows", "skip"]):
+            report = self.report("gaps.csv", *more)
+            self.assertEqual([report[key] for key in ("rows", "dropped", "skipped", "hash")],
+                             [9002, 2, 0, self.report("in.csv", *more)["hash"]], more)
+
+    def test_fewer_clusters_than_asked_get_a_warning_with_the_cause(self):
+        done = self.stream("in.csv", "-q", "--method", "birch", "--threshold", 100)
+        self.assertRegex(done.stderr, "warning: .* 1 cluster, .* 3: --threshold 100")
+        self.table("two.csv", 3000 * ["1,2\n", "2,1\n"])
+        for method in METHODS:
+            self.assertRegex(self.stream("two.csv", "-q", "--method", method).stderr,
+                             "warning: .* 2 clusters, .* distinct")
+
     def test_mistakes(self):
         for more, words in [(["--beta", 5], "clustream"), (["--horizon", 5], "clustream"),
                             (["--window", 5], "window"), (["--threshold", 1], "birch"),
                             (["--block", 5, "--method", "birch"], "birch"),
+                            (["--method", "clustream", "--horizon", 100, "--block", 99], "eighth"),
                             (["-k", "2:3"], "range"), (["--resume"], "--checkpoint"),
                             (["--every", 5, "--centers", "-"], "standard output"),
                             (["--checkpoint", "-"], "plain file"),
@@ -138,6 +157,12 @@ class SlowPipes(StreamTest):
             self.assertEqual(process.returncode, 1, later)
             self.assertIn(f"line {len(first.splitlines()) + 1}, ", message)
             self.assertIn(remedy, message)
+
+    def test_a_warning_about_a_column_comes_while_the_pipe_is_open(self):
+        process = self.live("-q")
+        self.send(process, "x,y\n" + "".join(lines_of(make_rows(100) * [1, 1000])))
+        self.assertTrue(select.select([process.stderr], [], [], TIMEOUT)[0], "no warning came")
+        self.assertIn(b"column 2 (y)", process.stderr.readline())
 
     def test_libsvm_needs_a_file(self):
         self.refuses(self.arguments("-"), 1, "LIBSVM", "give a file", input="1 1:2\n1 2:3\n")

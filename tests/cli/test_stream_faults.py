@@ -64,6 +64,21 @@ class Checkpoints(FaultTest):
             self.refuses(self.arguments(self.table("other.csv", lines), *RESUMING), 1,
                          "does not start with the 9,000 rows", "--continue")
 
+    def test_one_run_at_a_time_has_the_checkpoint(self):
+        os.symlink("saved", "link")
+        process = self.live(*SAVING, "--continue", "--every", 100, "--checkpoint-every", 0)
+        for rows in (100, 200):  # across saves, which replace the file
+            self.send(process, "".join(self.lines[rows - 100:rows]))
+            self.await_checkpoint("saved", rows)
+            for name in ("saved", "link"):
+                self.refuses(self.arguments("in.csv", "--checkpoint", name, "--continue"), 1,
+                             f"{name} is in use")
+        self.refuses(["kmeans", "in.csv", "-k", 3, "--engine", "cpu", *RESUMING], 1, "in use")
+        process.kill()
+        process.wait()
+        self.assertEqual(self.report("in.csv", *SAVING, "--continue")["rows"], 9200)
+        self.assertEqual(sorted(os.listdir()), ["in.csv", "link", "saved"])
+
     def test_a_damaged_checkpoint_is_refused(self):
         self.stream("in.csv", *SAVING)
         whole = Path("saved").read_bytes()
@@ -89,6 +104,22 @@ class Signals(FaultTest):
             self.await_checkpoint(number.name, 600)
             self.assertEqual(self.report("in.csv", "--checkpoint", number.name, "--resume"),
                              self.report("in.csv"))
+
+    def test_an_interrupt_cuts_long_work_short_and_keeps_its_rows(self):
+        for method in METHODS:  # with restarts that would never end
+            with self.subTest(method):
+                process = self.start(
+                    *self.arguments("in.csv", "--method", method, "--restarts", 10 ** 8, "--json",
+                                    "--checkpoint", method, "--checkpoint-every", 0),
+                    stdout=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0)
+                self.await_checkpoint(method, 3500)
+                process.terminate()
+                last = self.next_line(process)
+                self.assertEqual(process.wait(TIMEOUT), -signal.SIGTERM)
+                self.assertEqual((last["k"], last["interrupted"]), (3, True))
+                self.assertEqual(last["n"], last["rows"])
+                self.assertIn(b"rough", process.stderr.read())
+                self.await_checkpoint(method, last["rows"])
 
     def test_a_second_signal_ends_a_run_that_is_stuck(self):
         os.mkfifo("unread")

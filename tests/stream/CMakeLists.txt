@@ -5,7 +5,7 @@ glc_add_test(stream_methods SOURCES methods.c LIBRARIES glc_stream_test_support)
 set_tests_properties(stream_methods PROPERTIES LABELS slow)
 glc_add_test(stream_faults SOURCES faults.c LIBRARIES glc_stream_test_support)
 glc_add_test(same_state SOURCES same_state.c LIBRARIES glc_stream_test_support EACH raster compute cpu)
-foreach(name birch local_search shortcuts)
+foreach(name birch cancel local_search shortcuts)
     glc_add_test(${name} SOURCES ${name}.c LIBRARIES glc_stream_test_support)
 endforeach()
 

@@ -15,6 +15,11 @@ static void feed(glc_context *ctx, glc_stream *stream, size_t first, size_t coun
                                   weights + first));
 }
 
+static void survey(glc_context *ctx, glc_stream *stream) {
+    CHECK_OK(ctx, glc_stream_survey(stream, &(glc_matrix){x, N, D, 0, GLC_FLOAT64}, weights));
+    CHECK_OK(ctx, glc_stream_end_survey(stream));
+}
+
 static glc_stream *reloaded(glc_context *ctx, glc_stream *stream) {
     size_t size = 0;
     unsigned char *bytes = checkpoint(stream, &size);
@@ -44,6 +49,10 @@ static void run_case(glc_context *plain, glc_context *runner, glc_stream_options
     glc_stream *pieces = NULL;
     CHECK_OK(plain, glc_stream_create(plain, D, &data_options, &options, &whole));
     CHECK_OK(runner, glc_stream_create(runner, D, &data_options, &options, &pieces));
+    if (scale && options.method != GLC_STREAM_METHOD_WINDOW) { /* which follows the drift */
+        survey(plain, whole);
+        survey(runner, pieces);
+    }
     feed(plain, whole, 0, N);
     for (size_t first = 0, count = 0; first < N; first += count) {
         count = glc_min(first == 0 ? 70 : any_below(first < 4000 ? 2000 : 200), N - first);

@@ -1,5 +1,5 @@
-"""The stream methods' quality on real data. It is z-scored here, since a stream's own --scale sees
-only the first rows."""
+"""The stream methods' quality on real data. It is z-scored here, so that every method is judged on
+the same numbers."""
 
 import numpy as np
 from support import CommandTest, main

@@ -1,6 +1,7 @@
 #include "cli/base/console.h"
 #include "cli/base/interrupt.h"
 #include "cli/input/model_file.h"
+#include "cli/runtime/checkpoint_file.h"
 #include "cli/runtime/json.h"
 #include "cli/runtime/library.h"
 #include "cli/stream/checkpoint.h"
@@ -8,6 +9,8 @@
 #include "cli/stream/report.h"
 #include "cli/syntax/command.h"
 #include "output/array.h"
+
+#include <unistd.h>
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -34,6 +37,11 @@ static bool check_options(const settings *s, io_error *error) {
                                  option_word(OPTION_METHOD, s->method));
     if (s->given[OPTION_BLOCK] && s->method == GLC_STREAM_METHOD_BIRCH)
         return io_fail_usage(error, "--block is not for --method birch, which goes row by row");
+    /* A checkpoint's block cannot be changed any more. */
+    if (s->horizon && s->block > 2 + s->horizon / 2 &&
+        !(s->checkpoint && access(s->checkpoint, F_OK) == 0))
+        return io_fail_usage(error, "with so large a --block the clusters would hold rows from "
+                                    "before --horizon; leave it out, or make it an eighth of that");
     return !s->table.transpose || s->bad_rows == BAD_ROWS_STOP ||
            io_fail_usage(error, "--bad-rows skip cannot go with --transpose, where a line of the "
                                 "file is part of every row");
@@ -52,6 +60,11 @@ static bool plan_outputs(stream_run *r, io_error *error) {
 static bool open_input(stream_run *r, io_error *error) {
     table_options options = dataset_options(r->settings);
     options.streaming = true;
+    options.rewindable = intake_reads_twice(r->settings);
+#ifdef _OPENMP
+    /* A CPU quota is known on this thread, and not on the reader's. */
+    if (options.threads == 0) options.threads = (unsigned)omp_get_max_threads();
+#endif
     options.cancelled = conveyor_is_cancelled;
     const double start = console_clock();
     const bool opened =
@@ -75,6 +88,12 @@ static glc_stream_options stream_options(const settings *s) {
     return options;
 }
 
+static bool may_go_on(void *user, const char *stage, uint64_t done, uint64_t total) {
+    (void)stage, (void)done, (void)total;
+    const stream_run *r = user;
+    return !interrupt_is_pending() || console_clock() < r->cancel_after;
+}
+
 /* A pipe's writer and our reader need a core. A block has many short parallel steps, and each would
  * wait for the thread that they had pushed aside. */
 static bool open_engine(stream_run *r, io_error *error) {
@@ -83,7 +102,7 @@ static bool open_engine(stream_run *r, io_error *error) {
     if (s.threads == 0 && !input_can_reopen(r->input.path) && omp_get_max_threads() > 1)
         s.threads = (uint64_t)omp_get_max_threads() - 1;
 #endif
-    return library_open(&s, (glc_engine)s.engine, &r->ctx, error);
+    return library_open_with_progress(&s, may_go_on, r, &r->ctx, error);
 }
 
 static bool create_stream(stream_run *r, io_error *error) {
@@ -102,10 +121,11 @@ static bool create_stream(stream_run *r, io_error *error) {
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     stream_run r = {.settings = s, .outputs = outputs};
-    if (!check_options(s, error) || !plan_outputs(&r, error)) return false;
-    interrupt_catch();
-    const bool ok = open_input(&r, error) && create_stream(&r, error) &&
+    const bool planned = check_options(s, error) && plan_outputs(&r, error);
+    if (planned) interrupt_catch();
+    const bool ok = planned && open_input(&r, error) && create_stream(&r, error) &&
                     checkpoint_restore(&r, error) && intake_run(&r, error) && report_end(&r, error);
+    checkpoint_file_unlock();
     glc_stream_destroy(r.stream);
     dataset_close(&r.input);
     glc_context_destroy(r.ctx);
@@ -152,7 +172,7 @@ const command stream_command = {
     .summary = "Cluster an endless pipe or a huge file in one pass",
     .operand = "FILE",
     .description =
-        "Reads FILE once, in constant memory, and keeps summaries of its rows, from which k "
+        "Reads FILE in constant memory, and keeps summaries of its rows, from which k "
         "clusters are made at the end or every so many rows. - is standard input. Ctrl-C ends the "
         "run with the clusters so far.\n\n"
         "To cluster all the rows, use the method stream, local-search or birch. To follow clusters "

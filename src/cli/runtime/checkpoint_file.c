@@ -2,8 +2,12 @@
 
 #include "cli/base/console.h"
 #include "output/extension.h"
+#include "output/path.h"
+#include "output/temporary.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +16,60 @@
 
 /* Of the time, which saves may take. */
 static const double greatest_share = 0.05;
+
+/* Every save replaces the checkpoint, so the lock is on a file beside it. */
+static char lock_path[PATH_MAX];
+static int lock_fd = -1;
+static temporary *lock_file;
+
+static bool name_lock(const char *checkpoint) {
+    char target[PATH_MAX];
+    char name[256];
+    if (!path_resolve(checkpoint, target)) return false;
+    snprintf(name, sizeof name, ".%.200s.glcluster-lock", strrchr(target, '/') + 1);
+    return path_beside(target, name, lock_path);
+}
+
+/* False if a run that was just ending has removed the file that we opened. */
+static bool is_lock_file(int fd) {
+    struct stat held;
+    struct stat named;
+    return fstat(fd, &held) == 0 && stat(lock_path, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+static bool lock(const char *checkpoint, io_error *error) {
+    if (!name_lock(checkpoint))
+        return io_fail(error, "cannot lock %s: %s", checkpoint, strerror(errno));
+    for (;;) {
+        const int fd = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        if (fd < 0)
+            return io_fail(error, "cannot open the lock %s: %s", lock_path, strerror(errno));
+        const int cause = fcntl(fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 ? 0 : errno;
+        if (cause == EAGAIN || cause == EACCES) {
+            close(fd);
+            return io_fail(error,
+                           "%s is in use by another run; wait until that ends, or choose another "
+                           "--checkpoint",
+                           checkpoint);
+        }
+        if (cause != 0) /* as on some network file systems */
+            console_warningf("%s cannot be locked (%s), so let only one run use it at a time",
+                             checkpoint, strerror(cause));
+        if (cause != 0 || is_lock_file(fd)) {
+            lock_fd = fd;
+            lock_file = temporary_adopt(lock_path);
+            return true;
+        }
+        close(fd);
+    }
+}
+
+void checkpoint_file_unlock(void) {
+    if (lock_fd < 0) return;
+    temporary_destroy(lock_file);
+    close(lock_fd);
+    lock_fd = -1;
+}
 
 bool checkpoint_file_plan(const settings *s, output_set *outputs, const char *ways_on, output **out,
                           io_error *error) {
@@ -26,6 +84,7 @@ bool checkpoint_file_plan(const settings *s, output_set *outputs, const char *wa
         return false;
     if (!output_can_rewrite(*out))
         return io_fail_usage(error, "--checkpoint is '%s', expected a plain file", s->checkpoint);
+    if (!lock(s->checkpoint, error)) return false;
     return goes_on || access(s->checkpoint, F_OK) != 0 ||
            io_fail_usage(error,
                          "--checkpoint %s exists already; add %s to go on from it, or remove it to "

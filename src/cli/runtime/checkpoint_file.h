@@ -7,10 +7,15 @@
 
 #include <stdio.h>
 
-/* Checks the options and the path, and that no fresh run would overwrite an earlier one. `ways_on`
- * names the flags that go on from a checkpoint. `*out` stays NULL without --checkpoint. */
+/* Checks the options and the path, locks the file against other runs, and checks that no fresh run
+ * would overwrite an earlier one. `ways_on` names the flags that go on from a checkpoint. `*out`
+ * stays NULL without --checkpoint. */
 bool checkpoint_file_plan(const settings *s, output_set *outputs, const char *ways_on, output **out,
                           io_error *error);
+
+/* Call it after the last save, and after a failed plan too. The system unlocks a run that is
+ * killed. */
+void checkpoint_file_unlock(void);
 
 /* Where there is none yet, `*out` is NULL and a note says so. */
 bool checkpoint_file_open(const settings *s, FILE **out, io_error *error);

@@ -61,6 +61,7 @@ bool keeper_open(const settings *s, output_set *outputs, keeper **out, io_error 
 }
 
 void keeper_close(keeper *k) {
+    checkpoint_file_unlock();
     if (k) free(k->earlier);
     free(k);
 }

@@ -192,7 +192,10 @@ bool checkpoint_restore(stream_run *r, io_error *error) {
     fclose(file);
     if (!adopted) return false;
     console_notef("%s: going on after %s", s->checkpoint, counted(r->info->rows, "row").text);
-    if (s->resume) return true;
-    r->taken = (bookmark){0};
-    return write_file(r, error); /* from now on, --resume means this input */
+    if (s->continues) r->taken = (bookmark){0};
+    return true;
+}
+
+bool checkpoint_begin_input(stream_run *r, io_error *error) {
+    return !r->settings->continues || r->saved_rows == 0 || write_file(r, error);
 }

@@ -12,6 +12,9 @@ bool checkpoint_plan(stream_run *r, io_error *error);
  * and columns. */
 bool checkpoint_restore(stream_run *r, io_error *error);
 
+/* Under --continue, records that --resume now means this input. */
+bool checkpoint_begin_input(stream_run *r, io_error *error);
+
 /* Both do nothing without --checkpoint, or without new rows. */
 bool checkpoint_save(stream_run *r, io_error *error);
 bool checkpoint_save_if_due(stream_run *r, io_error *error);

@@ -14,15 +14,21 @@
 enum { SLICE_ROWS = 512 }; /* between looks at the clock */
 
 /* Rows that have left a pipe would be lost, so an interrupt waits this many seconds for them. */
-static const double grace = 1;
+static const double grace = 0.25;
+
+/* A slow input's columns are judged after this many seconds, once it has this many rows. */
+static const double advice_wait = 1;
+enum { ADVICE_ROWS = 20 };
 
 typedef struct intake {
     stream_run *run;
     const parcel *parcel;
     size_t next;     /* its first row that is yet to be taken */
     size_t bad_seen; /* of the reader's bad rows in it */
+    double start;
     double deadline; /* after an interrupt; else 0 */
     advice seen;
+    bool has_advised;
 } intake;
 
 static void advance(intake *in, size_t rows) {
@@ -49,16 +55,26 @@ static bool meet_bad_row(intake *in, const io_error *fault, io_error *error) {
     return true;
 }
 
-/* The library's message begins with the row's place in the stream, and people need that in the
- * file. */
-static io_error locate_refusal(const intake *in) {
+static io_error locate(const intake *in, const char *rest) {
     const stream_run *r = in->run;
     const uint64_t line = in->parcel->tags[in->next].line;
-    const char *message = glc_error_message(r->ctx);
-    io_error fault;
-    io_fail(&fault, "%s, %s %" PRIu64 "%s", input_name(r->input.path), line ? "line" : "row",
-            line ? line : r->taken.rows + 1, message + strcspn(message, ",:"));
-    return fault;
+    io_error place;
+    io_fail(&place, "%s, %s %" PRIu64 "%s", input_name(r->input.path), line ? "line" : "row",
+            line ? line : r->taken.rows + 1, rest);
+    return place;
+}
+
+/* Of the rows that a stream refuses with GLC_ERR_UNSUPPORTED, and stays sound. */
+static bool fail_misfit(const stream_run *r, const char *place, io_error *error) {
+    const settings *s = r->settings;
+    return io_fail(error,
+                   "%s: %s. Stream all the rows afresh from one file, which is read twice, or %s "
+                   "them beforehand; --method window follows such changes",
+                   place, glc_error_message(r->ctx), s->scale == GLC_SCALE_NONE ? "fill" : "scale");
+}
+
+static bool is_misfit(const stream_run *r, glc_status status) {
+    return status == GLC_ERR_UNSUPPORTED && glc_stream_save(r->stream, NULL, 0) > 0;
 }
 
 /* Ends before a bad row, and at the next line of --every. */
@@ -73,11 +89,24 @@ static size_t slice_length(const intake *in) {
     return n;
 }
 
-static bool observe(intake *in, const glc_matrix *rows, io_error *error) {
-    if (advice_has_seen_enough(&in->seen)) return true;
-    if (!advice_observe(&in->seen, rows, error)) return false;
-    if (advice_has_seen_enough(&in->seen)) advice_give_on_start(&in->seen, &in->run->input);
-    return true;
+static void advise(intake *in) {
+    if (!in->has_advised) advice_give_on_start(&in->seen, &in->run->input);
+    in->has_advised = true;
+}
+
+static void advise_if_due(intake *in) {
+    if (advice_has_seen_enough(&in->seen) ||
+        (in->seen.rows >= ADVICE_ROWS && console_clock() >= in->start + advice_wait))
+        advise(in);
+}
+
+/* With weight 0, since --missing error would refuse a row without values. */
+static bool drop_row(intake *in, io_error *error) {
+    const stream_run *r = in->run;
+    const glc_matrix row = parcel_rows(in->parcel, in->next, 1);
+    const glc_status status = glc_stream_feed(r->stream, &row, &(double){0});
+    advance(in, 1);
+    return status == GLC_ERR_CANCELED || library_check(r->ctx, status, r->input.path, error);
 }
 
 static bool take_slice(intake *in, io_error *error) {
@@ -96,9 +125,15 @@ static bool take_slice(intake *in, io_error *error) {
     r->fit_seconds += console_clock() - start;
     const glc_matrix fed = parcel_rows(p, in->next, (size_t)(r->info->rows - before));
     advance(in, fed.n);
-    if (!observe(in, &fed, error)) return false;
+    if (!in->has_advised && !advice_observe(&in->seen, &fed, error)) return false;
+    if (status == GLC_ERR_CANCELED) return true;
+    if (is_misfit(r, status)) return fail_misfit(r, locate(in, "").message, error);
     if (status != GLC_ERR_DATA) return library_check(r->ctx, status, r->input.path, error);
-    const io_error fault = locate_refusal(in);
+    if (dataset_row_is_empty(&p->rows, in->next)) return drop_row(in, error);
+    /* The library's message begins with the row's place in the stream, and people need that in the
+     * file. */
+    const char *message = glc_error_message(r->ctx);
+    const io_error fault = locate(in, message + strcspn(message, ",:"));
     return meet_bad_row(in, &fault, error);
 }
 
@@ -115,6 +150,7 @@ static bool take_parcel(intake *in, io_error *error) {
     const uint64_t every = r->settings->every;
     in->next = in->bad_seen = 0;
     do {
+        advise_if_due(in);
         if (!checkpoint_save_if_due(r, error)) return false;
         console_progress("streaming", -1, counted(r->info->rows, "row").text);
         if (in->next == in->parcel->rows.n) break;
@@ -137,9 +173,60 @@ static bool take_all(intake *in, conveyor *rows, io_error *error) {
     return false;
 }
 
-static void advise_on_bad_row(const stream_run *r, io_error *error) {
+bool intake_reads_twice(const settings *s) {
+    return (s->scale != GLC_SCALE_NONE || s->missing == GLC_MISSING_MEAN) &&
+           input_can_reopen(s->operands[0]);
+}
+
+/* A bad row that will stop the run stops it here, before a scale is fixed without that row. */
+static bool survey_parcel(stream_run *r, const parcel *p, io_error *error) {
+    if (p->bad_count > 0 && r->settings->bad_rows == BAD_ROWS_STOP) {
+        *error = p->faults[0];
+        return io_blame_row(error);
+    }
+    for (size_t first = 0, end = 0; first < p->rows.n; first = ++end) {
+        while (end < p->rows.n && !p->tags[end].is_bad) end++;
+        if (end == first) continue;
+        const glc_matrix rows = parcel_rows(p, first, end - first);
+        const glc_status status =
+            glc_stream_survey(r->stream, &rows, p->weights ? p->weights + first : NULL);
+        if (!library_check(r->ctx, status, r->input.path, error)) return false;
+    }
+    if (p->has_failed) *error = p->failure;
+    return !p->has_failed;
+}
+
+static bool survey_file(stream_run *r, io_error *error) {
+    const double start = console_clock();
+    conveyor *rows = NULL;
+    bool ok = conveyor_start(r->input.source, input_name(r->input.path), r->taken, &rows, error);
+    size_t count = 0;
+    for (bool ended = false; ok && !ended;) {
+        const parcel *p = conveyor_take(rows);
+        ok = interrupt_is_pending()
+                 ? io_fail(error, "interrupted in the first pass, which finds the columns' scale")
+                 : survey_parcel(r, p, error);
+        ended = p->is_last;
+        console_progress("measuring the columns", -1, counted(count += p->rows.n, "row").text);
+    }
+    conveyor_stop(rows);
+    r->read_seconds += console_clock() - start;
+    return ok && table_rewind(r->input.source, error);
+}
+
+/* New rows from a pipe get an empty survey, since the last one does not vouch for them. */
+static bool survey(stream_run *r, io_error *error) {
+    const bool twice = intake_reads_twice(r->settings);
+    if (!twice && !r->settings->continues) return true;
+    if (twice && !survey_file(r, error)) return false;
+    const glc_status status = glc_stream_end_survey(r->stream);
+    if (is_misfit(r, status)) return fail_misfit(r, input_name(r->input.path), error);
+    return library_check(r->ctx, status, r->input.path, error);
+}
+
+static void advise_on_bad_row(const stream_run *r, bool can_resume, io_error *error) {
     const io_error cause = *error;
-    if (r->checkpoint && r->saved_rows > 0)
+    if (can_resume)
         io_fail(error,
                 "%s. %s holds the %s before it: mend the row or add --bad-rows skip, and --resume; "
                 "other changes of options need a fresh start",
@@ -149,17 +236,22 @@ static void advise_on_bad_row(const stream_run *r, io_error *error) {
 }
 
 bool intake_run(stream_run *r, io_error *error) {
+    if (!survey(r, error)) {
+        if (error->bad_row) advise_on_bad_row(r, false, error);
+        return false;
+    }
+    if (!checkpoint_begin_input(r, error)) return false;
     conveyor *rows = NULL;
-    intake in = {.run = r, .seen = {.keeps_moments = true}};
+    intake in = {.run = r, .start = console_clock(), .seen = {.keeps_moments = true}};
     const bool taken =
         conveyor_start(r->input.source, input_name(r->input.path), r->taken, &rows, error) &&
         take_all(&in, rows, error);
     conveyor_stop(rows);
-    if (taken && !advice_has_seen_enough(&in.seen)) advice_give_on_start(&in.seen, &r->input);
+    if (taken) advise(&in);
     advice_free(&in.seen);
     if (taken) return checkpoint_save(r, error);
     io_error unsaved;
     if (!checkpoint_save(r, &unsaved)) console_warning(unsaved.message);
-    if (error->bad_row) advise_on_bad_row(r, error);
+    if (error->bad_row) advise_on_bad_row(r, r->checkpoint && r->saved_rows > 0, error);
     return false;
 }

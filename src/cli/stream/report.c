@@ -10,20 +10,52 @@
 #include "output/array.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* After an interrupt, the full answer gets this many seconds before a quick one is taken. */
+static const double patience = 0.4;
 
 static glc_status ask(stream_run *r, bool for_summaries, glc_result **out) {
     glc_stream_query query;
     glc_stream_query_init(&query, sizeof query);
     query.horizon = r->settings->horizon;
     query.summaries = for_summaries;
+    query.quick = r->is_hurried;
     const double start = console_clock();
     const glc_status status = glc_stream_clusters(r->stream, &query, out);
     r->fit_seconds += console_clock() - start;
     r->input.rows = r->info->rows;
     r->input.dropped = r->info->dropped;
     return status;
+}
+
+static glc_status ask_at_end(stream_run *r, bool for_summaries, glc_result **out) {
+    const glc_status status = ask(r, for_summaries, out);
+    if (status != GLC_ERR_CANCELED) return status;
+    r->was_interrupted = r->is_hurried = true;
+    r->cancel_after = INFINITY;
+    console_warningf("the interrupt cut the last fit short, so its results are rough%s",
+                     r->checkpoint ? "; the checkpoint is exact" : "");
+    return ask(r, for_summaries, out);
+}
+
+static void warn_of_fewer_clusters(const stream_run *r, const glc_result *c) {
+    const settings *s = r->settings;
+    if (c->k >= s->k.first) return;
+    char cause[128] = "the rows so far hold no more distinct points";
+    if (s->method == GLC_STREAM_METHOD_BIRCH && s->threshold > 0 && c->inertia > 0)
+        snprintf(cause, sizeof cause, "--threshold %g merges the rest; lower it, or leave it out",
+                 s->threshold);
+    else if (s->method == GLC_STREAM_METHOD_CLUSTREAM && c->inertia > 0)
+        snprintf(cause, sizeof cause, "no more micro-clusters hold rows; raise --beta%s",
+                 s->horizon ? " or --horizon" : "");
+    else if (s->horizon || s->method == GLC_STREAM_METHOD_WINDOW)
+        snprintf(cause, sizeof cause, "the rows within %s hold no more distinct points",
+                 s->horizon ? "--horizon" : "--window");
+    console_warningf("%s gives %s, and -k asks for %s: %s", input_name(r->input.path),
+                     counted(c->k, "cluster").text, grouped(s->k.first).text, cause);
 }
 
 static const double *radii_of(const glc_result *clusters) {
@@ -72,6 +104,7 @@ bool report_line(stream_run *r, io_error *error) {
     static const glc_result none = {0}; /* before the first usable row */
     glc_result *clusters = NULL;
     const glc_status status = ask(r, false, &clusters);
+    if (status == GLC_ERR_CANCELED) return true;
     const bool printed =
         (status == GLC_ERR_DATA || library_check(r->ctx, status, r->input.path, error)) &&
         print_line(json_of_stream(r, clusters ? clusters : &none, false), error);
@@ -111,8 +144,9 @@ static bool write_summary_table(const stream_run *r, const glc_result *s, io_err
 
 static bool write_summaries(stream_run *r, io_error *error) {
     glc_result *summaries = NULL;
-    const bool written = library_check(r->ctx, ask(r, true, &summaries), r->input.path, error) &&
-                         write_summary_table(r, summaries, error);
+    const bool written =
+        library_check(r->ctx, ask_at_end(r, true, &summaries), r->input.path, error) &&
+        write_summary_table(r, summaries, error);
     glc_result_destroy(summaries);
     return written;
 }
@@ -157,8 +191,10 @@ static bool print_end(const stream_run *r, const glc_result *clusters, io_error 
 
 bool report_end(stream_run *r, io_error *error) {
     glc_result *clusters = NULL;
-    const glc_status status = ask(r, false, &clusters);
+    r->cancel_after = console_clock() + patience;
+    const glc_status status = ask_at_end(r, false, &clusters);
     console_clear_progress();
+    if (status == GLC_OK) warn_of_fewer_clusters(r, clusters);
     const bool reported = library_check(r->ctx, status, r->input.path, error) &&
                           write_files(r, clusters, error) && print_end(r, clusters, error);
     glc_result_destroy(clusters);
