@@ -3,6 +3,7 @@
  * Options that choose columns see the flipped table, so a row of words can be the --truth. */
 #include "io/array.h"
 #include "io/dictionary.h"
+#include "io/identifier.h"
 #include "io/number.h"
 #include "io/reading.h"
 #include "io/tray.h"
@@ -113,6 +114,7 @@ static bool first_column_names_rows(const transposer *r) {
     if (first->role != ROLE_FEATURE) return first->role == ROLE_IGNORED;
     if (o->header) return span_is(span_of(o->header), "yes");
     if (r->file.format != &delimited_format || !first->name) return false;
+    if (identifier_judge(span_of(first->name)) == IDENTIFIER_IF_WHOLE) return true;
     const bool rises = first_column_rises(r);
     io_note(o, "%s: took column %s as %s", r->job->file, column_label(0, first->name).text,
             rises ? "the names of the rows, since it only rises; --header no makes it a point"

@@ -58,6 +58,7 @@ class Rows(LayoutTest):
 
     def test_text_below_the_table_is_passed_over(self):
         for mark, footer in [("\t", "!series_matrix_table_end\n"), (",", "(4 rows)\n"),
+                             (",", "\nSource: a bank, 2020\n"),
                              (";", ";;;\nSource: a survey;;;\n"), (" ", "\nEnd of the list\nEOF")]:
             text = mark.join("nxyz") + "\n" + lines(POINTS, mark, True) + footer
             self.assertIn("below the table", self.reads(text, POINTS))
@@ -86,6 +87,10 @@ class Totals(LayoutTest):
                 self.fails("n,a,b,c\n" + lines(SHOPS, ",", True) + f"{label},{last}", "line 7",
                            "total")
 
+    def test_round_totals(self):
+        self.fails("a,b\n120,1500\n130,1600\n20,100\n270,3200\n", "line 5", "total")
+        self.fails("n,a,b\nA,1,2\nB,3,4\nC,8,9\nMoyenne,4,5\n", "line 5", "total")
+
     def test_a_total_above_a_mean_or_a_footer(self):
         table = "n,a,b,c\n" + lines(SHOPS, ",", True) + "Suma," + lines([np.sum(SHOPS, 0)])
         self.fails(table + "Media," + lines([np.mean(SHOPS, 0)]), "line 7", "total")
@@ -106,7 +111,7 @@ class Totals(LayoutTest):
 
 class Headers(LayoutTest):
     def test_a_series_outside_the_columns_is_a_question(self):
-        for names in ("s,400.5,401.0,401.5", "s,3999.6,3997.7,3990.1", "s,-30,-20,-15"):
+        for names in ("s,400.5,401.0,401.5", "s,3999.6,3997.7,3990.1", "s,0,30,120"):
             text = names + "\n" + lines(POINTS, ",", True)
             self.fails(text, "line 1", "--header yes or --header no")
             self.reads(text, POINTS, "--header", "yes")
@@ -127,6 +132,9 @@ class Headers(LayoutTest):
         fit = self.kmeans("t.csv", "-k", 2, "--header", "yes", "--model", "m", "--labels", "-")
         again = self.glcluster("predict", "m", "t.csv", "--engine", "cpu", "--labels", "-")
         self.assertEqual(again.stdout, fit.stdout)
+
+    def test_an_identifier_is_no_point_when_transposed(self):
+        self.reads("gene_id,a,b\n9,1,2\n3,4,5\n", [[1, 4], [2, 5]], "--transpose")
 
     def test_eisens_weights_are_no_gene(self):
         text = "ID\tGWEIGHT\ta\tb\tc\nEWEIGHT\t\t1\t1\t1\n" + lines(

@@ -15,48 +15,37 @@ static bool reads_with(span cell, char decimal) {
     return cell_parse(cell, decimal, 0, &value) || cell_thousands_mark(cell, decimal);
 }
 
-/* Small integers stand beside decimals in many a table typed by hand, which rarely has tabs. */
-static bool mixes_points_and_integers(const columns *all, sample rows) {
-    const double least = rows.how.separator == '\t' ? 1 : 100;
-    enum { POINT = 1, INTEGER = 2 };
-    unsigned char *seen = calloc(all->count, 1);
-    bool mixes = !seen;
-    while (!mixes && sample_next(&rows)) {
-        for (size_t i = 0; i < all->count && i < rows.row->count; i++) {
-            const span cell = rows.row->at[i];
-            double value = 0;
-            if (!column_is_used(&all->at[i]) || !cell_parse(cell, '.', 0, &value) ||
-                is_missing_number(rows.missing, value))
-                continue;
-            if (span_has(cell, '.'))
-                seen[i] |= POINT;
-            else if (fabs(value) >= least && fabs(value) < 1000)
-                seen[i] |= INTEGER;
-            mixes |= seen[i] == (POINT | INTEGER);
-        }
-    }
-    free(seen);
-    return mixes;
-}
-
 void decimal_guess(const reading *job, sample rows, syntax *s) {
+    enum { POINT = 1, INTEGER = 2 };
     const columns *all = &job->columns;
-    const sample start = rows;
+    /* Small integers stand beside decimals in many a table typed by hand, which rarely has tabs. */
+    const double least = rows.how.separator == '\t' ? 1 : 100;
+    unsigned char *seen = calloc(all->count, 1);
+    bool doubts = !seen || (rows.how.separator == ';' && all->count > 1);
     size_t points = 0;
     size_t commas = 0;
     while (sample_next(&rows)) {
         if (!row_fits(rows.row, all->count, rows.how)) continue;
         for (size_t i = 0; i < all->count; i++) {
             if (!column_is_used(&all->at[i])) continue;
-            const bool point = reads_with(rows.row->at[i], '.');
-            const bool comma = reads_with(rows.row->at[i], ',');
+            const span cell = rows.row->at[i];
+            const bool point = reads_with(cell, '.');
+            const bool comma = reads_with(cell, ',');
             points += point && !comma;
             commas += comma && !point;
+            double x = 0;
+            if (!seen || !cell_parse(cell, '.', 0, &x) || is_missing_number(rows.missing, x))
+                continue;
+            if (span_has(cell, '.'))
+                seen[i] |= POINT;
+            else if (fabs(x) >= least && fabs(x) < 1000)
+                seen[i] |= INTEGER;
+            doubts |= seen[i] == (POINT | INTEGER);
         }
     }
+    free(seen);
     s->decimal = commas > points ? ',' : '.';
-    s->doubts_points = points + commas == 0 && ((rows.how.separator == ';' && all->count > 1) ||
-                                                mixes_points_and_integers(all, start));
+    s->doubts_points = points + commas == 0 && doubts;
     if (s->decimal == ',')
         io_note(&job->options, "%s: read the commas in numbers as decimal marks", job->file);
 }

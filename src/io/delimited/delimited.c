@@ -113,7 +113,8 @@ static bool delimited_start(void *reader, io_error *error) {
     r->job->decimal = r->rules.syntax.decimal;
     r->job->thousands = r->rules.syntax.thousands;
     if (job->columns.count > 1 || job->decimal == ',') r->job->separator = separator;
-    if (!row_survey(&r->rules, r->rows, error) || !totals_open(&r->above, job, r->rows, error))
+    if (!survey_columns(job, r->rows, &r->rules.habits, error) ||
+        !totals_open(&r->above, job, r->rows, error))
         return false;
     if (r->is_hasty) r->guess = haste_begin(&r->rules, r->rows);
 

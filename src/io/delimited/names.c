@@ -126,8 +126,9 @@ static series series_in(const sample *s, const columns *all) {
     return run.length > 0 ? run : (series){0};
 }
 
-/* Whether each number in the row of `s` lies outside the range of its column below, and farther
- * than the first of so many sorted rows would. */
+/* Whether most numbers in the row of `s` lie outside the range of their columns below, and farther
+ * than the first of so many sorted rows would. A series of times may start at 0, which shows
+ * nothing. */
 static bool lies_outside(sample s, const columns *all) {
     struct range {
         double first, least, most, count;
@@ -151,10 +152,11 @@ static bool lies_outside(sample s, const columns *all) {
     size_t inside = 0;
     for (const struct range *r = ranges; r < ranges + all->count; r++) {
         const double gap = fmax(r->least - r->first, r->first - r->most);
-        if (r->count >= 2) ++*(gap * r->count > 4 * (r->most - r->least) ? &outside : &inside);
+        if (r->count >= 2 && r->first != 0)
+            ++*(gap * r->count > 4 * (r->most - r->least) ? &outside : &inside);
     }
     free(ranges);
-    return outside > 0 && inside == 0;
+    return outside > 3 * inside;
 }
 
 static bool has_fraction(const sample *s) {

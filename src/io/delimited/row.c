@@ -4,9 +4,7 @@
 
 #include "io/number.h"
 
-#include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 
 static const char *skip_spaces(const char *p, const char *end) {
     while (p < end && *p == ' ') p++;
@@ -232,7 +230,8 @@ bool row_is_prose(const row_rules *rules, record r, fields *scratch, bool after_
     const size_t width = job->columns.count;
     for (const char *separator = ",;\t| "; *separator; separator++)
         if (share_as_row(job, r.text, scratch,
-                         (dialect){*separator, rules->syntax.how.quote, false}) > 0)
+                         (dialect){*separator, rules->syntax.how.quote, false}) >
+            (after_gap ? 0.5 : 0))
             return false;
     if (fields_split(scratch, r.text, rules->syntax.how) != SPLIT_OK || scratch->count == 0 ||
         cell_classify(scratch->at[0], &job->missing) != CELL_TEXT)
@@ -241,7 +240,8 @@ bool row_is_prose(const row_rules *rules, record r, fields *scratch, bool after_
     if (row_fits(scratch, width, rules->syntax.how) && fields_filled(scratch) > 1 && !is_sentence)
         return false;
     const bool starts_unlike_rows = width > 1 && job->columns.at[0].kind == COLUMN_NUMBERS;
-    if (share_of_numbers(job, scratch) > 0) return after_gap && starts_unlike_rows;
+    if (share_of_numbers(job, scratch) > 0)
+        return after_gap && share_of_numbers(job, scratch) <= 0.5;
     return after_gap || starts_unlike_rows || !row_fits(scratch, width, rules->syntax.how);
 }
 
@@ -302,73 +302,4 @@ static row_status read_with_care(const row_rules *rules, record r, fields *row, 
 row_status row_parse(const row_rules *rules, record r, fields *scratch, row_target to,
                      io_error *error) {
     return read_plain(rules, r.text, to) ? ROW_READ : read_with_care(rules, r, scratch, to, error);
-}
-
-/* The other separator that joins a number to the text in `cell`, on the side of the other columns;
- * else 0. Commas and spaces also come before integers in plain text, as in "Room 12". */
-static char hidden_separator(span cell, bool is_first, const sample *s) {
-    for (size_t n = 1; n < cell.length; n++) {
-        const char c = cell.text[is_first ? cell.length - 1 - n : n];
-        const span part = is_first ? span_after(cell, cell.length - n) : (span){cell.text, n};
-        if (!c || !strchr("\t;|, ", c)) continue;
-        double value = 0;
-        const bool is_number = number_parse(part, '.', 0, &value);
-        const bool is_plain_text = c == s->how.separator || (c == ' ' && !is_first) ||
-                                   ((c == ' ' || c == ',') && !span_has(part, '.'));
-        return is_number && !is_plain_text ? c : '\0';
-    }
-    return 0;
-}
-
-static bool check_edge(const row_rules *rules, sample rows, size_t index, io_error *error) {
-    const column *c = &rules->job->columns.at[index];
-    if (c->role != ROLE_LEFT_OUT || c->kind != COLUMN_TEXT) return true;
-    ptrdiff_t lead = 0; /* of the rows that hide a number */
-    io_error found = {0};
-    while (sample_next(&rows)) {
-        if (index >= rows.row->count) continue;
-        const cell_place cell = {rules, rows.record.line, index, rows.row->at[index]};
-        const char other = hidden_separator(cell.text, index == 0, &rows);
-        lead += other ? 1 : -1;
-        if (!other || found.message[0]) continue;
-        io_error fault;
-        io_fail(&fault, "holds a number, since the file has both %s and %s between its fields",
-                separator_name(other), separator_name(rows.how.separator));
-        fail_cell(cell, fault.message, "; use one separator, or name the column in --ignore",
-                  &found);
-    }
-    return lead <= 0 || io_fail(error, "%s", found.message);
-}
-
-static bool is_punctuation(span cell) {
-    for (size_t i = 0; i < cell.length; i++)
-        if (!ispunct((unsigned char)cell.text[i])) return false;
-    return true;
-}
-
-bool row_survey(row_rules *rules, sample rows, io_error *error) {
-    const columns *all = &rules->job->columns;
-    if (!check_edge(rules, rows, 0, error) || !check_edge(rules, rows, all->count - 1, error))
-        return false;
-    rules->habits = calloc(all->count, sizeof *rules->habits);
-    struct tally {
-        size_t words, marks;
-    } *tallies = calloc(all->count, sizeof *tallies);
-    const bool has_memory = rules->habits && tallies;
-    while (has_memory && sample_next(&rows)) {
-        for (size_t i = 0; i < all->count && row_fits(rows.row, all->count, rows.how); i++) {
-            column_habit *habit = &rules->habits[i];
-            const span cell = rows.row->at[i];
-            const char *unit = column_is_used(&all->at[i]) && !habit->unit ? cell_unit(cell) : NULL;
-            if (unit && sample_cell(&rows, i) == CELL_NUMBER) habit->unit = unit;
-            if (all->at[i].kind != COLUMN_TEXT || sample_cell(&rows, i) != CELL_TEXT) continue;
-            if (tallies[i].words++ == 0) habit->mark = excerpt(cell);
-            tallies[i].marks += span_is(cell, habit->mark.text) || is_punctuation(cell);
-        }
-    }
-    for (size_t i = 0; has_memory && i < all->count; i++)
-        if (tallies[i].marks < 2 || 10 * tallies[i].marks < 9 * tallies[i].words)
-            rules->habits[i].mark.text[0] = '\0';
-    free(tallies);
-    return has_memory || io_fail_memory(error);
 }

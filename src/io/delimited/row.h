@@ -2,15 +2,8 @@
 #ifndef GLC_IO_DELIMITED_ROW_H
 #define GLC_IO_DELIMITED_ROW_H
 
-#include "io/delimited/sample.h"
+#include "io/delimited/survey.h"
 #include "io/delimited/syntax.h"
-#include "io/message.h"
-
-/* What the sample showed of a column, which later rows must not contradict. */
-typedef struct column_habit {
-    const char *unit; /* as from cell_unit() */
-    phrase mark;      /* the word that fills a column of text, as "-" may; else empty */
-} column_habit;
 
 typedef struct row_rules {
     const reading *job;
@@ -30,9 +23,6 @@ typedef struct row_target {
     double *features;
     double *weight;
 } row_target;
-
-/* Fills in `habits`, for the caller to free. Fails if a column that was left out hides numbers. */
-bool row_survey(row_rules *rules, sample rows, io_error *error);
 
 /* `scratch` is the thread's own. */
 row_status row_parse(const row_rules *rules, record r, fields *scratch, row_target to,

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 typedef struct column_sums {
-    double count, sum, least, most;
+    double count, nonzero, sum, least, most;
 } column_sums;
 
 static bool is_called_total(const fields *row) {
@@ -50,8 +50,8 @@ void totals_add(totals *t, const double *features) {
         column_sums *c = &t->sums[j];
         const double x = features[j];
         if (isnan(x)) continue;
-        *c = (column_sums){c->count + 1, c->sum + x, x < c->least ? x : c->least,
-                           x > c->most ? x : c->most};
+        *c = (column_sums){c->count + 1, c->nonzero + (x != 0), c->sum + x,
+                           x < c->least ? x : c->least, x > c->most ? x : c->most};
     }
 }
 
@@ -82,11 +82,11 @@ static double chance_in_column(const column_sums *c, span cell, double value) {
     const double off_mean = fabs(value - c->sum / c->count);
     double chance = DISAGREEMENT;
     if (off_sum <= unit * (0.5 + sqrt(c->count))) {
-        const double window = fmax(step, 2 * off_sum);
+        const double window = fmax(c->nonzero > 2 ? unit : step, 2 * off_sum); /* as 10, 20, 30 */
         const double beyond = fmax(value - c->most, c->least - value);
         const bool has_both_signs = c->least < 0 && c->most > 0;
         chance = beyond > window ? window / beyond / c->count : 1;
-        if (has_both_signs && off_sum < unit) chance = fmin(chance, window / spread);
+        if (has_both_signs && off_sum < unit) chance = fmin(chance, step / spread);
     }
     if (off_mean <= 0.75 * unit) chance = fmin(chance, fmin(1, step / spread));
     return chance;
@@ -97,7 +97,8 @@ size_t totals_reach(const totals *t, const fields *row, const double *features) 
     const size_t length = t->label < row->count ? row->at[t->label].length : t->shortest;
     const bool is_set_apart =
         t->label < row->count && (length < t->shortest || length > t->longest);
-    double log_chance = is_set_apart ? 0 : 1.5;
+    const bool stands_out = length == 0 || (t->shortest == t->longest && length > t->longest + 1);
+    double log_chance = is_set_apart ? -(double)stands_out : 1;
     double previous = NAN;
     ptrdiff_t lead = 0; /* of the columns that agree */
     for (size_t i = 0; i < all->count; i++) {

@@ -1,0 +1,77 @@
+#include "io/delimited/survey.h"
+
+#include "io/delimited/syntax.h"
+#include "io/number.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* The other separator that joins a number to the text in `cell`, on the side of the other columns;
+ * else 0. Spaces also come before integers in plain text, as in "Room 12". */
+static char hidden_separator(span cell, bool is_first, const sample *s) {
+    for (size_t n = 1; n < cell.length; n++) {
+        const char c = cell.text[is_first ? cell.length - 1 - n : n];
+        const span part = is_first ? span_after(cell, cell.length - n) : (span){cell.text, n};
+        if (!c || !strchr("\t;|, ", c)) continue;
+        double value = 0;
+        const bool is_number = number_parse(part, '.', 0, &value);
+        const bool is_plain_text =
+            c == s->how.separator || (c == ' ' && (!is_first || !span_has(part, '.')));
+        return is_number && !is_plain_text ? c : '\0';
+    }
+    return 0;
+}
+
+static bool check_edge(const reading *job, sample rows, size_t index, io_error *error) {
+    const column *c = &job->columns.at[index];
+    if (c->role != ROLE_LEFT_OUT || c->kind != COLUMN_TEXT) return true;
+    ptrdiff_t lead = 0; /* of the rows that hide a number */
+    for (bool is_told = false; sample_next(&rows);) {
+        if (index >= rows.row->count) continue;
+        const char other = hidden_separator(rows.row->at[index], index == 0, &rows);
+        lead += other ? 1 : -1;
+        if (!other || is_told) continue;
+        is_told = true;
+        io_fail(error,
+                "%s, line %" PRIu64
+                ", column %s: '%s' holds a number, since the file has both %s and %s "
+                "between its fields; use one separator, or name the column in --ignore",
+                job->file, rows.record.line, column_label(index, c->name).text,
+                excerpt(rows.row->at[index]).text, separator_name(other),
+                separator_name(rows.how.separator));
+    }
+    return lead <= 0;
+}
+
+static bool is_punctuation(span cell) {
+    for (size_t i = 0; i < cell.length; i++)
+        if (!ispunct((unsigned char)cell.text[i])) return false;
+    return true;
+}
+
+bool survey_columns(const reading *job, sample rows, column_habit **habits, io_error *error) {
+    const columns *all = &job->columns;
+    if (!check_edge(job, rows, 0, error) || !check_edge(job, rows, all->count - 1, error))
+        return false;
+    *habits = calloc(all->count, sizeof **habits);
+    struct tally {
+        size_t words, marks;
+    } *tallies = calloc(all->count, sizeof *tallies);
+    const bool has_memory = *habits && tallies;
+    while (has_memory && sample_next(&rows)) {
+        for (size_t i = 0; i < all->count && row_fits(rows.row, all->count, rows.how); i++) {
+            column_habit *habit = &(*habits)[i];
+            const span cell = rows.row->at[i];
+            const char *unit = column_is_used(&all->at[i]) && !habit->unit ? cell_unit(cell) : NULL;
+            if (unit && sample_cell(&rows, i) == CELL_NUMBER) habit->unit = unit;
+            if (all->at[i].kind != COLUMN_TEXT || sample_cell(&rows, i) != CELL_TEXT) continue;
+            if (tallies[i].words++ == 0) habit->mark = excerpt(cell);
+            tallies[i].marks += span_is(cell, habit->mark.text) || is_punctuation(cell);
+        }
+    }
+    for (size_t i = 0; has_memory && i < all->count; i++)
+        if (tallies[i].marks < 2 || 10 * tallies[i].marks < 9 * tallies[i].words)
+            (*habits)[i].mark.text[0] = '\0';
+    free(tallies);
+    return has_memory || io_fail_memory(error);
+}
