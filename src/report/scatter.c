@@ -1,6 +1,7 @@
 #include "report/scatter.h"
 
 #include "report/batches.h"
+#include "report/geography.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -65,15 +66,18 @@ static text_line component_label(int number, double share) {
 
 static void label_axes(scatter *s) {
     const size_t d = s->plot->d;
-    s->x_label = d > 2 ? component_label(1, s->variance_shares.x) : column_label(s->plot, 0);
+    s->x_label =
+        d > 2 ? component_label(1, s->variance_shares.x) : column_label(s->plot, s->across);
     s->y_label = d > 2    ? component_label(2, s->variance_shares.y)
-                 : d == 2 ? column_label(s->plot, 1)
+                 : d == 2 ? column_label(s->plot, 1 - s->across)
                           : text_clean("Cluster");
 }
 
 bool scatter_survey(const cluster_plot *plot, scatter *out, io_error *error) {
     *out = (scatter){.plot = plot, .x = INTERVAL_EMPTY, .y = INTERVAL_EMPTY};
     if (!check_labels(plot, error)) return false;
+    out->across = plot->d == 2 && plot->names && coordinate_named(plot->names[0]) == LATITUDE &&
+                  coordinate_named(plot->names[1]) == LONGITUDE;
     out->groups = calloc(plot->k + 1, sizeof *out->groups);
     if (!out->groups) return canvas_out_of_memory(error);
     if (plot->d > 2 && !components_find(plot->data, plot->n, plot->d, &out->pc, error))

@@ -20,6 +20,7 @@ typedef struct scatter {
     components pc;         /* when d > 2 */
     scatter_group *groups; /* the k clusters, and then the noise */
     size_t rows;           /* all but the dropped */
+    size_t across;         /* the column on the x axis, when d is 2 */
     interval x, y;
     point variance_shares; /* when d > 2 */
     text_line x_label, y_label;
@@ -37,7 +38,7 @@ static inline size_t scatter_group_of(const scatter *s, size_t row) {
 /* `x` is NaN for a dropped row. */
 static inline point scatter_project(const scatter *s, size_t row, const double *values) {
     if (s->plot->d > 2) return components_project(&s->pc, values);
-    if (s->plot->d == 2) return (point){values[0], values[1]};
+    if (s->plot->d == 2) return (point){values[s->across], values[1 - s->across]};
     const double strip = s->plot->labels[row] < 0 ? -1 : s->plot->labels[row];
     return (point){values[0], strip + 0.6 * (scramble(~row) - 0.5)};
 }

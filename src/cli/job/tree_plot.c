@@ -14,10 +14,12 @@ typedef struct leaf_names {
     const char *list[DENDROGRAM_NAMED_LEAVES];
 } leaf_names;
 
-/* The first column that is not clustered; the count of columns if all are. */
+/* The first column that is neither clustered nor ignored; the count of columns without one. */
 static size_t naming_column(const dataset *input) {
     size_t column = 0;
-    while (column < table_column_count(input->source) && input->used[column]) column++;
+    while (column < table_column_count(input->source) &&
+           (input->used[column] || table_column_is_ignored(input->source, column)))
+        column++;
     return column;
 }
 
@@ -69,8 +71,9 @@ bool tree_plot(output *out, const job *j, bool is_cut, bool with_values, io_erro
     char caption[200];
     snprintf(caption, sizeof caption, "%s; %s linkage; %s distance%s%s",
              counted(tree->leaves, "row").text, option_word(OPTION_LINKAGE, j->settings->linkage),
-             option_word(OPTION_METRIC, (int)input->metric), is_cut ? "; cut into " : "",
-             is_cut ? counted(j->result->k, "cluster").text : "");
+             j->settings->precomputed ? "precomputed"
+                                      : option_word(OPTION_METRIC, (int)input->metric),
+             is_cut ? "; cut into " : "", is_cut ? counted(j->result->k, "cluster").text : "");
     const char **columns = plot_column_labels(input);
     if (!columns) return io_fail(error, "out of memory");
     leaf_names names;
