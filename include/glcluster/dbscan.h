@@ -10,7 +10,8 @@ typedef struct glc_dbscan_options {
     double eps;  /* rows at most this far apart, after scaling, are neighbors; default 0.5 */
     uint32_t min_points; /* the least weight of a core row's neighbors, itself too; default 5 */
     uint32_t haversine;  /* 1: the rows of an unscaled Euclidean data set are latitude and longitude
-                            in degrees, and distances are kilometers on the Earth; default 0 */
+                            in degrees, and distances are kilometers on the Earth; 2: they are
+                            longitude and latitude; default 0 */
 } glc_dbscan_options;
 
 /** A result's `details`. A dropped row is of none of the three kinds. */

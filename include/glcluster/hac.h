@@ -15,14 +15,16 @@ typedef enum glc_linkage {
 } glc_linkage;
 
 typedef struct glc_hac_options {
-    size_t size;         /* set by init */
-    glc_linkage linkage; /* default GLC_LINKAGE_WARD */
-    uint32_t k;          /* cuts the tree into 1..min(n, GLC_MAX_CLUSTERS) clusters, by undoing the
-                            last k - 1 merges; 0 cuts at `height`. Default 2. */
-    double height;       /* clusters are the greatest subtrees with no merge above it. Default 0;
-                            more needs `k` to be 0. */
-    uint64_t memory;     /* most bytes for the half matrix of complete and average linkage; default
-                            0, half of the machine's memory */
+    size_t size;          /* set by init */
+    glc_linkage linkage;  /* default GLC_LINKAGE_WARD */
+    uint32_t k;           /* cuts the tree into 1..min(n, GLC_MAX_CLUSTERS) clusters, by undoing the
+                             last k - 1 merges; 0 cuts at `height`. Default 2. */
+    double height;        /* clusters are the greatest subtrees with no merge above it. Default 0;
+                             more needs `k` to be 0. */
+    uint64_t memory;      /* most bytes for the half matrix of complete and average linkage; default
+                             0, half of the machine's memory */
+    uint64_t precomputed; /* 1: the data is a symmetric matrix of distances, with a shift of zeros.
+                             It is linked on the processor, in 4 n^2 more bytes. Default 0. */
 } glc_hac_options;
 
 /** A result's `details`: the whole tree, wherever it was cut. */
@@ -44,7 +46,8 @@ GLC_API void glc_hac_options_init(glc_hac_options *options, size_t size);
 GLC_API glc_status glc_hac(glc_data *data, const glc_hac_options *options, glc_result **out);
 
 /** Cuts `tree`, the `details` of an earlier result on the same data, again, in O(n d), by the
- *  options' `k` or `height`. `*out` is as for glc_hac(), and has its own copy of the tree. */
+ *  options' `k` or `height`, on the heights that it holds. `*out` is as for glc_hac(), and has its
+ * own copy of the tree. */
 GLC_API glc_status glc_hac_cut(glc_data *data, const glc_hac_details *tree,
                                const glc_hac_options *options, glc_result **out);
 

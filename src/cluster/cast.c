@@ -183,10 +183,15 @@ glc_status glc_cast(glc_data *data, const glc_cast_options *options, glc_result 
     GLC_TRY(glc_options_read(data->ctx, &chosen, sizeof chosen, options));
     GLC_TRY(check_options(data, &chosen));
     GLC_TRY(check_data(data));
+    if (!glc_metric_is_angular(data->rows.metric))
+        GLC_TRY(glc_blur_check_length(
+            data->blur, "radius", ldexp(chosen.radius, -glc_frame_length_exponent(&data->frame)),
+            "raise that"));
     job j = {.data = data};
     choose_steps(&j, &chosen);
 
     /* Every row is a center once. With few rows, a GPU would mostly be waited for. */
+    glc_data_add_work(data, (double)data->rows.n / 8);
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter(data, data->rows.n < 50000 ? 1 : GLC_MAX_CLUSTERS, &upload_seconds));
     glc_full_result *result = NULL;

@@ -28,7 +28,10 @@ typedef struct job {
     size_t *rows; /* the centers', among the kept */
     float *center, *dist2;
     glc_cover *cover;
+    int32_t *owners;
     double radius;
+    double goal; /* the options' radius, in working units */
+    bool reached;
     bool exhausted; /* every row lies on a center */
     glc_full_result *result;
 } job;
@@ -84,6 +87,46 @@ static glc_status choose_first(const job *j, size_t *row) {
     return status;
 }
 
+static bool has_radius(const job *j) {
+    return j->options.radius > 0 || j->options.k == 0;
+}
+
+static double length_to_owner(const job *j, size_t row) {
+    const glc_rows *rows = &j->data->rows;
+    return glc_rule_length(
+        rows->metric, glc_doubles_dist2(&j->data->doubles, rows, row, j->rows[j->owners[row]]));
+}
+
+/* Floats cannot tell whether the radius is reached, so doubles do. If it is not, `next` becomes a
+ * row beyond it. */
+static glc_status decide_radius(job *j, size_t *next, double *radius) {
+    const glc_rows *rows = &j->data->rows;
+    GLC_TRY(j->cover->ops->read(j->cover, j->owners, j->dist2));
+    size_t farthest = *next;
+    *radius = 0;
+    for (size_t i = 0; i < rows->n; i++) {
+        const double length = glc_weight(rows, i) > 0 ? length_to_owner(j, i) : 0;
+        if (length <= *radius) continue;
+        *radius = length;
+        farthest = i;
+    }
+    if (*radius <= j->goal) return GLC_OK;
+    if (length_to_owner(j, *next) <= j->goal) *next = farthest;
+    if (j->dist2[*next] > glc_row_distance(rows, *next, glc_row(rows, *next))) return GLC_OK;
+    if (!glc_metric_is_angular(rows->metric))
+        return glc_blur_refuse(j->data->blur, "which rows are within the radius", "raise that");
+    return glc_fail(
+        j->data->ctx, GLC_ERR_DATA,
+        "float32 cannot tell rows apart whose %s distance is %.2g; raise the radius to 1e-5",
+        glc_metric_name(rows->metric), length_to_owner(j, *next));
+}
+
+static bool is_in_doubt(const job *j, double radius) {
+    const glc_rows *rows = &j->data->rows;
+    return has_radius(j) && !glc_is_sparse(rows) && rows->metric != GLC_METRIC_RMSD &&
+           fabs(radius - j->goal) <= glc_doubles_slack(&j->data->doubles, rows, radius);
+}
+
 static glc_status traverse(job *j, size_t first) {
     const glc_rows *rows = &j->data->rows;
     glc_farthest next = {.row = first};
@@ -91,13 +134,17 @@ static glc_status traverse(job *j, size_t first) {
     do {
         j->rows[j->cover->taken] = next.row;
         GLC_TRY(glc_cover_take(j->cover, j->center, &next));
+        double radius = glc_rule_length(rows->metric, next.dist2);
+        const bool in_doubt = is_in_doubt(j, radius);
+        if (in_doubt) GLC_TRY(decide_radius(j, &next.row, &radius));
         glc_copy_row(rows, next.row, j->center);
         /* Under cosine, rounding may leave a row as far from itself as from its center. */
-        j->exhausted = next.dist2 <= glc_row_distance(rows, next.row, j->center);
-        j->radius = ldexp(glc_rule_length(rows->metric, next.dist2),
-                          glc_frame_length_exponent(&j->data->frame));
+        j->exhausted = !in_doubt && next.dist2 <= glc_row_distance(rows, next.row, j->center);
+        j->reached = radius <= j->goal;
+        j->radius = ldexp(radius, glc_frame_length_exponent(&j->data->frame));
         GLC_TRY(glc_report(j->data->ctx, "choosing centers", j->cover->taken, j->most));
-    } while (j->cover->taken < j->most && j->radius > j->options.radius && !j->exhausted);
+    } while (j->cover->taken < j->most && !j->reached && !j->exhausted);
+    if (!has_radius(j) && j->cover->taken < j->most) return glc_blur_check_distinct(j->data->blur);
     return GLC_OK;
 }
 
@@ -141,8 +188,7 @@ static glc_status make_result(job *j) {
     GLC_TRY(glc_model_set_algorithm(data->ctx, &result->model, GLC_ALGORITHM_KCENTERS, 0));
     memcpy(result->model.working_centers, j->cover->centers, k * data->rows.d * sizeof(float));
     result->view.iterations = result->view.assignments = (uint32_t)k;
-    const bool has_radius = j->options.radius > 0 || j->options.k == 0;
-    result->view.converged = !has_radius || j->exhausted || j->radius <= j->options.radius;
+    result->view.converged = !has_radius(j) || j->exhausted || j->reached;
     GLC_TRY(add_details(j));
     GLC_TRY(j->cover->ops->read(j->cover, result->labels, j->dist2));
     const glc_exact inertia = sum_inertia(data, j->dist2);
@@ -168,7 +214,8 @@ static glc_status run(job *j, size_t first) {
     j->rows = glc_alloc(ctx, j->most, sizeof *j->rows);
     j->center = glc_alloc(ctx, j->data->rows.d, sizeof *j->center);
     j->dist2 = glc_alloc(ctx, j->data->rows.n, sizeof *j->dist2);
-    if (!j->rows || !j->center || !j->dist2) return GLC_ERR_MEMORY;
+    j->owners = glc_alloc(ctx, j->data->rows.n, sizeof *j->owners);
+    if (!j->rows || !j->center || !j->dist2 || !j->owners) return GLC_ERR_MEMORY;
     GLC_TRY(glc_cover_create(j->data->points, j->most, &j->cover));
     GLC_TRY(traverse(j, first));
     GLC_TRY(make_result(j));
@@ -186,11 +233,13 @@ glc_status glc_kcenters(glc_data *data, const glc_kcenters_options *options, glc
     GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
     GLC_TRY(check_options(data, &j.options));
     j.most = j.options.k ? j.options.k : glc_min(data->rows.n, GLC_MAX_CLUSTERS);
+    if (has_radius(&j)) GLC_TRY(glc_doubles_threshold(data, "radius", j.options.radius, &j.goal));
     size_t first = 0;
     GLC_TRY(choose_first(&j, &first));
 
     /* One pass for each center costs about a quarter of a k-means fit. A radius hides how many. */
     double upload_seconds = 0;
+    if (!j.options.k) glc_data_add_work(data, (double)j.most / 30); /* every row may be a center */
     GLC_TRY(glc_data_enter(data, 1 + (j.options.k ? j.options.k : glc_min(j.most, 256)) / 4,
                            &upload_seconds));
     const glc_status status = run(&j, first);
@@ -199,5 +248,6 @@ glc_status glc_kcenters(glc_data *data, const glc_kcenters_options *options, glc
     free(j.rows);
     free(j.center);
     free(j.dist2);
+    free(j.owners);
     return glc_result_hand_over(status, GLC_ALGORITHM_KCENTERS, j.result, upload_seconds, out);
 }

@@ -47,7 +47,9 @@ void glc_restarts_transfer(glc_tape tape, uint32_t *done, uint32_t runs, uint32_
     glc_tape_flag(tape, &result->converged);
 }
 
-void glc_warn_of_missing_clusters(const glc_data *data, uint32_t wanted, const glc_result *result) {
+glc_status glc_check_missing_clusters(const glc_data *data, uint32_t wanted,
+                                      const glc_result *result) {
+    if (result->k < wanted) GLC_TRY(glc_blur_check_distinct(data->blur));
     if (result->k < wanted)
         glc_log(data->ctx, GLC_LOG_WARNING,
                 "the data has only %zu distinct %s%s%s, so there %s %zu cluster%s, not %u",
@@ -59,4 +61,5 @@ void glc_warn_of_missing_clusters(const glc_data *data, uint32_t wanted, const g
     if (empty > 0)
         glc_log(data->ctx, GLC_LOG_WARNING, "%zu of the %zu clusters ended without rows", empty,
                 result->k);
+    return GLC_OK;
 }

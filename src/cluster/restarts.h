@@ -18,7 +18,9 @@ uint32_t glc_restarts_count(const glc_data *data, glc_init init, uint32_t restar
 void glc_restarts_transfer(glc_tape tape, uint32_t *done, uint32_t runs, uint32_t wanted,
                            glc_result *result);
 
-/* For a completed result. */
-void glc_warn_of_missing_clusters(const glc_data *data, uint32_t wanted, const glc_result *result);
+/* Warns if a completed result has fewer clusters than were wanted, or fails if that is for rows
+ * that rounding has made equal. */
+glc_status glc_check_missing_clusters(const glc_data *data, uint32_t wanted,
+                                      const glc_result *result);
 
 #endif

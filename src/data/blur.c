@@ -1,9 +1,14 @@
 #include "data/blur.h"
 
 #include "core/group.h"
+#include "core/random.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum { SLOTS = 2 * GLC_MAX_CLUSTERS };
 
 typedef struct column_watch {
     double previous; /* in the row before, unrounded */
@@ -13,9 +18,18 @@ typedef struct column_watch {
     size_t flushed;
 } column_watch;
 
+/* Rows that round alike have one hash, and differ in their residuals if they differed before. */
+typedef struct seen_row {
+    uint64_t hash; /* never 0 */
+    float residual, noise;
+} seen_row;
+
 struct glc_blur {
     glc_context *ctx;
     const glc_frame *frame;
+    seen_row *seen; /* open-addressed; it stops growing when there are rows enough for any k */
+    size_t seen_count;
+    uint64_t merged_rows;
     column_watch columns[];
 };
 
@@ -25,14 +39,47 @@ glc_status glc_blur_create(glc_context *ctx, const glc_frame *frame, glc_blur **
     blur->ctx = ctx;
     blur->frame = frame;
     for (size_t j = 0; j < frame->d; j++) blur->columns[j].previous_rounded = NAN;
-    return GLC_OK;
+    blur->seen = glc_alloc(ctx, SLOTS, sizeof *blur->seen);
+    return blur->seen ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 void glc_blur_destroy(glc_blur *blur) {
+    if (blur) free(blur->seen);
     free(blur);
 }
 
+static seen_row describe_row(const double *exact, const float *rounded, size_t d) {
+    uint64_t hash = 0;
+    double residual = 0;
+    double size = 0;
+    for (size_t j = 0; j < d; j++) {
+        uint32_t bits = 0;
+        memcpy(&bits, &rounded[j], sizeof bits);
+        hash += glc_mix((uint64_t)j << 32 | bits);
+        if (isnan(exact[j]) || exact[j] == 0) continue;
+        /* Relative, so that every column counts, and weighted, so that none cancels another. */
+        const double weight = 1 + (double)(glc_mix(j + 1) >> 11) * 0x1p-53;
+        residual += weight * (exact[j] - rounded[j]) / exact[j];
+        size += weight;
+    }
+    return (seen_row){hash | 1, (float)residual, (float)(0x1p-46 * size)};
+}
+
+static void remember(glc_blur *blur, seen_row row) {
+    if (blur->seen_count >= GLC_MAX_CLUSTERS) return;
+    size_t slot = (row.hash >> 1) % SLOTS;
+    while (blur->seen[slot].hash && blur->seen[slot].hash != row.hash) slot = (slot + 1) % SLOTS;
+    if (blur->seen[slot].hash) {
+        blur->merged_rows += fabsf(blur->seen[slot].residual - row.residual) > row.noise;
+    } else {
+        blur->seen[slot] = row;
+        blur->seen_count++;
+    }
+}
+
 void glc_blur_watch(glc_blur *blur, const double *exact, const float *rounded) {
+    if (blur->seen_count < GLC_MAX_CLUSTERS && !blur->merged_rows)
+        remember(blur, describe_row(exact, rounded, blur->frame->d));
     for (size_t j = 0; j < blur->frame->d; j++) {
         column_watch *column = &blur->columns[j];
         const double error = fabs(exact[j] - rounded[j]);
@@ -57,6 +104,9 @@ static void join_columns(glc_blur *blur, const column_watch *others) {
 
 void glc_blur_join(glc_blur *blur, const glc_blur *other) {
     join_columns(blur, other->columns);
+    blur->merged_rows += other->merged_rows;
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        if (other->seen[slot].hash) remember(blur, other->seen[slot]);
 }
 
 glc_status glc_blur_share(glc_blur *blur) {
@@ -68,7 +118,7 @@ glc_status glc_blur_share(glc_blur *blur) {
     for (size_t r = 0; r < glc_rank_count(blur->ctx) && status == GLC_OK; r++)
         if (r != glc_rank(blur->ctx)) join_columns(blur, (const column_watch *)all + r * d);
     free(all);
-    return status;
+    return status == GLC_OK ? glc_group_sum(blur->ctx, &blur->merged_rows, 1) : status;
 }
 
 glc_status glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows) {
@@ -106,4 +156,43 @@ bool glc_blur_warn_of_merging(const glc_blur *blur, double radius) {
         return true;
     }
     return false;
+}
+
+static double working_error(const glc_blur *blur, size_t column) {
+    return blur->columns[column].error * blur->frame->columns[column].gain;
+}
+
+static size_t coarsest_column(const glc_blur *blur) {
+    size_t coarsest = 0;
+    for (size_t j = 1; j < blur->frame->d; j++)
+        if (working_error(blur, j) > working_error(blur, coarsest)) coarsest = j;
+    return coarsest;
+}
+
+bool glc_blur_has_rounded(const glc_blur *blur) {
+    return working_error(blur, coarsest_column(blur)) > 0;
+}
+
+glc_status glc_blur_refuse(const glc_blur *blur, const char *what, const char *remedy) {
+    const size_t j = coarsest_column(blur);
+    return glc_fail(blur->ctx, GLC_ERR_DATA,
+                    "%s: float32 moves its values by up to %.2g, too much to tell %s; %s%scluster "
+                    "its far-apart ranges separately, or round it",
+                    glc_frame_label(blur->frame, j).text,
+                    blur->columns[j].error / blur->frame->columns[j].inverse_unit, what,
+                    remedy ? remedy : "", remedy ? ", " : "");
+}
+
+glc_status glc_blur_check_length(const glc_blur *blur, const char *name, double length,
+                                 const char *remedy) {
+    if (length > 0 ? working_error(blur, coarsest_column(blur)) <= length / 16 : !blur->merged_rows)
+        return GLC_OK;
+    char what[64];
+    (void)snprintf(what, sizeof what, "which rows are within the %s", name);
+    return glc_blur_refuse(blur, what, remedy);
+}
+
+glc_status glc_blur_check_distinct(const glc_blur *blur) {
+    if (!blur->merged_rows) return GLC_OK;
+    return glc_blur_refuse(blur, "k distinct rows apart", "lower k");
 }

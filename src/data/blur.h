@@ -1,4 +1,4 @@
-/* Warnings about what rounding to working floats has cost. */
+/* What rounding to working floats has cost: warnings, and refusals where a job turns on it. */
 #ifndef GLC_DATA_BLUR_H
 #define GLC_DATA_BLUR_H
 
@@ -28,5 +28,18 @@ glc_status glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows)
  * clusters' typical size in working units. Only a result can tell whether the lost detail mattered.
  * True if it warned. */
 bool glc_blur_warn_of_merging(const glc_blur *blur, double radius);
+
+bool glc_blur_has_rounded(const glc_blur *blur);
+
+/* Fails, naming the column that rounding has moved most. `what` cannot be told because of that. */
+glc_status glc_blur_refuse(const glc_blur *blur, const char *what, const char *remedy);
+
+/* Fails unless rounding is small beside the option `name`, a `length` in working units. A length of
+ * 0 asks that no two rows have become one. */
+glc_status glc_blur_check_length(const glc_blur *blur, const char *name, double length,
+                                 const char *remedy);
+
+/* For a fit that has run out of distinct rows: fails if there were more before rounding. */
+glc_status glc_blur_check_distinct(const glc_blur *blur);
 
 #endif

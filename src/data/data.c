@@ -42,6 +42,7 @@ glc_status glc_data_start(glc_context *ctx, size_t d, const glc_data_options *op
                        .scale = options->scale,
                        .missing = options->missing,
                        .is_mapped = options->mapped,
+                       .doubles.wanted = options->keep_doubles != 0,
                        .rows = {.d = d, .stride = d, .metric = options->metric}};
     GLC_TRY(glc_frame_init(ctx, &data->frame, d, options));
     GLC_TRY(glc_blur_create(ctx, &data->frame, &data->blur));
@@ -82,6 +83,7 @@ static glc_status append(glc_data *data, const glc_matrix *rows, const double *w
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "these rows have %zu columns, expected %zu",
                         rows->d, data->rows.d);
     if (glc_has_ranks(data->ctx)) return glc_spool_append(data->ctx, &data->spool, rows, weights);
+    GLC_TRY(glc_doubles_append(data, rows));
     return glc_intake_append(data, rows, weights);
 }
 
@@ -140,6 +142,7 @@ static glc_status settle_rows(glc_data *data) {
     if (!borrowed) GLC_TRY(glc_data_fill_and_scale(data));
     if (!borrowed) GLC_TRY(glc_data_keep_directions(data));
     if (data->rows.metric == GLC_METRIC_RMSD) center_conformations(data);
+    glc_doubles_finish(data);
     GLC_TRY(finish_weights(data));
     return glc_joint_ranges(data);
 }
@@ -186,6 +189,7 @@ static glc_status fill_from_matrix(glc_data *data, const glc_matrix *x, const do
     if (data->missing != GLC_MISSING_MEAN && !glc_metric_moves_rows(data->rows.metric))
         GLC_TRY(glc_intake_borrow(data, x, weights));
     if (!data->rows.x) GLC_TRY(glc_intake_append(data, x, weights));
+    GLC_TRY(glc_doubles_append(data, x));
     GLC_TRY(settle_rows(data));
     close_intake(data);
     data->finished = true;
@@ -223,6 +227,7 @@ void glc_data_destroy(glc_data *data) {
     glc_sparse_store_free(&data->sparse);
     if (data->is_mapped) glc_store_unwatch(data);
     glc_store_free(data->values);
+    glc_store_free(data->doubles.values);
     glc_store_free(data->weights);
     glc_store_free(data->dropped);
     free(data->moments);

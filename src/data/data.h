@@ -4,6 +4,7 @@
 
 #include "core/split.h"
 #include "data/blur.h"
+#include "data/doubles.h"
 #include "data/moments.h"
 #include "data/sparse.h"
 #include "engine/engine.h"
@@ -35,6 +36,7 @@ struct glc_data {
     glc_spool spool;         /* over ranks, the rows appended so far */
     glc_sparse_store sparse; /* behind sparse rows */
     glc_blur *blur;
+    glc_doubles doubles;
     struct glc_intake *intake; /* while rows may be appended */
     bool finished;
     bool is_mapped;       /* as the options promise of the caller's matrix */

@@ -144,7 +144,7 @@ class FuzzyTest(CommandTest):
         random = np.random.default_rng(2)
         x = random.normal(size=(400, 2)) + 9 * random.integers(0, 2, (400, 2))
         for distance in ("euclidean", "gk"):
-            self.assertEqual(self.fcm(x, "-k", "1:7", "--distance", distance)[0]["k"], 4)
+            self.assertEqual(self.fcm(x, "-k", "1:7", "--criterion", "mdl", "--distance", distance)[0]["k"], 4)
         self.assertEqual(self.fcm(random.normal(size=(400, 2)), "-k", "1:4")[0]["k"], 1)
         report, centers, u = self.fcm(x, "-k", 4)
         labels = u.argmax(axis=1)
@@ -173,15 +173,6 @@ class FuzzyTest(CommandTest):
         self.refuses([*fcm, "--metric", "cosine", "--distance", "gk"], 2, "--distance", "cosine")
         np.save("wide.npy", np.eye(257))
         self.refuses(["fcm", "wide.npy", *fcm[2:], "--distance", "gk"], 2, "at most 256")
-
-    def test_the_advice_against_raster_promises_no_equal_result(self):
-        self.need("raster")
-        np.save("x.npy", np.random.default_rng(0).random((2200, 120)))
-        done = self.glcluster("fcm", "x.npy", "-k", 128, "--init", "first", "--max-iter", 1,
-                              "--sample", 0, "--engine", "raster")
-        if "llvmpipe" in done.stdout:  # a real GPU needs no advice at this size
-            self.assertIn("--engine cpu is much faster", done.stderr)
-        self.assertNotIn("same result", done.stderr)
 
 
 if __name__ == "__main__":

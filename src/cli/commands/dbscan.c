@@ -3,8 +3,11 @@
 #include "cli/job/plot.h"
 #include "cli/runtime/json.h"
 #include "cli/syntax/command.h"
+#include "report/geography.h"
 
 #include <glcluster/dbscan.h>
+
+#include <stdlib.h>
 
 enum { METRIC_HAVERSINE = -1 }; /* beside those of glc_metric */
 
@@ -23,20 +26,43 @@ typedef struct density {
     size_t count;
 } density;
 
+/* The header says which is which. If it does not, latitude comes first. */
+static bool find_latitude(const job *j, density *d, io_error *error) {
+    if (!d->options.haversine || j->input.d != 2 || !j->input.has_header) return true;
+    const char *const *names = j->input.names;
+    const coordinate_kind first = coordinate_named(names[0]);
+    const coordinate_kind second = coordinate_named(names[1]);
+    if (first == second && first != NO_COORDINATE)
+        return io_fail(error,
+                       "columns \"%s\" and \"%s\" are both %s, and haversine needs one of each; "
+                       "choose them with --columns",
+                       names[0], names[1], first == LATITUDE ? "latitudes" : "longitudes");
+    if (first == LONGITUDE || second == LATITUDE) d->options.haversine = 2;
+    return true;
+}
+
+/* Rounds up to the digits that the summary shows, so that giving those as --eps repeats the run. */
+static double as_printed(double eps) {
+    char text[32];
+    snprintf(text, sizeof text, "%.7g", eps);
+    if (strtod(text, NULL) < eps) snprintf(text, sizeof text, "%.7g", eps * (1 + 5e-7));
+    return strtod(text, NULL);
+}
+
 static bool choose_eps(const job *j, density *d, io_error *error) {
     const bool given = j->settings->given[OPTION_EPS];
     if (given && !d->curve) return true;
     const glc_status status =
         glc_dbscan_k_distances(j->input.data, &d->options, d->distances, &d->count);
     if (!job_check(j, status, error)) return false;
-    if (!given) d->options.eps = k_distance_knee(d->distances, d->count);
+    if (!given) d->options.eps = as_printed(k_distance_knee(d->distances, d->count));
     return true;
 }
 
 static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     (void)k;
     density *d = j->method.user;
-    return choose_eps(j, d, error) &&
+    return find_latitude(j, d, error) && choose_eps(j, d, error) &&
            job_check(j, glc_dbscan(j->input.data, &d->options, out), error);
 }
 
@@ -82,6 +108,7 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
     settings s = *given;
     s.haversine = s.metric == METRIC_HAVERSINE;
     if (s.haversine) s.metric = GLC_METRIC_EUCLIDEAN;
+    s.keep_doubles = true;
     density d = {.count = K_DISTANCE_ROWS};
     glc_dbscan_options_init(&d.options, sizeof d.options);
     d.options.eps = s.eps;

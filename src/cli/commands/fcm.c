@@ -52,6 +52,7 @@ static bool check_fuzzifier(const settings *s, io_error *error) {
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     if (!start_check(s, "fcm", error) || !check_fuzzifier(s, error)) return false;
+    sweep_note_unused_criterion(s);
     const job_method method = {.fit = fit,
                                .json = json_of_details,
                                .print = print_details,
@@ -64,15 +65,19 @@ static const example examples[] = {
      "glcluster fcm data.csv -k 3 --memberships memberships.csv"},
     {"Crisper clusters, as many columns need", "glcluster fcm data.csv -k 3 -m 1.3"},
     {"Let each cluster find its own ellipsoid", "glcluster fcm data.csv -k 3 --distance gk"},
-    {"Choose k by the least description length", "glcluster fcm data.csv -k 1:8"},
+    {"Choose k by the least description length", "glcluster fcm data.csv -k 1:8 --criterion mdl"},
     {0}};
 
 static const option_group fit_options = {
-    "Fit",
-    (const option_id[]){OPTION_K, OPTION_FUZZIFIER, OPTION_DISTANCE, OPTION_METRIC, OPTION_INIT,
-                        OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_TOL, OPTION_END}};
+    "Fit", (const option_id[]){OPTION_K, OPTION_FUZZIFIER, OPTION_DISTANCE, OPTION_METRIC,
+                               OPTION_INIT, OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_TOL,
+                               OPTION_CRITERION, OPTION_END}};
+
+static const choice criteria[] = {
+    {"silhouette", CRITERION_SILHOUETTE}, {"mdl", CRITERION_MDL}, {0}};
 
 static const option_variant variants[] = {
+    {OPTION_CRITERION, .preset = "silhouette", .choices = criteria},
     {OPTION_METRIC, .choices = metrics_with_means},
     {OPTION_TOL, .preset = "1e-8",
      .help =
@@ -85,8 +90,7 @@ const command fcm_command = {
     .operand = "FILE",
     .description =
         "Gives each row of FILE a membership from 0 to 1 in each of k clusters, and labels it with "
-        "the greatest. A range of k is decided by minimum description length (MDL). "
-        "Engines agree within rounding, not bit for bit.",
+        "the greatest. Engines agree within rounding, not bit for bit.",
     .examples = examples,
     .groups = (const option_group *const[]){&fit_options, &soft_result_options, &score_options,
                                             &input_options, &text_options, &running_options,

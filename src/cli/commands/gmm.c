@@ -1,4 +1,3 @@
-#include "cli/base/console.h"
 #include "cli/job/job.h"
 #include "cli/runtime/json.h"
 #include "cli/runtime/library.h"
@@ -92,8 +91,7 @@ static bool check_merge(const settings *s, io_error *error) {
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     if (!start_check(s, "gmm", error) || !check_merge(s, error)) return false;
-    if (s->given[OPTION_CRITERION] && !s->k.is_range)
-        console_note("--criterion has no effect without a range of k, as in -k 1:8");
+    sweep_note_unused_criterion(s);
     glc_model *larger = NULL; /* with --merge, the last mixture; a range goes from the top down */
     const job_method method = {.fit = fit,
                                .user = (void *)&larger,
@@ -119,8 +117,13 @@ static const option_group fit_options = {
                                OPTION_CRITERION, OPTION_INIT, OPTION_RESTARTS, OPTION_MAX_ITER,
                                OPTION_TOL, OPTION_END}};
 
+static const choice criteria[] = {
+    {"bic", CRITERION_BIC}, {"aic", CRITERION_AIC}, {"silhouette", CRITERION_SILHOUETTE}, {0}};
+
 static const option_variant variants[] = {
-    {OPTION_TOL, .help = "Stop when the rows' mean log-likelihood changes by less than X."}, {0}};
+    {OPTION_CRITERION, .choices = criteria},
+    {OPTION_TOL, .help = "Stop when the rows' mean log-likelihood changes by less than X."},
+    {0}};
 
 const command gmm_command = {
     .name = "gmm",

@@ -1,3 +1,4 @@
+#include "cli/job/distance_matrix.h"
 #include "cli/job/job.h"
 #include "cli/job/plot.h"
 #include "cli/job/tree_plot.h"
@@ -40,6 +41,21 @@ static bool check_metric(const settings *s, io_error *error) {
                          option_word(OPTION_METRIC, s->metric));
 }
 
+static bool check_precomputed(const settings *s, io_error *error) {
+    if (!s->precomputed) return true;
+    if (s->centers)
+        return io_fail_usage(error,
+                             "--centers is for coordinates, and --precomputed gives distances");
+    if (s->k.is_range)
+        return io_fail_usage(error, "a range of k is chosen by scores of coordinates, and "
+                                    "--precomputed gives distances; give one k, or use kmedoids");
+    const bool fits_engine = !s->given[OPTION_ENGINE] ||
+                             (s->engine != GLC_ENGINE_RASTER && s->engine != GLC_ENGINE_COMPUTE);
+    return fits_engine ||
+           io_fail_usage(error,
+                         "--precomputed leaves a GPU nothing to measure; leave out --engine");
+}
+
 static bool plan_files(tree_files *files, const settings *s, output_set *outputs, io_error *error) {
     return array_plan(outputs, "--tree", s->tree, &files->tree, error) &&
            plot_plan_for(outputs, "--dendrogram", s->dendrogram, &files->dendrogram, error) &&
@@ -55,6 +71,8 @@ static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     options.k = is_cut(s) ? k : 1;
     options.height = s->height;
     options.memory = s->memory;
+    options.precomputed = s->precomputed;
+    if (!j->result && !distance_matrix_ask(j, error)) return false;
     const glc_status status = j->result
                                   ? glc_hac_cut(j->input.data, j->result->details, &options, out)
                                   : glc_hac(j->input.data, &options, out);
@@ -98,10 +116,12 @@ static bool write_files(const job *j, io_error *error) {
 
 static bool run(const settings *given, output_set *outputs, io_error *error) {
     tree_files files = {0};
-    if (!check_cut(given, error) || !check_metric(given, error) ||
-        !plan_files(&files, given, outputs, error))
-        return false;
     settings s = *given;
+    if (!check_cut(&s, error) || !distance_matrix_prepare(&s, error) ||
+        !check_precomputed(&s, error) || !check_metric(&s, error) ||
+        !plan_files(&files, &s, outputs, error))
+        return false;
+    s.keep_doubles = true;
     s.table.rewindable = files.dendrogram || files.heat_map; /* for the rows' names */
     const job_method method = {.fit = fit,
                                .user = &files,
@@ -119,8 +139,9 @@ static const example examples[] = {
      "glcluster hac data.csv --linkage average --metric pearson --heat-map map.png"},
     {0}};
 
-static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_LINKAGE, OPTION_METRIC, OPTION_K, OPTION_HEIGHT, OPTION_END}};
+static const option_group fit_options = {"Fit", (const option_id[]){OPTION_LINKAGE, OPTION_METRIC,
+                                                                    OPTION_PRECOMPUTED, OPTION_K,
+                                                                    OPTION_HEIGHT, OPTION_END}};
 
 static const option_group tree_options = {
     "The tree", (const option_id[]){OPTION_TREE, OPTION_DENDROGRAM, OPTION_HEAT_MAP, OPTION_END}};

@@ -40,11 +40,13 @@ static void print_center_rows(FILE *to, const job *j) {
     summary_print_rows(to, "Centers", details->rows, j->result->k);
 }
 
-static bool run(const settings *s, output_set *outputs, io_error *error) {
-    if (!check_goal(s, error)) return false;
+static bool run(const settings *given, output_set *outputs, io_error *error) {
+    if (!check_goal(given, error)) return false;
+    settings s = *given;
+    s.keep_doubles = s.given[OPTION_RADIUS];
     const job_method method = {
         .fit = fit, .json = json_of_cover, .ending = print_ending, .print = print_center_rows};
-    return job_run(s, outputs, method, error);
+    return job_run(&s, outputs, method, error);
 }
 
 static const example examples[] = {

@@ -1,5 +1,6 @@
 #include "cli/base/console.h"
 #include "cli/base/numbers.h"
+#include "cli/job/distance_matrix.h"
 #include "cli/job/job.h"
 #include "cli/job/summary.h"
 #include "cli/runtime/json.h"
@@ -20,7 +21,8 @@ static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     options.clara_rows = s->clara_rows;
     options.clara_samples = (uint32_t)s->clara_samples;
     options.precomputed = s->precomputed;
-    return job_check(j, glc_kmedoids(j->input.data, &options, out), error);
+    return distance_matrix_ask(j, error) &&
+           job_check(j, glc_kmedoids(j->input.data, &options, out), error);
 }
 
 static score_entry bic_of(const glc_result *result) {
@@ -58,16 +60,6 @@ static void print_medoids(FILE *to, const job *j) {
     summary_print_rows(to, "Medoids", details->rows, j->result->k);
 }
 
-static bool check_precomputed(const settings *s, io_error *error) {
-    static const option_id for_coordinates[] = {OPTION_METRIC, OPTION_SCALE, OPTION_MISSING,
-                                                OPTION_SHIFT, OPTION_SAMPLE};
-    for (size_t i = 0; s->precomputed && i < sizeof for_coordinates / sizeof(option_id); i++)
-        if (s->given[for_coordinates[i]])
-            return io_fail_usage(error, "%s is for coordinates, and --precomputed gives distances",
-                                 option_table[for_coordinates[i]].flag);
-    return true;
-}
-
 static void note_unused_samples(const job *j) {
     const glc_kmedoids_details *details = j->result->details;
     if (j->settings->given[OPTION_CLARA_SAMPLES] && details->clara_rows == 0)
@@ -76,9 +68,12 @@ static void note_unused_samples(const job *j) {
 }
 
 static bool run(const settings *given, output_set *outputs, io_error *error) {
-    if (!start_check(given, "kmedoids", error) || !check_precomputed(given, error)) return false;
     settings s = *given;
-    if (s.precomputed) s.shift = "none";
+    if (!start_check(given, "kmedoids", error) || !distance_matrix_prepare(&s, error)) return false;
+    if (s.precomputed && s.criterion == CRITERION_BIC)
+        return io_fail_usage(
+            error, "--criterion bic is for coordinates, and --precomputed gives distances");
+    sweep_note_unused_criterion(&s);
     const job_method method = {.fit = fit,
                                .json = json_of_medoids,
                                .print = print_medoids,
@@ -91,17 +86,23 @@ static const example examples[] = {
     {"Three clusters, each around one of the rows", "glcluster kmedoids data.csv -k 3"},
     {"By city blocks, saving the medoids",
      "glcluster kmedoids data.csv -k 3 --metric manhattan --centers medoids.csv"},
-    {"Let BIC choose among 2 to 8 clusters", "glcluster kmedoids data.csv -k 2:8"},
+    {"Choose among 2 to 8 clusters", "glcluster kmedoids data.csv -k 2:8"},
     {"CLARA: search ten samples, and keep the medoids that suit all rows best",
      "glcluster kmedoids data.csv -k 3 --clara-rows 100 --clara-samples 10"},
     {0}};
 
 static const option_group fit_options = {
-    "Fit",
-    (const option_id[]){OPTION_K, OPTION_METRIC, OPTION_PRECOMPUTED, OPTION_INIT, OPTION_RESTARTS,
-                        OPTION_MAX_ITER, OPTION_CLARA_ROWS, OPTION_CLARA_SAMPLES, OPTION_END}};
+    "Fit", (const option_id[]){OPTION_K, OPTION_METRIC, OPTION_PRECOMPUTED, OPTION_INIT,
+                               OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_CLARA_ROWS,
+                               OPTION_CLARA_SAMPLES, OPTION_CRITERION, OPTION_END}};
 
-static const option_variant variants[] = {{OPTION_METRIC, .choices = metrics_of_vectors}, {0}};
+static const choice criteria[] = {
+    {"silhouette", CRITERION_SILHOUETTE}, {"bic", CRITERION_BIC}, {0}};
+
+static const option_variant variants[] = {
+    {OPTION_METRIC, .choices = metrics_of_vectors},
+    {OPTION_CRITERION, .preset = "silhouette", .choices = criteria},
+    {0}};
 
 const command kmedoids_command = {
     .name = "kmedoids",
@@ -110,7 +111,7 @@ const command kmedoids_command = {
     .description =
         "Finds the k rows of FILE, the medoids, that leave the least sum of distances from each "
         "row to its nearest one. It swaps rows in by FasterPAM, in a large file on CLARA's "
-        "samples. A range of k is chosen by BIC, or for --precomputed by the medoid silhouette.",
+        "samples.",
     .examples = examples,
     .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
                                             &input_options, &text_options, &running_options, NULL},

@@ -52,12 +52,17 @@ void summary_print_sweep(FILE *to, const sweep *w) {
         if (i == w->best) fputs("  <", to);
         if (!w->steps[i].converged) fputs("  (not converged)", to);
     }
+    const score_entry own = w->steps[0].scores.own;
     const score_entry by = sweep_criterion(w, w->best);
     fprintf(to,
             "\nLower is better for %s%sDavies-Bouldin, and inertia falls with k. For the rest, "
             "higher is.\n",
-            by.better < 0 ? by.heading : "", by.better < 0 ? " and " : "");
+            own.better < 0 ? own.heading : "", own.better < 0 ? " and " : "");
     print_sampling(to, &w->steps[w->best].scores);
-    fprintf(to, "k = %zu has the %s %s. The result, and any files, are of that fit.\n",
-            w->steps[w->best].k, by.better < 0 ? "lowest" : "highest", by.name);
+    fprintf(to, "k = %zu has ", w->steps[w->best].k);
+    if (sweep_has_best_merit(w))
+        fprintf(to, "the %s %s. ", by.better < 0 ? "lowest" : "highest", by.name);
+    else
+        fputs("nearly the highest silhouette, with a far higher Calinski-Harabasz score.\n", to);
+    fputs("The result, and any files, are of that fit.\n", to);
 }

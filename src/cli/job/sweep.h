@@ -18,8 +18,11 @@ typedef struct sweep_step {
 typedef struct sweep {
     sweep_step *steps; /* by rising k */
     size_t count, best;
-    bool by_silhouette; /* or else by Calinski-Harabasz, unless the method has a criterion */
+    bool by_own;        /* the method's criterion */
+    bool by_silhouette; /* or else by Calinski-Harabasz */
 } sweep;
+
+void sweep_note_unused_criterion(const settings *s);
 
 bool sweep_create(sweep *w, const settings *s, io_error *error);
 
@@ -29,6 +32,9 @@ bool sweep_record(sweep *w, size_t step, const glc_result *result, const scores 
 
 /* The score that chooses, with its value at a recorded step. */
 score_entry sweep_criterion(const sweep *w, size_t step);
+
+/* False if the Calinski-Harabasz score has overruled a slightly higher silhouette. */
+bool sweep_has_best_merit(const sweep *w);
 
 void sweep_free(sweep *w);
 

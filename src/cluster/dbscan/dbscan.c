@@ -115,11 +115,11 @@ static glc_status run(job *j, glc_data *data, const glc_dbscan_options *options)
     const double begun = glc_now();
     GLC_TRY(glc_space_create(data, options, &j->space));
     GLC_TRY(glc_graph_create(&j->space, &j->graph));
-    const double eps = ldexp(j->space.options.eps, -glc_frame_length_exponent(&data->frame));
-    if (!j->space.globe && !glc_metric_is_angular(data->rows.metric) && eps > 0)
-        glc_blur_warn_of_merging(data->blur, eps);
+    GLC_TRY(glc_space_set_limit(&j->space));
     const double indexed = glc_now();
 
+    /* However narrow the rows, a wide eps leaves the tree nothing to skip. */
+    glc_engine_expect(data->ctx, &data->rows, (double)data->rows.n / 128);
     j->engine = glc_engine_choose(data->ctx, &data->rows, comparable_k(&data->rows));
     uint32_t passes = 0;
     GLC_TRY(glc_engine_enter(data->ctx));

@@ -16,28 +16,32 @@ static double sine(double degrees) {
 }
 
 static double degrees_of(const glc_data *data, size_t row, size_t column) {
+    if (data->doubles.values)
+        return data->doubles.values[2 * row + column] / data->frame.columns[column].inverse_unit;
     return glc_frame_undo(&data->frame, column, glc_row(&data->rows, row)[column]);
 }
 
-static void locate(const glc_data *data, size_t row, double point[static 3]) {
-    const double latitude = degrees_of(data, row, 0);
-    const double longitude = degrees_of(data, row, 1);
+static void locate(const glc_data *data, size_t latitude_column, size_t row,
+                   double point[static 3]) {
+    const double latitude = degrees_of(data, row, latitude_column);
+    const double longitude = degrees_of(data, row, 1 - latitude_column);
     const double from_axis = EARTH_RADIUS * sine(90 - latitude);
     point[0] = from_axis * sine(90 - longitude);
     point[1] = from_axis * sine(longitude);
     point[2] = EARTH_RADIUS * sine(latitude);
 }
 
-static glc_status refuse_angle(const glc_data *data, size_t kept, size_t column) {
+static glc_status refuse_angle(const glc_data *data, size_t kept, size_t column, bool is_latitude) {
     size_t row = kept;
     for (size_t i = 0; i < data->dropped_count && data->dropped[i] <= row; i++) row++;
     return glc_fail(data->ctx, GLC_ERR_DATA, "row %zu, %s: %g is no %s", row + 1,
                     glc_frame_label(&data->frame, column).text, degrees_of(data, kept, column),
-                    column ? "longitude, expected degrees from -360 to 360"
-                           : "latitude, expected degrees from -90 to 90; latitude comes first");
+                    is_latitude ? "latitude, expected degrees from -90 to 90; latitude comes "
+                                  "first, unless a header names the columns"
+                                : "longitude, expected degrees from -360 to 360");
 }
 
-static glc_status check(const glc_data *data) {
+static glc_status check(const glc_data *data, size_t latitude_column) {
     if (data->rows.d != 2)
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
                         "haversine needs 2 columns, latitude and longitude, not %zu; choose them "
@@ -49,24 +53,32 @@ static glc_status check(const glc_data *data) {
                         data->frame.scaled ? "--scale" : "the data set's metric");
     for (size_t i = 0; i < data->rows.n; i++)
         for (size_t j = 0; j < 2; j++)
-            if ((float)fabs(degrees_of(data, i, j)) > (j ? 360.0F : 90.0F))
-                return refuse_angle(data, i, j);
+            if ((float)fabs(degrees_of(data, i, j)) > (j == latitude_column ? 90.0F : 360.0F))
+                return refuse_angle(data, i, j, j == latitude_column);
     return GLC_OK;
 }
 
-glc_status glc_globe_place(const glc_data *data, float **points) {
-    GLC_TRY(check(data));
+glc_status glc_globe_place(const glc_data *data, size_t latitude_column, float **points,
+                           glc_doubles *doubles) {
+    GLC_TRY(check(data, latitude_column));
     const size_t n = data->rows.n;
     float *x = *points = glc_alloc(data->ctx, n, 3 * sizeof *x);
-    if (!x) return GLC_ERR_MEMORY;
+    double *exact = doubles->values = glc_alloc(data->ctx, n, 3 * sizeof *exact);
+    if (!x || !exact) return GLC_ERR_MEMORY;
     double origin[3]; /* among the rows, so that those of one city keep their centimeters */
-    locate(data, 0, origin);
-#pragma omp parallel for num_threads(glc_threads_for(data->ctx, 256 * n))
+    locate(data, latitude_column, 0, origin);
+    double error = 0;
+#pragma omp parallel for num_threads(glc_threads_for(data->ctx, 256 * n)) reduction(max : error)
     for (size_t i = 0; i < n; i++) {
-        double point[3];
-        locate(data, i, point);
-        for (size_t j = 0; j < 3; j++) x[3 * i + j] = glc_flush((float)(point[j] - origin[j]));
+        locate(data, latitude_column, i, exact + 3 * i);
+        double moved = 0;
+        for (size_t j = 0; j < 3; j++) {
+            x[3 * i + j] = glc_flush((float)(exact[3 * i + j] - origin[j]));
+            moved += fabs(exact[3 * i + j] - origin[j] - x[3 * i + j]);
+        }
+        error = fmax(error, moved);
     }
+    doubles->error = error;
     return GLC_OK;
 }
 

@@ -5,8 +5,10 @@
 
 #include "data/data.h"
 
-/* x, y and z for each kept row of latitude and longitude. Free `*points` after a failure too. */
-glc_status glc_globe_place(const glc_data *data, float **points);
+/* x, y and z for each kept row of degrees, as floats and as doubles. Free `*points` and the
+ * doubles' values after a failure too. */
+glc_status glc_globe_place(const glc_data *data, size_t latitude_column, float **points,
+                           glc_doubles *doubles);
 
 /* Half the way around or more gives a chord beyond all others. */
 double glc_globe_chord(double arc);

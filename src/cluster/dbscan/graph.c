@@ -65,6 +65,12 @@ static uint32_t place_b(const glc_patch *patch, uint64_t left) {
     return patch->b + (uint32_t)__builtin_ctzll(left) % GLC_PATCH_SIDE;
 }
 
+/* The engines' floats only propose pairs. Doubles decide those that would change the graph, which
+ * are a few for each row. */
+static bool are_neighbors(const glc_graph *graph, uint32_t a, uint32_t b) {
+    return glc_space_dist2(graph->space, a, b) <= graph->space->limit;
+}
+
 static inline void add_neighbor(const glc_graph *graph, uint32_t place, uint32_t neighbor) {
     if (!glc_graph_is_core(graph, place))
         __atomic_fetch_add(&graph->around[place], glc_mass(graph->space, neighbor),
@@ -73,8 +79,12 @@ static inline void add_neighbor(const glc_graph *graph, uint32_t place, uint32_t
 
 void glc_graph_count(const glc_graph *graph, glc_patch *patch) {
     for (uint64_t left = patch->bits; left; left &= left - 1) {
-        add_neighbor(graph, place_a(patch, left), place_b(patch, left));
-        add_neighbor(graph, place_b(patch, left), place_a(patch, left));
+        const uint32_t a = place_a(patch, left);
+        const uint32_t b = place_b(patch, left);
+        if (glc_graph_is_core(graph, a) && glc_graph_is_core(graph, b)) continue;
+        if (!are_neighbors(graph, a, b)) continue;
+        add_neighbor(graph, a, b);
+        add_neighbor(graph, b, a);
     }
 }
 
@@ -84,10 +94,10 @@ void glc_graph_link(const glc_graph *graph, glc_patch *patch) {
         const uint32_t a = place_a(patch, left);
         const uint32_t b = place_b(patch, left);
         if (load(&graph->parents[a]) == load(&graph->parents[b])) continue;
-        if (glc_graph_is_core(graph, a) && glc_graph_is_core(graph, b))
-            unite(graph, a, b);
-        else
+        if (!glc_graph_is_core(graph, a) || !glc_graph_is_core(graph, b))
             open |= left & -left;
+        else if (root_of(graph, a) != root_of(graph, b) && are_neighbors(graph, a, b))
+            unite(graph, a, b);
     }
     patch->bits = open;
 }
@@ -110,6 +120,7 @@ void glc_graph_attach(const glc_graph *graph, glc_patch *patch) {
         const uint32_t offered = graph->leaders[from_a ? a : b];
         uint32_t *own = &graph->leaders[from_a ? b : a];
         uint32_t seen = load(own);
+        if (offered >= seen || !are_neighbors(graph, a, b)) continue;
         while (offered < seen && !replace(own, seen, offered)) seen = load(own);
     }
 }

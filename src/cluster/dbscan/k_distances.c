@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 typedef struct neighbor {
-    float dist2;
+    double dist2;
     uint32_t place;
 } neighbor;
 
@@ -18,6 +18,7 @@ typedef struct query {
     neighbor *heap; /* the farthest first */
     size_t count;
     uint64_t mass;
+    float reach; /* by the rule, no row beyond it is within the radius */
 } query;
 
 static void push(query *q, neighbor fresh) {
@@ -40,7 +41,7 @@ static void pop(query *q) {
     q->heap[at] = last;
 }
 
-static float radius(const query *q) {
+static double radius(const query *q) {
     return q->mass >= q->space->core_mass ? q->heap[0].dist2 : INFINITY;
 }
 
@@ -49,16 +50,18 @@ static void scan(query *q, size_t tile) {
     const float *x = glc_row(&tree->rows, q->place);
     const size_t end = glc_min((tile + 1) * GLC_NEAR_TILE, tree->n);
     for (size_t place = tile * GLC_NEAR_TILE; place < end; place++) {
-        const float dist2 = place == q->place ? 0 : glc_row_distance(&tree->rows, place, x);
+        if (glc_row_distance(&tree->rows, place, x) > q->reach) continue;
+        const double dist2 = glc_space_dist2(q->space, place, q->place);
         if (dist2 >= radius(q)) continue;
         push(q, (neighbor){dist2, (uint32_t)place});
         while (q->mass - glc_mass(q->space, q->heap[0].place) >= q->space->core_mass) pop(q);
+        q->reach = glc_space_widen(q->space, radius(q));
     }
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree, which is balanced */
 static void visit(query *q, glc_node node) {
-    if (fmaxf(0, glc_tree_gap(&q->space->tree, q->leaf, node)) >= radius(q)) return;
+    if (radius(q) == 0 || glc_tree_gap(&q->space->tree, q->leaf, node) > q->reach) return;
     if (node.count == 1) {
         scan(q, node.first);
         return;
@@ -103,7 +106,7 @@ static glc_status measure(const glc_space *space, double *distances, size_t *cou
     for (size_t s = 0; s < samples; s++) {
         const size_t place = s * n / samples;
         query q = {space, place, leaf_of(&space->tree, place),
-                   .heap = heaps + glc_thread_index() * room};
+                   .heap = heaps + glc_thread_index() * room, .reach = INFINITY};
         visit(&q, glc_tree_root(&space->tree));
         distances[s] = glc_space_length(space, radius(&q));
     }

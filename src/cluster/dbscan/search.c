@@ -153,7 +153,7 @@ glc_status glc_search_neighbors(const glc_engine_ops *engine, const glc_graph *g
                                 uint32_t *passes, double *upload_seconds) {
     const glc_tree *tree = &graph->space->tree;
     search s = {graph->space->data->ctx, graph, tree, .ops = engine->near};
-    const glc_near wanted = {s.ctx, &tree->rows, glc_space_limit(graph->space),
+    const glc_near wanted = {s.ctx, &tree->rows, glc_space_widen(graph->space, graph->space->limit),
                              glc_min(BATCH_PAIRS, tree->tiles * tree->tiles)};
     const double begun = glc_now();
     glc_status status = s.ops->create(&wanted, &s.near);

@@ -16,7 +16,7 @@ void glc_dbscan_options_init(glc_dbscan_options *options, size_t size) {
 
 static glc_status check(const glc_data *data, const glc_dbscan_options *options) {
     glc_context *ctx = data->ctx;
-    GLC_TRY(glc_options_check_enum(ctx, "haversine", options->haversine, 1));
+    GLC_TRY(glc_options_check_enum(ctx, "haversine", options->haversine, 2));
     if (!(options->eps >= 0) || isinf(options->eps))
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "eps is %g, expected a finite number, 0 or more",
                         options->eps);
@@ -55,9 +55,12 @@ glc_status glc_space_create(const glc_data *data, const glc_dbscan_options *opti
     GLC_TRY(check(data, &space->options));
     space->rows = data->rows;
     if (space->options.haversine) {
-        GLC_TRY(glc_globe_place(data, &space->globe));
+        GLC_TRY(
+            glc_globe_place(data, space->options.haversine - 1, &space->globe, &space->doubles));
         space->rows.x = space->globe;
         space->rows.d = space->rows.stride = 3;
+    } else {
+        space->doubles = data->doubles;
     }
     GLC_TRY(glc_tree_build(data->ctx, &space->rows, &space->tree));
     return weigh(space);
@@ -65,30 +68,38 @@ glc_status glc_space_create(const glc_data *data, const glc_dbscan_options *opti
 
 void glc_space_free(glc_space *space) {
     glc_tree_free(&space->tree);
+    if (space->options.haversine) free(space->doubles.values);
     free(space->globe);
     free(space->masses);
 }
 
-/* A distance counts as it rounds to float32, and so does eps. Then an eps that stands for the root
- * of 3 takes in a dist2 of 3, whichever way its last digit went. */
-float glc_space_limit(const glc_space *space) {
-    const double eps = space->options.eps;
-    const double working = space->globe
-                               ? glc_globe_chord(eps)
-                               : ldexp(eps, -glc_frame_length_exponent(&space->data->frame));
-    if (working < 0x1p-63) return 0; /* distinct rows are no closer */
-    const bool squared = glc_metric_is_squared(space->rows.metric);
-    const double farthest = 0x1.8p127; /* beyond every dist2 */
-    if ((squared ? working * working : working) >= farthest) return (float)farthest;
-    const float length = (float)working;
-    if (!squared) return length;
-    float limit = length * length;
-    while (sqrtf(nextafterf(limit, INFINITY)) <= length) limit = nextafterf(limit, INFINITY);
-    return limit;
+/* Squares are compared, as scikit-learn does, so that pairs at exactly eps fall as they do there.
+ * But the root of a whole number, a diagonal of a grid, takes that number in. */
+static double dist2_at(const glc_space *space, double length) {
+    if (!glc_metric_is_squared(space->rows.metric)) return length;
+    const double whole = round(length * length);
+    return sqrt(whole) == length ? whole : length * length;
 }
 
-double glc_space_length(const glc_space *space, float dist2) {
+glc_status glc_space_set_limit(glc_space *space) {
+    double working = glc_globe_chord(space->options.eps);
+    if (!space->globe)
+        GLC_TRY(glc_doubles_threshold(space->data, "eps", space->options.eps, &working));
+    space->limit = dist2_at(space, working);
+    return glc_doubles_tighten(space->data->ctx, &space->doubles, &space->rows, working);
+}
+
+float glc_space_widen(const glc_space *space, double dist2) {
     const double length = glc_rule_length(space->rows.metric, dist2);
-    if (space->globe) return glc_globe_arc(length);
+    const double widened =
+        dist2_at(space, length + glc_doubles_slack(&space->doubles, &space->rows, length));
+    if (widened < FLT_MIN) return 0;        /* distinct floats are no closer */
+    return (float)fmin(widened, 0x1.8p127); /* which is beyond every dist2 */
+}
+
+double glc_space_length(const glc_space *space, double dist2) {
+    double length = glc_rule_length(space->rows.metric, dist2);
+    if (space->globe) return glc_globe_arc(length * (1 + 0x1p-48)); /* beyond the sines' rounding */
+    if (dist2_at(space, length) < dist2) length = nextafter(length, INFINITY);
     return ldexp(length, glc_frame_length_exponent(&space->data->frame));
 }

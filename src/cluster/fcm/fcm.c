@@ -210,8 +210,7 @@ static glc_status complete(const job *j) {
     glc_exact inertia = {{0}};
     glc_exact_add_double(&inertia, totals.inertia);
     GLC_TRY(glc_result_complete(result, data, &inertia));
-    glc_warn_of_missing_clusters(data, j->options.k, &result->view);
-    return GLC_OK;
+    return glc_check_missing_clusters(data, j->options.k, &result->view);
 }
 
 static glc_status run(job *j) {
@@ -237,6 +236,8 @@ static glc_status fit(glc_data *data, const glc_fcm_options *options, glc_result
                                     o->restarts,     o->max_iter, o->tol,  .seed = o->seed};
     GLC_TRY(check_options(&j));
 
+    /* An iteration costs about four of Lloyd's, and there are about four times as many. */
+    glc_data_add_work(data, (16.0 * o->restarts - 1) * o->k);
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter_streaming(data, o->k, &upload_seconds));
     const glc_status status = run(&j);

@@ -316,6 +316,7 @@ static glc_status fit(glc_data *data, const glc_gmm_options *options, glc_result
 
     /* Nothing is pruned, so a component is as much work as many centers. */
     const size_t centers = j.options.k * (8 + (j.full ? data->rows.d : 0));
+    glc_data_add_work(data, (j.options.restarts - 1.0) * (double)centers);
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter_streaming(data, centers, &upload_seconds));
     const glc_status status = run(&j);

@@ -5,6 +5,7 @@
 #include "core/metric.h"
 #include "core/options.h"
 #include "core/os.h"
+#include "data/distance_matrix.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,6 +47,10 @@ static glc_status read_options(const glc_data *data, const glc_hac_options *give
     if (options->height > 0 && options->k > 0)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "k and height each cut the tree; set one of them to 0");
+    if (options->k == 0) {
+        GLC_TRY(glc_doubles_threshold(data, "height", options->height, &options->height));
+        options->height = ldexp(options->height, glc_frame_length_exponent(&data->frame));
+    }
     const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
     if (options->k <= most) return GLC_OK;
     return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
@@ -70,6 +75,10 @@ static glc_status check_room(const glc_data *data, const glc_hac_options *option
 
 static glc_status check_linkage(const glc_data *data, const glc_hac_options *options) {
     glc_context *ctx = data->ctx;
+    if (options->precomputed) {
+        GLC_TRY(glc_distance_matrix_check(data));
+        return glc_distance_matrix_check_symmetry(data);
+    }
     if (ctx->options.profile == GLC_PROFILE_2007 && ctx->options.engine == GLC_ENGINE_RASTER)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                         "hac needs exact distances, which the 2007 profile's 24-bit depth does not "
@@ -84,17 +93,38 @@ static glc_status check_linkage(const glc_data *data, const glc_hac_options *opt
                     linkage_names[options->linkage], glc_metric_name(data->rows.metric));
 }
 
-static glc_status find_merges(glc_points *points, glc_linkage linkage, glc_merges *merges) {
-    if (points->rows->n < 2) return GLC_OK;
+static glc_status link_points(glc_points *points, glc_linkage linkage, glc_merges *merges) {
     switch (linkage) {
-    case GLC_LINKAGE_CENTROID: return glc_link_centroid(points, merges); /* in order already */
-    case GLC_LINKAGE_SINGLE: GLC_TRY(glc_link_single(points, merges)); break;
-    case GLC_LINKAGE_WARD: GLC_TRY(glc_link_ward(points, merges)); break;
-    case GLC_LINKAGE_COMPLETE:
-    case GLC_LINKAGE_AVERAGE: GLC_TRY(glc_link_by_matrix(points, linkage, merges)); break;
+    case GLC_LINKAGE_CENTROID: return glc_link_centroid(points, merges);
+    case GLC_LINKAGE_SINGLE: return glc_link_single(points, merges);
+    case GLC_LINKAGE_WARD: return glc_link_ward(points, merges);
+    default: return glc_link_by_matrix(points, linkage, merges);
     }
-    glc_merges_sort(merges);
-    return GLC_OK;
+}
+
+static glc_status link_distances(const glc_data *data, glc_linkage linkage, glc_merges *merges) {
+    const size_t n = data->rows.n;
+    uint32_t *rows = glc_alloc(data->ctx, n, sizeof *rows);
+    glc_leaves *clusters = glc_alloc(data->ctx, n, sizeof *clusters);
+    for (uint32_t row = 0; rows && clusters && row < n; row++) {
+        rows[row] = row;
+        clusters[row] = (glc_leaves){rows + row, 1, true};
+    }
+    const glc_relinking all = {data, linkage, true, clusters, n};
+    const glc_status status = rows && clusters ? glc_relink(&all, merges) : GLC_ERR_MEMORY;
+    free(rows);
+    free(clusters);
+    return status == GLC_OK ? glc_merges_order(data, linkage, merges) : status;
+}
+
+static glc_status find_merges(const glc_data *data, const glc_hac_options *options,
+                              glc_merges *merges) {
+    if (data->rows.n < 2) return GLC_OK;
+    if (options->precomputed) return link_distances(data, options->linkage, merges);
+    GLC_TRY(link_points(data->points, options->linkage, merges));
+    GLC_TRY(glc_merges_order(data, options->linkage, merges));
+    const double cut = ldexp(options->height, -glc_frame_length_exponent(&data->frame));
+    return glc_merges_refine(data, options->linkage, options->k ? NAN : cut, merges);
 }
 
 static glc_status build(const glc_data *data, const glc_hac_options *options,
@@ -102,7 +132,7 @@ static glc_status build(const glc_data *data, const glc_hac_options *options,
     glc_merges merges = {glc_alloc(data->ctx, data->rows.n, sizeof *merges.list), 0};
     double *linkage = glc_alloc(data->ctx, 4 * data->rows.n, sizeof *linkage);
     glc_status status = merges.list && linkage ? GLC_OK : GLC_ERR_MEMORY;
-    if (status == GLC_OK) status = find_merges(data->points, options->linkage, &merges);
+    if (status == GLC_OK) status = find_merges(data, options, &merges);
     if (status == GLC_OK) status = glc_merges_to_linkage(data, &merges, linkage);
     if (status == GLC_OK) status = glc_tree_cut(data, linkage, options, out);
     free(merges.list);
@@ -119,11 +149,11 @@ glc_status glc_hac(glc_data *data, const glc_hac_options *options, glc_result **
 
     /* A few passes over all pairs cost about as much as a k-means fit with k = n / 4. */
     double upload_seconds = 0;
-    GLC_TRY(glc_data_enter(data, 1 + data->rows.n / 4, &upload_seconds));
+    if (!checked.precomputed) GLC_TRY(glc_data_enter(data, 1 + data->rows.n / 4, &upload_seconds));
     const double begun = glc_now();
     glc_full_result *result = NULL;
     const glc_status status = build(data, &checked, &result);
-    glc_engine_leave(data->ctx);
+    if (!checked.precomputed) glc_engine_leave(data->ctx);
     if (status == GLC_OK) result->seconds.fit = glc_now() - begun;
     return glc_result_hand_over(status, GLC_ALGORITHM_HAC, result, upload_seconds, out);
 }

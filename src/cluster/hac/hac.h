@@ -45,8 +45,32 @@ glc_status glc_link_ward(glc_points *points, glc_merges *merges);
 glc_status glc_link_centroid(glc_points *points, glc_merges *merges);
 glc_status glc_link_by_matrix(glc_points *points, glc_linkage linkage, glc_merges *merges);
 
-/* Puts merges that were found out of order into that of their heights. */
-void glc_merges_sort(glc_merges *merges);
+/* The rows of a cluster. */
+typedef struct glc_leaves {
+    const uint32_t *rows;
+    size_t count;
+    bool uniform; /* the first can stand for all */
+} glc_leaves;
+
+typedef struct glc_relinking {
+    const glc_data *data;
+    glc_linkage linkage;
+    bool precomputed; /* the rows are distances, and each cluster is one row */
+    const glc_leaves *clusters;
+    size_t count; /* 2 or more */
+} glc_relinking;
+
+/* Adds the merges that make these clusters one, as the doubles have them. */
+glc_status glc_relink(const glc_relinking *region, glc_merges *merges);
+
+/* Decides from the doubles what rounding has left in doubt among ordered merges. `cut` is the
+ * working height at which the tree will be cut, or NaN. */
+glc_status glc_merges_refine(const glc_data *data, glc_linkage linkage, double cut,
+                             glc_merges *merges);
+
+/* Puts merges that were found out of order into that of their heights. Those of centroid linkage
+ * stay as they came. */
+glc_status glc_merges_order(const glc_data *data, glc_linkage linkage, glc_merges *merges);
 
 /* Writes SciPy's matrix, in the user's units. */
 glc_status glc_merges_to_linkage(const glc_data *data, const glc_merges *merges, double *linkage);

@@ -29,11 +29,8 @@ uint32_t glc_means_merge(glc_means *means, uint32_t a, uint32_t b) {
         dist2 += step * step;
         mean[j] += share * step;
     }
-    double height = sqrt(m->ward ? 2 * share * m->sizes[kept] * dist2 : dist2);
-    /* Ward's merges get sorted, and rounding must not put one before its parts. */
-    if (m->ward) height = fmax(height, fmax(m->heights[a], m->heights[b]));
-    glc_merges_add(m->merges, kept, gone, height);
-    m->heights[kept] = height;
+    glc_merges_add(m->merges, kept, gone,
+                   sqrt(m->ward ? 2 * share * m->sizes[kept] * dist2 : dist2));
     m->sizes[kept] += m->sizes[gone];
     m->groups[gone] = GLC_NOBODY;
     m->changed[a] = m->changed[b] = m->merges->count;
@@ -83,11 +80,10 @@ static glc_status allocate(glc_means *m, size_t n, size_t d) {
     m->lightness = glc_alloc(m->ctx, n, sizeof *m->lightness);
     m->sizes = glc_alloc(m->ctx, n, sizeof *m->sizes);
     m->groups = glc_alloc(m->ctx, n, sizeof *m->groups);
-    m->heights = glc_alloc(m->ctx, n, sizeof *m->heights);
     m->partners = glc_alloc(m->ctx, n, sizeof *m->partners);
     m->changed = glc_alloc(m->ctx, n, sizeof *m->changed);
     m->asked = glc_alloc(m->ctx, n, sizeof *m->asked);
-    const bool has_means = m->exact && m->x && m->lightness && m->sizes && m->groups && m->heights;
+    const bool has_means = m->exact && m->x && m->lightness && m->sizes && m->groups;
     return has_means && m->partners && m->changed && m->asked ? GLC_OK : GLC_ERR_MEMORY;
 }
 
@@ -118,7 +114,6 @@ void glc_means_free(glc_means *means) {
     free(means->lightness);
     free(means->sizes);
     free(means->groups);
-    free(means->heights);
     free(means->partners);
     free(means->changed);
     free(means->asked);

@@ -15,7 +15,6 @@ typedef struct glc_means {
     glc_rows rows; /* over `x` */
     uint32_t *sizes;
     uint32_t *groups;        /* a cluster's own number, or GLC_NOBODY once it is part of another */
-    double *heights;         /* of each cluster's last merge */
     glc_partner *partners;   /* as last found */
     size_t *changed, *asked; /* when, counted in merges */
     glc_search *search;

@@ -11,8 +11,30 @@ static int by_height(const void *left, const void *right) {
     return (a->turn > b->turn) - (a->turn < b->turn);
 }
 
-void glc_merges_sort(glc_merges *merges) {
+/* Rounding must not sort a merge before its parts. */
+static glc_status lift_above_parts(const glc_data *data, glc_merges *merges) {
+    uint32_t *parents = glc_alloc(data->ctx, data->rows.n, sizeof *parents);
+    double *heights = glc_alloc(data->ctx, data->rows.n, sizeof *heights);
+    const bool has_room = parents && heights;
+    for (uint32_t row = 0; has_room && row < data->rows.n; row++) parents[row] = row;
+    for (size_t i = 0; has_room && i < merges->count; i++) {
+        glc_merge *merge = &merges->list[i];
+        const uint32_t a = glc_root_of(parents, merge->a);
+        const uint32_t b = parents[a] = glc_root_of(parents, merge->b);
+        heights[b] = merge->height = fmax(merge->height, fmax(heights[a], heights[b]));
+    }
+    free(parents);
+    free(heights);
+    return has_room ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+glc_status glc_merges_order(const glc_data *data, glc_linkage linkage, glc_merges *merges) {
+    if (linkage == GLC_LINKAGE_CENTROID) return GLC_OK;
+    /* The edges of a spanning tree make a hierarchy in any order. */
+    if (linkage != GLC_LINKAGE_SINGLE) GLC_TRY(lift_above_parts(data, merges));
+    for (size_t i = 0; i < merges->count; i++) merges->list[i].turn = i;
     qsort(merges->list, merges->count, sizeof *merges->list, by_height);
+    return GLC_OK;
 }
 
 static double leaves_under(const double *linkage, size_t n, size_t node) {

@@ -203,8 +203,7 @@ static glc_status run(job *j) {
     const double fitted = glc_now();
     GLC_TRY(glc_result_complete(j->result, data, &j->best_inertia));
     j->result->seconds.fit += glc_now() - fitted;
-    glc_warn_of_missing_clusters(data, options->k, &j->result->view);
-    return GLC_OK;
+    return glc_check_missing_clusters(data, options->k, &j->result->view);
 }
 
 static glc_status fit_data(glc_data *data, const glc_kmeans_options *options, glc_result **out) {
@@ -213,6 +212,9 @@ static glc_status fit_data(glc_data *data, const glc_kmeans_options *options, gl
     GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
     GLC_TRY(check_options(data, &j.options));
 
+    const double judging =
+        j.options.choose == GLC_CHOOSE_DUNN ? glc_data_pair_work(data, 20000) : 0;
+    glc_data_add_work(data, (j.options.restarts - 1.0) * (j.options.k + judging));
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter_streaming(data, j.options.k, &upload_seconds));
     const glc_status status = run(&j);

@@ -1,0 +1,37 @@
+"""A range of k finds the clusters that were drawn."""
+
+import json
+
+import numpy as np
+
+from support import CommandTest, main
+
+
+class ChoosingK(CommandTest):
+    def chosen(self, command, centers, sizes, spread, *options):
+        noise = np.random.default_rng(0).normal(size=(sum(sizes), 2))
+        np.save("x.npy", np.repeat(centers, sizes, axis=0) + noise * spread)
+        done = self.glcluster(command, "x.npy", "-k", "2:8", "--engine", "cpu", "--json", *options)
+        return json.loads(done.stdout)
+
+    def test_ovals_are_not_split(self):
+        ovals = ([(0, 0), (60, 0), (0, 60)], [150] * 3, (6, 1))
+        for command in ("kmeans", "fcm", "kmedoids", "gmm", "hac"):
+            self.assertEqual(self.chosen(command, *ovals)["k"], 3, command)
+        for command, criterion in (("fcm", "mdl"), ("kmedoids", "bic"), ("gmm", "aic")):
+            report = self.chosen(command, *ovals, "--criterion", criterion)
+            best = min(report["sweep"], key=lambda step: step["scores"][criterion])
+            self.assertEqual((report["chosen_by"], report["k"]), (criterion, best["k"]))
+        report = self.chosen("gmm", *ovals, "--criterion", "silhouette")
+        self.assertEqual((report["chosen_by"], report["k"]), ("silhouette", 3))
+
+    def test_clusters_in_two_far_groups_are_found(self):
+        groups = ([(0, 0), (16, 0), (100, 0), (100, 16)], [80] * 4, 1)
+        for command in ("kmeans", "fcm", "kmedoids", "hac"):
+            report = self.chosen(command, *groups)
+            highest = max(report["sweep"], key=lambda step: step["scores"]["silhouette"])
+            self.assertEqual((highest["k"], report["k"]), (2, 4), command)
+
+
+if __name__ == "__main__":
+    main()
