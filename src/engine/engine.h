@@ -143,7 +143,7 @@ void glc_raster_drop_spare(glc_context *ctx);
 const glc_engine_ops *glc_engine_named(const glc_context *ctx);
 
 /* Tells GLC_ENGINE_AUTO of work to come: as much as a k-means fit of these rows with `k` clusters,
- * which measures every row against each center some 30 times. */
+ * which measures every row against each center 30 times or more. */
 void glc_engine_expect(glc_context *ctx, const glc_rows *rows, double k);
 
 /* Expects such a fit, and returns the context's engine, or the one that suits. Call it before

@@ -70,8 +70,9 @@ static glc_status fail_to_open(glc_context *ctx) {
                         "GLFW could not open an OpenGL 3.3 context. It needs a display, such as "
                         "xvfb-run gives; "
                         "without one use --context egl, or --engine cpu, which needs no OpenGL");
-    return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                    "no OpenGL 3.3 context could be opened: " INSTALL_ADVICE);
+    return glc_fail(
+        ctx, GLC_ERR_UNSUPPORTED, "no OpenGL 3.3 context could be opened%s: " INSTALL_ADVICE,
+        getenv("CUDA_VISIBLE_DEVICES") ? " (CUDA_VISIBLE_DEVICES is set, and may hide a GPU)" : "");
 }
 
 glc_status glc_gl_open(glc_context *ctx, glc_gl_need need) {

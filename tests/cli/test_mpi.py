@@ -77,6 +77,12 @@ class AsBuilt(RanksTest):
     def test_restarts_and_seeding(self):
         self.check_same(2, [*KMEANS, "--restarts", "3"])
 
+    def test_the_default_engine_on_a_small_job_and_a_long_one(self):
+        for restarts in "1", "150":
+            self.check_same(2, [*KMEANS[:4], "--restarts", restarts, "--max-iter", "1"])
+            os.remove("l.npy")
+            os.remove("a.csv")
+
     def test_rows_that_are_converted(self):
         x = self.x.astype(np.float64)
         x[[3, 700], [0, 1]] = np.nan

@@ -6,7 +6,7 @@
 #include "engine/host/pruning/pruner.h"
 #include "engine/simd/kernels.h"
 #include "engine/sparse/sparse.h"
-#include "gl/context.h"
+#include "gl/gl.h"
 
 #include <math.h>
 
@@ -104,7 +104,9 @@ const glc_engine_ops *glc_engine_named(const glc_context *ctx) {
  */
 void glc_engine_expect(glc_context *ctx, const glc_rows *rows, double k) {
     enum { SEEDING_STEPS = 5, TEXELS_IN_A_DRAW = 8 };
-    const double passes = k * (TYPICAL_ITERATIONS + SEEDING_STEPS);
+    /* More rows take longer to settle. */
+    const double iterations = fmin(fmax(sqrt((double)rows->n) / 2, TYPICAL_ITERATIONS), 100);
+    const double passes = k * (iterations + SEEDING_STEPS);
     const double texels = (double)glc_groups(rows);
     ctx->draws += passes * (1 + texels / TEXELS_IN_A_DRAW);
     ctx->fragments += passes * (double)rows->n * texels;
@@ -139,9 +141,10 @@ bool glc_raster_suits(glc_context *ctx, const glc_rows *rows) {
 /* A GPU's speed is known only once it is open, so the question is asked before and after. */
 static const glc_engine_ops *fastest(glc_context *ctx, const glc_rows *rows, size_t k,
                                      double fits) {
-    const bool on_gpu = fits_in_memory(ctx, 1.25 * gpu_bytes(rows)) &&
+    const double bytes = 1.25 * gpu_bytes(rows);
+    const bool on_gpu = fits_in_memory(ctx, bytes) &&
                         glc_gpu_would_win(ctx, rows, k, fits, ctx->on_hardware ? 1 : 0) &&
-                        glc_open_hardware_gpu(ctx) &&
+                        glc_open_hardware_gpu(ctx) && bytes < (double)glc_gl_available(ctx->gl) &&
                         glc_gpu_would_win(ctx, rows, k, fits, gpu_speed(ctx));
     return on_gpu ? &glc_compute_engine : &glc_cpu_engine;
 }
