@@ -107,6 +107,12 @@ class Scale(StreamTest):
         np.testing.assert_allclose(sorted(self.report("x.npy", "--unit", 2e-15)["centers"]),
                                    [[0], [1e-15], [2e-15]], rtol=1e-6)
 
+    def test_rows_too_large_for_the_unit_are_not_all_skipped(self):
+        np.save("x.npy", np.where(np.arange(N) < QUIET, 1e-20, 1)[:, None] * self.rows)
+        self.assertRegex(self.stream("x.npy", "--bad-rows", "skip", status=1).stderr,
+                         "error: x.npy, row 5101, column .* --unit")
+        self.assertEqual(self.report("x.npy", "--unit", 1)["n"], N)
+
 
 if __name__ == "__main__":
     main()

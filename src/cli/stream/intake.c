@@ -9,6 +9,7 @@
 #include "cli/stream/report.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { SLICE_ROWS = 512 }; /* between looks at the clock */
@@ -29,6 +30,7 @@ typedef struct intake {
     double deadline; /* after an interrupt; else 0 */
     advice seen;
     bool has_advised;
+    uint64_t far_rows; /* skipped for a value that the frame cannot hold */
 } intake;
 
 static void advance(intake *in, size_t rows) {
@@ -109,6 +111,23 @@ static bool drop_row(intake *in, io_error *error) {
     return status == GLC_ERR_CANCELED || library_check(r->ctx, status, r->input.path, error);
 }
 
+/* For a row that the stream has refused. */
+static bool is_far(const parcel *p, size_t i) {
+    bool far = !p->weights || p->weights[i] > 0;
+    for (size_t j = 0; j < p->rows.d && far; j++) far = !isinf(matrix_value(&p->rows, i, j));
+    return far;
+}
+
+/* A few far rows are outliers. When they keep coming, the first rows were the odd ones. */
+static bool meet_refused_row(intake *in, const io_error *fault, io_error *error) {
+    enum { MOST_FAR_ROWS = 100 };
+    in->far_rows += is_far(in->parcel, in->next);
+    if (in->far_rows <= MOST_FAR_ROWS || 100 * in->far_rows <= in->run->taken.rows)
+        return meet_bad_row(in, fault, error);
+    return io_fail(error, "%s. More than one row in a hundred is so far, which is too many to skip",
+                   fault->message);
+}
+
 static bool take_slice(intake *in, io_error *error) {
     stream_run *r = in->run;
     const parcel *p = in->parcel;
@@ -134,7 +153,7 @@ static bool take_slice(intake *in, io_error *error) {
      * file. */
     const char *message = glc_error_message(r->ctx);
     const io_error fault = locate(in, message + strcspn(message, ",:"));
-    return meet_bad_row(in, &fault, error);
+    return meet_refused_row(in, &fault, error);
 }
 
 static bool is_out_of_time(intake *in) {
