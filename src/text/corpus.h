@@ -7,11 +7,12 @@
 #include "io/table.h"
 
 typedef struct corpus_options {
-    const char *column;       /* --columns: columns or fields between commas; NULL guesses */
-    const char *usual_column; /* the same, tried before guessing */
-    const char *id;           /* --id: the column that names a document */
-    const char *truth;        /* --truth: a column, or "folder" */
-    table_options table;      /* its threads, note, separator, quote, header, skip and encoding */
+    const char *column;         /* --columns: columns or fields between commas; NULL guesses */
+    const char *usual_column;   /* the same, tried before guessing */
+    const char *id;             /* --id: the column that names a document */
+    const char *truth;          /* --truth: a column, or "folder" */
+    const char *possible_truth; /* becomes `truth` by the first read, if there is such a column */
+    table_options table;        /* its threads, note, separator, quote, header, skip and encoding */
 } corpus_options;
 
 typedef struct document {

@@ -153,6 +153,8 @@ static bool open_folder(corpus *c, source *input, io_error *error) {
     f->real_path = realpath(c->path, NULL);
     if (!f->real_path) return io_fail(error, "%s: cannot open it: %s", c->path, strerror(errno));
     if (!visit(c, "", NULL, error)) return false;
+    if (o->possible_truth && f->has_subfolders && span_is_any(span_of(o->possible_truth), truths))
+        c->options.truth = o->possible_truth;
     if (o->truth && !f->has_subfolders)
         return io_fail(error, "%s: --truth folder needs a subfolder for each class", c->path);
     if (f->count > 0) qsort(f->entries, f->count, sizeof *f->entries, compare_entries);

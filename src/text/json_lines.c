@@ -51,7 +51,9 @@ static const char *guess_field(json_t *object) {
     return best;
 }
 
-static bool choose_fields(const corpus *c, json_lines *r, json_t *first, io_error *error) {
+static bool choose_fields(corpus *c, json_lines *r, json_t *first, io_error *error) {
+    const char *possible = c->options.possible_truth;
+    if (possible && field(first, span_of(possible))) c->options.truth = possible;
     const char *chosen = c->options.column;
     span usual = span_of(c->options.usual_column ? c->options.usual_column : "");
     if (!chosen && field(first, corpus_take_item(&usual))) chosen = c->options.usual_column;

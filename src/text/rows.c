@@ -69,9 +69,11 @@ static bool find_texts(rows *r, const char *list, io_error *error) {
     return true;
 }
 
-static bool choose_columns(const corpus *c, rows *r, size_t longest, io_error *error) {
+static bool choose_columns(corpus *c, rows *r, size_t longest, io_error *error) {
     const corpus_options *o = &c->options;
     r->id = find_name(&r->header, span_of("id"));
+    if (o->possible_truth && find_name(&r->header, span_of(o->possible_truth)) != NO_COLUMN)
+        c->options.truth = o->possible_truth;
     if ((o->id && !find_column(r, "--id", span_of(o->id), &r->id, error)) ||
         (o->truth && !find_column(r, "--truth", span_of(o->truth), &r->truth, error)))
         return false;
@@ -139,7 +141,7 @@ static void skip_title(const corpus *c, rows *r) {
     }
 }
 
-static bool settle_columns(const corpus *c, rows *r, header_choice header, io_error *error) {
+static bool settle_columns(corpus *c, rows *r, header_choice header, io_error *error) {
     const corpus_options *o = &c->options;
     size_t length = 0;
     const size_t longest = rows_guess_column(r->text.next, r->how, r->width, &r->row, &length);
@@ -177,7 +179,7 @@ static size_t longest_attribute(const rows *r, line_reader *lines, size_t *bytes
     return longest;
 }
 
-static bool open_arff(const corpus *c, rows *r, io_error *error) {
+static bool open_arff(corpus *c, rows *r, io_error *error) {
     if (!reading_open(&r->arff, r->input, &(table_options){0}, error) ||
         !reading_start(&r->arff, error))
         return false;
@@ -249,10 +251,9 @@ static bool read_arff(corpus *c, const rows *r, io_error *error) {
 static bool add_row(corpus *c, rows *r, record line, bool *waits, io_error *error) {
     const split_status status = fields_split(&r->row, line.text, r->how);
     if (status != SPLIT_OK) return row_fail_split(r->file, line.line, status, error);
-    /* A row of empty cells keeps the labels in step, and in a single column that is a blank line.
-     */
-    if (r->width > 1 && fields_filled(&r->row) == 0) {
-        r->empty_rows += r->row.count > 1;
+    /* A row of empty cells keeps the labels in step. In a single column it is a blank line. */
+    if (fields_filled(&r->row) == 0) {
+        r->empty_rows += r->width == 1 || r->row.count > 1;
         return true;
     }
     if (r->row.count < r->width || fields_trimmed_count(&r->row) > r->width)

@@ -202,6 +202,13 @@ char *word_folded(span word, word_rules rules, bool is_turkish) {
     return (char *)folded;
 }
 
+char *text_composed(span text) {
+    utf8proc_uint8_t *composed = NULL;
+    utf8proc_map((const utf8proc_uint8_t *)text.text, (utf8proc_ssize_t)text.length, &composed,
+                 UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    return (char *)composed;
+}
+
 bool word_outlasts_rules(span term) {
     for (size_t length = 0; term.length > 0; term = span_after(term, length))
         if (next_kind(term, WORDS_LATEST, &length) >= HAN || span_starts(term, DOTLESS_I) ||

@@ -28,6 +28,10 @@ bool words_next(word_walk *walk, span *word);
  * from the dotless one; elsewhere they are one letter. Yours to free; NULL without memory. */
 char *word_folded(span word, word_rules rules, bool is_turkish);
 
+/* Unicode's NFC of valid UTF-8, in which an accented letter has one spelling. Yours to free; NULL
+ * without memory. */
+char *text_composed(span text);
+
 /* Whether the latest rules make this term of WORDS_WHOLE too. */
 bool word_outlasts_rules(span term);
 

@@ -212,7 +212,7 @@ class Inputs(DocumentsTest):
                  "e.csv": table([(n, t, text.replace(" ", "\n", 2)) for n, t, text in named]),
                  "f.csv": table([row[2:] for row in named]),
                  "g.jsonl": lines + "\n",
-                 "h.txt": "\n".join(ARTICLES.values())}
+                 "h.txt": "\n".join(ARTICLES.values()) + "\n\n  \n"}
         for name, contents in forms.items():
             self.assertEqual(self.topics(self.write(name, contents))["hash"], expected, name)
         self.assertEqual(self.topics("-", input=table(named))["hash"], expected)
@@ -253,6 +253,14 @@ class Inputs(DocumentsTest):
         self.assertEqual(report["scores"]["purity"], 1)
         self.assertEqual(list(self.labels("l.csv")), [*ARTICLES, "'=1+1"])
         self.assertGreater(self.topics("in.csv", "--columns", "kind,3")["d"], report["d"])
+
+    def test_a_column_of_classes_wins_over_a_file(self):
+        self.write("in.csv", table([("id", "kind", "text"), *ROWS]))
+        self.write("in.jsonl", "\n".join(json.dumps({"kind": k, "text": t}) for _, k, t in ROWS))
+        for path, name in (("in.csv", "kind"), ("in.jsonl", "kind"), (self.folder(), "folder")):
+            self.write(name, "0\n1\n2\n" * 3)
+            self.assertEqual([round(3 * self.topics(path, "--truth", truth)["scores"]["purity"])
+                              for truth in (name, f"./{name}")], [3, 1])
 
     def test_files_without_a_vector_are_named(self):
         clean = self.topics(self.folder())

@@ -166,6 +166,12 @@ class Values(JoinTest):
         query = "select S.k from R, S where abs(R.k - S.k) < 2 and R.k > 8 window 1"
         self.assertEqual(self.rows(query, *FILES), ["$10.50,1"])
 
+    def test_accents_are_equal_however_they_are_encoded(self):
+        self.pair("Mu\u0308ller", "M\u00fcller")
+        for side in ("S.k", "'M\u00fcller'", "'Mu\u0308ller'"):
+            self.assertEqual(self.rows(f"select R.k from R, S where R.k = {side} window 1", *FILES),
+                             ["Mu\u0308ller,1"])
+
     def test_other_dates_can_be_equal(self):
         for left, right, equal in [("1/5/2024", "01/05/2024", True), ("1/5/24", "5/1/24", False),
                                    ("5 January 2024", "05 JAN 2024", True),

@@ -8,16 +8,20 @@
 #include <stdlib.h>
 
 bool collection_open(collection *c, const char *path, const settings *s, const char *usual_column,
-                     const labeling *truth, io_error *error) {
+                     labeling *truth, io_error *error) {
     if (truth->is_file && strcmp(path, "-") == 0 && strcmp(truth->source, "-") == 0)
         return io_fail_usage(error, "PATH and --truth cannot both read standard input");
     const corpus_options options = {.column = s->table.columns,
                                     .usual_column = usual_column,
                                     .id = s->id,
                                     .truth = labeling_column(truth),
+                                    .possible_truth = truth->is_file ? truth->source : NULL,
                                     .table = dataset_options(s)};
     c->bags = (bags){.language = &c->language, .threads = (unsigned)s->threads};
-    return corpus_open(&c->corpus, path, &options, error) && corpus_read(&c->corpus, error);
+    if (!corpus_open(&c->corpus, path, &options, error) || !corpus_read(&c->corpus, error))
+        return false;
+    if (c->corpus.options.truth) truth->is_file = false; /* a column wins over a file of its name */
+    return true;
 }
 
 static bool spare_documents(const corpus *from, const output_set *outputs, io_error *error) {

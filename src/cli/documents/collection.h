@@ -24,7 +24,7 @@ typedef struct collection {
 
 /* Reads the first batch. `usual_column` may be NULL. Close the collection, on failure too. */
 bool collection_open(collection *c, const char *path, const settings *s, const char *usual_column,
-                     const labeling *truth, io_error *error);
+                     labeling *truth, io_error *error);
 
 /* Counts the terms of every document by `c->language`, completes `truth`, and names the files that
  * could not be read. Fails if one of `outputs` is a document. */

@@ -221,6 +221,7 @@ static bool hand_over(joiner *j, io_error *error) {
     const uint64_t before = joiner_info(j)->arrivals;
     const glc_status status = glc_join_push(j->join, j->order, j->count, tuples);
     j->count = 0;
+    operands_forget_keys(j->operands);
     if (status == GLC_ERR_DATA) return fail_arrival(j, joiner_info(j)->arrivals - before, error);
     return check(j, status, error);
 }

@@ -1,9 +1,11 @@
 #include "cli/join/operands.h"
 
+#include "io/array.h"
 #include "io/message.h"
 #include "io/number.h"
 #include "join/comparisons.h"
 #include "join/lexer.h"
+#include "text/words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,16 +41,34 @@ struct operands {
     const char *decimal;
     test *tests;
     size_t test_count, tests_keyed;
+    char **composed; /* keys that differ from their cells in how accents are encoded */
+    size_t composed_count, composed_capacity;
     examples **columns[GLC_MAX_JOIN_STREAMS]; /* NULL for a column that no query compares */
 };
 
-static void understand(const operands *all, size_t stream, size_t index, const typed_cell *cell,
+/* macOS writes é as e and an accent. No such mark starts with a lower byte. */
+static bool may_be_decomposed(span text) {
+    enum { FIRST_MARK_BYTE = 0xcc };
+    for (size_t i = 0; i < text.length; i++)
+        if ((unsigned char)text.text[i] >= FIRST_MARK_BYTE) return text_is_utf8(text);
+    return false;
+}
+
+/* False if memory ran out. */
+static bool understand(operands *all, size_t stream, size_t index, const typed_cell *cell,
                        char *room, meaning *out) {
     const schema *s = &all->schemas[stream];
     if (cells_is_kept_text(s->table, s->places[index]))
         *out = (meaning){.kind = KIND_SPELLED, .key = cell->value};
     else
         meaning_of(cell, all->decimal, room, out);
+    if (out->kind < KIND_PERIOD || !may_be_decomposed(cell->spelling)) return true;
+    if (!array_reserve((void *)&all->composed, &all->composed_capacity, all->composed_count + 1,
+                       sizeof *all->composed, &(io_error){0}))
+        return false;
+    char *key = all->composed[all->composed_count++] = text_composed(cell->spelling);
+    if (key) out->key = (glc_join_value){GLC_JOIN_TYPE_TEXT, (uint32_t)strlen(key), .text = key};
+    return key != NULL;
 }
 
 static void spell(example *e, span text) {
@@ -66,9 +86,8 @@ static bool add_test(operands *all, const glc_comparison *c, test *t) {
     if (!c->text) return true;
     const span text = span_of(c->text);
     const typed_cell cell = {{GLC_JOIN_TYPE_TEXT, (uint32_t)text.length, .text = c->text}, text};
-    understand(all, c->streams[0], c->columns[0], &cell, t->key, &t->constant.is);
     spell(&t->constant, text);
-    return true;
+    return understand(all, c->streams[0], c->columns[0], &cell, t->key, &t->constant.is);
 }
 
 operands *operands_create(const schema *schemas, size_t stream_count, const glc_join *join,
@@ -95,26 +114,32 @@ operands *operands_create(const schema *schemas, size_t stream_count, const glc_
     return NULL;
 }
 
+void operands_forget_keys(operands *all) {
+    while (all->composed_count > 0) free(all->composed[--all->composed_count]);
+}
+
 void operands_destroy(operands *all) {
     if (!all) return;
     for (size_t k = 0; k < all->stream_count && all->columns[k]; k++) {
         for (size_t i = 0; i < all->schemas[k].count; i++) free(all->columns[k][i]);
         free((void *)all->columns[k]);
     }
+    operands_forget_keys(all);
+    free((void *)all->composed);
     free(all->tests);
     free(all);
 }
 
 /* The tests are in the order in which the queries have them. */
 char *operands_key_query(operands *all, const char *query) {
-    char *keyed = malloc(strlen(query) + all->test_count * 2 * KEY_BYTES + 1);
+    enum { LONGEST_EXPANSION = 3 }; /* of text that is composed */
+    char *keyed = malloc(LONGEST_EXPANSION * strlen(query) + all->test_count * 2 * KEY_BYTES + 1);
     if (!keyed) return NULL;
     char *end = keyed;
     for (glc_token t = glc_token_first(query); t.kind != GLC_TOKEN_END; t = glc_token_after(&t)) {
         if (t.kind != GLC_TOKEN_TEXT) continue;
         while (!all->tests[all->tests_keyed].is_quoted) all->tests_keyed++;
         const meaning *m = &all->tests[all->tests_keyed++].constant.is;
-        if (m->kind >= KIND_PERIOD) continue;
         end += sprintf(end, "%.*s", (int)(t.start - query), query);
         query = t.start + t.length;
         if (m->key.type == GLC_JOIN_TYPE_REAL) {
@@ -160,7 +185,8 @@ static const char *objection(const test *t, const example *e) {
                "2024-03-01 or 2024-03-01 09:30+01:00";
     if (t->is_ordered && (kind == KIND_MEASURE || kind == KIND_FIGURES))
         return "is text with a number in it, which < and > would order by its characters, 10 "
-               "before 9; write a plain number or an ISO date" OR_AS_SPELLED;
+               "before 9; write a plain number or an ISO date, name it in --na if it means a "
+               "missing value" OR_AS_SPELLED;
     return NULL;
 }
 
@@ -255,7 +281,7 @@ bool operands_key_cell(operands *all, size_t stream, size_t index, const typed_c
     *key = cell->value;
     if (!seen || cell->spelling.length == 0) return true;
     meaning m;
-    understand(all, stream, index, cell, room, &m);
+    if (!understand(all, stream, index, cell, room, &m)) return io_fail_memory(error);
     *key = m.key;
     if (!is_new(seen, &m)) return true;
     example *e = &seen->at[m.kind][seen->counts[m.kind]++];

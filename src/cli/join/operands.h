@@ -23,4 +23,7 @@ char *operands_key_query(operands *all, const char *query);
 bool operands_key_cell(operands *all, size_t stream, size_t index, const typed_cell *cell,
                        uint64_t line, char room[KEY_BYTES], glc_join_value *key, io_error *error);
 
+/* Frees the keys that did not fit their room, once the library has copied them. */
+void operands_forget_keys(operands *all);
+
 #endif
