@@ -38,9 +38,28 @@ glc_status glc_join_prepare(glc_join *join) {
     return plan_queries(join, 1);
 }
 
+/* GLC_ENGINE_AUTO begins on raster, and leaves it for good when the comparisons outgrow it. */
+static void consider_raster(glc_join *join) {
+    enum { ARRIVALS_IN_A_FIT = 30, LOADING = 2 };
+    const bool on_raster = join->ops == glc_raster_engine.joiner;
+    if (!join->may_move || (join->joiner && !on_raster)) return;
+    glc_rows windows = {.n = 1, .d = 1};
+    for (size_t s = 0; s < join->stream_count; s++) windows.n += join->windows[s].longest;
+    const double arrivals = (double)join->waiting * (double)join->query_count;
+    glc_engine_expect(join->ctx, &windows, LOADING + arrivals / ARRIVALS_IN_A_FIT);
+    const bool suits = glc_raster_suits(join->ctx, &windows);
+    if (suits == on_raster) return;
+    if (join->joiner && glc_engine_enter(join->ctx) == GLC_OK) {
+        glc_join_drop_joiner(join);
+        glc_engine_leave(join->ctx);
+    }
+    join->joiner = NULL;
+    use_engine(join, suits ? &glc_raster_engine : &glc_cpu_engine);
+}
+
 /* The fastest engine begins on the processor. */
 static void consider_moving(glc_join *join) {
-    if (!join->may_move ||
+    if (!join->may_move || join->ops != glc_cpu_engine.joiner ||
         !glc_gpu_would_join_sooner(join->seconds.match, join->info.arrivals, join->waiting))
         return;
     join->may_move = false;
@@ -144,6 +163,7 @@ static void advance(glc_join *join) {
 }
 
 glc_status glc_join_run_batch(glc_join *join) {
+    consider_raster(join);
     consider_moving(join);
     GLC_TRY(glc_engine_enter(join->ctx));
     glc_status status = load(join);

@@ -102,7 +102,8 @@ class Words(DocumentsTest):
     def test_spellings_meet_under_the_commonest(self):
         text = "Straße STRASSE Straße cafe\u0301 café café ﬁsh fish fish Ost\u00adsee Ostsee Ostsee"
         self.assertEqual(self.terms(text + " ΟΔΟΣ οδος οδος 2024 x mp3 猫犬", "--language", "none"),
-                         sorted(["Straße", "café", "fish", "Ostsee", "οδος", "mp3", "猫", "犬", "猫犬"]))
+                         sorted(["Straße", "café", "fish", "Ostsee", "οδος", "mp3",
+                                 "猫", "犬", "猫犬"]))
 
     def test_stems_and_stop_words(self):
         text = "The ponies and the pony are with the ponies, which weren't running"
@@ -133,7 +134,8 @@ class Words(DocumentsTest):
     def test_such_texts_find_their_topics(self):
         for text in (JAPANESE,
                      "카메라를 샀다|카메라가 가볍다|카메라의 렌즈|호텔에 묵었다|호텔은 조용하다|호텔을 예약",
-                     "ซื้อกล้องใหม่|กล้องนี้เบา|หาเลนส์กล้องเก่า|พักที่โรงแรม|โรงแรมนั้นเงียบ|จองโรงแรมถูก"):
+                     "ซื้อกล้องใหม่|กล้องนี้เบา|หาเลนส์กล้องเก่า|"
+                     "พักที่โรงแรม|โรงแรมนั้นเงียบ|จองโรงแรมถูก"):
             self.assertEqual(self.groups(text.split("|")), [0, 0, 0, 1, 1, 1], text)
 
     def test_the_dotted_and_the_dotless_i(self):
@@ -192,7 +194,8 @@ class Inputs(DocumentsTest):
         self.assertEqual(report["hash"], self.topics(self.folder())["hash"])
         self.assertEqual(report["scores"]["purity"], 1)
         self.assertEqual(list(self.labels("l.csv")), [row[0] for row in rows])
-        self.assertEqual(self.topics("-", input=head + "a,?,food\n{1 bread}\n", k=1)["empty"], ["a"])
+        report = self.topics("-", input=head + "a,?,food\n{1 bread}\n", k=1)
+        self.assertEqual(report["empty"], ["a"])
         self.refuses(["documents", self.write("in.arff", head + "a,b\n"), "-k", 1], 1, "line 7")
 
     def test_a_row_of_empty_cells_keeps_its_place(self):
@@ -252,6 +255,8 @@ class Inputs(DocumentsTest):
                              "--labels", "l.csv")
         self.assertEqual(report["scores"]["purity"], 1)
         self.assertEqual(list(self.labels("l.csv")), [*ARTICLES, "'=1+1"])
+        self.documents("in.csv", "--labels", "l.tsv")
+        self.assertEqual(self.read("l.tsv").splitlines()[0], "document\tcluster")
         self.assertGreater(self.topics("in.csv", "--columns", "kind,3")["d"], report["d"])
 
     def test_a_column_of_classes_wins_over_a_file(self):

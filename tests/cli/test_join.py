@@ -146,6 +146,15 @@ class Answers(JoinTest):
         self.engines(lambda engine: self.assertEqual(
             self.join(*queries, *files, "--count", engine=engine)[0]["counts"], expected))
 
+    def test_auto_keeps_only_a_small_join_on_raster(self):
+        self.need("raster")
+        for rows, on_raster in ((3, True), (50000, False)):
+            table = "k\n" + "".join(f"{i}\n" for i in range(rows))
+            query = f"select * from R, S where R.k = S.k window {rows}"
+            report = json.loads(self.glcluster("join", query, "--count", "--json",
+                                               *self.tables(R=table, S=table)).stdout)
+            self.assertEqual((report["results"], report["engine"] == "raster"), (rows, on_raster))
+
     def test_identifiers_beyond_sqlite(self):
         ids = [2**64 - 1, 2**64 - 2, 2**63, 2**63 - 1, -1, -2**63]
         table = "id\n" + "".join(f"{i}\n" for i in ids)

@@ -2,6 +2,7 @@
 
 #include "output/array.h"
 #include "output/cell_writer.h"
+#include "output/csv_writer.h"
 #include "output/decimal.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@ static bool put_row(cell_writer *w, const char *name, span cluster, io_error *er
 bool files_write_labels(output *out, const corpus *from, const int32_t *labels, io_error *error) {
     if (output_has_extension(out, ".npy"))
         return array_write(&(array){out, ARRAY_INT32, from->count, 0, NULL, 1}, labels, error);
-    cell_writer w = {.out = out, .separator = ','};
+    cell_writer w = {.out = out, .separator = csv_separator(out, ',')};
     bool ok = output_open(out, error) && put_row(&w, "document", span_of("cluster"), error);
     for (size_t i = 0; ok && i < from->count; i++) {
         char label[DECIMAL_MAX];
