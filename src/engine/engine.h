@@ -101,6 +101,8 @@ struct glc_contest;
 
 struct glc_engine_ops {
     const char *name;
+    /* A GPU engine's table is the layer of dispatch/recheck, over this one. Elsewhere NULL. */
+    const glc_engine_ops *unchecked;
     glc_status (*upload)(glc_context *ctx, const glc_rows *rows, glc_points **out);
     void (*release)(glc_points *points);
     glc_status (*nearest)(glc_points *points, const float *centers, size_t k, int32_t *labels);
@@ -114,8 +116,8 @@ struct glc_engine_ops {
     const glc_fit_ops *fit;
     const glc_seeder_ops *seeder;
 
-    /* What single methods ask, each described in its header. Sparse rows have only `cover`, and the
-     * layers for streaming and ranks only `fuzzy` and `mixer`; the rest are NULL there. */
+    /* What single methods ask, each described in its header. Sparse rows answer only `cover`, and
+     * the layers for streaming and ranks only `fuzzy` and `mixer`. */
     const struct glc_affinity_ops *affinity; /* affinity.h */
     const struct glc_boids_ops *boids;       /* boids.h */
     const struct glc_cover_ops *cover;       /* cover.h */
@@ -132,8 +134,8 @@ struct glc_engine_ops {
                              int32_t *seconds);
 };
 
-extern const glc_engine_ops glc_raster_engine;
-extern const glc_engine_ops glc_compute_engine;
+extern const glc_engine_ops glc_raster_engine, glc_unchecked_raster_engine;
+extern const glc_engine_ops glc_compute_engine, glc_unchecked_compute_engine;
 extern const glc_engine_ops glc_cpu_engine;
 
 /* Frees what the raster engine keeps from one set of points to the next. Enter first. */

@@ -59,7 +59,7 @@ typedef struct glc_fuzzy {
 typedef struct glc_fuzzy_ops {
     glc_status (*create)(glc_points *points, const glc_fuzzy_plan *plan, glc_fuzzy **out);
     void (*destroy)(glc_fuzzy *fuzzy);
-    /* Adds the rows' terms to `sums`, which has glc_fuzzy_sum_count() of them. */
+    /* Adds the rows' terms to glc_fuzzy_sum_count() `sums`, which an algorithm zeroes first. */
     glc_status (*add)(glc_fuzzy *fuzzy, const float *clusters, double *sums);
 } glc_fuzzy_ops;
 

@@ -94,3 +94,14 @@ const char *glc_shader_lookup(glc_context *ctx, const char *name, size_t length)
     }
     return NULL;
 }
+
+bool glc_edited_shaders_in_use(const glc_context *ctx, char *names, size_t size) {
+    names[0] = '\0';
+    for (size_t i = 0; ctx->edited_shaders && glc_shader_files[i].name; i++) {
+        const size_t length = strlen(names);
+        if (ctx->edited_shaders[i].used)
+            (void)snprintf(names + length, size - length, "%s%s", length ? " and " : "",
+                           glc_shader_files[i].name);
+    }
+    return names[0] != '\0';
+}

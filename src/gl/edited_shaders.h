@@ -11,4 +11,7 @@ void glc_edited_shaders_free(glc_context *ctx);
 /* The text in use for the first `length` characters of `name`; NULL if there is no such shader. */
 const char *glc_shader_lookup(glc_context *ctx, const char *name, size_t length);
 
+/* Lists the edited files that have been used so far. False if there are none. */
+bool glc_edited_shaders_in_use(const glc_context *ctx, char *names, size_t size);
+
 #endif

@@ -189,7 +189,9 @@ static glc_status run(glc_context *ctx, const glc_engine_ops *engine, const chec
     if (rows.weights) (void)glc_find_range(ctx, rows.weights, rows.n, 1, 1, &rows.weight_range);
     glc_points *points = NULL;
     GLC_TRY(glc_points_open(ctx, engine, &rows, &points));
+    ctx->skips_rechecks = true; /* the judge tells more */
     const glc_status status = c->judge(points, trial, verdict);
+    ctx->skips_rechecks = false;
     glc_points_close(points);
     return status;
 }

@@ -17,7 +17,7 @@ typedef struct glc_blocks {
     struct glc_feed *feed;
 } glc_blocks;
 
-extern const glc_engine_ops glc_blocks_engine;
+extern const glc_engine_ops glc_blocks_engine, glc_unchecked_blocks_engine;
 
 /* NULL unless the points are streamed. */
 static inline glc_blocks *glc_blocks_of(glc_points *points) {

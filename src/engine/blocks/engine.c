@@ -126,7 +126,7 @@ static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const floa
     return glc_compute_engine.closest_row(ctx, rows, x, row);
 }
 
-const glc_engine_ops glc_blocks_engine = {
+const glc_engine_ops glc_unchecked_blocks_engine = {
     .name = "compute",
     .upload = upload,
     .release = release,

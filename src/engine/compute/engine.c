@@ -70,7 +70,7 @@ static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const floa
     return glc_label_rows(ctx, &glc_compute_engine, &one, rows->x, rows->n, row);
 }
 
-const glc_engine_ops glc_compute_engine = {
+const glc_engine_ops glc_unchecked_compute_engine = {
     .name = "compute",
     .upload = upload,
     .release = release,

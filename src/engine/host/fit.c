@@ -19,6 +19,7 @@ typedef struct host_fit {
     glc_cluster_sums *sums;
     glc_pruner *pruner; /* NULL: every row meets every center */
     _Atomic uint64_t moved;
+    _Atomic bool stray_label; /* a driver named a center that does not exist */
 } host_fit;
 
 /* Fresh memory costs a page fault at first touch, so threads share that. NULL stands for all -1. */
@@ -71,6 +72,10 @@ static void absorb_labels(void *user, const glc_block *block) {
     glc_pace_rows(fit->base.points->rows, block->count);
     for (size_t i = 0; i < block->count; i++)
         if (block->labels[i] != before[i]) {
+            if (block->labels[i] < -1 || block->labels[i] >= (int64_t)fit->base.k) {
+                fit->stray_label = true;
+                continue;
+            }
             glc_cluster_sums_move(fit->sums, block->thread, block->first + i, before[i],
                                   block->labels[i]);
             before[i] = block->labels[i];
@@ -92,6 +97,11 @@ static glc_status assign(glc_fit *base, glc_assignment *outcome) {
     } else {
         GLC_TRY(points->nearest(base->points, &sweep));
     }
+    if (fit->stray_label)
+        return glc_fail(base->points->ctx, GLC_ERR_GL,
+                        "the driver of %s gives wrong results: a label names no center; use the "
+                        "cpu engine, or another driver",
+                        glc_engine_renderer(base->points->ctx, base->points->engine));
     *outcome = (glc_assignment){fit->moved, glc_cluster_sums_count_empty(fit->sums)};
     base->assign_seconds += sweep.measure_seconds;
     base->readback_seconds += sweep.readback_seconds;

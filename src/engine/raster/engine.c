@@ -107,7 +107,7 @@ static void release(glc_points *points) {
     }
 }
 
-const glc_engine_ops glc_raster_engine = {
+const glc_engine_ops glc_unchecked_raster_engine = {
     .name = "raster",
     .upload = upload,
     .release = release,

@@ -171,7 +171,7 @@ static void release(glc_points *base) {
     free(points);
 }
 
-const glc_engine_ops glc_sparse_compute_engine = {
+const glc_engine_ops glc_unchecked_sparse_compute_engine = {
     .name = "compute",
     .upload = upload,
     .release = release,

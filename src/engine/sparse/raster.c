@@ -102,7 +102,7 @@ static void release(glc_points *base) {
     free(points);
 }
 
-const glc_engine_ops glc_sparse_raster_engine = {
+const glc_engine_ops glc_unchecked_sparse_raster_engine = {
     .name = "raster",
     .upload = upload,
     .release = release,

@@ -10,8 +10,8 @@
 
 /* glc_points_open() puts these in place of the dense engines of the same names. */
 extern const glc_engine_ops glc_sparse_cpu_engine;
-extern const glc_engine_ops glc_sparse_compute_engine;
-extern const glc_engine_ops glc_sparse_raster_engine;
+extern const glc_engine_ops glc_sparse_compute_engine, glc_unchecked_sparse_compute_engine;
+extern const glc_engine_ops glc_sparse_raster_engine, glc_unchecked_sparse_raster_engine;
 
 /* Rows as the rule reads them. Each row's entries are dealt to four lanes by column mod 4, and a
  * *quad* holds the next entry of every lane. A lane that has run out holds zeros. */
