@@ -127,8 +127,22 @@ static glc_status attach(glc_gl *gl, GLuint program, GLenum stage, const char *f
                : glc_fail(gl->ctx, GLC_ERR_GL, "%s does not compile: %s", file, first_line(log));
 }
 
+/* On a software Vulkan device zink compiles uniforms' values into a compute shader by default, and
+ * goes on with stale ones when the program is bound again. Only the environment turns that off,
+ * which a library may not change. */
+static glc_status refuse_stale_uniforms(const glc_gl *gl) {
+    if (!gl->device.view.software || strncmp(gl->device.renderer, "zink", 4) != 0) return GLC_OK;
+    const char *inlines = getenv("ZINK_INLINE_UNIFORMS");
+    if (inlines && strcmp(inlines, "0") == 0) return GLC_OK;
+    return glc_fail(gl->ctx, GLC_ERR_UNSUPPORTED,
+                    "%s runs compute shaders wrongly; set ZINK_INLINE_UNIFORMS=0 in the "
+                    "environment, or use the cpu engine",
+                    gl->device.renderer);
+}
+
 static glc_status build(glc_gl *gl, GLuint program, const char *file, const char *defines) {
     if (strstr(file, ".comp")) {
+        GLC_TRY(refuse_stale_uniforms(gl));
         GLC_TRY(attach(gl, program, GL_COMPUTE_SHADER, file, defines));
     } else {
         GLC_TRY(attach(gl, program, GL_VERTEX_SHADER, "raster/quad.vert", ""));

@@ -24,3 +24,10 @@ if(GLC_WITH_EGL AND TARGET OpenGL::EGL) # so not on a Mac, whose linker cannot w
     set_tests_properties(exhaustion.raster exhaustion.compute exhaustion.ranks PROPERTIES
                          TIMEOUT 300 LABELS slow)
 endif()
+
+# Preloaded by tests/cli/test_faulty_driver.py, which would put it before the sanitizers' library.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT GLC_SANITIZE)
+    add_library(faulty_gl MODULE faulty_gl.c)
+    set_target_properties(faulty_gl PROPERTIES PREFIX "" C_VISIBILITY_PRESET default)
+    target_link_libraries(faulty_gl PRIVATE ${CMAKE_DL_LIBS})
+endif()

@@ -8,12 +8,14 @@
 
 _Static_assert((int)GLC_ANSWER_COUNT <= (int)GLC_MAX_RECHECK_ACCOUNTS, "each needs an account");
 
-/* A question of up to SMALL_STEPS is rechecked whole, until its kind has used up FREE_STEPS. */
-enum { SMALL_STEPS = 1 << 24, FREE_STEPS = 1 << 26, LEAST_STEPS = 1 << 19 };
+/* A small question is rechecked whole, until its kind has used up FREE_STEPS. */
+enum { SMALL_ROWS = 1 << 15, SMALL_STEPS = 1 << 24, FREE_STEPS = 1 << 26, LEAST_STEPS = 1 << 19 };
 
 static const double step_seconds = 0.5e-9;
 /* Of the engine's time. An assignment pays for three kinds, which keeps their total below 2%. */
 static const double share = 0.006;
+/* In seconds. The labels that a caller takes away matter most, and may follow others closely. */
+static const double final_overdraft = 0.005;
 
 static glc_recheck_account *account_of(const glc_recheck *r) {
     return &r->ctx->rechecks[r->answer];
@@ -51,10 +53,14 @@ bool glc_recheck_due(glc_recheck *r, double steps, double fixed_steps) {
     glc_recheck_book(r);
     if (r->ctx->skips_rechecks) return false;
     glc_recheck_account *account = account_of(r);
-    r->whole = steps <= SMALL_STEPS && account->free_steps_used < FREE_STEPS;
-    if (r->whole) account->free_steps_used += fmax(steps, 0x1p14);
-    return r->whole ||
-           account->seconds >= (fixed_steps > SMALL_STEPS ? fixed_steps * step_seconds : 0);
+    r->whole = steps <= SMALL_STEPS && (!r->rows || r->rows->n <= SMALL_ROWS) &&
+               account->free_steps_used < FREE_STEPS;
+    if (r->whole) {
+        account->free_steps_used += fmax(steps, LEAST_STEPS / 32.0);
+        return true;
+    }
+    if (fixed_steps > SMALL_STEPS) return account->seconds >= fixed_steps * step_seconds;
+    return account->seconds >= (r->answer == GLC_ANSWER_FINAL_LABELS ? -final_overdraft : 0);
 }
 
 double glc_distance_steps(const glc_rows *rows) {

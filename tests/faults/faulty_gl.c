@@ -1,0 +1,73 @@
+/* Preloaded, this makes any driver a faulty one that reports no error.
+ *
+ *     FAULTY_GL=idle         draws and dispatches nothing
+ *     FAULTY_GL=miscompile   compiles FAULTY_NEW wherever a shader says FAULTY_OLD
+ *     FAULTY_GL=reset        tells of a reset, if the context asked to hear of them */
+#define GL_GLEXT_PROTOTYPES
+#include <GL/gl.h>
+
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef void (*function)(void);
+function glXGetProcAddressARB(const char *name);
+
+static function find_real(const char *name) {
+    function (*find)(const char *) = NULL;
+    *(void **)&find = dlsym(dlopen("libGLX.so.0", RTLD_LAZY), "glXGetProcAddressARB");
+    return find(name);
+}
+
+#define REAL(name) ((__typeof__(&(name)))find_real(#name))
+
+static bool fault_is(const char *name) {
+    const char *fault = getenv("FAULTY_GL");
+    return fault && strcmp(fault, name) == 0;
+}
+
+void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
+    if (!fault_is("idle")) REAL(glDrawArrays)(mode, first, count);
+}
+
+/* The 2007 profile's quad. */
+void glVertex2i(GLint x, GLint y) {
+    if (!fault_is("idle")) REAL(glVertex2i)(x, y);
+}
+
+static void do_nothing(void) {
+}
+
+static void miscompile(GLuint shader, GLsizei count, const GLchar *const *pieces,
+                       const GLint *lengths) {
+    static char text[1 << 18];
+    const char *old = getenv("FAULTY_OLD");
+    const char *new = getenv("FAULTY_NEW");
+    if (!old || !new) abort();
+    size_t length = 0;
+    for (GLsizei p = 0; p < count; p++)
+        for (const char *at = pieces[p]; at < pieces[p] + lengths[p] && length < sizeof text;) {
+            const bool found = strncmp(at, old, strlen(old)) == 0;
+            length += (size_t)snprintf(text + length, sizeof text - length, "%.*s",
+                                       found ? (int)strlen(new) : 1, found ? new : at);
+            at += found ? strlen(old) : 1;
+        }
+    REAL(glShaderSource)(shader, 1, (const GLchar *[]){text}, NULL);
+}
+
+static GLenum tell_of_reset(void) {
+    GLint strategy = 0;
+    REAL(glGetIntegerv)(GL_RESET_NOTIFICATION_STRATEGY, &strategy);
+    return strategy == GL_LOSE_CONTEXT_ON_RESET ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR;
+}
+
+/* GLEW asks here for all that is newer than OpenGL 1.1. */
+function glXGetProcAddressARB(const char *name) {
+    if (fault_is("idle") && strstr(name, "glDispatchCompute")) return do_nothing;
+    if (fault_is("miscompile") && strcmp(name, "glShaderSource") == 0) return (function)miscompile;
+    if (fault_is("reset") && strstr(name, "glGetGraphicsResetStatus"))
+        return (function)tell_of_reset;
+    return find_real(name);
+}
