@@ -174,7 +174,7 @@ static void parse_records(delimited_reader *r, size_t count) {
 /* The threads only marked their faults, so a faulty record is parsed again for the message. */
 static bool fail_row(delimited_reader *r, size_t i, io_error *error) {
     row_parse(&r->rules, r->records[i], &r->scratch, target(r, i), error);
-    return io_blame_row(error);
+    return false;
 }
 
 static bool fail_total(const delimited_reader *r, size_t i, io_error *error) {

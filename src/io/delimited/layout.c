@@ -9,10 +9,11 @@
 
 #include <stdlib.h>
 
-static bool is_address(span cell) {
+/* An amount or an address, which only looks like a number. */
+static bool is_spelled_out(span cell) {
     size_t points = 0;
     for (size_t i = 0; i < cell.length; i++) points += cell.text[i] == '.';
-    return points == 3 && !span_has(cell, ',');
+    return cell_unit(cell) || (points == 3 && !span_has(cell, ','));
 }
 
 bool layout_judge_columns(columns *all, sample s, size_t width, bool as_words, size_t *used,
@@ -23,13 +24,12 @@ bool layout_judge_columns(columns *all, sample s, size_t width, bool as_words, s
     for (*used = 0; sample_next(&s);) {
         if (!row_fits(s.row, width, s.how) || (!as_words && sample_count_numbers(&s) == 0))
             continue;
+        if (fields_trimmed_count(s.row) > *used) *used = fields_trimmed_count(s.row);
         for (size_t i = 0; i < width; i++) {
             const span cell = s.row->at[i];
             const cell_kind kind = sample_cell(&s, i);
-            if (cell.length > 0 && i >= *used) *used = i + 1;
             if (kind == CELL_MISSING) continue;
-            lead[i] +=
-                kind == CELL_TEXT || (as_words && (is_address(cell) || cell_unit(cell))) ? -1 : 1;
+            lead[i] += kind == CELL_TEXT || (as_words && is_spelled_out(cell)) ? -1 : 1;
             all->at[i].kind = lead[i] >= 0 ? COLUMN_NUMBERS : COLUMN_TEXT;
         }
     }

@@ -187,6 +187,13 @@ static bool holds_wanted_names(const table_options *o, const fields *row) {
     return o->feature_count > 0;
 }
 
+/* ",0,1,2", for a frame without names. */
+static bool is_pandas_default(const sample *s, const columns *all, series run) {
+    return s->row->at[0].length == 0 && all->at[0].kind != COLUMN_EMPTY &&
+           (run.positions || run.years) &&
+           (run.length > 1 || first_column_numbering(*s) == COUNTING);
+}
+
 bool names_weigh_numbers(const reading *job, sample first, bool *is_header, io_error *error) {
     const columns *all = &job->columns;
     sample s = first;
@@ -194,15 +201,11 @@ bool names_weigh_numbers(const reading *job, sample first, bool *is_header, io_e
     if (!sample_next_line(&s) || !row_fits(s.row, all->count, s.how)) return true;
     *is_header = is_indexes_then_names(&s, all) || holds_wanted_names(&job->options, s.row);
     if (*is_header) return true;
-    const bool unnamed_index = s.row->at[0].length == 0 && all->at[0].kind != COLUMN_EMPTY;
     const series run = series_in(&s, all);
     const bool has_words = sample_count_numbers(&s) < fields_filled(s.row);
     const bool is_whole = !has_fraction(&s);
-    const bool outside = run.length >= 2 && lies_outside(s, all);
-
-    /* pandas, for a frame without names: ",0,1,2" */
-    *is_header = unnamed_index && (run.positions || run.years) &&
-                 (run.length > 1 || first_column_numbering(first) == COUNTING);
+    *is_header = is_pandas_default(&s, all, run);
+    const bool outside = !*is_header && run.length >= 2 && lies_outside(s, all);
     if (*is_header || run.length == 0 || !sample_next(&s)) return true;
 
     const series below = series_in(&s, all);

@@ -212,9 +212,13 @@ static double share_as_row(const reading *job, span text, fields *row, dialect h
     return fits ? share_of_numbers(job, row) : 0;
 }
 
+static bool has_line_end(span text) {
+    return span_has(text, '\n') || span_has(text, '\r');
+}
+
 /* Two stray quotes, as in `"Big one` and `screen 7"`, make one field of the rows between them. */
 static bool swallows_rows(const row_rules *rules, record r, fields *row) {
-    if (!span_has(r.text, '\n') && !span_has(r.text, '\r')) return false;
+    if (!has_line_end(r.text)) return false;
     dialect bare = rules->syntax.how;
     bare.quote = 0;
     cursor lines = {.rest = r.text, .is_last = true};
@@ -278,11 +282,18 @@ static bool lacks_all_features(const reading *job, const fields *row) {
     return job->columns.feature_count > 1;
 }
 
+/* A row may be skipped unless more would be lost: lines that an open quote has taken, or a column
+ * that was left out in error. */
+static row_status fault(bool is_the_rows_own, io_error *error) {
+    error->bad_row = is_the_rows_own;
+    return ROW_FAULTY;
+}
+
 static row_status read_with_care(const row_rules *rules, record r, fields *row, row_target to,
                                  io_error *error) {
     const columns *all = &rules->job->columns;
     const row_status status = row_split(rules, r, row, error);
-    if (status == ROW_FAULTY) return status;
+    if (status == ROW_FAULTY) return fault(!has_line_end(r.text), error);
     if (fields_filled(row) == 0 &&
         (status == ROW_READ || (row->count > 1 && row->count >= all->count)))
         return ROW_EMPTY;
@@ -294,7 +305,7 @@ static row_status read_with_care(const row_rules *rules, record r, fields *row, 
             (c->role == ROLE_FEATURE || is_missing_word(&rules->job->missing, row->at[i])))
             *place_of(c, to) = c->role == ROLE_FEATURE ? NAN : 0;
         else if (!read_cell((cell_place){rules, r.line, i, row->at[i]}, to, error))
-            return ROW_FAULTY;
+            return fault(column_is_used(c), error);
     }
     return is_valueless ? ROW_VALUELESS : ROW_READ;
 }

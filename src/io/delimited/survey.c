@@ -17,7 +17,7 @@ static char hidden_separator(span cell, bool is_first, const sample *s) {
         const bool is_number = number_parse(part, '.', 0, &value);
         const bool is_plain_text =
             c == s->how.separator || (c == ' ' && (!is_first || !span_has(part, '.')));
-        return is_number && !is_plain_text ? c : '\0';
+        return (char)(is_number && !is_plain_text ? c : 0);
     }
     return 0;
 }
@@ -49,29 +49,34 @@ static bool is_punctuation(span cell) {
     return true;
 }
 
+typedef struct tally {
+    size_t words, marks;
+} tally;
+
+static void observe(const column *c, span cell, const missing_marks *missing, column_habit *habit,
+                    tally *seen) {
+    const char *unit = column_is_used(c) && !habit->unit ? cell_unit(cell) : NULL;
+    if (unit && cell_classify(cell, missing) == CELL_NUMBER) habit->unit = unit;
+    if (c->kind != COLUMN_TEXT || cell_classify(cell, missing) != CELL_TEXT) return;
+    if (seen->words++ == 0) habit->mark = excerpt(cell);
+    seen->marks += span_is(cell, habit->mark.text) || is_punctuation(cell);
+}
+
 bool survey_columns(const reading *job, sample rows, column_habit **habits, io_error *error) {
     const columns *all = &job->columns;
     if (!check_edge(job, rows, 0, error) || !check_edge(job, rows, all->count - 1, error))
         return false;
     *habits = calloc(all->count, sizeof **habits);
-    struct tally {
-        size_t words, marks;
-    } *tallies = calloc(all->count, sizeof *tallies);
-    const bool has_memory = *habits && tallies;
-    while (has_memory && sample_next(&rows)) {
-        for (size_t i = 0; i < all->count && row_fits(rows.row, all->count, rows.how); i++) {
-            column_habit *habit = &(*habits)[i];
-            const span cell = rows.row->at[i];
-            const char *unit = column_is_used(&all->at[i]) && !habit->unit ? cell_unit(cell) : NULL;
-            if (unit && sample_cell(&rows, i) == CELL_NUMBER) habit->unit = unit;
-            if (all->at[i].kind != COLUMN_TEXT || sample_cell(&rows, i) != CELL_TEXT) continue;
-            if (tallies[i].words++ == 0) habit->mark = excerpt(cell);
-            tallies[i].marks += span_is(cell, habit->mark.text) || is_punctuation(cell);
-        }
+    tally *tallies = *habits ? calloc(all->count, sizeof *tallies) : NULL;
+    if (!tallies) return io_fail_memory(error);
+    while (sample_next(&rows)) {
+        if (!row_fits(rows.row, all->count, rows.how)) continue;
+        for (size_t i = 0; i < all->count; i++)
+            observe(&all->at[i], rows.row->at[i], rows.missing, *habits + i, tallies + i);
     }
-    for (size_t i = 0; has_memory && i < all->count; i++)
+    for (size_t i = 0; i < all->count; i++)
         if (tallies[i].marks < 2 || 10 * tallies[i].marks < 9 * tallies[i].words)
             (*habits)[i].mark.text[0] = '\0';
     free(tallies);
-    return has_memory || io_fail_memory(error);
+    return true;
 }

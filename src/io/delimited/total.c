@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 typedef struct column_sums {
-    double count, nonzero, sum, least, most;
+    double count, sum, least, most;
+    uint64_t nonzero;
 } column_sums;
 
 static bool is_called_total(const fields *row) {
@@ -46,12 +47,14 @@ void totals_close(totals *t) {
 }
 
 void totals_add(totals *t, const double *features) {
-    for (size_t j = 0; j < t->job->columns.feature_count; j++) {
-        column_sums *c = &t->sums[j];
-        const double x = features[j];
-        if (isnan(x)) continue;
-        *c = (column_sums){c->count + 1, c->nonzero + (x != 0), c->sum + x,
-                           x < c->least ? x : c->least, x > c->most ? x : c->most};
+    column_sums *c = t->sums;
+    for (const double *x = features, *end = x + t->job->columns.feature_count; x < end; x++, c++) {
+        if (isnan(*x)) continue;
+        c->count++;
+        c->nonzero += *x != 0;
+        c->sum += *x;
+        if (*x < c->least) c->least = *x;
+        if (*x > c->most) c->most = *x;
     }
 }
 
