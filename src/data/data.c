@@ -256,20 +256,21 @@ void glc_data_expect(glc_data *data, uint32_t fits, uint64_t sample) {
 double glc_data_pair_work(const glc_data *data, uint64_t sample) {
     const double n = (double)data->rows.n;
     const double paired = fmin((double)sample, n);
-    return n > 0 ? paired * paired / n / 4 : 0;
+    return n > 0 ? paired * paired / n / 8 : 0;
 }
 
 static const glc_engine_ops *choose_engine(glc_data *data, size_t k) {
     double work = (double)k + data->extra_work;
+    double fits = k ? work / (double)k : 1;
     data->extra_work = 0;
     if (data->is_foreseen) return data->engine;
     if (data->expected_fits) {
         work = data->expected_fits * (work + glc_data_pair_work(data, data->expected_sample));
+        fits *= data->expected_fits;
         data->is_foreseen = true;
     }
     glc_engine_expect(data->ctx, &data->rows, work);
-    k = glc_max(k, 1);
-    return glc_engine_review(data->ctx, data->engine, &data->rows, k, work / (double)k);
+    return glc_engine_review(data->ctx, data->engine, &data->rows, (size_t)ceil(work / fits), fits);
 }
 
 static glc_status enter(glc_data *data, size_t k, bool may_stream, double *upload_seconds) {
