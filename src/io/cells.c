@@ -6,6 +6,7 @@
 #include "io/delimited/row.h"
 #include "io/delimited/separator.h"
 #include "io/delimited/shape.h"
+#include "io/delimited/total.h"
 #include "io/number.h"
 #include "io/reading.h"
 #include "io/unicode.h"
@@ -28,6 +29,8 @@ struct cell_table {
     sample rows;
     fields row;
     column_state *columns;
+    totals above;
+    double *numbers; /* of the latest row; NULL on a pipe, whose last row cannot be waited for */
     bool has_started;
 };
 
@@ -103,6 +106,8 @@ void cells_close(cell_table *t) {
     fields_free(&t->row);
     reading_close(&t->job);
     source_close(t->input);
+    totals_close(&t->above);
+    free(t->numbers);
     free(t->columns);
     free(t);
 }
@@ -261,12 +266,50 @@ static bool read_cell(raw_cell raw, char *room, typed_cell *cell, io_error *erro
 }
 
 /* Only the columns of numbers have a say about the decimal mark. */
-static void start(cell_table *t) {
-    const columns *all = &t->job.columns;
-    for (size_t i = 0; i < all->count; i++)
-        if (all->at[i].kind == COLUMN_NUMBERS) all->at[i].role = ROLE_FEATURE;
+static bool start(cell_table *t, io_error *error) {
+    columns *all = &t->job.columns;
+    all->feature_count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (all->at[i].kind != COLUMN_NUMBERS) continue;
+        all->at[i].role = ROLE_FEATURE;
+        all->at[i].feature = all->feature_count++;
+    }
     if (!t->rules.syntax.decimal) decimal_guess(&t->job, t->rows, &t->rules.syntax);
     t->has_started = true;
+    if (all->feature_count == 0 || source_is_pipe(t->input)) return true;
+    t->numbers = malloc(all->feature_count * sizeof *t->numbers);
+    return t->numbers ? totals_open(&t->above, &t->job, t->rows, error) : io_fail_memory(error);
+}
+
+static double nearest_double(glc_join_value value) {
+    if (value.type == GLC_JOIN_TYPE_INTEGER) return (double)value.integer;
+    if (value.type == GLC_JOIN_TYPE_UNSIGNED) return (double)value.unsigned_integer;
+    return value.type == GLC_JOIN_TYPE_REAL ? value.real : NAN;
+}
+
+/* How many rows follow; `most` stands for that many or more. */
+static size_t rows_below(const cell_table *t, size_t most) {
+    cursor at = t->text.next;
+    size_t count = at.is_last ? 0 : most;
+    for (record r; count < most && cursor_next(&at, t->rules.syntax.how, &r);)
+        count += span_trim(r.text).length > cells_width(t) - 1; /* more than separators */
+    return count;
+}
+
+static bool refuse_total(cell_table *t, const typed_cell *cells, uint64_t line, io_error *error) {
+    const columns *all = &t->job.columns;
+    for (size_t i = 0; i < all->count; i++)
+        if (all->at[i].role == ROLE_FEATURE)
+            t->numbers[all->at[i].feature] = nearest_double(cells[i].value);
+    const bool has_label = isnan(nearest_double(cells[0].value)); /* or a gap, but no id or time */
+    const size_t below = has_label ? rows_below(t, TOTALS_MOST_REACH) : TOTALS_MOST_REACH;
+    if (below < TOTALS_MOST_REACH && below < totals_reach(&t->above, &t->row, t->numbers))
+        return io_fail(error,
+                       "%s, line %" PRIu64 ": this row looks like a total of the rows above; "
+                       "delete it, or if it is data, give the file through a pipe",
+                       t->job.file, line);
+    totals_add(&t->above, t->numbers);
+    return true;
 }
 
 static bool read_row(cell_table *t, record r, cell_batch *batch, char **room, io_error *error) {
@@ -280,6 +323,7 @@ static bool read_row(cell_table *t, record r, cell_batch *batch, char **room, io
             return false;
         *room += cells[i].spelling.length;
     }
+    if (t->numbers && !refuse_total(t, cells, r.line, error)) return false;
     batch->lines[batch->rows++] = r.line;
     return true;
 }
@@ -301,8 +345,8 @@ static bool read_window(cell_table *t, cell_batch *batch, io_error *error) {
 }
 
 bool cells_read(cell_table *t, cell_batch *batch, io_error *error) {
-    if (!t->has_started) start(t);
     batch->rows = 0;
+    if (!t->has_started && !start(t, error)) return false;
     while (read_window(t, batch, error)) {
         if (batch->rows > 0 || t->text.next.is_last) return true;
         if (!records_refill(&t->text, error)) break;

@@ -75,6 +75,13 @@ class Files(JoinTest):
         self.fails(["select * from R, S where abs(R.k - S.k) < 1 window 5", *FILES], 1,
                    "s.csv, line 4", "abs")
 
+    def test_a_total_is_no_row(self):
+        rows = "k,x,y\na,1.5,20\nb,2.25,31\nc,4,47\n"
+        for last in ("Total,7.75,98\n", "Yhteensä,7.75,98\n\n,,\n"):
+            self.streams(rows + last, "k\na\n")
+            self.fails([EQUAL, *FILES, "--count"], 1, "r.csv, line 5", "total")
+            self.assertEqual(self.rows(EQUAL, "R=-", "S=s.csv", input=rows + last), ["a,1.5,20,1"])
+
     def test_usage(self):
         self.streams("k\n1\n", "k\n1\n")
         for arguments, word in [(FILES, "a query"), ([EQUAL, "r.csv", "s.csv"], "NAME=FILE"),
@@ -183,7 +190,7 @@ class Values(JoinTest):
         for left, relation, right, word in [
                 ("12/31/2023", "<", "01/15/2024", "ISO"), ("31.12.23", "<", "01.01.24", "ISO"),
                 ("Dec 31, 2023", "<", "Jan 15, 2024", "ISO"), ("Q4 2023", "<", "Q1 2024", "ISO"),
-                ("2024-9", "<", "2024-10", "alike"), ("Jan", "<", "Feb", "alphabet"),
+                ("2024-9", "<", "2024-10", "alike"), ("Jan24", "<", "Feb24", "alphabet"),
                 ("9:30+02:00", "<", "8:30Z", "ISO"), ("9 kg", "<", "10 kg", "plain number"),
                 ("$9", "<", "€10", "unit"), ("$9", "=", "£9", "unit"),
                 ("$1,234", "<", "$5", "--decimal"), ("2024-03-01", "<", "soon", "--na"),

@@ -209,9 +209,9 @@ static void read_text(span text, const char *decimal, char *room, meaning *m) {
     if (m->kind == KIND_MEASURE || !starts_with_year(text) || text.length > strlen("2024-W05"))
         return;
     m->kind = KIND_PERIOD;
-    for (size_t i = 0; i < text.length; i++)
-        m->form[i] = is_digit(text.text[i]) ? '0' : text.text[i];
-    m->form[text.length] = '\0';
+    append(m->form, text);
+    for (char *c = m->form; *c; c++)
+        if (is_digit(*c)) *c = '0';
 }
 
 void meaning_of(const typed_cell *cell, const char *decimal, char room[KEY_BYTES], meaning *out) {

@@ -73,7 +73,8 @@ static bool understand(operands *all, size_t stream, size_t index, const typed_c
 
 static void spell(example *e, span text) {
     snprintf(e->spelling, sizeof e->spelling, "%.*s", (int)text.length, text.text);
-    e->is_calendar_name = meaning_is_calendar_name(text);
+    const span before_digits = {e->spelling, strcspn(e->spelling, "0123456789")}; /* Jan24 */
+    e->is_calendar_name = meaning_is_calendar_name(before_digits);
 }
 
 static bool add_test(operands *all, const glc_comparison *c, test *t) {
@@ -190,6 +191,20 @@ static const char *objection(const test *t, const example *e) {
     return NULL;
 }
 
+/* Text is simply unequal to anything else, unless it may be the same value in another form. */
+static const char *remedy_of_unlike(const test *t, const example *a, const example *b) {
+    if (t->is_ordered && a->is.kind == KIND_WORD)
+        return "correct it, name it in --na if it means a missing value" OR_AS_SPELLED;
+    if (!t->is_ordered && is_text(a)) {
+        if (b->is.kind == KIND_PADDED_NUMBER && a->stream)
+            return "if these are codes, so that 1.10 is not 1.1, name the columns in --text; if "
+                   "the text means a missing value, name it in --na";
+        if (a->is.kind == KIND_WORD || is_text(b) || (is_number(b) && a->is.kind != KIND_MEASURE))
+            return NULL;
+    }
+    return "write both alike" OR_AS_SPELLED;
+}
+
 /* What would let `a` be compared with `b`, whose kind is no greater; NULL if it can be. */
 static const char *remedy(const test *t, const example *a, const example *b) {
     const bool is_alike = a->is.kind == b->is.kind && strcmp(a->is.form, b->is.form) == 0;
@@ -206,17 +221,7 @@ static const char *remedy(const test *t, const example *a, const example *b) {
         return "one has the day first and one the month, so write both as 2024-03-01";
     if (t->is_ordered && a->is_calendar_name && b->is_calendar_name)
         return "< and > would order them by the alphabet, so write numbers" OR_AS_SPELLED;
-    if (is_alike) return NULL;
-    if (t->is_ordered && a->is.kind == KIND_WORD)
-        return "correct it, name it in --na if it means a missing value" OR_AS_SPELLED;
-    if (!t->is_ordered && is_text(a)) {
-        if (b->is.kind == KIND_PADDED_NUMBER && a->stream)
-            return "if these are codes, so that 1.10 is not 1.1, name the columns in --text; if "
-                   "the text means a missing value, name it in --na";
-        if (a->is.kind == KIND_WORD || is_text(b) || (is_number(b) && a->is.kind != KIND_MEASURE))
-            return NULL;
-    }
-    return "write both alike" OR_AS_SPELLED;
+    return is_alike ? NULL : remedy_of_unlike(t, a, b);
 }
 
 static bool blame(const example *e, const char *fault, io_error *error) {
