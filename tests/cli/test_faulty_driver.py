@@ -19,7 +19,8 @@ def rarely(value, one_in=64):
 
 
 # A few results of each formula come out wrong.
-RULE = ("#endif\n    return dist2;", f"#endif\n    return {rarely('dist2')} ? dist2 / 64.0 : dist2;")
+RULE = ("#endif\n    return dist2;",
+        f"#endif\n    return {rarely('dist2')} ? dist2 / 64.0 : dist2;")
 FUZZY = ("return (sum.x + sum.y) + (sum.z + sum.w);",
          "return row % 64 == 5 ? float(cluster) : (sum.x + sum.y) + (sum.z + sum.w);")
 MIXTURE = ("if (u_weighted) weight", "if (row % 64 == 5) weight = 0.0;\nif (u_weighted) weight")
@@ -108,7 +109,7 @@ class FaultyDriver(VerifyTest):
         for what, edit in [
                 ("clusters' sums", ("i < count ? x : 0.0", "i < count && row != 77 ? x : 0.0")),
                 ("centers", ("= quotient(sum, weight)", "= 1.0001 * quotient(sum, weight)")),
-                ("distances", ("dist2[row] = row_dist2", "dist2[row] = float(row == 7) + row_dist2"))]:
+                ("distances", ("= row_dist2(", "= float(row == 7) + row_dist2("))]:
             with self.subTest(what):
                 self.assertIn(f"{what} failed", self.blames_driver(
                     "compute", "kmeans in.npy -k 4 --init first", self.faulty("miscompile", *edit)))

@@ -2,9 +2,10 @@
  *
  *     FAULTY_GL=idle         draws and dispatches nothing
  *     FAULTY_GL=miscompile   compiles FAULTY_NEW wherever a shader says FAULTY_OLD
- *     FAULTY_GL=reset        tells of a reset, if the context asked to hear of them */
+ *     FAULTY_GL=reset        tells of a reset, if GLFW was asked for a robust context */
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
+#include <GLFW/glfw3.h>
 
 #include <dlfcn.h>
 #include <stdbool.h>
@@ -57,10 +58,18 @@ static void miscompile(GLuint shader, GLsizei count, const GLchar *const *pieces
     REAL(glShaderSource)(shader, 1, (const GLchar *[]){text}, NULL);
 }
 
+/* Xvfb has no robust contexts, so the request itself is what counts. */
+static bool robust;
+
+void glfwWindowHint(int hint, int value) {
+    void (*real)(int, int) = NULL;
+    *(void **)&real = dlsym(dlopen("libglfw.so.3", RTLD_LAZY), "glfwWindowHint");
+    if (hint == GLFW_CONTEXT_ROBUSTNESS) robust = value == GLFW_LOSE_CONTEXT_ON_RESET;
+    real(hint, value);
+}
+
 static GLenum tell_of_reset(void) {
-    GLint strategy = 0;
-    REAL(glGetIntegerv)(GL_RESET_NOTIFICATION_STRATEGY, &strategy);
-    return strategy == GL_LOSE_CONTEXT_ON_RESET ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR;
+    return robust ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR;
 }
 
 /* GLEW asks here for all that is newer than OpenGL 1.1. */
