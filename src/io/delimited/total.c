@@ -80,6 +80,7 @@ static double chance_in_column(const column_sums *c, span cell, double value) {
     double step = 0;
     find_places(cell, value, &unit, &step);
     unit = fmax(unit, 1e-12 * fmax(fabs(c->most), fabs(c->least)) * sqrt(c->count));
+    step = fmax(step, unit);
     const double spread = (c->most - c->least) / 2;
     const double off_sum = fabs(value - c->sum);
     const double off_mean = fabs(value - c->sum / c->count);
@@ -89,7 +90,8 @@ static double chance_in_column(const column_sums *c, span cell, double value) {
         const double beyond = fmax(value - c->most, c->least - value);
         const bool has_both_signs = c->least < 0 && c->most > 0;
         chance = beyond > window ? window / beyond / c->count : 1;
-        if (has_both_signs && off_sum < unit) chance = fmin(chance, step / spread);
+        if (has_both_signs && beyond < -window && off_sum < unit)
+            chance = fmin(chance, step / spread);
     }
     if (off_mean <= 0.75 * unit) chance = fmin(chance, fmin(1, step / spread));
     return chance;
