@@ -38,6 +38,8 @@ static void watch_rounding(glc_stream *stream, const glc_source_row *source, con
     const glc_frame *frame = &stream->setting.frame;
     for (size_t j = 0; j < frame->d; j++) {
         stream->exact_row[j] = glc_frame_in(&frame->columns[j], source->values[j]);
+        if (!frame->shift_given && fabs(frame->columns[j].shift) > 256 * fabs(source->values[j]))
+            stream->shifted_away = j + 1;
         if (!(fabs(stream->exact_row[j]) > stream->greatest)) continue;
         stream->greatest = fabs(stream->exact_row[j]);
         stream->greatest_column = j;

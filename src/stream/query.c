@@ -102,6 +102,30 @@ static glc_status check_unit(const glc_stream *stream, const glc_full_result *re
         1 / frame->columns[0].inverse_unit, size);
 }
 
+/* Whether a shift rounds some column's values near zero by steps that are not small beside
+ * `radius`. */
+static bool has_costly_shift(const glc_stream *stream, double radius) {
+    if (!stream->shifted_away) return false;
+    const glc_frame_column *column = &stream->setting.frame.columns[stream->shifted_away - 1];
+    return fabs(glc_frame_in(column, 0)) * column->gain * 0x1p-24 > radius / 16;
+}
+
+/* GLC_ERR_DATA would mean that there are no rows yet, so it fails with GLC_ERR_UNSUPPORTED. */
+static glc_status check_rounding(glc_stream *stream, const glc_blur *blur,
+                                 const glc_full_result *result, size_t k, double radius) {
+    const glc_frame *frame = &stream->setting.frame;
+    if (has_costly_shift(stream, radius) && glc_blur_warn_of_merging(blur, radius))
+        return glc_fail(stream->setting.ctx, GLC_ERR_UNSUPPORTED,
+                        "%s: the first rows' shift of %.15g no longer fits, and blurs the later "
+                        "values near zero; start again with no shift",
+                        glc_frame_label(frame, stream->shifted_away - 1).text,
+                        frame->columns[stream->shifted_away - 1].shift);
+    if (result->view.k < k && radius == 0 && glc_blur_check_distinct(blur) != GLC_OK)
+        return GLC_ERR_UNSUPPORTED;
+    if (!stream->blur_told) stream->blur_told = glc_blur_warn_of_merging(blur, radius);
+    return GLC_OK;
+}
+
 glc_status glc_stream_clusters(glc_stream *stream, const glc_stream_query *query,
                                glc_result **out) {
     if (!out) return GLC_ERR_ARGUMENT;
@@ -124,10 +148,10 @@ glc_status glc_stream_clusters(glc_stream *stream, const glc_stream_query *query
     if (copy && status == GLC_OK && !chosen.quick) status = glc_stream_drain(copy);
     if (status == GLC_OK) status = answer(copy ? copy : stream, &chosen, &result, &radius);
     if (status == GLC_OK) status = check_unit(stream, result, radius);
+    if (status == GLC_OK && !chosen.summaries)
+        status = check_rounding(stream, copy && !stream->state ? copy->blur : stream->blur, result,
+                                chosen.k, radius);
     if (status == GLC_OK) {
-        if (!stream->blur_told && !chosen.summaries)
-            stream->blur_told = glc_blur_warn_of_merging(
-                copy && !stream->state ? copy->blur : stream->blur, radius);
         result->seconds.fit = glc_now() - begun;
         *out = &result->view;
     } else {

@@ -27,7 +27,9 @@ struct glc_stream {
 
     double greatest;        /* of the watched values' framed magnitudes, */
     size_t greatest_column; /* and where it was */
-    glc_blur *blur;         /* sees the rows since the stream was made or loaded */
+    size_t
+        shifted_away; /* 0, or from 1 a column whose chosen shift has cost a watched value 8 bits */
+    glc_blur *blur;   /* sees the rows since the stream was made or loaded */
     bool blur_told;
     double *exact_row; /* scratch for it, */
     float *framed_row; /* twice */

@@ -171,6 +171,14 @@ class BadRows(FaultTest):
         self.assertEqual(self.report("bad.csv", *skipping, *RESUMING),
                          self.report("bad.csv", *skipping))
 
+    def test_skipping_never_takes_good_rows_along(self):
+        for first, at_2002, later, words in [("a", '"a', "a", "quote"), ("", "7", "7", "left out"),
+                                             ("-", "7", "7", "left out")]:
+            cells = 2000 * [first] + [at_2002] + 500 * [later]
+            self.write("bad.csv", "z,x,y\n" + "".join(map(",".join, zip(cells, self.lines))))
+            self.refuses(self.arguments("-", "--bad-rows", "skip"), 1, "line 2002", words,
+                         input=self.read("bad.csv"))
+
     def test_a_line_comes_at_a_bad_row_and_before_any_good_one(self):
         self.write("bad.csv", "x,y\n1,\n1,2\n3,4\n")
         lines = self.stream("bad.csv", "--bad-rows", "skip", "--every", 1).stdout.splitlines()

@@ -113,6 +113,16 @@ class Scale(StreamTest):
                          "error: x.npy, row 5101, column .* --unit")
         self.assertEqual(self.report("x.npy", "--unit", 1)["n"], N)
 
+    def test_a_shift_that_blurs_the_later_rows_stops_the_run(self):
+        np.save("x.npy", np.where(np.arange(N) < QUIET, 1e9 + self.rows[:, 1], self.rows[:, 0]))
+        self.refuses(self.arguments("x.npy"), 1, "column 1", "no shift")
+        np.testing.assert_allclose(sorted(self.report("x.npy", "--shift", "none")["centers"]),
+                                   [[0], [10], [1e9]], atol=0.1)
+
+    def test_distinct_rows_that_float32_merges_are_not_fewer_clusters(self):
+        self.write("t.csv", "t\n0\n1700000000\n1700000001\n")
+        self.refuses(self.arguments("t.csv"), 1, 'column "t"', "float32")
+
 
 if __name__ == "__main__":
     main()

@@ -18,7 +18,7 @@
 static const double greatest_share = 0.05;
 
 /* Every save replaces the checkpoint, so the lock is on a file beside it. */
-static char lock_path[PATH_MAX];
+static char lock_name[PATH_MAX];
 static int lock_fd = -1;
 static temporary *lock_file;
 
@@ -27,23 +27,23 @@ static bool name_lock(const char *checkpoint) {
     char name[256];
     if (!path_resolve(checkpoint, target)) return false;
     snprintf(name, sizeof name, ".%.200s.glcluster-lock", strrchr(target, '/') + 1);
-    return path_beside(target, name, lock_path);
+    return path_beside(target, name, lock_name);
 }
 
 /* False if a run that was just ending has removed the file that we opened. */
 static bool is_lock_file(int fd) {
     struct stat held;
     struct stat named;
-    return fstat(fd, &held) == 0 && stat(lock_path, &named) == 0 && held.st_ino == named.st_ino;
+    return fstat(fd, &held) == 0 && stat(lock_name, &named) == 0 && held.st_ino == named.st_ino;
 }
 
 static bool lock(const char *checkpoint, io_error *error) {
     if (!name_lock(checkpoint))
         return io_fail(error, "cannot lock %s: %s", checkpoint, strerror(errno));
     for (;;) {
-        const int fd = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        const int fd = open(lock_name, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
         if (fd < 0)
-            return io_fail(error, "cannot open the lock %s: %s", lock_path, strerror(errno));
+            return io_fail(error, "cannot open the lock %s: %s", lock_name, strerror(errno));
         const int cause = fcntl(fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 ? 0 : errno;
         if (cause == EAGAIN || cause == EACCES) {
             close(fd);
@@ -57,7 +57,7 @@ static bool lock(const char *checkpoint, io_error *error) {
                              checkpoint, strerror(cause));
         if (cause != 0 || is_lock_file(fd)) {
             lock_fd = fd;
-            lock_file = temporary_adopt(lock_path);
+            lock_file = temporary_adopt(lock_name);
             return true;
         }
         close(fd);
