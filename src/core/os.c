@@ -1,10 +1,12 @@
 #include "core/os.h"
 
 #include "core/cgroup.h"
+#include "core/system_file.h"
 
 #include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -35,6 +37,15 @@ unsigned glc_thread_count(unsigned wanted) {
     (void)wanted;
     return 1;
 #endif
+}
+
+bool glc_machine_is_busy(void) {
+    char line[128];
+    const char *text = glc_file_line("/proc", "loadavg", "", line, sizeof line);
+    for (int averages = 0; averages < 3 && strchr(text, ' '); averages++)
+        text = strchr(text, ' ') + 1;
+    const long others = strtol(text, NULL, 10) - 1;
+    return 2 * others >= sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 unsigned glc_team_size(unsigned wanted) {

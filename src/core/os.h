@@ -2,6 +2,7 @@
 #ifndef GLC_CORE_OS_H
 #define GLC_CORE_OS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,9 @@ unsigned glc_threads_within_quota(unsigned threads, unsigned sharers);
 /* The threads to use when the caller wants `wanted`, 0 meaning one for each core within the quota.
  */
 unsigned glc_thread_count(unsigned wanted);
+
+/* Whether other threads want half the machine's cores or more just now. Only Linux tells. */
+bool glc_machine_is_busy(void);
 
 /* The size for a team that needs `wanted` threads: no smaller than this thread's earlier ones.
  * GCC's runtime ends the threads that a smaller team leaves over, and must start them again. */

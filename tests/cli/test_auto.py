@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -73,7 +74,7 @@ class DefaultEngine(CommandTest):
             for name, step in ("a", 2), ("b", 3):
                 self.write(f"{name}.csv", "x\n" + "".join(f"{i * step}\n" for i in range(rows)))
             query = f"select * from a, b where a.x = b.x window {window}"
-            return self.engine("join", query, "a=a.csv", "b=b.csv", "-o", "out.jsonl")
+            return self.engine("join", query, "a=a.csv", "b=b.csv", "--count")
 
         self.assertEqual(engine(50, 10), "raster")
         self.assertIn(engine(30000, 10000), FASTEST)
@@ -102,15 +103,22 @@ class SharedMachine(CommandTest):
 
     @unittest.skipUnless(b"GOMP_SPINCOUNT = " in Path(BINARY).read_bytes(),
                          "GCC's OpenMP runtime is not linked in")
-    def test_idle_threads_spin_briefly_unless_told_otherwise(self):
+    def test_idle_threads_spin_briefly_and_not_on_a_busy_machine(self):
         def spins(**told):
             plain = {key: value for key, value in os.environ.items() if "OMP_" not in key}
             done = self.glcluster("--version", env={**plain, **told, "OMP_DISPLAY_ENV": "verbose"})
             return re.findall(r"GOMP_SPINCOUNT = '(\d+)'", done.stderr)
 
-        self.assertEqual(spins(), ["2000"])  # and so there is one runtime, not two
+        self.assertIn(spins(), (["2000"], ["0"]))  # and so there is one runtime, not two
         self.assertEqual(spins(OMP_WAIT_POLICY="passive"), ["0"])
         self.assertEqual(spins(GOMP_SPINCOUNT="7"), ["7"])
+
+        for _ in range(os.cpu_count()):
+            rival = subprocess.Popen(["sh", "-c", "while :; do :; done"])
+            self.addCleanup(rival.wait)
+            self.addCleanup(rival.kill)
+        if not Path("/proc/loadavg").read_text().split()[3].startswith("0/"):  # a sandbox's
+            self.assertEqual(spins(), ["0"])
 
 
 if __name__ == "__main__":

@@ -53,6 +53,16 @@ const glc_device *glc_gl_device(const glc_gl *gl) {
     abort();
 }
 
+double glc_gl_speed(glc_gl *gl) {
+    (void)gl;
+    abort();
+}
+
+size_t glc_gl_available(const glc_gl *gl) {
+    (void)gl;
+    abort();
+}
+
 void glc_raster_drop_spare(glc_context *ctx) {
     (void)ctx;
     abort();
