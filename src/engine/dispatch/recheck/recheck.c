@@ -9,7 +9,9 @@
 _Static_assert((int)GLC_ANSWER_COUNT <= (int)GLC_MAX_RECHECK_ACCOUNTS, "each needs an account");
 
 /* A small question is rechecked whole, until its kind has used up FREE_STEPS. */
-enum { SMALL_ROWS = 1 << 15, SMALL_STEPS = 1 << 24, FREE_STEPS = 1 << 26, LEAST_STEPS = 1 << 19 };
+enum { SMALL_ROWS = 1 << 15, SMALL_STEPS = 1 << 24, FREE_STEPS = 1 << 25 };
+/* Any sample may take LEAST_STEPS. A check that begins with more than LONG_STEPS is paid ahead. */
+enum { LEAST_STEPS = 1 << 19, LONG_STEPS = 1 << 21 };
 
 static const double step_seconds = 0.5e-9;
 /* Of the engine's time. An assignment pays for three kinds, which keeps their total below 2%. */
@@ -59,7 +61,7 @@ bool glc_recheck_due(glc_recheck *r, double steps, double fixed_steps) {
         account->free_steps_used += fmax(steps, LEAST_STEPS / 32.0);
         return true;
     }
-    if (fixed_steps > SMALL_STEPS) return account->seconds >= fixed_steps * step_seconds;
+    if (fixed_steps > LONG_STEPS) return account->seconds >= fixed_steps * step_seconds;
     return account->seconds >= (r->answer == GLC_ANSWER_FINAL_LABELS ? -final_overdraft : 0);
 }
 
