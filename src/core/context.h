@@ -54,8 +54,8 @@ struct glc_context {
     uint64_t streamed_bytes; /* of rows sent in turns, since they could not all stay on the GPU */
     double draws, fragments; /* the work asked for so far, as the raster engine would draw it */
     unsigned entered;        /* how deep glc_engine_enter() is nested */
+    bool skips_rechecks;     /* the caller judges the answers itself, or has been warned */
     glc_recheck_account rechecks[GLC_MAX_RECHECK_ACCOUNTS];
-    bool skips_rechecks; /* the caller judges the answers itself, or has been warned */
     char cpu_description[48];
     char message[512];
 };

@@ -25,6 +25,8 @@ if(GLC_WITH_EGL AND TARGET OpenGL::EGL) # so not on a Mac, whose linker cannot w
                          TIMEOUT 300 LABELS slow)
 endif()
 
+glc_add_test(submissions SOURCES submissions.c LIBRARIES glc_test_support)
+
 # Preloaded by tests/cli/test_faulty_driver.py, which would put it before the sanitizers' library.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT GLC_SANITIZE)
     add_library(faulty_gl MODULE faulty_gl.c)
