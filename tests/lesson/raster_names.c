@@ -56,6 +56,7 @@ static void check_names(glc_context *ctx) {
 int main(int argc, char **argv) {
     glc_context_options options;
     glc_context_options_init(&options, sizeof options);
+    options.engine = GLC_ENGINE_RASTER;
     if (argc > 1 && strcmp(argv[1], "2007") == 0) options.profile = GLC_PROFILE_2007;
     glc_context *ctx = NULL;
     const bool usable = glc_context_create(&options, &ctx) == GLC_OK && ctx->gl->debug_names &&
