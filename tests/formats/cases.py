@@ -29,6 +29,7 @@ MODELS = {
     "stream": "stream iris.csv -k 3 --block 32",
     "documents": "documents notes.txt -k 3",
     "documents-tficf": "documents notes.txt -k 3 --reference reference.json",
+    "documents-2": "documents notes.txt -k 3 --reference reference-2.json",  # format version 2
 }
 
 # Seeded fits that have no model.
@@ -58,6 +59,7 @@ STREAM_CHECKPOINTS = {
     "stream-window": ("-k 3 --method window --block 128 --window 400", 4500),
     "stream-local-search": ("-k 3 --method local-search --block 128", 4500),
     "stream-birch": ("-k 3 --method birch --threshold 0.3", 4500),
+    "stream-statistics": ("-k 3 --block 128 --missing mean", 4500),  # format version 2
 }
 
 
