@@ -173,14 +173,17 @@ bool glc_blur_has_rounded(const glc_blur *blur) {
     return working_error(blur, coarsest_column(blur)) > 0;
 }
 
-glc_status glc_blur_refuse(const glc_blur *blur, const char *what, const char *remedy) {
-    const size_t j = coarsest_column(blur);
+static glc_status refuse_column(const glc_blur *blur, size_t j, const char *what,
+                                const char *remedy) {
     return glc_fail(blur->ctx, GLC_ERR_DATA,
-                    "%s: float32 moves its values by up to %.2g, too much to tell %s; %s%scluster "
+                    "%s: float32 moves its values by up to %.2g, too much to tell %s; %s, cluster "
                     "its far-apart ranges separately, or round it",
                     glc_frame_label(blur->frame, j).text,
-                    blur->columns[j].error / blur->frame->columns[j].inverse_unit, what,
-                    remedy ? remedy : "", remedy ? ", " : "");
+                    blur->columns[j].error / blur->frame->columns[j].inverse_unit, what, remedy);
+}
+
+glc_status glc_blur_refuse(const glc_blur *blur, const char *what, const char *remedy) {
+    return refuse_column(blur, coarsest_column(blur), what, remedy);
 }
 
 glc_status glc_blur_check_length(const glc_blur *blur, const char *name, double length,
@@ -195,4 +198,35 @@ glc_status glc_blur_check_length(const glc_blur *blur, const char *name, double 
 glc_status glc_blur_check_distinct(const glc_blur *blur) {
     if (!blur->merged_rows) return GLC_OK;
     return glc_blur_refuse(blur, "k distinct rows apart", "lower k");
+}
+
+/* The step between floats at a working coordinate, in a column that has lost something by it. */
+static double lossy_step(const glc_blur *blur, size_t j, float working) {
+    const column_watch *watch = &blur->columns[j];
+    const glc_frame_column *column = &blur->frame->columns[j];
+    if (!watch->merged && !blur->merged_rows) return 0;
+    const float framed = fabsf((float)(working / column->gain + column->origin));
+    return fmin(nextafterf(framed, INFINITY) - framed, 8 * watch->error) * column->gain;
+}
+
+glc_status glc_blur_check_centers(const glc_blur *blur, const float *centers, size_t k) {
+    const size_t d = blur->frame->d;
+    if (glc_metric_moves_rows(blur->frame->metric)) return GLC_OK;
+    for (const float *a = centers; a < centers + k * d; a += d) {
+        size_t coarsest = 0;
+        double step = 0;
+        for (size_t j = 0; j < d; j++) {
+            if (lossy_step(blur, j, a[j]) <= step) continue;
+            step = lossy_step(blur, j, a[j]);
+            coarsest = j;
+        }
+        for (const float *b = centers; step > 0 && b < a; b += d) {
+            size_t j = 0;
+            while (j < d && fabsf(a[j] - b[j]) <= 2.5 * step) j++;
+            if (j == d)
+                return refuse_column(blur, coarsest, "the clusters apart",
+                                     "lower k, set its shift near the rows that matter");
+        }
+    }
+    return GLC_OK;
 }

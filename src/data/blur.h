@@ -42,4 +42,8 @@ glc_status glc_blur_check_length(const glc_blur *blur, const char *name, double 
 /* For a fit that has run out of distinct rows: fails if there were more before rounding. */
 glc_status glc_blur_check_distinct(const glc_blur *blur);
 
+/* Fails if rounding has merged a column's values in steps as large as the gap between two of these
+ * k working centers, so that their rows' labels are accidents. */
+glc_status glc_blur_check_centers(const glc_blur *blur, const float *centers, size_t k);
+
 #endif

@@ -129,6 +129,14 @@ class Doubles(CommandTest):
             self.refuses((*job, "t.csv", "--engine", "cpu"), 1, 'column "time"', "float32")
         self.assertEqual(renumbered(self.labels("kcenters", "t.csv", "--radius", 50)), [0, 1, 0])
 
+    def test_clusters_as_close_as_the_rounding_are_refused(self):
+        times = [start + second for second in range(40) for start in (1.6e9, 1.7e9, 1.7e9 + 50)]
+        self.write("t.csv", "time\n" + "".join(f"{time:.0f}\n" for time in times))
+        for command in ("kmeans", "kmedoids"):
+            self.refuses((command, "t.csv", "-k", 3, "--engine", "cpu"), 1, 'column "time"')
+            self.assertEqual(renumbered(self.labels(command, "t.csv", "-k", 2)), [0, 1, 1] * 40)
+        self.assertEqual(self.labels("hac", "t.csv", "-k", 3), [0, 1, 2] * 40)
+
     def test_true_copies_only_get_a_warning(self):
         self.write("c.csv", f"x\n0.3\n7.1\n{0.1 + 0.2!r}\n7.1\n")
         self.assertIn("only 2 distinct rows", self.kmeans("c.csv", "-k", 3).stderr)

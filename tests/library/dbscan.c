@@ -43,9 +43,31 @@ static size_t cluster_plainly(void) {
     return (size_t)k;
 }
 
+static void blurred_eps_needs_the_doubles(glc_context *ctx) {
+    const double times[] = {1700000000, 1600000000, 1700000050};
+    const glc_matrix x = {times, 3, 1, 0, GLC_FLOAT64};
+    glc_dbscan_options options;
+    glc_dbscan_options_init(&options, sizeof options);
+    options.eps = 10;
+    options.min_points = 2;
+    glc_data_options intake;
+    glc_data_options_init(&intake, sizeof intake);
+    for (; intake.keep_doubles <= 1; intake.keep_doubles++) {
+        glc_data *data = NULL;
+        glc_result *result = NULL;
+        CHECK_OK(ctx, glc_data_from_matrix(ctx, &x, NULL, &intake, &data));
+        const glc_status status = glc_dbscan(data, &options, &result);
+        CHECK(intake.keep_doubles ? status == GLC_OK && result->k == 0 : status == GLC_ERR_DATA);
+        if (!intake.keep_doubles) CHECK_CONTAINS(glc_error_message(ctx), "keep_doubles");
+        glc_result_destroy(result);
+        glc_data_destroy(data);
+    }
+}
+
 int main(int argc, char **argv) {
     CHECK(argc == 2);
     glc_context *ctx = open_runner(argv[1], 3);
+    blurred_eps_needs_the_doubles(ctx);
     seed_numbers(1);
     for (size_t i = 0; i < ROWS; i++)
         for (size_t j = 0; j < COLUMNS; j++) rows[i][j] = i % 97 == j ? NAN : (double)any_below(9);

@@ -60,24 +60,26 @@ static glc_status read_options(const glc_data *data, const glc_hac_options *give
 
 static glc_status check_room(const glc_data *data, const glc_hac_options *options) {
     const double n = (double)data->rows.n;
-    const double needed = 2 * n * (n - 1);
+    const double needed = (options->precomputed ? 4 : 2) * n * (n - 1);
     const double allowed = (double)(options->memory ? options->memory : glc_machine_memory() / 2);
     if (needed <= allowed) return GLC_OK;
     const char *unit = needed < 0x1p20 ? "KiB" : "MiB";
     const double step = needed < 0x1p20 ? 0x1p10 : 0x1p20;
     return glc_fail(data->ctx, GLC_ERR_MEMORY,
                     "%s linkage of %zu rows needs %.0f %s for half a distance matrix, and the "
-                    "memory limit is %.0f %s%s; raise it, or use single, centroid or Ward linkage, "
-                    "which need no matrix",
+                    "memory limit is %.0f %s%s; raise it, or use %s no matrix",
                     linkage_names[options->linkage], data->rows.n, ceil(needed / step), unit,
-                    floor(allowed / step), unit, options->memory ? "" : ", half of this machine's");
+                    floor(allowed / step), unit, options->memory ? "" : ", half of this machine's",
+                    options->precomputed ? "single linkage, which needs"
+                                         : "single, centroid or Ward linkage, which need");
 }
 
 static glc_status check_linkage(const glc_data *data, const glc_hac_options *options) {
     glc_context *ctx = data->ctx;
     if (options->precomputed) {
         GLC_TRY(glc_distance_matrix_check(data));
-        return glc_distance_matrix_check_symmetry(data);
+        GLC_TRY(glc_distance_matrix_check_symmetry(data));
+        return options->linkage == GLC_LINKAGE_SINGLE ? GLC_OK : check_room(data, options);
     }
     if (ctx->options.profile == GLC_PROFILE_2007 && ctx->options.engine == GLC_ENGINE_RASTER)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
