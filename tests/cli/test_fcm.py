@@ -144,7 +144,8 @@ class FuzzyTest(CommandTest):
         random = np.random.default_rng(2)
         x = random.normal(size=(400, 2)) + 9 * random.integers(0, 2, (400, 2))
         for distance in ("euclidean", "gk"):
-            self.assertEqual(self.fcm(x, "-k", "1:7", "--criterion", "mdl", "--distance", distance)[0]["k"], 4)
+            report = self.fcm(x, "-k", "1:7", "--criterion", "mdl", "--distance", distance)[0]
+            self.assertEqual((report["k"], report["chosen_by"]), (4, "mdl"))
         self.assertEqual(self.fcm(random.normal(size=(400, 2)), "-k", "1:4")[0]["k"], 1)
         report, centers, u = self.fcm(x, "-k", 4)
         labels = u.argmax(axis=1)

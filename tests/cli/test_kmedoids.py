@@ -105,7 +105,8 @@ class Kmedoids(CommandTest):
 
     def test_bic_finds_the_blobs(self):
         rows = blobs(200) * 1e-9
-        report = self.medoids(self.saved(rows), "-k", "1:7", "--criterion", "bic", "--plot", "k.svg")
+        report = self.medoids(self.saved(rows), "-k", "1:7", "--criterion", "bic",
+                              "--plot", "k.svg")
         self.assertEqual((report["k"], report["chosen_by"]), (4, "bic"))
         b = distances(rows, rows[report["center_indices"]]).min(axis=1).mean() / 2
         expected = 400 * (2 * np.log(b) + 2 + np.log(4)) + 4 * 3 * np.log(200)

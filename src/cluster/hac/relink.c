@@ -39,12 +39,16 @@ static void shorten(const glc_relinking *r, glc_leaves from, glc_leaves to, edge
         }
 }
 
+static unsigned threads_for_step(const glc_relinking *r, size_t cluster) {
+    return glc_threads_for(r->data->ctx,
+                           4 * distinct_rows(r->clusters[cluster]) * r->count * r->data->rows.d);
+}
+
 static glc_status span(const glc_relinking *r, edge *edges, glc_merges *merges) {
     const glc_data *data = r->data;
     for (size_t c = 0; c < r->count; c++) edges[c] = (edge){.length = INFINITY, .taken = c == 0};
     for (size_t last = 0, step = 1; step < r->count; step++) {
-        const size_t work = distinct_rows(r->clusters[last]) * r->count * data->rows.d;
-#pragma omp parallel for num_threads(glc_threads_for(data->ctx, 4 * work))
+#pragma omp parallel for num_threads(threads_for_step(r, last))
         for (size_t c = 0; c < r->count; c++)
             if (!edges[c].taken) shorten(r, r->clusters[last], r->clusters[c], &edges[c]);
         last = 0;
