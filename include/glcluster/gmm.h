@@ -39,6 +39,8 @@ typedef struct glc_gmm_details {
     double log_likelihood;     /* the sum over the rows, of the returned mixture */
     uint64_t parameters;       /* the free ones, p */
     double bic, aic;           /* -2 log_likelihood + p ln n, and + 2 p; lower is better */
+    double excess;             /* the part of log_likelihood that is owed to components thinner than
+                                  the steps between rounded values; add twice this to compare k */
 } glc_gmm_details;
 
 GLC_API void glc_gmm_options_init(glc_gmm_options *options, size_t size);

@@ -25,6 +25,16 @@ class ChoosingK(CommandTest):
         report = self.chosen("gmm", *ovals, "--criterion", "silhouette")
         self.assertEqual((report["chosen_by"], report["k"]), ("silhouette", 3))
 
+    def test_whole_numbers_are_not_components(self):
+        noise = np.random.default_rng(0).normal(size=(600, 2))
+        np.save("x.npy", np.round(0.7 * noise + np.repeat([(0, 0), (7, 0), (0, 7)], 200, axis=0)))
+        for options in ((), ("--covariance", "diagonal"), ("--scale", "zscore")):
+            done = self.glcluster("gmm", "x.npy", "-k", "1:10", "--engine", "cpu", "--json",
+                                  *options)
+            report = json.loads(done.stdout)
+            self.assertEqual(report["k"], 3, options)
+            self.assertLess(min(step["scores"]["bic"] for step in report["sweep"]), report["bic"])
+
     def test_clusters_in_two_far_groups_are_found(self):
         groups = ([(0, 0), (16, 0), (100, 0), (100, 16)], [80] * 4, 1)
         for command in ("kmeans", "fcm", "kmedoids", "hac"):

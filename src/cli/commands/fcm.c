@@ -39,8 +39,8 @@ static void print_details(FILE *to, const job *j) {
 
 static score_entry description_length(const glc_result *result) {
     const glc_fcm_details *details = result->details;
-    return (score_entry){"mdl", "MDL",       "description length", "bits; lower is better",
-                         -1,    details->mdl};
+    return (score_entry){"mdl",        "MDL", "description length", "bits; lower is better", -1,
+                         details->mdl, 0};
 }
 
 static bool check_fuzzifier(const settings *s, io_error *error) {

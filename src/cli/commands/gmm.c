@@ -76,12 +76,12 @@ static void print_mixture(FILE *to, const job *j) {
 
 static score_entry bic(const glc_result *r) {
     const glc_gmm_details *g = r->details;
-    return (score_entry){"bic", "BIC", "BIC", "lower is better", -1, g->bic};
+    return (score_entry){"bic", "BIC", "BIC", "lower is better", -1, g->bic, 2 * g->excess};
 }
 
 static score_entry aic(const glc_result *r) {
     const glc_gmm_details *g = r->details;
-    return (score_entry){"aic", "AIC", "AIC", "lower is better", -1, g->aic};
+    return (score_entry){"aic", "AIC", "AIC", "lower is better", -1, g->aic, 2 * g->excess};
 }
 
 static bool check_merge(const settings *s, io_error *error) {

@@ -27,7 +27,7 @@ static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
 
 static score_entry bic_of(const glc_result *result) {
     const glc_kmedoids_details *details = result->details;
-    return (score_entry){"bic", "BIC", "BIC", "lower is better", -1, details->bic};
+    return (score_entry){"bic", "BIC", "BIC", "lower is better", -1, details->bic, 0};
 }
 
 static score_entry silhouette_of(const glc_result *result) {
@@ -37,7 +37,8 @@ static score_entry silhouette_of(const glc_result *result) {
                          "Medoid silhouette",
                          "higher is better, up to 1",
                          1,
-                         details->medoid_silhouette};
+                         details->medoid_silhouette,
+                         0};
 }
 
 static json_t *json_of_medoids(const job *j) {

@@ -27,19 +27,20 @@ size_t scores_list(const scores *s, score_entry entries[static SCORE_ENTRIES]) {
     const glc_scores *in = &s->internal;
     const glc_agreement *with = &s->agreement;
     const score_entry internal[] = {
-        {"inertia", "Inertia", "Inertia", "lower is tighter", 0, in->inertia},
-        {"silhouette", "Silhouette", "Silhouette", "higher is better, up to 1", 1, in->silhouette},
-        {"davies_bouldin", "Davies-B.", "Davies-Bouldin", "lower is better", -1,
-         in->davies_bouldin},
+        {"inertia", "Inertia", "Inertia", "lower is tighter", 0, in->inertia, 0},
+        {"silhouette", "Silhouette", "Silhouette", "higher is better, up to 1", 1, in->silhouette,
+         0},
+        {"davies_bouldin", "Davies-B.", "Davies-Bouldin", "lower is better", -1, in->davies_bouldin,
+         0},
         {"calinski_harabasz", "Calinski-H.", "Calinski-Harabasz", "higher is better", 1,
-         in->calinski_harabasz},
-        {"dunn", "Dunn", "Dunn", "higher is better", 1, in->dunn}};
+         in->calinski_harabasz, 0},
+        {"dunn", "Dunn", "Dunn", "higher is better", 1, in->dunn, 0}};
     const score_entry agreement[] = {
         {"adjusted_rand", "ARI", "Adjusted Rand", "1 is a match, 0 is chance", 1,
-         with->adjusted_rand},
+         with->adjusted_rand, 0},
         {"normalized_mutual_information", "NMI", "Normalized mutual information", "1 is a match", 1,
-         with->normalized_mutual_information},
-        {"purity", "Purity", "Purity", "1 is one class in each cluster", 0, with->purity}};
+         with->normalized_mutual_information, 0},
+        {"purity", "Purity", "Purity", "1 is one class in each cluster", 0, with->purity, 0}};
     size_t count = 0;
     if (s->own.key) entries[count++] = s->own;
     for (size_t i = 0; in->size && i < sizeof internal / sizeof *internal; i++)

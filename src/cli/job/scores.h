@@ -13,6 +13,7 @@ typedef struct score_entry {
     const char *reading; /* a few words on what is good */
     int better;          /* +1 higher, -1 lower, 0 when it favors more clusters whatever the data */
     double value;        /* NaN when undefined */
+    double handicap;     /* counts against it when k is chosen */
 } score_entry;
 
 /* All zero is none. A part that was computed has its `size`. */

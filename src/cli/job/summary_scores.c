@@ -60,8 +60,13 @@ void summary_print_sweep(FILE *to, const sweep *w) {
             own.better < 0 ? own.heading : "", own.better < 0 ? " and " : "");
     print_sampling(to, &w->steps[w->best].scores);
     fprintf(to, "k = %zu has ", w->steps[w->best].k);
-    if (sweep_has_best_merit(w))
+    if (sweep_has_best_score(w))
         fprintf(to, "the %s %s. ", by.better < 0 ? "lowest" : "highest", by.name);
+    else if (by.better < 0)
+        fprintf(
+            to,
+            "the lowest %s, apart from what components gain by shrinking onto rounded values.\n",
+            by.name);
     else
         fputs("nearly the highest silhouette, with a far higher Calinski-Harabasz score.\n", to);
     fputs("The result, and any files, are of that fit.\n", to);

@@ -38,7 +38,8 @@ score_entry sweep_criterion(const sweep *w, size_t step) {
 
 static double merit(const sweep *w, size_t step) {
     const score_entry criterion = sweep_criterion(w, step);
-    return isnan(criterion.value) ? -HUGE_VAL : criterion.better * criterion.value;
+    return isnan(criterion.value) ? -HUGE_VAL
+                                  : criterion.better * criterion.value - criterion.handicap;
 }
 
 /* The silhouette rates a few far-apart groups of clusters a little above the clusters themselves.
@@ -54,9 +55,10 @@ static bool is_no_worse(const sweep *w, size_t step, size_t rival) {
     return merit(w, step) >= merit(w, rival);
 }
 
-bool sweep_has_best_merit(const sweep *w) {
+bool sweep_has_best_score(const sweep *w) {
+    const score_entry best = sweep_criterion(w, w->best);
     for (size_t step = 0; step < w->count; step++)
-        if (merit(w, step) > merit(w, w->best)) return false;
+        if (best.better * sweep_criterion(w, step).value > best.better * best.value) return false;
     return true;
 }
 

@@ -33,8 +33,8 @@ bool sweep_record(sweep *w, size_t step, const glc_result *result, const scores 
 /* The score that chooses, with its value at a recorded step. */
 score_entry sweep_criterion(const sweep *w, size_t step);
 
-/* False if the Calinski-Harabasz score has overruled a slightly higher silhouette. */
-bool sweep_has_best_merit(const sweep *w);
+/* False if a handicap, or the Calinski-Harabasz score, has overruled a better score. */
+bool sweep_has_best_score(const sweep *w);
 
 void sweep_free(sweep *w);
 

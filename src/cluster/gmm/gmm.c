@@ -2,6 +2,7 @@
  * k-means or from a larger mixture, and EM. The likeliest wins, the earliest on ties. */
 #include "cluster/evidence.h"
 #include "cluster/gmm/em.h"
+#include "cluster/gmm/rounding.h"
 #include "cluster/restarts.h"
 #include "cluster/result.h"
 #include "core/metric.h"
@@ -258,6 +259,8 @@ static glc_status add_details(const job *j) {
     for (size_t c = 0; c < d; c++) mean += log(stretch(frame, c));
     double n = 0;
     GLC_TRY(glc_all_observations(j->data, j->weight, &n));
+    double excess = 0;
+    GLC_TRY(glc_mixture_excess(j->data, best, &excess));
     const size_t parameters = k * (1 + d + d * (best->side + 1) / 2) - 1;
     *details = (glc_gmm_details){.covariance = j->options.covariance,
                                  .proportions = proportions,
@@ -265,7 +268,8 @@ static glc_status add_details(const job *j) {
                                  .log_likelihood = n * mean,
                                  .parameters = parameters,
                                  .bic = -2 * n * mean + (double)parameters * log(n),
-                                 .aic = -2 * n * mean + 2 * (double)parameters};
+                                 .aic = -2 * n * mean + 2 * (double)parameters,
+                                 .excess = n * excess};
     return GLC_OK;
 }
 
