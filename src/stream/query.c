@@ -122,6 +122,8 @@ static glc_status check_rounding(glc_stream *stream, const glc_blur *blur,
                         frame->columns[stream->shifted_away - 1].shift);
     if (result->view.k < k && radius == 0 && glc_blur_check_distinct(blur) != GLC_OK)
         return GLC_ERR_UNSUPPORTED;
+    if (glc_blur_check_centers(blur, result->model.working_centers, result->view.k) != GLC_OK)
+        return GLC_ERR_UNSUPPORTED;
     if (!stream->blur_told) stream->blur_told = glc_blur_warn_of_merging(blur, radius);
     return GLC_OK;
 }
