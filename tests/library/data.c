@@ -170,7 +170,7 @@ static void check_logged(const glc_matrix *x, const double *weights, glc_scale s
 }
 
 static void losses_are_told_when_they_matter(void) {
-    const double zero_among_timestamps[] = {0, 1.7e9, 1.7e9 + 1, 1.7e9 + 150, 1.7e9 + 151};
+    const double zero_among_timestamps[] = {0, 1.7e9, 1.7e9 + 1, 1.7e9 + 1500, 1.7e9 + 1501};
     check_logged(COLUMN(zero_among_timestamps), NULL, GLC_SCALE_NONE, 3, "column 1 is blurred");
     check_logged(COLUMN(zero_among_timestamps), NULL, GLC_SCALE_NONE, 1, NULL);
     const double inexact_but_apart[] = {0.1, 0.3, 0.1 + 0.2};
@@ -184,7 +184,8 @@ static void losses_are_told_when_they_matter(void) {
     double *x = zeroed(LONG, sizeof *x);
     double *weights = zeroed(LONG, sizeof *weights);
     for (size_t i = 0; i < LONG; i++) {
-        x[i] = i < GLC_FRAME_ROWS ? 999999999 : (double)(i % 100); /* a sentinel sets the shift */
+        /* A sentinel sets the shift. */
+        x[i] = i < GLC_FRAME_ROWS ? 999999999 : (double)(i % 100 + i / 100 % 2 * 10000);
         weights[i] = i < GLC_FRAME_ROWS ? 0 : 1e-20;
     }
     check_logged(&(glc_matrix){x, LONG, 1, 0, GLC_FLOAT64}, weights, GLC_SCALE_NONE, 2,
