@@ -28,7 +28,7 @@ class ChoosingK(CommandTest):
     def test_whole_numbers_are_not_components(self):
         noise = np.random.default_rng(0).normal(size=(600, 2))
         np.save("x.npy", np.round(0.7 * noise + np.repeat([(0, 0), (7, 0), (0, 7)], 200, axis=0)))
-        for options in ((), ("--covariance", "diagonal"), ("--scale", "zscore")):
+        for options in ((), ("--covariance", "diagonal"), ("--scale", "zscore"), ("--merge",)):
             done = self.glcluster("gmm", "x.npy", "-k", "1:10", "--engine", "cpu", "--json",
                                   *options)
             report = json.loads(done.stdout)

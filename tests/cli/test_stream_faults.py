@@ -30,6 +30,14 @@ class FaultTest(StreamTest):
 
 
 class Checkpoints(FaultTest):
+    def test_a_refusal_says_how_to_get_the_saved_rows(self):
+        run = ("stream", "t.csv", "-k", 2, "--engine", "cpu", *RESUMING)
+        self.write("t.csv", "id,x\n1,0\n2,0.5\n3,9\n")
+        self.glcluster(*run, "--columns", "id,x")
+        self.refuses(run, 1, "2 columns", "--columns")
+        self.write("t.csv", "id,x\n1,0\n,\n2,0.5\n3,9\n")
+        self.refuses((*run, "--columns", "id,x"), 1, "lines of empty cells")
+
     def test_resuming_after_kill_9(self):
         runs = {name: self.live("--method", name, "--checkpoint", name) for name in METHODS}
         for process in runs.values():

@@ -26,7 +26,7 @@ class Meaning(CommandTest):
 
     def test_the_header_says_which_is_latitude(self):
         dbscan = ("dbscan", "places.csv", "--metric", "haversine", "--eps", 0.7, "--min-points", 2)
-        cases = [(names, step) for names in (*NAMES, ("y", "lon")) for step in (1, -1)]
+        cases = [(names, step) for names in (*NAMES, ("y", "lon"), ("Y", "X")) for step in (1, -1)]
         for names, step in (*cases, (("along", "plate"), 1)):
             self.write_places(names, step)
             self.assertEqual(self.run_on_cpu(*dbscan, "--labels", "-").split(),
@@ -51,6 +51,8 @@ class Meaning(CommandTest):
             for answer in (("d.csv", "--metric", "euclidean"), ("d.csv", "--precomputed"),
                            ("p.csv",)):
                 self.assertEqual(json.loads(self.glcluster(*job, *answer).stdout)["k"], 2)
+        self.refuses(("dbscan", "d.csv", "--eps", 2), 1, "hac or kmedoids", "--metric euclidean")
+        self.run_on_cpu("dbscan", "d.csv", "--eps", 2, "--metric", "euclidean")
         self.refuses(("hac", "p.csv", "-k", 2, "--precomputed"), 1, "row 2", "symmetric")
 
     def test_distances_give_the_tree_of_their_points(self):

@@ -1,4 +1,5 @@
 #include "cli/base/numbers.h"
+#include "cli/job/distance_matrix.h"
 #include "cli/job/job.h"
 #include "cli/job/plot.h"
 #include "cli/runtime/json.h"
@@ -8,6 +9,7 @@
 #include <glcluster/dbscan.h>
 
 #include <stdlib.h>
+#include <strings.h>
 
 enum { METRIC_HAVERSINE = -1 }; /* beside those of glc_metric */
 
@@ -37,7 +39,8 @@ static bool find_latitude(const job *j, density *d, io_error *error) {
                        "columns \"%s\" and \"%s\" are both %s, and haversine needs one of each; "
                        "choose them with --columns",
                        names[0], names[1], first == LATITUDE ? "latitudes" : "longitudes");
-    if (first == LONGITUDE || second == LATITUDE) d->options.haversine = 2;
+    const bool is_x_y = strcasecmp(names[0], "x") == 0 && strcasecmp(names[1], "y") == 0;
+    if (first == LONGITUDE || second == LATITUDE || is_x_y) d->options.haversine = 2;
     return true;
 }
 
@@ -62,7 +65,8 @@ static bool choose_eps(const job *j, density *d, io_error *error) {
 static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     (void)k;
     density *d = j->method.user;
-    return find_latitude(j, d, error) && choose_eps(j, d, error) &&
+    return distance_matrix_ask(j, "use hac or kmedoids with", error) &&
+           find_latitude(j, d, error) && choose_eps(j, d, error) &&
            job_check(j, glc_dbscan(j->input.data, &d->options, out), error);
 }
 

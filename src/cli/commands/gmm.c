@@ -19,6 +19,23 @@ static bool keep_mixture(const job *j, const glc_model *model, glc_model **kept,
     return library_check(j->ctx, status, j->input.path, error);
 }
 
+static double fair_bic(const glc_result *r) {
+    const glc_gmm_details *g = r->details;
+    return g->bic + 2 * g->excess;
+}
+
+/* A component that has shrunk onto one rounded value outlasts the merges of sound ones. */
+static glc_status try_fresh_start(const job *j, glc_gmm_options options, glc_result **merged) {
+    if (((const glc_gmm_details *)(*merged)->details)->excess == 0) return GLC_OK;
+    options.merge_from = NULL;
+    glc_result *fresh = NULL;
+    const glc_status status = glc_gmm(j->input.data, &options, &fresh);
+    const bool wins = status == GLC_OK && fair_bic(fresh) < fair_bic(*merged);
+    glc_result_destroy(wins ? *merged : fresh);
+    if (wins) *merged = fresh;
+    return status;
+}
+
 static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     glc_model **kept = (glc_model **)j->method.user;
     const settings *s = j->settings;
@@ -37,7 +54,8 @@ static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     options.merge_from = larger;
     options.covariance = (glc_covariance)s->covariance;
     options.checkpoint = keeper_begin(j->keeper);
-    const glc_status status = glc_gmm(j->input.data, &options, out);
+    glc_status status = glc_gmm(j->input.data, &options, out);
+    if (status == GLC_OK && larger) status = try_fresh_start(j, options, out);
     return job_check(j, status, error) &&
            (!s->merge || keep_mixture(j, (*out)->model, kept, error));
 }

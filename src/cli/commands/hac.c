@@ -72,7 +72,7 @@ static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     options.height = s->height;
     options.memory = s->memory;
     options.precomputed = s->precomputed;
-    if (!j->result && !distance_matrix_ask(j, error)) return false;
+    if (!j->result && !distance_matrix_ask(j, "give", error)) return false;
     const glc_status status = j->result
                                   ? glc_hac_cut(j->input.data, j->result->details, &options, out)
                                   : glc_hac(j->input.data, &options, out);

@@ -21,7 +21,7 @@ static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     options.clara_rows = s->clara_rows;
     options.clara_samples = (uint32_t)s->clara_samples;
     options.precomputed = s->precomputed;
-    return distance_matrix_ask(j, error) &&
+    return distance_matrix_ask(j, "give", error) &&
            job_check(j, glc_kmedoids(j->input.data, &options, out), error);
 }
 

@@ -34,7 +34,7 @@ static bool is_distance_matrix(const glc_data *data, size_t n, double *band, dou
     return true;
 }
 
-bool distance_matrix_ask(const job *j, io_error *error) {
+bool distance_matrix_ask(const job *j, const char *remedy, io_error *error) {
     const settings *s = j->settings;
     const size_t n = j->input.rows;
     if (s->precomputed || s->given[OPTION_METRIC] || j->input.scaled || n != j->input.d || n < 3)
@@ -46,6 +46,6 @@ bool distance_matrix_ask(const job *j, io_error *error) {
     return !is_matrix ||
            io_fail(error,
                    "%s is square and symmetric, with zeros on its diagonal; if it holds distances, "
-                   "give --precomputed, and if its rows are points, --metric euclidean",
-                   input_name(j->input.path));
+                   "%s --precomputed, and if its rows are points, --metric euclidean",
+                   input_name(j->input.path), remedy);
 }

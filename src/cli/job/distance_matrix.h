@@ -8,7 +8,7 @@
 bool distance_matrix_prepare(settings *s, io_error *error);
 
 /* Fails if the loaded rows are a symmetric matrix with zeros on its diagonal, and no option says
- * whether they are distances or points. */
-bool distance_matrix_ask(const job *j, io_error *error);
+ * whether they are distances or points. `remedy` is the words before "--precomputed". */
+bool distance_matrix_ask(const job *j, const char *remedy, io_error *error);
 
 #endif

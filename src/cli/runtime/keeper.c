@@ -85,7 +85,10 @@ bool keeper_check(const keeper *k, const glc_context *ctx, glc_status status, io
     /* The library calls it that in every refusal. */
     const char *message = glc_error_message(ctx);
     if (status == GLC_OK || !k->earlier || !strstr(message, "fit checkpoint")) return true;
-    io_fail(error, "%s: %s", k->settings->checkpoint, message);
+    io_fail(error, "%s: %s%s", k->settings->checkpoint, message,
+            strstr(message, " columns, and")
+                ? ". If a column is left out now, --columns brings it back"
+                : "");
     error->usage = status == GLC_ERR_ARGUMENT;
     return false;
 }

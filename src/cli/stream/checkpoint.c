@@ -156,9 +156,9 @@ static bool compare_columns(const stream_run *r, const glc_stream_info *saved, i
     const dataset *input = &r->input;
     const char *path = r->settings->checkpoint;
     if (saved->d != input->d)
-        return io_fail(error, "%s was saved with %s, and %s gives %s", path,
-                       counted(saved->d, "column").text, input_name(input->path),
-                       grouped(input->d).text);
+        return io_fail(
+            error, "%s was saved with %s, and %s gives %s; name the same ones in --columns", path,
+            counted(saved->d, "column").text, input_name(input->path), grouped(input->d).text);
     const bool by_name = saved->names && input->has_header;
     for (size_t j = 0; j < input->d; j++) {
         if (by_name && strcmp(saved->names[j], input->names[j]) != 0)

@@ -2,6 +2,7 @@
 
 #include "cli/base/interrupt.h"
 #include "cli/base/numbers.h"
+#include "cli/input/dataset.h"
 #include "cli/runtime/library.h"
 
 #include <math.h>
@@ -23,6 +24,7 @@ struct conveyor {
     const char *name;
     bookmark taken; /* by an earlier run */
     bookmark read;
+    bool has_passed_empty_row;
     size_t d, capacity;
     pthread_t reader;
     bool is_running;
@@ -109,16 +111,22 @@ static void send_bad_row(conveyor *c, const io_error *fault) {
 static bool fail_other_input(const conveyor *c, io_error *error) {
     return io_fail(error,
                    "%s does not start with the %s that the checkpoint has taken%s; give --resume "
-                   "the same input, or use --continue if it holds only new rows",
+                   "the same input, or use --continue if it holds only new rows%s",
                    c->name, counted(c->taken.rows, "row").text,
-                   c->read.rows < c->taken.rows ? ", but ends sooner" : "");
+                   c->read.rows < c->taken.rows ? ", but ends sooner" : "",
+                   c->has_passed_empty_row ? ". If release 1.0.0 saved the checkpoint, remove the "
+                                             "lines of empty cells, which it did not count"
+                                           : "");
 }
 
 /* Passes over those of `n` rows that an earlier run took, and sets `*passed` to their count. */
 static bool pass_over(conveyor *c, const table_batch *batch, size_t n, size_t *passed,
                       io_error *error) {
     if (c->read.rows >= c->taken.rows) return true;
-    while (*passed < n && c->read.rows < c->taken.rows) tag_row(c, batch, (*passed)++);
+    while (*passed < n && c->read.rows < c->taken.rows) {
+        c->has_passed_empty_row |= batch && dataset_row_is_empty(&batch->features, *passed);
+        tag_row(c, batch, (*passed)++);
+    }
     const bool agrees =
         c->read.rows < c->taken.rows ? n > 0 : c->read.fingerprint == c->taken.fingerprint;
     return agrees || fail_other_input(c, error);
