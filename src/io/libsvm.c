@@ -59,7 +59,14 @@ static bool check_ended(const reading *job, uint64_t line, const pairs *p, io_er
                    job->file, line, excerpt(p->word).text);
 }
 
-/* The first line with more than a label decides. "7 08:30" is a number and a time. */
+/* As 9:30 or 45:07 is, unless it follows the index 1 as 2:30 may. */
+static bool may_be_time(const pairs *p, size_t previous_index) {
+    return p->word.length <= 5 && p->value.length == 2 && is_digit(p->value.text[0]) &&
+           p->value.text[0] < '6' && is_digit(p->value.text[1]) &&
+           !(previous_index == 1 && p->index == 2);
+}
+
+/* The first pair that cannot be a time decides, since "7 12:30" is a number and a time. */
 static bool libsvm_recognizes(const reading *job, span start) {
     cursor window = lines_preview(start);
     record line;
@@ -67,9 +74,8 @@ static bool libsvm_recognizes(const reading *job, span start) {
         pairs p = pairs_of(line.text);
         double value = 0;
         if (!number_scan(p.label.text, span_end(p.label), '.', &value)) return false;
-        if (next_pair(&p))
-            return number_parse(p.value, '.', 0, &value) &&
-                   (p.word.text[0] != '0' || p.word.text[1] == ':');
+        for (size_t previous = 0; next_pair(&p); previous = p.index)
+            if (!may_be_time(&p, previous)) return number_parse(p.value, '.', 0, &value);
         if (p.word.length > 0) return false;
     }
     return false;

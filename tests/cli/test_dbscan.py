@@ -131,7 +131,7 @@ class Dbscan(CommandTest):
         self.assertEqual(report["metric"], "haversine")
 
     def test_places_get_no_advice_to_scale(self):
-        self.write("rows.csv", "lat,lon\n0,179.999\n0,-179.999\n")
+        self.write("rows.csv", "lat,lon\n0,179.999\n1,-179.999\n")
         for metric, advised in (("euclidean", True), ("haversine", False)):
             done = self.glcluster("dbscan", "rows.csv", "--engine", "cpu", "--eps", 1,
                                   "--metric", metric)

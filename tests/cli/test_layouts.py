@@ -160,6 +160,16 @@ class Headers(LayoutTest):
 
     def test_advice_loses_no_rows(self):
         self.assertNotIn("--skip", self.fails(lines(POINTS) + "x,y,z\n" + lines(POINTS), "line 5"))
+        self.assertNotIn("--skip", self.fails("n;x;y\nA;1 234,5;2\nB;2 234,5;3\nC;934,1;4\n"))
+
+    def test_a_meshs_faces_are_no_points(self):
+        self.fails("ply\nformat ascii 1.0\nelement vertex 4\nelement face 1\nend_header\n"
+                   + lines([row + [1] for row in POINTS], " ") + "3 0 1 2\n", "PLY mesh")
+
+    def test_geos_details_are_no_rows(self):
+        details = '!Series_title\t"A 5" disk"\n\n' + '!Sample_channel_count\t"1"\t"1"\t"1"\n' * 70
+        self.reads(details + '!series_matrix_table_begin\n"ID_REF"\t"GSM1"\t"GSM2"\t"GSM3"\n'
+                   + lines(POINTS, "\t", True) + "!series_matrix_table_end\n", POINTS)
 
 
 class Cells(LayoutTest):
@@ -168,6 +178,13 @@ class Cells(LayoutTest):
             self.fails("".join(f"id{mark}" + lines([row]) for row in POINTS), name, "commas")
         self.fails(lines(POINTS).replace("\n", "\tclass\n"), "tabs", "commas")
         self.reads("".join(f"Room {i}," + lines([row]) for i, row in enumerate(POINTS)), POINTS)
+
+    def test_a_header_shows_a_second_separator_to_be_text(self):
+        for mark, name in [("\t", "A1BG|1"), ("\t", "chr1,10"), (",", "Dose 0.")]:
+            rows = lines(POINTS, mark, True).replace("r", name)
+            self.reads(mark.join("nxyz") + "\n" + rows, POINTS)
+        self.fails("n;w,x,y,z\n" + lines(POINTS, ",", True).replace("r", "a;"), "semicolons")
+        self.fails("w,x,y,z\n" + lines(POINTS, ",", True).replace("r", "a\t"), "tabs")
 
     def test_points_beside_integers_may_group_digits(self):
         for mark in "\t|, ":

@@ -27,7 +27,7 @@ TABLES = {
     "formats/USArrests.csv": dict(delimiter=",", skiprows=1, usecols=range(1, 5)),
     "formats/faithful-preamble.dat": dict(skiprows=26, usecols=(1, 2)),
     "formats/faithful-short-header.csv": dict(delimiter=",", skiprows=1, usecols=(1, 2)),
-    "formats/iris_df.csv": dict(delimiter=",", skiprows=1, usecols=(1, 2, 4, 5, 6, 7)),
+    "formats/iris_df.csv": dict(delimiter=",", skiprows=1, usecols=range(4, 8)),
     "formats/seeds_dataset.txt": {},
     "formats/winequality-red.csv": dict(delimiter=";", skiprows=1),
     "genes/Spellman.csv.gz": dict(delimiter=",", skiprows=1),
@@ -35,7 +35,7 @@ TABLES = {
     "genes/iyer.txt": {},
 }
 ARFF_SHAPES = {
-    "benchmark/aggregation.arff": (788, 3),
+    "benchmark/aggregation.arff": (788, 2),
     "benchmark/cluto-t4-8k.arff": (8000, 2),
     "benchmark/cluto-t7-10k.arff": (10000, 2),
     "formats/Corel5k-test-sparse.arff": (500, 873),
@@ -80,9 +80,10 @@ def check_arrays(folder):
 
 
 def load_arff(path):
-    """The attributes that hold only numbers. In these files a sparse row leaves out zeros."""
+    """The attributes that hold only numbers, but the class. Here a sparse row leaves out zeros."""
     lines = [line.strip() for line in path.read_text().splitlines()]
-    width = sum(line.lower().startswith("@attribute") for line in lines)
+    names = [line.split()[1] for line in lines if line.lower().startswith("@attribute")]
+    width = len(names)
     rows = []
     for line in (line for line in lines if line and line[0] not in "%@"):
         if line[0] == "{":
@@ -91,7 +92,7 @@ def load_arff(path):
         else:
             rows.append(next(csv.reader([line.replace("?", "nan")], quotechar="'")))
     numeric = []
-    for column in zip(*rows):
+    for column in (c for name, c in zip(names, zip(*rows)) if name != "class"):
         try:
             numeric.append([float(cell) for cell in column])
         except ValueError:

@@ -53,7 +53,13 @@ def test_arff():
     reads(dense.encode("utf-16"), "--encoding UTF-16 --columns n", "n|7|5")
     reads(head + "{0 2}\n{}\n{1 7, 2 ?}\n", "--truth c", "a b n|2 5 u|0 5 u|0 7 (none)")
     reads(head + "{0 2}\n1,7,u\n", "--print cells", "2 5 u|1 7 u")
-    reads("@relation r\n@attribute class {1,2}\n@data\n2\n", "", "class|2", "--truth or --ignore")
+    reads("@relation r\n@attribute class {1,2}\n@data\n2\n", "", "class|2")
+    coded = "@relation r\n@attribute {} {{1,2}}\n@attribute x real\n@attribute {}\n@data\n1,5,2\n"
+    reads(coded.format("a", "Class {1,2}"), "", "a x|1 5", "left out the labels in column 3")
+    reads(coded.format("a", "Class {1,2}"), "--columns 2-3", "x Class|5 2")
+    reads(coded.format("class", "y real"), "", "x y|5 2")
+    reads(coded.format("a", "b {1,2}"), "", "a x b|1 5 2")
+    reads("@relation r\n@attribute x real\n@attribute type {1,2}\n@data\n5,2\n", "", "x|5")
     refuses(dense, "", "line 10, column 1 (a b): '?' is a missing value; use --missing")
     for row, cause in (("1,5", "has 2 values"), ("1,5,u,4", "has 4 values"), ("{3 1}", "most 2"),
                        ("{1 5,0 1}", "rise"), ("{0 1", "sparse row"), ("1,5,'u", "never closed"),
@@ -75,7 +81,11 @@ def test_libsvm():
     reads("1 1:4\n", "--names 0,1", "0 1|0 4")
     reads("1 1:1\n" * 200000 + "1 3:5\n", "--print shape", "200001 3 200005")
     reads("7 08:30\n8 09:15\n", "", "1|7|8")
-    reads("7 12:30\n8 13:15\n", "--separator space", "1|7|8")
+    for times in ("7 12:30\n8 13:15\n", "7 9:30 17:00\n8 45:10 46:59\n"):
+        reads(times, "", "1|7|8")
+    reads("7 2:1\n8 3:0\n", "--separator space", "1|7|8")
+    reads("7 1:30 2:15\n", "", "1 2|30 15")
+    reads("7 2:30\n8 1:5\n", "", "1 2|0 30|5 0")
     refuses("1 1:1\n1 2:1 2:1\n", "", "line 2: LIBSVM wants")
     refuses("1 1:1\n1 2:x\n", "", "line 2, column 2")
     refuses("1 99999999999999999999999:1\n", "", "above the limit")

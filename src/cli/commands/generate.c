@@ -149,7 +149,7 @@ static const option_group output_options = {
 static const option_variant variants[] = {
     {OPTION_K, .help = "The number of clusters."},
     {OPTION_OUTPUT, .preset = "-",
-     .help = "Write the rows to this .csv or .npy file; - is standard output."},
+     .help = "Write the rows to this .csv, .tsv or .npy file; - is standard output."},
     {0}};
 
 const command generate_command = {

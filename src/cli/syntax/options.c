@@ -200,7 +200,7 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_HEIGHT] = {"--height", "X", TAKES(VALUE_REAL, height),
         .help = "In place of -k, keep the merges up to this distance, after any scaling."},
     [OPTION_TREE] = {"--tree", "OUT", TAKES(VALUE_PATH, tree),
-        .help = "Write SciPy's linkage matrix to a .csv or .npy file: for each merge its two "
+        .help = "Write SciPy's linkage matrix to a .csv, .tsv or .npy file: for each merge its two "
                 "clusters, its height and its number of rows."},
     [OPTION_DENDROGRAM] = {"--dendrogram", "OUT", TAKES(VALUE_PATH, dendrogram),
         .help = "Draw the tree in a .svg or .png file. Up to 150 rows are named, by the first "
@@ -222,7 +222,7 @@ const option option_table[OPTION_COUNT] = {
         .help = "It falls evenly to X. Less fits the rows more closely; more keeps the map "
                 "smoother."},
     [OPTION_U_MATRIX] = {"--u-matrix", "OUT", TAKES(VALUE_PATH, u_matrix),
-        .help = "Write each node's mean distance to its neighbors to a .csv or .npy file, in the "
+        .help = "Write each node's mean distance to its neighbors to a .csv, .tsv or .npy file, in the "
                 "grid's shape."},
 
     [OPTION_FUZZIFIER] = {"--fuzzifier", "M", TAKES(VALUE_REAL, fuzzifier), .alias = "-m",
@@ -262,7 +262,7 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_EVERY] = {"--every", "N", TAKES(VALUE_INTEGER, every), .min = 1, .max = INT64_MAX,
         .help = "Print the clusters as a line of JSON after every N rows, and at the end."},
     [OPTION_SUMMARIES] = {"--summaries", "OUT", TAKES(VALUE_PATH, summaries),
-        .help = "Write what the clusters are made of, such as micro-clusters, to a .csv or .npy "
+        .help = "Write what the clusters are made of, such as micro-clusters, to a .csv, .tsv or .npy "
                 "file: each one's center, rows and radius."},
     [OPTION_CHECKPOINT] = {"--checkpoint", "FILE", TAKES(VALUE_PATH, checkpoint),
         .help = "Save the whole state here: now and then, at Ctrl-C, and when the run ends."},
@@ -373,12 +373,12 @@ const option option_table[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"-o", "OUT", TAKES(VALUE_PATH, output), .alias = "--output",
         .help = "Write the command's product to this file."},
     [OPTION_LABELS] = {"--labels", "OUT", TAKES(VALUE_PATH, labels),
-        .help = "Write each row's cluster, counted from 0, to a .csv or .npy file; - is standard "
+        .help = "Write each row's cluster, counted from 0, to a .csv, .tsv or .npy file; - is standard "
                 "output."},
     [OPTION_CENTERS] = {"--centers", "OUT", TAKES(VALUE_PATH, centers),
         .help = "Write the centers likewise, one a row, under the input's column names."},
     [OPTION_MEMBERSHIPS] = {"--memberships", "OUT", TAKES(VALUE_PATH, memberships),
-        .help = "Write how much each row belongs to each cluster to a .csv or .npy file, in "
+        .help = "Write how much each row belongs to each cluster to a .csv, .tsv or .npy file, in "
                 "k columns that sum to 1."},
     [OPTION_ANNOTATE] = {"--annotate", "OUT", TAKES(VALUE_PATH, annotate),
         .help = "Write the input's rows again, with a cluster column at the end."},

@@ -13,7 +13,7 @@ typedef struct attribute {
     char *name;
     char *omitted; /* what a sparse row means by leaving it out */
     column_kind kind;
-    bool is_nominal, is_string;
+    bool is_coded, is_string; /* coded: nominal, and all its values are numbers */
 } attribute;
 
 typedef struct arff_reader {
@@ -53,8 +53,8 @@ static bool read_nominal(const reading *job, tokens *t, attribute *a, span *firs
             texts += !is_missing_word(&job->missing, word);
         tokens_accept(t, ',');
     }
-    a->is_nominal = true;
-    a->kind = numbers > 0 && texts == 0 ? COLUMN_NUMBERS : COLUMN_TEXT;
+    a->is_coded = numbers > 0 && texts == 0;
+    a->kind = a->is_coded ? COLUMN_NUMBERS : COLUMN_TEXT;
     return true;
 }
 
@@ -179,6 +179,19 @@ static bool arff_recognizes(const reading *job, span start) {
     return lines_next_in(&window, '%', &line) && span_is(span_take_word(&line.text), "@relation");
 }
 
+/* Weka expects the class last. Among other coded attributes, only its name sets it apart. */
+static void mark_classes(arff_reader *r) {
+    static const char *const names[] = {"class", "label", "target", "cluster", NULL};
+    size_t coded = 0;
+    for (size_t j = 0; j < r->count; j++) {
+        attribute *a = &r->attributes[j];
+        if (!a->is_coded) continue;
+        const bool is_last_and_only = ++coded == 1 && j + 1 == r->count;
+        if (r->count > 1 && (is_last_and_only || span_is_any(span_of(a->name), names)))
+            a->kind = COLUMN_LABEL;
+    }
+}
+
 static bool arff_open(reading *job, void **reader, io_error *error) {
     arff_reader *r = calloc(1, sizeof *r);
     *reader = r;
@@ -187,25 +200,13 @@ static bool arff_open(reading *job, void **reader, io_error *error) {
     if (!records_open(&r->lines.text, job->input, error) || !read_header(r, error) ||
         !columns_create(&job->columns, r->count, job->file, error))
         return false;
+    mark_classes(r);
     for (size_t j = 0; j < r->count; j++) {
         job->columns.at[j] = (column){.name = r->attributes[j].name, .kind = r->attributes[j].kind};
         r->attributes[j].name = NULL;
     }
     job->columns.has_header = true;
     return true;
-}
-
-static bool arff_start(void *reader, io_error *error) {
-    const arff_reader *r = reader;
-    const reading *job = r->lines.job;
-    const size_t last = r->count - 1; /* where Weka expects the class */
-    const bool was_chosen = job->options.columns || job->options.feature_count > 0;
-    if (r->attributes[last].is_nominal && job->columns.at[last].role == ROLE_FEATURE && !was_chosen)
-        io_note(&job->options,
-                "%s: column %s is nominal, but its values are numbers, so it is a "
-                "feature; if it is the class, name it in --truth or --ignore",
-                job->file, column_label(last, job->columns.at[last].name).text);
-    return lines_start(reader, error);
 }
 
 static void arff_close(void *reader) {
@@ -221,7 +222,7 @@ static void arff_close(void *reader) {
 
 const format arff_format = {.recognizes = arff_recognizes,
                             .open = arff_open,
-                            .start = arff_start,
+                            .start = lines_start,
                             .read = lines_read,
                             .cell = lines_cell,
                             .line = lines_line,

@@ -17,7 +17,9 @@ static outcome try_rows(const row_rules *rules, cursor top, cursor start, sample
     const row_target to = {calloc(rules->job->columns.feature_count, sizeof(double)), &weight};
     outcome result = to.features ? READS : FAILS;
     for (record r; result == READS && cursor_next(&top, (dialect){0}, &r) && r.line < start.line;)
-        if (row_parse(rules, r, rows.row, to, &unheard) == ROW_READ) result = LOSES_ROWS;
+        if (row_parse(rules, r, rows.row, to, &unheard) == ROW_READ ||
+            row_is_mostly_numbers(rules->job, r.text, rows.row, rules->syntax.how))
+            result = LOSES_ROWS;
     bool has_rows = false;
     for (bool in_footer = false; result == READS && sample_next(&rows);) {
         if (row_parse(rules, rows.record, rows.row, to, &unheard) != ROW_FAULTY) {

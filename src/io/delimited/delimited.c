@@ -65,6 +65,21 @@ static bool fail_no_numbers(const reading *job, sample s, io_error *error) {
         job->file, shown.line, excerpt(shown.text).text);
 }
 
+/* GEO's files say where their table begins. The details above it may look just like rows. */
+static void pass_geo_details(const reading *job, cursor *top) {
+    static const char *const marks[] = {"!series_matrix_table_begin", "!dataset_table_begin",
+                                        "!sample_table_begin", NULL};
+    if (!span_starts(top->rest, "!") && !span_starts(top->rest, "^")) return;
+    cursor ahead = *top;
+    for (record line; cursor_next(&ahead, (dialect){0}, &line);) {
+        if (!span_is_any(span_trim(line.text), marks)) continue;
+        io_note(&job->options, "%s: passed over the details down to line %" PRIu64 ", '%s'",
+                job->file, line.line, excerpt(line.text).text);
+        *top = ahead;
+        return;
+    }
+}
+
 static bool delimited_open(reading *job, void **reader, io_error *error) {
     delimited_reader *r = calloc(1, sizeof *r);
     *reader = r;
@@ -79,6 +94,7 @@ static bool delimited_open(reading *job, void **reader, io_error *error) {
     r->is_hasty = job->options.streaming && !records_are_full(&r->text);
     if (!s->how.separator && !foreign_refuse_text(job->file, r->text.next, error)) return false;
     separator_obey_line(&r->text.next, s);
+    if (!s->has_skip) pass_geo_details(job, &r->text.next);
 
     r->given = *s;
     r->top = r->rows.next = r->text.next;

@@ -47,6 +47,8 @@ bool foreign_refuse_text(const char *file, cursor start, io_error *error) {
         span rest = line;
         if (span_is(span_take_word(&rest), "%%MatrixMarket"))
             return refuse(file, "Matrix Market", error);
+        if (span_starts(line, "element face ") && !span_is(line, "element face 0"))
+            return refuse(file, "a PLY mesh, with faces below its points", error);
         if (line.length == 0 || line.text[0] == '%' || line.text[0] == '#') continue;
         rest = line;
         if (span_is(span_take_word(&rest), "@relation"))

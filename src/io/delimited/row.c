@@ -212,6 +212,10 @@ static double share_as_row(const reading *job, span text, fields *row, dialect h
     return fits ? share_of_numbers(job, row) : 0;
 }
 
+bool row_is_mostly_numbers(const reading *job, span text, fields *scratch, dialect how) {
+    return share_as_row(job, text, scratch, how) > 0.5;
+}
+
 static bool has_line_end(span text) {
     return span_has(text, '\n') || span_has(text, '\r');
 }
@@ -225,7 +229,7 @@ static bool swallows_rows(const row_rules *rules, record r, fields *row) {
     ptrdiff_t lead = 0; /* of the lines that are rows by themselves */
     for (record line; cursor_next(&lines, bare, &line);)
         if (line.text.length > 0)
-            lead += share_as_row(rules->job, line.text, row, bare) > 0.5 ? 1 : -1;
+            lead += row_is_mostly_numbers(rules->job, line.text, row, bare) ? 1 : -1;
     return lead > 0;
 }
 

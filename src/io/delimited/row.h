@@ -37,4 +37,7 @@ bool row_is_prose(const row_rules *rules, record r, fields *scratch, bool after_
 /* For a record that fields_split() would not take. */
 bool row_fail_split(const char *file, uint64_t line, split_status status, io_error *error);
 
+/* Whether `text` has the table's width, and numbers, however written, in most of their columns. */
+bool row_is_mostly_numbers(const reading *job, span text, fields *scratch, dialect how);
+
 #endif

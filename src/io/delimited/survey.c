@@ -22,6 +22,7 @@ static char hidden_separator(span cell, bool is_first, const sample *s) {
     return 0;
 }
 
+/* Under a name without the second separator, "A1BG|1" is text. A tab is never text. */
 static bool check_edge(const reading *job, sample rows, size_t index, io_error *error) {
     const column *c = &job->columns.at[index];
     if (c->role != ROLE_LEFT_OUT || c->kind != COLUMN_TEXT) return true;
@@ -29,6 +30,7 @@ static bool check_edge(const reading *job, sample rows, size_t index, io_error *
     for (bool is_told = false; sample_next(&rows);) {
         if (index >= rows.row->count) continue;
         const char other = hidden_separator(rows.row->at[index], index == 0, &rows);
+        if (other && other != '\t' && c->name && !strchr(c->name, other)) return true;
         lead += other ? 1 : -1;
         if (!other || is_told) continue;
         is_told = true;
