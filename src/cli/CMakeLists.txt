@@ -5,6 +5,7 @@ add_subdirectory(../experiments ../experiments)
 
 find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_package(ZLIB REQUIRED)
 add_subdirectory(../text ../text)
 add_subdirectory(../lesson ../lesson)
 add_subdirectory(../benchmark ../benchmark)
@@ -12,7 +13,7 @@ add_subdirectory(../benchmark ../benchmark)
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_executable(glcluster_command main.c ${sources})
 set_target_properties(glcluster_command PROPERTIES OUTPUT_NAME glcluster)
-target_include_directories(glcluster_command PRIVATE ${JANSSON_INCLUDE_DIR})
+target_include_directories(glcluster_command PRIVATE ${JANSSON_INCLUDE_DIR} ${ZLIB_INCLUDE_DIRS})
 # GCC's OpenMP runtime reads its environment as it loads. Linked in, it waits for runtime/threads.c.
 get_filename_component(gomp_folder "${OpenMP_gomp_LIBRARY}" DIRECTORY)
 if(GLC_WITH_OPENMP AND gomp_folder AND EXISTS ${gomp_folder}/libgomp.a)
@@ -21,7 +22,7 @@ if(GLC_WITH_OPENMP AND gomp_folder AND EXISTS ${gomp_folder}/libgomp.a)
 endif()
 target_link_libraries(glcluster_command PRIVATE glcluster_static glc_io glc_output glc_report
                                                 glc_benchmark glc_experiments glc_lesson glc_text
-                                                ${JANSSON_LIBRARY} glc_openmp m)
+                                                ${JANSSON_LIBRARY} ${ZLIB_LIBRARIES} glc_openmp m)
 
 # MPI is loaded, never linked, and only under a launcher.
 include(GNUInstallDirs)

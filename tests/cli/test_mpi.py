@@ -140,9 +140,15 @@ class AsBuilt(RanksTest):
     def test_a_stale_copy_on_one_rank(self):
         other = tempfile.TemporaryDirectory()
         self.addCleanup(other.cleanup)
-        np.save(Path(other.name, "x.npy"), np.vstack([self.x[:900], self.x[900:] + 1]))
+        stale = self.x.copy()
+        stale[-2, 0] += 1
+        np.save(Path(other.name, "x.npy"), stale)
         self.check_fails([self.part(1, KMEANS), self.part(1, KMEANS, "-C", other.name)],
                          "same file")
+        shutil.copy("x.npy", other.name)
+        run = [*KMEANS, "--json"]
+        self.assertEqual(self.together(self.part(1, run), self.part(1, run, "-C", other.name))["n"],
+                         len(self.x))
 
     def test_a_failed_write(self):
         self.check_fails([self.part(2, [*KMEANS, "--labels", "l.csv", "--model", "/dev/full"])],

@@ -3,6 +3,7 @@
 #include "cli/base/console.h"
 #include "cli/base/numbers.h"
 #include "cli/input/advice.h"
+#include "cli/input/copies.h"
 #include "cli/input/notation.h"
 #include "cli/input/truncation.h"
 #include "cli/runtime/library.h"
@@ -47,18 +48,9 @@ bool dataset_open(dataset *input, const char *path, table_options options, label
 
 bool dataset_share(dataset *input, io_error *error) {
     const rank_place *place = ranks_place();
-    struct {
-        uint64_t rows, columns;
-        char sample[4096];
-    } mark = {.columns = table_column_count(input->source)};
-    bool same = true;
-    return table_share(input->source, place->rank, place->count, &mark.rows, error) &&
-           table_sample_bytes(input->source, mark.sample, sizeof mark.sample, error) &&
-           ranks_compare(&mark, sizeof mark, &same, error) &&
-           (same || io_fail(error,
-                            "%s has another shape or other values here than on rank 0; every "
-                            "machine needs the same file",
-                            input->path));
+    uint64_t total = 0;
+    return table_share(input->source, place->rank, place->count, &total, error) &&
+           copies_compare(input->path, error);
 }
 
 static bool count_over_ranks(dataset *input, io_error *error) {
