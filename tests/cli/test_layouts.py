@@ -65,8 +65,12 @@ class Rows(LayoutTest):
             self.fails(text.replace(";;;", "") + "\n" + lines(POINTS, mark, True), "line")
 
     def test_a_damaged_last_row_is_no_footer(self):
-        for last in ("r4,1.5", "r4;1.5;2;3", "r4,a,b,c"):
-            self.fails("n,x,y,z\n" + lines(POINTS, ",", True) + last, "line 6")
+        for last in ("r4,1.5", "r4;1.5;2;3", "r4,a,b,c", "\nr4,1.5", "Smith, J, Jr, Dr,7,1,2"):
+            text = "n,x,y,z\n" + lines(POINTS, ",", True) + last
+            self.fails(text, f"line {len(text.splitlines())}")
+        for last in ("New York 7 1 2", "r4 7 1O 2O"):
+            self.fails(lines(POINTS, " ", True) + "\n" + last, "line 6")
+        self.reads(lines(POINTS, " ", True) + "\nr4 NA NA NA\n", POINTS + [[np.nan] * 3])
         self.fails("x\n1\n2\noops\n", "line 4")
 
     def test_stray_quotes_swallow_no_rows(self):
@@ -127,6 +131,12 @@ class Headers(LayoutTest):
         text = ('"Source","Made up",\n\n"Name","Code","1960","1961","1962","1963","1964",\n'
                 + "".join(f'"A","B","","{x}","{y}","{z}","",\n' for x, y, z in POINTS))
         self.assertIn("empty columns 3 (1960), 7 (1964)", self.reads(text, POINTS))
+
+    def test_years_among_years_are_a_question(self):
+        below = [[1890, 1920, 1960], [1960, 1990, 2020], [2300, 2100, 1800]]
+        for first in ("Ann,1950,1972,2010\n", "h,1950,2000,2050\n"):
+            self.fails(first + lines(below, ",", True), "--header yes or --header no")
+        self.reads("n,2000,2005,2010\n" + lines(below, ",", True), below)
 
     def test_a_model_knows_its_names(self):
         self.write("t.csv", "n,2019,2020,7\n" + lines(POINTS, ",", True))

@@ -104,20 +104,20 @@ typedef struct series {
     bool even;      /* in equal steps */
     bool positions; /* 0, 1, 2, ... */
     bool years;
+    double step; /* the first */
 } series;
 
 static series series_in(const sample *s, const columns *all) {
-    series run = {0, true, true, true};
+    series run = {0, true, true, true, 0};
     double previous = 0;
-    double step = 0;
     for (size_t i = 0; i < all->count && i < s->row->count; i++) {
         double value = 0;
         if (all->at[i].kind != COLUMN_NUMBERS || (i == 0 && sample_cell(s, 0) != CELL_NUMBER))
             continue;
         if (!read_any(s->row->at[i], &value)) return (series){0};
-        if (run.length == 1) step = value - previous;
-        if (run.length > 0 && (value - previous) * step <= 0) return (series){0};
-        run.even &= run.length == 0 || fabs(value - previous - step) <= 1e-9 * fabs(step);
+        if (run.length == 1) run.step = value - previous;
+        if (run.length > 0 && (value - previous) * run.step <= 0) return (series){0};
+        run.even &= run.length == 0 || fabs(value - previous - run.step) <= 1e-9 * fabs(run.step);
         run.positions &= cell_as_integer(s->row->at[i], &value) && value == (double)run.length;
         run.years &= value >= 1900 && value <= 2100 && value == floor(value);
         run.length++;
@@ -212,7 +212,8 @@ bool names_weigh_numbers(const reading *job, sample first, bool *is_header, io_e
     const bool fractions_below = is_whole && has_fraction(&s);
     const bool lone_years = run.years && !below.years;
     const bool lone_steps = run.even && run.length >= 3 && !below.even;
-    *is_header = lone_years && has_words && run.length >= 3; /* "Country,1960,1961,1962" */
+    *is_header = lone_years && has_words && run.length >= 3 && /* "Country,1960,1961,1962" */
+                 (outside || (run.even && fabs(run.step) <= 10));
     if (*is_header) return true;
     if ((outside && (run.length >= 3 || has_words)) || (lone_years && run.length >= 2) ||
         (lone_steps && run.length >= 5) || (run.positions && run.length >= 3 && fractions_below))

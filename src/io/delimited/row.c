@@ -235,22 +235,25 @@ static bool swallows_rows(const row_rules *rules, record r, fields *row) {
 
 bool row_is_prose(const row_rules *rules, record r, fields *scratch, bool after_gap) {
     const reading *job = rules->job;
+    const dialect how = rules->syntax.how;
     const size_t width = job->columns.count;
     for (const char *separator = ",;\t| "; *separator; separator++)
-        if (share_as_row(job, r.text, scratch,
-                         (dialect){*separator, rules->syntax.how.quote, false}) >
+        if (share_as_row(job, r.text, scratch, (dialect){*separator, how.quote, false}) >
             (after_gap ? 0.5 : 0))
             return false;
-    if (fields_split(scratch, r.text, rules->syntax.how) != SPLIT_OK || scratch->count == 0 ||
+    if (fields_split(scratch, r.text, how) != SPLIT_OK || scratch->count == 0 ||
         cell_classify(scratch->at[0], &job->missing) != CELL_TEXT)
         return false;
-    const bool is_sentence = after_gap && rules->syntax.how.separator == ' ';
-    if (row_fits(scratch, width, rules->syntax.how) && fields_filled(scratch) > 1 && !is_sentence)
-        return false;
-    const bool starts_unlike_rows = width > 1 && job->columns.at[0].kind == COLUMN_NUMBERS;
-    if (share_of_numbers(job, scratch) > 0)
-        return after_gap && share_of_numbers(job, scratch) <= 0.5;
-    return after_gap || starts_unlike_rows || !row_fits(scratch, width, rules->syntax.how);
+    size_t values = 0; /* numbers, and marks for a missing one */
+    size_t words = span_has(scratch->at[0], ' ') || span_has(scratch->at[0], ':');
+    for (const span *cell = scratch->at; cell < scratch->at + scratch->count; cell++)
+        if (cell->length > 0)
+            ++*(cell_classify(*cell, &job->missing) == CELL_TEXT ? &words : &values);
+    const bool fits = row_fits(scratch, width, how);
+    if (values > 0) /* "Source: a bank, 2020", but not "New York 7 1" */
+        return after_gap && !fits && words > values;
+    if (fits && fields_filled(scratch) > 1) return after_gap && how.separator == ' ';
+    return after_gap || !fits || (width > 1 && job->columns.at[0].kind == COLUMN_NUMBERS);
 }
 
 row_status row_split(const row_rules *rules, record r, fields *row, io_error *error) {
