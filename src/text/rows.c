@@ -247,9 +247,23 @@ static bool read_arff(corpus *c, const rows *r, io_error *error) {
     return true;
 }
 
+/* Two stray quotes make one field of the rows between them. A text seldom holds tabs, so among tabs
+ * this shows as several lines that each have the table's width. */
+static bool swallows_rows(rows *r, record whole) {
+    const dialect bare = {'\t', 0, false};
+    if (r->how.separator != '\t' || r->width == 1 || !span_has(whole.text, '\n')) return false;
+    cursor lines = {.rest = whole.text, .is_last = true};
+    record line;
+    for (split_status status; rows_next(&lines, bare, &r->row, &line, &status);)
+        if (status != SPLIT_OK || r->row.count != r->width) return false;
+    return true;
+}
+
 /* Sets `*waits` if the batch has filled up with the empty rows above this one. */
 static bool add_row(corpus *c, rows *r, record line, bool *waits, io_error *error) {
-    const split_status status = fields_split(&r->row, line.text, r->how);
+    const split_status status = !c->options.table.quote && swallows_rows(r, line)
+                                    ? SPLIT_BAD_QUOTE
+                                    : fields_split(&r->row, line.text, r->how);
     if (status != SPLIT_OK) return row_fail_split(r->file, line.line, status, error);
     /* A row of empty cells keeps the labels in step. In a single column it is a blank line. */
     if (fields_filled(&r->row) == 0) {

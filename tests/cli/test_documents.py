@@ -368,5 +368,16 @@ class RealCorpora(DocumentsTest):
         self.assertGreaterEqual(self.median_nmi(path, 1, 9, 1028), 0.34)
 
 
+class StrayQuotes(CommandTest):
+    def test_they_swallow_no_documents(self):
+        job = ("documents", "d.tsv", "-k", 2, "--engine", "cpu", "--labels", "-")
+        text = 'id\ttext\n1\t"cats purr\n2\tcats meow\n3\tstocks fall 5"\n4\tstocks up\n5\tcats\n'
+        self.write("d.tsv", text)
+        self.refuses(job, 1, "line 2", "--quote none")
+        self.assertEqual(len(self.glcluster(*job, "--quote", "none").stdout.split()), 1 + 5)
+        self.write("d.tsv", text.replace("2\t", "").replace("3\t", ""))
+        self.assertEqual(len(self.glcluster(*job).stdout.split()), 1 + 3)
+
+
 if __name__ == "__main__":
     main()
