@@ -44,7 +44,7 @@ class DefaultEngine(CommandTest):
         scored = self.report(*fit, "--sample", 8000)
         self.assertIn(scored["engine"], FASTEST)
         self.assertEqual(scored["hash"], one["hash"])
-        self.assertIn(self.engine(*fit, "--restarts", 60, "--max-iter", 1), FASTEST)
+        self.assertIn(self.engine(*fit, "--restarts", 200, "--max-iter", 1), FASTEST)
         self.assertIn(self.engine("kmeans", "large.npy", "-k", "2:16", "--sample", 0), FASTEST)
 
     def test_the_other_methods_leave_raster_too(self):
@@ -53,11 +53,11 @@ class DefaultEngine(CommandTest):
         np.save("wide.npy", np.random.default_rng(0).random((40, 8000)))
         for job in (["fcm", "large.npy", "-k", 3, "--restarts", 10, "--max-iter", 1],
                     ["gmm", "small.npy", "-k", 3, "--restarts", 50],
-                    ["som", "small.npy", "-k", 9, "--epochs", 3000],
+                    ["som", "small.npy", "-k", 9, "--epochs", 8000],
                     ["kmedoids", "small.npy", "-k", 3, "--restarts", 20],
                     ["hac", "part.npy", "-k", 3, "--linkage", "single"],
-                    ["dbscan", "part.npy", "--eps", 1],
-                    ["cast", "part.npy", "--threshold", 0.1],
+                    ["dbscan", "long.npy", "--eps", 1e-6],
+                    ["cast", "large.npy", "--threshold", 0.1],
                     ["kcenters", "wide.npy", "-k", 3],
                     ["stream", "long.npy", "-k", 8]):
             with self.subTest(job[0]):
@@ -81,7 +81,7 @@ class DefaultEngine(CommandTest):
 
     def test_raster_stays_when_it_is_meant(self):
         long = ["kmeans", "small.npy", "-k", 60, "--init", "random", "--max-iter", 1,
-                "--restarts", 12]
+                "--restarts", 20]
         os.makedirs("edited/raster")
         self.assertIn(self.engine(*long), FASTEST)
         shader = Path(__file__).resolve().parents[2] / "shaders/raster/assign.frag"
