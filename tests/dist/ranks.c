@@ -217,7 +217,7 @@ static void test_mixed_engines(trial t) {
 
 /* Only the first 4,096 kept rows of the whole choose the frame, wherever they are. */
 static void test_frame_and_messages(void) {
-    trial t = trial_of_column(3);
+    trial t = trial_of_column(2); /* beside 1e30, all other rows are one */
     t.data.missing = GLC_MISSING_DROP;
     for (size_t i = 0; i < 100; i++) column[i] = NAN;
     column[4195] = 1e30;

@@ -80,7 +80,7 @@ class Stored(CommandTest):
         self.assertTrue(old == new and all(old) and old)
 
     def test_no_file_is_forgotten(self):
-        names = {"notes.txt", "reference.json", "bench.json"}
+        names = {"notes.txt", "reference.json", "reference-2.json", "bench.json"}
         names |= {f"{name}.model" for name in cases.MODELS}
         names |= {f"{name}.checkpoint"
                   for name in (*cases.FIT_CHECKPOINTS, *cases.STREAM_CHECKPOINTS)}

@@ -9,7 +9,7 @@ PAGES = markdown()
 SOURCES = [path for folder in (".ci", "bench", "cmake", "examples", "fuzz", "include", "shaders",
                                "src", "tests")
            for path in (ROOT / folder).rglob("*") if path.is_file()]
-OF_OTHER_PROGRAMS = {"--bind-to", "--install", "--record", "--test-dir", "glfw3.h"}
+OF_OTHER_PROGRAMS = {"--bind-to", "--install", "--mpi", "--record", "--test-dir", "glfw3.h"}
 
 
 def text_of(paths):
