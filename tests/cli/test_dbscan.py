@@ -169,11 +169,11 @@ class Dbscan(CommandTest):
         self.assertIn("<svg", Path("knee.svg").read_text())
 
     def test_refusals(self):
-        self.write("rows.csv", "x,y,z\n10,50,0\n120,40,0\n")
+        self.write("rows.csv", "u,v,z\n10,50,0\n120,40,0\n")
         run = ("dbscan", "rows.csv", "--engine", "cpu")
         globe = (*run, "--eps", 1, "--metric", "haversine")
         self.refuses(globe, 2, "2 columns")
-        self.refuses((*globe, "--ignore", "z"), 1, "row 2", '"x"', "latitude comes first")
+        self.refuses((*globe, "--ignore", "z"), 1, "row 2", '"u"', "latitude comes first")
         self.refuses((*globe, "--ignore", "z", "--scale", "zscore"), 2, "--scale")
         self.refuses((*run, "--eps", -1), 2, "--eps")
         self.refuses((*run, "--profile", "modern"), 2, "no option --profile")
