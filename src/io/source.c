@@ -459,15 +459,6 @@ bool source_top_up(source *s, char *buffer, size_t capacity, size_t least, span 
     return true;
 }
 
-bool source_sample(const source *s, char *to, size_t size, io_error *error) {
-    enum { PIECE = 64 };
-    const size_t pieces = size / PIECE;
-    for (size_t i = 0; i < pieces; i++)
-        if (pread(s->descriptor, to + i * PIECE, PIECE, (off_t)(s->size / pieces * i)) < 0)
-            return io_fail(error, "cannot read %s: %s", s->name, strerror(errno));
-    return true;
-}
-
 span source_map(source *s) {
     if (!s->mapping && s->last == &s->file && s->size > 0 && s->size <= SIZE_MAX / 2) {
         void *mapping = mmap(NULL, (size_t)s->size, PROT_READ, MAP_PRIVATE, s->descriptor, 0);

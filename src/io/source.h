@@ -45,9 +45,6 @@ bool source_check_unchanged(const source *s, io_error *error);
 uint64_t source_plain_size(const source *s);
 bool source_seek(source *s, uint64_t offset, io_error *error);
 
-/* Copies up to `size` bytes from evenly spaced places of a plain file, to tell it from others. */
-bool source_sample(const source *s, char *to, size_t size, io_error *error);
-
 /* What messages call the input. */
 const char *source_name(const source *s);
 

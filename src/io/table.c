@@ -363,10 +363,6 @@ bool table_share(table *t, uint32_t index, uint32_t count, uint64_t *total, io_e
                                 error);
 }
 
-bool table_sample_bytes(const table *t, char *to, size_t size, io_error *error) {
-    return source_sample(t->input, to, size, error);
-}
-
 double table_progress(const table *t) {
     return source_progress(t->input);
 }

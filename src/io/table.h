@@ -119,9 +119,6 @@ bool table_mapped(table *t, glc_matrix *whole);
  * until table_rewind(). Messages keep the file's row numbers. Needs a plain .npy or .fvecs file. */
 bool table_share(table *t, uint32_t index, uint32_t count, uint64_t *total, io_error *error);
 
-/* As source_sample(), for a table that can be shared. */
-bool table_sample_bytes(const table *t, char *to, size_t size, io_error *error);
-
 /* The share of the input read so far, from 0 to 1; negative when its size is unknown. */
 double table_progress(const table *t);
 

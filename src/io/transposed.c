@@ -179,8 +179,20 @@ static bool transposed_open(reading *job, void **reader, io_error *error) {
     return make_columns(r, error);
 }
 
+/* The corner's name is also that of the file's first column, whose cells name the features. */
+static void hide_ignored_names(const transposer *r) {
+    const table_options *o = &r->job->options;
+    columns *all = &r->job->columns;
+    if (!r->lead || all->at[0].role != ROLE_IGNORED || o->columns || o->feature_count > 0) return;
+    for (column *c = all->at + 1; c < all->at + all->count; c++) {
+        free(c->name);
+        c->name = NULL;
+    }
+}
+
 static bool transposed_start(void *reader, io_error *error) {
     transposer *r = reader;
+    hide_ignored_names(r);
     return tray_open(&r->batch, r->job, r->is_single ? GLC_FLOAT32 : GLC_FLOAT64, error);
 }
 

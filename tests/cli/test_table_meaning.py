@@ -80,6 +80,10 @@ class Meaning(CommandTest):
         for choice in (("--ignore", "ssn"), ("--columns", "x")):
             self.assertEqual(outputs(ours, *choice), outputs(theirs, *choice))
         self.assertNotEqual(outputs(ours)[0], outputs(theirs)[0])
+        flipped = self.write("t.csv", "ssn,a,b,c\nx111,1,2,3\nx222,4,5,7\n")
+        job = ("hac", flipped, "--transpose", "-k", 2)
+        self.assertIn("x111", self.run_on_cpu(*job))
+        self.assertNotIn("x111", self.run_on_cpu(*job, "--ignore", "ssn"))
 
 
 if __name__ == "__main__":
