@@ -11,10 +11,12 @@ mkdir -p "$build/arm"
 flags=(-std=c11 -O1 -fopenmp -ffp-contract=off -D_DEFAULT_SOURCE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-psabi -Werror
     -Iinclude -Isrc -Itests -idirafter /usr/include) # the last for GLEW's header alone
-sources=(src/{core,engine,dist,data,checkpoint,model,cluster,score}/*.c
-    src/{engine/{cpu,dispatch,host,host/pruning},cluster/{kmeans,start}}/*.c
-    src/engine/sparse/{cpu,quads,sweep}.c tests/library/{bounds,scenes,support,no_opengl}.c)
-for source in src/engine/simd/*.c; do
+library=src/library
+sources=("$library"/{os,core,core/*,data,models,models/checkpoint}/*.c
+    "$library"/engines/{.,cpu,cpu/pruning,ranks,select,shared}/*.c
+    "$library"/methods/{.,kmeans,score,start}/*.c "$library"/engines/sparse/{cpu,quads,sweep}.c
+    tests/library/{bounds,scenes,support,no_opengl}.c)
+for source in "$library"/engines/cpu/simd/*.c; do
     [[ $source == */sse* || $source == */avx* ]] || sources+=("$source")
 done
 

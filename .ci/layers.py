@@ -1,59 +1,48 @@
 #!/usr/bin/env python3
-"""Checks that includes point one way, and that no algorithm can reach a header of OpenGL."""
+"""Checks that includes point one way, and that no method can reach a header of OpenGL.
+
+There is no list of layers. Within each folder, the modules (a .c file with its header) and the
+subfolders may not include each other in a circle.
+"""
 import re
 import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
-
-# Lowest first. A folder may include itself and the lines above it.
-LIBRARY = [
-    "core",
-    "gl",
-    "engine",
-    "engine/simd",
-    "engine/host",
-    "engine/cpu",
-    "engine/gpu",
-    "engine/raster",
-    "engine/compute",
-    "engine/sparse",
-    "engine/blocks",
-    "engine/dispatch",
-    "dist",
-    "data",
-    "checkpoint",
-    "model",
-    "cluster",
-    "score",
-    "stream",
-    "join",
-    "probe",
-]
-COMMAND = ["io", "output", "report", "text", "mpi", "experiments", "benchmark", "lesson",
-           "cli/base", "cli/syntax", "cli/runtime", "cli/input", "cli/job", "cli/documents",
-           "cli/join", "cli/stream", "cli/commands", "cli"]
-LEVEL = {folder: i for i, folder in enumerate(LIBRARY + COMMAND)}
-
-MAY_SEE_GL = {"gl", "engine/gpu", "engine/raster", "engine/compute", "engine/sparse",
-              "engine/blocks", "engine/dispatch", "probe", "experiments", "lesson"}
-
-# The command keeps to the public headers, but for these. Experiments and lessons may look anywhere.
-INSIDE_VIEWS = {"probe/verify.h", "probe/rates.h", "core/group.h", "join/lexer.h",
-                "join/comparisons.h", "core/os.h"}
-
 INCLUDES = {path.relative_to(SOURCE).as_posix():
             re.findall(r'^#include ["<](.+?)[">]', path.read_text(), re.MULTILINE)
             for path in SOURCE.rglob("*") if path.suffix in (".c", ".h", ".inc")}
 
+# A method with shaders of its own runs them from a subfolder named after the engine.
+MAY_SEE_GL = re.compile(r"lab/|library/(gl|engines)/|library/methods/\w+/(raster|compute)")
+GL_HEADER = re.compile(r"library/gl/|GL/|EGL/|GLFW/")
 
-def folder_of(file):
-    parts = file.split("/")
-    return "/".join(parts[:2]) if parts[0] in ("engine", "cli") and len(parts) > 2 else parts[0]
+# The command keeps to the public headers, but for these. The lab may look anywhere.
+INSIDE_VIEWS = re.compile(r"library/(os/|core/group.h|methods/join/(lexer|comparisons).h)")
 
 
-def way_to_gl(file, seen):
-    if file.startswith(("gl/", "GL/", "EGL/", "GLFW/")):
+def circles() -> Iterator[str]:
+    graphs: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for file, headers in INCLUDES.items():
+        for header in filter(INCLUDES.__contains__, headers):
+            folder = "src"
+            for ours, theirs in zip(*(name.rsplit(".")[0].split("/") for name in (file, header))):
+                if ours != theirs:
+                    graphs[folder][ours].add(theirs)
+                    break
+                folder += "/" + ours
+    for folder, graph in graphs.items():
+        try:
+            TopologicalSorter(graph).prepare()
+        except CycleError as circle:
+            yield f"in {folder}, " + " includes ".join(reversed(circle.args[1]))
+
+
+def way_to_gl(file: str, seen: set[str]) -> list[str]:
+    if GL_HEADER.match(file):
         return [file]
     seen.add(file)
     for header in INCLUDES.get(file, []):
@@ -62,24 +51,16 @@ def way_to_gl(file, seen):
     return []
 
 
-def faults(file):
-    folder = folder_of(file)
-    for header in INCLUDES[file]:
-        if header not in INCLUDES:
-            continue
-        if LEVEL[folder_of(header)] > LEVEL[folder]:
-            yield f"{file} includes {header}, of a higher layer"
-        elif (folder in COMMAND and folder not in MAY_SEE_GL
-              and folder_of(header) not in COMMAND and header not in INSIDE_VIEWS):
-            yield f"{file} includes {header}, which is not public"
-    if folder not in MAY_SEE_GL and (way := way_to_gl(file, set())):
+def trespasses(file: str) -> Iterator[str]:
+    if not MAY_SEE_GL.match(file) and (way := way_to_gl(file, set())):
         yield " includes ".join(way)
+    for header in INCLUDES[file] if file.startswith("command/") else []:
+        if header.startswith("library/") and not INSIDE_VIEWS.match(header):
+            yield f"{file} includes {header}, which is not public"
 
 
-def main():
-    unplaced = {folder_of(file) for file in INCLUDES} - set(LEVEL)
-    found = [f"src/{folder} needs a place in .ci/layers.py" for folder in sorted(unplaced)]
-    found = found or [fault for file in sorted(INCLUDES) for fault in faults(file)]
+def main() -> None:
+    found = [*circles(), *(fault for file in sorted(INCLUDES) for fault in trespasses(file))]
     sys.exit("\n".join(found) or None)
 
 

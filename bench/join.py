@@ -55,7 +55,7 @@ class JoinInfo(c.Structure):
 
 
 class SerialStreams(c.Structure):
-    """As in src/experiments/jiang2014/streams.h, like Answer."""
+    """As in src/lab/papers/jiang2014/streams.h, like Answer."""
     _fields_ = [("window", c.c_size_t), ("arrivals", c.c_size_t), ("columns", c.c_void_p * 4),
                 ("probabilities", c.c_void_p * 3)]
 

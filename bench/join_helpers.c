@@ -1,5 +1,5 @@
 /* What join.py needs in C: the paper's serial join, and a callback as quick as a program's own. */
-#include "experiments/jiang2014/serial.h"
+#include "lab/papers/jiang2014/serial.h"
 
 #include <glcluster/join.h>
 

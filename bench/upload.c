@@ -1,9 +1,9 @@
 /* For blocks.py: the best rates, in bytes a second, at which the default GPU takes BYTES of rows.
  * It prints three: from ordinary memory by glBufferSubData(), the same through the library's ring,
  * and from mapped memory that the host never refills, which is the link's own rate. */
-#include "core/os.h"
-#include "gl/shuttle.h"
-#include "gl/transfer.h"
+#include "library/gl/shuttle.h"
+#include "library/gl/transfer.h"
+#include "library/os/os.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -9,5 +9,5 @@ foreach(name IN LISTS files)
     string(APPEND arrays "static const unsigned char ${identifier}[] = {${bytes}0};\n")
     string(APPEND table "    {\"${name}\", ${identifier}},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"gl/shader_files.h\"\n${arrays}"
+file(WRITE "${OUTPUT}" "#include \"library/gl/shader_files.h\"\n${arrays}"
      "const glc_shader_file glc_shader_files[] = {\n${table}    {0, 0}};\n")

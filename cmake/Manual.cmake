@@ -1,10 +1,7 @@
 # The man page and the bash completion. Their generator is the command with another main(), so it
 # reads the very tables that the parser does.
-add_executable(glcluster_manual src/cli/manual.c
-               "$<FILTER:$<TARGET_OBJECTS:glcluster_command>,EXCLUDE,/main\\.c\\.o$>")
-get_target_property(command_libraries glcluster_command LINK_LIBRARIES)
-target_link_libraries(glcluster_manual PRIVATE ${command_libraries})
-add_dependencies(glcluster_manual glcluster_command)
+add_executable(glcluster_manual src/command/manual.c)
+target_link_libraries(glcluster_manual PRIVATE glc_command)
 
 foreach(name glcluster.1 glcluster.bash)
     set(template ${PROJECT_SOURCE_DIR}/cmake/${name}.in)

@@ -15,7 +15,7 @@ function(glc_add_fuzzer name source library)
 endfunction()
 
 foreach(format delimited npy arff libsvm fvecs)
-    glc_add_fuzzer(${format} table.c glc_io)
+    glc_add_fuzzer(${format} table.c glc_command)
     target_compile_definitions(fuzz_${format} PRIVATE FUZZ_FORMAT="${format}")
 endforeach()
 glc_add_fuzzer(model model.c glcluster_static)

@@ -3,7 +3,7 @@
 #define GLC_FUZZ_ARCHIVE_H
 
 #include "check.h"
-#include "core/archive.h"
+#include "library/core/archive.h"
 
 enum { CHECKSUM_BYTES = 8 };
 

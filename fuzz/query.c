@@ -1,6 +1,6 @@
 /* The parser of join queries. One that is refused must be told where, and one that is accepted
  * must give the tree that query.h promises. */
-#include "join/query.h"
+#include "library/methods/join/query.h"
 #include "archive.h"
 #include "harness.h"
 

@@ -2,8 +2,8 @@
  * "columns=1,3 transpose", and then the file. The format's opening bytes are put in front of the
  * file, so that mutations stay with that parser. */
 #include "check.h"
+#include "command/read/labels.h"
 #include "harness.h"
-#include "io/labels.h"
 
 #include <math.h>
 #include <unistd.h>

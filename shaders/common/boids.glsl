@@ -1,4 +1,4 @@
-// boids.glsl: how hard boids push each other away. src/engine/boids.h is this file's twin.
+// boids.glsl: how hard boids push each other away. src/library/engines/boids.h is this file's twin.
 const int BOID_RANGE = 1 << 11;
 
 // `offset` is own position - the other's. The push falls as (1 - dist2 / range^2)^2.

@@ -1,4 +1,4 @@
-// fuzzy.glsl: the formulas of fuzzy c-means; src/engine/fuzzy.h is its twin.
+// fuzzy.glsl: the formulas of fuzzy c-means; src/library/engines/fuzzy.h is its twin.
 // It needs point_vec4(row, g) and table_vec4(index), which read the rows and the clusters' table.
 
 #define CLUSTER_VEC4S (ROW_VEC4S * (1 + SHAPED * 4 * ROW_VEC4S))

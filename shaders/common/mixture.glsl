@@ -1,6 +1,6 @@
 // mixture.glsl: a Gaussian mixture's E step and sums, as six matrix passes after Kumar et al. 2009.
 // Each pass is a function from an index to that element of an array of vec4s. The including shader
-// says how arrays are read, and writes the element. src/engine/mixer.h has the symbols.
+// says how arrays are read, and writes the element. src/library/engines/mixer.h has the symbols.
 // A set of Gaussians is their log peaks [component], and then planes of [component][group]: the
 // means, and each column of W, or its diagonal.
 

@@ -1,4 +1,4 @@
-// rule.glsl: the distance, bit for bit as src/core/rule.h computes it. METRIC is a glc_metric.
+// rule.glsl: the distance, bit for bit as src/library/core/distance/rule.h computes it. METRIC is a glc_metric.
 // `precise` forbids fusing and reordering. It does not reach into called functions, so each of
 // these declares its own. RMSD has no rule here, and gets the Euclidean one for its screen.
 

@@ -1,5 +1,5 @@
 // affinity.comp: a row joins or leaves CAST's open cluster, and every affinity follows.
-//          Lin and Lin 2011; src/engine/affinity.h defines the keys.
+//          Lin and Lin 2011; src/library/engines/affinity.h defines the keys.
 // Work:    a workgroup takes TURNS x 256 rows. The centers are the moving row's chunk.
 // Out:     keys, as two words each, and for each workgroup its least and its greatest.
 // Example: ROW_VEC4S=4 TURN=2 METRIC=4

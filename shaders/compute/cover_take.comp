@@ -1,5 +1,5 @@
 // cover_take.comp: hands a new center the rows that are nearer to it, and finds the farthest row.
-//          Zhao et al. 2013; src/engine/cover.c derives the limits.
+//          Zhao et al. 2013; src/library/engines/cover.c derives the limits.
 // Work:    a workgroup takes TURNS x 256 rows. It first packs those that the triangle inequality
 //          leaves in doubt into a list, so that no invocation idles beside one that measures.
 // Out:     least, owners, and for each workgroup its lowest row of the greatest D.

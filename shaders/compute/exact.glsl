@@ -1,7 +1,7 @@
 // exact.glsl: exact sums from 32-bit atomics, so that no order of additions changes the result.
 // A sum is several words in two's complement. Whoever makes a word wrap carries into the next.
 
-#define EXACT_WORDS 16    // the layout of src/core/exact.h
+#define EXACT_WORDS 16    // the layout of src/library/core/exact/exact.h
 #define EXACT_LOW (-224)
 
 // A product of two floats as an integer: three words, of which the lowest is word `first` of a sum.

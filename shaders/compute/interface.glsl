@@ -1,4 +1,4 @@
-// interface.glsl: what the host gives every compute pass; src/engine/compute/compute.h is its twin.
+// interface.glsl: what the host gives every compute pass; src/library/engines/compute/compute.h is its twin.
 // A dispatch sees one chunk of the rows and one page of the clusters. Each pass declares the
 // buffers and uniforms that it uses, at these places. OpenGL promises only eight bindings.
 

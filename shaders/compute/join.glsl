@@ -1,5 +1,5 @@
 // join.glsl: one step of a join, which extends *prefixes*, the tuples chosen by the steps before
-// it, with the tuples of a window. src/engine/compute/join.c is its twin.
+// it, with the tuples of a window. src/library/engines/compute/join.c is its twin.
 // A window is read in aligned *words* of 32 tuples, and a test answers for a whole word with a bit
 // mask. An invocation takes a *cell*: one prefix, and a segment of up to 32 words of its window.
 

@@ -1,6 +1,6 @@
 // lists.glsl: lists of rows that one pass fills and a later one works off. A list's header is also
 // the later pass's indirect dispatch, so the host never waits to learn how long it is.
-// src/engine/compute/lists.h is its twin.
+// src/library/engines/compute/lists.h is its twin.
 
 #define LIST_MOVED 0     // rows whose label changed
 #define LIST_SUSPECTS 1  // whose bounds failed, to be tried against their center's neighbors

@@ -1,4 +1,4 @@
-// partners.comp: each asker's best partner in a span of places; src/engine/partners.h is its twin.
+// partners.comp: each asker's best partner in a span of places; src/library/engines/partners.h is its twin.
 // Work:    a workgroup takes 64 askers through one span, 64 places at a step. An invocation measures
 //          4 x 4 pairs, so that each value it reads serves four of them.
 // Out:     bids [span][asker]: the least key's bits and its lowest place, or NOBODY.

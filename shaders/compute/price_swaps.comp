@@ -1,5 +1,5 @@
 // price_swaps.comp: what the loss would be if each candidate replaced each medoid, in the whole
-//          units of src/engine/swaps.h.
+//          units of src/library/engines/swaps.h.
 // Work:    a workgroup for 64 rows and 64 candidates; an invocation for one candidate. The rows come
 //          sorted by medoid, so a sum stays in a register until the medoid changes.
 // In:      distances [row][pitch], a tile or the user's own matrix; their squares if SQUARED.

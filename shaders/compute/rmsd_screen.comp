@@ -1,5 +1,5 @@
 // rmsd_screen.comp: finds the conformations that no rotation brings nearer to a center than their
-//          bar, a mean squared deviation. src/core/rmsd.c has the mathematics, and decides the rest.
+//          bar, a mean squared deviation. src/library/core/distance/rmsd.c has the mathematics, and decides the rest.
 // Work:    an invocation for each row, four atoms at a time. Nothing here need be `precise`.
 // Out:     bars, cleared for those rows.
 // Limits:  with G = |x|^2 + |c|^2 and u = 2^-24, the sums in any order move the overlap and its bar

@@ -1,4 +1,4 @@
-// sparse.glsl: a sparse row's distance to one center of a panel; src/engine/sparse/sparse.h explains
+// sparse.glsl: a sparse row's distance to one center of a panel; src/library/engines/sparse/sparse.h explains
 // quads and panels. Neighboring invocations share a row and take neighboring centers, so together
 // they read each quad once, and each of its coordinates from one cache line.
 

@@ -1,9 +1,9 @@
 /* Rows beyond the budget give the cpu engine's bits, within the budget, and proven rows stay home.
  *
  * Usage: test_blocks RUNNER. */
-#include "engine/blocks/blocks.h"
-#include "data/data.h"
-#include "gl/gl.h"
+#include "library/engines/blocks/blocks.h"
+#include "library/data/data.h"
+#include "library/gl/gl.h"
 #include "library/support.h"
 
 enum { N = 20011, D = 3, K = 7, ROW_BYTES = 16, MOST_NAMES = 4096 };

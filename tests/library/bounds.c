@@ -4,8 +4,8 @@
  * assignment is compared with a plain loop over the rule. A rehearsal without shortcuts tells where
  * the centers will go. Rows without weight, which cannot change that, then wait on the borders
  * that are to come, where a bound that is one ulp too bold gives a wrong label. */
-#include "cluster/kmeans/relocate.h"
-#include "core/rule.h"
+#include "library/core/distance/rule.h"
+#include "library/methods/kmeans/relocate.h"
 #include "library/scenes.h"
 #include "library/support.h"
 

@@ -1,5 +1,5 @@
 /* Data sets: the frame, missing values, scaling, and rows that arrive in pieces. */
-#include "data/data.h"
+#include "library/data/data.h"
 #include "library/support.h"
 
 #include <math.h>

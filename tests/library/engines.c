@@ -1,6 +1,6 @@
 /* The engine interface itself, where k-means cannot reach: the most clusters on few rows, and means
  * that fall exactly between two floats. Usage: test_engines raster|compute|cpu. */
-#include "data/data.h"
+#include "library/data/data.h"
 #include "library/support.h"
 
 #include <math.h>

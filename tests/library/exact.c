@@ -1,6 +1,6 @@
 /* Exact numbers and digit sums, against 128-bit integers and values known by construction. */
-#include "core/digits.h"
-#include "core/random.h"
+#include "library/core/exact/digits.h"
+#include "library/core/math/random.h"
 #include "library/support.h"
 
 #include <math.h>

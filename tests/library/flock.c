@@ -1,6 +1,6 @@
 /* Flocking on one engine: the boids' sight against plain 64-bit sums, flocks against planted topics
  * and against the cpu engine's bits, and the refusals. */
-#include "cluster/flock/kin.h"
+#include "library/methods/flock/kin.h"
 #include "support.h"
 
 #include <math.h>

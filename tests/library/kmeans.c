@@ -1,6 +1,6 @@
 /* What k-means means: starts, stopping, empty clusters, weights and refusals. Engines agree with
  * each other elsewhere, so these run on the cpu. */
-#include "core/random.h"
+#include "library/core/math/random.h"
 #include "library/support.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Two data sets on one mapped file: each keeps its own budget. */
-#include "core/paging.h"
+#include "library/os/paging.h"
 #include "library/support.h"
 
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 /* Models: the fit's labels again on every engine and in any batches, and bytes that open or are
  * refused. */
-#include "core/archive.h"
+#include "library/core/archive.h"
 #include "library/support.h"
 
 #include <math.h>

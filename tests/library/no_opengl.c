@@ -1,8 +1,8 @@
 /* Takes the place of the library's OpenGL side, so that the cpu engine links without it. */
-#include "engine/blocks/blocks.h"
-#include "engine/sparse/sparse.h"
-#include "gl/context.h"
-#include "gl/edited_shaders.h"
+#include "library/engines/blocks/blocks.h"
+#include "library/engines/sparse/sparse.h"
+#include "library/gl/context.h"
+#include "library/gl/edited_shaders.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* The 2007 profile's answers: the rule's, to within what 24-bit depth can tell apart. */
-#include "engine/engine.h"
-#include "gl/gl.h"
+#include "library/engines/engine.h"
+#include "library/gl/gl.h"
 #include "library/support.h"
 
 #include <math.h>

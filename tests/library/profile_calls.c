@@ -1,7 +1,7 @@
 /* The 2007 profile uses that year's OpenGL. The linker sends its draws, uploads and readbacks
  * through here, where they are checked against the state that the driver itself reports. */
-#include "engine/engine.h"
-#include "gl/gl.h"
+#include "library/engines/engine.h"
+#include "library/gl/gl.h"
 #include "library/support.h"
 
 #define EGL_NO_X11

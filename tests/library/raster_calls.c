@@ -1,6 +1,6 @@
 /* The raster engine is the paper's method. The linker sends its draws and readbacks through here,
  * where they are recorded with the state that the driver itself reports. */
-#include "gl/gl.h"
+#include "library/gl/gl.h"
 #include "library/support.h"
 
 typedef struct draw {

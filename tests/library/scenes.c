@@ -1,7 +1,7 @@
 #include "library/scenes.h"
 
-#include "core/rule.h"
-#include "core/sizes.h"
+#include "library/core/distance/rule.h"
+#include "library/core/sizes.h"
 #include "library/support.h"
 
 static double any_sign(void) {

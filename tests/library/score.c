@@ -1,6 +1,6 @@
 /* Scores against their definitions in double precision, and the same bits as on the cpu engine.
  * Usage: test_score raster|compute|compute-small|cpu. */
-#include "data/data.h"
+#include "library/data/data.h"
 #include "library/support.h"
 
 #include <math.h>

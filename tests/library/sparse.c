@@ -1,6 +1,6 @@
 /* Sparse rows give the bits of the same rows written out, on every engine; and bad ones are named.
  */
-#include "data/data.h"
+#include "library/data/data.h"
 #include "library/support.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "library/support.h"
 
-#include "gl/gl.h"
+#include "library/gl/gl.h"
 
 char logged[4096];
 static uint64_t state = 1;

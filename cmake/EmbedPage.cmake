@@ -1,0 +1,10 @@
+# Writes OUTPUT, a C file holding each of FILES (names under ROOT, separated by commas).
+string(REPLACE "," ";" files "${FILES}")
+set(table "")
+foreach(name IN LISTS files)
+    file(READ "${ROOT}/${name}" hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    string(APPEND table "    {\"${name}\", (const unsigned char[]){${bytes}0}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"lab/lesson/html.h\"\n"
+     "const page_file lesson_page_files[] = {\n${table}    {0, 0}};\n")

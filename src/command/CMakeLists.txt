@@ -1,0 +1,46 @@
+# The command. File formats, text and plots bring their libraries here, and not to the library.
+find_package(ZLIB REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo>=1.16 cairo-svg fontconfig)
+
+# Everything but main() is an archive, which the tests and the manual's generator link too.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(REMOVE_ITEM sources main.c manual.c runtime/mpi/module.c)
+add_library(glc_command STATIC ${sources})
+target_link_libraries(glc_command PUBLIC glcluster_static ZLIB::ZLIB Iconv::Iconv PkgConfig::CAIRO
+                                         glc_openmp ${CMAKE_DL_LIBS} m)
+set(libraries csv jansson stemmer utf8proc)
+set(headers csv.h jansson.h libstemmer.h utf8proc.h)
+foreach(library header IN ZIP_LISTS libraries headers)
+    string(TOUPPER ${library} name)
+    find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+    find_library(${name}_LIBRARY ${library} REQUIRED)
+    target_include_directories(glc_command PUBLIC ${${name}_INCLUDE_DIR})
+    target_link_libraries(glc_command PUBLIC ${${name}_LIBRARY})
+endforeach()
+
+add_executable(glcluster_command main.c)
+set_target_properties(glcluster_command PROPERTIES OUTPUT_NAME glcluster)
+# GCC's OpenMP runtime reads its environment as it loads. Linked in, it waits for runtime/threads.c.
+get_filename_component(gomp_folder "${OpenMP_gomp_LIBRARY}" DIRECTORY)
+if(GLC_WITH_OPENMP AND gomp_folder AND EXISTS ${gomp_folder}/libgomp.a)
+    target_link_libraries(glcluster_command PRIVATE
+                          "-Wl,--whole-archive,${gomp_folder}/libgomp.a,--no-whole-archive,--as-needed")
+endif()
+target_link_libraries(glcluster_command PRIVATE glc_command)
+
+# MPI is loaded, never linked, and only under a launcher.
+include(GNUInstallDirs)
+file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/glcluster)
+set_source_files_properties(runtime/launcher.c PROPERTIES
+                            COMPILE_DEFINITIONS GLC_MODULES_FROM_COMMAND="${modules}")
+if(GLC_WITH_MPI AND NOT CMAKE_CROSSCOMPILING)
+    find_package(MPI COMPONENTS C)
+endif()
+if(GLC_WITH_MPI AND MPI_C_FOUND)
+    add_library(glcluster-mpi MODULE runtime/mpi/module.c)
+    set_target_properties(glcluster-mpi PROPERTIES PREFIX "" SUFFIX .so)
+    target_link_libraries(glcluster-mpi PRIVATE MPI::MPI_C)
+    add_dependencies(glcluster_command glcluster-mpi)
+endif()

@@ -1,0 +1,52 @@
+#include "command/arguments/command.h"
+
+#include "command/base/suggest.h"
+
+#include <string.h>
+
+const command *const commands[] = {
+    &kmeans_command,  &fcm_command,      &gmm_command,       &kmedoids_command,
+    &som_command,     &kcenters_command, &dbscan_command,    &hac_command,
+    &cast_command,    &stream_command,   &join_command,      &documents_command,
+    &predict_command, &score_command,    &reproduce_command, &explain_command,
+    &convert_command, &generate_command, &devices_command,   &verify_command,
+    &bench_command,   &compare_command,  &help_command,      NULL};
+
+const command *command_find(const char *name, io_error *error) {
+    suggestion nearest = {.typed = name};
+    for (const command *const *cmd = commands; *cmd; cmd++) {
+        if (strcmp((*cmd)->name, name) == 0) return *cmd;
+        suggestion_consider(&nearest, (*cmd)->name);
+    }
+    if (nearest.word)
+        io_fail_usage(error, "unknown command '%s'; did you mean '%s'?", name, nearest.word);
+    else
+        io_fail_usage(error,
+                      "unknown command '%s'; the command comes first, as in "
+                      "'glcluster kmeans data.csv -k 3'",
+                      name);
+    return NULL;
+}
+
+bool command_takes(const command *cmd, option_id id) {
+    for (const option_group *const *group = cmd->groups; *group; group++)
+        for (const option_id *member = (*group)->members; *member; member++)
+            if (*member == id) return true;
+    return id == OPTION_HELP;
+}
+
+const option_variant *command_variant(const command *cmd, option_id id) {
+    for (const option_variant *v = cmd->variants; v && v->id; v++)
+        if (v->id == id) return v;
+    return NULL;
+}
+
+option command_option(const command *cmd, option_id id) {
+    option o = option_table[id];
+    const option_variant *v = command_variant(cmd, id);
+    if (!v) return o;
+    if (v->preset) o.preset = *v->preset ? v->preset : NULL;
+    if (v->choices) o.choices = v->choices;
+    if (v->help) o.help = v->help;
+    return o;
+}

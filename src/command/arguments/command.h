@@ -1,0 +1,55 @@
+/* A command is data: its words for --help, the option groups it takes, and one function. */
+#ifndef GLC_COMMAND_ARGUMENTS_COMMAND_H
+#define GLC_COMMAND_ARGUMENTS_COMMAND_H
+
+#include "command/arguments/options.h"
+#include "command/write/output.h"
+
+typedef struct example {
+    const char *purpose; /* NULL ends a list */
+    const char *line;
+} example;
+
+/* Where a command's option differs from the table's. A NULL member is as in the table. */
+typedef struct option_variant {
+    option_id id;       /* OPTION_END ends a list */
+    const char *preset; /* NO_PRESET for none */
+    const choice *choices;
+    const char *help;
+} option_variant;
+
+#define NO_PRESET ""
+
+typedef struct command {
+    const char *name;
+    const char *summary;
+    const char *operand; /* "FILE" or "MODEL FILE"; in brackets when optional; or NULL */
+    const char *description;
+    const example *examples;
+    const option_group *const *groups; /* up to NULL */
+    const option_variant *variants;    /* or NULL */
+    /* Plans and writes its files in `outputs`, which the caller commits if it succeeds. */
+    bool (*run)(const settings *s, output_set *outputs, io_error *error);
+} command;
+
+extern const command bench_command, cast_command, hac_command, compare_command, convert_command,
+    dbscan_command, devices_command, documents_command, explain_command, fcm_command,
+    generate_command, gmm_command, help_command, join_command, kcenters_command, kmeans_command,
+    kmedoids_command, predict_command, reproduce_command, score_command, som_command,
+    stream_command, verify_command;
+
+/* In the order that --help lists them, up to NULL. */
+extern const command *const commands[];
+
+/* NULL for an unknown name, with an error that suggests the nearest. */
+const command *command_find(const char *name, io_error *error);
+
+bool command_takes(const command *cmd, option_id id);
+
+/* NULL when `cmd` leaves the option as the table has it. */
+const option_variant *command_variant(const command *cmd, option_id id);
+
+/* The option as `cmd` takes it. */
+option command_option(const command *cmd, option_id id);
+
+#endif

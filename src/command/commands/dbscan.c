@@ -1,0 +1,168 @@
+#include "command/arguments/command.h"
+#include "command/base/numbers.h"
+#include "command/job/distance_matrix.h"
+#include "command/job/job.h"
+#include "command/job/plot.h"
+#include "command/plots/geography.h"
+#include "command/runtime/json.h"
+
+#include <glcluster/dbscan.h>
+
+#include <stdlib.h>
+#include <strings.h>
+
+enum { METRIC_HAVERSINE = -1 }; /* beside those of glc_metric */
+
+static const choice metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
+                                 {"manhattan", GLC_METRIC_MANHATTAN},
+                                 {"chebyshev", GLC_METRIC_CHEBYSHEV},
+                                 {"cosine", GLC_METRIC_COSINE},
+                                 {"pearson", GLC_METRIC_PEARSON},
+                                 {"haversine", METRIC_HAVERSINE},
+                                 {0}};
+
+typedef struct density {
+    glc_dbscan_options options;
+    output *curve; /* NULL when not asked for */
+    double distances[K_DISTANCE_ROWS];
+    size_t count;
+} density;
+
+/* The header says which is which. If it does not, latitude comes first. */
+static bool find_latitude(const job *j, density *d, io_error *error) {
+    if (!d->options.haversine || j->input.d != 2 || !j->input.has_header) return true;
+    const char *const *names = j->input.names;
+    const coordinate_kind first = coordinate_named(names[0]);
+    const coordinate_kind second = coordinate_named(names[1]);
+    if (first == second && first != NO_COORDINATE)
+        return io_fail(error,
+                       "columns \"%s\" and \"%s\" are both %s, and haversine needs one of each; "
+                       "choose them with --columns",
+                       names[0], names[1], first == LATITUDE ? "latitudes" : "longitudes");
+    const bool is_x_y = strcasecmp(names[0], "x") == 0 && strcasecmp(names[1], "y") == 0;
+    if (first == LONGITUDE || second == LATITUDE || is_x_y) d->options.haversine = 2;
+    return true;
+}
+
+/* Rounds up to the digits that the summary shows, so that giving those as --eps repeats the run. */
+static double as_printed(double eps) {
+    char text[32];
+    snprintf(text, sizeof text, "%.7g", eps);
+    if (strtod(text, NULL) < eps) snprintf(text, sizeof text, "%.7g", eps * (1 + 5e-7));
+    return strtod(text, NULL);
+}
+
+static bool choose_eps(const job *j, density *d, io_error *error) {
+    const bool given = j->settings->given[OPTION_EPS];
+    if (given && !d->curve) return true;
+    const glc_status status =
+        glc_dbscan_k_distances(j->input.data, &d->options, d->distances, &d->count);
+    if (!job_check(j, status, error)) return false;
+    if (!given) d->options.eps = as_printed(k_distance_knee(d->distances, d->count));
+    return true;
+}
+
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
+    (void)k;
+    density *d = j->method.user;
+    return distance_matrix_ask(j, "use hac or kmedoids with", error) &&
+           find_latitude(j, d, error) && choose_eps(j, d, error) &&
+           job_check(j, glc_dbscan(j->input.data, &d->options, out), error);
+}
+
+static json_t *json_of_density(const job *j) {
+    const density *d = j->method.user;
+    const glc_dbscan_details *details = j->result->details;
+    json_t *report = JSON_OBJECT_OF(
+        {"eps", json_of_real(d->options.eps)}, {"min_points", json_of_count(d->options.min_points)},
+        {"core", json_of_count(details->core)}, {"border", json_of_count(details->border)},
+        {"noise", json_of_count(details->noise)});
+    if (!d->options.haversine) return report;
+    return json_merged(report, JSON_OBJECT_OF({"metric", json_string("haversine")}));
+}
+
+static void print_ending(FILE *to, const job *j) {
+    const density *d = j->method.user;
+    fprintf(to, "at eps %.7g%s%s\n", d->options.eps, d->options.haversine ? " km" : "",
+            j->settings->given[OPTION_EPS] ? "" : ", the knee of --k-distances");
+}
+
+static void print_kinds(FILE *to, const job *j) {
+    const glc_dbscan_details *details = j->result->details;
+    fprintf(to, "Rows      %s core; %s border; %s noise, labelled -1\n",
+            grouped(details->core).text, grouped(details->border).text,
+            grouped(details->noise).text);
+    if (j->result->k == 0)
+        fputs("          For clusters, raise --eps or lower --min-points; --k-distances helps.\n",
+              to);
+}
+
+static bool write_curve(const job *j, io_error *error) {
+    const density *d = j->method.user;
+    if (!d->curve) return true;
+    char label[128];
+    snprintf(label, sizeof label, "Distance that takes in %s%s",
+             counted(d->options.min_points, "point").text, d->options.haversine ? " (km)" : "");
+    const k_distance_plot plot = {NULL, label, d->distances, d->count, d->options.eps};
+    return plot_k_distances(d->curve, &j->input, plot, error);
+}
+
+static bool run(const settings *given, output_set *outputs, io_error *error) {
+    /* Under haversine the data set holds plain degrees, which only DBSCAN puts on the globe. */
+    settings s = *given;
+    s.haversine = s.metric == METRIC_HAVERSINE;
+    if (s.haversine) s.metric = GLC_METRIC_EUCLIDEAN;
+    s.keep_doubles = true;
+    density d = {.count = K_DISTANCE_ROWS};
+    glc_dbscan_options_init(&d.options, sizeof d.options);
+    d.options.eps = s.eps;
+    d.options.min_points = (uint32_t)s.min_points;
+    d.options.haversine = s.haversine;
+    const job_method method = {.fit = fit,
+                               .user = &d,
+                               .json = json_of_density,
+                               .ending = print_ending,
+                               .print = print_kinds,
+                               .write = write_curve,
+                               .has_own_distance = s.haversine};
+    return plot_plan_for(outputs, "--k-distances", s.k_distances, &d.curve, error) &&
+           job_run(&s, outputs, method, error);
+}
+
+static const example examples[] = {
+    {"A first look: eps from the knee of the k-distance plot",
+     "glcluster dbscan data.csv --k-distances knee.svg --plot clusters.png"},
+    {"Clusters where 10 rows lie within 0.3, and -1 for noise",
+     "glcluster dbscan data.csv --eps 0.3 --min-points 10 --labels labels.csv"},
+    {"Places within half a kilometer of each other",
+     "glcluster dbscan stops.csv --columns lat,lon --metric haversine --eps 0.5"},
+    {0}};
+
+static const option_group fit_options = {
+    "Fit", (const option_id[]){OPTION_EPS, OPTION_MIN_POINTS, OPTION_METRIC, OPTION_END}};
+
+static const option_group output_options = {
+    "Output", (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT,
+                                  OPTION_K_DISTANCES, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_METRIC, .choices = metrics,
+     .help = "Compare rows by a distance, by their angle or by their correlation. haversine takes "
+             "latitude and longitude in degrees, and measures kilometers."},
+    {0}};
+
+const command dbscan_command = {
+    .name = "dbscan",
+    .summary = "Find dense clusters of any shape, and noise",
+    .operand = "FILE",
+    .description =
+        "A row of FILE is core if --min-points rows, itself too, lie within --eps of it. Core rows "
+        "that near each other form a cluster, which takes in their other neighbors as its border. "
+        "The rest is noise, labelled -1.",
+    .examples = examples,
+    .groups =
+        (const option_group *const[]){&fit_options, &output_options, &score_options, &input_options,
+                                      &text_options, &pairwise_running_options, NULL},
+    .variants = variants,
+    .run = run,
+};

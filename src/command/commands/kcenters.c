@@ -1,0 +1,83 @@
+#include "command/arguments/command.h"
+#include "command/job/job.h"
+#include "command/job/summary.h"
+#include "command/runtime/json.h"
+
+#include <glcluster/kcenters.h>
+
+static bool check_goal(const settings *s, io_error *error) {
+    if (!s->given[OPTION_K] && !s->given[OPTION_RADIUS])
+        return io_fail_usage(error, "kcenters needs the number of clusters, as in -k 3, or their "
+                                    "radius, as in --radius 0.5");
+    return !s->k.is_range || !s->given[OPTION_RADIUS] ||
+           io_fail_usage(error, "--radius chooses k itself, so -k cannot be a range");
+}
+
+static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
+    const settings *s = j->settings;
+    glc_kcenters_options options;
+    glc_kcenters_options_init(&options, sizeof options);
+    options.k = k;
+    options.radius = s->radius;
+    options.seed = s->seed;
+    if (s->given[OPTION_FIRST_ROW]) options.first = s->first_row - 1;
+    return job_check(j, glc_kcenters(j->input.data, &options, out), error);
+}
+
+static json_t *json_of_cover(const job *j) {
+    const glc_kcenters_details *details = j->result->details;
+    return JSON_OBJECT_OF({"radius", json_of_real(details->radius)},
+                          {"center_indices", json_of_counts(details->rows, j->result->k)});
+}
+
+static void print_ending(FILE *to, const job *j) {
+    const glc_kcenters_details *details = j->result->details;
+    fprintf(to, "radius %.7g%s\n", details->radius, j->result->converged ? "" : ", above --radius");
+}
+
+static void print_center_rows(FILE *to, const job *j) {
+    const glc_kcenters_details *details = j->result->details;
+    summary_print_rows(to, "Centers", details->rows, j->result->k);
+}
+
+static bool run(const settings *given, output_set *outputs, io_error *error) {
+    if (!check_goal(given, error)) return false;
+    settings s = *given;
+    s.keep_doubles = s.given[OPTION_RADIUS];
+    const job_method method = {
+        .fit = fit, .json = json_of_cover, .ending = print_ending, .print = print_center_rows};
+    return job_run(&s, outputs, method, error);
+}
+
+static const example examples[] = {
+    {"Five rows that are spread as widely as can be", "glcluster kcenters data.csv -k 5"},
+    {"As many clusters as it takes to bring every row within 2 of a center",
+     "glcluster kcenters data.csv --radius 2 --centers centers.csv"},
+    {"No column of a row may differ from its center's by more than 2",
+     "glcluster kcenters data.csv --radius 2 --metric chebyshev --first-row 1"},
+    {0}};
+
+static const option_group fit_options = {
+    "Fit",
+    (const option_id[]){OPTION_K, OPTION_RADIUS, OPTION_METRIC, OPTION_FIRST_ROW, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_METRIC,
+     .help = "Compare rows by a distance, by their angle, by their correlation, or as x, y, z of "
+             "atoms after the best rotation. A row with no angle or correlation is labelled -1."},
+    {0}};
+
+const command kcenters_command = {
+    .name = "kcenters",
+    .summary = "Cover the rows with clusters of a small radius",
+    .operand = "FILE",
+    .description =
+        "Makes the row of FILE that is farthest from all centers the next one, until there are k, "
+        "or every row is within --radius of one. With --metric rmsd the rows are molecular "
+        "conformations: x, y and z for each atom.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
+                                            &input_options, &text_options, &running_options, NULL},
+    .variants = variants,
+    .run = run,
+};

@@ -1,0 +1,185 @@
+#include "command/arguments/command.h"
+#include "command/base/console.h"
+#include "command/base/interrupt.h"
+#include "command/commands/stream/checkpoint.h"
+#include "command/commands/stream/intake.h"
+#include "command/commands/stream/report.h"
+#include "command/dataset/model_file.h"
+#include "command/runtime/checkpoint_file.h"
+#include "command/runtime/json.h"
+#include "command/runtime/library.h"
+#include "command/write/array.h"
+
+#include <unistd.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+/* The options that one method alone uses. */
+static const struct {
+    option_id option;
+    glc_stream_method method;
+} owners[] = {{OPTION_BETA, GLC_STREAM_METHOD_CLUSTREAM},
+              {OPTION_HORIZON, GLC_STREAM_METHOD_CLUSTREAM},
+              {OPTION_WINDOW, GLC_STREAM_METHOD_WINDOW},
+              {OPTION_THRESHOLD, GLC_STREAM_METHOD_BIRCH}};
+
+static bool check_options(const settings *s, io_error *error) {
+    if (!s->given[OPTION_K])
+        return io_fail_usage(error, "stream needs the number of clusters, as in -k 3");
+    if (s->k.is_range) return io_fail_usage(error, "stream takes one -k, not a range");
+    for (size_t i = 0; i < sizeof owners / sizeof *owners; i++)
+        if (s->given[owners[i].option] && s->method != (int)owners[i].method)
+            return io_fail_usage(error, "%s is for --method %s, and the method is %s",
+                                 option_table[owners[i].option].flag,
+                                 option_word(OPTION_METHOD, (int)owners[i].method),
+                                 option_word(OPTION_METHOD, s->method));
+    if (s->given[OPTION_BLOCK] && s->method == GLC_STREAM_METHOD_BIRCH)
+        return io_fail_usage(error, "--block is not for --method birch, which goes row by row");
+    /* A checkpoint's block cannot be changed any more. */
+    if (s->horizon && s->block > 2 + s->horizon / 2 &&
+        !(s->checkpoint && access(s->checkpoint, F_OK) == 0))
+        return io_fail_usage(error, "with so large a --block the clusters would hold rows from "
+                                    "before --horizon; leave it out, or make it an eighth of that");
+    return !s->table.transpose || s->bad_rows == BAD_ROWS_STOP ||
+           io_fail_usage(error, "--bad-rows skip cannot go with --transpose, where a line of the "
+                                "file is part of every row");
+}
+
+static bool plan_outputs(stream_run *r, io_error *error) {
+    const settings *s = r->settings;
+    if (!array_plan(r->outputs, "--centers", s->centers, &r->centers, error) ||
+        !array_plan(r->outputs, "--summaries", s->summaries, &r->summaries, error) ||
+        !model_file_plan(r->outputs, s->model, &r->model, error) || !checkpoint_plan(r, error))
+        return false;
+    return json_check_stdout(s, r->outputs, error) &&
+           output_set_spares(r->outputs, s->operands[0], error);
+}
+
+static bool open_input(stream_run *r, io_error *error) {
+    table_options options = dataset_options(r->settings);
+    options.streaming = true;
+    options.rewindable = intake_reads_twice(r->settings);
+#ifdef _OPENMP
+    /* A CPU quota is known on this thread, and not on the reader's. */
+    if (options.threads == 0) options.threads = (unsigned)omp_get_max_threads();
+#endif
+    options.cancelled = conveyor_is_cancelled;
+    const double start = console_clock();
+    const bool opened =
+        dataset_open(&r->input, r->settings->operands[0], options, (labeling){0}, error);
+    r->read_seconds = console_clock() - start;
+    return opened;
+}
+
+static glc_stream_options stream_options(const settings *s) {
+    glc_stream_options options;
+    glc_stream_options_init(&options, sizeof options);
+    options.method = (glc_stream_method)s->method;
+    options.k = (uint32_t)s->k.first;
+    options.block = s->block;
+    options.window = s->window;
+    options.horizon = s->horizon;
+    options.threshold = s->threshold;
+    options.beta = (uint32_t)s->beta;
+    options.seed = s->seed;
+    options.restarts = (uint32_t)s->restarts;
+    return options;
+}
+
+static bool may_go_on(void *user, const char *stage, uint64_t done, uint64_t total) {
+    (void)stage, (void)done, (void)total;
+    const stream_run *r = user;
+    return !interrupt_is_pending() || console_clock() < r->cancel_after;
+}
+
+/* A pipe's writer and our reader need a core. A block has many short parallel steps, and each would
+ * wait for the thread that they had pushed aside. */
+static bool open_engine(stream_run *r, io_error *error) {
+    settings s = *r->settings;
+#ifdef _OPENMP
+    if (s.threads == 0 && !input_can_reopen(r->input.path) && omp_get_max_threads() > 1)
+        s.threads = (uint64_t)omp_get_max_threads() - 1;
+#endif
+    return library_open_with_progress(&s, may_go_on, r, &r->ctx, error);
+}
+
+static bool create_stream(stream_run *r, io_error *error) {
+    const settings *s = r->settings;
+    const glc_stream_options options = stream_options(s);
+    glc_data_options data_options;
+    const double start = console_clock();
+    if (!dataset_data_options(&r->input, s, &data_options, error) || !open_engine(r, error))
+        return false;
+    const glc_status status =
+        glc_stream_create(r->ctx, r->input.d, &data_options, &options, &r->stream);
+    r->info = glc_stream_describe(r->stream);
+    r->setup_seconds = console_clock() - start;
+    return library_check(r->ctx, status, NULL, error);
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    stream_run r = {.settings = s, .outputs = outputs};
+    const bool planned = check_options(s, error) && plan_outputs(&r, error);
+    if (planned) interrupt_catch();
+    const bool ok = planned && open_input(&r, error) && create_stream(&r, error) &&
+                    checkpoint_restore(&r, error) && intake_run(&r, error) && report_end(&r, error);
+    checkpoint_file_unlock();
+    glc_stream_destroy(r.stream);
+    dataset_close(&r.input);
+    glc_context_destroy(r.ctx);
+    return ok;
+}
+
+static const example examples[] = {
+    {"Five clusters of a file of any size, in one pass, and a model for its labels",
+     "glcluster stream data.csv -k 5 --centers centers.csv --model m"},
+    {"Watch the latest 1,000 rows, with a JSON line every 100",
+     "glcluster stream data.csv -k 3 --method window --window 1000 --every 100"},
+    {"Follow clusters that move, in a pipe",
+     "glcluster generate -n 50000 --drift 10000 | \\\n"
+     "    glcluster stream - -k 8 --method clustream --horizon 5000 --every 10000"},
+    {"A long run that survives a crash: the same line starts it and resumes it",
+     "glcluster stream data.csv -k 5 --checkpoint run.checkpoint --resume"},
+    {"Add another day's rows to it, passing over the bad ones",
+     "glcluster stream new.csv -k 5 --checkpoint run.checkpoint --continue \\\n"
+     "    --bad-rows skip"},
+    {"Keep BIRCH's subclusters too",
+     "glcluster stream data.csv -k 5 --method birch --summaries subclusters.csv"},
+    {0}};
+
+static const option_group method_options = {
+    "Method",
+    (const option_id[]){OPTION_K, OPTION_METHOD, OPTION_BLOCK, OPTION_BETA, OPTION_HORIZON,
+                        OPTION_WINDOW, OPTION_THRESHOLD, OPTION_RESTARTS, OPTION_END}};
+
+static const option_group output_options = {
+    "Output", (const option_id[]){OPTION_EVERY, OPTION_CENTERS, OPTION_SUMMARIES, OPTION_MODEL,
+                                  OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+static const option_group fault_options = {
+    "Long runs", (const option_id[]){OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY, OPTION_RESUME,
+                                     OPTION_CONTINUE, OPTION_BAD_ROWS, OPTION_END}};
+
+static const option_variant variants[] = {{OPTION_K, .help = "The number of clusters."},
+                                          {OPTION_METHOD, .preset = "stream"},
+                                          {OPTION_RESTARTS, .preset = "10"},
+                                          {0}};
+
+const command stream_command = {
+    .name = "stream",
+    .summary = "Cluster an endless pipe or a huge file in one pass",
+    .operand = "FILE",
+    .description =
+        "Reads FILE in constant memory, and keeps summaries of its rows, from which k "
+        "clusters are made at the end or every so many rows. - is standard input. Ctrl-C ends the "
+        "run with the clusters so far.\n\n"
+        "To cluster all the rows, use the method stream, local-search or birch. To follow clusters "
+        "that move, use window, or clustream with --horizon.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&method_options, &output_options, &fault_options,
+                                            &input_options, &text_options, &running_options, NULL},
+    .variants = variants,
+    .run = run,
+};

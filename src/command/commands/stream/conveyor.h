@@ -1,0 +1,53 @@
+/* Rows on their way from a reader thread to the engine, so that each works while the other does.
+ *
+ * There are two parcels. The reader adds to one until it is full, and the taker swaps them whenever
+ * it is free: a fast input comes in large parcels, and a slow one without delay. */
+#ifndef GLC_COMMAND_COMMANDS_STREAM_CONVEYOR_H
+#define GLC_COMMAND_COMMANDS_STREAM_CONVEYOR_H
+
+#include "command/read/table.h"
+
+enum { NAMED_BAD_ROWS = 5 };
+
+typedef struct row_tag {
+    uint64_t line;        /* 0 in a format without lines */
+    uint64_t fingerprint; /* of the input up to and including this row */
+    bool is_bad;          /* the reader refused it, so it has no values */
+} row_tag;
+
+typedef struct parcel {
+    glc_matrix rows;
+    double *weights; /* NULL without a weights column */
+    row_tag *tags;
+    io_error faults[NAMED_BAD_ROWS]; /* of its first bad rows */
+    size_t bad_count;
+    bool is_last;
+    bool has_failed; /* the input ends in `failure` */
+    io_error failure;
+} parcel;
+
+/* How much of an input has been taken. All zero is its start. */
+typedef struct bookmark {
+    uint64_t rows, fingerprint;
+} bookmark;
+
+typedef struct conveyor conveyor;
+
+/* For table_options.cancelled: true after an interrupt, and while the conveyor stops. */
+bool conveyor_is_cancelled(void);
+
+/* Reads `source` from behind `taken`, and fails later on if the rows up to there are other ones.
+ * Until the conveyor stops, ask the table only about its columns. */
+bool conveyor_start(table *source, const char *name, bookmark taken, conveyor **out,
+                    io_error *error);
+
+/* Waits a moment at most, so the parcel may be empty. It is valid until the next call. */
+const parcel *conveyor_take(conveyor *c);
+
+/* Accepts NULL. */
+void conveyor_stop(conveyor *c);
+
+/* Rows `first` to `first + n - 1`. */
+glc_matrix parcel_rows(const parcel *p, size_t first, size_t n);
+
+#endif

@@ -1,0 +1,29 @@
+/* What the parts of the stream command share. */
+#ifndef GLC_COMMAND_COMMANDS_STREAM_RUN_H
+#define GLC_COMMAND_COMMANDS_STREAM_RUN_H
+
+#include "command/commands/stream/conveyor.h"
+#include "command/dataset/dataset.h"
+#include "command/write/output.h"
+
+#include <glcluster/stream.h>
+
+typedef struct stream_run {
+    const settings *settings;
+    output_set *outputs;
+    output *centers, *summaries, *model, *checkpoint; /* NULL when not asked for */
+    dataset input;
+    glc_context *ctx;
+    glc_stream *stream;
+    const glc_stream_info *info;
+    bookmark taken;      /* of this input, which under --continue is not the stream's first */
+    uint64_t saved_rows; /* the stream's, in the checkpoint */
+    double next_save;    /* on the console's clock */
+    unsigned bad_rows_met;
+    bool was_interrupted;
+    bool is_hurried;     /* asks for quick answers */
+    double cancel_after; /* an interrupt cancels the library's work from then on */
+    double read_seconds, setup_seconds, fit_seconds; /* reading counts while the engine waits */
+} stream_run;
+
+#endif

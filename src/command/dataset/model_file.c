@@ -1,0 +1,56 @@
+#include "command/dataset/model_file.h"
+
+#include "command/write/extension.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool model_file_plan(output_set *outputs, const char *path, output **out, io_error *error) {
+    return extension_plan(outputs, "--model", path, "a name such as clusters.model", out, error);
+}
+
+bool model_file_write(output *out, const glc_model *model, io_error *error) {
+    const size_t size = glc_model_save(model, NULL, 0);
+    void *bytes = malloc(size);
+    if (!bytes) return io_fail(error, "cannot write %s: out of memory", output_path(out));
+    glc_model_save(model, bytes, size);
+    const bool written = output_write_whole(out, bytes, size, error);
+    free(bytes);
+    return written;
+}
+
+static bool fail_to_read(const char *path, io_error *error) {
+    return io_fail(error, "cannot read the model %s: %s", path, strerror(errno));
+}
+
+/* Mapped, so that a huge table given by mistake is refused at its first bytes. */
+static bool load(int fd, const char *path, glc_context *ctx, glc_model **out, io_error *error) {
+    struct stat status;
+    if (fstat(fd, &status) != 0) return fail_to_read(path, error);
+    if (!S_ISREG(status.st_mode) || status.st_size == 0)
+        return io_fail(error, "%s is %s, expected a model that --model saved", path,
+                       S_ISREG(status.st_mode) ? "empty" : "no plain file");
+    const size_t size = (size_t)status.st_size;
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (bytes == MAP_FAILED) return fail_to_read(path, error);
+    const glc_status loaded = glc_model_load(ctx, bytes, size, out);
+    munmap(bytes, size);
+    return loaded == GLC_OK ||
+           io_fail(error, "%s: %s%s", path, glc_error_message(ctx),
+                   loaded == GLC_ERR_DATA ? "; MODEL comes first, and is what --model saved" : "");
+}
+
+bool model_file_read(const char *path, glc_context *ctx, glc_model **out, io_error *error) {
+    if (strcmp(path, "-") == 0)
+        return io_fail_usage(error, "MODEL comes first, and must be a file, not standard input");
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0) return fail_to_read(path, error);
+    const bool loaded = load(fd, path, ctx, out, error);
+    close(fd);
+    return loaded;
+}

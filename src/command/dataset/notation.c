@@ -1,0 +1,39 @@
+#include "command/dataset/notation.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+bool notation_to_note(notation written, char **note, io_error *error) {
+    *note = NULL;
+    if (!written.marks.decimal && !written.na) return true;
+    size_t size = 0;
+    FILE *to = open_memstream(note, &size);
+    if (!to) return io_fail(error, "out of memory");
+    if (written.marks.decimal) fprintf(to, "decimal=%c\n", written.marks.decimal);
+    if (written.marks.thousands) fprintf(to, "thousands=%c\n", written.marks.thousands);
+    if (written.na) fprintf(to, "na=%s", written.na);
+    const bool whole = !ferror(to);
+    return (fclose(to) == 0 && whole && *note) || io_fail(error, "out of memory");
+}
+
+static bool take_key(span *rest, const char *key) {
+    if (!span_starts(*rest, key)) return false;
+    *rest = span_after(*rest, strlen(key));
+    return true;
+}
+
+static char take_mark(span *rest, const char *key) {
+    if (!take_key(rest, key) || rest->length < 2 || rest->text[1] != '\n') return '\0';
+    const char mark = rest->text[0];
+    *rest = span_after(*rest, 2);
+    return mark;
+}
+
+notation notation_from_note(const char *note) {
+    span rest = span_of(note ? note : "");
+    notation written = {0};
+    written.marks.decimal = take_mark(&rest, "decimal=");
+    written.marks.thousands = take_mark(&rest, "thousands=");
+    if (take_key(&rest, "na=")) written.na = rest.text;
+    return written;
+}

@@ -1,0 +1,38 @@
+#include "command/plots/draw/marker.h"
+
+#include <math.h>
+
+/* Okabe and Ito's colors, which stay apart under the common kinds of color blindness. Those that
+ * are strongest on white come first. */
+static const uint32_t colors[MARKER_COLORS] = {0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7,
+                                               0x56B4E9, 0xD55E00, 0xF0E442, 0x000000};
+
+/* Regular polygons; `turn` is the first corner's angle, in turns clockwise from the right. */
+static const struct {
+    int corners;
+    double turn;
+} shapes[] = {{0, 0}, {3, 0.75}, {4, 0.125}, {4, 0}, {3, 0.25}, {3, 0}, {3, 0.5}};
+#define SHAPES (sizeof shapes / sizeof *shapes)
+
+marker marker_at(size_t index) {
+    return (marker){colors[index % MARKER_COLORS], (unsigned)(index % SHAPES)};
+}
+
+void marker_use_color(cairo_t *cr, uint32_t color, double opacity) {
+    cairo_set_source_rgba(cr, (color >> 16 & 255) / 255.0, (color >> 8 & 255) / 255.0,
+                          (color & 255) / 255.0, opacity);
+}
+
+void marker_draw(cairo_t *cr, marker m, point at, double radius, double opacity) {
+    const int corners = shapes[m.shape % SHAPES].corners;
+    cairo_new_path(cr);
+    if (corners == 0) cairo_arc(cr, at.x, at.y, radius, 0, 2 * M_PI);
+    for (int i = 0; i < corners; i++) {
+        const double wedge = 2 * M_PI / corners;
+        const double reach = radius * sqrt(wedge / sin(wedge));
+        const double angle = 2 * M_PI * shapes[m.shape % SHAPES].turn + i * wedge;
+        cairo_line_to(cr, at.x + reach * cos(angle), at.y + reach * sin(angle));
+    }
+    marker_use_color(cr, m.color, opacity);
+    cairo_fill(cr);
+}

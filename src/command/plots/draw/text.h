@@ -1,0 +1,37 @@
+/* One line of anyone's text on a canvas. NULL is the empty text. */
+#ifndef GLC_COMMAND_PLOTS_DRAW_TEXT_H
+#define GLC_COMMAND_PLOTS_DRAW_TEXT_H
+
+#include "command/plots/draw/canvas.h"
+
+#define TEXT_MINUS "\u2212"
+
+typedef struct text_line {
+    char text[512];
+} text_line;
+
+typedef enum text_role { TEXT_TITLE, TEXT_HEADING, TEXT_LABEL, TEXT_SMALL, TEXT_BADGE } text_role;
+
+typedef enum text_align { TEXT_LEFT = 0, TEXT_CENTER = 1, TEXT_RIGHT = 2 } text_align;
+
+/* The bytes in the character that `text` starts with, or 0 if XML or cairo would refuse it. */
+size_t text_character_length(const char *text);
+
+/* Valid UTF-8 that XML and cairo accept: control characters become spaces, and bad bytes U+FFFD. */
+text_line text_clean(const char *text);
+
+/* Cleaned, and cut short with an ellipsis if it is wider than `width`. */
+text_line text_fit(cairo_t *cr, text_role role, const char *text, double width);
+
+/* With commas between the thousands. */
+text_line text_of_count(size_t count);
+
+double text_width(cairo_t *cr, text_role role, const char *text);
+
+/* `at.y` is the middle of a capital letter. */
+void text_draw(cairo_t *cr, text_role role, const char *text, point at, text_align align);
+
+/* Centered on `at`, and reading upwards. */
+void text_draw_upright(cairo_t *cr, text_role role, const char *text, point at);
+
+#endif

@@ -1,0 +1,155 @@
+#include "command/plots/page.h"
+
+#include "command/plots/draw/text.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+static const char style_sheet[] =
+    "body{font:16px/1.5 system-ui,sans-serif;color:#1a1a1a;background:#fff;max-width:60rem;"
+    "margin:2rem auto;padding:0 1rem;overflow-wrap:break-word}\n"
+    "h1{font-size:1.7rem;line-height:1.25;margin-bottom:.4rem}\n"
+    "h2{font-size:1.3rem;margin-top:2.5rem;padding-top:1rem;border-top:1px solid #ccc}\n"
+    "h3{font-size:1rem;margin:0}\n"
+    "a{color:#0059a0}\n"
+    "table{border-collapse:collapse;width:100%;margin:1rem 0;font-size:.93rem}\n"
+    "th,td{text-align:left;vertical-align:top;padding:.3rem .6rem;border-bottom:1px solid "
+    "#e2e2e2}\n"
+    "th{border-bottom-color:#888}\n"
+    "figure{margin:1rem 0;text-align:center}\n"
+    "svg{max-width:100%;height:auto}\n"
+    "dl{display:grid;grid-template-columns:6rem minmax(0,1fr);gap:.25rem 1rem;margin:.6rem 0}\n"
+    "dl.wide{grid-template-columns:min(11rem,35%) minmax(0,1fr)}\n"
+    "dt,.quiet{color:#555}\n"
+    "dd{margin:0}\n"
+    "li{margin:.4rem 0}\n"
+    "details{overflow-x:auto;margin:.3rem 0}\n"
+    "summary{cursor:pointer;color:#0059a0}\n"
+    ".lead{font-size:1.1rem}\n"
+    ".notice{background:#fff8e5;border-left:4px solid #e69f00;padding:.4rem .8rem;margin:.5rem 0}\n"
+    ".card{border:1px solid #ddd;border-radius:6px;padding:.8rem 1rem .3rem;margin:.8rem 0}\n"
+    ".numbers{font-size:.8rem;font-variant-numeric:tabular-nums}\n"
+    ".badge{font-size:.85rem;font-weight:600;white-space:nowrap;padding:.1rem .55rem;"
+    "border-radius:1rem;background:#e8e8e8;color:#444}\n"
+    "h3 .badge{margin-right:.6rem}\n"
+    ".good{background:#d6f0e4;color:#00543c}\n"
+    ".mixed{background:#fdecc4;color:#6b4700}\n"
+    ".bad{background:#fadcd0;color:#8c2a00}\n"
+    "@media(max-width:40rem){table{font-size:.8rem}th,td{padding:.3rem .2rem}"
+    "dl{display:block}dd{margin-bottom:.4rem}td .badge{font-size:.7rem}}\n"
+    "@media print{figure,.card{break-inside:avoid}h2{break-after:avoid}}\n";
+
+void page_text(page *p, const char *text) {
+    while (*text) {
+        const size_t length = text_character_length(text);
+        const bool control = ((unsigned char)*text < ' ' && *text != '\n') || *text == 0x7F;
+        switch (*text) {
+        case '<': fputs("&lt;", p->stream); break;
+        case '>': fputs("&gt;", p->stream); break;
+        case '&': fputs("&amp;", p->stream); break;
+        case '"': fputs("&quot;", p->stream); break;
+        default:
+            if (length == 0 || control)
+                fputs("\uFFFD", p->stream);
+            else
+                fwrite(text, 1, length, p->stream);
+        }
+        text += length ? length : 1;
+    }
+}
+
+static void begin_with(page *p, const char *tag, const char *attribute_start, const char *value) {
+    assert(p->depth < PAGE_MAX_DEPTH);
+    p->open_tags[p->depth++] = tag;
+    fprintf(p->stream, "<%s", tag);
+    if (value) {
+        fprintf(p->stream, " %s", attribute_start);
+        page_text(p, value);
+        fputc('"', p->stream);
+    }
+    fputc('>', p->stream);
+}
+
+void page_begin(page *p, const char *tag, const char *style) {
+    begin_with(p, tag, "class=\"", style);
+}
+
+void page_end(page *p) {
+    assert(p->depth > 0);
+    fprintf(p->stream, "</%s>\n", p->open_tags[--p->depth]);
+}
+
+void page_element(page *p, const char *tag, const char *style, const char *text) {
+    page_begin(p, tag, style);
+    page_text(p, text);
+    page_end(p);
+}
+
+void page_section(page *p, const char *anchor, const char *title) {
+    begin_with(p, "h2", "id=\"", anchor);
+    page_text(p, title);
+    page_end(p);
+}
+
+void page_link(page *p, const char *anchor, const char *text) {
+    begin_with(p, "a", "href=\"#", anchor);
+    page_text(p, text);
+    page_end(p);
+}
+
+void page_row(page *p, const char *tag, const char *const *cells) {
+    page_begin(p, "tr", NULL);
+    for (; *cells; cells++) page_element(p, tag, NULL, *cells);
+    page_end(p);
+}
+
+void page_term(page *p, const char *term, const char *text) {
+    if (!text || !*text) return;
+    page_element(p, "dt", NULL, term);
+    page_element(p, "dd", NULL, text);
+}
+
+void page_badge(page *p, page_tone tone, const char *text) {
+    static const char *const styles[] = {[PAGE_NEUTRAL] = "badge",
+                                         [PAGE_GOOD] = "badge good",
+                                         [PAGE_MIXED] = "badge mixed",
+                                         [PAGE_BAD] = "badge bad"};
+    page_element(p, "span", styles[tone], text);
+}
+
+void page_picture(page *p, const picture *svg) {
+    page_begin(p, "figure", NULL);
+    fwrite(svg->bytes, 1, svg->size, p->stream);
+    page_end(p);
+}
+
+static bool fail_for_memory(io_error *error) {
+    return io_fail(error, "out of memory while writing a page");
+}
+
+bool page_open(page *p, const char *title, io_error *error) {
+    *p = (page){0};
+    p->stream = open_memstream(&p->bytes, &p->size);
+    if (!p->stream) return fail_for_memory(error);
+    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
+          p->stream);
+    page_element(p, "title", NULL, title);
+    fprintf(p->stream, "<style>\n%s</style>\n</head>\n<body>\n", style_sheet);
+    page_element(p, "h1", NULL, title);
+    return true;
+}
+
+bool page_finish(page *p, io_error *error) {
+    fputs("</body>\n</html>\n", p->stream);
+    const bool written = !ferror(p->stream);
+    const bool closed = fclose(p->stream) == 0;
+    p->stream = NULL;
+    return (written && closed) || fail_for_memory(error);
+}
+
+void page_destroy(page *p) {
+    if (p->stream) fclose(p->stream);
+    free(p->bytes);
+    *p = (page){0};
+}

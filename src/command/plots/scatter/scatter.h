@@ -1,0 +1,46 @@
+/* A clustering laid on a plane: where its rows and centers fall, and what the axes mean. */
+#ifndef GLC_COMMAND_PLOTS_SCATTER_SCATTER_H
+#define GLC_COMMAND_PLOTS_SCATTER_SCATTER_H
+
+#include "command/plots/draw/axis.h"
+#include "command/plots/draw/marker.h"
+#include "command/plots/draw/text.h"
+#include "command/plots/scatter/cluster_plot.h"
+#include "command/plots/scatter/components.h"
+#include "command/plots/scatter/scramble.h"
+
+typedef struct scatter_group {
+    size_t size;
+    point center; /* NaN if there is none */
+    marker look;  /* left to the drawing */
+} scatter_group;
+
+typedef struct scatter {
+    const cluster_plot *plot;
+    components pc;         /* when d > 2 */
+    scatter_group *groups; /* the k clusters, and then the noise */
+    size_t rows;           /* all but the dropped */
+    size_t across;         /* the column on the x axis, when d is 2 */
+    interval x, y;
+    point variance_shares; /* when d > 2 */
+    text_line x_label, y_label;
+} scatter;
+
+/* Destroy `*out` even after a failure. */
+bool scatter_survey(const cluster_plot *plot, scatter *out, io_error *error);
+
+void scatter_destroy(scatter *s);
+
+static inline size_t scatter_group_of(const scatter *s, size_t row) {
+    return s->plot->labels[row] < 0 ? s->plot->k : (size_t)s->plot->labels[row];
+}
+
+/* `x` is NaN for a dropped row. */
+static inline point scatter_project(const scatter *s, size_t row, const double *values) {
+    if (s->plot->d > 2) return components_project(&s->pc, values);
+    if (s->plot->d == 2) return (point){values[s->across], values[1 - s->across]};
+    const double strip = s->plot->labels[row] < 0 ? -1 : s->plot->labels[row];
+    return (point){values[0], strip + 0.6 * (scramble(~row) - 0.5)};
+}
+
+#endif

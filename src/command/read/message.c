@@ -1,0 +1,41 @@
+#include "command/read/message.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xc0U) == 0x80;
+}
+
+phrase excerpt(span text) {
+    enum { LONGEST = 48 };
+    phrase result = {{0}};
+    size_t length = text.length < LONGEST ? text.length : LONGEST;
+    while (length > 0 && length < text.length && continues_character(text.text[length])) length--;
+    for (size_t i = 0; i < length; i++) {
+        const unsigned char byte = (unsigned char)text.text[i];
+        result.text[i] = (char)(byte < ' ' || byte == 0x7f ? ' ' : byte);
+    }
+    if (length < text.length) memcpy(result.text + length, "...", sizeof "...");
+    return result;
+}
+
+phrase column_label(size_t index, const char *name) {
+    phrase result;
+    if (name && *name)
+        (void)snprintf(result.text, sizeof result.text, "%zu (%.60s)", index + 1,
+                       excerpt(span_of(name)).text);
+    else
+        (void)snprintf(result.text, sizeof result.text, "%zu", index + 1);
+    return result;
+}
+
+void io_note(const table_options *options, const char *format, ...) {
+    if (!options->note) return;
+    char message[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    options->note(options->user, message);
+}

@@ -1,0 +1,125 @@
+/* Tables of numbers, read in batches in constant memory, whatever the file's format. */
+#ifndef GLC_COMMAND_READ_TABLE_H
+#define GLC_COMMAND_READ_TABLE_H
+
+#include "command/base/error.h"
+#include "command/base/span.h"
+
+#include <glcluster/data.h>
+
+typedef struct table table;
+
+/* How numbers are written. 0 stands for no such mark, or none that is known. */
+typedef struct number_marks {
+    char decimal, thousands;
+} number_marks;
+
+/* All zero means: guess everything, and use every numeric column. */
+typedef struct table_options {
+    const char *columns;    /* --columns: names or 1-based numbers, and ranges, between commas */
+    const char *ignore;     /* --ignore: the same */
+    const char *weights;    /* --weights: one column, which is then no feature */
+    const char *truth;      /* --truth: one column of classes, text or numbers; then no feature */
+    bool truth_is_optional; /* a table without that column then has no classes */
+    /* Exactly these features, in this order, as a model asks for them; not with `columns` or
+     * `ignore`. Names match in any letter case. Without names, or in a table without a header, the
+     * 1-based numbers count. Either list may be NULL. */
+    const char *const *feature_names;
+    const uint32_t *feature_numbers;
+    size_t feature_count;
+    /* Columns of these names were features in a fit, so they are never taken for identifiers. */
+    const char *const *fitted_names;
+    size_t fitted_count;
+    /* Used unless `decimal` or `thousands` is given, or the first rows cannot be read with them. */
+    number_marks fitted_marks;
+    bool wants_marks; /* for table_marks() */
+    bool transpose;   /* --transpose: columns are points; the table is then held in memory */
+    bool rewindable;  /* allows table_rewind(); a pipe is copied to a temporary file as it comes */
+    bool allow_missing; /* missing values become NaN instead of an error */
+    /* For input that may be slow or endless. A pipe's layout is settled on the rows that have come
+     * after a short wait, and a batch holds what has arrived. All rows before a fault are delivered
+     * before it is told, and after one with `bad_row` reading can go on. */
+    bool streaming;
+    /* Asked before each read from a pipe and while waiting for one; true fails it. May be NULL. */
+    bool (*cancelled)(void);
+    unsigned threads; /* 0: one for each core */
+    /* Hears what was guessed or left out, a sentence at a time. May be NULL. */
+    void (*note)(void *user, const char *message);
+    void *user;
+    /* Delimited text. Each is the flag's argument as typed, which table_open() checks; NULL
+     * guesses. */
+    const char *separator; /* --separator: one character, "tab", or "space" for runs of blanks */
+    const char *decimal;   /* --decimal: "." or "," */
+    const char *thousands; /* --thousands: the character that groups digits; never guessed */
+    const char *header;    /* --header: "yes" or "no" */
+    const char *skip;      /* --skip: how many lines lie above the header, or the first row */
+    const char *quote;     /* --quote: one character, or "none" */
+    const char *na;        /* --na: more marks for a missing value, between commas; .npy too */
+    const char *encoding;  /* --encoding: a name that iconv knows; NULL is UTF-8 */
+} table_options;
+
+/* Valid until the next read. */
+typedef struct table_batch {
+    glc_matrix features;    /* no rows: the table has ended */
+    const double *weights;  /* NULL without a weights column */
+    const int32_t *classes; /* NULL without `truth`; from 0 by first appearance, -1 if missing */
+} table_batch;
+
+/* "-" is standard input. A table without rows or without features is an error. The options' texts
+ * must outlive the table. */
+bool table_open(const char *path, const table_options *options, table **out, io_error *error);
+bool table_read(table *t, table_batch *batch, io_error *error);
+void table_close(table *t);
+
+size_t table_feature_count(const table *t);
+
+/* The features' names in the header; without a header, their column numbers in the file. */
+const char *const *table_feature_names(const table *t);
+const uint32_t *table_feature_numbers(const table *t); /* their columns in the file, from 1 */
+bool table_has_header(const table *t);
+
+/* Whether `word` is a column's name or number. */
+bool table_has_column(const table *t, const char *word);
+
+/* The marks that were given, or that the first rows showed. */
+number_marks table_marks(const table *t);
+
+/* Fails if the file has been written to since it was opened. Each read checks this too. */
+bool table_check_unchanged(const table *t, io_error *error);
+
+/* The classes met so far. 1 and 1.0 are one class, named as it was first written. */
+size_t table_class_count(const table *t);
+const char *table_class_name(const table *t, size_t id);
+
+/* For writing the rows again: all the file's columns, used or not. A name may be NULL. */
+size_t table_column_count(const table *t);
+const char *table_column_name(const table *t, size_t index);
+/* Whether --ignore names it, or --columns does not. Only --annotate may show its cells. */
+bool table_column_is_ignored(const table *t, size_t index);
+const char *table_header_mark(const table *t); /* "", or the # before the first name */
+char table_separator(const table *t); /* a space for aligned columns; a comma if there is none */
+
+/* The table_column_count() cells of one row of the latest batch, as UTF-8 without their quotes.
+ * Binary formats give their numbers in the fewest digits that read back the same. `*cells` is
+ * valid until the next call or read. */
+bool table_cells(table *t, size_t row, const span **cells, io_error *error);
+
+/* The line on which a row of the latest batch starts; 0 in a format without lines. */
+uint64_t table_line(const table *t, size_t row);
+
+/* Starts again at the first row, without repeating the notes. Names, numbers and a mapped matrix
+ * stay valid. */
+bool table_rewind(table *t, io_error *error);
+
+/* True when all the features lie mapped in memory as float32, so that they need no reading and no
+ * copy. Their values are unchecked. `*whole` lives until the table is closed. */
+bool table_mapped(table *t, glc_matrix *whole);
+
+/* Before the first read: leaves only run `index` of `count` nearly equal runs of the `*total` rows,
+ * until table_rewind(). Messages keep the file's row numbers. Needs a plain .npy or .fvecs file. */
+bool table_share(table *t, uint32_t index, uint32_t count, uint64_t *total, io_error *error);
+
+/* The share of the input read so far, from 0 to 1; negative when its size is unknown. */
+double table_progress(const table *t);
+
+#endif

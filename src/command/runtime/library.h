@@ -1,0 +1,42 @@
+/* The command's side of the library: a context that talks to the console, and its failures. */
+#ifndef GLC_COMMAND_RUNTIME_LIBRARY_H
+#define GLC_COMMAND_RUNTIME_LIBRARY_H
+
+#include "command/arguments/options.h"
+
+/* Opens a context for `engine`, with the rest of the running options. `*ctx` is yours to destroy,
+ * on failure too. */
+bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_error *error);
+
+/* Likewise for the settings' engine, with the caller's progress callback in place of the console's.
+ */
+bool library_open_with_progress(const settings *s, glc_progress_fn progress, void *user,
+                                glc_context **ctx, io_error *error);
+
+/* Likewise for the settings' engine, together with any other ranks. With those, `*ctx` is not
+ * yours, and lives until ranks_finish(). */
+bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error);
+
+/* True for GLC_OK. Otherwise takes the library's message, after the name of `file`, which may be
+ * NULL, when the fault is in the data. */
+bool library_check(const glc_context *ctx, glc_status status, const char *file, io_error *error);
+
+/* What messages call the input at `path`. */
+const char *input_name(const char *path);
+
+/* False for standard input and pipes, which can be read only once. */
+bool input_can_reopen(const char *path);
+
+/* From one row to the next. */
+static inline size_t matrix_row_bytes(const glc_matrix *m) {
+    return (m->stride ? m->stride : m->d) *
+           (m->type == GLC_FLOAT32 ? sizeof(float) : sizeof(double));
+}
+
+static inline double matrix_value(const glc_matrix *m, size_t i, size_t j) {
+    const size_t at = i * (m->stride ? m->stride : m->d) + j;
+    return m->type == GLC_FLOAT32 ? ((const float *)m->values)[at]
+                                  : ((const double *)m->values)[at];
+}
+
+#endif

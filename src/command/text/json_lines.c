@@ -1,0 +1,161 @@
+/* JSON Lines: an object on each line, with the text in one or more of its fields. */
+#include "command/text/corpus_format.h"
+
+#include "command/read/delimited/records.h"
+#include "command/read/message.h"
+#include "command/text/words.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct json_lines {
+    source *input;
+    records text;
+    char *fields; /* between commas; NULL until the first object */
+    json_t *seen; /* every field's name so far */
+} json_lines;
+
+static bool open_lines(corpus *c, source *input, io_error *error) {
+    json_lines *r = c->reader = calloc(1, sizeof *r);
+    if (!r) {
+        source_close(input);
+        return io_fail_memory(error);
+    }
+    r->input = input;
+    r->seen = json_object();
+    return r->seen ? records_open(&r->text, input, error) : io_fail_memory(error);
+}
+
+static json_t *field(json_t *object, span name) {
+    const char *key = NULL;
+    json_t *value = json_object_getn(object, name.text, name.length);
+    if (value) return value;
+    json_object_foreach(object, key, value) if (span_is(name, key)) return value;
+    return NULL;
+}
+
+/* The one called text, another with a telling name, or else the longest. */
+static const char *guess_field(json_t *object) {
+    if (field(object, span_of("text"))) return "text";
+    const char *best = NULL;
+    size_t longest = 0;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, key, value) {
+        if (corpus_is_text_name(span_of(key)) && !json_is_number(value)) return key;
+        if (json_string_length(value) <= longest) continue;
+        longest = json_string_length(value);
+        best = key;
+    }
+    return best;
+}
+
+static bool choose_fields(corpus *c, json_lines *r, json_t *first, io_error *error) {
+    const char *possible = c->options.possible_truth;
+    if (possible && field(first, span_of(possible))) c->options.truth = possible;
+    const char *chosen = c->options.column;
+    span usual = span_of(c->options.usual_column ? c->options.usual_column : "");
+    if (!chosen && field(first, corpus_take_item(&usual))) chosen = c->options.usual_column;
+    if (!chosen && (chosen = guess_field(first)))
+        io_note(&c->options.table, "%s: the text is taken from field '%s'; --columns names another",
+                source_name(r->input), excerpt(span_of(chosen)).text);
+    r->fields = strdup(chosen ? chosen : "");
+    if (!r->fields) return io_fail_memory(error);
+    return chosen ||
+           io_fail(error, "%s: the first object has no text; name its field with --columns",
+                   source_name(r->input));
+}
+
+/* A string as it is, and a number or truth value as JSON writes it. */
+static span label(json_t *object, const char *name, char spare[static 64]) {
+    const json_t *value = name ? field(object, span_of(name)) : NULL;
+    if (json_is_string(value)) return span_of(json_string_value(value));
+    const size_t length = json_is_null(value) ? 0 : json_dumpb(value, spare, 64, JSON_ENCODE_ANY);
+    return (span){spare, length <= 64 ? length : 0};
+}
+
+static bool add_object(corpus *c, json_lines *r, json_t *object, uint64_t line, io_error *error) {
+    if (!r->fields && !choose_fields(c, r, object, error)) return false;
+    if (json_object_update_missing(r->seen, object) != 0) return io_fail_memory(error);
+    span parts[MAX_TEXT_COLUMNS];
+    size_t count = 0;
+    for (span list = span_of(r->fields); list.length > 0;) {
+        const span name = corpus_take_item(&list);
+        const json_t *value = field(object, name);
+        if (!value || json_is_null(value)) continue;
+        if (!json_is_string(value))
+            return io_fail(error, "%s, line %" PRIu64 ": field '%s' is no string; check --columns",
+                           source_name(r->input), line, excerpt(name).text);
+        if (count == MAX_TEXT_COLUMNS)
+            return io_fail_usage(error, "--columns takes at most %d fields", MAX_TEXT_COLUMNS);
+        parts[count++] = (span){json_string_value(value), json_string_length(value)};
+    }
+    char id[64];
+    char class_name[64];
+    return corpus_add(c, label(object, c->options.id ? c->options.id : "id", id),
+                      label(object, c->options.truth, class_name), parts, count, error);
+}
+
+static bool add_line(corpus *c, json_lines *r, record line, io_error *error) {
+    if (span_starts(span_trim(line.text), "["))
+        return io_fail(error,
+                       "%s, line %" PRIu64 ": this is an array, but JSON Lines has one whole "
+                       "object on each line; jq -c '.[]' converts an array of objects",
+                       source_name(r->input), line.line);
+    json_error_t cause;
+    json_t *object = json_loadb(line.text.text, line.text.length, JSON_ALLOW_NUL, &cause);
+    const bool added =
+        json_is_object(object)
+            ? add_object(c, r, object, line.line, error)
+            : io_fail(error, "%s, line %" PRIu64 ": %s; %s", source_name(r->input), line.line,
+                      excerpt(span_of(cause.text)).text,
+                      text_is_utf8(line.text) ? "JSON Lines has one whole object on each line"
+                                              : "name the file's --encoding");
+    json_decref(object);
+    return added;
+}
+
+/* Any object may lack a field, so a misspelled one shows only at the end. */
+static bool check_seen(const json_lines *r, const char *flag, const char *list, io_error *error) {
+    for (span rest = span_of(list ? list : ""); rest.length > 0;) {
+        const span name = corpus_take_item(&rest);
+        if (field(r->seen, name)) continue;
+        char names[400] = "";
+        const char *key = NULL;
+        json_t *value = NULL;
+        json_object_foreach(r->seen, key, value) snprintf(
+            names + strlen(names), sizeof names - strlen(names), "%s%s", *names ? ", " : "", key);
+        return io_fail_usage(error, "%s: %s has no field '%s'; it has %s", flag,
+                             source_name(r->input), excerpt(name).text, names);
+    }
+    return true;
+}
+
+static bool read_lines(corpus *c, io_error *error) {
+    json_lines *r = c->reader;
+    while (!corpus_batch_is_full(c)) {
+        record line;
+        if (cursor_next(&r->text.next, (dialect){0}, &line)) {
+            if (span_trim(line.text).length > 0 && !add_line(c, r, line, error)) return false;
+        } else if (r->text.next.is_last) {
+            return check_seen(r, "--columns", c->options.column, error) &&
+                   check_seen(r, "--id", c->options.id, error) &&
+                   check_seen(r, "--truth", c->options.truth, error);
+        } else if (!records_refill(&r->text, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void close_lines(void *reader) {
+    json_lines *r = reader;
+    records_close(&r->text);
+    source_close(r->input);
+    json_decref(r->seen);
+    free(r->fields);
+    free(r);
+}
+
+const corpus_format json_lines_format = {open_lines, read_lines, close_lines};

@@ -1,0 +1,56 @@
+#include "command/write/path.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40 };
+
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool fits(int length) {
+    if (length >= 0 && length < PATH_MAX) return true;
+    errno = ENAMETOOLONG;
+    return false;
+}
+
+bool path_beside(const char *path, const char *name, char *out) {
+    const int folder_length = name[0] == '/' ? 0 : (int)(base_name(path) - path);
+    return fits(snprintf(out, PATH_MAX, "%.*s%s", folder_length, path, name));
+}
+
+/* Unlike realpath(), this also follows a link to a file that is not there yet. */
+static bool follow_links(char *path) {
+    for (int hops = 0; hops < MAX_LINKS; hops++) {
+        char destination[PATH_MAX];
+        char next[PATH_MAX];
+        const ssize_t length = readlink(path, destination, sizeof destination - 1);
+        if (length < 0) return errno == EINVAL || errno == ENOENT;
+        destination[length] = '\0';
+        if (!path_beside(path, destination, next)) return false;
+        memcpy(path, next, strlen(next) + 1);
+    }
+    errno = ELOOP;
+    return false;
+}
+
+bool path_resolve(const char *path, char *out) {
+    char file[PATH_MAX];
+    char folder[PATH_MAX];
+    char real_folder[PATH_MAX];
+    return fits(snprintf(file, sizeof file, "%s", path)) && follow_links(file) &&
+           path_beside(file, ".", folder) && realpath(folder, real_folder) &&
+           fits(snprintf(out, PATH_MAX, "%s/%s", real_folder, base_name(file)));
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(base_name(path), '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}

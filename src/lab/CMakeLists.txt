@@ -1,0 +1,18 @@
+# The commands that teach, rerun papers and measure devices. They may look inside the library.
+set(root ${CMAKE_CURRENT_SOURCE_DIR}/lesson/page)
+set(files index.html style.css recording.js words.js calls.js scatter.js figure.js controls.js)
+list(JOIN files "," file_list)
+list(TRANSFORM files PREPEND ${root}/)
+add_custom_command(
+    OUTPUT page_files.c
+    COMMAND ${CMAKE_COMMAND} -DROOT=${root} -DFILES=${file_list} -DOUTPUT=page_files.c
+            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+    DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+    COMMENT "Embedding the lesson's page"
+    VERBATIM)
+
+find_package(GLEW REQUIRED)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(glc_lab STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)
+target_link_libraries(glc_lab PUBLIC glc_command GLEW::GLEW)
+target_link_libraries(glc_command INTERFACE glc_lab) # for the list of commands

@@ -1,0 +1,213 @@
+/* During the run the recorder only reads. A fragment that fails the depth test leaves no trace, so
+ * afterwards each center is drawn once more, alone, and the depth buffer shows what it offered. */
+#include "lab/lesson/record.h"
+
+#include "lab/lesson/inspect.h"
+#include "lab/lesson/sample.h"
+#include "library/core/distance/rule.h"
+#include "library/gl/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What a draw was given, and the step that will receive its fragments' depths. */
+typedef struct replay {
+    struct replay *next;
+    json_t *step;
+    float scale;
+    float center[];
+} replay;
+
+typedef struct recorder {
+    glc_raster *raster;
+    json_t *sweeps;
+    json_t *record, *steps; /* of the current sweep */
+    const glc_sweep *sweep; /* NULL between sweeps, as in seeding */
+    size_t center;
+    float scale;
+    GLuint query;
+    replay *replays;
+    bool out_of_memory;
+} recorder;
+
+static void put(recorder *r, json_t *object, const char *key, json_t *value) {
+    r->out_of_memory |= json_object_set_new(object, key, value) != 0;
+}
+
+/* Returns `item`, which now belongs to the list, or NULL. */
+static json_t *append(recorder *r, json_t *list, json_t *item) {
+    if (json_array_append_new(list, item) == 0) return item;
+    r->out_of_memory = true;
+    return NULL;
+}
+
+static json_t *add_step(recorder *r, const char *kind) {
+    return append(r, r->steps,
+                  json_pack("{ss so}", "kind", kind, "state", inspect_state(r->raster)));
+}
+
+static void put_depth_and_stencil(recorder *r, json_t *step) {
+    put(r, step, "depth", inspect_pixels(r->raster, GL_DEPTH_COMPONENT));
+    put(r, step, "stencil", inspect_pixels(r->raster, GL_STENCIL_INDEX));
+}
+
+static void begin_sweep(recorder *r, const glc_sweep *sweep) {
+    json_t *centers = inspect_bytes(sweep->centers, sweep->k * r->raster->d * sizeof(float));
+    r->sweep = sweep;
+    r->record = append(r, r->sweeps, json_pack("{so s[]}", "centers", centers, "steps"));
+    r->steps = json_object_get(r->record, "steps");
+}
+
+static void record_clear(recorder *r, float scale) {
+    r->center = 0;
+    r->scale = scale;
+    json_t *step = add_step(r, "clear");
+    put(r, step, "scale", json_real(scale));
+    put(r, step, "depthBits", inspect_depth_bits(r->raster));
+    put_depth_and_stencil(r, step);
+}
+
+static void plan_replay(recorder *r, json_t *step) {
+    const size_t bytes = r->raster->d * sizeof(float);
+    replay *draw = malloc(sizeof *draw + bytes);
+    r->out_of_memory |= !draw;
+    if (!draw) return;
+    draw->next = r->replays;
+    draw->step = step;
+    draw->scale = r->scale;
+    memcpy(draw->center, r->sweep->centers + r->center * r->raster->d, bytes);
+    r->replays = draw;
+}
+
+static void record_draw(recorder *r, size_t p) {
+    const glc_raster_pass *pass = &r->raster->passes[p];
+    GLuint passed = 0;
+    glEndQuery(GL_SAMPLES_PASSED);
+    glGetQueryObjectuiv(r->query, GL_QUERY_RESULT, &passed);
+    json_t *step = add_step(r, pass->last ? "draw" : "accumulate");
+    put(r, step, "center", json_integer((json_int_t)r->center));
+    put(r, step, "pass", json_integer((json_int_t)p));
+    put(r, step, "passed", json_integer(passed));
+    put(r, step, "uniforms", inspect_uniforms(r->raster, pass));
+    if (!pass->last) {
+        put(r, step, "partial", inspect_pixels(r->raster, GL_RGBA));
+        return;
+    }
+    put_depth_and_stencil(r, step);
+    plan_replay(r, step);
+    r->center++;
+}
+
+static void record_readback(recorder *r, GLenum type) {
+    json_t *step = add_step(r, "readback");
+    put(r, step, "type", json_integer(type));
+    put(r, step, "bytes", inspect_bytes(r->raster->stencil, glc_raster_pixels(r->raster->tiles)));
+}
+
+static uint8_t nearest_by_rule(const glc_sweep *sweep, const float *x, size_t d) {
+    size_t best = 0;
+    float least = INFINITY;
+    for (size_t c = 0; c < sweep->k; c++) {
+        const float dist2 = glc_dist2(x, sweep->centers + c * d, d);
+        if (dist2 >= least) continue;
+        least = dist2;
+        best = c;
+    }
+    return (uint8_t)best;
+}
+
+/* The rule's labels are the one thing that the CPU adds: the page marks where the GPU's differ. */
+static void end_sweep(recorder *r) {
+    const glc_rows *rows = r->raster->host.base.rows;
+    uint8_t labels[SAMPLE_MAX_ROWS];
+    uint8_t by_rule[SAMPLE_MAX_ROWS];
+    for (size_t i = 0; i < rows->n; i++) {
+        labels[i] = (uint8_t)r->raster->labels[i];
+        by_rule[i] = nearest_by_rule(r->sweep, glc_row(rows, i), rows->d);
+    }
+    put(r, r->record, "labels", inspect_bytes(labels, rows->n));
+    put(r, r->record, "ruleLabels", inspect_bytes(by_rule, rows->n));
+    r->sweep = NULL;
+}
+
+static void hear(void *user, const glc_raster_event *event) {
+    recorder *r = user;
+    if (!r->sweep && event->moment != GLC_RASTER_SWEEP) return;
+    switch (event->moment) {
+    case GLC_RASTER_SWEEP: begin_sweep(r, event->sweep); break;
+    case GLC_RASTER_CLEARED: record_clear(r, event->scale); break;
+    case GLC_RASTER_BEFORE_DRAW: glBeginQuery(GL_SAMPLES_PASSED, r->query); break;
+    case GLC_RASTER_AFTER_DRAW: record_draw(r, event->pass); break;
+    case GLC_RASTER_READ_BACK: record_readback(r, event->type); break;
+    case GLC_RASTER_LABELED: end_sweep(r); break;
+    }
+}
+
+static glc_status replay_draws(recorder *r) {
+    glc_raster *raster = r->raster;
+    const size_t bytes = glc_raster_pixels(raster->tiles) * sizeof *raster->depth;
+    for (const replay *draw = r->replays; draw; draw = draw->next) {
+        GLC_TRY(glc_raster_draw_depths(raster, raster->tiles, draw->center, draw->scale));
+        put(r, draw->step, "fragments", inspect_bytes(raster->depth, bytes));
+    }
+    return GLC_OK;
+}
+
+static void record_textures(recorder *r, json_t *recording) {
+    const glc_raster *raster = r->raster;
+    put(r, recording, "width", json_integer(raster->tiles->width));
+    put(r, recording, "height", json_integer(raster->tiles->height));
+    put(r, recording, "units", json_integer((json_int_t)raster->gl->limits.texture_units));
+    put(r, recording, "textures", json_array());
+    for (size_t i = 0; i < glc_div_up(raster->d, 4); i++)
+        append(r, json_object_get(recording, "textures"), inspect_texture(raster, i));
+    put(r, recording, "passes", json_array());
+    for (const glc_raster_pass *p = raster->passes; p < raster->passes + raster->pass_count; p++)
+        append(r, json_object_get(recording, "passes"),
+               json_pack("{si si si}", "first", (int)p->first_texture, "textures", (int)p->textures,
+                         "partialUnit", (int)p->partial_unit));
+}
+
+/* An edited shader need not be UTF-8, so these go as bytes. */
+static void record_shaders(recorder *r, json_t *recording) {
+    const char *const names[] = {r->raster->backend->assign_shader, "common/rule.glsl",
+                                 "raster/quad.vert"};
+    const size_t count = r->raster->backend == &glc_raster_legacy ? 1 : GLC_COUNT(names);
+    put(r, recording, "shaders", json_object());
+    for (size_t i = 0; i < count; i++) {
+        const char *text = glc_shader_text(r->raster->gl, names[i]);
+        put(r, json_object_get(recording, "shaders"), names[i], inspect_bytes(text, strlen(text)));
+    }
+}
+
+static glc_status observe(recorder *r, glc_data *data, const glc_kmeans_options *options,
+                          json_t *recording, glc_result **result) {
+    put(r, recording, "sweeps", json_array());
+    r->sweeps = json_object_get(recording, "sweeps");
+    r->raster->observer = (glc_raster_observer){hear, r};
+    const glc_status status = glc_kmeans(data, options, result);
+    r->raster->observer = (glc_raster_observer){0};
+    GLC_TRY(status);
+    GLC_TRY(replay_draws(r));
+    record_textures(r, recording);
+    record_shaders(r, recording);
+    if (r->out_of_memory) return glc_fail(data->ctx, GLC_ERR_MEMORY, "out of memory");
+    return glc_gl_check(r->raster->gl, "recording a lesson");
+}
+
+glc_status record_run(glc_data *data, const glc_kmeans_options *options, json_t *recording,
+                      glc_result **result) {
+    double upload_seconds = 0;
+    GLC_TRY(glc_data_enter(data, options->k, &upload_seconds));
+    recorder r = {.raster = (glc_raster *)data->points};
+    glGenQueries(1, &r.query);
+    const glc_status status = observe(&r, data, options, recording, result);
+    glDeleteQueries(1, &r.query);
+    glc_engine_leave(data->ctx);
+    while (r.replays) {
+        replay *next = r.replays->next;
+        free(r.replays);
+        r.replays = next;
+    }
+    return status;
+}

@@ -1,0 +1,274 @@
+#include "lab/measure/bench/measure.h"
+
+#include "lab/measure/bench/rates.h"
+#include "lab/measure/bench/workload.h"
+#include "lab/papers/sentence.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define SET_TEXT(field, text) record_copy_text(field, sizeof(field), text, false)
+
+enum { ENGINES = 3, LEAST_RUNS = 3, MOST_RUNS = 9, RATES_VERSION = 1 };
+
+typedef struct pace {
+    size_t workloads, runs;
+    double rate_seconds;   /* of one run of a rate */
+    double repeat_seconds; /* beyond LEAST_RUNS, a fit is repeated for this long */
+    double engine_seconds; /* for all the fits of one engine */
+} pace;
+
+/* A fit may thus take 4.5 s, and is six assignments: none comes near a watchdog's two seconds. */
+static const pace full_pace = {WORKLOAD_COUNT, MOST_RUNS, 0.03, 1, 18};
+static const pace quick_pace = {2, LEAST_RUNS, 0.002, 0, 1.5};
+
+/* One engine's climb through the workloads. */
+typedef struct climber {
+    const char *name;
+    glc_context *ctx;
+    char obstacle[RECORD_TEXT]; /* why it goes no further, or empty */
+    double seconds_spent;
+    double seconds_per_step; /* on the last workload */
+} climber;
+
+typedef struct session {
+    const measure_options *options;
+    const pace *pace;
+    record *record;
+    climber climbers[ENGINES]; /* by glc_engine */
+} session;
+
+static int compare_seconds(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* No time at all if a clock missed any run. */
+static spread spread_of(double *seconds, size_t n) {
+    qsort(seconds, n, sizeof *seconds, compare_seconds);
+    if (seconds[0] <= 0) return (spread){0, 0, 0};
+    return (spread){(seconds[(n - 1) / 2] + seconds[n / 2]) / 2, seconds[0], seconds[n - 1]};
+}
+
+static void pass(test *t, const glc_lap *laps, size_t runs) {
+    double wall[MOST_RUNS] = {0};
+    double gpu[MOST_RUNS] = {0};
+    for (size_t i = 0; i < runs; i++) {
+        wall[i] = laps[i].wall;
+        gpu[i] = laps[i].gpu;
+    }
+    t->status = TEST_PASSED;
+    t->runs = (uint32_t)runs;
+    t->wall = spread_of(wall, runs);
+    t->gpu = spread_of(gpu, runs);
+}
+
+static void give_up(test *t, test_status status, const char *reason) {
+    t->status = status;
+    SET_TEXT(t->reason, reason);
+}
+
+/* A device that is too small or too old has done nothing wrong. */
+static void give_up_after(test *t, glc_status status, const glc_context *ctx) {
+    const bool innocent = status == GLC_ERR_MEMORY || status == GLC_ERR_UNSUPPORTED;
+    give_up(t, innocent ? TEST_SKIPPED : TEST_FAILED, glc_error_message(ctx));
+}
+
+static test *begin_test(session *s, const char *name, uint32_t version) {
+    const double total = GLC_RATE_COUNT + ENGINES * WORKLOAD_COUNT;
+    s->options->progress((double)s->record->count / total, name);
+    test *t = &s->record->tests[s->record->count++];
+    SET_TEXT(t->name, name);
+    t->version = version;
+    return t;
+}
+
+static glc_status open_context(const session *s, glc_engine engine, glc_context **ctx) {
+    glc_context_options options = s->options->context;
+    options.engine = engine;
+    return glc_context_create(&options, ctx);
+}
+
+/* `ctx` is NULL without OpenGL. */
+static void measure_rates(session *s, glc_context *ctx) {
+    static const char *const names[GLC_RATE_COUNT] = {"upload", "fill", "readback", "compute"};
+    static const char *const units[GLC_RATE_COUNT] = {"B", "pixel", "B", "FLOP"};
+    for (glc_rate rate = 0; rate < GLC_RATE_COUNT; rate++) {
+        test *t = begin_test(s, names[rate], RATES_VERSION);
+        SET_TEXT(t->unit, units[rate]);
+        if (!ctx) {
+            give_up(t, TEST_SKIPPED, "no OpenGL context");
+            continue;
+        }
+        glc_lap laps[MOST_RUNS];
+        const glc_status status =
+            glc_rate_measure(ctx, rate, s->pace->rate_seconds, s->pace->runs, laps, &t->amount);
+        if (status == GLC_OK)
+            pass(t, laps, s->pace->runs);
+        else
+            give_up_after(t, status, ctx);
+    }
+}
+
+static void describe_device(session *s, glc_context *ctx) {
+    const glc_device *device = glc_timed_device(ctx);
+    const char *timer_fault = glc_timer_fault(ctx);
+    record *r = s->record;
+    SET_TEXT(r->renderer, device->renderer);
+    SET_TEXT(r->vendor, device->vendor);
+    SET_TEXT(r->driver, device->version);
+    SET_TEXT(r->context, device->platform == GLC_PLATFORM_EGL ? "egl" : "glfw");
+    SET_TEXT(r->timer_fault, timer_fault ? timer_fault : "");
+    r->software = device->software;
+    r->exact = device->exact;
+    /* Left to choose, the engine would go to another device. */
+    if (!device->compute) SET_TEXT(s->climbers[GLC_ENGINE_COMPUTE].obstacle, "needs OpenGL 4.3");
+}
+
+static void go_without_device(session *s, const char *why) {
+    const glc_context_options *options = &s->options->context;
+    if (options->log) options->log(options->user, GLC_LOG_WARNING, why);
+    SET_TEXT(s->record->timer_fault, "there is no OpenGL context");
+    SET_TEXT(s->climbers[GLC_ENGINE_RASTER].obstacle, "no OpenGL context");
+    SET_TEXT(s->climbers[GLC_ENGINE_COMPUTE].obstacle, "no OpenGL context");
+}
+
+static bool fail_to_open(const glc_context *ctx, glc_status status, io_error *error) {
+    io_fail(error, "%s", glc_error_message(ctx));
+    error->usage = status == GLC_ERR_ARGUMENT;
+    return false;
+}
+
+/* A machine may lack OpenGL, but a device that was asked for has to open. */
+static bool measure_device(session *s, io_error *error) {
+    const glc_context_options *wanted = &s->options->context;
+    glc_context *ctx = NULL;
+    const glc_status status = open_context(s, GLC_ENGINE_RASTER, &ctx);
+    bool ok = true;
+    if (status == GLC_OK)
+        describe_device(s, ctx);
+    else if (status == GLC_ERR_UNSUPPORTED && wanted->device < 0 && !wanted->platform)
+        go_without_device(s, glc_error_message(ctx));
+    else
+        ok = fail_to_open(ctx, status, error);
+    if (ok) measure_rates(s, status == GLC_OK ? ctx : NULL);
+    glc_context_destroy(ctx);
+    return ok;
+}
+
+static bool open_engines(session *s, io_error *error) {
+    for (size_t e = 0; e < ENGINES; e++) {
+        climber *c = &s->climbers[e];
+        const glc_status status = c->obstacle[0] ? GLC_OK : open_context(s, (glc_engine)e, &c->ctx);
+        if (status != GLC_OK) return fail_to_open(c->ctx, status, error);
+    }
+    SET_TEXT(s->record->cpu, glc_cpu_description(s->climbers[GLC_ENGINE_CPU].ctx));
+    return true;
+}
+
+typedef struct attempt {
+    const workload *workload;
+    glc_data *data;
+    glc_result *result;
+} attempt;
+
+static glc_status fit(void *user) {
+    attempt *a = user;
+    return workload_fit(a->workload, a->data, &a->result);
+}
+
+/* False after giving the test up. */
+static bool fit_checked(climber *c, attempt *a, test *t, glc_lap *lap) {
+    a->result = NULL;
+    const glc_status status = glc_time(c->ctx, fit, a, lap);
+    const uint64_t hash = status == GLC_OK ? glc_result_hash(a->result) : 0;
+    glc_result_destroy(a->result);
+    c->seconds_spent += lap->wall;
+    if (status != GLC_OK) {
+        give_up_after(t, status, c->ctx);
+        return false;
+    }
+    snprintf(t->hash, sizeof t->hash, "%016" PRIx64, hash);
+    if (hash == a->workload->hash) return true;
+    give_up(t, TEST_FAILED, sentence_of("expected hash %016" PRIx64, a->workload->hash).text);
+    return false;
+}
+
+static void repeat_fit(const pace *p, climber *c, attempt *a, test *t) {
+    glc_lap laps[MOST_RUNS];
+    if (!fit_checked(c, a, t, &laps[0])) return; /* it uploads and compiles, so it does not count */
+    const double enough = c->seconds_spent + p->repeat_seconds;
+    size_t runs = 0;
+    while (runs < LEAST_RUNS || (runs < p->runs && c->seconds_spent < enough))
+        if (!fit_checked(c, a, t, &laps[runs++])) return;
+    pass(t, laps, runs);
+    c->seconds_per_step = t->wall.min / workload_steps(a->workload);
+}
+
+/* `*values` is made for the first engine that needs it. */
+static void measure_fit(session *s, climber *c, const workload *w, float **values, test *t) {
+    glc_status status = GLC_OK;
+    if (!*values) {
+        *values = malloc(sizeof **values * w->n * w->d);
+        if (!*values) {
+            give_up(t, TEST_SKIPPED, "out of memory");
+            return;
+        }
+        status = workload_generate(w, c->ctx, *values);
+    }
+    attempt a = {.workload = w};
+    if (status == GLC_OK) status = workload_load(w, c->ctx, *values, &a.data);
+    if (status == GLC_OK)
+        repeat_fit(s->pace, c, &a, t);
+    else
+        give_up_after(t, status, c->ctx);
+    glc_data_destroy(a.data);
+}
+
+/* False after skipping the test. With no time to predict from, the first workload always runs. */
+static bool may_climb(const pace *p, const climber *c, const workload *w, test *t) {
+    const double predicted = (1 + LEAST_RUNS) * c->seconds_per_step * workload_steps(w);
+    const double left = fmax(0, p->engine_seconds - c->seconds_spent);
+    if (c->obstacle[0])
+        give_up(t, TEST_SKIPPED, c->obstacle);
+    else if (w >= workloads + p->workloads)
+        give_up(t, TEST_SKIPPED, "left out by --quick");
+    else if (predicted > left)
+        give_up(t, TEST_SKIPPED,
+                sentence_of("too slow: would take about %s s, with %.1f s left",
+                            say_number(predicted).text, left)
+                    .text);
+    return t->status != TEST_SKIPPED;
+}
+
+static void measure_workload(session *s, const workload *w) {
+    float *values = NULL;
+    for (climber *c = s->climbers; c < s->climbers + ENGINES; c++) {
+        test *t = begin_test(s, w->name, w->version);
+        SET_TEXT(t->engine, c->name);
+        t->n = w->n;
+        t->d = w->d;
+        t->k = w->k;
+        t->iterations = w->iterations;
+        if (!may_climb(s->pace, c, w, t)) continue;
+        measure_fit(s, c, w, &values, t);
+        if (t->status != TEST_PASSED)
+            SET_TEXT(c->obstacle, sentence_of("%s did not pass", w->name).text);
+    }
+    free(values);
+}
+
+bool measure_all(const measure_options *options, record *r, io_error *error) {
+    session s = {options,
+                 options->quick ? &quick_pace : &full_pace,
+                 r,
+                 {{.name = "raster"}, {.name = "compute"}, {.name = "cpu"}}};
+    SET_TEXT(r->glcluster, glc_version());
+    r->quick = options->quick;
+    r->edited_shaders = options->context.shaders != NULL;
+    const bool ok = measure_device(&s, error) && open_engines(&s, error);
+    for (size_t i = 0; i < WORKLOAD_COUNT && ok; i++) measure_workload(&s, &workloads[i]);
+    for (size_t e = 0; e < ENGINES; e++) glc_context_destroy(s.climbers[e].ctx);
+    return ok;
+}

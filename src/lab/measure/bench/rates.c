@@ -1,0 +1,273 @@
+/* Every probe works on a square sheet, and its work is counted in lines of it. More lines than the
+ * sheet has go over it again, so that no single command is ever large. */
+#include "lab/measure/bench/rates.h"
+
+#include "library/gl/program.h"
+#include "library/gl/transfer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    SIDE = 1024, /* the least texture size that OpenGL 3.3 allows */
+    TEXEL_BYTES = 4 * sizeof(float),
+    GROWTH = 3, /* no power of it wraps the 8-bit stencil back to its cleared value */
+    MOST_LINES = 1 << 23,
+    WORKGROUP = 256, /* as in multiply_add.comp, with the next */
+    CHAINS = 16,
+    STEPS = 256
+};
+
+static const float fill_depth = 0.25F;
+static const double most_seconds_for_overhead = 0.1;
+
+typedef struct sheet sheet;
+
+typedef struct probe {
+    double amount_per_line;
+    glc_status (*open)(sheet *s);
+    void (*prepare)(sheet *s); /* before each run, so that none passes on another's result */
+    void (*sweep)(sheet *s, GLsizei lines); /* the timed work, on at most SIDE lines */
+    size_t (*count_wrong)(sheet *s);
+} probe;
+
+struct sheet {
+    glc_gl *gl;
+    const probe *probe;
+    size_t lines;
+    uint32_t run;
+    float *sent;    /* a sheet of texels */
+    void *received; /* as large */
+    GLuint texture, renderbuffer, framebuffer, vertex_array;
+    glc_buffer totals;
+};
+
+static GLsizei lines_used(const sheet *s) {
+    return (GLsizei)glc_min(s->lines, SIDE);
+}
+
+static size_t pixels_used(const sheet *s) {
+    return (size_t)lines_used(s) * SIDE;
+}
+
+static size_t visits_to(const sheet *s, size_t pixel) {
+    return s->lines / SIDE + (pixel / SIDE < s->lines % SIDE);
+}
+
+static glc_status check_framebuffer(sheet *s) {
+    const GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
+    GLC_TRY(glc_gl_check(s->gl, "allocating a render target"));
+    if (status == GL_FRAMEBUFFER_COMPLETE) return GLC_OK;
+    return glc_fail(s->gl->ctx, GLC_ERR_UNSUPPORTED, "no float render targets (status 0x%04X)",
+                    status);
+}
+
+/* Upload and readback: each is the other's check. */
+
+static glc_status open_texture(sheet *s) {
+    glGenTextures(1, &s->texture);
+    glBindTexture(GL_TEXTURE_2D, s->texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, SIDE, SIDE, 0, GL_RGBA, GL_FLOAT, NULL);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, s->texture, 0);
+    return check_framebuffer(s);
+}
+
+static void write_pattern(sheet *s) {
+    const size_t count = 4 * pixels_used(s);
+    for (uint32_t i = 0; i < count; i++) s->sent[i] = (float)((i + s->run) * 2654435761U >> 8);
+}
+
+static void send_texels(sheet *s, GLsizei lines) {
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, SIDE, lines, GL_RGBA, GL_FLOAT, s->sent);
+}
+
+static void receive_texels(sheet *s, GLsizei lines) {
+    glReadPixels(0, 0, SIDE, lines, GL_RGBA, GL_FLOAT, s->received);
+}
+
+static void send_pattern(sheet *s) {
+    write_pattern(s);
+    send_texels(s, lines_used(s));
+}
+
+static size_t count_wrong_texels(sheet *s) {
+    const float *received = s->received;
+    size_t wrong = 0;
+    for (size_t i = 0; i < 4 * pixels_used(s); i++) wrong += received[i] != s->sent[i];
+    return wrong;
+}
+
+static size_t receive_and_count_wrong_texels(sheet *s) {
+    receive_texels(s, lines_used(s));
+    return count_wrong_texels(s);
+}
+
+/* Fill: the raster engine's kind of quad, and a stencil that counts the visits to each pixel. */
+
+static glc_status open_depth_target(sheet *s) {
+    GLuint program = 0;
+    GLC_TRY(glc_program_get(s->gl, "raster/flat.frag", &glc_no_defines, &program));
+    glUseProgram(program);
+    glUniform1f(glGetUniformLocation(program, "u_depth"), fill_depth);
+    glGenVertexArrays(1, &s->vertex_array);
+    glBindVertexArray(s->vertex_array);
+    glGenRenderbuffers(1, &s->renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, s->renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH32F_STENCIL8, SIDE, SIDE);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
+                              s->renderbuffer);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_ALWAYS, 0, 0xFF);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_INCR_WRAP);
+    return check_framebuffer(s);
+}
+
+static void clear_target(sheet *s) {
+    (void)s;
+    glClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 0);
+}
+
+static void draw_quad(sheet *s, GLsizei lines) {
+    (void)s;
+    glViewport(0, 0, SIDE, lines);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+static size_t count_wrong_pixels(sheet *s) {
+    float *depths = s->sent;
+    uint8_t *visits = s->received;
+    glReadPixels(0, 0, SIDE, lines_used(s), GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+    glReadPixels(0, 0, SIDE, lines_used(s), GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, visits);
+    size_t wrong = 0;
+    for (size_t i = 0; i < pixels_used(s); i++)
+        wrong += depths[i] != fill_depth || visits[i] != visits_to(s, i) % 256;
+    return wrong;
+}
+
+/* Compute: an invocation for each pixel, which adds a known integer to its total. */
+
+static glc_status open_totals(sheet *s) {
+    if (!glc_gl_device(s->gl)->compute)
+        return glc_fail(s->gl->ctx, GLC_ERR_UNSUPPORTED, "needs OpenGL 4.3");
+    glc_defines defines = {.length = 0};
+    glc_define(&defines, "STEPS", STEPS);
+    GLuint program = 0;
+    GLC_TRY(glc_program_get(s->gl, "probe/multiply_add.comp", &defines, &program));
+    glUseProgram(program);
+    glUniform1f(0, 1);
+    glUniform1f(1, 1);
+    GLC_TRY(glc_buffer_create(s->gl, "totals", sizeof(uint32_t) * SIDE * SIDE, &s->totals));
+    glc_buffer_bind(&s->totals, 0);
+    return GLC_OK;
+}
+
+static void clear_totals(sheet *s) {
+    glc_buffer_fill(&s->totals, 0);
+}
+
+static void dispatch(sheet *s, GLsizei lines) {
+    (void)s;
+    glDispatchCompute((GLuint)lines * (SIDE / WORKGROUP), 1, 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+static size_t count_wrong_totals(sheet *s) {
+    uint32_t *totals = s->received;
+    const size_t count = pixels_used(s);
+    if (glc_download_part(s->gl, &s->totals, 0, count * sizeof *totals, totals) != GLC_OK)
+        return count;
+    size_t wrong = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t ends = CHAINS * (i % 1000 + STEPS) + CHAINS * (CHAINS - 1) / 2;
+        wrong += totals[i] != (uint32_t)(ends * visits_to(s, i));
+    }
+    return wrong;
+}
+
+static const probe probes[GLC_RATE_COUNT] = {
+    [GLC_RATE_UPLOAD] = {1.0 * SIDE * TEXEL_BYTES, open_texture, write_pattern, send_texels,
+                         receive_and_count_wrong_texels},
+    [GLC_RATE_FILL] = {SIDE, open_depth_target, clear_target, draw_quad, count_wrong_pixels},
+    [GLC_RATE_READBACK] = {1.0 * SIDE * TEXEL_BYTES, open_texture, send_pattern, receive_texels,
+                           count_wrong_texels},
+    [GLC_RATE_COMPUTE] = {2.0 * SIDE * CHAINS * STEPS, open_totals, clear_totals, dispatch,
+                          count_wrong_totals},
+};
+
+static glc_status sweep_all_lines(void *user) {
+    sheet *s = user;
+    for (size_t done = 0; done < s->lines; done += SIDE)
+        s->probe->sweep(s, (GLsizei)glc_min(s->lines - done, SIDE));
+    return GLC_OK;
+}
+
+static glc_status run_checked(sheet *s, glc_lap *lap) {
+    s->run++;
+    s->probe->prepare(s);
+    GLC_TRY(glc_time(s->gl->ctx, sweep_all_lines, s, lap));
+    const size_t wrong = s->probe->count_wrong(s);
+    GLC_TRY(glc_gl_check(s->gl, "reading a result"));
+    return wrong ? glc_fail(s->gl->ctx, GLC_ERR_GL, "%zu values came back wrong", wrong) : GLC_OK;
+}
+
+/* What a run costs with next to no work in it. The first may also wait for a compiler. */
+static glc_status measure_overhead(sheet *s, double *seconds) {
+    s->lines = 1;
+    *seconds = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        glc_lap lap;
+        GLC_TRY(run_checked(s, &lap));
+        *seconds = fmin(*seconds, lap.wall);
+    }
+    return GLC_OK;
+}
+
+/* One short run starts it all again with more work, so that a stall cannot pass for enough. */
+static glc_status run_until_long_enough(sheet *s, double seconds, size_t runs, glc_lap *laps) {
+    for (size_t done = 0; done < runs;) {
+        GLC_TRY(run_checked(s, &laps[done]));
+        const bool grows = laps[done].wall < seconds && s->lines * GROWTH <= MOST_LINES;
+        if (grows) s->lines *= GROWTH;
+        done = grows ? 0 : done + 1;
+    }
+    return GLC_OK;
+}
+
+static glc_status measure(sheet *s, double seconds, size_t runs, glc_lap *laps) {
+    s->sent = glc_alloc(s->gl->ctx, SIDE * SIDE, TEXEL_BYTES);
+    s->received = glc_alloc(s->gl->ctx, SIDE * SIDE, TEXEL_BYTES);
+    if (!s->sent || !s->received) return GLC_ERR_MEMORY;
+    glGenFramebuffers(1, &s->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, s->framebuffer);
+    GLC_TRY(s->probe->open(s));
+    double overhead = 0;
+    GLC_TRY(measure_overhead(s, &overhead));
+    const double enough = fmax(seconds, fmin(10 * overhead, most_seconds_for_overhead));
+    return run_until_long_enough(s, enough, runs, laps);
+}
+
+static void close_sheet(sheet *s) {
+    glDeleteFramebuffers(1, &s->framebuffer);
+    glDeleteRenderbuffers(1, &s->renderbuffer);
+    glDeleteTextures(1, &s->texture);
+    glDeleteVertexArrays(1, &s->vertex_array);
+    glc_buffer_destroy(s->gl, &s->totals);
+    free(s->sent);
+    free(s->received);
+}
+
+glc_status glc_rate_measure(glc_context *ctx, glc_rate rate, double seconds, size_t runs,
+                            glc_lap *laps, double *amount) {
+    GLC_TRY(glc_gl_enter(ctx->gl));
+    sheet s = {.gl = ctx->gl, .probe = &probes[rate]};
+    const glc_status status = measure(&s, seconds, runs, laps);
+    *amount = (double)s.lines * s.probe->amount_per_line;
+    close_sheet(&s);
+    glc_gl_leave(ctx->gl);
+    return status;
+}

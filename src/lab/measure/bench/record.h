@@ -1,0 +1,67 @@
+/* What one run of `glcluster bench` found, just measured or read from its file. */
+#ifndef GLC_LAB_MEASURE_BENCH_RECORD_H
+#define GLC_LAB_MEASURE_BENCH_RECORD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { RECORD_MAX_TESTS = 64, RECORD_WORD = 32, RECORD_TEXT = 512 };
+
+typedef enum test_status { TEST_PASSED = 0, TEST_FAILED, TEST_SKIPPED, TEST_STATUSES } test_status;
+
+/* Seconds of one run. All zero is no time. */
+typedef struct spread {
+    double median, min, max;
+} spread;
+
+/* A rate, or one engine's fit of a workload. Only a test that passed has times. */
+typedef struct test {
+    char name[RECORD_WORD];
+    uint32_t version;
+    test_status status;
+    char reason[RECORD_TEXT]; /* unless it passed */
+    uint32_t runs;
+    spread wall, gpu;
+
+    char unit[RECORD_WORD]; /* of a rate, such as "B" */
+    double amount;          /* of them in one run */
+
+    char engine[RECORD_WORD]; /* empty for a rate */
+    uint32_t n, d, k, iterations;
+    char hash[RECORD_WORD]; /* empty if there was no result */
+} test;
+
+typedef struct record {
+    char glcluster[RECORD_WORD];
+    char renderer[RECORD_TEXT], vendor[RECORD_TEXT], driver[RECORD_TEXT]; /* empty without OpenGL */
+    char context[RECORD_WORD], cpu[RECORD_TEXT];
+    char timer_fault[RECORD_TEXT]; /* why there are no GPU times, or empty */
+    bool software, exact, quick, edited_shaders;
+    test tests[RECORD_MAX_TESTS]; /* the rates come first */
+    size_t count;
+} record;
+
+extern const char *const test_status_words[TEST_STATUSES];
+
+static inline bool test_is_fit(const test *t) {
+    return t->engine[0] != '\0';
+}
+
+/* Of a test that passed, by its median wall time: billions of its unit a second or, for a fit, of
+ * row-center-column steps. */
+double test_speed(const test *t);
+
+/* The test of the same name and engine, or NULL. */
+const test *record_find(const record *r, const test *like);
+
+size_t record_count(const record *r, test_status status);
+
+/* The renderer, or words that say there is none. */
+const char *record_device(const record *r);
+
+/* Copies text that will be printed, with '?' for control characters and, unless it is known to be
+ * UTF-8, for all that is not ASCII. */
+void record_copy_text(char *to, size_t size, const char *text, bool is_utf8);
+
+#endif

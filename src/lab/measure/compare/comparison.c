@@ -1,0 +1,100 @@
+#include "lab/measure/compare/comparison.h"
+
+#include "lab/measure/bench/file.h"
+
+#include <math.h>
+#include <string.h>
+
+static sentence say_work(const test *t) {
+    if (!test_is_fit(t)) return sentence_of("version %u, in %s", t->version, t->unit);
+    return sentence_of("version %u, %u x %u x %u, %u iterations", t->version, t->n, t->d, t->k,
+                       t->iterations);
+}
+
+static bool same_name(const test *a, const test *b) {
+    return test_is_fit(a) == test_is_fit(b) && strcmp(a->name, b->name) == 0;
+}
+
+static bool check_alike(const comparison *c, size_t first, size_t second, io_error *error) {
+    const record *one = &c->records[first];
+    const record *other = &c->records[second];
+    size_t shared = 0;
+    for (const test *a = one->tests; a < one->tests + one->count; a++)
+        for (const test *b = other->tests; b < other->tests + other->count; b++) {
+            if (!same_name(a, b)) continue;
+            shared++;
+            if (strcmp(say_work(a).text, say_work(b).text) == 0) continue;
+            return io_fail(error,
+                           "the workloads are unlike: '%s' is %s in %s, but %s in %s; measure both "
+                           "with one version of glcluster",
+                           a->name, say_work(a).text, c->names[first], say_work(b).text,
+                           c->names[second]);
+        }
+    return shared > 0 || io_fail(error, "%s and %s have no workload in common", c->names[first],
+                                 c->names[second]);
+}
+
+static void add_rows(comparison *c, size_t file) {
+    const record *r = &c->records[file];
+    for (const test *t = r->tests; t < r->tests + r->count; t++) {
+        bool is_new = true;
+        for (size_t earlier = 0; earlier < file; earlier++)
+            is_new &= !record_find(&c->records[earlier], t);
+        if (is_new) c->rows[c->row_count++] = t;
+    }
+}
+
+bool comparison_read(comparison *c, const char *const *paths, size_t count, io_error *error) {
+    c->count = count;
+    for (size_t file = 0; file < count; file++) {
+        record_copy_text(c->names[file], sizeof c->names[file], paths[file], true);
+        if (!record_read(paths[file], &c->records[file], error)) return false;
+        for (size_t earlier = 0; earlier < file; earlier++)
+            if (!check_alike(c, earlier, file, error)) return false;
+        add_rows(c, file);
+    }
+    return true;
+}
+
+const test *comparison_passed(const comparison *c, const test *row, size_t file) {
+    const test *t = record_find(&c->records[file], row);
+    return t && t->status == TEST_PASSED ? t : NULL;
+}
+
+double comparison_ratio(const comparison *c, const test *row, size_t file) {
+    const test *baseline = comparison_passed(c, row, 0);
+    const test *t = comparison_passed(c, row, file);
+    return baseline && t ? test_speed(t) / test_speed(baseline) : NAN;
+}
+
+static bits worse(bits a, bits b) {
+    return a > b ? a : b;
+}
+
+/* Every hash of row `a` against every one of row `b`. It takes two files to agree. */
+static bits bits_between(const comparison *c, const test *a, const test *b) {
+    bits found = BITS_UNTESTED;
+    for (size_t i = 0; i < c->count; i++) {
+        const test *one = record_find(&c->records[i], a);
+        for (size_t j = 0; one && one->hash[0] && j < c->count; j++) {
+            const test *other = record_find(&c->records[j], b);
+            if (!other || !other->hash[0]) continue;
+            if (strcmp(one->hash, other->hash) != 0) return BITS_DIFFER;
+            if (i != j) found = BITS_AGREE;
+        }
+    }
+    return found;
+}
+
+bits comparison_row_bits(const comparison *c, const test *row) {
+    return bits_between(c, row, row);
+}
+
+bits comparison_bits(const comparison *c) {
+    bits found = BITS_UNTESTED;
+    for (size_t a = 0; a < c->row_count; a++)
+        for (size_t b = a; b < c->row_count; b++)
+            if (same_name(c->rows[a], c->rows[b]))
+                found = worse(found, bits_between(c, c->rows[a], c->rows[b]));
+    return found;
+}

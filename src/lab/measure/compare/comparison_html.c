@@ -1,0 +1,173 @@
+/* A comparison as one page, with plots. */
+#include "command/plots/chart.h"
+#include "command/plots/page.h"
+#include "lab/measure/compare/comparison.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PANELS = 6 };
+
+typedef struct curve {
+    double x[RECORD_MAX_TESTS], y[RECORD_MAX_TESTS], low[RECORD_MAX_TESTS], high[RECORD_MAX_TESTS];
+} curve;
+
+/* A panel for each rate, or for each engine, and in it a series for each file. */
+typedef struct plot {
+    sentence names[COMPARISON_MAX_FILES], y_labels[MOST_PANELS];
+    double file_numbers[COMPARISON_MAX_FILES];
+    curve curves[MOST_PANELS][COMPARISON_MAX_FILES];
+    chart_series series[MOST_PANELS][COMPARISON_MAX_FILES];
+    chart_panel panels[MOST_PANELS];
+    size_t panel_count;
+} plot;
+
+static const char *panel_title(const test *t) {
+    return test_is_fit(t) ? t->engine : t->name;
+}
+
+static bool same_panel(const test *a, const test *b) {
+    return test_is_fit(a) == test_is_fit(b) && strcmp(panel_title(a), panel_title(b)) == 0;
+}
+
+static size_t trace(const record *r, const test *row, size_t file, curve *to) {
+    size_t n = 0;
+    for (const test *t = r->tests; t < r->tests + r->count; t++) {
+        if (t->status != TEST_PASSED || !same_panel(t, row)) continue;
+        to->x[n] = test_is_fit(t) ? 1e-6 * t->n * t->d * t->k : (double)file + 1;
+        to->y[n] = test_speed(t);
+        to->low[n] = to->y[n] * t->wall.median / t->wall.max;
+        to->high[n] = to->y[n] * t->wall.median / t->wall.min;
+        n++;
+    }
+    return n;
+}
+
+/* Unless there is one for this row already, or nothing to show in it. */
+static void add_panel(plot *p, const comparison *c, const test *row) {
+    const size_t at = p->panel_count;
+    for (size_t i = 0; i < at; i++)
+        if (strcmp(p->panels[i].title, panel_title(row)) == 0) return;
+    size_t points = 0;
+    for (size_t file = 0; file < c->count; file++) {
+        curve *line = &p->curves[at][file];
+        const size_t n = trace(&c->records[file], row, file, line);
+        p->series[at][file] = (chart_series){.name = p->names[file].text,
+                                             .n = n,
+                                             .x = line->x,
+                                             .y = line->y,
+                                             .low = line->low,
+                                             .high = line->high};
+        points += n;
+    }
+    const chart_axis by_size = {.label = "n × d × k, in millions", .logarithmic = true};
+    const chart_axis by_file = {.label = "File", .ticks = p->file_numbers, .tick_count = c->count};
+    p->y_labels[at] =
+        test_is_fit(row) ? sentence_of("Billion steps a second") : sentence_of("G%s/s", row->unit);
+    p->panels[at] = (chart_panel){.title = panel_title(row),
+                                  .x = test_is_fit(row) ? by_size : by_file,
+                                  .y = {.label = p->y_labels[at].text, .logarithmic = true},
+                                  .series = p->series[at],
+                                  .series_count = c->count};
+    p->panel_count += points > 0;
+}
+
+static bool add_plot(page *html, const comparison *c, bool fits, io_error *error) {
+    plot *p = calloc(1, sizeof *p);
+    if (!p) return io_fail(error, "out of memory");
+    for (size_t file = 0; file < c->count; file++) {
+        p->names[file] = sentence_of("#%zu %s", file + 1, record_device(&c->records[file]));
+        p->file_numbers[file] = (double)file + 1;
+    }
+    for (size_t i = 0; i < c->row_count && p->panel_count < MOST_PANELS; i++)
+        if (test_is_fit(c->rows[i]) == fits) add_panel(p, c, c->rows[i]);
+    const chart whole = {.panels = p->panels, .panel_count = p->panel_count};
+    picture svg = {0};
+    const bool ok = p->panel_count == 0 || chart_draw(&whole, PICTURE_SVG, &svg, error);
+    if (svg.bytes) page_picture(html, &svg);
+    picture_destroy(&svg);
+    free(p);
+    return ok;
+}
+
+static void add_files(page *html, const comparison *c) {
+    page_begin(html, "table", NULL);
+    page_row(html, "th",
+             (const char *[]){"", "File", "Renderer", "OpenGL", "Processor", "glcluster", "Notes",
+                              NULL});
+    for (size_t file = 0; file < c->count; file++) {
+        const record *r = &c->records[file];
+        const sentence number = sentence_of("#%zu", file + 1);
+        const sentence caveats = comparison_say_caveats(r);
+        page_row(html, "td",
+                 (const char *[]){number.text, c->names[file], record_device(r), r->driver, r->cpu,
+                                  r->glcluster, caveats.text, NULL});
+    }
+    page_end(html);
+}
+
+static void add_table(page *html, const comparison *c, bool fits) {
+    page_begin(html, "table", "numbers");
+    page_begin(html, "tr", NULL);
+    page_element(html, "th", NULL, "Test");
+    for (size_t file = 0; file < c->count; file++)
+        page_element(html, "th", NULL, sentence_of("#%zu", file + 1).text);
+    if (fits) page_element(html, "th", NULL, "Bits");
+    page_end(html);
+    for (const test *const *row = c->rows; row < c->rows + c->row_count; row++) {
+        if (test_is_fit(*row) != fits) continue;
+        page_begin(html, "tr", NULL);
+        page_element(html, "td", NULL, comparison_say_row(*row).text);
+        for (size_t file = 0; file < c->count; file++)
+            page_element(html, "td", NULL, comparison_say_cell(c, *row, file).text);
+        if (fits) page_element(html, "td", NULL, comparison_say_row_bits(c, *row));
+        page_end(html);
+    }
+    page_end(html);
+    page_element(html, "p", "quiet", comparison_legend);
+}
+
+static void add_reasons(page *html, const comparison *c) {
+    page_begin(html, "details", NULL);
+    page_element(html, "summary", NULL, "Why tests failed or were skipped");
+    page_begin(html, "table", "numbers");
+    for (size_t file = 0; file < c->count; file++) {
+        const record *r = &c->records[file];
+        for (const test *t = r->tests; t < r->tests + r->count; t++) {
+            if (t->status == TEST_PASSED) continue;
+            const sentence what = sentence_of("#%zu %s %s", file + 1, t->name, t->engine);
+            page_row(html, "td",
+                     (const char *[]){what.text, test_status_words[t->status], t->reason, NULL});
+        }
+    }
+    page_end(html);
+    page_end(html);
+}
+
+static bool add_body(page *html, const comparison *c, io_error *error) {
+    page_element(html, "p", comparison_bits(c) == BITS_AGREE ? "lead" : "notice",
+                 comparison_say_bits(c));
+    add_files(html, c);
+    page_section(html, "kmeans", "k-means");
+    page_element(html, "p", NULL,
+                 "In the plots, higher is faster. A step is one coordinate of one row against one "
+                 "center, and "
+                 "bars reach from the slowest run to the fastest. The cpu engine measures the "
+                 "processor beside each renderer.");
+    if (!add_plot(html, c, true, error)) return false;
+    add_table(html, c, true);
+    page_section(html, "rates", "Rates");
+    if (!add_plot(html, c, false, error)) return false;
+    add_table(html, c, false);
+    add_reasons(html, c);
+    return true;
+}
+
+bool comparison_write_html(const comparison *c, output *out, io_error *error) {
+    page html;
+    if (!page_open(&html, "glcluster bench, compared", error)) return false;
+    const bool ok = add_body(&html, c, error) && page_finish(&html, error) &&
+                    output_write_whole(out, html.bytes, html.size, error);
+    page_destroy(&html);
+    return ok;
+}

@@ -1,0 +1,84 @@
+/* A comparison in words, and as a table for the terminal. */
+#include "lab/measure/compare/comparison.h"
+
+#include <math.h>
+#include <string.h>
+
+const char comparison_legend[] =
+    "Medians of wall time. In parentheses, the speed as a multiple of #1's: above 1 is faster.";
+
+sentence comparison_say_row(const test *row) {
+    return test_is_fit(row) ? sentence_of("%s %s, ms", row->name, row->engine)
+                            : sentence_of("%s, G%s/s", row->name, row->unit);
+}
+
+sentence comparison_say_cell(const comparison *c, const test *row, size_t file) {
+    const test *t = record_find(&c->records[file], row);
+    if (!t) return sentence_of("absent");
+    if (t->status != TEST_PASSED)
+        return sentence_of(t->status == TEST_FAILED ? "FAILED" : "skipped");
+    const sentence value = say_number(test_is_fit(t) ? 1e3 * t->wall.median : test_speed(t));
+    const double ratio = comparison_ratio(c, row, file);
+    if (file == 0 || isnan(ratio)) return value;
+    return sentence_of("%s (%sx)", value.text, say_number(ratio).text);
+}
+
+sentence comparison_say_caveats(const record *r) {
+    const sentence all = sentence_of("%s%s%s", r->quick ? ", quick run" : "",
+                                     r->edited_shaders ? ", edited shaders" : "",
+                                     record_count(r, TEST_FAILED) ? ", FAILED checks" : "");
+    return sentence_of("%s", all.text[0] ? all.text + strlen(", ") : "");
+}
+
+const char *comparison_say_row_bits(const comparison *c, const test *row) {
+    static const char *const words[] = {"-", "agree", "DIFFER"};
+    return words[comparison_row_bits(c, row)];
+}
+
+const char *comparison_say_bits(const comparison *c) {
+    static const char *const words[] = {
+        "No workload has a result in two files, so the bits were not compared.",
+        "The bits agree: each workload has one hash, on every engine and in every file.",
+        "The bits DIFFER. 'glcluster verify' on the device that failed looks for the cause."};
+    for (size_t file = 0; file < c->count && comparison_bits(c) == BITS_AGREE; file++)
+        if (record_count(&c->records[file], TEST_FAILED) > 0)
+            return "The hashes that exist agree, but some checks FAILED, and gave none.";
+    return words[comparison_bits(c)];
+}
+
+static void print_file(const comparison *c, size_t file, FILE *to) {
+    const record *r = &c->records[file];
+    const sentence caveats = comparison_say_caveats(r);
+    fprintf(to, "#%-2zu %s: %s\n    ", file + 1, c->names[file], record_device(r));
+    if (r->renderer[0]) fprintf(to, "OpenGL %s; ", r->driver);
+    fprintf(to, "%s; glcluster %s%s%s\n", r->cpu, r->glcluster, caveats.text[0] ? "; " : "",
+            caveats.text);
+}
+
+static int column_width(const comparison *c, size_t file) {
+    size_t width = strlen("#12");
+    for (size_t i = 0; i < c->row_count; i++) {
+        const size_t length = strlen(comparison_say_cell(c, c->rows[i], file).text);
+        if (length > width) width = length;
+    }
+    return (int)width;
+}
+
+void comparison_print(const comparison *c, FILE *to) {
+    int widths[COMPARISON_MAX_FILES] = {0};
+    for (size_t file = 0; file < c->count; file++) {
+        print_file(c, file, to);
+        widths[file] = column_width(c, file);
+    }
+    fprintf(to, "\n%-19s", "Test");
+    for (size_t file = 0; file < c->count; file++)
+        fprintf(to, "  %*s", widths[file], sentence_of("#%zu", file + 1).text);
+    fputs("  Bits\n", to);
+    for (const test *const *row = c->rows; row < c->rows + c->row_count; row++) {
+        fprintf(to, "%-19s", comparison_say_row(*row).text);
+        for (size_t file = 0; file < c->count; file++)
+            fprintf(to, "  %*s", widths[file], comparison_say_cell(c, *row, file).text);
+        fprintf(to, "  %s\n", comparison_say_row_bits(c, *row));
+    }
+    fprintf(to, "\n%s\n%s\n", comparison_legend, comparison_say_bits(c));
+}

@@ -1,0 +1,131 @@
+#include "lab/measure/verify/verify.h"
+
+#include "command/arguments/command.h"
+#include "command/base/console.h"
+#include "command/base/numbers.h"
+#include "command/runtime/json.h"
+#include "command/runtime/library.h"
+
+#include <string.h>
+
+typedef struct audit {
+    const settings *settings;
+    bool printing;
+    json_t *engines;
+    size_t failures;
+    io_error first_failure;
+} audit;
+
+static json_t *json_of_verdict(const glc_verdict *v) {
+    return json_pack("{ss ss sb sI sI ss? so}", "stage", v->stage, "property", v->property,
+                     "passed", v->passed, "compared", (json_int_t)v->compared, "wrong",
+                     (json_int_t)v->wrong, "meaning", v->passed ? NULL : v->meaning, "example",
+                     v->passed ? json_null() : json_of_text(v->example));
+}
+
+static void print_verdict(const glc_verdict *v) {
+    printf("  %-6s  %-9s  %s", v->passed ? "ok" : "FAILED", v->stage, v->property);
+    if (v->wrong > 0) printf(": %s of %s wrong", grouped(v->wrong).text, grouped(v->compared).text);
+    if (!v->passed) printf("\n%21s%s\n%21s%s", "", v->meaning, "", v->example);
+    putchar('\n');
+    (void)fflush(stdout);
+}
+
+static void check_engine(audit *a, glc_context *ctx, const char *name) {
+    const glc_verify_subject subject = glc_verify_describe(ctx);
+    if (a->printing)
+        printf("%s on %s%s%s\n", name, subject.renderer, subject.version ? ", OpenGL " : "",
+               subject.version ? subject.version : "");
+    json_t *checks = json_array();
+    const size_t failures_before = a->failures;
+    for (size_t i = 0; i < glc_verify_count(); i++) {
+        const glc_verdict verdict = glc_verify(ctx, i);
+        if (a->printing) print_verdict(&verdict);
+        checks = json_appended(checks, json_of_verdict(&verdict));
+        if (!verdict.passed && a->failures++ == 0)
+            io_fail(&a->first_failure, "%s fails '%s' in its %s: %s", name, verdict.property,
+                    verdict.stage, verdict.meaning);
+        if (!verdict.passed && verdict.compared == 0) break; /* nor would the rest run */
+    }
+    a->engines = json_appended(
+        a->engines,
+        json_pack("{ss so so sb so}", "engine", name, "renderer", json_of_text(subject.renderer),
+                  "version", subject.version ? json_of_text(subject.version) : json_null(),
+                  "passed", a->failures == failures_before, "checks", checks));
+}
+
+/* An engine that this machine cannot run is no failure, unless it was asked for or leaves no
+ * driver. */
+static bool try_engine(audit *a, glc_engine engine, bool required, io_error *error) {
+    const char *name = option_word(OPTION_ENGINE, (int)engine);
+    glc_context *ctx = NULL;
+    const bool opened = library_open(a->settings, engine, &ctx, error);
+    if (opened) check_engine(a, ctx, name);
+    glc_context_destroy(ctx);
+    if (opened || required) return opened;
+    if (a->printing) printf("%s: skipped: %s\n", name, error->message);
+    a->engines = json_appended(
+        a->engines, json_pack("{ss so}", "engine", name, "skipped", json_of_text(error->message)));
+    return true;
+}
+
+static bool try_engines(audit *a, io_error *error) {
+    const settings *s = a->settings;
+    if (s->given[OPTION_ENGINE]) return try_engine(a, (glc_engine)s->engine, true, error);
+    return try_engine(a, GLC_ENGINE_RASTER, true, error) &&
+           try_engine(a, GLC_ENGINE_COMPUTE, false, error) &&
+           try_engine(a, GLC_ENGINE_CPU, true, error);
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    (void)outputs;
+    audit a = {.settings = s, .printing = !s->json && !s->quiet, .engines = json_array()};
+    bool ok = try_engines(&a, error);
+    if (ok && s->json)
+        ok = json_print(json_pack("{ss sb sO}", "glcluster", glc_version(), "passed",
+                                  a.failures == 0, "engines", a.engines),
+                        error);
+    json_decref(a.engines);
+    if (!ok) return false;
+    if (a.failures > 0)
+        return io_fail(error, "%s failed. The first: %s", counted(a.failures, "check").text,
+                       a.first_failure.message);
+    if (a.printing)
+        puts("Every check that ran passed: these engines give the same bits as anywhere else.");
+    return true;
+}
+
+static const example examples[] = {
+    {"Can I trust this driver?", "glcluster verify"},
+    {"Judge shaders that you have edited", "glcluster verify --engine raster --shaders mine"},
+    {"See what the 24-bit depth of 2007 cannot do",
+     "glcluster verify --engine raster --profile 2007"},
+    {0}};
+
+static const option_group subject_options = {
+    "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_PROFILE,
+                                   OPTION_SHADERS, OPTION_END}};
+
+static const option_group output_options = {
+    "Output", (const option_id[]){OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+static const choice engines[] = {
+    {"raster", GLC_ENGINE_RASTER}, {"compute", GLC_ENGINE_COMPUTE}, {"cpu", GLC_ENGINE_CPU}, {0}};
+
+static const option_variant variants[] = {
+    {OPTION_ENGINE, .choices = engines, .preset = NO_PRESET, .help = "Check this engine alone."},
+    {0}};
+
+const command verify_command = {
+    .name = "verify",
+    .summary = "Check that a driver computes the same bits as everyone else",
+    .description = "Checks each engine's distances, labels and sums against the plain scalar rule, "
+                   "on inputs that are made to "
+                   "expose what drivers get wrong, and names any property that fails. Without "
+                   "--engine it checks all three. "
+                   "The exit status is 1 after a failure.",
+    .examples = examples,
+    .groups = (const option_group *const[]){&subject_options, &output_options, NULL},
+    .variants = variants,
+    .run = run,
+};

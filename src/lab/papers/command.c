@@ -1,0 +1,167 @@
+#include "command/arguments/command.h"
+#include "command/base/console.h"
+#include "command/runtime/json.h"
+#include "command/write/path.h"
+#include "lab/papers/verdict.h"
+#include "lab/papers/write.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <strings.h>
+
+typedef struct report_files {
+    char html_path[PATH_MAX], csv_path[PATH_MAX];
+    output *html, *csv;
+} report_files;
+
+static const paper *find_paper(const char *name, io_error *error) {
+    sentence known = {""};
+    for (const paper *const *p = papers; *p; p++) {
+        if (strcasecmp((*p)->name, name) == 0) return *p;
+        known = sentence_of("%s%s%s", known.text, p == papers ? "" : ", ", (*p)->name);
+    }
+    io_fail_usage(error, "unknown paper '%s'; expected %s", name, known.text);
+    return NULL;
+}
+
+static bool check_figure(const paper *p, const settings *s, io_error *error) {
+    if (!s->given[OPTION_FIGURE]) return true;
+    sentence known = {""};
+    for (const figure *f = p->figures; f->name; f++) {
+        if (f->number == s->figure) return true;
+        known = sentence_of("%s%s%u", known.text, f == p->figures ? "" : ", ", f->number);
+    }
+    return io_fail_usage(error, "--figure is %u, expected one of %s", (unsigned)s->figure,
+                         known.text);
+}
+
+/* One figure gets a name of its own, so that it does not replace a whole report. */
+static bool plan_files(const paper *p, const settings *s, output_set *outputs, report_files *files,
+                       io_error *error) {
+    const sentence usual = s->figure ? sentence_of("%s-figure%u.html", p->name, (unsigned)s->figure)
+                                     : sentence_of("%s.html", p->name);
+    const char *path = s->output ? s->output : usual.text;
+    if (!path_has_extension(path, ".html"))
+        return io_fail_usage(error, "-o is '%s', expected a name that ends in .html", path);
+    const int length = snprintf(files->html_path, sizeof files->html_path, "%s", path);
+    if (length >= PATH_MAX) return io_fail_usage(error, "the name given to -o is too long");
+    snprintf(files->csv_path, sizeof files->csv_path, "%.*s.csv", length - (int)strlen(".html"),
+             path);
+    return output_plan(outputs, "-o", files->html_path, &files->html, error) &&
+           output_plan(outputs, "the CSV beside -o", files->csv_path, &files->csv, error) &&
+           (!s->data || output_set_spares(outputs, s->data, error));
+}
+
+static void show_progress(double share, const char *detail) {
+    console_progress("measuring", share, detail);
+}
+
+static json_t *json_of_claim(const study *rerun, const figure *f, const claim *c) {
+    const judgment j = judge(rerun, c);
+    return JSON_OBJECT_OF({"figure", json_of_count(f->number)}, {"claim", json_of_text(c->name)},
+                          {"verdict", json_of_text(verdict_key(j.verdict))},
+                          {"value", json_of_real(j.value)}, {"measured", json_of_text(j.ours.text)},
+                          {"rule", json_of_text(j.rule.text)},
+                          {"evidence", json_of_text(j.evidence.text)});
+}
+
+static json_t *json_of_study(const study *rerun, const report_files *files) {
+    json_t *claims = json_array();
+    for (const figure *f = rerun->paper->figures; f->name; f++)
+        for (const claim *c = f->claims; c->name && study_shows(rerun, f); c++)
+            claims = json_appended(claims, json_of_claim(rerun, f, c));
+    const machine *m = &rerun->machine;
+    return JSON_OBJECT_OF(
+        {"paper", json_of_text(rerun->paper->name)}, {"quick", json_boolean(rerun->options.quick)},
+        {"renderer", json_of_text(m->renderer.text)}, {"software", json_boolean(m->software)},
+        {"cpu", json_of_text(m->processor.text)}, {"html", json_of_text(files->html_path)},
+        {"csv", json_of_text(files->csv_path)}, {"claims", claims},
+        {"seconds", JSON_OBJECT_OF({"total", json_of_real(rerun->seconds)})});
+}
+
+static bool print_outcome(const study *rerun, const settings *s, const report_files *files,
+                          io_error *error) {
+    for (const readings *r = rerun->readings; r < rerun->readings + MAX_EXPERIMENTS; r++)
+        if (r->objection.text[0]) console_warning(r->objection.text);
+    if (s->json) return json_print(json_of_study(rerun, files), error);
+    if (s->markdown) {
+        study_print_markdown(rerun, stdout);
+    } else if (!s->quiet) {
+        study_print_claims(rerun, stdout);
+        printf("Wrote %s and %s in %.0f s.\n", files->html_path, files->csv_path, rerun->seconds);
+    }
+    return true;
+}
+
+static bool run(const settings *s, output_set *outputs, io_error *error) {
+    static report_files files; /* the outputs keep its names until they are committed */
+    if (s->json && s->markdown)
+        return io_fail_usage(error, "--json and --markdown would both write standard output");
+    const paper *p = find_paper(s->operands[0], error);
+    if (!p || !check_figure(p, s, error) || !plan_files(p, s, outputs, &files, error)) return false;
+    if (s->data && !p->load)
+        return io_fail_usage(error, "%s makes its own data, so leave out --data", p->name);
+    const study_options options = {.quick = s->quick,
+                                   .figure = (unsigned)s->figure,
+                                   .data = s->data,
+                                   .device = s->given[OPTION_DEVICE] ? (int32_t)s->device : -1,
+                                   .platform = (glc_platform)s->platform,
+                                   .threads = (uint32_t)s->threads,
+                                   .seed = s->seed,
+                                   .progress = show_progress};
+    study *rerun = study_create(p, &options);
+    if (!rerun) return io_fail(error, "out of memory");
+    const bool measured = study_run(rerun, error);
+    console_clear_progress();
+    const bool ok = measured && study_write_csv(rerun, files.csv, error) &&
+                    study_write_html(rerun, files.html, error) &&
+                    print_outcome(rerun, s, &files, error);
+    free(rerun);
+    return ok;
+}
+
+static const example examples[] = {
+    {"A first look, even without a GPU", "glcluster reproduce cao2007 --quick"},
+    {"Every figure, at the paper's sizes",
+     "glcluster reproduce cao2007 --data kddcup.data_10_percent.gz"},
+    {"One figure", "glcluster reproduce cao2007 --figure 9 -o by-k.html"},
+    {"Which way of updating centers suits this GPU?",
+     "glcluster reproduce geduldig2014 --figure 1"},
+    {0}};
+
+static const option_group experiment_options = {
+    "Experiments",
+    (const option_id[]){OPTION_DATA, OPTION_FIGURE, OPTION_QUICK, OPTION_SEED, OPTION_END}};
+
+static const option_group machine_options = {
+    "Running", (const option_id[]){OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS, OPTION_END}};
+
+static const option_group output_options = {
+    "Output",
+    (const option_id[]){OPTION_OUTPUT, OPTION_MARKDOWN, OPTION_JSON, OPTION_QUIET, OPTION_END}};
+
+static const option_variant variants[] = {
+    {OPTION_OUTPUT, .help = "Write the page to this .html file, and a .csv beside it. Without it, "
+                            "both are named after the paper."},
+    {0}};
+
+const command reproduce_command = {
+    .name = "reproduce",
+    .summary = "Rerun a paper's experiments and judge its claims",
+    .operand = "PAPER",
+    .description = "Measures each figure on this machine, and writes one HTML page with the plots, "
+                   "the paper's claims and a verdict on each, and a CSV file of every "
+                   "measurement.\n\n"
+                   "PAPER is cao2007: Cao and Zhou, Fast clustering of data streams using graphics "
+                   "processors, Figures 6 to 15. Its real data is KDD Cup 1999.\n\n"
+                   "Or drobiazko2012: Drobiazko and Oberemchuk's hybrid k-means and its cost "
+                   "model, up to 30,000 dimensions. Or geduldig2014: Geduldig's cosine k-means, "
+                   "with its update strategies and layouts. Or jiang2014: Jiang, Qian and Chen's "
+                   "window joins, with their Table 1 as Figure 1. These three make their own data, "
+                   "and need OpenGL 4.3.",
+    .examples = examples,
+    .groups =
+        (const option_group *const[]){&experiment_options, &machine_options, &output_options, NULL},
+    .variants = variants,
+    .run = run,
+};

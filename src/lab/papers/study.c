@@ -1,0 +1,70 @@
+#include "lab/papers/study.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+study *study_create(const paper *p, const study_options *options) {
+    study *s = calloc(1, sizeof *s);
+    if (!s) return NULL;
+    s->paper = p;
+    s->options = *options;
+    for (readings *r = s->readings; r < s->readings + MAX_EXPERIMENTS; r++)
+        for (size_t c = 0; c < MAX_CONTESTANTS; c++)
+            for (size_t q = 0; q < MAX_QUANTITIES; q++)
+                for (size_t i = 0; i < MAX_POINTS; i++)
+                    r->values[c][q][i] = (spread){NAN, NAN, NAN};
+    return s;
+}
+
+bool study_shows(const study *s, const figure *f) {
+    return s->options.figure == 0 || s->options.figure == f->number;
+}
+
+const grid *study_grid(const study *s, size_t experiment_index) {
+    const experiment *e = &s->paper->experiments[experiment_index];
+    return s->options.quick ? &e->quick : &e->full;
+}
+
+const spread *study_curve(const study *s, size_t experiment_index, curve c) {
+    return s->readings[experiment_index].values[c.contestant][c.quantity];
+}
+
+double study_last(const study *s, size_t experiment_index, curve c) {
+    const size_t count = grid_count(study_grid(s, experiment_index));
+    return study_curve(s, experiment_index, c)[count - 1].median;
+}
+
+void study_set(study *s, size_t experiment_index, curve c, size_t point, double value) {
+    s->readings[experiment_index].values[c.contestant][c.quantity][point] =
+        (spread){value, value, value};
+}
+
+void study_divide(study *s, size_t experiment_index, curve quotient, curve a, curve b) {
+    const spread *above = study_curve(s, experiment_index, a);
+    const spread *below = study_curve(s, experiment_index, b);
+    for (size_t i = 0; i < MAX_POINTS; i++)
+        study_set(s, experiment_index, quotient, i, above[i].median / below[i].median);
+}
+
+sentence study_explain_times(const study *s, const claim *c) {
+    const size_t e = c->experiment;
+    return sentence_of(
+        "At %s, %s against %s.", study_say_point(s, e, grid_count(study_grid(s, e)) - 1).text,
+        say_seconds(study_last(s, e, c->a)).text, say_seconds(study_last(s, e, c->b)).text);
+}
+
+sentence study_say_point(const study *s, size_t experiment_index, size_t point) {
+    return sentence_of("%s = %s", s->paper->experiments[experiment_index].x_symbol,
+                       say_count(study_grid(s, experiment_index)->x[point]).text);
+}
+
+size_t study_panel_curves(const study *s, const figure_panel *p,
+                          named_curve curves[static MAX_CONTESTANTS]) {
+    size_t count = 0;
+    for (; p->curves[count].name; count++) curves[count] = p->curves[count];
+    if (count > 0) return count;
+    const contestant *all = s->paper->experiments[p->experiment].contestants;
+    for (; all[count].name; count++)
+        curves[count] = (named_curve){all[count].name, {count, p->quantity}};
+    return count;
+}

@@ -1,0 +1,33 @@
+/* Claims, judged from a study's measurements by fixed rules. */
+#ifndef GLC_LAB_PAPERS_VERDICT_H
+#define GLC_LAB_PAPERS_VERDICT_H
+
+#include "lab/papers/study.h"
+
+#define PREDICTION_MARGIN 2.0 /* the factor by which a model may miss */
+
+typedef enum verdict {
+    VERDICT_HOLDS,
+    VERDICT_PARTLY,
+    VERDICT_FAILS,
+    VERDICT_NONE,         /* a claim of GPU speed, on a software renderer */
+    VERDICT_NOT_RUN,      /* for lack of the real data */
+    VERDICT_WRONG_ANSWER, /* a contestant failed its check, and so has no times */
+    VERDICT_NOT_REPRODUCIBLE,
+    VERDICT_COUNT
+} verdict;
+
+typedef struct judgment {
+    verdict verdict;
+    double value;      /* the figure that the rule weighed, or NaN */
+    sentence ours;     /* the same in words */
+    sentence rule;     /* in words, with its limits for this claim */
+    sentence evidence; /* the measurements behind it; may be empty */
+} judgment;
+
+judgment judge(const study *s, const claim *c);
+
+const char *verdict_words(verdict v); /* "Holds in part" */
+const char *verdict_key(verdict v);   /* "partly", for programs */
+
+#endif

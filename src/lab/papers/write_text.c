@@ -1,0 +1,118 @@
+#include "lab/papers/write.h"
+
+#include "command/plots/draw/text.h"
+#include "lab/papers/verdict.h"
+
+#include <string.h>
+
+#define UNSTEADY 1.5 /* the slowest run over the fastest */
+
+sentence study_say_tally(const study *s) {
+    static const char *const phrases[VERDICT_COUNT][2] = {
+        [VERDICT_HOLDS] = {"holds", "hold"},
+        [VERDICT_PARTLY] = {"holds in part", "hold in part"},
+        [VERDICT_FAILS] = {"does not hold", "do not hold"},
+        [VERDICT_NONE] = {"gets no verdict", "get no verdict"},
+        [VERDICT_NOT_RUN] = {"was not run", "were not run"},
+        [VERDICT_WRONG_ANSWER] = {"met a wrong answer", "met a wrong answer"},
+        [VERDICT_NOT_REPRODUCIBLE] = {"is not reproducible", "are not reproducible"}};
+    size_t counts[VERDICT_COUNT] = {0};
+    size_t total = 0;
+    for (const figure *f = s->paper->figures; f->name; f++)
+        for (const claim *c = f->claims; c->name && study_shows(s, f); c++, total++)
+            counts[judge(s, c).verdict]++;
+    sentence tally = sentence_of("Of %zu claim%s", total, total == 1 ? "" : "s");
+    for (size_t v = 0; v < VERDICT_COUNT; v++)
+        if (counts[v])
+            tally = sentence_of("%s, %zu %s", tally.text, counts[v], phrases[v][counts[v] > 1]);
+    return sentence_of("%s.", tally.text);
+}
+
+static bool lacks_data(const study *s) {
+    for (const figure *f = s->paper->figures; f->name; f++)
+        for (const figure_panel *p = f->panels; p->name; p++)
+            if (study_shows(s, f) && !s->readings[p->experiment].taken) return true;
+    return false;
+}
+
+static void count_unsteady(const study *s, const figure_panel *p, size_t *unsteady, size_t *all) {
+    named_curve curves[MAX_CONTESTANTS];
+    const size_t count = study_panel_curves(s, p, curves);
+    for (size_t c = 0; c < count; c++) {
+        if (s->paper->quantities[curves[c].curve.quantity].unit != UNIT_SECONDS) continue;
+        const spread *times = study_curve(s, p->experiment, curves[c].curve);
+        for (size_t i = 0; i < MAX_POINTS; i++) {
+            *all += times[i].high > times[i].low; /* a derived time has no runs */
+            *unsteady += times[i].high > UNSTEADY * times[i].low;
+        }
+    }
+}
+
+size_t study_caveats(const study *s, sentence caveats[static MAX_CAVEATS]) {
+    size_t count = 0;
+    if (s->machine.software)
+        caveats[count++] =
+            sentence_of("The renderer is software, so claims about GPU speed get no verdict.");
+    if (s->options.quick)
+        caveats[count++] = sentence_of(
+            "This is a quick run: its data is far smaller than the paper's.%s%s",
+            s->paper->quick_note ? " " : "", s->paper->quick_note ? s->paper->quick_note : "");
+    if (lacks_data(s))
+        caveats[count++] =
+            sentence_of("What needs %s was not run; give it with --data.", s->paper->data_name);
+    size_t unsteady = 0;
+    size_t all = 0;
+    for (const figure *f = s->paper->figures; f->name; f++)
+        for (const figure_panel *p = f->panels; p->name && study_shows(s, f); p++)
+            count_unsteady(s, p, &unsteady, &all);
+    if (4 * unsteady > all)
+        caveats[count++] = sentence_of("Was the machine busy? At %zu of %zu points the slowest run "
+                                       "took over %g times the fastest.",
+                                       unsteady, all, UNSTEADY);
+    return count;
+}
+
+void study_print_claims(const study *s, FILE *to) {
+    fprintf(to, "%s\nOn %s\n\n%4s  %-16s  %s\n", s->paper->title,
+            text_clean(s->machine.renderer.text).text, "Fig.", "Verdict",
+            "The paper's claim, and what we measured");
+    for (const figure *f = s->paper->figures; f->name; f++)
+        for (const claim *c = f->claims; c->name && study_shows(s, f); c++) {
+            const judgment j = judge(s, c);
+            fprintf(to, "%4u  %-16s  %s\n%26s%s\n", f->number, verdict_words(j.verdict), c->name,
+                    "", j.ours.text);
+        }
+    fprintf(to, "\n%s\n", study_say_tally(s).text);
+    sentence caveats[MAX_CAVEATS];
+    const size_t count = study_caveats(s, caveats);
+    for (size_t i = 0; i < count; i++) fprintf(to, "%s\n", caveats[i].text);
+}
+
+static void put_escaped(FILE *to, const char *text, const char *after) {
+    const text_line line = text_clean(text);
+    for (const char *c = line.text; *c; c++) {
+        if (strchr("\\`*_[]<>|&~", *c)) fputc('\\', to);
+        fputc(*c, to);
+    }
+    fputs(after, to);
+}
+
+void study_print_markdown(const study *s, FILE *to) {
+    fputs("Measured on ", to);
+    put_escaped(to, s->machine.renderer.text, " (");
+    put_escaped(to, s->machine.driver.text, ")\nand ");
+    put_escaped(to, s->machine.processor.text, ".\n");
+    fprintf(to, "%s\n", study_say_tally(s).text);
+    sentence caveats[MAX_CAVEATS];
+    const size_t count = study_caveats(s, caveats);
+    for (size_t i = 0; i < count; i++) put_escaped(to, caveats[i].text, "\n");
+    fputs("\n| Figure | The paper's claim | Measured | Verdict |\n|---|---|---|---|\n", to);
+    for (const figure *f = s->paper->figures; f->name; f++)
+        for (const claim *c = f->claims; c->name && study_shows(s, f); c++) {
+            const judgment j = judge(s, c);
+            fprintf(to, "| %u | ", f->number);
+            put_escaped(to, c->name, " | ");
+            put_escaped(to, j.ours.text, " | ");
+            put_escaped(to, verdict_words(j.verdict), " |\n");
+        }
+}

@@ -1,0 +1,103 @@
+#include "library/core/rows.h"
+
+#include "library/core/distance/rule.h"
+
+#include <string.h>
+
+void glc_copy_row(const glc_rows *rows, size_t i, float *dense) {
+    const glc_entries row = glc_row_entries(rows, i);
+    if (!glc_is_sparse(rows)) {
+        memcpy(dense, row.values, rows->d * sizeof *dense);
+        return;
+    }
+    memset(dense, 0, rows->d * sizeof *dense);
+    for (size_t e = 0; e < row.count; e++) dense[row.columns[e]] = row.values[e];
+}
+
+float glc_row_distance(const glc_rows *rows, size_t i, const float *center) {
+    const glc_entries row = glc_row_entries(rows, i);
+    if (glc_is_sparse(rows)) return glc_sparse_cosine(row.values, row.columns, row.count, center);
+    return glc_distance(rows->metric, row.values, center, rows->d);
+}
+
+/* Magnitudes order like their bits, with NaN above infinity. */
+static int32_t magnitude_bits(float value) {
+    int32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits & INT32_MAX;
+}
+
+static int exponent_of(int32_t bits) {
+    return (bits >> 23) - 127;
+}
+
+/* In magnitude bits. The least is kept less one, so that zero wraps to the top. */
+typedef struct span {
+    int32_t below_least, greatest;
+} span;
+
+GLC_WIDE static span widen(span s, const float *values, size_t count) {
+    for (size_t j = 0; j < count; j++) {
+        const int32_t bits = magnitude_bits(values[j]);
+        const int32_t below = (bits - 1) & INT32_MAX;
+        s.greatest = bits > s.greatest ? bits : s.greatest;
+        s.below_least = below < s.below_least ? below : s.below_least;
+    }
+    return s;
+}
+
+bool glc_find_range(const glc_context *ctx, const float *x, size_t n, size_t d, size_t stride,
+                    glc_range *range) {
+    /* Rows without gaps are scanned many at a time, in runs that are long enough to vectorize. */
+    const size_t run = stride == d ? glc_div_up(4096, d) : 1;
+    const span one = {magnitude_bits(1) - 1, magnitude_bits(1)};
+    span all = one;
+#pragma omp parallel num_threads(glc_threads_for(ctx, n *d))
+    {
+        span part = one;
+#pragma omp for nowait
+        for (size_t i = 0; i < n; i += run) {
+            glc_store_pace(run * stride * sizeof *x);
+            part = widen(part, x + i * stride, glc_min(run, n - i) * d);
+        }
+#pragma omp critical(glc_range)
+        {
+            if (part.greatest > all.greatest) all.greatest = part.greatest;
+            if (part.below_least < all.below_least) all.below_least = part.below_least;
+        }
+    }
+    const int32_t least = all.below_least + 1;
+    *range = (glc_range){exponent_of(least) - 23, exponent_of(all.greatest) + 1};
+    return least >= magnitude_bits(GLC_TINY) && all.greatest <= magnitude_bits(GLC_HUGE);
+}
+
+void glc_find_extremes(const float *x, size_t n, size_t d, size_t stride, float *low, float *high) {
+    enum { PACE_ROWS = 256 };
+    memcpy(low, x, d * sizeof *x);
+    memcpy(high, x, d * sizeof *x);
+    for (size_t i = 1; i < n; i++) {
+        if (i % PACE_ROWS == 0) glc_store_pace(PACE_ROWS * stride * sizeof *x);
+        for (size_t j = 0; j < d; j++) {
+            const float value = x[i * stride + j];
+            low[j] = value < low[j] ? value : low[j];
+            high[j] = value > high[j] ? value : high[j];
+        }
+    }
+}
+
+void glc_find_middle(const glc_rows *rows, float *middle) {
+    enum { SAMPLES = 15 };
+    for (size_t j = 0; j < rows->d; j++) {
+        float sorted[SAMPLES];
+        for (size_t i = 0; i < SAMPLES; i++) {
+            float carried = glc_row(rows, i * rows->n / SAMPLES)[j];
+            for (size_t at = 0; at < i; at++) { /* an insertion sort without branches */
+                const float held = sorted[at];
+                sorted[at] = held < carried ? held : carried;
+                carried = held > carried ? held : carried;
+            }
+            sorted[i] = carried;
+        }
+        middle[j] = sorted[SAMPLES / 2];
+    }
+}

@@ -1,0 +1,99 @@
+#include "library/data/scale.h"
+
+#include "library/core/distance/rule.h"
+#include "library/core/group.h"
+#include "library/data/joint.h"
+#include "library/data/moments.h"
+
+#include <stdlib.h>
+
+static glc_status choose_fills(glc_data *data, glc_exact *sums, uint64_t *counts) {
+    const glc_rows *rows = &data->rows;
+    for (size_t i = 0; i < rows->n; i++)
+        for (size_t j = 0; j < rows->d; j++) {
+            const float value = glc_row(rows, i)[j];
+            if (isnan(value)) continue;
+            glc_exact_add_double(&sums[j], value);
+            counts[j]++;
+        }
+    GLC_TRY(glc_group_sum_exact(data->ctx, sums, rows->d));
+    GLC_TRY(glc_group_sum(data->ctx, counts, rows->d));
+    for (size_t j = 0; j < rows->d; j++) {
+        if (counts[j] == 0)
+            return glc_fail(data->ctx, GLC_ERR_DATA, "%s has no values; leave it out with --ignore",
+                            glc_frame_label(&data->frame, j).text);
+        glc_exact count = {{0}};
+        glc_exact_add_scaled(&count, (int64_t)counts[j], 0);
+        data->frame.columns[j].fill = glc_exact_mean(&sums[j], &count);
+    }
+    return GLC_OK;
+}
+
+static glc_status fill_missing(glc_data *data) {
+    const size_t d = data->rows.d;
+    glc_exact *sums = glc_alloc(data->ctx, d, sizeof *sums);
+    uint64_t *counts = glc_alloc(data->ctx, d, sizeof *counts);
+    const glc_status status = sums && counts ? choose_fills(data, sums, counts) : GLC_ERR_MEMORY;
+    free(sums);
+    free(counts);
+    for (size_t i = 0; i < data->rows.n; i++)
+        for (size_t j = 0; j < d; j++)
+            if (isnan(data->values[i * d + j]))
+                data->values[i * d + j] = data->frame.columns[j].fill;
+    return status;
+}
+
+/* A constant column keeps gain 1, and becomes zeros. */
+static void set_scale(glc_frame_column *column, double origin, double width) {
+    column->origin = origin;
+    column->gain = width > 0 ? 1 / width : 1;
+}
+
+static glc_status choose_zscore(glc_data *data) {
+    glc_moments *moments = NULL;
+    const glc_status status =
+        glc_column_moments(data->ctx, &data->rows, data->kept.total, &moments);
+    for (size_t j = 0; j < data->rows.d && status == GLC_OK; j++)
+        set_scale(&data->frame.columns[j], moments[j].mean, sqrt(moments[j].variance));
+    free(moments);
+    return status;
+}
+
+static glc_status choose_minmax(glc_data *data) {
+    const glc_rows *rows = &data->rows;
+    float *low = glc_alloc(data->ctx, 2 * rows->d, sizeof *low);
+    if (!low) return GLC_ERR_MEMORY;
+    float *high = low + rows->d;
+    for (size_t j = 0; j < rows->d; j++) low[j] = high[j] = NAN;
+    if (rows->n > 0) glc_find_extremes(rows->x, rows->n, rows->d, rows->stride, low, high);
+    const glc_status status = glc_joint_extremes(data->ctx, rows->d, low);
+    for (size_t j = 0; j < rows->d; j++)
+        set_scale(&data->frame.columns[j], low[j], (double)high[j] - low[j]);
+    free(low);
+    return status;
+}
+
+static void find_range(glc_data *data) {
+    glc_rows *rows = &data->rows;
+    (void)glc_find_range(data->ctx, rows->x, rows->n, rows->d, rows->d, &rows->x_range);
+}
+
+glc_status glc_data_fill_and_scale(glc_data *data) {
+    if (data->missing == GLC_MISSING_MEAN) GLC_TRY(fill_missing(data));
+    find_range(data);
+    if (data->scale == GLC_SCALE_NONE) return GLC_OK;
+
+    GLC_TRY(data->scale == GLC_SCALE_ZSCORE ? choose_zscore(data) : choose_minmax(data));
+    const size_t n = data->rows.n;
+    const size_t d = data->rows.d;
+#pragma omp parallel for num_threads(glc_threads_for(data->ctx, n *d))
+    for (size_t i = 0; i < n; i++) {
+        glc_pace_rows(&data->rows, 1);
+        for (size_t j = 0; j < d; j++) {
+            float *value = &data->values[i * d + j];
+            *value = glc_flush((float)glc_frame_scale(&data->frame.columns[j], *value));
+        }
+    }
+    find_range(data);
+    return GLC_OK;
+}

@@ -1,0 +1,134 @@
+#include "library/engines/blocks/feed.h"
+
+#include "library/os/os.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PIECE_BYTES = 64 << 10 };
+
+static glc_chunk *window_chunk(const glc_blocks *blocks) {
+    return ((glc_compute *)blocks->window)->chunks;
+}
+
+glc_status glc_feed_create(glc_blocks *blocks) {
+    glc_context *ctx = blocks->base.ctx;
+    glc_feed *feed = blocks->feed = glc_alloc(ctx, 1, sizeof *feed);
+    if (!feed) return GLC_ERR_MEMORY;
+    feed->gl = ctx->gl;
+    feed->capacity = blocks->window_rows.n;
+    feed->pitch = 4 * glc_groups(&blocks->window_rows);
+    GLC_TRY(glc_buffer_create(ctx->gl, "points", window_chunk(blocks)->points.bytes,
+                              &feed->other_points));
+    return glc_shuttle_create(ctx->gl, feed->capacity * (feed->pitch + 2) * sizeof(float),
+                              &feed->shuttle);
+}
+
+void glc_feed_destroy(glc_feed *feed) {
+    if (!feed) return;
+    glc_shuttle_destroy(&feed->shuttle);
+    glc_buffer_destroy(feed->gl, &feed->other_points);
+    free(feed);
+}
+
+glc_parcel glc_feed_parcel(const glc_feed *feed, size_t slot) {
+    float *rows = (float *)glc_shuttle_slot(&feed->shuttle, slot);
+    float *values = rows + feed->capacity * feed->pitch;
+    return (glc_parcel){rows, (int32_t *)(values + feed->capacity), values};
+}
+
+static inline void copy_rows(const float *x, size_t count, size_t d, size_t stride, size_t pitch,
+                             float *to) {
+    for (size_t i = 0; i < count; i++) memcpy(to + i * pitch, x + i * stride, d * sizeof *x);
+}
+
+/* The padding is never written, so it stays zero. Narrow rows get copies of a known size. */
+void glc_feed_pack(const glc_blocks *blocks, size_t first, size_t count, float *to) {
+    const glc_rows *rows = &blocks->tail_rows;
+    const float *x = glc_row(rows, first);
+    const size_t pitch = blocks->feed->pitch;
+    if (rows->d == pitch && rows->stride == pitch)
+        memcpy(to, x, count * pitch * sizeof *x);
+    else if (rows->d == 2)
+        copy_rows(x, count, 2, rows->stride, pitch, to);
+    else if (rows->d == 3)
+        copy_rows(x, count, 3, rows->stride, pitch, to);
+    else
+        copy_rows(x, count, rows->d, rows->stride, pitch, to);
+}
+
+void glc_feed_send(glc_blocks *blocks, const glc_parcel *parcel, size_t count) {
+    glc_feed *feed = blocks->feed;
+    glc_chunk *chunk = window_chunk(blocks);
+    const glc_buffer last = chunk->points;
+    chunk->points = feed->other_points;
+    feed->other_points = last;
+    chunk->count = blocks->window_rows.n = count;
+    const size_t bytes = count * feed->pitch * sizeof(float);
+    glc_shuttle_send(&feed->shuttle, parcel->rows, bytes, &chunk->points);
+    blocks->base.ctx->streamed_bytes += bytes;
+}
+
+glc_status glc_feed_finish(glc_blocks *blocks, glc_status status) {
+    glc_shuttle_drain(&blocks->feed->shuttle);
+    blocks->window_rows = glc_rows_part(&blocks->tail_rows, 0, blocks->feed->capacity);
+    window_chunk(blocks)->count = blocks->feed->capacity;
+    return status == GLC_OK ? glc_gl_check(blocks->feed->gl, "streaming blocks") : status;
+}
+
+/* The tail's rows from `first` that make a block, which may be none. */
+static glc_rows block_at(const glc_blocks *blocks, size_t first) {
+    const glc_rows *tail = &blocks->tail_rows;
+    if (first >= tail->n) return (glc_rows){.n = 0};
+    return glc_rows_part(tail, first, glc_min(blocks->feed->capacity, tail->n - first));
+}
+
+static size_t slot_of(const glc_feed *feed, size_t first) {
+    return first / feed->capacity % GLC_SHUTTLE_SLOTS;
+}
+
+static void send_block(glc_blocks *blocks, size_t first) {
+    glc_feed *feed = blocks->feed;
+    const glc_parcel parcel = glc_feed_parcel(feed, slot_of(feed, first));
+    const glc_rows block = blocks->window_rows = block_at(blocks, first);
+    glc_feed_send(blocks, &parcel, block.n);
+    if (block.weights) {
+        memcpy(parcel.values, block.weights, block.n * sizeof(float));
+        glc_shuttle_send(&feed->shuttle, parcel.values, block.n * sizeof(float),
+                         &window_chunk(blocks)->weights);
+    }
+    glc_shuttle_seal(&feed->shuttle, slot_of(feed, first));
+}
+
+/* Packs the block at `next`. A visit waits for the GPU, so meanwhile the calling thread, which has
+ * the context, sends and visits the block before it. */
+static glc_status take_turn(glc_blocks *blocks, size_t next,
+                            glc_status (*visit)(void *user, size_t first), void *user) {
+    glc_feed *feed = blocks->feed;
+    GLC_TRY(glc_shuttle_wait(&feed->shuttle, slot_of(feed, next)));
+    float *to = glc_feed_parcel(feed, slot_of(feed, next)).rows;
+    const size_t count = block_at(blocks, next).n;
+    const size_t step = glc_div_up(PIECE_BYTES, feed->pitch * sizeof(float));
+    glc_status status = GLC_OK;
+#pragma omp parallel num_threads(glc_threads_for(blocks->base.ctx, 4 * count * feed->pitch))
+    {
+        if (glc_thread_index() == 0 && next > 0) {
+            send_block(blocks, next - feed->capacity);
+            status = visit(user, blocks->head_rows.n + next - feed->capacity);
+        }
+#pragma omp for schedule(dynamic) nowait
+        for (size_t i = 0; i < count; i += step)
+            glc_feed_pack(blocks, next + i, glc_min(step, count - i), to + i * feed->pitch);
+    }
+    return status;
+}
+
+glc_status glc_blocks_each(glc_blocks *blocks, glc_status (*visit)(void *user, size_t first),
+                           void *user) {
+    const size_t capacity = blocks->feed->capacity;
+    glc_status status = GLC_OK;
+    for (size_t next = 0; next < blocks->tail_rows.n + capacity && status == GLC_OK;
+         next += capacity)
+        status = take_turn(blocks, next, visit, user);
+    return glc_feed_finish(blocks, status);
+}

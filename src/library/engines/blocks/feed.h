@@ -1,0 +1,55 @@
+/* How the tail's rows reach the window: the host packs a block into one of the shuttle's slots
+ * while the GPU works on those before it. */
+#ifndef GLC_ENGINES_BLOCKS_FEED_H
+#define GLC_ENGINES_BLOCKS_FEED_H
+
+#include "library/engines/blocks/blocks.h"
+#include "library/engines/compute/compute.h"
+#include "library/gl/shuttle.h"
+
+typedef struct glc_feed {
+    glc_gl *gl;
+    size_t capacity; /* rows in a full block */
+    size_t pitch;    /* floats in a padded row */
+    glc_shuttle shuttle;
+    glc_buffer other_points; /* by turns the window's, so that no copy waits for the last pass */
+} glc_feed;
+
+/* A slot's parts. */
+typedef struct glc_parcel {
+    float *rows;
+    int32_t *labels;
+    float *values; /* weights on the way up, or keys on the way down */
+} glc_parcel;
+
+/* For blocks whose window is open. Destroy it after a failure too. */
+glc_status glc_feed_create(glc_blocks *blocks);
+void glc_feed_destroy(glc_feed *feed);
+
+glc_parcel glc_feed_parcel(const glc_feed *feed, size_t slot);
+
+/* Copies `count` rows of the tail to their place in a parcel. */
+void glc_feed_pack(const glc_blocks *blocks, size_t first, size_t count, float *to);
+
+/* Queues a parcel's first `count` rows as the window's. */
+void glc_feed_send(glc_blocks *blocks, const glc_parcel *parcel, size_t count);
+
+/* Ends a pass: waits for every slot, and makes the window full again. Returns `status`, or the
+ * first error after that. */
+glc_status glc_feed_finish(glc_blocks *blocks, glc_status status);
+
+/* Some of the rows, with the ranges of all. */
+static inline glc_rows glc_rows_part(const glc_rows *rows, size_t first, size_t count) {
+    glc_rows part = *rows;
+    part.x = glc_row(rows, first);
+    part.weights = rows->weights ? rows->weights + first : NULL;
+    part.n = count;
+    return part;
+}
+
+extern const glc_fit_ops glc_blocks_fit_ops;
+extern const glc_seeder_ops glc_blocks_seeder_ops;
+extern const struct glc_fuzzy_ops glc_blocks_fuzzy_ops;
+extern const struct glc_mixer_ops glc_blocks_mixer_ops;
+
+#endif

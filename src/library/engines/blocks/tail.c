@@ -1,0 +1,206 @@
+#include "library/engines/blocks/tail.h"
+
+#include "library/core/store.h"
+#include "library/engines/compute/labeler.h"
+#include "library/os/os.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_RUN_ROWS = 1024, LEAST_RUNS = 64 /* in a block */, MAX_POOR_SWEEPS = 3 };
+
+/* Runs whose rows in doubt make one block. */
+typedef struct batch {
+    size_t first_run, end_run;
+    size_t slot;
+} batch;
+
+static size_t rows_in_run(const glc_tail *tail, size_t run) {
+    return glc_min(tail->run_rows, tail->blocks->tail_rows.n - run * tail->run_rows);
+}
+
+static size_t sent_of(const glc_tail *tail, size_t first_run, size_t end_run) {
+    return tail->sent_before[end_run] - tail->sent_before[first_run];
+}
+
+/* As sift.comp decides. A row without a label has the key 0. */
+static bool in_doubt(const glc_tail *tail, size_t row) {
+    return tail->keys[row] <= tail->wear[tail->labels[row] < 0 ? 0 : tail->labels[row]];
+}
+
+static void count_rows_to_send(glc_tail *tail) {
+#pragma omp parallel for num_threads(                                                              \
+    glc_threads_for(tail->host.base.ctx, tail->runs * tail->run_rows))
+    for (size_t run = 0; run < tail->runs; run++) {
+        const size_t count = rows_in_run(tail, run);
+        size_t doubted = tail->labels ? 0 : count;
+        glc_store_pace(count * (sizeof *tail->keys + sizeof *tail->labels));
+        for (size_t i = 0; tail->labels && i < count; i++)
+            doubted += in_doubt(tail, run * tail->run_rows + i);
+        tail->sent_before[run + 1] = doubted;
+    }
+    for (size_t run = 0; run < tail->runs; run++)
+        tail->sent_before[run + 1] += tail->sent_before[run];
+}
+
+static batch next_batch(const glc_tail *tail, size_t first_run, size_t slot) {
+    batch b = {first_run, first_run + 1, slot};
+    while (b.end_run < tail->runs &&
+           sent_of(tail, first_run, b.end_run + 1) <= tail->blocks->feed->capacity)
+        b.end_run++;
+    return b;
+}
+
+static uint16_t *places_of(const glc_tail *tail, const batch *b, size_t run) {
+    return tail->places + b->slot * tail->blocks->feed->capacity + sent_of(tail, b->first_run, run);
+}
+
+static void pack_run(const glc_tail *tail, const batch *b, size_t run) {
+    const glc_feed *feed = tail->blocks->feed;
+    const size_t first = run * tail->run_rows;
+    const size_t sent = sent_of(tail, run, run + 1);
+    float *to =
+        glc_feed_parcel(feed, b->slot).rows + sent_of(tail, b->first_run, run) * feed->pitch;
+    if (sent == rows_in_run(tail, run)) {
+        glc_feed_pack(tail->blocks, first, sent, to);
+        return;
+    }
+    uint16_t *places = places_of(tail, b, run);
+    for (size_t i = 0, found = 0; found < sent; i++) {
+        places[found] = (uint16_t)i;
+        found += in_doubt(tail, first + i);
+    }
+    for (size_t i = 0, next = 1; i < sent; i = next++) {
+        while (next < sent && places[next] == places[next - 1] + 1) next++;
+        glc_feed_pack(tail->blocks, first + places[i], next - i, to + i * feed->pitch);
+    }
+}
+
+static unsigned threads_for(const glc_tail *tail, const batch *b) {
+    const size_t values = sent_of(tail, b->first_run, b->end_run) * tail->blocks->feed->pitch;
+    return glc_threads_for(tail->host.base.ctx,
+                           4 * (values + (b->end_run - b->first_run) * tail->run_rows));
+}
+
+static void launch(glc_tail *tail, const batch *b) {
+    glc_shuttle *shuttle = &tail->blocks->feed->shuttle;
+    const size_t count = sent_of(tail, b->first_run, b->end_run);
+    if (count == 0) return;
+#pragma omp parallel for num_threads(threads_for(tail, b)) schedule(guided)
+    for (size_t run = b->first_run; run < b->end_run; run++) pack_run(tail, b, run);
+    const glc_parcel parcel = glc_feed_parcel(tail->blocks->feed, b->slot);
+    glc_feed_send(tail->blocks, &parcel, count);
+    const glc_labeled labeled = glc_labeler_queue(tail->labeler, tail->labels != NULL);
+    glc_shuttle_fetch(shuttle, labeled.labels, count * sizeof(int32_t), parcel.labels);
+    if (tail->labels)
+        glc_shuttle_fetch(shuttle, labeled.keys, count * sizeof(float), parcel.values);
+    glc_shuttle_seal(shuttle, b->slot);
+}
+
+/* Returns its close calls. */
+static size_t unpack_run(const glc_tail *tail, const batch *b, size_t run, const glc_sweep *sweep) {
+    const size_t sent = sent_of(tail, run, run + 1);
+    if (sent == 0) return 0;
+    const glc_parcel parcel = glc_feed_parcel(tail->blocks->feed, b->slot);
+    const int32_t *labels = parcel.labels + sent_of(tail, b->first_run, run);
+    const float *keys = parcel.values + sent_of(tail, b->first_run, run);
+    glc_block block = {run * tail->run_rows, rows_in_run(tail, run), glc_thread_index(),
+                       .labels = labels};
+    int32_t all[MOST_RUN_ROWS];
+    if (sent < block.count) {
+        const uint16_t *places = places_of(tail, b, run);
+        block.labels = memcpy(all, tail->labels + block.first, block.count * sizeof *all);
+        for (size_t i = 0; i < sent; i++) {
+            all[places[i]] = labels[i];
+            tail->keys[block.first + places[i]] = keys[i];
+        }
+    } else if (tail->labels) {
+        memcpy(tail->keys + block.first, keys, sent * sizeof *keys);
+    }
+    sweep->visit(sweep->user, &block);
+    size_t close = 0;
+    for (size_t i = 0; tail->labels && i < sent; i++) close += keys[i] == 0;
+    return close;
+}
+
+static glc_status land(const glc_tail *tail, const batch *b, const glc_sweep *sweep,
+                       size_t *close_calls) {
+    GLC_TRY(glc_shuttle_wait(&tail->blocks->feed->shuttle, b->slot));
+    size_t close = 0;
+#pragma omp parallel for num_threads(threads_for(tail, b)) schedule(guided) reduction(+ : close)
+    for (size_t run = b->first_run; run < b->end_run; run++)
+        close += unpack_run(tail, b, run, sweep);
+    *close_calls += close;
+    return GLC_OK;
+}
+
+static glc_status stream(glc_tail *tail, const glc_sweep *sweep, size_t *close_calls) {
+    batch flying[GLC_SHUTTLE_SLOTS];
+    size_t launched = 0;
+    for (size_t run = 0, landed = 0; run < tail->runs || landed < launched;) {
+        if (run == tail->runs || launched - landed == GLC_SHUTTLE_SLOTS) {
+            GLC_TRY(land(tail, &flying[landed++ % GLC_SHUTTLE_SLOTS], sweep, close_calls));
+            continue;
+        }
+        const size_t slot = launched++ % GLC_SHUTTLE_SLOTS;
+        flying[slot] = next_batch(tail, run, slot);
+        launch(tail, &flying[slot]);
+        run = flying[slot].end_run;
+    }
+    return GLC_OK;
+}
+
+static glc_status nearest(glc_points *points, glc_sweep *sweep) {
+    glc_tail *tail = (glc_tail *)points;
+    const double begun = glc_now();
+    GLC_TRY(glc_compute_fit_ops.set_centers(tail->labeler, sweep->centers));
+    if (tail->labels) GLC_TRY(glc_labeler_read_wear(tail->labeler, tail->wear));
+    count_rows_to_send(tail);
+    size_t close_calls = 0;
+    GLC_TRY(glc_feed_finish(tail->blocks, stream(tail, sweep, &close_calls)));
+    /* As in a resident fit, a filter that keeps leaving much to the rule is given up. */
+    tail->poor_sweeps += close_calls > points->rows->n / 16;
+    if (tail->poor_sweeps == MAX_POOR_SWEEPS && !points->ctx->always_prune) tail->labels = NULL;
+    sweep->measure_seconds = glc_now() - begun;
+    return GLC_OK;
+}
+
+glc_status glc_tail_open(glc_blocks *blocks, const float *centers, size_t k, bool may_prune,
+                         glc_tail *tail) {
+    glc_context *ctx = blocks->base.ctx;
+    static const glc_engine_ops sweeps_only = {.name = "compute"};
+    *tail = (glc_tail){.host = {{&sweeps_only, ctx, &blocks->tail_rows}, .nearest = nearest},
+                       .blocks = blocks,
+                       .run_rows =
+                           glc_min(MOST_RUN_ROWS, glc_div_up(blocks->feed->capacity, LEAST_RUNS))};
+    tail->runs = glc_div_up(blocks->tail_rows.n, tail->run_rows);
+    tail->sent_before = glc_store_alloc(ctx, tail->runs + 1, sizeof *tail->sent_before);
+    if (!tail->sent_before) return GLC_ERR_MEMORY;
+    return glc_labeler_create(blocks->window, centers, k, may_prune, &tail->labeler);
+}
+
+void glc_tail_close(glc_tail *tail) {
+    glc_compute_fit_ops.destroy(tail->labeler);
+    glc_store_free(tail->sent_before);
+    glc_store_free(tail->keys);
+    free(tail->wear);
+    free(tail->places);
+}
+
+glc_status glc_tail_prune(glc_tail *tail, const int32_t *labels) {
+    if (!glc_labeler_makes_keys(tail->labeler)) return GLC_OK;
+    glc_context *ctx = tail->host.base.ctx;
+    tail->labels = labels;
+    tail->keys = glc_store_alloc(ctx, tail->blocks->tail_rows.n, sizeof *tail->keys);
+    tail->wear = glc_alloc(ctx, tail->labeler->k, sizeof *tail->wear);
+    tail->places =
+        glc_alloc(ctx, GLC_SHUTTLE_SLOTS * tail->blocks->feed->capacity, sizeof *tail->places);
+    return tail->keys && tail->wear && tail->places ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+void glc_tail_forget_changed(glc_tail *tail, const int32_t *labels) {
+    const size_t n = tail->labels ? tail->blocks->tail_rows.n : 0;
+#pragma omp parallel for num_threads(glc_threads_for(tail->host.base.ctx, n))
+    for (size_t i = 0; i < n; i++)
+        if (labels[i] != tail->labels[i]) tail->keys[i] = 0;
+}

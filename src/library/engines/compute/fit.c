@@ -1,0 +1,240 @@
+/* Lloyd's steps on the GPU: assign, accumulate the rows that moved, divide.
+ *
+ * An assignment queues all three and then reads the counters, so the host waits once an iteration.
+ * The means rest in a second buffer, and an update only swaps the two. */
+#include "library/engines/compute/fit.h"
+#include "library/core/distance/metric.h"
+#include "library/core/distance/sphere.h"
+#include "library/os/os.h"
+
+#include <stdlib.h>
+
+enum { WORKGROUP = GLC_FIT_WORKGROUP, LIST_MOVES_ROWS = 4 * WORKGROUP };
+
+static void bind_page(const glc_center_page *p) {
+    glc_buffer_bind(&p->centers, GLC_BIND_CENTERS);
+    glc_buffer_bind(&p->sums, GLC_BIND_SUMS);
+    glUniform2i(GLC_AT_PAGE, (GLint)p->first, (GLint)p->count);
+}
+
+static void bind_chunk(const glc_compute_fit *fit, size_t c) {
+    glc_lists_bind_chunk(&fit->lists, c);
+    glUniform1i(GLC_AT_ROWS, (GLint)fit->compute->chunks[c].count);
+}
+
+/* Long work is cut into submissions, since desktop drivers reset a GPU that stays busy for seconds.
+ */
+static void assign_page(const glc_compute_fit *fit, const glc_center_page *p) {
+    const glc_compute *compute = fit->compute;
+    const size_t workgroup_rows = fit->plan.assign_rows;
+    const size_t workgroup_work = workgroup_rows * p->count * compute->groups * 4;
+    const size_t work = glc_gl_work(compute->gl, glc_compute_steps(compute, fit->base.k));
+    const size_t most = glc_div_up(work, workgroup_work);
+    size_t queued = 0;
+    bind_page(p);
+    for (size_t c = 0; c < compute->chunk_count; c++) {
+        bind_chunk(fit, c);
+        const size_t workgroups = glc_div_up(compute->chunks[c].count, workgroup_rows);
+        for (size_t first = 0; first < workgroups; first += most) {
+            const size_t count = glc_min(most, workgroups - first);
+            glUniform1i(GLC_AT_FIRST_ROW, (GLint)(first * workgroup_rows));
+            glDispatchCompute((GLuint)count, 1, 1);
+            queued += count;
+            if (queued <= most / 4) continue;
+            glFlush();
+            queued = 0;
+        }
+    }
+    glc_compute_barrier(); /* the next page, or the sums, read these labels */
+}
+
+void glc_compute_assign_pages(const glc_compute_fit *fit) {
+    glc_gl_begin_pass(fit->compute->gl, "assign rows to nearest centers");
+    glUseProgram(fit->plan.assign);
+    for (size_t p = 0; p < fit->page_count; p++) {
+        if (p > 0) glFlush();
+        assign_page(fit, &fit->pages[p]);
+    }
+    glc_gl_end_pass(fit->compute->gl);
+}
+
+static void list_moves(const glc_compute_fit *fit) {
+    glUseProgram(fit->plan.list_moves);
+    glc_lists_dispatch_rows(&fit->lists, "list rows that moved", LIST_MOVES_ROWS);
+}
+
+/* Moves the listed rows between the clusters' sums, and makes the means of those. */
+static glc_status follow_moves(glc_compute_fit *fit, glc_counted *counted) {
+    glUseProgram(fit->plan.accumulate);
+    glUniform1i(GLC_AT_SUM_LOW, fit->plan.sums.low);
+    for (const glc_center_page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
+        bind_page(p);
+        glc_lists_dispatch(&fit->lists, "move rows between sums", GLC_LIST_MOVED);
+    }
+    glc_gl_begin_pass(fit->compute->gl, "divide sums into means");
+    glUseProgram(fit->plan.divide);
+    for (const glc_center_page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
+        bind_page(p);
+        glc_buffer_bind(&p->means, GLC_BIND_OTHER_CENTERS);
+        glDispatchCompute((GLuint)glc_div_up(p->count * fit->base.points->rows->d, WORKGROUP), 1,
+                          1);
+    }
+    glc_compute_barrier();
+    glc_gl_end_pass(fit->compute->gl);
+    GLC_TRY(glc_lists_count(&fit->lists, counted));
+    fit->means_wait = true;
+    fit->means_differ = counted->centers_changed;
+    return GLC_OK;
+}
+
+static glc_status assign(glc_fit *base, glc_assignment *outcome) {
+    glc_compute_fit *fit = (glc_compute_fit *)base;
+    const double begun = glc_now();
+    const bool pruned = fit->pruning.on;
+    glc_lists_clear(&fit->lists);
+    if (!pruned) glc_lists_keep_labels(&fit->lists);
+
+    glBeginQuery(GL_TIME_ELAPSED, fit->timer);
+    if (pruned)
+        glc_pruning_assign(&fit->pruning, &fit->pages->centers);
+    else
+        glc_compute_assign_pages(fit);
+    glEndQuery(GL_TIME_ELAPSED);
+    /* A software renderer has done the work by now, and its timers do not see it. */
+    const double submitted = glc_now();
+    if (!pruned) list_moves(fit);
+    glc_counted counted;
+    GLC_TRY(follow_moves(fit, &counted));
+    if (pruned) glc_pruning_review(&fit->pruning, &counted);
+    *outcome = (glc_assignment){counted.entries[GLC_LIST_MOVED], counted.empty_clusters};
+
+    GLuint64 nanoseconds = 0;
+    glGetQueryObjectui64v(fit->timer, GL_QUERY_RESULT, &nanoseconds);
+    const bool software = fit->compute->gl->device.view.software;
+    const double seconds = software ? submitted - begun : 1e-9 * (double)nanoseconds;
+    base->assign_seconds += seconds;
+    base->update_seconds += glc_now() - begun - seconds;
+    return GLC_OK;
+}
+
+static glc_status set_labels(glc_fit *base, const int32_t *labels) {
+    glc_compute_fit *fit = (glc_compute_fit *)base;
+    const glc_compute *compute = fit->compute;
+    glc_lists_clear(&fit->lists);
+    glc_lists_keep_labels(&fit->lists);
+    glFinish(); /* NVIDIA's driver can let the labels' first clear overtake this write */
+    for (size_t c = 0; c < compute->chunk_count; c++)
+        glc_buffer_write(&fit->lists.labels[c], 0, fit->lists.labels[c].bytes,
+                         labels + compute->chunks[c].first);
+    fit->pruning.keys_stand = false;
+    list_moves(fit);
+    glc_counted counted;
+    return follow_moves(fit, &counted);
+}
+
+/* Roots and quotients differ between drivers, so the host brings the means to length 1. A cluster
+ * without weight has its center for a mean. */
+static glc_status turn_page(const glc_compute_fit *fit, const glc_center_page *p, float *centers,
+                            bool *changed) {
+    glc_gl *gl = fit->compute->gl;
+    const size_t pitch = 4 * fit->compute->groups;
+    const size_t d = fit->base.points->rows->d;
+    float *means = centers + p->count * pitch;
+    GLC_TRY(glc_download(gl, &p->centers, centers));
+    GLC_TRY(glc_download(gl, &p->means, means));
+    for (size_t c = 0; c < p->count; c++)
+        *changed = glc_turn_center(centers + c * pitch, means + c * pitch, d) || *changed;
+    return glc_upload_rows(gl, centers, p->count, d, pitch, &p->centers);
+}
+
+static glc_status turn_centers(glc_compute_fit *fit, bool *changed) {
+    const double begun = glc_now();
+    float *scratch = glc_alloc(fit->base.points->ctx, 2, fit->pages[0].centers.bytes);
+    glc_status status = scratch ? GLC_OK : GLC_ERR_MEMORY;
+    *changed = false;
+    for (size_t p = 0; p < fit->page_count && status == GLC_OK; p++)
+        status = turn_page(fit, &fit->pages[p], scratch, changed);
+    free(scratch);
+    fit->base.update_seconds += glc_now() - begun;
+    return status;
+}
+
+static void take_means(glc_compute_fit *fit, bool changed) {
+    for (glc_center_page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
+        const glc_buffer last = p->centers;
+        p->centers = p->means;
+        p->means = last;
+    }
+    if (changed && fit->pruning.on)
+        glc_pruning_follow(&fit->pruning, &fit->pages->centers, &fit->pages->means);
+}
+
+static glc_status update(glc_fit *base, bool *changed) {
+    glc_compute_fit *fit = (glc_compute_fit *)base;
+    *changed = fit->means_differ;
+    if (!fit->means_wait) return GLC_OK;
+    fit->means_wait = fit->means_differ = false;
+    if (glc_metric_is_angular(base->points->rows->metric)) return turn_centers(fit, changed);
+    take_means(fit, *changed);
+    return GLC_OK;
+}
+
+static glc_status set_centers(glc_fit *base, const float *centers) {
+    glc_compute_fit *fit = (glc_compute_fit *)base;
+    for (const glc_center_page *p = fit->pages; p < fit->pages + fit->page_count; p++)
+        GLC_TRY(glc_compute_write_centers(fit->compute, centers + p->first * base->points->rows->d,
+                                          p->count, &p->means));
+    fit->means_wait = fit->means_differ = false;
+    take_means(fit, true);
+    return GLC_OK;
+}
+
+static void measure_rows(glc_compute_fit *fit) {
+    const glc_compute *compute = fit->compute;
+    fit->pruning.keys_stand = false; /* they share a buffer with the distances */
+    glc_gl_begin_pass(compute->gl, "distance to own center");
+    glUseProgram(fit->plan.own_distance);
+    for (const glc_center_page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
+        bind_page(p);
+        for (size_t c = 0; c < compute->chunk_count; c++) {
+            bind_chunk(fit, c);
+            glDispatchCompute((GLuint)glc_div_up(compute->chunks[c].count, WORKGROUP), 1, 1);
+        }
+    }
+    glc_compute_barrier();
+    glc_gl_end_pass(compute->gl);
+}
+
+static glc_status measure(glc_fit *base, glc_exact *inertia, float *dist2) {
+    glc_compute_fit *fit = (glc_compute_fit *)base;
+    const glc_compute *compute = fit->compute;
+    measure_rows(fit);
+    const size_t segments = glc_div_up(base->points->rows->n, compute->segment_rows);
+    glc_exact *totals = glc_alloc(base->points->ctx, segments, sizeof *totals);
+    if (!totals) return GLC_ERR_MEMORY;
+    const glc_status status =
+        glc_compute_segment_totals(compute, fit->lists.dist2, &fit->totals, totals);
+    *inertia = (glc_exact){{0}};
+    for (size_t s = 0; s < segments; s++) glc_exact_add(inertia, &totals[s]);
+    free(totals);
+    return status == GLC_OK && dist2 ? glc_compute_read_row_words(compute, fit->lists.dist2, dist2)
+                                     : status;
+}
+
+static glc_status create(glc_points *points, const float *centers, size_t k, glc_fit **out) {
+    return glc_compute_fit_create(points, centers, k, GLC_FIT_ITERATE, out);
+}
+
+const glc_fit_ops glc_compute_fit_ops = {
+    .create = create,
+    .destroy = glc_compute_fit_destroy,
+    .assign = assign,
+    .set_labels = set_labels,
+    .update = update,
+    .measure = measure,
+    .read_sums = glc_compute_read_sums,
+    .read_exact_sums = glc_compute_read_exact_sums,
+    .set_centers = set_centers,
+    .read_centers = glc_compute_read_centers,
+    .read_labels = glc_compute_read_labels,
+};

@@ -1,0 +1,52 @@
+/* The inside of a compute fit. fit_state.c makes it, fit.c steps it, fit_read.c reads it back, and
+ * labeler.c uses it for labels alone. */
+#ifndef GLC_ENGINES_COMPUTE_FIT_H
+#define GLC_ENGINES_COMPUTE_FIT_H
+
+#include "library/engines/compute/plan.h"
+#include "library/engines/compute/pruning.h"
+
+enum { GLC_FIT_WORKGROUP = 256 };
+
+/* Each takes more than the one before: centers that move, bounds, and sums. */
+typedef enum glc_fit_purpose {
+    GLC_FIT_LABEL_ONCE,
+    GLC_FIT_LABEL_WINDOW,
+    GLC_FIT_PRUNE_WINDOW,
+    GLC_FIT_ITERATE
+} glc_fit_purpose;
+
+typedef struct glc_center_page {
+    size_t first, count;
+    glc_buffer centers, means;
+    glc_buffer sums; /* [cluster][d + 1][word]; the last of a cluster's sums is its weight */
+} glc_center_page;
+
+typedef struct glc_compute_fit {
+    glc_fit base;
+    const glc_compute *compute;
+    glc_plan plan;
+    glc_center_page *pages;
+    size_t page_count;
+    glc_lists lists;
+    glc_pruning pruning;
+    bool means_wait;   /* for an update */
+    bool means_differ; /* from the centers, by more than the sign of a zero */
+    glc_buffer totals;
+    GLuint timer;
+} glc_compute_fit;
+
+glc_status glc_compute_fit_create(glc_points *points, const float *centers, size_t k,
+                                  glc_fit_purpose use, glc_fit **out);
+void glc_compute_fit_destroy(glc_fit *base);
+
+/* Queues the plain assignment of every row. */
+void glc_compute_assign_pages(const glc_compute_fit *fit);
+
+/* As in glc_fit_ops. */
+glc_status glc_compute_read_sums(glc_fit *base, double *sums);
+glc_status glc_compute_read_exact_sums(glc_fit *base, glc_sum_form form, uint32_t *table);
+glc_status glc_compute_read_centers(glc_fit *base, float *centers);
+glc_status glc_compute_read_labels(glc_fit *base, int32_t *labels);
+
+#endif

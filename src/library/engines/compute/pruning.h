@@ -1,0 +1,47 @@
+/* Assignment that skips work, with the rule's labels all the same: bounds spare most rows, a
+ * center's neighbors settle many more, and dot products filter the rest. See docs/pruning.md. */
+#ifndef GLC_ENGINES_COMPUTE_PRUNING_H
+#define GLC_ENGINES_COMPUTE_PRUNING_H
+
+#include "library/engines/compute/lists.h"
+
+typedef struct glc_pruning {
+    bool on;
+    const glc_lists *lists;
+    size_t k;
+    size_t submission_rows; /* that one submission may measure against all centers by the rule */
+    GLuint survey, sift, filter, settle;
+    GLuint neighbors, try_neighbors; /* 0: too few centers to gain by them */
+    glc_buffer facts;
+    int turn;             /* of travel_by_turn */
+    bool keys_stand;      /* false before the first assignment, and once something overwrote them */
+    bool tries_neighbors; /* in the coming assignment */
+    size_t assignments, neighbors_due;
+    unsigned neighbors_rest, poor_filterings;
+} glc_pruning;
+
+/* For k centers in one page. Leaves `on` false if pruning is not allowed, would not pay or does not
+ * fit the memory; otherwise builds its programs, and fills in the shapes of its lists. It always
+ * pays for `streamed` rows, whose transfer it spares. */
+glc_status glc_pruning_plan(const glc_compute *compute, size_t k, bool streamed,
+                            glc_pruning *pruning, glc_list_shape shapes[GLC_LIST_COUNT],
+                            size_t *part_rows);
+
+/* Destroy it after a failure too. */
+glc_status glc_pruning_start(glc_pruning *pruning, const glc_lists *lists,
+                             const glc_buffer *centers);
+void glc_pruning_destroy(glc_pruning *pruning);
+
+/* Wears every bound down by the centers' steps. */
+void glc_pruning_follow(glc_pruning *pruning, const glc_buffer *centers, const glc_buffer *last);
+
+/* Each center's wear, as shaders/compute/bounds.glsl adds it. */
+glc_status glc_pruning_read_wear(const glc_pruning *pruning, float *wear);
+
+/* Labels the rows, and lists those that moved. */
+void glc_pruning_assign(glc_pruning *pruning, const glc_buffer *centers);
+
+/* Turns off what did not pay in that assignment. */
+void glc_pruning_review(glc_pruning *pruning, const glc_counted *counted);
+
+#endif

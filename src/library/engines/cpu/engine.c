@@ -1,0 +1,125 @@
+/* The cpu engine: threads take blocks of the caller's rows, uncopied, through the SIMD kernels. */
+#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/methods.h"
+#include "library/engines/shared/host.h"
+#include "library/os/os.h"
+
+#include <stdlib.h>
+
+enum { BLOCK_ROWS = GLC_MAX_SEGMENT_ROWS, ALIGNMENT = 64 };
+
+typedef struct cpu_points {
+    glc_host_points host;
+    unsigned char *scratch; /* a strip for each thread */
+} cpu_points;
+
+static size_t strip_bytes(const glc_rows *rows) {
+    return GLC_STRIP_ROWS * rows->d * sizeof(float);
+}
+
+static glc_tile tile_for(const glc_points *points, const glc_sweep *sweep, const glc_block *block) {
+    const glc_rows *rows = points->rows;
+    unsigned char *scratch = ((const cpu_points *)points)->scratch;
+    scratch += -(uintptr_t)scratch % ALIGNMENT + block->thread * strip_bytes(rows);
+    return (glc_tile){.x = glc_row(rows, block->first),
+                      .count = block->count,
+                      .d = rows->d,
+                      .stride = rows->stride,
+                      .centers = sweep->centers,
+                      .k = sweep->k,
+                      .scratch = (float *)scratch,
+                      .metric = rows->metric};
+}
+
+static unsigned sweep_threads(const glc_points *points, const glc_sweep *sweep) {
+    return glc_threads_for(points->ctx,
+                           points->rows->n * points->rows->d * glc_div_up(sweep->k, 4));
+}
+
+static glc_status nearest(glc_points *points, glc_sweep *sweep) {
+    const double start = glc_now();
+    const size_t n = points->rows->n;
+    const unsigned threads = sweep_threads(points, sweep);
+    /* Several blocks for each thread even out their speeds. */
+    const size_t strips = glc_div_up(n, (size_t)8 * threads * GLC_STRIP_ROWS);
+    const size_t block_rows = glc_min(BLOCK_ROWS, strips * GLC_STRIP_ROWS);
+#pragma omp parallel for num_threads(threads) schedule(guided)
+    for (size_t first = 0; first < n; first += block_rows) {
+        int32_t labels[BLOCK_ROWS];
+        const glc_block block = {first, glc_min(block_rows, n - first), glc_thread_index(),
+                                 .labels = labels};
+        const glc_tile tile = tile_for(points, sweep, &block);
+        glc_pace_rows(points->rows, block.count);
+        points->ctx->kernels->nearest(&tile, labels);
+        sweep->visit(sweep->user, &block); /* while the rows are still in cache */
+    }
+    sweep->measure_seconds = glc_now() - start;
+    return GLC_OK;
+}
+
+static glc_status distances(glc_points *points, glc_sweep *sweep) {
+    const size_t n = points->rows->n;
+#pragma omp parallel for num_threads(sweep_threads(points, sweep)) schedule(guided)
+    for (size_t first = 0; first < n; first += BLOCK_ROWS) {
+        float dist2[GLC_MAX_CANDIDATES * BLOCK_ROWS];
+        glc_block block = {first, glc_min(BLOCK_ROWS, n - first), .thread = glc_thread_index()};
+        const glc_tile tile = tile_for(points, sweep, &block);
+        glc_pace_rows(points->rows, block.count);
+        points->ctx->kernels->distances(&tile, dist2, BLOCK_ROWS);
+        for (block.center = 0; block.center < sweep->k; block.center++) {
+            block.dist2 = dist2 + block.center * BLOCK_ROWS;
+            sweep->visit(sweep->user, &block);
+        }
+    }
+    return GLC_OK;
+}
+
+static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **out) {
+    cpu_points *points = glc_alloc(ctx, 1, sizeof *points);
+    if (!points) return GLC_ERR_MEMORY;
+    *out = &points->host.base;
+    points->host = (glc_host_points){.base = {&glc_cpu_engine, ctx, rows},
+                                     .prunes = true,
+                                     .nearest = nearest,
+                                     .distances = distances};
+    points->scratch = glc_alloc(ctx, 1, ctx->threads * strip_bytes(rows) + ALIGNMENT);
+    return points->scratch ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+static void release(glc_points *points) {
+    if (!points) return;
+    free(((cpu_points *)points)->scratch);
+    free(points);
+}
+
+static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
+                              int32_t *row) {
+    (void)ctx;
+    /* One row would leave most of a strip empty, so this is the plain kernel with its four lanes.
+     */
+    const glc_tile tile = {.x = x, .count = 1, .d = rows->d, .centers = rows->x, .k = rows->n};
+    glc_kernels_scalar.nearest(&tile, row);
+    return GLC_OK;
+}
+
+const glc_engine_ops glc_cpu_engine = {
+    .name = "cpu",
+    .upload = upload,
+    .release = release,
+    .nearest = glc_host_nearest,
+    .reach = glc_host_reach,
+    .closest_row = closest_row,
+    .fit = &glc_host_fit_ops,
+    .seeder = &glc_cpu_seeder_ops,
+    .affinity = &glc_host_affinity_ops,
+    .boids = &glc_cpu_boids_ops,
+    .cover = &glc_host_cover_ops,
+    .field = &glc_cpu_field_ops,
+    .fuzzy = &glc_cpu_fuzzy_ops,
+    .joiner = &glc_cpu_joiner_ops,
+    .mixer = &glc_cpu_mixer_ops,
+    .near = &glc_cpu_near_ops,
+    .pricer = &glc_host_pricer_ops,
+    .half_matrix = glc_host_half_matrix,
+    .runners_up = glc_host_runners_up,
+};

@@ -1,0 +1,44 @@
+#include "library/engines/cpu/simd/kernels.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+const glc_kernels *glc_kernels_four_wide(void) {
+#ifdef GLC_HAVE_X86_KERNELS
+    return &glc_kernels_sse;
+#elif defined(__aarch64__)
+    return &glc_kernels_neon;
+#else
+    return &glc_kernels_scalar;
+#endif
+}
+
+glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
+    const struct {
+        const char *key;
+        const glc_kernels *kernels;
+        bool usable;
+    } widest_first[] = {
+#ifdef GLC_HAVE_X86_KERNELS
+        {"avx512", &glc_kernels_avx512, __builtin_cpu_supports("avx512f") != 0},
+        {"avx2", &glc_kernels_avx2,
+         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")},
+        {"sse", &glc_kernels_sse, true},
+#elif defined(__aarch64__)
+        {"neon", &glc_kernels_neon, true},
+#endif
+        {"scalar", &glc_kernels_scalar, true},
+    };
+    const char *wanted = getenv("GLC_ISA");
+    if (!wanted) wanted = "";
+    for (size_t i = 0; i < GLC_COUNT(widest_first); i++)
+        if (widest_first[i].usable && (!*wanted || strcasecmp(wanted, widest_first[i].key) == 0)) {
+            *out = widest_first[i].kernels;
+            return GLC_OK;
+        }
+    return glc_fail(
+        ctx, GLC_ERR_UNSUPPORTED,
+        "GLC_ISA is \"%.40s\", which this processor cannot run; unset it, or name one of "
+        "scalar, sse, avx2, avx512 and neon that it has",
+        wanted);
+}

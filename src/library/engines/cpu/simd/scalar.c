@@ -1,0 +1,65 @@
+/* The plain kernels: the rule, as written. They run anywhere, and the others must equal them. */
+#include "library/core/distance/rule.h"
+#include "library/engines/cpu/simd/kernels.h"
+
+static float distance(const glc_tile *tile, size_t row, size_t center) {
+    return glc_distance(tile->metric, tile->x + row * tile->stride,
+                        tile->centers + center * tile->d, tile->d);
+}
+
+static void nearest(const glc_tile *tile, int32_t *labels) {
+    for (size_t i = 0; i < tile->count; i++) {
+        float least = INFINITY;
+        for (size_t c = 0; c < tile->k; c++) {
+            const float dist2 = distance(tile, i, c);
+            if (dist2 < least) {
+                least = dist2;
+                labels[i] = (int32_t)c;
+            }
+        }
+    }
+}
+
+static void distances(const glc_tile *tile, float *dist2, size_t pitch) {
+    for (size_t i = 0; i < tile->count; i++)
+        for (size_t c = 0; c < tile->k; c++) dist2[c * pitch + i] = distance(tile, i, c);
+}
+
+static void score_row(const glc_filter *filter, glc_strip *strip, size_t i) {
+    float *x = strip->scratch;
+    float norm = 0;
+    for (size_t j = 0; j < filter->d; j++) {
+        x[j] = strip->x[i][j] - filter->origin[j];
+        norm += x[j] * x[j];
+    }
+    strip->norm[i] = norm * filter->lowering;
+    strip->least[i] = strip->second[i] = INFINITY;
+    for (size_t place = 0; place < strip->listed; place++) {
+        const size_t center = (size_t)strip->list[place];
+        float sum = filter->norms[center];
+        for (size_t j = 0; j < filter->d; j++)
+            sum += x[j] * filter->factors[center * filter->d + j];
+        strip->scores[place * GLC_STRIP_ROWS + i] = sum;
+        if (sum < strip->least[i]) {
+            strip->second[i] = strip->least[i];
+            strip->least[i] = sum;
+            strip->place[i] = (int32_t)place;
+        } else if (sum < strip->second[i]) {
+            strip->second[i] = sum;
+        }
+    }
+}
+
+static void score(const glc_filter *filter, glc_strip *strip) {
+    for (size_t i = 0; i < strip->count; i++) score_row(filter, strip, i);
+}
+
+static size_t list_less(const float *a, const float *b, size_t count, uint16_t *indices) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        if (a[i] < b[i]) indices[found++] = (uint16_t)i;
+    return found;
+}
+
+const glc_kernels glc_kernels_scalar = {"scalar", 1,         nearest,           distances,
+                                        score,    list_less, glc_digits_add_row};

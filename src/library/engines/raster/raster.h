@@ -1,0 +1,160 @@
+/* The raster engine: Cao and Zhou, "Fast clustering of data streams using graphics processors",
+ * Journal of Software 18(2), 2007.
+ *
+ * A point is a pixel. Its coordinates lie at that texel of RGBA float textures, four to a texture.
+ * One quad is drawn for each center, and its fragments write squared distance as their depth. The
+ * depth test keeps the least; the stencil records the number of the draw that gave it. The CPU
+ * reads the stencil back as bytes and recomputes the centers.
+ *
+ * Where the paper is silent or the hardware ends:
+ * - Depth is clamped to [0, 1], so distances are scaled by a power of two (depth_scale.c).
+ * - Labels count from 0, and unused texels are masked by a depth of 0 (draw.c).
+ * - More dimensions than texture units take accumulating passes (draw.c).
+ * - More than 256 centers take rounds (sweep.c); more points than a texture holds, tiles
+ * (layout.c).
+ *
+ * What differs between the profiles is a back end: modern.c, or legacy.c for 2007.
+ */
+#ifndef GLC_ENGINES_RASTER_RASTER_H
+#define GLC_ENGINES_RASTER_RASTER_H
+
+#include "library/engines/raster/observer.h"
+#include "library/engines/shared/host.h"
+#include "library/gl/debug.h"
+
+enum { GLC_RASTER_MAX_UNITS = 32, GLC_TEXEL_BYTES = 16 };
+
+/* Rows `first` to `first + count - 1`, laid out line by line. */
+typedef struct glc_raster_tile {
+    size_t first, count;
+    GLsizei width, height;
+} glc_raster_tile;
+
+static inline size_t glc_raster_pixels(const glc_raster_tile *tile) {
+    return (size_t)tile->width * (size_t)tile->height;
+}
+
+/* One draw of a center's quad, over some of the textures. */
+typedef struct glc_raster_pass {
+    size_t first_texture, textures;
+    bool last;           /* it writes depth, where the others write a partial sum */
+    size_t partial_unit; /* where it reads the sum of the passes before */
+    GLuint program;
+    GLint center_location, scale_location;
+} glc_raster_pass;
+
+typedef struct glc_raster glc_raster;
+
+typedef struct glc_raster_backend {
+    const char *assign_shader;
+    GLenum texture_target;
+    float depth_step; /* between fixed-point depths; 0 for float depth */
+    glc_status (*build_pass)(glc_raster *raster, glc_raster_pass *pass);
+    glc_status (*create_depth_target)(glc_raster *raster, GLsizei width, GLsizei height);
+    void (*free_depth_target)(glc_raster *raster);
+    /* Sets the state that other points of the context may have changed. */
+    glc_status (*begin)(glc_raster *raster);
+    void (*use_pass)(const glc_raster_pass *pass);
+    /* `center` has four values for each of the pass's textures. */
+    void (*draw_pass)(const glc_raster_pass *pass, const glc_raster_tile *tile, const float *center,
+                      float scale);
+    /* For an observer: asks the driver what the bound pass was given. Both take four values. */
+    void (*read_uniforms)(const glc_raster_pass *pass, float *center, float *scale);
+    /* Draws a quad at one depth, with a program of its own. */
+    glc_status (*draw_flat)(glc_raster *raster, const glc_raster_tile *tile, float depth);
+} glc_raster_backend;
+
+extern const glc_raster_backend glc_raster_modern;
+extern const glc_raster_backend glc_raster_legacy;
+
+struct glc_raster {
+    glc_host_points host;
+    glc_gl *gl;
+    const glc_raster_backend *backend;
+    size_t n, d; /* kept apart from the rows, which a spare outlives */
+    glc_metric metric;
+    size_t gpu_bytes;
+    bool reserved, complete;
+    glc_raster_observer observer; /* zero unless a lesson is being recorded */
+
+    glc_raster_tile *tiles; /* the first is the largest */
+    size_t tile_count;
+    float *low, *high; /* of each column */
+
+    /* A slot is one tile's textures, one for each four dimensions. The tiles that have none of
+     * their own share the last. */
+    GLuint *textures;
+    size_t slots;
+    const glc_raster_tile *in_last_slot;
+    float *planes; /* some lines of a tile on their way to the textures */
+    size_t plane_texels;
+
+    glc_raster_pass *passes;
+    size_t pass_count;
+    GLuint vertex_array, depth_stencil;              /* modern */
+    glc_pbuffer *pbuffer;                            /* legacy */
+    GLuint depth_framebuffer;                        /* 0 for the PBuffer */
+    GLuint partial_sums[2], partial_framebuffers[2]; /* for accumulating passes, by turns */
+    size_t unflushed_work;
+
+    /* One tile's readback, and its result. What serves at different times shares its memory. */
+    union {
+        uint8_t *stencil;
+        float *depth;
+    };
+    union {
+        int32_t *labels;
+        float *dist2;
+    };
+    int32_t *unscaled_labels;
+};
+
+/* layout.c: sets the tiles, the slots and gpu_bytes. */
+glc_status glc_raster_lay_out(glc_raster *raster);
+
+/* tiles.c */
+GLuint glc_raster_create_texture(const glc_raster *raster, GLsizei width, GLsizei height);
+glc_status glc_raster_create_slots(glc_raster *raster);
+void glc_raster_free_slots(glc_raster *raster);
+glc_status glc_raster_fill_slots(glc_raster *raster);
+/* Uploads the tile if another has taken its slot. */
+glc_status glc_raster_swap_in(glc_raster *raster, const glc_raster_tile *tile);
+const GLuint *glc_raster_textures(const glc_raster *raster, const glc_raster_tile *tile);
+
+/* gather.c */
+enum { GLC_GATHER_LINE = 1024 }; /* the target's width */
+const glc_raster_tile *glc_raster_tile_of(const glc_raster *raster, size_t row);
+glc_status glc_raster_gather_program(glc_gl *gl, GLuint *program);
+/* Draws `count` rows of one tile as a list of vec4s, [group][row]. It uses texture unit 0. */
+glc_status glc_raster_gather(glc_raster *raster, GLuint program, size_t first, size_t count,
+                             GLuint framebuffer);
+
+/* depth_scale.c */
+typedef struct glc_depth_scale {
+    float factor;   /* a power of two that keeps every dist2 below 1 */
+    bool underflow; /* it might take a dist2 that is not zero below float32's normal range */
+} glc_depth_scale;
+glc_depth_scale glc_raster_depth_scale(const glc_raster *raster, const float *centers, size_t k);
+
+/* draw.c */
+glc_status glc_raster_create_targets(glc_raster *raster);
+void glc_raster_free_targets(glc_raster *raster);
+glc_status glc_raster_check_framebuffer(glc_gl *gl);
+/* Swaps the tile in, sets the GL state, and clears depth and stencil. */
+glc_status glc_raster_begin_tile(glc_raster *raster, const glc_raster_tile *tile);
+void glc_raster_draw_center(glc_raster *raster, const glc_raster_tile *tile, const float *center,
+                            float scale, GLint stencil_value);
+
+/* sweep.c */
+glc_status glc_raster_read_stencil(glc_raster *raster, const glc_raster_tile *tile, GLenum type);
+/* Draws one center alone, and reads the depth buffer. */
+glc_status glc_raster_draw_depths(glc_raster *raster, const glc_raster_tile *tile,
+                                  const float *center, float scale);
+glc_status glc_raster_nearest(glc_points *points, glc_sweep *sweep);
+glc_status glc_raster_distances(glc_points *points, glc_sweep *sweep);
+
+/* closest.c */
+glc_status glc_raster_closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
+                                  int32_t *row);
+
+#endif

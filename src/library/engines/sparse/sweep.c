@@ -1,0 +1,80 @@
+/* The two sweeps of host.h, one panel of centers at a time. */
+#include "library/engines/sparse/sparse.h"
+#include "library/os/os.h"
+
+#include <stdlib.h>
+
+enum { ALIGNMENT = 64, BAND = 256, LABEL_BLOCK_ROWS = 128 };
+
+/* Transposes the sweep's centers from `first` on, in bands of columns that stay in cache. */
+static glc_panel fill_panel(const glc_sparse_points *points, const glc_sweep *sweep, size_t first) {
+    const size_t d = points->host.base.rows->d;
+    const size_t count = glc_min(points->most_width, sweep->k - first);
+    const size_t width = glc_max(points->least_width, (size_t)1 << glc_log2_up(count));
+    float *values = (float *)(points->panel_memory + -(uintptr_t)points->panel_memory % ALIGNMENT);
+    const float *centers = sweep->centers + first * d;
+#pragma omp parallel for num_threads(glc_threads_for(points->host.base.ctx, d *count))
+    for (size_t band = 0; band < d; band += BAND) {
+        const size_t end = glc_min(band + BAND, d);
+        for (size_t c = 0; c < count; c++)
+            for (size_t j = band; j < end; j++) values[j * width + c] = centers[c * d + j];
+    }
+    return (glc_panel){first, count, width, values};
+}
+
+static glc_status nearest(glc_points *base, glc_sweep *sweep) {
+    glc_sparse_points *points = (glc_sparse_points *)base;
+    const double begun = glc_now();
+    for (size_t first = 0; first < sweep->k; first += points->most_width) {
+        const glc_panel panel = fill_panel(points, sweep, first);
+        GLC_TRY(points->backend->compete(points, &panel, first + panel.count == sweep->k));
+    }
+    sweep->measure_seconds = glc_now() - begun;
+
+    const size_t n = base->rows->n;
+#pragma omp parallel for num_threads(glc_threads_for(base->ctx, 16 * n)) schedule(guided)
+    for (size_t i = 0; i < n; i += LABEL_BLOCK_ROWS)
+        sweep->visit(sweep->user, &(glc_block){i, glc_min(LABEL_BLOCK_ROWS, n - i),
+                                               glc_thread_index(), .labels = points->labels + i});
+    return GLC_OK;
+}
+
+static void visit_distances(const glc_sparse_points *points, const glc_sweep *sweep,
+                            const glc_panel *panel) {
+    const size_t n = points->host.base.rows->n;
+#pragma omp parallel for num_threads(glc_threads_for(points->host.base.ctx, 4 * n * panel->count))
+    for (size_t i = 0; i < n; i += GLC_MAX_SEGMENT_ROWS)
+        for (size_t c = 0; c < panel->count; c++)
+            sweep->visit(sweep->user,
+                         &(glc_block){i, glc_min(GLC_MAX_SEGMENT_ROWS, n - i), glc_thread_index(),
+                                      .dist2 = points->dist2 + c * n + i,
+                                      .center = panel->first + c});
+}
+
+static glc_status distances(glc_points *base, glc_sweep *sweep) {
+    glc_sparse_points *points = (glc_sparse_points *)base;
+    for (size_t first = 0; first < sweep->k; first += points->most_width) {
+        const glc_panel panel = fill_panel(points, sweep, first);
+        GLC_TRY(points->backend->measure(points, &panel));
+        visit_distances(points, sweep, &panel);
+    }
+    return GLC_OK;
+}
+
+glc_status glc_sparse_points_init(glc_sparse_points *points) {
+    glc_context *ctx = points->host.base.ctx;
+    const glc_rows *rows = points->host.base.rows;
+    points->host.nearest = nearest;
+    points->host.distances = distances;
+    const size_t panel_bytes = 4 * glc_groups(rows) * points->most_width * sizeof(float);
+    points->panel_memory = glc_alloc(ctx, 1, panel_bytes + ALIGNMENT);
+    points->labels = glc_alloc(ctx, rows->n, sizeof *points->labels);
+    points->dist2 = glc_alloc(ctx, rows->n * points->most_width, sizeof *points->dist2);
+    return points->panel_memory && points->labels && points->dist2 ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+void glc_sparse_points_free(glc_sparse_points *points) {
+    free(points->panel_memory);
+    free(points->labels);
+    free(points->dist2);
+}

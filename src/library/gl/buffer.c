@@ -1,0 +1,97 @@
+#include "library/gl/buffer.h"
+
+#include "library/gl/debug.h"
+
+static GLuint take_spare(glc_spare_buffers *spares, size_t index) {
+    const GLuint name = spares->names[index];
+    spares->total_bytes -= spares->bytes[index];
+    spares->count--;
+    for (size_t i = index; i < spares->count; i++) {
+        spares->names[i] = spares->names[i + 1];
+        spares->bytes[i] = spares->bytes[i + 1];
+    }
+    return name;
+}
+
+static void delete_oldest_spare(glc_spare_buffers *spares) {
+    const GLuint name = take_spare(spares, 0);
+    glDeleteBuffers(1, &name);
+}
+
+static void trim_spares(glc_gl *gl) {
+    glc_spare_buffers *spares = &gl->spare_buffers;
+    const uint64_t most = glc_min(spares->peak_in_use + spares->peak_in_use / 16,
+                                  gl->reserved_bytes + glc_gl_available(gl));
+    while (spares->count > 0 && gl->reserved_bytes + spares->total_bytes > most)
+        delete_oldest_spare(spares);
+}
+
+/* 0 if there is none of that size; then it makes room for a new one, already reserved. */
+static GLuint find_spare(glc_gl *gl, size_t bytes) {
+    glc_spare_buffers *spares = &gl->spare_buffers;
+    if (gl->reserved_bytes > spares->peak_in_use) spares->peak_in_use = gl->reserved_bytes;
+    for (size_t i = 0; i < spares->count; i++)
+        if (spares->bytes[i] == bytes) return take_spare(spares, i);
+    trim_spares(gl);
+    return 0;
+}
+
+static GLuint allocate(const glc_gl *gl, size_t bytes) {
+    GLuint name = 0;
+    glGenBuffers(1, &name);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, name);
+    /* Small reads from immutable storage are much quicker on NVIDIA's driver. */
+    if (gl->limits.buffer_storage)
+        glBufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, NULL, GL_DYNAMIC_STORAGE_BIT);
+    else
+        glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, NULL, GL_DYNAMIC_COPY);
+    return name;
+}
+
+glc_status glc_buffer_create(glc_gl *gl, const char *name, size_t bytes, glc_buffer *buffer) {
+    GLC_TRY(glc_gl_reserve(gl, bytes));
+    *buffer = (glc_buffer){find_spare(gl, bytes), bytes};
+    if (!buffer->name) buffer->name = allocate(gl, bytes);
+    glc_gl_name(gl, GL_BUFFER, buffer->name, "%s", name);
+    const glc_status status = glc_gl_check(gl, "allocating a buffer");
+    if (status == GLC_OK) return status;
+    glDeleteBuffers(1, &buffer->name); /* it may have no storage, so it must not become a spare */
+    buffer->name = 0;
+    return status;
+}
+
+void glc_buffer_destroy(glc_gl *gl, glc_buffer *buffer) {
+    glc_spare_buffers *spares = &gl->spare_buffers;
+    if (buffer->name && !gl->ctx->options.memory) {
+        if (spares->count == GLC_MAX_SPARE_BUFFERS) delete_oldest_spare(spares);
+        spares->names[spares->count] = buffer->name;
+        spares->bytes[spares->count++] = buffer->bytes;
+        spares->total_bytes += buffer->bytes;
+    } else {
+        glDeleteBuffers(1, &buffer->name);
+    }
+    glc_gl_unreserve(gl, buffer->bytes);
+    trim_spares(gl);
+    *buffer = (glc_buffer){0};
+}
+
+void glc_buffer_bind(const glc_buffer *buffer, GLuint binding) {
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, buffer->name);
+}
+
+void glc_buffer_fill(const glc_buffer *buffer, uint32_t word) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
+    glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
+}
+
+void glc_buffer_write(const glc_buffer *buffer, size_t offset, size_t bytes, const void *data) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
+    glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes, data);
+}
+
+void glc_buffer_copy(GLuint from, size_t from_offset, GLuint to, size_t to_offset, size_t bytes) {
+    glBindBuffer(GL_COPY_READ_BUFFER, from);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, to);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)from_offset,
+                        (GLintptr)to_offset, (GLsizeiptr)bytes);
+}

@@ -1,0 +1,165 @@
+#include "library/gl/transfer.h"
+
+#include "library/gl/fence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLOT_BYTES = 8 << 20, LEAST_RING_BYTES = 1 << 20, PIECE_BYTES = 64 << 10 };
+
+/* Once the ring is mapped, smaller copies gain from it too. */
+static bool takes_ring(const glc_gl *gl, size_t bytes) {
+    const size_t least = gl->ring.memory ? LEAST_RING_BYTES / 8 : LEAST_RING_BYTES;
+    return gl->limits.buffer_storage && bytes >= least;
+}
+
+/* Small jobs get a small ring, and a larger job replaces it. */
+static glc_status grow_ring(glc_gl *gl, size_t slot_bytes) {
+    glc_ring *ring = &gl->ring;
+    if (ring->slot_bytes >= slot_bytes) return GLC_OK;
+    for (size_t slot = 0; slot < GLC_RING_SLOTS; slot++) glc_fence_wait(&ring->copied[slot]);
+    glDeleteBuffers(1, &ring->name);
+    *ring = (glc_ring){0};
+    slot_bytes = (size_t)1 << glc_log2_up(slot_bytes);
+    const GLsizeiptr bytes = (GLsizeiptr)(GLC_RING_SLOTS * slot_bytes);
+    const GLbitfield access =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    glGenBuffers(1, &ring->name);
+    glBindBuffer(GL_COPY_READ_BUFFER, ring->name);
+    glBufferStorage(GL_COPY_READ_BUFFER, bytes, NULL, access | GL_CLIENT_STORAGE_BIT);
+    ring->memory = glMapBufferRange(GL_COPY_READ_BUFFER, 0, bytes, access);
+    GLC_TRY(glc_gl_check(gl, "mapping the transfer ring"));
+    ring->slot_bytes = slot_bytes;
+    return GLC_OK;
+}
+
+/* Enough slots' worth that copying on the two sides overlaps. */
+static size_t slot_bytes_for(size_t bytes) {
+    return glc_min(SLOT_BYTES, glc_max(bytes / 8, LEAST_RING_BYTES / 2));
+}
+
+static void copy_on_threads(const glc_gl *gl, char *to, const char *from, size_t bytes) {
+#pragma omp parallel for num_threads(glc_threads_for(gl->ctx, bytes))
+    for (size_t i = 0; i < bytes; i += PIECE_BYTES)
+        memcpy(to + i, from + i, glc_min(PIECE_BYTES, bytes - i));
+}
+
+static void pad_rows(const glc_gl *gl, const float *x, size_t n, size_t d, size_t stride,
+                     float *padded) {
+    const size_t width = 4 * glc_div_up(d, 4);
+    if (width == d && stride == d) {
+        copy_on_threads(gl, (char *)padded, (const char *)x, n * d * sizeof *x);
+        return;
+    }
+#pragma omp parallel for num_threads(glc_threads_for(gl->ctx, 4 * n * width))
+    for (size_t i = 0; i < n; i++) {
+        memset(padded + (i + 1) * width - 4, 0, 4 * sizeof *x);
+        memcpy(padded + i * width, x + i * stride, d * sizeof *x);
+    }
+}
+
+static glc_status upload_plainly(glc_gl *gl, const float *x, size_t n, size_t d, size_t stride,
+                                 const glc_buffer *to) {
+    const size_t row_bytes = 16 * glc_div_up(d, 4);
+    const size_t step = glc_min(n, glc_div_up(LEAST_RING_BYTES, row_bytes));
+    float *padded = glc_alloc(gl->ctx, step, row_bytes);
+    if (!padded) return GLC_ERR_MEMORY;
+    for (size_t first = 0; first < n; first += step) {
+        const size_t count = glc_min(step, n - first);
+        pad_rows(gl, x + first * stride, count, d, stride, padded);
+        glc_buffer_write(to, first * row_bytes, count * row_bytes, padded);
+    }
+    free(padded);
+    return glc_gl_check(gl, "uploading rows");
+}
+
+glc_status glc_upload_rows(glc_gl *gl, const float *x, size_t n, size_t d, size_t stride,
+                           const glc_buffer *to) {
+    const size_t row_bytes = 16 * glc_div_up(d, 4);
+    if (!takes_ring(gl, n * row_bytes)) return upload_plainly(gl, x, n, d, stride, to);
+    const size_t step = glc_max(1, slot_bytes_for(n * row_bytes) / row_bytes);
+    GLC_TRY(grow_ring(gl, step * row_bytes));
+    glc_ring *ring = &gl->ring;
+    for (size_t first = 0; first < n; first += step) {
+        const size_t count = glc_min(step, n - first);
+        const size_t slot = first / step % GLC_RING_SLOTS;
+        const size_t offset = slot * ring->slot_bytes;
+        glc_fence_wait(&ring->copied[slot]);
+        pad_rows(gl, x + first * stride, count, d, stride, (float *)(ring->memory + offset));
+        glc_buffer_copy(ring->name, offset, to->name, first * row_bytes, count * row_bytes);
+        glc_fence_set(&ring->copied[slot]);
+    }
+    return glc_gl_check(gl, "uploading rows");
+}
+
+/* Adds a piece to the slots in turn. `filled` bytes of the present one are in use. */
+static void stage_piece(glc_gl *gl, glc_piece piece, const glc_buffer *to, size_t *filled) {
+    glc_ring *ring = &gl->ring;
+    for (size_t done = 0, bytes = 0; done < piece.bytes; done += bytes) {
+        if (*filled == 0) {
+            ring->turn = (ring->turn + 1) % GLC_RING_SLOTS;
+            glc_fence_wait(&ring->copied[ring->turn]);
+        }
+        const size_t offset = ring->turn * ring->slot_bytes + *filled;
+        bytes = glc_min(piece.bytes - done, ring->slot_bytes - *filled);
+        copy_on_threads(gl, ring->memory + offset, (const char *)piece.data + done, bytes);
+        glc_buffer_copy(ring->name, offset, to->name, piece.offset + done, bytes);
+        *filled += bytes;
+        if (*filled < ring->slot_bytes) continue;
+        glc_fence_set(&ring->copied[ring->turn]);
+        *filled = 0;
+    }
+}
+
+glc_status glc_upload_pieces(glc_gl *gl, const glc_piece *pieces, size_t count,
+                             const glc_buffer *to) {
+    size_t bytes = 0;
+    for (size_t p = 0; p < count; p++) bytes += pieces[p].bytes;
+    if (takes_ring(gl, bytes)) {
+        GLC_TRY(grow_ring(gl, slot_bytes_for(8 * bytes)));
+        size_t filled = 0;
+        for (size_t p = 0; p < count; p++) stage_piece(gl, pieces[p], to, &filled);
+        if (filled > 0) glc_fence_set(&gl->ring.copied[gl->ring.turn]);
+    } else {
+        for (size_t p = 0; p < count; p++)
+            glc_buffer_write(to, pieces[p].offset, pieces[p].bytes, pieces[p].data);
+    }
+    return glc_gl_check(gl, "uploading to a buffer");
+}
+
+static glc_status download_plainly(glc_gl *gl, const glc_buffer *from, size_t offset, size_t bytes,
+                                   void *data) {
+    glBindBuffer(GL_COPY_READ_BUFFER, from->name);
+    glGetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes, data);
+    return glc_gl_check(gl, "running compute shaders");
+}
+
+/* The buffer's size decides, not the part's: NVIDIA's glGetBufferSubData() takes time for all of a
+ * buffer that a shader has written. */
+glc_status glc_download_part(glc_gl *gl, const glc_buffer *from, size_t offset, size_t bytes,
+                             void *data) {
+    if (!takes_ring(gl, from->bytes)) return download_plainly(gl, from, offset, bytes, data);
+    const size_t step = slot_bytes_for(4 * bytes);
+    GLC_TRY(grow_ring(gl, step));
+    glc_ring *ring = &gl->ring;
+    const size_t pieces = glc_div_up(bytes, step);
+    size_t asked = 0;
+    for (size_t piece = 0; piece < pieces; piece++) {
+        for (; asked < glc_min(pieces, piece + GLC_RING_SLOTS); asked++) {
+            const size_t slot = asked % GLC_RING_SLOTS;
+            glc_fence_wait(&ring->copied[slot]);
+            glc_buffer_copy(from->name, offset + asked * step, ring->name, slot * ring->slot_bytes,
+                            glc_min(step, bytes - asked * step));
+            glc_fence_set(&ring->copied[slot]);
+        }
+        const size_t slot = piece % GLC_RING_SLOTS;
+        glc_fence_wait(&ring->copied[slot]);
+        copy_on_threads(gl, (char *)data + piece * step, ring->memory + slot * ring->slot_bytes,
+                        glc_min(step, bytes - piece * step));
+    }
+    return glc_gl_check(gl, "running compute shaders");
+}
+
+glc_status glc_download(glc_gl *gl, const glc_buffer *from, void *data) {
+    return glc_download_part(gl, from, 0, from->bytes, data);
+}

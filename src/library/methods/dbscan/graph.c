@@ -1,0 +1,141 @@
+#include "library/methods/dbscan/graph.h"
+
+#include <stdlib.h>
+
+glc_status glc_graph_create(const glc_space *space, glc_graph *graph) {
+    glc_context *ctx = space->data->ctx;
+    const size_t n = space->tree.n;
+    *graph = (glc_graph){space, glc_alloc(ctx, n, sizeof *graph->around),
+                         glc_alloc(ctx, n, sizeof *graph->parents),
+                         glc_alloc(ctx, n, sizeof *graph->leaders),
+                         glc_alloc(ctx, space->tree.tiles, sizeof *graph->solid)};
+    if (!graph->around || !graph->parents || !graph->leaders || !graph->solid)
+        return GLC_ERR_MEMORY;
+#pragma omp parallel for num_threads(glc_threads_for(ctx, 8 * n))
+    for (size_t place = 0; place < n; place++) {
+        graph->around[place] = glc_mass(space, place);
+        graph->parents[place] = (uint32_t)place;
+    }
+    return GLC_OK;
+}
+
+void glc_graph_free(glc_graph *graph) {
+    free(graph->around);
+    free(graph->parents);
+    free(graph->leaders);
+    free(graph->solid);
+}
+
+static uint32_t load(const uint32_t *word) {
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes it */
+static bool replace(uint32_t *word, uint32_t old, uint32_t fresh) {
+    return __atomic_compare_exchange_n(word, &old, fresh, false, __ATOMIC_RELAXED,
+                                       __ATOMIC_RELAXED);
+}
+
+/* Halves the path. A race can only put one ancestor in the place of another. */
+static inline uint32_t root_of(const glc_graph *graph, uint32_t place) {
+    for (;;) {
+        const uint32_t parent = load(&graph->parents[place]);
+        const uint32_t above = load(&graph->parents[parent]);
+        if (above == parent) return parent;
+        __atomic_store_n(&graph->parents[place], above, __ATOMIC_RELAXED);
+        place = above;
+    }
+}
+
+static void unite(const glc_graph *graph, uint32_t a, uint32_t b) {
+    const uint32_t *sources = graph->space->tree.sources;
+    do {
+        a = root_of(graph, a);
+        b = root_of(graph, b);
+    } while (a != b && !(sources[a] < sources[b] ? replace(&graph->parents[b], b, a)
+                                                 : replace(&graph->parents[a], a, b)));
+}
+
+/* The places of the first of a patch's remaining pairs. */
+static uint32_t place_a(const glc_patch *patch, uint64_t left) {
+    return patch->a + (uint32_t)__builtin_ctzll(left) / GLC_PATCH_SIDE;
+}
+
+static uint32_t place_b(const glc_patch *patch, uint64_t left) {
+    return patch->b + (uint32_t)__builtin_ctzll(left) % GLC_PATCH_SIDE;
+}
+
+/* The engines' floats only propose pairs. Doubles decide those that would change the graph, which
+ * are a few for each row. */
+static bool are_neighbors(const glc_graph *graph, uint32_t a, uint32_t b) {
+    return glc_space_dist2(graph->space, a, b) <= graph->space->limit;
+}
+
+static inline void add_neighbor(const glc_graph *graph, uint32_t place, uint32_t neighbor) {
+    if (!glc_graph_is_core(graph, place))
+        __atomic_fetch_add(&graph->around[place], glc_mass(graph->space, neighbor),
+                           __ATOMIC_RELAXED);
+}
+
+void glc_graph_count(const glc_graph *graph, glc_patch *patch) {
+    for (uint64_t left = patch->bits; left; left &= left - 1) {
+        const uint32_t a = place_a(patch, left);
+        const uint32_t b = place_b(patch, left);
+        if (glc_graph_is_core(graph, a) && glc_graph_is_core(graph, b)) continue;
+        if (!are_neighbors(graph, a, b)) continue;
+        add_neighbor(graph, a, b);
+        add_neighbor(graph, b, a);
+    }
+}
+
+void glc_graph_link(const glc_graph *graph, glc_patch *patch) {
+    uint64_t open = 0;
+    for (uint64_t left = patch->bits; left; left &= left - 1) {
+        const uint32_t a = place_a(patch, left);
+        const uint32_t b = place_b(patch, left);
+        if (load(&graph->parents[a]) == load(&graph->parents[b])) continue;
+        if (!glc_graph_is_core(graph, a) || !glc_graph_is_core(graph, b))
+            open |= left & -left;
+        else if (root_of(graph, a) != root_of(graph, b) && are_neighbors(graph, a, b))
+            unite(graph, a, b);
+    }
+    patch->bits = open;
+}
+
+void glc_graph_lead(const glc_graph *graph) {
+    const glc_tree *tree = &graph->space->tree;
+#pragma omp parallel for num_threads(glc_threads_for(graph->space->data->ctx, 16 * tree->n))
+    for (size_t place = 0; place < tree->n; place++)
+        graph->leaders[place] = glc_graph_is_core(graph, place)
+                                    ? tree->sources[root_of(graph, (uint32_t)place)]
+                                    : GLC_NO_ROW;
+}
+
+void glc_graph_attach(const glc_graph *graph, glc_patch *patch) {
+    for (uint64_t left = patch->bits; left; left &= left - 1) {
+        const uint32_t a = place_a(patch, left);
+        const uint32_t b = place_b(patch, left);
+        const bool from_a = glc_graph_is_core(graph, a);
+        if (from_a == glc_graph_is_core(graph, b)) continue;
+        const uint32_t offered = graph->leaders[from_a ? a : b];
+        uint32_t *own = &graph->leaders[from_a ? b : a];
+        uint32_t seen = load(own);
+        if (offered >= seen || !are_neighbors(graph, a, b)) continue;
+        while (offered < seen && !replace(own, seen, offered)) seen = load(own);
+    }
+}
+
+void glc_graph_review(const glc_graph *graph, size_t tile) {
+    if (graph->solid[tile]) return;
+    const uint32_t first = (uint32_t)tile * GLC_NEAR_TILE;
+    const size_t end = glc_min(first + GLC_NEAR_TILE, graph->space->tree.n);
+    const uint32_t root = root_of(graph, first);
+    for (uint32_t place = first; place < end; place++)
+        if (!glc_graph_is_core(graph, place) || root_of(graph, place) != root) return;
+    graph->solid[tile] = true;
+}
+
+bool glc_graph_is_settled(const glc_graph *graph, glc_tile_pair pair) {
+    return graph->solid[pair.a] && graph->solid[pair.b] &&
+           root_of(graph, pair.a * GLC_NEAR_TILE) == root_of(graph, pair.b * GLC_NEAR_TILE);
+}

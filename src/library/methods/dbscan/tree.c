@@ -1,0 +1,167 @@
+#include "library/methods/dbscan/tree.h"
+
+#include "library/core/distance/rule.h"
+#include "library/core/math/random.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SAMPLED_ROWS = 32, TASK_TILES = 16 };
+
+typedef struct entry {
+    float key;
+    uint32_t row;
+} entry;
+
+typedef struct builder {
+    const glc_rows *rows;
+    glc_tree *tree;
+    entry *entries;
+} builder;
+
+static float *box_of(const glc_tree *tree, glc_node node) {
+    return tree->boxes + node.number * 8 * glc_groups(&tree->rows);
+}
+
+static size_t widest_column(const glc_rows *rows, const entry *entries, size_t count) {
+    size_t widest = 0;
+    float greatest = 0;
+    for (size_t j = 0; j < rows->d; j++) {
+        float low = INFINITY;
+        float high = -INFINITY;
+        for (size_t s = 0; s < SAMPLED_ROWS; s++) {
+            const float value = glc_row(rows, entries[s * count / SAMPLED_ROWS].row)[j];
+            low = value < low ? value : low;
+            high = value > high ? value : high;
+        }
+        if (high - low > greatest) {
+            greatest = high - low;
+            widest = j;
+        }
+    }
+    return widest;
+}
+
+/* Moves the keys below `bar` to the front, without a branch to mispredict. Returns their count. */
+static size_t partition(entry *entries, size_t count, float bar) {
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        const entry moving = entries[i];
+        entries[i] = entries[below];
+        entries[below] = moving;
+        below += moving.key < bar;
+    }
+    return below;
+}
+
+/* Quickselect: leaves the `wanted` least keys in front. */
+static void select_least(entry *entries, size_t count, size_t wanted) {
+    while (wanted > 0 && wanted < count) {
+        const float pivot = entries[glc_mix(count) % count].key;
+        size_t below = partition(entries, count, pivot);
+        if (below == 0) {
+            below = partition(entries, count, nextafterf(pivot, INFINITY));
+            if (below >= wanted) return; /* the cut falls among equal keys */
+        }
+        if (below >= wanted) {
+            count = below;
+        } else {
+            entries += below;
+            count -= below;
+            wanted -= below;
+        }
+    }
+}
+
+static void fill_tile(const builder *b, glc_node leaf) {
+    const glc_tree *tree = b->tree;
+    const size_t d = b->rows->d;
+    const size_t first = leaf.first * GLC_NEAR_TILE;
+    for (size_t place = first; place < first + GLC_NEAR_TILE; place++) {
+        tree->sources[place] = b->entries[glc_min(place, tree->n - 1)].row;
+        memcpy(tree->x + place * d, glc_row(b->rows, tree->sources[place]), d * sizeof(float));
+    }
+    float *box = box_of(tree, leaf);
+    glc_find_extremes(tree->x + first * d, GLC_NEAR_TILE, d, d, box, box + 4 * glc_groups(b->rows));
+}
+
+static void enclose_halves(const glc_tree *tree, glc_node node) {
+    const size_t width = 4 * glc_groups(&tree->rows);
+    const float *left = box_of(tree, glc_left_half(node));
+    const float *right = box_of(tree, glc_right_half(node));
+    float *box = box_of(tree, node);
+    for (size_t j = 0; j < width; j++) {
+        box[j] = fminf(left[j], right[j]);
+        box[width + j] = fmaxf(left[width + j], right[width + j]);
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree, which is balanced */
+static void build(const builder *b, glc_node node) {
+    if (node.count == 1) {
+        fill_tile(b, node);
+        return;
+    }
+    const size_t first = node.first * GLC_NEAR_TILE;
+    const size_t count = glc_min(node.count * GLC_NEAR_TILE, b->tree->n - first);
+    entry *entries = b->entries + first;
+    const size_t column = widest_column(b->rows, entries, count);
+    for (size_t i = 0; i < count; i++) entries[i].key = glc_row(b->rows, entries[i].row)[column];
+    select_least(entries, count, glc_left_half(node).count * GLC_NEAR_TILE);
+#pragma omp task if (node.count > TASK_TILES)
+    build(b, glc_left_half(node));
+    build(b, glc_right_half(node));
+#pragma omp taskwait
+    enclose_halves(b->tree, node);
+}
+
+glc_status glc_tree_build(glc_context *ctx, const glc_rows *rows, glc_tree *tree) {
+    const size_t tiles = glc_div_up(rows->n, GLC_NEAR_TILE);
+    const size_t places = tiles * GLC_NEAR_TILE;
+    *tree = (glc_tree){.n = rows->n,
+                       .tiles = tiles,
+                       .sources = glc_alloc(ctx, places, sizeof *tree->sources),
+                       .x = glc_alloc(ctx, places * rows->d, sizeof *tree->x),
+                       .boxes = glc_alloc(ctx, 2 * tiles, 8 * glc_groups(rows) * sizeof(float))};
+    if (!tree->sources || !tree->x || !tree->boxes) return GLC_ERR_MEMORY;
+    tree->rows = (glc_rows){
+        .x = tree->x, .n = places, .d = rows->d, .stride = rows->d, .metric = rows->metric};
+    const builder b = {rows, tree, glc_alloc(ctx, rows->n, sizeof(entry))};
+    if (!b.entries) return GLC_ERR_MEMORY;
+    for (size_t i = 0; i < rows->n; i++) b.entries[i].row = (uint32_t)i;
+#pragma omp parallel num_threads(glc_threads_for(ctx, 64 * rows->n))
+#pragma omp single
+    build(&b, glc_tree_root(tree));
+    free(b.entries);
+    return GLC_OK;
+}
+
+void glc_tree_free(glc_tree *tree) {
+    free(tree->sources);
+    free(tree->x);
+    free(tree->boxes);
+}
+
+static glc_float4 positive_part(glc_float4 v) {
+    return (glc_float4)(GLC_BITS_OF(v) & (v > 0));
+}
+
+/* Rounding never reverses an order, so the rule on the gaps between the boxes bounds the rule on
+ * their rows exactly. For unit rows 1 - cos is half the squared chord, up to its rounding. */
+float glc_tree_gap(const glc_tree *tree, glc_node a, glc_node b) {
+    const bool angular = glc_metric_is_angular(tree->rows.metric);
+    const glc_metric metric = angular ? GLC_METRIC_EUCLIDEAN : tree->rows.metric;
+    const size_t groups = glc_groups(&tree->rows);
+    const glc_float4 *p = (const glc_float4 *)box_of(tree, a);
+    const glc_float4 *q = (const glc_float4 *)box_of(tree, b);
+    const glc_float4 zero = {0, 0, 0, 0};
+    glc_float4 sum = zero;
+    for (size_t g = 0; g < groups; g++) {
+        const glc_float4 gap =
+            positive_part(p[g] - q[groups + g]) + positive_part(q[g] - p[groups + g]);
+        sum = glc_rule_add(metric, sum, gap, zero);
+    }
+    const float total = glc_rule_join(metric, glc_rule_join(metric, sum[0], sum[1]),
+                                      glc_rule_join(metric, sum[2], sum[3]));
+    return angular ? total / 2 - (float)(tree->rows.d + 8) * 0x1p-22F : total;
+}

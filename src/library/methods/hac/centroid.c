@@ -1,0 +1,125 @@
+/* Centroid linkage. A merged cluster may be nearer to a third than its parts were, so merges go one
+ * at a time, always of the nearest pair of all (as in Muellner's generic algorithm, 2011).
+ *
+ * Of any two clusters, the one that asked later saw the other, so its key is at most their dist2,
+ * even if its partner has since gone. The least key of all is therefore the nearest pair if that
+ * partner is still there. If not, its cluster asks again: the engine or, in few dimensions, the
+ * cells. The tree is the same either way. */
+#include "library/methods/hac/cells.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SAMPLES = 32, REPORT_EVERY = 64 };
+
+typedef struct job {
+    glc_means means;
+    glc_cells cells;
+    bool partitions;
+    size_t n;
+    /* A tournament: cluster c enters at n + c, and place p holds the winner of 2 p and 2 p + 1. */
+    uint32_t *bracket;
+    uint32_t *askers;
+} job;
+
+static uint32_t winner(const glc_partner *partners, uint32_t a, uint32_t b) {
+    if (a == GLC_NOBODY || b == GLC_NOBODY) return a == GLC_NOBODY ? b : a;
+    return glc_pair_precedes(b, partners[b], a, partners[a]) ? b : a;
+}
+
+static void enter(const job *j, uint32_t cluster, bool competes) {
+    size_t place = j->n + cluster;
+    j->bracket[place] = competes ? cluster : GLC_NOBODY;
+    while ((place /= 2) > 0)
+        j->bracket[place] =
+            winner(j->means.partners, j->bracket[2 * place], j->bracket[2 * place + 1]);
+}
+
+/* The askers are out of the tournament, and enter it with their answers. */
+static glc_status ask(job *j, size_t count) {
+    glc_means *m = &j->means;
+    if (!j->partitions) GLC_TRY(glc_means_ask(m, j->askers, count));
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t cluster = j->askers[i];
+        if (j->partitions) {
+            m->partners[cluster] = glc_cells_partner(&j->cells, cluster);
+            m->asked[cluster] = m->merges->count;
+        }
+        enter(j, cluster, true);
+    }
+    return GLC_OK;
+}
+
+static uint32_t merge(job *j, uint32_t a, uint32_t b) {
+    enter(j, a, false);
+    enter(j, b, false);
+    if (!j->partitions) return glc_means_merge(&j->means, a, b);
+    glc_cells_remove(&j->cells, a);
+    glc_cells_remove(&j->cells, b);
+    const uint32_t merged = glc_means_merge(&j->means, a, b);
+    glc_cells_add(&j->cells, merged);
+    return merged;
+}
+
+/* The first delta is the least distance from a few clusters to their partners. */
+static glc_status partition(job *j, size_t alive) {
+    uint32_t samples[SAMPLES];
+    const size_t count = glc_min(SAMPLES, alive);
+    for (size_t i = 0; i < count; i++) samples[i] = j->askers[i * alive / count];
+    GLC_TRY(glc_means_ask(&j->means, samples, count));
+    float reach = INFINITY;
+    for (size_t i = 0; i < count; i++) reach = fminf(reach, j->means.partners[samples[i]].key);
+    return glc_cells_init(&j->cells, &j->means, reach);
+}
+
+/* Merges the winner if it can. The result asks, and so do the next winners that lack a partner. */
+static glc_status step(job *j) {
+    const glc_means *m = &j->means;
+    const uint32_t first = j->bracket[1];
+    size_t count = 0;
+    if (glc_means_has_partner(m, first))
+        j->askers[count++] = merge(j, first, m->partners[first].member);
+    else if (j->partitions && m->partners[first].key >= j->cells.reach)
+        glc_cells_widen(&j->cells);
+    for (uint32_t next = j->bracket[1];
+         next != GLC_NOBODY && !glc_means_has_partner(m, next) && count < SAMPLES;
+         next = j->bracket[1]) {
+        if (j->partitions && m->partners[next].key >= j->cells.reach) break;
+        enter(j, next, false);
+        j->askers[count++] = next;
+    }
+    return ask(j, count);
+}
+
+static glc_status run(job *j) {
+    const glc_means *m = &j->means;
+    j->bracket = glc_alloc(m->ctx, 2 * j->n, sizeof *j->bracket);
+    j->askers = glc_alloc(m->ctx, j->n, sizeof *j->askers);
+    if (!j->bracket || !j->askers) return GLC_ERR_MEMORY;
+    for (size_t place = 0; place < 2 * j->n; place++) j->bracket[place] = GLC_NOBODY;
+    size_t alive = 0;
+    for (uint32_t cluster = 0; cluster < j->n; cluster++)
+        if (glc_means_alive(m, cluster)) j->askers[alive++] = cluster;
+    if (alive < 2) return GLC_OK;
+    if (j->partitions) GLC_TRY(partition(j, alive));
+    GLC_TRY(ask(j, alive));
+    for (size_t steps = 0; m->merges->count < j->n - 1; steps++) {
+        GLC_TRY(step(j));
+        if (steps % REPORT_EVERY == 0)
+            GLC_TRY(glc_report(m->ctx, "merging", m->merges->count, j->n - 1));
+    }
+    return GLC_OK;
+}
+
+glc_status glc_link_centroid(glc_points *points, glc_merges *merges) {
+    const glc_rows *rows = points->rows;
+    job j = {.partitions = rows->d <= GLC_CELLS_MOST_COLUMNS && glc_may_prune(points->ctx),
+             .n = rows->n};
+    glc_status status = glc_means_init(&j.means, points, false, merges);
+    if (status == GLC_OK) status = run(&j);
+    glc_cells_free(&j.cells);
+    glc_means_free(&j.means);
+    free(j.bracket);
+    free(j.askers);
+    return status;
+}

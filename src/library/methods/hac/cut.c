@@ -1,0 +1,91 @@
+/* From a tree to flat clusters, with their means. */
+#include "library/methods/hac/hac.h"
+#include "library/methods/partition.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct cut {
+    size_t n, k;
+    double height;
+    uint32_t *parents; /* of the nodes; a merge that is undone is nobody's parent */
+    int32_t *numbers;  /* by root: its cluster, from 1 */
+} cut;
+
+/* A merge is kept only if its parts are, which matters where centroid linkage steps down. */
+static void keep_merges(cut *c, const double *linkage, const glc_hac_options *options) {
+    const size_t n = c->n;
+    for (size_t row = 0; row < n; row++) c->parents[row] = (uint32_t)row;
+    c->k = n;
+    for (size_t i = 0; i + 1 < n; i++) {
+        const double *line = linkage + 4 * i;
+        uint32_t *a = &c->parents[(size_t)line[0]];
+        uint32_t *b = &c->parents[(size_t)line[1]];
+        const bool below = options->k ? i < n - options->k : line[2] <= options->height;
+        c->parents[n + i] = GLC_NOBODY;
+        if (!below || *a == GLC_NOBODY || *b == GLC_NOBODY) continue;
+        *a = *b = c->parents[n + i] = (uint32_t)(n + i);
+        c->height = fmax(c->height, line[2]);
+        c->k--;
+    }
+}
+
+static void label(const cut *c, int32_t *labels) {
+    int32_t count = 0;
+    for (uint32_t row = 0; row < c->n; row++) {
+        int32_t *number = &c->numbers[glc_root_of(c->parents, row)];
+        if (*number == 0) *number = ++count;
+        labels[row] = *number - 1;
+    }
+}
+
+static glc_status add_details(const glc_data *data, const double *linkage, double height,
+                              glc_full_result *result) {
+    const size_t n = data->rows.n;
+    const size_t linkage_bytes = 4 * (n - 1) * sizeof *linkage;
+    glc_hac_details *details = glc_result_add_details(
+        data->ctx, result, sizeof *details + n * sizeof(uint64_t) + linkage_bytes);
+    if (!details) return GLC_ERR_MEMORY;
+    uint64_t *rows = (uint64_t *)(details + 1);
+    size_t dropped = 0;
+    for (size_t leaf = 0; leaf < n; leaf++) {
+        while (dropped < data->dropped_count && data->dropped[dropped] == leaf + dropped) dropped++;
+        rows[leaf] = leaf + dropped;
+    }
+    if (n > 1) memcpy(rows + n, linkage, linkage_bytes);
+    *details = (glc_hac_details){n, rows, (const double *)(rows + n), height};
+    return GLC_OK;
+}
+
+static glc_status make_result(const glc_data *data, const cut *c, const double *linkage,
+                              glc_full_result **out) {
+    GLC_TRY(glc_result_create_on(data, data->engine ? data->engine : &glc_cpu_engine, c->k, out));
+    glc_full_result *result = *out;
+    GLC_TRY(add_details(data, linkage, c->height, result));
+    label(c, result->labels);
+    glc_exact inertia = {{0}};
+    GLC_TRY(glc_partition_update(data, result, &inertia));
+    result->view.iterations = (uint32_t)(c->n - 1);
+    result->view.converged = true;
+    result->seconds = (glc_seconds){.assign = -1, .readback = -1, .update = -1};
+    return glc_result_complete(result, data, &inertia);
+}
+
+glc_status glc_tree_cut(const glc_data *data, const double *linkage, const glc_hac_options *options,
+                        glc_full_result **out) {
+    const size_t n = data->rows.n;
+    cut c = {.n = n,
+             .parents = glc_alloc(data->ctx, 2 * n, sizeof *c.parents),
+             .numbers = glc_alloc(data->ctx, 2 * n, sizeof *c.numbers)};
+    glc_status status = c.parents && c.numbers ? GLC_OK : GLC_ERR_MEMORY;
+    if (status == GLC_OK) keep_merges(&c, linkage, options);
+    if (c.k > GLC_MAX_CLUSTERS)
+        status = glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                          "height %g leaves %zu clusters, and the limit is %d; cut above %g",
+                          options->height, c.k, GLC_MAX_CLUSTERS,
+                          linkage[4 * (n - GLC_MAX_CLUSTERS - 1) + 2]);
+    if (status == GLC_OK) status = make_result(data, &c, linkage, out);
+    free(c.parents);
+    free(c.numbers);
+    return status;
+}

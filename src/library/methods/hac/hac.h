@@ -1,0 +1,82 @@
+/* What the linkages share. Each lists its n - 1 merges, and tree.c makes the tree of them. */
+#ifndef GLC_METHODS_HAC_HAC_H
+#define GLC_METHODS_HAC_HAC_H
+
+#include "library/engines/partners.h"
+#include "library/methods/result.h"
+
+#include <glcluster/hac.h>
+
+typedef struct glc_merge {
+    uint32_t a, b; /* any row of each cluster */
+    size_t turn;   /* its place in the list as it was made */
+    double height; /* in working units */
+} glc_merge;
+
+typedef struct glc_merges {
+    glc_merge *list;
+    size_t count;
+} glc_merges;
+
+static inline void glc_merges_add(glc_merges *merges, uint32_t a, uint32_t b, double height) {
+    merges->list[merges->count] = (glc_merge){a, b, merges->count, height};
+    merges->count++;
+}
+
+/* Whether a and its partner come before b and its: by key, and then by the lower and the higher
+ * member. No two pairs tie in this order, so partners never form a cycle of more than two. */
+static inline bool glc_pair_precedes(uint32_t a, glc_partner of_a, uint32_t b, glc_partner of_b) {
+    if (of_a.key != of_b.key) return of_a.key < of_b.key;
+    const size_t low_a = glc_min(a, of_a.member);
+    const size_t low_b = glc_min(b, of_b.member);
+    if (low_a != low_b) return low_a < low_b;
+    return glc_max(a, of_a.member) < glc_max(b, of_b.member);
+}
+
+/* The root of a row's set, in a forest where roots are their own parents. */
+static inline uint32_t glc_root_of(uint32_t *parents, uint32_t row) {
+    while (parents[row] != row) row = parents[row] = parents[parents[row]];
+    return row;
+}
+
+/* For two rows or more. */
+glc_status glc_link_single(glc_points *points, glc_merges *merges);
+glc_status glc_link_ward(glc_points *points, glc_merges *merges);
+glc_status glc_link_centroid(glc_points *points, glc_merges *merges);
+glc_status glc_link_by_matrix(glc_points *points, glc_linkage linkage, glc_merges *merges);
+
+/* The rows of a cluster. */
+typedef struct glc_leaves {
+    const uint32_t *rows;
+    size_t count;
+    bool uniform; /* the first can stand for all */
+} glc_leaves;
+
+typedef struct glc_relinking {
+    const glc_data *data;
+    glc_linkage linkage;
+    bool precomputed; /* the rows are distances, and each cluster is one row */
+    const glc_leaves *clusters;
+    size_t count; /* 2 or more */
+} glc_relinking;
+
+/* Adds the merges that make these clusters one, as the doubles have them. */
+glc_status glc_relink(const glc_relinking *region, glc_merges *merges);
+
+/* Decides from the doubles what rounding has left in doubt among ordered merges. `cut` is the
+ * working height at which the tree will be cut, or NaN. */
+glc_status glc_merges_refine(const glc_data *data, glc_linkage linkage, double cut,
+                             glc_merges *merges);
+
+/* Puts merges that were found out of order into that of their heights. Those of centroid linkage
+ * stay as they came. */
+glc_status glc_merges_order(const glc_data *data, glc_linkage linkage, glc_merges *merges);
+
+/* Writes SciPy's matrix, in the user's units. */
+glc_status glc_merges_to_linkage(const glc_data *data, const glc_merges *merges, double *linkage);
+
+/* Makes the result of cutting a sound tree. Destroy `*out` after a failure too. */
+glc_status glc_tree_cut(const glc_data *data, const double *linkage, const glc_hac_options *options,
+                        glc_full_result **out);
+
+#endif

@@ -1,0 +1,231 @@
+/* k-means as the caller sees it: checked options, then a start and Lloyd's iterations for each
+ * restart, of which the best wins: by the chosen score, then by inertia, then the earliest. */
+#include "library/core/distance/metric.h"
+#include "library/core/group.h"
+#include "library/core/options.h"
+#include "library/core/store.h"
+#include "library/engines/shared/hybrid.h"
+#include "library/methods/kmeans/lloyd.h"
+#include "library/methods/restarts.h"
+#include "library/methods/result.h"
+#include "library/methods/start/start.h"
+#include "library/os/os.h"
+
+#include <glcluster/kmeans.h>
+#include <glcluster/score.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+static const glc_kmeans_options defaults = {.k = 8, .restarts = 1, .max_iter = 300, .tol = 1e-4};
+
+void glc_kmeans_options_init(glc_kmeans_options *options, size_t size) {
+    glc_options_init(options, size, &defaults, sizeof defaults);
+}
+
+typedef struct job {
+    glc_data *data;
+    glc_kmeans_options options;
+    glc_lloyd_options lloyd;
+    glc_start start;
+    uint32_t runs, done;
+    double best_fault;
+    glc_exact best_inertia;
+    glc_full_result *result;
+} job;
+
+static glc_status check_update(glc_context *ctx, const glc_kmeans_options *options) {
+    GLC_TRY(glc_options_check_enum(ctx, "update", options->update, GLC_UPDATE_CPU));
+    if (options->update == GLC_UPDATE_ENGINE || ctx->options.engine == GLC_ENGINE_COMPUTE)
+        return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                    "--update cpu needs --engine compute; raster and cpu always update on the CPU");
+}
+
+static glc_status check_ranks(glc_context *ctx, const glc_kmeans_options *o) {
+    if (!glc_has_ranks(ctx)) return GLC_OK;
+    if (o->update != GLC_UPDATE_ENGINE || o->choose != GLC_CHOOSE_OBJECTIVE)
+        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
+                        "%s does not work over several ranks; leave it out",
+                        o->update != GLC_UPDATE_ENGINE ? "--update cpu" : "--choose");
+    uint64_t values[] = {0, o->k, o->init, o->restarts, o->max_iter, o->seed, o->empty};
+    memcpy(values, &o->tol, sizeof o->tol);
+    return glc_group_check_same(ctx, values, sizeof values, "the options");
+}
+
+static glc_status check_options(const glc_data *data, const glc_kmeans_options *options) {
+    glc_context *ctx = data->ctx;
+    GLC_TRY(glc_options_check_enum(ctx, "empty", options->empty, GLC_EMPTY_KEEP));
+    GLC_TRY(glc_options_check_enum(ctx, "choose", options->choose, GLC_CHOOSE_DAVIES_BOULDIN));
+    GLC_TRY(check_update(ctx, options));
+    GLC_TRY(check_ranks(ctx, options));
+    if (!glc_metric_has_means(data->rows.metric))
+        return glc_fail(
+            ctx, GLC_ERR_ARGUMENT,
+            "kmeans cannot use --metric %s, under which a mean is not the best center; use %s",
+            glc_metric_name(data->rows.metric),
+            data->rows.metric == GLC_METRIC_RMSD ? "kcenters" : "kmedoids or kcenters");
+    return glc_restarts_check(data, options);
+}
+
+static glc_status choose_start(job *j, uint32_t restart) {
+    if (glc_journal_resumes(j->data->ctx, GLC_PART_LLOYD)) return GLC_OK;
+    glc_random random = glc_random_stream(j->options.seed, GLC_RANDOM_START, restart);
+    return glc_start_choose(j->data, j->options.init, j->options.start, &random, &j->start);
+}
+
+/* The chosen score, turned so that less is better. One that is not defined is the worst. */
+static glc_status find_fault(const job *j, glc_fit *fit, double *fault) {
+    *fault = 0;
+    if (j->options.choose == GLC_CHOOSE_OBJECTIVE || j->runs == 1) return GLC_OK;
+    const bool dunn = j->options.choose == GLC_CHOOSE_DUNN;
+    glc_score_options options;
+    glc_score_options_init(&options, sizeof options);
+    options.seed = j->options.seed;
+    if (!dunn) options.sample = 0;
+
+    const size_t n = j->result->view.n;
+    int32_t *labels = glc_store_alloc(j->data->ctx, n, sizeof *labels);
+    if (!labels) return GLC_ERR_MEMORY;
+    glc_scores scores = {.size = sizeof scores};
+    glc_status status = fit->points->engine->fit->read_labels(fit, labels);
+    glc_data_spread_labels(j->data, labels);
+    if (status == GLC_OK) status = glc_score(j->data, labels, n, &options, &scores);
+    glc_store_free(labels);
+    *fault = dunn ? -scores.dunn : scores.davies_bouldin;
+    if (isnan(*fault)) *fault = INFINITY;
+    return status;
+}
+
+static bool beats_best(const job *j, double fault, const glc_exact *inertia) {
+    if (fault != j->best_fault) return fault < j->best_fault;
+    return glc_exact_compare(inertia, &j->best_inertia) < 0;
+}
+
+static glc_status fit_and_keep_best(job *j, glc_fit *fit, uint32_t restart) {
+    glc_lloyd_outcome outcome;
+    GLC_TRY(glc_lloyd(fit, &j->lloyd, &outcome));
+    glc_full_result *result = j->result;
+    result->view.assignments += outcome.assignments;
+    result->seconds.assign += fit->assign_seconds;
+    result->seconds.readback += fit->readback_seconds;
+    result->seconds.update += fit->update_seconds;
+    double fault = 0;
+    GLC_TRY(find_fault(j, fit, &fault));
+    if (restart > 0 && !beats_best(j, fault, &outcome.inertia)) return GLC_OK;
+
+    j->best_fault = fault;
+    j->best_inertia = outcome.inertia;
+    result->view.k = fit->k;
+    result->view.iterations = outcome.iterations;
+    result->view.converged = outcome.converged;
+    GLC_TRY(fit->points->engine->fit->read_centers(fit, result->model.working_centers));
+    return fit->points->engine->fit->read_labels(fit, result->labels);
+}
+
+static glc_status run_restart(job *j, uint32_t restart) {
+    glc_hybrid hybrid = glc_hybrid_over(j->data->points);
+    glc_points *points = j->options.update == GLC_UPDATE_CPU ? &hybrid.host.base : j->data->points;
+    const glc_fit_ops *ops = points->engine->fit;
+    const double begun = glc_now();
+    GLC_TRY(choose_start(j, restart));
+    const double started = glc_now();
+    glc_fit *fit = NULL;
+    glc_status status = ops->create(points, j->start.centers, j->start.count, &fit);
+    if (status == GLC_OK) status = fit_and_keep_best(j, fit, restart);
+    ops->destroy(fit);
+    j->result->seconds.init += started - begun;
+    j->result->seconds.fit += glc_now() - started;
+    return status;
+}
+
+static void transfer_job(glc_tape tape, void *state) {
+    job *j = state;
+    glc_restarts_transfer(tape, &j->done, j->runs, j->options.k, &j->result->view);
+    glc_tape_size(tape, &j->start.count, 1, j->options.k);
+    if (j->done == 0) return;
+    glc_tape_doubles(tape, &j->best_fault, 1);
+    glc_tape_centers(tape, j->result->model.working_centers, j->result->view.k * j->data->rows.d);
+}
+
+/* The best run of a checkpoint gets its labels and inertia back from its centers. */
+static glc_status recover_best(job *j) {
+    const glc_fit_ops *ops = j->data->points->engine->fit;
+    glc_fit *fit = NULL;
+    glc_assignment assignment;
+    glc_status status =
+        ops->create(j->data->points, j->result->model.working_centers, j->result->view.k, &fit);
+    if (status == GLC_OK) status = ops->assign(fit, &assignment);
+    if (status == GLC_OK) status = ops->measure(fit, &j->best_inertia, NULL);
+    if (status == GLC_OK) status = ops->read_labels(fit, j->result->labels);
+    ops->destroy(fit);
+    return status;
+}
+
+static glc_status run_restarts(job *j) {
+    glc_context *ctx = j->data->ctx;
+    glc_identity identity = glc_identity_of_fit(j->data, "kmeans", &j->options);
+    static const char *const choices[] = {"objective", "dunn", "davies-bouldin"};
+    glc_identity_add(&identity, "--choose %s", choices[j->options.choose]);
+    glc_identity_add(&identity, "--empty %s", j->lloyd.relocate ? "relocate" : "keep");
+    GLC_TRY(glc_journal_open(j->data, j->options.checkpoint, &identity));
+    GLC_TRY(glc_journal_enter(ctx, (glc_part){GLC_PART_KMEANS, j, transfer_job, NULL}));
+    if (j->done > 0) GLC_TRY(recover_best(j));
+    while (j->done < j->runs) {
+        GLC_TRY(run_restart(j, j->done));
+        GLC_TRY(glc_journal_mark_restart(ctx, ++j->done == j->runs));
+    }
+    glc_journal_leave(ctx);
+    return GLC_OK;
+}
+
+static glc_status run(job *j) {
+    const glc_kmeans_options *options = &j->options;
+    glc_data *data = j->data;
+    GLC_TRY(glc_result_create_for(data, options->k, &j->result));
+    j->start.wanted = options->k;
+    j->start.centers = glc_alloc(data->ctx, options->k * data->rows.d, sizeof(float));
+    if (!j->start.centers) return GLC_ERR_MEMORY;
+
+    const double begun = glc_now();
+    double variance = 0;
+    if (options->tol > 0) GLC_TRY(glc_data_mean_variance(data, &variance));
+    j->lloyd = (glc_lloyd_options){options->max_iter, options->tol * variance,
+                                   options->empty == GLC_EMPTY_RELOCATE};
+    j->result->seconds.fit = glc_now() - begun;
+
+    j->runs = glc_restarts_count(data, options->init, options->restarts);
+    if (j->runs == 1 && options->choose != GLC_CHOOSE_OBJECTIVE)
+        glc_log(data->ctx, GLC_LOG_NOTE,
+                "with one run there is nothing to choose from; --choose needs --restarts");
+    GLC_TRY(run_restarts(j));
+
+    const double fitted = glc_now();
+    GLC_TRY(glc_result_complete(j->result, data, &j->best_inertia));
+    j->result->seconds.fit += glc_now() - fitted;
+    return glc_check_missing_clusters(data, options->k, &j->result->view);
+}
+
+static glc_status fit_data(glc_data *data, const glc_kmeans_options *options, glc_result **out) {
+    GLC_TRY(glc_data_check_finished_part(data));
+    job j = {.data = data, .options = defaults};
+    GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
+    GLC_TRY(check_options(data, &j.options));
+
+    const double judging =
+        j.options.choose == GLC_CHOOSE_DUNN ? glc_data_pair_work(data, 20000) : 0;
+    glc_data_add_work(data, (j.options.restarts - 1.0) * (j.options.k + judging));
+    double upload_seconds = 0;
+    GLC_TRY(glc_data_enter_streaming(data, j.options.k, &upload_seconds));
+    const glc_status status = run(&j);
+    glc_journal_close(data->ctx, j.options.checkpoint);
+    glc_engine_leave(data->ctx);
+    free(j.start.centers);
+    return glc_result_hand_over(status, GLC_ALGORITHM_KMEANS, j.result, upload_seconds, out);
+}
+
+glc_status glc_kmeans(glc_data *data, const glc_kmeans_options *options, glc_result **out) {
+    if (!out) return GLC_ERR_ARGUMENT;
+    *out = NULL;
+    return data ? glc_result_agree(data->ctx, fit_data(data, options, out), out) : GLC_ERR_ARGUMENT;
+}

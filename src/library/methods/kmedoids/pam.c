@@ -1,0 +1,188 @@
+/* FasterPAM (Schubert and Rousseeuw, "Fast and eager k-medoids clustering", 2021).
+ *
+ * The loss is the sum of weight x distance to the nearest medoid. Each row in turn is a candidate.
+ * Since every row knows its two nearest medoids, one sweep over the rows prices the candidate in
+ * the place of all k medoids. The best of those swaps is made at once if it lowers the loss, and
+ * the search ends after a full round without one.
+ *
+ * The engine prices a batch of candidates together. Prices after the first swap in a batch are
+ * stale and are dropped, so the swaps are those of the serial loop whatever the batch size. Batches
+ * grow as swaps become rare. No distance matrix is kept. */
+#include "library/engines/swaps.h"
+#include "library/methods/kmedoids/medoids.h"
+
+#include <stdlib.h>
+
+enum { LOSS_BITS = 30 }; /* a new unit brings the loss below 2^this, and above half of it */
+
+typedef struct search {
+    glc_medoids *medoids;
+    const glc_rows *rows;
+    const glc_pricer_ops *ops;
+    glc_pricer *pricer;
+    glc_nearest_two *nearest;
+    glc_standing *standings;
+    uint64_t loss;    /* in units of cost */
+    bool *is_medoid;  /* for each row */
+    float *distances; /* to the candidate in hand */
+    uint32_t *prices;
+} search;
+
+static void offer(glc_nearest_two *two, uint32_t medoid, float distance) {
+    if (distance < two->distance[0])
+        *two = (glc_nearest_two){{distance, two->distance[0]}, {medoid, two->medoid[0]}};
+    else if (distance < two->distance[1])
+        *two = (glc_nearest_two){{two->distance[0], distance}, {two->medoid[0], medoid}};
+}
+
+glc_nearest_two glc_medoids_nearest_two(const glc_medoids *medoids, size_t i) {
+    glc_nearest_two two = {{FLT_MAX, FLT_MAX}, {1, 1}};
+    for (uint32_t m = 0; m < medoids->k; m++)
+        offer(&two, m, glc_medoids_distance(medoids, i, medoids->rows[m]));
+    return two;
+}
+
+static void choose_unit(const search *s) {
+    double loss = 0;
+    for (size_t i = 0; i < s->rows->n; i++)
+        loss += glc_weight(s->rows, i) * s->nearest[i].distance[0];
+    const double inverse_unit = loss > 0 ? ldexp(1, LOSS_BITS - 1 - ilogb(loss)) : 0;
+    for (size_t i = 0; i < s->rows->n; i++) {
+        const double factor = glc_weight(s->rows, i) * inverse_unit;
+        s->standings[i].factor = factor < FLT_MIN ? 0 : (float)fmin(factor, FLT_MAX);
+    }
+}
+
+static void count_costs(search *s) {
+    uint64_t loss = 0;
+    for (size_t i = 0; i < s->rows->n; i++) {
+        glc_standing *row = &s->standings[i];
+        row->medoid = s->nearest[i].medoid[0];
+        row->cost = glc_cost(row->factor, s->nearest[i].distance[0]);
+        row->backup = glc_cost(row->factor, s->nearest[i].distance[1]);
+        loss += row->cost;
+    }
+    s->loss = loss;
+}
+
+/* The unit follows the loss down, so a start that missed a far outlier costs no precision later. */
+static glc_status publish_standings(search *s) {
+    count_costs(s);
+    if (s->loss < 1U << (LOSS_BITS - 2)) {
+        choose_unit(s);
+        count_costs(s);
+    }
+    return s->ops->refresh ? s->ops->refresh(s->pricer) : GLC_OK;
+}
+
+/* The host's own price of a swap. It differs only from an engine that rounds distances, as in the
+ * 2007 profile, which could otherwise swap in circles. */
+static uint64_t measure_swap(const search *s, size_t medoid, size_t candidate) {
+    uint64_t loss = 0;
+#pragma omp parallel for num_threads(glc_medoids_threads(s->medoids, 1)) reduction(+ : loss)
+    for (size_t i = 0; i < s->rows->n; i++) {
+        const glc_standing *row = &s->standings[i];
+        s->distances[i] = glc_medoids_distance(s->medoids, i, candidate);
+        loss += glc_cost_min(glc_cost(row->factor, s->distances[i]),
+                             row->medoid == medoid ? row->backup : row->cost);
+    }
+    return loss;
+}
+
+static void make_swap(const search *s, uint32_t medoid, size_t candidate) {
+    s->is_medoid[s->medoids->rows[medoid]] = false;
+    s->is_medoid[candidate] = true;
+    s->medoids->rows[medoid] = candidate;
+#pragma omp parallel for num_threads(glc_medoids_threads(s->medoids, 2)) schedule(static, 256)
+    for (size_t i = 0; i < s->rows->n; i++) {
+        glc_nearest_two *two = &s->nearest[i];
+        if (two->medoid[0] == medoid || two->medoid[1] == medoid)
+            *two = glc_medoids_nearest_two(s->medoids, i);
+        else
+            offer(two, medoid, s->distances[i]);
+    }
+}
+
+/* `prices` is the candidate's column. The lowest medoid wins a tie. */
+static bool try_candidate(const search *s, size_t candidate, const uint32_t *prices, size_t pitch) {
+    if (s->is_medoid[candidate] || glc_weight(s->rows, candidate) == 0) return false;
+    const size_t k = s->medoids->k;
+    uint32_t best = 0;
+    for (uint32_t m = 1; m < k; m++)
+        if (prices[m * pitch] < prices[best * pitch]) best = m;
+    if ((uint64_t)prices[k * pitch] + prices[best * pitch] >= s->loss) return false;
+    if (measure_swap(s, best, candidate) >= s->loss) return false;
+    make_swap(s, best, candidate);
+    return true;
+}
+
+/* Where the round stands. */
+typedef struct progress {
+    size_t next; /* candidate */
+    size_t calm; /* candidates since the last swap */
+} progress;
+
+static glc_status try_batch(search *s, progress *at, glc_pam_outcome *outcome) {
+    const size_t least = s->pricer->least_batch;
+    const size_t wanted = glc_min(least * (1 + at->calm / 8 / least), s->pricer->most_batch);
+    const size_t count = glc_min(wanted, s->rows->n - glc_max(at->next, at->calm));
+    GLC_TRY(s->ops->price(s->pricer, at->next, count, s->prices));
+    for (size_t c = 0; c < count; c++, at->calm++) {
+        if (!try_candidate(s, at->next++, s->prices + c, glc_price_pitch(count))) continue;
+        outcome->swaps++;
+        at->calm = 1;
+        return publish_standings(s);
+    }
+    return GLC_OK;
+}
+
+static glc_status go_round(search *s, uint32_t max_passes, glc_pam_outcome *outcome) {
+    const size_t n = s->rows->n;
+    *outcome = (glc_pam_outcome){.passes = 1};
+    for (progress at = {0, 0}; at.calm < n && s->loss > 0;) {
+        if (at.next == n) {
+            if (outcome->passes == max_passes) return GLC_OK;
+            outcome->passes++;
+            at.next = 0;
+        }
+        GLC_TRY(try_batch(s, &at, outcome));
+        GLC_TRY(glc_report(s->medoids->points->ctx, "swapping", at.next, n));
+    }
+    outcome->converged = true;
+    return GLC_OK;
+}
+
+static glc_status prepare(search *s) {
+    const glc_medoids *medoids = s->medoids;
+    glc_context *ctx = medoids->points->ctx;
+    const size_t n = s->rows->n;
+    s->nearest = glc_alloc(ctx, n, sizeof *s->nearest);
+    s->standings = glc_alloc(ctx, n, sizeof *s->standings);
+    s->is_medoid = glc_alloc(ctx, n, sizeof *s->is_medoid);
+    s->distances = glc_alloc(ctx, n, sizeof *s->distances);
+    if (!s->nearest || !s->standings || !s->is_medoid || !s->distances) return GLC_ERR_MEMORY;
+    const glc_pricer plan = {medoids->points, medoids->k, medoids->precomputed,
+                             .standings = s->standings};
+    GLC_TRY(s->ops->create(&plan, &s->pricer));
+    s->prices = glc_alloc(ctx, (medoids->k + 1) * glc_price_pitch(s->pricer->most_batch),
+                          sizeof *s->prices);
+    if (!s->prices) return GLC_ERR_MEMORY;
+
+    for (size_t m = 0; m < medoids->k; m++) s->is_medoid[medoids->rows[m]] = true;
+#pragma omp parallel for num_threads(glc_medoids_threads(medoids, medoids->k))
+    for (size_t i = 0; i < n; i++) s->nearest[i] = glc_medoids_nearest_two(medoids, i);
+    return publish_standings(s);
+}
+
+glc_status glc_pam(glc_medoids *medoids, uint32_t max_passes, glc_pam_outcome *outcome) {
+    search s = {medoids, medoids->points->rows, .ops = medoids->points->engine->pricer};
+    glc_status status = prepare(&s);
+    if (status == GLC_OK) status = go_round(&s, max_passes, outcome);
+    s.ops->destroy(s.pricer);
+    free(s.nearest);
+    free(s.standings);
+    free(s.is_medoid);
+    free(s.distances);
+    free(s.prices);
+    return status;
+}

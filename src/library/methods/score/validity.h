@@ -1,0 +1,22 @@
+/* Scores from the data alone. */
+#ifndef GLC_METHODS_SCORE_VALIDITY_H
+#define GLC_METHODS_SCORE_VALIDITY_H
+
+#include "library/engines/engine.h"
+
+#include <glcluster/score.h>
+
+/* Points with a label each: 0 to k - 1, or -1 for a row that is passed over. */
+typedef struct glc_labeling {
+    glc_points *points;
+    const int32_t *labels;
+    size_t n, k; /* the labelled rows, all of positive weight; clusters, which may be empty */
+} glc_labeling;
+
+/* Sets the inertia, in working units, Davies-Bouldin and Calinski-Harabasz. No cluster is empty. */
+glc_status glc_score_by_centers(const glc_labeling *labeling, glc_scores *scores);
+
+/* Sets Dunn and the silhouette. */
+glc_status glc_score_by_pairs(const glc_labeling *labeling, glc_scores *scores);
+
+#endif

@@ -1,0 +1,50 @@
+#include "library/models/model.h"
+
+#include <stdlib.h>
+
+glc_status glc_model_allocate(glc_context *ctx, glc_full_model *model, size_t k) {
+    model->working_centers = glc_alloc(ctx, k * model->frame.d, sizeof *model->working_centers);
+    model->centers = glc_alloc(ctx, k * model->frame.d, sizeof *model->centers);
+    return model->working_centers && model->centers ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+glc_status glc_model_set_algorithm(glc_context *ctx, glc_full_model *model, glc_algorithm algorithm,
+                                   size_t parameter_count) {
+    free(model->parameters);
+    model->algorithm = algorithm;
+    model->parameter_count = parameter_count;
+    model->parameters = glc_alloc(ctx, parameter_count, sizeof *model->parameters);
+    return model->parameters ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+void glc_model_complete(const glc_context *ctx, glc_full_model *model, size_t k, glc_scale scale,
+                        glc_missing missing) {
+    const size_t d = model->frame.d;
+#pragma omp parallel for num_threads(glc_threads_for(ctx, 8 * k * d))
+    for (size_t c = 0; c < k; c++)
+        for (size_t j = 0; j < d; j++)
+            model->centers[c * d + j] =
+                glc_frame_undo(&model->frame, j, model->working_centers[c * d + j]);
+    model->view = (glc_model){.d = d,
+                              .k = k,
+                              .centers = model->centers,
+                              .names = (const char *const *)model->frame.names,
+                              .numbers = model->frame.numbers,
+                              .scale = scale,
+                              .missing = missing,
+                              .note = model->frame.note,
+                              .metric = model->frame.metric,
+                              .algorithm = model->algorithm};
+}
+
+void glc_model_free(glc_full_model *model) {
+    glc_frame_free(&model->frame);
+    free(model->working_centers);
+    free(model->centers);
+    free(model->parameters);
+}
+
+void glc_model_destroy(glc_model *model) {
+    if (model) glc_model_free((glc_full_model *)model);
+    free(model);
+}

@@ -1,0 +1,89 @@
+#include "library/os/os.h"
+
+#include "library/core/system_file.h"
+#include "library/os/cgroup.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+static pthread_mutex_t process_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+double glc_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+unsigned glc_threads_within_quota(unsigned threads, unsigned sharers) {
+    const uint64_t share = glc_cgroup_cores() / sharers;
+    if (share >= threads) return threads;
+    return share ? (unsigned)share : 1;
+}
+
+unsigned glc_thread_count(unsigned wanted) {
+#ifdef _OPENMP
+    if (wanted) return wanted;
+    const unsigned usual = (unsigned)omp_get_max_threads();
+    return getenv("OMP_NUM_THREADS") ? usual : glc_threads_within_quota(usual, 1);
+#else
+    (void)wanted;
+    return 1;
+#endif
+}
+
+bool glc_machine_is_busy(void) {
+    char line[128];
+    const char *text = glc_file_line("/proc", "loadavg", "", line, sizeof line);
+    for (int averages = 0; averages < 3 && strchr(text, ' '); averages++)
+        text = strchr(text, ' ') + 1;
+    const long others = strtol(text, NULL, 10) - 1;
+    return 2 * others >= sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+unsigned glc_team_size(unsigned wanted) {
+    static _Thread_local unsigned largest;
+    if (wanted > largest) largest = wanted;
+    return largest;
+}
+
+unsigned glc_thread_index(void) {
+#ifdef _OPENMP
+    return (unsigned)omp_get_thread_num();
+#else
+    return 0;
+#endif
+}
+
+uint64_t glc_machine_memory(void) {
+    const uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    const uint64_t allowed = glc_cgroup_memory();
+    return allowed < physical ? allowed : physical;
+}
+
+void glc_prefer_huge_pages(void *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    const size_t page = (size_t)2 << 20;
+    const size_t lead = -(uintptr_t)memory % page;
+    if (bytes >= lead + page)
+        (void)madvise((char *)memory + lead, (bytes - lead) / page * page, MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)bytes;
+#endif
+}
+
+void glc_process_lock(void) {
+    pthread_mutex_lock(&process_mutex);
+}
+
+void glc_process_unlock(void) {
+    pthread_mutex_unlock(&process_mutex);
+}

@@ -1,0 +1,40 @@
+/* Everything the library asks of the operating system and of OpenMP's runtime. */
+#ifndef GLC_OS_OS_H
+#define GLC_OS_OS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Seconds on a clock that never goes back. */
+double glc_now(void);
+
+/* `threads`, or fewer if the cgroup's CPU quota, split among `sharers` processes, allows no more.
+ */
+unsigned glc_threads_within_quota(unsigned threads, unsigned sharers);
+
+/* The threads to use when the caller wants `wanted`, 0 meaning one for each core within the quota.
+ */
+unsigned glc_thread_count(unsigned wanted);
+
+/* Whether other threads want half the machine's cores or more just now. Only Linux tells. */
+bool glc_machine_is_busy(void);
+
+/* The size for a team that needs `wanted` threads: no smaller than this thread's earlier ones.
+ * GCC's runtime ends the threads that a smaller team leaves over, and must start them again. */
+unsigned glc_team_size(unsigned wanted);
+
+/* This thread's number inside a parallel region, from 0. */
+unsigned glc_thread_index(void);
+
+/* The bytes of physical memory, or the cgroup's limit if that is less. */
+uint64_t glc_machine_memory(void);
+
+/* Asks for huge pages where the system has them: a first touch then maps 2 MiB, not 4 KiB. */
+void glc_prefer_huge_pages(void *memory, size_t bytes);
+
+/* One lock for the process, around libraries that keep global state. */
+void glc_process_lock(void);
+void glc_process_unlock(void);
+
+#endif

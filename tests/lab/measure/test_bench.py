@@ -1,0 +1,121 @@
+"""`glcluster bench`: what it reports, and what it withholds."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+from support import CommandTest, main, usable_engines
+
+SHADERS = Path(__file__).resolve().parents[3] / "shaders"
+STORED = Path(__file__).resolve().parents[2] / "formats/stored/bench.json"
+HEADLESS = {key: value for key, value in os.environ.items() if not key.endswith("DISPLAY")}
+BARE = {**HEADLESS, "__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull}
+
+
+def keys(value, path=""):
+    if isinstance(value, list):
+        return {key for item in value for key in keys(item, f"{path}[]")}
+    if isinstance(value, dict):
+        return {path}.union(*(keys(item, f"{path}.{key}") for key, item in value.items()))
+    return {path}
+
+
+class Bench(CommandTest):
+    def bench(self, *arguments, **options):
+        """The screen, the file, and the file's tests by name and engine."""
+        screen = self.glcluster("bench", "--quick", "-o", "r.json", *arguments, **options)
+        saved = json.loads(self.read("r.json"))
+        tests = {(t["name"], t.get("engine")): t for t in saved["rates"] + saved["fits"]}
+        return screen.stdout, saved, tests
+
+    def edit_shader(self, name, old, new):
+        text = (SHADERS / name).read_text()
+        self.assertIn(old, text)
+        Path("edited", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("edited", name).write_text(text.replace(old, new))
+
+    def assert_no_speed(self, test, status, reason):
+        self.assertEqual(test["status"], status)
+        self.assertIn(reason, test["reason"])
+        self.assertFalse({"wall", "gpu", "amount"} & set(test))
+
+    def test_the_screen_and_the_file_tell_one_story(self):
+        screen, saved, tests = self.bench()
+        self.assertEqual((saved["format"], saved["format_version"]), ("glcluster-bench", 1))
+        for engine in usable_engines():
+            self.assertEqual(tests["tiny", engine]["status"], "passed")
+        for test in tests.values():
+            if test["status"] != "passed":
+                self.assert_no_speed(test, "skipped", "")
+                self.assertIn("skipped: " + test["reason"], screen)
+                continue
+            self.assertTrue(0 < test["wall"]["min"] <= test["wall"]["median"]
+                            <= test["wall"]["max"])
+            if saved["timer_fault"]:
+                self.assertIsNone(test["gpu"])
+                self.assertIn(saved["timer_fault"], screen)
+        shown = re.search(r"cpu +3 +([\d.,]+) .* ([0-9a-f]{16})\n", screen)
+        self.assertAlmostEqual(float(shown[1].replace(",", "")) / 1000
+                               / tests["tiny", "cpu"]["wall"]["median"], 1, delta=0.01)
+        self.assertEqual(shown[2], tests["tiny", "cpu"]["hash"])
+        if "raster" in usable_engines():  # only a skipped test has a reason
+            gone = keys(json.loads(STORED.read_text())) - keys(saved)
+            self.assertEqual(gone - {".fits[].reason"}, set())
+        self.assertLessEqual(max(map(len, screen.splitlines()[5:])), 100)
+        self.glcluster("compare", "r.json", "r.json")
+
+    def test_a_workload_is_what_the_manual_says(self):
+        saved = json.loads(self.glcluster("bench", "--quick", "--json", env=BARE).stdout)
+        tiny = next(fit for fit in saved["fits"] if fit["engine"] == "cpu")
+        self.glcluster("generate", "-n", 4096, "-d", 8, "-k", 8, "--sigma", 0.25, "-o", "x.npy")
+        fit = self.fit("x.npy", "-k", 8, "--init", "first", "--max-iter", 5, "--tol", 0)
+        self.assertEqual(tiny["hash"], fit["hash"])
+
+    def test_a_wrong_fit_shows_no_speed(self):
+        self.need("raster")
+        self.edit_shader("common/rule.glsl", "(sum.z + sum.w)", "sum.z")
+        screen, saved, tests = self.bench("--shaders", "edited", status=1)
+        self.assertTrue(saved["edited_shaders"])
+        self.assertNotIn(os.getcwd(), self.read("r.json"))
+        for engine in usable_engines() - {"cpu"}:
+            self.assert_no_speed(tests["tiny", engine], "failed", tests["tiny", "cpu"]["hash"])
+            self.assert_no_speed(tests["small", engine], "skipped", "tiny did not pass")
+            self.assertRegex(screen, engine + r" +FAILED: expected hash \w+, got \w+\n")
+
+    def test_a_wrong_rate_shows_no_speed(self):
+        self.need("compute")
+        self.edit_shader("probe/multiply_add.comp", "turn < STEPS", "turn < STEPS / 2")
+        self.edit_shader("raster/flat.frag", "gl_FragDepth =",
+                         "if (gl_FragCoord.x < 1.0) discard;\ngl_FragDepth =")
+        screen, _, tests = self.bench("--shaders", "edited", status=1)
+        for rate in ("fill", "compute"):
+            self.assert_no_speed(tests[rate, None], "failed", "came back wrong")
+            self.assertRegex(screen, rf"\n{rate} +FAILED")
+        self.assertEqual(tests["upload", None]["status"], "passed")
+
+    def test_without_compute_shaders(self):
+        self.need("raster")
+        _, saved, tests = self.bench(env={**os.environ, "MESA_GL_VERSION_OVERRIDE": "4.1"})
+        if not saved["device"]["version"].startswith("4.1"):
+            self.skipTest("only Mesa can be held to OpenGL 4.1")
+        self.assertEqual(tests["tiny", "raster"]["status"], "passed")
+        for key in (("compute", None), ("tiny", "compute")):
+            self.assert_no_speed(tests[key], "skipped", "OpenGL 4.3")
+
+    def test_without_opengl(self):
+        _, saved, tests = self.bench(env=BARE)
+        self.assertIsNone(saved["device"])
+        self.assertEqual(tests["tiny", "cpu"]["status"], "passed")
+        for key in (("upload", None), ("tiny", "raster"), ("tiny", "compute")):
+            self.assert_no_speed(tests[key], "skipped", "no OpenGL context")
+        self.glcluster("compare", "r.json", "r.json")
+
+    def test_bad_options(self):
+        self.refuses(["bench", "-o", "r.csv"], 2, "-o")
+        self.refuses(["bench", "-o", "-", "--json"], 2, "standard output")
+        self.refuses(["bench", "--context", "glfw"], 1, "GLFW", env=BARE)
+
+
+if __name__ == "__main__":
+    main()

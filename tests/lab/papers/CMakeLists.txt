@@ -1,0 +1,16 @@
+foreach(name verdicts runner page cao2007)
+    glc_add_test(experiments_${name} SOURCES test_${name}.c LIBRARIES glc_command)
+endforeach()
+foreach(name geduldig2014 jiang2014)
+    glc_add_test(experiments_${name} SOURCES test_${name}.c
+                 LIBRARIES glc_command glc_test_support)
+endforeach()
+
+if(GLC_TEST_PYTHON)
+    add_test(NAME experiments_command
+             COMMAND ${GLC_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_command.py)
+    set(environment GLCLUSTER=$<TARGET_FILE:glcluster_command>
+                    PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/command)
+    set_tests_properties(experiments_command PROPERTIES SKIP_RETURN_CODE 77 LABELS slow
+                         ENVIRONMENT "${environment}")
+endif()
