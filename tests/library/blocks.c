@@ -3,6 +3,7 @@
  * Usage: test_blocks RUNNER. */
 #include "library/engines/blocks/blocks.h"
 #include "library/data/data.h"
+#include "library/engines/distances.h"
 #include "library/gl/gl.h"
 #include "library/support.h"
 
@@ -67,7 +68,7 @@ static void check_queries(void) {
         const glc_engine_ops *ops = data->points->engine;
         const glc_reach reach = {reached[i][0], reached[i][1], reached[i][2]};
         CHECK_OK(ctx, ops->nearest(data->points, values, K, labels[i]));
-        CHECK_OK(ctx, ops->reach(data->points, values, ones, K, &reach));
+        CHECK_OK(ctx, ops->distances->reach(data->points, values, ones, K, &reach));
         glc_engine_leave(ctx);
         glc_data_destroy(data);
     }

@@ -5,6 +5,7 @@
  * the centers will go. Rows without weight, which cannot change that, then wait on the borders
  * that are to come, where a bound that is one ulp too bold gives a wrong label. */
 #include "library/core/distance/rule.h"
+#include "library/engines/seeder.h"
 #include "library/methods/kmeans/relocate.h"
 #include "library/scenes.h"
 #include "library/support.h"

@@ -1,5 +1,6 @@
 /* Flocking on one engine: the boids' sight against plain 64-bit sums, flocks against planted topics
  * and against the cpu engine's bits, and the refusals. */
+#include "library/engines/other.h"
 #include "library/methods/flock/kin.h"
 #include "support.h"
 
@@ -93,7 +94,7 @@ static void test_sight(glc_context *ctx) {
                           : i == 1 ? -GLC_BOID_WALL
                                    : (int32_t)any_below(3000) - 1500;
 
-    const glc_boids_ops *ops = glc_boids_choose(ctx, n, 1)->boids;
+    const glc_boids_ops *ops = glc_boids_choose(ctx, n, 1)->other->boids;
     glc_boids *boids = NULL;
     CHECK_OK(ctx, glc_engine_enter(ctx));
     CHECK_OK(ctx, ops->create(ctx, &kin, &boids));

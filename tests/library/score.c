@@ -1,6 +1,7 @@
 /* Scores against their definitions in double precision, and the same bits as on the cpu engine.
  * Usage: test_score raster|compute|compute-small|cpu. */
 #include "library/data/data.h"
+#include "library/engines/distances.h"
 #include "library/support.h"
 
 #include <math.h>
@@ -148,7 +149,8 @@ static void roots_are_correctly_rounded(glc_context *ctx) {
     CHECK_OK(ctx, glc_data_from_matrix(ctx, &(glc_matrix){rows, ROWS, 2, 0, GLC_FLOAT32}, NULL,
                                        NULL, &data));
     CHECK_OK(ctx, glc_data_enter(data, 1, &seconds));
-    CHECK_OK(ctx, data->points->engine->reach(data->points, rows, (const float[]){1}, 1, &reach));
+    CHECK_OK(ctx, data->points->engine->distances->reach(data->points, rows, (const float[]){1}, 1,
+                                                         &reach));
     for (size_t i = 0; i < ROWS; i++) {
         const float dist2 = rows[2 * i] * rows[2 * i] + rows[2 * i + 1] * rows[2 * i + 1];
         CHECK(reach.least[i] == dist2 && reach.greatest[i] == dist2 &&

@@ -1,6 +1,7 @@
 /* Sparse rows give the bits of the same rows written out, on every engine; and bad ones are named.
  */
 #include "library/data/data.h"
+#include "library/engines/distances.h"
 #include "library/support.h"
 
 #include <math.h>
@@ -118,7 +119,8 @@ static float *reach_of(glc_data *data, const float *centers, size_t k) {
     const glc_reach reach = {found, found + n, found + 2 * n};
     double seconds = 0;
     CHECK_OK(data->ctx, glc_data_enter(data, k, &seconds));
-    CHECK_OK(data->ctx, data->points->engine->reach(data->points, centers, weights, k, &reach));
+    CHECK_OK(data->ctx,
+             data->points->engine->distances->reach(data->points, centers, weights, k, &reach));
     glc_engine_leave(data->ctx);
     return found;
 }

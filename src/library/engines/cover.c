@@ -9,13 +9,15 @@
 #include "library/engines/cover.h"
 
 #include "library/core/distance/rule.h"
+#include "library/engines/other.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 glc_status glc_cover_create(glc_points *points, size_t most, glc_cover **out) {
-    const glc_cover_ops *ops =
-        points->rows->metric == GLC_METRIC_RMSD ? &glc_host_cover_ops : points->engine->cover;
+    const glc_cover_ops *ops = points->rows->metric == GLC_METRIC_RMSD
+                                   ? &glc_host_cover_ops
+                                   : points->engine->other->cover;
     *out = NULL;
     GLC_TRY(ops->create(points, most, out));
     (*out)->extent = ldexp(1, points->rows->x_range.high);

@@ -66,72 +66,20 @@ typedef struct glc_fit_ops {
     glc_status (*read_labels)(glc_fit *fit, int32_t *labels);
 } glc_fit_ops;
 
-enum { GLC_MAX_SEGMENT_ROWS = 1024, GLC_MAX_CANDIDATES = 13 };
-
-/* Seeding: each row's dist2 to the nearest center taken so far, D. The potential, the sum of
- * weight x D, is kept by segment, so that the host can draw a row after reading one segment. */
-typedef struct glc_seeder {
-    glc_points *points;
-    size_t segment_rows; /* at most GLC_MAX_SEGMENT_ROWS */
-    size_t segments;
-    glc_exact *potentials; /* one a segment, on the host */
-} glc_seeder;
-
-typedef struct glc_seeder_ops {
-    glc_status (*create)(glc_points *points, glc_seeder **out);
-    void (*destroy)(glc_seeder *seeder);
-    /* Takes a center: lowers D and the potentials. The others need one taken. */
-    glc_status (*take)(glc_seeder *seeder, const float *center);
-    /* How much each candidate, taken alone, would lower the potential. */
-    glc_status (*gains)(glc_seeder *seeder, const float *candidates, size_t count,
-                        glc_exact *gains);
-    glc_status (*read_segment)(glc_seeder *seeder, size_t segment, float *dist2);
-} glc_seeder_ops;
-
-enum { GLC_MAX_RUN = 256 };
-
-/* For each row, over a run of other rows: the float32 sum, in their order, of their weight x the
- * distance; and the least and greatest dist2. The distance is the correctly rounded root of dist2,
- * or dist2 itself where glc_metric_is_squared() is false. */
-typedef struct glc_reach {
-    float *sum, *least, *greatest;
-} glc_reach;
-
-struct glc_contest;
-
 struct glc_engine_ops {
     const char *name;
+    glc_engine id; /* GLC_ENGINE_RASTER, GLC_ENGINE_COMPUTE or GLC_ENGINE_CPU */
     /* A GPU engine's table is the layer of dispatch/recheck, over this one. Elsewhere NULL. */
     const glc_engine_ops *unchecked;
     glc_status (*upload)(glc_context *ctx, const glc_rows *rows, glc_points **out);
     void (*release)(glc_points *points);
     glc_status (*nearest)(glc_points *points, const float *centers, size_t k, int32_t *labels);
-    /* The run has 1 to GLC_MAX_RUN rows, laid out like centers. */
-    glc_status (*reach)(glc_points *points, const float *run, const float *weights, size_t count,
-                        const glc_reach *reach);
-    /* The roles swapped, for few rows that change after every question: the row nearest to `x`, the
-     * lowest on ties. It enters and uploads by itself, and `rows` have no gaps and need no range.
-     */
-    glc_status (*closest_row)(glc_context *ctx, const glc_rows *rows, const float *x, int32_t *row);
     const glc_fit_ops *fit;
-    const glc_seeder_ops *seeder;
-
-    /* What single methods ask, each described in its header. Sparse rows answer only `cover`, and
-     * the layers for streaming and ranks only `fuzzy` and `mixer`. */
-    const struct glc_affinity_ops *affinity; /* affinity.h */
-    const struct glc_boids_ops *boids;       /* boids.h */
-    const struct glc_cover_ops *cover;       /* cover.h */
-    const struct glc_screen_ops *screen;     /* cover.h; NULL on cpu, which needs none */
-    const struct glc_field_ops *field;       /* partners.h */
-    const struct glc_fuzzy_ops *fuzzy;       /* fuzzy.h */
-    const struct glc_joiner_ops *joiner;     /* join.h */
-    const struct glc_mixer_ops *mixer;       /* mixer.h */
-    const struct glc_near_ops *near;         /* near.h */
-    const struct glc_pricer_ops *pricer;     /* swaps.h */
-    glc_status (*half_matrix)(glc_points *points, float *half); /* half_matrix.h */
-    /* runner_up.h */
-    glc_status (*runners_up)(glc_points *points, const struct glc_contest *contest,
-                             int32_t *seconds);
+    const struct glc_seeder_ops *seeder;      /* seeder.h */
+    const struct glc_distance_ops *distances; /* distances.h */
+    const struct glc_neighbor_ops *neighbors; /* neighbors.h */
+    const struct glc_soft_ops *soft;          /* soft.h */
+    const struct glc_other_ops *other;        /* other.h */
 };
 
 extern const glc_engine_ops glc_raster_engine, glc_unchecked_raster_engine;

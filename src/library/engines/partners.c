@@ -1,6 +1,7 @@
 /* Keeps a packed copy of the members on the engine. A few changes are written in place; after many,
  * or once an eighth of the places are empty, it is packed anew. */
 #include "library/engines/partners.h"
+#include "library/engines/neighbors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,7 +34,7 @@ glc_status glc_search_create(glc_context *ctx, const glc_engine_ops *engine,
     if (!s) return GLC_ERR_MEMORY;
     const size_t n = members->rows->n;
     const size_t d = members->rows->d;
-    *s = (glc_search){ctx, engine, engine->field, *members,
+    *s = (glc_search){ctx, engine, engine->neighbors->field, *members,
                       .batch = glc_min(glc_min(n, GLC_MAX_ASKERS), ASKED_VALUES / d)};
     s->x = glc_alloc(ctx, n * d, sizeof *s->x);
     s->tags = glc_alloc(ctx, n, sizeof *s->tags);

@@ -1,4 +1,5 @@
 #include "library/methods/draw.h"
+#include "library/engines/seeder.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,6 +6,7 @@
 
 #include "library/core/math/random.h"
 #include "library/engines/ranks/ranks.h"
+#include "library/engines/seeder.h"
 
 #define GLC_ELSEWHERE SIZE_MAX
 

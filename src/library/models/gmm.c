@@ -1,6 +1,7 @@
 #include "library/models/gmm.h"
 
 #include "library/core/math/cholesky.h"
+#include "library/engines/soft.h"
 
 #include <glcluster/gmm.h>
 
@@ -114,7 +115,7 @@ static bool is_sound(const glc_full_model *model) {
 }
 
 static glc_status expect_on(glc_points *points, const glc_mixture *mixture, glc_expectation pass) {
-    const glc_mixer_ops *ops = points->engine->mixer;
+    const glc_mixer_ops *ops = points->engine->soft->mixer;
     pass.mixture = &mixture->gaussians;
     glc_mixer *mixer = NULL;
     glc_status status = ops->create((glc_mixer){points, mixture->k, mixture->full}, &mixer);
@@ -126,7 +127,7 @@ static glc_status expect_on(glc_points *points, const glc_mixture *mixture, glc_
 /* The fit's own rows may still hold most of the GPU's memory, so these go in parts. */
 static glc_status expect_in_parts(const glc_batch *batch, const glc_mixture *mixture,
                                   glc_expectation pass) {
-    const glc_mixer_ops *ops = batch->engine->mixer;
+    const glc_mixer_ops *ops = batch->engine->soft->mixer;
     const size_t most = ops->most_rows ? ops->most_rows(batch->ctx, batch->rows) : SIZE_MAX;
     glc_rows part = *batch->rows; /* without weights */
     for (size_t first = 0; first < batch->rows->n; first += part.n) {

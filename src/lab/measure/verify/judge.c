@@ -1,5 +1,6 @@
 #include "lab/measure/verify/trial.h"
 #include "library/core/distance/rule.h"
+#include "library/engines/distances.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +25,8 @@ glc_status glc_judge_distances(glc_points *points, const glc_trial *trial, glc_v
     const float weight = 1;
     glc_status status = GLC_OK;
     for (size_t c = 0; c < trial->k && status == GLC_OK; c++) {
-        status = points->engine->reach(points, trial->centers + c * trial->d, &weight, 1, &reach);
+        status = points->engine->distances->reach(points, trial->centers + c * trial->d, &weight, 1,
+                                                  &reach);
         for (size_t i = 0; i < n; i++)
             compare(verdict, "the squared distance of row", i, reach.least[i],
                     rule(trial, i, trial->centers, c));

@@ -1,5 +1,9 @@
 /* The streaming layer's table, and how it divides the budget. */
 #include "library/engines/blocks/tail.h"
+#include "library/engines/distances.h"
+#include "library/engines/neighbors.h"
+#include "library/engines/seeder.h"
+#include "library/engines/soft.h"
 
 #include <stdlib.h>
 
@@ -99,42 +103,15 @@ static glc_status nearest(glc_points *points, const float *centers, size_t k, in
     return status;
 }
 
-typedef struct reaching {
-    glc_points *window;
-    const float *run, *weights;
-    size_t count;
-    const glc_reach *reach;
-} reaching;
-
-static glc_status reach_block(void *user, size_t first) {
-    const reaching *r = user;
-    const glc_reach part = {r->reach->sum + first, r->reach->least + first,
-                            r->reach->greatest + first};
-    return glc_compute_reach(r->window, r->run, r->weights, r->count, &part);
-}
-
-static glc_status reach(glc_points *points, const float *run, const float *weights, size_t count,
-                        const glc_reach *out) {
-    glc_blocks *blocks = (glc_blocks *)points;
-    if (blocks->head) GLC_TRY(glc_compute_reach(blocks->head, run, weights, count, out));
-    return glc_blocks_each(blocks, reach_block,
-                           &(reaching){blocks->window, run, weights, count, out});
-}
-
-static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
-                              int32_t *row) {
-    return glc_compute_engine.closest_row(ctx, rows, x, row);
-}
-
 const glc_engine_ops glc_unchecked_blocks_engine = {
     .name = "compute",
+    .id = GLC_ENGINE_COMPUTE,
     .upload = upload,
     .release = release,
     .nearest = nearest,
-    .reach = reach,
-    .closest_row = closest_row,
     .fit = &glc_blocks_fit_ops,
     .seeder = &glc_blocks_seeder_ops,
-    .fuzzy = &glc_blocks_fuzzy_ops,
-    .mixer = &glc_blocks_mixer_ops,
+    .distances = &glc_blocks_distance_ops,
+    .neighbors = &glc_blocks_neighbor_ops,
+    .soft = &glc_blocks_soft_ops,
 };

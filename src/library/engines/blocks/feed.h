@@ -5,6 +5,7 @@
 
 #include "library/engines/blocks/blocks.h"
 #include "library/engines/compute/compute.h"
+#include "library/engines/seeder.h"
 #include "library/gl/shuttle.h"
 
 typedef struct glc_feed {
@@ -48,8 +49,5 @@ static inline glc_rows glc_rows_part(const glc_rows *rows, size_t first, size_t 
 }
 
 extern const glc_fit_ops glc_blocks_fit_ops;
-extern const glc_seeder_ops glc_blocks_seeder_ops;
-extern const struct glc_fuzzy_ops glc_blocks_fuzzy_ops;
-extern const struct glc_mixer_ops glc_blocks_mixer_ops;
 
 #endif

@@ -1,6 +1,7 @@
 /* Seeding streamed rows: the head on the GPU, and the tail where it lies. A step measures a row
  * against a few candidates at most, which is no more work than packing it for the GPU, and the
  * processor's seeder passes over most rows without reading them. */
+#include "library/engines/seeder.h"
 #include "library/core/store.h"
 #include "library/engines/blocks/feed.h"
 

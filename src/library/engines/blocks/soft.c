@@ -1,5 +1,6 @@
 /* Fuzzy c-means and mixtures over blocks. Their sums simply add: the head's, and then each
  * block's. Every row has a share in every cluster, so no block is ever spared. */
+#include "library/engines/soft.h"
 #include "library/engines/blocks/feed.h"
 #include "library/engines/fuzzy.h"
 #include "library/engines/mixer.h"

@@ -6,7 +6,9 @@
 #ifndef GLC_ENGINES_COMPUTE_COMPUTE_H
 #define GLC_ENGINES_COMPUTE_COMPUTE_H
 
+#include "library/engines/distances.h"
 #include "library/engines/engine.h"
+#include "library/engines/seeder.h"
 #include "library/gl/buffer.h"
 #include "library/gl/debug.h"
 #include "library/gl/program.h"
@@ -57,10 +59,7 @@ static inline double glc_compute_steps(const glc_compute *compute, size_t k) {
 size_t glc_compute_most_centers(const glc_compute *compute, size_t count);
 
 glc_status glc_compute_nearest(glc_points *points, const float *centers, size_t k, int32_t *labels);
-glc_status glc_compute_reach(glc_points *points, const float *run, const float *weights,
-                             size_t count, const glc_reach *reach);
 extern const glc_fit_ops glc_compute_fit_ops;
-extern const glc_seeder_ops glc_compute_seeder_ops;
 
 /* `words` 32-bit words for each row, at most four, in a buffer for each chunk. Free it after a
  * failure too. */

@@ -1,6 +1,10 @@
 /* The compute engine's table, and the life of its points. */
 #include "library/engines/compute/compute.h"
-#include "library/engines/methods.h"
+#include "library/engines/distances.h"
+#include "library/engines/neighbors.h"
+#include "library/engines/other.h"
+#include "library/engines/seeder.h"
+#include "library/engines/soft.h"
 
 #include <stdlib.h>
 
@@ -63,32 +67,16 @@ static void release(glc_points *points) {
     free(compute);
 }
 
-static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
-                              int32_t *row) {
-    glc_rows one = {.x = x, .n = 1, .d = rows->d, .stride = rows->d};
-    (void)glc_find_range(ctx, x, 1, one.d, one.d, &one.x_range);
-    return glc_label_rows(ctx, &glc_compute_engine, &one, rows->x, rows->n, row);
-}
-
 const glc_engine_ops glc_unchecked_compute_engine = {
     .name = "compute",
+    .id = GLC_ENGINE_COMPUTE,
     .upload = upload,
     .release = release,
     .nearest = glc_compute_nearest,
-    .reach = glc_compute_reach,
-    .closest_row = closest_row,
     .fit = &glc_compute_fit_ops,
     .seeder = &glc_compute_seeder_ops,
-    .affinity = &glc_compute_affinity_ops,
-    .boids = &glc_compute_boids_ops,
-    .cover = &glc_compute_cover_ops,
-    .screen = &glc_compute_screen_ops,
-    .field = &glc_compute_field_ops,
-    .fuzzy = &glc_compute_fuzzy_ops,
-    .joiner = &glc_compute_joiner_ops,
-    .mixer = &glc_compute_mixer_ops,
-    .near = &glc_compute_near_ops,
-    .pricer = &glc_compute_pricer_ops,
-    .half_matrix = glc_compute_half_matrix,
-    .runners_up = glc_compute_runners_up,
+    .distances = &glc_compute_distance_ops,
+    .neighbors = &glc_compute_neighbor_ops,
+    .soft = &glc_compute_soft_ops,
+    .other = &glc_compute_other_ops,
 };

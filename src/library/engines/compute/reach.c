@@ -1,5 +1,6 @@
 /* Every row against a run of rows, reduced on the GPU. */
 #include "library/engines/compute/compute.h"
+#include "library/engines/distances.h"
 
 enum { WORKGROUP_ROWS = 256, UNROLLED = 8, OUTPUTS = 3 };
 

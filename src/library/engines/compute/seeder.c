@@ -1,4 +1,5 @@
 /* Seeding on the GPU. D stays there; the host reads each segment's potential. */
+#include "library/engines/seeder.h"
 #include "library/engines/compute/compute.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "library/engines/cpu/columns.h"
 
 #include "library/core/distance/rule.h"
+#include "library/engines/seeder.h"
 #include "library/os/os.h"
 
 enum { STRIP = 8, SEGMENT = GLC_MAX_SEGMENT_ROWS, ALIGNMENT = 64 };

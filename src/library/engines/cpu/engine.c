@@ -1,7 +1,11 @@
 /* The cpu engine: threads take blocks of the caller's rows, uncopied, through the SIMD kernels. */
 #include "library/engines/cpu/simd/kernels.h"
-#include "library/engines/methods.h"
+#include "library/engines/distances.h"
+#include "library/engines/neighbors.h"
+#include "library/engines/other.h"
+#include "library/engines/seeder.h"
 #include "library/engines/shared/host.h"
+#include "library/engines/soft.h"
 #include "library/os/os.h"
 
 #include <stdlib.h>
@@ -92,34 +96,16 @@ static void release(glc_points *points) {
     free(points);
 }
 
-static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
-                              int32_t *row) {
-    (void)ctx;
-    /* One row would leave most of a strip empty, so this is the plain kernel with its four lanes.
-     */
-    const glc_tile tile = {.x = x, .count = 1, .d = rows->d, .centers = rows->x, .k = rows->n};
-    glc_kernels_scalar.nearest(&tile, row);
-    return GLC_OK;
-}
-
 const glc_engine_ops glc_cpu_engine = {
     .name = "cpu",
+    .id = GLC_ENGINE_CPU,
     .upload = upload,
     .release = release,
     .nearest = glc_host_nearest,
-    .reach = glc_host_reach,
-    .closest_row = closest_row,
     .fit = &glc_host_fit_ops,
     .seeder = &glc_cpu_seeder_ops,
-    .affinity = &glc_host_affinity_ops,
-    .boids = &glc_cpu_boids_ops,
-    .cover = &glc_host_cover_ops,
-    .field = &glc_cpu_field_ops,
-    .fuzzy = &glc_cpu_fuzzy_ops,
-    .joiner = &glc_cpu_joiner_ops,
-    .mixer = &glc_cpu_mixer_ops,
-    .near = &glc_cpu_near_ops,
-    .pricer = &glc_host_pricer_ops,
-    .half_matrix = glc_host_half_matrix,
-    .runners_up = glc_host_runners_up,
+    .distances = &glc_cpu_distance_ops,
+    .neighbors = &glc_cpu_neighbor_ops,
+    .soft = &glc_cpu_soft_ops,
+    .other = &glc_cpu_other_ops,
 };

@@ -20,6 +20,7 @@
 #include "library/core/distance/rule.h"
 #include "library/core/store.h"
 #include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/seeder.h"
 #include "library/os/os.h"
 
 #include <stdlib.h>

@@ -4,6 +4,8 @@
 
 #include "library/engines/blocks/blocks.h"
 #include "library/engines/ranks/soft.h"
+#include "library/engines/seeder.h"
+#include "library/engines/soft.h"
 #include "library/os/os.h"
 
 #include <stdlib.h>
@@ -211,13 +213,14 @@ static void release(glc_points *points) {
     free(points);
 }
 
-const glc_engine_ops glc_ranks_engine = {.name = "ranks",
-                                         .release = release,
-                                         .nearest = nearest,
-                                         .fit = &fit_ops,
-                                         .seeder = &seeder_ops,
-                                         .fuzzy = &glc_ranks_fuzzy_ops,
-                                         .mixer = &glc_ranks_mixer_ops};
+const glc_engine_ops glc_ranks_engine = {
+    .name = "ranks",
+    .release = release,
+    .nearest = nearest,
+    .fit = &fit_ops,
+    .seeder = &seeder_ops,
+    .soft = &glc_ranks_soft_ops,
+};
 
 glc_status glc_rank_points_open(glc_context *ctx, const glc_engine_ops *engine,
                                 const glc_rows *rows, glc_split split, size_t k, glc_points **out) {

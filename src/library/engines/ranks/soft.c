@@ -3,6 +3,7 @@
 #include "library/engines/ranks/soft.h"
 
 #include "library/engines/ranks/ranks.h"
+#include "library/engines/soft.h"
 
 #include <stdlib.h>
 
@@ -22,19 +23,19 @@ static glc_status create_fuzzy(glc_points *points, const glc_fuzzy_plan *plan, g
     *out = &fuzzy->base;
     fuzzy->base = (glc_fuzzy){points, *plan};
     glc_points *own = glc_as_rank_points(points)->inner;
-    return own ? own->engine->fuzzy->create(own, plan, &fuzzy->inner) : GLC_OK;
+    return own ? own->engine->soft->fuzzy->create(own, plan, &fuzzy->inner) : GLC_OK;
 }
 
 static void destroy_fuzzy(glc_fuzzy *base) {
     ranks_fuzzy *fuzzy = (ranks_fuzzy *)base;
-    if (fuzzy && fuzzy->inner) fuzzy->inner->points->engine->fuzzy->destroy(fuzzy->inner);
+    if (fuzzy && fuzzy->inner) fuzzy->inner->points->engine->soft->fuzzy->destroy(fuzzy->inner);
     free(fuzzy);
 }
 
 /* Nothing lies over the ranks, so the sums arrive as zeros. */
 static glc_status add(glc_fuzzy *base, const float *clusters, double *sums) {
     glc_fuzzy *inner = ((ranks_fuzzy *)base)->inner;
-    if (inner) GLC_TRY(inner->points->engine->fuzzy->add(inner, clusters, sums));
+    if (inner) GLC_TRY(inner->points->engine->soft->fuzzy->add(inner, clusters, sums));
     return glc_group_sum_doubles(base->points->ctx, sums, glc_fuzzy_sum_count(&base->plan));
 }
 
@@ -56,18 +57,18 @@ static glc_status create_mixer(glc_mixer shape, glc_mixer **out) {
     *out = &mixer->base;
     mixer->base = shape;
     shape.points = glc_as_rank_points(shape.points)->inner;
-    return shape.points ? shape.points->engine->mixer->create(shape, &mixer->inner) : GLC_OK;
+    return shape.points ? shape.points->engine->soft->mixer->create(shape, &mixer->inner) : GLC_OK;
 }
 
 static void destroy_mixer(glc_mixer *base) {
     ranks_mixer *mixer = (ranks_mixer *)base;
-    if (mixer && mixer->inner) mixer->inner->points->engine->mixer->destroy(mixer->inner);
+    if (mixer && mixer->inner) mixer->inner->points->engine->soft->mixer->destroy(mixer->inner);
     free(mixer);
 }
 
 static glc_status expect(glc_mixer *base, const glc_expectation *pass) {
     glc_mixer *inner = ((ranks_mixer *)base)->inner;
-    if (inner) GLC_TRY(inner->points->engine->mixer->expect(inner, pass));
+    if (inner) GLC_TRY(inner->points->engine->soft->mixer->expect(inner, pass));
     const size_t count = base->k * glc_sum_count(base->points->rows->d, base->full);
     return glc_group_sum_doubles(base->points->ctx, pass->sums, pass->sums ? count : 0);
 }

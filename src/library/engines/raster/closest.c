@@ -4,6 +4,7 @@
  * The paper takes the least depth from the min/max buffer of OpenGL's imaging subset, which today's
  * drivers need not have. That too worked on pixels in transfer, so here the depth buffer is read,
  * and the host finds the least. */
+#include "library/engines/neighbors.h"
 #include "library/engines/raster/raster.h"
 
 #include <string.h>

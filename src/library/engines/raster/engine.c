@@ -3,8 +3,12 @@
  * Streams open thousands of small point sets of one shape. So the context keeps the last small one
  * that was closed as a spare, whose textures and targets the next of that shape takes over. */
 #include "library/core/distance/metric.h"
-#include "library/engines/methods.h"
+#include "library/engines/distances.h"
+#include "library/engines/neighbors.h"
+#include "library/engines/other.h"
 #include "library/engines/raster/raster.h"
+#include "library/engines/seeder.h"
+#include "library/engines/soft.h"
 
 #include <stdlib.h>
 
@@ -109,23 +113,14 @@ static void release(glc_points *points) {
 
 const glc_engine_ops glc_unchecked_raster_engine = {
     .name = "raster",
+    .id = GLC_ENGINE_RASTER,
     .upload = upload,
     .release = release,
     .nearest = glc_host_nearest,
-    .reach = glc_host_reach,
-    .closest_row = glc_raster_closest_row,
     .fit = &glc_host_fit_ops,
     .seeder = &glc_host_seeder_ops,
-    .affinity = &glc_host_affinity_ops,
-    .boids = &glc_raster_boids_ops,
-    .cover = &glc_host_cover_ops,
-    .screen = &glc_raster_screen_ops,
-    .field = &glc_raster_field_ops,
-    .fuzzy = &glc_raster_fuzzy_ops,
-    .joiner = &glc_raster_joiner_ops,
-    .mixer = &glc_raster_mixer_ops,
-    .near = &glc_raster_near_ops,
-    .pricer = &glc_host_pricer_ops,
-    .half_matrix = glc_host_half_matrix,
-    .runners_up = glc_host_runners_up,
+    .distances = &glc_raster_distance_ops,
+    .neighbors = &glc_raster_neighbor_ops,
+    .soft = &glc_raster_soft_ops,
+    .other = &glc_raster_other_ops,
 };

@@ -153,8 +153,4 @@ glc_status glc_raster_draw_depths(glc_raster *raster, const glc_raster_tile *til
 glc_status glc_raster_nearest(glc_points *points, glc_sweep *sweep);
 glc_status glc_raster_distances(glc_points *points, glc_sweep *sweep);
 
-/* closest.c */
-glc_status glc_raster_closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
-                                  int32_t *row);
-
 #endif

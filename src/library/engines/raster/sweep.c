@@ -1,6 +1,7 @@
 /* From draws to labels and distances on the host (the paper's sections 4.2.2 and 4.2.3). */
 #include "library/core/distance/rule.h"
 #include "library/engines/raster/raster.h"
+#include "library/engines/seeder.h"
 #include "library/os/os.h"
 
 enum { STENCIL_VALUES = 256, SIGNED_BYTE_LABELS = 128 };

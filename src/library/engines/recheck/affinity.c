@@ -1,6 +1,7 @@
 /* Rechecks of affinities. The engine's keys stay with it, so they are summed anew from the open
  * cluster: those of its two extremes must be as it says, and no sampled one may lie beyond them. */
 #include "library/core/distance/rule.h"
+#include "library/engines/distances.h"
 #include "library/engines/recheck/recheck.h"
 
 #include <stdlib.h>
@@ -28,13 +29,13 @@ static glc_status create(glc_points *points, float scale, glc_affinities **out) 
     a->standings = glc_alloc(points->ctx, points->rows->n, sizeof *a->standings);
     a->members = glc_alloc(points->ctx, points->rows->n, sizeof *a->members);
     if (!a->standings || !a->members) return GLC_ERR_MEMORY;
-    return points->engine->unchecked->affinity->create(points, scale, &a->inner);
+    return points->engine->unchecked->distances->affinity->create(points, scale, &a->inner);
 }
 
 static void destroy(glc_affinities *base) {
     checked_affinities *a = (checked_affinities *)base;
     if (!a) return;
-    base->points->engine->unchecked->affinity->destroy(a->inner);
+    base->points->engine->unchecked->distances->affinity->destroy(a->inner);
     free(a->standings);
     free(a->members);
     free(a);
@@ -81,7 +82,7 @@ static glc_status move_row(glc_affinities *base, glc_move move, size_t row, glc_
     checked_affinities *a = (checked_affinities *)base;
     const glc_rows *rows = base->points->rows;
     glc_recheck r = glc_recheck_begin(base->points->ctx, rows, GLC_ANSWER_AFFINITIES);
-    GLC_TRY(base->points->engine->unchecked->affinity->move(a->inner, move, row, found));
+    GLC_TRY(base->points->engine->unchecked->distances->affinity->move(a->inner, move, row, found));
     if (r.ctx->skips_rechecks) return GLC_OK;
     follow(a, move, row);
     if (found->nearest >= rows->n || found->farthest >= rows->n ||

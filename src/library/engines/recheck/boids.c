@@ -1,4 +1,5 @@
 /* Rechecks of what a sample of the boids sees. */
+#include "library/engines/other.h"
 #include "library/engines/recheck/recheck.h"
 
 #include <stdlib.h>

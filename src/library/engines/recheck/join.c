@@ -1,4 +1,5 @@
 /* Rechecks of a join: the cpu engine matches a run of the arrivals again. */
+#include "library/engines/other.h"
 #include "library/engines/recheck/recheck.h"
 
 #include <stdlib.h>

@@ -7,7 +7,9 @@
 #ifndef GLC_ENGINES_RECHECK_RECHECK_H
 #define GLC_ENGINES_RECHECK_RECHECK_H
 
-#include "library/engines/methods.h"
+#include "library/engines/distances.h"
+#include "library/engines/engine.h"
+#include "library/engines/seeder.h"
 
 /* Each kind has its own share of the time, so that a frequent one cannot crowd out the others. */
 typedef enum glc_answer {
@@ -100,24 +102,6 @@ glc_status glc_recheck_labels(glc_recheck *r, const glc_points *points, const fl
 /* The members of the tables in engines.c. Those without points are told which engine to ask. */
 glc_status glc_rechecked_nearest(glc_points *points, const float *centers, size_t k,
                                  int32_t *labels);
-glc_status glc_rechecked_reach(glc_points *points, const float *run, const float *weights,
-                               size_t count, const glc_reach *reach);
-glc_status glc_rechecked_half_matrix(glc_points *points, float *half);
-glc_status glc_rechecked_runners_up(glc_points *points, const glc_contest *contest,
-                                    int32_t *seconds);
-glc_status glc_rechecked_closest_row(const glc_engine_ops *engine, glc_context *ctx,
-                                     const glc_rows *rows, const float *x, int32_t *row);
 extern const glc_fit_ops glc_rechecked_fit_ops;
-extern const glc_seeder_ops glc_rechecked_seeder_ops;
-extern const glc_affinity_ops glc_rechecked_affinity_ops;
-extern const glc_cover_ops glc_rechecked_cover_ops;
-extern const glc_screen_ops glc_rechecked_screen_ops;
-extern const glc_pricer_ops glc_rechecked_pricer_ops;
-extern const glc_fuzzy_ops glc_rechecked_fuzzy_ops;
-extern const glc_mixer_ops glc_rechecked_mixer_ops;
-extern const glc_field_ops glc_rechecked_raster_field_ops, glc_rechecked_compute_field_ops;
-extern const glc_near_ops glc_rechecked_raster_near_ops, glc_rechecked_compute_near_ops;
-extern const glc_boids_ops glc_rechecked_raster_boids_ops, glc_rechecked_compute_boids_ops;
-extern const glc_joiner_ops glc_rechecked_raster_joiner_ops, glc_rechecked_compute_joiner_ops;
 
 #endif

@@ -1,6 +1,8 @@
 /* Rechecks of each row's least distance to centers that come one at a time: the seeder, the cover
  * and its screen. */
+#include "library/engines/other.h"
 #include "library/engines/recheck/recheck.h"
+#include "library/engines/seeder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -128,7 +130,7 @@ const glc_seeder_ops glc_rechecked_seeder_ops = {create_seeder, destroy_seeder, 
                                                  find_gains, read_segment};
 
 static const glc_cover_ops *cover_ops(const glc_points *points) {
-    return points->engine->unchecked->cover;
+    return points->engine->unchecked->other->cover;
 }
 
 static glc_status create_cover(glc_points *points, size_t most, glc_cover **out) {
@@ -187,11 +189,11 @@ const glc_cover_ops glc_rechecked_cover_ops = {create_cover, destroy_cover, take
                                                read_cover};
 
 static glc_status create_screen(glc_points *points, glc_screen **out) {
-    return points->engine->unchecked->screen->create(points, out);
+    return points->engine->unchecked->other->screen->create(points, out);
 }
 
 static void destroy_screen(glc_screen *screen) {
-    screen->points->engine->unchecked->screen->destroy(screen);
+    screen->points->engine->unchecked->other->screen->destroy(screen);
 }
 
 /* The host measures every row that passes, so only a cleared bar can be wrong. */
@@ -204,7 +206,8 @@ static glc_status run_screen(glc_screen *screen, const float *center, float *bar
     float *before = glc_alloc(r.ctx, sample.count + 1, sizeof *before);
     if (!before) return GLC_ERR_MEMORY;
     for (size_t s = 0; s < sample.count; s++) before[s] = bars[glc_sample_at(&sample, s)];
-    const glc_status status = screen->points->engine->unchecked->screen->run(screen, center, bars);
+    const glc_status status =
+        screen->points->engine->unchecked->other->screen->run(screen, center, bars);
     glc_recheck_book(&r);
     size_t wrong = 0;
     for (size_t s = 0; s < sample.count && status == GLC_OK; s++) {

@@ -1,5 +1,6 @@
 /* Rechecks of fuzzy c-means and mixtures. Their answers are float sums over all rows, which no
  * sample of the rows can check. So for a large job the GPU is asked again, about a sample alone. */
+#include "library/engines/soft.h"
 #include "library/engines/recheck/recheck.h"
 #include "library/engines/shared/gpu_mixer.h"
 
@@ -63,18 +64,18 @@ static const glc_engine_ops *unchecked(const glc_points *points) {
 }
 
 static glc_status create_fuzzy(glc_points *points, const glc_fuzzy_plan *plan, glc_fuzzy **out) {
-    return unchecked(points)->fuzzy->create(points, plan, out);
+    return unchecked(points)->soft->fuzzy->create(points, plan, out);
 }
 
 static void destroy_fuzzy(glc_fuzzy *fuzzy) {
-    if (fuzzy) unchecked(fuzzy->points)->fuzzy->destroy(fuzzy);
+    if (fuzzy) unchecked(fuzzy->points)->soft->fuzzy->destroy(fuzzy);
 }
 
 static glc_status add_once(glc_points *points, const glc_fuzzy_plan *plan, const float *clusters,
                            double *sums) {
     glc_fuzzy *fuzzy = NULL;
     glc_status status = create_fuzzy(points, plan, &fuzzy);
-    if (status == GLC_OK) status = unchecked(points)->fuzzy->add(fuzzy, clusters, sums);
+    if (status == GLC_OK) status = unchecked(points)->soft->fuzzy->add(fuzzy, clusters, sums);
     destroy_fuzzy(fuzzy);
     return status;
 }
@@ -135,7 +136,7 @@ static glc_status check_fuzzy(glc_recheck *r, subset *s, const glc_fuzzy *fuzzy,
 static glc_status add(glc_fuzzy *fuzzy, const float *clusters, double *sums) {
     const glc_fuzzy_plan *plan = &fuzzy->plan;
     glc_recheck r = glc_recheck_begin(fuzzy->points->ctx, fuzzy->points->rows, GLC_ANSWER_SHARES);
-    GLC_TRY(unchecked(fuzzy->points)->fuzzy->add(fuzzy, clusters, sums));
+    GLC_TRY(unchecked(fuzzy->points)->soft->fuzzy->add(fuzzy, clusters, sums));
     const double steps = (double)(plan->k * (glc_fuzzy_mean_size(plan) + 16));
     if (!glc_recheck_due(&r, (double)r.rows->n * steps, 0)) return GLC_OK;
     double *own = glc_alloc(r.ctx, 2 * glc_fuzzy_sum_count(plan), sizeof *own);
@@ -150,18 +151,18 @@ static glc_status add(glc_fuzzy *fuzzy, const float *clusters, double *sums) {
 const glc_fuzzy_ops glc_rechecked_fuzzy_ops = {create_fuzzy, destroy_fuzzy, add};
 
 static glc_status create_mixer(glc_mixer shape, glc_mixer **out) {
-    return unchecked(shape.points)->mixer->create(shape, out);
+    return unchecked(shape.points)->soft->mixer->create(shape, out);
 }
 
 static void destroy_mixer(glc_mixer *mixer) {
-    if (mixer) unchecked(mixer->points)->mixer->destroy(mixer);
+    if (mixer) unchecked(mixer->points)->soft->mixer->destroy(mixer);
 }
 
 static glc_status expect_once(glc_points *points, glc_mixer shape, const glc_expectation *pass) {
     glc_mixer *mixer = NULL;
     shape.points = points;
     glc_status status = create_mixer(shape, &mixer);
-    if (status == GLC_OK) status = unchecked(points)->mixer->expect(mixer, pass);
+    if (status == GLC_OK) status = unchecked(points)->soft->mixer->expect(mixer, pass);
     destroy_mixer(mixer);
     return status;
 }
@@ -244,7 +245,7 @@ static glc_status check_mixer(glc_recheck *r, subset *s, const glc_mixer *mixer,
 
 static glc_status expect(glc_mixer *mixer, const glc_expectation *asked) {
     glc_recheck r = glc_recheck_begin(mixer->points->ctx, mixer->points->rows, GLC_ANSWER_SHARES);
-    GLC_TRY(unchecked(mixer->points)->mixer->expect(mixer, asked));
+    GLC_TRY(unchecked(mixer->points)->soft->mixer->expect(mixer, asked));
     const size_t sums = mixer->k * glc_sum_count(r.rows->d, mixer->full);
     if (!glc_recheck_due(&r, (double)r.rows->n * (double)sums, 0)) return GLC_OK;
     glc_expectation pass = *asked;

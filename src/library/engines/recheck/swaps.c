@@ -1,10 +1,11 @@
 /* Rechecks of the prices of swaps: the cpu engine prices a run of the candidates again. */
+#include "library/engines/distances.h"
 #include "library/engines/recheck/recheck.h"
 
 #include <stdlib.h>
 
 static const glc_pricer_ops *pricer_ops(const glc_pricer *pricer) {
-    return pricer->points->engine->unchecked->pricer;
+    return pricer->points->engine->unchecked->distances->pricer;
 }
 
 static glc_status create(const glc_pricer *plan, glc_pricer **out) {

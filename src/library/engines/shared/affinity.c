@@ -3,6 +3,7 @@
 
 #include "library/core/distance/metric.h"
 #include "library/engines/cpu/columns.h"
+#include "library/engines/seeder.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -7,6 +7,8 @@
 
 #include "library/core/distance/rule.h"
 #include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/other.h"
+#include "library/engines/seeder.h"
 #include "library/engines/shared/host.h"
 
 #include <stdlib.h>
@@ -46,16 +48,16 @@ static glc_status create(glc_points *points, size_t most, glc_cover **out) {
     if (!cover->least || !cover->owners || !cover->farthest) return GLC_ERR_MEMORY;
 #pragma omp parallel for num_threads(glc_threads_for(ctx, n))
     for (size_t i = 0; i < n; i++) cover->least[i] = INFINITY;
-    if (points->rows->metric != GLC_METRIC_RMSD || !points->engine->screen) return GLC_OK;
+    if (points->rows->metric != GLC_METRIC_RMSD || !points->engine->other->screen) return GLC_OK;
 
     cover->bars = glc_alloc(ctx, n, sizeof *cover->bars);
     if (!cover->bars) return GLC_ERR_MEMORY;
-    return points->engine->screen->create(points, &cover->screen);
+    return points->engine->other->screen->create(points, &cover->screen);
 }
 
 static void destroy(glc_cover *base) {
     host_cover *cover = (host_cover *)base;
-    if (cover->screen) base->points->engine->screen->destroy(cover->screen);
+    if (cover->screen) base->points->engine->other->screen->destroy(cover->screen);
     free(cover->least);
     free(cover->owners);
     free(cover->farthest);
@@ -142,7 +144,7 @@ static glc_status screen_doubtful(const host_cover *cover, const float *center) 
     for (size_t i = 0; i < n; i++)
         cover->bars[i] =
             cover->least[i] > cover->base.limits[cover->owners[i]] ? cover->least[i] : 0;
-    return cover->base.points->engine->screen->run(cover->screen, center, cover->bars);
+    return cover->base.points->engine->other->screen->run(cover->screen, center, cover->bars);
 }
 
 static unsigned threads_for(const glc_points *points) {

@@ -3,7 +3,9 @@
 #ifndef GLC_ENGINES_SHARED_HOST_H
 #define GLC_ENGINES_SHARED_HOST_H
 
+#include "library/engines/distances.h"
 #include "library/engines/engine.h"
+#include "library/engines/seeder.h"
 
 /* A run of rows, handed over by one of several threads at once. */
 typedef struct glc_block {
@@ -34,13 +36,8 @@ typedef struct glc_host_points {
 } glc_host_points;
 
 glc_status glc_host_nearest(glc_points *points, const float *centers, size_t k, int32_t *labels);
-glc_status glc_host_reach(glc_points *points, const float *run, const float *weights, size_t count,
-                          const glc_reach *reach);
 extern const glc_fit_ops glc_host_fit_ops;
 /* Such a fit's own labels, for as long as it lives. */
 const int32_t *glc_host_fit_labels(const glc_fit *fit);
-extern const glc_seeder_ops glc_host_seeder_ops;
-/* The same picks as glc_host_seeder_ops from fewer distances, where the context allows that. */
-extern const glc_seeder_ops glc_cpu_seeder_ops;
 
 #endif

@@ -1,6 +1,7 @@
 #include "library/engines/shared/hybrid.h"
 
 #include "library/core/store.h"
+#include "library/engines/seeder.h"
 #include "library/os/os.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #include "library/engines/partners.h"
 
 #include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/seeder.h"
 #include "library/engines/shared/host.h"
 #include "library/os/os.h"
 

@@ -4,6 +4,7 @@
 
 #include "library/core/store.h"
 #include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/seeder.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 #ifndef GLC_ENGINES_SHARED_SEEDER_H
 #define GLC_ENGINES_SHARED_SEEDER_H
 
+#include "library/engines/seeder.h"
 #include "library/engines/shared/host.h"
 
 typedef struct glc_host_seeder {

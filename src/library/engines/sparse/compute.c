@@ -1,6 +1,9 @@
 /* Sparse rows in compute shaders. The quads stay on the GPU, in chunks that fit a storage block.
  * Panels go up, and labels or distances come down. */
 #include "library/engines/compute/compute.h"
+#include "library/engines/distances.h"
+#include "library/engines/other.h"
+#include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/gl/transfer.h"
 
@@ -173,11 +176,12 @@ static void release(glc_points *base) {
 
 const glc_engine_ops glc_unchecked_sparse_compute_engine = {
     .name = "compute",
+    .id = GLC_ENGINE_COMPUTE,
     .upload = upload,
     .release = release,
     .nearest = glc_host_nearest,
-    .reach = glc_host_reach,
     .fit = &glc_host_fit_ops,
     .seeder = &glc_host_seeder_ops,
-    .cover = &glc_host_cover_ops,
+    .distances = &glc_sparse_distance_ops,
+    .other = &glc_sparse_other_ops,
 };

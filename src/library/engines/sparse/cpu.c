@@ -1,5 +1,8 @@
 /* Sparse rows on the processor: a vector holds one lane's sum for eight centers. */
 #include "library/core/distance/rule.h"
+#include "library/engines/distances.h"
+#include "library/engines/other.h"
+#include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 
 #include <stdlib.h>
@@ -103,11 +106,12 @@ static void release(glc_points *base) {
 
 const glc_engine_ops glc_sparse_cpu_engine = {
     .name = "cpu",
+    .id = GLC_ENGINE_CPU,
     .upload = upload,
     .release = release,
     .nearest = glc_host_nearest,
-    .reach = glc_host_reach,
     .fit = &glc_host_fit_ops,
     .seeder = &glc_host_seeder_ops,
-    .cover = &glc_host_cover_ops,
+    .distances = &glc_sparse_distance_ops,
+    .other = &glc_sparse_other_ops,
 };

@@ -1,5 +1,8 @@
 /* Sparse rows on the raster engine, whose textures have no place for a gap. Tiles of rows are
  * written out with their zeros, and opened as dense points by turns. A single tile stays open. */
+#include "library/engines/distances.h"
+#include "library/engines/other.h"
+#include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/gl/gl.h"
 #include "library/os/os.h"
@@ -104,11 +107,12 @@ static void release(glc_points *base) {
 
 const glc_engine_ops glc_unchecked_sparse_raster_engine = {
     .name = "raster",
+    .id = GLC_ENGINE_RASTER,
     .upload = upload,
     .release = release,
     .nearest = glc_host_nearest,
-    .reach = glc_host_reach,
     .fit = &glc_host_fit_ops,
     .seeder = &glc_host_seeder_ops,
-    .cover = &glc_host_cover_ops,
+    .distances = &glc_sparse_distance_ops,
+    .other = &glc_sparse_other_ops,
 };

@@ -1,4 +1,5 @@
 /* The two sweeps of host.h, one panel of centers at a time. */
+#include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/os/os.h"
 

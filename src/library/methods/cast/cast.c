@@ -15,6 +15,7 @@
 #include "library/core/options.h"
 #include "library/core/subset.h"
 #include "library/engines/affinity.h"
+#include "library/engines/distances.h"
 #include "library/methods/partition.h"
 #include "library/os/os.h"
 
@@ -160,7 +161,7 @@ static glc_status run(job *j, glc_full_result **out) {
     j->rows = glc_alloc(data->ctx, data->rows.n, sizeof *j->rows);
     if (!j->labels || !j->rows) return GLC_ERR_MEMORY;
     for (size_t i = 0; i < data->rows.n; i++) j->labels[i] = FREE;
-    j->ops = data->points->engine->affinity;
+    j->ops = data->points->engine->distances->affinity;
     list_free_rows(j);
     GLC_TRY(run_round(j, data->points));
     while (j->closed_rows < data->rows.n) GLC_TRY(run_later_round(j));

@@ -7,6 +7,7 @@
  * in one pass to link, and in one to attach the border rows. */
 #include "library/methods/dbscan/search.h"
 
+#include "library/engines/distances.h"
 #include "library/os/os.h"
 
 #include <stdlib.h>
@@ -152,7 +153,7 @@ static glc_status run(search *s, uint32_t *passes) {
 glc_status glc_search_neighbors(const glc_engine_ops *engine, const glc_graph *graph,
                                 uint32_t *passes, double *upload_seconds) {
     const glc_tree *tree = &graph->space->tree;
-    search s = {graph->space->data->ctx, graph, tree, .ops = engine->near};
+    search s = {graph->space->data->ctx, graph, tree, .ops = engine->distances->near};
     const glc_near wanted = {s.ctx, &tree->rows, glc_space_widen(graph->space, graph->space->limit),
                              glc_min(BATCH_PAIRS, tree->tiles * tree->tiles)};
     const double begun = glc_now();

@@ -9,6 +9,7 @@
 #include "library/core/distance/rule.h"
 #include "library/core/distance/sphere.h"
 #include "library/core/math/cholesky.h"
+#include "library/engines/soft.h"
 #include "library/models/checkpoint/journal.h"
 
 #include <stdlib.h>
@@ -101,7 +102,7 @@ static glc_status average(const loop *l, glc_fuzzy *fuzzy, const float *clusters
     const size_t size = glc_fuzzy_mean_size(&fuzzy->plan);
     const double *shares = l->means + fuzzy->plan.k * size;
     memset(l->means, 0, glc_fuzzy_sum_count(&fuzzy->plan) * sizeof *l->means);
-    GLC_TRY(fuzzy->points->engine->fuzzy->add(fuzzy, clusters, l->means));
+    GLC_TRY(fuzzy->points->engine->soft->fuzzy->add(fuzzy, clusters, l->means));
     for (size_t s = 0; s < fuzzy->plan.k * size; s++) {
         l->means[s] = shares[s / size] > 0 ? l->means[s] / shares[s / size] : 0;
         if (!isfinite(l->means[s]))
@@ -115,7 +116,7 @@ static glc_status average(const loop *l, glc_fuzzy *fuzzy, const float *clusters
  * their covariance without cancellation. */
 static glc_status shape_like_all_rows(const loop *l) {
     const glc_fuzzy_plan *plan = &l->run->plan;
-    const glc_fuzzy_ops *ops = l->data->points->engine->fuzzy;
+    const glc_fuzzy_ops *ops = l->data->points->engine->soft->fuzzy;
     const size_t line = glc_fuzzy_line(plan->d);
     float center[GLC_MAX_FCM_SHAPED_COLUMNS] = {0};
     float *first = l->run->clusters;
@@ -219,7 +220,7 @@ glc_status glc_fcm_iterate(glc_data *data, const glc_fcm_options *options, const
               glc_alloc(ctx, k * square, sizeof(double)),
               glc_alloc(ctx, square, sizeof(double)),
               glc_alloc(ctx, d, sizeof(float))};
-    const glc_fuzzy_ops *ops = data->points->engine->fuzzy;
+    const glc_fuzzy_ops *ops = data->points->engine->soft->fuzzy;
     glc_fuzzy *fuzzy = NULL;
     const bool allocated = run->clusters && l.means && l.covariances && l.factor && l.mean;
     glc_status status = allocated ? begin_or_resume(&l, start) : GLC_ERR_MEMORY;

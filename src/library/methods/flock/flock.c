@@ -1,6 +1,7 @@
 /* Flocking as the caller sees it (Cetin and Haciomeroglu 2013, section 3.9): the rows find their
  * kin, fly, and are clustered by k-means on their final positions. */
 #include "library/core/options.h"
+#include "library/engines/other.h"
 #include "library/methods/flock/flight.h"
 #include "library/methods/flock/kin.h"
 #include "library/methods/partition.h"
@@ -112,7 +113,7 @@ static glc_status run(job *j) {
     const double begun = glc_now();
     GLC_TRY(find_kin(j));
     const double started = glc_now();
-    GLC_TRY(glc_fly(ctx, j->engine->boids, &j->kin, &j->options, j->positions));
+    GLC_TRY(glc_fly(ctx, j->engine->other->boids, &j->kin, &j->options, j->positions));
     GLC_TRY(read_flocks(j));
     GLC_TRY(make_result(j));
     GLC_TRY(add_details(j));

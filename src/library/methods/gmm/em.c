@@ -14,6 +14,7 @@
 
 #include "library/core/distance/rule.h"
 #include "library/core/math/cholesky.h"
+#include "library/engines/soft.h"
 #include "library/models/checkpoint/journal.h"
 
 #include <math.h>
@@ -34,11 +35,11 @@ glc_status glc_em_create(glc_mixer shape, const double *floors, glc_em *em) {
     GLC_TRY(glc_mixture_create(ctx, shape.k, d, shape.full, &em->mixture));
     GLC_TRY(glc_mixture_create(ctx, shape.k, d, shape.full, &em->next));
     em->sums = glc_alloc(ctx, shape.k * glc_sum_count(d, shape.full), sizeof *em->sums);
-    return em->sums ? shape.points->engine->mixer->create(shape, &em->mixer) : GLC_ERR_MEMORY;
+    return em->sums ? shape.points->engine->soft->mixer->create(shape, &em->mixer) : GLC_ERR_MEMORY;
 }
 
 void glc_em_free(glc_em *em) {
-    if (em->mixer) em->mixer->points->engine->mixer->destroy(em->mixer);
+    if (em->mixer) em->mixer->points->engine->soft->mixer->destroy(em->mixer);
     glc_mixture_free(&em->mixture);
     glc_mixture_free(&em->next);
     free(em->sums);
@@ -49,7 +50,7 @@ static glc_status expect(glc_em *em, glc_expectation pass) {
     const size_t count = glc_sum_count(mixture->d, mixture->full);
     pass.mixture = &mixture->gaussians;
     pass.sums = memset(em->sums, 0, mixture->k * count * sizeof *em->sums);
-    GLC_TRY(em->mixer->points->engine->mixer->expect(em->mixer, &pass));
+    GLC_TRY(em->mixer->points->engine->soft->mixer->expect(em->mixer, &pass));
     em->passes++;
     em->weight = em->log_likelihood = 0;
     for (const double *sums = em->sums; sums < em->sums + mixture->k * count; sums += count) {

@@ -3,6 +3,7 @@
  * their distances to the rest follow from their parts' (Lance and Williams 1967). Ties go as in
  * SciPy: to the cluster before in the chain, and then to the lowest, by its highest row. */
 #include "library/core/distance/rule.h"
+#include "library/engines/distances.h"
 #include "library/engines/half_matrix.h"
 #include "library/methods/hac/hac.h"
 #include "library/os/os.h"
@@ -77,7 +78,7 @@ static glc_status run(job *j, glc_points *points, glc_merges *merges) {
     const size_t n = points->rows->n;
     const glc_metric metric = points->rows->metric;
     glc_prefer_huge_pages(j->half, glc_half_line(n) * sizeof *j->half);
-    GLC_TRY(points->engine->half_matrix(points, j->half));
+    GLC_TRY(points->engine->distances->half_matrix(points, j->half));
     if (j->averages && glc_metric_is_squared(metric))
         take_roots(points->ctx, j->half, glc_half_line(n));
     for (uint32_t row = 0; row < n; row++) {

@@ -1,5 +1,6 @@
 /* A batch's way to the engine and back: keys, the windows' ends, matches, and moving on. */
 #include "library/engines/choose.h"
+#include "library/engines/other.h"
 #include "library/methods/join/join.h"
 #include "library/os/os.h"
 
@@ -12,7 +13,7 @@ void glc_join_drop_joiner(glc_join *join) {
 }
 
 static void use_engine(glc_join *join, const glc_engine_ops *engine) {
-    join->ops = engine->joiner;
+    join->ops = engine->other->joiner;
     join->info.engine = engine->name;
     join->info.renderer = glc_engine_renderer(join->ctx, engine);
 }
@@ -41,7 +42,7 @@ glc_status glc_join_prepare(glc_join *join) {
 /* GLC_ENGINE_AUTO begins on raster, and leaves it for good when the comparisons outgrow it. */
 static void consider_raster(glc_join *join) {
     enum { ARRIVALS_IN_A_FIT = 30, LOADING = 2 };
-    const bool on_raster = join->ops == glc_raster_engine.joiner;
+    const bool on_raster = join->ops == glc_raster_engine.other->joiner;
     if (!join->may_move || (join->joiner && !on_raster)) return;
     glc_rows windows = {.n = 1, .d = 1};
     for (size_t s = 0; s < join->stream_count; s++) windows.n += join->windows[s].longest;
@@ -59,7 +60,7 @@ static void consider_raster(glc_join *join) {
 
 /* The fastest engine begins on the processor. */
 static void consider_moving(glc_join *join) {
-    if (!join->may_move || join->ops != glc_cpu_engine.joiner ||
+    if (!join->may_move || join->ops != glc_cpu_engine.other->joiner ||
         !glc_gpu_would_join_sooner(join->seconds.match, join->info.arrivals, join->waiting))
         return;
     join->may_move = false;

@@ -5,6 +5,7 @@
 #include "library/core/distance/rule.h"
 #include "library/core/options.h"
 #include "library/engines/cover.h"
+#include "library/engines/seeder.h"
 #include "library/methods/draw.h"
 #include "library/methods/result.h"
 #include "library/os/os.h"

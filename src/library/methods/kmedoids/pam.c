@@ -8,6 +8,7 @@
  * The engine prices a batch of candidates together. Prices after the first swap in a batch are
  * stale and are dropped, so the swaps are those of the serial loop whatever the batch size. Batches
  * grow as swaps become rare. No distance matrix is kept. */
+#include "library/engines/distances.h"
 #include "library/engines/swaps.h"
 #include "library/methods/kmedoids/medoids.h"
 
@@ -175,7 +176,7 @@ static glc_status prepare(search *s) {
 }
 
 glc_status glc_pam(glc_medoids *medoids, uint32_t max_passes, glc_pam_outcome *outcome) {
-    search s = {medoids, medoids->points->rows, .ops = medoids->points->engine->pricer};
+    search s = {medoids, medoids->points->rows, .ops = medoids->points->engine->distances->pricer};
     glc_status status = prepare(&s);
     if (status == GLC_OK) status = go_round(&s, max_passes, outcome);
     s.ops->destroy(s.pricer);

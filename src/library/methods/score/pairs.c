@@ -7,6 +7,7 @@
  * The engine measures every row against a run of one cluster's rows at a time. It sums a run in
  * float32, in order, and the host sums the runs in double, so the result is the same everywhere. */
 #include "library/core/distance/rule.h"
+#include "library/engines/distances.h"
 #include "library/methods/score/validity.h"
 
 #include <math.h>
@@ -56,7 +57,7 @@ static glc_status measure_run(job *j, int32_t cluster, size_t *member, double *w
         *weight += weights[count];
     }
     glc_points *points = j->labeling->points;
-    GLC_TRY(points->engine->reach(points, j->run, weights, count, &j->reach));
+    GLC_TRY(points->engine->distances->reach(points, j->run, weights, count, &j->reach));
     for (size_t i = 0; i < j->rows->n; i++) {
         const int32_t label = j->labeling->labels[i];
         j->states[i].sum += j->reach.sum[i];

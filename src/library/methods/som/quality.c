@@ -1,6 +1,7 @@
 #include "library/methods/som/quality.h"
 
 #include "library/core/distance/rule.h"
+#include "library/engines/neighbors.h"
 #include "library/engines/runner_up.h"
 
 #include <glcluster/som.h>
@@ -46,7 +47,8 @@ static glc_status find_topographic_error(const glc_data *data, const glc_grid *g
     if (!second) return GLC_ERR_MEMORY;
     const glc_contest contest = {result->model.working_centers, glc_grid_nodes(grid),
                                  result->labels};
-    const glc_status status = data->points->engine->runners_up(data->points, &contest, second);
+    const glc_status status =
+        data->points->engine->neighbors->runners_up(data->points, &contest, second);
     if (status == GLC_OK) *error = share_apart(&data->rows, grid, result->labels, second);
     free(second);
     return status;

@@ -7,6 +7,7 @@
  * Under cosine, rounding leaves a center's own copies a little D, so a draw may bring only rows
  * that gain nothing. The farthest row is then tried, and if it gains nothing either, none is left.
  */
+#include "library/engines/seeder.h"
 #include "library/methods/draw.h"
 #include "library/methods/start/start.h"
 #include "library/models/checkpoint/journal.h"

@@ -6,6 +6,7 @@
  * deleted or two are merged. With blocks of one row this is the original algorithm, and the engine
  * runs the paper's rejected design, in which the micro-clusters are the points and the row is the
  * center. */
+#include "library/engines/neighbors.h"
 #include "library/methods/stream/method.h"
 #include "library/methods/stream/micro_clusters.h"
 #include "library/methods/stream/pyramid.h"
@@ -76,7 +77,7 @@ static glc_status label_block(clustream *c, const glc_summaries *block, int32_t 
     if (c->setting->options.block == 1) {
         const glc_rows micro = {
             .x = centers, .n = c->micro.count, .d = block->d, .stride = block->d};
-        return c->setting->engine->closest_row(ctx, &micro, block->means, labels);
+        return c->setting->engine->neighbors->closest_row(ctx, &micro, block->means, labels);
     }
     const glc_rows rows = glc_summaries_rows(ctx, block);
     return glc_label_rows(ctx, c->setting->engine, &rows, centers, c->micro.count, labels);

@@ -1,4 +1,5 @@
 #include "library/methods/stream/facilities.h"
+#include "library/engines/distances.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -45,7 +46,7 @@ static glc_status fill_column(const glc_facilities *f, size_t site) {
     const size_t n = f->points->count;
     float *unused = f->columns + (f->kept_sites + 1) * n;
     const glc_reach reach = {.sum = unused, .least = column_of(f, site), .greatest = unused + n};
-    return f->on_engine->engine->reach(
+    return f->on_engine->engine->distances->reach(
         f->on_engine, glc_summary_mean(f->points, f->sites[site].point), &(float){1}, 1, &reach);
 }
 

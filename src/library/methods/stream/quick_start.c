@@ -5,6 +5,7 @@
 #include "library/methods/stream/quick_start.h"
 
 #include "library/core/distance/rule.h"
+#include "library/engines/distances.h"
 
 #include <stdlib.h>
 
@@ -44,8 +45,8 @@ static glc_status measure_new_centers(seeding *s) {
     const size_t n = s->points->rows->n;
     const glc_reach reach = {s->least + n, s->least + 2 * n, s->least + 3 * n};
     const float *run = s->start->centers + s->measured * s->points->rows->d;
-    GLC_TRY(s->points->engine->reach(s->points, run, unused_weights, s->start->count - s->measured,
-                                     &reach));
+    GLC_TRY(s->points->engine->distances->reach(s->points, run, unused_weights,
+                                                s->start->count - s->measured, &reach));
     for (size_t i = 0; i < n; i++)
         s->least[i] =
             s->measured == 0 || reach.least[i] < s->least[i] ? reach.least[i] : s->least[i];
