@@ -2,11 +2,11 @@
 
 #include "command/base/numbers.h"
 #include "command/base/suggest.h"
+#include "library/os/caseless.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 /* Adds the commands in which `text` is a choice of the same option. */
 static bool fail_with_takers(option_id id, const char *text, io_error *error) {
@@ -33,7 +33,7 @@ bool arguments_fail_choice(const option *o, const char *text, io_error *error) {
     }
     char hint[64] = "";
     if (nearest.word) snprintf(hint, sizeof hint, "; did you mean '%s'?", nearest.word);
-    if (strcasecmp(text, "gpu") == 0 && option_choice(o, "raster")) /* and not 'cpu' */
+    if (glc_strcasecmp(text, "gpu") == 0 && option_choice(o, "raster")) /* and not 'cpu' */
         snprintf(hint, sizeof hint, "; raster and compute run on the GPU");
     return io_fail_usage(error, "%s is '%s', expected %s%s%s", o->flag, text, list,
                          or_file ? " or a file that exists" : "", hint);
@@ -68,7 +68,7 @@ static bool store_range(const option *o, const char *text, integer_range *field,
 
 static bool store_limit(const option *o, const char *text, uint64_t *field, io_error *error) {
     *field = UINT64_MAX;
-    return strcasecmp(text, "all") == 0 || parse_integer(text, field) ||
+    return glc_strcasecmp(text, "all") == 0 || parse_integer(text, field) ||
            io_fail_usage(error, "%s is '%s', expected all or a whole number, in plain digits",
                          o->flag, text);
 }

@@ -1,10 +1,9 @@
 #include "command/arguments/options.h"
 
 #include "command/text/vocabulary.h"
+#include "library/os/caseless.h"
 
 #include <glcluster/glcluster.h>
-
-#include <strings.h>
 
 static const choice metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
                                  {"manhattan", GLC_METRIC_MANHATTAN},
@@ -397,7 +396,7 @@ const option option_table[OPTION_COUNT] = {
 
 const choice *option_choice(const option *o, const char *word) {
     for (const choice *c = o->choices; c->word; c++)
-        if (strcasecmp(c->word, word) == 0) return c;
+        if (glc_strcasecmp(c->word, word) == 0) return c;
     return NULL;
 }
 

@@ -3,6 +3,8 @@
 #ifndef GLC_COMMAND_BASE_CONSOLE_H
 #define GLC_COMMAND_BASE_CONSOLE_H
 
+#include "library/os/compiler.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -17,8 +19,8 @@ void console_hear_note(void *user, const char *message); /* the same, as a callb
 void console_warning(const char *message);
 void console_error(const char *message);
 void console_error_lines(const char *message); /* keeps its line ends */
-void console_notef(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void console_warningf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void console_notef(const char *format, ...) GLC_PRINTF(1);
+void console_warningf(const char *format, ...) GLC_PRINTF(1);
 
 /* Draws the bar, if standard error is a terminal and the run has lasted long enough to need one.
  * `share` runs from 0 to 1, or is negative when the end is unknown. Cheap to call often. */

@@ -2,6 +2,8 @@
 #ifndef GLC_COMMAND_BASE_ERROR_H
 #define GLC_COMMAND_BASE_ERROR_H
 
+#include "library/os/compiler.h"
+
 #include <stdbool.h>
 
 typedef struct io_error {
@@ -12,8 +14,8 @@ typedef struct io_error {
 } io_error;
 
 /* Both fill `error` and return false. */
-bool io_fail(io_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
-bool io_fail_usage(io_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool io_fail(io_error *error, const char *format, ...) GLC_PRINTF(2);
+bool io_fail_usage(io_error *error, const char *format, ...) GLC_PRINTF(2);
 
 /* Marks the failure in `error` as a bad row's, and returns false. */
 static inline bool io_blame_row(io_error *error) {

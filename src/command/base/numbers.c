@@ -1,4 +1,5 @@
 #include "command/base/numbers.h"
+#include "library/os/caseless.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 bool parse_integer(const char *text, uint64_t *value) {
     if (!isdigit((unsigned char)text[0])) return false;
@@ -47,9 +47,9 @@ bool parse_bytes(const char *text, uint64_t *value) {
     const char *prefix = *rest ? strchr(prefixes, toupper((unsigned char)*rest)) : NULL;
     if (prefix) {
         bytes = ldexp(bytes, 10 * (int)(prefix - prefixes + 1));
-        rest += strcasecmp(rest + 1, "iB") == 0 ? 2 : 1;
+        rest += glc_strcasecmp(rest + 1, "iB") == 0 ? 2 : 1;
     }
-    if ((*rest && strcasecmp(rest, "B") != 0) || bytes < 1 || bytes >= 0x1p63) return false;
+    if ((*rest && glc_strcasecmp(rest, "B") != 0) || bytes < 1 || bytes >= 0x1p63) return false;
     *value = (uint64_t)bytes;
     return true;
 }

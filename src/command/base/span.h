@@ -2,10 +2,11 @@
 #ifndef GLC_COMMAND_BASE_SPAN_H
 #define GLC_COMMAND_BASE_SPAN_H
 
+#include "library/os/caseless.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct span {
     const char *text;
@@ -64,7 +65,7 @@ static inline bool span_starts(span s, const char *prefix) {
 
 /* Whatever the case of its ASCII letters. */
 static inline bool span_is(span s, const char *word) {
-    return s.length == strlen(word) && strncasecmp(s.text, word, s.length) == 0;
+    return s.length == strlen(word) && glc_strncasecmp(s.text, word, s.length) == 0;
 }
 
 /* `words` ends with NULL. */

@@ -1,8 +1,8 @@
 #include "command/base/suggest.h"
+#include "library/os/caseless.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LONGEST_WORD = 32 };
 
@@ -35,7 +35,7 @@ void suggestion_consider(suggestion *nearest, const char *word) {
     if (m > LONGEST_WORD || n > LONGEST_WORD) return;
     size_t distance = edit_distance(typed, m, known, n);
     const size_t shared = least(m, n);
-    if (shared >= 3 && strncasecmp(typed, known, shared) == 0) /* cut short, or spelled out */
+    if (shared >= 3 && glc_strncasecmp(typed, known, shared) == 0) /* cut short, or spelled out */
         distance = least(distance, 1);
     if (distance > (n + 1) / 3 || (nearest->word && distance >= nearest->distance)) return;
     nearest->word = word;

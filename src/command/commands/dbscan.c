@@ -5,11 +5,11 @@
 #include "command/job/plot.h"
 #include "command/plots/geography.h"
 #include "command/runtime/json.h"
+#include "library/os/caseless.h"
 
 #include <glcluster/dbscan.h>
 
 #include <stdlib.h>
-#include <strings.h>
 
 enum { METRIC_HAVERSINE = -1 }; /* beside those of glc_metric */
 
@@ -39,7 +39,7 @@ static bool find_latitude(const job *j, density *d, io_error *error) {
                        "columns \"%s\" and \"%s\" are both %s, and haversine needs one of each; "
                        "choose them with --columns",
                        names[0], names[1], first == LATITUDE ? "latitudes" : "longitudes");
-    const bool is_x_y = strcasecmp(names[0], "x") == 0 && strcasecmp(names[1], "y") == 0;
+    const bool is_x_y = glc_strcasecmp(names[0], "x") == 0 && glc_strcasecmp(names[1], "y") == 0;
     if (first == LONGITUDE || second == LATITUDE || is_x_y) d->options.haversine = 2;
     return true;
 }

@@ -8,12 +8,12 @@
 #include "command/dataset/truncation.h"
 #include "command/runtime/library.h"
 #include "command/runtime/ranks.h"
+#include "library/os/caseless.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 table_options dataset_options(const settings *s) {
     table_options options = s->table;
@@ -104,7 +104,7 @@ bool dataset_read(dataset *input, table_batch *batch, io_error *error) {
 }
 
 static bool is_shifted(const settings *s) {
-    return s->shift && strcasecmp(s->shift, "none") != 0;
+    return s->shift && glc_strcasecmp(s->shift, "none") != 0;
 }
 
 static bool read_shift(dataset *input, const settings *s, io_error *error) {

@@ -1,5 +1,6 @@
 #include "command/dataset/model_file.h"
 
+#include "command/arguments/flag_names.h"
 #include "command/write/extension.h"
 
 #include <errno.h>
@@ -41,7 +42,7 @@ static bool load(int fd, const char *path, glc_context *ctx, glc_model **out, io
     const glc_status loaded = glc_model_load(ctx, bytes, size, out);
     munmap(bytes, size);
     return loaded == GLC_OK ||
-           io_fail(error, "%s: %s%s", path, glc_error_message(ctx),
+           io_fail(error, "%s: %s%s", path, library_message(ctx),
                    loaded == GLC_ERR_DATA ? "; MODEL comes first, and is what --model saved" : "");
 }
 

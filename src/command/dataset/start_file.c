@@ -5,10 +5,10 @@
 #include "command/runtime/library.h"
 #include "command/write/csv_writer.h"
 #include "command/write/path.h"
+#include "library/os/caseless.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* The first free column that is called `name`, looking from `from` on and then from the start. In
  * a file of centers it is the very first one tried, so that wide tables take linear time. */
@@ -33,7 +33,7 @@ static bool match_by_name(const table *t, const char *path, const dataset *input
         const size_t from = j > 0 ? source[j - 1] + 1 : 0;
         source[j] = find_column(t, taken, from, input->names[j], strcmp);
         if (source[j] == count)
-            source[j] = find_column(t, taken, from, input->names[j], strcasecmp);
+            source[j] = find_column(t, taken, from, input->names[j], glc_strcasecmp);
         if (source[j] == count) break;
         taken[source[j]] = true;
     }

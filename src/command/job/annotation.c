@@ -5,8 +5,7 @@
 #include "command/write/csv_writer.h"
 #include "command/write/decimal.h"
 #include "command/write/extension.h"
-
-#include <strings.h>
+#include "library/os/caseless.h"
 
 bool annotation_plan(output_set *outputs, const char *path, output **out, io_error *error) {
     return extension_plan(outputs, "--annotate", path, ".csv or .tsv", out, error);
@@ -16,7 +15,7 @@ bool annotation_plan(output_set *outputs, const char *path, output **out, io_err
 static uint64_t cluster_ordinal(const char *name) {
     static const char stem[] = "cluster";
     const size_t length = strlen(stem);
-    if (!name || strncasecmp(name, stem, length) != 0) return 0;
+    if (!name || glc_strncasecmp(name, stem, length) != 0) return 0;
     uint64_t ordinal = 0;
     if (name[length] == '\0') return 1;
     const bool numbered = name[length] == '_' && parse_integer(name + length + 1, &ordinal);

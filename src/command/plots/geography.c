@@ -1,9 +1,9 @@
 #include "command/plots/geography.h"
+#include "library/os/caseless.h"
 
 #include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
-#include <strings.h>
 
 /* Whether letter `at` is of the same word as the one before it. */
 static bool continues_word(const unsigned char *at) {
@@ -16,7 +16,7 @@ static bool has_word(const char *name, const char *word) {
     const bool is_abbreviation = length <= 4; /* which could be part of any word */
     for (const char *at = name; *at; at++) {
         const unsigned char *letters = (const unsigned char *)at;
-        if (strncasecmp(at, word, length) != 0) continue;
+        if (glc_strncasecmp(at, word, length) != 0) continue;
         if (!is_abbreviation ||
             ((at == name || !continues_word(letters)) && !continues_word(letters + length)))
             return true;

@@ -10,6 +10,7 @@
 #include "command/read/delimited/shape.h"
 #include "command/read/delimited/total.h"
 #include "command/read/reading.h"
+#include "library/os/compiler.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -170,8 +171,8 @@ static glc_join_value exact_value(span number, double nearest) {
         if (!is_digit(digits.text[i]))
             return (glc_join_value){isinf(nearest) ? GLC_JOIN_TYPE_TEXT : GLC_JOIN_TYPE_REAL,
                                     .real = nearest};
-        fits &= !__builtin_mul_overflow(size, 10, &size) &&
-                !__builtin_add_overflow(size, (unsigned)(digits.text[i] - '0'), &size);
+        fits &= !GLC_MULTIPLY_OVERFLOWS(size, 10, &size) &&
+                !GLC_ADD_OVERFLOWS(size, (unsigned)(digits.text[i] - '0'), &size);
     }
     const bool negative = number.text[0] == '-' && size > 0;
     if (!fits || (negative && size - 1 > INT64_MAX))

@@ -4,6 +4,7 @@
 
 #include "command/base/span.h"
 #include "command/read/table.h"
+#include "library/os/compiler.h"
 
 #include <inttypes.h>
 
@@ -27,7 +28,6 @@ static inline bool io_fail_memory(io_error *error) {
     return false;
 }
 
-void io_note(const table_options *options, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void io_note(const table_options *options, const char *format, ...) GLC_PRINTF(2);
 
 #endif

@@ -1,5 +1,6 @@
 #include "command/runtime/keeper.h"
 
+#include "command/arguments/flag_names.h"
 #include "command/base/console.h"
 #include "command/base/interrupt.h"
 #include "command/runtime/checkpoint_file.h"
@@ -83,7 +84,7 @@ bool keeper_check(const keeper *k, const glc_context *ctx, glc_status status, io
         return io_fail(error, "a rank was interrupted; --resume goes on from the last save in %s",
                        k->settings->checkpoint);
     /* The library calls it that in every refusal. */
-    const char *message = glc_error_message(ctx);
+    const char *message = library_message(ctx);
     if (status == GLC_OK || !k->earlier || !strstr(message, "fit checkpoint")) return true;
     io_fail(error, "%s: %s%s", k->settings->checkpoint, message,
             strstr(message, " columns, and")

@@ -1,5 +1,6 @@
 #include "command/runtime/library.h"
 
+#include "command/arguments/flag_names.h"
 #include "command/base/console.h"
 #include "command/base/interrupt.h"
 #include "command/base/numbers.h"
@@ -10,7 +11,7 @@
 
 static void on_log(void *user, glc_log_level level, const char *message) {
     (void)user;
-    (level == GLC_LOG_NOTE ? console_note : console_warning)(message);
+    (level == GLC_LOG_NOTE ? console_note : console_warning)(with_flag_names(message));
 }
 
 /* Only rank 0 can ask for a checkpoint. Another rank that is interrupted leaves it two steps for
@@ -70,7 +71,7 @@ bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error) {
 
 bool library_check(const glc_context *ctx, glc_status status, const char *file, io_error *error) {
     if (status == GLC_OK) return true;
-    const char *message = glc_error_message(ctx);
+    const char *message = library_message(ctx);
     if (file && (status == GLC_ERR_DATA || status == GLC_ERR_ARGUMENT))
         io_fail(error, "%s: %s", input_name(file), message);
     else

@@ -1,11 +1,11 @@
 #include "command/write/path.h"
+#include "library/os/caseless.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 enum { MAX_LINKS = 40 };
@@ -52,5 +52,5 @@ bool path_resolve(const char *path, char *out) {
 
 bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(base_name(path), '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && glc_strcasecmp(dot, extension) == 0;
 }

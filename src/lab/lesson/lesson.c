@@ -2,6 +2,7 @@
  * leaves room for a usual number of iterations, and the run stops when the room is used up. */
 #include "lab/lesson/lesson.h"
 
+#include "command/arguments/flag_names.h"
 #include "command/plots/draw/text.h"
 #include "command/plots/scatter/components.h"
 #include "lab/lesson/html.h"
@@ -92,7 +93,7 @@ static bool add_outcome(json_t *recording, const glc_result *result, bool cut_sh
 
 static bool check(const glc_data *data, glc_status status, io_error *error) {
     if (status == GLC_OK) return true;
-    io_fail(error, "%s", glc_error_message(data->ctx));
+    io_fail(error, "%s", library_message(data->ctx));
     error->usage = status == GLC_ERR_ARGUMENT;
     return false;
 }

@@ -4,10 +4,10 @@
 #include "command/write/path.h"
 #include "lab/papers/verdict.h"
 #include "lab/papers/write.h"
+#include "library/os/caseless.h"
 
 #include <limits.h>
 #include <stdlib.h>
-#include <strings.h>
 
 typedef struct report_files {
     char html_path[PATH_MAX], csv_path[PATH_MAX];
@@ -17,7 +17,7 @@ typedef struct report_files {
 static const paper *find_paper(const char *name, io_error *error) {
     sentence known = {""};
     for (const paper *const *p = papers; *p; p++) {
-        if (strcasecmp((*p)->name, name) == 0) return *p;
+        if (glc_strcasecmp((*p)->name, name) == 0) return *p;
         known = sentence_of("%s%s%s", known.text, p == papers ? "" : ", ", (*p)->name);
     }
     io_fail_usage(error, "unknown paper '%s'; expected %s", name, known.text);

@@ -6,7 +6,7 @@ typedef struct sentence {
     char text[1024];
 } sentence;
 
-sentence sentence_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+sentence sentence_of(const char *format, ...) GLC_PRINTF(1);
 
 /* Three significant digits and no exponent: "0.0123", "4.56", "78,900". */
 sentence say_number(double value);

@@ -1,4 +1,5 @@
 #include "lab/papers/trial.h"
+#include "command/arguments/flag_names.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@ double trial_clock(void) {
 }
 
 bool trial_check(const glc_context *ctx, glc_status status, io_error *error) {
-    return status == GLC_OK || io_fail(error, "%s", glc_error_message(ctx));
+    return status == GLC_OK || io_fail(error, "%s", library_message(ctx));
 }
 
 bool trial_generate(glc_context *ctx, const glc_generate_options *options, size_t n, row_set *out,

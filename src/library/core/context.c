@@ -54,7 +54,7 @@ void *glc_alloc(glc_context *ctx, size_t count, size_t size) {
 void *glc_realloc(glc_context *ctx, void *memory, size_t count, size_t size) {
     size_t bytes = 0;
     void *resized = NULL;
-    if (!__builtin_mul_overflow(count, size, &bytes)) resized = realloc(memory, glc_max(bytes, 1));
+    if (!GLC_MULTIPLY_OVERFLOWS(count, size, &bytes)) resized = realloc(memory, glc_max(bytes, 1));
     return resized ? resized : out_of_memory(ctx, count, size);
 }
 

@@ -6,16 +6,6 @@
 
 #include <glcluster/group.h>
 
-#define GLC_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-
-/* Compiles a scan for AVX2 as well, where the loader can choose; its result must not depend on
- * that. */
-#if defined(__x86_64__) && defined(__gnu_linux__) && !defined(__clang__)
-#define GLC_WIDE __attribute__((target_clones("avx2", "default")))
-#else
-#define GLC_WIDE
-#endif
-
 /* For functions that own nothing at that point, or whose caller cleans up. */
 #define GLC_TRY(call)                                                                              \
     do {                                                                                           \

@@ -63,7 +63,7 @@ static glc_status find_lowest(glc_context *ctx, bool failed, uint32_t *lowest) {
         uint64_t bits = failed && rank / 64 == word ? (uint64_t)1 << rank % 64 : 0;
         GLC_TRY(sum(ctx, &bits, 1));
         if (!bits) continue;
-        *lowest = 64 * word + (uint32_t)__builtin_ctzll(bits);
+        *lowest = 64 * word + (uint32_t)glc_trailing_zeros(bits);
         return GLC_OK;
     }
 }

@@ -2,6 +2,8 @@
 #ifndef GLC_CORE_SIZES_H
 #define GLC_CORE_SIZES_H
 
+#include "library/os/compiler.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,7 +23,7 @@ static inline size_t glc_div_up(size_t a, size_t b) {
 
 /* The least e with 2^e >= n. */
 static inline int glc_log2_up(uint64_t n) {
-    return n <= 1 ? 0 : 64 - __builtin_clzll(n - 1);
+    return n <= 1 ? 0 : 64 - glc_leading_zeros(n - 1);
 }
 
 #endif

@@ -172,7 +172,7 @@ static bool spill(glc_context *ctx, store *s, size_t bytes) {
     if (!mapping) {
         glc_set_message(ctx,
                         "out of memory: %.1f MiB do not fit the budget, and a temporary file in %s "
-                        "failed: %s; set TMPDIR to a folder with room, or raise --memory",
+                        "failed: %s; set TMPDIR to a folder with room, or raise `memory`",
                         (double)bytes / (1 << 20), glc_scratch_folder(), strerror(errno));
         if (file != s->file) glc_scratch_unmap(file, NULL, 0);
         return false;
@@ -226,7 +226,7 @@ void *glc_store_resize(glc_context *ctx, void *memory, size_t old_bytes, size_t 
 
 void *glc_store_alloc(glc_context *ctx, size_t count, size_t size) {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes < LEAST_STORE)
+    if (GLC_MULTIPLY_OVERFLOWS(count, size, &bytes) || bytes < LEAST_STORE)
         return glc_alloc(ctx, count, size);
     return glc_store_resize(ctx, NULL, 0, bytes);
 }

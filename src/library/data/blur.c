@@ -136,7 +136,7 @@ glc_status glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows)
                 glc_frame_label(blur->frame, j).text, flushed,
                 0x1p-40 / blur->frame->columns[j].inverse_unit,
                 1 / blur->frame->columns[j].inverse_unit,
-                blur->frame->scaled ? "set --unit" : "use --scale or --unit");
+                blur->frame->scaled ? "set `unit`" : "use `scale` or `unit`");
         break;
     }
     return GLC_OK;
@@ -149,7 +149,7 @@ bool glc_blur_warn_of_merging(const glc_blur *blur, double radius) {
         if (!watch->merged || watch->error * column->gain <= radius / 16) continue;
         glc_log(blur->ctx, GLC_LOG_WARNING,
                 "%s is blurred: with shift %.15g, rounding to float32 moves values by up to %.2g, "
-                "which is not small beside the clusters; leave out far outliers, or set --shift "
+                "which is not small beside the clusters; leave out far outliers, or set `shift` "
                 "near the rows that matter",
                 glc_frame_label(blur->frame, j).text, column->shift,
                 watch->error / column->inverse_unit);

@@ -126,7 +126,7 @@ static glc_status check_some_rows(const glc_data *data) {
     if (data->kept.total > 0) return GLC_OK;
     if (data->all_zero_rows > 0) return glc_data_report_zero_rows(data);
     return glc_fail(data->ctx, GLC_ERR_DATA, "%s",
-                    data->input.total ? "every row has a missing value; use --missing mean, or "
+                    data->input.total ? "every row has a missing value; use `GLC_MISSING_MEAN`, or "
                                         "leave out the emptiest columns"
                                       : "there are no rows");
 }

@@ -45,9 +45,11 @@ glc_status glc_distance_matrix_check(const glc_data *data) {
         return glc_fail(data->ctx, GLC_ERR_DATA,
                         "the matrix has %zu rows of %zu columns, expected a square%s", rows->n,
                         rows->d,
-                        rows->d == rows->n + 1   ? "; if the first column is names, use --ignore 1"
-                        : rows->n == rows->d + 1 ? "; if the first row is names, use --header yes"
-                                                 : "");
+                        rows->d == rows->n + 1
+                            ? "; if the first column is names, pass the rows without that column"
+                        : rows->n == rows->d + 1
+                            ? "; if the first row is names, pass the matrix without that row"
+                            : "");
     return check_distances(data);
 }
 

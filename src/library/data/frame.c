@@ -49,12 +49,12 @@ glc_status glc_frame_check_metric(glc_context *ctx, size_t d, const glc_data_opt
     if (d % 3 != 0)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "rmsd needs x, y and z for each atom, but the number of columns is %zu; "
-                        "leave out the others with --ignore",
+                        "pass only the coordinates",
                         d);
     if (options->scale == GLC_SCALE_NONE && options->missing != GLC_MISSING_MEAN) return GLC_OK;
     return glc_fail(ctx, GLC_ERR_ARGUMENT,
                     "%s would bend the shapes that rmsd compares; leave it out",
-                    options->scale == GLC_SCALE_NONE ? "--missing mean" : "--scale");
+                    options->scale == GLC_SCALE_NONE ? "`GLC_MISSING_MEAN`" : "`scale`");
 }
 
 void glc_frame_set_metric(glc_frame *frame, glc_metric metric, glc_missing missing) {
@@ -86,7 +86,7 @@ glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
                             j + 1, shift);
         if (shift != 0 && forbids_shift(frame))
             return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                            "a shift would change the %s that %s measures; leave out --shift",
+                            "a shift would change the %s that %s measures; leave out `shift`",
                             keeps_angles(frame) ? "angles" : "shapes",
                             glc_metric_name(frame->metric));
         frame->columns[j] = (glc_frame_column){shift, inverse_unit, .gain = 1};
@@ -206,10 +206,11 @@ static glc_status refuse_value(glc_context *ctx, const glc_frame *frame,
                                const glc_source_row *source, size_t column) {
     const double value = source->values[column];
     const char *fault =
-        "is too far from the earlier rows; correct it, or start again with a larger --unit";
+        "is too far from the earlier rows; correct it, or start again with a larger `unit`";
     if (isinf(value)) fault = "is not a finite number";
     if (isnan(value))
-        fault = "is a missing value; fill it in or, in data, use --missing drop or --missing mean";
+        fault = "is a missing value; fill it in or, in data, use `GLC_MISSING_DROP` or "
+                "`GLC_MISSING_MEAN`";
     return glc_fail(ctx, GLC_ERR_DATA, "%srow %" PRIu64 ", %s: %g %s", source->prefix,
                     source->number, glc_frame_label(frame, column).text, value, fault);
 }

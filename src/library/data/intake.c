@@ -96,7 +96,7 @@ static glc_status frame_row(glc_data *data, size_t row) {
         if (!glc_frame_holds(value) && !isnan(value)) /* a missing value is filled in later */
             return glc_fail(data->ctx, GLC_ERR_DATA,
                             "row %zu, %s: %g is out of range for the unit %g; correct it, move it "
-                            "among the first 4096 rows, or set --unit %.0e",
+                            "among the first 4096 rows, or set `unit` %.0e",
                             input_row(data, row), glc_frame_label(&data->frame, j).text,
                             intake->row[j], 1 / data->frame.columns[j].inverse_unit,
                             fabs(intake->row[j] - data->frame.columns[j].shift) * 0x1p-40);

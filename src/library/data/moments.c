@@ -10,7 +10,6 @@ enum {
     BATCH = 8   /* rows whose digits are added up in registers */
 };
 
-#define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 8")
 
 typedef struct band_sums {
@@ -19,7 +18,7 @@ typedef struct band_sums {
 } band_sums;
 
 /* glc_digits_cut() for a batch of terms, which it spoils. The last digit leaves no rest. */
-INLINE void add_terms(const glc_digits *digits, uint64_t *group, glc_double4 *terms) {
+GLC_INLINE void add_terms(const glc_digits *digits, uint64_t *group, glc_double4 *terms) {
     for (size_t i = 0;; i++) {
         const double c = digits->cutter[i];
         const glc_double4 cutter = {c, c, c, c};
@@ -37,8 +36,8 @@ typedef struct band {
     glc_digits plain, squared;
 } band;
 
-INLINE void add_group(const band *b, band_sums *sums, const float *const *x, size_t j,
-                      size_t available) {
+GLC_INLINE void add_group(const band *b, band_sums *sums, const float *const *x, size_t j,
+                          size_t available) {
     glc_double4 terms[BATCH];
     UNROLL for (size_t r = 0; r < BATCH; r++) terms[r] = glc_digits_load(x[r] + j, available);
     add_terms(&b->plain, sums->values + j * b->plain.count, terms);
@@ -60,7 +59,7 @@ GLC_WIDE static void add_batch(const band *b, band_sums *sums, size_t row) {
     if (row + (size_t)3 * BATCH <= b->rows->n)
         for (size_t r = 0; r < BATCH; r++)
             for (size_t j = 0; j < b->count; j += 16)
-                __builtin_prefetch(x[r] + 2 * b->rows->stride * BATCH + j);
+                GLC_PREFETCH(x[r] + 2 * b->rows->stride * BATCH + j);
     size_t j = 0;
     for (; j + 4 <= b->count; j += 4) add_group(b, sums, x, j, 4);
     if (j < b->count) add_group(b, sums, x, j, b->count - j);

@@ -20,7 +20,7 @@ static glc_status choose_fills(glc_data *data, glc_exact *sums, uint64_t *counts
     GLC_TRY(glc_group_sum(data->ctx, counts, rows->d));
     for (size_t j = 0; j < rows->d; j++) {
         if (counts[j] == 0)
-            return glc_fail(data->ctx, GLC_ERR_DATA, "%s has no values; leave it out with --ignore",
+            return glc_fail(data->ctx, GLC_ERR_DATA, "%s has no values; pass the rows without it",
                             glc_frame_label(&data->frame, j).text);
         glc_exact count = {{0}};
         glc_exact_add_scaled(&count, (int64_t)counts[j], 0);

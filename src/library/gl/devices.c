@@ -6,7 +6,7 @@
 
 #define INSTALL_ADVICE                                                                             \
     "install your GPU's driver or Mesa (on Debian and Ubuntu: libegl1 libegl-mesa0 "               \
-    "libgl1-mesa-dri), or use --engine cpu, which needs no OpenGL"
+    "libgl1-mesa-dri), or use `GLC_ENGINE_CPU`, which needs no OpenGL"
 
 enum { MAX_LISTED = 65 };
 
@@ -52,24 +52,26 @@ static glc_status fail_to_open(glc_context *ctx) {
     const glc_context_options *options = &ctx->options;
     if (options->profile == GLC_PROFILE_2007 && options->platform == GLC_PLATFORM_GLFW)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                        "--profile 2007 draws into a PBuffer, which GLFW cannot give; use "
-                        "--context egl");
+                        "`GLC_PROFILE_2007` draws into a PBuffer, which GLFW cannot give; use "
+                        "`GLC_PLATFORM_EGL`");
     if (options->profile == GLC_PROFILE_2007)
-        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                        "%s what --profile 2007 needs: through EGL, an OpenGL 3.3 compatibility "
-                        "context with ARB fragment programs, and a PBuffer with 24-bit depth and "
-                        "8-bit stencil; Mesa's and NVIDIA's drivers have them",
-                        options->device >= 0 ? "that --device does not offer" : "no device offers");
+        return glc_fail(
+            ctx, GLC_ERR_UNSUPPORTED,
+            "%s what `GLC_PROFILE_2007` needs: through EGL, an OpenGL 3.3 compatibility "
+            "context with ARB fragment programs, and a PBuffer with 24-bit depth and "
+            "8-bit stencil; Mesa's and NVIDIA's drivers have them",
+            options->device >= 0 ? "that `device` does not offer" : "no device offers");
     if (options->device >= 0)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                         "there is no usable device %d%s; `glcluster devices` lists them, and "
-                        "--engine cpu needs none",
-                        options->device, options->platform ? " with this --context" : "");
+                        "`GLC_ENGINE_CPU` needs none",
+                        options->device, options->platform ? " with this `platform`" : "");
     if (options->platform == GLC_PLATFORM_GLFW)
-        return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                        "GLFW could not open an OpenGL 3.3 context. It needs a display, such as "
-                        "xvfb-run gives; "
-                        "without one use --context egl, or --engine cpu, which needs no OpenGL");
+        return glc_fail(
+            ctx, GLC_ERR_UNSUPPORTED,
+            "GLFW could not open an OpenGL 3.3 context. It needs a display, such as "
+            "xvfb-run gives; "
+            "without one use `GLC_PLATFORM_EGL`, or `GLC_ENGINE_CPU`, which needs no OpenGL");
     return glc_fail(
         ctx, GLC_ERR_UNSUPPORTED, "no OpenGL 3.3 context could be opened%s: " INSTALL_ADVICE,
         getenv("CUDA_VISIBLE_DEVICES") ? " (CUDA_VISIBLE_DEVICES is set, and may hide a GPU)" : "");
@@ -86,8 +88,8 @@ glc_status glc_gl_open(glc_context *ctx, glc_gl_need need) {
         if (!gl) return status;
         if (gl->version >= (int)need) break;
         status = glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                          "the compute engine needs OpenGL 4.3 and %s has %d.%d; use --engine "
-                          "raster or --engine cpu",
+                          "the compute engine needs OpenGL 4.3 and %s has %d.%d; use "
+                          "`GLC_ENGINE_RASTER` or `GLC_ENGINE_CPU`",
                           gl->device.renderer, gl->version / 10, gl->version % 10);
         glc_gl_destroy(gl);
     }

@@ -66,7 +66,7 @@ glc_status glc_edited_shaders_load(glc_context *ctx, const char *folder) {
                 folder);
     if (found > 0) return GLC_OK;
     return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                    "--shaders: %.300s holds no shader; expected a copy of the project's shaders "
+                    "`shaders`: %.300s holds no shader; expected a copy of the project's shaders "
                     "folder, with files such as raster/assign.frag",
                     folder);
 }

@@ -35,7 +35,7 @@ const glc_device *glc_gl_device(const glc_gl *gl) {
  * version need not do. */
 static void load_unlisted(const glc_platform_ops *platform) {
 #define LOAD(name)                                                                                 \
-    if (!(name)) (name) = (__typeof__(name))platform->find(#name)
+    if (!(name)) (name) = (GLC_TYPEOF(name))platform->find(#name)
     LOAD(glQueryCounter);
     LOAD(glGetQueryObjectui64v);
     LOAD(glUniform1d);
@@ -221,7 +221,7 @@ glc_status glc_gl_check(glc_gl *gl, const char *doing) {
     if (gl->is_lost)
         return glc_fail(gl->ctx, GLC_ERR_GL,
                         "the OpenGL context on %s was lost while %s, as after a reset of the GPU; "
-                        "run again, or use --engine cpu",
+                        "run again, or use `GLC_ENGINE_CPU`",
                         gl->device.renderer, doing);
     if (first == GL_NO_ERROR) return GLC_OK;
     /* A broken context may report errors for ever, hence the count. */
@@ -231,10 +231,10 @@ glc_status glc_gl_check(glc_gl *gl, const char *doing) {
     gl->spare_buffers.peak_in_use = 0;
     if (out_of_memory)
         return glc_fail(gl->ctx, GLC_ERR_MEMORY,
-                        "out of GPU memory on %s while %s; use fewer rows, or --engine cpu",
+                        "out of GPU memory on %s while %s; use fewer rows, or `GLC_ENGINE_CPU`",
                         gl->device.renderer, doing);
     return glc_fail(gl->ctx, GLC_ERR_GL,
-                    "%s reported OpenGL error 0x%04X while %s; --engine cpu needs no driver",
+                    "%s reported OpenGL error 0x%04X while %s; `GLC_ENGINE_CPU` needs no driver",
                     gl->device.renderer, first, doing);
 }
 
@@ -255,14 +255,14 @@ glc_status glc_gl_reserve(glc_gl *gl, size_t bytes) {
         return glc_fail(gl->ctx, GLC_ERR_MEMORY,
                         "out of GPU memory: this job had asked for %" PRIu64
                         " bytes, perhaps with more to come, and %s has about %" PRIu64
-                        " free; use fewer rows or --engine cpu, or allow more with --memory",
+                        " free; use fewer rows or `GLC_ENGINE_CPU`, or allow more with `memory`",
                         gl->reserved_bytes + bytes, gl->device.renderer, limit);
     if (bytes > glc_gl_available(gl))
         return glc_fail(gl->ctx, GLC_ERR_MEMORY,
                         "out of GPU memory: this job had asked for %" PRIu64
                         " bytes, perhaps with more to come, and %s allows %" PRIu64
-                        "; %s, or use --engine cpu",
-                        gl->reserved_bytes + bytes, is_option ? "--memory" : "--profile 2007",
+                        "; %s, or use `GLC_ENGINE_CPU`",
+                        gl->reserved_bytes + bytes, is_option ? "`memory`" : "`GLC_PROFILE_2007`",
                         limit, is_option ? "raise it well above that" : "leave it out");
     gl->reserved_bytes += bytes;
     return GLC_OK;

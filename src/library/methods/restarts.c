@@ -7,7 +7,7 @@
 
 static const char *describe_kept_rows(const glc_data *data) {
     if (data->input.total - data->kept.total > data->all_zero_rows)
-        return " without a missing value; try --missing mean";
+        return " without a missing value; try `GLC_MISSING_MEAN`";
     if (data->all_zero_rows == 0) return "";
     return data->rows.metric == GLC_METRIC_PEARSON ? " that are not constant"
                                                    : " that are not all zeros";

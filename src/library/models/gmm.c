@@ -16,9 +16,9 @@ glc_status glc_mixture_check_shape(glc_context *ctx, size_t k, size_t d, bool fu
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %zu, and a mixture has 1..%d components", k,
                         GLC_MAX_GMM_CLUSTERS);
     if ((uint64_t)k * d * (full ? d : 1) <= MOST_VALUES) return GLC_OK;
-    return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                    "%zu covariances of %zu columns have more than %d values; use %s", k, d,
-                    MOST_VALUES, full ? "--covariance diagonal" : "fewer components or columns");
+    return glc_fail(
+        ctx, GLC_ERR_ARGUMENT, "%zu covariances of %zu columns have more than %d values; use %s", k,
+        d, MOST_VALUES, full ? "`GLC_COVARIANCE_DIAGONAL`" : "fewer components or columns");
 }
 
 glc_status glc_mixture_create(glc_context *ctx, size_t k, size_t d, bool full,

@@ -38,9 +38,9 @@ static glc_status check_arguments(job *j, size_t n, size_t d, const void *answer
         return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "these rows have %zu columns, and the model %zu",
                         d, model->d);
     if (j->options.missing == GLC_MISSING_MEAN && model->missing != GLC_MISSING_MEAN)
-        return glc_fail(
-            j->ctx, GLC_ERR_ARGUMENT,
-            "the model holds no column means; fit it with --missing mean, or use --missing drop");
+        return glc_fail(j->ctx, GLC_ERR_ARGUMENT,
+                        "the model holds no column means; fit it with `GLC_MISSING_MEAN`, or use "
+                        "`GLC_MISSING_DROP`");
     if (j->options.missing == GLC_MISSING_AS_FITTED) j->options.missing = model->missing;
     return GLC_OK;
 }
@@ -181,9 +181,10 @@ glc_status glc_predict_sparse(glc_context *ctx, const glc_model *model, const gl
     if (j.kind->label)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "this model's algorithm takes dense rows alone");
     if (model->metric != GLC_METRIC_COSINE || !j.model->frame.only_normalizes)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                        "sparse rows need a model fitted with --metric cosine, and without --scale "
-                        "or --missing mean; give this one dense rows");
+        return glc_fail(
+            ctx, GLC_ERR_ARGUMENT,
+            "sparse rows need a model fitted with `GLC_METRIC_COSINE`, and without `scale` "
+            "or `GLC_MISSING_MEAN`; give this one dense rows");
 
     glc_sparse_store store = {0};
     const glc_status status = label_sparse(&j, x, &store, labels);

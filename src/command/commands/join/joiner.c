@@ -1,5 +1,6 @@
 #include "command/commands/join/joiner.h"
 
+#include "command/arguments/flag_names.h"
 #include "command/base/console.h"
 #include "command/commands/join/operands.h"
 #include "command/commands/join/printer.h"
@@ -203,7 +204,7 @@ static bool check(joiner *j, glc_status status, io_error *error) {
 
 /* The library's message begins with "join: ", and people need the line. */
 static bool fail_arrival(const joiner *j, size_t i, io_error *error) {
-    const char *message = glc_error_message(j->ctx);
+    const char *message = library_message(j->ctx);
     const char *colon = strstr(message, ": ");
     return io_fail(error, "%s, line %" PRIu64 ": %s", input_name(j->schemas[j->order[i]].path),
                    j->lines[i], colon ? colon + 2 : message);

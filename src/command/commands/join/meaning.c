@@ -25,7 +25,7 @@ static span run_of(span text, bool (*belongs)(char)) {
 }
 
 static bool abbreviates(span word, const char *const *names) {
-    while (*names && strncasecmp(word.text, *names, word.length) != 0) names++;
+    while (*names && glc_strncasecmp(word.text, *names, word.length) != 0) names++;
     return word.length >= 3 && *names;
 }
 

@@ -1,5 +1,6 @@
 #include "command/commands/stream/checkpoint.h"
 
+#include "command/arguments/flag_names.h"
 #include "command/base/console.h"
 #include "command/base/numbers.h"
 #include "command/runtime/checkpoint_file.h"
@@ -146,7 +147,7 @@ static bool read_state(stream_run *r, FILE *file, glc_stream **out, io_error *er
     const bool loaded = checkpoint_file_read(r->settings, file, &bytes, &size, error) &&
                         (size > 0 || fail_damaged(path, error)) &&
                         (glc_stream_load(r->ctx, bytes, size, out) == GLC_OK ||
-                         io_fail(error, "%s: %s", path, glc_error_message(r->ctx)));
+                         io_fail(error, "%s: %s", path, library_message(r->ctx)));
     free(bytes);
     return loaded;
 }

@@ -1,5 +1,6 @@
 #include "command/commands/stream/intake.h"
 
+#include "command/arguments/flag_names.h"
 #include "command/base/console.h"
 #include "command/base/interrupt.h"
 #include "command/base/numbers.h"
@@ -72,7 +73,7 @@ static bool fail_misfit(const stream_run *r, const char *place, io_error *error)
     return io_fail(error,
                    "%s: %s. Stream all the rows afresh from one file, which is read twice, or %s "
                    "them beforehand; --method window follows such changes",
-                   place, glc_error_message(r->ctx), s->scale == GLC_SCALE_NONE ? "fill" : "scale");
+                   place, library_message(r->ctx), s->scale == GLC_SCALE_NONE ? "fill" : "scale");
 }
 
 static bool is_misfit(const stream_run *r, glc_status status) {
@@ -151,7 +152,7 @@ static bool take_slice(intake *in, io_error *error) {
     if (dataset_row_is_empty(&p->rows, in->next)) return drop_row(in, error);
     /* The library's message begins with the row's place in the stream, and people need that in the
      * file. */
-    const char *message = glc_error_message(r->ctx);
+    const char *message = library_message(r->ctx);
     const io_error fault = locate(in, message + strcspn(message, ",:"));
     return meet_refused_row(in, &fault, error);
 }

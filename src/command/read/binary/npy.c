@@ -4,6 +4,7 @@
 #include "command/read/cell/number.h"
 #include "command/read/format.h"
 #include "command/read/message.h"
+#include "library/os/compiler.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -39,7 +40,7 @@ static double from_half(uint64_t bits) {
 static inline uint64_t load_bits(const char *item, size_t size, bool big_endian) {
     uint64_t bits = 0;
     memcpy(&bits, item, size);
-    if (big_endian != HOST_IS_BIG_ENDIAN) bits = __builtin_bswap64(bits);
+    if (big_endian != HOST_IS_BIG_ENDIAN) bits = glc_swap_bytes(bits);
     return big_endian ? bits >> (64 - 8 * size) : bits;
 }
 

@@ -28,7 +28,7 @@ bool is_missing_word(const missing_marks *marks, span cell) {
     if (cell.length == 0 || span_is_any(cell, usual)) return true;
     for (size_t i = 0; i < marks->words.count; i++) {
         const span word = marks->words.at[i];
-        if (word.length == cell.length && strncasecmp(word.text, cell.text, cell.length) == 0)
+        if (word.length == cell.length && glc_strncasecmp(word.text, cell.text, cell.length) == 0)
             return true;
     }
     return false;

@@ -6,6 +6,7 @@
  *     64 bits, so one integer division gives the leading bits and says whether more follow.
  *  3. Anything else goes to strtod(), written without a decimal mark so that no locale matters. */
 #include "command/read/cell/number.h"
+#include "library/os/compiler.h"
 
 #include <float.h>
 #include <math.h>
@@ -58,9 +59,9 @@ static double power_of_two(int exponent) {
 }
 
 static double by_division(uint64_t w, int q) {
-    __extension__ typedef unsigned __int128 wide;
+    typedef glc_uint128 wide;
     const uint64_t divisor = power_of_five(-q);
-    const int shift = 62 + __builtin_clzll(w) - __builtin_clzll(divisor);
+    const int shift = 62 + glc_leading_zeros(w) - glc_leading_zeros(divisor);
     const wide dividend = (wide)w << shift;
     const uint64_t quotient = (uint64_t)(dividend / divisor); /* 62 or 63 bits */
     const bool inexact = (wide)quotient * divisor != dividend;

@@ -1,4 +1,5 @@
 #include "command/arguments/command.h"
+#include "command/arguments/flag_names.h"
 #include "command/base/console.h"
 #include "command/runtime/json.h"
 #include "command/write/extension.h"
@@ -16,7 +17,7 @@ static void show_progress(double share, const char *detail) {
 /* The library's notes advise a faster engine, which is no use to one who measures them all. */
 static void show_warning(void *user, glc_log_level level, const char *message) {
     (void)user;
-    if (level == GLC_LOG_WARNING) console_warning(message);
+    if (level == GLC_LOG_WARNING) console_warning(with_flag_names(message));
 }
 
 static bool measure(const settings *s, record *r, io_error *error) {

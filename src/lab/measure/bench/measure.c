@@ -1,5 +1,6 @@
 #include "lab/measure/bench/measure.h"
 
+#include "command/arguments/flag_names.h"
 #include "lab/measure/bench/rates.h"
 #include "lab/measure/bench/workload.h"
 #include "lab/papers/sentence.h"
@@ -72,7 +73,7 @@ static void give_up(test *t, test_status status, const char *reason) {
 /* A device that is too small or too old has done nothing wrong. */
 static void give_up_after(test *t, glc_status status, const glc_context *ctx) {
     const bool innocent = status == GLC_ERR_MEMORY || status == GLC_ERR_UNSUPPORTED;
-    give_up(t, innocent ? TEST_SKIPPED : TEST_FAILED, glc_error_message(ctx));
+    give_up(t, innocent ? TEST_SKIPPED : TEST_FAILED, library_message(ctx));
 }
 
 static test *begin_test(session *s, const char *name, uint32_t version) {
@@ -135,7 +136,7 @@ static void go_without_device(session *s, const char *why) {
 }
 
 static bool fail_to_open(const glc_context *ctx, glc_status status, io_error *error) {
-    io_fail(error, "%s", glc_error_message(ctx));
+    io_fail(error, "%s", library_message(ctx));
     error->usage = status == GLC_ERR_ARGUMENT;
     return false;
 }
@@ -149,7 +150,7 @@ static bool measure_device(session *s, io_error *error) {
     if (status == GLC_OK)
         describe_device(s, ctx);
     else if (status == GLC_ERR_UNSUPPORTED && wanted->device < 0 && !wanted->platform)
-        go_without_device(s, glc_error_message(ctx));
+        go_without_device(s, library_message(ctx));
     else
         ok = fail_to_open(ctx, status, error);
     if (ok) measure_rates(s, status == GLC_OK ? ctx : NULL);

@@ -1,5 +1,6 @@
 /* The checks and their inputs. As far as it can, each input keeps all other arithmetic exact, so
  * that it fails for its own property alone. */
+#include "command/arguments/flag_names.h"
 #include "lab/measure/verify/trial.h"
 #include "library/gl/context.h"
 
@@ -222,6 +223,6 @@ glc_verdict glc_verify(glc_context *ctx, size_t index) {
     verdict.meaning = "the check could not run";
     verdict.compared = verdict.wrong = 0;
     (void)snprintf(verdict.example, sizeof verdict.example, "%.*s", (int)sizeof verdict.example - 1,
-                   glc_error_message(ctx));
+                   library_message(ctx));
     return verdict;
 }

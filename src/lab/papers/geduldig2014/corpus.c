@@ -1,4 +1,5 @@
 #include "lab/papers/geduldig2014/corpus.h"
+#include "library/os/compiler.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,7 +88,7 @@ void corpus_update(const corpus *c, const int32_t *labels, int32_t *centers) {
 }
 
 /* A SIMD lane for each of LANES centers leaves every sum in the sequential loop's order. */
-typedef float lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(4)));
+typedef float lanes GLC_UNALIGNED_VECTOR(LANES * sizeof(float), 4);
 
 static void challenge(const corpus *c, const lanes *group, size_t first, fraction *best,
                       int32_t *labels) {

@@ -14,7 +14,7 @@
 #include "library/core/context.h"
 #include "library/core/distance/rule.h"
 
-typedef double double4 __attribute__((vector_size(32)));
+typedef double double4 GLC_VECTOR(32);
 
 void glc_center_atoms(float *row, size_t d) {
     for (size_t axis = 0; axis < 3; axis++) {
@@ -26,7 +26,7 @@ void glc_center_atoms(float *row, size_t d) {
 }
 
 /* The fourth lane is never used. */
-static inline __attribute__((always_inline)) double4 atom_at(const float *row, size_t j, size_t d) {
+GLC_INLINE double4 atom_at(const float *row, size_t j, size_t d) {
     if (j + 3 < d) return (double4){row[j], row[j + 1], row[j + 2], row[j + 3]};
     return (double4){row[j], row[j + 1], row[j + 2], 0};
 }

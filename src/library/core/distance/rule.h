@@ -20,6 +20,7 @@
 
 #include "library/core/distance/metric.h"
 #include "library/core/distance/rmsd.h"
+#include "library/os/compiler.h"
 
 #include <float.h>
 #include <math.h>
@@ -45,15 +46,15 @@ static inline float glc_working_float(double value) {
     return glc_flush(capped > -GLC_HUGE ? capped : -GLC_HUGE);
 }
 
-typedef float glc_float4 __attribute__((vector_size(16), aligned(4), may_alias));
+typedef float glc_float4 GLC_UNALIGNED_VECTOR(16, 4);
 
 /* Macros, so that they serve vectors of any width. Zeros of padding give zero. */
-#define GLC_BITS_OF(v) ((__typeof__((v) < 0))(v))
+#define GLC_BITS_OF(v) ((GLC_TYPEOF((v) < 0))(v))
 #define GLC_RULE_TERM(metric, x, c)                                                                \
     (glc_metric_is_angular(metric) ? (x) * (c)                                                     \
      : (metric) == GLC_METRIC_EUCLIDEAN                                                            \
          ? ((x) - (c)) * ((x) - (c))                                                               \
-         : (__typeof__((x) - (c)))(GLC_BITS_OF((x) - (c)) & INT32_MAX))
+         : (GLC_TYPEOF((x) - (c)))(GLC_BITS_OF((x) - (c)) & INT32_MAX))
 
 static inline float glc_rule_join(glc_metric metric, float a, float b) {
     if (metric != GLC_METRIC_CHEBYSHEV) return a + b;

@@ -34,23 +34,23 @@ glc_exact glc_digits_value(const glc_digits *digits, const uint64_t *counters, s
     return value;
 }
 
-typedef int64_t digit4 __attribute__((vector_size(32), aligned(8), may_alias));
-typedef int32_t mask4 __attribute__((vector_size(16)));
+typedef int64_t digit4 GLC_UNALIGNED_VECTOR(32, 8);
+typedef int32_t mask4 GLC_VECTOR(16);
 
 /* One group's four means, from doubles. They nearly always settle them; false if they do not. */
-static inline __attribute__((always_inline)) bool
-estimate_means(const glc_digits *digits, const uint64_t *group, double inverse, float *means) {
+GLC_INLINE bool estimate_means(const glc_digits *digits, const uint64_t *group, double inverse,
+                               float *means) {
     glc_double4 sum = {0, 0, 0, 0};
     glc_double4 size = {0, 0, 0, 0};
     for (size_t i = 0; i < digits->count; i++) {
         const glc_double4 term =
-            __builtin_convertvector(((const digit4 *)group)[i], glc_double4) * digits->place[i];
+            GLC_CONVERT_VECTOR(((const digit4 *)group)[i], glc_double4) * digits->place[i];
         sum += term;
         size += (glc_double4)((digit4)term & INT64_MAX);
     }
     const glc_double4 error = size * 0x1p-48; /* under 32 roundings, each within 2^-53 of `size` */
-    const glc_float4 below = __builtin_convertvector((sum - error) * inverse, glc_float4);
-    const mask4 settled = below == __builtin_convertvector((sum + error) * inverse, glc_float4);
+    const glc_float4 below = GLC_CONVERT_VECTOR((sum - error) * inverse, glc_float4);
+    const mask4 settled = below == GLC_CONVERT_VECTOR((sum + error) * inverse, glc_float4);
     const mask4 kept = (below >= GLC_TINY) | (below <= -GLC_TINY);
     *(glc_float4 *)means = (glc_float4)((mask4)below & kept);
     return settled[0] & settled[1] & settled[2] & settled[3];

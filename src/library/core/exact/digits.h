@@ -22,8 +22,8 @@ typedef struct glc_digits {
 } glc_digits;
 
 /* Sums lie in groups of four: counter [group][digit][lane] belongs to sum 4 x group + lane. */
-typedef double glc_double4 __attribute__((vector_size(32)));
-typedef uint64_t glc_counter4 __attribute__((vector_size(32), aligned(8), may_alias));
+typedef double glc_double4 GLC_VECTOR(32);
+typedef uint64_t glc_counter4 GLC_UNALIGNED_VECTOR(32, 8);
 
 /* The fewest digits that sum n terms of this range. */
 glc_digits glc_digits_for(glc_range terms, size_t n);
@@ -35,8 +35,7 @@ static inline size_t glc_digits_counters(const glc_digits *digits, size_t sums) 
 
 /* Four floats as doubles. Where only `available` < 4 are left, a 1 follows them, then zeros.
  * It is always inlined, since a caller compiled for AVX2 would expect the result elsewhere. */
-static inline __attribute__((always_inline)) glc_double4 glc_digits_load(const float *x,
-                                                                         size_t available) {
+GLC_INLINE glc_double4 glc_digits_load(const float *x, size_t available) {
     switch (available) {
     case 0: return (glc_double4){1, 0, 0, 0};
     case 1: return (glc_double4){x[0], 1, 0, 0};
@@ -58,9 +57,8 @@ static inline void glc_digits_cut(const double *cutters, size_t count, uint64_t 
     }
 }
 
-static inline __attribute__((always_inline)) void
-glc_digits_cut_row(const double *cutters, size_t count, uint64_t *counters, const float *x,
-                   size_t d, double weight) {
+GLC_INLINE void glc_digits_cut_row(const double *cutters, size_t count, uint64_t *counters,
+                                   const float *x, size_t d, double weight) {
     size_t j = 0;
     for (; j + 4 <= d; j += 4, counters += count * 4)
         glc_digits_cut(cutters, count, counters, glc_digits_load(x + j, 4) * weight);

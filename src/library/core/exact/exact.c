@@ -66,7 +66,7 @@ void glc_exact_add_double(glc_exact *sum, double term) {
     const uint64_t bits = bits_of(term);
     const uint64_t leading_one = (uint64_t)1 << 52;
     const uint64_t mantissa = (bits & (leading_one - 1)) | leading_one;
-    const int zeros = __builtin_ctzll(mantissa);
+    const int zeros = glc_trailing_zeros(mantissa);
     const int64_t odd = (int64_t)(mantissa >> zeros);
     glc_exact_add_scaled(sum, term < 0 ? -odd : odd, (int)((bits >> 52) & 0x7FF) - 1075 + zeros);
 }
@@ -145,7 +145,7 @@ double glc_exact_to_double(const glc_exact *a) {
     if (top > 1) {
         /* Fill all 64 bits, and let the last stand for everything below, so that one rounding does.
          */
-        shift = __builtin_clz(size.word[top]);
+        shift = glc_leading_zeros(size.word[top]) - 32;
         const uint64_t next = (uint64_t)size.word[top - 2] << shift;
         leading = leading << shift | next >> 32 | ((uint32_t)next != 0);
         for (int i = 0; i < top - 2; i++) leading |= size.word[i] != 0;

@@ -26,7 +26,7 @@ static glc_status grow(glc_join_rings *rings, const glc_joiner *joiner,
     if (bytes > gl->limits.block_bytes)
         return glc_fail(gl->ctx, GLC_ERR_UNSUPPORTED,
                         "the windows' keys take %zu bytes, and this device's buffers hold %zu; use "
-                        "shorter windows, fewer queries or --engine cpu",
+                        "shorter windows, fewer queries or `GLC_ENGINE_CPU`",
                         bytes, gl->limits.block_bytes);
     glc_buffer_destroy(gl, &rings->keys);
     return glc_buffer_create(gl, "rings of keys", bytes, &rings->keys);

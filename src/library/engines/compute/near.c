@@ -57,7 +57,7 @@ static glc_status create(const glc_near *wanted, glc_near **out) {
     const size_t groups = glc_groups(wanted->rows);
     if (groups > widest)
         return glc_fail(wanted->ctx, GLC_ERR_UNSUPPORTED,
-                        "this device finds neighbors in at most %zu columns; use --engine cpu",
+                        "this device finds neighbors in at most %zu columns; use `GLC_ENGINE_CPU`",
                         4 * widest);
     const size_t chunk_tiles = glc_min(limits->block_bytes, INT32_MAX) / (groups * group_bytes);
     const size_t chunks = glc_div_up(wanted->rows->n / GLC_NEAR_TILE, chunk_tiles);
@@ -113,7 +113,7 @@ static void decide(const glc_near *near, glc_patch *patch) {
     const glc_rows *rows = near->rows;
     patch->a -= IN_DOUBT;
     for (uint64_t left = patch->bits; left; left &= left - 1) {
-        const unsigned bit = (unsigned)__builtin_ctzll(left);
+        const unsigned bit = (unsigned)glc_trailing_zeros(left);
         if (glc_distance(rows->metric, glc_row(rows, patch->a + bit / 8),
                          glc_row(rows, patch->b + bit % 8), rows->d) > near->limit)
             patch->bits ^= (uint64_t)1 << bit;

@@ -6,10 +6,8 @@
 
 enum { STRIP = 8, SEGMENT = GLC_MAX_SEGMENT_ROWS, ALIGNMENT = 64 };
 
-#define INLINE static inline __attribute__((always_inline))
-
 /* One coordinate of a strip's rows. */
-typedef float floats __attribute__((vector_size(STRIP * sizeof(float))));
+typedef float floats GLC_VECTOR(STRIP * sizeof(float));
 
 static size_t floats_to_boundary(const float *memory) {
     return -(uintptr_t)memory % ALIGNMENT / sizeof *memory;
@@ -26,22 +24,22 @@ float *glc_columns_create(glc_context *ctx, const glc_rows *rows) {
     return memory;
 }
 
-INLINE floats greater(floats a, floats b) {
+GLC_INLINE floats greater(floats a, floats b) {
     return (floats)((GLC_BITS_OF(a) & (a > b)) | (GLC_BITS_OF(b) & ~(a > b)));
 }
 
-INLINE floats join(glc_metric metric, floats a, floats b) {
+GLC_INLINE floats join(glc_metric metric, floats a, floats b) {
     return metric == GLC_METRIC_CHEBYSHEV ? greater(a, b) : a + b;
 }
 
-INLINE floats add_term(glc_metric metric, floats lane, floats x, float c) {
+GLC_INLINE floats add_term(glc_metric metric, floats lane, floats x, float c) {
     const floats center = {c, c, c, c, c, c, c, c};
     return join(metric, lane, GLC_RULE_TERM(metric, x, center));
 }
 
 /* The rule, with a vector for each of its four lanes. */
-INLINE void measure_by(glc_metric metric, const floats *x, size_t count, const float *c, size_t d,
-                       float *dist2) {
+GLC_INLINE void measure_by(glc_metric metric, const floats *x, size_t count, const float *c,
+                           size_t d, float *dist2) {
     const floats zero = {0};
     for (size_t first = 0; first < count; first += STRIP, x += d) {
         floats a[4] = {zero, zero, zero, zero};

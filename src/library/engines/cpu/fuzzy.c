@@ -111,7 +111,7 @@ GLC_WIDE static void compare(const glc_fuzzy_plan *plan, block *b) {
     for (size_t i = 0; i < BLOCK; i++) b->scale[i] *= b->weight[i];
 }
 
-typedef float half_lanes __attribute__((vector_size(LANES / 2 * sizeof(float)), aligned(4)));
+typedef float half_lanes GLC_UNALIGNED_VECTOR(LANES / 2 * sizeof(float), 4);
 
 static inline float dot(const float *a, const float *b) {
     const half_lanes *left = (const half_lanes *)a;

@@ -15,8 +15,8 @@
 enum { LANES = 8, VECTORS = 8, PANEL = LANES * VECTORS, MOST_PARTS = 128 };
 enum { BLOCK_SHARES = 1 << 18, MOST_BLOCK_ROWS = 1024, MOST_PART_SUMS = 1 << 23 };
 
-typedef float floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-typedef int32_t ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef float floats GLC_UNALIGNED_VECTOR(4 * LANES, 4);
+typedef int32_t ints GLC_UNALIGNED_VECTOR(4 * LANES, 4);
 
 /* One value for each row of a panel. */
 typedef union line {
@@ -25,7 +25,6 @@ typedef union line {
 } line;
 
 /* So that the helpers are compiled for the instruction set of their caller. */
-#define INLINE static inline __attribute__((always_inline))
 #define EACH_VECTOR(v) _Pragma("GCC unroll 8") for (size_t v = 0; (v) < VECTORS; (v)++)
 
 typedef struct cpu_mixer {
@@ -51,20 +50,20 @@ typedef struct block {
     int32_t labels[MOST_BLOCK_ROWS];
 } block;
 
-INLINE floats splat(float value) {
+GLC_INLINE floats splat(float value) {
     return (floats){value, value, value, value, value, value, value, value};
 }
 
-INLINE floats choose(ints mask, floats yes, floats no) {
+GLC_INLINE floats choose(ints mask, floats yes, floats no) {
     return (floats)((mask & (ints)yes) | (~mask & (ints)no));
 }
 
-INLINE floats lesser(floats a, floats b) {
+GLC_INLINE floats lesser(floats a, floats b) {
     return choose(a < b, a, b);
 }
 
 /* e^x for x <= 0, as 2^n e^r with |r| <= ln 2 / 2. It is 0 well before it would be subnormal. */
-INLINE floats exp_negative(floats x) {
+GLC_INLINE floats exp_negative(floats x) {
     const ints alive = x > -64.0F;
     x = choose(alive, x, splat(0));
     const floats shifted = x * 1.442695F + 0x1.8p23F; /* whose low bits are n */
@@ -76,7 +75,7 @@ INLINE floats exp_negative(floats x) {
 }
 
 /* Transposes the listed rows of the block. The first also fills the panel up. */
-INLINE void load_panel(const block *b, const uint16_t *list, size_t count) {
+GLC_INLINE void load_panel(const block *b, const uint16_t *list, size_t count) {
     const size_t d = b->rows->d;
     for (size_t i = 0; i < PANEL; i++) {
         const float *x = glc_row(b->rows, b->first + list[i < count ? i : 0]);
@@ -84,7 +83,7 @@ INLINE void load_panel(const block *b, const uint16_t *list, size_t count) {
     }
 }
 
-INLINE void whiten(const block *b, const glc_gaussians *gaussians, size_t c) {
+GLC_INLINE void whiten(const block *b, const glc_gaussians *gaussians, size_t c) {
     const size_t d = b->rows->d;
     const bool full = b->mixer->base.full;
     const line *x = b->x;
@@ -104,7 +103,7 @@ INLINE void whiten(const block *b, const glc_gaussians *gaussians, size_t c) {
     }
 }
 
-INLINE void find_log_densities(const block *b, line *logs) {
+GLC_INLINE void find_log_densities(const block *b, line *logs) {
     const glc_gaussians *mixture = b->pass->mixture;
     for (size_t c = 0; c < b->mixer->base.k; c++) {
         whiten(b, mixture, c);
@@ -118,7 +117,7 @@ INLINE void find_log_densities(const block *b, line *logs) {
 }
 
 /* Turns one vector's log densities into shares. `row` is its first in the block. */
-INLINE void normalize(block *b, line *logs, size_t v, size_t row) {
+GLC_INLINE void normalize(block *b, line *logs, size_t v, size_t row) {
     const size_t k = b->mixer->base.k;
     floats most = logs[0].vectors[v];
     ints label = {0};
@@ -140,11 +139,11 @@ INLINE void normalize(block *b, line *logs, size_t v, size_t row) {
     }
 }
 
-INLINE float share_of(const block *b, size_t row, size_t c) {
+GLC_INLINE float share_of(const block *b, size_t row, size_t c) {
     return b->shares[row / PANEL * b->mixer->base.k + c].values[row % PANEL];
 }
 
-INLINE void find_shares(block *b) {
+GLC_INLINE void find_shares(block *b) {
     for (size_t first = 0; first < b->count; first += PANEL) {
         uint16_t list[PANEL];
         for (size_t i = 0; i < PANEL; i++) list[i] = (uint16_t)(first + i);
@@ -155,12 +154,12 @@ INLINE void find_shares(block *b) {
     }
 }
 
-INLINE floats add_up(const floats *v) {
+GLC_INLINE floats add_up(const floats *v) {
     return ((v[0] + v[1]) + (v[2] + v[3])) + ((v[4] + v[5]) + (v[6] + v[7]));
 }
 
 /* Adds the whitened panel's moments to the lanes' sums. */
-INLINE void add_moments(const block *b, const line *weights) {
+GLC_INLINE void add_moments(const block *b, const line *weights) {
     const size_t d = b->rows->d;
     const size_t pitch = glc_sum_line(d);
     const bool full = b->mixer->base.full;
@@ -179,7 +178,7 @@ INLINE void add_moments(const block *b, const line *weights) {
     }
 }
 
-INLINE void sum_component(const block *b, size_t c, double *sums) {
+GLC_INLINE void sum_component(const block *b, size_t c, double *sums) {
     uint16_t list[MOST_BLOCK_ROWS] = {0};
     size_t listed = 0;
     const bool hard = b->pass->hard;

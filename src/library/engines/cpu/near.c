@@ -69,7 +69,7 @@ static glc_status find(glc_near *near, const glc_tile_pair *pairs, size_t count,
         glc_patch own[GLC_PAIR_PATCHES];
         compare_tiles((cpu_near *)near, pairs[p], bits);
         const size_t listed = glc_list_patches(pairs[p], bits, own);
-        const size_t place = __atomic_fetch_add(&total, listed, __ATOMIC_RELAXED);
+        const size_t place = GLC_ATOMIC_ADD(&total, listed);
         memcpy(patches + place, own, listed * sizeof *own);
     }
     *found = total;

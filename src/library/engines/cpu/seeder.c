@@ -127,8 +127,8 @@ static void gather(const glc_rows *rows, const selection *s, size_t from, size_t
     const size_t ahead = d > 64 ? AHEAD : 4 * AHEAD;
     for (size_t i = from; i < from + count; i++, out += d) {
         const float *next = glc_row(rows, s->first + s->offsets[glc_min(i + ahead, s->count - 1)]);
-        for (size_t j = 0; j < glc_min(d, 128); j += 16) __builtin_prefetch(next + j);
-        __builtin_prefetch(next + d - 1);
+        for (size_t j = 0; j < glc_min(d, 128); j += 16) GLC_PREFETCH(next + j);
+        GLC_PREFETCH(next + d - 1);
         memcpy(out, glc_row(rows, s->first + s->offsets[i]), d * sizeof *out);
     }
 }
@@ -210,8 +210,8 @@ static void hand_over(const cpu_seeder *seeder, size_t candidate, size_t segment
     s.count = 0;
     for (size_t word = 0; word < SEGMENT / 64; word++)
         for (uint64_t bits = won[word]; bits; bits &= bits - 1)
-            s.offsets[s.count++] = (uint16_t)(64 * word + (size_t)__builtin_ctzll(bits));
-    for (size_t i = 0; i < s.count; i++) __builtin_prefetch(glc_row(rows, s.first + s.offsets[i]));
+            s.offsets[s.count++] = (uint16_t)(64 * word + (size_t)glc_trailing_zeros(bits));
+    for (size_t i = 0; i < s.count; i++) GLC_PREFETCH(glc_row(rows, s.first + s.offsets[i]));
 
     double terms[2 * SEGMENT];
     for (size_t i = 0; i < s.count; i++) {

@@ -33,7 +33,7 @@ static glc_status find_row_at(glc_raster *raster, const glc_raster_tile *tile, f
         return GLC_OK;
     }
     return glc_fail(raster->gl->ctx, GLC_ERR_GL,
-                    "%s finds no pixel at a depth that it gave; --engine cpu needs no driver",
+                    "%s finds no pixel at a depth that it gave; `GLC_ENGINE_CPU` needs no driver",
                     raster->gl->device.renderer);
 }
 

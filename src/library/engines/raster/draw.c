@@ -28,7 +28,7 @@ glc_status glc_raster_check_framebuffer(glc_gl *gl) {
     GLC_TRY(glc_gl_check(gl, "allocating a render target"));
     if (status == GL_FRAMEBUFFER_COMPLETE) return GLC_OK;
     return glc_fail(gl->ctx, GLC_ERR_UNSUPPORTED,
-                    "%s cannot draw into float targets (status 0x%04X); use --engine cpu",
+                    "%s cannot draw into float targets (status 0x%04X); use `GLC_ENGINE_CPU`",
                     gl->device.renderer, status);
 }
 

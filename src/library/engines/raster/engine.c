@@ -76,7 +76,7 @@ static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **ou
     if (ctx->options.profile == GLC_PROFILE_2007 && rows->metric != GLC_METRIC_EUCLIDEAN)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                         "the 2007 profile draws the paper's Euclidean distance only; for %s, "
-                        "leave out --profile 2007",
+                        "leave out `GLC_PROFILE_2007`",
                         glc_metric_name(rows->metric));
     glc_raster *raster = take_spare_or_new(ctx, rows);
     if (!raster) return GLC_ERR_MEMORY;

@@ -173,7 +173,7 @@ static glc_status create(glc_points *points, const glc_fuzzy_plan *plan, glc_fuz
     glc_context *ctx = points->ctx;
     if (ctx->options.profile != GLC_PROFILE_MODERN)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                        "fuzzy c-means on raster needs GLSL; leave out --profile 2007");
+                        "fuzzy c-means on raster needs GLSL; leave out `GLC_PROFILE_2007`");
     raster_fuzzy *fuzzy = glc_alloc(ctx, 1, sizeof *fuzzy);
     if (!fuzzy) return GLC_ERR_MEMORY;
     *out = &fuzzy->base;

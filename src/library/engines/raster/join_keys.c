@@ -23,7 +23,7 @@ static glc_status check_room(glc_context *ctx, const glc_key_texture *keys, size
     if (lines <= keys->height) return GLC_OK;
     return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                     "the raster engine joins at most %zu keys, and these windows and arrivals have "
-                    "%zu; use --engine cpu",
+                    "%zu; use `GLC_ENGINE_CPU`",
                     keys->width * keys->height, keys->width * lines);
 }
 

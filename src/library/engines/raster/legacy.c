@@ -19,7 +19,7 @@ static glc_status create_depth_target(glc_raster *raster, GLsizei width, GLsizei
     raster->pbuffer = gl->platform->pbuffers->create(gl->native, width, height);
     if (raster->pbuffer) return GLC_OK;
     return glc_fail(gl->ctx, GLC_ERR_MEMORY,
-                    "out of GPU memory: %s gave no PBuffer of %d x %d pixels; lower --memory",
+                    "out of GPU memory: %s gave no PBuffer of %d x %d pixels; lower `memory`",
                     gl->device.renderer, width, height);
 }
 

@@ -96,7 +96,7 @@ static glc_status create(glc_mixer shape, glc_mixer **out) {
     glc_context *ctx = shape.points->ctx;
     if (ctx->options.profile == GLC_PROFILE_2007)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                        "a mixture's shaders need GLSL, so leave out --profile 2007");
+                        "a mixture's shaders need GLSL, so leave out `GLC_PROFILE_2007`");
     return glc_gpu_mixer_create(&backend, shape, out);
 }
 

@@ -82,7 +82,7 @@ static glc_status create(const glc_near *wanted, glc_near **out) {
     if (lines > line || groups > widest)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                         "the raster engine finds neighbors in at most %zu values and %zu columns; "
-                        "use --engine cpu",
+                        "use `GLC_ENGINE_CPU`",
                         4 * line * line, 4 * widest);
     raster_near *near = glc_alloc(ctx, 1, sizeof *near);
     if (!near) return GLC_ERR_MEMORY;

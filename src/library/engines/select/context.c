@@ -25,9 +25,10 @@ static glc_status check_options(glc_context *ctx, const glc_context_options *opt
     GLC_TRY(glc_options_check_enum(ctx, "prune", options->prune, GLC_PRUNE_OFF));
     if (options->profile == GLC_PROFILE_2007 && options->engine != GLC_ENGINE_RASTER &&
         options->engine != GLC_ENGINE_CPU)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                        "--profile 2007 needs --engine raster or --engine cpu, since there were no "
-                        "compute shaders in 2007");
+        return glc_fail(
+            ctx, GLC_ERR_ARGUMENT,
+            "`GLC_PROFILE_2007` needs `GLC_ENGINE_RASTER` or `GLC_ENGINE_CPU`, since there were no "
+            "compute shaders in 2007");
     if (options->threads > MAX_THREADS)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "threads is %u, expected 0..%d", options->threads,
                         MAX_THREADS);

@@ -107,14 +107,14 @@ static void select_doubtful(const host_cover *cover, selection *s) {
 }
 
 /* Against one center a row is not worth transposing, so this is the plain rule with its lanes. */
-static inline __attribute__((always_inline)) void
-measure_by(glc_metric metric, const host_cover *cover, const selection *s, const float *center) {
+GLC_INLINE void measure_by(glc_metric metric, const host_cover *cover, const selection *s,
+                           const float *center) {
     const glc_rows rows = *cover->base.points->rows;
     const bool hasty = metric == GLC_METRIC_RMSD && glc_may_prune(cover->base.points->ctx);
     for (size_t i = 0; i < s->count; i++) {
         const float *next = glc_row(&rows, s->first + s->offsets[glc_min(i + AHEAD, s->count - 1)]);
-        for (size_t j = 0; j < glc_min(rows.d, 128); j += 16) __builtin_prefetch(next + j);
-        __builtin_prefetch(next + rows.d - 1);
+        for (size_t j = 0; j < glc_min(rows.d, 128); j += 16) GLC_PREFETCH(next + j);
+        GLC_PREFETCH(next + rows.d - 1);
         const size_t row = s->first + s->offsets[i];
         const float *x = glc_row(&rows, row);
         offer(cover, row,

@@ -50,9 +50,9 @@ static glc_status plan_batches(glc_gpu_mixer *mixer) {
         if (arrays_fit(mixer)) return GLC_OK;
     return glc_fail(mixer->gl->ctx, GLC_ERR_UNSUPPORTED,
                     "%zu components of %zu columns are too many for the %s engine within its "
-                    "memory; use --engine cpu or more --memory%s",
+                    "memory; use `GLC_ENGINE_CPU` or more `memory`%s",
                     mixer->base.k, rows->d, mixer->base.points->engine->name,
-                    mixer->base.full ? ", or --covariance diagonal" : "");
+                    mixer->base.full ? ", or `GLC_COVARIANCE_DIAGONAL`" : "");
 }
 
 static glc_status build_programs(glc_gpu_mixer *mixer) {

@@ -42,15 +42,13 @@ GLC_WIDE static void compete(const glc_field *field, const glc_askers *askers,
     const int32_t least = field->weighs ? rate(true, asker, tags, block, keys)
                                         : rate(false, asker, tags, block, keys);
     uint64_t *standing = &askers->bids[block->center];
-    uint64_t seen = __atomic_load_n(standing, __ATOMIC_RELAXED);
+    uint64_t seen = GLC_ATOMIC_LOAD(standing);
     if (least == BARRED || glc_bid((uint32_t)least, block->first) > seen) return;
     size_t i = 0;
     while (keys[i] != least) i++;
     const uint64_t bid = glc_bid((uint32_t)least, block->first + i);
     while (bid < seen)
-        if (__atomic_compare_exchange_n(standing, &seen, bid, true, __ATOMIC_RELAXED,
-                                        __ATOMIC_RELAXED))
-            break;
+        if (GLC_COMPARE_EXCHANGE(standing, &seen, bid)) break;
 }
 
 static size_t strip_bytes(const glc_rows *rows) {

@@ -114,7 +114,7 @@ GLC_WIDE static void price_given(const host_pricer *pricer, const glc_block *blo
     uint32_t *joined = line_of(pricer, block->thread, pricer->base.k);
     for (size_t i = block->first; i < block->first + block->count; i++) {
         const float *later = glc_row(rows, glc_min(i + AHEAD, rows->n - 1)) + first;
-        for (size_t c = 0; c < count; c += LINE_FLOATS) __builtin_prefetch(later + c);
+        for (size_t c = 0; c < count; c += LINE_FLOATS) GLC_PREFETCH(later + c);
         const glc_standing row = pricer->base.standings[i];
         price_line(row, glc_row(rows, i) + first, count, joined,
                    line_of(pricer, block->thread, row.medoid));

@@ -9,7 +9,7 @@
 
 enum { VECTOR = 8, MOST_VECTORS = GLC_PANEL_WIDTH / VECTOR, BLOCK_ROWS = 64 };
 
-typedef float float8 __attribute__((vector_size(4 * VECTOR), aligned(4), may_alias));
+typedef float float8 GLC_UNALIGNED_VECTOR(4 * VECTOR, 4);
 
 typedef struct cpu_points {
     glc_sparse_points sparse;
@@ -17,12 +17,11 @@ typedef struct cpu_points {
 } cpu_points;
 
 /* Always inlined, so that `vectors` is a constant and the sums stay in registers. */
-static inline __attribute__((always_inline)) void multiply_row(const glc_quads *quads, size_t row,
-                                                               const float8 *panel, size_t vectors,
-                                                               float8 *dots) {
+GLC_INLINE void multiply_row(const glc_quads *quads, size_t row, const float8 *panel,
+                             size_t vectors, float8 *dots) {
     float8 a[MOST_VECTORS][4] = {{{0}}};
     for (size_t q = quads->starts[row]; q < quads->starts[row + 1]; q++) {
-#pragma GCC unroll 4
+        GLC_UNROLL(4)
         for (size_t lane = 0; lane < 4; lane++) {
             const float8 *centers = panel + quads->columns[q][lane] * vectors;
             a[0][lane] += quads->values[q][lane] * centers[0];

@@ -74,10 +74,11 @@ static glc_status distances(glc_points *points, glc_sweep *sweep) {
 static glc_status refuse_if_hopeless(glc_context *ctx, const glc_rows *rows) {
     const double gib = (double)rows->n * (double)rows->d * sizeof(float) * 0x1p-30;
     if (gib <= MOST_GIB && rows->d <= GLC_MAX_COLUMNS) return GLC_OK;
-    return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                    "the raster engine stores zeros too, up to %d columns and %d GiB, and these "
-                    "rows have %zu columns and %.1f GiB; use --engine cpu or --engine compute",
-                    GLC_MAX_COLUMNS, MOST_GIB, rows->d, gib);
+    return glc_fail(
+        ctx, GLC_ERR_UNSUPPORTED,
+        "the raster engine stores zeros too, up to %d columns and %d GiB, and these "
+        "rows have %zu columns and %.1f GiB; use `GLC_ENGINE_CPU` or `GLC_ENGINE_COMPUTE`",
+        GLC_MAX_COLUMNS, MOST_GIB, rows->d, gib);
 }
 
 static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **out) {

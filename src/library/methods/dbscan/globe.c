@@ -44,13 +44,13 @@ static glc_status refuse_angle(const glc_data *data, size_t kept, size_t column,
 static glc_status check(const glc_data *data, size_t latitude_column) {
     if (data->rows.d != 2)
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
-                        "haversine needs 2 columns, latitude and longitude, not %zu; choose them "
-                        "with --columns",
+                        "haversine needs 2 columns, latitude and longitude, not %zu; pass only "
+                        "those two",
                         data->rows.d);
     if (data->frame.scaled || data->rows.metric != GLC_METRIC_EUCLIDEAN)
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
                         "haversine needs the degrees as they are; leave out %s",
-                        data->frame.scaled ? "--scale" : "the data set's metric");
+                        data->frame.scaled ? "`scale`" : "the data set's metric");
     for (size_t i = 0; i < data->rows.n; i++)
         for (size_t j = 0; j < 2; j++)
             if ((float)fabs(degrees_of(data, i, j)) > (j == latitude_column ? 90.0F : 360.0F))

@@ -27,13 +27,12 @@ void glc_graph_free(glc_graph *graph) {
 }
 
 static uint32_t load(const uint32_t *word) {
-    return __atomic_load_n(word, __ATOMIC_RELAXED);
+    return GLC_ATOMIC_LOAD(word);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes it */
 static bool replace(uint32_t *word, uint32_t old, uint32_t fresh) {
-    return __atomic_compare_exchange_n(word, &old, fresh, false, __ATOMIC_RELAXED,
-                                       __ATOMIC_RELAXED);
+    return GLC_COMPARE_EXCHANGE(word, &old, fresh);
 }
 
 /* Halves the path. A race can only put one ancestor in the place of another. */
@@ -42,7 +41,7 @@ static inline uint32_t root_of(const glc_graph *graph, uint32_t place) {
         const uint32_t parent = load(&graph->parents[place]);
         const uint32_t above = load(&graph->parents[parent]);
         if (above == parent) return parent;
-        __atomic_store_n(&graph->parents[place], above, __ATOMIC_RELAXED);
+        GLC_ATOMIC_STORE(&graph->parents[place], above);
         place = above;
     }
 }
@@ -58,11 +57,11 @@ static void unite(const glc_graph *graph, uint32_t a, uint32_t b) {
 
 /* The places of the first of a patch's remaining pairs. */
 static uint32_t place_a(const glc_patch *patch, uint64_t left) {
-    return patch->a + (uint32_t)__builtin_ctzll(left) / GLC_PATCH_SIDE;
+    return patch->a + (uint32_t)glc_trailing_zeros(left) / GLC_PATCH_SIDE;
 }
 
 static uint32_t place_b(const glc_patch *patch, uint64_t left) {
-    return patch->b + (uint32_t)__builtin_ctzll(left) % GLC_PATCH_SIDE;
+    return patch->b + (uint32_t)glc_trailing_zeros(left) % GLC_PATCH_SIDE;
 }
 
 /* The engines' floats only propose pairs. Doubles decide those that would change the graph, which
@@ -73,8 +72,7 @@ static bool are_neighbors(const glc_graph *graph, uint32_t a, uint32_t b) {
 
 static inline void add_neighbor(const glc_graph *graph, uint32_t place, uint32_t neighbor) {
     if (!glc_graph_is_core(graph, place))
-        __atomic_fetch_add(&graph->around[place], glc_mass(graph->space, neighbor),
-                           __ATOMIC_RELAXED);
+        GLC_ATOMIC_ADD(&graph->around[place], glc_mass(graph->space, neighbor));
 }
 
 void glc_graph_count(const glc_graph *graph, glc_patch *patch) {

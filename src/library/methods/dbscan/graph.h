@@ -20,7 +20,7 @@ glc_status glc_graph_create(const glc_space *space, glc_graph *graph);
 void glc_graph_free(glc_graph *graph);
 
 static inline bool glc_graph_is_core(const glc_graph *graph, size_t place) {
-    return __atomic_load_n(&graph->around[place], __ATOMIC_RELAXED) >= graph->space->core_mass;
+    return GLC_ATOMIC_LOAD(&graph->around[place]) >= graph->space->core_mass;
 }
 
 /* The three steps. A patch must hold no row with itself, and no pair that another one holds. */

@@ -88,7 +88,7 @@ static glc_status check_mass(const glc_space *space) {
     for (size_t place = 0; place < space->tree.n; place++)
         if ((mass += glc_mass(space, place)) >= space->core_mass) return GLC_OK;
     return glc_fail(space->data->ctx, GLC_ERR_DATA,
-                    "the rows %s than %u, so no eps makes one core; lower --min-points",
+                    "the rows %s than %u, so no eps makes one core; lower `min_points`",
                     space->masses ? "weigh less" : "are fewer", space->options.min_points);
 }
 

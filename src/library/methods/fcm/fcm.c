@@ -40,18 +40,18 @@ static glc_status check_distance(const glc_data *data, const glc_fcm_options *op
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "fcm needs dense rows; kmeans takes sparse ones");
     if (!glc_metric_has_means(metric))
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                        "fcm cannot use --metric %s, under which a mean is not the best center; "
+                        "fcm cannot use `metric` %s, under which a mean is not the best center; "
                         "use euclidean, cosine or pearson",
                         glc_metric_name(metric));
     if (options->distance != GLC_FCM_DISTANCE_EUCLIDEAN && metric != GLC_METRIC_EUCLIDEAN)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                        "this --distance cannot be combined with --metric %s; leave out either",
+                        "this `distance` cannot be combined with `metric` %s; leave out either",
                         glc_metric_name(metric));
     return GLC_OK;
 }
 
 static glc_status check_size(glc_context *ctx, const glc_fuzzy_plan *plan) {
-    const char *which = plan->shaped ? "this --distance" : "fcm";
+    const char *which = plan->shaped ? "this `distance`" : "fcm";
     const size_t columns = plan->shaped ? GLC_MAX_FCM_SHAPED_COLUMNS : GLC_MAX_FCM_COLUMNS;
     if (plan->d > columns)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "there are %zu columns, and %s takes at most %zu",
@@ -190,7 +190,7 @@ static glc_status describe(const job *j, const glc_fuzzy_totals *totals, double 
     if (k > 1 && details->partition_coefficient * (double)k < 1.01)
         glc_log(
             data->ctx, GLC_LOG_WARNING,
-            "every row belongs to the %zu clusters about equally; try a --fuzzifier nearer to 1",
+            "every row belongs to the %zu clusters about equally; try a `fuzzifier` nearer to 1",
             k);
     return GLC_OK;
 }

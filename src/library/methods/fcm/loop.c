@@ -107,7 +107,7 @@ static glc_status average(const loop *l, glc_fuzzy *fuzzy, const float *clusters
         l->means[s] = shares[s / size] > 0 ? l->means[s] / shares[s / size] : 0;
         if (!isfinite(l->means[s]))
             return glc_fail(l->data->ctx, GLC_ERR_DATA,
-                            "the fuzzy sums overflow float32; try --scale zscore");
+                            "the fuzzy sums overflow float32; try `GLC_SCALE_ZSCORE`");
     }
     return GLC_OK;
 }

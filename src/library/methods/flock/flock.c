@@ -40,7 +40,7 @@ static glc_status check_job(const glc_data *data, const glc_flock_options *optio
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED, "flocking takes no weights; k-means does");
     if (ctx->options.profile == GLC_PROFILE_2007)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
-                        "flocking needs integer textures, which --profile 2007 lacks");
+                        "flocking needs integer textures, which `GLC_PROFILE_2007` lacks");
     if (rows->n > GLC_MAX_FLOCK_ROWS)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                         "flocking compares all pairs, so it takes at most %d rows, not %zu; use "

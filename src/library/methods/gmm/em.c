@@ -59,7 +59,7 @@ static glc_status expect(glc_em *em, glc_expectation pass) {
     }
     if (em->weight > 0 && isfinite(em->log_likelihood)) return GLC_OK;
     return glc_fail(mixture->ctx, GLC_ERR_DATA,
-                    "the mixture's likelihood is out of range; try --scale zscore");
+                    "the mixture's likelihood is out of range; try `GLC_SCALE_ZSCORE`");
 }
 
 /* One diagonal block of one component, during the M step. */

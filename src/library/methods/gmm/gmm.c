@@ -84,7 +84,7 @@ static glc_status check_options(const job *j) {
     if (j->data->rows.metric != GLC_METRIC_EUCLIDEAN)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "gmm learns each component's own distance from dense Euclidean rows, so it "
-                        "cannot use --metric %s; use kmedoids or kcenters",
+                        "cannot use `metric` %s; use kmedoids or kcenters",
                         glc_metric_name(j->data->rows.metric));
     GLC_TRY(glc_mixture_check_shape(ctx, options->k, j->data->rows.d, j->full));
     if (options->restarts == 0 || options->max_iter == 0)

@@ -25,8 +25,7 @@ static float *pair(const job *j, size_t a, size_t b) {
 
 /* Down a column, every value is a cache miss. */
 static void prefetch(const job *j, uint32_t cluster, size_t i) {
-    if (i + LOOKAHEAD < j->alive_count)
-        __builtin_prefetch(pair(j, cluster, j->alive[i + LOOKAHEAD]));
+    if (i + LOOKAHEAD < j->alive_count) GLC_PREFETCH(pair(j, cluster, j->alive[i + LOOKAHEAD]));
 }
 
 static uint32_t nearest(const job *j, uint32_t cluster, uint32_t favorite) {

@@ -53,7 +53,7 @@ static glc_status count_batch(glc_join *join) {
             uint64_t found = 0;
             GLC_TRY(match(join, &task, NULL, 0, &found));
             query->info.results += found;
-            if (__builtin_add_overflow(join->info.results, found, &join->info.results))
+            if (GLC_ADD_OVERFLOWS(join->info.results, found, &join->info.results))
                 return glc_fail(join->ctx, GLC_ERR_UNSUPPORTED,
                                 "join: there are 2^64 results or more, too many to count");
         }

@@ -62,7 +62,7 @@ static grade grade_at(const planner *p, uint32_t conjunct, uint32_t chosen, uint
 }
 
 static uint32_t next_stream(const planner *p, uint32_t chosen) {
-    uint32_t best = (uint32_t)__builtin_ctz(~chosen);
+    uint32_t best = (uint32_t)glc_trailing_zeros(~chosen);
     grade best_grade = GRADE_NONE;
     for (uint32_t from = 0; from < p->query->stream_count; from++)
         for (uint32_t c = 0; c < p->conjunct_count && !(chosen & 1U << from); c++) {

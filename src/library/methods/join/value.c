@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-__extension__ typedef __int128 wide; /* holds both integer types, and their differences */
+typedef glc_int128 wide; /* holds both integer types, and their differences */
 
 #define ORDER(a, b) ((glc_relation)(1U << (((a) >= (b)) + ((a) > (b)))))
 

@@ -38,8 +38,9 @@ static glc_status check_update(glc_context *ctx, const glc_kmeans_options *optio
     GLC_TRY(glc_options_check_enum(ctx, "update", options->update, GLC_UPDATE_CPU));
     if (options->update == GLC_UPDATE_ENGINE || ctx->options.engine == GLC_ENGINE_COMPUTE)
         return GLC_OK;
-    return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                    "--update cpu needs --engine compute; raster and cpu always update on the CPU");
+    return glc_fail(
+        ctx, GLC_ERR_ARGUMENT,
+        "`GLC_UPDATE_CPU` needs `GLC_ENGINE_COMPUTE`; raster and cpu always update on the CPU");
 }
 
 static glc_status check_ranks(glc_context *ctx, const glc_kmeans_options *o) {
@@ -47,7 +48,7 @@ static glc_status check_ranks(glc_context *ctx, const glc_kmeans_options *o) {
     if (o->update != GLC_UPDATE_ENGINE || o->choose != GLC_CHOOSE_OBJECTIVE)
         return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                         "%s does not work over several ranks; leave it out",
-                        o->update != GLC_UPDATE_ENGINE ? "--update cpu" : "--choose");
+                        o->update != GLC_UPDATE_ENGINE ? "`GLC_UPDATE_CPU`" : "`choose`");
     uint64_t values[] = {0, o->k, o->init, o->restarts, o->max_iter, o->seed, o->empty};
     memcpy(values, &o->tol, sizeof o->tol);
     return glc_group_check_same(ctx, values, sizeof values, "the options");
@@ -62,7 +63,7 @@ static glc_status check_options(const glc_data *data, const glc_kmeans_options *
     if (!glc_metric_has_means(data->rows.metric))
         return glc_fail(
             ctx, GLC_ERR_ARGUMENT,
-            "kmeans cannot use --metric %s, under which a mean is not the best center; use %s",
+            "kmeans cannot use `metric` %s, under which a mean is not the best center; use %s",
             glc_metric_name(data->rows.metric),
             data->rows.metric == GLC_METRIC_RMSD ? "kcenters" : "kmedoids or kcenters");
     return glc_restarts_check(data, options);
@@ -197,7 +198,7 @@ static glc_status run(job *j) {
     j->runs = glc_restarts_count(data, options->init, options->restarts);
     if (j->runs == 1 && options->choose != GLC_CHOOSE_OBJECTIVE)
         glc_log(data->ctx, GLC_LOG_NOTE,
-                "with one run there is nothing to choose from; --choose needs --restarts");
+                "with one run there is nothing to choose from; `choose` needs `restarts`");
     GLC_TRY(run_restarts(j));
 
     const double fitted = glc_now();

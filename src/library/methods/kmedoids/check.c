@@ -8,9 +8,10 @@ static glc_status check_form(const glc_data *data) {
     if (glc_is_sparse(&data->rows))
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "kmedoids takes dense rows alone");
     if (data->rows.metric != GLC_METRIC_RMSD) return GLC_OK;
-    return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
-                    "kmedoids cannot measure --metric rmsd; use kcenters, or give it the matrix of "
-                    "distances with --precomputed");
+    return glc_fail(
+        data->ctx, GLC_ERR_ARGUMENT,
+        "kmedoids cannot measure `GLC_METRIC_RMSD`; use kcenters, or give it the matrix of "
+        "distances with `precomputed`");
 }
 
 static glc_status check_weights(const glc_data *data, uint32_t k) {
@@ -27,7 +28,7 @@ static glc_status check_matrix(const glc_data *data, const glc_kmedoids_options 
     const glc_rows *rows = &data->rows;
     if (options->clara_rows > 0 && options->clara_rows < rows->n)
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
-                        "a precomputed matrix is searched whole; leave out --clara-rows");
+                        "a precomputed matrix is searched whole; leave out `clara_rows`");
     return GLC_OK;
 }
 
@@ -45,7 +46,7 @@ glc_status glc_medoids_check(const glc_data *data, const glc_kmedoids_options *o
     if (options->clara_samples == 0)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "clara_samples is 0, expected 1 or more");
     if (options->clara_rows > 0 && options->clara_rows < options->k)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT, "--clara-rows is %zu, expected k = %u or more",
+        return glc_fail(ctx, GLC_ERR_ARGUMENT, "`clara_rows` is %zu, expected k = %u or more",
                         (size_t)options->clara_rows, options->k);
     return options->precomputed ? check_matrix(data, options) : GLC_OK;
 }

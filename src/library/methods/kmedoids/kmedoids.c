@@ -73,10 +73,11 @@ static glc_status search_and_keep_best(job *j, uint64_t run) {
 static uint64_t plan_runs(const job *j) {
     const glc_kmedoids_options *options = &j->options;
     if (j->draws && options->clara_rows == 0)
-        glc_log(j->data->ctx, GLC_LOG_NOTE,
-                "with over %d rows, CLARA searches samples of them; --clara-rows all searches "
-                "every row, in quadratic time",
-                MOST_ROWS_SEARCHED_WHOLE);
+        glc_log(
+            j->data->ctx, GLC_LOG_NOTE,
+            "with over %d rows, CLARA searches samples of them; `clara_rows` of n or more searches "
+            "every row, in quadratic time",
+            MOST_ROWS_SEARCHED_WHOLE);
     if (j->draws) return (uint64_t)options->restarts * options->clara_samples;
     return glc_restarts_count(j->data, options->init, options->restarts);
 }

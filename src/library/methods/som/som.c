@@ -49,8 +49,8 @@ static glc_status check_widths(glc_context *ctx, const glc_som_options *options)
                         last);
     if (first == 0 || first >= last) return GLC_OK;
     return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                    "the neighborhood would grow from %g to %g; lower --last-width or raise "
-                    "--first-width",
+                    "the neighborhood would grow from %g to %g; lower `last_width` or raise "
+                    "`first_width`",
                     first, last);
 }
 
@@ -62,7 +62,7 @@ static glc_status check_options(const glc_data *data, const glc_som_options *opt
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "som needs dense rows; kmeans takes sparse ones");
     if (data->rows.metric == GLC_METRIC_RMSD)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                        "som averages rows, which --metric rmsd does not allow; use kcenters");
+                        "som averages rows, which `GLC_METRIC_RMSD` does not allow; use kcenters");
     const uint64_t nodes = (uint64_t)options->columns * options->rows;
     if (nodes == 0 || nodes > GLC_MAX_CLUSTERS)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "the grid is %u x %u, expected 1..%d nodes",

@@ -8,7 +8,7 @@ void glc_pyramid_free(glc_pyramid *pyramid) {
 }
 
 static bool has_expired(uint64_t tick, uint64_t now) {
-    return (now - tick) >> __builtin_ctzll(tick) >= (uint64_t)2 * GLC_SNAPSHOTS_PER_ORDER;
+    return (now - tick) >> glc_trailing_zeros(tick) >= (uint64_t)2 * GLC_SNAPSHOTS_PER_ORDER;
 }
 
 static glc_status add_snapshot(glc_context *ctx, glc_pyramid *pyramid, uint64_t tick) {

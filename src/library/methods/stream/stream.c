@@ -107,8 +107,8 @@ static glc_status start(glc_context *ctx, size_t d, const glc_data_options *give
     if (chosen->method == GLC_STREAM_METHOD_CLUSTREAM && chosen->horizon > 0 &&
         chosen->block > 2 + chosen->horizon / 4)
         glc_log(ctx, GLC_LOG_WARNING,
-                "the horizon is kept only to within a block; make --block at most an eighth of "
-                "--horizon");
+                "the horizon is kept only to within a block; make `block` at most an eighth of "
+                "`horizon`");
     GLC_TRY(glc_frame_init(ctx, &(*out)->setting.frame, d, &data_options));
     return glc_stream_ready(*out, data_options.scale, data_options.missing);
 }

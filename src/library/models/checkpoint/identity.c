@@ -117,6 +117,21 @@ glc_status glc_identity_of_data(const glc_data *data, glc_identity *identity) {
     return GLC_OK;
 }
 
+typedef struct shown_line {
+    char text[100];
+} shown_line;
+
+/* The format stores a field as "--max-iter 300", which a message calls "`max_iter` 300". */
+static shown_line show_line(const char *line) {
+    shown_line shown;
+    snprintf(shown.text, sizeof shown.text, "%.*s", (int)glc_min(strcspn(line, "\n"), 96), line);
+    if (strncmp(line, "--", 2) != 0) return shown;
+    char *c = shown.text;
+    for (*c++ = '`'; c[1] && c[1] != ' '; c++) *c = (char)(c[1] == '-' ? '_' : c[1]);
+    *c = '`';
+    return shown;
+}
+
 glc_status glc_identity_compare(glc_context *ctx, const char *saved, const glc_identity *own,
                                 glc_status status, const char *advice) {
     size_t line = 0;
@@ -124,11 +139,8 @@ glc_status glc_identity_compare(glc_context *ctx, const char *saved, const glc_i
         if (!saved[at]) return GLC_OK;
         if (saved[at] == '\n') line = at + 1;
     }
-    const char *then = saved + line;
-    const char *now = own->text + line;
     return glc_fail(ctx, status,
-                    "this fit checkpoint was saved with %.*s, and this run has %.*s; %s, or choose "
-                    "another --checkpoint",
-                    (int)glc_min(strcspn(then, "\n"), 96), then, (int)strcspn(now, "\n"), now,
-                    advice);
+                    "this fit checkpoint was saved with %s, and this run has %s; %s, or choose "
+                    "another `checkpoint`",
+                    show_line(saved + line).text, show_line(own->text + line).text, advice);
 }

@@ -53,7 +53,7 @@ const glc_strip *glc_sifter_strip(const glc_sifter *sifter) {
 }
 
 static size_t take_lowest(uint64_t *bits) {
-    const size_t lowest = (size_t)__builtin_ctzll(*bits);
+    const size_t lowest = (size_t)glc_trailing_zeros(*bits);
     *bits &= *bits - 1;
     return lowest;
 }
@@ -182,9 +182,9 @@ static size_t tier_for(const glc_bounds *b, size_t row, float ceiling) {
 static inline void prefetch_row(const glc_rows *rows, size_t row) {
     const char *x = (const char *)glc_row(rows, row);
     const size_t last = glc_min(rows->d * sizeof(float), (size_t)8 * LINE) - 1;
-    __builtin_prefetch(x);
-    for (size_t byte = LINE; byte < last; byte += LINE) __builtin_prefetch(x + byte);
-    __builtin_prefetch(x + last);
+    GLC_PREFETCH(x);
+    for (size_t byte = LINE; byte < last; byte += LINE) GLC_PREFETCH(x + byte);
+    GLC_PREFETCH(x + last);
 }
 
 /* Each step is a loop of its own, without branches on the data: those could not be predicted, and
@@ -270,7 +270,7 @@ static void scan_block(glc_sifter *s, size_t first, size_t count) {
     float clocks[BLOCK_ROWS];
     uint16_t offset[BLOCK_ROWS];
     glc_pace_rows(b->rows, count);
-#pragma GCC unroll 8
+    GLC_UNROLL(8)
     for (size_t i = 0; i < count; i++) clocks[i] = clock[labels[i]];
     const size_t found = b->filter.kernels->list_less(b->expiry + first, clocks, count, offset);
     size_t *expired = s->expired + s->waiting;

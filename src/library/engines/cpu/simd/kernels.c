@@ -1,12 +1,12 @@
 #include "library/engines/cpu/simd/kernels.h"
+#include "library/os/caseless.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 const glc_kernels *glc_kernels_four_wide(void) {
 #ifdef GLC_HAVE_X86_KERNELS
     return &glc_kernels_sse;
-#elif defined(__aarch64__)
+#elif defined(GLC_HAVE_NEON_KERNELS)
     return &glc_kernels_neon;
 #else
     return &glc_kernels_scalar;
@@ -20,11 +20,10 @@ glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
         bool usable;
     } widest_first[] = {
 #ifdef GLC_HAVE_X86_KERNELS
-        {"avx512", &glc_kernels_avx512, __builtin_cpu_supports("avx512f") != 0},
-        {"avx2", &glc_kernels_avx2,
-         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")},
+        {"avx512", &glc_kernels_avx512, GLC_CPU_SUPPORTS("avx512f")},
+        {"avx2", &glc_kernels_avx2, GLC_CPU_SUPPORTS("avx2") && GLC_CPU_SUPPORTS("fma")},
         {"sse", &glc_kernels_sse, true},
-#elif defined(__aarch64__)
+#elif defined(GLC_HAVE_NEON_KERNELS)
         {"neon", &glc_kernels_neon, true},
 #endif
         {"scalar", &glc_kernels_scalar, true},
@@ -32,7 +31,8 @@ glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
     const char *wanted = getenv("GLC_ISA");
     if (!wanted) wanted = "";
     for (size_t i = 0; i < GLC_COUNT(widest_first); i++)
-        if (widest_first[i].usable && (!*wanted || strcasecmp(wanted, widest_first[i].key) == 0)) {
+        if (widest_first[i].usable &&
+            (!*wanted || glc_strcasecmp(wanted, widest_first[i].key) == 0)) {
             *out = widest_first[i].kernels;
             return GLC_OK;
         }

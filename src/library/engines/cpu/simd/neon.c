@@ -1,7 +1,7 @@
 /* NEON, which every 64-bit Arm processor has. Only the filter may fuse a multiply and an add. */
 #include "library/engines/cpu/simd/kernels.h"
 
-#ifdef __aarch64__
+#ifdef GLC_HAVE_NEON_KERNELS
 
 #include <arm_neon.h>
 #include <math.h>

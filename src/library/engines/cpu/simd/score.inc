@@ -2,7 +2,7 @@
  * It follows strip.inc, and also needs multiply_add(), lesser() and greater(). Unlike the rule's
  * kernels it may round as it likes, within the bound of filter.c. */
 
-typedef int32_t places __attribute__((vector_size(sizeof(floats))));
+typedef int32_t places GLC_VECTOR(sizeof(floats));
 
 typedef struct ranking {
     floats least, second;
@@ -25,7 +25,7 @@ static void center_strip(const glc_filter *filter, floats *rows, float *norms) {
     memcpy(norms, norm, sizeof norm);
 }
 
-INLINE void rank(ranking *so_far, floats score, int32_t place) {
+GLC_INLINE void rank(ranking *so_far, floats score, int32_t place) {
     const places less = (places)(score < so_far->least);
     so_far->place = (less & place) | (~less & so_far->place);
     so_far->second = lesser(so_far->second, greater(so_far->least, score));
@@ -33,8 +33,8 @@ INLINE void rank(ranking *so_far, floats score, int32_t place) {
 }
 
 /* Twelve sums stay in registers: enough to hide the latency of two multiply-add units. */
-INLINE void score_patch(const glc_filter *filter, const glc_strip *strip, size_t first_place,
-                        float *scores, ranking *rankings) {
+GLC_INLINE void score_patch(const glc_filter *filter, const glc_strip *strip, size_t first_place,
+                            float *scores, ranking *rankings) {
     const floats *rows = (const floats *)strip->scratch;
     const size_t d = filter->d;
     const float *factors[GLC_PATCH_CENTERS];

@@ -9,7 +9,6 @@
 
 enum { VECTORS = 2, STRIP = VECTORS * LANES };
 
-#define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 8")
 
 /* Compiles a kernel once for each metric, which is then a constant in its loops. RMSD has no
@@ -29,7 +28,7 @@ typedef struct patch {
     floats at[CENTERS][VECTORS];
 } patch;
 
-INLINE void transpose_rows(const float *const *rows, size_t d, float *out) {
+GLC_INLINE void transpose_rows(const float *const *rows, size_t d, float *out) {
     if (d < 4) {
         for (size_t j = 0; j < d; j++)
             for (size_t i = 0; i < STRIP; i++) out[j * STRIP + i] = rows[i][j];
@@ -51,11 +50,12 @@ static void transpose_strip(const glc_tile *tile, size_t first) {
     /* Rows are read across, which the processor's own prefetching follows badly. */
     if (d <= 128)
         for (size_t byte = 0; byte < STRIP * d * sizeof(float); byte += 64)
-            __builtin_prefetch((const char *)(rows[STRIP - 1] + d) + byte);
+            GLC_PREFETCH((const char *)(rows[STRIP - 1] + d) + byte);
     transpose_rows(rows, d, tile->scratch);
 }
 
-INLINE patch terms(glc_metric metric, const floats *strip, const float *const *centers, size_t j) {
+GLC_INLINE patch terms(glc_metric metric, const floats *strip, const float *const *centers,
+                       size_t j) {
     patch result;
     UNROLL for (size_t c = 0; c < CENTERS; c++) {
         const floats center = broadcast(centers[c][j]);
@@ -66,7 +66,7 @@ INLINE patch terms(glc_metric metric, const floats *strip, const float *const *c
     return result;
 }
 
-INLINE patch join(glc_metric metric, patch a, patch b) {
+GLC_INLINE patch join(glc_metric metric, patch a, patch b) {
     UNROLL for (size_t c = 0; c < CENTERS; c++) {
         UNROLL for (size_t v = 0; v < VECTORS; v++) {
             if (metric == GLC_METRIC_CHEBYSHEV)
@@ -79,8 +79,8 @@ INLINE patch join(glc_metric metric, patch a, patch b) {
 }
 
 /* One of the rule's four lanes: dimensions lane, lane + 4, and so on. */
-INLINE patch lane_sum(glc_metric metric, const floats *strip, const float *const *centers,
-                      size_t lane, size_t d) {
+GLC_INLINE patch lane_sum(glc_metric metric, const floats *strip, const float *const *centers,
+                          size_t lane, size_t d) {
     patch sum = terms(metric, strip, centers, lane);
     for (size_t j = lane + 4; j < d; j += 4)
         sum = join(metric, sum, terms(metric, strip, centers, j));
@@ -88,7 +88,7 @@ INLINE patch lane_sum(glc_metric metric, const floats *strip, const float *const
 }
 
 /* glc_rule_finish() on vectors. */
-INLINE patch finish(glc_metric metric, patch sum) {
+GLC_INLINE patch finish(glc_metric metric, patch sum) {
     if (!glc_metric_is_angular(metric)) return sum;
     UNROLL for (size_t c = 0; c < CENTERS; c++) {
         UNROLL for (size_t v = 0; v < VECTORS; v++) {
@@ -99,7 +99,7 @@ INLINE patch finish(glc_metric metric, patch sum) {
 }
 
 /* Centers beyond the last repeat it. Lanes beyond d would add zero, and are left out. */
-INLINE patch measure_patch(glc_metric metric, const glc_tile *tile, size_t first_center) {
+GLC_INLINE patch measure_patch(glc_metric metric, const glc_tile *tile, size_t first_center) {
     const floats *strip = (const floats *)tile->scratch;
     const size_t d = tile->d;
     const float *centers[CENTERS];
@@ -114,7 +114,7 @@ INLINE patch measure_patch(glc_metric metric, const glc_tile *tile, size_t first
     return finish(metric, join(metric, xy, zw));
 }
 
-INLINE void nearest_by(glc_metric metric, const glc_tile *tile, int32_t *labels) {
+GLC_INLINE void nearest_by(glc_metric metric, const glc_tile *tile, int32_t *labels) {
     for (size_t first = 0; first < tile->count; first += STRIP) {
         transpose_strip(tile, first);
         floats least[VECTORS];
@@ -132,7 +132,7 @@ INLINE void nearest_by(glc_metric metric, const glc_tile *tile, int32_t *labels)
     }
 }
 
-INLINE void distances_by(glc_metric metric, const glc_tile *tile, float *dist2, size_t pitch) {
+GLC_INLINE void distances_by(glc_metric metric, const glc_tile *tile, float *dist2, size_t pitch) {
     for (size_t first = 0; first < tile->count; first += STRIP) {
         transpose_strip(tile, first);
         for (size_t center = 0; center < tile->k; center += CENTERS) {
@@ -158,7 +158,7 @@ static size_t list_less(const float *a, const float *b, size_t count, uint16_t *
         uint64_t bits = 0;
         for (size_t j = 0; j < 64; j += LANES) bits |= less_bits(a + i + j, b + i + j) << j;
         for (; bits; bits &= bits - 1)
-            indices[found++] = (uint16_t)(i + (size_t)__builtin_ctzll(bits));
+            indices[found++] = (uint16_t)(i + (size_t)glc_trailing_zeros(bits));
     }
     for (; i < count; i++)
         if (a[i] < b[i]) indices[found++] = (uint16_t)i;
