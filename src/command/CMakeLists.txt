@@ -7,7 +7,8 @@ pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo>=1.16 cairo-svg fontconfi
 # Everything but main() is an archive, which the tests and the manual's generator link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
 list(REMOVE_ITEM sources main.c manual.c runtime/mpi/module.c)
-add_library(glc_command STATIC ${sources})
+file(GLOB os_sources CONFIGURE_DEPENDS ../library/os/command/posix_*.c)
+add_library(glc_command STATIC ${sources} ${os_sources})
 target_link_libraries(glc_command PUBLIC glcluster_static ZLIB::ZLIB Iconv::Iconv PkgConfig::CAIRO
                                          glc_openmp ${CMAKE_DL_LIBS} m)
 set(libraries csv jansson stemmer utf8proc)
@@ -22,7 +23,7 @@ endforeach()
 
 add_executable(glcluster_command main.c)
 set_target_properties(glcluster_command PROPERTIES OUTPUT_NAME glcluster)
-# GCC's OpenMP runtime reads its environment as it loads. Linked in, it waits for runtime/threads.c.
+# GCC's OpenMP runtime reads its environment as it loads. Linked in, it waits for our constructor.
 get_filename_component(gomp_folder "${OpenMP_gomp_LIBRARY}" DIRECTORY)
 if(GLC_WITH_OPENMP AND gomp_folder AND EXISTS ${gomp_folder}/libgomp.a)
     target_link_libraries(glcluster_command PRIVATE

@@ -6,28 +6,11 @@
 #include "command/runtime/launcher.h"
 #include "command/runtime/rank_settings.h"
 #include "command/runtime/ranks.h"
-#include "command/runtime/threads.h"
+#include "library/os/command/process.h"
 
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
-
-static void prepare_process(void) {
-    /* A closed pipe and a file size limit become failed writes, which are reported and cleaned up.
-     */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    /* Were a standard stream closed, the next file to open would take its place and its text. The
-     * stand-in is opened the wrong way round, so that using it still fails. */
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a message is one write, even among other processes */
-    threads_prepare();
-    console_clock();
-}
 
 static bool run(const command *cmd, char *const *arguments, output_set *outputs, io_error *error) {
     settings s;
@@ -79,7 +62,9 @@ static bool only_asks(char *const *arguments) {
 }
 
 int main(int argc, char **argv) {
-    prepare_process();
+    os_prepare_process();
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* a message is one write, even among other processes */
+    console_clock();
     if (argc < 2) {
         usage_print_overview(stderr);
         return EXIT_USAGE;

@@ -1,8 +1,8 @@
 /* Headless contexts: EGL on a device, with no surface or with a PBuffer.
  *
  * Displays are never terminated, because the calling program may be using the same ones. */
-#include "library/core/system_file.h"
 #include "library/gl/platform.h"
+#include "library/os/system_file.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>

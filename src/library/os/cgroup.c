@@ -1,6 +1,6 @@
 #include "library/os/cgroup.h"
 
-#include "library/core/system_file.h"
+#include "library/os/system_file.h"
 
 #include <stdbool.h>
 #include <stdio.h>

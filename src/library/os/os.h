@@ -1,4 +1,7 @@
-/* Everything the library asks of the operating system and of OpenMP's runtime. */
+/* The clock, OpenMP's threads and the machine's memory.
+ *
+ * Only this folder calls the operating system. Its headers hold no type of any system, and each has
+ * one posix_*.c behind it. What only the command needs is in command/, outside libglcluster. */
 #ifndef GLC_OS_OS_H
 #define GLC_OS_OS_H
 
@@ -16,6 +19,9 @@ unsigned glc_threads_within_quota(unsigned threads, unsigned sharers);
 /* The threads to use when the caller wants `wanted`, 0 meaning one for each core within the quota.
  */
 unsigned glc_thread_count(unsigned wanted);
+
+/* Likewise, but cheap: it is OpenMP's own setting, and does not read the quota again. */
+unsigned glc_max_threads(unsigned wanted);
 
 /* Whether other threads want half the machine's cores or more just now. Only Linux tells. */
 bool glc_machine_is_busy(void);

@@ -1,7 +1,7 @@
 #include "library/os/os.h"
 
-#include "library/core/system_file.h"
 #include "library/os/cgroup.h"
+#include "library/os/system_file.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -28,15 +28,18 @@ unsigned glc_threads_within_quota(unsigned threads, unsigned sharers) {
     return share ? (unsigned)share : 1;
 }
 
-unsigned glc_thread_count(unsigned wanted) {
+unsigned glc_max_threads(unsigned wanted) {
 #ifdef _OPENMP
-    if (wanted) return wanted;
-    const unsigned usual = (unsigned)omp_get_max_threads();
-    return getenv("OMP_NUM_THREADS") ? usual : glc_threads_within_quota(usual, 1);
+    return wanted ? wanted : (unsigned)omp_get_max_threads();
 #else
     (void)wanted;
     return 1;
 #endif
+}
+
+unsigned glc_thread_count(unsigned wanted) {
+    const unsigned most = glc_max_threads(wanted);
+    return wanted || getenv("OMP_NUM_THREADS") ? most : glc_threads_within_quota(most, 1);
 }
 
 bool glc_machine_is_busy(void) {

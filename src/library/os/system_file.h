@@ -1,6 +1,6 @@
 /* The small text files by which Linux describes a machine and a process, under /proc and /sys. */
-#ifndef GLC_CORE_SYSTEM_FILE_H
-#define GLC_CORE_SYSTEM_FILE_H
+#ifndef GLC_OS_SYSTEM_FILE_H
+#define GLC_OS_SYSTEM_FILE_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "library/core/system_file.h"
+#include "library/os/system_file.h"
 
 #include <limits.h>
 #include <stdio.h>

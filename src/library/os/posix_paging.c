@@ -1,8 +1,8 @@
 #include "library/os/paging.h"
 
-#include "library/core/system_file.h"
 #include "library/os/cgroup.h"
 #include "library/os/os.h"
+#include "library/os/system_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
