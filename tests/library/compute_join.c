@@ -1,6 +1,6 @@
 /* The compute engine's joiner alone, on random plans and keys, against nested loops. It reaches
  * what queries seldom make: the greatest key, long programs, cut windows and remade keys. */
-#include "library/engines/join.h"
+#include "library/methods/join/joiner.h"
 #include "library/support.h"
 
 enum { STREAMS = 4, LANES = 3, BATCH = 24, LOADS = 5, MOST_WINDOW = 1100, ROOM = 3000 };

@@ -1,6 +1,6 @@
 /* Flocking on one engine: the boids' sight against plain 64-bit sums, flocks against planted topics
  * and against the cpu engine's bits, and the refusals. */
-#include "library/engines/other.h"
+#include "library/methods/flock/boids.h"
 #include "library/methods/flock/kin.h"
 #include "support.h"
 
@@ -94,11 +94,11 @@ static void test_sight(glc_context *ctx) {
                           : i == 1 ? -GLC_BOID_WALL
                                    : (int32_t)any_below(3000) - 1500;
 
-    const glc_boids_ops *ops = glc_boids_choose(ctx, n, 1)->other->boids;
+    const glc_boids_ops *ops = glc_boids_on(glc_engine_named(ctx));
     glc_boids *boids = NULL;
     CHECK_OK(ctx, glc_engine_enter(ctx));
     CHECK_OK(ctx, ops->create(ctx, &kin, &boids));
-    CHECK_OK(ctx, ops->look(boids, (const glc_boid_vector *)state, sight));
+    CHECK_OK(ctx, glc_boids_look(ops, boids, (const glc_boid_vector *)state, sight));
     ops->destroy(boids);
     glc_engine_leave(ctx);
     for (size_t i = 0; i < n; i += i < 2 ? 1 : 7) check_sight(&kin, state, sight, i);

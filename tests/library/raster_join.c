@@ -1,7 +1,7 @@
 /* The raster engine's stencil program against plain loops, on random plans whose keys lie at the
  * edges of the depth buffer's digits. Queries seldom make such keys. */
-#include "library/engines/join.h"
 #include "library/gl/gl.h"
+#include "library/methods/join/joiner.h"
 #include "support.h"
 
 enum { STREAMS = GLC_MAX_JOIN_WAYS, LANES = 2, TUPLES = 48, MOST = TUPLES * 40 * 40, PLANS = 10 };

@@ -3,7 +3,7 @@
 #ifndef GLC_ENGINES_COVER_H
 #define GLC_ENGINES_COVER_H
 
-#include "library/engines/engine.h"
+#include "library/engines/seeder.h"
 
 /* Among rows of positive weight, the lowest with the greatest D; dist2 is negative without any. */
 typedef struct glc_farthest {
@@ -28,8 +28,7 @@ void glc_cover_destroy(glc_cover *cover);
 /* Hands a new center the rows that are nearer to it than to their owners. */
 glc_status glc_cover_take(glc_cover *cover, const float *center, glc_farthest *farthest);
 
-/* An engine's `nearest`, by way of a cover. */
-glc_status glc_cover_nearest(glc_points *points, const float *centers, size_t k, int32_t *labels);
+#define glc_cover_nearest glc_seeder_nearest
 
 typedef struct glc_cover_ops {
     glc_status (*create)(glc_points *points, size_t most, glc_cover **out);

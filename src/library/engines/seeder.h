@@ -26,6 +26,9 @@ typedef struct glc_seeder_ops {
     glc_status (*read_segment)(glc_seeder *seeder, size_t segment, float *dist2);
 } glc_seeder_ops;
 
+/* An engine's `nearest` under RMSD, which only a seeder measures on every engine. */
+glc_status glc_seeder_nearest(glc_points *points, const float *centers, size_t k, int32_t *labels);
+
 extern const glc_seeder_ops glc_rechecked_seeder_ops;
 extern const glc_seeder_ops glc_host_seeder_ops;
 /* The same picks as glc_host_seeder_ops from fewer distances, where the context allows that. */

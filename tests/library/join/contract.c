@@ -1,5 +1,5 @@
 /* What join.h promises besides right answers: the paper's example, refusals, and stopping. */
-#include "library/engines/choose.h"
+#include "library/methods/join/join.h"
 #include "library/support.h"
 
 #include <math.h>
@@ -151,10 +151,10 @@ static void bad_arguments_are_named(glc_context *ctx) {
 }
 
 static void only_long_hard_joins_move_to_a_gpu(void) {
-    CHECK(glc_gpu_would_join_sooner(0.5, 200000, 100000));
-    CHECK(!glc_gpu_would_join_sooner(0.05, 20000, 10000));
-    CHECK(!glc_gpu_would_join_sooner(5, 1000000000, 100000));
-    CHECK(!glc_gpu_would_join_sooner(0.5, 200000, 1));
+    CHECK(glc_join_suits_gpu(0.5, 200000, 100000));
+    CHECK(!glc_join_suits_gpu(0.05, 20000, 10000));
+    CHECK(!glc_join_suits_gpu(5, 1000000000, 100000));
+    CHECK(!glc_join_suits_gpu(0.5, 200000, 1));
 }
 
 int main(void) {

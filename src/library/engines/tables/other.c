@@ -1,31 +1,20 @@
 #include "library/engines/other.h"
 
-#include "library/engines/boids.h"
 #include "library/engines/cover.h"
-#include "library/engines/join.h"
 #include "library/engines/recheck/recheck.h"
 
-const glc_other_ops glc_cpu_other_ops = {
-    .boids = &glc_cpu_boids_ops, .cover = &glc_host_cover_ops, .joiner = &glc_cpu_joiner_ops};
+const glc_other_ops glc_cpu_other_ops = {.cover = &glc_host_cover_ops};
 
-const glc_other_ops glc_raster_other_ops = {.boids = &glc_raster_boids_ops,
-                                            .cover = &glc_host_cover_ops,
-                                            .screen = &glc_raster_screen_ops,
-                                            .joiner = &glc_raster_joiner_ops};
+const glc_other_ops glc_raster_other_ops = {.cover = &glc_host_cover_ops,
+                                            .screen = &glc_raster_screen_ops};
 
-const glc_other_ops glc_compute_other_ops = {.boids = &glc_compute_boids_ops,
-                                             .cover = &glc_compute_cover_ops,
-                                             .screen = &glc_compute_screen_ops,
-                                             .joiner = &glc_compute_joiner_ops};
+const glc_other_ops glc_compute_other_ops = {.cover = &glc_compute_cover_ops,
+                                             .screen = &glc_compute_screen_ops};
 
 const glc_other_ops glc_sparse_other_ops = {.cover = &glc_host_cover_ops};
 
-const glc_other_ops glc_rechecked_raster_other_ops = {.boids = &glc_rechecked_raster_boids_ops,
-                                                      .cover = &glc_rechecked_cover_ops,
-                                                      .screen = &glc_rechecked_screen_ops,
-                                                      .joiner = &glc_rechecked_raster_joiner_ops};
+const glc_other_ops glc_rechecked_raster_other_ops = {.cover = &glc_rechecked_cover_ops,
+                                                      .screen = &glc_rechecked_screen_ops};
 
-const glc_other_ops glc_rechecked_compute_other_ops = {.boids = &glc_rechecked_compute_boids_ops,
-                                                       .cover = &glc_rechecked_cover_ops,
-                                                       .screen = &glc_rechecked_screen_ops,
-                                                       .joiner = &glc_rechecked_compute_joiner_ops};
+const glc_other_ops glc_rechecked_compute_other_ops = {.cover = &glc_rechecked_cover_ops,
+                                                       .screen = &glc_rechecked_screen_ops};

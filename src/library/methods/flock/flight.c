@@ -103,7 +103,7 @@ static glc_status take_steps(const flight *f, const glc_boids_ops *ops, glc_boid
     take_off(f, options->seed);
     for (uint64_t step = 1; step <= options->steps; step++) {
         write_state(f);
-        GLC_TRY(ops->look(on_engine, (const glc_boid_vector *)f->state, f->sight));
+        GLC_TRY(glc_boids_look(ops, on_engine, (const glc_boid_vector *)f->state, f->sight));
         for (size_t i = 0; i < f->n; i++) steer(f, i, (double)step / options->steps);
         move(f);
         GLC_TRY(glc_report(on_engine->ctx, "step", step, options->steps));

@@ -1,7 +1,7 @@
 /* Flocking as the caller sees it (Cetin and Haciomeroglu 2013, section 3.9): the rows find their
  * kin, fly, and are clustered by k-means on their final positions. */
 #include "library/core/options.h"
-#include "library/engines/other.h"
+#include "library/engines/choose.h"
 #include "library/methods/flock/flight.h"
 #include "library/methods/flock/kin.h"
 #include "library/methods/partition.h"
@@ -113,7 +113,7 @@ static glc_status run(job *j) {
     const double begun = glc_now();
     GLC_TRY(find_kin(j));
     const double started = glc_now();
-    GLC_TRY(glc_fly(ctx, j->engine->other->boids, &j->kin, &j->options, j->positions));
+    GLC_TRY(glc_fly(ctx, glc_boids_on(j->engine), &j->kin, &j->options, j->positions));
     GLC_TRY(read_flocks(j));
     GLC_TRY(make_result(j));
     GLC_TRY(add_details(j));
@@ -125,6 +125,14 @@ static glc_status run(job *j) {
     return GLC_OK;
 }
 
+static const glc_engine_ops *choose_engine(glc_context *ctx, size_t n, size_t steps) {
+    if (glc_engine_named(ctx)) return glc_engine_named(ctx);
+    ctx->draws += 4.0 * (double)steps;
+    ctx->fragments += (double)n * (double)n * (double)steps;
+    if (glc_raster_suits(ctx, &(glc_rows){.n = n, .d = 4})) return &glc_raster_engine;
+    return glc_flock_suits_gpu(ctx, n, steps) ? &glc_compute_engine : &glc_cpu_engine;
+}
+
 glc_status glc_flock(glc_data *data, const glc_flock_options *options, glc_result **out) {
     if (!out) return GLC_ERR_ARGUMENT;
     *out = NULL;
@@ -133,7 +141,7 @@ glc_status glc_flock(glc_data *data, const glc_flock_options *options, glc_resul
     GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
     GLC_TRY(check_job(data, &j.options));
 
-    j.engine = glc_boids_choose(data->ctx, data->rows.n, j.options.steps);
+    j.engine = choose_engine(data->ctx, data->rows.n, j.options.steps);
     GLC_TRY(glc_engine_enter(data->ctx));
     const glc_status status = run(&j);
     glc_engine_leave(data->ctx);

@@ -2,7 +2,7 @@
 #ifndef GLC_METHODS_FLOCK_KIN_H
 #define GLC_METHODS_FLOCK_KIN_H
 
-#include "library/engines/boids.h"
+#include "library/methods/flock/boids.h"
 
 /* Each row chooses the `choices` others of the greatest positive cosine, at most GLC_BOID_CHOICES,
  * the lowest on ties. Its kin are those that it chose and those that chose it, so a mutual choice

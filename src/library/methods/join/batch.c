@@ -1,6 +1,5 @@
 /* A batch's way to the engine and back: keys, the windows' ends, matches, and moving on. */
 #include "library/engines/choose.h"
-#include "library/engines/other.h"
 #include "library/methods/join/join.h"
 #include "library/os/os.h"
 
@@ -13,7 +12,9 @@ void glc_join_drop_joiner(glc_join *join) {
 }
 
 static void use_engine(glc_join *join, const glc_engine_ops *engine) {
-    join->ops = engine->other->joiner;
+    join->ops = engine->id == GLC_ENGINE_RASTER    ? &glc_raster_joiner_ops
+                : engine->id == GLC_ENGINE_COMPUTE ? &glc_compute_joiner_ops
+                                                   : &glc_cpu_joiner_ops;
     join->info.engine = engine->name;
     join->info.renderer = glc_engine_renderer(join->ctx, engine);
 }
@@ -42,7 +43,7 @@ glc_status glc_join_prepare(glc_join *join) {
 /* GLC_ENGINE_AUTO begins on raster, and leaves it for good when the comparisons outgrow it. */
 static void consider_raster(glc_join *join) {
     enum { ARRIVALS_IN_A_FIT = 30, LOADING = 2 };
-    const bool on_raster = join->ops == glc_raster_engine.other->joiner;
+    const bool on_raster = join->ops == &glc_raster_joiner_ops;
     if (!join->may_move || (join->joiner && !on_raster)) return;
     glc_rows windows = {.n = 1, .d = 1};
     for (size_t s = 0; s < join->stream_count; s++) windows.n += join->windows[s].longest;
@@ -58,10 +59,17 @@ static void consider_raster(glc_join *join) {
     use_engine(join, suits ? &glc_raster_engine : &glc_cpu_engine);
 }
 
+/* Nobody knows how long a stream will be, so the processor goes on until it has spent what a GPU
+ * takes to start. It also keeps small batches, and queries that its index answers quickly. */
+bool glc_join_suits_gpu(double seconds, uint64_t arrivals, size_t batch) {
+    const double gpu_start = 0.15;
+    return seconds > gpu_start && seconds > 100e-9 * (double)arrivals && batch >= 1000;
+}
+
 /* The fastest engine begins on the processor. */
 static void consider_moving(glc_join *join) {
-    if (!join->may_move || join->ops != glc_cpu_engine.other->joiner ||
-        !glc_gpu_would_join_sooner(join->seconds.match, join->info.arrivals, join->waiting))
+    if (!join->may_move || join->ops != &glc_cpu_joiner_ops ||
+        !glc_join_suits_gpu(join->seconds.match, join->info.arrivals, join->waiting))
         return;
     join->may_move = false;
     if (!glc_open_hardware_gpu(join->ctx)) return;

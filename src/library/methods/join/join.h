@@ -71,6 +71,14 @@ static inline bool glc_join_lists(const glc_join *join) {
 glc_status glc_join_prepare(glc_join *join);
 void glc_join_drop_joiner(glc_join *join);
 
+/* Whether a join should leave the processor, which has spent `seconds` on matching `arrivals`, and
+ * now has a batch of `batch`. */
+bool glc_join_suits_gpu(double seconds, uint64_t arrivals, size_t batch);
+
+/* Calls the joiner's `match`, and rechecks a sample of what a GPU answers. */
+glc_status glc_join_match(const glc_join *join, const glc_join_task *task, uint32_t *matches,
+                          size_t room, uint64_t *found);
+
 /* Joins the arrivals that wait. */
 glc_status glc_join_run_batch(glc_join *join);
 

@@ -1,6 +1,6 @@
 #include "library/methods/join/keys.h"
 
-#include "library/engines/join.h"
+#include "library/methods/join/joiner.h"
 
 #include <math.h>
 

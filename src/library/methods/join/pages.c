@@ -41,7 +41,7 @@ static glc_status match(glc_join *join, const glc_join_task *task, uint32_t *mat
     const uint64_t arrivals = join->info.arrivals;
     GLC_TRY(glc_report(join->ctx, "join", arrivals - join->waiting, arrivals));
     const double start = glc_now();
-    const glc_status status = join->ops->match(join->joiner, task, matches, room, found);
+    const glc_status status = glc_join_match(join, task, matches, room, found);
     join->seconds.match += glc_now() - start;
     return status;
 }

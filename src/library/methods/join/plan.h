@@ -2,7 +2,7 @@
 #ifndef GLC_METHODS_JOIN_PLAN_H
 #define GLC_METHODS_JOIN_PLAN_H
 
-#include "library/engines/join.h"
+#include "library/methods/join/joiner.h"
 #include "library/methods/join/lanes.h"
 
 typedef struct glc_route {

@@ -7,6 +7,7 @@
  * Under cosine, rounding leaves a center's own copies a little D, so a draw may bring only rows
  * that gain nothing. The farthest row is then tried, and if it gains nothing either, none is left.
  */
+#include "library/engines/ranks/ranks.h"
 #include "library/engines/seeder.h"
 #include "library/methods/draw.h"
 #include "library/methods/start/start.h"
@@ -38,8 +39,10 @@ static glc_status take_first_center(const glc_points *points, glc_random *random
 static glc_status take_best_candidate(glc_seeder *seeder, const float *candidates, size_t count,
                                       glc_start *start) {
     const size_t d = seeder->points->rows->d;
-    glc_exact gains[GLC_MAX_CANDIDATES];
-    GLC_TRY(seeder->points->engine->seeder->gains(seeder, candidates, count, gains));
+    glc_exact gains[GLC_MAX_CANDIDATES] = {{{0}}};
+    if (seeder->segments)
+        GLC_TRY(seeder->points->engine->seeder->gains(seeder, candidates, count, gains));
+    GLC_TRY(glc_group_sum_exact(seeder->points->ctx, gains, count));
     size_t best = 0;
     for (size_t c = 1; c < count; c++)
         if (glc_exact_compare(&gains[c], &gains[best]) > 0) best = c;
@@ -96,7 +99,7 @@ static glc_status take_other_centers(glc_seeder *seeder, glc_random *random, flo
     const glc_points *points = seeder->points;
     while (start->count < start->wanted) {
         const float *latest = start->centers + (start->count - 1) * points->rows->d;
-        GLC_TRY(points->engine->seeder->take(seeder, latest));
+        if (seeder->segments) GLC_TRY(points->engine->seeder->take(seeder, latest));
         glc_totals potential;
         GLC_TRY(glc_total_potential(seeder, &potential));
         if (glc_exact_is_zero(&potential.all)) break;
@@ -130,7 +133,8 @@ static glc_status go_on_seeding(glc_seeder *seeder, glc_random *random, float *c
     place p = {start, random, points->rows->d};
     GLC_TRY(glc_journal_enter(points->ctx, (glc_part){GLC_PART_SEEDING, &p, transfer_place, NULL}));
     for (size_t c = 0; c + 1 < start->count && start->count < start->wanted; c++) {
-        GLC_TRY(points->engine->seeder->take(seeder, start->centers + c * p.d));
+        if (seeder->segments)
+            GLC_TRY(points->engine->seeder->take(seeder, start->centers + c * p.d));
         GLC_TRY(glc_journal_mark(points->ctx));
     }
     GLC_TRY(take_other_centers(seeder, random, candidates, start));
@@ -143,10 +147,13 @@ glc_status glc_start_kmeanspp(glc_points *points, glc_random *random, glc_start 
     if (start->wanted == 1) return GLC_OK;
     float *candidates = glc_alloc(points->ctx, GLC_MAX_CANDIDATES * points->rows->d, sizeof(float));
     if (!candidates) return GLC_ERR_MEMORY;
-    glc_seeder *seeder = NULL;
-    glc_status status = points->engine->seeder->create(points, &seeder);
+    const glc_rank_points *ranked = glc_as_rank_points(points);
+    glc_points *own = ranked ? ranked->inner : points;
+    glc_seeder none = {.points = points};
+    glc_seeder *seeder = own ? NULL : &none;
+    glc_status status = own ? own->engine->seeder->create(own, &seeder) : GLC_OK;
     if (status == GLC_OK) status = go_on_seeding(seeder, random, candidates, start);
-    points->engine->seeder->destroy(seeder);
+    if (own) own->engine->seeder->destroy(seeder);
     free(candidates);
     return status;
 }

@@ -1,0 +1,210 @@
+/* A predicate without a branch in any shader. The stencil is each pixel's program counter: it holds
+ * the number of the test that the pixel takes next. The tests are drawn in order, and each only
+ * jumps forward, so one round serves any nesting of `and` and `or`.
+ *
+ * - The stencil test picks the pixels that are at a test.
+ * - The depth test compares: the right side's key is in the depth buffer, and the left side's is
+ *   the fragment's depth.
+ * - The stencil operation jumps, where the depth test passes.
+ * - An occlusion query counts the pixels that reached the end. */
+#include "library/engines/raster/raster.h"
+#include "library/gl/program.h"
+#include "library/methods/join/raster/raster.h"
+
+enum { KEYS_UNIT, LINES_UNIT };
+enum { LONGEST_SIDE = 1024, SHORTEST_SIDE = 32, PIXEL_BYTES = 8, DIGIT_BITS = 24 };
+enum { LINE_WORDS = sizeof(glc_sheet_line) / sizeof(uint32_t) };
+enum { ANY_OUTCOME = GLC_JOIN_BELOW | GLC_JOIN_SAME | GLC_JOIN_ABOVE };
+
+_Static_assert(GL_LESS == (GL_NEVER | GLC_JOIN_BELOW) && GL_EQUAL == (GL_NEVER | GLC_JOIN_SAME) &&
+                   GL_GREATER == (GL_NEVER | GLC_JOIN_ABOVE),
+               "OpenGL also numbers a comparison by the set of outcomes that it accepts");
+
+static glc_status build_program(glc_sheet_target *target, const char *file, GLuint *program) {
+    glc_defines defines = {.length = 0};
+    glc_define(&defines, "WAYS", GLC_MAX_JOIN_WAYS);
+    glc_define(&defines, "LINE", (long)target->keys->width);
+    glc_define(&defines, "DIGIT_BITS", DIGIT_BITS);
+    GLC_TRY(glc_program_get(target->gl, file, &defines, program));
+    glUseProgram(*program);
+    glUniform1i(glGetUniformLocation(*program, "u_keys"), KEYS_UNIT);
+    glUniform1i(glGetUniformLocation(*program, "u_lines"), LINES_UNIT);
+    return GLC_OK;
+}
+
+static glc_status build_programs(glc_sheet_target *target) {
+    GLC_TRY(build_program(target, "join/pair.frag", &target->pair_program));
+    GLC_TRY(build_program(target, "join/key.frag", &target->key_program));
+    target->step_at = glGetUniformLocation(target->key_program, "u_step");
+    target->shown_at = glGetUniformLocation(target->key_program, "u_shown");
+    target->other_at = glGetUniformLocation(target->key_program, "u_other");
+    target->lowest_at = glGetUniformLocation(target->key_program, "u_lowest");
+    target->shift_at = glGetUniformLocation(target->key_program, "u_shift");
+    return GLC_OK;
+}
+
+static glc_status create_framebuffer(glc_sheet_target *target) {
+    glGenRenderbuffers(1, &target->depth_stencil);
+    glBindRenderbuffer(GL_RENDERBUFFER, target->depth_stencil);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH32F_STENCIL8, (GLsizei)target->side,
+                          (GLsizei)target->side);
+    glc_gl_name(target->gl, GL_RENDERBUFFER, target->depth_stencil,
+                "right side (depth) and next test (stencil)");
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
+                              target->depth_stencil);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+    return glc_raster_check_framebuffer(target->gl);
+}
+
+static size_t bytes_of(size_t side) {
+    return side * (side * PIXEL_BYTES + sizeof(glc_sheet_line));
+}
+
+glc_status glc_sheet_target_create(glc_gl *gl, const glc_key_texture *keys,
+                                   glc_sheet_target *target) {
+    size_t side = glc_min(gl->limits.texture_side, LONGEST_SIDE);
+    while (side > SHORTEST_SIDE && bytes_of(side) > glc_gl_available(gl)) side /= 2;
+    GLC_TRY(glc_gl_reserve(gl, bytes_of(side)));
+    *target = (glc_sheet_target){gl, keys, side, .reserved_bytes = bytes_of(side)};
+    target->lines = glc_raster_create_words(gl, "lines", LINE_WORDS, side);
+    glGenVertexArrays(1, &target->vertex_array);
+    glGenQueries(1, &target->query);
+    GLC_TRY(create_framebuffer(target));
+    return build_programs(target);
+}
+
+void glc_sheet_target_free(glc_sheet_target *target) {
+    if (!target->gl) return;
+    glDeleteQueries(1, &target->query);
+    glDeleteVertexArrays(1, &target->vertex_array);
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteRenderbuffers(1, &target->depth_stencil);
+    glDeleteTextures(1, &target->lines);
+    glc_gl_unreserve(target->gl, target->reserved_bytes);
+}
+
+/* Leaves every pixel rejected. */
+static void begin(const glc_sheet_target *target, const glc_sheet *sheet, uint32_t step) {
+    glActiveTexture(GL_TEXTURE0 + LINES_UNIT);
+    glBindTexture(GL_TEXTURE_2D, target->lines);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, LINE_WORDS, (GLsizei)sheet->height, GL_RED_INTEGER,
+                    GL_UNSIGNED_INT, sheet->lines);
+    glActiveTexture(GL_TEXTURE0 + KEYS_UNIT);
+    glBindTexture(GL_TEXTURE_2D, target->keys->name);
+    glUseProgram(target->key_program);
+    glUniform1i(target->step_at, (GLint)step);
+    glBindVertexArray(target->vertex_array);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glViewport(0, 0, (GLsizei)sheet->width, (GLsizei)sheet->height);
+
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, (GLsizei)sheet->width, (GLsizei)sheet->height);
+    glClearStencil(GLC_JOIN_REJECT);
+    glClear(GL_STENCIL_BUFFER_BIT);
+    glDisable(GL_SCISSOR_TEST);
+
+    glEnable(GL_DEPTH_TEST);
+    glDepthMask(GL_FALSE);
+    glEnable(GL_STENCIL_TEST);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_INVERT);
+}
+
+/* The engine's other draws expect the masks that OpenGL starts with. */
+static void end(void) {
+    glDepthMask(GL_TRUE);
+    glStencilMask(0xFF);
+}
+
+/* Sends the pixels at `from` to `to`, if their depth test has one of the outcomes. GL_REPLACE could
+ * only write the value that is tested for, so we invert the bits in which the two differ. */
+static void jump(uint32_t from, uint32_t outcomes, uint32_t to) {
+    glStencilFunc(GL_EQUAL, (GLint)from, 0xFF);
+    glStencilMask(from ^ to);
+    glDepthFunc(GL_NEVER | outcomes);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+static void jump_all(const glc_sheet_target *target, uint32_t from, uint32_t to) {
+    glUseProgram(target->pair_program);
+    jump(from, ANY_OUTCOME, to);
+}
+
+/* One side of a test. */
+typedef struct side {
+    GLint step;
+    glc_key_lane lane;
+} side;
+
+static side side_of(const glc_sheet_target *target, const glc_join_plan *plan,
+                    glc_join_operand operand) {
+    return (side){(GLint)operand.step,
+                  target->keys->lanes[plan->steps[operand.step].stream][operand.lane]};
+}
+
+static void show(const glc_sheet_target *target, side shown, side other) {
+    glUniform2i(target->shown_at, shown.step, shown.lane.first_line);
+    glUniform2i(target->other_at, other.step, other.lane.first_line);
+}
+
+/* Writes a digit of the right side as depth. The draws that follow bring the left side's. */
+static void set_digit(const glc_sheet_target *target, uint32_t at, side left, side right,
+                      GLuint shift) {
+    glUniform1ui(target->shift_at, shift);
+    show(target, right, left);
+    glDepthMask(GL_TRUE);
+    jump(at, ANY_OUTCOME, at);
+    glDepthMask(GL_FALSE);
+    show(target, left, right);
+}
+
+static void draw_test(const glc_sheet_target *target, const glc_join_plan *plan, uint32_t at) {
+    const glc_join_test *test = &plan->tests[at];
+    const side left = side_of(target, plan, test->left);
+    const side right = side_of(target, plan, test->right);
+    const size_t lowest = glc_min(left.lane.lowest, right.lane.lowest);
+    const size_t highest = glc_max(left.lane.highest, right.lane.highest);
+    glUseProgram(target->key_program);
+    glUniform1ui(target->lowest_at, (GLuint)lowest);
+    /* The high digits decide, unless they are equal. */
+    if (highest >= lowest + (1U << DIGIT_BITS)) {
+        set_digit(target, at, left, right, DIGIT_BITS);
+        jump(at, test->accepts & (GLC_JOIN_BELOW | GLC_JOIN_ABOVE), test->if_true);
+        jump(at, GLC_JOIN_BELOW | GLC_JOIN_ABOVE, test->if_false);
+    }
+    set_digit(target, at, left, right, 0);
+    jump(at, test->accepts, test->if_true);
+    /* No draw comes back to this test, so a pixel that stays here is rejected. */
+    if (test->if_false != GLC_JOIN_REJECT) jump_all(target, at, test->if_false);
+}
+
+static size_t count_pixels(const glc_sheet_target *target, uint32_t at) {
+    glBeginQuery(GL_SAMPLES_PASSED, target->query);
+    jump_all(target, at, at);
+    glEndQuery(GL_SAMPLES_PASSED);
+    GLuint samples = 0;
+    glGetQueryObjectuiv(target->query, GL_QUERY_RESULT, &samples);
+    return samples;
+}
+
+glc_status glc_sheet_draw(const glc_sheet_target *target, const glc_sheet *sheet,
+                          const glc_join_plan *plan, uint32_t step, size_t *passed) {
+    const glc_join_step *tests = &plan->steps[step];
+    glc_gl_begin_pass(target->gl, "join: step %u", (unsigned)step);
+    begin(target, sheet, step);
+    jump_all(target, GLC_JOIN_REJECT, tests->first_test);
+    for (uint32_t at = tests->first_test; at < tests->end_test; at++) draw_test(target, plan, at);
+    *passed = count_pixels(target, tests->end_test);
+    end();
+    glc_gl_end_pass(target->gl);
+    return glc_gl_check(target->gl, "drawing a join");
+}
+
+glc_status glc_sheet_read(const glc_sheet_target *target, const glc_sheet *sheet) {
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, (GLsizei)sheet->width, (GLsizei)sheet->height, GL_STENCIL_INDEX,
+                 GL_UNSIGNED_BYTE, sheet->stencil);
+    return glc_gl_check(target->gl, "reading a join's stencil");
+}
