@@ -2,6 +2,7 @@
  * summaries tie, as large integers and texts with one beginning do. */
 #include "library/methods/join/ranks.h"
 
+#include "library/core/fnv.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,8 +43,7 @@ static uint64_t summarize_text(glc_join_value value, bool ordered) {
         for (size_t i = 0; i < SUMMARY_TEXT_BYTES; i++)
             bits = bits << 8 | (i < value.length ? bytes[i] : 0U);
     } else {
-        bits = 0xCBF29CE484222325U;
-        for (size_t i = 0; i < value.length; i++) bits = (bits ^ bytes[i]) * 0x100000001B3U;
+        bits = glc_fnv(GLC_FNV_START, bytes, value.length);
     }
     return bits | UINT64_MAX << 8 * SUMMARY_TEXT_BYTES;
 }
