@@ -32,6 +32,25 @@ typedef struct command {
     bool (*run)(const settings *s, output_set *outputs, io_error *error);
 } command;
 
+/* The lists of a command, written in place. */
+#define EXAMPLES(...)                                                                              \
+    (const example[]) {                                                                            \
+        __VA_ARGS__, {                                                                             \
+            0                                                                                      \
+        }                                                                                          \
+    }
+#define GROUPS(...)                                                                                \
+    (const option_group *const[]) {                                                                \
+        __VA_ARGS__, NULL                                                                          \
+    }
+#define OWN_GROUP(...) &(const option_group)GROUP(__VA_ARGS__)
+#define VARIANTS(...)                                                                              \
+    (const option_variant[]) {                                                                     \
+        __VA_ARGS__, {                                                                             \
+            0                                                                                      \
+        }                                                                                          \
+    }
+
 extern const command bench_command, cast_command, hac_command, compare_command, convert_command,
     dbscan_command, devices_command, documents_command, explain_command, fcm_command,
     generate_command, gmm_command, help_command, join_command, kcenters_command, kmeans_command,

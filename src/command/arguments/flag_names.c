@@ -30,12 +30,12 @@ static size_t find_flag(const char *text, char flag[static 2 * LONGEST_NAME]) {
     if (length == 0 || length > LONGEST_NAME || !text[1 + length]) return 0;
     const int prefix = strncmp(text, "`GLC_", 5) == 0 ? 4 : 0;
     snprintf(flag, (size_t)2 * LONGEST_NAME, "--%.*s", (int)length - prefix, text + 1 + prefix);
-    char *choice = prefix ? strchr(flag, '_') : NULL;
+    char *joint = prefix ? strchr(flag, '_') : NULL;
     for (char *c = flag; *c; c++) *c = (char)(*c == '_' ? '-' : tolower((unsigned char)*c));
-    if (choice) *choice = '\0';
-    size_t o = 0;
+    if (joint) *joint = '\0';
+    size_t o = OPTION_END + 1;
     while (o < OPTION_COUNT && strcmp(option_table[o].flag, flag) != 0) o++;
-    if (choice) *choice = ' ';
+    if (joint) *joint = ' ';
     return o < OPTION_COUNT ? length + 2 : 0;
 }
 

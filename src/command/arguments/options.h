@@ -1,5 +1,5 @@
-/* Every option of every command, each defined once, so that it is alike wherever it is taken.
- * Parsing, --help and its defaults all come from these tables. */
+/* The options of all commands, from option_list.inc. Each is alike wherever it is taken, and
+ * parsing, --help and its defaults all come from these tables. */
 #ifndef GLC_COMMAND_ARGUMENTS_OPTIONS_H
 #define GLC_COMMAND_ARGUMENTS_OPTIONS_H
 
@@ -7,123 +7,10 @@
 
 typedef enum option_id {
     OPTION_END = 0, /* ends a list */
-    OPTION_COLUMNS,
-    OPTION_IGNORE,
-    OPTION_WEIGHTS,
-    OPTION_TRANSPOSE,
-    OPTION_METRIC,
-    OPTION_SCALE,
-    OPTION_MISSING,
-    OPTION_SHIFT,
-    OPTION_UNIT,
-    OPTION_SEPARATOR,
-    OPTION_DECIMAL,
-    OPTION_THOUSANDS,
-    OPTION_HEADER,
-    OPTION_SKIP,
-    OPTION_QUOTE,
-    OPTION_NA,
-    OPTION_ENCODING,
-    OPTION_ENGINE,
-    OPTION_DEVICE,
-    OPTION_CONTEXT,
-    OPTION_THREADS,
-    OPTION_MEMORY,
-    OPTION_PRUNE,
-    OPTION_PROFILE,
-    OPTION_SHADERS,
-    OPTION_SEED,
-    OPTION_K,
-    OPTION_INIT,
-    OPTION_RESTARTS,
-    OPTION_CHOOSE,
-    OPTION_MAX_ITER,
-    OPTION_TOL,
-    OPTION_EMPTY,
-    OPTION_UPDATE,
-    OPTION_FUZZIFIER,
-    OPTION_DISTANCE,
-    OPTION_COVARIANCE,
-    OPTION_VARIANCE_FLOOR,
-    OPTION_MERGE,
-    OPTION_CRITERION,
-    OPTION_RADIUS,
-    OPTION_FIRST_ROW,
-    OPTION_EPS,
-    OPTION_MIN_POINTS,
-    OPTION_K_DISTANCES,
-    OPTION_PRECOMPUTED,
-    OPTION_CLARA_ROWS,
-    OPTION_CLARA_SAMPLES,
-    OPTION_LINKAGE,
-    OPTION_HEIGHT,
-    OPTION_TREE,
-    OPTION_DENDROGRAM,
-    OPTION_HEAT_MAP,
-    OPTION_GRID,
-    OPTION_TOPOLOGY,
-    OPTION_EPOCHS,
-    OPTION_FIRST_WIDTH,
-    OPTION_LAST_WIDTH,
-    OPTION_U_MATRIX,
-    OPTION_METHOD,
-    OPTION_BLOCK,
-    OPTION_BETA,
-    OPTION_HORIZON,
-    OPTION_WINDOW,
-    OPTION_THRESHOLD,
-    OPTION_EVERY,
-    OPTION_SUMMARIES,
-    OPTION_CHECKPOINT,
-    OPTION_CHECKPOINT_EVERY,
-    OPTION_RESUME,
-    OPTION_CONTINUE,
-    OPTION_BAD_ROWS,
-    OPTION_TIME,
-    OPTION_STREAM,
-    OPTION_PROBABILITY,
-    OPTION_TEXT,
-    OPTION_MIN_PROBABILITY,
-    OPTION_COUNT_ONLY,
-    OPTION_ID,
-    OPTION_LANGUAGE,
-    OPTION_NO_STEM,
-    OPTION_STOP_WORDS,
-    OPTION_WITHOUT,
-    OPTION_MIN_DF,
-    OPTION_MAX_DF,
-    OPTION_MAX_TERMS,
-    OPTION_WEIGHTING,
-    OPTION_REFERENCE,
-    OPTION_SAVE_REFERENCE,
-    OPTION_TOP,
-    OPTION_TYPICAL,
-    OPTION_STEPS,
-    OPTION_TRUTH,
-    OPTION_SAMPLE,
-    OPTION_N,
-    OPTION_D,
-    OPTION_DISTRIBUTION,
-    OPTION_SIGMA,
-    OPTION_SHAPE,
-    OPTION_DRIFT,
-    OPTION_ENDLESS,
-    OPTION_NPY,
-    OPTION_TYPE,
-    OPTION_DATA,
-    OPTION_FIGURE,
-    OPTION_QUICK,
-    OPTION_MARKDOWN,
-    OPTION_OUTPUT,
-    OPTION_LABELS,
-    OPTION_CENTERS,
-    OPTION_MEMBERSHIPS,
-    OPTION_ANNOTATE,
-    OPTION_MODEL,
-    OPTION_PLOT,
-    OPTION_JSON,
-    OPTION_QUIET,
-    OPTION_HELP,
+
+#define OPTION(id, ...) OPTION_##id,
+#define TABLE_OPTION OPTION
+#include "command/arguments/option_list.inc"
     OPTION_COUNT
 } option_id;
 
@@ -155,107 +42,38 @@ typedef struct integer_range {
 
 enum { MAX_OPERANDS = 80 }; /* a join's queries and streams */
 
+/* What an option takes, and the type of its member of `settings`. */
+typedef enum value_kind {
+    VALUE_NONE,
+    VALUE_TEXT,    /* checked by whoever uses it */
+    VALUE_PATH,    /* a file, or one of `choices` */
+    VALUE_CHOICE,  /* the value of one of `choices` */
+    VALUE_INTEGER, /* from `min` to `max` */
+    VALUE_RANGE,   /* likewise */
+    VALUE_LIMIT,   /* "all" is UINT64_MAX */
+    VALUE_BYTES,
+    VALUE_REAL,     /* finite, and not negative */
+    VALUE_POSITIVE, /* finite, and above 0 */
+} value_kind;
+
+typedef bool type_NONE;
+typedef const char *type_TEXT, *type_PATH;
+typedef int type_CHOICE;
+typedef uint64_t type_INTEGER, type_LIMIT, type_BYTES;
+typedef integer_range type_RANGE;
+typedef double type_REAL, type_POSITIVE;
+
 /* A parsed command line. An option that is absent and has no default leaves zero. */
-typedef struct settings {
+typedef struct settings { /* NOLINT(clang-analyzer-optin.performance.Padding): there is one */
     const char *operands[MAX_OPERANDS]; /* what is not an option, such as FILE */
     bool given[OPTION_COUNT];
-
     table_options table;
-    int metric;  /* glc_metric */
-    int scale;   /* glc_scale */
-    int missing; /* glc_missing */
-    const char *shift;
-    double unit;
-
-    int engine;   /* glc_engine */
-    int platform; /* glc_platform */
-    const char *shaders;
-    int prune;   /* glc_prune */
-    int profile; /* glc_profile */
-    uint64_t device, threads, memory, seed;
-
-    integer_range k;
-    uint64_t restarts, max_iter;
-    const char *init;
-    double tol;
-    int choose; /* glc_choose */
-    int empty;  /* glc_empty */
-    int update; /* glc_update */
-
-    double fuzzifier;
-    int distance; /* glc_fcm_distance */
-
-    int topology; /* glc_topology */
-    const char *grid, *u_matrix;
-    uint64_t epochs;
-    double first_width, last_width;
-
-    double radius;
-    uint64_t first_row;
-
-    double eps;
-    uint64_t min_points;
-    const char *k_distances;
-
-    uint64_t clara_rows, clara_samples;
-
-    double height;
-    const char *tree, *dendrogram, *heat_map;
-    int linkage; /* glc_linkage */
-
-    int covariance; /* glc_covariance */
-    int criterion;  /* k_criterion */
-    double variance_floor;
-
-    int method;   /* glc_stream_method, or topic_method */
-    int bad_rows; /* bad_row_rule */
-    uint64_t block, beta, horizon, window, every;
-    double threshold;
-    const char *summaries, *checkpoint;
-    double checkpoint_every;
-
-    const char *time, *stream, *probability, *text;
-    double min_probability;
-
-    const char *id, *language, *stop_words, *more_stop_words, *min_df, *max_df;
-    const char *reference, *save_reference;
-    uint64_t max_terms, top, typical, steps;
-    int weighting; /* weighting */
-
-    const char *truth;
-    uint64_t sample;
-
-    uint64_t n, d;
-    int type;         /* glc_type */
-    int distribution; /* glc_distribution */
-    int shape;        /* benchmark_shape */
-    double sigma;
-    uint64_t drift;
-
-    const char *data;
-    uint64_t figure;
-
-    const char *output, *labels, *centers, *memberships, *annotate, *model, *plot;
-    bool resume, continues, endless, npy, precomputed;
-    bool merge, no_stem, count;
+#define OPTION(id, kind, member, ...) type_##kind member;
+#define TABLE_OPTION(...)
+#include "command/arguments/option_list.inc"
     bool haversine;    /* dbscan sets it, and takes plain degrees under the Euclidean metric */
     bool keep_doubles; /* set by the commands that decide close calls from the doubles */
-    bool quick, markdown, json, quiet, help;
 } settings;
-
-/* What an option takes, and so the type of its field in `settings`. */
-typedef enum value_kind {
-    VALUE_NONE,     /* bool */
-    VALUE_TEXT,     /* const char *, checked by whoever uses it */
-    VALUE_PATH,     /* const char *: a file, or one of `choices` */
-    VALUE_CHOICE,   /* int */
-    VALUE_INTEGER,  /* uint64_t, from `min` to `max` */
-    VALUE_RANGE,    /* integer_range, likewise */
-    VALUE_LIMIT,    /* uint64_t; "all" is UINT64_MAX */
-    VALUE_BYTES,    /* uint64_t */
-    VALUE_REAL,     /* double: finite, and not negative */
-    VALUE_POSITIVE, /* double: finite, and above 0 */
-} value_kind;
 
 typedef struct choice {
     const char *word; /* NULL ends a list */
@@ -278,6 +96,13 @@ typedef struct option_group {
     const char *title;
     const option_id *members; /* up to OPTION_END */
 } option_group;
+
+#define GROUP(title, ...)                                                                          \
+    {                                                                                              \
+        title, (const option_id[]) {                                                               \
+            __VA_ARGS__, OPTION_END                                                                \
+        }                                                                                          \
+    }
 
 extern const option option_table[OPTION_COUNT];
 

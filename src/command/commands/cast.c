@@ -1,7 +1,5 @@
-#include "command/arguments/command.h"
 #include "command/base/numbers.h"
-#include "command/job/job.h"
-#include "command/runtime/json.h"
+#include "command/job/run.h"
 
 #include <glcluster/cast.h>
 
@@ -55,35 +53,28 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
     return job_run(&s, outputs, method, error);
 }
 
-static const example examples[] = {{"Groups of rows whose mean correlation is at least 0.7",
-                                    "glcluster cast data.csv --threshold 0.7 --labels labels.csv"},
-                                   {"Groups in which each row is on average within 2 of the others",
-                                    "glcluster cast data.csv --radius 2"},
-                                   {0}};
-
-static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_THRESHOLD, OPTION_RADIUS, OPTION_METRIC, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_METRIC, .choices = metrics_of_vectors, .preset = NO_PRESET},
-    {OPTION_THRESHOLD, .preset = "0.8",
-     .help = "A row's least mean correlation or cosine with its cluster, 0 to 1."},
-    {OPTION_RADIUS, .help = "Under the other metrics, a row's greatest mean distance to its "
-                            "cluster's rows, after any scaling."},
-    {0}};
-
+/* clang-format off */
 const command cast_command = {
     .name = "cast",
     .summary = "Grow clusters of rows that are alike on average",
     .operand = "FILE",
-    .description =
-        "Opens one cluster at a time, and adds and removes rows of FILE until it holds those whose "
-        "mean similarity to it reaches --threshold. It needs no k, and memory linear in the rows. "
-        "Its default --metric is pearson, or with --radius euclidean.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &pairwise_result_options, &score_options,
-                                            &unweighted_input_options, &text_options,
-                                            &pairwise_running_options, NULL},
-    .variants = variants,
+    .description = "Opens one cluster at a time, and adds and removes rows of FILE until it holds "
+        "those whose mean similarity to it reaches --threshold. It needs no k, and memory linear "
+        "in the rows. Its default --metric is pearson, or with --radius euclidean.",
+    .examples = EXAMPLES(
+        {"Groups of rows whose mean correlation is at least 0.7",
+         "glcluster cast data.csv --threshold 0.7 --labels labels.csv"},
+        {"Groups in which each row is on average within 2 of the others",
+         "glcluster cast data.csv --radius 2"}),
+    .groups = GROUPS(
+        OWN_GROUP("Fit", OPTION_THRESHOLD, OPTION_RADIUS, OPTION_METRIC),
+        &pairwise_result_options, &score_options, &unweighted_input_options, &text_options,
+        &pairwise_running_options),
+    .variants = VARIANTS(
+        {OPTION_METRIC, .choices = metrics_of_vectors, .preset = NO_PRESET},
+        {OPTION_THRESHOLD, .preset = "0.8", .help = "A row's least mean correlation or cosine with "
+            "its cluster, 0 to 1."},
+        {OPTION_RADIUS, .help = "Under the other metrics, a row's greatest mean distance to its "
+            "cluster's rows, after any scaling."}),
     .run = run,
 };

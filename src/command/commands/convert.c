@@ -142,31 +142,22 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"Parse a large table once, and cluster it many times",
-     "glcluster convert data.csv --ignore id -o data.npy"},
-    {"From a pipe, with every digit",
-     "cat data.csv | glcluster convert - --type float64 -o data.npy"},
-    {0}};
-
-static const option_group column_options = {
-    "Input", (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_TRANSPOSE, OPTION_END}};
-
-static const option_group output_options = {
-    "Output",
-    (const option_id[]){OPTION_OUTPUT, OPTION_TYPE, OPTION_THREADS, OPTION_QUIET, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_OUTPUT, .help = "Write the rows to this .npy file."}, {0}};
-
+/* clang-format off */
 const command convert_command = {
     .name = "convert",
     .summary = "Turn a table into .npy, which needs no parsing",
     .operand = "FILE",
     .description = "Writes the numeric columns of FILE to the .npy file that -o names, in constant "
-                   "memory. Every row keeps its place, and missing values become NaN.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&output_options, &column_options, &text_options, NULL},
-    .variants = variants,
+        "memory. Every row keeps its place, and missing values become NaN.",
+    .examples = EXAMPLES(
+        {"Parse a large table once, and cluster it many times",
+         "glcluster convert data.csv --ignore id -o data.npy"},
+        {"From a pipe, with every digit",
+         "cat data.csv | glcluster convert - --type float64 -o data.npy"}),
+    .groups = GROUPS(
+        OWN_GROUP("Output", OPTION_OUTPUT, OPTION_TYPE, OPTION_THREADS, OPTION_QUIET),
+        OWN_GROUP("Input", OPTION_COLUMNS, OPTION_IGNORE, OPTION_TRANSPOSE),
+        &text_options),
+    .variants = VARIANTS({OPTION_OUTPUT, .help = "Write the rows to this .npy file."}),
     .run = run,
 };

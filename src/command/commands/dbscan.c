@@ -1,16 +1,15 @@
-#include "command/arguments/command.h"
 #include "command/base/numbers.h"
 #include "command/job/distance_matrix.h"
-#include "command/job/job.h"
 #include "command/job/plot.h"
+#include "command/job/run.h"
+#include "command/plots/chart.h"
 #include "command/plots/geography.h"
-#include "command/runtime/json.h"
 #include "library/os/caseless.h"
 
 #include <glcluster/dbscan.h>
-
 #include <stdlib.h>
 
+enum { K_DISTANCE_ROWS = 1000 };
 enum { METRIC_HAVERSINE = -1 }; /* beside those of glc_metric */
 
 static const choice metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
@@ -42,6 +41,25 @@ static bool find_latitude(const job *j, density *d, io_error *error) {
     const bool is_x_y = glc_strcasecmp(names[0], "x") == 0 && glc_strcasecmp(names[1], "y") == 0;
     if (first == LONGITUDE || second == LATITUDE || is_x_y) d->options.haversine = 2;
     return true;
+}
+
+/* Through text, so that the number is the one that a user would type. */
+static double round_up(double value) {
+    char text[32];
+    snprintf(text, sizeof text, "%.2e", value);
+    const double nearest = strtod(text, NULL);
+    if (nearest >= value) return nearest;
+    snprintf(text, sizeof text, "%.2e", nearest + pow(10, floor(log10(value)) - 2));
+    return strtod(text, NULL);
+}
+
+/* The distance where the curve lies farthest below its chord, rounded up to three digits. */
+static double k_distance_knee(const double *distances, size_t count) {
+    const double slope = (distances[count - 1] - distances[0]) / (double)(count - (count > 1));
+    size_t knee = 0;
+    for (size_t i = 1; i < count; i++)
+        if (distances[i] - distances[knee] <= slope * (double)(i - knee)) knee = i;
+    return round_up(distances[knee]);
 }
 
 /* Rounds up to the digits that the summary shows, so that giving those as --eps repeats the run. */
@@ -103,8 +121,24 @@ static bool write_curve(const job *j, io_error *error) {
     char label[128];
     snprintf(label, sizeof label, "Distance that takes in %s%s",
              counted(d->options.min_points, "point").text, d->options.haversine ? " (km)" : "");
-    const k_distance_plot plot = {NULL, label, d->distances, d->count, d->options.eps};
-    return plot_k_distances(d->curve, &j->input, plot, error);
+    double shares[K_DISTANCE_ROWS];
+    double core_share = 0;
+    for (size_t i = 0; i < d->count; i++) {
+        shares[i] = 100 * (double)(i + 1) / (double)d->count;
+        if (d->distances[i] <= d->options.eps) core_share = shares[i];
+    }
+    char text[80];
+    snprintf(text, sizeof text, "eps %g: about %.0f%% core", d->options.eps, core_share);
+    const chart_panel panel = {
+        .x = {.label = "Rows, sorted by that distance (%)", .from_zero = true},
+        .y = {.label = label, .from_zero = true},
+        .series =
+            &(chart_series){.n = d->count, .x = shares, .y = d->distances, .style = CHART_LINE},
+        .series_count = 1,
+        .mark = &(chart_mark){core_share, d->options.eps, text}};
+    picture image = picture_for(d->curve);
+    return chart_draw(&(chart){short_name(&j->input), &panel, 1, 0}, &image, error) &&
+           picture_save(&image, d->curve, error);
 }
 
 static bool run(const settings *given, output_set *outputs, io_error *error) {
@@ -125,44 +159,33 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
                                .print = print_kinds,
                                .write = write_curve,
                                .has_own_distance = s.haversine};
-    return plot_plan_for(outputs, "--k-distances", s.k_distances, &d.curve, error) &&
+    return picture_plan(outputs, "--k-distances", s.k_distances, &d.curve, error) &&
            job_run(&s, outputs, method, error);
 }
 
-static const example examples[] = {
-    {"A first look: eps from the knee of the k-distance plot",
-     "glcluster dbscan data.csv --k-distances knee.svg --plot clusters.png"},
-    {"Clusters where 10 rows lie within 0.3, and -1 for noise",
-     "glcluster dbscan data.csv --eps 0.3 --min-points 10 --labels labels.csv"},
-    {"Places within half a kilometer of each other",
-     "glcluster dbscan stops.csv --columns lat,lon --metric haversine --eps 0.5"},
-    {0}};
-
-static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_EPS, OPTION_MIN_POINTS, OPTION_METRIC, OPTION_END}};
-
-static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT,
-                                  OPTION_K_DISTANCES, OPTION_JSON, OPTION_QUIET, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_METRIC, .choices = metrics,
-     .help = "Compare rows by a distance, by their angle or by their correlation. haversine takes "
-             "latitude and longitude in degrees, and measures kilometers."},
-    {0}};
-
+/* clang-format off */
 const command dbscan_command = {
     .name = "dbscan",
     .summary = "Find dense clusters of any shape, and noise",
     .operand = "FILE",
-    .description =
-        "A row of FILE is core if --min-points rows, itself too, lie within --eps of it. Core rows "
-        "that near each other form a cluster, which takes in their other neighbors as its border. "
-        "The rest is noise, labelled -1.",
-    .examples = examples,
-    .groups =
-        (const option_group *const[]){&fit_options, &output_options, &score_options, &input_options,
-                                      &text_options, &pairwise_running_options, NULL},
-    .variants = variants,
+    .description = "A row of FILE is core if --min-points rows, itself too, lie within --eps of "
+        "it. Core rows that near each other form a cluster, which takes in their other neighbors "
+        "as its border. The rest is noise, labelled -1.",
+    .examples = EXAMPLES(
+        {"A first look: eps from the knee of the k-distance plot",
+         "glcluster dbscan data.csv --k-distances knee.svg --plot clusters.png"},
+        {"Clusters where 10 rows lie within 0.3, and -1 for noise",
+         "glcluster dbscan data.csv --eps 0.3 --min-points 10 --labels labels.csv"},
+        {"Places within half a kilometer of each other",
+         "glcluster dbscan stops.csv --columns lat,lon --metric haversine --eps 0.5"}),
+    .groups = GROUPS(
+        OWN_GROUP("Fit", OPTION_EPS, OPTION_MIN_POINTS, OPTION_METRIC),
+        OWN_GROUP("Output", OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT,
+                  OPTION_K_DISTANCES, OPTION_JSON, OPTION_QUIET),
+        &score_options, &input_options, &text_options, &pairwise_running_options),
+    .variants = VARIANTS(
+        {OPTION_METRIC, .choices = metrics, .help = "Compare rows by a distance, by their angle or "
+            "by their correlation. haversine takes latitude and longitude in degrees, and measures "
+            "kilometers."}),
     .run = run,
 };

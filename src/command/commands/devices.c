@@ -74,19 +74,15 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"See what this machine has", "glcluster devices"},
-    {"Then choose among them", "glcluster kmeans data.csv -k 3 --engine compute --device 0"},
-    {0}};
-
-static const option_group output_options = {"Output", (const option_id[]){OPTION_JSON, OPTION_END}};
-
+/* clang-format off */
 const command devices_command = {
     .name = "devices",
     .summary = "List the GPUs and engines that can be used",
     .description = "Lists the OpenGL devices that open, the engines that each can run, and the "
-                   "processor as the cpu engine uses it.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&output_options, NULL},
+        "processor as the cpu engine uses it.",
+    .examples = EXAMPLES(
+        {"See what this machine has", "glcluster devices"},
+        {"Then choose among them", "glcluster kmeans data.csv -k 3 --engine compute --device 0"}),
+    .groups = GROUPS(OWN_GROUP("Output", OPTION_JSON)),
     .run = run,
 };

@@ -1,6 +1,4 @@
-#include "command/arguments/command.h"
-#include "command/job/job.h"
-#include "command/runtime/json.h"
+#include "command/job/run.h"
 
 #include <glcluster/fcm.h>
 
@@ -60,41 +58,32 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return job_run(s, outputs, method, error);
 }
 
-static const example examples[] = {
-    {"Three fuzzy clusters, and how much each row belongs to each",
-     "glcluster fcm data.csv -k 3 --memberships memberships.csv"},
-    {"Crisper clusters, as many columns need", "glcluster fcm data.csv -k 3 -m 1.3"},
-    {"Let each cluster find its own ellipsoid", "glcluster fcm data.csv -k 3 --distance gk"},
-    {"Choose k by the least description length", "glcluster fcm data.csv -k 1:8 --criterion mdl"},
-    {0}};
-
-static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_K, OPTION_FUZZIFIER, OPTION_DISTANCE, OPTION_METRIC,
-                               OPTION_INIT, OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_TOL,
-                               OPTION_CRITERION, OPTION_END}};
-
 static const choice criteria[] = {
     {"silhouette", CRITERION_SILHOUETTE}, {"mdl", CRITERION_MDL}, {0}};
 
-static const option_variant variants[] = {
-    {OPTION_CRITERION, .preset = "silhouette", .choices = criteria},
-    {OPTION_METRIC, .choices = metrics_with_means},
-    {OPTION_TOL, .preset = "1e-8",
-     .help =
-         "Stop when the centers' total squared shift is at most X times the mean column variance."},
-    {0}};
-
+/* clang-format off */
 const command fcm_command = {
     .name = "fcm",
     .summary = "Let rows belong to several clusters, by fuzzy c-means",
     .operand = "FILE",
-    .description =
-        "Gives each row of FILE a membership from 0 to 1 in each of k clusters, and labels it with "
-        "the greatest. Engines agree within rounding, not bit for bit.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &soft_result_options, &score_options,
-                                            &input_options, &text_options, &running_options,
-                                            &checkpoint_options, NULL},
-    .variants = variants,
+    .description = "Gives each row of FILE a membership from 0 to 1 in each of k clusters, and "
+        "labels it with the greatest. Engines agree within rounding, not bit for bit.",
+    .examples = EXAMPLES(
+        {"Three fuzzy clusters, and how much each row belongs to each",
+         "glcluster fcm data.csv -k 3 --memberships memberships.csv"},
+        {"Crisper clusters, as many columns need", "glcluster fcm data.csv -k 3 -m 1.3"},
+        {"Let each cluster find its own ellipsoid", "glcluster fcm data.csv -k 3 --distance gk"},
+        {"Choose k by the least description length",
+         "glcluster fcm data.csv -k 1:8 --criterion mdl"}),
+    .groups = GROUPS(
+        OWN_GROUP("Fit", OPTION_K, OPTION_FUZZIFIER, OPTION_DISTANCE, OPTION_METRIC, OPTION_INIT,
+                  OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_TOL, OPTION_CRITERION),
+        &soft_result_options, &score_options, &input_options, &text_options, &running_options,
+        &checkpoint_options),
+    .variants = VARIANTS(
+        {OPTION_CRITERION, .preset = "silhouette", .choices = criteria},
+        {OPTION_METRIC, .choices = metrics_with_means},
+        {OPTION_TOL, .preset = "1e-8", .help = "Stop when the centers' total squared shift is at "
+            "most X times the mean column variance."}),
     .run = run,
 };

@@ -4,14 +4,11 @@
 #include "command/runtime/library.h"
 #include "command/write/array.h"
 #include "command/write/path.h"
-
-#include <glcluster/generate.h>
+#include "library/os/command/file.h"
 
 #include <errno.h>
+#include <glcluster/generate.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { PIECE_VALUES = 1 << 20 };
 
@@ -93,10 +90,8 @@ static bool check_options(const settings *s, io_error *error) {
         return io_fail_usage(error, "--npy contradicts the name of -o %s", s->output);
     if (s->endless && (s->given[OPTION_N] || s->labels))
         return io_fail_usage(error, "--endless cannot go with %s", s->labels ? "--labels" : "-n");
-    struct stat status;
-    const bool to_stdout = strcmp(s->output, "-") == 0;
-    const bool exists = (to_stdout ? fstat(STDOUT_FILENO, &status) : stat(s->output, &status)) == 0;
-    return !s->endless || (exists && !S_ISREG(status.st_mode)) ||
+    const os_kind kind = os_argument_info(s->output, OS_STDOUT).kind;
+    return !s->endless || (kind != OS_MISSING && kind != OS_PLAIN) ||
            io_fail_usage(error, "--endless would fill the disk; send it into a pipe, or give -n");
 }
 
@@ -127,41 +122,30 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"Five tight clouds in the plane, with their true labels",
-     "glcluster generate -n 10000 -k 5 --sigma 0.02 -o rows.csv --labels truth.csv"},
-    {"A benchmark's shape, filled with noise",
-     "glcluster generate --shape kdd --distribution uniform -o noise.npy"},
-    {"Straight into a fit", "glcluster generate -n 10000 -d 8 -k 5 | glcluster kmeans - -k 5"},
-    {"Clusters that move, quickly into a stream; --endless for -n never stops",
-     "glcluster generate -n 50000 --drift 10000 --npy | glcluster stream - -k 8"},
-    {0}};
-
-static const option_group data_options = {
-    "Data",
-    (const option_id[]){OPTION_N, OPTION_D, OPTION_K, OPTION_DISTRIBUTION, OPTION_SIGMA,
-                        OPTION_SHAPE, OPTION_DRIFT, OPTION_ENDLESS, OPTION_SEED, OPTION_END}};
-
-static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_OUTPUT, OPTION_NPY, OPTION_LABELS, OPTION_THREADS,
-                                  OPTION_QUIET, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_K, .help = "The number of clusters."},
-    {OPTION_OUTPUT, .preset = "-",
-     .help = "Write the rows to this .csv, .tsv or .npy file; - is standard output."},
-    {0}};
-
+/* clang-format off */
 const command generate_command = {
     .name = "generate",
     .summary = "Make synthetic data with known clusters",
     .description = "Writes shuffled float32 rows, the same on every machine, in constant memory. "
-                   "There are 8 clusters unless -k or --shape says otherwise.\n\n"
-                   "The shapes, as n x d and k: kdd 494,021 x 34, 23; narrow 10,000,000 x 8, 32; "
-                   "paper 10,000,000 x 28, 128; wide 16,384 x 2,048, 128; index 1,000,000 x 128, "
-                   "1,024.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&data_options, &output_options, NULL},
-    .variants = variants,
+        "There are 8 clusters unless -k or --shape says otherwise.\n\n"
+        "The shapes, as n x d and k: kdd 494,021 x 34, 23; narrow 10,000,000 x 8, 32; paper "
+        "10,000,000 x 28, 128; wide 16,384 x 2,048, 128; index 1,000,000 x 128, 1,024.",
+    .examples = EXAMPLES(
+        {"Five tight clouds in the plane, with their true labels",
+         "glcluster generate -n 10000 -k 5 --sigma 0.02 -o rows.csv --labels truth.csv"},
+        {"A benchmark's shape, filled with noise",
+         "glcluster generate --shape kdd --distribution uniform -o noise.npy"},
+        {"Straight into a fit", "glcluster generate -n 10000 -d 8 -k 5 | glcluster kmeans - -k 5"},
+        {"Clusters that move, quickly into a stream; --endless for -n never stops",
+         "glcluster generate -n 50000 --drift 10000 --npy | glcluster stream - -k 8"}),
+    .groups = GROUPS(
+        OWN_GROUP("Data", OPTION_N, OPTION_D, OPTION_K, OPTION_DISTRIBUTION, OPTION_SIGMA,
+                  OPTION_SHAPE, OPTION_DRIFT, OPTION_ENDLESS, OPTION_SEED),
+        OWN_GROUP("Output", OPTION_OUTPUT, OPTION_NPY, OPTION_LABELS, OPTION_THREADS,
+                  OPTION_QUIET)),
+    .variants = VARIANTS(
+        {OPTION_K, .help = "The number of clusters."},
+        {OPTION_OUTPUT, .preset = "-", .help = "Write the rows to this .csv, .tsv or .npy file; - "
+            "is standard output."}),
     .run = run,
 };

@@ -1,10 +1,7 @@
-#include "command/arguments/command.h"
-#include "command/job/job.h"
-#include "command/runtime/json.h"
+#include "command/job/run.h"
 #include "command/runtime/library.h"
 
 #include <glcluster/gmm.h>
-
 #include <stdlib.h>
 
 /* The job frees the results that lose, so the mixture to merge from is a copy. */
@@ -121,40 +118,31 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"Three Gaussians, and each row's probabilities",
-     "glcluster gmm data.csv -k 3 --memberships probabilities.csv"},
-    {"Merge eight components down to one, and keep the count with the best BIC",
-     "glcluster gmm data.csv -k 1:8 --merge --plot scores.svg"},
-    {"Many columns or few rows: variances alone, the best of five starts",
-     "glcluster gmm data.csv -k 3 --covariance diagonal --restarts 5 --json"},
-    {0}};
-
-static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_K, OPTION_COVARIANCE, OPTION_VARIANCE_FLOOR, OPTION_MERGE,
-                               OPTION_CRITERION, OPTION_INIT, OPTION_RESTARTS, OPTION_MAX_ITER,
-                               OPTION_TOL, OPTION_END}};
-
 static const choice criteria[] = {
     {"bic", CRITERION_BIC}, {"aic", CRITERION_AIC}, {"silhouette", CRITERION_SILHOUETTE}, {0}};
 
-static const option_variant variants[] = {
-    {OPTION_CRITERION, .choices = criteria},
-    {OPTION_TOL, .help = "Stop when the rows' mean log-likelihood changes by less than X."},
-    {0}};
-
+/* clang-format off */
 const command gmm_command = {
     .name = "gmm",
     .summary = "Fit a mixture of Gaussians, for clusters of unlike shapes",
     .operand = "FILE",
-    .description =
-        "Fits k Gaussians to the rows of FILE by expectation-maximization, starting from "
-        "the clusters of k-means. Each has its own proportion, mean and covariance, and "
-        "a row's label is its likeliest one. FILE is read as by kmeans.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &soft_result_options, &score_options,
-                                            &input_options, &text_options, &running_options,
-                                            &checkpoint_options, NULL},
-    .variants = variants,
+    .description = "Fits k Gaussians to the rows of FILE by expectation-maximization, starting "
+        "from the clusters of k-means. Each has its own proportion, mean and covariance, and a "
+        "row's label is its likeliest one. FILE is read as by kmeans.",
+    .examples = EXAMPLES(
+        {"Three Gaussians, and each row's probabilities",
+         "glcluster gmm data.csv -k 3 --memberships probabilities.csv"},
+        {"Merge eight components down to one, and keep the count with the best BIC",
+         "glcluster gmm data.csv -k 1:8 --merge --plot scores.svg"},
+        {"Many columns or few rows: variances alone, the best of five starts",
+         "glcluster gmm data.csv -k 3 --covariance diagonal --restarts 5 --json"}),
+    .groups = GROUPS(
+        OWN_GROUP("Fit", OPTION_K, OPTION_COVARIANCE, OPTION_VARIANCE_FLOOR, OPTION_MERGE,
+                  OPTION_CRITERION, OPTION_INIT, OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_TOL),
+        &soft_result_options, &score_options, &input_options, &text_options, &running_options,
+        &checkpoint_options),
+    .variants = VARIANTS(
+        {OPTION_CRITERION, .choices = criteria},
+        {OPTION_TOL, .help = "Stop when the rows' mean log-likelihood changes by less than X."}),
     .run = run,
 };

@@ -1,12 +1,14 @@
-#include "command/arguments/command.h"
+#include "command/base/numbers.h"
 #include "command/job/distance_matrix.h"
-#include "command/job/job.h"
 #include "command/job/plot.h"
-#include "command/job/tree_plot.h"
-#include "command/runtime/json.h"
+#include "command/job/reread.h"
+#include "command/job/run.h"
+#include "command/plots/dendrogram.h"
+#include "command/plots/heat_map.h"
 #include "command/write/array.h"
 
 #include <glcluster/hac.h>
+#include <stdlib.h>
 
 typedef struct tree_files {
     output *tree, *dendrogram, *heat_map; /* NULL when not asked for */
@@ -58,8 +60,8 @@ static bool check_precomputed(const settings *s, io_error *error) {
 
 static bool plan_files(tree_files *files, const settings *s, output_set *outputs, io_error *error) {
     return array_plan(outputs, "--tree", s->tree, &files->tree, error) &&
-           plot_plan_for(outputs, "--dendrogram", s->dendrogram, &files->dendrogram, error) &&
-           plot_plan_for(outputs, "--heat-map", s->heat_map, &files->heat_map, error);
+           picture_plan(outputs, "--dendrogram", s->dendrogram, &files->dendrogram, error) &&
+           picture_plan(outputs, "--heat-map", s->heat_map, &files->heat_map, error);
 }
 
 /* In a range of k, the best result so far has the tree. */
@@ -103,6 +105,81 @@ static void print_ending(FILE *to, const job *j) {
     fputc('\n', to);
 }
 
+/* --dendrogram and --heat-map */
+
+enum { NAME_SIZE = 256 };
+
+typedef struct leaf_names {
+    char texts[DENDROGRAM_NAMED_LEAVES][NAME_SIZE];
+    const char *list[DENDROGRAM_NAMED_LEAVES];
+    table *source;
+    const glc_hac_details *tree;
+    size_t column, done;
+} leaf_names;
+
+/* The first column that is neither clustered nor ignored; the count of columns without one. */
+static size_t naming_column(const dataset *input) {
+    size_t column = 0;
+    while (column < table_column_count(input->source) &&
+           (input->used[column] || table_column_is_ignored(input->source, column)))
+        column++;
+    return column;
+}
+
+static bool read_names(void *user, const glc_matrix *rows, size_t first, io_error *error) {
+    leaf_names *names = user;
+    const glc_hac_details *tree = names->tree;
+    for (; names->done < tree->leaves && tree->rows[names->done] < first + rows->n; names->done++) {
+        const span *cells = NULL;
+        if (!table_cells(names->source, tree->rows[names->done] - first, &cells, error))
+            return false;
+        const span name = cells[names->column];
+        if (name.length > 0)
+            snprintf(names->texts[names->done], NAME_SIZE, "%.*s",
+                     (int)(name.length < NAME_SIZE ? name.length : NAME_SIZE), name.text);
+    }
+    return true;
+}
+
+static bool name_leaves(const dataset *input, const glc_hac_details *tree, leaf_names *names,
+                        io_error *error) {
+    for (size_t leaf = 0; leaf < tree->leaves; leaf++) {
+        snprintf(names->texts[leaf], NAME_SIZE, "row %s", grouped(tree->rows[leaf] + 1).text);
+        names->list[leaf] = names->texts[leaf];
+    }
+    names->column = naming_column(input);
+    return names->column == table_column_count(input->source) ||
+           reread_rows(input->source, input->rows, read_names, names, error);
+}
+
+/* The job's table must be rewindable. */
+static bool tree_plot(output *out, const job *j, bool cut, bool with_values, io_error *error) {
+    const dataset *input = &j->input;
+    const glc_hac_details *tree = j->result->details;
+    const bool named = tree->leaves <= DENDROGRAM_NAMED_LEAVES;
+    char caption[200];
+    snprintf(caption, sizeof caption, "%s; %s linkage; %s distance%s%s",
+             counted(tree->leaves, "row").text, option_word(OPTION_LINKAGE, j->settings->linkage),
+             j->settings->precomputed ? "precomputed"
+                                      : option_word(OPTION_METRIC, (int)input->metric),
+             cut ? "; cut into " : "", cut ? counted(j->result->k, "cluster").text : "");
+    const char **columns = plot_column_labels(input);
+    if (!columns) return io_fail(error, "out of memory");
+    leaf_names names = {.source = input->source, .tree = tree};
+    const heat_table values = {input->data, input->d, columns, input->metric, input->scaled};
+    const dendrogram plot = {.title = short_name(input),
+                             .caption = caption,
+                             .tree = tree,
+                             .labels = cut ? j->result->labels : NULL,
+                             .leaf_names = named ? names.list : NULL,
+                             .values = with_values ? &values : NULL};
+    picture image = picture_for(out);
+    const bool written = (!named || name_leaves(input, tree, &names, error)) &&
+                         dendrogram_draw(&plot, &image, error) && picture_save(&image, out, error);
+    free((void *)columns);
+    return written;
+}
+
 static bool write_files(const job *j, io_error *error) {
     const tree_files *files = j->method.user;
     const glc_hac_details *tree = j->result->details;
@@ -131,36 +208,28 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
     return job_run(&s, outputs, method, error);
 }
 
-static const example examples[] = {
-    {"Three clusters by Ward's linkage, and a picture of the tree",
-     "glcluster hac data.csv -k 3 --dendrogram tree.svg"},
-    {"Save the whole tree for SciPy", "glcluster hac data.csv --linkage single --tree tree.npy"},
-    {"Group rows by correlation, and show their values beside the tree",
-     "glcluster hac data.csv --linkage average --metric pearson --heat-map map.png"},
-    {0}};
-
-static const option_group fit_options = {"Fit", (const option_id[]){OPTION_LINKAGE, OPTION_METRIC,
-                                                                    OPTION_PRECOMPUTED, OPTION_K,
-                                                                    OPTION_HEIGHT, OPTION_END}};
-
-static const option_group tree_options = {
-    "The tree", (const option_id[]){OPTION_TREE, OPTION_DENDROGRAM, OPTION_HEAT_MAP, OPTION_END}};
-
-static const option_variant variants[] = {{OPTION_METRIC, .choices = metrics_of_vectors}, {0}};
-
+/* clang-format off */
 const command hac_command = {
     .name = "hac",
     .summary = "Merge rows into a tree of clusters",
     .operand = "FILE",
-    .description =
-        "Merges the two nearest clusters of FILE's rows until one is left, and cuts that tree by "
-        "-k or --height. Single, centroid and Ward linkage take memory linear in the rows. "
-        "Complete and average linkage keep half a matrix of distances, which must fit --memory "
-        "or, without it, half of the machine's.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &tree_options, &pairwise_result_options,
-                                            &score_options, &unweighted_input_options,
-                                            &text_options, &pairwise_running_options, NULL},
-    .variants = variants,
+    .description = "Merges the two nearest clusters of FILE's rows until one is left, and cuts "
+        "that tree by -k or --height. Single, centroid and Ward linkage take memory linear in the "
+        "rows. Complete and average linkage keep half a matrix of distances, which must fit "
+        "--memory or, without it, half of the machine's.",
+    .examples = EXAMPLES(
+        {"Three clusters by Ward's linkage, and a picture of the tree",
+         "glcluster hac data.csv -k 3 --dendrogram tree.svg"},
+        {"Save the whole tree for SciPy",
+         "glcluster hac data.csv --linkage single --tree tree.npy"},
+        {"Group rows by correlation, and show their values beside the tree",
+         "glcluster hac data.csv --linkage average --metric pearson --heat-map map.png"}),
+    .groups = GROUPS(
+        OWN_GROUP("Fit", OPTION_LINKAGE, OPTION_METRIC, OPTION_PRECOMPUTED, OPTION_K,
+                  OPTION_HEIGHT),
+        OWN_GROUP("The tree", OPTION_TREE, OPTION_DENDROGRAM, OPTION_HEAT_MAP),
+        &pairwise_result_options, &score_options, &unweighted_input_options, &text_options,
+        &pairwise_running_options),
+    .variants = VARIANTS({OPTION_METRIC, .choices = metrics_of_vectors}),
     .run = run,
 };

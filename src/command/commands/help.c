@@ -11,15 +11,14 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return cmd != NULL;
 }
 
-static const example examples[] = {
-    {"The same as 'glcluster kmeans --help'", "glcluster help kmeans"}, {0}};
-
+/* clang-format off */
 const command help_command = {
     .name = "help",
     .summary = "Explain a command, with examples",
     .operand = "[COMMAND]",
     .description = "Lists the commands, or explains one of them.",
-    .examples = examples,
+    .examples = EXAMPLES(
+        {"The same as 'glcluster kmeans --help'", "glcluster help kmeans"}),
     .groups = (const option_group *const[]){NULL},
     .run = run,
 };

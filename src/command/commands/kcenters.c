@@ -1,7 +1,5 @@
-#include "command/arguments/command.h"
-#include "command/job/job.h"
+#include "command/job/run.h"
 #include "command/job/summary.h"
-#include "command/runtime/json.h"
 
 #include <glcluster/kcenters.h>
 
@@ -49,35 +47,26 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
     return job_run(&s, outputs, method, error);
 }
 
-static const example examples[] = {
-    {"Five rows that are spread as widely as can be", "glcluster kcenters data.csv -k 5"},
-    {"As many clusters as it takes to bring every row within 2 of a center",
-     "glcluster kcenters data.csv --radius 2 --centers centers.csv"},
-    {"No column of a row may differ from its center's by more than 2",
-     "glcluster kcenters data.csv --radius 2 --metric chebyshev --first-row 1"},
-    {0}};
-
-static const option_group fit_options = {
-    "Fit",
-    (const option_id[]){OPTION_K, OPTION_RADIUS, OPTION_METRIC, OPTION_FIRST_ROW, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_METRIC,
-     .help = "Compare rows by a distance, by their angle, by their correlation, or as x, y, z of "
-             "atoms after the best rotation. A row with no angle or correlation is labelled -1."},
-    {0}};
-
+/* clang-format off */
 const command kcenters_command = {
     .name = "kcenters",
     .summary = "Cover the rows with clusters of a small radius",
     .operand = "FILE",
-    .description =
-        "Makes the row of FILE that is farthest from all centers the next one, until there are k, "
-        "or every row is within --radius of one. With --metric rmsd the rows are molecular "
-        "conformations: x, y and z for each atom.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
-                                            &input_options, &text_options, &running_options, NULL},
-    .variants = variants,
+    .description = "Makes the row of FILE that is farthest from all centers the next one, until "
+        "there are k, or every row is within --radius of one. With --metric rmsd the rows are "
+        "molecular conformations: x, y and z for each atom.",
+    .examples = EXAMPLES(
+        {"Five rows that are spread as widely as can be", "glcluster kcenters data.csv -k 5"},
+        {"As many clusters as it takes to bring every row within 2 of a center",
+         "glcluster kcenters data.csv --radius 2 --centers centers.csv"},
+        {"No column of a row may differ from its center's by more than 2",
+         "glcluster kcenters data.csv --radius 2 --metric chebyshev --first-row 1"}),
+    .groups = GROUPS(
+        OWN_GROUP("Fit", OPTION_K, OPTION_RADIUS, OPTION_METRIC, OPTION_FIRST_ROW),
+        &result_options, &score_options, &input_options, &text_options, &running_options),
+    .variants = VARIANTS(
+        {OPTION_METRIC, .help = "Compare rows by a distance, by their angle, by their correlation, "
+            "or as x, y, z of atoms after the best rotation. A row with no angle or correlation is "
+            "labelled -1."}),
     .run = run,
 };

@@ -1,5 +1,4 @@
-#include "command/arguments/command.h"
-#include "command/job/job.h"
+#include "command/job/run.h"
 
 static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     glc_kmeans_options options = start_kmeans_options(j->settings, k, &j->start);
@@ -11,46 +10,39 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return start_check(s, "kmeans", error) && job_run(s, outputs, (job_method){.fit = fit}, error);
 }
 
-static const example examples[] = {
-    {"Three clusters of all the numeric columns", "glcluster kmeans data.csv -k 3"},
-    {"Save each row's cluster, and the centers",
-     "glcluster kmeans data.csv -k 3 --labels labels.csv --centers centers.csv"},
-    {"Not sure how many? Compare 2 to 8 clusters, and draw their scores",
-     "glcluster kmeans data.csv -k 2:8 --plot scores.svg"},
-    {"The table again with a cluster column, a picture, and a model for new rows",
-     "glcluster kmeans data.csv -k 3 --annotate out.csv --plot out.png --model m"},
-    {"Check the clusters against known classes", "glcluster kmeans data.csv -k 3 --truth species"},
-    {"Columns in different units, with gaps: scale them, and drop those rows",
-     "glcluster kmeans data.csv -k 4 --ignore id --scale zscore --missing drop"},
-    {"Group rows by their proportions, whatever their size",
-     "glcluster kmeans data.csv -k 3 --metric cosine"},
-    {"The best of ten starts, for a script", "glcluster kmeans data.csv -k 8 --restarts 10 --json"},
-    {"Go on from saved centers until no label moves",
-     "glcluster kmeans data.csv --init centers.csv --tol 0"},
-    {"A long fit that survives a crash: the same line starts it and resumes it",
-     "glcluster kmeans data.csv -k 8 --checkpoint fit.checkpoint --resume"},
-    {0}};
-
-static const option_group fit_options = {
-    "Fit",
-    (const option_id[]){OPTION_K, OPTION_METRIC, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
-                        OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_UPDATE, OPTION_END}};
-
-static const option_variant variants[] = {{OPTION_METRIC, .choices = metrics_with_means}, {0}};
-
+/* clang-format off */
 const command kmeans_command = {
     .name = "kmeans",
     .summary = "Split the rows of a table into k clusters",
     .operand = "FILE",
-    .description =
-        "Splits the rows of FILE into k clusters by Lloyd's algorithm. FILE is delimited "
-        "text, ARFF, LIBSVM, .npy or .fvecs, and may be gzipped; - is standard input. Text columns "
-        "are "
-        "left out.",
-    .examples = examples,
-    .groups =
-        (const option_group *const[]){&fit_options, &result_options, &score_options, &input_options,
-                                      &text_options, &running_options, &checkpoint_options, NULL},
-    .variants = variants,
+    .description = "Splits the rows of FILE into k clusters by Lloyd's algorithm. FILE is "
+        "delimited text, ARFF, LIBSVM, .npy or .fvecs, and may be gzipped; - is standard input. "
+        "Text columns are left out.",
+    .examples = EXAMPLES(
+        {"Three clusters of all the numeric columns", "glcluster kmeans data.csv -k 3"},
+        {"Save each row's cluster, and the centers",
+         "glcluster kmeans data.csv -k 3 --labels labels.csv --centers centers.csv"},
+        {"Not sure how many? Compare 2 to 8 clusters, and draw their scores",
+         "glcluster kmeans data.csv -k 2:8 --plot scores.svg"},
+        {"The table again with a cluster column, a picture, and a model for new rows",
+         "glcluster kmeans data.csv -k 3 --annotate out.csv --plot out.png --model m"},
+        {"Check the clusters against known classes",
+         "glcluster kmeans data.csv -k 3 --truth species"},
+        {"Columns in different units, with gaps: scale them, and drop those rows",
+         "glcluster kmeans data.csv -k 4 --ignore id --scale zscore --missing drop"},
+        {"Group rows by their proportions, whatever their size",
+         "glcluster kmeans data.csv -k 3 --metric cosine"},
+        {"The best of ten starts, for a script",
+         "glcluster kmeans data.csv -k 8 --restarts 10 --json"},
+        {"Go on from saved centers until no label moves",
+         "glcluster kmeans data.csv --init centers.csv --tol 0"},
+        {"A long fit that survives a crash: the same line starts it and resumes it",
+         "glcluster kmeans data.csv -k 8 --checkpoint fit.checkpoint --resume"}),
+    .groups = GROUPS(
+        OWN_GROUP("Fit", OPTION_K, OPTION_METRIC, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
+                  OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_UPDATE),
+        &result_options, &score_options, &input_options, &text_options, &running_options,
+        &checkpoint_options),
+    .variants = VARIANTS({OPTION_METRIC, .choices = metrics_with_means}),
     .run = run,
 };

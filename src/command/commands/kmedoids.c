@@ -1,10 +1,8 @@
-#include "command/arguments/command.h"
 #include "command/base/console.h"
 #include "command/base/numbers.h"
 #include "command/job/distance_matrix.h"
-#include "command/job/job.h"
+#include "command/job/run.h"
 #include "command/job/summary.h"
-#include "command/runtime/json.h"
 
 #include <glcluster/kmedoids.h>
 
@@ -83,39 +81,30 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
     return job_run(&s, outputs, method, error);
 }
 
-static const example examples[] = {
-    {"Three clusters, each around one of the rows", "glcluster kmedoids data.csv -k 3"},
-    {"By city blocks, saving the medoids",
-     "glcluster kmedoids data.csv -k 3 --metric manhattan --centers medoids.csv"},
-    {"Choose among 2 to 8 clusters", "glcluster kmedoids data.csv -k 2:8"},
-    {"CLARA: search ten samples, and keep the medoids that suit all rows best",
-     "glcluster kmedoids data.csv -k 3 --clara-rows 100 --clara-samples 10"},
-    {0}};
-
-static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_K, OPTION_METRIC, OPTION_PRECOMPUTED, OPTION_INIT,
-                               OPTION_RESTARTS, OPTION_MAX_ITER, OPTION_CLARA_ROWS,
-                               OPTION_CLARA_SAMPLES, OPTION_CRITERION, OPTION_END}};
-
 static const choice criteria[] = {
     {"silhouette", CRITERION_SILHOUETTE}, {"bic", CRITERION_BIC}, {0}};
 
-static const option_variant variants[] = {
-    {OPTION_METRIC, .choices = metrics_of_vectors},
-    {OPTION_CRITERION, .preset = "silhouette", .choices = criteria},
-    {0}};
-
+/* clang-format off */
 const command kmedoids_command = {
     .name = "kmedoids",
     .summary = "Split rows into k clusters around typical rows",
     .operand = "FILE",
-    .description =
-        "Finds the k rows of FILE, the medoids, that leave the least sum of distances from each "
-        "row to its nearest one. It swaps rows in by FasterPAM, in a large file on CLARA's "
-        "samples.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&fit_options, &result_options, &score_options,
-                                            &input_options, &text_options, &running_options, NULL},
-    .variants = variants,
+    .description = "Finds the k rows of FILE, the medoids, that leave the least sum of distances "
+        "from each row to its nearest one. It swaps rows in by FasterPAM, in a large file on "
+        "CLARA's samples.",
+    .examples = EXAMPLES(
+        {"Three clusters, each around one of the rows", "glcluster kmedoids data.csv -k 3"},
+        {"By city blocks, saving the medoids",
+         "glcluster kmedoids data.csv -k 3 --metric manhattan --centers medoids.csv"},
+        {"Choose among 2 to 8 clusters", "glcluster kmedoids data.csv -k 2:8"},
+        {"CLARA: search ten samples, and keep the medoids that suit all rows best",
+         "glcluster kmedoids data.csv -k 3 --clara-rows 100 --clara-samples 10"}),
+    .groups = GROUPS(
+        OWN_GROUP("Fit", OPTION_K, OPTION_METRIC, OPTION_PRECOMPUTED, OPTION_INIT, OPTION_RESTARTS,
+                  OPTION_MAX_ITER, OPTION_CLARA_ROWS, OPTION_CLARA_SAMPLES, OPTION_CRITERION),
+        &result_options, &score_options, &input_options, &text_options, &running_options),
+    .variants = VARIANTS(
+        {OPTION_METRIC, .choices = metrics_of_vectors},
+        {OPTION_CRITERION, .preset = "silhouette", .choices = criteria}),
     .run = run,
 };

@@ -7,8 +7,6 @@
 #include "command/job/json_report.h"
 #include "command/job/memberships.h"
 #include "command/job/summary.h"
-#include "command/job/summary_input.h"
-#include "command/job/summary_scores.h"
 #include "command/runtime/library.h"
 #include "command/write/array.h"
 
@@ -157,53 +155,39 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"Fit today, and save the model",
-     "glcluster kmeans data.csv -k 3 --scale zscore --model clusters.model"},
-    {"Label tomorrow's rows", "glcluster predict clusters.model new.csv > labels.csv"},
-    {"The rows again, with a cluster column; those with gaps get -1",
-     "glcluster predict clusters.model new.csv --missing drop --annotate out.csv"},
-    {"Compare with known classes, for a script",
-     "glcluster predict clusters.model new.csv --truth species --json"},
-    {0}};
-
-static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_LABELS, OPTION_MEMBERSHIPS, OPTION_ANNOTATE, OPTION_JSON,
-                                  OPTION_QUIET, OPTION_END}};
-
-static const option_group row_options = {
-    "Input", (const option_id[]){OPTION_COLUMNS, OPTION_IGNORE, OPTION_TRANSPOSE, OPTION_MISSING,
-                                 OPTION_TRUTH, OPTION_END}};
-
-static const option_group document_options = {"Documents",
-                                              (const option_id[]){OPTION_ID, OPTION_END}};
-
-static const option_group engine_options = {
-    "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
-                                   OPTION_MEMORY, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_COLUMNS, .help = "The columns that hold the model's, in its order; or those that hold "
-                             "a document's text. Without it, the fit's."},
-    {OPTION_MISSING, .preset = NO_PRESET,
-     .help = "At a missing value, stop, label its row -1, or use the column's mean in the fit. "
-             "Without it, as the fit did."},
-    {0}};
-
+/* clang-format off */
 const command predict_command = {
     .name = "predict",
     .summary = "Label new rows with a saved model",
     .operand = "MODEL FILE",
-    .description =
-        "Gives each row of FILE the nearest cluster of MODEL, which --model saved, in constant "
-        "memory. Columns are found by name, in any order; without a header, by their numbers in "
-        "the fit. The metric, scaling and the rule for missing values come from the model.\n\n"
+    .description = "Gives each row of FILE the nearest cluster of MODEL, which --model saved, in "
+        "constant memory. Columns are found by name, in any order; without a header, by their "
+        "numbers in the fit. The metric, scaling and the rule for missing values come from the "
+        "model.\n\n"
         "With a model of documents, FILE is whatever 'glcluster documents' reads, and the default "
         "engine is fastest.\n\n"
         "The labels go to standard output unless another output or --json is given.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&output_options, &row_options, &document_options,
-                                            &text_options, &engine_options, NULL},
-    .variants = variants,
+    .examples = EXAMPLES(
+        {"Fit today, and save the model",
+         "glcluster kmeans data.csv -k 3 --scale zscore --model clusters.model"},
+        {"Label tomorrow's rows", "glcluster predict clusters.model new.csv > labels.csv"},
+        {"The rows again, with a cluster column; those with gaps get -1",
+         "glcluster predict clusters.model new.csv --missing drop --annotate out.csv"},
+        {"Compare with known classes, for a script",
+         "glcluster predict clusters.model new.csv --truth species --json"}),
+    .groups = GROUPS(
+        OWN_GROUP("Output", OPTION_LABELS, OPTION_MEMBERSHIPS, OPTION_ANNOTATE, OPTION_JSON,
+                  OPTION_QUIET),
+        OWN_GROUP("Input", OPTION_COLUMNS, OPTION_IGNORE, OPTION_TRANSPOSE, OPTION_MISSING,
+                  OPTION_TRUTH),
+        OWN_GROUP("Documents", OPTION_ID),
+        &text_options,
+        OWN_GROUP("Running", OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
+                  OPTION_MEMORY)),
+    .variants = VARIANTS(
+        {OPTION_COLUMNS, .help = "The columns that hold the model's, in its order; or those that "
+            "hold a document's text. Without it, the fit's."},
+        {OPTION_MISSING, .preset = NO_PRESET, .help = "At a missing value, stop, label its row -1, "
+            "or use the column's mean in the fit. Without it, as the fit did."}),
     .run = run,
 };

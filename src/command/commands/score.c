@@ -2,13 +2,12 @@
 #include "command/base/console.h"
 #include "command/base/numbers.h"
 #include "command/job/json_report.h"
-#include "command/job/summary_input.h"
-#include "command/job/summary_scores.h"
+#include "command/job/summary.h"
 #include "command/runtime/library.h"
+#include "library/os/command/file.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A table gives one column of labels a reading. That is LABELS if it is a column, and otherwise the
  * truth. The other of the two is a file, or a column that takes a second reading. */
@@ -24,7 +23,7 @@ typedef struct scoring {
 
 static bool leave_out_other_column(scoring *c, table_options *options, io_error *error) {
     const char *path = c->settings->operands[0];
-    const bool is_absent = strcmp(path, "-") != 0 && access(path, F_OK) != 0; /* opening says so */
+    const bool is_absent = strcmp(path, "-") != 0 && !os_exists(path); /* opening says so */
     if (!is_absent && !input_can_reopen(path))
         return io_fail_usage(error,
                              "with both LABELS and --truth as columns, %s is read twice; save it "
@@ -138,38 +137,29 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"How well do saved labels fit the rows?", "glcluster score data.csv labels.csv"},
-    {"How well do they match the known classes in a column?",
-     "glcluster score data.csv labels.csv --truth species"},
-    {"Score a column of the table itself, exactly, for a script",
-     "glcluster score data.csv species --scale zscore --sample all --json"},
-    {0}};
-
-static const option_group distance_options = {"Distance",
-                                              (const option_id[]){OPTION_METRIC, OPTION_END}};
-
-static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_JSON, OPTION_QUIET, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_METRIC,
-     .help = "Compare rows by a distance, by their angle, by their correlation, or as x, y, z of "
-             "atoms after the best rotation. A row with no angle or correlation is labelled -1."},
-    {0}};
-
+/* clang-format off */
 const command score_command = {
     .name = "score",
     .summary = "Judge clusters by the data, and against known classes",
     .operand = "FILE LABELS",
-    .description =
-        "Scores a labeling of the rows of FILE: inertia, silhouette, Davies-Bouldin, "
+    .description = "Scores a labeling of the rows of FILE: inertia, silhouette, Davies-Bouldin, "
         "Calinski-Harabasz and Dunn. LABELS is a file with one label a row, or a column of FILE. "
         "Rows labelled -1 are passed over. Give the --columns, --metric, --scale and --missing of "
         "the fit.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&score_options, &distance_options, &output_options,
-                                            &input_options, &text_options, &running_options, NULL},
-    .variants = variants,
+    .examples = EXAMPLES(
+        {"How well do saved labels fit the rows?", "glcluster score data.csv labels.csv"},
+        {"How well do they match the known classes in a column?",
+         "glcluster score data.csv labels.csv --truth species"},
+        {"Score a column of the table itself, exactly, for a script",
+         "glcluster score data.csv species --scale zscore --sample all --json"}),
+    .groups = GROUPS(
+        &score_options,
+        OWN_GROUP("Distance", OPTION_METRIC),
+        OWN_GROUP("Output", OPTION_JSON, OPTION_QUIET),
+        &input_options, &text_options, &running_options),
+    .variants = VARIANTS(
+        {OPTION_METRIC, .help = "Compare rows by a distance, by their angle, by their correlation, "
+            "or as x, y, z of atoms after the best rotation. A row with no angle or correlation is "
+            "labelled -1."}),
     .run = run,
 };

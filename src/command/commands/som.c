@@ -1,13 +1,11 @@
-#include "command/arguments/command.h"
 #include "command/base/console.h"
 #include "command/base/numbers.h"
-#include "command/job/job.h"
 #include "command/job/plot.h"
-#include "command/runtime/json.h"
+#include "command/job/run.h"
+#include "command/plots/u_matrix.h"
 #include "command/write/array.h"
 
 #include <glcluster/som.h>
-
 #include <string.h>
 
 typedef struct request {
@@ -90,7 +88,10 @@ static void print_map(FILE *to, const job *j) {
 }
 
 static bool plot_map(const job *j, io_error *error) {
-    return plot_u_matrix(j->plot, &j->input, j->result, error);
+    const glc_result *r = j->result;
+    picture image = picture_for(j->plot);
+    return u_matrix_draw(short_name(&j->input), r->details, r->sizes, &image, error) &&
+           picture_save(&image, j->plot, error);
 }
 
 static bool write_u_matrix(const job *j, io_error *error) {
@@ -125,35 +126,29 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return job_run(s, outputs, method, error);
 }
 
-static const example examples[] = {
-    {"A map of 10 x 10 nodes, and a picture whose dark ridges part the groups",
-     "glcluster som data.csv --plot map.svg"},
-    {"A hexagonal one, with each row's node",
-     "glcluster som data.csv --grid 8x6 --topology hexagonal --labels nodes.csv"},
-    {"Fit the rows more closely, at some cost in order",
-     "glcluster som data.csv --grid 6x6 --last-width 0.5 --centers nodes.csv"},
-    {0}};
-
-static const option_group map_options = {
-    "Map", (const option_id[]){OPTION_GRID, OPTION_TOPOLOGY, OPTION_K, OPTION_METRIC, OPTION_INIT,
-                               OPTION_RESTARTS, OPTION_EPOCHS, OPTION_FIRST_WIDTH,
-                               OPTION_LAST_WIDTH, OPTION_U_MATRIX, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_METRIC, .choices = metrics_of_vectors}, {OPTION_INIT, .preset = "random"}, {0}};
-
+/* clang-format off */
 const command som_command = {
     .name = "som",
     .summary = "Lay the rows out on a self-organizing map",
     .operand = "FILE",
-    .description =
-        "Trains Kohonen's batch map: a grid of centers, called nodes, in which neighbors are "
-        "alike. A row's cluster is its nearest node, and nodes are numbered row by row. --plot "
-        "draws the U-matrix.\n\n"
+    .description = "Trains Kohonen's batch map: a grid of centers, called nodes, in which "
+        "neighbors are alike. A row's cluster is its nearest node, and nodes are numbered row by "
+        "row. --plot draws the U-matrix.\n\n"
         "In place of --grid, -k N takes the squarest grid of exactly N nodes.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&map_options, &result_options, &score_options,
-                                            &input_options, &text_options, &running_options, NULL},
-    .variants = variants,
+    .examples = EXAMPLES(
+        {"A map of 10 x 10 nodes, and a picture whose dark ridges part the groups",
+         "glcluster som data.csv --plot map.svg"},
+        {"A hexagonal one, with each row's node",
+         "glcluster som data.csv --grid 8x6 --topology hexagonal --labels nodes.csv"},
+        {"Fit the rows more closely, at some cost in order",
+         "glcluster som data.csv --grid 6x6 --last-width 0.5 --centers nodes.csv"}),
+    .groups = GROUPS(
+        OWN_GROUP("Map", OPTION_GRID, OPTION_TOPOLOGY, OPTION_K, OPTION_METRIC, OPTION_INIT,
+                  OPTION_RESTARTS, OPTION_EPOCHS, OPTION_FIRST_WIDTH, OPTION_LAST_WIDTH,
+                  OPTION_U_MATRIX),
+        &result_options, &score_options, &input_options, &text_options, &running_options),
+    .variants = VARIANTS(
+        {OPTION_METRIC, .choices = metrics_of_vectors},
+        {OPTION_INIT, .preset = "random"}),
     .run = run,
 };

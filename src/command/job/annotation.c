@@ -2,6 +2,7 @@
 
 #include "command/base/console.h"
 #include "command/base/numbers.h"
+#include "command/job/reread.h"
 #include "command/write/csv_writer.h"
 #include "command/write/decimal.h"
 #include "command/write/extension.h"
@@ -59,23 +60,24 @@ bool annotation_end(cell_writer *w, io_error *error) {
     return cell_flush(w, error) && output_close(w->out, error);
 }
 
-static bool append_all(cell_writer *w, table *t, const int32_t *labels, size_t n, io_error *error) {
-    size_t done = 0;
-    for (table_batch batch; table_read(t, &batch, error); done += batch.features.n) {
-        const size_t count = batch.features.n;
-        if (count == 0 && done == n) return true;
-        if (count == 0 || count > n - done)
-            return io_fail(error, "--annotate: the input changed while it was being clustered");
-        if (!annotation_append(w, t, labels + done, count, error)) return false;
-        console_progress("annotating", (double)done / (double)n, counted(done, "row").text);
-    }
-    return false;
+typedef struct annotator {
+    cell_writer writer;
+    table *source;
+    const int32_t *labels;
+    size_t n;
+} annotator;
+
+static bool annotate_rows(void *user, const glc_matrix *rows, size_t first, io_error *error) {
+    annotator *a = user;
+    console_progress("annotating", (double)first / (double)a->n, counted(first, "row").text);
+    return annotation_append(&a->writer, a->source, a->labels + first, rows->n, error);
 }
 
 bool annotation_write(output *out, table *t, const int32_t *labels, size_t n, io_error *error) {
-    cell_writer w = {0};
-    const bool written = table_rewind(t, error) && annotation_begin(&w, out, t, error) &&
-                         append_all(&w, t, labels, n, error) && annotation_end(&w, error);
-    cell_writer_free(&w);
+    annotator a = {.source = t, .labels = labels, .n = n};
+    const bool written = annotation_begin(&a.writer, out, t, error) &&
+                         reread_rows(t, n, annotate_rows, &a, error) &&
+                         annotation_end(&a.writer, error);
+    cell_writer_free(&a.writer);
     return written;
 }

@@ -1,6 +1,5 @@
-/* The course of a clustering command, around its algorithm: plan the outputs, find the columns,
- * read the start file, open the engine, read the rows, fit, score, write and report. What can fail
- * quickly comes first. */
+/* A clustering in progress: its method, outputs, input and result, and the steps that all inputs
+ * share. run.h takes a table through them. */
 #ifndef GLC_COMMAND_JOB_JOB_H
 #define GLC_COMMAND_JOB_JOB_H
 
@@ -54,13 +53,10 @@ struct job {
     double read_seconds, setup_seconds, fit_seconds, score_seconds;
 };
 
-/* The whole course. Plan the method's own files in `outputs` first. */
-bool job_run(const settings *s, output_set *outputs, job_method method, io_error *error);
-
 /* As library_check(), for the status of a method's fit. */
 bool job_check(const job *j, glc_status status, io_error *error);
 
-/* Steps of the course, for an input that is no table. */
+/* Plans the outputs that all methods have. */
 
 bool job_plan(job *j, const labeling *truth, io_error *error);
 

@@ -23,7 +23,7 @@ json_t *json_of_input(const dataset *input) {
     return json_merged(shape, metric);
 }
 
-json_t *json_of_scores(const scores *s) {
+static json_t *json_of_scores(const scores *s) {
     score_entry entries[SCORE_ENTRIES];
     json_member members[SCORE_ENTRIES + 3];
     size_t count = scores_list(s, entries);
@@ -111,8 +111,4 @@ json_t *json_of_fit(const job *j) {
     report = json_merged(report, json_of_profile(j));
     report = json_merged(report, json_of_scores(&j->scores));
     return json_merged(report, json_of_sweep(&j->sweep));
-}
-
-json_t *json_of_job(const job *j) {
-    return json_merged(json_of_input(&j->input), json_of_fit(j));
 }

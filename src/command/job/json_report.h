@@ -9,17 +9,11 @@
 /* n, d, columns, left_out and dropped. */
 json_t *json_of_input(const dataset *input);
 
-/* scores, if any were computed. */
-json_t *json_of_scores(const scores *s);
-
 /* k, engine, seconds and scores, for a command that labels or judges rows without a fit. `sizes`
  * may be NULL. */
 json_t *json_of_labeling(size_t k, const char *engine, const uint64_t *sizes, const scores *s);
 
-/* The part of the next that is not about the input. */
+/* A finished job's result, with its method's own keys. */
 json_t *json_of_fit(const job *j);
-
-/* A finished job's result. A command may add keys of its own. */
-json_t *json_of_job(const job *j);
 
 #endif

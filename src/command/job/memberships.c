@@ -1,5 +1,6 @@
 #include "command/job/memberships.h"
 
+#include "command/job/reread.h"
 #include "command/runtime/library.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@ static size_t batch_rows(size_t rows, size_t width) {
 memberships memberships_to(output *out, const settings *s, glc_context *ctx, const glc_model *model,
                            const char *path) {
     const array shares = {out, ARRAY_FLOAT32, 0, model->k, NULL, (unsigned)s->threads};
-    return (memberships){shares, ctx, model, path, s->missing == GLC_MISSING_DROP};
+    return (memberships){shares, ctx, model, path, s->missing == GLC_MISSING_DROP, NULL};
 }
 
 bool memberships_append(const memberships *m, const glc_matrix *rows, glc_predict_options options,
@@ -57,8 +58,8 @@ bool memberships_write(memberships *m, const dataset *input, io_error *error) {
 }
 
 /* The labels say which rows were dropped, since a missing weight does not show in the features. */
-static bool append_kept(const memberships *m, const glc_matrix *rows, const int32_t *labels,
-                        size_t first, io_error *error) {
+static bool append_kept(void *user, const glc_matrix *rows, size_t first, io_error *error) {
+    const memberships *m = user;
     double *values = malloc(rows->n * rows->d * sizeof *values);
     if (!values) return io_fail(error, "out of memory");
     glc_predict_options options;
@@ -67,7 +68,7 @@ static bool append_kept(const memberships *m, const glc_matrix *rows, const int3
     for (size_t i = 0; i < rows->n; i++)
         for (size_t j = 0; j < rows->d; j++) {
             const double value = matrix_value(rows, i, j);
-            values[i * rows->d + j] = labels[first + i] < 0 && m->drops ? NAN : value;
+            values[i * rows->d + j] = m->labels[first + i] < 0 && m->drops ? NAN : value;
         }
     const glc_matrix kept = {values, rows->n, rows->d, 0, GLC_FLOAT64};
     const bool appended = memberships_append(m, &kept, options, error);
@@ -77,14 +78,7 @@ static bool append_kept(const memberships *m, const glc_matrix *rows, const int3
 
 bool memberships_write_from_file(memberships *m, table *t, const glc_result *r, io_error *error) {
     m->table.rows = r->n;
-    if (!table_rewind(t, error) || !array_begin(&m->table, error)) return false;
-    size_t done = 0;
-    for (table_batch batch; table_read(t, &batch, error); done += batch.features.n) {
-        const size_t count = batch.features.n;
-        if (count == 0 && done == r->n) return output_close(m->table.out, error);
-        if (count == 0 || count > r->n - done)
-            return io_fail(error, "%s changed while it was being clustered", input_name(m->path));
-        if (!append_kept(m, &batch.features, r->labels, done, error)) return false;
-    }
-    return false;
+    m->labels = r->labels;
+    return array_begin(&m->table, error) && reread_rows(t, r->n, append_kept, m, error) &&
+           output_close(m->table.out, error);
 }

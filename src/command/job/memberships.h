@@ -12,8 +12,9 @@ typedef struct memberships {
     array table; /* begun and ended by the caller */
     glc_context *ctx;
     const glc_model *model;
-    const char *path; /* of the rows, for messages */
-    bool drops;       /* by --missing drop */
+    const char *path;      /* of the rows, for messages */
+    bool drops;            /* by --missing drop */
+    const int32_t *labels; /* while the rows are read again */
 } memberships;
 
 memberships memberships_to(output *out, const settings *s, glc_context *ctx, const glc_model *model,

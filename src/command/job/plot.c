@@ -1,29 +1,11 @@
 #include "command/job/plot.h"
 
+#include "command/plots/chart.h"
 #include "command/plots/scatter/cluster_plot.h"
-#include "command/plots/sweep_plot.h"
-#include "command/plots/u_matrix.h"
 #include "command/runtime/library.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool format_of(const char *path, picture_format *format, io_error *error) {
-    return picture_format_of("--plot", path, format, error);
-}
-
-bool plot_plan_for(output_set *outputs, const char *flag, const char *path, output **out,
-                   io_error *error) {
-    *out = NULL;
-    picture_format format;
-    return !path || (picture_format_of(flag, path, &format, error) &&
-                     output_plan(outputs, flag, path, out, error));
-}
-
-bool plot_plan(output_set *outputs, const char *path, output **out, io_error *error) {
-    return plot_plan_for(outputs, "--plot", path, out, error);
-}
 
 /* Pictures get passed around, and the folder is nobody else's business. */
 const char *short_name(const dataset *input) {
@@ -55,69 +37,65 @@ bool plot_clusters(output *out, const dataset *input, const glc_result *result, 
                                .names = labels,
                                .labels = result->labels,
                                .centers = result->centers};
-    picture_format format;
-    picture image = {0};
-    const bool written = format_of(output_path(out), &format, error) &&
-                         cluster_plot_draw(&plot, format, &image, error) &&
-                         output_write_whole(out, image.bytes, image.size, error);
-    picture_destroy(&image);
+    picture image = picture_for(out);
+    const bool written =
+        cluster_plot_draw(&plot, &image, error) && picture_save(&image, out, error);
     free((void *)labels);
     return written;
 }
 
-bool plot_u_matrix(output *out, const dataset *input, const glc_result *map, io_error *error) {
-    picture_format format;
-    picture image = {0};
-    const bool written =
-        format_of(output_path(out), &format, error) &&
-        u_matrix_draw(short_name(input), map->details, map->sizes, format, &image, error) &&
-        output_write_whole(out, image.bytes, image.size, error);
-    picture_destroy(&image);
-    return written;
-}
-
-bool plot_k_distances(output *out, const dataset *input, k_distance_plot plot, io_error *error) {
-    plot.title = short_name(input);
-    picture_format format;
-    picture image = {0};
-    const bool written = format_of(output_path(out), &format, error) &&
-                         k_distance_plot_draw(&plot, format, &image, error) &&
-                         output_write_whole(out, image.bytes, image.size, error);
-    picture_destroy(&image);
-    return written;
-}
-
-/* `values` has room for a row of k, and a row for each score. Returns how many scores there are. */
-static size_t tabulate(const sweep *w, double *values, sweep_score *panels) {
-    size_t count = 0;
+/* Fills `values` with score `s` at each k. Returns the first of the best, or w->count if none is
+ * finite. */
+static size_t trace_score(const sweep *w, size_t s, double *values) {
+    size_t best = w->count;
     for (size_t i = 0; i < w->count; i++) {
         score_entry entries[SCORE_ENTRIES];
-        count = scores_list(&w->steps[i].scores, entries);
-        values[i] = (double)w->steps[i].k;
-        for (size_t s = 0; s < count; s++) {
-            double *row = values + (s + 1) * w->count;
-            const int better = entries[s].better;
-            row[i] = entries[s].value;
-            panels[s] = (sweep_score){entries[s].name, row, SWEEP_BEST_NONE};
-            if (better) panels[s].best = better > 0 ? SWEEP_BEST_HIGHEST : SWEEP_BEST_LOWEST;
-        }
+        scores_list(&w->steps[i].scores, entries);
+        const double sign = entries[s].better < 0 ? -1 : 1;
+        values[i] = entries[s].value;
+        if (isfinite(values[i]) && (best == w->count || sign * values[i] > sign * values[best]))
+            best = i;
     }
-    return count;
+    return best;
+}
+
+bool sweep_draw(const char *title, const sweep *w, picture *out, io_error *error) {
+    double *k = malloc((1 + SCORE_ENTRIES) * w->count * sizeof *k); /* and each score's values */
+    if (!k) return io_fail(error, "out of memory");
+    for (size_t i = 0; i < w->count; i++) k[i] = (double)w->steps[i].k;
+    score_entry entries[SCORE_ENTRIES];
+    chart_series series[SCORE_ENTRIES];
+    chart_mark marks[SCORE_ENTRIES];
+    phrase words[SCORE_ENTRIES];
+    chart_panel panels[SCORE_ENTRIES];
+    chart whole = {.title = title, .panels = panels};
+    const size_t count = scores_list(&w->steps[0].scores, entries);
+    for (size_t s = 0; s < count; s++) {
+        double *values = k + (s + 1) * w->count;
+        const size_t best = trace_score(w, s, values);
+        if (best == w->count) continue;
+        series[s] = (chart_series){.n = w->count, .x = k, .y = values};
+        snprintf(words[s].text, sizeof words[s].text, "%s at k = %zu",
+                 entries[s].better < 0 ? "lowest" : "highest", w->steps[best].k);
+        marks[s] = (chart_mark){k[best], values[best], words[s].text};
+        panels[whole.panel_count++] =
+            (chart_panel){.x = {.label = "Number of clusters, k", .integers = true},
+                          .y = {.label = entries[s].name},
+                          .series = &series[s],
+                          .series_count = 1,
+                          .mark = entries[s].better ? &marks[s] : NULL};
+    }
+    const bool drawn =
+        whole.panel_count
+            ? chart_draw(&whole, out, error)
+            : io_fail(error, "there is nothing to plot: no score is defined for any k");
+    free(k);
+    return drawn;
 }
 
 bool plot_sweep(output *out, const dataset *input, const sweep *w, io_error *error) {
-    double *values = malloc((1 + SCORE_ENTRIES) * w->count * sizeof *values);
-    if (!values) return io_fail(error, "out of memory");
     char title[512];
     snprintf(title, sizeof title, "%s: scores by number of clusters", short_name(input));
-    sweep_score panels[SCORE_ENTRIES];
-    const sweep_plot plot = {title, values, w->count, panels, tabulate(w, values, panels)};
-    picture_format format;
-    picture image = {0};
-    const bool written = format_of(output_path(out), &format, error) &&
-                         sweep_plot_draw(&plot, format, &image, error) &&
-                         output_write_whole(out, image.bytes, image.size, error);
-    picture_destroy(&image);
-    free(values);
-    return written;
+    picture image = picture_for(out);
+    return sweep_draw(title, w, &image, error) && picture_save(&image, out, error);
 }

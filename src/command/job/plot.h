@@ -3,13 +3,7 @@
 #define GLC_COMMAND_JOB_PLOT_H
 
 #include "command/job/sweep.h"
-#include "command/plots/k_distance_plot.h"
-#include "command/write/output.h"
-
-/* A NULL `path` gives a NULL `*out`. */
-bool plot_plan(output_set *outputs, const char *path, output **out, io_error *error);
-bool plot_plan_for(output_set *outputs, const char *flag, const char *path, output **out,
-                   io_error *error);
+#include "command/plots/draw/canvas.h"
 
 /* The input's name, for a title. */
 const char *short_name(const dataset *input);
@@ -18,10 +12,9 @@ const char *short_name(const dataset *input);
 const char **plot_column_labels(const dataset *input);
 
 bool plot_clusters(output *out, const dataset *input, const glc_result *result, io_error *error);
-bool plot_u_matrix(output *out, const dataset *input, const glc_result *map, io_error *error);
 bool plot_sweep(output *out, const dataset *input, const sweep *w, io_error *error);
 
-/* Gives the plot its title. */
-bool plot_k_distances(output *out, const dataset *input, k_distance_plot plot, io_error *error);
+/* Scores against k: a panel for each that is defined anywhere, with its best value marked. */
+bool sweep_draw(const char *title, const sweep *w, picture *out, io_error *error);
 
 #endif

@@ -2,12 +2,176 @@
 
 #include "command/base/console.h"
 #include "command/base/numbers.h"
-#include "command/job/summary_input.h"
-#include "command/job/summary_scores.h"
+#include "command/runtime/library.h"
 #include "command/runtime/ranks.h"
 
 #include <math.h>
 #include <string.h>
+
+static phrase score_text(double value) {
+    phrase out = {"-"};
+    const bool plain = value == 0 || (fabs(value) >= 1e-3 && fabs(value) < 10);
+    if (!isnan(value)) snprintf(out.text, sizeof out.text, plain ? "%.4f" : "%.6g", value);
+    return out;
+}
+
+static void print_sampling(FILE *to, const scores *s) {
+    const glc_scores *in = &s->internal;
+    if (in->size && in->pairwise_rows > 0 && in->pairwise_rows < in->n)
+        fprintf(to, "Silhouette and Dunn are from a sample of %s of %s; --sample all is exact.\n",
+                grouped(in->pairwise_rows).text, counted(in->n, "row").text);
+}
+
+void summary_print_scores(FILE *to, const scores *s) {
+    score_entry entries[SCORE_ENTRIES];
+    const size_t count = scores_list(s, entries);
+    if (count > 0) fputc('\n', to);
+    for (const score_entry *e = entries; e < entries + count; e++)
+        fprintf(to, "%-29s %12s  %s\n", e->name, score_text(e->value).text,
+                isnan(e->value) ? "not defined, or not computed" : e->reading);
+    print_sampling(to, s);
+    if (s->agreement.size && s->internal.size && s->agreement.n < s->internal.n)
+        fprintf(to, "The last three are over the %s with a class.\n",
+                counted(s->agreement.n, "row").text);
+}
+
+/* Says how many of `rows` the scores leave out, as they do noise, if any. */
+static void summary_print_unscored(FILE *to, const scores *s, size_t rows) {
+    if (s->internal.size && s->internal.n < rows)
+        fprintf(to, "The scores leave out %s without a cluster or a weight.\n",
+                counted(rows - s->internal.n, "row").text);
+}
+
+void summary_print_sweep(FILE *to, const sweep *w) {
+    score_entry entries[SCORE_ENTRIES];
+    const size_t count = scores_list(&w->steps[0].scores, entries);
+    const size_t internal = count - (w->steps[0].scores.agreement.size ? AGREEMENT_ENTRIES : 0);
+    fprintf(to, "\n%5s", "k");
+    for (size_t s = 0; s < count; s++)
+        fprintf(to, " %*s", s < internal ? 12 : 7, entries[s].heading);
+    for (size_t i = 0; i < w->count; i++) {
+        scores_list(&w->steps[i].scores, entries);
+        fprintf(to, "\n%5zu", w->steps[i].k);
+        for (size_t s = 0; s < count; s++)
+            fprintf(to, " %*s", s < internal ? 12 : 7, score_text(entries[s].value).text);
+        if (i == w->best) fputs("  <", to);
+        if (!w->steps[i].converged) fputs("  (not converged)", to);
+    }
+    const score_entry own = w->steps[0].scores.own;
+    const score_entry by = sweep_criterion(w, w->best);
+    fprintf(to,
+            "\nLower is better for %s%sDavies-Bouldin, and inertia falls with k. For the rest, "
+            "higher is.\n",
+            own.better < 0 ? own.heading : "", own.better < 0 ? " and " : "");
+    print_sampling(to, &w->steps[w->best].scores);
+    fprintf(to, "k = %zu has ", w->steps[w->best].k);
+    if (sweep_has_best_score(w))
+        fprintf(to, "the %s %s. ", by.better < 0 ? "lowest" : "highest", by.name);
+    else if (by.better < 0)
+        fprintf(
+            to,
+            "the lowest %s, apart from what components gain by shrinking onto rounded values.\n",
+            by.name);
+    else
+        fputs("nearly the highest silhouette, with a far higher Calinski-Harabasz score.\n", to);
+    fputs("The result, and any files, are of that fit.\n", to);
+}
+
+enum { LIST_WIDTH = 400 }; /* where a list of columns is cut short */
+
+/* Columns being printed, one at a time. Those without names gather into runs, as in 3-8. */
+typedef struct column_list {
+    FILE *to;
+    const dataset *input;
+    int width;
+    size_t unshown;
+    size_t first, last; /* of the run being gathered, from 1; 0 when there is none */
+} column_list;
+
+static void end_run(column_list *list) {
+    if (list->last > list->first) list->width += fprintf(list->to, "-%zu", list->last);
+    list->first = list->last = 0;
+}
+
+static void list_add(column_list *list, size_t index) {
+    char number[24];
+    const char *name = dataset_column_name(list->input, index, number);
+    const bool nameless = name == number;
+    if (nameless && list->last > 0 && list->last == index) {
+        list->last++;
+        return;
+    }
+    end_run(list);
+    if (list->width >= LIST_WIDTH) {
+        list->unshown++;
+        return;
+    }
+    if (list->width > 0) fputs(", ", list->to);
+    console_print_plain(list->to, name);
+    list->width += 2 + console_text_width(name);
+    if (nameless) list->first = list->last = index + 1;
+}
+
+static void list_end(column_list *list) {
+    end_run(list);
+    if (list->unshown) fprintf(list->to, " and %s more", grouped(list->unshown).text);
+    fputs(list->width ? "\n" : "no columns\n", list->to);
+}
+
+static void print_columns(FILE *to, const dataset *input) {
+    fputs("Columns   ", to);
+    column_list used = {.to = to, .input = input};
+    for (size_t j = 0; j < input->d; j++) list_add(&used, input->numbers[j] - 1);
+    list_end(&used);
+    fputs("Left out  ", to);
+    column_list left_out = {.to = to, .input = input};
+    for (size_t j = 0; j < table_column_count(input->source); j++)
+        if (!input->used[j]) list_add(&left_out, j);
+    list_end(&left_out);
+}
+
+static const char *reason_for_dropping(const dataset *input, const settings *s) {
+    if (input->empty == input->dropped) return "no values";
+    if (input->empty && s->missing != GLC_MISSING_DROP && input->metric == GLC_METRIC_PEARSON)
+        return "no values or only equal ones";
+    if (input->empty && s->missing != GLC_MISSING_DROP && input->metric == GLC_METRIC_COSINE)
+        return "no values or only zeros";
+    if (input->metric == GLC_METRIC_PEARSON)
+        return s->missing == GLC_MISSING_DROP ? "a missing value or only equal ones"
+                                              : "only equal values";
+    if (input->metric != GLC_METRIC_COSINE) return "a missing value";
+    return s->missing == GLC_MISSING_DROP ? "a missing value or only zeros" : "only zeros";
+}
+
+void summary_print_input(FILE *to, const dataset *input, const settings *s) {
+    fputs("Data      ", to);
+    console_print_plain(to, input_name(input->path));
+    fprintf(to, ": %s, %s", counted(input->rows, "row").text, counted(input->d, "column").text);
+    if (s->table.transpose) fputs(", transposed", to);
+    if (input->scaled) fprintf(to, ", scaled by %s", option_word(OPTION_SCALE, s->scale));
+    if (input->metric != GLC_METRIC_EUCLIDEAN)
+        fprintf(to, ", compared by %s", option_word(OPTION_METRIC, (int)input->metric));
+    if (s->table.weights) fprintf(to, ", weighted by column %s", s->table.weights);
+    fputc('\n', to);
+    print_columns(to, input);
+    if (input->dropped)
+        fprintf(to, "Dropped   %s with %s%s\n", counted(input->dropped, "row").text,
+                reason_for_dropping(input, s),
+                input->is_stream ? (s->table.weights ? " or no weight" : "") : ", labelled -1");
+    else
+        fprintf(to, "Dropped   no rows%s\n",
+                s->missing == GLC_MISSING_MEAN ? "; a missing value is its column's mean" : "");
+    if (input->filled)
+        fprintf(to, "Filled    %s of %s\n", grouped(input->filled).text,
+                counted((uint64_t)input->rows * input->d, "value").text);
+}
+
+void summary_print_labeling(FILE *to, const char *heading, const labeling *l) {
+    if (!l->source) return;
+    fprintf(to, "%-9s %s ", heading, l->is_file ? "from" : "column");
+    console_print_plain(to, input_name(l->source));
+    fputc('\n', to);
+}
 
 enum {
     TABLE_WIDTH = 100,
@@ -61,6 +225,23 @@ static size_t measure_centers(const glc_result *r, const char *const *names, int
     return total <= TABLE_WIDTH ? r->d : 0;
 }
 
+static void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k) {
+    if (k <= LISTED_CLUSTERS) {
+        for (size_t i = 0; i < k; i++)
+            fprintf(to, "%s%s", i ? "; " : "Sizes     ", grouped(sizes[i]).text);
+        fputc('\n', to);
+        return;
+    }
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
+    for (size_t i = 0; i < k; i++) {
+        if (sizes[i] < least) least = sizes[i];
+        if (sizes[i] > most) most = sizes[i];
+    }
+    fprintf(to, "Sizes     %s to %s; --json lists them all\n", grouped(least).text,
+            counted(most, "row").text);
+}
+
 void summary_print_clusters(FILE *to, const glc_result *r, const char *const *names,
                             bool are_saved) {
     if (r->k == 0) return;
@@ -83,23 +264,6 @@ void summary_print_clusters(FILE *to, const glc_result *r, const char *const *na
     fputc('\n', to);
     if (!shown && !are_saved)
         fputs("The centers are too wide to show; --centers saves them.\n", to);
-}
-
-void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k) {
-    if (k <= LISTED_CLUSTERS) {
-        for (size_t i = 0; i < k; i++)
-            fprintf(to, "%s%s", i ? "; " : "Sizes     ", grouped(sizes[i]).text);
-        fputc('\n', to);
-        return;
-    }
-    uint64_t least = UINT64_MAX;
-    uint64_t most = 0;
-    for (size_t i = 0; i < k; i++) {
-        if (sizes[i] < least) least = sizes[i];
-        if (sizes[i] > most) most = sizes[i];
-    }
-    fprintf(to, "Sizes     %s to %s; --json lists them all\n", grouped(least).text,
-            counted(most, "row").text);
 }
 
 void summary_print_rows(FILE *to, const char *title, const uint64_t *indices, size_t k) {

@@ -1,10 +1,18 @@
-/* A finished job, told to a person in a few lines. */
+/* An input, its scores and a finished job, told to a person in a few lines. */
 #ifndef GLC_COMMAND_JOB_SUMMARY_H
 #define GLC_COMMAND_JOB_SUMMARY_H
 
 #include "command/job/job.h"
 
-#include <stdio.h>
+/* Prints nothing if none were computed. */
+void summary_print_scores(FILE *to, const scores *s);
+
+void summary_print_sweep(FILE *to, const sweep *w);
+
+void summary_print_input(FILE *to, const dataset *input, const settings *s);
+
+/* "Truth     column species", if `l` was given. */
+void summary_print_labeling(FILE *to, const char *heading, const labeling *l);
 
 void summary_print(FILE *to, const job *j);
 
@@ -14,9 +22,6 @@ void summary_print_fit(FILE *to, const job *j);
 /* A table of the clusters or, where they are many, one line. `are_saved`: --centers was given. */
 void summary_print_clusters(FILE *to, const glc_result *r, const char *const *names,
                             bool are_saved);
-
-/* One line on the rows in each of `k` clusters. */
-void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k);
 
 /* One line on the rows that are centers. */
 void summary_print_rows(FILE *to, const char *title, const uint64_t *indices, size_t k);

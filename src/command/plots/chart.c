@@ -1,11 +1,124 @@
-/* Lays out the title, the panels and one legend for them all. */
+/* What a chart draws inside a panel, and then the layout of the title, the panels and one legend.
+ */
 #include "command/plots/chart.h"
 
-#include "command/plots/draw/text.h"
-#include "command/plots/series.h"
+#include "command/plots/draw/panel.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define SERIES_SAMPLE_WIDTH 28
+
+#define MARKER_RADIUS 3.2
+#define CAP_WIDTH 6.0
+#define RING_RADIUS 7.0
+#define RING_COLOR 0xD55E00U
+
+/* Yellow is too faint for a line, so it trades places with black. */
+static marker marker_of(size_t look) {
+    marker m = marker_at(look);
+    if (look % MARKER_COLORS >= MARKER_HUES - 1) m.color = marker_at(look ^ 1).color;
+    return m;
+}
+
+/* Lines without markers differ by their dashes, as well as by color. */
+static void stroke_line(cairo_t *cr, chart_style style, size_t look) {
+    static const double dashes[][2] = {{0, 0}, {7, 3}, {2, 2.5}};
+    const size_t pattern = style == CHART_LINE ? look % 3 : 0;
+    marker_use_color(cr, marker_of(look).color, 1);
+    cairo_set_line_width(cr, 1.75);
+    cairo_set_dash(cr, dashes[pattern], pattern ? 2 : 0, 0);
+    cairo_stroke(cr);
+    cairo_set_dash(cr, NULL, 0, 0);
+}
+
+static bool is_shown(const panel *p, const chart_series *s, size_t i) {
+    return i < s->n && panel_can_show(p, (point){s->x[i], s->y[i]});
+}
+
+static point place(const panel *p, const chart_series *s, size_t i) {
+    return panel_place(p, (point){s->x[i], s->y[i]});
+}
+
+/* An end that the axis cannot show, such as 0 on a logarithmic one, runs uncapped to the edge. */
+static void trace_half_bar(cairo_t *cr, const panel *p, point from, point end) {
+    if (isnan(end.y)) return;
+    cairo_move_to(cr, from.x, from.y);
+    if (!panel_can_show(p, end)) {
+        cairo_line_to(cr, from.x, p->area.top + (end.y > 1 ? 0 : p->area.height));
+        return;
+    }
+    const point to = panel_place(p, end);
+    cairo_line_to(cr, to.x, to.y);
+    cairo_move_to(cr, to.x - CAP_WIDTH / 2, to.y);
+    cairo_rel_line_to(cr, CAP_WIDTH, 0);
+}
+
+static void draw_error_bars(cairo_t *cr, const panel *p, const chart_series *s, size_t look) {
+    for (size_t i = 0; i < s->n; i++) {
+        if (!is_shown(p, s, i)) continue;
+        trace_half_bar(cr, p, place(p, s, i), (point){s->x[i], s->low[i]});
+        trace_half_bar(cr, p, place(p, s, i), (point){s->x[i], s->high[i]});
+    }
+    marker_use_color(cr, marker_of(look).color, 1);
+    cairo_set_line_width(cr, 1);
+    cairo_stroke(cr);
+}
+
+static void draw_curve(cairo_t *cr, const panel *p, const chart_series *s, size_t look) {
+    for (size_t i = 0; i < s->n; i++) {
+        if (!is_shown(p, s, i)) continue;
+        const point at = place(p, s, i);
+        if (i > 0 && is_shown(p, s, i - 1))
+            cairo_line_to(cr, at.x, at.y);
+        else
+            cairo_move_to(cr, at.x, at.y);
+    }
+    stroke_line(cr, s->style, look);
+}
+
+/* `look` numbers a color, a marker and a dash pattern. */
+static void series_draw(cairo_t *cr, const panel *p, const chart_series *series, size_t look) {
+    if (series->low && series->high) draw_error_bars(cr, p, series, look);
+    if (series->style != CHART_MARKERS) draw_curve(cr, p, series, look);
+    const double radius =
+        (series->n > 40 ? MARKER_RADIUS / 2 : MARKER_RADIUS) + series->marker_growth;
+    for (size_t i = 0; i < series->n; i++) {
+        const bool on_line = (i > 0 && is_shown(p, series, i - 1)) || is_shown(p, series, i + 1);
+        if (is_shown(p, series, i) && (series->style != CHART_LINE || !on_line))
+            marker_draw(cr, marker_of(look), place(p, series, i), radius, 1);
+    }
+}
+
+/* A short stretch for the legend, to the right of `at`. */
+static void series_draw_sample(cairo_t *cr, chart_style style, size_t look, point at) {
+    if (style != CHART_MARKERS) {
+        cairo_move_to(cr, at.x, at.y);
+        cairo_rel_line_to(cr, SERIES_SAMPLE_WIDTH, 0);
+        stroke_line(cr, style, look);
+    }
+    const point middle = {at.x + SERIES_SAMPLE_WIDTH / 2.0, at.y};
+    if (style != CHART_LINE) marker_draw(cr, marker_of(look), middle, MARKER_RADIUS, 1);
+}
+
+static void draw_ring(cairo_t *cr, point at, double radius) {
+    cairo_arc(cr, at.x, at.y, radius, 0, 2 * M_PI);
+    marker_use_color(cr, RING_COLOR, 1);
+    cairo_set_line_width(cr, 1.75);
+    cairo_stroke(cr);
+}
+
+/* The words go above the panel, where no line can cross them. */
+static void series_draw_mark(cairo_t *cr, const panel *p, const chart_mark *mark) {
+    const point value = {mark->x, mark->y};
+    if (!panel_can_show(p, value)) return;
+    draw_ring(cr, panel_place(p, value), RING_RADIUS);
+    if (!mark->text) return;
+    const text_line words = text_fit(cr, TEXT_SMALL, mark->text, p->area.width / 2 - 20);
+    const point end = {p->area.left + p->area.width, p->area.top - 14};
+    text_draw(cr, TEXT_SMALL, words.text, end, TEXT_RIGHT);
+    draw_ring(cr, (point){end.x - text_width(cr, TEXT_SMALL, words.text) - 10, end.y}, 4.5);
+}
 
 #define TITLE_HEIGHT 36
 #define PANEL_ABOVE 32
@@ -136,8 +249,7 @@ static box area_of(const layout *page, size_t index) {
                  page->cell_height - PANEL_ABOVE - PANEL_BELOW};
 }
 
-bool chart_draw(const chart *c, picture_format format, picture *out, io_error *error) {
-    *out = (picture){0};
+bool chart_draw(const chart *c, picture *out, io_error *error) {
     if (c->panel_count == 0 || c->panel_count > CHART_MAX_PANELS)
         return io_fail(error, "a chart has %zu panels, expected 1..%d", c->panel_count,
                        CHART_MAX_PANELS);
@@ -145,11 +257,9 @@ bool chart_draw(const chart *c, picture_format format, picture *out, io_error *e
     if (!collect_entries(c, &l, error)) return false;
     const layout plan = plan_layout(c, &l);
     canvas page;
-    if (!canvas_open(&page, format, plan.width, plan.height, error)) return false;
+    if (!canvas_open(&page, out, plan.width, plan.height, error)) return false;
 
-    const text_line title =
-        text_fit(page.cr, TEXT_TITLE, c->title, plan.width - PANEL_LEFT - PANEL_RIGHT);
-    text_draw(page.cr, TEXT_TITLE, title.text, (point){PANEL_LEFT, 22}, TEXT_LEFT);
+    canvas_heading(&page, PANEL_LEFT, plan.width - PANEL_LEFT - PANEL_RIGHT, c->title, NULL);
     const char *descriptions[3 * CHART_MAX_PANELS + 1] = {0};
     size_t described = 0;
     for (size_t i = 0; i < c->panel_count; i++) {
@@ -160,5 +270,5 @@ bool chart_draw(const chart *c, picture_format format, picture *out, io_error *e
         if (p->mark && p->mark->text) descriptions[described++] = p->mark->text;
     }
     draw_legend(page.cr, &l, plan.legend_top);
-    return canvas_close(&page, c->title, descriptions, out, error);
+    return canvas_close(&page, c->title, descriptions, error);
 }

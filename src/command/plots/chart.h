@@ -2,18 +2,10 @@
 #ifndef GLC_COMMAND_PLOTS_CHART_H
 #define GLC_COMMAND_PLOTS_CHART_H
 
-#include "command/plots/draw/picture.h"
+#include "command/plots/draw/axis.h"
+#include "command/plots/draw/canvas.h"
 
 #define CHART_MAX_PANELS 64
-
-typedef struct chart_axis {
-    const char *label;
-    bool logarithmic;
-    bool integers;       /* ticks at whole numbers only */
-    bool from_zero;      /* a linear axis includes 0 */
-    const double *ticks; /* ascending whole numbers from 0 up, such as a sweep's; NULL chooses */
-    size_t tick_count;
-} chart_axis;
 
 typedef enum chart_style { CHART_LINE_AND_MARKERS = 0, CHART_LINE, CHART_MARKERS } chart_style;
 
@@ -49,6 +41,6 @@ typedef struct chart {
 } chart;
 
 /* `*out` is yours, for picture_destroy(). */
-bool chart_draw(const chart *c, picture_format format, picture *out, io_error *error);
+bool chart_draw(const chart *c, picture *out, io_error *error);
 
 #endif

@@ -1,8 +1,6 @@
 #include "command/plots/dendrogram.h"
 
 #include "command/plots/draw/axis.h"
-#include "command/plots/draw/marker.h"
-#include "command/plots/draw/text.h"
 #include "command/plots/heat_map.h"
 
 #include <stdlib.h>
@@ -18,8 +16,6 @@
 #define NAMES_WIDTH 150
 #define STRIP_WIDTH 26
 #define GAP 5
-#define TRUNK_COLOR 0x555555U
-#define GRID_COLOR 0xECECECU
 
 enum { MIXED = -1 };
 
@@ -80,36 +76,25 @@ static void plan_heights(drawing *w) {
     axis_plan(&w->heights, &(chart_axis){.from_zero = true}, heights, w->area.width, true);
 }
 
-static double snap(double position) {
-    return round(position * CANVAS_DENSITY) / CANVAS_DENSITY;
-}
-
 static double x_of(const drawing *w, double height) {
     return snap(w->area.left + w->area.width * fmax(0, 1 - height / w->heights.range.high));
 }
 
 static uint32_t color_of(int32_t label) {
-    return label == MIXED ? TRUNK_COLOR : marker_at((size_t)label % MARKER_COLORS).color;
-}
-
-static void draw_line(cairo_t *cr, uint32_t color, point from, point to) {
-    marker_use_color(cr, color, 1);
-    cairo_move_to(cr, from.x, from.y);
-    cairo_line_to(cr, to.x, to.y);
-    cairo_stroke(cr);
+    return label == MIXED ? AXIS_COLOR : marker_at((size_t)label % MARKER_COLORS).color;
 }
 
 static void draw_axis(const drawing *w) {
     const double bottom = w->area.top + w->area.height + GAP;
-    cairo_set_line_width(w->cr, 1);
+
     for (const tick *t = w->heights.ticks; t < w->heights.ticks + w->heights.tick_count; t++) {
         if (!*t->label || t->value < 0) continue;
         const double x = x_of(w, t->value);
-        draw_line(w->cr, GRID_COLOR, (point){x, w->area.top}, (point){x, bottom});
-        draw_line(w->cr, TRUNK_COLOR, (point){x, bottom}, (point){x, bottom + 5});
+        draw_line(w->cr, GRID_COLOR, 1, (point){x, w->area.top}, (point){x, bottom});
+        draw_line(w->cr, AXIS_COLOR, 1, (point){x, bottom}, (point){x, bottom + 5});
         text_draw(w->cr, TEXT_SMALL, t->label, (point){x, bottom + 14}, TEXT_CENTER);
     }
-    draw_line(w->cr, TRUNK_COLOR, (point){w->area.left, bottom}, (point){x_of(w, 0), bottom});
+    draw_line(w->cr, AXIS_COLOR, 1, (point){w->area.left, bottom}, (point){x_of(w, 0), bottom});
     char label[128];
     snprintf(label, sizeof label, "height%s", w->heights.suffix);
     text_draw(w->cr, TEXT_LABEL, label, (point){w->area.left + w->area.width / 2, bottom + 35},
@@ -169,9 +154,9 @@ static void draw_cut(const drawing *w) {
         if (w->nodes[i].label == MIXED) undone = fmin(undone, w->nodes[i].height);
     if (isinf(undone) || undone < w->plot->tree->height) return;
     const double x = x_of(w, (undone + w->plot->tree->height) / 2);
-    cairo_set_line_width(w->cr, 1);
+
     cairo_set_dash(w->cr, (const double[]){4, 3}, 2, 0);
-    draw_line(w->cr, MARKER_INK, (point){x, w->area.top - GAP},
+    draw_line(w->cr, MARKER_INK, 1, (point){x, w->area.top - GAP},
               (point){x, w->area.top + w->area.height + GAP});
     cairo_set_dash(w->cr, NULL, 0, 0);
 }
@@ -188,7 +173,7 @@ static void draw_strip(const drawing *w, double left) {
         cairo_rectangle(w->cr, left, top, STRIP_WIDTH, height > 4 ? height - 1 : height);
         cairo_fill(w->cr);
         if (height >= 10 && label < 1000)
-            text_draw(w->cr, TEXT_BADGE, text_of_count((size_t)label).text,
+            text_draw(w->cr, TEXT_BADGE, grouped((size_t)label).text,
                       (point){left + STRIP_WIDTH / 2.0, top + height / 2}, TEXT_CENTER);
     }
 }
@@ -200,8 +185,7 @@ static void draw_names(const drawing *w, double left) {
                   (point){left, w->nodes[i].y}, TEXT_LEFT);
 }
 
-static bool draw_page(drawing *w, const heat_map *map, picture_format format, picture *out,
-                      io_error *error) {
+static bool draw_page(drawing *w, const heat_map *map, picture *out, io_error *error) {
     const dendrogram *plot = w->plot;
     const double strip_left = w->area.left + w->area.width + GAP;
     const double map_left = strip_left + (plot->labels ? STRIP_WIDTH + GAP : 0);
@@ -209,13 +193,10 @@ static bool draw_page(drawing *w, const heat_map *map, picture_format format, pi
     const double legend_left = names_left + (plot->leaf_names ? NAMES_WIDTH : 0) + 2 * GAP;
     const double width = legend_left + (map ? HEAT_LEGEND_WIDTH : MARGIN);
     canvas page;
-    if (!canvas_open(&page, format, width, TOP + w->area.height + (map ? HEAT_BELOW : BELOW),
-                     error))
+    if (!canvas_open(&page, out, width, TOP + w->area.height + (map ? HEAT_BELOW : BELOW), error))
         return false;
     w->cr = page.cr;
-    text_draw(w->cr, TEXT_TITLE, text_fit(w->cr, TEXT_TITLE, plot->title, width - 2 * MARGIN).text,
-              (point){MARGIN, 22}, TEXT_LEFT);
-    text_draw(w->cr, TEXT_SMALL, plot->caption, (point){MARGIN, 44}, TEXT_LEFT);
+    canvas_heading(&page, MARGIN, width - 2 * MARGIN, plot->title, plot->caption);
     draw_axis(w);
     draw_merges(w);
     if (plot->labels) {
@@ -224,11 +205,10 @@ static bool draw_page(drawing *w, const heat_map *map, picture_format format, pi
     }
     if (plot->leaf_names) draw_names(w, names_left);
     if (map) heat_map_draw(w->cr, map, (point){map_left, TOP}, legend_left);
-    return canvas_close(&page, plot->title, (const char *[]){plot->caption, NULL}, out, error);
+    return canvas_close(&page, plot->title, (const char *[]){plot->caption, NULL}, error);
 }
 
-bool dendrogram_draw(const dendrogram *plot, picture_format format, picture *out, io_error *error) {
-    *out = (picture){0};
+bool dendrogram_draw(const dendrogram *plot, picture *out, io_error *error) {
     const size_t n = plot->tree->leaves;
     const double height = plot->leaf_names ? fmax(LEAST_HEIGHT, (double)n * NAMED_PITCH) : TALL;
     drawing w = {.plot = plot,
@@ -244,7 +224,7 @@ bool dendrogram_draw(const dendrogram *plot, picture_format format, picture *out
         place_nodes(&w);
         plan_heights(&w);
         drawn = (!plot->values || heat_map_create(&map, plot->values, w.rows, n, height, error)) &&
-                draw_page(&w, plot->values ? &map : NULL, format, out, error);
+                draw_page(&w, plot->values ? &map : NULL, out, error);
     } else {
         canvas_out_of_memory(error);
     }

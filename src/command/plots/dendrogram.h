@@ -3,7 +3,7 @@
 #ifndef GLC_COMMAND_PLOTS_DENDROGRAM_H
 #define GLC_COMMAND_PLOTS_DENDROGRAM_H
 
-#include "command/plots/draw/picture.h"
+#include "command/plots/draw/canvas.h"
 
 #include <glcluster/hac.h>
 
@@ -19,6 +19,6 @@ typedef struct dendrogram {
 
 /* Takes time and memory linear in the leaves, and draws only what the page can tell apart. `*out`
  * is yours, for picture_destroy(). */
-bool dendrogram_draw(const dendrogram *plot, picture_format format, picture *out, io_error *error);
+bool dendrogram_draw(const dendrogram *plot, picture *out, io_error *error);
 
 #endif

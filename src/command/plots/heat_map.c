@@ -1,8 +1,5 @@
 #include "command/plots/heat_map.h"
 
-#include "command/plots/draw/marker.h"
-#include "command/plots/draw/text.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,8 +73,8 @@ static bool choose_range(heat_map *map) {
     if (sorted[clipped] == sorted[count - 1 - clipped]) clipped = 0;
     map->range = (interval){sorted[clipped], sorted[count - 1 - clipped]};
     free(sorted);
-    const double reach = fmax(-map->range.low, map->range.high);
-    if (map->range.low < 0 && map->range.high > 0) map->range = (interval){-reach, reach};
+    const double extent = fmax(-map->range.low, map->range.high);
+    if (map->range.low < 0 && map->range.high > 0) map->range = (interval){-extent, extent};
     return true;
 }
 
@@ -170,12 +167,7 @@ static void draw_legend(cairo_t *cr, const heat_map *map, point corner) {
 }
 
 void heat_map_draw(cairo_t *cr, const heat_map *map, point corner, double legend_left) {
-    cairo_save(cr);
-    cairo_translate(cr, corner.x, corner.y);
-    cairo_scale(cr, 1.0 / CANVAS_DENSITY, 1.0 / CANVAS_DENSITY);
-    cairo_set_source_surface(cr, map->image, 0, 0);
-    cairo_paint(cr);
-    cairo_restore(cr);
+    draw_bitmap(cr, map->image, corner);
     draw_column_names(cr, map, corner);
     draw_legend(cr, map, (point){legend_left, corner.y});
 }

@@ -1,6 +1,7 @@
 #include "command/plots/page.h"
 
 #include "command/plots/draw/text.h"
+#include "library/os/command/process.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -40,22 +41,7 @@ static const char style_sheet[] =
     "@media print{figure,.card{break-inside:avoid}h2{break-after:avoid}}\n";
 
 void page_text(page *p, const char *text) {
-    while (*text) {
-        const size_t length = text_character_length(text);
-        const bool control = ((unsigned char)*text < ' ' && *text != '\n') || *text == 0x7F;
-        switch (*text) {
-        case '<': fputs("&lt;", p->stream); break;
-        case '>': fputs("&gt;", p->stream); break;
-        case '&': fputs("&amp;", p->stream); break;
-        case '"': fputs("&quot;", p->stream); break;
-        default:
-            if (length == 0 || control)
-                fputs("\uFFFD", p->stream);
-            else
-                fwrite(text, 1, length, p->stream);
-        }
-        text += length ? length : 1;
-    }
+    text_write_escaped(p->stream, text);
 }
 
 static void begin_with(page *p, const char *tag, const char *attribute_start, const char *value) {
@@ -129,7 +115,7 @@ static bool fail_for_memory(io_error *error) {
 
 bool page_open(page *p, const char *title, io_error *error) {
     *p = (page){0};
-    p->stream = open_memstream(&p->bytes, &p->size);
+    p->stream = os_memory_open(&p->bytes, &p->size);
     if (!p->stream) return fail_for_memory(error);
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
@@ -142,14 +128,13 @@ bool page_open(page *p, const char *title, io_error *error) {
 
 bool page_finish(page *p, io_error *error) {
     fputs("</body>\n</html>\n", p->stream);
-    const bool written = !ferror(p->stream);
-    const bool closed = fclose(p->stream) == 0;
+    const bool written = os_memory_close(p->stream);
     p->stream = NULL;
-    return (written && closed) || fail_for_memory(error);
+    return written || fail_for_memory(error);
 }
 
 void page_destroy(page *p) {
-    if (p->stream) fclose(p->stream);
+    if (p->stream) (void)os_memory_close(p->stream);
     free(p->bytes);
     *p = (page){0};
 }

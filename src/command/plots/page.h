@@ -3,7 +3,7 @@
 #ifndef GLC_COMMAND_PLOTS_PAGE_H
 #define GLC_COMMAND_PLOTS_PAGE_H
 
-#include "command/plots/draw/picture.h"
+#include "command/plots/draw/canvas.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,5 @@
 #include "command/plots/u_matrix.h"
 
-#include "command/plots/draw/marker.h"
-#include "command/plots/draw/text.h"
-
 #include <math.h>
 
 #define MARGIN 44
@@ -82,10 +79,10 @@ static void draw_node(const drawing *w, size_t node) {
 static void draw_numbers(const drawing *w) {
     const size_t step = (size_t)ceil(36 / w->cell);
     for (size_t x = 0; x < w->map->columns; x += step)
-        text_draw(w->cr, TEXT_SMALL, text_of_count(x).text,
+        text_draw(w->cr, TEXT_SMALL, grouped(x).text,
                   (point){middle_of(w, x, 0).x, w->area.top + w->area.height + 12}, TEXT_CENTER);
     for (size_t y = 0; y < w->map->rows; y += step)
-        text_draw(w->cr, TEXT_SMALL, text_of_count(y).text,
+        text_draw(w->cr, TEXT_SMALL, grouped(y).text,
                   (point){w->area.left - 6, middle_of(w, 0, y).y}, TEXT_RIGHT);
 }
 
@@ -106,8 +103,7 @@ static void draw_legend(const drawing *w) {
 }
 
 bool u_matrix_draw(const char *title, const glc_som_details *map, const uint64_t *sizes,
-                   picture_format format, picture *out, io_error *error) {
-    *out = (picture){0};
+                   picture *out, io_error *error) {
     drawing w = {.map = map,
                  .sizes = sizes,
                  .nodes = (size_t)map->columns * map->rows,
@@ -115,7 +111,7 @@ bool u_matrix_draw(const char *title, const glc_som_details *map, const uint64_t
     lay_out(&w);
     const double width = MARGIN + AREA_WIDTH + LEGEND_WIDTH;
     canvas page;
-    if (!canvas_open(&page, format, width, TOP + fmax(w.area.height, LEGEND_HEIGHT) + 30, error))
+    if (!canvas_open(&page, out, width, TOP + fmax(w.area.height, LEGEND_HEIGHT) + 30, error))
         return false;
     w.cr = page.cr;
     char caption[200];
@@ -123,11 +119,9 @@ bool u_matrix_draw(const char *title, const glc_som_details *map, const uint64_t
              "U-matrix of %u x %u nodes. Shade is the mean distance to the neighbors%s.",
              (unsigned)map->columns, (unsigned)map->rows,
              w.cell < MIN_DOTTED_CELL ? "" : ", and a dot's area the node's rows");
-    text_draw(w.cr, TEXT_TITLE, text_fit(w.cr, TEXT_TITLE, title, width - 2 * MARGIN).text,
-              (point){MARGIN, 22}, TEXT_LEFT);
-    text_draw(w.cr, TEXT_SMALL, caption, (point){MARGIN, TOP - 18}, TEXT_LEFT);
+    canvas_heading(&page, MARGIN, width - 2 * MARGIN, title, caption);
     for (size_t node = 0; node < w.nodes; node++) draw_node(&w, node);
     draw_numbers(&w);
     draw_legend(&w);
-    return canvas_close(&page, title, (const char *[]){caption, NULL}, out, error);
+    return canvas_close(&page, title, (const char *[]){caption, NULL}, error);
 }

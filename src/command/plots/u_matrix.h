@@ -2,12 +2,12 @@
 #ifndef GLC_COMMAND_PLOTS_U_MATRIX_H
 #define GLC_COMMAND_PLOTS_U_MATRIX_H
 
-#include "command/plots/draw/picture.h"
+#include "command/plots/draw/canvas.h"
 
 #include <glcluster/som.h>
 
 /* `sizes` has each node's rows. `*out` is yours, for picture_destroy(). */
 bool u_matrix_draw(const char *title, const glc_som_details *map, const uint64_t *sizes,
-                   picture_format format, picture *out, io_error *error);
+                   picture *out, io_error *error);
 
 #endif

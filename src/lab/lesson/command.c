@@ -5,10 +5,10 @@
 #include "command/runtime/library.h"
 #include "command/write/extension.h"
 #include "lab/lesson/lesson.h"
+#include "library/os/command/process.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A lesson's input, from a file or built in. All zero is closed. */
 typedef struct material {
@@ -26,7 +26,7 @@ static bool check_needs_no_file(const settings *s, const option_group *group, io
 
 static bool check_usage(const settings *s, io_error *error) {
     if (s->k.is_range) return io_fail_usage(error, "a lesson has one k, so -k cannot be a range");
-    if (strcmp(s->output, "-") == 0 && isatty(STDOUT_FILENO))
+    if (strcmp(s->output, "-") == 0 && os_is_terminal(OS_STDOUT))
         return io_fail_usage(error, "explain writes a page; name it, as in -o lesson.html");
     if (start_method(s) == GLC_INIT_GIVEN)
         return s->operands[0] ? start_check_file(s, error)
@@ -120,38 +120,29 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"A lesson on the built-in example", "glcluster explain -o lesson.html"},
-    {"On your own data", "glcluster explain data.csv -k 3 -o lesson.html"},
-    {"See which points 24-bit depth mislabels", "glcluster explain --profile 2007 -o lesson.html"},
-    {0}};
-
-static const option_group lesson_options = {
-    "Lesson", (const option_id[]){OPTION_K, OPTION_INIT, OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY,
-                                  OPTION_OUTPUT, OPTION_QUIET, OPTION_END}};
-
-static const option_group machine_options = {
-    "Running", (const option_id[]){OPTION_DEVICE, OPTION_CONTEXT, OPTION_PROFILE, OPTION_SHADERS,
-                                   OPTION_SEED, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_K, .help = "The number of clusters."},
-    {OPTION_OUTPUT, .preset = "-",
-     .help = "Write the page to this .html file; - is standard output."},
-    {0}};
-
+/* clang-format off */
 const command explain_command = {
     .name = "explain",
     .summary = "Record the raster engine at work, as a page to step through",
     .operand = "[FILE]",
     .description = "Runs k-means on the raster engine, reads every buffer back after every draw, "
-                   "and writes one HTML page, named by -o, that works offline. Without FILE it "
-                   "uses a built-in "
-                   "example. A large input is sampled, so that the page stays under 5 MB. It takes "
-                   "up to 32 centers and 512 columns.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&lesson_options, &input_options, &text_options,
-                                            &machine_options, NULL},
-    .variants = variants,
+        "and writes one HTML page, named by -o, that works offline. Without FILE it uses a "
+        "built-in example. A large input is sampled, so that the page stays under 5 MB. It takes "
+        "up to 32 centers and 512 columns.",
+    .examples = EXAMPLES(
+        {"A lesson on the built-in example", "glcluster explain -o lesson.html"},
+        {"On your own data", "glcluster explain data.csv -k 3 -o lesson.html"},
+        {"See which points 24-bit depth mislabels",
+         "glcluster explain --profile 2007 -o lesson.html"}),
+    .groups = GROUPS(
+        OWN_GROUP("Lesson", OPTION_K, OPTION_INIT, OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY,
+                  OPTION_OUTPUT, OPTION_QUIET),
+        &input_options, &text_options,
+        OWN_GROUP("Running", OPTION_DEVICE, OPTION_CONTEXT, OPTION_PROFILE, OPTION_SHADERS,
+                  OPTION_SEED)),
+    .variants = VARIANTS(
+        {OPTION_K, .help = "The number of clusters."},
+        {OPTION_OUTPUT, .preset = "-", .help = "Write the page to this .html file; - is standard "
+            "output."}),
     .run = run,
 };

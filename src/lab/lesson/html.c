@@ -1,5 +1,7 @@
 #include "lab/lesson/html.h"
 
+#include "library/os/command/process.h"
+
 #include <string.h>
 
 /* Without a '<', no text can end the script element that holds it. */
@@ -22,7 +24,7 @@ static bool write_part(FILE *stream, const char *name, const json_t *recording) 
 }
 
 bool html_assemble(const json_t *recording, char **html, size_t *size) {
-    FILE *stream = open_memstream(html, size);
+    FILE *stream = os_memory_open(html, size);
     if (!stream) return false;
     bool written = true;
     const char *rest = (const char *)lesson_page_files->text;
@@ -32,6 +34,5 @@ bool html_assemble(const json_t *recording, char **html, size_t *size) {
         rest = strstr(mark, "}}") + 2;
     }
     fputs(rest, stream);
-    written &= !ferror(stream);
-    return fclose(stream) == 0 && written;
+    return os_memory_close(stream) && written;
 }

@@ -5,12 +5,12 @@
 #include "lab/papers/verdict.h"
 #include "lab/papers/write.h"
 #include "library/os/caseless.h"
+#include "library/os/command/file.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 typedef struct report_files {
-    char html_path[PATH_MAX], csv_path[PATH_MAX];
+    char html_path[OS_PATH_MAX], csv_path[OS_PATH_MAX];
     output *html, *csv;
 } report_files;
 
@@ -44,7 +44,7 @@ static bool plan_files(const paper *p, const settings *s, output_set *outputs, r
     if (!path_has_extension(path, ".html"))
         return io_fail_usage(error, "-o is '%s', expected a name that ends in .html", path);
     const int length = snprintf(files->html_path, sizeof files->html_path, "%s", path);
-    if (length >= PATH_MAX) return io_fail_usage(error, "the name given to -o is too long");
+    if (length >= OS_PATH_MAX) return io_fail_usage(error, "the name given to -o is too long");
     snprintf(files->csv_path, sizeof files->csv_path, "%.*s.csv", length - (int)strlen(".html"),
              path);
     return output_plan(outputs, "-o", files->html_path, &files->html, error) &&
@@ -120,48 +120,32 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"A first look, even without a GPU", "glcluster reproduce cao2007 --quick"},
-    {"Every figure, at the paper's sizes",
-     "glcluster reproduce cao2007 --data kddcup.data_10_percent.gz"},
-    {"One figure", "glcluster reproduce cao2007 --figure 9 -o by-k.html"},
-    {"Which way of updating centers suits this GPU?",
-     "glcluster reproduce geduldig2014 --figure 1"},
-    {0}};
-
-static const option_group experiment_options = {
-    "Experiments",
-    (const option_id[]){OPTION_DATA, OPTION_FIGURE, OPTION_QUICK, OPTION_SEED, OPTION_END}};
-
-static const option_group machine_options = {
-    "Running", (const option_id[]){OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS, OPTION_END}};
-
-static const option_group output_options = {
-    "Output",
-    (const option_id[]){OPTION_OUTPUT, OPTION_MARKDOWN, OPTION_JSON, OPTION_QUIET, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_OUTPUT, .help = "Write the page to this .html file, and a .csv beside it. Without it, "
-                            "both are named after the paper."},
-    {0}};
-
+/* clang-format off */
 const command reproduce_command = {
     .name = "reproduce",
     .summary = "Rerun a paper's experiments and judge its claims",
     .operand = "PAPER",
     .description = "Measures each figure on this machine, and writes one HTML page with the plots, "
-                   "the paper's claims and a verdict on each, and a CSV file of every "
-                   "measurement.\n\n"
-                   "PAPER is cao2007: Cao and Zhou, Fast clustering of data streams using graphics "
-                   "processors, Figures 6 to 15. Its real data is KDD Cup 1999.\n\n"
-                   "Or drobiazko2012: Drobiazko and Oberemchuk's hybrid k-means and its cost "
-                   "model, up to 30,000 dimensions. Or geduldig2014: Geduldig's cosine k-means, "
-                   "with its update strategies and layouts. Or jiang2014: Jiang, Qian and Chen's "
-                   "window joins, with their Table 1 as Figure 1. These three make their own data, "
-                   "and need OpenGL 4.3.",
-    .examples = examples,
-    .groups =
-        (const option_group *const[]){&experiment_options, &machine_options, &output_options, NULL},
-    .variants = variants,
+        "the paper's claims and a verdict on each, and a CSV file of every measurement.\n\n"
+        "PAPER is cao2007: Cao and Zhou, Fast clustering of data streams using graphics "
+        "processors, Figures 6 to 15. Its real data is KDD Cup 1999.\n\n"
+        "Or drobiazko2012: Drobiazko and Oberemchuk's hybrid k-means and its cost model, up to "
+        "30,000 dimensions. Or geduldig2014: Geduldig's cosine k-means, with its update strategies "
+        "and layouts. Or jiang2014: Jiang, Qian and Chen's window joins, with their Table 1 as "
+        "Figure 1. These three make their own data, and need OpenGL 4.3.",
+    .examples = EXAMPLES(
+        {"A first look, even without a GPU", "glcluster reproduce cao2007 --quick"},
+        {"Every figure, at the paper's sizes",
+         "glcluster reproduce cao2007 --data kddcup.data_10_percent.gz"},
+        {"One figure", "glcluster reproduce cao2007 --figure 9 -o by-k.html"},
+        {"Which way of updating centers suits this GPU?",
+         "glcluster reproduce geduldig2014 --figure 1"}),
+    .groups = GROUPS(
+        OWN_GROUP("Experiments", OPTION_DATA, OPTION_FIGURE, OPTION_QUICK, OPTION_SEED),
+        OWN_GROUP("Running", OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS),
+        OWN_GROUP("Output", OPTION_OUTPUT, OPTION_MARKDOWN, OPTION_JSON, OPTION_QUIET)),
+    .variants = VARIANTS(
+        {OPTION_OUTPUT, .help = "Write the page to this .html file, and a .csv beside it. Without "
+            "it, both are named after the paper."}),
     .run = run,
 };

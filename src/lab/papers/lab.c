@@ -1,12 +1,9 @@
 #include "lab/papers/lab.h"
 
 #include "lab/papers/trial.h"
+#include "library/os/command/process.h"
 
-#include <stdio.h>
-#include <string.h>
-#include <sys/utsname.h>
 #include <time.h>
-#include <unistd.h>
 
 static bool open_rig(const rig *r, const study_options *wishes, int32_t device, glc_context **ctx,
                      io_error *error) {
@@ -53,27 +50,14 @@ static bool choose_device(glc_context *ctx, study *s, int32_t *index, io_error *
                "'glcluster devices'");
 }
 
-/* Only Linux tells. */
-static sentence processor_name(void) {
-    sentence name = sentence_of("Unnamed processor");
-    FILE *info = fopen("/proc/cpuinfo", "r");
-    if (!info) return name;
-    char line[256];
-    while (fgets(line, sizeof line, info))
-        if (sscanf(line, "model name : %200[^\n]", name.text) == 1) break;
-    fclose(info);
-    return name;
-}
-
 static void describe_host(machine *m) {
-    m->processor =
-        sentence_of("%s, %ld logical cores", processor_name().text, sysconf(_SC_NPROCESSORS_ONLN));
-    struct utsname system;
-    if (uname(&system) == 0)
-        m->system = sentence_of("%s %s, %s", system.sysname, system.release, system.machine);
+    const os_machine host = os_describe_machine();
+    m->processor = sentence_of("%s, %ld logical cores",
+                               *host.processor ? host.processor : "Unnamed processor", host.cores);
+    m->system = sentence_of("%s", host.system);
     const time_t now = time(NULL);
-    struct tm parts;
-    strftime(m->date.text, sizeof m->date.text, "%Y-%m-%d %H:%M UTC", gmtime_r(&now, &parts));
+
+    strftime(m->date.text, sizeof m->date.text, "%Y-%m-%d %H:%M UTC", gmtime(&now));
 }
 
 bool lab_open(lab *l, study *s, io_error *error) {

@@ -51,7 +51,5 @@ bool figure_plot(const study *s, const figure *f, picture *out, io_error *error)
         panels[count] = lay_out(s, p, &numbers[count]);
         count++;
     }
-    *out = (picture){0};
-    return count == 0 ||
-           chart_draw(&(chart){.panels = panels, .panel_count = count}, PICTURE_SVG, out, error);
+    return count == 0 || chart_draw(&(chart){.panels = panels, .panel_count = count}, out, error);
 }

@@ -2,7 +2,7 @@
 #ifndef GLC_LAB_PAPERS_PLOT_H
 #define GLC_LAB_PAPERS_PLOT_H
 
-#include "command/plots/draw/picture.h"
+#include "command/plots/draw/canvas.h"
 #include "lab/papers/study.h"
 
 /* An SVG of the panels that were measured, or an empty picture if none was. */

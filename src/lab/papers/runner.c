@@ -138,7 +138,7 @@ bool runner_measure(study *s, glc_context *const *contexts, const row_set *data,
 }
 
 bool study_run(study *s, io_error *error) {
-    const double begun = trial_clock();
+    const double begun = glc_now();
     row_set data = {0};
     lab l = {{0}};
     const char *path = s->options.data;
@@ -146,6 +146,6 @@ bool study_run(study *s, io_error *error) {
                     lab_open(&l, s, error) && runner_measure(s, l.contexts, &data, error);
     lab_close(&l);
     free(data.values);
-    s->seconds = trial_clock() - begun;
+    s->seconds = glc_now() - begun;
     return ok;
 }

@@ -16,7 +16,7 @@ sentence sentence_of(const char *format, ...) {
 
 sentence say_count(double count) {
     if (!(count >= 0 && count < 1e18)) return sentence_of("%g", count);
-    return sentence_of("%s", text_of_count((size_t)(count + 0.5)).text);
+    return sentence_of("%s", grouped((size_t)(count + 0.5)).text);
 }
 
 sentence say_number(double value) {

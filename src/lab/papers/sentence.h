@@ -2,6 +2,8 @@
 #ifndef GLC_LAB_PAPERS_SENTENCE_H
 #define GLC_LAB_PAPERS_SENTENCE_H
 
+#include "library/os/compiler.h"
+
 typedef struct sentence {
     char text[1024];
 } sentence;

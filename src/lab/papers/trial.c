@@ -1,21 +1,15 @@
 #include "lab/papers/trial.h"
+
 #include "command/arguments/flag_names.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { SSQ_PARTS = 256, SERIAL_PRODUCTS = 8000000 };
 
 size_t trial_serial_rows(const trial *t, size_t products) {
     const size_t rows = (SERIAL_PRODUCTS + products - 1) / products;
     return rows < t->rows ? rows : t->rows;
-}
-
-double trial_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 bool trial_check(const glc_context *ctx, glc_status status, io_error *error) {

@@ -3,6 +3,7 @@
 #define GLC_LAB_PAPERS_TRIAL_H
 
 #include "lab/papers/paper.h"
+#include "library/os/os.h"
 
 struct trial {
     glc_context *const *contexts; /* one for each of the paper's rigs */
@@ -33,9 +34,6 @@ static inline size_t trial_size(const trial *t, size_t fixed) {
 
 /* How many rows a serial loop is timed on, if each takes so many products. All would take hours. */
 size_t trial_serial_rows(const trial *t, size_t products);
-
-/* Seconds on a steady clock. */
-double trial_clock(void);
 
 /* True for GLC_OK. Otherwise takes the library's message. */
 bool trial_check(const glc_context *ctx, glc_status status, io_error *error);

@@ -1,8 +1,8 @@
-#include "lab/papers/write.h"
-
 #include "command/plots/page.h"
 #include "lab/papers/plot.h"
 #include "lab/papers/verdict.h"
+#include "lab/papers/write.h"
+#include "library/os/command/process.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -117,7 +117,7 @@ static void put_setup(page *p, const study *s, size_t index) {
 }
 
 static bool put_figure(page *p, const study *s, const figure *f, io_error *error) {
-    picture plot;
+    picture plot = {0};
     if (!figure_plot(s, f, &plot, error)) return false;
     page_section(p, anchor_of(f).text, sentence_of("Figure %u. %s", f->number, f->name).text);
     if (plot.size) page_picture(p, &plot);
@@ -175,9 +175,9 @@ static void put_machine(page *p, const study *s) {
 static bool put_markdown(page *p, const study *s, io_error *error) {
     char *text = NULL;
     size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
+    FILE *stream = os_memory_open(&text, &size);
     if (stream) study_print_markdown(s, stream);
-    const bool ok = stream && fclose(stream) == 0;
+    const bool ok = stream && os_memory_close(stream);
     page_begin(p, "details", NULL);
     page_element(p, "summary", NULL, "The claim table as Markdown");
     if (ok) page_element(p, "pre", NULL, text);

@@ -35,7 +35,7 @@ static void test_ticks(void) {
 static void test_cleaning(void) {
     const text_line line = text_clean("é\n\xFF\xEF\xBF\xBF\xE2\x82");
     CHECK(strcmp(line.text, "é \uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD") == 0);
-    const text_line count = text_of_count(1234567);
+    const phrase count = grouped(1234567);
     CHECK(strcmp(count.text, "1,234,567") == 0);
 }
 

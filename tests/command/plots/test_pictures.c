@@ -1,9 +1,9 @@
 /* What the plots show, judged by their pixels and their SVG. */
 #include "check.h"
+#include "command/job/plot.h"
 #include "command/plots/chart.h"
 #include "command/plots/draw/canvas.h"
 #include "command/plots/scatter/cluster_plot.h"
-#include "command/plots/sweep_plot.h"
 
 #include <math.h>
 
@@ -45,9 +45,9 @@ static void test_chart(void) {
     const double high[] = {NAN, 7, NAN, NAN, NAN};
     const chart_series series = {.name = "a", .n = 5, .x = x, .y = y, .low = y, .high = high};
     const chart_panel panel = {.x.logarithmic = true, .series = &series, .series_count = 1};
-    picture png;
+    picture png = {.format = PICTURE_PNG};
     io_error error;
-    CHECK(chart_draw(&(chart){.panels = &panel, .panel_count = 1}, PICTURE_PNG, &png, &error));
+    CHECK(chart_draw(&(chart){.panels = &panel, .panel_count = 1}, &png, &error));
     CHECK(count_in_chart(&png, BLUE, 0.75, 0.5) > 80);   /* a marker */
     CHECK(count_in_chart(&png, BLUE, 0.125, 0.25) > 10); /* the line */
     CHECK(count_in_chart(&png, BLUE, 0.25, 0.8) > 10);   /* the error bar */
@@ -56,21 +56,27 @@ static void test_chart(void) {
 }
 
 static void test_sweep(void) {
-    const double k[] = {2, 3, 4};
+
     const double values[] = {0.5, 0.9, 0.1};
-    sweep_score score = {"Score", values, SWEEP_BEST_LOWEST};
-    const sweep_plot plot = {.k = k, .count = 3, .scores = &score, .score_count = 1};
-    picture image;
+    sweep_step steps[3];
+    for (size_t i = 0; i < 3; i++)
+        steps[i] = (sweep_step){
+            .k = 2 + i, .scores.own = {"key", .name = "Score", .better = -1, .value = values[i]}};
+    const sweep plot = {.steps = steps, .count = 3};
+    picture image = {.format = PICTURE_PNG};
     io_error error;
-    CHECK(sweep_plot_draw(&plot, PICTURE_PNG, &image, &error));
+    CHECK(sweep_draw(NULL, &plot, &image, &error));
     CHECK(count_in_chart(&image, VERMILION, 1.014, 0) > 10);
     CHECK(count_in_chart(&image, VERMILION, 0.514, 1) == 0);
     picture_destroy(&image);
 
-    CHECK(sweep_plot_draw(&plot, PICTURE_SVG, &image, &error));
-    score = (sweep_score){"</desc><b>&\xFF", values, SWEEP_BEST_HIGHEST};
-    picture other;
-    CHECK(sweep_plot_draw(&plot, PICTURE_SVG, &other, &error));
+    image.format = PICTURE_SVG;
+    CHECK(sweep_draw(NULL, &plot, &image, &error));
+    for (size_t i = 0; i < 3; i++)
+        steps[i].scores.own =
+            (score_entry){"key", .name = "</desc><b>&\xFF", .better = 1, .value = values[i]};
+    picture other = {0};
+    CHECK(sweep_draw(NULL, &plot, &other, &error));
     CHECK_CONTAINS(other.bytes, "<desc>&lt;/desc&gt;&lt;b&gt;&amp;\uFFFD; highest at k = 3</desc>");
     CHECK(strncmp(other.bytes, "<svg ", 5) == 0 && !strstr(other.bytes, "\"#glyph"));
     char prefix[12];
@@ -98,9 +104,9 @@ static void test_small_cluster_stays_visible(void) {
     cluster_plot plot = {.n = N, .d = 2, .k = 2, .labels = labels};
     const glc_matrix matrix = {.values = x, .n = N, .d = 2};
     CHECK(glc_data_from_matrix(ctx, &matrix, NULL, NULL, &plot.data) == GLC_OK);
-    picture png;
+    picture png = {.format = PICTURE_PNG};
     io_error error;
-    CHECK(cluster_plot_draw(&plot, PICTURE_PNG, &png, &error));
+    CHECK(cluster_plot_draw(&plot, &png, &error));
     CHECK(count_near(&png, ORANGE, along(78, 600, 1), along(38, 480, 0)) > 20);
     CHECK(count_near(&png, BLUE, along(78, 600, 1), along(38, 480, 0)) == 0);
     CHECK(count_near(&png, ORANGE, along(78, 600, 1), along(38, 480, 1)) == 0);
@@ -108,7 +114,7 @@ static void test_small_cluster_stays_visible(void) {
     picture_destroy(&png);
 
     labels[4] = 2;
-    CHECK(!cluster_plot_draw(&plot, PICTURE_PNG, &png, &error));
+    CHECK(!cluster_plot_draw(&plot, &png, &error));
     CHECK_CONTAINS(error.message, "row 5: its label is 2");
     glc_data_destroy(plot.data);
     glc_context_destroy(ctx);

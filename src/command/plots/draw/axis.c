@@ -160,7 +160,7 @@ static void plan_given_ticks(axis *a, const chart_axis *options, double length, 
         if (!(value >= a->range.low && value <= a->range.high)) continue;
         tick *t = &a->ticks[a->tick_count++];
         t->value = value;
-        const text_line label = text_of_count((size_t)value);
+        const phrase label = grouped((size_t)value);
         const double extent = horizontal ? (double)strlen(label.text) * DIGIT_WIDTH : LINE_HEIGHT;
         const double middle = length * axis_fraction(a, value);
         if (middle - extent / 2 < taken) continue;

@@ -2,12 +2,21 @@
 #ifndef GLC_COMMAND_PLOTS_DRAW_AXIS_H
 #define GLC_COMMAND_PLOTS_DRAW_AXIS_H
 
-#include "command/plots/chart.h"
-
 #include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 #define AXIS_MAX_TICKS 96
 #define AXIS_LARGEST 1e300 /* leaves room for differences and margins */
+
+typedef struct chart_axis {
+    const char *label;
+    bool logarithmic;
+    bool integers;       /* ticks at whole numbers only */
+    bool from_zero;      /* a linear axis includes 0 */
+    const double *ticks; /* ascending whole numbers from 0 up, such as a sweep's; NULL chooses */
+    size_t tick_count;
+} chart_axis;
 
 typedef struct interval {
     double low, high;

@@ -1,36 +1,49 @@
-/* A white page to draw on with cairo, in CSS pixels from the top left. */
+/* A white page to draw on with cairo, and the picture that it becomes. */
 #ifndef GLC_COMMAND_PLOTS_DRAW_CANVAS_H
 #define GLC_COMMAND_PLOTS_DRAW_CANVAS_H
 
-#include "command/plots/draw/picture.h"
+#include "command/plots/draw/text.h"
+#include "command/write/output.h"
 
-#include <cairo.h>
-#include <stdio.h>
+typedef enum picture_format {
+    PICTURE_SVG = 0, /* a file, and as it is an element of an HTML page: its ids are its own */
+    PICTURE_PNG
+} picture_format;
 
-#define CANVAS_DENSITY 2 /* bitmap pixels to a CSS pixel, each way */
+/* The caller sets the format, and a drawing fills in the bytes. A failed one leaves none. */
+typedef struct picture {
+    picture_format format;
+    char *bytes; /* followed by a NUL */
+    size_t size;
+} picture;
 
-typedef struct point {
-    double x, y;
-} point;
+/* Plans a .svg or .png file; "-" is SVG. A NULL `path` gives a NULL `*out`. */
+bool picture_plan(output_set *outputs, const char *flag, const char *path, output **out,
+                  io_error *error);
 
-typedef struct box {
-    double left, top, width, height;
-} box;
+/* An empty picture in the format of that file. */
+picture picture_for(const output *out);
 
-/* It must stay at one address while it is open. */
+/* Writes the picture, and destroys it. */
+bool picture_save(picture *image, output *out, io_error *error);
+void picture_destroy(picture *image);
+
 typedef struct canvas {
     cairo_t *cr;
-    picture_format format;
-    FILE *stream; /* fills `drawn` */
-    picture drawn;
+    picture *drawn;
+    FILE *stream; /* fills it */
 } canvas;
 
 /* After success, end with canvas_close(), which also reports any failure of drawing. */
-bool canvas_open(canvas *page, picture_format format, double width, double height, io_error *error);
+bool canvas_open(canvas *page, picture *out, double width, double height, io_error *error);
+
+/* A title, cut to fit `room`, above a caption. Either may be NULL. */
+void canvas_heading(const canvas *page, double left, double room, const char *title,
+                    const char *caption);
 
 /* An SVG also carries `title` and the NULL-ended `descriptions` as text, for search and for screen
  * readers. */
-bool canvas_close(canvas *page, const char *title, const char *const *descriptions, picture *out,
+bool canvas_close(canvas *page, const char *title, const char *const *descriptions,
                   io_error *error);
 
 bool canvas_out_of_memory(io_error *error);

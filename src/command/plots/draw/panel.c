@@ -1,11 +1,5 @@
 #include "command/plots/draw/panel.h"
 
-#include "command/plots/draw/marker.h"
-#include "command/plots/draw/text.h"
-
-#define GRID_COLOR 0xECECECU
-#define AXIS_COLOR 0x555555U
-
 void panel_plan(panel *p, box area, const chart_axis *x, interval x_values, const chart_axis *y,
                 interval y_values) {
     p->area = area;
@@ -15,17 +9,9 @@ void panel_plan(panel *p, box area, const chart_axis *x, interval x_values, cons
     axis_plan(&p->y, y, y_values, area.height, false);
 }
 
-/* The middle of a bitmap's pixel pair, so that lines one pixel wide are sharp. */
-static double snap(double position) {
-    return round(position * CANVAS_DENSITY) / CANVAS_DENSITY;
-}
-
-static void draw_line(cairo_t *cr, uint32_t color, point from, double across, double down) {
-    marker_use_color(cr, color, 1);
-    cairo_set_line_width(cr, 1);
-    cairo_move_to(cr, snap(from.x), snap(from.y));
-    cairo_rel_line_to(cr, across, down);
-    cairo_stroke(cr);
+static void draw_rule(cairo_t *cr, uint32_t color, point from, double across, double down) {
+    from = (point){snap(from.x), snap(from.y)};
+    draw_line(cr, color, 1, from, (point){from.x + across, from.y + down});
 }
 
 /* The name gives way to the suffix, without which the ticks would mislead. */
@@ -41,8 +27,8 @@ static void draw_x_axis(cairo_t *cr, const panel *p) {
     const double bottom = p->area.top + p->area.height;
     for (const tick *t = p->x.ticks; t < p->x.ticks + p->x.tick_count; t++) {
         const point foot = {p->area.left + p->area.width * axis_fraction(&p->x, t->value), bottom};
-        if (*t->label) draw_line(cr, GRID_COLOR, foot, 0, -p->area.height);
-        draw_line(cr, AXIS_COLOR, foot, 0, *t->label ? 5 : 3);
+        if (*t->label) draw_rule(cr, GRID_COLOR, foot, 0, -p->area.height);
+        draw_rule(cr, AXIS_COLOR, foot, 0, *t->label ? 5 : 3);
         text_draw(cr, TEXT_SMALL, t->label, (point){foot.x, bottom + 14}, TEXT_CENTER);
     }
     const text_line label = full_label(cr, p->x_label, &p->x, p->area.width);
@@ -56,8 +42,8 @@ static void draw_y_axis(cairo_t *cr, const panel *p) {
     for (const tick *t = p->y.ticks; t < p->y.ticks + p->y.tick_count; t++) {
         const point foot = {left,
                             p->area.top + p->area.height * (1 - axis_fraction(&p->y, t->value))};
-        if (*t->label) draw_line(cr, GRID_COLOR, foot, p->area.width, 0);
-        draw_line(cr, AXIS_COLOR, foot, *t->label ? -5 : -3, 0);
+        if (*t->label) draw_rule(cr, GRID_COLOR, foot, p->area.width, 0);
+        draw_rule(cr, AXIS_COLOR, foot, *t->label ? -5 : -3, 0);
         text_draw(cr, TEXT_SMALL, t->label, (point){left - 8, foot.y}, TEXT_RIGHT);
         widest = fmax(widest, text_width(cr, TEXT_SMALL, t->label));
     }
@@ -71,6 +57,6 @@ void panel_draw(cairo_t *cr, const panel *p) {
     draw_x_axis(cr, p);
     draw_y_axis(cr, p);
     const point origin = {p->area.left, p->area.top + p->area.height};
-    draw_line(cr, AXIS_COLOR, origin, p->area.width, 0);
-    draw_line(cr, AXIS_COLOR, origin, 0, -p->area.height);
+    draw_rule(cr, AXIS_COLOR, origin, p->area.width, 0);
+    draw_rule(cr, AXIS_COLOR, origin, 0, -p->area.height);
 }

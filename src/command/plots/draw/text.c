@@ -1,9 +1,10 @@
 #include "command/plots/draw/text.h"
 
-#include "command/base/unicode.h"
+#include "command/base/span.h"
 
 #include <math.h>
-#include <stdint.h>
+#include <string.h>
+#include <utf8proc.h>
 
 #define ELLIPSIS "\u2026"
 #define REPLACEMENT "\uFFFD"
@@ -21,15 +22,28 @@ static const struct {
     [TEXT_BADGE] = {9.5, CAIRO_FONT_WEIGHT_BOLD, 0.1},
 };
 
-size_t text_character_length(const char *text) {
-    const unsigned char lead = (unsigned char)*text;
-    if (lead < 0x80) return 1;
-    const size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    if (strnlen(text, length) < length || !unicode_is_valid((span){text, length})) return 0;
-    uint32_t code = lead & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) code = code << 6 | ((unsigned char)text[i] & 0x3FU);
+/* The bytes in the character that `text` starts with, or 0 if XML or cairo would refuse it. */
+static size_t character_length(const char *text) {
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
     const bool noncharacter = (code & 0xFFFE) == 0xFFFE || (code >= 0xFDD0 && code <= 0xFDEF);
-    return code > 0x10FFFF || noncharacter ? 0 : length;
+    return length < 0 || noncharacter ? 0 : (size_t)length;
+}
+
+void text_write_escaped(FILE *to, const char *text) {
+    static const char special[] = "<>&\"";
+    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;"};
+    while (*text) {
+        const size_t length = character_length(text);
+        const char *found = strchr(special, *text);
+        if (found)
+            fputs(entities[found - special], to);
+        else if (length == 0 || ((unsigned char)*text < ' ' && *text != '\n') || *text == 0x7F)
+            fputs(REPLACEMENT, to);
+        else
+            fwrite(text, 1, length, to);
+        text += length ? length : 1;
+    }
 }
 
 text_line text_clean(const char *text) {
@@ -40,7 +54,7 @@ text_line text_clean(const char *text) {
             memcpy(line.text + used, ELLIPSIS, sizeof ELLIPSIS);
             break;
         }
-        const size_t length = text_character_length(text);
+        const size_t length = character_length(text);
         span shown = {text, length};
         if (length == 0) shown = span_of(REPLACEMENT);
         if ((unsigned char)*text < ' ' || *text == 0x7F) shown = span_of(" ");
@@ -68,18 +82,6 @@ text_line text_fit(cairo_t *cr, text_role role, const char *text, double width) 
         do kept--;
         while (kept > 0 && ((unsigned char)whole.text[kept] & 0xC0) == 0x80);
         snprintf(line.text, sizeof line.text, "%.*s" ELLIPSIS, (int)kept, whole.text);
-    }
-    return line;
-}
-
-text_line text_of_count(size_t count) {
-    char digits[24];
-    const int length = snprintf(digits, sizeof digits, "%zu", count);
-    text_line line = {{0}};
-    char *end = line.text;
-    for (int i = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0) *end++ = ',';
-        *end++ = digits[i];
     }
     return line;
 }

@@ -2,7 +2,10 @@
 #ifndef GLC_COMMAND_PLOTS_DRAW_TEXT_H
 #define GLC_COMMAND_PLOTS_DRAW_TEXT_H
 
-#include "command/plots/draw/canvas.h"
+#include "command/base/numbers.h"
+#include "command/plots/draw/shapes.h"
+
+#include <stdio.h>
 
 #define TEXT_MINUS "\u2212"
 
@@ -14,17 +17,11 @@ typedef enum text_role { TEXT_TITLE, TEXT_HEADING, TEXT_LABEL, TEXT_SMALL, TEXT_
 
 typedef enum text_align { TEXT_LEFT = 0, TEXT_CENTER = 1, TEXT_RIGHT = 2 } text_align;
 
-/* The bytes in the character that `text` starts with, or 0 if XML or cairo would refuse it. */
-size_t text_character_length(const char *text);
-
 /* Valid UTF-8 that XML and cairo accept: control characters become spaces, and bad bytes U+FFFD. */
 text_line text_clean(const char *text);
 
 /* Cleaned, and cut short with an ellipsis if it is wider than `width`. */
 text_line text_fit(cairo_t *cr, text_role role, const char *text, double width);
-
-/* With commas between the thousands. */
-text_line text_of_count(size_t count);
 
 double text_width(cairo_t *cr, text_role role, const char *text);
 
@@ -33,5 +30,8 @@ void text_draw(cairo_t *cr, text_role role, const char *text, point at, text_ali
 
 /* Centered on `at`, and reading upwards. */
 void text_draw_upright(cairo_t *cr, text_role role, const char *text, point at);
+
+/* Writes text of any length and any bytes so that HTML and XML show it as text. */
+void text_write_escaped(FILE *to, const char *text);
 
 #endif

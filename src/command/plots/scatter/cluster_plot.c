@@ -1,9 +1,110 @@
 /* Lays out the cluster plot: heading, panel, rows, centers and legend. */
 #include "command/plots/scatter/cluster_plot.h"
 
+#include "command/plots/draw/panel.h"
 #include "command/plots/scatter/batches.h"
-#include "command/plots/scatter/centers.h"
 #include "command/plots/scatter/dots.h"
+#include "command/plots/scatter/scatter.h"
+
+/* Marks the clusters' centers, with their numbers while there is room.
+ *
+ * A center is a badge with its cluster's number. Where badges would collide, or one would hide its
+ * whole cluster's few rows, the center is a dot and its badge stands aside on a thin line. */
+
+#define CENTERS_MAX_NUMBERED 150
+#define CENTERS_MAX_MARKED 4096 /* more would hide the rows */
+
+#define DIRECTIONS 12
+#define RINGS 5
+#define FEW_ROWS 10
+
+typedef struct badges {
+    const scatter *s;
+    const panel *p;
+    double radius;
+    point centers[CENTERS_MAX_NUMBERED]; /* on the page */
+    point places[CENTERS_MAX_NUMBERED];  /* NaN for a badge without one */
+} badges;
+
+static bool are_within(point a, point b, double distance) {
+    return hypot(a.x - b.x, a.y - b.y) < distance;
+}
+
+static bool is_free(const badges *b, size_t owner, point at) {
+    for (size_t j = 0; j < b->s->plot->k; j++) {
+        if (j == owner) continue;
+        if (are_within(at, b->centers[j], b->radius + 4)) return false;
+        if (are_within(at, b->places[j], 2 * b->radius + 2)) return false;
+    }
+    return true;
+}
+
+static bool is_inside(box area, point at, double margin) {
+    return at.x >= area.left + margin && at.x <= area.left + area.width - margin &&
+           at.y >= area.top + margin && at.y <= area.top + area.height - margin;
+}
+
+static point find_place_aside(const badges *b, size_t j) {
+    for (int ring = 1; ring <= RINGS; ring++) {
+        for (int i = 0; i < DIRECTIONS; i++) {
+            const double angle = 2 * M_PI * (i - 1.5) / DIRECTIONS;
+            const double extent = (ring + 0.1) * (2 * b->radius + 2);
+            const point at = {b->centers[j].x + extent * cos(angle),
+                              b->centers[j].y + extent * sin(angle)};
+            if (is_inside(b->p->area, at, b->radius) && is_free(b, j, at)) return at;
+        }
+    }
+    return (point){NAN, NAN};
+}
+
+static void place_badges(badges *b) {
+    const size_t k = b->s->plot->k;
+    for (size_t j = 0; j < k; j++) {
+        b->centers[j] = panel_place(b->p, b->s->groups[j].center);
+        b->places[j] = (point){NAN, NAN};
+    }
+    for (size_t j = 0; j < k; j++)
+        if (b->s->groups[j].size > FEW_ROWS && is_free(b, j, b->centers[j]))
+            b->places[j] = b->centers[j];
+    for (size_t j = 0; j < k; j++)
+        if (isnan(b->places[j].x)) b->places[j] = find_place_aside(b, j);
+}
+
+static void draw_disc(cairo_t *cr, uint32_t color, point at, double radius) {
+    marker_draw(cr, (marker){.color = color}, at, radius, 1);
+}
+
+static void draw_badge(cairo_t *cr, const badges *b, size_t j) {
+    draw_disc(cr, MARKER_INK, b->places[j], b->radius);
+    draw_disc(cr, b->s->groups[j].look.color, b->places[j], b->radius - 0.7);
+    draw_disc(cr, MARKER_PAPER, b->places[j], b->radius - 2.2);
+    const phrase number = grouped(j);
+    text_draw(cr, TEXT_BADGE, number.text, b->places[j], TEXT_CENTER);
+}
+
+static void draw_numbered(cairo_t *cr, const scatter *s, const panel *p) {
+    const size_t k = s->plot->k;
+    badges b = {.s = s, .p = p, .radius = k <= 10 ? 8.5 : k <= 100 ? 10 : 13};
+    place_badges(&b);
+    for (size_t j = 0; j < k; j++) {
+        if (isnan(b.centers[j].x) || are_within(b.centers[j], b.places[j], 1)) continue;
+        if (!isnan(b.places[j].x)) draw_line(cr, MARKER_INK, 0.7, b.centers[j], b.places[j]);
+        draw_disc(cr, MARKER_INK, b.centers[j], 1.5);
+    }
+    for (size_t j = 0; j < k; j++)
+        if (!isnan(b.places[j].x)) draw_badge(cr, &b, j);
+}
+
+static void centers_draw(cairo_t *cr, const scatter *s, const panel *p) {
+    const size_t k = s->plot->k;
+    if (k <= CENTERS_MAX_NUMBERED) {
+        draw_numbered(cr, s, p);
+        return;
+    }
+    for (size_t j = 0; j < k && k <= CENTERS_MAX_MARKED; j++)
+        if (!isnan(s->groups[j].center.x))
+            draw_disc(cr, MARKER_INK, panel_place(p, s->groups[j].center), 1.5);
+}
 
 #define MAX_VECTOR_ROWS 2000 /* above this, rows are dots in one bitmap */
 #define AREA_WIDTH 600
@@ -72,12 +173,7 @@ static void draw_markers(void *user, size_t first, size_t count, double *values)
 
 static bool draw_rows(const drawing *w, io_error *error) {
     if (w->dots) {
-        cairo_save(w->cr);
-        cairo_translate(w->cr, w->p.area.left, w->p.area.top);
-        cairo_scale(w->cr, 1.0 / CANVAS_DENSITY, 1.0 / CANVAS_DENSITY);
-        cairo_set_source_surface(w->cr, w->dots, 0, 0);
-        cairo_paint(w->cr);
-        cairo_restore(w->cr);
+        draw_bitmap(w->cr, w->dots, (point){w->p.area.left, w->p.area.top});
         return true;
     }
     const cluster_plot *plot = w->s.plot;
@@ -101,62 +197,52 @@ static void draw_legend(const drawing *w) {
     text_draw(w->cr, TEXT_SMALL, "Rows", (point){right, y}, TEXT_RIGHT);
     for (size_t j = 0; j < k + (w->s.groups[k].size > 0); j++) {
         y += LEGEND_ROW;
-        const text_line name = j < k ? text_of_count(j) : text_clean("none");
-        const text_line size = text_of_count(w->s.groups[j].size);
+        const phrase name = j < k ? grouped(j) : (phrase){"none"};
+        const phrase size = grouped(w->s.groups[j].size);
         marker_draw(w->cr, w->s.groups[j].look, (point){left + 6, y}, 4.2, 1);
         text_draw(w->cr, TEXT_SMALL, name.text, (point){left + 18, y}, TEXT_LEFT);
         text_draw(w->cr, TEXT_SMALL, size.text, (point){right, y}, TEXT_RIGHT);
     }
 }
 
-static const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static text_line caption_of(const scatter *s) {
     const cluster_plot *plot = s->plot;
-    const text_line rows = text_of_count(s->rows);
-    const text_line columns = text_of_count(plot->d);
-    const text_line clusters = text_of_count(plot->k);
+
     const char *marks = plot->k == 0 || plot->k > CENTERS_MAX_MARKED ? NULL
                         : plot->k > CENTERS_MAX_NUMBERED             ? "Black dots"
                                                                      : "Numbers";
     text_line caption;
-    const int used = snprintf(caption.text, sizeof caption.text,
-                              "%.32s row%s, %.32s %scolumn%s, %.32s cluster%s.", rows.text,
-                              plural(s->rows), columns.text, s->pc.scaled ? "scaled " : "",
-                              plural(plot->d), clusters.text, plural(plot->k));
+    const int used =
+        snprintf(caption.text, sizeof caption.text, "%s, %s, %s.", counted(s->rows, "row").text,
+                 counted(plot->d, s->pc.scaled ? "scaled column" : "column").text,
+                 counted(plot->k, "cluster").text);
     if (marks)
         snprintf(caption.text + used, sizeof caption.text - (size_t)used, " %s mark the %s.", marks,
                  plot->centers ? "centers" : "means");
     return caption;
 }
 
-static bool draw_page(drawing *w, picture_format format, picture *out, io_error *error) {
+static bool draw_page(drawing *w, picture *out, io_error *error) {
     const box area = w->p.area;
     const double width = area.left + area.width + legend_width(&w->s) + 26;
     canvas page;
-    if (!canvas_open(&page, format, width, area.top + area.height + PANEL_BELOW + 2, error))
+    if (!canvas_open(&page, out, width, area.top + area.height + PANEL_BELOW + 2, error))
         return false;
     w->cr = page.cr;
-    const text_line title = text_fit(w->cr, TEXT_TITLE, w->s.plot->title, width - area.left - 20);
     const text_line caption = caption_of(&w->s);
-    text_draw(w->cr, TEXT_TITLE, title.text, (point){area.left, 22}, TEXT_LEFT);
-    text_draw(w->cr, TEXT_SMALL, caption.text, (point){area.left, area.top - 18}, TEXT_LEFT);
+    canvas_heading(&page, area.left, width - area.left - 20, w->s.plot->title, caption.text);
     panel_draw(w->cr, &w->p);
     const bool drawn = draw_rows(w, error);
     centers_draw(w->cr, &w->s, &w->p);
     if (legend_width(&w->s) > 0) draw_legend(w);
 
     const char *descriptions[] = {caption.text, w->s.x_label.text, w->s.y_label.text, NULL};
-    const bool closed = canvas_close(&page, w->s.plot->title, descriptions, out, error);
+    const bool closed = canvas_close(&page, w->s.plot->title, descriptions, error);
     if (!drawn) picture_destroy(out);
     return drawn && closed;
 }
 
-bool cluster_plot_draw(const cluster_plot *plot, picture_format format, picture *out,
-                       io_error *error) {
-    *out = (picture){0};
+bool cluster_plot_draw(const cluster_plot *plot, picture *out, io_error *error) {
     drawing w = {0};
     bool drawn = false;
     if (!scatter_survey(plot, &w.s, error)) goto done;
@@ -167,7 +253,7 @@ bool cluster_plot_draw(const cluster_plot *plot, picture_format format, picture 
     const bool as_markers = w.s.rows <= MAX_VECTOR_ROWS;
     choose_looks(&w, as_markers);
     if (!as_markers && !(w.dots = dots_render(&w.s, &w.p, error))) goto done;
-    drawn = draw_page(&w, format, out, error);
+    drawn = draw_page(&w, out, error);
 done:
     cairo_surface_destroy(w.dots);
     scatter_destroy(&w.s);

@@ -73,9 +73,9 @@ static double radius_of(const scatter *s, uint32_t group) {
 static void grow_dot(const layer *l, int x, int y) {
     const pixel hit = l->hits[y * l->width + x];
     const double radius = radius_of(l->s, hit.group);
-    const int reach = (int)(radius + 0.5);
-    for (int v = y - reach; v <= y + reach; v++) {
-        for (int u = x - reach; u <= x + reach; u++) {
+    const int extent = (int)(radius + 0.5);
+    for (int v = y - extent; v <= y + extent; v++) {
+        for (int u = x - extent; u <= x + extent; u++) {
             if (u < 0 || u >= l->width || v < 0 || v >= l->height) continue;
             const double cover = radius + 0.5 - sqrt((u - x) * (u - x) + (v - y) * (v - y));
             if (cover <= 0) continue;

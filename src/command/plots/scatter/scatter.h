@@ -3,11 +3,17 @@
 #define GLC_COMMAND_PLOTS_SCATTER_SCATTER_H
 
 #include "command/plots/draw/axis.h"
-#include "command/plots/draw/marker.h"
-#include "command/plots/draw/text.h"
-#include "command/plots/scatter/cluster_plot.h"
+#include "command/plots/scatter/batches.h"
 #include "command/plots/scatter/components.h"
-#include "command/plots/scatter/scramble.h"
+
+typedef struct cluster_plot {
+    const char *title;        /* or NULL */
+    glc_data *data;           /* finished */
+    size_t n, d, k;           /* input rows (dropped ones too), columns, clusters */
+    const char *const *names; /* d column names; the array or any of them may be NULL */
+    const int32_t *labels;    /* n, below k; negative is noise (gray) or a dropped row (absent) */
+    const double *centers; /* k x d in the input's units, or NULL to number the clusters' means */
+} cluster_plot;
 
 typedef struct scatter_group {
     size_t size;

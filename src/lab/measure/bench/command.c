@@ -76,30 +76,23 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"One screen to paste, in about a minute", "glcluster bench"},
-    {"A few seconds' worth, kept for 'glcluster compare'", "glcluster bench --quick -o mine.json"},
-    {0}};
-
-static const option_group machine_options = {
-    "Running", (const option_id[]){OPTION_QUICK, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
-                                   OPTION_SHADERS, OPTION_END}};
-
-static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_OUTPUT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_OUTPUT, .help = "Also write the results to this .json file, for 'glcluster compare'."},
-    {0}};
-
+/* clang-format off */
 const command bench_command = {
     .name = "bench",
     .summary = "Measure this GPU and processor on fixed workloads",
     .description = "Measures the device's upload, fill, readback and compute rates, and each "
-                   "engine on k-means workloads of rising size. Every result is checked, and a "
-                   "wrong one shows no speed. Sizes that would take too long are skipped.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&machine_options, &output_options, NULL},
-    .variants = variants,
+        "engine on k-means workloads of rising size. Every result is checked, and a wrong one "
+        "shows no speed. Sizes that would take too long are skipped.",
+    .examples = EXAMPLES(
+        {"One screen to paste, in about a minute", "glcluster bench"},
+        {"A few seconds' worth, kept for 'glcluster compare'",
+         "glcluster bench --quick -o mine.json"}),
+    .groups = GROUPS(
+        OWN_GROUP("Running", OPTION_QUICK, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
+                  OPTION_SHADERS),
+        OWN_GROUP("Output", OPTION_OUTPUT, OPTION_JSON, OPTION_QUIET)),
+    .variants = VARIANTS(
+        {OPTION_OUTPUT, .help = "Also write the results to this .json file, for 'glcluster "
+            "compare'."}),
     .run = run,
 };

@@ -55,27 +55,20 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"Measure one way", "glcluster bench --quick --threads 1 -o one.json"},
-    {"Measure another, or on another machine", "glcluster bench --quick -o all.json"},
-    {"Ratios, and a page with plots", "glcluster compare one.json all.json -o both.html"},
-    {0}};
-
-static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_OUTPUT, OPTION_JSON, OPTION_QUIET, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_OUTPUT, .help = "Also write a page with plots to this .html file."}, {0}};
-
+/* clang-format off */
 const command compare_command = {
     .name = "compare",
     .summary = "Set the results of bench side by side",
     .operand = "FILE FILE...",
-    .description = "Reads files from 'glcluster bench -o', prints each one's speed as a "
-                   "multiple of the first one's, and says whether their results have the same "
-                   "bits. Files whose workloads differ are refused.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&output_options, NULL},
-    .variants = variants,
+    .description = "Reads files from 'glcluster bench -o', prints each one's speed as a multiple "
+        "of the first one's, and says whether their results have the same bits. Files whose "
+        "workloads differ are refused.",
+    .examples = EXAMPLES(
+        {"Measure one way", "glcluster bench --quick --threads 1 -o one.json"},
+        {"Measure another, or on another machine", "glcluster bench --quick -o all.json"},
+        {"Ratios, and a page with plots", "glcluster compare one.json all.json -o both.html"}),
+    .groups = GROUPS(OWN_GROUP("Output", OPTION_OUTPUT, OPTION_JSON, OPTION_QUIET)),
+    .variants = VARIANTS(
+        {OPTION_OUTPUT, .help = "Also write a page with plots to this .html file."}),
     .run = run,
 };

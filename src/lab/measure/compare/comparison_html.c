@@ -83,7 +83,7 @@ static bool add_plot(page *html, const comparison *c, bool fits, io_error *error
         if (test_is_fit(c->rows[i]) == fits) add_panel(p, c, c->rows[i]);
     const chart whole = {.panels = p->panels, .panel_count = p->panel_count};
     picture svg = {0};
-    const bool ok = p->panel_count == 0 || chart_draw(&whole, PICTURE_SVG, &svg, error);
+    const bool ok = p->panel_count == 0 || chart_draw(&whole, &svg, error);
     if (svg.bytes) page_picture(html, &svg);
     picture_destroy(&svg);
     free(p);

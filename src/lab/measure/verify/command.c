@@ -95,37 +95,27 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return true;
 }
 
-static const example examples[] = {
-    {"Can I trust this driver?", "glcluster verify"},
-    {"Judge shaders that you have edited", "glcluster verify --engine raster --shaders mine"},
-    {"See what the 24-bit depth of 2007 cannot do",
-     "glcluster verify --engine raster --profile 2007"},
-    {0}};
-
-static const option_group subject_options = {
-    "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_PROFILE,
-                                   OPTION_SHADERS, OPTION_END}};
-
-static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_JSON, OPTION_QUIET, OPTION_END}};
-
 static const choice engines[] = {
     {"raster", GLC_ENGINE_RASTER}, {"compute", GLC_ENGINE_COMPUTE}, {"cpu", GLC_ENGINE_CPU}, {0}};
 
-static const option_variant variants[] = {
-    {OPTION_ENGINE, .choices = engines, .preset = NO_PRESET, .help = "Check this engine alone."},
-    {0}};
-
+/* clang-format off */
 const command verify_command = {
     .name = "verify",
     .summary = "Check that a driver computes the same bits as everyone else",
     .description = "Checks each engine's distances, labels and sums against the plain scalar rule, "
-                   "on inputs that are made to "
-                   "expose what drivers get wrong, and names any property that fails. Without "
-                   "--engine it checks all three. "
-                   "The exit status is 1 after a failure.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&subject_options, &output_options, NULL},
-    .variants = variants,
+        "on inputs that are made to expose what drivers get wrong, and names any property that "
+        "fails. Without --engine it checks all three. The exit status is 1 after a failure.",
+    .examples = EXAMPLES(
+        {"Can I trust this driver?", "glcluster verify"},
+        {"Judge shaders that you have edited", "glcluster verify --engine raster --shaders mine"},
+        {"See what the 24-bit depth of 2007 cannot do",
+         "glcluster verify --engine raster --profile 2007"}),
+    .groups = GROUPS(
+        OWN_GROUP("Running", OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_PROFILE,
+                  OPTION_SHADERS),
+        OWN_GROUP("Output", OPTION_JSON, OPTION_QUIET)),
+    .variants = VARIANTS(
+        {OPTION_ENGINE, .choices = engines, .preset = NO_PRESET,
+         .help = "Check this engine alone."}),
     .run = run,
 };

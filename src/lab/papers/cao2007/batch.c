@@ -134,13 +134,13 @@ static bool run(trial *t, io_error *error) {
     glc_data *data = NULL;
     glc_result *result = NULL;
 
-    const double begun = trial_clock();
+    const double begun = glc_now();
     bool ok = read_file(w, &values, error);
     const glc_matrix x = matrix_of(values, w->rows.n, w->rows.d);
     ok = ok && trial_check(ctx, glc_data_from_matrix(ctx, &x, NULL, NULL, &data), error);
-    const double read = trial_clock();
+    const double read = glc_now();
     ok = ok && trial_check(ctx, glc_kmeans(data, &w->options, &result), error);
-    const double ended = trial_clock();
+    const double ended = glc_now();
 
     if (ok) {
         t->values[Q_TOTAL] = ended - begun;

@@ -96,12 +96,12 @@ static bool check(trial *t, const glc_result *result, io_error *error) {
 static bool run(trial *t, io_error *error) {
     glc_result *result = NULL;
     double *summaries = t->checking ? &t->values[Q_SUMMARIES] : NULL;
-    const double begun = trial_clock();
+    const double begun = glc_now();
     if (!cluster(t, trial_context(t), &result, summaries, error)) {
         glc_result_destroy(result);
         return false;
     }
-    t->values[Q_CLUSTERING] = trial_clock() - begun;
+    t->values[Q_CLUSTERING] = glc_now() - begun;
     t->values[Q_FINAL_FIT] = result->seconds->fit;
     t->hash = glc_result_hash(result);
     const bool ok = !t->checking || check(t, result, error);

@@ -124,13 +124,13 @@ static void run_serial(trial *t, const job *j) {
     const workload *w = t->workload;
     const size_t count = trial_serial_rows(t, j->k * w->rows.d);
     const double passes = j->reference->assignments;
-    const double begun = trial_clock();
+    const double begun = glc_now();
     memset(j->sums, 0, j->k * w->rows.d * sizeof *j->sums);
-    const double cleared = trial_clock();
+    const double cleared = glc_now();
     serial_assign(w, j, count);
-    const double assigned = trial_clock();
+    const double assigned = glc_now();
     serial_update(j, w->rows.d);
-    const double update = trial_clock() - assigned + cleared - begun;
+    const double update = glc_now() - assigned + cleared - begun;
     t->values[Q_ASSIGN] = (assigned - cleared) * (double)w->rows.n / (double)count;
     t->values[Q_TOTAL] = passes * t->values[Q_ASSIGN] + (passes - 1) * update;
     t->values[Q_PASSES] = passes;

@@ -72,12 +72,12 @@ static void run_loop(trial *t) {
     const corpus *c = &w->corpus;
     const size_t count = trial_serial_rows(t, c->k * c->d);
     corpus_start(c, w->centers);
-    const double begun = trial_clock();
+    const double begun = glc_now();
     corpus_assign(c, w->centers, count, w->labels);
-    const double assigned = trial_clock();
+    const double assigned = glc_now();
     corpus_update(c, w->right_labels, w->centers);
     const double scale = (double)c->n / (double)count;
-    record(t, (phases){0, scale * (assigned - begun), trial_clock() - assigned}, 1);
+    record(t, (phases){0, scale * (assigned - begun), glc_now() - assigned}, 1);
     t->values[Q_TIMED_ROWS] = (double)count;
     check_labels(t, 0, count);
 }

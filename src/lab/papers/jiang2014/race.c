@@ -47,9 +47,9 @@ static void record(trial *t, double seconds, size_t arrivals, answer got, answer
 
 static void run_loop(trial *t) {
     workload *w = t->workload;
-    const double begun = trial_clock();
+    const double begun = glc_now();
     w->of_all = serial_join(&w->streams, t->rows);
-    record(t, trial_clock() - begun, t->rows, w->of_all, w->of_all);
+    record(t, glc_now() - begun, t->rows, w->of_all, w->of_all);
 }
 
 static bool run_shader(trial *t, io_error *error) {

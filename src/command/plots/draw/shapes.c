@@ -1,4 +1,4 @@
-#include "command/plots/draw/marker.h"
+#include "command/plots/draw/shapes.h"
 
 #include <math.h>
 
@@ -29,10 +29,31 @@ void marker_draw(cairo_t *cr, marker m, point at, double radius, double opacity)
     if (corners == 0) cairo_arc(cr, at.x, at.y, radius, 0, 2 * M_PI);
     for (int i = 0; i < corners; i++) {
         const double wedge = 2 * M_PI / corners;
-        const double reach = radius * sqrt(wedge / sin(wedge));
+        const double extent = radius * sqrt(wedge / sin(wedge));
         const double angle = 2 * M_PI * shapes[m.shape % SHAPES].turn + i * wedge;
-        cairo_line_to(cr, at.x + reach * cos(angle), at.y + reach * sin(angle));
+        cairo_line_to(cr, at.x + extent * cos(angle), at.y + extent * sin(angle));
     }
     marker_use_color(cr, m.color, opacity);
     cairo_fill(cr);
+}
+
+void draw_line(cairo_t *cr, uint32_t color, double width, point from, point to) {
+    marker_use_color(cr, color, 1);
+    cairo_set_line_width(cr, width);
+    cairo_move_to(cr, from.x, from.y);
+    cairo_line_to(cr, to.x, to.y);
+    cairo_stroke(cr);
+}
+
+void draw_bitmap(cairo_t *cr, cairo_surface_t *bitmap, point corner) {
+    cairo_save(cr);
+    cairo_translate(cr, corner.x, corner.y);
+    cairo_scale(cr, 1.0 / CANVAS_DENSITY, 1.0 / CANVAS_DENSITY);
+    cairo_set_source_surface(cr, bitmap, 0, 0);
+    cairo_paint(cr);
+    cairo_restore(cr);
+}
+
+double snap(double position) {
+    return round(position * CANVAS_DENSITY) / CANVAS_DENSITY;
 }
