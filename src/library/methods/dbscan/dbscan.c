@@ -25,7 +25,7 @@ typedef struct job {
 } job;
 
 static size_t number_clusters(const job *j) {
-    const glc_tree *tree = &j->space.tree;
+    const glc_kd_tree *tree = &j->space.tree;
     for (size_t place = 0; place < tree->n; place++)
         if (j->graph.leaders[place] == tree->sources[place]) j->clusters[tree->sources[place]] = 1;
     int32_t k = 0;
@@ -36,7 +36,7 @@ static size_t number_clusters(const job *j) {
 
 static glc_status label_rows(const job *j) {
     const glc_data *data = j->space.data;
-    const glc_tree *tree = &j->space.tree;
+    const glc_kd_tree *tree = &j->space.tree;
     glc_full_result *result = j->result;
     glc_dbscan_details *details =
         glc_result_add_details(data->ctx, result, sizeof *details + result->view.n);

@@ -1,5 +1,7 @@
 #include "library/methods/dbscan/graph.h"
 
+#include "library/methods/spatial/union_find.h"
+
 #include <stdlib.h>
 
 glc_status glc_graph_create(const glc_space *space, glc_graph *graph) {
@@ -24,35 +26,6 @@ void glc_graph_free(glc_graph *graph) {
     free(graph->parents);
     free(graph->leaders);
     free(graph->solid);
-}
-
-static uint32_t load(const uint32_t *word) {
-    return GLC_ATOMIC_LOAD(word);
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes it */
-static bool replace(uint32_t *word, uint32_t old, uint32_t fresh) {
-    return GLC_COMPARE_EXCHANGE(word, &old, fresh);
-}
-
-/* Halves the path. A race can only put one ancestor in the place of another. */
-static inline uint32_t root_of(const glc_graph *graph, uint32_t place) {
-    for (;;) {
-        const uint32_t parent = load(&graph->parents[place]);
-        const uint32_t above = load(&graph->parents[parent]);
-        if (above == parent) return parent;
-        GLC_ATOMIC_STORE(&graph->parents[place], above);
-        place = above;
-    }
-}
-
-static void unite(const glc_graph *graph, uint32_t a, uint32_t b) {
-    const uint32_t *sources = graph->space->tree.sources;
-    do {
-        a = root_of(graph, a);
-        b = root_of(graph, b);
-    } while (a != b && !(sources[a] < sources[b] ? replace(&graph->parents[b], b, a)
-                                                 : replace(&graph->parents[a], a, b)));
 }
 
 /* The places of the first of a patch's remaining pairs. */
@@ -91,21 +64,22 @@ void glc_graph_link(const glc_graph *graph, glc_patch *patch) {
     for (uint64_t left = patch->bits; left; left &= left - 1) {
         const uint32_t a = place_a(patch, left);
         const uint32_t b = place_b(patch, left);
-        if (load(&graph->parents[a]) == load(&graph->parents[b])) continue;
+        if (GLC_ATOMIC_LOAD(&graph->parents[a]) == GLC_ATOMIC_LOAD(&graph->parents[b])) continue;
         if (!glc_graph_is_core(graph, a) || !glc_graph_is_core(graph, b))
             open |= left & -left;
-        else if (root_of(graph, a) != root_of(graph, b) && are_neighbors(graph, a, b))
-            unite(graph, a, b);
+        else if (glc_find_root(graph->parents, a) != glc_find_root(graph->parents, b) &&
+                 are_neighbors(graph, a, b))
+            glc_unite(graph->parents, graph->space->tree.sources, a, b);
     }
     patch->bits = open;
 }
 
 void glc_graph_lead(const glc_graph *graph) {
-    const glc_tree *tree = &graph->space->tree;
+    const glc_kd_tree *tree = &graph->space->tree;
 #pragma omp parallel for num_threads(glc_threads_for(graph->space->data->ctx, 16 * tree->n))
     for (size_t place = 0; place < tree->n; place++)
         graph->leaders[place] = glc_graph_is_core(graph, place)
-                                    ? tree->sources[root_of(graph, (uint32_t)place)]
+                                    ? tree->sources[glc_find_root(graph->parents, (uint32_t)place)]
                                     : GLC_NO_ROW;
 }
 
@@ -117,9 +91,9 @@ void glc_graph_attach(const glc_graph *graph, glc_patch *patch) {
         if (from_a == glc_graph_is_core(graph, b)) continue;
         const uint32_t offered = graph->leaders[from_a ? a : b];
         uint32_t *own = &graph->leaders[from_a ? b : a];
-        uint32_t seen = load(own);
+        uint32_t seen = GLC_ATOMIC_LOAD(own);
         if (offered >= seen || !are_neighbors(graph, a, b)) continue;
-        while (offered < seen && !replace(own, seen, offered)) seen = load(own);
+        while (offered < seen && !GLC_COMPARE_EXCHANGE(own, &seen, offered)) continue;
     }
 }
 
@@ -127,13 +101,15 @@ void glc_graph_review(const glc_graph *graph, size_t tile) {
     if (graph->solid[tile]) return;
     const uint32_t first = (uint32_t)tile * GLC_NEAR_TILE;
     const size_t end = glc_min(first + GLC_NEAR_TILE, graph->space->tree.n);
-    const uint32_t root = root_of(graph, first);
+    const uint32_t root = glc_find_root(graph->parents, first);
     for (uint32_t place = first; place < end; place++)
-        if (!glc_graph_is_core(graph, place) || root_of(graph, place) != root) return;
+        if (!glc_graph_is_core(graph, place) || glc_find_root(graph->parents, place) != root)
+            return;
     graph->solid[tile] = true;
 }
 
 bool glc_graph_is_settled(const glc_graph *graph, glc_tile_pair pair) {
     return graph->solid[pair.a] && graph->solid[pair.b] &&
-           root_of(graph, pair.a * GLC_NEAR_TILE) == root_of(graph, pair.b * GLC_NEAR_TILE);
+           glc_find_root(graph->parents, pair.a * GLC_NEAR_TILE) ==
+               glc_find_root(graph->parents, pair.b * GLC_NEAR_TILE);
 }

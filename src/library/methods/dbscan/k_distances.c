@@ -14,8 +14,8 @@ typedef struct neighbor {
 typedef struct query {
     const glc_space *space;
     size_t place;
-    glc_node leaf;  /* that holds it */
-    neighbor *heap; /* the farthest first */
+    glc_kd_node leaf; /* that holds it */
+    neighbor *heap;   /* the farthest first */
     size_t count;
     uint64_t mass;
     float reach; /* by the rule, no row beyond it is within the radius */
@@ -46,7 +46,7 @@ static double radius(const query *q) {
 }
 
 static void scan(query *q, size_t tile) {
-    const glc_tree *tree = &q->space->tree;
+    const glc_kd_tree *tree = &q->space->tree;
     const float *x = glc_row(&tree->rows, q->place);
     const size_t end = glc_min((tile + 1) * GLC_NEAR_TILE, tree->n);
     for (size_t place = tile * GLC_NEAR_TILE; place < end; place++) {
@@ -60,22 +60,22 @@ static void scan(query *q, size_t tile) {
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree, which is balanced */
-static void visit(query *q, glc_node node) {
-    if (radius(q) == 0 || glc_tree_gap(&q->space->tree, q->leaf, node) > q->reach) return;
+static void visit(query *q, glc_kd_node node) {
+    if (radius(q) == 0 || glc_kd_tree_gap(&q->space->tree, q->leaf, node) > q->reach) return;
     if (node.count == 1) {
         scan(q, node.first);
         return;
     }
-    const bool left_first = q->leaf.first < glc_right_half(node).first;
-    visit(q, left_first ? glc_left_half(node) : glc_right_half(node));
-    visit(q, left_first ? glc_right_half(node) : glc_left_half(node));
+    const bool left_first = q->leaf.first < glc_kd_right(node).first;
+    visit(q, left_first ? glc_kd_left(node) : glc_kd_right(node));
+    visit(q, left_first ? glc_kd_right(node) : glc_kd_left(node));
 }
 
-static glc_node leaf_of(const glc_tree *tree, size_t place) {
-    glc_node node = glc_tree_root(tree);
+static glc_kd_node leaf_of(const glc_kd_tree *tree, size_t place) {
+    glc_kd_node node = glc_kd_tree_root(tree);
     while (node.count > 1)
-        node = place / GLC_NEAR_TILE < glc_right_half(node).first ? glc_left_half(node)
-                                                                  : glc_right_half(node);
+        node = place / GLC_NEAR_TILE < glc_kd_right(node).first ? glc_kd_left(node)
+                                                                : glc_kd_right(node);
     return node;
 }
 
@@ -107,7 +107,7 @@ static glc_status measure(const glc_space *space, double *distances, size_t *cou
         const size_t place = s * n / samples;
         query q = {space, place, leaf_of(&space->tree, place),
                    .heap = heaps + glc_thread_index() * room, .reach = INFINITY};
-        visit(&q, glc_tree_root(&space->tree));
+        visit(&q, glc_kd_tree_root(&space->tree));
         distances[s] = glc_space_length(space, radius(&q));
     }
     free(heaps);

@@ -24,7 +24,7 @@ typedef void (*patch_step)(const glc_graph *graph, glc_patch *patch);
 typedef struct search {
     glc_context *ctx;
     const glc_graph *graph;
-    const glc_tree *tree;
+    const glc_kd_tree *tree;
     const glc_near_ops *ops;
     glc_near *near;
     patch_step step; /* of this pass */
@@ -93,9 +93,9 @@ static glc_status queue(search *s, size_t a, size_t b) {
 
 /* Queues the pairs of tiles that are two or more apart. Node `a` is `b`, or lies before it.
  * NOLINTNEXTLINE(misc-no-recursion): twice as deep as the tree, which is balanced */
-static glc_status walk(search *s, glc_node a, glc_node b) {
+static glc_status walk(search *s, glc_kd_node a, glc_kd_node b) {
     const bool same = a.number == b.number;
-    const bool apart = glc_tree_gap(s->tree, a, b) > s->near->limit;
+    const bool apart = glc_kd_tree_gap(s->tree, a, b) > s->near->limit;
     const size_t leaf_tiles = s->tree->rows.d > WIDE_COLUMNS ? WIDE_LEAF_TILES : 1;
     if (apart || glc_max(a.count, b.count) <= leaf_tiles) {
         s->covered += (same ? 1 : 2) * a.count * b.count;
@@ -105,16 +105,16 @@ static glc_status walk(search *s, glc_node a, glc_node b) {
         return GLC_OK;
     }
     if (same) {
-        GLC_TRY(walk(s, glc_left_half(a), glc_left_half(a)));
-        GLC_TRY(walk(s, glc_right_half(a), glc_right_half(a)));
-        return walk(s, glc_left_half(a), glc_right_half(a));
+        GLC_TRY(walk(s, glc_kd_left(a), glc_kd_left(a)));
+        GLC_TRY(walk(s, glc_kd_right(a), glc_kd_right(a)));
+        return walk(s, glc_kd_left(a), glc_kd_right(a));
     }
     if (a.count > b.count) {
-        GLC_TRY(walk(s, glc_left_half(a), b));
-        return walk(s, glc_right_half(a), b);
+        GLC_TRY(walk(s, glc_kd_left(a), b));
+        return walk(s, glc_kd_right(a), b);
     }
-    GLC_TRY(walk(s, a, glc_left_half(b)));
-    return walk(s, a, glc_right_half(b));
+    GLC_TRY(walk(s, a, glc_kd_left(b)));
+    return walk(s, a, glc_kd_right(b));
 }
 
 /* Each tile meets itself and the next one first. Where rows are dense, that settles the rest. */
@@ -127,7 +127,7 @@ static glc_status run_pass(search *s, patch_step step, uint32_t *passes) {
         if (tile + 1 < s->tree->tiles) GLC_TRY(queue(s, tile, tile + 1));
     }
     GLC_TRY(run_batch(s));
-    GLC_TRY(walk(s, glc_tree_root(s->tree), glc_tree_root(s->tree)));
+    GLC_TRY(walk(s, glc_kd_tree_root(s->tree), glc_kd_tree_root(s->tree)));
     return run_batch(s);
 }
 
@@ -152,7 +152,7 @@ static glc_status run(search *s, uint32_t *passes) {
 
 glc_status glc_search_neighbors(const glc_engine_ops *engine, const glc_graph *graph,
                                 uint32_t *passes, double *upload_seconds) {
-    const glc_tree *tree = &graph->space->tree;
+    const glc_kd_tree *tree = &graph->space->tree;
     search s = {graph->space->data->ctx, graph, tree, .ops = engine->distances->near};
     const glc_near wanted = {s.ctx, &tree->rows, glc_space_widen(graph->space, graph->space->limit),
                              glc_min(BATCH_PAIRS, tree->tiles * tree->tiles)};

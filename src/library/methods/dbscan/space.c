@@ -62,12 +62,12 @@ glc_status glc_space_create(const glc_data *data, const glc_dbscan_options *opti
     } else {
         space->doubles = data->doubles;
     }
-    GLC_TRY(glc_tree_build(data->ctx, &space->rows, &space->tree));
+    GLC_TRY(glc_kd_tree_build(data->ctx, &space->rows, &space->tree));
     return weigh(space);
 }
 
 void glc_space_free(glc_space *space) {
-    glc_tree_free(&space->tree);
+    glc_kd_tree_free(&space->tree);
     if (space->options.haversine) free(space->doubles.values);
     free(space->globe);
     free(space->masses);

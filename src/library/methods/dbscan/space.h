@@ -3,7 +3,7 @@
 #define GLC_METHODS_DBSCAN_SPACE_H
 
 #include "library/data/data.h"
-#include "library/methods/dbscan/tree.h"
+#include "library/methods/spatial/kd_tree.h"
 
 #include <glcluster/dbscan.h>
 
@@ -14,7 +14,7 @@ typedef struct glc_space {
     float *globe;        /* behind those */
     glc_doubles doubles; /* of `rows` */
     double limit;        /* the greatest dist2 of neighbors, in double */
-    glc_tree tree;
+    glc_kd_tree tree;
     /* Weights as integers, so that they add up in any order. NULL if each is 1. */
     uint64_t *masses;
     uint64_t core_mass; /* min_points */

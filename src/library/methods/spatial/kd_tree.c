@@ -1,4 +1,4 @@
-#include "library/methods/dbscan/tree.h"
+#include "library/methods/spatial/kd_tree.h"
 
 #include "library/core/distance/rule.h"
 #include "library/core/math/random.h"
@@ -15,11 +15,11 @@ typedef struct entry {
 
 typedef struct builder {
     const glc_rows *rows;
-    glc_tree *tree;
+    glc_kd_tree *tree;
     entry *entries;
 } builder;
 
-static float *box_of(const glc_tree *tree, glc_node node) {
+static float *box_of(const glc_kd_tree *tree, glc_kd_node node) {
     return tree->boxes + node.number * 8 * glc_groups(&tree->rows);
 }
 
@@ -73,8 +73,8 @@ static void select_least(entry *entries, size_t count, size_t wanted) {
     }
 }
 
-static void fill_tile(const builder *b, glc_node leaf) {
-    const glc_tree *tree = b->tree;
+static void fill_tile(const builder *b, glc_kd_node leaf) {
+    const glc_kd_tree *tree = b->tree;
     const size_t d = b->rows->d;
     const size_t first = leaf.first * GLC_NEAR_TILE;
     for (size_t place = first; place < first + GLC_NEAR_TILE; place++) {
@@ -85,10 +85,10 @@ static void fill_tile(const builder *b, glc_node leaf) {
     glc_find_extremes(tree->x + first * d, GLC_NEAR_TILE, d, d, box, box + 4 * glc_groups(b->rows));
 }
 
-static void enclose_halves(const glc_tree *tree, glc_node node) {
+static void enclose_halves(const glc_kd_tree *tree, glc_kd_node node) {
     const size_t width = 4 * glc_groups(&tree->rows);
-    const float *left = box_of(tree, glc_left_half(node));
-    const float *right = box_of(tree, glc_right_half(node));
+    const float *left = box_of(tree, glc_kd_left(node));
+    const float *right = box_of(tree, glc_kd_right(node));
     float *box = box_of(tree, node);
     for (size_t j = 0; j < width; j++) {
         box[j] = fminf(left[j], right[j]);
@@ -97,7 +97,7 @@ static void enclose_halves(const glc_tree *tree, glc_node node) {
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree, which is balanced */
-static void build(const builder *b, glc_node node) {
+static void build(const builder *b, glc_kd_node node) {
     if (node.count == 1) {
         fill_tile(b, node);
         return;
@@ -107,22 +107,22 @@ static void build(const builder *b, glc_node node) {
     entry *entries = b->entries + first;
     const size_t column = widest_column(b->rows, entries, count);
     for (size_t i = 0; i < count; i++) entries[i].key = glc_row(b->rows, entries[i].row)[column];
-    select_least(entries, count, glc_left_half(node).count * GLC_NEAR_TILE);
+    select_least(entries, count, glc_kd_left(node).count * GLC_NEAR_TILE);
 #pragma omp task if (node.count > TASK_TILES)
-    build(b, glc_left_half(node));
-    build(b, glc_right_half(node));
+    build(b, glc_kd_left(node));
+    build(b, glc_kd_right(node));
 #pragma omp taskwait
     enclose_halves(b->tree, node);
 }
 
-glc_status glc_tree_build(glc_context *ctx, const glc_rows *rows, glc_tree *tree) {
+glc_status glc_kd_tree_build(glc_context *ctx, const glc_rows *rows, glc_kd_tree *tree) {
     const size_t tiles = glc_div_up(rows->n, GLC_NEAR_TILE);
     const size_t places = tiles * GLC_NEAR_TILE;
-    *tree = (glc_tree){.n = rows->n,
-                       .tiles = tiles,
-                       .sources = glc_alloc(ctx, places, sizeof *tree->sources),
-                       .x = glc_alloc(ctx, places * rows->d, sizeof *tree->x),
-                       .boxes = glc_alloc(ctx, 2 * tiles, 8 * glc_groups(rows) * sizeof(float))};
+    *tree = (glc_kd_tree){.n = rows->n,
+                          .tiles = tiles,
+                          .sources = glc_alloc(ctx, places, sizeof *tree->sources),
+                          .x = glc_alloc(ctx, places * rows->d, sizeof *tree->x),
+                          .boxes = glc_alloc(ctx, 2 * tiles, 8 * glc_groups(rows) * sizeof(float))};
     if (!tree->sources || !tree->x || !tree->boxes) return GLC_ERR_MEMORY;
     tree->rows = (glc_rows){
         .x = tree->x, .n = places, .d = rows->d, .stride = rows->d, .metric = rows->metric};
@@ -131,12 +131,12 @@ glc_status glc_tree_build(glc_context *ctx, const glc_rows *rows, glc_tree *tree
     for (size_t i = 0; i < rows->n; i++) b.entries[i].row = (uint32_t)i;
 #pragma omp parallel num_threads(glc_threads_for(ctx, 64 * rows->n))
 #pragma omp single
-    build(&b, glc_tree_root(tree));
+    build(&b, glc_kd_tree_root(tree));
     free(b.entries);
     return GLC_OK;
 }
 
-void glc_tree_free(glc_tree *tree) {
+void glc_kd_tree_free(glc_kd_tree *tree) {
     free(tree->sources);
     free(tree->x);
     free(tree->boxes);
@@ -148,7 +148,7 @@ static glc_float4 positive_part(glc_float4 v) {
 
 /* Rounding never reverses an order, so the rule on the gaps between the boxes bounds the rule on
  * their rows exactly. For unit rows 1 - cos is half the squared chord, up to its rounding. */
-float glc_tree_gap(const glc_tree *tree, glc_node a, glc_node b) {
+float glc_kd_tree_gap(const glc_kd_tree *tree, glc_kd_node a, glc_kd_node b) {
     const bool angular = glc_metric_is_angular(tree->rows.metric);
     const glc_metric metric = angular ? GLC_METRIC_EUCLIDEAN : tree->rows.metric;
     const size_t groups = glc_groups(&tree->rows);
