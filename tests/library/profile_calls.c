@@ -150,7 +150,7 @@ static void one_point_at_a_time(glc_context *ctx) {
     const glc_rows rows = {.x = centers, .n = COUNT(centers), .d = 1, .stride = 1};
     int32_t row = -1;
     seen = (record){0};
-    CHECK_OK(ctx, glc_raster_engine.neighbors->closest_row(ctx, &rows, &(float){5}, &row));
+    CHECK_OK(ctx, glc_nearest_row(ctx, &glc_raster_engine, &rows, &(float){5}, &row));
     CHECK(row == 1 && seen.depth_draws == 1 && seen.depth_reads == 1);
     CHECK(seen.equal_draws >= 1 && seen.stencil_reads == seen.equal_draws);
 }

@@ -1,72 +1,90 @@
-/* Rechecks of searches among rows: the nearest of another group, and all within a limit. */
+/* The recheck of the k nearest rows. */
 #include "library/engines/neighbors.h"
 #include "library/engines/recheck/recheck.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-static const glc_field_ops *field_ops(const glc_field *field) {
-    return field->points->engine->unchecked->neighbors->field;
+static const glc_neighbor_ops *unchecked(const glc_index *index) {
+    return index->points->engine->unchecked->neighbors;
 }
 
-static glc_status create_field(const glc_field *plan, glc_field **out) {
-    return field_ops(plan)->create(plan, out);
+static glc_status create(const glc_index *plan, glc_index **out) {
+    return unchecked(plan)->create(plan, out);
 }
 
-static void destroy_field(glc_field *field) {
-    if (field) field_ops(field)->destroy(field);
+static void destroy(glc_index *index) {
+    if (index) unchecked(index)->destroy(index);
 }
 
-static void rewrite(glc_field *field, size_t place) {
-    field_ops(field)->rewrite(field, place);
+static void update(glc_index *index, size_t row) {
+    unchecked(index)->update(index, row);
 }
 
-/* NaN for a place that may not be the asker's partner. */
-static float key_at(const glc_field *field, const glc_askers *askers, size_t a, size_t place) {
-    const glc_rows *rows = field->points->rows;
-    const glc_tag asker = askers->tags[a];
-    if (place >= rows->n) return NAN;
-    const glc_tag other = field->tags[place];
-    if (other.group == asker.group || other.group == GLC_NOBODY) return NAN;
-    const float dist2 = glc_row_distance(rows, place, askers->x + a * rows->d);
-    return field->weighs ? dist2 * glc_reciprocal(asker.lightness + other.lightness) : dist2;
+/* Infinity for GLC_NOBODY, and NaN for any other row that the query may not have. */
+static float key_of(const glc_index *index, const glc_queries *queries, size_t q, size_t row) {
+    const glc_rows *rows = index->points->rows;
+    const glc_tags tags = index->tags;
+    if (row >= rows->n) return row == GLC_NOBODY ? INFINITY : NAN;
+    if (tags.groups &&
+        (tags.groups[row] == queries->tags.groups[q] || tags.groups[row] == GLC_NOBODY))
+        return NAN;
+    const float *x = queries->points ? glc_row(queries->points->rows, q) : queries->x + q * rows->d;
+    const float dist2 = glc_row_distance(rows, row, x);
+    return tags.terms ? glc_key(index->ranking, dist2, queries->tags.terms[q], tags.terms[row])
+                      : dist2;
 }
 
-static float key_in(uint64_t bid) {
-    const uint32_t bits = (uint32_t)(bid >> 32);
-    float key = 0;
-    memcpy(&key, &bits, sizeof key);
-    return key;
-}
-
-static bool is_beaten(const glc_recheck *r, const glc_field *field, const glc_askers *askers,
-                      size_t a) {
-    for (size_t place = 0; place < r->rows->n; place++) {
-        const float key = key_at(field, askers, a, place);
-        if (!isnan(key) && !glc_recheck_at_most(r, key_in(askers->bids[a]), key)) return true;
+/* Whether the rows come in order, and no other is clearly nearer than the last of them. */
+static bool are_nearest(const glc_recheck *r, const glc_index *index, const glc_queries *queries,
+                        size_t q) {
+    const uint32_t *found = queries->rows + q * index->k;
+    float last = 0;
+    for (size_t rank = 0; rank < index->k; rank++) {
+        const float key = key_of(index, queries, q, found[rank]);
+        if (!glc_recheck_at_most(r, last, key)) return false;
+        if (rank > 0 && found[rank] == found[rank - 1] && key < INFINITY) return false;
+        last = key;
     }
-    return false;
+    for (size_t row = 0; row < r->rows->n; row++) {
+        const float key = key_of(index, queries, q, row);
+        if (isnan(key) || glc_recheck_at_most(r, last, key)) continue;
+        size_t rank = 0;
+        while (rank < index->k && found[rank] != row) rank++;
+        if (rank == index->k) return false;
+    }
+    return true;
 }
 
-/* Every bid must be true, and a sample of them the best. */
-static glc_status ask(glc_field *field, const glc_askers *askers) {
-    const glc_rows *rows = field->points->rows;
-    glc_recheck r = glc_recheck_begin(field->points->ctx, rows, GLC_ANSWER_NEIGHBORS);
-    GLC_TRY(field_ops(field)->ask(field, askers));
+/* Every key must be true, and a sample of the answers the best. */
+static glc_status search(glc_index *index, const glc_queries *queries) {
+    const glc_rows *rows = index->points->rows;
+    glc_recheck r = glc_recheck_begin(index->points->ctx, rows, GLC_ANSWER_NEIGHBORS);
+    GLC_TRY(unchecked(index)->search(index, queries));
     const double steps = (double)rows->n * glc_distance_steps(rows);
-    if (!glc_recheck_due(&r, (double)askers->count * steps, 0)) return GLC_OK;
+    if (!queries->count || !glc_recheck_due(&r, (double)queries->count * steps, 0)) return GLC_OK;
+    if (queries->points)
+        glc_recheck_allow_depth(&r, queries->points, rows->x, rows->n);
+    else
+        glc_recheck_allow_depth(&r, index->points, queries->x, queries->count);
+    const size_t keys = queries->keys ? queries->count * index->k : 0;
     size_t wrong = 0;
-    for (size_t a = 0; a < askers->count; a++) {
-        const uint64_t bid = askers->bids[a];
-        wrong += bid != UINT64_MAX &&
-                 !glc_recheck_same(&r, key_in(bid), key_at(field, askers, a, (uint32_t)bid));
-    }
-    const glc_sample sample = glc_recheck_sample(&r, askers->count, 1, steps);
-    GLC_TRY(glc_recheck_judge(&r, wrong, askers->count, "neighbors"));
+    for (size_t i = 0; i < keys; i++)
+        wrong += !glc_recheck_same(&r, queries->keys[i],
+                                   key_of(index, queries, i / index->k, queries->rows[i]));
+    const glc_sample sample = glc_recheck_sample(&r, queries->count, 1, steps);
+    GLC_TRY(glc_recheck_judge(&r, wrong, keys, "neighbors"));
 #pragma omp parallel for num_threads(sample.threads) reduction(+ : wrong)
     for (size_t s = 0; s < sample.count; s++)
-        wrong += is_beaten(&r, field, askers, glc_sample_at(&sample, s));
+        wrong += !are_nearest(&r, index, queries, glc_sample_at(&sample, s));
     return glc_recheck_judge(&r, wrong, sample.count, "neighbors");
 }
 
-const glc_field_ops glc_rechecked_raster_field_ops = {create_field, destroy_field, NULL, ask};
-const glc_field_ops glc_rechecked_compute_field_ops = {create_field, destroy_field, rewrite, ask};
+static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
+                              int32_t *row) {
+    return glc_nearest_row(ctx, &glc_raster_engine, rows, x, row);
+}
+
+const glc_neighbor_ops glc_rechecked_raster_neighbor_ops = {create, destroy, NULL, search,
+                                                            closest_row};
+const glc_neighbor_ops glc_rechecked_compute_neighbor_ops = {create, destroy, update,
+                                                             .search = search};

@@ -19,7 +19,7 @@ static uint32_t *list_for(const glc_cells *cells, uint32_t cluster, unsigned bey
     const glc_rows *rows = &cells->means->rows;
     uint64_t hash = 0;
     for (size_t j = 0; j < rows->d; j++) {
-        const double x = glc_row(rows, cluster)[j];
+        const double x = glc_means_row(cells->means, cluster)[j];
         const double own = cell_at(cells, x);
         double cell = own;
         if (beyond >> j & 1) {
@@ -46,22 +46,22 @@ void glc_cells_remove(glc_cells *cells, uint32_t cluster) {
     *link = cells->next[cluster];
 }
 
-static void fill(glc_cells *cells, float reach) {
+static void fill(glc_cells *cells, float delta2) {
     const glc_means *means = cells->means;
-    cells->reach = reach;
-    cells->margin = 1.001 * sqrt((double)reach); /* ample for the rule's rounding */
-    cells->buckets = 2 * (means->rows.n - means->merges->count);
+    cells->delta2 = delta2;
+    cells->margin = 1.001 * sqrt((double)delta2); /* ample for the rule's rounding */
+    cells->buckets = 2 * (means->n - means->merges->count);
     for (size_t i = 0; i < cells->buckets; i++) cells->heads[i] = GLC_NOBODY;
-    for (uint32_t cluster = 0; cluster < means->rows.n; cluster++)
+    for (uint32_t cluster = 0; cluster < means->n; cluster++)
         if (glc_means_alive(means, cluster)) glc_cells_add(cells, cluster);
 }
 
-glc_status glc_cells_init(glc_cells *cells, const glc_means *means, float reach) {
+glc_status glc_cells_init(glc_cells *cells, const glc_means *means, float delta2) {
     *cells = (glc_cells){.means = means,
-                         .heads = glc_alloc(means->ctx, 2 * means->rows.n, sizeof *cells->heads),
-                         .next = glc_alloc(means->ctx, means->rows.n, sizeof *cells->next)};
+                         .heads = glc_alloc(means->ctx, 2 * means->n, sizeof *cells->heads),
+                         .next = glc_alloc(means->ctx, means->n, sizeof *cells->next)};
     if (!cells->heads || !cells->next) return GLC_ERR_MEMORY;
-    fill(cells, reach);
+    fill(cells, delta2);
     return GLC_OK;
 }
 
@@ -71,19 +71,20 @@ void glc_cells_free(glc_cells *cells) {
 }
 
 void glc_cells_widen(glc_cells *cells) {
-    fill(cells, 4 * cells->reach);
+    fill(cells, 4 * cells->delta2);
 }
 
-glc_partner glc_cells_partner(const glc_cells *cells, uint32_t cluster) {
+glc_neighbor glc_cells_nearest(const glc_cells *cells, uint32_t cluster) {
     const glc_rows *rows = &cells->means->rows;
-    glc_partner best = {INFINITY, GLC_NOBODY};
+    glc_neighbor best = {INFINITY, GLC_NOBODY};
     for (unsigned beyond = 0; beyond < 1U << rows->d; beyond++) {
         const uint32_t *head = list_for(cells, cluster, beyond);
         for (uint32_t c = head ? *head : GLC_NOBODY; c != GLC_NOBODY; c = cells->next[c]) {
-            const float key = glc_dist2(glc_row(rows, cluster), glc_row(rows, c), rows->d);
-            if (c != cluster && (key < best.key || (key == best.key && c < best.member)))
-                best = (glc_partner){key, c};
+            const float key = glc_dist2(glc_means_row(cells->means, cluster),
+                                        glc_means_row(cells->means, c), rows->d);
+            if (c != cluster && (key < best.key || (key == best.key && c < best.row)))
+                best = (glc_neighbor){key, c};
         }
     }
-    return best.key < cells->reach ? best : (glc_partner){cells->reach, GLC_NOBODY};
+    return best.key < cells->delta2 ? best : (glc_neighbor){cells->delta2, GLC_NOBODY};
 }

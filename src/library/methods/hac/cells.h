@@ -10,14 +10,14 @@ enum { GLC_CELLS_MOST_COLUMNS = 3 };
 
 typedef struct glc_cells {
     const glc_means *means;
-    float reach; /* delta squared */
+    float delta2; /* delta squared */
     double margin;
     size_t buckets; /* cells are hashed, so empty ones cost nothing */
     uint32_t *heads, *next;
 } glc_cells;
 
 /* Free them after a failure too. */
-glc_status glc_cells_init(glc_cells *cells, const glc_means *means, float reach);
+glc_status glc_cells_init(glc_cells *cells, const glc_means *means, float delta2);
 void glc_cells_free(glc_cells *cells);
 
 /* Doubles delta. */
@@ -27,7 +27,7 @@ void glc_cells_widen(glc_cells *cells);
 void glc_cells_add(glc_cells *cells, uint32_t cluster);
 void glc_cells_remove(glc_cells *cells, uint32_t cluster);
 
-/* The engine's answer if its key is below the reach; otherwise the reach, and GLC_NOBODY. */
-glc_partner glc_cells_partner(const glc_cells *cells, uint32_t cluster);
+/* The engine's answer if its key is below the delta2; otherwise the delta2, and GLC_NOBODY. */
+glc_neighbor glc_cells_nearest(const glc_cells *cells, uint32_t cluster);
 
 #endif

@@ -2,8 +2,8 @@
  * at a time, always of the nearest pair of all (as in Muellner's generic algorithm, 2011).
  *
  * Of any two clusters, the one that asked later saw the other, so its key is at most their dist2,
- * even if its partner has since gone. The least key of all is therefore the nearest pair if that
- * partner is still there. If not, its cluster asks again: the engine or, in few dimensions, the
+ * even if its neighbor has since gone. The least key of all is therefore the nearest pair if that
+ * neighbor is still there. If not, its cluster asks again: the engine or, in few dimensions, the
  * cells. The tree is the same either way. */
 #include "library/methods/hac/cells.h"
 
@@ -19,12 +19,12 @@ typedef struct job {
     size_t n;
     /* A tournament: cluster c enters at n + c, and place p holds the winner of 2 p and 2 p + 1. */
     uint32_t *bracket;
-    uint32_t *askers;
+    uint32_t *queries;
 } job;
 
-static uint32_t winner(const glc_partner *partners, uint32_t a, uint32_t b) {
+static uint32_t winner(const glc_neighbor *neighbors, uint32_t a, uint32_t b) {
     if (a == GLC_NOBODY || b == GLC_NOBODY) return a == GLC_NOBODY ? b : a;
-    return glc_pair_precedes(b, partners[b], a, partners[a]) ? b : a;
+    return glc_pair_precedes(b, neighbors[b], a, neighbors[a]) ? b : a;
 }
 
 static void enter(const job *j, uint32_t cluster, bool competes) {
@@ -32,18 +32,18 @@ static void enter(const job *j, uint32_t cluster, bool competes) {
     j->bracket[place] = competes ? cluster : GLC_NOBODY;
     while ((place /= 2) > 0)
         j->bracket[place] =
-            winner(j->means.partners, j->bracket[2 * place], j->bracket[2 * place + 1]);
+            winner(j->means.neighbors, j->bracket[2 * place], j->bracket[2 * place + 1]);
 }
 
-/* The askers are out of the tournament, and enter it with their answers. */
+/* The queries are out of the tournament, and enter it with their answers. */
 static glc_status ask(job *j, size_t count) {
     glc_means *m = &j->means;
-    if (!j->partitions) GLC_TRY(glc_means_ask(m, j->askers, count));
+    if (!j->partitions) GLC_TRY(glc_means_search(m, j->queries, count));
     for (size_t i = 0; i < count; i++) {
-        const uint32_t cluster = j->askers[i];
+        const uint32_t cluster = j->queries[i];
         if (j->partitions) {
-            m->partners[cluster] = glc_cells_partner(&j->cells, cluster);
-            m->asked[cluster] = m->merges->count;
+            m->neighbors[cluster] = glc_cells_nearest(&j->cells, cluster);
+            m->searched[cluster] = m->merges->count;
         }
         enter(j, cluster, true);
     }
@@ -61,32 +61,32 @@ static uint32_t merge(job *j, uint32_t a, uint32_t b) {
     return merged;
 }
 
-/* The first delta is the least distance from a few clusters to their partners. */
+/* The first delta is the least distance from a few clusters to their neighbors. */
 static glc_status partition(job *j, size_t alive) {
     uint32_t samples[SAMPLES];
     const size_t count = glc_min(SAMPLES, alive);
-    for (size_t i = 0; i < count; i++) samples[i] = j->askers[i * alive / count];
-    GLC_TRY(glc_means_ask(&j->means, samples, count));
-    float reach = INFINITY;
-    for (size_t i = 0; i < count; i++) reach = fminf(reach, j->means.partners[samples[i]].key);
-    return glc_cells_init(&j->cells, &j->means, reach);
+    for (size_t i = 0; i < count; i++) samples[i] = j->queries[i * alive / count];
+    GLC_TRY(glc_means_search(&j->means, samples, count));
+    float delta2 = INFINITY;
+    for (size_t i = 0; i < count; i++) delta2 = fminf(delta2, j->means.neighbors[samples[i]].key);
+    return glc_cells_init(&j->cells, &j->means, delta2);
 }
 
-/* Merges the winner if it can. The result asks, and so do the next winners that lack a partner. */
+/* Merges the winner if it can. The result asks, and so do the next winners that lack a neighbor. */
 static glc_status step(job *j) {
     const glc_means *m = &j->means;
     const uint32_t first = j->bracket[1];
     size_t count = 0;
-    if (glc_means_has_partner(m, first))
-        j->askers[count++] = merge(j, first, m->partners[first].member);
-    else if (j->partitions && m->partners[first].key >= j->cells.reach)
+    if (glc_means_has_neighbor(m, first))
+        j->queries[count++] = merge(j, first, m->neighbors[first].row);
+    else if (j->partitions && m->neighbors[first].key >= j->cells.delta2)
         glc_cells_widen(&j->cells);
     for (uint32_t next = j->bracket[1];
-         next != GLC_NOBODY && !glc_means_has_partner(m, next) && count < SAMPLES;
+         next != GLC_NOBODY && !glc_means_has_neighbor(m, next) && count < SAMPLES;
          next = j->bracket[1]) {
-        if (j->partitions && m->partners[next].key >= j->cells.reach) break;
+        if (j->partitions && m->neighbors[next].key >= j->cells.delta2) break;
         enter(j, next, false);
-        j->askers[count++] = next;
+        j->queries[count++] = next;
     }
     return ask(j, count);
 }
@@ -94,12 +94,12 @@ static glc_status step(job *j) {
 static glc_status run(job *j) {
     const glc_means *m = &j->means;
     j->bracket = glc_alloc(m->ctx, 2 * j->n, sizeof *j->bracket);
-    j->askers = glc_alloc(m->ctx, j->n, sizeof *j->askers);
-    if (!j->bracket || !j->askers) return GLC_ERR_MEMORY;
+    j->queries = glc_alloc(m->ctx, j->n, sizeof *j->queries);
+    if (!j->bracket || !j->queries) return GLC_ERR_MEMORY;
     for (size_t place = 0; place < 2 * j->n; place++) j->bracket[place] = GLC_NOBODY;
     size_t alive = 0;
     for (uint32_t cluster = 0; cluster < j->n; cluster++)
-        if (glc_means_alive(m, cluster)) j->askers[alive++] = cluster;
+        if (glc_means_alive(m, cluster)) j->queries[alive++] = cluster;
     if (alive < 2) return GLC_OK;
     if (j->partitions) GLC_TRY(partition(j, alive));
     GLC_TRY(ask(j, alive));
@@ -120,6 +120,6 @@ glc_status glc_link_centroid(glc_points *points, glc_merges *merges) {
     glc_cells_free(&j.cells);
     glc_means_free(&j.means);
     free(j.bracket);
-    free(j.askers);
+    free(j.queries);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef GLC_METHODS_HAC_HAC_H
 #define GLC_METHODS_HAC_HAC_H
 
-#include "library/engines/partners.h"
+#include "library/engines/neighbors.h"
 #include "library/methods/result.h"
 
 #include <glcluster/hac.h>
@@ -23,14 +23,14 @@ static inline void glc_merges_add(glc_merges *merges, uint32_t a, uint32_t b, do
     merges->count++;
 }
 
-/* Whether a and its partner come before b and its: by key, and then by the lower and the higher
- * member. No two pairs tie in this order, so partners never form a cycle of more than two. */
-static inline bool glc_pair_precedes(uint32_t a, glc_partner of_a, uint32_t b, glc_partner of_b) {
+/* Whether a and its neighbor come before b and its: by key, and then by the lower and the higher
+ * row. No two pairs tie in this order, so neighbors never form a cycle of more than two. */
+static inline bool glc_pair_precedes(uint32_t a, glc_neighbor of_a, uint32_t b, glc_neighbor of_b) {
     if (of_a.key != of_b.key) return of_a.key < of_b.key;
-    const size_t low_a = glc_min(a, of_a.member);
-    const size_t low_b = glc_min(b, of_b.member);
+    const size_t low_a = glc_min(a, of_a.row);
+    const size_t low_b = glc_min(b, of_b.row);
     if (low_a != low_b) return low_a < low_b;
-    return glc_max(a, of_a.member) < glc_max(b, of_b.member);
+    return glc_max(a, of_a.row) < glc_max(b, of_b.row);
 }
 
 /* The root of a row's set, in a forest where roots are their own parents. */

@@ -9,11 +9,18 @@ enum { HIGHEST_EXPONENT = 36 }; /* dist2 is then at most 2^91, and Ward's factor
 
 static void round_mean(glc_means *m, size_t cluster) {
     const size_t d = m->rows.d;
-    for (size_t j = cluster * d; j < (cluster + 1) * d; j++)
-        m->x[j] = glc_working_float(m->exact[j] * m->scale);
+    const size_t slot = m->slots[cluster];
+    for (size_t j = 0; j < d; j++)
+        m->x[slot * d + j] = glc_working_float(m->exact[cluster * d + j] * m->scale);
     /* With a quarter, no key is less than its dist2, so none is subnormal. */
-    m->lightness[cluster] = 0.25F / (float)m->sizes[cluster];
-    m->partners[cluster] = (glc_partner){0, GLC_NOBODY};
+    m->inverse_sizes[slot] = 0.25F / (float)m->sizes[cluster];
+    m->neighbors[cluster] = (glc_neighbor){0, GLC_NOBODY};
+}
+
+static void note_change(glc_means *m, uint32_t cluster) {
+    m->changed[cluster] = m->merges->count;
+    if (m->update_count < GLC_MOST_UPDATES) m->updates[m->update_count] = m->slots[cluster];
+    m->update_count++;
 }
 
 uint32_t glc_means_merge(glc_means *means, uint32_t a, uint32_t b) {
@@ -32,17 +39,68 @@ uint32_t glc_means_merge(glc_means *means, uint32_t a, uint32_t b) {
     glc_merges_add(m->merges, kept, gone,
                    sqrt(m->ward ? 2 * share * m->sizes[kept] * dist2 : dist2));
     m->sizes[kept] += m->sizes[gone];
-    m->groups[gone] = GLC_NOBODY;
-    m->changed[a] = m->changed[b] = m->merges->count;
+    m->sizes[gone] = 0;
+    m->clusters[m->slots[gone]] = GLC_NOBODY;
     round_mean(m, kept);
-    glc_search_touch(m->search, kept);
-    glc_search_touch(m->search, gone);
+    note_change(m, kept);
+    note_change(m, gone);
     return kept;
 }
 
-glc_status glc_means_ask(glc_means *means, const uint32_t *askers, size_t count) {
-    for (size_t i = 0; i < count; i++) means->asked[askers[i]] = means->merges->count;
-    return glc_search_run(means->search, askers, count, means->partners);
+static void close_index(glc_means *m) {
+    m->engine->neighbors->destroy(m->index);
+    glc_points_close(m->points);
+    m->index = NULL;
+    m->points = NULL;
+}
+
+static glc_status pack(glc_means *m) {
+    const size_t d = m->rows.d;
+    close_index(m);
+    uint32_t count = 0;
+    for (size_t slot = 0; slot < m->rows.n; slot++) {
+        const uint32_t cluster = m->clusters[slot];
+        if (cluster == GLC_NOBODY) continue;
+        memmove(m->x + count * d, m->x + slot * d, d * sizeof *m->x);
+        m->inverse_sizes[count] = m->inverse_sizes[slot];
+        m->clusters[count] = cluster;
+        m->slots[cluster] = count++;
+    }
+    m->rows.n = count;
+    (void)glc_find_range(m->ctx, m->x, count, d, d, &m->rows.x_range);
+    GLC_TRY(glc_points_open(m->ctx, m->engine, &m->rows, &m->points));
+    const glc_index plan = {m->points,
+                            1,
+                            m->ward ? GLC_RANK_WARD : GLC_RANK_DIST2,
+                            {m->clusters, m->ward ? m->inverse_sizes : NULL}};
+    return m->engine->neighbors->create(&plan, &m->index);
+}
+
+/* A few changes are written in place. After many, or once an eighth of the slots are empty, the
+ * means are packed anew. */
+static glc_status update_index(glc_means *m) {
+    const glc_neighbor_ops *ops = m->engine->neighbors;
+    const size_t count = m->update_count;
+    const size_t empty = m->rows.n - (m->n - m->merges->count);
+    m->update_count = 0;
+    if (!m->index || count > (ops->update ? GLC_MOST_UPDATES : 0) || empty > m->rows.n / 8)
+        return pack(m);
+    for (size_t i = 0; i < count; i++) ops->update(m->index, m->updates[i]);
+    return GLC_OK;
+}
+
+glc_status glc_means_search(glc_means *means, const uint32_t *clusters, size_t count) {
+    glc_means *m = means;
+    GLC_TRY(update_index(m));
+    for (size_t i = 0; i < count; i++) m->queries[i] = m->slots[clusters[i]];
+    GLC_TRY(glc_index_search_own(m->index, m->queries, count, m->found));
+    for (size_t i = 0; i < count; i++) {
+        glc_neighbor found = m->found[m->queries[i]];
+        found.row = found.row < m->rows.n ? m->clusters[found.row] : GLC_NOBODY;
+        m->neighbors[clusters[i]] = found;
+        m->searched[clusters[i]] = m->merges->count;
+    }
+    return GLC_OK;
 }
 
 static uint64_t hash_row(const float *x, size_t d) {
@@ -76,15 +134,18 @@ static glc_status merge_equal_rows(glc_means *m) {
 
 static glc_status allocate(glc_means *m, size_t n, size_t d) {
     m->exact = glc_alloc(m->ctx, n * d, sizeof *m->exact);
-    m->x = glc_alloc(m->ctx, n * d, sizeof *m->x);
-    m->lightness = glc_alloc(m->ctx, n, sizeof *m->lightness);
-    m->sizes = glc_alloc(m->ctx, n, sizeof *m->sizes);
-    m->groups = glc_alloc(m->ctx, n, sizeof *m->groups);
-    m->partners = glc_alloc(m->ctx, n, sizeof *m->partners);
-    m->changed = glc_alloc(m->ctx, n, sizeof *m->changed);
-    m->asked = glc_alloc(m->ctx, n, sizeof *m->asked);
-    const bool has_means = m->exact && m->x && m->lightness && m->sizes && m->groups;
-    return has_means && m->partners && m->changed && m->asked ? GLC_OK : GLC_ERR_MEMORY;
+    m->x = glc_alloc(m->ctx, n * (d + 1), sizeof *m->x);
+    m->sizes = glc_alloc(m->ctx, 4 * n, sizeof *m->sizes);
+    m->neighbors = glc_alloc(m->ctx, 2 * n, sizeof *m->neighbors);
+    m->changed = glc_alloc(m->ctx, 2 * n, sizeof *m->changed);
+    if (!m->exact || !m->x || !m->sizes || !m->neighbors || !m->changed) return GLC_ERR_MEMORY;
+    m->inverse_sizes = m->x + n * d;
+    m->slots = m->sizes + n;
+    m->clusters = m->sizes + 2 * n;
+    m->queries = m->sizes + 3 * n;
+    m->found = m->neighbors + n;
+    m->searched = m->changed + n;
+    return GLC_OK;
 }
 
 glc_status glc_means_init(glc_means *means, glc_points *points, bool ward, glc_merges *merges) {
@@ -92,29 +153,25 @@ glc_status glc_means_init(glc_means *means, glc_points *points, bool ward, glc_m
     const glc_rows *rows = points->rows;
     const size_t d = rows->d;
     const int excess = rows->x_range.high - HIGHEST_EXPONENT;
-    *m =
-        (glc_means){points->ctx, ward, merges, .scale = ldexp(1, ward && excess > 0 ? -excess : 0)};
+    *m = (glc_means){points->ctx, points->engine,
+                     ward,        merges,
+                     rows->n,     .scale = ldexp(1, ward && excess > 0 ? -excess : 0)};
     GLC_TRY(allocate(m, rows->n, d));
     m->rows = (glc_rows){.x = m->x, .n = rows->n, .d = d, .stride = d};
     for (uint32_t row = 0; row < rows->n; row++) {
         for (size_t j = 0; j < d; j++) m->exact[row * d + j] = glc_row(rows, row)[j];
         m->sizes[row] = 1;
-        m->groups[row] = row;
+        m->slots[row] = m->clusters[row] = row;
         round_mean(m, row);
     }
-    const glc_members members = {&m->rows, m->groups, ward ? m->lightness : NULL};
-    GLC_TRY(glc_search_create(m->ctx, points->engine, &members, &m->search));
     return merge_equal_rows(m);
 }
 
 void glc_means_free(glc_means *means) {
-    glc_search_destroy(means->search);
+    close_index(means);
     free(means->exact);
     free(means->x);
-    free(means->lightness);
     free(means->sizes);
-    free(means->groups);
-    free(means->partners);
+    free(means->neighbors);
     free(means->changed);
-    free(means->asked);
 }

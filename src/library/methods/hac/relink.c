@@ -66,7 +66,7 @@ typedef struct job {
     double *half;
     double *means; /* counted from one of the rows, so that an offset costs no digits */
     double *sizes; /* 0 once merged away */
-    uint32_t *partners;
+    uint32_t *neighbors;
 } job;
 
 static double *pair(const job *j, size_t a, size_t b) {
@@ -157,7 +157,7 @@ static uint32_t nearest(const job *j, uint32_t cluster, uint32_t first, uint32_t
 
 /* The nearest-neighbor chain, as in matrix.c. */
 static glc_status follow_chains(const job *j, glc_merges *merges) {
-    uint32_t *chain = j->partners;
+    uint32_t *chain = j->neighbors;
     size_t length = 0;
     uint32_t lowest = 0;
     for (size_t left = j->region->count; left > 1;) {
@@ -180,22 +180,22 @@ static glc_status follow_chains(const job *j, glc_merges *merges) {
  * knows its nearest among the higher ones, of which the last is always there. */
 static glc_status take_nearest_pairs(const job *j, glc_merges *merges) {
     const uint32_t last = (uint32_t)j->region->count - 1;
-    uint32_t *partners = j->partners;
-    for (uint32_t c = 0; c < last; c++) partners[c] = nearest(j, c, c, GLC_NOBODY);
+    uint32_t *neighbors = j->neighbors;
+    for (uint32_t c = 0; c < last; c++) neighbors[c] = nearest(j, c, c, GLC_NOBODY);
     for (uint32_t step = 0; step < last; step++) {
         uint32_t a = GLC_NOBODY;
         for (uint32_t c = 0; c < last; c++)
             if (j->sizes[c] > 0 &&
-                (a == GLC_NOBODY || *pair(j, c, partners[c]) < *pair(j, a, partners[a])))
+                (a == GLC_NOBODY || *pair(j, c, neighbors[c]) < *pair(j, a, neighbors[a])))
                 a = c;
-        const uint32_t b = partners[a];
+        const uint32_t b = neighbors[a];
         GLC_TRY(merge(j, a, b, merges));
         for (uint32_t c = 0; c <= b && c < last; c++) {
             if (j->sizes[c] == 0) continue;
-            if (c == b || partners[c] == a || partners[c] == b)
-                partners[c] = nearest(j, c, c, GLC_NOBODY);
-            else if (*pair(j, c, b) < *pair(j, c, partners[c]))
-                partners[c] = b;
+            if (c == b || neighbors[c] == a || neighbors[c] == b)
+                neighbors[c] = nearest(j, c, c, GLC_NOBODY);
+            else if (*pair(j, c, b) < *pair(j, c, neighbors[c]))
+                neighbors[c] = b;
         }
     }
     return GLC_OK;
@@ -209,8 +209,8 @@ static glc_status link_by_matrix(job *j, glc_merges *merges) {
         return glc_blur_refuse(r->data->blur, "the order of so many merges", "use single linkage");
     j->half = glc_alloc(ctx, glc_half_line(r->count), sizeof *j->half);
     j->sizes = glc_alloc(ctx, r->count, sizeof *j->sizes);
-    j->partners = glc_alloc(ctx, r->count, sizeof *j->partners);
-    if (!j->half || !j->sizes || !j->partners) return GLC_ERR_MEMORY;
+    j->neighbors = glc_alloc(ctx, r->count, sizeof *j->neighbors);
+    if (!j->half || !j->sizes || !j->neighbors) return GLC_ERR_MEMORY;
     for (size_t c = 0; c < r->count; c++) j->sizes[c] = (double)r->clusters[c].count;
     if (!r->precomputed && r->linkage >= GLC_LINKAGE_CENTROID) {
         j->means = glc_alloc(ctx, r->count * d, sizeof *j->means);
@@ -237,6 +237,6 @@ glc_status glc_relink(const glc_relinking *region, glc_merges *merges) {
     free(j.half);
     free(j.means);
     free(j.sizes);
-    free(j.partners);
+    free(j.neighbors);
     return status;
 }

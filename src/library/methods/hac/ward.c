@@ -1,9 +1,9 @@
 /* Ward linkage by reciprocal nearest neighbors (de Rham 1980, Murtagh 1983). A merged cluster is
  * never nearer to a third than the nearer of its parts was. So any two clusters that are each
- * other's partners may merge at once, many in a round, and other clusters' partners stay right.
+ * other's neighbors may merge at once, many in a round, and other clusters' neighbors stay right.
  *
- * Those that lost their partner ask again. If one hub is everyone's partner, that would be all of
- * them after every merge. So only the ends of chains of partners always ask, and the rest within
+ * Those that lost their neighbor ask again. If one hub is everyone's neighbor, that would be all of
+ * them after every merge. So only the ends of chains of neighbors always ask, and the rest within
  * an allowance that grows with the merges. */
 #include "library/methods/hac/means.h"
 
@@ -13,19 +13,19 @@ enum { LEAST_ALLOWANCE = 8, ALLOWANCE_PER_MERGE = 4 };
 
 typedef struct rounds {
     glc_means means;
-    uint32_t *alive, *askers;
+    uint32_t *alive, *queries;
     size_t alive_count;
-    bool *wanted; /* as a partner */
+    bool *wanted; /* as a neighbor */
 } rounds;
 
-static size_t list_askers(rounds *r, size_t allowance) {
+static size_t list_queries(rounds *r, size_t allowance) {
     const glc_means *m = &r->means;
     size_t count = 0;
     for (size_t i = 0; i < r->alive_count; i++) {
         const uint32_t cluster = r->alive[i];
         if (!glc_means_alive(m, cluster)) continue;
         r->alive[count++] = cluster;
-        if (glc_means_has_partner(m, cluster)) r->wanted[m->partners[cluster].member] = true;
+        if (glc_means_has_neighbor(m, cluster)) r->wanted[m->neighbors[cluster].row] = true;
     }
     r->alive_count = count;
     count = 0;
@@ -33,25 +33,25 @@ static size_t list_askers(rounds *r, size_t allowance) {
         const uint32_t cluster = r->alive[i];
         const bool wanted = r->wanted[cluster];
         r->wanted[cluster] = false;
-        if (glc_means_has_partner(m, cluster) || (!wanted && allowance == 0)) continue;
+        if (glc_means_has_neighbor(m, cluster) || (!wanted && allowance == 0)) continue;
         allowance -= !wanted;
-        r->askers[count++] = cluster;
+        r->queries[count++] = cluster;
     }
     return count;
 }
 
-/* By a tie or by rounding, a new cluster may beat an old partner after all. Unless it then takes
+/* By a tie or by rounding, a new cluster may beat an old neighbor after all. Unless it then takes
  * that one's place, a chain could close into a cycle. */
-static void answer_askers(const rounds *r, size_t count) {
+static void answer_queries(const rounds *r, size_t count) {
     const glc_means *m = &r->means;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t chosen = m->partners[r->askers[i]].member;
-        const glc_partner offer = {m->partners[r->askers[i]].key, r->askers[i]};
-        if (!glc_means_has_partner(m, chosen) ||
-            !glc_pair_precedes(chosen, offer, chosen, m->partners[chosen]))
+        const uint32_t chosen = m->neighbors[r->queries[i]].row;
+        const glc_neighbor offer = {m->neighbors[r->queries[i]].key, r->queries[i]};
+        if (!glc_means_has_neighbor(m, chosen) ||
+            !glc_pair_precedes(chosen, offer, chosen, m->neighbors[chosen]))
             continue;
-        m->partners[chosen] = offer;
-        m->asked[chosen] = m->merges->count;
+        m->neighbors[chosen] = offer;
+        m->searched[chosen] = m->merges->count;
     }
 }
 
@@ -60,9 +60,9 @@ static size_t merge_reciprocal_pairs(rounds *r) {
     const size_t before = m->merges->count;
     for (size_t i = 0; i < r->alive_count; i++) {
         const uint32_t a = r->alive[i];
-        const uint32_t b = m->partners[a].member;
-        if (glc_means_has_partner(m, a) && glc_means_has_partner(m, b) &&
-            m->partners[b].member == a)
+        const uint32_t b = m->neighbors[a].row;
+        if (glc_means_has_neighbor(m, a) && glc_means_has_neighbor(m, b) &&
+            m->neighbors[b].row == a)
             (void)glc_means_merge(m, a, b);
     }
     return m->merges->count - before;
@@ -71,16 +71,16 @@ static size_t merge_reciprocal_pairs(rounds *r) {
 static glc_status run(rounds *r, size_t n) {
     glc_means *m = &r->means;
     r->alive = glc_alloc(m->ctx, n, sizeof *r->alive);
-    r->askers = glc_alloc(m->ctx, n, sizeof *r->askers);
+    r->queries = glc_alloc(m->ctx, n, sizeof *r->queries);
     r->wanted = glc_alloc(m->ctx, n, sizeof *r->wanted);
-    if (!r->alive || !r->askers || !r->wanted) return GLC_ERR_MEMORY;
+    if (!r->alive || !r->queries || !r->wanted) return GLC_ERR_MEMORY;
     for (uint32_t cluster = 0; cluster < n; cluster++) r->alive[cluster] = cluster;
     r->alive_count = n;
     size_t allowance = n;
     while (m->merges->count < n - 1) {
-        const size_t count = list_askers(r, allowance);
-        GLC_TRY(glc_means_ask(m, r->askers, count));
-        answer_askers(r, count);
+        const size_t count = list_queries(r, allowance);
+        GLC_TRY(glc_means_search(m, r->queries, count));
+        answer_queries(r, count);
         allowance = LEAST_ALLOWANCE + ALLOWANCE_PER_MERGE * merge_reciprocal_pairs(r);
         GLC_TRY(glc_report(m->ctx, "merging", m->merges->count, n - 1));
     }
@@ -93,7 +93,7 @@ glc_status glc_link_ward(glc_points *points, glc_merges *merges) {
     if (status == GLC_OK) status = run(&r, points->rows->n);
     glc_means_free(&r.means);
     free(r.alive);
-    free(r.askers);
+    free(r.queries);
     free(r.wanted);
     return status;
 }

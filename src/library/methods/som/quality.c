@@ -2,7 +2,6 @@
 
 #include "library/core/distance/rule.h"
 #include "library/engines/neighbors.h"
-#include "library/engines/runner_up.h"
 
 #include <glcluster/som.h>
 
@@ -28,29 +27,38 @@ static double mean_distance(const glc_rows *rows, const float *dist2) {
 }
 
 static double share_apart(const glc_rows *rows, const glc_grid *grid, const int32_t *first,
-                          const int32_t *second) {
+                          const uint32_t *second) {
     double apart = 0;
     double weight = 0;
     for (size_t i = 0; i < rows->n; i++) {
-        if (!glc_grid_touch(grid, (size_t)first[i], (size_t)second[i]))
-            apart += glc_weight(rows, i);
+        if (!glc_grid_touch(grid, (size_t)first[i], second[i])) apart += glc_weight(rows, i);
         weight += glc_weight(rows, i);
     }
     return apart / weight;
 }
 
+/* A row's second nearest node is the nearest outside its group, if each node is a group of its own
+ * and a row's is its label. */
 static glc_status find_topographic_error(const glc_data *data, const glc_grid *grid,
                                          const glc_full_result *result, double *error) {
+    const glc_rows *rows = &data->rows;
+    const size_t k = glc_grid_nodes(grid);
     *error = 0;
-    if (glc_grid_nodes(grid) == 1) return GLC_OK;
-    int32_t *second = glc_alloc(data->ctx, data->rows.n, sizeof *second);
-    if (!second) return GLC_ERR_MEMORY;
-    const glc_contest contest = {result->model.working_centers, glc_grid_nodes(grid),
-                                 result->labels};
-    const glc_status status =
-        data->points->engine->neighbors->runners_up(data->points, &contest, second);
-    if (status == GLC_OK) *error = share_apart(&data->rows, grid, result->labels, second);
-    free(second);
+    if (k == 1) return GLC_OK;
+    uint32_t *groups = glc_alloc(data->ctx, k + rows->n, sizeof *groups);
+    if (!groups) return GLC_ERR_MEMORY;
+    for (uint32_t node = 0; node < k; node++) groups[node] = node;
+    const glc_rows nodes = {.x = result->model.working_centers,
+                            .n = k,
+                            .d = rows->d,
+                            .stride = rows->d,
+                            .metric = rows->metric};
+    const glc_queries all = {rows->n, .points = data->points,
+                             .tags.groups = (const uint32_t *)result->labels, .rows = groups + k};
+    const glc_status status = glc_search_rows(data->ctx, data->points->engine, &nodes,
+                                              (glc_index){.k = 1, .tags.groups = groups}, &all);
+    if (status == GLC_OK) *error = share_apart(rows, grid, result->labels, all.rows);
+    free(groups);
     return status;
 }
 

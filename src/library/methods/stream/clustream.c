@@ -77,7 +77,7 @@ static glc_status label_block(clustream *c, const glc_summaries *block, int32_t 
     if (c->setting->options.block == 1) {
         const glc_rows micro = {
             .x = centers, .n = c->micro.count, .d = block->d, .stride = block->d};
-        return c->setting->engine->neighbors->closest_row(ctx, &micro, block->means, labels);
+        return glc_nearest_row(ctx, c->setting->engine, &micro, block->means, labels);
     }
     const glc_rows rows = glc_summaries_rows(ctx, block);
     return glc_label_rows(ctx, c->setting->engine, &rows, centers, c->micro.count, labels);

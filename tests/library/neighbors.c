@@ -1,0 +1,128 @@
+/* The k nearest rows against a float64 loop, and bit for bit against the plain cpu kernels. */
+#include "library/engines/neighbors.h"
+#include "support.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { MOST = 1200, D = 6, MOST_K = 19 };
+
+typedef struct side {
+    float x[MOST * D], terms[MOST];
+    uint32_t groups[MOST];
+    glc_rows rows;
+} side;
+
+typedef struct scene {
+    size_t n, queries, k;
+    glc_ranking ranking;
+    bool grouped, resident;
+    size_t levels; /* of each coordinate; with few, keys are exact and many tie */
+} scene;
+
+typedef struct answer {
+    uint32_t rows[MOST * MOST_K];
+    float keys[MOST * MOST_K];
+} answer;
+
+static side indexed, asking;
+
+static void fill(glc_context *ctx, side *s, size_t n, size_t levels) {
+    for (size_t i = 0; i < n * D; i++) s->x[i] = (float)any_below(levels) / (float)levels;
+    for (size_t i = 0; i < n; i++) {
+        s->terms[i] = (float)(1 + any_below(4)) / 8;
+        s->groups[i] = s == &indexed && i % 7 == 3 ? GLC_NOBODY : (uint32_t)any_below(3);
+    }
+    s->rows = (glc_rows){.x = s->x, .n = n, .d = D, .stride = D};
+    CHECK(glc_find_range(ctx, s->x, n, D, D, &s->rows.x_range));
+}
+
+static glc_tags tags_of(const scene *s, const side *of) {
+    return (glc_tags){s->grouped ? of->groups : NULL, s->ranking ? of->terms : NULL};
+}
+
+static void ask(glc_context *ctx, const scene *s, uint32_t *rows, float *keys) {
+    const glc_engine_ops *engine = glc_engine_named(ctx);
+    glc_queries queries = {s->queries, s->resident ? NULL : asking.x, .tags = tags_of(s, &asking)};
+    queries.rows = rows;
+    queries.keys = keys;
+    if (s->resident) CHECK_OK(ctx, glc_points_open(ctx, engine, &asking.rows, &queries.points));
+    const glc_index plan = {NULL, s->k, s->ranking, tags_of(s, &indexed)};
+    CHECK_OK(ctx, glc_search_rows(ctx, engine, &indexed.rows, plan, &queries));
+    glc_points_close(queries.points);
+}
+
+static double true_key(const scene *s, size_t q, size_t row) {
+    if (row == GLC_NOBODY) return INFINITY;
+    if (s->grouped &&
+        (indexed.groups[row] == GLC_NOBODY || indexed.groups[row] == asking.groups[q]))
+        return INFINITY;
+    double sum = 0;
+    for (size_t j = 0; j < D; j++) {
+        const double step = (double)indexed.x[row * D + j] - asking.x[q * D + j];
+        sum += step * step;
+    }
+    const double a = indexed.terms[row];
+    const double b = asking.terms[q];
+    if (s->ranking == GLC_RANK_WARD) return sum / (a + b);
+    return s->ranking == GLC_RANK_REACHABILITY ? fmax(sum, fmax(a, b)) : sum;
+}
+
+static bool is_close(double a, double b) {
+    return a == b || (isfinite(b) && fabs(a - b) <= 2.0 * (D + 6) * FLT_EPSILON * b);
+}
+
+static void judge(const scene *s, size_t q, const uint32_t *rows, const float *keys) {
+    double truth[MOST];
+    for (size_t row = 0; row < s->n; row++) truth[row] = true_key(s, q, row);
+    for (size_t rank = 0; rank < s->k; rank++) {
+        uint32_t best = GLC_NOBODY;
+        double least = INFINITY;
+        for (uint32_t row = 0; row < s->n; row++)
+            if (truth[row] < least) least = truth[best = row];
+        if (best != GLC_NOBODY) truth[best] = INFINITY;
+        CHECK(rows[rank] < s->n || rows[rank] == GLC_NOBODY);
+        CHECK(is_close(keys[rank], least) && is_close(true_key(s, q, rows[rank]), least));
+        if (s->levels <= 4 && s->ranking != GLC_RANK_WARD) CHECK(rows[rank] == best);
+    }
+}
+
+static void check_scene(glc_context *ctx, glc_context *plain, const scene *s) {
+    static answer found;
+    static answer expected;
+    const size_t count = s->queries * s->k;
+    fill(ctx, &indexed, s->n, s->levels);
+    fill(ctx, &asking, s->queries, s->levels);
+    ask(ctx, s, found.rows, found.keys);
+    for (size_t q = 0; q < s->queries; q++)
+        judge(s, q, found.rows + q * s->k, found.keys + q * s->k);
+    ask(plain, s, expected.rows, expected.keys);
+    for (size_t i = 0; i < count; i++)
+        CHECK(found.rows[i] == expected.rows[i] && found.keys[i] == expected.keys[i]);
+    memset(found.rows, 0x55, sizeof found.rows);
+    ask(ctx, s, found.rows, NULL);
+    CHECK(memcmp(found.rows, expected.rows, count * sizeof *found.rows) == 0);
+}
+
+int main(int count, char **arguments) {
+    static const scene scenes[] = {
+        {MOST, 70, 1, GLC_RANK_DIST2, false, false, 99991},
+        {MOST, 1, 1, GLC_RANK_DIST2, false, false, 2},
+        {1101, 70, 1, GLC_RANK_WARD, true, false, 99991},
+        {1101, 70, 1, GLC_RANK_REACHABILITY, true, false, 4},
+        {1101, 70, MOST_K, GLC_RANK_DIST2, false, false, 2},
+        {301, 9, MOST_K, GLC_RANK_DIST2, false, false, 1}, /* all rows are equal */
+        {5, 9, MOST_K, GLC_RANK_DIST2, false, false, 4},   /* fewer than k */
+        {1, 9, 1, GLC_RANK_DIST2, true, false, 4},         /* some queries have none */
+        {301, 70, 3, GLC_RANK_WARD, true, false, 99991},
+        {37, MOST, 1, GLC_RANK_DIST2, true, true, 4},
+        {70, 1101, 3, GLC_RANK_WARD, true, true, 99991},
+    };
+    glc_context *plain = open_runner("scalar", 1);
+    glc_context *ctx = open_runner(count > 1 ? arguments[1] : "cpu", 2);
+    seed_numbers(23);
+    for (size_t i = 0; i < COUNT(scenes); i++) check_scene(ctx, plain, &scenes[i]);
+    glc_context_destroy(ctx);
+    glc_context_destroy(plain);
+    return 0;
+}
