@@ -21,7 +21,7 @@ MAY_SEE_GL = re.compile(r"lab/|library/(gl|engines)/|library/methods/\w+/(raster
 GL_HEADER = re.compile(r"library/gl/|GL/|EGL/|GLFW/")
 
 # The command keeps to the public headers, but for these. The lab may look anywhere.
-INSIDE_VIEWS = re.compile(r"library/(os/|core/group.h|methods/join/(lexer|comparisons).h)")
+INSIDE_VIEWS = re.compile(r"library/(os/|core/(group|fnv).h|methods/join/(lexer|comparisons).h)")
 
 
 def circles() -> Iterator[str]:
