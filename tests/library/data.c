@@ -152,7 +152,7 @@ static void later_rows(void) {
     data_options.names = (const char *[]){"height"};
     check_refused(&matrix, NULL, &data_options,
                   "row 5001, column \"height\": 1e+30 is out of range");
-    CHECK_CONTAINS(glc_error_message(ctx), "--unit 9e+17");
+    CHECK_CONTAINS(glc_error_message(ctx), "`unit` 9e+17");
     data_options.unit = 9e17;
     glc_result *result = fit(ctx, &matrix, NULL, &data_options, &options);
     CHECK(near(result->centers[result->labels[5000]], 1e30));

@@ -27,7 +27,7 @@ static void check_refusal(glc_context *cpu) {
     glc_result *result = NULL;
     CHECK_OK(cpu, glc_data_from_matrix(cpu, &x, NULL, NULL, &data));
     CHECK(glc_kmeans(data, &options, &result) == GLC_ERR_ARGUMENT);
-    CHECK_CONTAINS(glc_error_message(cpu), "--engine compute");
+    CHECK_CONTAINS(glc_error_message(cpu), "`GLC_ENGINE_COMPUTE`");
     glc_data_destroy(data);
 }
 

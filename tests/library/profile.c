@@ -206,8 +206,8 @@ static void refused(glc_engine engine, glc_platform platform, glc_status status,
 
 int main(void) {
     cpu_k();
-    refused(GLC_ENGINE_COMPUTE, GLC_PLATFORM_ANY, GLC_ERR_ARGUMENT, "--engine raster or");
-    refused(GLC_ENGINE_FASTEST, GLC_PLATFORM_ANY, GLC_ERR_ARGUMENT, "--engine raster or");
+    refused(GLC_ENGINE_COMPUTE, GLC_PLATFORM_ANY, GLC_ERR_ARGUMENT, "`GLC_ENGINE_RASTER` or");
+    refused(GLC_ENGINE_FASTEST, GLC_PLATFORM_ANY, GLC_ERR_ARGUMENT, "`GLC_ENGINE_RASTER` or");
     refused(GLC_ENGINE_RASTER, GLC_PLATFORM_GLFW, GLC_ERR_UNSUPPORTED, "PBuffer");
 
     glc_context *ctx = open_2007(GLC_ENGINE_RASTER, 0);

@@ -234,7 +234,7 @@ static void test_widest(glc_context *ctx, bool refused) {
     glc_result *result = NULL;
     CHECK(glc_kmeans(data, &options, &result) == (refused ? GLC_ERR_UNSUPPORTED : GLC_OK));
     if (refused) {
-        CHECK(strstr(glc_error_message(ctx), "use --engine cpu"));
+        CHECK(strstr(glc_error_message(ctx), "use `GLC_ENGINE_CPU`"));
     } else {
         glc_model *model = saved_and_loaded(ctx, result->model);
         int32_t label = -1;

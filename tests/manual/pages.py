@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path.append(str(ROOT / "tests" / "cli"))
+sys.path.append(str(ROOT / "tests" / "command"))
 
 from support import BINARY, main  # noqa: E402, F401
 

@@ -161,8 +161,8 @@ static void refuse_strangers(glc_context *ctx) {
     CHECK(one.count == 1);
     hooks = from(&one, 0);
     refuses(ctx, &(task){KMEANS, 7, 3, .seed = 5}, &hooks, GLC_ERR_ARGUMENT,
-            "saved with --seed 0, and this run has --seed 5");
-    refuses(ctx, &(task){KMEANS, 7, 3, .tol = 0.1}, &hooks, GLC_ERR_ARGUMENT, "has --tol 0.1;");
+            "saved with `seed` 0, and this run has `seed` 5");
+    refuses(ctx, &(task){KMEANS, 7, 3, .tol = 0.1}, &hooks, GLC_ERR_ARGUMENT, "has `tol` 0.1;");
     refuses(ctx, &(task){GMM, 7, 3, .tol = 0}, &hooks, GLC_ERR_ARGUMENT, "has the method gmm");
     const float last = x[N * D - 1];
     x[N * D - 1] = nextafterf(last, 0);

@@ -154,7 +154,7 @@ static void try_budgets(glc_context *ctx, const job *j) {
         ctx->always_prune = false;
         if (!run_job(j, &plain)) {
             CHECK(plain.failure == GLC_ERR_MEMORY);
-            CHECK_CONTAINS(plain.message, "--memory");
+            CHECK_CONTAINS(plain.message, "`memory`");
             continue;
         }
         ctx->always_prune = true;

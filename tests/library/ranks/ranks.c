@@ -295,7 +295,7 @@ static void test_failures(void) {
     check_failure(&t, GLC_ERR_ARGUMENT, "rank 2: the options differ from rank 0's");
     t.meddle = NULL;
     t.kmeans.choose = GLC_CHOOSE_DUNN;
-    check_failure(&t, GLC_ERR_UNSUPPORTED, "--choose does not work over several ranks");
+    check_failure(&t, GLC_ERR_UNSUPPORTED, "`choose` does not work over several ranks");
 }
 
 /* A refusal is each rank's own, and a failure of the caller's ends the others' fit. */
