@@ -21,8 +21,8 @@ void glc_gl_leave(glc_gl *gl);
 
 const glc_device *glc_gl_device(const glc_gl *gl);
 
-/* The device's float32 multiply-adds a second. The first call measures that, in a few milliseconds.
- * It is 0 without compute shaders. */
+/* The device's float32 multiply-adds a second. The first call measures that, with one small
+ * shader. It is 0 without compute shaders. */
 double glc_gl_speed(glc_gl *gl);
 
 #endif

@@ -50,6 +50,14 @@ typedef struct glc_ring {
     GLsync copied[GLC_RING_SLOTS];
 } glc_ring;
 
+/* The time that engines/recheck may still spend on one kind of this device's answers. */
+typedef struct glc_gl_account {
+    const char *kind;
+    double seconds;
+    double free_steps_used;
+    uint64_t turn; /* varies the samples */
+} glc_gl_account;
+
 struct glc_gl {
     glc_context *ctx;
     const glc_platform_ops *platform;
@@ -68,6 +76,7 @@ struct glc_gl {
     uint64_t reserved_bytes;
     glc_spare_buffers spare_buffers;
     glc_ring ring;
+    glc_gl_account accounts[32];
     struct glc_program *programs;
     struct glc_raster *spare; /* the raster engine's own */
 };

@@ -14,7 +14,6 @@ enum {
     OPERATIONS_IN_STEP = 3 /* the rule subtracts, multiplies and adds */
 };
 
-static const double enough_seconds = 0.001;
 /* Real passes take a few times as long as their arithmetic. */
 static const double submission_seconds = 0.1;
 
@@ -26,13 +25,16 @@ static double time_lines(size_t lines) {
     return glc_now() - begun;
 }
 
-/* A stall only ever lengthens a run, so a long one is tried again, and the better counts. */
+/* Runs grow until one outweighs the cost of any dispatch, which on a fast GPU takes a fraction of a
+ * millisecond. That cost is counted as work, so the speed errs low, which is the safe side. A stall
+ * only ever lengthens a run, so a long one is tried again, and the better counts. */
 static double time_growing_runs(void) {
     (void)time_lines(1); /* waits for earlier work, and for the compiler */
+    const double enough = fmin(fmax(4 * time_lines(1), 0.1e-3), 1e-3);
     for (size_t lines = 1;; lines *= 4) {
         double seconds = time_lines(lines);
-        if (seconds >= enough_seconds) seconds = fmin(seconds, time_lines(lines));
-        if (seconds >= enough_seconds || lines == MOST_LINES)
+        if (seconds >= enough) seconds = fmin(seconds, time_lines(lines));
+        if (seconds >= enough || lines == MOST_LINES)
             return (double)lines * LINE * WORKGROUP * CHAINS * STEPS / fmax(seconds, 1e-6);
     }
 }

@@ -6,7 +6,7 @@
 #define GLC_ENGINES_BLOCKS_TAIL_H
 
 #include "library/engines/blocks/feed.h"
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/sweeps.h"
 
 typedef struct glc_tail {
     glc_host_points host; /* has the nearest sweep alone */

@@ -1,10 +1,11 @@
 /* The cpu engine: threads take blocks of the caller's rows, uncopied, through the SIMD kernels. */
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/cpu/pruning/pruner.h"
 #include "library/engines/distances.h"
 #include "library/engines/neighbors.h"
 #include "library/engines/other.h"
 #include "library/engines/seeder.h"
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/kernels.h"
+#include "library/engines/shared/sweeps.h"
 #include "library/engines/soft.h"
 #include "library/os/os.h"
 
@@ -83,7 +84,7 @@ static glc_status upload(glc_context *ctx, const glc_rows *rows, glc_points **ou
     if (!points) return GLC_ERR_MEMORY;
     *out = &points->host.base;
     points->host = (glc_host_points){.base = {&glc_cpu_engine, ctx, rows},
-                                     .prunes = true,
+                                     .pruning = &glc_cpu_pruner_ops,
                                      .nearest = nearest,
                                      .distances = distances};
     points->scratch = glc_alloc(ctx, 1, ctx->threads * strip_bytes(rows) + ALIGNMENT);

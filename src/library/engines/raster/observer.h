@@ -3,7 +3,7 @@
 #ifndef GLC_ENGINES_RASTER_OBSERVER_H
 #define GLC_ENGINES_RASTER_OBSERVER_H
 
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/sweeps.h"
 #include "library/gl/gl.h"
 
 typedef enum glc_raster_moment {

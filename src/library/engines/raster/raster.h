@@ -19,7 +19,7 @@
 #define GLC_ENGINES_RASTER_RASTER_H
 
 #include "library/engines/raster/observer.h"
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/sweeps.h"
 #include "library/gl/debug.h"
 
 enum { GLC_RASTER_MAX_UNITS = 32, GLC_TEXEL_BYTES = 16 };

@@ -1,7 +1,7 @@
 /* Rechecks of a fit: its labels, and its sums, means and inertia where a GPU makes those too. */
 #include "library/core/distance/rule.h"
 #include "library/engines/recheck/recheck.h"
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/sweeps.h"
 
 #include <stdlib.h>
 
@@ -57,8 +57,8 @@ static bool sums_on_gpu(const checked_fit *fit) {
     return fit->ops != &glc_host_fit_ops;
 }
 
-static glc_recheck begin(const glc_fit *fit, glc_answer answer) {
-    return glc_recheck_begin(fit->points->ctx, fit->points->rows, answer);
+static glc_recheck begin(const glc_fit *fit, const char *kind) {
+    return glc_recheck_begin(fit->points->ctx, fit->points->rows, kind);
 }
 
 static double row_steps(const glc_fit *fit, size_t centers) {
@@ -209,7 +209,7 @@ static void destroy(glc_fit *base) {
 
 static glc_status assign(glc_fit *base, glc_assignment *outcome) {
     checked_fit *fit = (checked_fit *)base;
-    glc_recheck r = begin(base, GLC_ANSWER_LABELS);
+    glc_recheck r = begin(base, "labels");
     GLC_TRY(fit->ops->assign(fit->inner, outcome));
     copy_times(fit);
     const size_t n = r.rows->n;
@@ -217,14 +217,14 @@ static glc_status assign(glc_fit *base, glc_assignment *outcome) {
         GLC_TRY(glc_recheck_judge(&r, outcome->moved < n ? n - outcome->moved : n, n, "labels"));
     fit->labeled = fit->labels_are_nearest = fit->means_wait = true;
     GLC_TRY(recheck_assignment(fit, &r, NULL));
-    glc_recheck_credit(&r, GLC_ANSWER_FINAL_LABELS);
-    glc_recheck_credit(&r, GLC_ANSWER_MEANS);
+    glc_recheck_credit(&r, GLC_FINAL_LABELS);
+    glc_recheck_credit(&r, "means");
     return GLC_OK;
 }
 
 static glc_status set_labels(glc_fit *base, const int32_t *labels) {
     checked_fit *fit = (checked_fit *)base;
-    glc_recheck r = begin(base, GLC_ANSWER_SUMS);
+    glc_recheck r = begin(base, "sums");
     GLC_TRY(fit->ops->set_labels(fit->inner, labels));
     fit->labeled = fit->means_wait = true;
     fit->labels_are_nearest = false;
@@ -233,7 +233,7 @@ static glc_status set_labels(glc_fit *base, const int32_t *labels) {
 
 static glc_status update(glc_fit *base, bool *changed) {
     checked_fit *fit = (checked_fit *)base;
-    glc_recheck r = begin(base, GLC_ANSWER_MEANS);
+    glc_recheck r = begin(base, "means");
     GLC_TRY(fit->ops->update(fit->inner, changed));
     copy_times(fit);
     const bool divided = fit->means_wait && sums_on_gpu(fit);
@@ -246,7 +246,7 @@ static glc_status update(glc_fit *base, bool *changed) {
 
 static glc_status measure(glc_fit *base, glc_exact *inertia, float *dist2) {
     const checked_fit *fit = (checked_fit *)base;
-    glc_recheck r = begin(base, GLC_ANSWER_INERTIA);
+    glc_recheck r = begin(base, "inertia");
     GLC_TRY(fit->ops->measure(fit->inner, inertia, dist2));
     if (!sums_on_gpu(fit) ||
         !glc_recheck_due(&r, row_steps(base, 2), 2.0 * READ_STEPS * (double)r.rows->n))
@@ -278,7 +278,7 @@ static glc_status read_centers(glc_fit *base, float *centers) {
 
 static glc_status read_labels(glc_fit *base, int32_t *labels) {
     const checked_fit *fit = (checked_fit *)base;
-    glc_recheck r = begin(base, GLC_ANSWER_FINAL_LABELS);
+    glc_recheck r = begin(base, GLC_FINAL_LABELS);
     GLC_TRY(fit->ops->read_labels(fit->inner, labels));
     return recheck_assignment(fit, &r, labels);
 }

@@ -6,7 +6,7 @@
 #include "library/gl/edited_shaders.h"
 #include "library/os/os.h"
 
-_Static_assert((int)GLC_ANSWER_COUNT <= (int)GLC_MAX_RECHECK_ACCOUNTS, "each needs an account");
+#include <string.h>
 
 /* A small question is rechecked whole, until its kind has used up FREE_STEPS. */
 enum { SMALL_ROWS = 1 << 15, SMALL_STEPS = 1 << 24, FREE_STEPS = 1 << 25 };
@@ -19,20 +19,21 @@ static const double share = 0.006;
 /* In seconds. The labels that a caller takes away matter most, and may follow others closely. */
 static const double final_overdraft = 0.005;
 
-static glc_recheck_account *account_of(const glc_recheck *r) {
-    return &r->ctx->rechecks[r->answer];
+/* A kind gets its account when it is first named. Any beyond the table share the last. */
+static glc_gl_account *account_of(const glc_recheck *r, const char *kind) {
+    glc_gl_account *account = r->ctx->gl->accounts;
+    const glc_gl_account *last = account + GLC_COUNT(r->ctx->gl->accounts) - 1;
+    while (account < last && account->kind && strcmp(account->kind, kind) != 0) account++;
+    account->kind = kind;
+    return account;
 }
 
-glc_recheck glc_recheck_begin(glc_context *ctx, const glc_rows *rows, glc_answer answer) {
+glc_recheck glc_recheck_begin(glc_context *ctx, const glc_rows *rows, const char *kind) {
     /* Two sums of ceil(d / 4) + 4 roundings each, and as much again to spare. */
     const double relative = rows ? (double)(glc_groups(rows) + 4) * 0x1p-22 : 0;
     const bool angular = rows && glc_metric_is_angular(rows->metric);
-    return (glc_recheck){ctx,
-                         rows,
-                         answer,
-                         glc_now(),
-                         .relative = relative,
-                         .absolute = angular ? relative : FLT_MIN};
+    return (glc_recheck){
+        ctx, rows, kind, glc_now(), .relative = relative, .absolute = angular ? relative : FLT_MIN};
 }
 
 static double move_mark(glc_recheck *r) {
@@ -43,18 +44,18 @@ static double move_mark(glc_recheck *r) {
 
 void glc_recheck_book(glc_recheck *r) {
     r->waited = move_mark(r);
-    glc_recheck_credit(r, r->answer);
+    glc_recheck_credit(r, r->kind);
 }
 
-void glc_recheck_credit(const glc_recheck *r, glc_answer other) {
-    r->ctx->rechecks[other].seconds += share * r->waited;
+void glc_recheck_credit(const glc_recheck *r, const char *kind) {
+    account_of(r, kind)->seconds += share * r->waited;
 }
 
 /* An account starts at 0, so a first answer is checked unless even the least check is long. */
 bool glc_recheck_due(glc_recheck *r, double steps, double fixed_steps) {
     glc_recheck_book(r);
     if (r->ctx->skips_rechecks) return false;
-    glc_recheck_account *account = account_of(r);
+    glc_gl_account *account = account_of(r, r->kind);
     r->whole = steps <= SMALL_STEPS && (!r->rows || r->rows->n <= SMALL_ROWS) &&
                account->free_steps_used < FREE_STEPS;
     if (r->whole) {
@@ -62,7 +63,7 @@ bool glc_recheck_due(glc_recheck *r, double steps, double fixed_steps) {
         return true;
     }
     if (fixed_steps > LONG_STEPS) return account->seconds >= fixed_steps * step_seconds;
-    return account->seconds >= (r->answer == GLC_ANSWER_FINAL_LABELS ? -final_overdraft : 0);
+    return account->seconds >= (strcmp(r->kind, GLC_FINAL_LABELS) == 0 ? -final_overdraft : 0);
 }
 
 double glc_distance_steps(const glc_rows *rows) {
@@ -83,7 +84,7 @@ void glc_recheck_allow_depth(glc_recheck *r, const glc_points *points, const flo
 
 glc_sample glc_recheck_sample(const glc_recheck *r, size_t items, size_t least, double steps) {
     enum { CACHE_MISS = 64 };
-    glc_recheck_account *account = account_of(r);
+    glc_gl_account *account = account_of(r, r->kind);
     const double affordable = fmax(account->seconds / step_seconds, LEAST_STEPS);
     const double wanted = fmax((double)least, affordable / (steps + CACHE_MISS));
     const size_t count = r->whole || wanted >= (double)items ? items : (size_t)wanted;
@@ -101,7 +102,7 @@ size_t glc_sample_at(const glc_sample *sample, size_t i) {
 
 glc_status glc_recheck_judge(glc_recheck *r, size_t wrong, size_t count, const char *what) {
     const double seconds = move_mark(r);
-    if (!r->whole) account_of(r)->seconds -= seconds;
+    if (!r->whole) account_of(r, r->kind)->seconds -= seconds;
     glc_context *ctx = r->ctx;
     if (wrong == 0 || ctx->skips_rechecks) return GLC_OK;
     GLC_TRY(glc_engine_enter(ctx));

@@ -11,46 +11,43 @@
 #include "library/engines/engine.h"
 #include "library/engines/seeder.h"
 
-/* Each kind has its own share of the time, so that a frequent one cannot crowd out the others. */
-typedef enum glc_answer {
-    GLC_ANSWER_LABELS,
-    GLC_ANSWER_FINAL_LABELS,
-    GLC_ANSWER_SUMS,
-    GLC_ANSWER_MEANS,
-    GLC_ANSWER_INERTIA,
-    GLC_ANSWER_SEEDING,
-    GLC_ANSWER_GAINS,
-    GLC_ANSWER_DISTANCES,
-    GLC_ANSWER_RUNNERS_UP,
-    GLC_ANSWER_FARTHEST,
-    GLC_ANSWER_AFFINITIES,
-    GLC_ANSWER_NEIGHBORS,
-    GLC_ANSWER_PRICES,
-    GLC_ANSWER_SHARES,
-    GLC_ANSWER_BOIDS,
-    GLC_ANSWER_MATCHES,
-    GLC_ANSWER_COUNT
-} glc_answer;
+/* The kind of the labels that a caller takes away, whose rechecks may borrow time. */
+#define GLC_FINAL_LABELS "final labels"
+
+#define GLC_ANSWER_FINAL_LABELS "final labels"
+#define GLC_ANSWER_SEEDING "seeding"
+#define GLC_ANSWER_GAINS "gains"
+#define GLC_ANSWER_DISTANCES "distances"
+#define GLC_ANSWER_RUNNERS_UP "runners up"
+#define GLC_ANSWER_FARTHEST "farthest"
+#define GLC_ANSWER_AFFINITIES "affinities"
+#define GLC_ANSWER_NEIGHBORS "neighbors"
+#define GLC_ANSWER_PRICES "prices"
+#define GLC_ANSWER_SHARES "shares"
+#define GLC_ANSWER_BOIDS "boids"
+#define GLC_ANSWER_MATCHES "matches"
 
 enum { GLC_LEAST_SAMPLE = 512 };
 
 typedef struct glc_recheck {
     glc_context *ctx;
     const glc_rows *rows; /* NULL if the question is not about distances */
-    glc_answer answer;
+    const char *kind;
     double mark;               /* the time up to which all is booked */
     double waited;             /* for the engine, as last booked */
     bool whole;                /* the job is small */
     double relative, absolute; /* the error that rounding can explain in a dist2 */
 } glc_recheck;
 
-glc_recheck glc_recheck_begin(glc_context *ctx, const glc_rows *rows, glc_answer answer);
+/* `kind` is a literal that names the kind of answer. Each kind has its own share of the time, so
+ * that a frequent one cannot crowd out the others. */
+glc_recheck glc_recheck_begin(glc_context *ctx, const glc_rows *rows, const char *kind);
 
 /* Books the time since the mark as the engine's. glc_recheck_due() does that too. */
 void glc_recheck_book(glc_recheck *r);
 
 /* Lets the time last booked pay for rechecks of another kind as well. */
-void glc_recheck_credit(const glc_recheck *r, glc_answer other);
+void glc_recheck_credit(const glc_recheck *r, const char *kind);
 
 /* Whether to recheck now. Checking all would take `steps`, and any check at all `fixed_steps`; a
  * step is about one term of a distance. */

@@ -4,7 +4,7 @@
 
 #include "library/engines/boids.h"
 #include "library/engines/cpu/pruning/pruner.h"
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/shared/kernels.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/gl/gl.h"
 

@@ -2,8 +2,8 @@
 #include "library/gl/context.h"
 #include "library/core/group.h"
 #include "library/core/options.h"
-#include "library/engines/cpu/simd/kernels.h"
 #include "library/engines/engine.h"
+#include "library/engines/shared/kernels.h"
 #include "library/gl/edited_shaders.h"
 #include "library/os/os.h"
 

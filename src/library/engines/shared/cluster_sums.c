@@ -5,7 +5,7 @@
 #include "library/core/distance/metric.h"
 #include "library/core/distance/sphere.h"
 #include "library/core/exact/digits.h"
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/shared/kernels.h"
 #include "library/os/os.h"
 
 #include <stdatomic.h>

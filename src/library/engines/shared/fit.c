@@ -1,9 +1,8 @@
 /* A fit whose labels and sums are on the host: "the CPU recomputes the centers". */
 #include "library/core/distance/rule.h"
 #include "library/core/store.h"
-#include "library/engines/cpu/pruning/pruner.h"
 #include "library/engines/shared/cluster_sums.h"
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/sweeps.h"
 #include "library/os/os.h"
 
 #include <stdatomic.h>
@@ -17,9 +16,10 @@ typedef struct host_fit {
     float *centers;
     int32_t *labels; /* -1 before the first assignment */
     glc_cluster_sums *sums;
+    const glc_pruner_ops *pruning;
     glc_pruner *pruner; /* NULL: every row meets every center */
     _Atomic uint64_t moved;
-    _Atomic bool stray_label; /* a driver named a center that does not exist */
+    _Atomic bool bad_label; /* a driver named a center that does not exist */
 } host_fit;
 
 /* Fresh memory costs a page fault at first touch, so threads share that. NULL stands for all -1. */
@@ -50,15 +50,15 @@ static glc_status create(glc_points *points, const float *centers, size_t k, glc
     memcpy(fit->centers, centers, glc_fit_center_bytes(*out));
     copy_labels(points, fit->labels, NULL);
     GLC_TRY(glc_cluster_sums_create(ctx, points->rows, k, &fit->sums));
-    if (!((glc_host_points *)points)->prunes || !glc_pruner_suits(ctx, points->rows, k))
-        return GLC_OK;
-    return glc_pruner_create(ctx, points->rows, k, fit->labels, fit->sums, &fit->pruner);
+    fit->pruning = ((glc_host_points *)points)->pruning;
+    if (!fit->pruning) return GLC_OK;
+    return fit->pruning->create(ctx, points->rows, k, fit->labels, fit->sums, &fit->pruner);
 }
 
 static void destroy(glc_fit *base) {
     host_fit *fit = (host_fit *)base;
     if (!fit) return;
-    glc_pruner_destroy(fit->pruner);
+    if (fit->pruner) fit->pruning->destroy(fit->pruner);
     glc_cluster_sums_destroy(fit->sums);
     glc_store_free(fit->labels);
     free(fit->centers);
@@ -73,13 +73,13 @@ static void absorb_labels(void *user, const glc_block *block) {
     for (size_t i = 0; i < block->count; i++)
         if (block->labels[i] != before[i]) {
             if (block->labels[i] < -1 || block->labels[i] >= (int64_t)fit->base.k) {
-                fit->stray_label = true;
+                fit->bad_label = true;
                 continue;
             }
             glc_cluster_sums_move(fit->sums, block->thread, block->first + i, before[i],
                                   block->labels[i]);
             before[i] = block->labels[i];
-            if (fit->pruner) glc_pruner_forget(fit->pruner, block->first + i);
+            if (fit->pruner) fit->pruning->forget(fit->pruner, block->first + i);
             moved++;
         }
     if (moved) atomic_fetch_add_explicit(&fit->moved, moved, memory_order_relaxed);
@@ -92,12 +92,12 @@ static glc_status assign(glc_fit *base, glc_assignment *outcome) {
     glc_sweep sweep = {.centers = fit->centers, .k = base->k, .visit = absorb_labels, .user = fit};
     fit->moved = 0;
     if (fit->pruner) {
-        fit->moved = glc_pruner_assign(fit->pruner, fit->centers);
+        fit->moved = fit->pruning->assign(fit->pruner, fit->centers);
         sweep.measure_seconds = glc_now() - start;
     } else {
         GLC_TRY(points->nearest(base->points, &sweep));
     }
-    if (fit->stray_label)
+    if (fit->bad_label)
         return glc_fail(base->points->ctx, GLC_ERR_GL,
                         "the driver of %s gives wrong results: a label names no center; use the "
                         "cpu engine, or another driver",
@@ -110,11 +110,7 @@ static glc_status assign(glc_fit *base, glc_assignment *outcome) {
 }
 
 static glc_status set_labels(glc_fit *base, const int32_t *labels) {
-    const size_t n = base->points->rows->n;
-#pragma omp parallel for num_threads(glc_threads_for(base->points->ctx, n))
-    for (size_t first = 0; first < n; first += BLOCK_ROWS)
-        absorb_labels(base, &(glc_block){first, glc_min(BLOCK_ROWS, n - first), glc_thread_index(),
-                                         .labels = labels + first});
+    glc_sweep_labels(base->points, &(glc_sweep){.visit = absorb_labels, .user = base}, labels);
     return GLC_OK;
 }
 

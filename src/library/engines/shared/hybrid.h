@@ -3,7 +3,7 @@
 #ifndef GLC_ENGINES_SHARED_HYBRID_H
 #define GLC_ENGINES_SHARED_HYBRID_H
 
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/sweeps.h"
 
 /* Points that serve only for fits. They own nothing. */
 typedef struct glc_hybrid {

@@ -1,12 +1,12 @@
-/* The engines on sparse rows. They only measure distances, so they get the rest from host.h: a row
- * that moves changes only its non-zeros' sums, and the host must normalize the centers anyway.
+/* The engines on sparse rows. They only measure distances, so they get the rest from sweeps.h: a
+ * row that moves changes only its non-zeros' sums, and the host must normalize the centers anyway.
  *
  * A zero adds nothing to a lane of the cosine rule, so leaving it out changes no bit. */
 #ifndef GLC_ENGINES_SPARSE_SPARSE_H
 #define GLC_ENGINES_SPARSE_SPARSE_H
 
 #include "library/engines/cover.h"
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/sweeps.h"
 
 /* glc_points_open() puts these in place of the dense engines of the same names. */
 extern const glc_engine_ops glc_sparse_cpu_engine;

@@ -1,4 +1,4 @@
-/* The two sweeps of host.h, one panel of centers at a time. */
+/* The two sweeps of sweeps.h, one panel of centers at a time. */
 #include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/os/os.h"

@@ -3,7 +3,7 @@
 #ifndef GLC_ENGINES_CPU_PRUNING_FILTER_H
 #define GLC_ENGINES_CPU_PRUNING_FILTER_H
 
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/shared/kernels.h"
 
 #include <math.h>
 

@@ -64,8 +64,9 @@ static glc_status create_bounds(glc_context *ctx, glc_bounds *b) {
     return glc_filter_create(ctx, b->rows, k, &b->filter);
 }
 
-glc_status glc_pruner_create(glc_context *ctx, const glc_rows *rows, size_t k, int32_t *labels,
-                             glc_cluster_sums *sums, glc_pruner **out) {
+static glc_status create(glc_context *ctx, const glc_rows *rows, size_t k, int32_t *labels,
+                         glc_cluster_sums *sums, glc_pruner **out) {
+    if (!glc_pruner_suits(ctx, rows, k)) return GLC_OK;
     glc_pruner *pruner = *out = glc_alloc(ctx, 1, sizeof *pruner);
     if (!pruner) return GLC_ERR_MEMORY;
     pruner->ctx = ctx;
@@ -82,8 +83,7 @@ glc_status glc_pruner_create(glc_context *ctx, const glc_rows *rows, size_t k, i
     return GLC_OK;
 }
 
-void glc_pruner_destroy(glc_pruner *pruner) {
-    if (!pruner) return;
+static void destroy(glc_pruner *pruner) {
     for (unsigned thread = 0; pruner->sifters && thread < pruner->ctx->threads; thread++)
         free(pruner->sifters[thread]);
     free(pruner->sifters);
@@ -95,7 +95,7 @@ void glc_pruner_destroy(glc_pruner *pruner) {
     free(pruner);
 }
 
-void glc_pruner_forget(glc_pruner *pruner, size_t row) {
+static void forget(glc_pruner *pruner, size_t row) {
     pruner->bounds.expiry[row] = 0;
     if (pruner->bounds.labels[row] < 0)
         atomic_store_explicit(&pruner->unlabeled, true, memory_order_relaxed);
@@ -160,7 +160,7 @@ static glc_sifter_tally sweep(glc_pruner *pruner) {
     return (glc_sifter_tally){expired, moved, spared};
 }
 
-uint64_t glc_pruner_assign(glc_pruner *pruner, const float *centers) {
+static uint64_t assign(glc_pruner *pruner, const float *centers) {
     glc_bounds *b = &pruner->bounds;
     follow_centers(pruner, centers);
     b->with_triage =
@@ -174,3 +174,5 @@ uint64_t glc_pruner_assign(glc_pruner *pruner, const float *centers) {
         pruner->next_triage = pruner->assignments + TRIAGE_RESTS;
     return tally.moved;
 }
+
+const glc_pruner_ops glc_cpu_pruner_ops = {create, destroy, assign, forget};

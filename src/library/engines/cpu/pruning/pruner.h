@@ -3,22 +3,11 @@
 #ifndef GLC_ENGINES_CPU_PRUNING_PRUNER_H
 #define GLC_ENGINES_CPU_PRUNING_PRUNER_H
 
-#include "library/engines/shared/cluster_sums.h"
-
-typedef struct glc_pruner glc_pruner;
+#include "library/engines/shared/sweeps.h"
 
 /* Whether pruning is allowed, and the job large enough to repay its bookkeeping. */
 bool glc_pruner_suits(const glc_context *ctx, const glc_rows *rows, size_t k);
 
-/* The pruner will keep `labels` and `sums` in step. Destroy it even if this fails. */
-glc_status glc_pruner_create(glc_context *ctx, const glc_rows *rows, size_t k, int32_t *labels,
-                             glc_cluster_sums *sums, glc_pruner **out);
-void glc_pruner_destroy(glc_pruner *pruner);
-
-/* Labels each row with its nearest center, and returns how many moved. */
-uint64_t glc_pruner_assign(glc_pruner *pruner, const float *centers);
-
-/* For a row whose label someone else has changed. */
-void glc_pruner_forget(glc_pruner *pruner, size_t row);
+extern const glc_pruner_ops glc_cpu_pruner_ops;
 
 #endif

@@ -1,5 +1,5 @@
-#include "library/engines/cpu/simd/kernels.h"
 #include "library/engines/cpu/simd/transpose_avx.h"
+#include "library/engines/shared/kernels.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/shared/kernels.h"
 #include "library/os/caseless.h"
 
 #include <stdlib.h>

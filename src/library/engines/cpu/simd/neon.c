@@ -1,5 +1,5 @@
 /* NEON, which every 64-bit Arm processor has. Only the filter may fuse a multiply and an add. */
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/shared/kernels.h"
 
 #ifdef GLC_HAVE_NEON_KERNELS
 

@@ -1,6 +1,6 @@
 /* The plain kernels: the rule, as written. They run anywhere, and the others must equal them. */
 #include "library/core/distance/rule.h"
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/shared/kernels.h"
 
 static float distance(const glc_tile *tile, size_t row, size_t center) {
     return glc_distance(tile->metric, tile->x + row * tile->stride,

@@ -1,5 +1,5 @@
 /* Four-wide SIMD, as the Pentium 4 of the 2007 paper had it. Every x86-64 processor has SSE2. */
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/shared/kernels.h"
 
 #include <emmintrin.h>
 #include <math.h>
