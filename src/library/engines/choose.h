@@ -13,10 +13,6 @@ bool glc_raster_suits(glc_context *ctx, const glc_rows *rows);
 bool glc_gpu_would_win(const glc_context *ctx, const glc_rows *rows, size_t k, double fits,
                        double speed);
 
-/* Whether a join should leave the processor, which has spent `seconds` on matching `arrivals`, and
- * now has a batch of `batch`. */
-bool glc_gpu_would_join_sooner(double seconds, uint64_t arrivals, size_t batch);
-
 /* Opens the context's GPU for compute, if it is not open. False if there is none, or it is a
  * software renderer. Call it before entering. */
 bool glc_open_hardware_gpu(glc_context *ctx);

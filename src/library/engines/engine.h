@@ -4,7 +4,7 @@
  * dist2 is rounded to 24-bit depth, yet is zero only between equal rows. Centers are k x d working
  * floats without padding. Calls go between glc_engine_enter() and glc_engine_leave(). An operation
  * that makes an object sets `*out` even when it fails half-way, and the caller destroys it either
- * way. Under RMSD only cpu measures; the others answer through cover.h alone. */
+ * way. Under RMSD only cpu measures; the others answer through seeder.h alone. */
 #ifndef GLC_ENGINES_ENGINE_H
 #define GLC_ENGINES_ENGINE_H
 

@@ -4,7 +4,6 @@
 
 #include "library/engines/blocks/blocks.h"
 #include "library/engines/ranks/soft.h"
-#include "library/engines/seeder.h"
 #include "library/engines/soft.h"
 #include "library/os/os.h"
 
@@ -157,51 +156,6 @@ static const glc_fit_ops fit_ops = {
     .read_labels = read_labels,
 };
 
-typedef struct rank_seeder {
-    glc_seeder base; /* the inner one's segments, or none */
-    const glc_seeder_ops *ops;
-    glc_seeder *inner;
-} rank_seeder;
-
-static glc_status create_seeder(glc_points *points, glc_seeder **out) {
-    rank_seeder *seeder = glc_alloc(points->ctx, 1, sizeof *seeder);
-    if (!seeder) return GLC_ERR_MEMORY;
-    *out = &seeder->base;
-    glc_points *inner = glc_as_rank_points(points)->inner;
-    if (inner) {
-        seeder->ops = inner->engine->seeder;
-        GLC_TRY(seeder->ops->create(inner, &seeder->inner));
-        seeder->base = *seeder->inner;
-    }
-    seeder->base.points = points;
-    return GLC_OK;
-}
-
-static void destroy_seeder(glc_seeder *base) {
-    rank_seeder *seeder = (rank_seeder *)base;
-    if (seeder && seeder->inner) seeder->ops->destroy(seeder->inner);
-    free(seeder);
-}
-
-static glc_status take(glc_seeder *base, const float *center) {
-    const rank_seeder *seeder = (rank_seeder *)base;
-    return seeder->inner ? seeder->ops->take(seeder->inner, center) : GLC_OK;
-}
-
-static glc_status gains(glc_seeder *base, const float *candidates, size_t count, glc_exact *sums) {
-    const rank_seeder *seeder = (rank_seeder *)base;
-    memset(sums, 0, count * sizeof *sums);
-    if (seeder->inner) GLC_TRY(seeder->ops->gains(seeder->inner, candidates, count, sums));
-    return glc_group_sum_exact(base->points->ctx, sums, count);
-}
-
-static glc_status read_segment(glc_seeder *base, size_t segment, float *dist2) {
-    const rank_seeder *seeder = (rank_seeder *)base;
-    return seeder->ops->read_segment(seeder->inner, segment, dist2);
-}
-
-static const glc_seeder_ops seeder_ops = {create_seeder, destroy_seeder, take, gains, read_segment};
-
 static glc_status nearest(glc_points *points, const float *centers, size_t k, int32_t *labels) {
     glc_points *inner = glc_as_rank_points(points)->inner;
     return inner ? inner->engine->nearest(inner, centers, k, labels) : GLC_OK;
@@ -218,7 +172,6 @@ const glc_engine_ops glc_ranks_engine = {
     .release = release,
     .nearest = nearest,
     .fit = &fit_ops,
-    .seeder = &seeder_ops,
     .soft = &glc_ranks_soft_ops,
 };
 

@@ -1,8 +1,8 @@
-/* The ranks as one engine: a layer over each rank's own engine, whose fit and seeder answer for the
- * rows of all ranks. A data set over ranks puts its rows on it.
+/* The ranks as one engine: a layer over each rank's own engine, whose fit answers for the rows of
+ * all ranks. A data set over ranks puts its rows on it.
  *
- * Counts, sums, centers, gains and inertia are those of all rows, and the same on every rank.
- * Whatever is per row (`rows`, labels, dist2, segments and their potentials) is the rank's own. */
+ * Counts, sums, centers and inertia are those of all rows, and the same on every rank. Whatever is
+ * per row (`rows`, labels, dist2) is the rank's own. */
 #ifndef GLC_ENGINES_RANKS_RANKS_H
 #define GLC_ENGINES_RANKS_RANKS_H
 

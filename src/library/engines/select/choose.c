@@ -2,7 +2,6 @@
  * only have to rank the engines. */
 #include "library/engines/choose.h"
 
-#include "library/engines/boids.h"
 #include "library/engines/cpu/pruning/pruner.h"
 #include "library/engines/shared/kernels.h"
 #include "library/engines/sparse/sparse.h"
@@ -62,12 +61,6 @@ bool glc_gpu_would_win(const glc_context *ctx, const glc_rows *rows, size_t k, d
     const double upload = 4.0 * (double)rows->n * (double)rows->d / 1e10;
     return start + upload + fits * gpu_seconds(ctx, rows, k, speed) <
            fits * cpu_seconds(ctx, rows, k);
-}
-
-/* Nobody knows how long a stream will be, so the processor goes on until it has spent what a GPU
- * takes to start. It also keeps small batches, and queries that its index answers quickly. */
-bool glc_gpu_would_join_sooner(double seconds, uint64_t arrivals, size_t batch) {
-    return seconds > GPU_START_SECONDS && seconds > 100e-9 * (double)arrivals && batch >= 1000;
 }
 
 /* A device that opened inside glc_engine_enter() would be left without having been entered. */
@@ -159,24 +152,4 @@ const glc_engine_ops *glc_engine_review(glc_context *ctx, const glc_engine_ops *
 const glc_engine_ops *glc_engine_choose(glc_context *ctx, const glc_rows *rows, size_t k) {
     glc_engine_expect(ctx, rows, (double)k);
     return glc_engine_review(ctx, NULL, rows, k, 1);
-}
-
-static bool gpu_would_fly_sooner(const glc_context *ctx, size_t n, size_t steps, double speed) {
-    const double pairs = (double)n * (double)n;
-    const double cpu_step = pairs / (1.5e9 * ctx->threads);
-    const double gpu_step = 0.2e-3 + pairs / (6e11 * speed);
-    const double start = ctx->gl ? 0 : 2 * GPU_START_SECONDS;
-    return start + (double)steps * gpu_step < (double)steps * cpu_step;
-}
-
-const glc_engine_ops *glc_boids_choose(glc_context *ctx, size_t n, size_t steps) {
-    if (glc_engine_named(ctx)) return glc_engine_named(ctx);
-    ctx->draws += 4.0 * (double)steps;
-    ctx->fragments += (double)n * (double)n * (double)steps;
-    if (glc_raster_suits(ctx, &(glc_rows){.n = n, .d = 4})) return &glc_raster_engine;
-    const size_t bytes = 512 * glc_kin_padded(n); /* more than the planes and the kin take */
-    const bool on_gpu = fits_in_memory(ctx, (double)bytes) &&
-                        gpu_would_fly_sooner(ctx, n, steps, 1) && glc_open_hardware_gpu(ctx) &&
-                        gpu_would_fly_sooner(ctx, n, steps, gpu_speed(ctx));
-    return on_gpu ? &glc_compute_engine : &glc_cpu_engine;
 }

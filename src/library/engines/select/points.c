@@ -1,6 +1,6 @@
 /* Puts rows on the engine that suits their form. */
 #include "library/engines/blocks/blocks.h"
-#include "library/engines/cover.h"
+#include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/gl/context.h"
 
@@ -40,7 +40,7 @@ glc_status glc_label_rows(glc_context *ctx, const glc_engine_ops *engine, const 
     glc_points *points = NULL;
     GLC_TRY(glc_blocks_open(ctx, engine, rows, k, &points));
     const glc_status status = rows->metric == GLC_METRIC_RMSD
-                                  ? glc_cover_nearest(points, centers, k, labels)
+                                  ? glc_seeder_nearest(points, centers, k, labels)
                                   : points->engine->nearest(points, centers, k, labels);
     glc_points_close(points);
     return status;

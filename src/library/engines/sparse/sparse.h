@@ -5,7 +5,6 @@
 #ifndef GLC_ENGINES_SPARSE_SPARSE_H
 #define GLC_ENGINES_SPARSE_SPARSE_H
 
-#include "library/engines/cover.h"
 #include "library/engines/shared/sweeps.h"
 
 /* glc_points_open() puts these in place of the dense engines of the same names. */
