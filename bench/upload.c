@@ -1,7 +1,7 @@
 /* For blocks.py: the best rates, in bytes a second, at which the default GPU takes BYTES of rows.
  * It prints three: from ordinary memory by glBufferSubData(), the same through the library's ring,
  * and from mapped memory that the host never refills, which is the link's own rate. */
-#include "library/gl/shuttle.h"
+#include "library/gl/ring.h"
 #include "library/gl/transfer.h"
 #include "library/os/os.h"
 
@@ -17,7 +17,7 @@ typedef struct bench {
     char *memory;
     size_t bytes;
     glc_buffer buffer;
-    glc_shuttle shuttle;
+    glc_ring ring;
 } bench;
 
 static glc_status send_all(const bench *b, way w) {
@@ -27,7 +27,7 @@ static glc_status send_all(const bench *b, way w) {
         const float *rows = (float *)(b->memory + done);
         if (w == SUB_DATA) glc_buffer_write(&b->buffer, 0, bytes, rows);
         if (w == RING) GLC_TRY(glc_upload_rows(b->gl, rows, bytes / 16, 4, 4, &b->buffer));
-        if (w == LINK) glc_shuttle_send(&b->shuttle, b->shuttle.memory, bytes, &b->buffer);
+        if (w == LINK) glc_ring_send(&b->ring, b->ring.memory, bytes, &b->buffer, 0);
     }
     glFinish();
     return glc_gl_check(b->gl, "uploading");
@@ -35,7 +35,7 @@ static glc_status send_all(const bench *b, way w) {
 
 static glc_status print_rates(bench *b) {
     GLC_TRY(glc_buffer_create(b->gl, "rows", glc_min(b->bytes, MOST_BUFFER_BYTES), &b->buffer));
-    GLC_TRY(glc_shuttle_create(b->gl, PIECE_BYTES, &b->shuttle));
+    GLC_TRY(glc_ring_create(b->gl, PIECE_BYTES, &b->ring));
     for (way w = 0; w < WAYS; w++) {
         double best = 0;
         for (int run = 0; run < RUNS; run++) {

@@ -89,6 +89,11 @@ void glc_buffer_write(const glc_buffer *buffer, size_t offset, size_t bytes, con
     glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes, data);
 }
 
+void glc_buffer_read(const glc_buffer *buffer, size_t offset, size_t bytes, void *data) {
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer->name);
+    glGetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes, data);
+}
+
 void glc_buffer_copy(GLuint from, size_t from_offset, GLuint to, size_t to_offset, size_t bytes) {
     glBindBuffer(GL_COPY_READ_BUFFER, from);
     glBindBuffer(GL_COPY_WRITE_BUFFER, to);

@@ -22,6 +22,7 @@ void glc_buffer_bind(const glc_buffer *buffer, GLuint binding);
 /* Sets every 32-bit word. */
 void glc_buffer_fill(const glc_buffer *buffer, uint32_t word);
 void glc_buffer_write(const glc_buffer *buffer, size_t offset, size_t bytes, const void *data);
+void glc_buffer_read(const glc_buffer *buffer, size_t offset, size_t bytes, void *data);
 
 void glc_buffer_copy(GLuint from, size_t from_offset, GLuint to, size_t to_offset, size_t bytes);
 

@@ -1,7 +1,6 @@
 #include "library/gl/gl.h"
 
 #include "library/core/store.h"
-#include "library/gl/program.h"
 #include "library/os/os.h"
 
 #include <inttypes.h>
@@ -14,7 +13,7 @@ enum { SIDE_IN_2007 = 4096, UNITS_IN_2007 = 8, BYTES_IN_2007 = 256 << 20 };
 
 glc_status glc_gl_enter(glc_gl *gl) {
     if (gl->entered++ > 0) return GLC_OK;
-    gl->foreign = glc_foreign_suspend();
+    gl->caller = glc_caller_context_suspend();
     if (gl->platform->make_current(gl->native)) return GLC_OK;
     glc_gl_leave(gl);
     return glc_fail(gl->ctx, GLC_ERR_GL,
@@ -24,7 +23,7 @@ glc_status glc_gl_enter(glc_gl *gl) {
 void glc_gl_leave(glc_gl *gl) {
     if (--gl->entered > 0) return;
     gl->platform->release(gl->native);
-    glc_foreign_resume(&gl->foreign);
+    glc_caller_context_resume(&gl->caller);
 }
 
 const glc_device *glc_gl_device(const glc_gl *gl) {
@@ -70,7 +69,7 @@ static bool load_entry_points(glc_gl *gl) {
     const bool loaded = outcome == GLEW_OK || outcome == GLEW_ERROR_NO_GLX_DISPLAY;
     if (loaded) memcpy(loaded_for, kind, sizeof kind);
     glc_gl_leave(gl);
-    const bool caller_has_context = gl->foreign.egl.context || gl->foreign.glx.context;
+    const bool caller_has_context = gl->caller.egl.context || gl->caller.glx.context;
     if (is_new && caller_has_context) (void)glewInit(); /* the flags describe that one again */
     glc_process_unlock();
     return loaded;
@@ -169,13 +168,13 @@ static glc_native *open_highest_version(const glc_platform_ops *platform, int de
                                         glc_profile profile) {
     /* Some drivers give exactly the version that is asked for. */
     static const int versions[] = {46, 45, 43, 41, 33};
-    const glc_foreign foreign = glc_foreign_suspend();
+    const glc_caller_context caller = glc_caller_context_suspend();
     glc_process_lock();
     glc_native *native = NULL;
     for (size_t i = 0; i < GLC_COUNT(versions) && !native; i++)
         native = platform->open(device, versions[i] / 10, versions[i] % 10, profile);
     glc_process_unlock();
-    glc_foreign_resume(&foreign);
+    glc_caller_context_resume(&caller);
     return native;
 }
 
@@ -202,13 +201,17 @@ glc_status glc_gl_create(glc_context *ctx, const glc_platform_ops *platform, int
 
 void glc_gl_destroy(glc_gl *gl) {
     if (!gl) return;
-    glc_programs_free(gl->programs);
+    while (gl->programs) { /* the programs themselves go with the context */
+        struct glc_program *next = gl->programs->next;
+        free(gl->programs);
+        gl->programs = next;
+    }
     if (gl->native) {
-        const glc_foreign foreign = glc_foreign_suspend();
+        const glc_caller_context caller = glc_caller_context_suspend();
         glc_process_lock();
         gl->platform->close(gl->native);
         glc_process_unlock();
-        glc_foreign_resume(&foreign);
+        glc_caller_context_resume(&caller);
     }
     free(gl);
 }

@@ -5,8 +5,8 @@
 #define GLEW_NO_GLU
 #include <GL/glew.h>
 
+#include "library/gl/caller_context.h"
 #include "library/gl/context.h"
-#include "library/gl/foreign.h"
 #include "library/gl/platform.h"
 
 /* What the engines plan with. Tests lower them to reach every split on small data. */
@@ -41,13 +41,13 @@ typedef struct glc_spare_buffers {
     uint64_t total_bytes, peak_in_use;
 } glc_spare_buffers;
 
-/* Mapped memory for gl/transfer.c. */
+/* Staging memory for transfers; see gl/ring.h. */
 typedef struct glc_ring {
-    GLuint name;
+    GLuint name; /* 0: plain memory */
     char *memory;
     size_t slot_bytes;
     size_t turn; /* the slot that pieces last went through */
-    GLsync copied[GLC_RING_SLOTS];
+    GLsync fences[GLC_RING_SLOTS];
 } glc_ring;
 
 /* The time that engines/recheck may still spend on one kind of this device's answers. */
@@ -58,13 +58,21 @@ typedef struct glc_gl_account {
     uint64_t turn; /* varies the samples */
 } glc_gl_account;
 
+/* gl/program.c's record of a program that it has built. */
+struct glc_program {
+    struct glc_program *next;
+    const char *file;
+    GLuint name;
+    char defines[];
+};
+
 struct glc_gl {
     glc_context *ctx;
     const glc_platform_ops *platform;
     glc_profile profile;
     glc_native *native;
     unsigned entered;
-    glc_foreign foreign;
+    glc_caller_context caller;
     int version; /* 10 x major + minor */
     glc_device_record device;
     glc_gl_limits limits;

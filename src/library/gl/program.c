@@ -13,13 +13,6 @@
 
 enum { MAX_PIECES = 32 };
 
-struct glc_program {
-    struct glc_program *next;
-    const char *file;
-    GLuint name;
-    char defines[];
-};
-
 /* A shader's text, as the pieces that glShaderSource() joins. */
 typedef struct source {
     const GLchar *pieces[MAX_PIECES];
@@ -196,12 +189,4 @@ glc_status glc_program_get(glc_gl *gl, const char *file, const glc_defines *defi
     gl->programs = program;
     *out = program->name;
     return GLC_OK;
-}
-
-void glc_programs_free(struct glc_program *programs) {
-    while (programs) {
-        struct glc_program *next = programs->next;
-        free(programs);
-        programs = next;
-    }
 }

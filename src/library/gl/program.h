@@ -24,7 +24,4 @@ glc_status glc_program_get(glc_gl *gl, const char *file, const glc_defines *defi
 /* A shader file as it is in use: edited, or else embedded. NULL if there is none of that name. */
 const char *glc_shader_text(const glc_gl *gl, const char *name);
 
-/* Frees the host's records; the programs themselves go with the context. */
-void glc_programs_free(struct glc_program *programs);
-
 #endif

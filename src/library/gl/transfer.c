@@ -1,6 +1,6 @@
 #include "library/gl/transfer.h"
 
-#include "library/gl/fence.h"
+#include "library/gl/ring.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,22 +15,9 @@ static bool takes_ring(const glc_gl *gl, size_t bytes) {
 
 /* Small jobs get a small ring, and a larger job replaces it. */
 static glc_status grow_ring(glc_gl *gl, size_t slot_bytes) {
-    glc_ring *ring = &gl->ring;
-    if (ring->slot_bytes >= slot_bytes) return GLC_OK;
-    for (size_t slot = 0; slot < GLC_RING_SLOTS; slot++) glc_fence_wait(&ring->copied[slot]);
-    glDeleteBuffers(1, &ring->name);
-    *ring = (glc_ring){0};
-    slot_bytes = (size_t)1 << glc_log2_up(slot_bytes);
-    const GLsizeiptr bytes = (GLsizeiptr)(GLC_RING_SLOTS * slot_bytes);
-    const GLbitfield access =
-        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    glGenBuffers(1, &ring->name);
-    glBindBuffer(GL_COPY_READ_BUFFER, ring->name);
-    glBufferStorage(GL_COPY_READ_BUFFER, bytes, NULL, access | GL_CLIENT_STORAGE_BIT);
-    ring->memory = glMapBufferRange(GL_COPY_READ_BUFFER, 0, bytes, access);
-    GLC_TRY(glc_gl_check(gl, "mapping the transfer ring"));
-    ring->slot_bytes = slot_bytes;
-    return GLC_OK;
+    if (gl->ring.slot_bytes >= slot_bytes) return GLC_OK;
+    glc_ring_destroy(&gl->ring);
+    return glc_ring_create(gl, (size_t)1 << glc_log2_up(slot_bytes), &gl->ring);
 }
 
 /* Enough slots' worth that copying on the two sides overlaps. */
@@ -83,11 +70,11 @@ glc_status glc_upload_rows(glc_gl *gl, const float *x, size_t n, size_t d, size_
     for (size_t first = 0; first < n; first += step) {
         const size_t count = glc_min(step, n - first);
         const size_t slot = first / step % GLC_RING_SLOTS;
-        const size_t offset = slot * ring->slot_bytes;
-        glc_fence_wait(&ring->copied[slot]);
-        pad_rows(gl, x + first * stride, count, d, stride, (float *)(ring->memory + offset));
-        glc_buffer_copy(ring->name, offset, to->name, first * row_bytes, count * row_bytes);
-        glc_fence_set(&ring->copied[slot]);
+        float *staged = (float *)glc_ring_slot(ring, slot);
+        glc_ring_wait(ring, slot);
+        pad_rows(gl, x + first * stride, count, d, stride, staged);
+        glc_ring_send(ring, staged, count * row_bytes, to, first * row_bytes);
+        glc_ring_submit(ring, slot);
     }
     return glc_gl_check(gl, "uploading rows");
 }
@@ -98,15 +85,15 @@ static void stage_piece(glc_gl *gl, glc_piece piece, const glc_buffer *to, size_
     for (size_t done = 0, bytes = 0; done < piece.bytes; done += bytes) {
         if (*filled == 0) {
             ring->turn = (ring->turn + 1) % GLC_RING_SLOTS;
-            glc_fence_wait(&ring->copied[ring->turn]);
+            glc_ring_wait(ring, ring->turn);
         }
-        const size_t offset = ring->turn * ring->slot_bytes + *filled;
+        char *staged = glc_ring_slot(ring, ring->turn) + *filled;
         bytes = glc_min(piece.bytes - done, ring->slot_bytes - *filled);
-        copy_on_threads(gl, ring->memory + offset, (const char *)piece.data + done, bytes);
-        glc_buffer_copy(ring->name, offset, to->name, piece.offset + done, bytes);
+        copy_on_threads(gl, staged, (const char *)piece.data + done, bytes);
+        glc_ring_send(ring, staged, bytes, to, piece.offset + done);
         *filled += bytes;
         if (*filled < ring->slot_bytes) continue;
-        glc_fence_set(&ring->copied[ring->turn]);
+        glc_ring_submit(ring, ring->turn);
         *filled = 0;
     }
 }
@@ -119,7 +106,7 @@ glc_status glc_upload_pieces(glc_gl *gl, const glc_piece *pieces, size_t count,
         GLC_TRY(grow_ring(gl, slot_bytes_for(8 * bytes)));
         size_t filled = 0;
         for (size_t p = 0; p < count; p++) stage_piece(gl, pieces[p], to, &filled);
-        if (filled > 0) glc_fence_set(&gl->ring.copied[gl->ring.turn]);
+        if (filled > 0) glc_ring_submit(&gl->ring, gl->ring.turn);
     } else {
         for (size_t p = 0; p < count; p++)
             glc_buffer_write(to, pieces[p].offset, pieces[p].bytes, pieces[p].data);
@@ -127,18 +114,14 @@ glc_status glc_upload_pieces(glc_gl *gl, const glc_piece *pieces, size_t count,
     return glc_gl_check(gl, "uploading to a buffer");
 }
 
-static glc_status download_plainly(glc_gl *gl, const glc_buffer *from, size_t offset, size_t bytes,
-                                   void *data) {
-    glBindBuffer(GL_COPY_READ_BUFFER, from->name);
-    glGetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes, data);
-    return glc_gl_check(gl, "running compute shaders");
-}
-
 /* The buffer's size decides, not the part's: NVIDIA's glGetBufferSubData() takes time for all of a
  * buffer that a shader has written. */
 glc_status glc_download_part(glc_gl *gl, const glc_buffer *from, size_t offset, size_t bytes,
                              void *data) {
-    if (!takes_ring(gl, from->bytes)) return download_plainly(gl, from, offset, bytes, data);
+    if (!takes_ring(gl, from->bytes)) {
+        glc_buffer_read(from, offset, bytes, data);
+        return glc_gl_check(gl, "running compute shaders");
+    }
     const size_t step = slot_bytes_for(4 * bytes);
     GLC_TRY(grow_ring(gl, step));
     glc_ring *ring = &gl->ring;
@@ -147,14 +130,14 @@ glc_status glc_download_part(glc_gl *gl, const glc_buffer *from, size_t offset, 
     for (size_t piece = 0; piece < pieces; piece++) {
         for (; asked < glc_min(pieces, piece + GLC_RING_SLOTS); asked++) {
             const size_t slot = asked % GLC_RING_SLOTS;
-            glc_fence_wait(&ring->copied[slot]);
-            glc_buffer_copy(from->name, offset + asked * step, ring->name, slot * ring->slot_bytes,
-                            glc_min(step, bytes - asked * step));
-            glc_fence_set(&ring->copied[slot]);
+            glc_ring_wait(ring, slot);
+            glc_ring_fetch(ring, from, offset + asked * step, glc_min(step, bytes - asked * step),
+                           glc_ring_slot(ring, slot));
+            glc_ring_submit(ring, slot);
         }
         const size_t slot = piece % GLC_RING_SLOTS;
-        glc_fence_wait(&ring->copied[slot]);
-        copy_on_threads(gl, (char *)data + piece * step, ring->memory + slot * ring->slot_bytes,
+        glc_ring_wait(ring, slot);
+        copy_on_threads(gl, (char *)data + piece * step, glc_ring_slot(ring, slot),
                         glc_min(step, bytes - piece * step));
     }
     return glc_gl_check(gl, "running compute shaders");

@@ -20,21 +20,28 @@ glc_status glc_feed_create(glc_blocks *blocks) {
     feed->pitch = 4 * glc_groups(&blocks->window_rows);
     GLC_TRY(glc_buffer_create(ctx->gl, "points", window_chunk(blocks)->points.bytes,
                               &feed->other_points));
-    return glc_shuttle_create(ctx->gl, feed->capacity * (feed->pitch + 2) * sizeof(float),
-                              &feed->shuttle);
+    const size_t slot_bytes =
+        64 * glc_div_up(feed->capacity * (feed->pitch + 2) * sizeof(float), 64);
+    const size_t reserved = ctx->gl->device.view.software ? GLC_RING_SLOTS * slot_bytes : 0;
+    GLC_TRY(glc_gl_reserve(ctx->gl, reserved));
+    feed->reserved_bytes = reserved;
+    GLC_TRY(glc_ring_create(ctx->gl, slot_bytes, &feed->ring));
+    memset(feed->ring.memory, 0, GLC_RING_SLOTS * slot_bytes);
+    return GLC_OK;
 }
 
 void glc_feed_destroy(glc_feed *feed) {
     if (!feed) return;
-    glc_shuttle_destroy(&feed->shuttle);
+    glc_ring_destroy(&feed->ring);
+    glc_gl_unreserve(feed->gl, feed->reserved_bytes);
     glc_buffer_destroy(feed->gl, &feed->other_points);
     free(feed);
 }
 
-glc_parcel glc_feed_parcel(const glc_feed *feed, size_t slot) {
-    float *rows = (float *)glc_shuttle_slot(&feed->shuttle, slot);
+glc_slot glc_feed_slot(const glc_feed *feed, size_t slot) {
+    float *rows = (float *)glc_ring_slot(&feed->ring, slot);
     float *values = rows + feed->capacity * feed->pitch;
-    return (glc_parcel){rows, (int32_t *)(values + feed->capacity), values};
+    return (glc_slot){rows, (int32_t *)(values + feed->capacity), values};
 }
 
 static inline void copy_rows(const float *x, size_t count, size_t d, size_t stride, size_t pitch,
@@ -57,7 +64,7 @@ void glc_feed_pack(const glc_blocks *blocks, size_t first, size_t count, float *
         copy_rows(x, count, rows->d, rows->stride, pitch, to);
 }
 
-void glc_feed_send(glc_blocks *blocks, const glc_parcel *parcel, size_t count) {
+void glc_feed_send(glc_blocks *blocks, const glc_slot *staged, size_t count) {
     glc_feed *feed = blocks->feed;
     glc_chunk *chunk = window_chunk(blocks);
     const glc_buffer last = chunk->points;
@@ -65,12 +72,12 @@ void glc_feed_send(glc_blocks *blocks, const glc_parcel *parcel, size_t count) {
     feed->other_points = last;
     chunk->count = blocks->window_rows.n = count;
     const size_t bytes = count * feed->pitch * sizeof(float);
-    glc_shuttle_send(&feed->shuttle, parcel->rows, bytes, &chunk->points);
+    glc_ring_send(&feed->ring, staged->rows, bytes, &chunk->points, 0);
     blocks->base.ctx->streamed_bytes += bytes;
 }
 
 glc_status glc_feed_finish(glc_blocks *blocks, glc_status status) {
-    glc_shuttle_drain(&blocks->feed->shuttle);
+    glc_ring_wait_all(&blocks->feed->ring);
     blocks->window_rows = glc_rows_part(&blocks->tail_rows, 0, blocks->feed->capacity);
     window_chunk(blocks)->count = blocks->feed->capacity;
     return status == GLC_OK ? glc_gl_check(blocks->feed->gl, "streaming blocks") : status;
@@ -84,20 +91,20 @@ static glc_rows block_at(const glc_blocks *blocks, size_t first) {
 }
 
 static size_t slot_of(const glc_feed *feed, size_t first) {
-    return first / feed->capacity % GLC_SHUTTLE_SLOTS;
+    return first / feed->capacity % GLC_RING_SLOTS;
 }
 
 static void send_block(glc_blocks *blocks, size_t first) {
     glc_feed *feed = blocks->feed;
-    const glc_parcel parcel = glc_feed_parcel(feed, slot_of(feed, first));
+    const glc_slot staged = glc_feed_slot(feed, slot_of(feed, first));
     const glc_rows block = blocks->window_rows = block_at(blocks, first);
-    glc_feed_send(blocks, &parcel, block.n);
+    glc_feed_send(blocks, &staged, block.n);
     if (block.weights) {
-        memcpy(parcel.values, block.weights, block.n * sizeof(float));
-        glc_shuttle_send(&feed->shuttle, parcel.values, block.n * sizeof(float),
-                         &window_chunk(blocks)->weights);
+        memcpy(staged.values, block.weights, block.n * sizeof(float));
+        glc_ring_send(&feed->ring, staged.values, block.n * sizeof(float),
+                      &window_chunk(blocks)->weights, 0);
     }
-    glc_shuttle_seal(&feed->shuttle, slot_of(feed, first));
+    glc_ring_submit(&feed->ring, slot_of(feed, first));
 }
 
 /* Packs the block at `next`. A visit waits for the GPU, so meanwhile the calling thread, which has
@@ -105,8 +112,9 @@ static void send_block(glc_blocks *blocks, size_t first) {
 static glc_status take_turn(glc_blocks *blocks, size_t next,
                             glc_status (*visit)(void *user, size_t first), void *user) {
     glc_feed *feed = blocks->feed;
-    GLC_TRY(glc_shuttle_wait(&feed->shuttle, slot_of(feed, next)));
-    float *to = glc_feed_parcel(feed, slot_of(feed, next)).rows;
+    glc_ring_wait(&feed->ring, slot_of(feed, next));
+    GLC_TRY(glc_gl_check(feed->gl, "streaming blocks"));
+    float *to = glc_feed_slot(feed, slot_of(feed, next)).rows;
     const size_t count = block_at(blocks, next).n;
     const size_t step = glc_div_up(PIECE_BYTES, feed->pitch * sizeof(float));
     glc_status status = GLC_OK;

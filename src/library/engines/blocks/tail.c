@@ -59,8 +59,7 @@ static void pack_run(const glc_tail *tail, const batch *b, size_t run) {
     const glc_feed *feed = tail->blocks->feed;
     const size_t first = run * tail->run_rows;
     const size_t sent = sent_of(tail, run, run + 1);
-    float *to =
-        glc_feed_parcel(feed, b->slot).rows + sent_of(tail, b->first_run, run) * feed->pitch;
+    float *to = glc_feed_slot(feed, b->slot).rows + sent_of(tail, b->first_run, run) * feed->pitch;
     if (sent == rows_in_run(tail, run)) {
         glc_feed_pack(tail->blocks, first, sent, to);
         return;
@@ -83,27 +82,26 @@ static unsigned threads_for(const glc_tail *tail, const batch *b) {
 }
 
 static void launch(glc_tail *tail, const batch *b) {
-    glc_shuttle *shuttle = &tail->blocks->feed->shuttle;
+    glc_ring *ring = &tail->blocks->feed->ring;
     const size_t count = sent_of(tail, b->first_run, b->end_run);
     if (count == 0) return;
 #pragma omp parallel for num_threads(threads_for(tail, b)) schedule(guided)
     for (size_t run = b->first_run; run < b->end_run; run++) pack_run(tail, b, run);
-    const glc_parcel parcel = glc_feed_parcel(tail->blocks->feed, b->slot);
-    glc_feed_send(tail->blocks, &parcel, count);
+    const glc_slot staged = glc_feed_slot(tail->blocks->feed, b->slot);
+    glc_feed_send(tail->blocks, &staged, count);
     const glc_labeled labeled = glc_labeler_queue(tail->labeler, tail->labels != NULL);
-    glc_shuttle_fetch(shuttle, labeled.labels, count * sizeof(int32_t), parcel.labels);
-    if (tail->labels)
-        glc_shuttle_fetch(shuttle, labeled.keys, count * sizeof(float), parcel.values);
-    glc_shuttle_seal(shuttle, b->slot);
+    glc_ring_fetch(ring, labeled.labels, 0, count * sizeof(int32_t), staged.labels);
+    if (tail->labels) glc_ring_fetch(ring, labeled.keys, 0, count * sizeof(float), staged.values);
+    glc_ring_submit(ring, b->slot);
 }
 
 /* Returns its close calls. */
 static size_t unpack_run(const glc_tail *tail, const batch *b, size_t run, const glc_sweep *sweep) {
     const size_t sent = sent_of(tail, run, run + 1);
     if (sent == 0) return 0;
-    const glc_parcel parcel = glc_feed_parcel(tail->blocks->feed, b->slot);
-    const int32_t *labels = parcel.labels + sent_of(tail, b->first_run, run);
-    const float *keys = parcel.values + sent_of(tail, b->first_run, run);
+    const glc_slot staged = glc_feed_slot(tail->blocks->feed, b->slot);
+    const int32_t *labels = staged.labels + sent_of(tail, b->first_run, run);
+    const float *keys = staged.values + sent_of(tail, b->first_run, run);
     glc_block block = {run * tail->run_rows, rows_in_run(tail, run), glc_thread_index(),
                        .labels = labels};
     int32_t all[MOST_RUN_ROWS];
@@ -125,7 +123,8 @@ static size_t unpack_run(const glc_tail *tail, const batch *b, size_t run, const
 
 static glc_status land(const glc_tail *tail, const batch *b, const glc_sweep *sweep,
                        size_t *close_calls) {
-    GLC_TRY(glc_shuttle_wait(&tail->blocks->feed->shuttle, b->slot));
+    glc_ring_wait(&tail->blocks->feed->ring, b->slot);
+    GLC_TRY(glc_gl_check(tail->blocks->feed->gl, "streaming blocks"));
     size_t close = 0;
 #pragma omp parallel for num_threads(threads_for(tail, b)) schedule(guided) reduction(+ : close)
     for (size_t run = b->first_run; run < b->end_run; run++)
@@ -135,14 +134,14 @@ static glc_status land(const glc_tail *tail, const batch *b, const glc_sweep *sw
 }
 
 static glc_status stream(glc_tail *tail, const glc_sweep *sweep, size_t *close_calls) {
-    batch flying[GLC_SHUTTLE_SLOTS];
+    batch flying[GLC_RING_SLOTS];
     size_t launched = 0;
     for (size_t run = 0, landed = 0; run < tail->runs || landed < launched;) {
-        if (run == tail->runs || launched - landed == GLC_SHUTTLE_SLOTS) {
-            GLC_TRY(land(tail, &flying[landed++ % GLC_SHUTTLE_SLOTS], sweep, close_calls));
+        if (run == tail->runs || launched - landed == GLC_RING_SLOTS) {
+            GLC_TRY(land(tail, &flying[landed++ % GLC_RING_SLOTS], sweep, close_calls));
             continue;
         }
-        const size_t slot = launched++ % GLC_SHUTTLE_SLOTS;
+        const size_t slot = launched++ % GLC_RING_SLOTS;
         flying[slot] = next_batch(tail, run, slot);
         launch(tail, &flying[slot]);
         run = flying[slot].end_run;
@@ -194,7 +193,7 @@ glc_status glc_tail_prune(glc_tail *tail, const int32_t *labels) {
     tail->keys = glc_store_alloc(ctx, tail->blocks->tail_rows.n, sizeof *tail->keys);
     tail->wear = glc_alloc(ctx, tail->labeler->k, sizeof *tail->wear);
     tail->places =
-        glc_alloc(ctx, GLC_SHUTTLE_SLOTS * tail->blocks->feed->capacity, sizeof *tail->places);
+        glc_alloc(ctx, GLC_RING_SLOTS * tail->blocks->feed->capacity, sizeof *tail->places);
     return tail->keys && tail->wear && tail->places ? GLC_OK : GLC_ERR_MEMORY;
 }
 

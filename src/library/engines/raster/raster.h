@@ -1,20 +1,8 @@
 /* The raster engine: Cao and Zhou, "Fast clustering of data streams using graphics processors",
  * Journal of Software 18(2), 2007.
  *
- * A point is a pixel. Its coordinates lie at that texel of RGBA float textures, four to a texture.
- * One quad is drawn for each center, and its fragments write squared distance as their depth. The
- * depth test keeps the least; the stencil records the number of the draw that gave it. The CPU
- * reads the stencil back as bytes and recomputes the centers.
- *
- * Where the paper is silent or the hardware ends:
- * - Depth is clamped to [0, 1], so distances are scaled by a power of two (depth_scale.c).
- * - Labels count from 0, and unused texels are masked by a depth of 0 (draw.c).
- * - More dimensions than texture units take accumulating passes (draw.c).
- * - More than 256 centers take rounds (sweep.c); more points than a texture holds, tiles
- * (layout.c).
- *
- * What differs between the profiles is a back end: modern.c, or legacy.c for 2007.
- */
+ * To follow the method, read upload.c and then assign.c, beside shaders/raster/assign.frag. The
+ * other files here answer other questions with the same textures. */
 #ifndef GLC_ENGINES_RASTER_RASTER_H
 #define GLC_ENGINES_RASTER_RASTER_H
 
@@ -109,14 +97,10 @@ struct glc_raster {
     int32_t *unscaled_labels;
 };
 
-/* layout.c: sets the tiles, the slots and gpu_bytes. */
-glc_status glc_raster_lay_out(glc_raster *raster);
-
-/* tiles.c */
+/* upload.c */
+glc_status glc_raster_upload(glc_context *ctx, const glc_rows *rows, glc_points **out);
+void glc_raster_release(glc_points *points);
 GLuint glc_raster_create_texture(const glc_raster *raster, GLsizei width, GLsizei height);
-glc_status glc_raster_create_slots(glc_raster *raster);
-void glc_raster_free_slots(glc_raster *raster);
-glc_status glc_raster_fill_slots(glc_raster *raster);
 /* Uploads the tile if another has taken its slot. */
 glc_status glc_raster_swap_in(glc_raster *raster, const glc_raster_tile *tile);
 const GLuint *glc_raster_textures(const glc_raster *raster, const glc_raster_tile *tile);
@@ -129,14 +113,12 @@ glc_status glc_raster_gather_program(glc_gl *gl, GLuint *program);
 glc_status glc_raster_gather(glc_raster *raster, GLuint program, size_t first, size_t count,
                              GLuint framebuffer);
 
-/* depth_scale.c */
+/* assign.c */
 typedef struct glc_depth_scale {
     float factor;   /* a power of two that keeps every dist2 below 1 */
     bool underflow; /* it might take a dist2 that is not zero below float32's normal range */
 } glc_depth_scale;
 glc_depth_scale glc_raster_depth_scale(const glc_raster *raster, const float *centers, size_t k);
-
-/* draw.c */
 glc_status glc_raster_create_targets(glc_raster *raster);
 void glc_raster_free_targets(glc_raster *raster);
 glc_status glc_raster_check_framebuffer(glc_gl *gl);
@@ -144,13 +126,15 @@ glc_status glc_raster_check_framebuffer(glc_gl *gl);
 glc_status glc_raster_begin_tile(glc_raster *raster, const glc_raster_tile *tile);
 void glc_raster_draw_center(glc_raster *raster, const glc_raster_tile *tile, const float *center,
                             float scale, GLint stencil_value);
-
-/* sweep.c */
+glc_status glc_raster_read_depth(glc_raster *raster, const glc_raster_tile *tile);
 glc_status glc_raster_read_stencil(glc_raster *raster, const glc_raster_tile *tile, GLenum type);
-/* Draws one center alone, and reads the depth buffer. */
+void glc_raster_visit_tile(const glc_raster *raster, const glc_raster_tile *tile,
+                           const glc_sweep *sweep, size_t center);
+glc_status glc_raster_nearest(glc_points *points, glc_sweep *sweep);
+
+/* depths.c. The first draws one center alone, and reads the depth buffer. */
 glc_status glc_raster_draw_depths(glc_raster *raster, const glc_raster_tile *tile,
                                   const float *center, float scale);
-glc_status glc_raster_nearest(glc_points *points, glc_sweep *sweep);
 glc_status glc_raster_distances(glc_points *points, glc_sweep *sweep);
 
 #endif

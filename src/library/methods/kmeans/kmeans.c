@@ -29,7 +29,7 @@ typedef struct job {
     glc_lloyd_options lloyd;
     glc_start start;
     uint32_t runs, done;
-    double best_fault;
+    double best_score;
     glc_exact best_inertia;
     glc_full_result *result;
 } job;
@@ -76,8 +76,8 @@ static glc_status choose_start(job *j, uint32_t restart) {
 }
 
 /* The chosen score, turned so that less is better. One that is not defined is the worst. */
-static glc_status find_fault(const job *j, glc_fit *fit, double *fault) {
-    *fault = 0;
+static glc_status find_score(const job *j, glc_fit *fit, double *score) {
+    *score = 0;
     if (j->options.choose == GLC_CHOOSE_OBJECTIVE || j->runs == 1) return GLC_OK;
     const bool dunn = j->options.choose == GLC_CHOOSE_DUNN;
     glc_score_options options;
@@ -93,29 +93,68 @@ static glc_status find_fault(const job *j, glc_fit *fit, double *fault) {
     glc_data_spread_labels(j->data, labels);
     if (status == GLC_OK) status = glc_score(j->data, labels, n, &options, &scores);
     glc_store_free(labels);
-    *fault = dunn ? -scores.dunn : scores.davies_bouldin;
-    if (isnan(*fault)) *fault = INFINITY;
+    *score = dunn ? -scores.dunn : scores.davies_bouldin;
+    if (isnan(*score)) *score = INFINITY;
     return status;
 }
 
-static bool beats_best(const job *j, double fault, const glc_exact *inertia) {
-    if (fault != j->best_fault) return fault < j->best_fault;
+static bool beats_best(const job *j, double score, const glc_exact *inertia) {
+    if (score != j->best_score) return score < j->best_score;
     return glc_exact_compare(inertia, &j->best_inertia) < 0;
+}
+
+/* A checkpoint falls between an assignment that moved rows and its update. Repeating that
+ * assignment brings back the labels and sums, so the centers are all that it needs. */
+typedef struct lloyd_state {
+    glc_fit *fit;
+    float *centers;
+    uint32_t *iterations, max_iter;
+} lloyd_state;
+
+static glc_status fetch_lloyd(void *state) {
+    const lloyd_state *p = state;
+    return p->fit->points->engine->fit->read_centers(p->fit, p->centers);
+}
+
+static void transfer_lloyd(glc_tape tape, void *state) {
+    const lloyd_state *p = state;
+    glc_tape_count(tape, p->iterations, 1, p->max_iter);
+    glc_tape_centers(tape, p->centers, p->fit->k * p->fit->points->rows->d);
+}
+
+static glc_status run_lloyd(glc_fit *fit, const glc_lloyd_options *options,
+                            glc_lloyd_outcome *outcome) {
+    glc_context *ctx = fit->points->ctx;
+    *outcome = (glc_lloyd_outcome){0};
+    if (!ctx->journal) return glc_lloyd(fit, options, outcome);
+    lloyd_state p = {fit, glc_alloc(ctx, fit->k * fit->points->rows->d, sizeof(float)),
+                     &outcome->iterations, options->max_iter};
+    if (!p.centers) return GLC_ERR_MEMORY;
+    glc_status status =
+        glc_journal_enter(ctx, (glc_part){GLC_PART_LLOYD, &p, transfer_lloyd, fetch_lloyd});
+    if (status == GLC_OK && outcome->iterations > 0) {
+        outcome->assignments = --outcome->iterations;
+        status = fit->points->engine->fit->set_centers(fit, p.centers);
+    }
+    if (status == GLC_OK) status = glc_lloyd(fit, options, outcome);
+    glc_journal_leave(ctx);
+    free(p.centers);
+    return status;
 }
 
 static glc_status fit_and_keep_best(job *j, glc_fit *fit, uint32_t restart) {
     glc_lloyd_outcome outcome;
-    GLC_TRY(glc_lloyd(fit, &j->lloyd, &outcome));
+    GLC_TRY(run_lloyd(fit, &j->lloyd, &outcome));
     glc_full_result *result = j->result;
     result->view.assignments += outcome.assignments;
     result->seconds.assign += fit->assign_seconds;
     result->seconds.readback += fit->readback_seconds;
     result->seconds.update += fit->update_seconds;
-    double fault = 0;
-    GLC_TRY(find_fault(j, fit, &fault));
-    if (restart > 0 && !beats_best(j, fault, &outcome.inertia)) return GLC_OK;
+    double score = 0;
+    GLC_TRY(find_score(j, fit, &score));
+    if (restart > 0 && !beats_best(j, score, &outcome.inertia)) return GLC_OK;
 
-    j->best_fault = fault;
+    j->best_score = score;
     j->best_inertia = outcome.inertia;
     result->view.k = fit->k;
     result->view.iterations = outcome.iterations;
@@ -145,7 +184,7 @@ static void transfer_job(glc_tape tape, void *state) {
     glc_restarts_transfer(tape, &j->done, j->runs, j->options.k, &j->result->view);
     glc_tape_size(tape, &j->start.count, 1, j->options.k);
     if (j->done == 0) return;
-    glc_tape_doubles(tape, &j->best_fault, 1);
+    glc_tape_doubles(tape, &j->best_score, 1);
     glc_tape_centers(tape, j->result->model.working_centers, j->result->view.k * j->data->rows.d);
 }
 
@@ -192,7 +231,7 @@ static glc_status run(job *j) {
     double variance = 0;
     if (options->tol > 0) GLC_TRY(glc_data_mean_variance(data, &variance));
     j->lloyd = (glc_lloyd_options){options->max_iter, options->tol * variance,
-                                   options->empty == GLC_EMPTY_RELOCATE};
+                                   options->empty == GLC_EMPTY_RELOCATE, glc_journal_mark};
     j->result->seconds.fit = glc_now() - begun;
 
     j->runs = glc_restarts_count(data, options->init, options->restarts);

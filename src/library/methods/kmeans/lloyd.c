@@ -6,7 +6,6 @@
 #include "library/methods/kmeans/lloyd.h"
 
 #include "library/methods/kmeans/relocate.h"
-#include "library/models/checkpoint/journal.h"
 
 #include <stdlib.h>
 
@@ -55,14 +54,13 @@ static glc_status iterate(glc_fit *fit, const glc_lloyd_options *options, center
             outcome->converged = true;
             return GLC_OK;
         }
-        GLC_TRY(glc_journal_mark(fit->points->ctx));
+        if (options->before_update) GLC_TRY(options->before_update(fit->points->ctx));
         GLC_TRY(move_centers(fit, options->shift_limit, &centers, &outcome->converged));
         GLC_TRY(glc_report(fit->points->ctx, "iteration", outcome->iterations, options->max_iter));
     }
 }
 
-static glc_status iterate_and_measure(glc_fit *fit, const glc_lloyd_options *options,
-                                      glc_lloyd_outcome *outcome) {
+glc_status glc_lloyd(glc_fit *fit, const glc_lloyd_options *options, glc_lloyd_outcome *outcome) {
     const size_t values = fit->k * fit->points->rows->d;
     float *memory = NULL;
     center_history centers = {NULL, NULL};
@@ -75,42 +73,4 @@ static glc_status iterate_and_measure(glc_fit *fit, const glc_lloyd_options *opt
     free(memory);
     if (status != GLC_OK) return status;
     return fit->points->engine->fit->measure(fit, &outcome->inertia, NULL);
-}
-
-/* A checkpoint falls between an assignment that moved rows and its update. Repeating that
- * assignment brings back the labels and sums, so the centers are all that it needs. */
-typedef struct place {
-    glc_fit *fit;
-    float *centers;
-    uint32_t *iterations, max_iter;
-} place;
-
-static glc_status fetch_place(void *state) {
-    const place *p = state;
-    return p->fit->points->engine->fit->read_centers(p->fit, p->centers);
-}
-
-static void transfer_place(glc_tape tape, void *state) {
-    const place *p = state;
-    glc_tape_count(tape, p->iterations, 1, p->max_iter);
-    glc_tape_centers(tape, p->centers, p->fit->k * p->fit->points->rows->d);
-}
-
-glc_status glc_lloyd(glc_fit *fit, const glc_lloyd_options *options, glc_lloyd_outcome *outcome) {
-    glc_context *ctx = fit->points->ctx;
-    *outcome = (glc_lloyd_outcome){0};
-    if (!ctx->journal) return iterate_and_measure(fit, options, outcome);
-    place p = {fit, glc_alloc(ctx, fit->k * fit->points->rows->d, sizeof(float)),
-               &outcome->iterations, options->max_iter};
-    if (!p.centers) return GLC_ERR_MEMORY;
-    glc_status status =
-        glc_journal_enter(ctx, (glc_part){GLC_PART_LLOYD, &p, transfer_place, fetch_place});
-    if (status == GLC_OK && outcome->iterations > 0) {
-        outcome->assignments = --outcome->iterations;
-        status = fit->points->engine->fit->set_centers(fit, p.centers);
-    }
-    if (status == GLC_OK) status = iterate_and_measure(fit, options, outcome);
-    glc_journal_leave(ctx);
-    free(p.centers);
-    return status;
 }

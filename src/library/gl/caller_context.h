@@ -1,9 +1,9 @@
 /* The calling program's own current context, set aside while ours works. A thread cannot have an
  * EGL and a GLX context current at once, so it has to be released, not merely replaced. */
-#ifndef GLC_GL_FOREIGN_H
-#define GLC_GL_FOREIGN_H
+#ifndef GLC_GL_CALLER_CONTEXT_H
+#define GLC_GL_CALLER_CONTEXT_H
 
-typedef struct glc_foreign {
+typedef struct glc_caller_context {
     struct {
         unsigned api;
         void *display, *draw, *read, *context;
@@ -12,9 +12,9 @@ typedef struct glc_foreign {
         void *display, *context;
         unsigned long draw, read;
     } glx;
-} glc_foreign;
+} glc_caller_context;
 
-glc_foreign glc_foreign_suspend(void);
-void glc_foreign_resume(const glc_foreign *foreign);
+glc_caller_context glc_caller_context_suspend(void);
+void glc_caller_context_resume(const glc_caller_context *caller);
 
 #endif
