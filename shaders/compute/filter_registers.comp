@@ -1,7 +1,7 @@
 // filter_registers.comp: the nearest center and the margin to the next, by dot products, for rows
 //          of up to 64 dimensions. A dimension costs one fused operation, where the rule's costs three.
 // Work:    as assign_registers.comp, over LIST_OPEN.
-// Out:     labels, keys and LIST_MOVED; or LIST_CLOSE.
+// Out:     labels, drift limits and LIST_MOVED; or LIST_CLOSE.
 // Example: ROW_VEC4S=3 GROUP=3 POINT=4 TILE_CENTERS=64 WORKGROUP=128
 #include "common/rule.glsl"
 #include "compute/interface.glsl"
@@ -23,19 +23,19 @@ void main() {
     vec4 y[POINTS * GROUPS];
     int rows[POINTS];
     float norms[POINTS];
-    Podium podiums[POINTS];
-#define LOAD_GROUP(g) {                                                 \
+    BestTwo bests[POINTS];
+#define LOAD_GROUP(g) {                                                       \
         precise vec4 centered = points[rows[point] * GROUPS + g] - origin[g]; \
-        y[point * GROUPS + g] = centered;                               \
-        norm = rule_add(norm, centered, vec4(0.0));                     \
+        y[point * GROUPS + g] = centered;                                     \
+        norm = rule_add(norm, centered, vec4(0.0));                           \
     }
-#define LOAD_POINT(p) {                                                                     \
-        const int point = p;                                                                \
+#define LOAD_POINT(p) {                                                                          \
+        const int point = p;                                                                     \
         rows[p] = listed[LIST(LIST_OPEN).start + min(first_entry + p * WORKGROUP, entries - 1)]; \
-        vec4 norm = vec4(0.0);                                                              \
-        EACH_GROUP(LOAD_GROUP)                                                              \
-        norms[p] = rule_total(norm);                                                        \
-        podiums[p] = EMPTY_PODIUM;                                                          \
+        vec4 norm = vec4(0.0);                                                                   \
+        EACH_GROUP(LOAD_GROUP)                                                                   \
+        norms[p] = rule_total(norm);                                                             \
+        bests[p] = NONE_YET;                                                                     \
     }
     EACH_POINT(LOAD_POINT)
 
@@ -57,28 +57,28 @@ void main() {
                 EACH_POINT(ADD_POINT)               \
             }
             EACH_GROUP(ADD_GROUP)
-#define OFFER(p) podiums[p] = offer(podiums[p], score[p], first + j);
+#define OFFER(p) bests[p] = offer(bests[p], score[p], first + j);
             EACH_POINT(OFFER)
         }
     }
 
     // No branch comes between the rows' reads, so that they are waited for together.
     int old[POINTS];
-    float key[POINTS];
-#define JUDGE(p)                                                                       \
-    old[p] = labels[rows[p]];                                                          \
-    key[p] = key_for(podiums[p].nearest, scored_at_least(podiums[p].second, norms[p]) - \
-                                             scored_at_most(podiums[p].least, norms[p], podiums[p].nearest));
+    float limit[POINTS];
+#define JUDGE(p)                                                                            \
+    old[p] = labels[rows[p]];                                                               \
+    limit[p] = drift_limit(bests[p].nearest, score_lower_bound(bests[p].second, norms[p]) - \
+                                             score_upper_bound(bests[p].least, norms[p], bests[p].nearest));
     EACH_POINT(JUDGE)
     int moved = 0;  // a bit for each point
 #define DECIDE(p)                                                  \
     if (first_entry + p * WORKGROUP < entries) {                   \
-        keys[rows[p]] = key[p] > 0.0 ? key[p] : EVERY_LANE;        \
-        if (key[p] == 0.0) {                                       \
+        limits[rows[p]] = limit[p] > 0.0 ? limit[p] : EVERY_SLICE; \
+        if (limit[p] == 0.0) {                                     \
             listed[extend_list(LIST_CLOSE, 1)] = rows[p];          \
-        } else if (old[p] != podiums[p].nearest) {                 \
+        } else if (old[p] != bests[p].nearest) {                   \
             OLD_LABEL(rows[p]) = old[p];                           \
-            labels[rows[p]] = podiums[p].nearest;                  \
+            labels[rows[p]] = bests[p].nearest;                    \
             moved |= 1 << p;                                       \
         }                                                          \
     }

@@ -13,8 +13,8 @@
 
 // Passes that need no points, distances or sums find these in their places.
 #define BIND_OTHER_CENTERS BIND_POINTS  // the next centers, or the last
-#define BIND_KEYS BIND_DIST2            // bounds.glsl
-#define BIND_FACTS BIND_SUMS            // bounds.glsl
+#define BIND_LIMITS BIND_DIST2          // bounds.glsl
+#define BIND_CENTER_TABLE BIND_SUMS     // bounds.glsl
 
 #define AT_ROWS 0       // int: rows in the chunk
 #define AT_FIRST_ROW 1  // int: where this dispatch begins

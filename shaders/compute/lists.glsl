@@ -3,7 +3,7 @@
 // src/library/engines/compute/lists.h is its twin.
 
 #define LIST_MOVED 0     // rows whose label changed
-#define LIST_SUSPECTS 1  // whose bounds failed, to be tried against their center's neighbors
+#define LIST_FAILED 1  // whose bounds failed, to be tried against their center's neighbors
 #define LIST_OPEN 2      // to be measured against every center
 #define LIST_CLOSE 3     // too close to call without the rule
 

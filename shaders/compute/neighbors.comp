@@ -13,12 +13,12 @@ layout(local_size_x = WORKGROUP) in;
 
 layout(location = AT_FIRST_ROW) uniform int u_first_center;
 
-shared Podium shares[WORKGROUP];
+shared BestTwo shares[WORKGROUP];
 
 void main() {
     int me = int(gl_LocalInvocationID.x);
     int center = u_first_center + int(gl_WorkGroupID.x);
-    Podium mine = EMPTY_PODIUM;
+    BestTwo mine = NONE_YET;
     for (int other = me; other < k; other += WORKGROUP)
         if (other != center) mine = offer(mine, row_dist2(center, other), other);
     shares[me] = mine;
@@ -38,5 +38,5 @@ void main() {
     }
     dist2 = min(dist2, unranked);
     NEIGHBORS(center) = who;
-    for (int i = 0; i < 4; i++) GAPS(center)[i] = key_for(center, at_least(dist2[i]));
+    for (int i = 0; i < 4; i++) GAPS(center)[i] = drift_limit(center, lower_bound(dist2[i]));
 }

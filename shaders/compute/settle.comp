@@ -1,7 +1,7 @@
 // settle.comp: the rule decides a row that the filter found too close to call.
-// Work:    a workgroup for each row of LIST_CLOSE, over the centers of the lanes named by its key.
+// Work:    a workgroup for each row of LIST_CLOSE, over the centers of the slices that it names.
 //          One dispatch settles a range of the list, so that it ends in time.
-// Out:     labels, keys and LIST_MOVED.
+// Out:     labels, drift limits and LIST_MOVED.
 // Example: ROW_VEC4S=33
 #include "common/rule.glsl"
 #include "compute/interface.glsl"
@@ -14,7 +14,7 @@ layout(local_size_x = WORKGROUP) in;
 
 layout(location = AT_PAGE) uniform ivec2 u_entries;  // the first, and the end
 
-shared int lanes[LANES];
+shared int slices[SLICES];
 shared uint least_bits;
 shared int nearest;
 
@@ -23,17 +23,17 @@ void main() {
     int entry = int(gl_WorkGroupID.x * gl_NumWorkGroups.y + gl_WorkGroupID.y);
     if (entry < u_entries.x || entry >= min(u_entries.y, LIST(LIST_CLOSE).count)) return;
     int row = listed[LIST(LIST_CLOSE).start + entry];
-    int racing = int(keys[row]), count = bitCount(racing);
-    if (me < LANES && (racing & (1 << me)) != 0) lanes[bitCount(racing & ((1 << me) - 1))] = me;
+    int candidates = int(limits[row]), count = bitCount(candidates);
+    if (me < SLICES && (candidates & (1 << me)) != 0) slices[bitCount(candidates & ((1 << me) - 1))] = me;
     if (me == 0) {
         least_bits = floatBitsToUint(FAR);
         nearest = k;
     }
     barrier();  // all that is written before it is used
 
-    Podium mine = EMPTY_PODIUM;
-    for (int i = me; i < count * ((k + LANES - 1) / LANES); i += WORKGROUP) {
-        int center = i / count * LANES + lanes[i % count];
+    BestTwo mine = NONE_YET;
+    for (int i = me; i < count * ((k + SLICES - 1) / SLICES); i += WORKGROUP) {
+        int center = i / count * SLICES + slices[i % count];
         if (center < k) mine = offer(mine, row_dist2(row, center), center);
     }
     atomicMin(least_bits, floatBitsToUint(mine.least));
@@ -42,6 +42,6 @@ void main() {
     barrier();  // the lowest of them is known before it is stored
     if (me != 0) return;
 
-    keys[row] = 0.0;
+    limits[row] = 0.0;
     if (relabel(row, nearest)) listed[extend_list(LIST_MOVED, 1)] = row;
 }

@@ -1,7 +1,6 @@
 /* The streaming layer's table, and how it divides the budget. */
 #include "library/engines/blocks/tail.h"
 #include "library/engines/distances.h"
-#include "library/engines/neighbors.h"
 #include "library/engines/seeder.h"
 #include "library/engines/soft.h"
 
@@ -13,7 +12,7 @@ enum {
     LEAST_BLOCK_BYTES = 8 << 10,
     BLOCKS_IN_BUDGET = 16,
     SPARE_BYTES = 256 << 20, /* at most, for soft methods' tables and other rows to label */
-    CENTER_COPIES = 8        /* the centers, their means and their facts, for head and window */
+    CENTER_COPIES = 8        /* the centers, their means and their table, for head and window */
 };
 
 static size_t row_bytes(const glc_rows *rows) {
@@ -112,6 +111,5 @@ const glc_engine_ops glc_unchecked_blocks_engine = {
     .fit = &glc_blocks_fit_ops,
     .seeder = &glc_blocks_seeder_ops,
     .distances = &glc_blocks_distance_ops,
-    .neighbors = &glc_blocks_neighbor_ops,
     .soft = &glc_blocks_soft_ops,
 };

@@ -21,7 +21,7 @@ typedef struct glc_feed {
 typedef struct glc_slot {
     float *rows;
     int32_t *labels;
-    float *values; /* weights on the way up, or keys on the way down */
+    float *values; /* weights on the way up, or drift limits on the way down */
 } glc_slot;
 
 /* For blocks whose window is open. Destroy it after a failure too. */

@@ -23,9 +23,9 @@ static size_t sent_of(const glc_tail *tail, size_t first_run, size_t end_run) {
     return tail->sent_before[end_run] - tail->sent_before[first_run];
 }
 
-/* As sift.comp decides. A row without a label has the key 0. */
+/* As check_bounds.comp decides. A row without a label has the drift limit 0. */
 static bool in_doubt(const glc_tail *tail, size_t row) {
-    return tail->keys[row] <= tail->wear[tail->labels[row] < 0 ? 0 : tail->labels[row]];
+    return tail->limits[row] <= tail->total_drift[tail->labels[row] < 0 ? 0 : tail->labels[row]];
 }
 
 static void count_rows_to_send(glc_tail *tail) {
@@ -34,7 +34,7 @@ static void count_rows_to_send(glc_tail *tail) {
     for (size_t run = 0; run < tail->runs; run++) {
         const size_t count = rows_in_run(tail, run);
         size_t doubted = tail->labels ? 0 : count;
-        glc_store_pace(count * (sizeof *tail->keys + sizeof *tail->labels));
+        glc_store_pace(count * (sizeof *tail->limits + sizeof *tail->labels));
         for (size_t i = 0; tail->labels && i < count; i++)
             doubted += in_doubt(tail, run * tail->run_rows + i);
         tail->sent_before[run + 1] = doubted;
@@ -91,7 +91,7 @@ static void launch(glc_tail *tail, const batch *b) {
     glc_feed_send(tail->blocks, &staged, count);
     const glc_labeled labeled = glc_labeler_queue(tail->labeler, tail->labels != NULL);
     glc_ring_fetch(ring, labeled.labels, 0, count * sizeof(int32_t), staged.labels);
-    if (tail->labels) glc_ring_fetch(ring, labeled.keys, 0, count * sizeof(float), staged.values);
+    if (tail->labels) glc_ring_fetch(ring, labeled.limits, 0, count * sizeof(float), staged.values);
     glc_ring_submit(ring, b->slot);
 }
 
@@ -101,7 +101,7 @@ static size_t unpack_run(const glc_tail *tail, const batch *b, size_t run, const
     if (sent == 0) return 0;
     const glc_slot staged = glc_feed_slot(tail->blocks->feed, b->slot);
     const int32_t *labels = staged.labels + sent_of(tail, b->first_run, run);
-    const float *keys = staged.values + sent_of(tail, b->first_run, run);
+    const float *limits = staged.values + sent_of(tail, b->first_run, run);
     glc_block block = {run * tail->run_rows, rows_in_run(tail, run), glc_thread_index(),
                        .labels = labels};
     int32_t all[MOST_RUN_ROWS];
@@ -110,14 +110,14 @@ static size_t unpack_run(const glc_tail *tail, const batch *b, size_t run, const
         block.labels = memcpy(all, tail->labels + block.first, block.count * sizeof *all);
         for (size_t i = 0; i < sent; i++) {
             all[places[i]] = labels[i];
-            tail->keys[block.first + places[i]] = keys[i];
+            tail->limits[block.first + places[i]] = limits[i];
         }
     } else if (tail->labels) {
-        memcpy(tail->keys + block.first, keys, sent * sizeof *keys);
+        memcpy(tail->limits + block.first, limits, sent * sizeof *limits);
     }
     sweep->visit(sweep->user, &block);
     size_t close = 0;
-    for (size_t i = 0; tail->labels && i < sent; i++) close += keys[i] == 0;
+    for (size_t i = 0; tail->labels && i < sent; i++) close += limits[i] == 0;
     return close;
 }
 
@@ -153,7 +153,7 @@ static glc_status nearest(glc_points *points, glc_sweep *sweep) {
     glc_tail *tail = (glc_tail *)points;
     const double begun = glc_now();
     GLC_TRY(glc_compute_fit_ops.set_centers(tail->labeler, sweep->centers));
-    if (tail->labels) GLC_TRY(glc_labeler_read_wear(tail->labeler, tail->wear));
+    if (tail->labels) GLC_TRY(glc_labeler_read_drift(tail->labeler, tail->total_drift));
     count_rows_to_send(tail);
     size_t close_calls = 0;
     GLC_TRY(glc_feed_finish(tail->blocks, stream(tail, sweep, &close_calls)));
@@ -181,25 +181,25 @@ glc_status glc_tail_open(glc_blocks *blocks, const float *centers, size_t k, boo
 void glc_tail_close(glc_tail *tail) {
     glc_compute_fit_ops.destroy(tail->labeler);
     glc_store_free(tail->sent_before);
-    glc_store_free(tail->keys);
-    free(tail->wear);
+    glc_store_free(tail->limits);
+    free(tail->total_drift);
     free(tail->places);
 }
 
 glc_status glc_tail_prune(glc_tail *tail, const int32_t *labels) {
-    if (!glc_labeler_makes_keys(tail->labeler)) return GLC_OK;
+    if (!glc_labeler_prunes(tail->labeler)) return GLC_OK;
     glc_context *ctx = tail->host.base.ctx;
     tail->labels = labels;
-    tail->keys = glc_store_alloc(ctx, tail->blocks->tail_rows.n, sizeof *tail->keys);
-    tail->wear = glc_alloc(ctx, tail->labeler->k, sizeof *tail->wear);
+    tail->limits = glc_store_alloc(ctx, tail->blocks->tail_rows.n, sizeof *tail->limits);
+    tail->total_drift = glc_alloc(ctx, tail->labeler->k, sizeof *tail->total_drift);
     tail->places =
         glc_alloc(ctx, GLC_RING_SLOTS * tail->blocks->feed->capacity, sizeof *tail->places);
-    return tail->keys && tail->wear && tail->places ? GLC_OK : GLC_ERR_MEMORY;
+    return tail->limits && tail->total_drift && tail->places ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 void glc_tail_forget_changed(glc_tail *tail, const int32_t *labels) {
     const size_t n = tail->labels ? tail->blocks->tail_rows.n : 0;
 #pragma omp parallel for num_threads(glc_threads_for(tail->host.base.ctx, n))
     for (size_t i = 0; i < n; i++)
-        if (labels[i] != tail->labels[i]) tail->keys[i] = 0;
+        if (labels[i] != tail->labels[i]) tail->limits[i] = 0;
 }

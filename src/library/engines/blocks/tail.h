@@ -1,7 +1,7 @@
 /* The tail as host points: the GPU labels its rows, and a host fit keeps their labels and sums.
  *
- * With pruning, the host also keeps each row's key (docs/pruning.md), and sends only the rows whose
- * key no longer exceeds their center's wear. */
+ * With pruning, the host also keeps each row's drift limit (docs/pruning.md), and sends only the
+ * rows whose drift limit no longer exceeds their center's total drift. */
 #ifndef GLC_ENGINES_BLOCKS_TAIL_H
 #define GLC_ENGINES_BLOCKS_TAIL_H
 
@@ -16,7 +16,7 @@ typedef struct glc_tail {
     size_t *sent_before;   /* runs + 1: this sweep's rows to send, in the runs before each */
 
     const int32_t *labels; /* the fit's, where sweeps prune; else NULL */
-    float *keys, *wear;
+    float *limits, *total_drift;
     uint16_t *places; /* for each slot and row in it: that row's place in its run */
     unsigned poor_sweeps;
 } glc_tail;
@@ -26,8 +26,8 @@ glc_status glc_tail_open(glc_blocks *blocks, const float *centers, size_t k, boo
                          glc_tail *tail);
 void glc_tail_close(glc_tail *tail);
 
-/* Lets sweeps pass over proven rows, if the labeler makes keys. `labels` are what the sweeps'
- * visitor keeps, and start as -1. */
+/* Lets sweeps pass over proven rows, if the labeler makes drift limits. `labels` are what the
+ * sweeps' visitor keeps, and start as -1. */
 glc_status glc_tail_prune(glc_tail *tail, const int32_t *labels);
 
 /* Call it before the visitor's labels are set from outside. */

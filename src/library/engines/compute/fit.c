@@ -126,7 +126,7 @@ static glc_status set_labels(glc_fit *base, const int32_t *labels) {
     for (size_t c = 0; c < compute->chunk_count; c++)
         glc_buffer_write(&fit->lists.labels[c], 0, fit->lists.labels[c].bytes,
                          labels + compute->chunks[c].first);
-    fit->pruning.keys_stand = false;
+    fit->pruning.limits_hold = false;
     list_moves(fit);
     glc_counted counted;
     return follow_moves(fit, &counted);
@@ -191,7 +191,7 @@ static glc_status set_centers(glc_fit *base, const float *centers) {
 
 static void measure_rows(glc_compute_fit *fit) {
     const glc_compute *compute = fit->compute;
-    fit->pruning.keys_stand = false; /* they share a buffer with the distances */
+    fit->pruning.limits_hold = false; /* they share a buffer with the distances */
     glc_gl_begin_pass(compute->gl, "distance to own center");
     glUseProgram(fit->plan.own_distance);
     for (const glc_center_page *p = fit->pages; p < fit->pages + fit->page_count; p++) {

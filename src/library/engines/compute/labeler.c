@@ -21,16 +21,16 @@ glc_status glc_labeler_create(glc_points *window, const float *centers, size_t k
                                   may_prune ? GLC_FIT_PRUNE_WINDOW : GLC_FIT_LABEL_WINDOW, out);
 }
 
-bool glc_labeler_makes_keys(const glc_fit *labeler) {
+bool glc_labeler_prunes(const glc_fit *labeler) {
     return ((const glc_compute_fit *)labeler)->pruning.on;
 }
 
-glc_labeled glc_labeler_queue(glc_fit *labeler, bool with_keys) {
+glc_labeled glc_labeler_queue(glc_fit *labeler, bool with_limits) {
     glc_compute_fit *fit = (glc_compute_fit *)labeler;
-    if (with_keys) {
+    if (with_limits) {
         glc_lists_follow_count(&fit->lists);
         glc_lists_clear(&fit->lists);
-        fit->pruning.keys_stand = false; /* they were other rows' */
+        fit->pruning.limits_hold = false; /* they were other rows' */
         glc_pruning_assign(&fit->pruning, &fit->pages->centers);
     } else {
         glc_compute_assign_pages(fit);
@@ -38,6 +38,6 @@ glc_labeled glc_labeler_queue(glc_fit *labeler, bool with_keys) {
     return (glc_labeled){fit->lists.labels, fit->lists.dist2};
 }
 
-glc_status glc_labeler_read_wear(const glc_fit *labeler, float *wear) {
-    return glc_pruning_read_wear(&((const glc_compute_fit *)labeler)->pruning, wear);
+glc_status glc_labeler_read_drift(const glc_fit *labeler, float *total_drift) {
+    return glc_pruning_read_drift(&((const glc_compute_fit *)labeler)->pruning, total_drift);
 }

@@ -55,7 +55,7 @@ glc_status glc_lists_create(const glc_compute *compute, size_t part_rows,
     for (size_t l = 0; l < GLC_LIST_COUNT; l++) regions = glc_max(regions, shapes[l].region + 1);
     GLC_TRY(glc_compute_row_words(compute, "labels", 1, &lists->labels));
     GLC_TRY(glc_compute_row_words(compute, "lists of rows", regions, &lists->entries));
-    GLC_TRY(glc_compute_row_words(compute, "squared distances, or keys", 1, &lists->dist2));
+    GLC_TRY(glc_compute_row_words(compute, "squared distances, or drift limits", 1, &lists->dist2));
     for (size_t c = 0; c < compute->chunk_count; c++)
         glc_buffer_fill(&lists->labels[c], (uint32_t)-1);
     return create_counters(lists, part_rows, shapes);

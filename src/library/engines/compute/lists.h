@@ -10,7 +10,7 @@
 
 typedef enum glc_list {
     GLC_LIST_MOVED,
-    GLC_LIST_SUSPECTS,
+    GLC_LIST_FAILED,
     GLC_LIST_OPEN,
     GLC_LIST_CLOSE,
     GLC_LIST_COUNT

@@ -10,11 +10,11 @@ typedef struct glc_pruning {
     const glc_lists *lists;
     size_t k;
     size_t submission_rows; /* that one submission may measure against all centers by the rule */
-    GLuint survey, sift, filter, settle;
+    GLuint measure_drift, check_bounds, filter, settle;
     GLuint neighbors, try_neighbors; /* 0: too few centers to gain by them */
-    glc_buffer facts;
-    int turn;             /* of travel_by_turn */
-    bool keys_stand;      /* false before the first assignment, and once something overwrote them */
+    glc_buffer center_table;
+    int turn;             /* of drift_by_turn */
+    bool limits_hold;     /* false before the first assignment, and once something overwrote them */
     bool tries_neighbors; /* in the coming assignment */
     size_t assignments, neighbors_due;
     unsigned neighbors_rest, poor_filterings;
@@ -32,11 +32,11 @@ glc_status glc_pruning_start(glc_pruning *pruning, const glc_lists *lists,
                              const glc_buffer *centers);
 void glc_pruning_destroy(glc_pruning *pruning);
 
-/* Wears every bound down by the centers' steps. */
+/* Adds the centers' steps to their total drifts, which loosens every bound. */
 void glc_pruning_follow(glc_pruning *pruning, const glc_buffer *centers, const glc_buffer *last);
 
-/* Each center's wear, as shaders/compute/bounds.glsl adds it. */
-glc_status glc_pruning_read_wear(const glc_pruning *pruning, float *wear);
+/* Each center's total drift, as shaders/compute/bounds.glsl adds it. */
+glc_status glc_pruning_read_drift(const glc_pruning *pruning, float *total_drift);
 
 /* Labels the rows, and lists those that moved. */
 void glc_pruning_assign(glc_pruning *pruning, const glc_buffer *centers);

@@ -3,7 +3,6 @@
 #include "library/engines/ranks/ranks.h"
 
 #include "library/engines/blocks/blocks.h"
-#include "library/engines/ranks/soft.h"
 #include "library/engines/soft.h"
 #include "library/os/os.h"
 

@@ -18,7 +18,6 @@
 #define GLC_ANSWER_SEEDING "seeding"
 #define GLC_ANSWER_GAINS "gains"
 #define GLC_ANSWER_DISTANCES "distances"
-#define GLC_ANSWER_RUNNERS_UP "runners up"
 #define GLC_ANSWER_FARTHEST "farthest"
 #define GLC_ANSWER_AFFINITIES "affinities"
 #define GLC_ANSWER_NEIGHBORS "neighbors"

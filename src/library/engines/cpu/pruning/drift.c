@@ -9,8 +9,8 @@ glc_status glc_drift_create(glc_context *ctx, size_t k, glc_drift *drift) {
                          .order = glc_alloc(ctx, k, sizeof(int32_t))};
     if (!drift->step || !drift->movers || !drift->order) return GLC_ERR_MEMORY;
     drift->before = drift->step + k;
-    drift->clock = drift->before + k + 1;
-    for (ptrdiff_t c = -1; c < (ptrdiff_t)k; c++) drift->clock[c] = 0x1p-100F;
+    drift->total = drift->before + k + 1;
+    for (ptrdiff_t c = -1; c < (ptrdiff_t)k; c++) drift->total[c] = 0x1p-100F;
     return GLC_OK;
 }
 
@@ -36,7 +36,7 @@ void glc_drift_advance(glc_drift *drift) {
     for (size_t c = 0; c < k; c++) {
         drift->order[c] = movers[c].center;
         const float others = movers[0].center == (int32_t)c ? runner_up : movers[0].step;
-        drift->before[c] = drift->clock[c];
-        drift->clock[c] = (drift->clock[c] + drift->step[c] + others) * (1 + 0x1p-22F);
+        drift->before[c] = drift->total[c];
+        drift->total[c] = (drift->total[c] + drift->step[c] + others) * (1 + 0x1p-22F);
     }
 }

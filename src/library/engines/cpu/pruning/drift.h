@@ -1,12 +1,15 @@
-/* How far the centers have moved, and what that leaves of each row's lead.
+/* How far the centers have drifted, and what that leaves of each row's margin.
  *
- * A row's *lead* is a lower bound on its gap (filter.h) to every other center. When its own center
- * moves by s and no other by more than t, the triangle inequality takes at most (1 + p) s + t from
- * it (Hamerly, 2010). Each cluster has a *clock* that adds up those losses, and each row keeps one
- * float, its *expiry*: the clock when it was measured, plus its lead. Until the clock passes that,
- * the row keeps its label, and nothing of it is written, nor are its coordinates read.
+ * Hamerly (2010) keeps for each row an upper bound to its own center and a lower bound to all the
+ * others. Their difference is the row's *margin*, and while it is positive the label stands. When
+ * the row's center steps by s and no other by more than t, the triangle inequality takes at most
+ * (1 + p) s + t from the margin (filter.h defines p).
  *
- * Clocks are rounded up and expiries down, by 4 u, which outweighs the three roundings in each. */
+ * Taking that off would write every row in every iteration. So each cluster adds those losses up as
+ * its *total drift*, and each row keeps one float, its *drift limit*: the total when it was
+ * measured, plus its margin. Until the total passes that, the row is neither read nor written.
+ *
+ * Totals are rounded up and limits down, by 4 u, which outweighs the three roundings in each. */
 #ifndef GLC_ENGINES_CPU_PRUNING_DRIFT_H
 #define GLC_ENGINES_CPU_PRUNING_DRIFT_H
 
@@ -19,22 +22,22 @@ typedef struct glc_mover {
 
 typedef struct glc_drift {
     size_t k;
-    float *step;  /* each center's last move, as a ceiling */
-    float *clock; /* above zero, so an expiry of 0 has always passed; clock[-1] is for no cluster */
-    float *before;     /* the clocks before the last move */
+    float *step;   /* each center's last move, as an upper bound */
+    float *total;  /* above zero, so a limit of 0 has always passed; total[-1] is for no cluster */
+    float *before; /* the totals before the last move */
     glc_mover *movers; /* longest step first */
     int32_t *order;    /* their centers alone */
 } glc_drift;
 
-static inline float glc_expiry(float clock, float lead) {
-    return (clock + lead) * (1 - 0x1p-22F);
+static inline float glc_drift_limit(float total, float margin) {
+    return (total + margin) * (1 - 0x1p-22F);
 }
 
 /* Destroy the drift even if this fails. */
 glc_status glc_drift_create(glc_context *ctx, size_t k, glc_drift *drift);
 void glc_drift_destroy(glc_drift *drift);
 
-/* Once the steps are set: ranks the movers, and advances the clocks. */
+/* Once the steps are set: ranks the movers, and advances the totals. */
 void glc_drift_advance(glc_drift *drift);
 
 #endif

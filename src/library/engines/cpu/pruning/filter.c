@@ -15,9 +15,9 @@
  *
  *     L <= D <= L + 2 e N.
  *
- * Each center's error thus depends on its own norm, and a far outlier blurs no other. No partial
- * sum reaches 2^128. An underflow costs under 2^-126, even where the caller has subnormals flushed,
- * so widening both sides by DUST covers all of them. */
+ * Each center's error thus depends on its own norm, and a far outlier loosens no other bound. No
+ * partial sum reaches 2^128. An underflow costs under 2^-126, even where the caller has subnormals
+ * flushed, so widening both sides by UNDERFLOW_SLACK covers all of them. */
 #include "library/engines/cpu/pruning/filter.h"
 
 #include "library/core/distance/rule.h"
@@ -25,7 +25,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DUST 0x1p-100F
+#define UNDERFLOW_SLACK 0x1p-100F
 
 enum { ALIGNMENT = 64, REST_STRIPS = 30 };
 
@@ -75,15 +75,15 @@ void glc_filter_set_center(glc_filter *filter, size_t index, const float *center
         filter->factors[index * d + j] = -2 * c;
         norm += (double)c * c;
     }
-    filter->norms[index] = (float)(norm * filter->lowering - DUST);
+    filter->norms[index] = (float)(norm * filter->lowering - UNDERFLOW_SLACK);
 }
 
-/* The rule measures each center that the filter could not put beyond the row's ceiling. Returns
+/* The rule measures each center that the filter could not put beyond the row's upper bound. Returns
  * how many. */
 static size_t settle(const glc_filter *filter, const glc_strip *strip, size_t i,
-                     glc_verdict *verdict) {
-    const float margin = glc_margin(filter->d);
-    const float beyond = verdict->ceiling[i] * verdict->ceiling[i] * (1 + margin);
+                     glc_winners *winners) {
+    const float slack = glc_rounding_slack(filter->d);
+    const float beyond = winners->upper[i] * winners->upper[i] * (1 + slack);
     float least = INFINITY;
     float second = INFINITY;
     size_t measured = 0;
@@ -93,22 +93,22 @@ static size_t settle(const glc_filter *filter, const glc_strip *strip, size_t i,
         if (dist2 <= beyond) {
             measured++;
             dist2 = glc_dist2(strip->x[i], filter->centers + (size_t)center * filter->d, filter->d);
-            if (dist2 < least || (dist2 == least && center < verdict->label[i])) {
+            if (dist2 < least || (dist2 == least && center < winners->label[i])) {
                 const float displaced = least;
                 least = dist2;
-                verdict->label[i] = center;
+                winners->label[i] = center;
                 dist2 = displaced;
             }
         }
         second = dist2 < second ? dist2 : second;
     }
-    verdict->ceiling[i] = glc_ceiling(least, margin);
-    verdict->floor[i] = glc_floor(second, margin);
+    winners->upper[i] = glc_upper_bound(least, slack);
+    winners->lower[i] = glc_lower_bound(second, slack);
     return measured;
 }
 
 /* The plain kernel on all centers, for rows that the filter cannot tell apart. */
-static void decide_by_rule(const glc_filter *filter, const glc_strip *strip, glc_verdict *verdict) {
+static void decide_by_rule(const glc_filter *filter, const glc_strip *strip, glc_winners *winners) {
     const size_t d = filter->d;
     const size_t count = strip->count;
     for (size_t i = 0; i < count; i++)
@@ -130,56 +130,57 @@ static void decide_by_rule(const glc_filter *filter, const glc_strip *strip, glc
             second[i] = beaten < second[i] ? beaten : second[i];
         }
     for (size_t i = 0; i < count; i++) {
-        verdict->label[i] = label[i];
-        verdict->ceiling[i] = glc_ceiling(least[i], glc_margin(d));
-        verdict->floor[i] = glc_floor(second[i], glc_margin(d));
+        winners->label[i] = label[i];
+        winners->upper[i] = glc_upper_bound(least[i], glc_rounding_slack(d));
+        winners->lower[i] = glc_lower_bound(second[i], glc_rounding_slack(d));
     }
 }
 
 /* Returns how many distances the rule had to measure. */
-static size_t decide_by_scores(const glc_filter *filter, glc_strip *strip, glc_verdict *verdict) {
+static size_t decide_by_scores(const glc_filter *filter, glc_strip *strip, glc_winners *winners) {
     filter->kernels->score(filter, strip);
     const size_t count = strip->count;
-    const float margin = glc_margin(filter->d);
+    const float slack = glc_rounding_slack(filter->d);
     const float spread = filter->spread;
     float center_norm[GLC_STRIP_ROWS];
     for (size_t i = 0; i < count; i++) {
-        verdict->label[i] = strip->list[strip->place[i]];
-        center_norm[i] = filter->norms[verdict->label[i]];
+        winners->label[i] = strip->list[strip->place[i]];
+        center_norm[i] = filter->norms[winners->label[i]];
     }
     int close_calls = 0;
     for (size_t i = 0; i < count; i++) {
         const float norm = strip->norm[i];
-        const float most = norm + strip->least[i] + spread * (norm + center_norm[i]) + 4 * DUST;
-        verdict->ceiling[i] = glc_ceiling(most, margin);
-        verdict->floor[i] = glc_floor(norm + strip->second[i], margin);
-        close_calls += verdict->floor[i] <= verdict->ceiling[i];
+        const float most =
+            norm + strip->least[i] + spread * (norm + center_norm[i]) + 4 * UNDERFLOW_SLACK;
+        winners->upper[i] = glc_upper_bound(most, slack);
+        winners->lower[i] = glc_lower_bound(norm + strip->second[i], slack);
+        close_calls += winners->lower[i] <= winners->upper[i];
     }
     size_t measured = 0;
     for (size_t i = 0; close_calls && i < count; i++)
-        if (verdict->floor[i] <= verdict->ceiling[i]) measured += settle(filter, strip, i, verdict);
+        if (winners->lower[i] <= winners->upper[i]) measured += settle(filter, strip, i, winners);
     return measured;
 }
 
 /* No origin suits tight clouds that lie far apart. There the filter rests, and tries again now and
  * then. */
-void glc_filter_decide(const glc_filter *filter, glc_strip *strip, glc_verdict *verdict) {
+void glc_filter_decide(const glc_filter *filter, glc_strip *strip, glc_winners *winners) {
     const bool all_listed = strip->listed == filter->k;
     if (all_listed && strip->rest > 0) {
         strip->rest--;
-        decide_by_rule(filter, strip, verdict);
+        decide_by_rule(filter, strip, winners);
         return;
     }
-    const size_t measured = decide_by_scores(filter, strip, verdict);
+    const size_t measured = decide_by_scores(filter, strip, winners);
     if (all_listed && measured > GLC_STRIP_ROWS * (filter->k + 2) / 8) strip->rest = REST_STRIPS;
 }
 
-void glc_filter_rivals(const glc_filter *filter, glc_strip *strip, const int32_t *own,
-                       float *floors) {
+void glc_filter_bound_others(const glc_filter *filter, glc_strip *strip, const int32_t *own,
+                             float *lowers) {
     filter->kernels->score(filter, strip);
     for (size_t i = 0; i < strip->count; i++) {
         const bool leads = strip->list[strip->place[i]] == own[i];
         const float score = leads ? strip->second[i] : strip->least[i];
-        floors[i] = glc_floor(strip->norm[i] + score, glc_margin(filter->d));
+        lowers[i] = glc_lower_bound(strip->norm[i] + score, glc_rounding_slack(filter->d));
     }
 }

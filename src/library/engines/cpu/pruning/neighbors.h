@@ -5,17 +5,17 @@
 
 #include "library/engines/cpu/pruning/filter.h"
 
-enum { GLC_NEIGHBORS = 4 * GLC_PATCH_CENTERS };
+enum { GLC_CENTER_NEIGHBORS = 4 * GLC_PATCH_CENTERS };
 
-/* Nearest first, the center itself among them. floor[i] holds for center[i] and for all later ones,
+/* Nearest first, the center itself among them. lower[i] holds for center[i] and for all later ones,
  * listed or not; it is infinite where none is left. */
-typedef struct glc_neighbors {
-    float floor[GLC_NEIGHBORS + 1];
-    int32_t center[GLC_NEIGHBORS + 1];
-} glc_neighbors;
+typedef struct glc_center_neighbors {
+    float lower[GLC_CENTER_NEIGHBORS + 1];
+    int32_t center[GLC_CENTER_NEIGHBORS + 1];
+} glc_center_neighbors;
 
 /* Fills the lists of up to GLC_STRIP_ROWS centers from `first`, using the strip's memory. */
-void glc_neighbors_find(const glc_filter *filter, size_t first, const glc_strip *strip,
-                        glc_neighbors *lists);
+void glc_center_neighbors_find(const glc_filter *filter, size_t first, const glc_strip *strip,
+                               glc_center_neighbors *lists);
 
 #endif

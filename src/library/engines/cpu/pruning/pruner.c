@@ -1,10 +1,10 @@
 /* Before each assignment: how far did the centers move, which are near which, and does it pay to
- * ask? The sifters then do the work on the rows. */
+ * ask? The workers then do the work on the rows. */
 #include "library/engines/cpu/pruning/pruner.h"
 
 #include "library/core/distance/rule.h"
 #include "library/core/store.h"
-#include "library/engines/cpu/pruning/sifter.h"
+#include "library/engines/cpu/pruning/bounds.h"
 #include "library/os/os.h"
 
 #include <stdatomic.h>
@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum {
-    TRIAGE_RESTS = 3, /* assignments, after one in which it saved less than it cost */
+    TIGHTENING_RESTS = 3, /* assignments, after one in which it saved less than it cost */
     MOST_SHARE_ROWS =
         3 << 16 /* whole strips; their bounds are cleared at once, within any budget */
 };
@@ -20,14 +20,14 @@ enum {
 struct glc_pruner {
     const glc_context *ctx;
     glc_bounds bounds;
-    glc_sifter **sifters; /* one for each thread */
+    glc_worker **workers; /* one for each thread */
     float stale_limit;
-    uint64_t assignments, next_triage;
-    atomic_bool unlabeled; /* some row has no center, which triage needs */
+    uint64_t assignments, next_tightening;
+    atomic_bool unlabeled; /* some row has no center, which tightening needs */
 };
 
-/* Triage of one row takes about as long as the filter takes for this many centers. */
-static size_t triage_cost(size_t d) {
+/* Tightening the bound of one row takes about as long as the filter takes for this many centers. */
+static size_t tightening_cost(size_t d) {
     return 6 + 256 / (d + 5);
 }
 
@@ -46,15 +46,15 @@ bool glc_pruner_suits(const glc_context *ctx, const glc_rows *rows, size_t k) {
 static glc_status create_bounds(glc_context *ctx, glc_bounds *b) {
     const size_t k = b->k;
     const size_t patches = glc_max(1, k / 2 / GLC_PATCH_CENTERS);
-    b->most_neighbors = glc_min(GLC_NEIGHBORS, patches * GLC_PATCH_CENTERS);
+    b->most_neighbors = glc_min(GLC_CENTER_NEIGHBORS, patches * GLC_PATCH_CENTERS);
     while (b->tiers < GLC_MAX_TIERS && (size_t)GLC_PATCH_CENTERS << b->tiers <= k * 3 / 4)
         b->tiers++;
-    b->expiry = glc_store_alloc(ctx, b->rows->n, sizeof *b->expiry);
+    b->limit = glc_store_alloc(ctx, b->rows->n, sizeof *b->limit);
     b->every_center = glc_alloc(ctx, k, sizeof *b->every_center);
-    if (!b->expiry || !b->every_center) return GLC_ERR_MEMORY;
+    if (!b->limit || !b->every_center) return GLC_ERR_MEMORY;
     for (size_t c = 0; c < k; c++) b->every_center[c] = (int32_t)c;
     const size_t queue_bytes = GLC_STRIP_ROWS * (sizeof(size_t) + sizeof(float));
-    const bool lists_pay = k > 3 * triage_cost(b->rows->d) / 2 && b->rows->n >= 16 * k &&
+    const bool lists_pay = k > 3 * tightening_cost(b->rows->d) / 2 && b->rows->n >= 16 * k &&
                            affordable(ctx, b->rows, k, queue_bytes);
     if (ctx->always_prune || lists_pay) {
         b->neighbors = glc_alloc(ctx, k, sizeof *b->neighbors);
@@ -74,29 +74,29 @@ static glc_status create(glc_context *ctx, const glc_rows *rows, size_t k, int32
     pruner->bounds = (glc_bounds){.rows = rows, .k = k, .sums = sums, .stale = INFINITY};
     pruner->bounds.labels = labels;
     GLC_TRY(create_bounds(ctx, &pruner->bounds));
-    pruner->sifters = glc_alloc(ctx, ctx->threads, sizeof(glc_sifter *));
-    if (!pruner->sifters) return GLC_ERR_MEMORY;
+    pruner->workers = glc_alloc(ctx, ctx->threads, sizeof(glc_worker *));
+    if (!pruner->workers) return GLC_ERR_MEMORY;
     for (unsigned thread = 0; thread < ctx->threads; thread++) {
-        pruner->sifters[thread] = glc_sifter_create(ctx, &pruner->bounds, thread);
-        if (!pruner->sifters[thread]) return GLC_ERR_MEMORY;
+        pruner->workers[thread] = glc_worker_create(ctx, &pruner->bounds, thread);
+        if (!pruner->workers[thread]) return GLC_ERR_MEMORY;
     }
     return GLC_OK;
 }
 
 static void destroy(glc_pruner *pruner) {
-    for (unsigned thread = 0; pruner->sifters && thread < pruner->ctx->threads; thread++)
-        free(pruner->sifters[thread]);
-    free(pruner->sifters);
+    for (unsigned thread = 0; pruner->workers && thread < pruner->ctx->threads; thread++)
+        free(pruner->workers[thread]);
+    free(pruner->workers);
     glc_filter_destroy(&pruner->bounds.filter);
     glc_drift_destroy(&pruner->bounds.drift);
     free(pruner->bounds.neighbors);
     free(pruner->bounds.every_center);
-    glc_store_free(pruner->bounds.expiry);
+    glc_store_free(pruner->bounds.limit);
     free(pruner);
 }
 
 static void forget(glc_pruner *pruner, size_t row) {
-    pruner->bounds.expiry[row] = 0;
+    pruner->bounds.limit[row] = 0;
     if (pruner->bounds.labels[row] < 0)
         atomic_store_explicit(&pruner->unlabeled, true, memory_order_relaxed);
 }
@@ -108,7 +108,7 @@ static void follow_centers(glc_pruner *pruner, const float *centers) {
 #pragma omp parallel for num_threads(glc_threads_for(pruner->ctx, 4 * b->k * d))
     for (size_t c = 0; c < b->k; c++) {
         const float dist2 = first ? 0 : glc_dist2(centers + c * d, b->filter.centers + c * d, d);
-        b->drift.step[c] = glc_ceiling(dist2, glc_margin(d));
+        b->drift.step[c] = glc_upper_bound(dist2, glc_rounding_slack(d));
         if (first || dist2 > 0) glc_filter_set_center(&b->filter, c, centers + c * d);
     }
     glc_drift_advance(&b->drift);
@@ -122,57 +122,57 @@ static void refresh_neighbors(glc_pruner *pruner) {
     const size_t operations = b->k * b->k * (b->rows->d + 64);
 #pragma omp parallel for num_threads(glc_threads_for(pruner->ctx, operations / 4))
     for (size_t first = 0; first < b->k; first += GLC_STRIP_ROWS) {
-        const glc_strip *strip = glc_sifter_strip(pruner->sifters[glc_thread_index()]);
-        glc_neighbors_find(&b->filter, first, strip, b->neighbors);
+        const glc_strip *strip = glc_worker_strip(pruner->workers[glc_thread_index()]);
+        glc_center_neighbors_find(&b->filter, first, strip, b->neighbors);
     }
     float tightest = FLT_MAX;
     for (size_t c = 0; c < b->k; c++)
-        tightest = fminf(tightest, b->neighbors[c].floor[b->most_neighbors]);
+        tightest = fminf(tightest, b->neighbors[c].lower[b->most_neighbors]);
     b->stale = 0;
     pruner->stale_limit = operations < b->rows->n || tightest == FLT_MAX ? 0 : tightest / 8;
 }
 
-static glc_sifter_tally sweep(glc_pruner *pruner) {
+static glc_bounds_counts sweep(glc_pruner *pruner) {
     const glc_bounds *b = &pruner->bounds;
     const size_t n = b->rows->n;
     const unsigned threads = glc_threads_for(pruner->ctx, n * b->rows->d * glc_div_up(b->k, 4));
     /* Many shares for each thread even out their work, however the hard rows are spread. */
     const size_t strips = glc_div_up(n, (size_t)16 * threads * GLC_STRIP_ROWS);
     const size_t share = glc_min(strips * GLC_STRIP_ROWS, MOST_SHARE_ROWS);
-    uint64_t expired = 0;
+    uint64_t failed = 0;
     uint64_t moved = 0;
     uint64_t spared = 0;
-#pragma omp parallel num_threads(threads) reduction(+ : expired, moved, spared)
+#pragma omp parallel num_threads(threads) reduction(+ : failed, moved, spared)
     {
-        glc_sifter *sifter = pruner->sifters[glc_thread_index()];
+        glc_worker *worker = pruner->workers[glc_thread_index()];
 #pragma omp for schedule(dynamic) nowait
         for (size_t first = 0; first < n; first += share) {
             const size_t count = glc_min(share, n - first);
             /* Fresh pages that were read before being written would fault twice. */
-            if (pruner->assignments == 0) memset(b->expiry + first, 0, count * sizeof(float));
-            glc_sifter_take(sifter, first, count);
+            if (pruner->assignments == 0) memset(b->limit + first, 0, count * sizeof(float));
+            glc_worker_check_bounds(worker, first, count);
         }
-        const glc_sifter_tally tally = glc_sifter_finish(sifter);
-        expired += tally.expired;
-        moved += tally.moved;
-        spared += tally.spared;
+        const glc_bounds_counts counts = glc_worker_finish(worker);
+        failed += counts.failed;
+        moved += counts.moved;
+        spared += counts.spared;
     }
-    return (glc_sifter_tally){expired, moved, spared};
+    return (glc_bounds_counts){failed, moved, spared};
 }
 
 static uint64_t assign(glc_pruner *pruner, const float *centers) {
     glc_bounds *b = &pruner->bounds;
     follow_centers(pruner, centers);
-    b->with_triage =
-        b->neighbors && !pruner->unlabeled && pruner->assignments >= pruner->next_triage;
-    if (b->with_triage) refresh_neighbors(pruner);
-    const glc_sifter_tally tally = sweep(pruner);
+    b->tightens =
+        b->neighbors && !pruner->unlabeled && pruner->assignments >= pruner->next_tightening;
+    if (b->tightens) refresh_neighbors(pruner);
+    const glc_bounds_counts counts = sweep(pruner);
     pruner->assignments++;
     pruner->unlabeled = false;
-    const bool paid = tally.spared >= tally.expired * triage_cost(b->rows->d);
-    if (b->with_triage && !paid && !pruner->ctx->always_prune)
-        pruner->next_triage = pruner->assignments + TRIAGE_RESTS;
-    return tally.moved;
+    const bool paid = counts.spared >= counts.failed * tightening_cost(b->rows->d);
+    if (b->tightens && !paid && !pruner->ctx->always_prune)
+        pruner->next_tightening = pruner->assignments + TIGHTENING_RESTS;
+    return counts.moved;
 }
 
 const glc_pruner_ops glc_cpu_pruner_ops = {create, destroy, assign, forget};

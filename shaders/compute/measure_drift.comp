@@ -1,6 +1,6 @@
-// survey_centers.comp: after the centers moved, how far each went, and its form for the filter.
+// measure_drift.comp: after the centers moved, how far each went, and its form for the filter.
 // Work:    a workgroup for each center.
-// Out:     NORM, TRAVEL, SCALED and greatest_travel.
+// Out:     NORM, DRIFT, SCALED and greatest_drift.
 // Example: ROW_VEC4S=7
 #include "common/rule.glsl"
 #include "compute/interface.glsl"
@@ -38,9 +38,9 @@ void main() {
     vec2 total = vec2(0.0);
     for (int i = 0; i < min(WORKGROUP, ROW_VEC4S); i++) total += shares[i];
     NORM(center) = total.x * (1.0 - 2.0 * DOT_SLACK);
-    float step = at_most(total.y);
-    TRAVEL(center) = after_step(TRAVEL(center), step);
-    uint greatest = floatBitsToUint(after_step(uintBitsToFloat(travel_by_turn[u_turn]), step));
-    atomicMax(travel_by_turn[1 - u_turn], greatest);  // positive floats order as their bits do
-    atomicMax(greatest_travel, greatest);
+    float step = upper_bound(total.y);
+    DRIFT(center) = after_step(DRIFT(center), step);
+    uint greatest = floatBitsToUint(after_step(uintBitsToFloat(drift_by_turn[u_turn]), step));
+    atomicMax(drift_by_turn[1 - u_turn], greatest);  // positive floats order as their bits do
+    atomicMax(greatest_drift, greatest);
 }

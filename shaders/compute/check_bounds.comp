@@ -1,4 +1,4 @@
-// sift.comp: lists the rows whose bounds no longer prove their label. It reads no coordinates.
+// check_bounds.comp: lists the rows whose bounds no longer prove their label. It reads no coordinates.
 // Work:    an invocation for four rows.
 // Out:     the list u_list.
 // Example: ROW_VEC4S=7
@@ -11,8 +11,8 @@ layout(location = AT_CHOICE) uniform int u_list;
 
 int in_doubt(int row) {
     int last = parts[u_part].end_row - 1;
-    // A row without a label has the key 0.
-    bool proven = keys[min(row, last)] > wear(max(labels[min(row, last)], 0));
+    // A row without a label has the drift limit 0.
+    bool proven = limits[min(row, last)] > total_drift(max(labels[min(row, last)], 0));
     return int(row <= last && !proven);
 }
 

@@ -1,0 +1,302 @@
+/* A row whose bounds have failed (drift.h) first has its upper bound *tightened*, by measuring it
+ * against its own center. Then it is measured against as few others as can be shown enough:
+ *
+ *     none        if no other center is within twice its distance from its own (Elkan, 2003);
+ *     neighbors   if only a few are (neighbors.h), as where two centers split one cloud;
+ *     movers      if its margin outlasts the steps of all but a few centers, as when one jumps;
+ *     all         otherwise.
+ *
+ * The filter wants a strip of rows and one list of centers, so each thread's *worker* lets rows
+ * wait in a queue for each list. */
+#include "library/engines/cpu/pruning/bounds.h"
+
+#include "library/core/distance/rule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BLOCK_ROWS = 512,
+    BATCH_ROWS = 64, /* a bit for each */
+    AHEAD = 32,      /* rows between fetching one and using it */
+    LINE = 64,
+};
+
+typedef struct queue {
+    size_t count;
+    size_t row[GLC_STRIP_ROWS];
+    float upper[GLC_STRIP_ROWS]; /* to the row's own center, once tightened */
+} queue;
+
+struct glc_worker {
+    const glc_bounds *bounds;
+    unsigned thread;
+    glc_bounds_counts counts;
+    /* Rows whose bounds have failed. Those past `waiting` are old ones, harmless to prefetch. */
+    size_t waiting, failed[BLOCK_ROWS + BATCH_ROWS + 2 * AHEAD];
+    glc_strip strip;
+    queue tier[GLC_MAX_TIERS + 1]; /* the one after the last tier is for all centers */
+    queue neighbors[];             /* one for each center, if there are lists */
+};
+
+glc_worker *glc_worker_create(glc_context *ctx, const glc_bounds *bounds, unsigned thread) {
+    const size_t head = sizeof(glc_worker) + (bounds->neighbors ? bounds->k : 0) * sizeof(queue);
+    glc_worker *worker = glc_alloc(ctx, 1, head + glc_strip_bytes(&bounds->filter));
+    if (!worker) return NULL;
+    worker->bounds = bounds;
+    worker->thread = thread;
+    glc_strip_place(&bounds->filter, (unsigned char *)worker + head, &worker->strip);
+    return worker;
+}
+
+const glc_strip *glc_worker_strip(const glc_worker *worker) {
+    return &worker->strip;
+}
+
+static size_t take_lowest(uint64_t *bits) {
+    const size_t lowest = (size_t)glc_trailing_zeros(*bits);
+    *bits &= *bits - 1;
+    return lowest;
+}
+
+static queue *queue_for_all(glc_worker *s) {
+    return &s->tier[s->bounds->tiers];
+}
+
+/* True when the queue is full. */
+static bool enqueue(queue *q, size_t row, float upper) {
+    q->row[q->count] = row;
+    q->upper[q->count] = upper;
+    return ++q->count == GLC_STRIP_ROWS;
+}
+
+/* Empties the queue into the worker's strip, and returns its length. */
+static size_t load_strip(glc_worker *s, queue *q, const int32_t *list, size_t listed) {
+    const glc_rows rows = *s->bounds->rows;
+    const size_t count = q->count;
+    for (size_t i = 0; i < count; i++) s->strip.x[i] = glc_row(&rows, q->row[i]);
+    s->strip.count = count;
+    s->strip.list = list;
+    s->strip.listed = listed;
+    s->counts.spared += count * (s->bounds->k - listed);
+    q->count = 0;
+    return count;
+}
+
+static void record(glc_worker *s, const size_t *rows, size_t count, const glc_winners *winners) {
+    const glc_bounds *b = s->bounds;
+    uint64_t moved = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t label = winners->label[i];
+        const float margin = winners->lower[i] - winners->upper[i];
+        b->limit[rows[i]] = glc_drift_limit(b->drift.total[label], margin);
+        moved |= (uint64_t)(label != b->labels[rows[i]]) << i;
+    }
+    for (; moved; s->counts.moved++) {
+        const size_t i = take_lowest(&moved);
+        glc_cluster_sums_move(b->sums, s->thread, rows[i], b->labels[rows[i]], winners->label[i]);
+        b->labels[rows[i]] = winners->label[i];
+    }
+}
+
+static void scan_all(glc_worker *s) {
+    const glc_bounds *b = s->bounds;
+    glc_winners winners;
+    const size_t count = load_strip(s, queue_for_all(s), b->every_center, b->k);
+    glc_filter_decide(&b->filter, &s->strip, &winners);
+    record(s, queue_for_all(s)->row, count, &winners);
+}
+
+static void send_to_all(glc_worker *s, size_t row) {
+    if (enqueue(queue_for_all(s), row, 0)) scan_all(s);
+}
+
+/* How far from a row's center the others must be to be left out: twice the row's upper bound, and a
+ * little more, so that the margin which this leaves lasts a few iterations. */
+static float search_radius(const glc_bounds *b, float upper) {
+    const float wanted = 16 * b->drift.movers[0].step;
+    return 2 * upper + (wanted < upper / 8 ? wanted : upper / 8) + b->stale;
+}
+
+static void scan_neighbors(glc_worker *s, size_t center) {
+    const glc_bounds *b = s->bounds;
+    const glc_center_neighbors *neighbors = &b->neighbors[center];
+    queue *q = &s->neighbors[center];
+    float widest = 0;
+    for (size_t i = 0; i < q->count; i++) widest = q->upper[i] > widest ? q->upper[i] : widest;
+    size_t listed = GLC_PATCH_CENTERS;
+    while (neighbors->lower[listed] <= search_radius(b, widest)) listed += GLC_PATCH_CENTERS;
+    const float unlisted = neighbors->lower[listed] - b->stale;
+
+    glc_winners winners;
+    const size_t count = load_strip(s, q, neighbors->center, glc_min(listed, b->k));
+    glc_filter_decide(&b->filter, &s->strip, &winners);
+    for (size_t i = 0; i < count; i++) {
+        const float lower = unlisted - q->upper[i];
+        winners.lower[i] = lower < winners.lower[i] ? lower : winners.lower[i];
+    }
+    record(s, q->row, count, &winners);
+}
+
+/* The margin that a row had before the last move, less its own center's step. The factor covers the
+ * rounding here and in taking off one more step. */
+static float margin_left(const glc_bounds *b, size_t row) {
+    const int32_t own = b->labels[row];
+    return (b->limit[row] - b->drift.before[own]) * (1 - 0x1p-21F) - b->drift.step[own];
+}
+
+/* The longest step among the centers that a tier leaves out. */
+static float step_beyond(const glc_bounds *b, size_t tier) {
+    return b->drift.movers[(size_t)GLC_PATCH_CENTERS << tier].step;
+}
+
+/* This can only confirm a label. A row that a mover may have taken is measured against all centers.
+ */
+static void scan_movers(glc_worker *s, size_t tier) {
+    const glc_bounds *b = s->bounds;
+    queue *q = &s->tier[tier];
+    const size_t count = load_strip(s, q, b->drift.order, (size_t)GLC_PATCH_CENTERS << tier);
+    int32_t own[GLC_STRIP_ROWS] = {0};
+    float lowers[GLC_STRIP_ROWS];
+    for (size_t i = 0; i < count; i++) own[i] = b->labels[q->row[i]];
+    glc_filter_bound_others(&b->filter, &s->strip, own, lowers);
+    for (size_t i = 0; i < count; i++) {
+        const float over_listed = lowers[i] - q->upper[i];
+        const float over_rest = margin_left(b, q->row[i]) - step_beyond(b, tier);
+        const float margin = over_listed < over_rest ? over_listed : over_rest;
+        if (margin > 0)
+            b->limit[q->row[i]] = glc_drift_limit(b->drift.total[own[i]], margin);
+        else
+            send_to_all(s, q->row[i]);
+    }
+}
+
+/* The first tier that leaves the row most of its margin, or `tiers`. A margin that is small anyway
+ * is better renewed, by a scan of all centers, than patched up in every iteration. */
+static size_t tier_for(const glc_bounds *b, size_t row, float upper) {
+    const float margin = margin_left(b, row);
+    const float allowance = margin > upper / 32 ? margin / 4 : 0;
+    size_t tier = 0;
+    for (size_t t = 0; t < b->tiers; t++) tier += step_beyond(b, t) >= allowance;
+    return tier;
+}
+
+static inline void prefetch_row(const glc_rows *rows, size_t row) {
+    const char *x = (const char *)glc_row(rows, row);
+    const size_t last = glc_min(rows->d * sizeof(float), (size_t)8 * LINE) - 1;
+    GLC_PREFETCH(x);
+    for (size_t byte = LINE; byte < last; byte += LINE) GLC_PREFETCH(x + byte);
+    GLC_PREFETCH(x + last);
+}
+
+/* Each step is a loop of its own, without branches on the data: those could not be predicted, and
+ * would make every row wait for its distance and root. */
+static void tighten(glc_worker *s, const size_t *row, size_t count) {
+    const glc_bounds *b = s->bounds;
+    const glc_rows rows = *b->rows;
+    size_t own[BATCH_ROWS];
+    float upper[BATCH_ROWS];
+    float far[BATCH_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        prefetch_row(&rows, row[i + AHEAD]);
+        own[i] = (size_t)b->labels[row[i]];
+        upper[i] = glc_dist2(glc_row(&rows, row[i]), b->filter.centers + own[i] * rows.d, rows.d);
+    }
+    for (size_t i = 0; i < count; i++) {
+        upper[i] = glc_upper_bound(upper[i], glc_rounding_slack(rows.d));
+        far[i] = search_radius(b, upper[i]);
+    }
+    uint64_t alone = 0;
+    uint64_t crowded = 0;
+    for (size_t i = 0; i < count; i++) {
+        const float *lowers = b->neighbors[own[i]].lower;
+        alone |= (uint64_t)(lowers[1] > far[i]) << i;
+        crowded |= (uint64_t)(lowers[b->most_neighbors] <= far[i]) << i;
+    }
+    uint64_t between = ~(alone | crowded) & UINT64_MAX >> (BATCH_ROWS - count);
+    while (alone) {
+        const size_t i = take_lowest(&alone);
+        const float margin = b->neighbors[own[i]].lower[1] - b->stale - 2 * upper[i];
+        b->limit[row[i]] = glc_drift_limit(b->drift.total[own[i]], margin);
+        s->counts.spared += b->k;
+    }
+    while (between) {
+        const size_t i = take_lowest(&between);
+        if (enqueue(&s->neighbors[own[i]], row[i], upper[i])) scan_neighbors(s, own[i]);
+    }
+    while (crowded) {
+        const size_t i = take_lowest(&crowded);
+        const size_t tier = tier_for(b, row[i], upper[i]);
+        if (!enqueue(&s->tier[tier], row[i], upper[i])) continue;
+        if (tier < b->tiers)
+            scan_movers(s, tier);
+        else
+            scan_all(s);
+    }
+}
+
+static void skip_tightening(glc_worker *s, const size_t *row, size_t count) {
+    const glc_rows rows = *s->bounds->rows;
+    queue *all = queue_for_all(s);
+    for (size_t i = 0; i < count;) {
+        const size_t end = glc_min(count, i + GLC_STRIP_ROWS - all->count);
+        size_t *out = all->row + all->count;
+        all->count += end - i;
+        for (; i < end; i++) {
+            prefetch_row(&rows, row[i + AHEAD]);
+            *out++ = row[i];
+        }
+        if (all->count == GLC_STRIP_ROWS) scan_all(s);
+    }
+}
+
+/* Works off the rows whose bounds failed, but for about `keep` that may still be on their way from
+ * memory. */
+static void serve(glc_worker *s, size_t keep) {
+    size_t done = 0;
+    while (s->waiting - done > keep) {
+        const size_t count = glc_min(BATCH_ROWS, s->waiting - done);
+        (s->bounds->tightens ? tighten : skip_tightening)(s, s->failed + done, count);
+        done += count;
+    }
+    s->counts.failed += done;
+    s->waiting -= done;
+    if (done) memmove(s->failed, s->failed + done, s->waiting * sizeof *s->failed);
+}
+
+/* Where few bounds have failed, fetching their rows overlaps with scanning the next blocks. */
+static void check_block(glc_worker *s, size_t first, size_t count) {
+    const glc_bounds *b = s->bounds;
+    const glc_rows rows = *b->rows;
+    const int32_t *labels = b->labels + first;
+    const float *total = b->drift.total;
+    float totals[BLOCK_ROWS];
+    uint16_t offset[BLOCK_ROWS];
+    glc_pace_rows(b->rows, count);
+    GLC_UNROLL(8)
+    for (size_t i = 0; i < count; i++) totals[i] = total[labels[i]];
+    const size_t found = b->filter.kernels->list_less(b->limit + first, totals, count, offset);
+    size_t *failed = s->failed + s->waiting;
+    for (size_t i = 0; i < found; i++) failed[i] = first + offset[i];
+    for (size_t i = 0; i < glc_min(found, AHEAD); i++) prefetch_row(&rows, failed[i]);
+    s->waiting += found;
+    serve(s, BATCH_ROWS + AHEAD);
+}
+
+void glc_worker_check_bounds(glc_worker *worker, size_t first, size_t count) {
+    for (size_t done = 0; done < count; done += BLOCK_ROWS)
+        check_block(worker, first + done, glc_min(BLOCK_ROWS, count - done));
+}
+
+glc_bounds_counts glc_worker_finish(glc_worker *worker) {
+    const glc_bounds *b = worker->bounds;
+    serve(worker, 0);
+    for (size_t center = 0; b->tightens && center < b->k; center++)
+        if (worker->neighbors[center].count) scan_neighbors(worker, center);
+    for (size_t tier = 0; tier < b->tiers; tier++)
+        if (worker->tier[tier].count) scan_movers(worker, tier);
+    if (queue_for_all(worker)->count) scan_all(worker);
+    const glc_bounds_counts counts = worker->counts;
+    worker->counts = (glc_bounds_counts){0};
+    return counts;
+}

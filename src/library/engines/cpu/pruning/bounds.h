@@ -1,0 +1,46 @@
+/* One thread's part of a pruned assignment: finds the rows whose label could have changed, and
+ * measures each against the centers that could have taken it. */
+#ifndef GLC_ENGINES_CPU_PRUNING_BOUNDS_H
+#define GLC_ENGINES_CPU_PRUNING_BOUNDS_H
+
+#include "library/engines/cpu/pruning/drift.h"
+#include "library/engines/cpu/pruning/neighbors.h"
+#include "library/engines/shared/cluster_sums.h"
+
+enum { GLC_MAX_TIERS = 10 };
+
+/* What the threads share. They write only their own rows' labels and drift limits, and the sums. */
+typedef struct glc_bounds {
+    const glc_rows *rows;
+    size_t k;
+    int32_t *labels;
+    float *limit;
+    glc_cluster_sums *sums;
+    glc_filter filter;
+    glc_drift drift;
+    int32_t *every_center;           /* 0 to k - 1 */
+    bool tightens;                   /* otherwise a failed row is measured against all centers */
+    glc_center_neighbors *neighbors; /* NULL where tightening could never pay */
+    size_t most_neighbors;           /* that a row is measured against; whole patches */
+    float stale;  /* no two centers have come closer by more since the lists were made */
+    size_t tiers; /* tier t is the GLC_PATCH_CENTERS << t centers that moved most */
+} glc_bounds;
+
+typedef struct glc_worker glc_worker;
+
+typedef struct glc_bounds_counts {
+    uint64_t failed, moved; /* rows */
+    uint64_t spared;        /* centers that failed rows were not measured against */
+} glc_bounds_counts;
+
+/* For free(). NULL means GLC_ERR_MEMORY. */
+glc_worker *glc_worker_create(glc_context *ctx, const glc_bounds *bounds, unsigned thread);
+
+/* Lends its working memory between assignments. */
+const glc_strip *glc_worker_strip(const glc_worker *worker);
+
+/* Rows that were taken are labeled by the time of the finish. */
+void glc_worker_check_bounds(glc_worker *worker, size_t first, size_t count);
+glc_bounds_counts glc_worker_finish(glc_worker *worker);
+
+#endif
