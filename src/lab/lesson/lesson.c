@@ -2,17 +2,53 @@
  * leaves room for a usual number of iterations, and the run stops when the room is used up. */
 #include "lab/lesson/lesson.h"
 
-#include "command/arguments/flag_names.h"
 #include "command/plots/draw/text.h"
 #include "command/plots/scatter/components.h"
+#include "command/runtime/json.h"
+#include "command/runtime/library.h"
 #include "lab/lesson/html.h"
-#include "lab/lesson/inspect.h"
 #include "lab/lesson/record.h"
-#include "lab/lesson/sample.h"
+#include "library/core/math/random.h"
+#include "library/data/data.h"
 #include "library/data/matrix.h"
-#include "library/gl/gl.h"
+#include "library/engines/raster/raster.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* The rows that a lesson shows, in the engine's working units. */
+
+/* All zero is empty. */
+typedef struct sample {
+    glc_data *data;
+    float *values;
+    size_t numbers[SAMPLE_MAX_ROWS]; /* each row's place in the input, from 1 */
+} sample;
+
+/* Draws `n` of the rows, all equally likely, and keeps their order. Free it, on failure too.
+ * Selection sampling: Knuth's Algorithm S. */
+static glc_status sample_draw(const glc_data *whole, size_t n, uint64_t seed, sample *out) {
+    const glc_rows *rows = &whole->rows;
+    out->values = glc_alloc(whole->ctx, n * rows->d, sizeof *out->values);
+    if (!out->values) return GLC_ERR_MEMORY;
+    double weights[SAMPLE_MAX_ROWS];
+    glc_random random = glc_random_stream(seed, GLC_RANDOM_SAMPLE, 0);
+    for (size_t i = 0, taken = 0, dropped = 0; taken < n; i++) {
+        if (glc_random_below(&random, rows->n - i) >= n - taken) continue;
+        while (dropped < whole->dropped_count && whole->dropped[dropped] <= i + dropped) dropped++;
+        memcpy(out->values + taken * rows->d, glc_row(rows, i), rows->d * sizeof *out->values);
+        weights[taken] = glc_weight(rows, i);
+        out->numbers[taken++] = i + dropped + 1;
+    }
+    const glc_matrix chosen = {out->values, n, rows->d, 0, GLC_FLOAT32};
+    return glc_data_from_working_rows(whole->ctx, &chosen, rows->weights ? weights : NULL,
+                                      &out->data);
+}
+
+static void sample_free(sample *s) {
+    glc_data_destroy(s->data);
+    free(s->values);
+}
 
 enum {
     LEAST_SIDE = 8,
@@ -52,20 +88,17 @@ static json_t *describe_source(const lesson_source *source, const sample *shown)
     const glc_data *whole = source->data;
     json_t *names = json_array();
     json_t *numbers = json_array();
-    int failed = 0;
+
     for (size_t j = 0; j < whole->rows.d; j++)
-        failed |= json_array_append_new(names, json_of_name(source->names[j]));
+        names = json_appended(names, json_of_name(source->names[j]));
     for (size_t i = 0; i < shown->data->rows.n; i++)
-        failed |= json_array_append_new(numbers, json_integer((json_int_t)shown->numbers[i]));
+        numbers = json_appended(numbers, json_integer((json_int_t)shown->numbers[i]));
     const bool reframed = whole->frame.scaled || !glc_frame_is_identity(&whole->frame);
-    json_t *recording = json_pack(
-        "{si so ss? so so sI sb sb sb}", "format", 1, "title", json_of_name(source->title),
-        "remark", source->remark, "names", names, "rowNumbers", numbers, "inputRows",
-        (json_int_t)whole->rows.n, "reframed", reframed, "weighted", whole->rows.weights != NULL,
-        "legacy", whole->ctx->options.profile == GLC_PROFILE_2007);
-    if (!failed) return recording;
-    json_decref(recording);
-    return NULL;
+    return json_pack("{si so ss? so so sI sb sb sb}", "format", 1, "title",
+                     json_of_name(source->title), "remark", source->remark, "names", names,
+                     "rowNumbers", numbers, "inputRows", (json_int_t)whole->rows.n, "reframed",
+                     reframed, "weighted", whole->rows.weights != NULL, "legacy",
+                     whole->ctx->options.profile == GLC_PROFILE_2007);
 }
 
 /* More than two columns are plotted on their principal components. */
@@ -76,7 +109,7 @@ static bool add_projection(json_t *recording, glc_data *data, io_error *error) {
     const bool added =
         components_find(data, data->rows.n, d, &pc, error) &&
         (json_object_set_new(recording, "loadings",
-                             inspect_bytes(pc.loadings, d * sizeof *pc.loadings)) == 0 ||
+                             json_of_bytes(pc.loadings, d * sizeof *pc.loadings)) == 0 ||
          io_fail(error, "out of memory"));
     components_destroy(&pc);
     return added;
@@ -91,19 +124,13 @@ static bool add_outcome(json_t *recording, const glc_result *result, bool cut_sh
     return added;
 }
 
-static bool check(const glc_data *data, glc_status status, io_error *error) {
-    if (status == GLC_OK) return true;
-    io_fail(error, "%s", library_message(data->ctx));
-    error->usage = status == GLC_ERR_ARGUMENT;
-    return false;
-}
-
 static bool make_page(const lesson_source *source, const sample *shown,
                       const glc_kmeans_options *fit, lesson *out, io_error *error) {
     json_t *recording = describe_source(source, shown);
     if (!recording) return io_fail(error, "out of memory");
     glc_result *result = NULL;
-    bool made = check(shown->data, record_run(shown->data, fit, recording, &result), error) &&
+    bool made = library_check(shown->data->ctx, record_run(shown->data, fit, recording, &result),
+                              NULL, error) &&
                 add_projection(recording, shown->data, error);
     if (made && result) {
         out->iterations = result->iterations;
@@ -152,12 +179,15 @@ bool lesson_make(const lesson_source *source, lesson *out, io_error *error) {
     float centers[LESSON_MAX_K * LESSON_MAX_COLUMNS];
     const glc_matrix start = {centers, fit.k, whole->rows.d, 0, GLC_FLOAT32};
     if (fit.start) {
-        if (!check(whole, frame_start(whole, fit.start, centers), error)) return false;
+        if (!library_check(whole->ctx, frame_start(whole, fit.start, centers), NULL, error))
+            return false;
         fit.start = &start;
     }
     sample shown = {0};
-    const bool made = check(whole, sample_draw(whole, out->shown_rows, fit.seed, &shown), error) &&
-                      make_page_that_fits(source, &shown, fit, out, error);
+    const bool made =
+        library_check(whole->ctx, sample_draw(whole, out->shown_rows, fit.seed, &shown), NULL,
+                      error) &&
+        make_page_that_fits(source, &shown, fit, out, error);
     sample_free(&shown);
     return made;
 }

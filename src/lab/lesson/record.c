@@ -2,13 +2,91 @@
  * afterwards each center is drawn once more, alone, and the depth buffer shows what it offered. */
 #include "lab/lesson/record.h"
 
-#include "lab/lesson/inspect.h"
-#include "lab/lesson/sample.h"
 #include "library/core/distance/rule.h"
+#include "library/engines/raster/raster.h"
 #include "library/gl/program.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* What the driver holds right now, as JSON. Buffers are base64 of their bytes, bottom line first.
+ * Each function returns NULL when memory runs out. */
+
+json_t *json_of_bytes(const void *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const unsigned char *in = bytes;
+    char *text = malloc(4 * glc_div_up(size, 3) + 1);
+    if (!text) return NULL;
+    size_t length = 0;
+    for (size_t i = 0; i < size; i += 3) {
+        uint32_t group = 0;
+        for (size_t j = i; j < i + 3; j++) group = group << 8 | (j < size ? in[j] : 0U);
+        for (size_t j = 0; j < 4; j++)
+            text[length++] = (char)(i + j <= size ? digits[group >> (18 - 6 * j) & 63] : '=');
+    }
+    json_t *string = json_stringn_nocheck(text, length);
+    free(text);
+    return string;
+}
+
+/* Of the bound framebuffer. `format` is GL_DEPTH_COMPONENT, GL_STENCIL_INDEX or GL_RGBA. */
+static json_t *inspect_pixels(const glc_raster *raster, GLenum format) {
+    float pixels[4 * SAMPLE_MAX_ROWS] = {0};
+    const bool stencil = format == GL_STENCIL_INDEX;
+    const size_t color_bytes = format == GL_RGBA ? GLC_TEXEL_BYTES : sizeof(float);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, raster->tiles->width, raster->tiles->height, format,
+                 stencil ? GL_UNSIGNED_BYTE : GL_FLOAT, pixels);
+    return json_of_bytes(pixels, glc_raster_pixels(raster->tiles) * (stencil ? 1 : color_bytes));
+}
+
+/* One of the points' textures, which it binds. */
+static json_t *inspect_texture(const glc_raster *raster, size_t index) {
+    float texels[4 * SAMPLE_MAX_ROWS] = {0};
+    glBindTexture(raster->backend->texture_target, raster->textures[index]);
+    glGetTexImage(raster->backend->texture_target, 0, GL_RGBA, GL_FLOAT, texels);
+    return json_of_bytes(texels, glc_raster_pixels(raster->tiles) * GLC_TEXEL_BYTES);
+}
+
+static json_t *inspect_depth_bits(const glc_raster *raster) {
+    GLint bits = 0;
+    glGetFramebufferAttachmentParameteriv(
+        GL_FRAMEBUFFER, raster->depth_framebuffer ? GL_DEPTH_ATTACHMENT : GL_DEPTH,
+        GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE, &bits);
+    return json_integer(bits);
+}
+
+static GLint integer(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+/* The tests' settings, the viewport, and the debug name of the target. The page has the names of
+ * the enumerants. */
+static json_t *inspect_state(const glc_raster *raster) {
+    GLint viewport[4] = {0};
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    const GLint framebuffer = integer(GL_DRAW_FRAMEBUFFER_BINDING);
+    char target[64] = "";
+    if (framebuffer && raster->gl->debug_names)
+        glGetObjectLabel(GL_FRAMEBUFFER, (GLuint)framebuffer, sizeof target, NULL, target);
+    return json_pack("{si ss s[iiii] sb si sb s[iii] s[iii]}", "framebuffer", framebuffer, "target",
+                     target, "viewport", viewport[0], viewport[1], viewport[2], viewport[3],
+                     "depthTest", glIsEnabled(GL_DEPTH_TEST), "depthFunc", integer(GL_DEPTH_FUNC),
+                     "stencilTest", glIsEnabled(GL_STENCIL_TEST), "stencilFunc",
+                     integer(GL_STENCIL_FUNC), integer(GL_STENCIL_REF),
+                     integer(GL_STENCIL_VALUE_MASK) & 0xFF, "stencilOp", integer(GL_STENCIL_FAIL),
+                     integer(GL_STENCIL_PASS_DEPTH_FAIL), integer(GL_STENCIL_PASS_DEPTH_PASS));
+}
+
+/* The scale, and the first four coordinates of the center, that the bound program was given. */
+static json_t *inspect_uniforms(const glc_raster *raster, const glc_raster_pass *pass) {
+    float values[8] = {0};
+    raster->backend->read_uniforms(pass, values, values + 4);
+    return json_of_bytes(values, 5 * sizeof *values);
+}
 
 /* What a draw was given, and the step that will receive its fragments' depths. */
 typedef struct replay {
@@ -52,7 +130,7 @@ static void put_depth_and_stencil(recorder *r, json_t *step) {
 }
 
 static void begin_sweep(recorder *r, const glc_sweep *sweep) {
-    json_t *centers = inspect_bytes(sweep->centers, sweep->k * r->raster->d * sizeof(float));
+    json_t *centers = json_of_bytes(sweep->centers, sweep->k * r->raster->d * sizeof(float));
     r->sweep = sweep;
     r->record = append(r, r->sweeps, json_pack("{so s[]}", "centers", centers, "steps"));
     r->steps = json_object_get(r->record, "steps");
@@ -101,7 +179,7 @@ static void record_draw(recorder *r, size_t p) {
 static void record_readback(recorder *r, GLenum type) {
     json_t *step = add_step(r, "readback");
     put(r, step, "type", json_integer(type));
-    put(r, step, "bytes", inspect_bytes(r->raster->stencil, glc_raster_pixels(r->raster->tiles)));
+    put(r, step, "bytes", json_of_bytes(r->raster->stencil, glc_raster_pixels(r->raster->tiles)));
 }
 
 static uint8_t nearest_by_rule(const glc_sweep *sweep, const float *x, size_t d) {
@@ -125,8 +203,8 @@ static void end_sweep(recorder *r) {
         labels[i] = (uint8_t)r->raster->labels[i];
         by_rule[i] = nearest_by_rule(r->sweep, glc_row(rows, i), rows->d);
     }
-    put(r, r->record, "labels", inspect_bytes(labels, rows->n));
-    put(r, r->record, "ruleLabels", inspect_bytes(by_rule, rows->n));
+    put(r, r->record, "labels", json_of_bytes(labels, rows->n));
+    put(r, r->record, "ruleLabels", json_of_bytes(by_rule, rows->n));
     r->sweep = NULL;
 }
 
@@ -148,7 +226,7 @@ static glc_status replay_draws(recorder *r) {
     const size_t bytes = glc_raster_pixels(raster->tiles) * sizeof *raster->depth;
     for (const replay *draw = r->replays; draw; draw = draw->next) {
         GLC_TRY(glc_raster_draw_depths(raster, raster->tiles, draw->center, draw->scale));
-        put(r, draw->step, "fragments", inspect_bytes(raster->depth, bytes));
+        put(r, draw->step, "fragments", json_of_bytes(raster->depth, bytes));
     }
     return GLC_OK;
 }
@@ -176,7 +254,7 @@ static void record_shaders(recorder *r, json_t *recording) {
     put(r, recording, "shaders", json_object());
     for (size_t i = 0; i < count; i++) {
         const char *text = glc_shader_text(r->raster->gl, names[i]);
-        put(r, json_object_get(recording, "shaders"), names[i], inspect_bytes(text, strlen(text)));
+        put(r, json_object_get(recording, "shaders"), names[i], json_of_bytes(text, strlen(text)));
     }
 }
 

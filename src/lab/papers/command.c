@@ -2,12 +2,17 @@
 #include "command/base/console.h"
 #include "command/runtime/json.h"
 #include "command/write/path.h"
+#include "lab/papers/runner.h"
 #include "lab/papers/verdict.h"
 #include "lab/papers/write.h"
 #include "library/os/caseless.h"
 #include "library/os/command/file.h"
 
 #include <stdlib.h>
+
+/* Their own headers name their indices alike, so no file includes two. */
+extern const paper cao2007, drobiazko2012, geduldig2014, jiang2014;
+static const paper *const papers[] = {&cao2007, &drobiazko2012, &geduldig2014, &jiang2014, NULL};
 
 typedef struct report_files {
     char html_path[OS_PATH_MAX], csv_path[OS_PATH_MAX];
@@ -52,14 +57,10 @@ static bool plan_files(const paper *p, const settings *s, output_set *outputs, r
            (!s->data || output_set_spares(outputs, s->data, error));
 }
 
-static void show_progress(double share, const char *detail) {
-    console_progress("measuring", share, detail);
-}
-
 static json_t *json_of_claim(const study *rerun, const figure *f, const claim *c) {
     const judgment j = judge(rerun, c);
     return JSON_OBJECT_OF({"figure", json_of_count(f->number)}, {"claim", json_of_text(c->name)},
-                          {"verdict", json_of_text(verdict_key(j.verdict))},
+                          {"verdict", json_of_text(verdict_names[j.verdict].key)},
                           {"value", json_of_real(j.value)}, {"measured", json_of_text(j.ours.text)},
                           {"rule", json_of_text(j.rule.text)},
                           {"evidence", json_of_text(j.evidence.text)});
@@ -101,15 +102,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     if (!p || !check_figure(p, s, error) || !plan_files(p, s, outputs, &files, error)) return false;
     if (s->data && !p->load)
         return io_fail_usage(error, "%s makes its own data, so leave out --data", p->name);
-    const study_options options = {.quick = s->quick,
-                                   .figure = (unsigned)s->figure,
-                                   .data = s->data,
-                                   .device = s->given[OPTION_DEVICE] ? (int32_t)s->device : -1,
-                                   .platform = (glc_platform)s->platform,
-                                   .threads = (uint32_t)s->threads,
-                                   .seed = s->seed,
-                                   .progress = show_progress};
-    study *rerun = study_create(p, &options);
+    study *rerun = study_create(p, s);
     if (!rerun) return io_fail(error, "out of memory");
     const bool measured = study_run(rerun, error);
     console_clear_progress();

@@ -7,7 +7,7 @@
 #define GLC_LAB_PAPERS_PAPER_H
 
 #include "command/base/error.h"
-#include "lab/papers/sentence.h"
+#include "lab/sentence.h"
 
 #include <glcluster/glcluster.h>
 
@@ -43,13 +43,14 @@ typedef struct quantity {
 typedef struct contestant {
     const char *name;
     size_t rig;
-    const void *setting; /* for the procedure */
+    bool (*run)(trial *t, io_error *error);
+    const void *setting; /* for `run` */
 } contestant;
 
-/* How one kind of experiment is done. For each point of a sweep: prepare, run often, release. */
+/* Makes the workload for each point of a sweep, on which the contestants then run. */
 typedef struct procedure {
+    size_t workload_size; /* it starts as zeros */
     bool (*prepare)(trial *t, io_error *error);
-    bool (*run)(trial *t, io_error *error);
     void (*release)(trial *t); /* also after a failure to prepare */
 } procedure;
 
@@ -147,10 +148,14 @@ typedef struct paper {
     const char *const *assumptions; /* those that all figures share, up to NULL */
 } paper;
 
-/* Up to NULL. */
-extern const paper *const papers[];
+static inline size_t grid_count(const grid *g) {
+    size_t count = 0;
+    while (g->x[count] > 0) count++;
+    return count;
+}
 
-size_t grid_count(const grid *g);
-size_t grid_rows(const grid *g, size_t point);
+static inline size_t grid_rows(const grid *g, size_t at) {
+    return g->rows ? g->rows : (size_t)g->x[at];
+}
 
 #endif

@@ -2,11 +2,13 @@
  * runs then go in rounds, so that a slow spell of the machine falls on all contestants alike. */
 #include "lab/papers/runner.h"
 
-#include "lab/papers/lab.h"
+#include "command/base/console.h"
 #include "lab/papers/trial.h"
+#include "library/os/command/process.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 typedef struct runner {
     study *study;
@@ -40,7 +42,7 @@ static size_t count_runs(const study *s) {
     size_t runs = 0;
     for (size_t i = 0; s->paper->experiments[i].name; i++)
         for (const contestant *c = s->paper->experiments[i].contestants; c->name; c++)
-            if (is_wanted(s, i)) runs += (1 + TIMED_RUNS) * grid_count(study_grid(s, i));
+            if (is_wanted(s, i)) runs += (1 + TIMED_RUNS) * study_points(s, i);
     return runs;
 }
 
@@ -54,17 +56,8 @@ static size_t count_data_rows(const study *s) {
     return most;
 }
 
-static int compare(const void *a, const void *b) {
-    const double x = *(const double *)a;
-    const double y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
-static spread spread_of(double runs[static 1 + TIMED_RUNS]) {
-    double *timed = runs + 1;
-    if (isnan(timed[0])) return (spread){runs[0], runs[0], runs[0]};
-    qsort(timed, TIMED_RUNS, sizeof *timed, compare);
-    return (spread){timed[TIMED_RUNS / 2], timed[0], timed[TIMED_RUNS - 1]};
+static spread summarize(double runs[static 1 + TIMED_RUNS]) {
+    return isnan(runs[1]) ? spread_of(runs, 1) : spread_of(runs + 1, TIMED_RUNS);
 }
 
 static bool run_once(runner *r, size_t index, size_t point, size_t run, record *kept,
@@ -72,15 +65,14 @@ static bool run_once(runner *r, size_t index, size_t point, size_t run, record *
     trial *t = &r->trial;
     const sentence place =
         sentence_of("%s at %s", t->who->name, study_say_point(r->study, index, point).text);
-    if (r->study->options.progress)
-        r->study->options.progress((double)r->runs_done / (double)r->runs_planned, place.text);
+    console_progress("measuring", (double)r->runs_done / (double)r->runs_planned, place.text);
     r->runs_done++;
     if (kept->wrong) return true;
 
     t->checking = run == 0;
     t->objection.text[0] = '\0';
     for (size_t q = 0; q < MAX_QUANTITIES; q++) t->values[q] = NAN;
-    if (!t->experiment->procedure->run(t, error))
+    if (!t->who->run(t, error))
         return io_fail(error, "%s: %s", place.text, sentence_of("%s", error->message).text);
     for (size_t q = 0; q < MAX_QUANTITIES; q++) kept->values[q][run] = t->values[q];
 
@@ -103,7 +95,7 @@ static bool run_rounds(runner *r, size_t index, size_t point, io_error *error) {
         }
     for (size_t c = 0; all[c].name; c++)
         for (size_t q = 0; q < MAX_QUANTITIES && !records[c].wrong; q++)
-            r->study->readings[index].values[c][q][point] = spread_of(records[c].values[q]);
+            r->study->readings[index].values[c][q][point] = summarize(records[c].values[q]);
     return true;
 }
 
@@ -114,10 +106,12 @@ static bool run_experiment(runner *r, size_t index, io_error *error) {
     for (size_t point = 0; point < grid_count(g); point++) {
         t->x = g->x[point];
         t->rows = grid_rows(g, point);
-        t->workload = NULL;
+        t->workload = calloc(1, t->experiment->procedure->workload_size);
+        if (!t->workload) return io_fail(error, "out of memory");
         const bool ok =
             t->experiment->procedure->prepare(t, error) && run_rounds(r, index, point, error);
         t->experiment->procedure->release(t);
+        free(t->workload);
         if (!ok) return false;
     }
     r->study->readings[index].taken = true;
@@ -137,14 +131,84 @@ bool runner_measure(study *s, glc_context *const *contexts, const row_set *data,
     return true;
 }
 
+static bool open_rig(const rig *r, const settings *wishes, int32_t device, glc_context **ctx,
+                     io_error *error) {
+    glc_context_options options;
+    glc_context_options_init(&options, sizeof options);
+    options.engine = r->engine;
+    options.profile = r->profile;
+    options.threads = r->threads ? r->threads : (uint32_t)wishes->threads;
+    if (r->engine != GLC_ENGINE_CPU) {
+        options.platform = (glc_platform)wishes->platform;
+        options.device = device;
+    }
+    const glc_status status = glc_context_create(&options, ctx);
+    return trial_check(*ctx, status, error);
+}
+
+static bool suits(const glc_device *device, const study *s) {
+    const settings *wishes = &s->options;
+    if (wishes->given[OPTION_DEVICE]) return device->index == (int32_t)wishes->device;
+    for (const rig *r = s->paper->rigs; r->name; r++)
+        if (r->engine == GLC_ENGINE_COMPUTE && !device->compute) return false;
+    return device->raster &&
+           (wishes->platform == GLC_PLATFORM_ANY || wishes->platform == (int)device->platform);
+}
+
+/* The device is chosen here, so that every rig has the one that the report names. */
+static bool choose_device(glc_context *ctx, study *s, int32_t *index, io_error *error) {
+    const glc_device *const *devices = NULL;
+    size_t count = 0;
+    if (!trial_check(ctx, glc_devices(ctx, &devices, &count), error)) return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!suits(devices[i], s)) continue;
+        *index = devices[i]->index;
+        s->machine.renderer = sentence_of("%s", devices[i]->renderer);
+        s->machine.driver = sentence_of("%s, OpenGL %s", devices[i]->vendor, devices[i]->version);
+        s->machine.software = devices[i]->software;
+        return true;
+    }
+    if (s->options.given[OPTION_DEVICE])
+        return io_fail_usage(error, "--device is %d, which 'glcluster devices' does not list",
+                             (int)s->options.device);
+    return io_fail(
+        error, "the experiments need an OpenGL device that can run them, and none was found; see "
+               "'glcluster devices'");
+}
+
+static void describe_host(machine *m) {
+    const os_machine host = os_describe_machine();
+    m->processor = sentence_of("%s, %ld logical cores",
+                               *host.processor ? host.processor : "Unnamed processor", host.cores);
+    m->system = sentence_of("%s", host.system);
+    const time_t now = time(NULL);
+
+    strftime(m->date.text, sizeof m->date.text, "%Y-%m-%d %H:%M UTC", gmtime(&now));
+}
+
+/* Opens each of the paper's rigs, and fills in `s->machine`. */
+static bool open_rigs(glc_context **contexts, study *s, io_error *error) {
+    glc_context *lister = NULL;
+    int32_t device = -1;
+    bool ok = open_rig(&(rig){.engine = GLC_ENGINE_CPU}, &s->options, device, &lister, error) &&
+              choose_device(lister, s, &device, error);
+    glc_context_destroy(lister);
+    for (size_t i = 0; ok && s->paper->rigs[i].name; i++) {
+        ok = open_rig(&s->paper->rigs[i], &s->options, device, &contexts[i], error);
+        if (ok) s->machine.rigs[i] = sentence_of("%s", glc_cpu_description(contexts[i]));
+    }
+    describe_host(&s->machine);
+    return ok;
+}
+
 bool study_run(study *s, io_error *error) {
     const double begun = glc_now();
     row_set data = {0};
-    lab l = {{0}};
+    glc_context *contexts[MAX_RIGS] = {0};
     const char *path = s->options.data;
     const bool ok = (!path || s->paper->load(path, count_data_rows(s), &data, error)) &&
-                    lab_open(&l, s, error) && runner_measure(s, l.contexts, &data, error);
-    lab_close(&l);
+                    open_rigs(contexts, s, error) && runner_measure(s, contexts, &data, error);
+    for (size_t i = 0; i < MAX_RIGS; i++) glc_context_destroy(contexts[i]);
     free(data.values);
     s->seconds = glc_now() - begun;
     return ok;

@@ -4,6 +4,10 @@
 
 #include "lab/papers/study.h"
 
+/* Runs the experiments that the chosen figures need. A wrong answer is no failure: it is recorded
+ * in place of its times. */
+bool study_run(study *s, io_error *error);
+
 /* What study_run() does once the rigs are open and the real data, if any, is loaded. */
 bool runner_measure(study *s, glc_context *const *contexts, const row_set *data, io_error *error);
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-study *study_create(const paper *p, const study_options *options) {
+study *study_create(const paper *p, const settings *options) {
     study *s = calloc(1, sizeof *s);
     if (!s) return NULL;
     s->paper = p;
@@ -25,18 +25,28 @@ const grid *study_grid(const study *s, size_t experiment_index) {
     return s->options.quick ? &e->quick : &e->full;
 }
 
+size_t study_points(const study *s, size_t experiment_index) {
+    return grid_count(study_grid(s, experiment_index));
+}
+
 const spread *study_curve(const study *s, size_t experiment_index, curve c) {
     return s->readings[experiment_index].values[c.contestant][c.quantity];
 }
 
 double study_last(const study *s, size_t experiment_index, curve c) {
-    const size_t count = grid_count(study_grid(s, experiment_index));
+    const size_t count = study_points(s, experiment_index);
     return study_curve(s, experiment_index, c)[count - 1].median;
 }
 
 void study_set(study *s, size_t experiment_index, curve c, size_t point, double value) {
     s->readings[experiment_index].values[c.contestant][c.quantity][point] =
         (spread){value, value, value};
+}
+
+void study_set_at(study *s, size_t experiment_index, curve c, double x, double value) {
+    const grid *g = study_grid(s, experiment_index);
+    for (size_t i = 0; s->readings[experiment_index].taken && i < grid_count(g); i++)
+        if (g->x[i] == x) study_set(s, experiment_index, c, i, value);
 }
 
 void study_divide(study *s, size_t experiment_index, curve quotient, curve a, curve b) {
@@ -48,9 +58,9 @@ void study_divide(study *s, size_t experiment_index, curve quotient, curve a, cu
 
 sentence study_explain_times(const study *s, const claim *c) {
     const size_t e = c->experiment;
-    return sentence_of(
-        "At %s, %s against %s.", study_say_point(s, e, grid_count(study_grid(s, e)) - 1).text,
-        say_seconds(study_last(s, e, c->a)).text, say_seconds(study_last(s, e, c->b)).text);
+    return sentence_of("At %s, %s against %s.", study_say_point(s, e, study_points(s, e) - 1).text,
+                       say_seconds(study_last(s, e, c->a)).text,
+                       say_seconds(study_last(s, e, c->b)).text);
 }
 
 sentence study_say_point(const study *s, size_t experiment_index, size_t point) {

@@ -2,25 +2,11 @@
 #ifndef GLC_LAB_PAPERS_STUDY_H
 #define GLC_LAB_PAPERS_STUDY_H
 
+#include "command/arguments/options.h"
 #include "lab/papers/paper.h"
+#include "lab/spread.h"
 
 enum { TIMED_RUNS = 5 };
-
-typedef struct study_options {
-    bool quick;
-    unsigned figure;  /* 0 is all */
-    const char *data; /* the path of the real data, or NULL */
-    int32_t device;   /* -1 is the first that can */
-    glc_platform platform;
-    uint32_t threads;
-    uint64_t seed;
-    void (*progress)(double share, const char *detail); /* may be NULL */
-} study_options;
-
-/* Over the timed runs. All are NaN where nothing was measured. */
-typedef struct spread {
-    double median, low, high;
-} spread;
 
 typedef struct machine {
     sentence renderer, driver, processor, system, date;
@@ -31,26 +17,23 @@ typedef struct machine {
 typedef struct readings {
     bool taken;
     sentence objection; /* the first answer that failed its check, or empty */
-    spread values[MAX_CONTESTANTS][MAX_QUANTITIES][MAX_POINTS];
+    spread values[MAX_CONTESTANTS][MAX_QUANTITIES][MAX_POINTS]; /* NaN where nothing was measured */
 } readings;
 
 struct study {
     const paper *paper;
-    study_options options;
+    settings options;
     machine machine;
     double seconds;
     readings readings[MAX_EXPERIMENTS];
 };
 
 /* Nothing is measured yet. NULL without memory; free() it. */
-study *study_create(const paper *p, const study_options *options);
-
-/* Runs the experiments that the chosen figures need. A wrong answer is no failure: it is recorded
- * in place of its times. */
-bool study_run(study *s, io_error *error);
+study *study_create(const paper *p, const settings *options);
 
 bool study_shows(const study *s, const figure *f);
 const grid *study_grid(const study *s, size_t experiment_index);
+size_t study_points(const study *s, size_t experiment_index);
 
 /* One for each point of the grid. */
 const spread *study_curve(const study *s, size_t experiment_index, curve c);
@@ -61,6 +44,9 @@ double study_last(const study *s, size_t experiment_index, curve c);
 /* For a paper's `derive`: one value, and a whole curve as `a` over `b`. */
 void study_set(study *s, size_t experiment_index, curve c, size_t point, double value);
 void study_divide(study *s, size_t experiment_index, curve quotient, curve a, curve b);
+
+/* Sets the value where the sweep has a point at `x`, if it was run: for a number from the paper. */
+void study_set_at(study *s, size_t experiment_index, curve c, double x, double value);
 
 /* A claim's `explain`: the two times at the end of its sweep. */
 sentence study_explain_times(const study *s, const claim *c);

@@ -41,8 +41,10 @@ bool trial_kmeans(glc_context *ctx, const row_set *rows, trial_fit how, glc_resu
     options.update = how.update;
 
     glc_data *data = NULL;
-    const bool ok = trial_check(ctx, glc_data_from_matrix(ctx, &x, NULL, &intake, &data), error) &&
-                    trial_check(ctx, glc_kmeans(data, &options, out), error);
+    bool ok = trial_check(ctx, glc_data_from_matrix(ctx, &x, NULL, &intake, &data), error);
+    if (how.times) how.times[0] = glc_now();
+    ok = ok && trial_check(ctx, glc_kmeans(data, &options, out), error);
+    if (how.times) how.times[1] = glc_now();
     glc_data_destroy(data);
     return ok;
 }

@@ -47,6 +47,7 @@ typedef struct trial_fit {
     uint32_t iterations; /* at most */
     glc_metric metric;
     glc_update update;
+    double *times; /* NULL, or receives the clock before and after the fit itself */
 } trial_fit;
 
 /* Uploads the rows afresh, and clusters them from the first k. Empty clusters stay. */

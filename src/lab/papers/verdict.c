@@ -38,12 +38,24 @@ static sentence place(const sweep *w, size_t i) {
     return study_say_point(w->study, w->claim->experiment, w->skipped + i);
 }
 
-static void find_extreme_ratios(const sweep *w, size_t *least, size_t *most) {
-    *least = *most = 0;
-    for (size_t i = 1; i <= w->last; i++) {
-        if (ratio(w, i) < ratio(w, *least)) *least = i;
-        if (ratio(w, i) > ratio(w, *most)) *most = i;
-    }
+/* The point of the least ratio for a `sign` of -1, and of the greatest for 1. */
+static size_t extreme(const sweep *w, double sign) {
+    size_t found = 0;
+    for (size_t i = 1; i <= w->last; i++)
+        if (sign * ratio(w, i) > sign * ratio(w, found)) found = i;
+    return found;
+}
+
+static sentence say_ratios(const sweep *w) {
+    return sentence_of("%s× to %s×", say_number(ratio(w, extreme(w, -1))).text,
+                       say_number(ratio(w, extreme(w, 1))).text);
+}
+
+static size_t count_within(const sweep *w, double factor) {
+    size_t count = 0;
+    for (size_t i = 0; i <= w->last; i++)
+        count += ratio(w, i) <= factor && ratio(w, i) >= 1 / factor;
+    return count;
 }
 
 static void judge_lead_at(const sweep *w, size_t i, const char *where, judgment *j) {
@@ -61,11 +73,9 @@ static void judge_lead(const sweep *w, judgment *j) {
 }
 
 static void judge_steady_lead(const sweep *w, judgment *j) {
-    size_t least;
-    size_t most;
-    find_extreme_ratios(w, &least, &most);
-    judge_lead_at(w, least, "at the worst point", j);
-    j->ours = sentence_of("%s× to %s×", say_number(j->value).text, say_number(ratio(w, most)).text);
+
+    judge_lead_at(w, extreme(w, -1), "at the worst point", j);
+    j->ours = say_ratios(w);
 }
 
 static void judge_growing_lead(const sweep *w, judgment *j) {
@@ -80,19 +90,14 @@ static void judge_growing_lead(const sweep *w, judgment *j) {
 }
 
 static void judge_sameness(const sweep *w, judgment *j) {
-    size_t same = 0;
-    for (size_t i = 0; i <= w->last; i++)
-        same += ratio(w, i) <= NOTICEABLE && ratio(w, i) >= 1 / NOTICEABLE;
+    const size_t same = count_within(w, NOTICEABLE);
     const size_t count = w->last + 1;
     const bool mostly = 2 * same > count;
     const bool strict = w->claim->rule == RULE_SAME;
-    size_t least;
-    size_t most;
-    find_extreme_ratios(w, &least, &most);
+
     j->value = (double)same / (double)count;
     j->verdict = strict ? grade(same == count, mostly) : grade(mostly, same > 0);
-    j->ours = sentence_of("Alike at %zu of %zu points (%s× to %s×)", same, count,
-                          say_number(ratio(w, least)).text, say_number(ratio(w, most)).text);
+    j->ours = sentence_of("Alike at %zu of %zu points (%s)", same, count, say_ratios(w).text);
     j->rule = sentence_of("Holds if the two are within a factor of %g at %s; in part if at %s.",
                           NOTICEABLE, strict ? "every point" : "more than half of the points",
                           strict ? "more than half" : "any");
@@ -135,14 +140,6 @@ static void judge_minimum(const sweep *w, judgment *j) {
                           NOTICEABLE, say_count(w->claim->expected).text);
 }
 
-static sentence say_ratios(const sweep *w) {
-    size_t least;
-    size_t most;
-    find_extreme_ratios(w, &least, &most);
-    return sentence_of("%s× to %s×", say_number(ratio(w, least)).text,
-                       say_number(ratio(w, most)).text);
-}
-
 static void judge_wins(const sweep *w, judgment *j) {
     size_t wins = 0;
     for (size_t i = 0; i <= w->last; i++) wins += clearly_above(w->a[i], w->b[i]);
@@ -172,9 +169,7 @@ static void judge_flat(const sweep *w, judgment *j) {
 }
 
 static void judge_prediction(const sweep *w, judgment *j) {
-    size_t near = 0;
-    for (size_t i = 0; i <= w->last; i++)
-        near += ratio(w, i) <= PREDICTION_MARGIN && ratio(w, i) >= 1 / PREDICTION_MARGIN;
+    const size_t near = count_within(w, PREDICTION_MARGIN);
     j->value = (double)near / (double)(w->last + 1);
     j->verdict = grade(near > w->last, j->value > 0.5);
     j->ours = sentence_of("Near at %zu of %zu points (%s the model's)", near, w->last + 1,
@@ -236,22 +231,16 @@ judgment judge(const study *s, const claim *c) {
     return j;
 }
 
-static const struct {
-    const char *words, *key;
-} names[VERDICT_COUNT] = {
-    [VERDICT_HOLDS] = {"Holds", "holds"},
-    [VERDICT_PARTLY] = {"Holds in part", "partly"},
-    [VERDICT_FAILS] = {"Does not hold", "fails"},
-    [VERDICT_NONE] = {"No verdict", "none"},
-    [VERDICT_NOT_RUN] = {"Not run", "not_run"},
-    [VERDICT_WRONG_ANSWER] = {"Wrong answer", "wrong_answer"},
-    [VERDICT_NOT_REPRODUCIBLE] = {"Not reproducible", "not_reproducible"},
+const verdict_name verdict_names[VERDICT_COUNT] = {
+    [VERDICT_HOLDS] = {"Holds", "holds", {"holds", "hold"}},
+    [VERDICT_PARTLY] = {"Holds in part", "partly", {"holds in part", "hold in part"}},
+    [VERDICT_FAILS] = {"Does not hold", "fails", {"does not hold", "do not hold"}},
+    [VERDICT_NONE] = {"No verdict", "none", {"gets no verdict", "get no verdict"}},
+    [VERDICT_NOT_RUN] = {"Not run", "not_run", {"was not run", "were not run"}},
+    [VERDICT_WRONG_ANSWER] = {"Wrong answer",
+                              "wrong_answer",
+                              {"met a wrong answer", "met a wrong answer"}},
+    [VERDICT_NOT_REPRODUCIBLE] = {"Not reproducible",
+                                  "not_reproducible",
+                                  {"is not reproducible", "are not reproducible"}},
 };
-
-const char *verdict_words(verdict v) {
-    return names[v].words;
-}
-
-const char *verdict_key(verdict v) {
-    return names[v].key;
-}

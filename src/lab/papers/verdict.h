@@ -27,7 +27,12 @@ typedef struct judgment {
 
 judgment judge(const study *s, const claim *c);
 
-const char *verdict_words(verdict v); /* "Holds in part" */
-const char *verdict_key(verdict v);   /* "partly", for programs */
+typedef struct verdict_name {
+    const char *words;
+    const char *key;      /* for programs */
+    const char *tally[2]; /* after a count of 1, and of more */
+} verdict_name;
+
+extern const verdict_name verdict_names[VERDICT_COUNT];
 
 #endif

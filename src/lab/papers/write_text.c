@@ -8,14 +8,7 @@
 #define UNSTEADY 1.5 /* the slowest run over the fastest */
 
 sentence study_say_tally(const study *s) {
-    static const char *const phrases[VERDICT_COUNT][2] = {
-        [VERDICT_HOLDS] = {"holds", "hold"},
-        [VERDICT_PARTLY] = {"holds in part", "hold in part"},
-        [VERDICT_FAILS] = {"does not hold", "do not hold"},
-        [VERDICT_NONE] = {"gets no verdict", "get no verdict"},
-        [VERDICT_NOT_RUN] = {"was not run", "were not run"},
-        [VERDICT_WRONG_ANSWER] = {"met a wrong answer", "met a wrong answer"},
-        [VERDICT_NOT_REPRODUCIBLE] = {"is not reproducible", "are not reproducible"}};
+
     size_t counts[VERDICT_COUNT] = {0};
     size_t total = 0;
     for (const figure *f = s->paper->figures; f->name; f++)
@@ -24,7 +17,8 @@ sentence study_say_tally(const study *s) {
     sentence tally = sentence_of("Of %zu claim%s", total, total == 1 ? "" : "s");
     for (size_t v = 0; v < VERDICT_COUNT; v++)
         if (counts[v])
-            tally = sentence_of("%s, %zu %s", tally.text, counts[v], phrases[v][counts[v] > 1]);
+            tally = sentence_of("%s, %zu %s", tally.text, counts[v],
+                                verdict_names[v].tally[counts[v] > 1]);
     return sentence_of("%s.", tally.text);
 }
 
@@ -79,8 +73,8 @@ void study_print_claims(const study *s, FILE *to) {
     for (const figure *f = s->paper->figures; f->name; f++)
         for (const claim *c = f->claims; c->name && study_shows(s, f); c++) {
             const judgment j = judge(s, c);
-            fprintf(to, "%4u  %-16s  %s\n%26s%s\n", f->number, verdict_words(j.verdict), c->name,
-                    "", j.ours.text);
+            fprintf(to, "%4u  %-16s  %s\n%26s%s\n", f->number, verdict_names[j.verdict].words,
+                    c->name, "", j.ours.text);
         }
     fprintf(to, "\n%s\n", study_say_tally(s).text);
     sentence caveats[MAX_CAVEATS];
@@ -113,6 +107,6 @@ void study_print_markdown(const study *s, FILE *to) {
             fprintf(to, "| %u | ", f->number);
             put_escaped(to, c->name, " | ");
             put_escaped(to, j.ours.text, " | ");
-            put_escaped(to, verdict_words(j.verdict), " |\n");
+            put_escaped(to, verdict_names[j.verdict].words, " |\n");
         }
 }

@@ -2,6 +2,7 @@
  * each claim and remark finds the measurements that it words. */
 #include "check.h"
 #include "lab/papers/cao2007/cao2007.h"
+#include "lab/papers/runner.h"
 #include "lab/papers/trial.h"
 #include "lab/papers/verdict.h"
 
@@ -50,7 +51,7 @@ int main(void) {
     paper tiny = cao2007;
     tiny.experiments = experiments;
     tiny.load = load_stand_in;
-    study *s = study_create(&tiny, &(study_options){.data = "stand-in", .device = -1});
+    study *s = study_create(&tiny, &(settings){.data = "stand-in"});
     CHECK(s);
     io_error error = {0};
     const bool ran = study_run(s, &error);

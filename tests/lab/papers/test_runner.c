@@ -37,7 +37,7 @@ static void release(trial *t) {
     (void)t;
 }
 
-static const procedure on_cue = {prepare, run, release};
+static const procedure on_cue = {1, prepare, release};
 
 static const paper made_up = {
     .title = "Made up",
@@ -46,11 +46,12 @@ static const paper made_up = {
     .rigs = (const rig[]){{0}},
     .quantities = (const quantity[]){{"time", UNIT_SECONDS}, {"answer", UNIT_COUNT}, {0}},
     .experiments =
-        (const experiment[]){
-            {"shown", "", "N", "N", .full = {.x = {1, 2}}, .procedure = &on_cue,
-             .contestants = {{.name = "honest"}, {.name = "wrong"}, {.name = "fickle"}}},
-            {"other", "", "N", "N", .full = {.x = {1}}, .procedure = &on_cue},
-            {0}},
+        (const experiment[]){{"shown", "", "N", "N", .full = {.x = {1, 2}}, .procedure = &on_cue,
+                              .contestants = {{"honest", .run = run},
+                                              {"wrong", .run = run},
+                                              {"fickle", .run = run}}},
+                             {"other", "", "N", "N", .full = {.x = {1}}, .procedure = &on_cue},
+                             {0}},
     .figures =
         (const figure[]){
             {"Shown", 1, .panels = {{.name = "Seconds", .title = "Time"}},
@@ -103,7 +104,7 @@ static void check_text_stays_text(study *s) {
 }
 
 int main(void) {
-    study *s = study_create(&made_up, &(study_options){.figure = 1});
+    study *s = study_create(&made_up, &(settings){.figure = 1});
     io_error error;
     CHECK(s && runner_measure(s, NULL, NULL, &error));
     check_measurements(s);

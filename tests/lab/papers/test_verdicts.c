@@ -66,7 +66,7 @@ static spread around(double median, double noise) {
 }
 
 static void check_sample(const sample *given) {
-    study *s = study_create(&made_up, &(study_options){0});
+    study *s = study_create(&made_up, &(settings){.figure = 0});
     CHECK(s);
     claim c = {"claim", given->rule, 0, {0, 0}, {1, 0}, .expected = given->expected};
     CHECK(judge(s, &c).verdict == VERDICT_NOT_RUN);
@@ -79,7 +79,7 @@ static void check_sample(const sample *given) {
     }
     const judgment j = judge(s, &c);
     check_at(j.verdict == given->verdict, __FILE__, __LINE__,
-             sentence_of("sample %d", (int)(given - samples)).text, verdict_words(j.verdict));
+             sentence_of("sample %d", (int)(given - samples)).text, verdict_names[j.verdict].words);
     CHECK(isfinite(j.value) && j.ours.text[0] && j.rule.text[0]);
 
     s->machine.software = true;
@@ -93,7 +93,7 @@ static void check_sample(const sample *given) {
 }
 
 static void check_late_start(void) {
-    study *s = study_create(&made_up, &(study_options){0});
+    study *s = study_create(&made_up, &(settings){.figure = 0});
     CHECK(s);
     const claim c = {"claim", RULE_GROWING_LEAD, 0, {0, 0}, {1, 0}, .expected = 0};
     s->readings[0].taken = true;

@@ -1,36 +1,85 @@
 #include "command/arguments/command.h"
-#include "command/arguments/flag_names.h"
 #include "command/base/console.h"
 #include "command/runtime/json.h"
 #include "command/write/extension.h"
 #include "lab/measure/bench/file.h"
 #include "lab/measure/bench/measure.h"
-#include "lab/measure/bench/screen.h"
 
+#include "lab/sentence.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void show_progress(double share, const char *detail) {
-    console_progress("measuring", share, detail);
+/* A record as one screen of plain ASCII, to paste anywhere. */
+
+#define TIME_COLUMNS "%4s  %8s %6s  %8s %6s"
+
+static void print_machine(const record *r, FILE *to) {
+    fprintf(to, "glcluster %s bench%s%s\n", r->glcluster, r->quick ? " --quick" : "",
+            r->edited_shaders ? ", with edited shaders" : "");
+    fprintf(to, "Renderer   %s\n", record_device(r));
+    if (r->renderer[0])
+        fprintf(to, "Driver     OpenGL %s, by %s, through %s%s\n", r->driver, r->vendor, r->context,
+                r->exact ? "" : "; lacks 'precise'");
+    fprintf(to, "Processor  %s\n", r->cpu);
+    if (r->timer_fault[0]) fprintf(to, "GPU timer  not used: %s\n", r->timer_fault);
 }
 
-/* The library's notes advise a faster engine, which is no use to one who measures them all. */
-static void show_warning(void *user, glc_log_level level, const char *message) {
-    (void)user;
-    if (level == GLC_LOG_WARNING) console_warning(with_flag_names(message));
+static sentence say_median(const spread *s) {
+    return s->median > 0 ? say_number(1e3 * s->median) : sentence_of("-");
 }
 
-static bool measure(const settings *s, record *r, io_error *error) {
-    measure_options options = {.quick = s->quick, .progress = show_progress};
-    glc_context_options_init(&options.context, sizeof options.context);
-    options.context.platform = (glc_platform)s->platform;
-    if (s->given[OPTION_DEVICE]) options.context.device = (int32_t)s->device;
-    options.context.threads = (uint32_t)s->threads;
-    options.context.shaders = s->shaders;
-    options.context.log = show_warning;
-    const bool ok = measure_all(&options, r, error);
-    console_clear_progress();
-    return ok;
+static sentence say_range(const spread *s) {
+    return s->median > 0 ? sentence_of("%.0f%%", 100 * (s->high - s->low) / s->median)
+                         : sentence_of("-");
+}
+
+/* Ends a line with the times and `check`, or with why there are none. */
+static void print_outcome(const test *t, const char *check, FILE *to) {
+    if (t->status == TEST_PASSED)
+        fprintf(to, TIME_COLUMNS "  %s\n", sentence_of("%u", t->runs).text,
+                say_median(&t->wall).text, say_range(&t->wall).text, say_median(&t->gpu).text,
+                say_range(&t->gpu).text, check);
+    else if (t->status == TEST_SKIPPED)
+        fprintf(to, "skipped: %s\n", t->reason);
+    else
+        fprintf(to, "FAILED: %s%s%s\n", t->reason, t->hash[0] ? ", got " : "", t->hash);
+}
+
+static void print_heading(const char *left, const char *right, FILE *to) {
+    fprintf(to, "\n%-41s" TIME_COLUMNS "  %s\n", left, "Runs", "Wall ms", "Spread", "GPU ms",
+            "Spread", right);
+}
+
+static void print_rate(const test *t, FILE *to) {
+    const sentence speed = t->status == TEST_PASSED
+                               ? sentence_of("%9s G%s/s", say_number(test_speed(t)).text, t->unit)
+                               : (sentence){""};
+    fprintf(to, "%-10s%-31s", t->name, speed.text);
+    print_outcome(t, "right", to);
+}
+
+static void print_fit(const test *t, bool names_workload, FILE *to) {
+    const sentence name = sentence_of("%s v%u", t->name, t->version);
+    const sentence shape = sentence_of("%s x %u x %u", say_count(t->n).text, t->d, t->k);
+    fprintf(to, "%-10s%-22s%-9s", names_workload ? name.text : "", names_workload ? shape.text : "",
+            t->engine);
+    print_outcome(t, t->hash, to);
+}
+
+static void record_print(const record *r, FILE *to) {
+    print_machine(r, to);
+    const test *end = r->tests + r->count;
+    const test *t = r->tests;
+    print_heading("Rate", "Data", to);
+    for (; t < end && !test_is_fit(t); t++) print_rate(t, to);
+    print_heading("k-means   n x d x k             Engine", "Hash", to);
+    for (const char *last = ""; t < end; last = t++->name)
+        print_fit(t, strcmp(last, t->name) != 0, to);
+    fprintf(to, "\n%zu passed, %zu failed, %zu skipped. ", record_count(r, TEST_PASSED),
+            record_count(r, TEST_FAILED), record_count(r, TEST_SKIPPED));
+    fputs("Times are medians; spread is (max - min) / median.\n", to);
 }
 
 static bool save(const record *r, output *file, io_error *error) {
@@ -70,8 +119,10 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
         return false;
     record *r = calloc(1, sizeof *r);
     if (!r) return io_fail(error, "out of memory");
-    const bool ok = measure(s, r, error) && print(r, s, outputs, error) &&
-                    (!file || save(r, file, error)) && conclude(r, outputs, error);
+    bool ok = measure_all(s, r, error);
+    console_clear_progress();
+    ok = ok && print(r, s, outputs, error) && (!file || save(r, file, error)) &&
+         conclude(r, outputs, error);
     free(r);
     return ok;
 }

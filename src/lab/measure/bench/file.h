@@ -5,9 +5,6 @@
 #include "command/base/error.h"
 #include "lab/measure/bench/record.h"
 
-#define RECORD_FORMAT "glcluster-bench"
-enum { RECORD_FORMAT_VERSION = 1 };
-
 /* One line, or indented for a file that people review. Yours to free; NULL without memory. */
 char *record_to_json(const record *r, bool indented);
 

@@ -1,9 +1,12 @@
 #include "lab/measure/bench/measure.h"
 
 #include "command/arguments/flag_names.h"
-#include "lab/measure/bench/rates.h"
+#include "command/base/console.h"
+#include "command/runtime/library.h"
+#include "lab/measure/bench/timing.h"
 #include "lab/measure/bench/workload.h"
-#include "lab/papers/sentence.h"
+#include "lab/sentence.h"
+#include "library/gl/gl.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,42 +17,37 @@
 
 enum { ENGINES = 3, LEAST_RUNS = 3, MOST_RUNS = 9, RATES_VERSION = 1 };
 
-typedef struct pace {
+typedef struct budget {
     size_t workloads, runs;
     double rate_seconds;   /* of one run of a rate */
     double repeat_seconds; /* beyond LEAST_RUNS, a fit is repeated for this long */
     double engine_seconds; /* for all the fits of one engine */
-} pace;
+} budget;
 
 /* A fit may thus take 4.5 s, and is six assignments: none comes near a watchdog's two seconds. */
-static const pace full_pace = {WORKLOAD_COUNT, MOST_RUNS, 0.03, 1, 18};
-static const pace quick_pace = {2, LEAST_RUNS, 0.002, 0, 1.5};
+static const budget full_budget = {WORKLOAD_COUNT, MOST_RUNS, 0.03, 1, 18};
+static const budget quick_budget = {2, LEAST_RUNS, 0.002, 0, 1.5};
 
-/* One engine's climb through the workloads. */
-typedef struct climber {
+/* One engine's run through the workloads, from small to large. */
+typedef struct engine_run {
     const char *name;
     glc_context *ctx;
     char obstacle[RECORD_TEXT]; /* why it goes no further, or empty */
     double seconds_spent;
     double seconds_per_step; /* on the last workload */
-} climber;
+} engine_run;
 
 typedef struct session {
-    const measure_options *options;
-    const pace *pace;
+    const settings *settings;
+    const budget *budget;
     record *record;
-    climber climbers[ENGINES]; /* by glc_engine */
+    engine_run engines[ENGINES]; /* by glc_engine */
 } session;
 
-static int compare_seconds(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* No time at all if a clock missed any run. */
-static spread spread_of(double *seconds, size_t n) {
-    qsort(seconds, n, sizeof *seconds, compare_seconds);
-    if (seconds[0] <= 0) return (spread){0, 0, 0};
-    return (spread){(seconds[(n - 1) / 2] + seconds[n / 2]) / 2, seconds[0], seconds[n - 1]};
+static spread times_of(double *seconds, size_t n) {
+    const spread times = spread_of(seconds, n);
+    return times.low > 0 ? times : (spread){0, 0, 0};
 }
 
 static void pass(test *t, const glc_lap *laps, size_t runs) {
@@ -61,8 +59,8 @@ static void pass(test *t, const glc_lap *laps, size_t runs) {
     }
     t->status = TEST_PASSED;
     t->runs = (uint32_t)runs;
-    t->wall = spread_of(wall, runs);
-    t->gpu = spread_of(gpu, runs);
+    t->wall = times_of(wall, runs);
+    t->gpu = times_of(gpu, runs);
 }
 
 static void give_up(test *t, test_status status, const char *reason) {
@@ -78,16 +76,28 @@ static void give_up_after(test *t, glc_status status, const glc_context *ctx) {
 
 static test *begin_test(session *s, const char *name, uint32_t version) {
     const double total = GLC_RATE_COUNT + ENGINES * WORKLOAD_COUNT;
-    s->options->progress((double)s->record->count / total, name);
+    console_progress("measuring", (double)s->record->count / total, name);
     test *t = &s->record->tests[s->record->count++];
     SET_TEXT(t->name, name);
     t->version = version;
     return t;
 }
 
+/* The library's notes advise a faster engine, which is no use to one who measures them all. */
+static void show_warning(void *user, glc_log_level level, const char *message) {
+    (void)user;
+    if (level == GLC_LOG_WARNING) console_warning(with_flag_names(message));
+}
+
 static glc_status open_context(const session *s, glc_engine engine, glc_context **ctx) {
-    glc_context_options options = s->options->context;
+    glc_context_options options;
+    glc_context_options_init(&options, sizeof options);
     options.engine = engine;
+    options.platform = (glc_platform)s->settings->platform;
+    if (s->settings->given[OPTION_DEVICE]) options.device = (int32_t)s->settings->device;
+    options.threads = (uint32_t)s->settings->threads;
+    options.shaders = s->settings->shaders;
+    options.log = show_warning;
     return glc_context_create(&options, ctx);
 }
 
@@ -104,16 +114,16 @@ static void measure_rates(session *s, glc_context *ctx) {
         }
         glc_lap laps[MOST_RUNS];
         const glc_status status =
-            glc_rate_measure(ctx, rate, s->pace->rate_seconds, s->pace->runs, laps, &t->amount);
+            glc_rate_measure(ctx, rate, s->budget->rate_seconds, s->budget->runs, laps, &t->amount);
         if (status == GLC_OK)
-            pass(t, laps, s->pace->runs);
+            pass(t, laps, s->budget->runs);
         else
             give_up_after(t, status, ctx);
     }
 }
 
 static void describe_device(session *s, glc_context *ctx) {
-    const glc_device *device = glc_timed_device(ctx);
+    const glc_device *device = glc_gl_device(ctx->gl);
     const char *timer_fault = glc_timer_fault(ctx);
     record *r = s->record;
     SET_TEXT(r->renderer, device->renderer);
@@ -124,35 +134,28 @@ static void describe_device(session *s, glc_context *ctx) {
     r->software = device->software;
     r->exact = device->exact;
     /* Left to choose, the engine would go to another device. */
-    if (!device->compute) SET_TEXT(s->climbers[GLC_ENGINE_COMPUTE].obstacle, "needs OpenGL 4.3");
+    if (!device->compute) SET_TEXT(s->engines[GLC_ENGINE_COMPUTE].obstacle, "needs OpenGL 4.3");
 }
 
 static void go_without_device(session *s, const char *why) {
-    const glc_context_options *options = &s->options->context;
-    if (options->log) options->log(options->user, GLC_LOG_WARNING, why);
+    console_warning(why);
     SET_TEXT(s->record->timer_fault, "there is no OpenGL context");
-    SET_TEXT(s->climbers[GLC_ENGINE_RASTER].obstacle, "no OpenGL context");
-    SET_TEXT(s->climbers[GLC_ENGINE_COMPUTE].obstacle, "no OpenGL context");
-}
-
-static bool fail_to_open(const glc_context *ctx, glc_status status, io_error *error) {
-    io_fail(error, "%s", library_message(ctx));
-    error->usage = status == GLC_ERR_ARGUMENT;
-    return false;
+    SET_TEXT(s->engines[GLC_ENGINE_RASTER].obstacle, "no OpenGL context");
+    SET_TEXT(s->engines[GLC_ENGINE_COMPUTE].obstacle, "no OpenGL context");
 }
 
 /* A machine may lack OpenGL, but a device that was asked for has to open. */
 static bool measure_device(session *s, io_error *error) {
-    const glc_context_options *wanted = &s->options->context;
+    const bool chosen = s->settings->given[OPTION_DEVICE] || s->settings->platform;
     glc_context *ctx = NULL;
     const glc_status status = open_context(s, GLC_ENGINE_RASTER, &ctx);
     bool ok = true;
     if (status == GLC_OK)
         describe_device(s, ctx);
-    else if (status == GLC_ERR_UNSUPPORTED && wanted->device < 0 && !wanted->platform)
+    else if (status == GLC_ERR_UNSUPPORTED && !chosen)
         go_without_device(s, library_message(ctx));
     else
-        ok = fail_to_open(ctx, status, error);
+        ok = library_check(ctx, status, NULL, error);
     if (ok) measure_rates(s, status == GLC_OK ? ctx : NULL);
     glc_context_destroy(ctx);
     return ok;
@@ -160,11 +163,11 @@ static bool measure_device(session *s, io_error *error) {
 
 static bool open_engines(session *s, io_error *error) {
     for (size_t e = 0; e < ENGINES; e++) {
-        climber *c = &s->climbers[e];
+        engine_run *c = &s->engines[e];
         const glc_status status = c->obstacle[0] ? GLC_OK : open_context(s, (glc_engine)e, &c->ctx);
-        if (status != GLC_OK) return fail_to_open(c->ctx, status, error);
+        if (!library_check(c->ctx, status, NULL, error)) return false;
     }
-    SET_TEXT(s->record->cpu, glc_cpu_description(s->climbers[GLC_ENGINE_CPU].ctx));
+    SET_TEXT(s->record->cpu, glc_cpu_description(s->engines[GLC_ENGINE_CPU].ctx));
     return true;
 }
 
@@ -180,7 +183,7 @@ static glc_status fit(void *user) {
 }
 
 /* False after giving the test up. */
-static bool fit_checked(climber *c, attempt *a, test *t, glc_lap *lap) {
+static bool fit_checked(engine_run *c, attempt *a, test *t, glc_lap *lap) {
     a->result = NULL;
     const glc_status status = glc_time(c->ctx, fit, a, lap);
     const uint64_t hash = status == GLC_OK ? glc_result_hash(a->result) : 0;
@@ -196,7 +199,7 @@ static bool fit_checked(climber *c, attempt *a, test *t, glc_lap *lap) {
     return false;
 }
 
-static void repeat_fit(const pace *p, climber *c, attempt *a, test *t) {
+static void repeat_fit(const budget *p, engine_run *c, attempt *a, test *t) {
     glc_lap laps[MOST_RUNS];
     if (!fit_checked(c, a, t, &laps[0])) return; /* it uploads and compiles, so it does not count */
     const double enough = c->seconds_spent + p->repeat_seconds;
@@ -204,11 +207,11 @@ static void repeat_fit(const pace *p, climber *c, attempt *a, test *t) {
     while (runs < LEAST_RUNS || (runs < p->runs && c->seconds_spent < enough))
         if (!fit_checked(c, a, t, &laps[runs++])) return;
     pass(t, laps, runs);
-    c->seconds_per_step = t->wall.min / workload_steps(a->workload);
+    c->seconds_per_step = t->wall.low / workload_steps(a->workload);
 }
 
 /* `*values` is made for the first engine that needs it. */
-static void measure_fit(session *s, climber *c, const workload *w, float **values, test *t) {
+static void measure_fit(session *s, engine_run *c, const workload *w, float **values, test *t) {
     glc_status status = GLC_OK;
     if (!*values) {
         *values = malloc(sizeof **values * w->n * w->d);
@@ -221,14 +224,14 @@ static void measure_fit(session *s, climber *c, const workload *w, float **value
     attempt a = {.workload = w};
     if (status == GLC_OK) status = workload_load(w, c->ctx, *values, &a.data);
     if (status == GLC_OK)
-        repeat_fit(s->pace, c, &a, t);
+        repeat_fit(s->budget, c, &a, t);
     else
         give_up_after(t, status, c->ctx);
     glc_data_destroy(a.data);
 }
 
 /* False after skipping the test. With no time to predict from, the first workload always runs. */
-static bool may_climb(const pace *p, const climber *c, const workload *w, test *t) {
+static bool may_run(const budget *p, const engine_run *c, const workload *w, test *t) {
     const double predicted = (1 + LEAST_RUNS) * c->seconds_per_step * workload_steps(w);
     const double left = fmax(0, p->engine_seconds - c->seconds_spent);
     if (c->obstacle[0])
@@ -245,14 +248,14 @@ static bool may_climb(const pace *p, const climber *c, const workload *w, test *
 
 static void measure_workload(session *s, const workload *w) {
     float *values = NULL;
-    for (climber *c = s->climbers; c < s->climbers + ENGINES; c++) {
+    for (engine_run *c = s->engines; c < s->engines + ENGINES; c++) {
         test *t = begin_test(s, w->name, w->version);
         SET_TEXT(t->engine, c->name);
         t->n = w->n;
         t->d = w->d;
         t->k = w->k;
         t->iterations = w->iterations;
-        if (!may_climb(s->pace, c, w, t)) continue;
+        if (!may_run(s->budget, c, w, t)) continue;
         measure_fit(s, c, w, &values, t);
         if (t->status != TEST_PASSED)
             SET_TEXT(c->obstacle, sentence_of("%s did not pass", w->name).text);
@@ -260,16 +263,16 @@ static void measure_workload(session *s, const workload *w) {
     free(values);
 }
 
-bool measure_all(const measure_options *options, record *r, io_error *error) {
-    session s = {options,
-                 options->quick ? &quick_pace : &full_pace,
+bool measure_all(const settings *given, record *r, io_error *error) {
+    session s = {given,
+                 given->quick ? &quick_budget : &full_budget,
                  r,
                  {{.name = "raster"}, {.name = "compute"}, {.name = "cpu"}}};
     SET_TEXT(r->glcluster, glc_version());
-    r->quick = options->quick;
-    r->edited_shaders = options->context.shaders != NULL;
+    r->quick = given->quick;
+    r->edited_shaders = given->shaders != NULL;
     const bool ok = measure_device(&s, error) && open_engines(&s, error);
     for (size_t i = 0; i < WORKLOAD_COUNT && ok; i++) measure_workload(&s, &workloads[i]);
-    for (size_t e = 0; e < ENGINES; e++) glc_context_destroy(s.climbers[e].ctx);
+    for (size_t e = 0; e < ENGINES; e++) glc_context_destroy(s.engines[e].ctx);
     return ok;
 }

@@ -2,18 +2,10 @@
 #ifndef GLC_LAB_MEASURE_BENCH_MEASURE_H
 #define GLC_LAB_MEASURE_BENCH_MEASURE_H
 
-#include "command/base/error.h"
+#include "command/arguments/options.h"
 #include "lab/measure/bench/record.h"
 
-#include <glcluster/context.h>
-
-typedef struct measure_options {
-    glc_context_options context; /* for every engine */
-    bool quick;
-    void (*progress)(double share, const char *detail);
-} measure_options;
-
 /* Fills a zeroed record. Tests that fail or cannot run are results, and no error. */
-bool measure_all(const measure_options *options, record *r, io_error *error);
+bool measure_all(const settings *given, record *r, io_error *error);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef GLC_LAB_MEASURE_BENCH_RECORD_H
 #define GLC_LAB_MEASURE_BENCH_RECORD_H
 
+#include "lab/spread.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -10,11 +12,6 @@ enum { RECORD_MAX_TESTS = 64, RECORD_WORD = 32, RECORD_TEXT = 512 };
 
 typedef enum test_status { TEST_PASSED = 0, TEST_FAILED, TEST_SKIPPED, TEST_STATUSES } test_status;
 
-/* Seconds of one run. All zero is no time. */
-typedef struct spread {
-    double median, min, max;
-} spread;
-
 /* A rate, or one engine's fit of a workload. Only a test that passed has times. */
 typedef struct test {
     char name[RECORD_WORD];
@@ -22,7 +19,7 @@ typedef struct test {
     test_status status;
     char reason[RECORD_TEXT]; /* unless it passed */
     uint32_t runs;
-    spread wall, gpu;
+    spread wall, gpu; /* seconds of one run; all zero is no time */
 
     char unit[RECORD_WORD]; /* of a rate, such as "B" */
     double amount;          /* of them in one run */

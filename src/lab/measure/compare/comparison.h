@@ -4,7 +4,7 @@
 
 #include "command/write/output.h"
 #include "lab/measure/bench/record.h"
-#include "lab/papers/sentence.h"
+#include "lab/sentence.h"
 
 #include <stdio.h>
 
@@ -34,11 +34,11 @@ double comparison_ratio(const comparison *c, const test *row, size_t file);
 bits comparison_row_bits(const comparison *c, const test *row);
 bits comparison_bits(const comparison *c);
 
-/* The words that the table and the page share. */
-sentence comparison_say_row(const test *row);
-sentence comparison_say_cell(const comparison *c, const test *row, size_t file);
+/* The words that the table and the page share. The columns are the test, each file and the bits; a
+ * NULL `row` gives their headings. */
+sentence comparison_say_cell(const comparison *c, const test *row, size_t column);
+
 sentence comparison_say_caveats(const record *r); /* perhaps empty */
-const char *comparison_say_row_bits(const comparison *c, const test *row);
 const char *comparison_say_bits(const comparison *c);
 extern const char comparison_legend[];
 

@@ -36,8 +36,8 @@ static size_t trace(const record *r, const test *row, size_t file, curve *to) {
         if (t->status != TEST_PASSED || !same_panel(t, row)) continue;
         to->x[n] = test_is_fit(t) ? 1e-6 * t->n * t->d * t->k : (double)file + 1;
         to->y[n] = test_speed(t);
-        to->low[n] = to->y[n] * t->wall.median / t->wall.max;
-        to->high[n] = to->y[n] * t->wall.median / t->wall.min;
+        to->low[n] = to->y[n] * t->wall.median / t->wall.high;
+        to->high[n] = to->y[n] * t->wall.median / t->wall.low;
         n++;
     }
     return n;
@@ -108,19 +108,12 @@ static void add_files(page *html, const comparison *c) {
 
 static void add_table(page *html, const comparison *c, bool fits) {
     page_begin(html, "table", "numbers");
-    page_begin(html, "tr", NULL);
-    page_element(html, "th", NULL, "Test");
-    for (size_t file = 0; file < c->count; file++)
-        page_element(html, "th", NULL, sentence_of("#%zu", file + 1).text);
-    if (fits) page_element(html, "th", NULL, "Bits");
-    page_end(html);
-    for (const test *const *row = c->rows; row < c->rows + c->row_count; row++) {
-        if (test_is_fit(*row) != fits) continue;
+    for (size_t i = 0; i <= c->row_count; i++) {
+        const test *row = i ? c->rows[i - 1] : NULL;
+        if (row && test_is_fit(row) != fits) continue;
         page_begin(html, "tr", NULL);
-        page_element(html, "td", NULL, comparison_say_row(*row).text);
-        for (size_t file = 0; file < c->count; file++)
-            page_element(html, "td", NULL, comparison_say_cell(c, *row, file).text);
-        if (fits) page_element(html, "td", NULL, comparison_say_row_bits(c, *row));
+        for (size_t column = 0; column <= c->count + fits; column++)
+            page_element(html, row ? "td" : "th", NULL, comparison_say_cell(c, row, column).text);
         page_end(html);
     }
     page_end(html);

@@ -7,12 +7,7 @@
 const char comparison_legend[] =
     "Medians of wall time. In parentheses, the speed as a multiple of #1's: above 1 is faster.";
 
-sentence comparison_say_row(const test *row) {
-    return test_is_fit(row) ? sentence_of("%s %s, ms", row->name, row->engine)
-                            : sentence_of("%s, G%s/s", row->name, row->unit);
-}
-
-sentence comparison_say_cell(const comparison *c, const test *row, size_t file) {
+static sentence say_time(const comparison *c, const test *row, size_t file) {
     const test *t = record_find(&c->records[file], row);
     if (!t) return sentence_of("absent");
     if (t->status != TEST_PASSED)
@@ -23,16 +18,21 @@ sentence comparison_say_cell(const comparison *c, const test *row, size_t file) 
     return sentence_of("%s (%sx)", value.text, say_number(ratio).text);
 }
 
+sentence comparison_say_cell(const comparison *c, const test *row, size_t column) {
+    static const char *const agreement[] = {"-", "agree", "DIFFER"};
+    if (column > c->count)
+        return sentence_of("%s", row ? agreement[comparison_row_bits(c, row)] : "Bits");
+    if (column > 0) return row ? say_time(c, row, column - 1) : sentence_of("#%zu", column);
+    if (!row) return sentence_of("Test");
+    return test_is_fit(row) ? sentence_of("%s %s, ms", row->name, row->engine)
+                            : sentence_of("%s, G%s/s", row->name, row->unit);
+}
+
 sentence comparison_say_caveats(const record *r) {
     const sentence all = sentence_of("%s%s%s", r->quick ? ", quick run" : "",
                                      r->edited_shaders ? ", edited shaders" : "",
                                      record_count(r, TEST_FAILED) ? ", FAILED checks" : "");
     return sentence_of("%s", all.text[0] ? all.text + strlen(", ") : "");
-}
-
-const char *comparison_say_row_bits(const comparison *c, const test *row) {
-    static const char *const words[] = {"-", "agree", "DIFFER"};
-    return words[comparison_row_bits(c, row)];
 }
 
 const char *comparison_say_bits(const comparison *c) {
@@ -58,27 +58,23 @@ static void print_file(const comparison *c, size_t file, FILE *to) {
 static int column_width(const comparison *c, size_t file) {
     size_t width = strlen("#12");
     for (size_t i = 0; i < c->row_count; i++) {
-        const size_t length = strlen(comparison_say_cell(c, c->rows[i], file).text);
+        const size_t length = strlen(say_time(c, c->rows[i], file).text);
         if (length > width) width = length;
     }
     return (int)width;
 }
 
 void comparison_print(const comparison *c, FILE *to) {
-    int widths[COMPARISON_MAX_FILES] = {0};
+    int widths[COMPARISON_MAX_FILES + 1] = {0};
     for (size_t file = 0; file < c->count; file++) {
         print_file(c, file, to);
         widths[file] = column_width(c, file);
     }
-    fprintf(to, "\n%-19s", "Test");
-    for (size_t file = 0; file < c->count; file++)
-        fprintf(to, "  %*s", widths[file], sentence_of("#%zu", file + 1).text);
-    fputs("  Bits\n", to);
-    for (const test *const *row = c->rows; row < c->rows + c->row_count; row++) {
-        fprintf(to, "%-19s", comparison_say_row(*row).text);
-        for (size_t file = 0; file < c->count; file++)
-            fprintf(to, "  %*s", widths[file], comparison_say_cell(c, *row, file).text);
-        fprintf(to, "  %s\n", comparison_say_row_bits(c, *row));
+    for (size_t i = 0; i <= c->row_count; i++) {
+        const test *row = i ? c->rows[i - 1] : NULL;
+        fprintf(to, "\n%-19s", comparison_say_cell(c, row, 0).text);
+        for (size_t column = 1; column <= c->count + 1; column++)
+            fprintf(to, "  %*s", widths[column - 1], comparison_say_cell(c, row, column).text);
     }
-    fprintf(to, "\n%s\n%s\n", comparison_legend, comparison_say_bits(c));
+    fprintf(to, "\n\n%s\n%s\n", comparison_legend, comparison_say_bits(c));
 }

@@ -2,9 +2,17 @@
 #ifndef GLC_LAB_MEASURE_VERIFY_TRIAL_H
 #define GLC_LAB_MEASURE_VERIFY_TRIAL_H
 
-#include "lab/measure/verify/verify.h"
 #include "library/core/math/random.h"
 #include "library/engines/engine.h"
+
+typedef struct glc_verdict {
+    const char *stage;    /* "distances", "labels" or "sums" */
+    const char *property; /* a few words */
+    const char *meaning;  /* what a failure says of the driver or the shaders */
+    size_t compared, wrong;
+    char example[512]; /* the first wrong value, or why the check could not run */
+    bool passed;
+} glc_verdict;
 
 typedef struct glc_trial {
     size_t n, d, k;

@@ -1,7 +1,8 @@
 /* The checks and their inputs. As far as it can, each input keeps all other arithmetic exact, so
  * that it fails for its own property alone. */
+#include "lab/measure/verify/verify.h"
+
 #include "command/arguments/flag_names.h"
-#include "lab/measure/verify/trial.h"
 #include "library/gl/context.h"
 
 #include <math.h>

@@ -15,8 +15,7 @@
 typedef struct workload {
     row_set rows;
     FILE *file; /* the same rows, as bare float32 */
-    glc_matrix start;
-    glc_kmeans_options options;
+    trial_fit fit;
     double exact_ssq;
     uint32_t passes;
 } workload;
@@ -41,25 +40,18 @@ static bool read_file(const workload *w, float **values, io_error *error) {
 }
 
 static bool fit_reference(glc_context *ctx, workload *w, io_error *error) {
-    const glc_matrix x = matrix_of(w->rows.values, w->rows.n, w->rows.d);
-    glc_data *data = NULL;
     glc_result *result = NULL;
-    const bool ok = trial_check(ctx, glc_data_from_matrix(ctx, &x, NULL, NULL, &data), error) &&
-                    trial_check(ctx, glc_kmeans(data, &w->options, &result), error);
-    if (ok) {
-        w->exact_ssq = trial_ssq(&w->rows, result);
-        w->passes = result->assignments;
-    }
+    if (!trial_kmeans(ctx, &w->rows, w->fit, &result, error)) return false;
+    w->exact_ssq = trial_ssq(&w->rows, result);
+    w->passes = result->assignments;
     glc_result_destroy(result);
-    glc_data_destroy(data);
-    return ok;
+    return true;
 }
 
 static bool prepare(trial *t, io_error *error) {
     const batch_setting *setting = t->experiment->setting;
     glc_context *ctx = t->contexts[RIG_CPU_TODAY];
-    workload *w = t->workload = calloc(1, sizeof *w);
-    if (!w) return io_fail(error, "out of memory");
+    workload *w = t->workload;
     glc_generate_options mixture;
     glc_generate_options_init(&mixture, sizeof mixture);
     mixture.d = setting->d;
@@ -67,23 +59,15 @@ static bool prepare(trial *t, io_error *error) {
     mixture.seed = t->seed;
     if (!trial_generate(ctx, &mixture, t->rows, &w->rows, error)) return false;
 
-    w->start = matrix_of(w->rows.values, mixture.k, mixture.d);
-    glc_kmeans_options_init(&w->options, sizeof w->options);
-    w->options.k = mixture.k;
-    w->options.init = GLC_INIT_GIVEN;
-    w->options.start = &w->start;
-    w->options.max_iter = setting->iterations;
-    w->options.tol = 0;
-    w->options.empty = GLC_EMPTY_KEEP;
+    w->fit =
+        (trial_fit){mixture.k, setting->iterations, GLC_METRIC_EUCLIDEAN, GLC_UPDATE_ENGINE, NULL};
     return write_file(w, error) && fit_reference(ctx, w, error);
 }
 
 static void release(trial *t) {
     workload *w = t->workload;
-    if (!w) return;
     if (w->file) fclose(w->file);
     free(w->rows.values);
-    free(w);
 }
 
 /* The labels that differ from the exact ones for the same centers. */
@@ -127,33 +111,27 @@ static void record_parts(trial *t, const glc_result *result) {
     t->values[Q_UPDATE] = s->update / passes;
 }
 
-static bool run(trial *t, io_error *error) {
+bool cao2007_run_batch(trial *t, io_error *error) {
     const workload *w = t->workload;
-    glc_context *ctx = trial_context(t);
-    float *values = NULL;
-    glc_data *data = NULL;
+    row_set read = {NULL, w->rows.n, w->rows.d};
     glc_result *result = NULL;
-
+    double times[2];
+    trial_fit fit = w->fit;
+    fit.times = times;
     const double begun = glc_now();
-    bool ok = read_file(w, &values, error);
-    const glc_matrix x = matrix_of(values, w->rows.n, w->rows.d);
-    ok = ok && trial_check(ctx, glc_data_from_matrix(ctx, &x, NULL, NULL, &data), error);
-    const double read = glc_now();
-    ok = ok && trial_check(ctx, glc_kmeans(data, &w->options, &result), error);
-    const double ended = glc_now();
-
+    bool ok = read_file(w, &read.values, error) &&
+              trial_kmeans(trial_context(t), &read, fit, &result, error);
     if (ok) {
-        t->values[Q_TOTAL] = ended - begun;
-        t->values[Q_READ] = read - begun;
-        t->values[Q_CLUSTERING] = ended - read;
+        t->values[Q_TOTAL] = times[1] - begun;
+        t->values[Q_READ] = times[0] - begun;
+        t->values[Q_CLUSTERING] = times[1] - times[0];
         record_parts(t, result);
         t->hash = glc_result_hash(result);
         ok = !t->checking || check(t, result, error);
     }
     glc_result_destroy(result);
-    glc_data_destroy(data);
-    free(values);
+    free(read.values);
     return ok;
 }
 
-const procedure cao2007_batch = {prepare, run, release};
+const procedure cao2007_batch = {sizeof(workload), prepare, release};

@@ -61,11 +61,11 @@ typedef struct stream_setting {
 } stream_setting;
 
 extern const paper cao2007;
-extern const rig cao2007_rigs[];
-extern const quantity cao2007_quantities[];
 extern const experiment cao2007_experiments[];
 
 extern const procedure cao2007_batch, cao2007_streaming;
+bool cao2007_run_batch(trial *t, io_error *error);
+bool cao2007_run_stream(trial *t, io_error *error);
 
 /* The rows of a block, for one of the streaming contestants at `x`. */
 static inline size_t stream_block(const contestant *who, double x) {

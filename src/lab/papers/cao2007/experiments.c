@@ -1,29 +1,6 @@
 /* What is measured. The paper gives few of its figures' ranges, so most of these are ours. */
 #include "lab/papers/cao2007/cao2007.h"
 
-/* The paper's Pentium 4 had two hardware threads, and they served the GPU's runs too. */
-const rig cao2007_rigs[] = {
-    [RIG_GPU] = {"The GPU's host", GLC_ENGINE_RASTER, GLC_PROFILE_2007, 2},
-    [RIG_CPU_2007] = {"CPU as in 2007", GLC_ENGINE_CPU, GLC_PROFILE_2007, 2},
-    [RIG_CPU_TODAY] = {"CPU today", GLC_ENGINE_CPU, GLC_PROFILE_MODERN, 0},
-    {0}};
-
-const quantity cao2007_quantities[] = {[Q_TOTAL] = {"total_seconds", UNIT_SECONDS},
-                                       [Q_READ] = {"read_seconds", UNIT_SECONDS},
-                                       [Q_CLUSTERING] = {"clustering_seconds", UNIT_SECONDS},
-                                       [Q_UPLOAD] = {"upload_seconds", UNIT_SECONDS},
-                                       [Q_PASS] = {"pass_seconds", UNIT_SECONDS},
-                                       [Q_DRAW] = {"pass_distance_seconds", UNIT_SECONDS},
-                                       [Q_READBACK] = {"pass_readback_seconds", UNIT_SECONDS},
-                                       [Q_UPDATE] = {"pass_update_seconds", UNIT_SECONDS},
-                                       [Q_FINAL_FIT] = {"answer_seconds", UNIT_SECONDS},
-                                       [Q_PASSES] = {"passes", UNIT_COUNT},
-                                       [Q_SSQ] = {"ssq", UNIT_NUMBER},
-                                       [Q_EXACT_SSQ] = {"exact_ssq", UNIT_NUMBER},
-                                       [Q_CHANGED_LABELS] = {"changed_labels", UNIT_COUNT},
-                                       [Q_SUMMARIES] = {"summaries", UNIT_COUNT},
-                                       {0}};
-
 enum { CHUNK = 65536 };
 
 static const stream_setting chunks_by_kmeans = {GLC_STREAM_METHOD_STREAM, CHUNK};
@@ -37,16 +14,18 @@ static const stream_setting in_swept_blocks = {GLC_STREAM_METHOD_CLUSTREAM, BLOC
 #define BY_ROWS .x_label = "Points, N", .x_symbol = "N"
 #define BY_BLOCK .x_label = "Points in a block", .x_symbol = "block"
 
+#define BATCH(name, rig) {name, rig, cao2007_run_batch, NULL}
+#define STREAM(name, rig, setting) {name, rig, cao2007_run_stream, &(setting)}
 #define KMEANS_CONTESTANTS {                                                                       \
-    [GPU] = {"GPU-K", RIG_GPU, NULL},                                                              \
-    [CPU] = {"CPU-K, 2007", RIG_CPU_2007, NULL},                                                   \
-    [CPU_K_TODAY] = {"CPU-K, today", RIG_CPU_TODAY, NULL}}
+    [GPU] = BATCH("GPU-K", RIG_GPU),                                                               \
+    [CPU] = BATCH("CPU-K, 2007", RIG_CPU_2007),                                                    \
+    [CPU_K_TODAY] = BATCH("CPU-K, today", RIG_CPU_TODAY)}
 
 #define STREAM_CONTESTANTS {                                                                       \
-    [GPU] = {"STREAM-GPU", RIG_GPU, &chunks_by_kmeans},                                            \
-    [CPU] = {"STREAM-KM", RIG_CPU_2007, &chunks_by_kmeans},                                        \
-    [STREAM_LS] = {"STREAM-LS", RIG_CPU_2007, &chunks_by_local_search},                            \
-    [BIRCH_KM] = {"BIRCH-KM", RIG_CPU_2007, &birch}}
+    [GPU] = STREAM("STREAM-GPU", RIG_GPU, chunks_by_kmeans),                                       \
+    [CPU] = STREAM("STREAM-KM", RIG_CPU_2007, chunks_by_kmeans),                                   \
+    [STREAM_LS] = STREAM("STREAM-LS", RIG_CPU_2007, chunks_by_local_search),                       \
+    [BIRCH_KM] = STREAM("BIRCH-KM", RIG_CPU_2007, birch)}
 
 const experiment cao2007_experiments[] = {
     [KMEANS_BY_N] = {
@@ -79,28 +58,28 @@ const experiment cao2007_experiments[] = {
         .full = {.x = {50000, 150000, 450000}},
         .quick = {.x = {10000, 20000, 40000}},
         .needs_data = true, .procedure = &cao2007_streaming,
-        .contestants = {[GPU] = {"CluStream-GPU", RIG_GPU, &in_blocks},
-                        [CPU] = {"CluStream-CPU", RIG_CPU_2007, &per_point},
-                        [CPU_IN_BLOCKS] = {"CPU, in blocks", RIG_CPU_2007, &in_blocks}}},
+        .contestants = {[GPU] = STREAM("CluStream-GPU", RIG_GPU, in_blocks),
+                        [CPU] = STREAM("CluStream-CPU", RIG_CPU_2007, per_point),
+                        [CPU_IN_BLOCKS] = STREAM("CPU, in blocks", RIG_CPU_2007, in_blocks)}},
     [CLUSTREAM_PER_POINT] = {
         "clustream_per_point", "The rejected design, on a prefix of KDD Cup 1999.", BY_ROWS,
         .full = {.x = {100, 200, 400}},
         .quick = {.x = {100, 200, 400}},
         .needs_data = true, .procedure = &cao2007_streaming,
-        .contestants = {[GPU] = {"GPU, a point at a time", RIG_GPU, &per_point},
-                        [CPU] = {"CluStream-CPU", RIG_CPU_2007, &per_point}}},
+        .contestants = {[GPU] = STREAM("GPU, a point at a time", RIG_GPU, per_point),
+                        [CPU] = STREAM("CluStream-CPU", RIG_CPU_2007, per_point)}},
     [BLOCKS_KDD] = {
         "blocks_kdd", "KDD Cup 1999, K = 5, β = 10.", BY_BLOCK,
         .full = {{1024, 4096, 16384, 65536}, 450000},
         .quick = {{256, 1024, 4096, 16384}, 40000},
         .needs_data = true, .procedure = &cao2007_streaming,
-        .contestants = {[GPU] = {"CluStream-GPU", RIG_GPU, &in_swept_blocks}}},
+        .contestants = {[GPU] = STREAM("CluStream-GPU", RIG_GPU, in_swept_blocks)}},
     [BLOCKS_EVOLVING] = {
         "blocks_evolving", "Five Gaussians that move every 10,000 points, d = 8, K = 5, β = 10.",
         BY_BLOCK,
         .full = {{1024, 4096, 16384, 65536}, 2000000},
         .quick = {{256, 1024, 4096, 16384}, 60000},
         .procedure = &cao2007_streaming, .setting = &(const synthetic_stream){8, 10000},
-        .contestants = {[GPU] = {"CluStream-GPU", RIG_GPU, &in_swept_blocks}}},
+        .contestants = {[GPU] = STREAM("CluStream-GPU", RIG_GPU, in_swept_blocks)}},
     {0}};
 /* clang-format on */

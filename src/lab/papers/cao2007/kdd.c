@@ -1,7 +1,7 @@
 /* KDD Cup 1999: its 34 continuous columns, each brought to mean 0 and variance 1. */
-#include "lab/papers/cao2007/cao2007.h"
-
 #include "command/read/table.h"
+#include "command/runtime/library.h"
+#include "lab/papers/cao2007/cao2007.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,12 +37,8 @@ static bool read_rows(table *t, row_set *out, io_error *error) {
         const glc_matrix *m = &batch.features;
         if (out->n == 0 && m->n > 0 && !check_shape(t, error)) return false;
         for (size_t i = 0; i < m->n && out->n < KDD_ROWS; i++, out->n++)
-            for (size_t j = 0; j < D; j++) {
-                const size_t at = i * (m->stride ? m->stride : D) + j;
-                out->values[out->n * D + j] = m->type == GLC_FLOAT32
-                                                  ? ((const float *)m->values)[at]
-                                                  : (float)((const double *)m->values)[at];
-            }
+            for (size_t j = 0; j < D; j++)
+                out->values[out->n * D + j] = (float)matrix_value(m, i, j);
     } while (batch.features.n > 0 && out->n < KDD_ROWS);
     return true;
 }

@@ -10,8 +10,7 @@
 #define WORST_SSQ_RATIO 2.0 /* one near tie can send a stream another way, but not this far */
 
 static bool prepare(trial *t, io_error *error) {
-    row_set *rows = t->workload = calloc(1, sizeof *rows);
-    if (!rows) return io_fail(error, "out of memory");
+    row_set *rows = t->workload;
     if (t->experiment->needs_data) {
         *rows = (row_set){t->data->values, t->rows, t->data->d};
         return true;
@@ -28,8 +27,7 @@ static bool prepare(trial *t, io_error *error) {
 
 static void release(trial *t) {
     row_set *rows = t->workload;
-    if (rows && !t->experiment->needs_data) free(rows->values);
-    free(rows);
+    if (!t->experiment->needs_data) free(rows->values);
 }
 
 static bool is_clustream(const trial *t) {
@@ -93,7 +91,7 @@ static bool check(trial *t, const glc_result *result, io_error *error) {
     return t->who->rig != RIG_GPU || compare_with_cpu(t, error);
 }
 
-static bool run(trial *t, io_error *error) {
+bool cao2007_run_stream(trial *t, io_error *error) {
     glc_result *result = NULL;
     double *summaries = t->checking ? &t->values[Q_SUMMARIES] : NULL;
     const double begun = glc_now();
@@ -109,4 +107,4 @@ static bool run(trial *t, io_error *error) {
     return ok;
 }
 
-const procedure cao2007_streaming = {prepare, run, release};
+const procedure cao2007_streaming = {sizeof(row_set), prepare, release};

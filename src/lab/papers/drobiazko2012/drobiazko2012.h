@@ -35,9 +35,6 @@ static inline size_t dimensions_of(const experiment *e, bool quick) {
 }
 
 extern const paper drobiazko2012;
-extern const rig drobiazko2012_rigs[];
-extern const quantity drobiazko2012_quantities[];
 extern const experiment drobiazko2012_experiments[];
-extern const procedure drobiazko2012_race;
 
 #endif

@@ -88,15 +88,15 @@ void corpus_update(const corpus *c, const int32_t *labels, int32_t *centers) {
 }
 
 /* A SIMD lane for each of LANES centers leaves every sum in the sequential loop's order. */
-typedef float lanes GLC_UNALIGNED_VECTOR(LANES * sizeof(float), 4);
+typedef float vector GLC_UNALIGNED_VECTOR(LANES * sizeof(float), 4);
 
-static void challenge(const corpus *c, const lanes *group, size_t first, fraction *best,
-                      int32_t *labels) {
-    lanes length2 = {0};
+static void assign_to_group(const corpus *c, const vector *group, size_t first, fraction *best,
+                            int32_t *labels) {
+    vector length2 = {0};
     for (size_t j = 0; j < c->d; j++) length2 += group[j] * group[j];
 #pragma omp parallel for
     for (size_t i = 0; i < c->n; i++) {
-        lanes product = {0};
+        vector product = {0};
         for (size_t j = 0; j < c->d; j++) product += c->terms[ROW_MAJOR][i * c->d + j] * group[j];
         for (size_t l = 0; l < LANES; l++) {
             const fraction candidate = {product[l] * product[l], length2[l]};
@@ -108,7 +108,7 @@ static void challenge(const corpus *c, const lanes *group, size_t first, fractio
 }
 
 bool corpus_assign_quickly(const corpus *c, const int32_t *centers, int32_t *labels) {
-    lanes *group = malloc(c->d * sizeof *group);
+    vector *group = malloc(c->d * sizeof *group);
     fraction *best = malloc(c->n * sizeof *best);
     const bool ok = group && best;
     for (size_t i = 0; ok && i < c->n; i++) best[i] = worst;
@@ -116,7 +116,7 @@ bool corpus_assign_quickly(const corpus *c, const int32_t *centers, int32_t *lab
         for (size_t j = 0; j < c->d; j++)
             for (size_t l = 0; l < LANES; l++)
                 group[j][l] = first + l < c->k ? (float)centers[(first + l) * c->d + j] : 0;
-        challenge(c, group, first, best, labels);
+        assign_to_group(c, group, first, best, labels);
     }
     free(best);
     free(group);

@@ -11,39 +11,54 @@ static const struct {
                {2048, {43.91, 5.13}, {0.88, 0.1}}, {4096, {87.76, 10}, {1.76, 0.2}},
                {8192, {174.78, 20.1}, {3.5, 0.4}}, {16384, {349.4, 41.57}, {6.99, 0.83}}};
 
-static void copy_printed_row(study *s, size_t row, size_t point) {
-    const double *total = printed[row].total;
-    for (size_t who = SEQUENTIAL; who <= THESIS; who++) {
-        study_set(s, BY_N, (curve){who, Q_PRINTED_TOTAL}, point, total[who]);
-        study_set(s, BY_N, (curve){who, Q_PRINTED_ITERATION}, point, printed[row].iteration[who]);
-    }
-    study_set(s, BY_N, (curve){THESIS, Q_PRINTED_SPEEDUP}, point,
-              total[SEQUENTIAL] / total[THESIS]);
-}
-
 static void derive(study *s) {
     for (size_t e = BY_D; e <= BY_N; e++)
         for (size_t who = THESIS; s->paper->experiments[e].contestants[who].name; who++)
             study_divide(s, e, (curve){who, Q_SPEEDUP}, (curve){SEQUENTIAL, Q_TOTAL},
                          (curve){who, Q_TOTAL});
-    const grid *g = study_grid(s, BY_N);
-    for (size_t i = 0; s->readings[BY_N].taken && i < grid_count(g); i++)
-        for (size_t row = 0; row < sizeof printed / sizeof *printed; row++)
-            if (printed[row].n == g->x[i]) copy_printed_row(s, row, i);
+    for (size_t row = 0; row < sizeof printed / sizeof *printed; row++) {
+        const double n = printed[row].n;
+        const double *total = printed[row].total;
+        for (size_t who = SEQUENTIAL; who <= THESIS; who++) {
+            study_set_at(s, BY_N, (curve){who, Q_PRINTED_TOTAL}, n, total[who]);
+            study_set_at(s, BY_N, (curve){who, Q_PRINTED_ITERATION}, n,
+                         printed[row].iteration[who]);
+        }
+        study_set_at(s, BY_N, (curve){THESIS, Q_PRINTED_SPEEDUP}, n,
+                     total[SEQUENTIAL] / total[THESIS]);
+    }
 }
 
 static sentence explain_parts(const study *s, const claim *c) {
     const size_t e = c->experiment;
     return sentence_of("At %s the GPU assigns in %s and the CPU updates in %s, after an upload of "
                        "%s. A sequential iteration takes %s.",
-                       study_say_point(s, e, grid_count(study_grid(s, e)) - 1).text,
+                       study_say_point(s, e, study_points(s, e) - 1).text,
                        say_seconds(study_last(s, e, (curve){THESIS, Q_ASSIGN})).text,
                        say_seconds(study_last(s, e, (curve){THESIS, Q_UPDATE})).text,
                        say_seconds(study_last(s, e, (curve){THESIS, Q_UPLOAD})).text,
                        say_seconds(study_last(s, e, (curve){SEQUENTIAL, Q_ITERATION})).text);
 }
 
+static const rig rigs[] = {
+    [RIG_COMPUTE] = {"The GPU's host", GLC_ENGINE_COMPUTE, GLC_PROFILE_MODERN, 0},
+    [RIG_HOST] = {"The library's reference", GLC_ENGINE_CPU, GLC_PROFILE_MODERN, 0},
+    {0}};
+
 /* clang-format off */
+static const quantity quantities[] = {
+    [Q_TOTAL] = {"total_seconds", UNIT_SECONDS},
+    [Q_UPLOAD] = {"upload_seconds", UNIT_SECONDS},
+    [Q_ITERATION] = {"iteration_seconds", UNIT_SECONDS},
+    [Q_ASSIGN] = {"assign_seconds", UNIT_SECONDS},
+    [Q_UPDATE] = {"update_seconds", UNIT_SECONDS},
+    [Q_TIMED_ROWS] = {"timed_rows", UNIT_COUNT},
+    [Q_SPEEDUP] = {"speedup", UNIT_NUMBER},
+    [Q_PRINTED_TOTAL] = {"thesis_total_seconds", UNIT_SECONDS},
+    [Q_PRINTED_ITERATION] = {"thesis_iteration_seconds", UNIT_SECONDS},
+    [Q_PRINTED_SPEEDUP] = {"thesis_speedup", UNIT_NUMBER},
+    {0}};
+
 #define AHEAD {SEQUENTIAL, Q_TOTAL}, {THESIS, Q_TOTAL}
 #define CPU_BEATS(rival) RULE_WINS, STRATEGIES, {rival, Q_UPDATE}, {ON_HOST, Q_UPDATE}
 #define SPEED .gpu_speed = true
@@ -139,8 +154,8 @@ const paper geduldig2014 = {
     .citation = "A. T. Geduldig, “Parallelisierung des k-Means-Algorithmus zum Clustern von "
                 "Dokumenten”, bachelor's thesis, Universität zu Köln, 2014.",
     .hardware = "Core Duo E6750 at 2.66 GHz; GeForce GT 630 with 2 GB",
-    .rigs = geduldig2014_rigs,
-    .quantities = geduldig2014_quantities,
+    .rigs = rigs,
+    .quantities = quantities,
     .experiments = geduldig2014_experiments,
     .derive = derive,
     .figures = figures,

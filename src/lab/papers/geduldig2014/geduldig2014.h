@@ -29,23 +29,7 @@ enum { PER_DIMENSION_ROW_MAJOR = PER_DIMENSION + 1 };
 
 enum { TIMED_ITERATIONS = 2, THESIS_ITERATIONS = 50 };
 
-/* An experiment's setting. 0 is the one that is swept. */
-typedef struct corpus_shape {
-    size_t d, k;
-    size_t quick_d, quick_k;
-} corpus_shape;
-
-/* A contestant's setting. */
-typedef struct entrant {
-    enum { BY_LOOP, BY_SHADERS, BY_LIBRARY } means;
-    design design;     /* of the shaders */
-    glc_update update; /* of the library */
-} entrant;
-
 extern const paper geduldig2014;
-extern const rig geduldig2014_rigs[];
-extern const quantity geduldig2014_quantities[];
 extern const experiment geduldig2014_experiments[];
-extern const procedure geduldig2014_race;
 
 #endif

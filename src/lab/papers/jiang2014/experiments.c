@@ -1,30 +1,92 @@
+/* The same arrivals through the serial join, the paper's shader and the library. Every run's answer
+ * is checked. */
+#include "lab/papers/jiang2014/device.h"
+#include "lab/papers/jiang2014/jiang2014.h"
+#include "lab/papers/jiang2014/library.h"
+#include "lab/papers/jiang2014/serial.h"
+#include "lab/papers/trial.h"
+
+#include <stdlib.h>
+
+enum { VALUES = 1000, SAMPLE = 1000, QUICK_SAMPLE = 30 };
+
+typedef struct workload {
+    streams streams;
+    size_t sample; /* the arrivals that the paper's design is timed on */
+    answer of_sample, of_all;
+} workload;
+
+static bool prepare(trial *t, io_error *error) {
+    workload *w = t->workload;
+    w->streams = (streams){.window = trial_size(t, *(const size_t *)t->experiment->setting),
+                           .arrivals = t->rows};
+    if (!streams_generate(&w->streams, VALUES, t->seed))
+        return io_fail(error, "out of memory for %zu arrivals", t->rows);
+    w->sample = t->quick ? QUICK_SAMPLE : SAMPLE;
+    if (w->sample > t->rows) w->sample = t->rows;
+    w->of_sample = serial_join(&w->streams, w->sample);
+    return true;
+}
+
+static void release(trial *t) {
+    workload *w = t->workload;
+    streams_free(&w->streams);
+}
+
+static void record(trial *t, double seconds, size_t arrivals, answer got, answer right) {
+    t->values[Q_TOTAL] = seconds;
+    t->values[Q_TIMED_ARRIVALS] = (double)arrivals;
+    t->values[Q_RESULTS] = (double)got.count;
+    t->hash = got.digest;
+    if (got.count != right.count || got.digest != right.digest)
+        t->objection = sentence_of("its results are not the serial join's");
+}
+
+static bool run_loop(trial *t, io_error *error) {
+    (void)error;
+    workload *w = t->workload;
+    const double begun = glc_now();
+    w->of_all = serial_join(&w->streams, t->rows);
+    record(t, glc_now() - begun, t->rows, w->of_all, w->of_all);
+    return true;
+}
+
+static bool run_shader(trial *t, io_error *error) {
+    const workload *w = t->workload;
+    glc_context *ctx = trial_context(t);
+    answer got;
+    phases seconds;
+    if (!trial_check(ctx, device_join(ctx, &w->streams, w->sample, &got, &seconds), error))
+        return false;
+    const double scale = (double)t->rows / (double)w->sample;
+    t->values[Q_TRANSFER] = scale * seconds.transfer;
+    t->values[Q_KERNEL] = scale * seconds.kernel;
+    record(t, scale * (seconds.transfer + seconds.kernel), w->sample, got, w->of_sample);
+    return true;
+}
+
+static bool run_library(trial *t, io_error *error) {
+    const workload *w = t->workload;
+    glc_context *ctx = trial_context(t);
+    answer got;
+    double seconds = 0;
+    if (!trial_check(ctx, library_join(ctx, &w->streams, &got, &seconds), error)) return false;
+    record(t, seconds, t->rows, got, w->of_all);
+    return true;
+}
+
+static const procedure each_point = {sizeof(workload), prepare, release};
+
 /* What is measured. An experiment's rows are its arrivals, and its setting is the window, or 0 if
  * that is swept. */
-#include "lab/papers/jiang2014/jiang2014.h"
-
-const rig jiang2014_rigs[] = {
-    [RIG_COMPUTE] = {"The GPU's host", GLC_ENGINE_COMPUTE, GLC_PROFILE_MODERN, 0},
-    [RIG_HOST] = {"The indexed join", GLC_ENGINE_CPU, GLC_PROFILE_MODERN, 0},
-    {0}};
-
 /* clang-format off */
-const quantity jiang2014_quantities[] = {
-    [Q_TOTAL] = {"total_seconds", UNIT_SECONDS},
-    [Q_TRANSFER] = {"transfer_seconds", UNIT_SECONDS},
-    [Q_KERNEL] = {"kernel_seconds", UNIT_SECONDS},
-    [Q_TIMED_ARRIVALS] = {"timed_arrivals", UNIT_COUNT},
-    [Q_RESULTS] = {"timed_results", UNIT_COUNT},
-    [Q_SPEEDUP] = {"speedup", UNIT_NUMBER},
-    [Q_PRINTED_TRANSFER] = {"paper_transfer_seconds", UNIT_SECONDS},
-    [Q_PRINTED_KERNEL] = {"paper_kernel_seconds", UNIT_SECONDS},
-    {0}};
 
-#define RACE(window) .procedure = &jiang2014_race, .setting = &(const size_t){window},             \
+#define RACE(window) .procedure = &each_point, .setting = &(const size_t){window},                 \
     .contestants = {                                                                               \
-    [SERIAL] = {"Serial", RIG_HOST, &(const means){BY_LOOP}},                                      \
-    [ONE_AT_A_TIME] = {"The paper's design, scaled", RIG_COMPUTE, &(const means){BY_SHADER}},      \
-    [BATCHED] = {"glcluster, batched", RIG_COMPUTE, &(const means){BY_LIBRARY}},                   \
-    [INDEXED] = {"glcluster, CPU index", RIG_HOST, &(const means){BY_LIBRARY}}}
+    [SERIAL] = {"Serial", RIG_HOST, run_loop, NULL},                                               \
+    [ONE_AT_A_TIME] = {"The paper's design, scaled", RIG_COMPUTE, run_shader, NULL},               \
+    [BATCHED] = {"glcluster, batched", RIG_COMPUTE, run_library, NULL},                            \
+    [INDEXED] = {"glcluster, CPU index", RIG_HOST, run_library, NULL}}
 
 const experiment jiang2014_experiments[] = {
     [BY_ARRIVALS] = {

@@ -9,21 +9,18 @@ static const struct {
 } printed[] = {
     {1e3, 0.117, 0.667}, {1e4, 0.233, 0.936}, {1e5, 0.246, 16.668}, {1e6, 0.378, 158.626}};
 
-static void copy_printed_row(study *s, size_t row, size_t point) {
-    study_set(s, BY_ARRIVALS, (curve){ONE_AT_A_TIME, Q_PRINTED_TRANSFER}, point,
-              printed[row].transfer);
-    study_set(s, BY_ARRIVALS, (curve){ONE_AT_A_TIME, Q_PRINTED_KERNEL}, point, printed[row].kernel);
-}
-
 static void derive(study *s) {
     for (size_t e = BY_ARRIVALS; e <= BY_WINDOW; e++)
         for (size_t who = ONE_AT_A_TIME; who <= INDEXED; who++)
             study_divide(s, e, (curve){who, Q_SPEEDUP}, (curve){SERIAL, Q_TOTAL},
                          (curve){who, Q_TOTAL});
-    const grid *g = study_grid(s, BY_ARRIVALS);
-    for (size_t i = 0; s->readings[BY_ARRIVALS].taken && i < grid_count(g); i++)
-        for (size_t row = 0; row < sizeof printed / sizeof *printed; row++)
-            if (printed[row].arrivals == g->x[i]) copy_printed_row(s, row, i);
+    for (size_t row = 0; row < sizeof printed / sizeof *printed; row++) {
+        const double n = printed[row].arrivals;
+        study_set_at(s, BY_ARRIVALS, (curve){ONE_AT_A_TIME, Q_PRINTED_TRANSFER}, n,
+                     printed[row].transfer);
+        study_set_at(s, BY_ARRIVALS, (curve){ONE_AT_A_TIME, Q_PRINTED_KERNEL}, n,
+                     printed[row].kernel);
+    }
 }
 
 static sentence say_per_arrival(const study *s, size_t e, curve c) {
@@ -36,7 +33,7 @@ static sentence explain_arrival(const study *s, const claim *c) {
     const size_t e = c->experiment;
     return sentence_of("At %s an arrival takes %s of transfers and %s of kernel in the paper's "
                        "design, %s in the serial join, %s in batches and %s with the CPU's index.",
-                       study_say_point(s, e, grid_count(study_grid(s, e)) - 1).text,
+                       study_say_point(s, e, study_points(s, e) - 1).text,
                        say_per_arrival(s, e, (curve){ONE_AT_A_TIME, Q_TRANSFER}).text,
                        say_per_arrival(s, e, (curve){ONE_AT_A_TIME, Q_KERNEL}).text,
                        say_per_arrival(s, e, (curve){SERIAL, Q_TOTAL}).text,
@@ -44,7 +41,23 @@ static sentence explain_arrival(const study *s, const claim *c) {
                        say_per_arrival(s, e, (curve){INDEXED, Q_TOTAL}).text);
 }
 
+static const rig rigs[] = {
+    [RIG_COMPUTE] = {"The GPU's host", GLC_ENGINE_COMPUTE, GLC_PROFILE_MODERN, 0},
+    [RIG_HOST] = {"The indexed join", GLC_ENGINE_CPU, GLC_PROFILE_MODERN, 0},
+    {0}};
+
 /* clang-format off */
+static const quantity quantities[] = {
+    [Q_TOTAL] = {"total_seconds", UNIT_SECONDS},
+    [Q_TRANSFER] = {"transfer_seconds", UNIT_SECONDS},
+    [Q_KERNEL] = {"kernel_seconds", UNIT_SECONDS},
+    [Q_TIMED_ARRIVALS] = {"timed_arrivals", UNIT_COUNT},
+    [Q_RESULTS] = {"timed_results", UNIT_COUNT},
+    [Q_SPEEDUP] = {"speedup", UNIT_NUMBER},
+    [Q_PRINTED_TRANSFER] = {"paper_transfer_seconds", UNIT_SECONDS},
+    [Q_PRINTED_KERNEL] = {"paper_kernel_seconds", UNIT_SECONDS},
+    {0}};
+
 #define AHEAD(who) {SERIAL, Q_TOTAL}, {who, Q_TOTAL}
 #define SPEED .gpu_speed = true, explain_arrival
 #define TIMES_AND_SPEEDUPS(e) .panels = {                                                          \
@@ -129,8 +142,8 @@ const paper jiang2014 = {
     .citation = "Jiang H., Qian J.-B. and Chen Y.-F., “GPU based window joins over uncertain data "
                 "streams”, Application Research of Computers, 2014, no. 5, 1428–1432.",
     .hardware = "Core 2 Quad at 2.66 GHz; GeForce GTX 460 with 1 GB",
-    .rigs = jiang2014_rigs,
-    .quantities = jiang2014_quantities,
+    .rigs = rigs,
+    .quantities = quantities,
     .experiments = jiang2014_experiments,
     .derive = derive,
     .figures = figures,

@@ -23,13 +23,7 @@ enum { BY_ARRIVALS, BY_WINDOW };
 /* Contestants. The first one's answer is the one that the others must give. */
 enum { SERIAL, ONE_AT_A_TIME, BATCHED, INDEXED };
 
-/* A contestant's setting. */
-typedef enum means { BY_LOOP, BY_SHADER, BY_LIBRARY } means;
-
 extern const paper jiang2014;
-extern const rig jiang2014_rigs[];
-extern const quantity jiang2014_quantities[];
 extern const experiment jiang2014_experiments[];
-extern const procedure jiang2014_race;
 
 #endif

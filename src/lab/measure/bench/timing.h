@@ -1,8 +1,22 @@
-/* How fast a device moves, fills and multiplies. This serves the command, and is no public API. */
-#ifndef GLC_LAB_MEASURE_BENCH_RATES_H
-#define GLC_LAB_MEASURE_BENCH_RATES_H
+/* Times work on the host's clock and the GPU's, and measures how fast a device moves, fills and
+ * multiplies. */
+#ifndef GLC_LAB_MEASURE_BENCH_TIMING_H
+#define GLC_LAB_MEASURE_BENCH_TIMING_H
 
-#include "lab/measure/bench/stopwatch.h"
+#include <glcluster/context.h>
+
+typedef struct glc_lap {
+    double wall; /* seconds until the GPU had finished */
+    double gpu;  /* seconds between two timestamps in its queue; 0 without a usable timer */
+} glc_lap;
+
+typedef glc_status (*glc_timed_work)(void *user);
+
+/* Why this context gives no GPU times, or NULL if it does. */
+const char *glc_timer_fault(glc_context *ctx);
+
+/* Runs `work` once, on an idle GPU. A context without OpenGL gives the wall time alone. */
+glc_status glc_time(glc_context *ctx, glc_timed_work work, void *user, glc_lap *lap);
 
 typedef enum glc_rate {
     GLC_RATE_UPLOAD = 0, /* bytes into a float texture */

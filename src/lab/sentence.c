@@ -1,9 +1,10 @@
-#include "lab/papers/sentence.h"
+#include "lab/sentence.h"
 
-#include "command/plots/draw/text.h"
+#include "command/base/numbers.h"
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 sentence sentence_of(const char *format, ...) {
     sentence s;

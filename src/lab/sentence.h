@@ -1,6 +1,6 @@
 /* Short texts, passed by value, and numbers as a report words them. */
-#ifndef GLC_LAB_PAPERS_SENTENCE_H
-#define GLC_LAB_PAPERS_SENTENCE_H
+#ifndef GLC_LAB_SENTENCE_H
+#define GLC_LAB_SENTENCE_H
 
 #include "library/os/compiler.h"
 

@@ -1,13 +1,66 @@
-/* Every probe works on a square sheet, and its work is counted in lines of it. More lines than the
- * sheet has go over it again, so that no single command is ever large. */
-#include "lab/measure/bench/rates.h"
+#include "lab/measure/bench/timing.h"
 
+#include "library/gl/gl.h"
 #include "library/gl/program.h"
 #include "library/gl/transfer.h"
+#include "library/os/os.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+/* Timestamps, since GL_TIME_ELAPSED queries cannot nest and the compute engine has its own. */
+
+const char *glc_timer_fault(glc_context *ctx) {
+    if (!ctx->gl || glc_gl_enter(ctx->gl) != GLC_OK) return "there is no OpenGL context";
+    GLint bits = 0;
+    glGetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
+    (void)glGetError(); /* a driver that refuses the question has no timer */
+    glc_gl_leave(ctx->gl);
+    if (glc_gl_device(ctx->gl)->software) return "a software renderer has no GPU clock to read";
+    return bits == 0 ? "the driver has no timestamp counter" : NULL;
+}
+
+static double seconds_between(const GLuint stamps[2]) {
+    GLuint64 start = 0;
+    GLuint64 end = 0;
+    glGetQueryObjectui64v(stamps[0], GL_QUERY_RESULT, &start);
+    glGetQueryObjectui64v(stamps[1], GL_QUERY_RESULT, &end);
+    return end > start ? 1e-9 * (double)(end - start) : 0; /* a short counter may wrap */
+}
+
+static glc_status time_on_gpu(glc_gl *gl, glc_timed_work work, void *user, glc_lap *lap) {
+    const bool stamped = !glc_timer_fault(gl->ctx);
+    GLuint stamps[2];
+    glGenQueries(2, stamps);
+    glFinish();
+    const double begun = glc_now();
+    if (stamped) glQueryCounter(stamps[0], GL_TIMESTAMP);
+    glFlush();
+    const glc_status status = work(user);
+    if (stamped) glQueryCounter(stamps[1], GL_TIMESTAMP);
+    glFinish();
+    lap->wall = glc_now() - begun;
+    if (stamped) lap->gpu = seconds_between(stamps);
+    glDeleteQueries(2, stamps);
+    return status == GLC_OK ? glc_gl_check(gl, "timing its work") : status;
+}
+
+glc_status glc_time(glc_context *ctx, glc_timed_work work, void *user, glc_lap *lap) {
+    *lap = (glc_lap){0, 0};
+    if (!ctx->gl) {
+        const double begun = glc_now();
+        const glc_status status = work(user);
+        lap->wall = glc_now() - begun;
+        return status;
+    }
+    GLC_TRY(glc_gl_enter(ctx->gl));
+    const glc_status status = time_on_gpu(ctx->gl, work, user, lap);
+    glc_gl_leave(ctx->gl);
+    return status;
+}
+
+/* Every probe works on a square render target, and its work is counted in lines of it. More lines
+ * than the target has go over it again, so that no single command is ever large. */
 enum {
     SIDE = 1024, /* the least texture size that OpenGL 3.3 allows */
     TEXEL_BYTES = 4 * sizeof(float),
@@ -21,40 +74,40 @@ enum {
 static const float fill_depth = 0.25F;
 static const double most_seconds_for_overhead = 0.1;
 
-typedef struct sheet sheet;
+typedef struct target target;
 
 typedef struct probe {
     double amount_per_line;
-    glc_status (*open)(sheet *s);
-    void (*prepare)(sheet *s); /* before each run, so that none passes on another's result */
-    void (*sweep)(sheet *s, GLsizei lines); /* the timed work, on at most SIDE lines */
-    size_t (*count_wrong)(sheet *s);
+    glc_status (*open)(target *s);
+    void (*prepare)(target *s); /* before each run, so that none passes on another's result */
+    void (*sweep)(target *s, GLsizei lines); /* the timed work, on at most SIDE lines */
+    size_t (*count_wrong)(target *s);
 } probe;
 
-struct sheet {
+struct target {
     glc_gl *gl;
     const probe *probe;
     size_t lines;
     uint32_t run;
-    float *sent;    /* a sheet of texels */
+    float *sent;    /* a target of texels */
     void *received; /* as large */
     GLuint texture, renderbuffer, framebuffer, vertex_array;
     glc_buffer totals;
 };
 
-static GLsizei lines_used(const sheet *s) {
+static GLsizei lines_used(const target *s) {
     return (GLsizei)glc_min(s->lines, SIDE);
 }
 
-static size_t pixels_used(const sheet *s) {
+static size_t pixels_used(const target *s) {
     return (size_t)lines_used(s) * SIDE;
 }
 
-static size_t visits_to(const sheet *s, size_t pixel) {
+static size_t visits_to(const target *s, size_t pixel) {
     return s->lines / SIDE + (pixel / SIDE < s->lines % SIDE);
 }
 
-static glc_status check_framebuffer(sheet *s) {
+static glc_status check_framebuffer(target *s) {
     const GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
     GLC_TRY(glc_gl_check(s->gl, "allocating a render target"));
     if (status == GL_FRAMEBUFFER_COMPLETE) return GLC_OK;
@@ -64,7 +117,7 @@ static glc_status check_framebuffer(sheet *s) {
 
 /* Upload and readback: each is the other's check. */
 
-static glc_status open_texture(sheet *s) {
+static glc_status open_texture(target *s) {
     glGenTextures(1, &s->texture);
     glBindTexture(GL_TEXTURE_2D, s->texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
@@ -73,39 +126,39 @@ static glc_status open_texture(sheet *s) {
     return check_framebuffer(s);
 }
 
-static void write_pattern(sheet *s) {
+static void write_pattern(target *s) {
     const size_t count = 4 * pixels_used(s);
     for (uint32_t i = 0; i < count; i++) s->sent[i] = (float)((i + s->run) * 2654435761U >> 8);
 }
 
-static void send_texels(sheet *s, GLsizei lines) {
+static void send_texels(target *s, GLsizei lines) {
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, SIDE, lines, GL_RGBA, GL_FLOAT, s->sent);
 }
 
-static void receive_texels(sheet *s, GLsizei lines) {
+static void receive_texels(target *s, GLsizei lines) {
     glReadPixels(0, 0, SIDE, lines, GL_RGBA, GL_FLOAT, s->received);
 }
 
-static void send_pattern(sheet *s) {
+static void send_pattern(target *s) {
     write_pattern(s);
     send_texels(s, lines_used(s));
 }
 
-static size_t count_wrong_texels(sheet *s) {
+static size_t count_wrong_texels(target *s) {
     const float *received = s->received;
     size_t wrong = 0;
     for (size_t i = 0; i < 4 * pixels_used(s); i++) wrong += received[i] != s->sent[i];
     return wrong;
 }
 
-static size_t receive_and_count_wrong_texels(sheet *s) {
+static size_t receive_and_count_wrong_texels(target *s) {
     receive_texels(s, lines_used(s));
     return count_wrong_texels(s);
 }
 
 /* Fill: the raster engine's kind of quad, and a stencil that counts the visits to each pixel. */
 
-static glc_status open_depth_target(sheet *s) {
+static glc_status open_depth_target(target *s) {
     GLuint program = 0;
     GLC_TRY(glc_program_get(s->gl, "raster/flat.frag", &glc_no_defines, &program));
     glUseProgram(program);
@@ -127,18 +180,18 @@ static glc_status open_depth_target(sheet *s) {
     return check_framebuffer(s);
 }
 
-static void clear_target(sheet *s) {
+static void clear_target(target *s) {
     (void)s;
     glClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 0);
 }
 
-static void draw_quad(sheet *s, GLsizei lines) {
+static void draw_quad(target *s, GLsizei lines) {
     (void)s;
     glViewport(0, 0, SIDE, lines);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
-static size_t count_wrong_pixels(sheet *s) {
+static size_t count_wrong_pixels(target *s) {
     float *depths = s->sent;
     uint8_t *visits = s->received;
     glReadPixels(0, 0, SIDE, lines_used(s), GL_DEPTH_COMPONENT, GL_FLOAT, depths);
@@ -151,7 +204,7 @@ static size_t count_wrong_pixels(sheet *s) {
 
 /* Compute: an invocation for each pixel, which adds a known integer to its total. */
 
-static glc_status open_totals(sheet *s) {
+static glc_status open_totals(target *s) {
     if (!glc_gl_device(s->gl)->compute)
         return glc_fail(s->gl->ctx, GLC_ERR_UNSUPPORTED, "needs OpenGL 4.3");
     glc_defines defines = {.length = 0};
@@ -166,17 +219,17 @@ static glc_status open_totals(sheet *s) {
     return GLC_OK;
 }
 
-static void clear_totals(sheet *s) {
+static void clear_totals(target *s) {
     glc_buffer_fill(&s->totals, 0);
 }
 
-static void dispatch(sheet *s, GLsizei lines) {
+static void dispatch(target *s, GLsizei lines) {
     (void)s;
     glDispatchCompute((GLuint)lines * (SIDE / WORKGROUP), 1, 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
-static size_t count_wrong_totals(sheet *s) {
+static size_t count_wrong_totals(target *s) {
     uint32_t *totals = s->received;
     const size_t count = pixels_used(s);
     if (glc_download_part(s->gl, &s->totals, 0, count * sizeof *totals, totals) != GLC_OK)
@@ -200,13 +253,13 @@ static const probe probes[GLC_RATE_COUNT] = {
 };
 
 static glc_status sweep_all_lines(void *user) {
-    sheet *s = user;
+    target *s = user;
     for (size_t done = 0; done < s->lines; done += SIDE)
         s->probe->sweep(s, (GLsizei)glc_min(s->lines - done, SIDE));
     return GLC_OK;
 }
 
-static glc_status run_checked(sheet *s, glc_lap *lap) {
+static glc_status run_checked(target *s, glc_lap *lap) {
     s->run++;
     s->probe->prepare(s);
     GLC_TRY(glc_time(s->gl->ctx, sweep_all_lines, s, lap));
@@ -216,7 +269,7 @@ static glc_status run_checked(sheet *s, glc_lap *lap) {
 }
 
 /* What a run costs with next to no work in it. The first may also wait for a compiler. */
-static glc_status measure_overhead(sheet *s, double *seconds) {
+static glc_status measure_overhead(target *s, double *seconds) {
     s->lines = 1;
     *seconds = INFINITY;
     for (int i = 0; i < 3; i++) {
@@ -228,7 +281,7 @@ static glc_status measure_overhead(sheet *s, double *seconds) {
 }
 
 /* One short run starts it all again with more work, so that a stall cannot pass for enough. */
-static glc_status run_until_long_enough(sheet *s, double seconds, size_t runs, glc_lap *laps) {
+static glc_status run_until_long_enough(target *s, double seconds, size_t runs, glc_lap *laps) {
     for (size_t done = 0; done < runs;) {
         GLC_TRY(run_checked(s, &laps[done]));
         const bool grows = laps[done].wall < seconds && s->lines * GROWTH <= MOST_LINES;
@@ -238,7 +291,7 @@ static glc_status run_until_long_enough(sheet *s, double seconds, size_t runs, g
     return GLC_OK;
 }
 
-static glc_status measure(sheet *s, double seconds, size_t runs, glc_lap *laps) {
+static glc_status measure(target *s, double seconds, size_t runs, glc_lap *laps) {
     s->sent = glc_alloc(s->gl->ctx, SIDE * SIDE, TEXEL_BYTES);
     s->received = glc_alloc(s->gl->ctx, SIDE * SIDE, TEXEL_BYTES);
     if (!s->sent || !s->received) return GLC_ERR_MEMORY;
@@ -251,7 +304,7 @@ static glc_status measure(sheet *s, double seconds, size_t runs, glc_lap *laps) 
     return run_until_long_enough(s, enough, runs, laps);
 }
 
-static void close_sheet(sheet *s) {
+static void close_target(target *s) {
     glDeleteFramebuffers(1, &s->framebuffer);
     glDeleteRenderbuffers(1, &s->renderbuffer);
     glDeleteTextures(1, &s->texture);
@@ -264,10 +317,10 @@ static void close_sheet(sheet *s) {
 glc_status glc_rate_measure(glc_context *ctx, glc_rate rate, double seconds, size_t runs,
                             glc_lap *laps, double *amount) {
     GLC_TRY(glc_gl_enter(ctx->gl));
-    sheet s = {.gl = ctx->gl, .probe = &probes[rate]};
+    target s = {.gl = ctx->gl, .probe = &probes[rate]};
     const glc_status status = measure(&s, seconds, runs, laps);
     *amount = (double)s.lines * s.probe->amount_per_line;
-    close_sheet(&s);
+    close_target(&s);
     glc_gl_leave(ctx->gl);
     return status;
 }
