@@ -3,16 +3,10 @@
 #include "command/base/unicode.h"
 #include "command/read/array.h"
 #include "command/read/cell/number.h"
-#include "command/read/delimited/decimal.h"
-#include "command/read/delimited/foreign.h"
-#include "command/read/delimited/row.h"
-#include "command/read/delimited/separator.h"
-#include "command/read/delimited/shape.h"
-#include "command/read/delimited/total.h"
-#include "command/read/reading.h"
-#include "library/os/compiler.h"
+#include "command/read/formats/formats.h"
+#include "command/read/layout/layout.h"
+#include "command/read/layout/total.h"
 
-#include <math.h>
 #include <stdio.h>
 
 enum { BATCH_CELLS = 1 << 15 };
@@ -25,34 +19,12 @@ typedef struct column_state {
 struct cell_table {
     source *input;
     reading job;
-    row_rules rules;
-    records text;
-    sample rows;
-    fields row;
+    layout layout;
     column_state *columns;
     totals above;
     double *numbers; /* of the latest row; NULL on a pipe, whose last row cannot be waited for */
     bool has_started;
 };
-
-static bool fetch_sample(cell_table *t, io_error *error) {
-    syntax *s = &t->rules.syntax;
-    if (!syntax_from_options(&t->job.options, s, error) ||
-        !sample_fetch(&t->text, &t->job, s->skip, error))
-        return false;
-    t->rows = (sample){.how = s->how, .missing = &t->job.missing, .row = &t->row};
-    for (;;) {
-        syntax told = *s;
-        t->rows.next = t->text.next;
-        separator_obey_line(&t->rows.next, &told);
-        if (records_are_full(&t->text) ||
-            (source_is_late(t->input) && shape_is_visible(t->rows, &told))) {
-            *s = told;
-            return true;
-        }
-        if (!records_refill(&t->text, error)) return false;
-    }
-}
 
 static bool number_columns(cell_table *t, io_error *error) {
     const columns *all = &t->job.columns;
@@ -62,7 +34,7 @@ static bool number_columns(cell_table *t, io_error *error) {
         all->at[i].name = strdup(name);
         if (!all->at[i].name) return io_fail_memory(error);
     }
-    if (t->rules.syntax.header != HEADER_NO)
+    if (t->layout.syntax.header != HEADER_NO)
         io_note(
             &t->job.options,
             "%s: found no header, so the columns are c1, c2 and so on (--header overrides this)",
@@ -72,17 +44,10 @@ static bool number_columns(cell_table *t, io_error *error) {
 
 static bool find_table(cell_table *t, io_error *error) {
     reading *job = &t->job;
-    syntax *s = &t->rules.syntax;
-    t->rules.job = job;
-    job->rows_may_be_words = true;
+    job->content = CONTENT_MIXED;
     if (job->format != &delimited_format)
         return io_fail(error, "%s: this is not delimited text; save the table as CSV", job->file);
-    if (!fetch_sample(t, error) ||
-        (!job->options.separator && !foreign_refuse_text(job->file, t->rows.next, error)) ||
-        !shape_settle(job, s, &t->rows, error))
-        return false;
-    s->how = t->rows.how;
-    t->text.next = t->rows.next;
+    if (!layout_open(&t->layout, job, error) || !layout_settle(&t->layout, error)) return false;
     t->columns = calloc(job->columns.count, sizeof *t->columns);
     if (!t->columns) return io_fail_memory(error);
     return job->columns.has_header || number_columns(t, error);
@@ -103,8 +68,7 @@ bool cells_open(const char *path, const table_options *options, cell_table **out
 
 void cells_close(cell_table *t) {
     if (!t) return;
-    records_close(&t->text);
-    fields_free(&t->row);
+    layout_close(&t->layout);
     reading_close(&t->job);
     source_close(t->input);
     totals_close(&t->above);
@@ -123,7 +87,7 @@ const char *cells_name(const cell_table *t, size_t index) {
 
 void cells_keep_text(cell_table *t, size_t index) {
     t->columns[index].is_text = true;
-    t->job.columns.at[index].kind = COLUMN_TEXT; /* so "#17" there is no row struck out */
+    t->job.columns.at[index].kind = COLUMN_TEXT; /* so "#17" there is no row commented out */
 }
 
 bool cells_is_kept_text(const cell_table *t, size_t index) {
@@ -132,10 +96,7 @@ bool cells_is_kept_text(const cell_table *t, size_t index) {
 
 bool cells_blame(const cell_table *t, uint64_t line, size_t index, span spelling, const char *fault,
                  io_error *error) {
-    const char *mark = spelling.length > 0 ? "'" : "";
-    return io_fail(error, "%s, line %" PRIu64 ", column %s: %s%s%s %s", t->job.file, line,
-                   column_label(index, cells_name(t, index)).text, mark,
-                   spelling.length > 0 ? excerpt(spelling).text : "the missing value", mark, fault);
+    return reading_fail_cell(&t->job, line, index, spelling, error, "%s", fault);
 }
 
 /* A cell on its way into a batch. */
@@ -185,7 +146,7 @@ static glc_join_value exact_value(span number, double nearest) {
 
 /* Spells the number at `room`. False if the cell is none. */
 static bool read_number(raw_cell raw, char *room, typed_cell *cell) {
-    const syntax *s = &raw.table->rules.syntax;
+    const syntax *s = &raw.table->layout.syntax;
     char *end = number_respell(raw.text, s->decimal, s->thousands, room);
     double nearest = 0;
     if (!end || number_scan(room, end, s->decimal, &nearest) != end) return false;
@@ -203,12 +164,8 @@ static bool has_leading_zero(span number) {
 }
 
 static bool check_number(raw_cell raw, const typed_cell *cell, io_error *error) {
-    if (raw.table->rules.syntax.doubts_points && span_has(raw.text, '.') &&
-        cell_thousands_mark(raw.text, ',') == '.')
-        return refuse(raw,
-                      "could have decimals or thousands; say which with --decimal . or "
-                      "--thousands .",
-                      error);
+    if (decimal_is_unclear(&raw.table->layout.syntax, raw.text))
+        return refuse(raw, UNCLEAR_POINT, error);
     if (has_leading_zero(cell->spelling))
         note_once(raw, &raw.table->columns[raw.index].told_of_zeros,
                   "is compared as a number; if its zeros matter, name the column in --text");
@@ -218,7 +175,7 @@ static bool check_number(raw_cell raw, const typed_cell *cell, io_error *error) 
 /* Among numbers, one in another notation must not pass for text, which sorts after them all. */
 static bool check_word(raw_cell raw, io_error *error) {
     const reading *job = &raw.table->job;
-    const syntax *s = &raw.table->rules.syntax;
+    const syntax *s = &raw.table->layout.syntax;
     double value = 0;
     if (!column_is_used(&job->columns.at[raw.index]) || cell_unit(raw.text) ||
         number_parse(raw.text, s->decimal, s->thousands, &value))
@@ -231,12 +188,6 @@ static bool check_word(raw_cell raw, io_error *error) {
                       "name the column in --text",
                       error);
     return true;
-}
-
-static bool is_ascii(span text) {
-    unsigned bits = 0;
-    for (size_t i = 0; i < text.length; i++) bits |= (unsigned char)text.text[i];
-    return bits < 0x80;
 }
 
 static bool is_marked_missing(const missing_marks *marks, span text) {
@@ -254,11 +205,9 @@ static bool read_cell(raw_cell raw, char *room, typed_cell *cell, io_error *erro
     *cell = (typed_cell){0};
     if (raw.text.length == 0 || (is_text ? is_marked_missing : is_missing_word)(marks, raw.text))
         return true;
-    if (!is_ascii(raw.text) && !unicode_is_valid(raw.text)) {
+    if (!unicode_is_valid(raw.text)) {
         raw.text = span_of("...");
-        return refuse(raw,
-                      "is not UTF-8 text; name the file's encoding, as in --encoding windows-1252",
-                      error);
+        return refuse(raw, IS_NOT_UTF8, error);
     }
     memcpy(room, raw.text.text, raw.text.length);
     *cell = (typed_cell){{GLC_JOIN_TYPE_TEXT, (uint32_t)raw.text.length, .text = room},
@@ -275,11 +224,12 @@ static bool start(cell_table *t, io_error *error) {
         all->at[i].role = ROLE_FEATURE;
         all->at[i].feature = all->feature_count++;
     }
-    if (!t->rules.syntax.decimal) decimal_guess(&t->job, t->rows, &t->rules.syntax);
+    if (!t->layout.syntax.decimal) decimal_guess(&t->job, t->layout.rows, &t->layout.syntax);
     t->has_started = true;
     if (all->feature_count == 0 || source_is_pipe(t->input)) return true;
     t->numbers = malloc(all->feature_count * sizeof *t->numbers);
-    return t->numbers ? totals_open(&t->above, &t->job, t->rows, error) : io_fail_memory(error);
+    return t->numbers ? totals_open(&t->above, &t->job, t->layout.rows, error)
+                      : io_fail_memory(error);
 }
 
 static double nearest_double(glc_join_value value) {
@@ -290,9 +240,9 @@ static double nearest_double(glc_join_value value) {
 
 /* How many rows follow; `most` stands for that many or more. */
 static size_t rows_below(const cell_table *t, size_t most) {
-    cursor at = t->text.next;
+    cursor at = t->layout.text.next;
     size_t count = at.is_last ? 0 : most;
-    for (record r; count < most && cursor_next(&at, t->rules.syntax.how, &r);)
+    for (record r; count < most && cursor_next(&at, t->layout.syntax.how, &r);)
         count += span_trim(r.text).length > cells_width(t) - 1; /* more than separators */
     return count;
 }
@@ -303,24 +253,25 @@ static bool refuse_total(cell_table *t, const typed_cell *cells, uint64_t line, 
         if (all->at[i].role == ROLE_FEATURE)
             t->numbers[all->at[i].feature] = nearest_double(cells[i].value);
     const bool has_label = isnan(nearest_double(cells[0].value)); /* or a gap, but no id or time */
-    const size_t below = has_label ? rows_below(t, TOTALS_MOST_REACH) : TOTALS_MOST_REACH;
-    if (below < TOTALS_MOST_REACH && below < totals_reach(&t->above, &t->row, t->numbers))
-        return io_fail(error,
-                       "%s, line %" PRIu64 ": this row looks like a total of the rows above; "
-                       "delete it, or if it is data, give the file through a pipe",
-                       t->job.file, line);
+    const size_t below = has_label ? rows_below(t, TOTALS_MOST_ROWS) : TOTALS_MOST_ROWS;
+    if (below < TOTALS_MOST_ROWS &&
+        below < totals_rows_from_end(&t->above, &t->layout.row, t->numbers))
+        return io_fail_at(error, t->job.file, line,
+                          "this row looks like a total of the rows above; delete it, or if it is "
+                          "data, give the file through a pipe");
     totals_add(&t->above, t->numbers);
     return true;
 }
 
 static bool read_row(cell_table *t, record r, cell_batch *batch, char **room, io_error *error) {
     const size_t width = cells_width(t);
-    const row_status status = row_split(&t->rules, r, &t->row, error);
-    if (status == ROW_PASSED) row_note_struck_out(&t->job, r, &t->row, t->rules.syntax.how);
+    const row_status status = row_split(&t->job, t->layout.syntax.how, r, &t->layout.row, error);
+    if (status == ROW_PASSED)
+        row_note_commented_out(&t->job, r, &t->layout.row, t->layout.syntax.how);
     if (status != ROW_READ) return status == ROW_PASSED;
     typed_cell *cells = batch->cells + batch->rows * width;
     for (size_t i = 0; i < width; i++) {
-        if (!read_cell((raw_cell){t, r.line, i, t->row.at[i]}, *room, &cells[i], error))
+        if (!read_cell((raw_cell){t, r.line, i, t->layout.row.at[i]}, *room, &cells[i], error))
             return false;
         *room += cells[i].spelling.length;
     }
@@ -332,7 +283,7 @@ static bool read_row(cell_table *t, record r, cell_batch *batch, char **room, io
 /* No spelling is longer than its cell, so the window's length is room enough for all. */
 static bool read_window(cell_table *t, cell_batch *batch, io_error *error) {
     const size_t most = 1 + BATCH_CELLS / (cells_width(t) + 1);
-    cursor *next = &t->text.next;
+    cursor *next = &t->layout.text.next;
     if (!array_reserve(&batch->cells, &batch->cell_capacity, most * cells_width(t),
                        sizeof *batch->cells, error) ||
         !array_reserve(&batch->lines, &batch->line_capacity, most, sizeof *batch->lines, error) ||
@@ -340,7 +291,7 @@ static bool read_window(cell_table *t, cell_batch *batch, io_error *error) {
         return false;
     char *room = batch->text;
     record r;
-    while (batch->rows < most && cursor_next(next, t->rules.syntax.how, &r))
+    while (batch->rows < most && cursor_next(next, t->layout.syntax.how, &r))
         if (!read_row(t, r, batch, &room, error)) return false;
     return true;
 }
@@ -349,8 +300,8 @@ bool cells_read(cell_table *t, cell_batch *batch, io_error *error) {
     batch->rows = 0;
     if (!t->has_started && !start(t, error)) return false;
     while (read_window(t, batch, error)) {
-        if (batch->rows > 0 || t->text.next.is_last) return true;
-        if (!records_refill(&t->text, error)) break;
+        if (batch->rows > 0 || t->layout.text.next.is_last) return true;
+        if (!records_refill(&t->layout.text, error)) break;
     }
     return false;
 }

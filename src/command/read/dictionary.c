@@ -1,12 +1,11 @@
 #include "command/read/dictionary.h"
 
 #include "command/read/array.h"
+#include "library/core/fnv.h"
 
-/* The slot that holds `key`, or the empty one where it belongs. The hash is FNV-1a. */
+/* The slot that holds `key`, or the empty one where it belongs.  */
 static uint32_t *slot_of(const dictionary *d, span key) {
-    uint64_t hash = UINT64_C(14695981039346656037);
-    for (size_t i = 0; i < key.length; i++)
-        hash = (hash ^ (unsigned char)key.text[i]) * UINT64_C(1099511628211);
+    const uint64_t hash = glc_fnv(GLC_FNV_START, key.text, key.length);
     for (size_t i = (size_t)(hash ^ hash >> 32);; i++) {
         uint32_t *slot = &d->slots[i & (d->slot_count - 1)];
         if (*slot == 0 || span_equals(d->entries[*slot - 1].key, key)) return slot;

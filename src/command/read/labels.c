@@ -3,12 +3,8 @@
 
 #include "command/read/array.h"
 #include "command/read/cell/number.h"
-#include "command/read/classes.h"
-#include "command/read/delimited/foreign.h"
-#include "command/read/delimited/records.h"
-#include "command/read/delimited/row.h"
-#include "command/read/delimited/syntax.h"
-#include "command/read/reading.h"
+#include "command/read/formats/formats.h"
+#include "command/read/layout/layout.h"
 
 typedef struct collector {
     reading job;
@@ -17,7 +13,7 @@ typedef struct collector {
     size_t capacity;
     header_choice header; /* HEADER_NO once it has been passed */
     size_t width;         /* 2 with row names; 0 before the first line */
-    fields row;
+    layout layout;
     uint64_t gap_line; /* the last of the first empty lines below a label */
     size_t labels_above_gap;
 } collector;
@@ -25,20 +21,20 @@ typedef struct collector {
 static bool add(collector *c, span cell, io_error *error) {
     label_file *out = c->out;
     return array_reserve(&out->ids, &c->capacity, out->count + 1, sizeof *out->ids, error) &&
-           classes_identify(&c->classes, &c->job, cell, &out->ids[out->count++], error);
+           reading_class(&c->job, &c->classes, cell, &out->ids[out->count++], error);
 }
 
 static bool read_array(collector *c, io_error *error) {
     reading *job = &c->job;
     c->header = HEADER_NO;
-    if (!job->format->open(job, &job->reader, error)) return false;
+    if (!reading_begin(job, error)) return false;
     if (job->columns.count != 1)
         return io_fail(error, "%s: it has %zu columns, and a file of labels has one", job->file,
                        job->columns.count);
     job->columns.at[0].kind = COLUMN_NUMBERS;
     job->told_of_lost_digits = true; /* labels keep theirs */
     if (!columns_choose(&job->columns, &job->options, job->file, error) ||
-        !reading_start(job, error))
+        !job->format->start(job, error))
         return false;
     for (table_batch batch;;) {
         if (!reading_next(job, &batch, error)) return false;
@@ -68,13 +64,11 @@ static char separator_in(span line) {
 
 static bool read_line(collector *c, record line, io_error *error) {
     const span text = span_trim(line.text);
-    if (span_starts(text, "# ") || span_is(text, "#") || span_starts(text, "```") ||
-        (line.line == 1 && span_starts(text, "sep=")))
-        return true;
-    fields *row = &c->row;
+    if (span_starts(text, "# ") || span_is(text, "#") || span_starts(text, "```")) return true;
+    fields *row = &c->layout.row;
     const split_status status =
         fields_split(row, line.text, (dialect){separator_in(line.text), '"', false});
-    if (status != SPLIT_OK) return row_fail_split(c->job.file, line.line, status, error);
+    if (status != SPLIT_OK) return record_fail_split(c->job.file, line.line, status, true, error);
     if (fields_filled(row) == 0 && !span_has(text, '"')) {
         if (c->gap_line == 0 || c->labels_above_gap == c->out->count) {
             c->gap_line = c->out->count > 0 ? line.line : 0;
@@ -88,36 +82,24 @@ static bool read_line(collector *c, record line, io_error *error) {
     }
     if (row->count < c->width || fields_trimmed_count(row) > c->width ||
         is_several_numbers(row->at[c->width - 1]))
-        return io_fail(error,
-                       "%s, line %" PRIu64 ": '%s' is not one label; a file of labels has one "
-                       "column, with quotes around text that holds commas",
-                       c->job.file, line.line, excerpt(text).text);
+        return io_fail_at(error, c->job.file, line.line,
+                          "'%s' is not one label; a file of labels has one column, with quotes "
+                          "around text that holds commas",
+                          excerpt(text).text);
     if (c->header != HEADER_YES) return add(c, row->at[c->width - 1], error);
     c->header = HEADER_NO;
     return true;
 }
 
 static bool read_text(collector *c, io_error *error) {
-    const reading *job = &c->job;
-    syntax given;
-    records text = {0};
-    span start;
-    bool ok = syntax_from_options(&job->options, &given, error) &&
-              source_peek(job->input, 1, &start, error) &&
-              foreign_refuse_binary(job->file, start, error) &&
-              records_open(&text, job->input, error) &&
-              records_skip_lines(&text, given.skip, error);
-    if (ok) c->header = given.header;
-    for (record line; ok;) {
-        if (cursor_next(&text.next, (dialect){',', '"', false}, &line))
-            ok = read_line(c, line, error);
-        else if (text.next.is_last)
-            break;
-        else
-            ok = records_refill(&text, error);
+    c->job.content = CONTENT_TEXT;
+    if (!layout_open(&c->layout, &c->job, error)) return false;
+    c->header = c->layout.syntax.header;
+    for (record line; records_next(&c->layout.text, (dialect){',', '"', false}, &line, error);) {
+        if (!line.text.text) return true;
+        if (!read_line(c, line, error)) break;
     }
-    records_close(&text);
-    return ok;
+    return false;
 }
 
 static bool starts_with_lone_word(const collector *c) {
@@ -134,11 +116,10 @@ static bool check_for_title(const collector *c, size_t expected_count, io_error 
     if (c->gap_line == 0 || c->labels_above_gap > TITLE_LINES || c->labels_above_gap == count ||
         count == expected_count || count == expected_count + 1 || !starts_with_lone_word(c))
         return true;
-    return io_fail(
-        error,
-        "%s, line %" PRIu64
-        ": an empty line follows '%s'; remove a title with it, or write NA for a missing label",
-        c->job.file, c->gap_line, excerpt(span_of(c->classes.entries[0].text)).text);
+    return io_fail_at(
+        error, c->job.file, c->gap_line,
+        "an empty line follows '%s'; remove a title with it, or write NA for a missing label",
+        excerpt(span_of(c->classes.entries[0].text)).text);
 }
 
 static bool starts_with_header(const collector *c, size_t expected_count) {
@@ -191,7 +172,7 @@ bool label_file_read(const char *path, const table_options *options, size_t expe
     reading_close(&c.job);
     source_close(input);
     dictionary_free(&c.classes);
-    fields_free(&c.row);
+    layout_close(&c.layout);
     if (!ok) label_file_free(out);
     return ok;
 }

@@ -39,3 +39,12 @@ void io_note(const table_options *options, const char *format, ...) {
     va_end(arguments);
     options->note(options->user, message);
 }
+
+bool io_fail_at(io_error *error, const char *file, uint64_t line, const char *format, ...) {
+    char message[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    return io_fail(error, "%s, line %" PRIu64 ": %s", file, line, message);
+}

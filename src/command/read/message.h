@@ -2,9 +2,9 @@
 #ifndef GLC_COMMAND_READ_MESSAGE_H
 #define GLC_COMMAND_READ_MESSAGE_H
 
+#include "command/base/error.h"
 #include "command/base/span.h"
-#include "command/read/table.h"
-#include "library/os/compiler.h"
+#include "command/read/options.h"
 
 #include <inttypes.h>
 
@@ -29,5 +29,11 @@ static inline bool io_fail_memory(io_error *error) {
 }
 
 void io_note(const table_options *options, const char *format, ...) GLC_PRINTF(2);
+
+/* As io_fail(), behind "FILE, line 3: ". */
+bool io_fail_at(io_error *error, const char *file, uint64_t line, const char *format, ...)
+    GLC_PRINTF(4);
+
+#define IS_NOT_UTF8 "is not UTF-8 text; name the file's encoding, as in --encoding windows-1252"
 
 #endif

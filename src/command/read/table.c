@@ -2,13 +2,10 @@
 
 #include "command/base/unicode.h"
 #include "command/read/array.h"
+#include "command/read/cell/kind.h"
 #include "command/read/cell/number.h"
-#include "command/read/classes.h"
-#include "command/read/delimited/cell.h"
-#include "command/read/identifier.h"
-#include "command/read/reading.h"
-
-#include <math.h>
+#include "command/read/formats/formats.h"
+#include "command/read/pass/identifier.h"
 
 enum { MOST_BAD_ROWS_AHEAD = 100 };
 
@@ -77,7 +74,7 @@ static bool choose_columns(table *t, io_error *error) {
     reading *job = &t->job;
     mark_identifiers(t);
     return columns_choose(&job->columns, &job->options, job->file, error) &&
-           reading_start(job, error);
+           job->format->start(job, error);
 }
 
 /* A column that is left out has no say in the decimal mark, so it may have the other. */
@@ -98,7 +95,7 @@ static bool inspect_column(table *t, size_t index, size_t n, io_error *error) {
         span cell;
         int32_t id = -1;
         ok = reading_cell(&t->job, i, index, &cell, error) &&
-             (!must_differ || classes_identify(&seen, &t->job, cell, &id, error));
+             (!must_differ || reading_class(&t->job, &seen, cell, &id, error));
         filled += id >= 0;
         t->measures[index] = ok && (is_fraction(cell, t->job.decimal) || seen.count < filled);
     }
@@ -228,7 +225,7 @@ static bool identify_classes(table *t, table_batch *batch, io_error *error) {
     for (size_t i = 0; i < n; i++) {
         span cell;
         if (!reading_cell(&t->job, i, t->job.columns.truth, &cell, error) ||
-            !classes_identify(&t->classes, &t->job, cell, &t->class_ids[i], error))
+            !reading_class(&t->job, &t->classes, cell, &t->class_ids[i], error))
             return false;
     }
     batch->classes = t->class_ids;
@@ -267,7 +264,7 @@ bool table_cells(table *t, size_t row, const span **cells, io_error *error) {
 }
 
 uint64_t table_line(const table *t, size_t row) {
-    return t->job.format->line ? t->job.format->line(t->job.reader, row) : 0;
+    return t->job.batch.records[row].line;
 }
 
 void table_close(table *t) {
@@ -341,7 +338,11 @@ char table_separator(const table *t) {
 }
 
 bool table_mapped(table *t, glc_matrix *whole) {
-    return t->job.format->mapped && t->job.format->mapped(t->job.reader, whole);
+    reading *job = &t->job;
+    for (size_t j = 0; j < job->columns.count; j++)
+        if (job->columns.at[j].role != ROLE_FEATURE || job->columns.at[j].feature != j)
+            return false;
+    return job->format->mapped && job->missing.number_count == 0 && job->format->mapped(job, whole);
 }
 
 static uint64_t start_of_run(uint64_t total, uint32_t index, uint32_t count) {
@@ -351,16 +352,16 @@ static uint64_t start_of_run(uint64_t total, uint32_t index, uint32_t count) {
 
 bool table_share(table *t, uint32_t index, uint32_t count, uint64_t *total, io_error *error) {
     reading *job = &t->job;
-    if (!job->format->confine || source_plain_size(t->input) == 0)
+    if (job->row_step == 0 || source_plain_size(t->input) == 0)
         return io_fail(error,
                        "%s: each rank reads only its own rows, which needs a .npy or .fvecs file "
                        "that is not gzipped; 'glcluster convert' makes one",
                        job->file);
-    *total = job->format->count_rows(job->reader);
-    job->rows_read = start_of_run(*total, index, count);
+    *total = job->row_count;
+    job->rows_read = job->first_row = start_of_run(*total, index, count);
+    job->end_row = start_of_run(*total, index + 1, count);
     job->is_share = *total > 0;
-    return job->format->confine(job->reader, job->rows_read, start_of_run(*total, index + 1, count),
-                                error);
+    return source_seek(t->input, job->data_offset + job->first_row * job->row_step, error);
 }
 
 double table_progress(const table *t) {

@@ -4,7 +4,7 @@
 #include "command/text/bags.h"
 
 #include "command/read/array.h"
-#include "command/text/team.h"
+#include "library/os/os.h"
 
 #include <libstemmer.h>
 
@@ -31,9 +31,9 @@ typedef struct counter {
 } counter;
 
 static bool create_counters(bags *b, io_error *error) {
-    b->counters = calloc(team_size(b->threads), sizeof *b->counters);
+    b->counters = calloc(glc_max_threads(b->threads), sizeof *b->counters);
     if (!b->counters) return io_fail_memory(error);
-    b->counter_count = team_size(b->threads);
+    b->counter_count = glc_max_threads(b->threads);
     for (unsigned t = 0; b->language->stems && t < b->counter_count; t++) {
         b->counters[t].stemmer = sb_stemmer_new(b->language->name, NULL);
         if (!b->counters[t].stemmer) return io_fail_memory(error);
@@ -109,7 +109,7 @@ bool bags_add(bags *b, const span *texts, size_t count, io_error *error) {
     b->count += count;
 #pragma omp parallel for num_threads(b->counter_count) schedule(dynamic, 16)
     for (size_t i = 0; i < count; i++) {
-        counter *c = &b->counters[team_member()];
+        counter *c = &b->counters[glc_thread_index()];
         added[i] = (bag){0};
         if (!c->failed) c->failed = !fill_bag(b, c, texts[i], &added[i]);
     }

@@ -1,12 +1,12 @@
-#include "command/text/corpus_format.h"
+#include "command/text/corpus.h"
 
 #include "command/read/array.h"
-#include "command/text/team.h"
 #include "command/text/text_file.h"
 #include "command/text/words.h"
+#include "library/os/command/file.h"
+#include "library/os/os.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 bool corpus_has_extension(const corpus *c, const char *extension) {
     span name = span_of(c->path);
@@ -31,8 +31,7 @@ bool corpus_open(corpus *c, const char *path, const corpus_options *options, io_
     *c = (corpus){.path = path, .options = *options};
     c->texts = calloc(BATCH_DOCUMENTS, sizeof *c->texts);
     if (!c->texts) return io_fail_memory(error);
-    struct stat status;
-    c->is_folder = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    c->is_folder = strcmp(path, "-") != 0 && os_path_info(path).kind == OS_FOLDER;
     source *input = NULL;
     span start = {0};
     if (!c->is_folder && !(text_file_open(path, options->table.encoding, &input, error) &&
@@ -88,7 +87,7 @@ static void drop_texts(corpus *c) {
 static bool describe_batch(corpus *c, io_error *error) {
     document *batch = c->documents + c->count - c->text_count;
     bool described = true;
-#pragma omp parallel for num_threads(team_size(c->options.table.threads)) reduction(& : described)
+#pragma omp parallel for num_threads(glc_max_threads(c->options.table.threads)) reduction(& : described)
     for (size_t i = 0; i < c->text_count; i++) {
         batch[i].opening = text_opening(c->texts[i]);
         described &= batch[i].opening != NULL;

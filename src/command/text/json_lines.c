@@ -1,8 +1,7 @@
 /* JSON Lines: an object on each line, with the text in one or more of its fields. */
-#include "command/text/corpus_format.h"
-
-#include "command/read/delimited/records.h"
 #include "command/read/message.h"
+#include "command/read/split/records.h"
+#include "command/text/corpus.h"
 #include "command/text/words.h"
 
 #include <jansson.h>
@@ -85,8 +84,8 @@ static bool add_object(corpus *c, json_lines *r, json_t *object, uint64_t line, 
         const json_t *value = field(object, name);
         if (!value || json_is_null(value)) continue;
         if (!json_is_string(value))
-            return io_fail(error, "%s, line %" PRIu64 ": field '%s' is no string; check --columns",
-                           source_name(r->input), line, excerpt(name).text);
+            return io_fail_at(error, source_name(r->input), line,
+                              "field '%s' is no string; check --columns", excerpt(name).text);
         if (count == MAX_TEXT_COLUMNS)
             return io_fail_usage(error, "--columns takes at most %d fields", MAX_TEXT_COLUMNS);
         parts[count++] = (span){json_string_value(value), json_string_length(value)};
@@ -99,19 +98,18 @@ static bool add_object(corpus *c, json_lines *r, json_t *object, uint64_t line, 
 
 static bool add_line(corpus *c, json_lines *r, record line, io_error *error) {
     if (span_starts(span_trim(line.text), "["))
-        return io_fail(error,
-                       "%s, line %" PRIu64 ": this is an array, but JSON Lines has one whole "
-                       "object on each line; jq -c '.[]' converts an array of objects",
-                       source_name(r->input), line.line);
+        return io_fail_at(error, source_name(r->input), line.line,
+                          "this is an array, but JSON Lines has one whole object on each line; jq "
+                          "-c '.[]' converts an array of objects");
     json_error_t cause;
     json_t *object = json_loadb(line.text.text, line.text.length, JSON_ALLOW_NUL, &cause);
     const bool added =
         json_is_object(object)
             ? add_object(c, r, object, line.line, error)
-            : io_fail(error, "%s, line %" PRIu64 ": %s; %s", source_name(r->input), line.line,
-                      excerpt(span_of(cause.text)).text,
-                      text_is_utf8(line.text) ? "JSON Lines has one whole object on each line"
-                                              : "name the file's --encoding");
+            : io_fail_at(error, source_name(r->input), line.line, "%s; %s",
+                         excerpt(span_of(cause.text)).text,
+                         text_is_utf8(line.text) ? "JSON Lines has one whole object on each line"
+                                                 : "name the file's --encoding");
     json_decref(object);
     return added;
 }
@@ -134,17 +132,13 @@ static bool check_seen(const json_lines *r, const char *flag, const char *list, 
 
 static bool read_lines(corpus *c, io_error *error) {
     json_lines *r = c->reader;
-    while (!corpus_batch_is_full(c)) {
-        record line;
-        if (cursor_next(&r->text.next, (dialect){0}, &line)) {
-            if (span_trim(line.text).length > 0 && !add_line(c, r, line, error)) return false;
-        } else if (r->text.next.is_last) {
+    for (record line; !corpus_batch_is_full(c);) {
+        if (!records_next(&r->text, (dialect){0}, &line, error)) return false;
+        if (!line.text.text)
             return check_seen(r, "--columns", c->options.column, error) &&
                    check_seen(r, "--id", c->options.id, error) &&
                    check_seen(r, "--truth", c->options.truth, error);
-        } else if (!records_refill(&r->text, error)) {
-            return false;
-        }
+        if (span_trim(line.text).length > 0 && !add_line(c, r, line, error)) return false;
     }
     return true;
 }

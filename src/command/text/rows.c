@@ -1,61 +1,31 @@
 /* A document in each row of delimited text or of ARFF, or on each line of plain text. */
-#include "command/text/corpus_format.h"
-
 #include "command/base/unicode.h"
-#include "command/read/arff/arff.h"
-#include "command/read/delimited/row.h"
-#include "command/read/message.h"
-#include "command/read/reading.h"
-#include "command/text/rows_guess.h"
+#include "command/read/formats/arff.h"
+#include "command/read/formats/formats.h"
+#include "command/text/rows_layout.h"
 #include "command/text/words.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define NO_COLUMN SIZE_MAX
 
-enum { LINES_TO_GUESS_FROM = 20 };
-
 typedef struct rows {
     source *input;
-    const char *file;
-    reading arff; /* without a reader for other text */
-    records text;
-    dialect how; /* no separator: plain lines */
-    size_t width;
-    fields row;
-    fields header; /* of no fields without one; valid while opening */
+    reading job;
+    layout layout; /* not of ARFF */
     size_t texts[MAX_TEXT_COLUMNS], text_count, id, truth;
     size_t empty_rows; /* since the latest document; they count only if another comes */
 } rows;
 
-static size_t column_number(span word) {
-    size_t number = 0;
-    for (size_t i = 0; i < word.length; i++) {
-        if (!is_digit(word.text[i]) || number > UINT32_MAX) return 0;
-        number = 10 * number + (size_t)(word.text[i] - '0');
-    }
-    return number;
-}
-
-static size_t find_name(const fields *header, span name) {
-    for (size_t j = 0; j < header->count; j++)
-        if (unicode_same_letters(header->at[j], name)) return j;
+static size_t find_name(const columns *all, const char *name) {
+    for (size_t j = 0; name && j < all->count; j++)
+        if (all->at[j].name && unicode_same_letters(span_of(all->at[j].name), span_of(name)))
+            return j;
     return NO_COLUMN;
 }
 
-static bool find_column(const rows *r, const char *flag, span word, size_t *index,
-                        io_error *error) {
-    *index = find_name(&r->header, word);
-    if (*index == NO_COLUMN) *index = column_number(word) - 1;
-    if (*index < r->width) return true;
-    char names[400] = "";
-    for (size_t j = 0; j < r->header.count; j++)
-        snprintf(names + strlen(names), sizeof names - strlen(names), "%s, ",
-                 excerpt(r->header.at[j]).text);
-    return io_fail_usage(error, "%s: %s has no column '%s'; expected %s%sa number from 1 to %zu",
-                         flag, r->file, excerpt(word).text, names, *names ? "or " : "", r->width);
+static bool find_column(rows *r, const char *flag, span word, size_t *index, io_error *error) {
+    return columns_find(&r->job.columns, &r->job.options, r->job.file, flag, word, index, error);
 }
 
 static bool find_texts(rows *r, const char *list, io_error *error) {
@@ -71,130 +41,44 @@ static bool find_texts(rows *r, const char *list, io_error *error) {
 
 static bool choose_columns(corpus *c, rows *r, size_t longest, io_error *error) {
     const corpus_options *o = &c->options;
-    r->id = find_name(&r->header, span_of("id"));
-    if (o->possible_truth && find_name(&r->header, span_of(o->possible_truth)) != NO_COLUMN)
-        c->options.truth = o->possible_truth;
+    const columns *all = &r->job.columns;
+    r->id = find_name(all, "id");
+    if (find_name(all, o->possible_truth) != NO_COLUMN) c->options.truth = o->possible_truth;
     if ((o->id && !find_column(r, "--id", span_of(o->id), &r->id, error)) ||
         (o->truth && !find_column(r, "--truth", span_of(o->truth), &r->truth, error)))
         return false;
     if (o->column) return find_texts(r, o->column, error);
     if (o->usual_column && find_texts(r, o->usual_column, &(io_error){0})) return true;
-    const size_t named = find_name(&r->header, span_of("text"));
-    const size_t chosen = named == NO_COLUMN ? longest : named;
-    r->texts[0] = chosen;
+    const size_t named = find_name(all, "text");
+    r->texts[0] = named == NO_COLUMN ? longest : named;
     r->text_count = 1;
-    const phrase name = excerpt(chosen < r->header.count ? r->header.at[chosen] : span_of(""));
-    if (r->width > 1 || r->header.count > 0)
+    if (all->count > 1 || all->has_header)
         io_note(&o->table, "%s: the text is taken from column %s, %s; see --columns and --header",
-                r->file, column_label(chosen, *name.text ? name.text : NULL).text,
-                r->header.count ? "below a header" : "without a header");
+                r->job.file, column_label(r->texts[0], all->at[r->texts[0]].name).text,
+                all->has_header ? "below a header" : "without a header");
     return true;
 }
 
-static bool is_named_in(const fields *first, const char *list) {
-    span rest = span_of(list ? list : "");
-    const span item = corpus_take_item(&rest);
-    return item.length > 0 && !column_number(item) && find_name(first, item) != NO_COLUMN;
-}
-
-static bool names_a_column(const corpus_options *o, const fields *row) {
-    return is_named_in(row, o->column) || is_named_in(row, o->id) || is_named_in(row, o->truth) ||
-           is_named_in(row, o->usual_column);
-}
-
-static bool is_lone_cell(const fields *row) {
-    return fields_filled(row) == 1 && row->at[0].length > 0 && !is_digit(row->at[0].text[0]);
-}
-
-/* Whether the first row of several cells reads as a header. */
-static bool header_follows(const corpus *c, rows *r, size_t longest, size_t length) {
-    record line;
-    split_status status = SPLIT_OK;
-    cursor at = r->text.next;
-    while (rows_next(&at, r->how, &r->row, &line, &status) && status == SPLIT_OK)
-        if (!is_lone_cell(&r->row))
-            return names_a_column(&c->options, &r->row) ||
-                   rows_guess_header(&r->row, at, r->how, longest, length);
-    return false;
-}
-
-/* Passes over a title: rows of one cell above a table of several. With no header below it, such a
- * row may instead be the header, or a document whose other cells are empty. */
-static void skip_title(const corpus *c, rows *r) {
-    size_t length = 0;
-    const size_t longest = rows_guess_column(r->text.next, r->how, r->width, &r->row, &length);
-    const bool is_above_header = header_follows(c, r, longest, length);
-    record line;
-    split_status status = SPLIT_OK;
-    for (cursor at = r->text.next; r->width > 1 && rows_next(&at, r->how, &r->row, &line, &status);
-         r->text.next = at) {
-        if (status != SPLIT_OK || !is_lone_cell(&r->row)) break;
-        const span first = r->row.at[0];
-        const bool is_one_word = r->row.count == 1 && !memchr(first.text, ' ', first.length);
-        const bool is_header =
-            is_one_word || corpus_is_text_name(first) || names_a_column(&c->options, &r->row);
-        const bool is_document = longest == 0 && r->row.count == r->width;
-        if (!is_above_header && (is_header || is_document)) break;
-        io_note(&c->options.table,
-                "%s, line %" PRIu64 ": passed over as a title; --skip 0 keeps it", r->file,
-                line.line);
-    }
-}
-
-static bool settle_columns(corpus *c, rows *r, header_choice header, io_error *error) {
-    const corpus_options *o = &c->options;
-    size_t length = 0;
-    const size_t longest = rows_guess_column(r->text.next, r->how, r->width, &r->row, &length);
-    cursor below = r->text.next;
-    record line;
-    split_status status = SPLIT_OK;
-    bool has_header = rows_next(&below, r->how, &r->header, &line, &status) && status == SPLIT_OK &&
-                      header != HEADER_NO;
-    if (has_header && header == HEADER_GUESS)
-        has_header =
-            names_a_column(o, &r->header) ||
-            (r->how.separator && rows_guess_header(&r->header, below, r->how, longest, length));
-    if (has_header) {
-        r->text.next = below;
-        r->width = r->header.count;
-    } else {
-        r->header.count = 0;
-    }
-    return choose_columns(c, r, longest < r->width ? longest : 0, error);
-}
-
-/* The string attribute with the most text in the rows at hand. */
-static size_t longest_attribute(const rows *r, line_reader *lines, size_t *bytes) {
-    enum { SAMPLED_ROWS = 100 };
-    size_t longest = 0;
+/* Finds the string attribute with the most text in the rows at hand. */
+static bool open_arff(reading *job, size_t *longest, io_error *error) {
+    enum { FEWEST_LINES = 20, SAMPLED_ROWS = 100 };
+    job->format = &arff_format;
+    if (!reading_begin(job, error) || !job->format->start(job, error)) return false;
+    line_reader *lines = job->reader;
+    if (!records_look_ahead(&lines->text, FEWEST_LINES, error)) return false;
+    size_t *bytes = calloc(job->columns.count, sizeof *bytes);
+    if (!bytes) return io_fail_memory(error);
     cursor at = lines->text.next;
     record line;
     for (int i = 0; i < SAMPLED_ROWS && lines_next_in(&at, lines->comment, &line) &&
                     lines->cut(lines, line, &(io_error){0});
          i++)
-        for (size_t j = 0; j < r->width; j++) {
+        for (size_t j = 0; j < job->columns.count; j++) {
             if (arff_is_string(lines, j)) bytes[j] += 1 + lines->cells[j].length;
-            if (bytes[j] > bytes[longest]) longest = j;
+            if (bytes[j] > bytes[*longest]) *longest = j;
         }
-    return longest;
-}
-
-static bool open_arff(corpus *c, rows *r, io_error *error) {
-    if (!reading_open(&r->arff, r->input, &(table_options){0}, error) ||
-        !reading_start(&r->arff, error))
-        return false;
-    line_reader *lines = r->arff.reader;
-    if (!records_look_ahead(&lines->text, LINES_TO_GUESS_FROM, error)) return false;
-    r->width = r->arff.columns.count;
-    r->header = (fields){.at = calloc(r->width, sizeof(span)), .count = r->width};
-    size_t *bytes = calloc(r->width, sizeof *bytes);
-    for (size_t j = 0; r->header.at && j < r->width; j++)
-        r->header.at[j] = span_of(r->arff.columns.at[j].name);
-    const bool ok = r->header.at && bytes
-                        ? choose_columns(c, r, longest_attribute(r, lines, bytes), error)
-                        : io_fail_memory(error);
     free(bytes);
-    return ok;
+    return true;
 }
 
 static bool open_rows(corpus *c, source *input, io_error *error) {
@@ -203,24 +87,22 @@ static bool open_rows(corpus *c, source *input, io_error *error) {
         source_close(input);
         return io_fail_memory(error);
     }
-    *r = (rows){.input = input, .file = source_name(input), .truth = NO_COLUMN};
+    *r = (rows){input,
+                {input, source_name(input), c->options.table, .content = CONTENT_TEXT},
+                .truth = NO_COLUMN};
     span start;
-    if (!source_peek(input, SOURCE_PEEK_MAX, &start, error)) return false;
-    if (arff_format.recognizes(NULL, start)) return open_arff(c, r, error);
-    syntax given;
-    if (!syntax_from_options(&c->options.table, &given, error) ||
-        !records_open(&r->text, input, error) || !records_skip_lines(&r->text, given.skip, error) ||
-        !records_look_ahead(&r->text, LINES_TO_GUESS_FROM, error))
-        return false;
-    r->how = given.how;
-    r->width = rows_guess_dialect(c, r->text.next, &r->row, &r->how);
-    if (!r->how.separator) io_note(&c->options.table, "%s: each line is a document", r->file);
-    if (!given.has_skip) skip_title(c, r);
-    return settle_columns(c, r, given.header, error);
+    size_t longest = 0;
+    return source_peek(input, SOURCE_PEEK_MAX, &start, error) &&
+           (arff_format.recognizes(NULL, start)
+                ? open_arff(&r->job, &longest, error)
+                : layout_open(&r->layout, &r->job, error) &&
+                      rows_settle_layout(c, &r->layout, &longest, error)) &&
+           choose_columns(c, r, longest, error);
 }
 
 static span cell(const rows *r, const span *cells, size_t index) {
-    if (index >= r->width || (r->arff.reader && span_is(cells[index], "?"))) return span_of("");
+    if (index >= r->job.columns.count || (r->job.reader && span_is(cells[index], "?")))
+        return span_of("");
     return cells[index];
 }
 
@@ -230,14 +112,14 @@ static bool add_document(corpus *c, const rows *r, const span *cells, uint64_t l
     for (size_t i = 0; i < r->text_count; i++) {
         parts[i] = cell(r, cells, r->texts[i]);
         if (!text_is_utf8(parts[i]))
-            return io_fail(error, "%s, line %" PRIu64 ": the file " NOT_UTF8_ADVICE, r->file, line);
+            return io_fail_at(error, r->job.file, line, "the file " NOT_UTF8_ADVICE);
     }
     return corpus_add(c, cell(r, cells, r->id), cell(r, cells, r->truth), parts, r->text_count,
                       error);
 }
 
 static bool read_arff(corpus *c, const rows *r, io_error *error) {
-    line_reader *lines = r->arff.reader;
+    line_reader *lines = r->job.reader;
     for (record line; !corpus_batch_is_full(c);) {
         if (!lines_next(lines, &line, error)) return false;
         if (line.text.length == 0) break;
@@ -249,64 +131,57 @@ static bool read_arff(corpus *c, const rows *r, io_error *error) {
 
 /* Two stray quotes make one field of the rows between them. A text seldom holds tabs, so among tabs
  * this shows as several lines that each have the table's width. */
-static bool swallows_rows(rows *r, record whole) {
-    const dialect bare = {'\t', 0, false};
-    if (r->how.separator != '\t' || r->width == 1 || !span_has(whole.text, '\n')) return false;
-    cursor lines = {.rest = whole.text, .is_last = true};
-    record line;
-    for (split_status status; rows_next(&lines, bare, &r->row, &line, &status);)
-        if (status != SPLIT_OK || r->row.count != r->width) return false;
+static bool swallows_rows(layout *l, span text, size_t width) {
+    if (l->syntax.how.separator != '\t' || width == 1 || !span_has(text, '\n')) return false;
+    sample lines = {
+        {.rest = text, .is_last = true}, {'\t', 0, false}, .row = &l->row, .has_no_comments = true};
+    while (sample_next(&lines))
+        if (l->row.count != width) return false;
     return true;
 }
 
-/* Sets `*waits` if the batch has filled up with the empty rows above this one. */
-static bool add_row(corpus *c, rows *r, record line, bool *waits, io_error *error) {
-    const split_status status = !c->options.table.quote && swallows_rows(r, line)
+static bool split_row(rows *r, record line, io_error *error) {
+    const size_t width = r->job.columns.count;
+    const dialect how = r->layout.syntax.how;
+    fields *row = &r->layout.row;
+    const split_status status = !r->job.options.quote && swallows_rows(&r->layout, line.text, width)
                                     ? SPLIT_BAD_QUOTE
-                                    : fields_split(&r->row, line.text, r->how);
-    if (status != SPLIT_OK) return row_fail_split(r->file, line.line, status, error);
-    /* A row of empty cells keeps the labels in step. In a single column it is a blank line. */
-    if (fields_filled(&r->row) == 0) {
-        r->empty_rows += r->width == 1 || r->row.count > 1;
-        return true;
-    }
-    if (r->row.count < r->width || fields_trimmed_count(&r->row) > r->width)
-        return io_fail(error,
-                       "%s, line %" PRIu64 ": it has %zu field%s between %s, expected %zu; put "
-                       "each text in quotes, or check --separator and --quote",
-                       r->file, line.line, r->row.count, plural(r->row.count),
-                       separator_name(r->how.separator), r->width);
-    for (; r->empty_rows > 0 && !corpus_batch_is_full(c); r->empty_rows--)
-        if (!corpus_add(c, span_of(""), span_of(""), NULL, 0, error)) return false;
-    *waits = corpus_batch_is_full(c);
-    return *waits || add_document(c, r, r->row.at, line.line, error);
+                                    : fields_split(row, line.text, how);
+    if (status != SPLIT_OK) return record_fail_split(r->job.file, line.line, status, true, error);
+    return fields_filled(row) == 0 || (row->count >= width && fields_trimmed_count(row) <= width) ||
+           io_fail_at(error, r->job.file, line.line,
+                      "it has %zu field%s between %s, expected %zu; put each text in quotes, or "
+                      "check --separator and --quote",
+                      row->count, plural(row->count), separator_name(how.separator), width);
 }
 
 static bool read_rows(corpus *c, io_error *error) {
     rows *r = c->reader;
-    if (r->arff.reader) return read_arff(c, r, error);
-    while (!corpus_batch_is_full(c)) {
-        const cursor before = r->text.next;
-        record line;
-        bool waits = false;
-        if (cursor_next(&r->text.next, r->how, &line)) {
-            if (!add_row(c, r, line, &waits, error)) return false;
-            if (waits) r->text.next = before;
-        } else if (r->text.next.is_last) {
-            break;
-        } else if (!records_refill(&r->text, error)) {
-            return false;
+    if (r->job.reader) return read_arff(c, r, error);
+    layout *l = &r->layout;
+    for (record line; !corpus_batch_is_full(c);) {
+        if (!records_next(&l->text, l->syntax.how, &line, error)) return false;
+        if (!line.text.text) break;
+        if (!split_row(r, line, error)) return false;
+        /* A row of empty cells keeps the labels in step. In a single column it is a blank line. */
+        if (fields_filled(&l->row) == 0) {
+            r->empty_rows += r->job.columns.count == 1 || l->row.count > 1;
+            continue;
         }
+        for (; r->empty_rows > 0 && !corpus_batch_is_full(c); r->empty_rows--)
+            if (!corpus_add(c, span_of(""), span_of(""), NULL, 0, error)) return false;
+        if (corpus_batch_is_full(c))
+            l->text.next = records_place_of(&l->text, line);
+        else if (!add_document(c, r, l->row.at, line.line, error))
+            return false;
     }
     return true;
 }
 
 static void close_rows(void *reader) {
     rows *r = reader;
-    fields_free(&r->row);
-    fields_free(&r->header);
-    reading_close(&r->arff);
-    records_close(&r->text);
+    layout_close(&r->layout);
+    reading_close(&r->job);
     source_close(r->input);
     free(r);
 }

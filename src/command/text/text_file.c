@@ -1,7 +1,7 @@
 #include "command/text/text_file.h"
 
 #include "command/read/array.h"
-#include "command/read/delimited/records.h"
+#include "command/read/split/records.h"
 
 enum { TEST_BYTES = 1024, MAX_FILE_MIB = 512 };
 

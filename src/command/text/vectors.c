@@ -1,7 +1,7 @@
 #include "command/text/vectors.h"
 
 #include "command/read/message.h"
-#include "command/text/team.h"
+#include "library/os/os.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,7 +34,7 @@ static void renumber(bag *one, const int32_t *column_of) {
 static bool renumber_all(bags *b, const vocabulary *v, io_error *error) {
     int32_t *column_of = malloc((b->stems.count + 1) * sizeof *column_of);
     if (!column_of) return io_fail_memory(error);
-#pragma omp parallel num_threads(team_size(b->threads))
+#pragma omp parallel num_threads(glc_max_threads(b->threads))
     {
 #pragma omp for
         for (size_t t = 0; t < b->stems.count; t++)
@@ -67,7 +67,7 @@ bool vectors_make(bags *b, const vocabulary *v, glc_sparse_matrix *out, io_error
     out->columns = indices;
     out->values = values;
     if (!indices || !values) return io_fail_memory(error);
-#pragma omp parallel for num_threads(team_size(b->threads)) schedule(dynamic, 64)
+#pragma omp parallel for num_threads(glc_max_threads(b->threads)) schedule(dynamic, 64)
     for (size_t i = 0; i < b->count; i++) {
         weigh(&b->at[i], v, indices + starts[i], values + starts[i]);
         free(b->at[i].terms);

@@ -83,7 +83,7 @@ static bool shares_a_term(const collection *c, const bag *one) {
 }
 
 bool collection_weigh(collection *c, io_error *error) {
-    for (size_t i = 0; c->drops_loners && i < c->bags.count; i++)
+    for (size_t i = 0; c->needs_shared_term && i < c->bags.count; i++)
         if (!shares_a_term(c, &c->bags.at[i])) c->bags.at[i].count = 0;
     if (!vectors_make(&c->bags, &c->vocabulary, &c->vectors, error)) return false;
     name_list empty = {0};
@@ -100,8 +100,8 @@ bool collection_weigh(collection *c, io_error *error) {
                       counted(empty.count, "document").text, empty.text);
     if (termless.count)
         console_notef("%s: %s without a %sterm of the vocabulary, and labelled -1: %s", path,
-                      counted(termless.count, "document").text, c->drops_loners ? "shared " : "",
-                      termless.text);
+                      counted(termless.count, "document").text,
+                      c->needs_shared_term ? "shared " : "", termless.text);
     return true;
 }
 

@@ -17,7 +17,7 @@ typedef struct collection {
     language language;
     bags bags;
     vocabulary vocabulary;
-    bool drops_loners;         /* a document that shares no term gets no vector */
+    bool needs_shared_term;    /* a document that shares no term gets no vector */
     glc_sparse_matrix vectors; /* a row of doubles for each document, not normalized */
     size_t dropped;            /* of those, the empty ones */
 } collection;

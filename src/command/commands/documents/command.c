@@ -1,16 +1,15 @@
 #include "command/arguments/command.h"
 #include "command/base/console.h"
 #include "command/base/numbers.h"
-#include "command/commands/documents/files.h"
 #include "command/commands/documents/fit.h"
-#include "command/commands/documents/flock.h"
-#include "command/commands/documents/map.h"
 #include "command/commands/documents/report.h"
 #include "command/commands/documents/vectorize.h"
 #include "command/dataset/model_file.h"
-#include "command/job/plot.h"
 #include "command/runtime/library.h"
+#include "command/write/array.h"
 #include "command/write/extension.h"
+
+#include <stdlib.h>
 
 typedef struct run_state {
     job job;
@@ -29,7 +28,7 @@ static bool plan(run_state *r, io_error *error) {
     const settings *s = j->settings;
     j->input.path = s->operands[0];
     j->input.classes = labeling_from(s->truth, false, &s->table);
-    return (only_saves_reference(s) || fit_check(s, error)) && flock_check(s, error) &&
+    return fit_check(s, !only_saves_reference(s), error) &&
            extension_plan(j->outputs, "--save-reference", s->save_reference, ".json",
                           &r->reference_file, error) &&
            job_plan(j, &j->input.classes, error) && vectorize_check(s, j->outputs, &r->icf, error);
@@ -43,13 +42,21 @@ static bool open_engine(job *j, io_error *error) {
     return opened;
 }
 
+static bool write_reference(output *out, const collection *c, io_error *error) {
+    char *text = reference_text(&c->bags);
+    if (!text) return io_fail(error, "cannot write %s: out of memory", output_path(out));
+    const bool written = output_write_whole(out, text, strlen(text), error);
+    free(text);
+    return written;
+}
+
 static bool count_terms(run_state *r, io_error *error) {
     job *j = &r->job;
     collection *c = &r->documents;
     return collection_open(c, j->input.path, j->settings, NULL, &j->input.classes, error) &&
            vectorize_choose_language(c, j->settings, &r->icf, error) &&
            collection_count(c, j->outputs, &j->input.classes, error) &&
-           (!r->reference_file || files_write_reference(r->reference_file, c, error));
+           (!r->reference_file || write_reference(r->reference_file, c, error));
 }
 
 static bool save_reference(run_state *r, io_error *error) {
@@ -69,24 +76,19 @@ static bool load(run_state *r, io_error *error) {
     return loaded;
 }
 
-/* Each method draws its own plot. */
-static bool find_topics(job *j, const collection *c, io_error *error) {
-    if (j->settings->method == TOPICS_BY_FLOCKING) return flock_fit(j, error);
-    j->method.fit = fit_kmeans;
-    return job_fit(j, error) && (!j->plot || j->sweep.count || map_write(j, c, error));
-}
-
 static bool write_files(const job *j, const collection *c, io_error *error) {
+    const glc_result *r = j->result;
+    const array centers = {j->centers, ARRAY_FLOAT64,       r->k,
+                           r->d,       c->vocabulary.words, c->bags.threads};
     console_clear_progress();
-    return (!j->labels || files_write_labels(j->labels, &c->corpus, j->result->labels, error)) &&
-           (!j->centers || files_write_centers(j->centers, c, j->result, error)) &&
-           (!j->model || model_file_write(j->model, j->result->model, error)) &&
-           (!j->plot || !j->sweep.count || plot_sweep(j->plot, &j->input, &j->sweep, error));
+    return (!j->labels || report_write_labels(j->labels, &c->corpus, j->result->labels, error)) &&
+           (!j->centers || array_write(&centers, r->centers, error)) &&
+           (!j->model || model_file_write(j->model, j->result->model, error));
 }
 
 static bool cluster(run_state *r, io_error *error) {
     job *j = &r->job;
-    return open_engine(j, error) && load(r, error) && find_topics(j, &r->documents, error) &&
+    return open_engine(j, error) && load(r, error) && fit_topics(j, &r->documents, error) &&
            write_files(j, &r->documents, error) && report_topics(j, &r->documents, error);
 }
 
@@ -100,59 +102,9 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"Three topics in a folder of text files", "glcluster documents articles -k 3"},
-    {"Save each document's topic, and check them against the subfolders",
-     "glcluster documents articles -k 3 --labels topics.csv --truth folder"},
-    {"Two columns of a table, without some words that say nothing here",
-     "glcluster documents posts.csv -k 3 --columns title,body --without hi,thanks"},
-    {"Not sure how many? Compare 2 to 5", "glcluster documents articles -k 2:5"},
-    {"Let the documents flock, and draw where they end",
-     "glcluster documents articles -k 3 --method flock --plot flocks.png"},
-    {"Save the topics and the vocabulary", "glcluster documents articles -k 3 --model news.model"},
-    {"Label new documents with them", "glcluster predict news.model posts.csv"},
-    {"Count the terms of a reference corpus",
-     "glcluster documents articles --save-reference counts.json"},
-    {"Weigh by TF-ICF with it", "glcluster documents posts.csv -k 3 --reference counts.json"},
-    {0}};
-
 static const choice methods[] = {{"kmeans", TOPICS_BY_KMEANS}, {"flock", TOPICS_BY_FLOCKING}, {0}};
 
-static const option_group fit_options = {
-    "Fit", (const option_id[]){OPTION_K, OPTION_METHOD, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
-                               OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_UPDATE,
-                               OPTION_STEPS, OPTION_END}};
-
-static const option_group term_options = {
-    "Terms", (const option_id[]){OPTION_LANGUAGE, OPTION_NO_STEM, OPTION_STOP_WORDS, OPTION_WITHOUT,
-                                 OPTION_MIN_DF, OPTION_MAX_DF, OPTION_MAX_TERMS, OPTION_WEIGHTING,
-                                 OPTION_REFERENCE, OPTION_END}};
-
-static const option_group output_options = {
-    "Output",
-    (const option_id[]){OPTION_TOP, OPTION_TYPICAL, OPTION_LABELS, OPTION_CENTERS, OPTION_MODEL,
-                        OPTION_PLOT, OPTION_SAVE_REFERENCE, OPTION_JSON, OPTION_QUIET, OPTION_END}};
-
-static const option_group reading_options = {
-    "Input (to override a guess)",
-    (const option_id[]){OPTION_COLUMNS, OPTION_ID, OPTION_SEPARATOR, OPTION_HEADER, OPTION_SKIP,
-                        OPTION_QUOTE, OPTION_ENCODING, OPTION_END}};
-
-static const option_group engine_options = {
-    "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
-                                   OPTION_MEMORY, OPTION_SHADERS, OPTION_SEED, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_METHOD, .choices = methods, .preset = "kmeans",
-     .help = "Find the topics by cosine k-means, or let up to 20,000 documents fly as boids, which "
-             "gather with those that are similar."},
-    {OPTION_RESTARTS, .preset = "10"},
-    {OPTION_ENGINE, .preset = "fastest"},
-    {OPTION_COLUMNS,
-     .help = "The columns or JSON fields that hold a document's text, by name or by number from 1. "
-             "Without it, the one called text, or else the longest."},
-    {0}};
-
+/* clang-format off */
 const command documents_command = {
     .name = "documents",
     .summary = "Find k topics in a collection of texts",
@@ -161,14 +113,44 @@ const command documents_command = {
         "Weighs each document's words by tf-idf, clusters them by cosine k-means, and prints each "
         "topic's size, terms and most typical documents. PATH is a folder of text files, a CSV "
         "or ARFF table, JSON Lines or a file with a document on each line. Files may be gzipped; - "
-        "is "
-        "standard input.\n\n"
-        "For a folder, --truth folder "
-        "takes the classes from its subfolders.",
-    .examples = examples,
-    .groups =
-        (const option_group *const[]){&fit_options, &term_options, &output_options, &score_options,
-                                      &reading_options, &engine_options, NULL},
-    .variants = variants,
+        "is standard input.\n\n"
+        "For a folder, --truth folder takes the classes from its subfolders.",
+    .examples = EXAMPLES(
+        {"Three topics in a folder of text files", "glcluster documents articles -k 3"},
+        {"Save each document's topic, and check them against the subfolders",
+         "glcluster documents articles -k 3 --labels topics.csv --truth folder"},
+        {"Two columns of a table, without some words that say nothing here",
+         "glcluster documents posts.csv -k 3 --columns title,body --without hi,thanks"},
+        {"Not sure how many? Compare 2 to 5", "glcluster documents articles -k 2:5"},
+        {"Let the documents flock, and draw where they end",
+         "glcluster documents articles -k 3 --method flock --plot flocks.png"},
+        {"Save the topics and the vocabulary",
+         "glcluster documents articles -k 3 --model news.model"},
+        {"Label new documents with them", "glcluster predict news.model posts.csv"},
+        {"Count the terms of a reference corpus",
+         "glcluster documents articles --save-reference counts.json"},
+        {"Weigh by TF-ICF with it", "glcluster documents posts.csv -k 3 --reference counts.json"}),
+    .groups = GROUPS(
+        OWN_GROUP("Fit", OPTION_K, OPTION_METHOD, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
+                  OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_UPDATE, OPTION_STEPS),
+        OWN_GROUP("Terms", OPTION_LANGUAGE, OPTION_NO_STEM, OPTION_STOP_WORDS, OPTION_WITHOUT,
+                  OPTION_MIN_DF, OPTION_MAX_DF, OPTION_MAX_TERMS, OPTION_WEIGHTING,
+                  OPTION_REFERENCE),
+        OWN_GROUP("Output", OPTION_TOP, OPTION_TYPICAL, OPTION_LABELS, OPTION_CENTERS,
+                  OPTION_MODEL, OPTION_PLOT, OPTION_SAVE_REFERENCE, OPTION_JSON, OPTION_QUIET),
+        &score_options,
+        OWN_GROUP("Input (to override a guess)", OPTION_COLUMNS, OPTION_ID, OPTION_SEPARATOR,
+                  OPTION_HEADER, OPTION_SKIP, OPTION_QUOTE, OPTION_ENCODING),
+        OWN_GROUP("Running", OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
+                  OPTION_MEMORY, OPTION_SHADERS, OPTION_SEED)),
+    .variants = VARIANTS(
+        {OPTION_METHOD, .choices = methods, .preset = "kmeans",
+         .help = "Find the topics by cosine k-means, or let up to 20,000 documents fly as boids, "
+                 "which gather with those that are similar."},
+        {OPTION_RESTARTS, .preset = "10"},
+        {OPTION_ENGINE, .preset = "fastest"},
+        {OPTION_COLUMNS,
+         .help = "The columns or JSON fields that hold a document's text, by name or by number "
+                 "from 1. Without it, the one called text, or else the longest."}),
     .run = run,
 };

@@ -2,13 +2,30 @@
 
 #include "command/base/console.h"
 #include "command/base/numbers.h"
+#include "command/job/plot.h"
 #include "command/runtime/library.h"
 #include "command/text/stored.h"
 
-bool fit_check(const settings *s, io_error *error) {
-    if (start_method(s) != GLC_INIT_GIVEN) return start_check(s, "documents", error);
-    return io_fail_usage(
-        error, "--init is '%s', but documents start from kmeans++, random or first", s->init);
+#include <glcluster/flock.h>
+#include <math.h>
+#include <stdlib.h>
+
+bool fit_check(const settings *s, bool fits, io_error *error) {
+    static const option_id of_kmeans[] = {OPTION_INIT,     OPTION_RESTARTS, OPTION_CHOOSE,
+                                          OPTION_MAX_ITER, OPTION_TOL,      OPTION_EMPTY,
+                                          OPTION_MODEL,    OPTION_UPDATE,   OPTION_END};
+    if (fits && start_method(s) == GLC_INIT_GIVEN)
+        return io_fail_usage(
+            error, "--init is '%s', but documents start from kmeans++, random or first", s->init);
+    if (fits && !start_check(s, "documents", error)) return false;
+    if (s->method != TOPICS_BY_FLOCKING)
+        return !s->given[OPTION_STEPS] || io_fail_usage(error, "--steps needs --method flock");
+    for (const option_id *id = of_kmeans; *id; id++)
+        if (s->given[*id])
+            return io_fail_usage(error,
+                                 "%s belongs to --method kmeans; a flock has --steps and --seed",
+                                 option_table[*id].flag);
+    return true;
 }
 
 bool fit_load(job *j, const collection *c, io_error *error) {
@@ -39,9 +56,85 @@ bool fit_load(job *j, const collection *c, io_error *error) {
     return library_check(j->ctx, status, input->path, error);
 }
 
-bool fit_kmeans(const job *j, uint32_t k, glc_result **out, io_error *error) {
+static bool fit_kmeans(const job *j, uint32_t k, glc_result **out, io_error *error) {
     const settings *s = j->settings;
     glc_kmeans_options options = start_kmeans_options(s, k, &j->start);
     if (options.init == GLC_INIT_FIRST && !s->given[OPTION_RESTARTS]) options.restarts = 1;
     return job_check(j, glc_kmeans(j->input.data, &options, out), error);
+}
+
+static bool fit_flock(const job *j, uint32_t k, glc_result **out, io_error *error) {
+    glc_flock_options options;
+    glc_flock_options_init(&options, sizeof options);
+    options.k = k;
+    options.steps = (uint32_t)j->settings->steps;
+    options.seed = j->settings->seed;
+    const glc_status status = glc_flock(j->input.data, &options, out);
+    return library_check(j->ctx, status, j->input.path, error);
+}
+
+static void print_ending(FILE *to, const job *j) {
+    fprintf(to, "after flocking for %s\n", counted(j->result->iterations, "step").text);
+}
+
+/* Draws the clusters at `places`, which has a row for each document. */
+static bool plot_places(const job *j, glc_matrix places, const char **names, io_error *error) {
+    glc_data_options options;
+    glc_data_options_init(&options, sizeof options);
+    options.missing = GLC_MISSING_DROP;
+    dataset shown = {.path = j->input.path, .d = places.d, .names = names, .has_header = true};
+    const glc_status status = glc_data_from_matrix(j->ctx, &places, NULL, &options, &shown.data);
+    const glc_result clusters = {
+        .n = places.n, .d = places.d, .k = j->result->k, .labels = j->result->labels};
+    const bool written = library_check(j->ctx, status, NULL, error) &&
+                         plot_clusters(j->plot, &shown, &clusters, error);
+    glc_data_destroy(shown.data);
+    return written;
+}
+
+static bool plot_flocks(const job *j, io_error *error) {
+    const glc_flock_details *details = j->result->details;
+    return plot_places(j, (glc_matrix){details->positions, j->result->n, 3, 0, GLC_FLOAT64},
+                       (const char *[]){"x", "y", "z"}, error);
+}
+
+/* Thousands of terms cannot be drawn, so a document is placed by its cosines with the centers. */
+static bool plot_cosines(const job *j, const collection *c, io_error *error) {
+    enum { MOST_AXES = 64, NAME_SIZE = 40 }; /* the plot shows two principal components of these */
+    const glc_result *r = j->result;
+    const size_t axes = r->k < MOST_AXES ? r->k : MOST_AXES;
+    float *cosines = malloc(r->n * axes * sizeof *cosines);
+    if (!cosines) return io_fail(error, "out of memory");
+    char texts[MOST_AXES][NAME_SIZE];
+    const char *names[MOST_AXES];
+    for (size_t a = 0; a < axes; a++) {
+        snprintf(texts[a], NAME_SIZE, "cosine with cluster %zu", a);
+        names[a] = texts[a];
+        for (size_t i = 0; i < r->n; i++)
+            cosines[i * axes + a] =
+                collection_lacks_vector(c, i)
+                    ? NAN
+                    : (float)vectors_cosine(&c->vectors, i, r->centers + a * r->d);
+    }
+    const bool written =
+        plot_places(j, (glc_matrix){cosines, r->n, axes, 0, GLC_FLOAT32}, names, error);
+    free(cosines);
+    return written;
+}
+
+bool fit_topics(job *j, const collection *c, io_error *error) {
+    const bool flocks = j->settings->method == TOPICS_BY_FLOCKING;
+    const size_t boids = j->input.rows - j->input.dropped;
+    if (flocks && boids > GLC_MAX_FLOCK_ROWS)
+        return io_fail_usage(error,
+                             "%s: --method flock compares all pairs, so it takes at most %s "
+                             "documents, not %s; use --method kmeans",
+                             input_name(j->input.path), grouped(GLC_MAX_FLOCK_ROWS).text,
+                             grouped(boids).text);
+    j->method = flocks ? (job_method){.fit = fit_flock, .ending = print_ending}
+                       : (job_method){.fit = fit_kmeans};
+    if (!job_fit(j, error)) return false;
+    if (!j->plot) return true;
+    if (j->sweep.count) return plot_sweep(j->plot, &j->input, &j->sweep, error);
+    return flocks ? plot_flocks(j, error) : plot_cosines(j, c, error);
 }

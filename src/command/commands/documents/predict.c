@@ -1,12 +1,10 @@
 #include "command/commands/documents/predict.h"
 
 #include "command/base/console.h"
-#include "command/commands/documents/files.h"
 #include "command/commands/documents/report.h"
 #include "command/dataset/model_file.h"
 #include "command/job/json_report.h"
 #include "command/job/summary.h"
-#include "command/job/summary_scores.h"
 #include "command/runtime/library.h"
 #include "command/text/stored.h"
 #include "command/write/array.h"
@@ -84,7 +82,7 @@ static bool label_documents(prediction *p, io_error *error) {
         if (p->labels[i] >= 0) p->sizes[p->labels[i]]++;
     console_clear_progress();
     return !p->labels_file ||
-           files_write_labels(p->labels_file, &p->documents.corpus, p->labels, error);
+           report_write_labels(p->labels_file, &p->documents.corpus, p->labels, error);
 }
 
 static json_t *json_of_prediction(const prediction *p) {

@@ -4,10 +4,12 @@
 #include "command/base/numbers.h"
 #include "command/job/json_report.h"
 #include "command/job/summary.h"
-#include "command/job/summary_input.h"
-#include "command/job/summary_scores.h"
 #include "command/runtime/library.h"
 #include "command/text/topics.h"
+#include "command/write/array.h"
+#include "command/write/cell_writer.h"
+#include "command/write/csv_writer.h"
+#include "command/write/decimal.h"
 
 #include <stdlib.h>
 
@@ -125,4 +127,23 @@ bool report_topics(const job *j, const collection *c, io_error *error) {
     if (!s->json) print_summary(output_set_stdout_user(j->outputs) ? stderr : stdout, j, c, topics);
     free(topics);
     return printed;
+}
+
+static bool put_row(cell_writer *w, const char *name, span cluster, io_error *error) {
+    return cell_put(w, span_of(name), false, error) && cell_put(w, cluster, true, error);
+}
+
+bool report_write_labels(output *out, const corpus *from, const int32_t *labels, io_error *error) {
+    if (output_has_extension(out, ".npy"))
+        return array_write(&(array){out, ARRAY_INT32, from->count, 0, NULL, 1}, labels, error);
+    cell_writer w = {.out = out, .separator = csv_separator(out, ',')};
+    bool ok = output_open(out, error) && put_row(&w, "document", span_of("cluster"), error);
+    for (size_t i = 0; ok && i < from->count; i++) {
+        char label[DECIMAL_MAX];
+        ok = put_row(&w, from->documents[i].name,
+                     span_between(label, decimal_int32(label, labels[i])), error);
+    }
+    ok = ok && cell_flush(&w, error) && output_close(out, error);
+    cell_writer_free(&w);
+    return ok;
 }

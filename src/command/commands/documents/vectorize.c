@@ -131,6 +131,6 @@ bool vectorize(collection *c, const settings *s, const reference *icf, io_error 
     if (!set_limits(s, bags_filled(&c->bags), &rules, error) ||
         !vocabulary_choose(&c->vocabulary, &c->bags, &rules, error))
         return false;
-    c->drops_loners = s->method == TOPICS_BY_FLOCKING;
+    c->needs_shared_term = s->method == TOPICS_BY_FLOCKING;
     return c->vocabulary.count > 0 ? collection_weigh(c, error) : fail_no_terms(c, &rules, error);
 }

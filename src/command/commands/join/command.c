@@ -6,10 +6,10 @@
 #include "command/runtime/json.h"
 #include "command/runtime/library.h"
 #include "command/write/extension.h"
+#include "library/os/command/process.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef struct join_run {
     settings settings;
@@ -63,7 +63,7 @@ static bool start_join(join_run *r, io_error *error) {
 /* Rows that have left a pipe cannot be read again, so they get their results after a fault too. */
 static bool join_all(join_run *r, io_error *error) {
     const bool prints_on_terminal =
-        !r->settings.count && !output_can_rewrite(r->out) && isatty(STDOUT_FILENO);
+        !r->settings.count && !output_can_rewrite(r->out) && os_is_terminal(OS_STDOUT);
     const bool merged =
         merge_run(&r->request, r->schemas, r->feeds, r->joiner, !prints_on_terminal, error);
     console_clear_progress();
@@ -115,7 +115,7 @@ static bool finish(const join_run *r, io_error *error) {
     if ((s->count && !(s->json ? write_description : write_counts)(r, info, error)) ||
         !output_close(r->out, error))
         return false;
-    joiner_warn_of_silence(r->joiner);
+    joiner_warn_of_empty_streams(r->joiner);
     console_notef("%s%s from %s, by the %s engine", interrupt_is_pending() ? "stopped with " : "",
                   counted(info->results, "result").text, counted(info->arrivals, "arrival").text,
                   info->engine);
@@ -142,42 +142,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"Three streams, a row from each in turn",
-     "glcluster join 'select * from R, S, T where R.a = S.d and S.e = T.f\n"
-     "    window 1000' R=r.csv S=s.csv T=t.csv"},
-    {"Readings that nearly agree, in the order of their times",
-     "glcluster join 'select A.time, A.x, B.x from A, B\n"
-     "    where abs(A.x - B.x) <= 0.5 window 100' A=a.csv B=b.csv --time time"},
-    {"Likely matches in a live pipe whose rows name their stream",
-     "tail -n +1 -f log.csv | glcluster join 'select * from R, S\n"
-     "    where R.id = S.id window 500' - --min-probability 0.5 --json"},
-    {"Count for two queries in one pass",
-     "glcluster join 'select * from R, S where R.a = S.d window 500' \\\n"
-     "    'select * from R, S where R.b < S.e window 10' R=r.csv S=s.csv --count"},
-    {0}};
-
-static const option_group arrival_options = {
-    "Input",
-    (const option_id[]){OPTION_TIME, OPTION_STREAM, OPTION_PROBABILITY, OPTION_TEXT, OPTION_END}};
-
-static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_MIN_PROBABILITY, OPTION_COUNT_ONLY, OPTION_JSON,
-                                  OPTION_OUTPUT, OPTION_QUIET, OPTION_END}};
-
-static const option_group engine_options = {
-    "Running", (const option_id[]){OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
-                                   OPTION_MEMORY, OPTION_PRUNE, OPTION_SHADERS, OPTION_END}};
-
-static const option_variant variants[] = {
-    {OPTION_PRUNE,
-     .help = "off makes cpu scan the windows, without an index. The result is the same."},
-    {OPTION_JSON,
-     .help = "Write each result as a line of JSON; with --count, one object about the run."},
-    {OPTION_OUTPUT, .preset = "-",
-     .help = "Write the results to this .csv, .tsv or .jsonl file; - is standard output."},
-    {0}};
-
+/* clang-format off */
 const command join_command = {
     .name = "join",
     .summary = "Join streams of uncertain rows over sliding windows",
@@ -190,9 +155,32 @@ const command join_command = {
         "parentheses, numbers, 'text' and abs(R.x - S.y).\n\n"
         "Give a file or pipe for each stream, or one FILE whose rows name their stream. - is "
         "standard input. Ctrl-C ends a pipe's run with the results so far.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&arrival_options, &output_options, &text_options,
-                                            &engine_options, NULL},
-    .variants = variants,
+    .examples = EXAMPLES(
+        {"Three streams, a row from each in turn",
+         "glcluster join 'select * from R, S, T where R.a = S.d and S.e = T.f\n"
+         "    window 1000' R=r.csv S=s.csv T=t.csv"},
+        {"Readings that nearly agree, in the order of their times",
+         "glcluster join 'select A.time, A.x, B.x from A, B\n"
+         "    where abs(A.x - B.x) <= 0.5 window 100' A=a.csv B=b.csv --time time"},
+        {"Likely matches in a live pipe whose rows name their stream",
+         "tail -n +1 -f log.csv | glcluster join 'select * from R, S\n"
+         "    where R.id = S.id window 500' - --min-probability 0.5 --json"},
+        {"Count for two queries in one pass",
+         "glcluster join 'select * from R, S where R.a = S.d window 500' \\\n"
+         "    'select * from R, S where R.b < S.e window 10' R=r.csv S=s.csv --count"}),
+    .groups = GROUPS(
+        OWN_GROUP("Input", OPTION_TIME, OPTION_STREAM, OPTION_PROBABILITY, OPTION_TEXT),
+        OWN_GROUP("Output", OPTION_MIN_PROBABILITY, OPTION_COUNT_ONLY, OPTION_JSON, OPTION_OUTPUT,
+                  OPTION_QUIET),
+        &text_options,
+        OWN_GROUP("Running", OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
+                  OPTION_MEMORY, OPTION_PRUNE, OPTION_SHADERS)),
+    .variants = VARIANTS(
+        {OPTION_PRUNE,
+         .help = "off makes cpu scan the windows, without an index. The result is the same."},
+        {OPTION_JSON,
+         .help = "Write each result as a line of JSON; with --count, one object about the run."},
+        {OPTION_OUTPUT, .preset = "-",
+         .help = "Write the results to this .csv, .tsv or .jsonl file; - is standard output."}),
     .run = run,
 };

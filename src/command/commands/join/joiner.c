@@ -15,7 +15,7 @@ enum {
 };
 
 /* A stream's rows since the last push, by columns. */
-typedef struct stage {
+typedef struct pending_rows {
     size_t count;
     glc_join_value *values;  /* `capacity` for each column */
     char (*keys)[KEY_BYTES]; /* room for each value */
@@ -23,7 +23,7 @@ typedef struct stage {
     double *probabilities;
     uint64_t window; /* the longest of any query on the stream */
     bool has_had_rows;
-} stage;
+} pending_rows;
 
 struct joiner {
     glc_context *ctx;
@@ -31,7 +31,7 @@ struct joiner {
     const schema *schemas;
     size_t stream_count;
     operands *operands;
-    stage stages[GLC_MAX_JOIN_STREAMS];
+    pending_rows pending[GLC_MAX_JOIN_STREAMS];
     size_t count, capacity; /* of arrivals since the last push */
     uint8_t *order;
     uint64_t *lines;
@@ -92,25 +92,25 @@ static bool create_keyed_join(joiner *j, const request *r, const settings *s, bo
     return ok;
 }
 
-static bool make_stage(stage *st, size_t width, size_t capacity) {
-    st->values = malloc((width + 1) * capacity * sizeof *st->values);
-    st->keys = malloc((width + 1) * capacity * sizeof *st->keys);
-    st->columns = malloc((width + 1) * sizeof *st->columns);
-    st->probabilities = malloc(capacity * sizeof *st->probabilities);
-    if (!st->values || !st->keys || !st->columns || !st->probabilities) return false;
+static bool make_pending(pending_rows *rows, size_t width, size_t capacity) {
+    rows->values = malloc((width + 1) * capacity * sizeof *rows->values);
+    rows->keys = malloc((width + 1) * capacity * sizeof *rows->keys);
+    rows->columns = malloc((width + 1) * sizeof *rows->columns);
+    rows->probabilities = malloc(capacity * sizeof *rows->probabilities);
+    if (!rows->values || !rows->keys || !rows->columns || !rows->probabilities) return false;
     for (size_t i = 0; i < width; i++)
-        st->columns[i] = (glc_join_column){GLC_JOIN_TYPE_MIXED, st->values + i * capacity};
+        rows->columns[i] = (glc_join_column){GLC_JOIN_TYPE_MIXED, rows->values + i * capacity};
     return true;
 }
 
-static bool make_stages(joiner *j) {
+static bool make_buffers(joiner *j) {
     size_t columns = 1;
     for (size_t k = 0; k < j->stream_count; k++) columns += j->schemas[k].count;
     j->capacity = 1 + PUSH_VALUES / columns;
     j->order = malloc(j->capacity);
     j->lines = malloc(j->capacity * sizeof *j->lines);
     for (size_t k = 0; k < j->stream_count; k++)
-        if (!make_stage(&j->stages[k], j->schemas[k].count, j->capacity)) return false;
+        if (!make_pending(&j->pending[k], j->schemas[k].count, j->capacity)) return false;
     return j->order && j->lines;
 }
 
@@ -120,8 +120,8 @@ static void size_histories(joiner *j) {
     for (size_t i = 0; i < info->query_count; i++) {
         const glc_join_query_info *q = info->queries[i];
         for (size_t way = 0; way < q->ways; way++) {
-            stage *st = &j->stages[q->streams[way]];
-            if (q->window > st->window) st->window = q->window;
+            pending_rows *rows = &j->pending[q->streams[way]];
+            if (q->window > rows->window) rows->window = q->window;
         }
     }
 }
@@ -132,10 +132,10 @@ bool joiner_create(glc_context *ctx, const request *r, const schema *schemas, co
     if (!j) return io_fail(error, "out of memory");
     *j = (joiner){.ctx = ctx, .schemas = schemas, .stream_count = r->stream_count};
     if (!create_keyed_join(j, r, s, out != NULL, error)) return false;
-    if (!make_stages(j)) return io_fail(error, "out of memory");
+    if (!make_buffers(j)) return io_fail(error, "out of memory");
     size_histories(j);
     for (size_t k = 0; k < j->stream_count; k++)
-        if (j->stages[k].window == 0)
+        if (j->pending[k].window == 0)
             console_warningf("no query names the stream %s", schemas[k].name);
     return !out || printer_create(out, s->json, j->join, j->histories, &j->printer, error);
 }
@@ -146,10 +146,10 @@ void joiner_destroy(joiner *j) {
     printer_destroy(j->printer);
     glc_join_destroy(j->join);
     for (size_t k = 0; k < j->stream_count; k++) {
-        free(j->stages[k].values);
-        free(j->stages[k].keys);
-        free(j->stages[k].columns);
-        free(j->stages[k].probabilities);
+        free(j->pending[k].values);
+        free(j->pending[k].keys);
+        free(j->pending[k].columns);
+        free(j->pending[k].probabilities);
         history_free(&j->histories[k]);
     }
     free(j->order);
@@ -178,18 +178,18 @@ static bool remember(joiner *j, size_t stream, span cell, io_error *error) {
 
 bool joiner_add(joiner *j, size_t stream, const typed_cell *row, uint64_t line, io_error *error) {
     const schema *s = &j->schemas[stream];
-    stage *st = &j->stages[stream];
-    if (!read_probability(s, row, line, &st->probabilities[st->count], error)) return false;
+    pending_rows *rows = &j->pending[stream];
+    if (!read_probability(s, row, line, &rows->probabilities[rows->count], error)) return false;
     for (size_t i = 0; i < s->count; i++) {
         const typed_cell *cell = &row[s->places[i]];
-        const size_t at = i * j->capacity + st->count;
-        if (!operands_key_cell(j->operands, stream, i, cell, line, st->keys[at], &st->values[at],
-                               error) ||
+        const size_t at = i * j->capacity + rows->count;
+        if (!operands_key_cell(j->operands, stream, i, cell, line, rows->keys[at],
+                               &rows->values[at], error) ||
             !remember(j, stream, cell->spelling, error))
             return false;
     }
-    st->count++;
-    st->has_had_rows = true;
+    rows->count++;
+    rows->has_had_rows = true;
     j->order[j->count] = (uint8_t)stream;
     j->lines[j->count++] = line;
     return j->count < j->capacity || joiner_push(j, error);
@@ -214,9 +214,9 @@ static bool hand_over(joiner *j, io_error *error) {
     if (j->count == 0 || j->is_broken) return check(j, GLC_OK, error);
     glc_join_tuples tuples[GLC_MAX_JOIN_STREAMS];
     for (size_t k = 0; k < j->stream_count; k++) {
-        stage *st = &j->stages[k];
-        tuples[k] = (glc_join_tuples){st->count, st->columns, st->probabilities};
-        st->count = 0;
+        pending_rows *rows = &j->pending[k];
+        tuples[k] = (glc_join_tuples){rows->count, rows->columns, rows->probabilities};
+        rows->count = 0;
     }
     if (j->waiting_since == 0) j->waiting_since = console_clock();
     const uint64_t before = joiner_info(j)->arrivals;
@@ -238,14 +238,14 @@ bool joiner_flush(joiner *j, io_error *error) {
     j->history_bytes = 0;
     if (!j->printer) return true;
     for (size_t k = 0; k < j->stream_count; k++)
-        history_trim(&j->histories[k], j->stages[k].window);
+        history_trim(&j->histories[k], j->pending[k].window);
     j->is_broken = !printer_flush(j->printer, &j->failure);
     return check(j, GLC_OK, error);
 }
 
-void joiner_warn_of_silence(const joiner *j) {
+void joiner_warn_of_empty_streams(const joiner *j) {
     for (size_t k = 0; k < j->stream_count; k++)
-        if (j->stages[k].window > 0 && !j->stages[k].has_had_rows)
+        if (j->pending[k].window > 0 && !j->pending[k].has_had_rows)
             console_warningf("%s gave no row of the stream %s, so its queries have no results",
                              input_name(j->schemas[k].path), j->schemas[k].name);
 }

@@ -23,7 +23,7 @@ bool joiner_push(joiner *j, io_error *error);
 bool joiner_flush(joiner *j, io_error *error);
 
 /* At the end: warns of the queries' streams that had no row. */
-void joiner_warn_of_silence(const joiner *j);
+void joiner_warn_of_empty_streams(const joiner *j);
 
 /* The console_clock() at which the oldest row that is not flushed was pushed; 0 for none. */
 double joiner_waiting_since(const joiner *j);

@@ -224,7 +224,7 @@ void meaning_of(const typed_cell *cell, const char *decimal, char room[KEY_BYTES
         out->kind = is_padded(cell) ? KIND_PADDED_NUMBER : KIND_NUMBER;
 }
 
-const char *meaning_name(cell_kind kind) {
+const char *meaning_name(meaning_kind kind) {
     switch (kind) {
     case KIND_NUMBER:
     case KIND_PADDED_NUMBER: return "a number";

@@ -7,7 +7,7 @@
 
 enum { KEY_BYTES = 64 };
 
-typedef enum cell_kind {
+typedef enum meaning_kind {
     KIND_NUMBER,
     KIND_PADDED_NUMBER, /* 1.10, 007, 1e5: it equals a number that is spelled otherwise */
     KIND_AMOUNT,        /* $5.50, 12% */
@@ -23,10 +23,10 @@ typedef enum cell_kind {
     KIND_WORD,
     KIND_SPELLED, /* anything in a column of --text */
     KIND_COUNT
-} cell_kind;
+} meaning_kind;
 
 typedef struct meaning {
-    cell_kind kind;
+    meaning_kind kind;
     glc_join_value key;
     char form[KEY_BYTES]; /* an amount's unit; the pattern of a period or of another date */
     int day_field;        /* of another date: 1 or 2 if that field is above 12, else 0 */
@@ -36,7 +36,7 @@ typedef struct meaning {
 void meaning_of(const typed_cell *cell, const char *decimal, char room[KEY_BYTES], meaning *out);
 
 /* "a number" and so on. */
-const char *meaning_name(cell_kind kind);
+const char *meaning_name(meaning_kind kind);
 
 /* Whether this is a month or a day of the week, in English. */
 bool meaning_is_calendar_name(span word);

@@ -170,7 +170,7 @@ static bool is_text(const example *e) {
 
 /* Why the test can never take this cell, or NULL. */
 static const char *objection(const test *t, const example *e) {
-    const cell_kind kind = e->is.kind;
+    const meaning_kind kind = e->is.kind;
     if (kind == KIND_UNCLEAR_AMOUNT)
         return "could have decimals or thousands; say which with --decimal . or --decimal ,";
     if (t->is_distance && kind > KIND_AMOUNT) {
@@ -248,9 +248,9 @@ static bool check_pair(const test *t, const example *one, const example *other, 
     return blame(a, fault, error);
 }
 
-static bool check_against(const test *t, const example *e, const examples *seen, cell_kind first,
-                          cell_kind last, io_error *error) {
-    for (cell_kind kind = first; kind <= last; kind++)
+static bool check_against(const test *t, const example *e, const examples *seen, meaning_kind first,
+                          meaning_kind last, io_error *error) {
+    for (meaning_kind kind = first; kind <= last; kind++)
         for (size_t i = 0; i < seen->counts[kind]; i++)
             if (!check_pair(t, e, &seen->at[kind][i], error)) return false;
     return true;

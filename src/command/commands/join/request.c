@@ -1,9 +1,9 @@
 #include "command/commands/join/request.h"
 
 #include "library/methods/join/lexer.h"
+#include "library/os/command/file.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 /* The length of NAME in NAME=FILE, or 0. A query has a blank or a star before any equals sign. */
 static size_t name_length(const char *operand) {
@@ -13,8 +13,7 @@ static size_t name_length(const char *operand) {
 
 /* Whatever is no file counts as a query where one is due, so that the parser can fault it. */
 static bool is_query(const char *operand, bool is_first) {
-    if (name_length(operand) > 0 || strcmp(operand, "-") == 0 || access(operand, F_OK) == 0)
-        return false;
+    if (name_length(operand) > 0 || strcmp(operand, "-") == 0 || os_exists(operand)) return false;
     for (glc_token t = glc_token_first(operand); t.kind != GLC_TOKEN_END && !is_first;
          t = glc_token_after(&t)) {
         if (glc_token_is_word(&t, "from") || glc_token_is_word(&t, "select")) return true;

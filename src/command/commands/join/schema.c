@@ -2,8 +2,8 @@
 
 #include "command/base/console.h"
 #include "command/base/unicode.h"
-#include "command/read/fields.h"
 #include "command/read/message.h"
+#include "command/read/split/fields.h"
 #include "command/runtime/library.h"
 
 #include <stdio.h>
@@ -81,58 +81,49 @@ static size_t find_item(const schema *s, const request *r, size_t stream, span i
     return i == NO_COLUMN && belongs(r, stream, &item) ? find(s, item) : i;
 }
 
-/* That column's place, or NO_COLUMN. */
-static size_t resolve(const schema *s, const request *r, size_t stream, span item) {
-    const size_t i = find_item(s, r, stream, item);
-    return i == NO_COLUMN ? i : s->places[i];
-}
+/* What an option does with the stream's column `i`. */
+typedef bool column_action(schema *s, size_t i, io_error *error);
 
-/* Every item must name a column of some stream. */
-static bool split_list(fields *items, const char *flag, const char *list, const schema *all,
-                       const request *r, io_error *error) {
-    if (fields_split(items, span_of(list), (dialect){',', '"', false}) != SPLIT_OK)
-        return io_fail_usage(error, "%s: expected names between commas, such as id,R.key", flag);
-    for (size_t i = 0; i < items->count; i++) {
+/* Acts on each stream's columns that `list` names. Every item must name one of some stream. */
+static bool apply_list(schema *all, const request *r, const char *flag, const char *list,
+                       column_action *act, io_error *error) {
+    fields items = {0};
+    bool ok = fields_split(&items, span_of(list), (dialect){',', '"', false}) == SPLIT_OK ||
+              io_fail_usage(error, "%s: expected names between commas, such as id,R.key", flag);
+    for (size_t i = 0; ok && i < items.count; i++) {
         const schema *suspect = all;
         bool is_known = false;
         for (size_t k = r->stream_count; k-- > 0;) {
-            span name = items->at[i];
-            is_known |= resolve(&all[k], r, k, name) != NO_COLUMN;
+            span name = items.at[i];
+            is_known |= find_item(&all[k], r, k, name) != NO_COLUMN;
             if (belongs(r, k, &name)) suspect = &all[k];
         }
-        if (!is_known) return fail_unknown(suspect, flag, items->at[i], "", error);
+        ok = is_known || fail_unknown(suspect, flag, items.at[i], "", error);
     }
+    for (size_t k = 0; k < r->stream_count; k++)
+        for (size_t i = 0; ok && i < items.count; i++) {
+            const size_t found = find_item(&all[k], r, k, items.at[i]);
+            ok = found == NO_COLUMN || act(&all[k], found, error);
+        }
+    fields_free(&items);
+    return ok;
+}
+
+static bool take_text(schema *s, size_t i, io_error *error) {
+    (void)error;
+    cells_keep_text(s->table, s->places[i]);
     return true;
 }
 
-static bool keep_text(const schema *all, const request *r, const char *list, io_error *error) {
-    fields items = {0};
-    const bool ok = split_list(&items, "--text", list, all, r, error);
-    for (size_t k = 0; ok && k < r->stream_count; k++)
-        for (size_t i = 0; i < items.count; i++) {
-            const size_t place = resolve(&all[k], r, k, items.at[i]);
-            if (place != NO_COLUMN) cells_keep_text(all[k].table, place);
-        }
-    fields_free(&items);
-    return ok;
-}
-
-/* Each stream takes the first item that it has. */
-static bool find_times(schema *all, const request *r, const char *list, io_error *error) {
-    fields items = {0};
-    bool ok = split_list(&items, "--time", list, all, r, error);
-    for (size_t k = 0; ok && k < r->stream_count; k++) {
-        for (size_t i = 0; i < items.count && all[k].time == NO_COLUMN; i++)
-            all[k].time = resolve(&all[k], r, k, items.at[i]);
-        ok = all[k].time != NO_COLUMN ||
-             fail_unknown(&all[k], "--time", span_of(list), ", so add its own to the list", error);
-    }
-    fields_free(&items);
-    return ok;
+/* A stream takes the first time that it has, and likewise the first probability. */
+static bool take_time(schema *s, size_t i, io_error *error) {
+    (void)error;
+    if (s->time == NO_COLUMN) s->time = s->places[i];
+    return true;
 }
 
 static bool take_probability(schema *s, size_t i, io_error *error) {
-    if (i == NO_COLUMN) return true;
+    if (s->probability != NO_COLUMN) return true;
     const span name = span_of(s->names[i]);
     s->probability = set_apart(s, i);
     const size_t twin = find(s, name);
@@ -163,19 +154,6 @@ static bool find_usual_probabilities(schema *all, const request *r, io_error *er
     return true;
 }
 
-/* Each stream takes the first item that it has, and is certain without one. */
-static bool find_probabilities(schema *all, const request *r, const char *list, io_error *error) {
-    if (!list) return find_usual_probabilities(all, r, error);
-    if (span_is(span_of(list), "none")) return true;
-    fields items = {0};
-    bool ok = split_list(&items, "--probability", list, all, r, error);
-    for (size_t k = 0; k < r->stream_count; k++)
-        for (size_t i = 0; ok && i < items.count && all[k].probability == NO_COLUMN; i++)
-            ok = take_probability(&all[k], find_item(&all[k], r, k, items.at[i]), error);
-    fields_free(&items);
-    return ok;
-}
-
 bool schemas_settle(schema *all, const request *r, cell_table *const *tables, const settings *s,
                     io_error *error) {
     for (size_t k = 0; k < r->stream_count; k++) {
@@ -186,9 +164,17 @@ bool schemas_settle(schema *all, const request *r, cell_table *const *tables, co
             (r->is_interleaved && !find_stream_column(&all[k], s, error)))
             return false;
     }
-    return find_probabilities(all, r, s->probability, error) &&
-           (!s->text || keep_text(all, r, s->text, error)) &&
-           (!s->time || find_times(all, r, s->time, error));
+    if (!s->probability && !find_usual_probabilities(all, r, error)) return false;
+    if ((s->probability && !span_is(span_of(s->probability), "none") &&
+         !apply_list(all, r, "--probability", s->probability, take_probability, error)) ||
+        (s->text && !apply_list(all, r, "--text", s->text, take_text, error)) ||
+        (s->time && !apply_list(all, r, "--time", s->time, take_time, error)))
+        return false;
+    for (size_t k = 0; s->time && k < r->stream_count; k++)
+        if (all[k].time == NO_COLUMN)
+            return fail_unknown(&all[k], "--time", span_of(s->time), ", so add its own to the list",
+                                error);
+    return true;
 }
 
 void schema_free(schema *s) {

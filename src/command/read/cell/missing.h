@@ -3,7 +3,7 @@
 #define GLC_COMMAND_READ_CELL_MISSING_H
 
 #include "command/base/error.h"
-#include "command/read/fields.h"
+#include "command/read/split/fields.h"
 
 typedef struct missing_marks {
     fields words;

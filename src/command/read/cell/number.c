@@ -138,7 +138,7 @@ static size_t group_mark_length(span text, char thousands) {
     return thousands == '\'' && span_starts(text, "\xe2\x80\x99") ? 3 : 0;
 }
 
-static size_t leading_digits(span text) {
+size_t number_count_digits(span text) {
     size_t count = 0;
     while (count < text.length && is_digit(text.text[count])) count++;
     return count;
@@ -157,12 +157,12 @@ char *number_respell(span text, char decimal, char thousands, char *to) {
     } else if (span_starts(text, "-") || span_starts(text, "+")) {
         to = take(&text, 1, to);
     }
-    const size_t lead = leading_digits(text);
+    const size_t lead = number_count_digits(text);
     const bool may_group = lead >= 1 && lead <= 3 && text.text[0] != '0';
     to = take(&text, lead, to);
     for (size_t mark = 0; may_group && (mark = group_mark_length(text, thousands)) > 0;) {
         text = span_after(text, mark);
-        if (leading_digits(text) != 3) return NULL;
+        if (number_count_digits(text) != 3) return NULL;
         to = take(&text, 3, to);
     }
     const bool has_fraction = text.length > 0 && text.text[0] == decimal; /* 1D2 is rather a code */

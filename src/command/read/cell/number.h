@@ -19,6 +19,9 @@ bool number_parse(span text, char decimal, char thousands, double *value);
  * groups are wrong. */
 char *number_respell(span text, char decimal, char thousands, char *to);
 
+/* The digits that `text` starts with. */
+size_t number_count_digits(span text);
+
 /* Digits alone. Too large a number gives some value above a hundred million. */
 bool number_parse_index(span text, size_t *index);
 

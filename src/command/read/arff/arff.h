@@ -1,9 +1,0 @@
-/* What a reader of texts asks of `arff_format`, beyond its lines and cells. */
-#ifndef GLC_COMMAND_READ_ARFF_ARFF_H
-#define GLC_COMMAND_READ_ARFF_ARFF_H
-
-#include "command/read/lines.h"
-
-bool arff_is_string(const line_reader *reader, size_t attribute_index);
-
-#endif

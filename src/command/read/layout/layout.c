@@ -1,0 +1,127 @@
+#include "command/read/layout/layout.h"
+
+#include "command/read/layout/header.h"
+#include "command/read/layout/other_formats.h"
+
+#include <limits.h>
+
+/* Passes over Excel's "sep=;" on the first line, and takes its separator unless `s` has one. */
+static void obey_separator_line(cursor *next, syntax *s) {
+    cursor after = *next;
+    record line;
+    if (!cursor_next(&after, (dialect){0}, &line) || line.text.length != strlen("sep=;") ||
+        !span_starts(line.text, "sep=") || !strchr(",;|\t", span_end(line.text)[-1]))
+        return;
+    if (!s->how.separator) s->how.separator = span_end(line.text)[-1];
+    *next = after;
+}
+
+/* GEO's files say where their table begins. The details above it may look just like rows. */
+static void pass_geo_details(const reading *job, cursor *top) {
+    static const char *const marks[] = {"!series_matrix_table_begin", "!dataset_table_begin",
+                                        "!sample_table_begin", NULL};
+    if (!span_starts(top->rest, "!") && !span_starts(top->rest, "^")) return;
+    cursor ahead = *top;
+    for (record line; cursor_next(&ahead, (dialect){0}, &line);) {
+        if (!span_is_any(span_trim(line.text), marks)) continue;
+        io_note(&job->options, "%s: passed over the details down to line %" PRIu64 ", '%s'",
+                job->file, line.line, excerpt(line.text).text);
+        *top = ahead;
+        return;
+    }
+}
+
+/* It takes a second row to tell whether the first is a header. */
+static bool has_enough_rows(const layout *l) {
+    sample rows = l->rows;
+    syntax given = l->syntax;
+    rows.next = l->text.next;
+    obey_separator_line(&rows.next, &given);
+    const size_t width = separator_settle(&rows, &given, l->job->content).width;
+    return width > 0 && sample_count_rows(rows, width, l->job->content == CONTENT_NUMBERS) >=
+                            (given.header == HEADER_NO ? 1U : 2U);
+}
+
+/* Fills the window, or settles for what a slow pipe has given. */
+static bool fetch_sample(layout *l, io_error *error) {
+    enum { FEWEST_LINES = 8 }; /* however long they are */
+    record skipped = {.text = span_of("")};
+    for (uint64_t i = 0; i < l->syntax.skip && skipped.text.text; i++)
+        if (!records_next(&l->text, (dialect){0}, &skipped, error)) return false;
+    if (!records_look_ahead(&l->text, FEWEST_LINES, error)) return false;
+    while (!records_are_full(&l->text) && !(source_is_late(l->job->input) && has_enough_rows(l)))
+        if (!records_refill(&l->text, error)) return false;
+    l->is_provisional = !records_are_full(&l->text);
+    return true;
+}
+
+bool layout_open(layout *l, reading *job, io_error *error) {
+    syntax *s = &l->syntax;
+    l->job = job;
+    if (!syntax_from_options(&job->options, s, error)) return false;
+    l->rows = (sample){.how = s->how,
+                       .missing = &job->missing,
+                       .row = &l->row,
+                       .has_no_comments = job->content == CONTENT_TEXT};
+    span start;
+    if (!source_peek(job->input, 1, &start, error) ||
+        !refuse_binary_formats(job->file, start, error) ||
+        !records_open(&l->text, job->input, error) || !fetch_sample(l, error))
+        return false;
+    if (job->content != CONTENT_TEXT && !s->how.separator &&
+        !refuse_text_formats(job->file, l->text.next, error))
+        return false;
+    obey_separator_line(&l->text.next, s);
+    if (job->content == CONTENT_NUMBERS && !s->has_skip) pass_geo_details(job, &l->text.next);
+    l->rows.next = l->text.next;
+    l->rows.how = s->how;
+    return true;
+}
+
+static char commonest_separator(span text) {
+    size_t counts[UCHAR_MAX + 1] = {0};
+    for (size_t i = 0; i < text.length; i++) counts[(unsigned char)text.text[i]]++;
+    unsigned char best = ',';
+    for (const unsigned char *c = (const unsigned char *)";\t| "; *c; c++)
+        if (counts[*c] > counts[best]) best = *c;
+    return (char)best;
+}
+
+static bool fail_no_numbers(const reading *job, sample s, io_error *error) {
+    if (!s.how.separator) s.how.separator = commonest_separator(s.next.rest);
+    record shown = {0}; /* the second row, since the first may be a header */
+    while (sample_next(&s)) {
+        if (s.status != SPLIT_OK && s.rows_seen <= 2)
+            return record_fail_split(job->file, s.record.line, s.status, true, error);
+        if (s.rows_seen <= 2) shown = s.record;
+    }
+    if (s.rows_seen == 0 && s.next.rest.length > 1)
+        return record_fail_split(job->file, s.next.line, SPLIT_BAD_QUOTE, true, error);
+    if (s.rows_seen == 0)
+        return io_fail(error, "%s: the file is empty%s", job->file,
+                       job->options.skip ? " after the lines that --skip passes over"
+                                         : " but for blank lines or comments");
+    if (s.rows_seen == 1)
+        return io_fail(error, "%s: there are no rows of numbers, only line %" PRIu64 ": '%s'",
+                       job->file, shown.line, excerpt(shown.text).text);
+    return io_fail(
+        error,
+        "%s: no column holds numbers; line %" PRIu64 " is '%s'. Numbers must stand "
+        "without units other than %% and currency signs; check --separator, --quote and --skip",
+        job->file, shown.line, excerpt(shown.text).text);
+}
+
+bool layout_settle(layout *l, io_error *error) {
+    reading *job = l->job;
+    const table_shape shape = separator_settle(&l->rows, &l->syntax, job->content);
+    if (shape.width == 0) return fail_no_numbers(job, l->rows, error);
+    l->syntax.how = shape.how;
+    if (!header_settle(job, &l->syntax, shape, &l->rows, error)) return false;
+    l->text.next = l->rows.next;
+    return job->content != CONTENT_NUMBERS || decimal_check_comma(job, l->rows, &l->syntax, error);
+}
+
+void layout_close(layout *l) {
+    records_close(&l->text);
+    fields_free(&l->row);
+}

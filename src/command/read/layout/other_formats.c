@@ -1,0 +1,61 @@
+#include "command/read/layout/other_formats.h"
+
+#include "command/read/message.h"
+
+static bool refuse(const char *file, const char *what, io_error *error) {
+    return io_fail(error, "%s: this is %s, which cannot be read; save the table as CSV or .npy",
+                   file, what);
+}
+
+bool refuse_binary_formats(const char *file, span start, io_error *error) {
+    enum { TEST_BYTES = 1024 };
+    if (start.length > TEST_BYTES) start.length = TEST_BYTES;
+    static const struct {
+        const char *magic, *what;
+    } known[] = {{"PK\x03\x04", "a zip archive (such as .xlsx, .ods or .npz)"},
+                 {"\xd0\xcf\x11\xe0", "an Excel workbook"},
+                 {"PAR1\x15", "a Parquet file"},
+                 {"\x89HDF", "an HDF5 file"},
+                 {"BZh91AY", "packed with bzip2"},
+                 {"\xfd\x37zXZ", "packed with xz"},
+                 {"\x28\xb5\x2f\xfd", "packed with zstd"},
+                 {"\x1f\x8b", "packed with gzip twice"}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (span_starts(start, known[i].magic)) return refuse(file, known[i].what, error);
+    if (span_starts(start, "\xff\xfe") || span_starts(start, "\xfe\xff"))
+        return io_fail(error, "%s: the text is not UTF-8; try --encoding UTF-16", file);
+    if (!span_has(start, '\0')) return true;
+    return io_fail(
+        error,
+        "%s: it holds NUL bytes, so it is not UTF-8 text, .npy or .fvecs; save the table as "
+        "one of those, or name its --encoding",
+        file);
+}
+
+static bool is_json(span line) {
+    return (line.text[0] == '[' || line.text[0] == '{') &&
+           (line.length == 1 || line.text[1] == '"' || line.text[1] == '[' || line.text[1] == '{' ||
+            (span_has(line, ',') && (is_digit(line.text[1]) || line.text[1] == '-') &&
+             (span_end(line)[-1] == ']' || span_end(line)[-1] == '}')));
+}
+
+bool refuse_text_formats(const char *file, cursor start, io_error *error) {
+    enum { LINES = 20 };
+    record r;
+    for (int seen = 0; seen < LINES && cursor_next(&start, (dialect){0}, &r);) {
+        const span line = span_trim(r.text);
+        span rest = line;
+        if (span_is(span_take_word(&rest), "%%MatrixMarket"))
+            return refuse(file, "Matrix Market", error);
+        if (span_starts(line, "element face ") && !span_is(line, "element face 0"))
+            return refuse(file, "a PLY mesh, with faces below its points", error);
+        if (line.length == 0 || line.text[0] == '%' || line.text[0] == '#') continue;
+        rest = line;
+        if (span_is(span_take_word(&rest), "@relation"))
+            return io_fail_at(
+                error, file, r.line,
+                "ARFF's @relation must come first, after at most 64 KiB of %% comments");
+        if (seen++ == 0 && is_json(line)) return refuse(file, "JSON", error);
+    }
+    return true;
+}
