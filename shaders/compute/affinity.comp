@@ -1,5 +1,5 @@
 // affinity.comp: a row joins or leaves CAST's open cluster, and every affinity follows.
-//          Lin and Lin 2011; src/library/engines/affinity.h defines the keys.
+//          Lin and Lin 2011; src/library/methods/cast/affinity.h defines the keys.
 // Work:    a workgroup takes TURNS x 256 rows. The centers are the moving row's chunk.
 // Out:     keys, as two words each, and for each workgroup its least and its greatest.
 // Example: ROW_VEC4S=4 TURN=2 METRIC=4
@@ -12,11 +12,11 @@
 #define WORKGROUP 256
 layout(local_size_x = WORKGROUP) in;
 
-const int MOVE_FIRST = 0, MOVE_OPEN = 1, MOVE_REMOVE = 3;
+const int MOVE_OPEN = 0, MOVE_REMOVE = 2;
 const uint BAND_CLOSED = 1u << 28, BAND_MEMBER = 1u << 29;  // in the high word
 
 BUFFER(BIND_SUMS) buffer Keys { uvec2 keys[]; };
-BUFFER(BIND_LISTS) writeonly buffer Finalists { uvec4 finalists[]; };
+BUFFER(BIND_LISTS) writeonly buffer Extremes { uvec4 extremes[]; };
 layout(location = AT_ROWS) uniform int u_rows;
 layout(location = AT_CHOICE) uniform int u_move;
 layout(location = AT_PAGE) uniform ivec2 u_moving;   // its place in its chunk, and in this or -1
@@ -38,7 +38,7 @@ uint steps_to(int row) {
 }
 
 uvec2 updated(int row) {
-    uvec2 key = u_move == MOVE_FIRST ? uvec2(0u) : keys[row];
+    uvec2 key = keys[row];
     uint steps = steps_to(row), band = row == u_moving.y ? BAND_MEMBER : 0u;
     if (u_move == MOVE_OPEN) key = uvec2(0u, key.y < BAND_CLOSED ? 0u : BAND_CLOSED);
     if (u_move == MOVE_REMOVE) return uvec2(key.x - steps, key.y - band - uint(key.x < steps));
@@ -68,7 +68,7 @@ void main() {
         if (me < width) { TAKE(1) TAKE(2) TAKE(3) }
     }
     if (me == 0) {
-        finalists[2u * gl_WorkGroupID.x] = uvec4(least, 0u);
-        finalists[2u * gl_WorkGroupID.x + 1u] = uvec4(greatest, 0u);
+        extremes[2u * gl_WorkGroupID.x] = uvec4(least, 0u);
+        extremes[2u * gl_WorkGroupID.x + 1u] = uvec4(greatest, 0u);
     }
 }

@@ -57,7 +57,7 @@ static uint64_t check_fit(uint64_t budget, glc_metric metric, const glc_kmeans_o
 
 static void check_queries(void) {
     static int32_t labels[2][N];
-    static float reached[2][3][N];
+    static float folds[2][3][N];
     static const float ones[K] = {1, 1, 1, 1, 1, 1, 1};
     for (size_t i = 0; i < 2; i++) {
         glc_context *ctx = i ? gpu : cpu;
@@ -66,15 +66,23 @@ static void check_queries(void) {
         CHECK_OK(ctx, glc_data_from_matrix(ctx, &x, weights, NULL, &data));
         CHECK_OK(ctx, glc_data_enter_streaming(data, K, &seconds));
         const glc_engine_ops *ops = data->points->engine;
-        const glc_reach reach = {reached[i][0], reached[i][1], reached[i][2]};
+        const glc_distance_query query = {GLC_REDUCE_SUM,
+                                          0,
+                                          N,
+                                          values,
+                                          K,
+                                          .least = folds[i][0],
+                                          .greatest = folds[i][1],
+                                          .sum = folds[i][2],
+                                          .weights = ones};
         CHECK_OK(ctx, ops->nearest(data->points, values, K, labels[i]));
-        CHECK_OK(ctx, ops->distances->reach(data->points, values, ones, K, &reach));
+        CHECK_OK(ctx, glc_reduce_distances(data->points, &query));
         glc_engine_leave(ctx);
         glc_data_destroy(data);
     }
     CHECK(memcmp(labels[0], labels[1], sizeof labels[0]) == 0);
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
-    CHECK(memcmp(reached[0], reached[1], sizeof reached[0]) == 0);
+    CHECK(memcmp(folds[0], folds[1], sizeof folds[0]) == 0);
 }
 
 static void check_bytes_sent(void) {

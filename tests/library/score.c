@@ -143,18 +143,25 @@ static void roots_are_correctly_rounded(glc_context *ctx) {
     for (size_t i = 2; i < 2 * (size_t)ROWS; i++)
         rows[i] = (float)ldexp(1 + any_unit(), (int)(i / 2 % 78) - 40);
     float *out = zeroed(ROWS, 3 * sizeof *out);
-    const glc_reach reach = {out, out + ROWS, out + 2 * (size_t)ROWS};
+    const glc_distance_query query = {GLC_REDUCE_SUM,
+                                      0,
+                                      ROWS,
+                                      rows,
+                                      1,
+                                      .least = out,
+                                      .greatest = out + ROWS,
+                                      .sum = out + 2 * (size_t)ROWS,
+                                      .weights = (const float[]){1}};
     glc_data *data = NULL;
     double seconds = 0;
     CHECK_OK(ctx, glc_data_from_matrix(ctx, &(glc_matrix){rows, ROWS, 2, 0, GLC_FLOAT32}, NULL,
                                        NULL, &data));
     CHECK_OK(ctx, glc_data_enter(data, 1, &seconds));
-    CHECK_OK(ctx, data->points->engine->distances->reach(data->points, rows, (const float[]){1}, 1,
-                                                         &reach));
+    CHECK_OK(ctx, glc_reduce_distances(data->points, &query));
     for (size_t i = 0; i < ROWS; i++) {
         const float dist2 = rows[2 * i] * rows[2 * i] + rows[2 * i + 1] * rows[2 * i + 1];
-        CHECK(reach.least[i] == dist2 && reach.greatest[i] == dist2 &&
-              reach.sum[i] == (float)sqrt((double)dist2));
+        CHECK(query.least[i] == dist2 && query.greatest[i] == dist2 &&
+              query.sum[i] == (float)sqrt((double)dist2));
     }
     glc_engine_leave(ctx);
     glc_data_destroy(data);

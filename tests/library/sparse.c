@@ -111,16 +111,23 @@ static void check_prediction(glc_context *ctx, const corpus *c, const glc_result
 
 /* Labels seldom show a distance's last bit, so this compares the distances themselves: each row's
  * least, greatest and sum, over enough centers to need a wide panel. */
-static float *reach_of(glc_data *data, const float *centers, size_t k) {
+static float *folds_of(glc_data *data, const float *centers, size_t k) {
     const size_t n = data->rows.n;
-    float weights[GLC_MAX_RUN];
+    float weights[256];
     for (size_t c = 0; c < k; c++) weights[c] = 1;
     float *found = zeroed(3 * n, sizeof *found);
-    const glc_reach reach = {found, found + n, found + 2 * n};
+    const glc_distance_query query = {GLC_REDUCE_SUM,
+                                      0,
+                                      n,
+                                      centers,
+                                      k,
+                                      .least = found,
+                                      .greatest = found + n,
+                                      .sum = found + 2 * n,
+                                      .weights = weights};
     double seconds = 0;
     CHECK_OK(data->ctx, glc_data_enter(data, k, &seconds));
-    CHECK_OK(data->ctx,
-             data->points->engine->distances->reach(data->points, centers, weights, k, &reach));
+    CHECK_OK(data->ctx, glc_reduce_distances(data->points, &query));
     glc_engine_leave(data->ctx);
     return found;
 }
@@ -130,8 +137,8 @@ static void check_same_distances(glc_data *dense, glc_data *sparse) {
     float *centers = zeroed(K * dense->rows.d, sizeof *centers);
     const double largest = 1 / sqrt((double)dense->rows.d);
     for (size_t i = 0; i < K * dense->rows.d; i++) centers[i] = (float)(largest * any_unit());
-    float *expected = reach_of(dense, centers, K);
-    float *found = reach_of(sparse, centers, K);
+    float *expected = folds_of(dense, centers, K);
+    float *found = folds_of(sparse, centers, K);
     CHECK(dense->rows.n == sparse->rows.n);
     for (size_t i = 0; i < 3 * dense->rows.n; i++) CHECK(found[i] == expected[i]);
     free(centers);

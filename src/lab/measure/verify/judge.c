@@ -19,16 +19,13 @@ static float rule(const glc_trial *trial, size_t row, const float *centers, size
 
 glc_status glc_judge_distances(glc_points *points, const glc_trial *trial, glc_verdict *verdict) {
     const size_t n = trial->n;
-    float *found = glc_alloc(points->ctx, 3 * n, sizeof *found);
+    float *found = glc_alloc(points->ctx, n, sizeof *found);
     if (!found) return GLC_ERR_MEMORY;
-    const glc_reach reach = {found, found + n, found + 2 * n};
-    const float weight = 1;
     glc_status status = GLC_OK;
     for (size_t c = 0; c < trial->k && status == GLC_OK; c++) {
-        status = points->engine->distances->reach(points, trial->centers + c * trial->d, &weight, 1,
-                                                  &reach);
+        status = glc_least_distances(points, trial->centers + c * trial->d, 1, found);
         for (size_t i = 0; i < n; i++)
-            compare(verdict, "the squared distance of row", i, reach.least[i],
+            compare(verdict, "the squared distance of row", i, found[i],
                     rule(trial, i, trial->centers, c));
     }
     free(found);

@@ -1,63 +1,145 @@
-/* Rechecks of distances. */
+/* Rechecks of distances: the host measures a sample of the rows, or of the pairs of tiles, again.
+ */
 #include "library/engines/distances.h"
+
 #include "library/core/distance/rule.h"
 #include "library/engines/recheck/recheck.h"
 
-static bool all_rows_due(glc_recheck *r, size_t centers) {
-    return glc_recheck_due(r, (double)r->rows->n * (double)centers * glc_distance_steps(r->rows),
-                           0);
+#include <stdlib.h>
+#include <string.h>
+
+/* Every `stride`th row from `first` on. Tiles do not last, so what they say of these is copied. */
+typedef struct row_sample {
+    const glc_distance_query *query;
+    size_t first, stride, count;
+    float *dist2; /* [count][k] */
+} row_sample;
+
+static void copy_and_visit(void *user, const glc_distance_tile *tile) {
+    const row_sample *sample = user;
+    const size_t end = tile->first_row + tile->rows;
+    size_t s = glc_div_up(glc_max(tile->first_row, sample->first) - sample->first, sample->stride);
+    for (size_t i = sample->first + s * sample->stride; i < end; i += sample->stride, s++)
+        memcpy(sample->dist2 + s * sample->query->k + tile->first_center,
+               tile->dist2 + (i - tile->first_row) * tile->pitch, tile->centers * sizeof(float));
+    sample->query->visit(sample->query->user, tile);
 }
 
-static bool reaches(const glc_recheck *r, size_t i, const float *run, const float *weights,
-                    size_t count, const glc_reach *reach) {
+static bool is_right(const glc_recheck *r, const row_sample *sample, size_t s) {
+    const glc_distance_query *query = sample->query;
     const glc_rows *rows = r->rows;
+    const size_t i = sample->first + s * sample->stride;
     double least = INFINITY;
     double greatest = 0;
     double low_sum = 0;
     double high_sum = 0;
-    for (size_t c = 0; c < count; c++) {
-        const double dist2 = glc_row_distance(rows, i, run + c * rows->d);
-        const double error = glc_recheck_error(r, dist2);
+    for (size_t c = 0; c < query->k; c++) {
+        const double dist2 = glc_row_distance(rows, i, query->centers + c * rows->d);
+        if (sample->dist2 && !glc_recheck_same(r, sample->dist2[s * query->k + c], dist2))
+            return false;
         least = fmin(least, dist2);
+        if (query->reducer != GLC_REDUCE_SUM) continue;
+        const double error = glc_recheck_error(r, dist2);
         greatest = fmax(greatest, dist2);
-        low_sum += weights[c] * glc_rule_length(rows->metric, fmax(0, dist2 - error));
-        high_sum += weights[c] * glc_rule_length(rows->metric, dist2 + error);
+        low_sum += query->weights[c] * glc_rule_length(rows->metric, fmax(0, dist2 - error));
+        high_sum += query->weights[c] * glc_rule_length(rows->metric, dist2 + error);
     }
-    const double rounding = (double)(count + 4) * 0x1p-23 * high_sum;
-    return glc_recheck_same(r, reach->least[i], least) &&
-           glc_recheck_same(r, reach->greatest[i], greatest) &&
-           reach->sum[i] >= low_sum - rounding && reach->sum[i] <= high_sum + rounding;
+    if (query->reducer == GLC_REDUCE_ALL) return true;
+    if (!glc_recheck_same(r, query->least[i], least)) return false;
+    const double rounding = (double)(query->k + 4) * 0x1p-23 * high_sum;
+    return query->reducer == GLC_REDUCE_LEAST ||
+           (glc_recheck_same(r, query->greatest[i], greatest) &&
+            query->sum[i] >= low_sum - rounding && query->sum[i] <= high_sum + rounding);
 }
 
-glc_status glc_rechecked_reach(glc_points *points, const float *run, const float *weights,
-                               size_t count, const glc_reach *reach) {
+static glc_status judge_rows(glc_recheck *r, const row_sample *sample, unsigned threads) {
+    size_t wrong = 0;
+    (void)threads;
+#pragma omp parallel for num_threads(threads) reduction(+ : wrong)
+    for (size_t s = 0; s < sample->count; s++) wrong += !is_right(r, sample, s);
+    return glc_recheck_judge(r, wrong, sample->count, "rows' distances");
+}
+
+/* The sample is chosen before the engine is asked, since tiles must be caught as they pass. */
+static glc_status reduce(glc_points *points, const glc_distance_query *query) {
     enum { ROOTS = 3 }; /* make a distance take as long as this many */
+    const bool keeps_all = query->reducer == GLC_REDUCE_ALL;
+    const size_t rows = query->end_row - query->first_row;
+    const double steps = ROOTS * (double)query->k * glc_distance_steps(points->rows);
     glc_recheck r = glc_recheck_begin(points->ctx, points->rows, GLC_ANSWER_DISTANCES);
-    GLC_TRY(points->engine->unchecked->distances->reach(points, run, weights, count, reach));
-    if (!all_rows_due(&r, ROOTS * count)) return GLC_OK;
-    glc_recheck_allow_depth(&r, points, run, count);
-    const glc_sample sample = glc_recheck_sample(
-        &r, r.rows->n, GLC_LEAST_SAMPLE, ROOTS * (double)count * glc_distance_steps(r.rows));
+    const bool due = glc_recheck_due(&r, (double)rows * steps, 0);
+    glc_distance_query asked = *query;
+    row_sample sample = {.query = query};
+    glc_sample chosen = {0};
+    if (due) {
+        const size_t least = keeps_all ? glc_div_up(GLC_LEAST_SAMPLE, query->k) : GLC_LEAST_SAMPLE;
+        chosen = glc_recheck_sample(&r, rows, least, steps);
+        sample.stride = glc_div_up(rows, chosen.count);
+        sample.first = query->first_row + glc_sample_at(&chosen, 0);
+        sample.count = glc_div_up(query->end_row - sample.first, sample.stride);
+    }
+    if (due && keeps_all) {
+        sample.dist2 = glc_alloc(r.ctx, sample.count * query->k, sizeof(float));
+        if (!sample.dist2) return GLC_ERR_MEMORY;
+        asked.visit = copy_and_visit;
+        asked.user = &sample;
+    }
+    glc_status status = points->engine->unchecked->distances->reduce(points, &asked);
+    glc_recheck_book(&r);
+    if (due && status == GLC_OK) {
+        glc_recheck_allow_depth(&r, points, query->centers, query->k);
+        status = judge_rows(&r, &sample, chosen.threads);
+    }
+    free(sample.dist2);
+    return status;
+}
+
+static const glc_radius_search_ops *unchecked(const glc_radius_search *search) {
+    return search->engine->unchecked->distances->radius_search;
+}
+
+static glc_status create(const glc_radius_search *wanted, glc_radius_search **out) {
+    return unchecked(wanted)->create(wanted, out);
+}
+
+static void destroy(glc_radius_search *search) {
+    if (search) unchecked(search)->destroy(search);
+}
+
+static size_t count_wrong_pairs(const glc_recheck *r, float limit, glc_tile_pair pair,
+                                const glc_patch *patches, size_t found) {
+    enum { SIDE = GLC_PATCH_SIDE };
+    uint64_t bits[GLC_PATCHES_ACROSS][GLC_PATCHES_ACROSS] = {{0}};
+    for (const glc_patch *p = patches; p < patches + found; p++)
+        if (p->a / GLC_TILE_SIDE == pair.a && p->b / GLC_TILE_SIDE == pair.b)
+            bits[p->a % GLC_TILE_SIDE / SIDE][p->b % GLC_TILE_SIDE / SIDE] |= p->bits;
+    size_t wrong = 0;
+    for (size_t i = 0; i < GLC_TILE_SIDE; i++)
+        for (size_t j = 0; j < GLC_TILE_SIDE; j++) {
+            const float dist2 =
+                glc_row_distance(r->rows, (size_t)pair.a * GLC_TILE_SIDE + i,
+                                 glc_row(r->rows, (size_t)pair.b * GLC_TILE_SIDE + j));
+            const bool marked = bits[i / SIDE][j / SIDE] >> (i % SIDE * SIDE + j % SIDE) & 1;
+            wrong += marked != (dist2 <= limit) && !glc_recheck_same(r, dist2, limit);
+        }
+    return wrong;
+}
+
+static glc_status find(glc_radius_search *search, const glc_tile_pair *pairs, size_t count,
+                       glc_patch *patches, size_t *found) {
+    enum { TILE_PAIRS = GLC_TILE_SIDE * GLC_TILE_SIDE, LEAST_TILE_PAIRS = 4 };
+    glc_recheck r = glc_recheck_begin(search->ctx, search->rows, GLC_ANSWER_NEIGHBORS);
+    GLC_TRY(unchecked(search)->find(search, pairs, count, patches, found));
+    const double steps = TILE_PAIRS * glc_distance_steps(search->rows) + 2 * (double)*found;
+    if (!glc_recheck_due(&r, (double)count * steps, 0)) return GLC_OK;
+    const glc_sample sample = glc_recheck_sample(&r, count, LEAST_TILE_PAIRS, steps);
     size_t wrong = 0;
 #pragma omp parallel for num_threads(sample.threads) reduction(+ : wrong)
     for (size_t s = 0; s < sample.count; s++)
-        wrong += !reaches(&r, glc_sample_at(&sample, s), run, weights, count, reach);
-    return glc_recheck_judge(&r, wrong, sample.count, "rows' distances");
+        wrong +=
+            count_wrong_pairs(&r, search->limit, pairs[glc_sample_at(&sample, s)], patches, *found);
+    return glc_recheck_judge(&r, wrong, sample.count * TILE_PAIRS, "pairs of rows");
 }
 
-glc_status glc_rechecked_half_matrix(glc_points *points, float *half) {
-    const glc_rows *rows = points->rows;
-    glc_recheck r = glc_recheck_begin(points->ctx, rows, GLC_ANSWER_DISTANCES);
-    GLC_TRY(points->engine->unchecked->distances->half_matrix(points, half));
-    if (!all_rows_due(&r, rows->n)) return GLC_OK;
-    const glc_sample sample = glc_recheck_sample(&r, glc_half_line(rows->n), GLC_LEAST_SAMPLE,
-                                                 2 * glc_distance_steps(rows));
-    size_t wrong = 0;
-    for (size_t s = 0, i = 1; s < sample.count; s++) {
-        const size_t pair = glc_sample_at(&sample, s);
-        while (glc_half_line(i + 1) <= pair) i++;
-        const float *other = glc_row(rows, pair - glc_half_line(i));
-        wrong += !glc_recheck_same(&r, half[pair], glc_row_distance(rows, i, other));
-    }
-    return glc_recheck_judge(&r, wrong, sample.count, "distances");
-}
+static const glc_radius_search_ops radius_search_ops = {create, destroy, find};
+const glc_distance_ops glc_rechecked_distance_ops = {reduce, &radius_search_ops};

@@ -26,7 +26,7 @@ static void release(glc_points *points) {
         .nearest = glc_rechecked_nearest,                                                          \
         .fit = &glc_rechecked_fit_ops,                                                             \
         .seeder = &glc_rechecked_seeder_ops,                                                       \
-        .distances = &glc_rechecked_##api##_distance_ops,                                          \
+        .distances = &glc_rechecked_distance_ops,                                                  \
         .neighbors = &glc_rechecked_##api##_neighbor_ops,                                          \
         .soft = &glc_rechecked_##api##_soft_ops,                                                   \
         .other = &glc_rechecked_##api##_other_ops,                                                 \

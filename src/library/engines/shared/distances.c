@@ -1,45 +1,80 @@
-/* Distances, from sweeps. */
+/* The reducers on the host, over the sweeps of the cpu, raster and sparse engines. */
 #include "library/engines/distances.h"
+
 #include "library/core/distance/metric.h"
 #include "library/engines/shared/host.h"
 
 #include <math.h>
 
-typedef struct reaching {
-    const glc_reach *reach;
-    const float *weights; /* of the sweep's centers */
-    glc_metric metric;
-} reaching;
+_Static_assert((int)GLC_MAX_SEGMENT_ROWS <= (int)GLC_MAX_TILE_ROWS, "a block becomes a tile");
 
-static void extend_reach(void *user, const glc_block *block) {
-    const reaching *r = user;
-    const float weight = r->weights[block->center];
-    const float *restrict dist2 = block->dist2;
-    float *restrict sum = r->reach->sum + block->first;
-    float *restrict least = r->reach->least + block->first;
-    float *restrict greatest = r->reach->greatest + block->first;
-    const bool squared = glc_metric_is_squared(r->metric);
-    for (size_t i = 0; i < block->count; i++) {
+typedef struct reduction {
+    const glc_distance_query *query;
+    bool squared;
+    size_t first_center; /* of the sweep */
+} reduction;
+
+static void fold(const reduction *r, const glc_distance_tile *column) {
+    const glc_distance_query *query = r->query;
+    const float *restrict dist2 = column->dist2;
+    float *restrict least = query->least + column->first_row;
+    for (size_t i = 0; i < column->rows; i++) least[i] = dist2[i] < least[i] ? dist2[i] : least[i];
+    if (query->reducer == GLC_REDUCE_LEAST) return;
+    const float weight = query->weights[column->first_center];
+    float *restrict sum = query->sum + column->first_row;
+    float *restrict greatest = query->greatest + column->first_row;
+    const bool squared = r->squared;
+    for (size_t i = 0; i < column->rows; i++) {
         sum[i] += weight * (squared ? sqrtf(dist2[i]) : dist2[i]);
-        least[i] = dist2[i] < least[i] ? dist2[i] : least[i];
         greatest[i] = dist2[i] > greatest[i] ? dist2[i] : greatest[i];
     }
 }
 
-glc_status glc_host_reach(glc_points *points, const float *run, const float *weights, size_t count,
-                          const glc_reach *reach) {
-    enum { STEP = 12 }; /* whole patches for every kernel */
-    for (size_t i = 0; i < points->rows->n; i++) {
-        reach->sum[i] = reach->greatest[i] = 0;
-        reach->least[i] = INFINITY;
-    }
-    for (size_t first = 0; first < count; first += STEP) {
-        reaching r = {reach, weights + first, points->rows->metric};
-        glc_sweep sweep = {.centers = run + first * points->rows->d,
-                           .k = glc_min(STEP, count - first),
-                           .visit = extend_reach,
+static void reduce_block(void *user, const glc_block *block) {
+    const reduction *r = user;
+    const size_t first = glc_max(block->first, r->query->first_row);
+    const size_t end = glc_min(block->first + block->count, r->query->end_row);
+    if (first >= end) return;
+    const glc_distance_tile column = {first,
+                                      end - first,
+                                      r->first_center + block->center,
+                                      1,
+                                      block->dist2 + (first - block->first),
+                                      1,
+                                      block->thread};
+    if (r->query->reducer == GLC_REDUCE_ALL)
+        r->query->visit(r->query->user, &column);
+    else
+        fold(r, &column);
+}
+
+glc_status glc_host_reduce_distances(glc_points *points, const glc_distance_query *query) {
+    enum { FOLD_STEP = 12 }; /* whole patches for every kernel */
+    const bool folds = query->reducer != GLC_REDUCE_ALL;
+    const size_t step = folds ? FOLD_STEP : GLC_MAX_CANDIDATES;
+    for (size_t i = query->first_row; folds && i < query->end_row; i++) query->least[i] = INFINITY;
+    if (query->reducer == GLC_REDUCE_SUM)
+        for (size_t i = query->first_row; i < query->end_row; i++)
+            query->sum[i] = query->greatest[i] = 0;
+    for (size_t first = 0; first < query->k; first += step) {
+        reduction r = {query, glc_metric_is_squared(points->rows->metric), first};
+        glc_sweep sweep = {.centers = query->centers + first * points->rows->d,
+                           .k = glc_min(step, query->k - first),
+                           .visit = reduce_block,
                            .user = &r};
         GLC_TRY(((glc_host_points *)points)->distances(points, &sweep));
     }
     return GLC_OK;
 }
+
+size_t glc_list_patches(glc_tile_pair pair, const uint64_t *bits, glc_patch *patches) {
+    size_t count = 0;
+    for (uint32_t p = 0; p < GLC_PAIR_PATCHES; p++)
+        if (bits[p])
+            patches[count++] = (glc_patch){
+                pair.a * GLC_TILE_SIDE + p / GLC_PATCHES_ACROSS * GLC_PATCH_SIDE,
+                pair.b * GLC_TILE_SIDE + p % GLC_PATCHES_ACROSS * GLC_PATCH_SIDE, bits[p]};
+    return count;
+}
+
+const glc_distance_ops glc_sparse_distance_ops = {.reduce = glc_host_reduce_distances};

@@ -14,8 +14,7 @@
 #include "library/core/distance/metric.h"
 #include "library/core/options.h"
 #include "library/core/subset.h"
-#include "library/engines/affinity.h"
-#include "library/engines/distances.h"
+#include "library/methods/cast/affinity.h"
 #include "library/methods/partition.h"
 #include "library/os/os.h"
 
@@ -97,8 +96,8 @@ static glc_status make_move(job *j, glc_move move, size_t row) {
     return j->ops->move(j->affinities, move, row, &j->extremes);
 }
 
-static glc_status grow_cluster(job *j, glc_move opening, size_t seed) {
-    GLC_TRY(make_move(j, opening, seed));
+static glc_status grow_cluster(job *j, size_t seed) {
+    GLC_TRY(make_move(j, GLC_MOVE_OPEN, seed));
     int64_t size = 1;
     for (bool changed = true; changed;) {
         const bool adds = j->extremes.least <= j->limit * size;
@@ -125,10 +124,9 @@ static bool round_is_over(const job *j) {
 static glc_status run_round(job *j, glc_points *points) {
     j->affinities = NULL;
     glc_status status = j->ops->create(points, j->scale, &j->affinities);
-    if (status == GLC_OK) status = grow_cluster(j, GLC_MOVE_FIRST, 0);
     for (size_t seed = 0; status == GLC_OK && !round_is_over(j);) {
         while (j->labels[j->rows[seed]] != FREE) seed++;
-        status = grow_cluster(j, GLC_MOVE_OPEN, seed);
+        status = grow_cluster(j, seed);
     }
     j->ops->destroy(j->affinities);
     return status;
@@ -161,7 +159,8 @@ static glc_status run(job *j, glc_full_result **out) {
     j->rows = glc_alloc(data->ctx, data->rows.n, sizeof *j->rows);
     if (!j->labels || !j->rows) return GLC_ERR_MEMORY;
     for (size_t i = 0; i < data->rows.n; i++) j->labels[i] = FREE;
-    j->ops = data->points->engine->distances->affinity;
+    const bool on_gpu = data->points->engine->id == GLC_ENGINE_COMPUTE;
+    j->ops = on_gpu ? &glc_compute_affinity_ops : &glc_host_affinity_ops;
     list_free_rows(j);
     GLC_TRY(run_round(j, data->points));
     while (j->closed_rows < data->rows.n) GLC_TRY(run_later_round(j));

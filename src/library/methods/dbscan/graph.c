@@ -99,8 +99,8 @@ void glc_graph_attach(const glc_graph *graph, glc_patch *patch) {
 
 void glc_graph_review(const glc_graph *graph, size_t tile) {
     if (graph->solid[tile]) return;
-    const uint32_t first = (uint32_t)tile * GLC_NEAR_TILE;
-    const size_t end = glc_min(first + GLC_NEAR_TILE, graph->space->tree.n);
+    const uint32_t first = (uint32_t)tile * GLC_TILE_SIDE;
+    const size_t end = glc_min(first + GLC_TILE_SIDE, graph->space->tree.n);
     const uint32_t root = glc_find_root(graph->parents, first);
     for (uint32_t place = first; place < end; place++)
         if (!glc_graph_is_core(graph, place) || glc_find_root(graph->parents, place) != root)
@@ -110,6 +110,6 @@ void glc_graph_review(const glc_graph *graph, size_t tile) {
 
 bool glc_graph_is_settled(const glc_graph *graph, glc_tile_pair pair) {
     return graph->solid[pair.a] && graph->solid[pair.b] &&
-           glc_find_root(graph->parents, pair.a * GLC_NEAR_TILE) ==
-               glc_find_root(graph->parents, pair.b * GLC_NEAR_TILE);
+           glc_find_root(graph->parents, pair.a * GLC_TILE_SIDE) ==
+               glc_find_root(graph->parents, pair.b * GLC_TILE_SIDE);
 }

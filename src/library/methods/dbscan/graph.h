@@ -11,7 +11,7 @@ typedef struct glc_graph {
     const glc_space *space;
     uint64_t *around;  /* the mass of the neighbors so far; it stops growing once it is enough */
     uint32_t *parents; /* a union-find forest. A root is its cluster's first core row. */
-    uint32_t *leaders; /* that row, of the first cluster in reach, or GLC_NO_ROW */
+    uint32_t *leaders; /* that row, of the first cluster among its neighbors, or GLC_NO_ROW */
     bool *solid;       /* for each tile: its rows are all core, and in one cluster */
 } glc_graph;
 

@@ -18,7 +18,7 @@ typedef struct query {
     neighbor *heap;   /* the farthest first */
     size_t count;
     uint64_t mass;
-    float reach; /* by the rule, no row beyond it is within the radius */
+    float bound; /* by the rule, no row beyond it is within the radius */
 } query;
 
 static void push(query *q, neighbor fresh) {
@@ -48,20 +48,20 @@ static double radius(const query *q) {
 static void scan(query *q, size_t tile) {
     const glc_kd_tree *tree = &q->space->tree;
     const float *x = glc_row(&tree->rows, q->place);
-    const size_t end = glc_min((tile + 1) * GLC_NEAR_TILE, tree->n);
-    for (size_t place = tile * GLC_NEAR_TILE; place < end; place++) {
-        if (glc_row_distance(&tree->rows, place, x) > q->reach) continue;
+    const size_t end = glc_min((tile + 1) * GLC_TILE_SIDE, tree->n);
+    for (size_t place = tile * GLC_TILE_SIDE; place < end; place++) {
+        if (glc_row_distance(&tree->rows, place, x) > q->bound) continue;
         const double dist2 = glc_space_dist2(q->space, place, q->place);
         if (dist2 >= radius(q)) continue;
         push(q, (neighbor){dist2, (uint32_t)place});
         while (q->mass - glc_mass(q->space, q->heap[0].place) >= q->space->core_mass) pop(q);
-        q->reach = glc_space_widen(q->space, radius(q));
+        q->bound = glc_space_widen(q->space, radius(q));
     }
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree, which is balanced */
 static void visit(query *q, glc_kd_node node) {
-    if (radius(q) == 0 || glc_kd_tree_gap(&q->space->tree, q->leaf, node) > q->reach) return;
+    if (radius(q) == 0 || glc_kd_tree_gap(&q->space->tree, q->leaf, node) > q->bound) return;
     if (node.count == 1) {
         scan(q, node.first);
         return;
@@ -74,7 +74,7 @@ static void visit(query *q, glc_kd_node node) {
 static glc_kd_node leaf_of(const glc_kd_tree *tree, size_t place) {
     glc_kd_node node = glc_kd_tree_root(tree);
     while (node.count > 1)
-        node = place / GLC_NEAR_TILE < glc_kd_right(node).first ? glc_kd_left(node)
+        node = place / GLC_TILE_SIDE < glc_kd_right(node).first ? glc_kd_left(node)
                                                                 : glc_kd_right(node);
     return node;
 }
@@ -106,7 +106,7 @@ static glc_status measure(const glc_space *space, double *distances, size_t *cou
     for (size_t s = 0; s < samples; s++) {
         const size_t place = s * n / samples;
         query q = {space, place, leaf_of(&space->tree, place),
-                   .heap = heaps + glc_thread_index() * room, .reach = INFINITY};
+                   .heap = heaps + glc_thread_index() * room, .bound = INFINITY};
         visit(&q, glc_kd_tree_root(&space->tree));
         distances[s] = glc_space_length(space, radius(&q));
     }

@@ -25,8 +25,8 @@ typedef struct search {
     glc_context *ctx;
     const glc_graph *graph;
     const glc_kd_tree *tree;
-    const glc_near_ops *ops;
-    glc_near *near;
+    const glc_radius_search_ops *ops;
+    glc_radius_search *on_engine;
     patch_step step; /* of this pass */
     glc_tile_pair *pairs;
     size_t pair_count;
@@ -72,7 +72,7 @@ static void review_tiles(const search *s) {
 static glc_status run_batch(search *s) {
     if (s->pair_count == 0) return GLC_OK;
     size_t found = 0;
-    GLC_TRY(s->ops->find(s->near, s->pairs, s->pair_count, s->patches, &found));
+    GLC_TRY(s->ops->find(s->on_engine, s->pairs, s->pair_count, s->patches, &found));
     apply(s, trim, s->patches, found);
     apply(s, s->step, s->patches, found);
     if (s->step == glc_graph_count) {
@@ -88,14 +88,14 @@ static glc_status queue(search *s, size_t a, size_t b) {
     const glc_tile_pair pair = {(uint32_t)a, (uint32_t)b};
     if (glc_graph_is_settled(s->graph, pair)) return GLC_OK;
     s->pairs[s->pair_count++] = pair;
-    return s->pair_count == s->near->most_pairs ? run_batch(s) : GLC_OK;
+    return s->pair_count == s->on_engine->most_pairs ? run_batch(s) : GLC_OK;
 }
 
 /* Queues the pairs of tiles that are two or more apart. Node `a` is `b`, or lies before it.
  * NOLINTNEXTLINE(misc-no-recursion): twice as deep as the tree, which is balanced */
 static glc_status walk(search *s, glc_kd_node a, glc_kd_node b) {
     const bool same = a.number == b.number;
-    const bool apart = glc_kd_tree_gap(s->tree, a, b) > s->near->limit;
+    const bool apart = glc_kd_tree_gap(s->tree, a, b) > s->on_engine->limit;
     const size_t leaf_tiles = s->tree->rows.d > WIDE_COLUMNS ? WIDE_LEAF_TILES : 1;
     if (apart || glc_max(a.count, b.count) <= leaf_tiles) {
         s->covered += (same ? 1 : 2) * a.count * b.count;
@@ -140,8 +140,8 @@ static glc_status follow_up(search *s, patch_step step, uint32_t *passes) {
 static glc_status run(search *s, uint32_t *passes) {
     s->waiting_room = s->tree->n * (WAITING_PER_ROW + s->tree->rows.d / 2);
     s->waiting = glc_alloc(s->ctx, s->waiting_room, sizeof *s->waiting);
-    s->pairs = glc_alloc(s->ctx, s->near->most_pairs, sizeof *s->pairs);
-    s->patches = glc_alloc(s->ctx, s->near->most_pairs, GLC_PAIR_PATCHES * sizeof *s->patches);
+    s->pairs = glc_alloc(s->ctx, s->on_engine->most_pairs, sizeof *s->pairs);
+    s->patches = glc_alloc(s->ctx, s->on_engine->most_pairs, GLC_PAIR_PATCHES * sizeof *s->patches);
     s->touched = glc_alloc(s->ctx, s->tree->tiles, sizeof *s->touched);
     if (!s->waiting || !s->pairs || !s->patches || !s->touched) return GLC_ERR_MEMORY;
     GLC_TRY(run_pass(s, glc_graph_count, passes));
@@ -153,14 +153,15 @@ static glc_status run(search *s, uint32_t *passes) {
 glc_status glc_search_neighbors(const glc_engine_ops *engine, const glc_graph *graph,
                                 uint32_t *passes, double *upload_seconds) {
     const glc_kd_tree *tree = &graph->space->tree;
-    search s = {graph->space->data->ctx, graph, tree, .ops = engine->distances->near};
-    const glc_near wanted = {s.ctx, &tree->rows, glc_space_widen(graph->space, graph->space->limit),
-                             glc_min(BATCH_PAIRS, tree->tiles * tree->tiles)};
+    search s = {graph->space->data->ctx, graph, tree, .ops = engine->distances->radius_search};
+    const glc_radius_search wanted = {engine, s.ctx, &tree->rows,
+                                      glc_space_widen(graph->space, graph->space->limit),
+                                      glc_min(BATCH_PAIRS, tree->tiles * tree->tiles)};
     const double begun = glc_now();
-    glc_status status = s.ops->create(&wanted, &s.near);
+    glc_status status = s.ops->create(&wanted, &s.on_engine);
     *upload_seconds = glc_now() - begun;
     if (status == GLC_OK) status = run(&s, passes);
-    s.ops->destroy(s.near);
+    s.ops->destroy(s.on_engine);
     free(s.pairs);
     free(s.patches);
     free(s.waiting);

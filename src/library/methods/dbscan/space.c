@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MASS_BITS = 48, MOST_ROWS = INT32_MAX - GLC_NEAR_TILE };
+enum { MASS_BITS = 48, MOST_ROWS = INT32_MAX - GLC_TILE_SIDE };
 
 static const glc_dbscan_options defaults = {.eps = 0.5, .min_points = 5};
 

@@ -4,13 +4,13 @@
  * SciPy: to the cluster before in the chain, and then to the lowest, by its highest row. */
 #include "library/core/distance/rule.h"
 #include "library/engines/distances.h"
-#include "library/engines/half_matrix.h"
 #include "library/methods/hac/hac.h"
+#include "library/methods/hac/half_matrix.h"
 #include "library/os/os.h"
 
 #include <stdlib.h>
 
-enum { LOOKAHEAD = 24 };
+enum { LOOKAHEAD = 24, PAGE_LINES = 256 };
 
 typedef struct job {
     bool averages;
@@ -68,18 +68,50 @@ static void extend(job *j) {
     }
 }
 
-static void take_roots(const glc_context *ctx, float *half, size_t count) {
-#pragma omp parallel for num_threads(glc_threads_for(ctx, count))
-    for (size_t i = 0; i < count; i++) half[i] = sqrtf(half[i]);
+/* The matrix being filled, and the line of the first center. */
+typedef struct page {
+    float *half;
+    size_t first;
+    bool takes_roots;
+} page;
+
+static void store_tile(void *user, const glc_distance_tile *tile) {
+    const page *p = user;
+    for (size_t c = 0; c < tile->centers; c++) {
+        const size_t line = p->first + tile->first_center + c;
+        if (line <= tile->first_row) continue;
+        const size_t count = glc_min(tile->rows, line - tile->first_row);
+        float *to = p->half + glc_half_line(line) + tile->first_row;
+        for (size_t i = 0; i < count; i++) to[i] = tile->dist2[i * tile->pitch + c];
+        for (size_t i = 0; p->takes_roots && i < count; i++) to[i] = sqrtf(to[i]);
+    }
+}
+
+/* A page of rows at a time plays the centers, against all the rows before. */
+static glc_status fill_matrix(const job *j, glc_points *points) {
+    const glc_rows *rows = points->rows;
+    float *centers = glc_alloc(points->ctx, glc_min(PAGE_LINES, rows->n) * rows->d, sizeof(float));
+    glc_status status = centers ? GLC_OK : GLC_ERR_MEMORY;
+    page p = {j->half, rows->n, j->averages && glc_metric_is_squared(rows->metric)};
+    while (p.first > 1 && status == GLC_OK) {
+        const size_t k = glc_min(PAGE_LINES, p.first - 1);
+        p.first -= k;
+        for (size_t c = 0; c < k; c++) glc_copy_row(rows, p.first + c, centers + c * rows->d);
+        status =
+            glc_reduce_distances(points, &(glc_distance_query){GLC_REDUCE_ALL, 0, p.first + k - 1,
+                                                               centers, k, store_tile, .user = &p});
+        if (status == GLC_OK)
+            status = glc_report(points->ctx, "measuring pairs", rows->n - p.first + 1, rows->n);
+    }
+    free(centers);
+    return status;
 }
 
 static glc_status run(job *j, glc_points *points, glc_merges *merges) {
     const size_t n = points->rows->n;
     const glc_metric metric = points->rows->metric;
     glc_prefer_huge_pages(j->half, glc_half_line(n) * sizeof *j->half);
-    GLC_TRY(points->engine->distances->half_matrix(points, j->half));
-    if (j->averages && glc_metric_is_squared(metric))
-        take_roots(points->ctx, j->half, glc_half_line(n));
+    GLC_TRY(fill_matrix(j, points));
     for (uint32_t row = 0; row < n; row++) {
         j->alive[row] = row;
         j->sizes[row] = 1;

@@ -2,8 +2,8 @@
  * keep half a matrix, which follows each merge by the formulas of Lance and Williams (1967), with
  * their operations in SciPy's order, so that ties between decimals fall as they do there. */
 #include "library/core/distance/rule.h"
-#include "library/engines/half_matrix.h"
 #include "library/methods/hac/hac.h"
+#include "library/methods/hac/half_matrix.h"
 #include "library/os/os.h"
 
 #include <stdlib.h>

@@ -161,7 +161,7 @@ glc_status glc_kmedoids(glc_data *data, const glc_kmedoids_options *options, glc
     glc_data_add_work(data, (j.options.restarts - 1.0) * (double)comparable_k(&j));
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter(data, comparable_k(&j), &upload_seconds));
-    if (j.options.precomputed && data->points->engine == &glc_raster_engine)
+    if (j.options.precomputed && data->points->engine->id == GLC_ENGINE_RASTER)
         glc_log(data->ctx, GLC_LOG_NOTE,
                 "the raster engine draws distances, and these are given; the CPU sums them");
     const glc_status status = run(&j);

@@ -1,16 +1,15 @@
 /* FasterPAM (Schubert and Rousseeuw, "Fast and eager k-medoids clustering", 2021).
  *
  * The loss is the sum of weight x distance to the nearest medoid. Each row in turn is a candidate.
- * Since every row knows its two nearest medoids, one sweep over the rows prices the candidate in
- * the place of all k medoids. The best of those swaps is made at once if it lowers the loss, and
- * the search ends after a full round without one.
+ * Since every row knows its two nearest medoids, one sweep over the rows gives the cost of the
+ * candidate in the place of all k medoids. The best of those swaps is made at once if it lowers the
+ * loss, and the search ends after a full round without one.
  *
- * The engine prices a batch of candidates together. Prices after the first swap in a batch are
+ * A batch of candidates is summed together. The sums after the first swap in a batch are
  * stale and are dropped, so the swaps are those of the serial loop whatever the batch size. Batches
  * grow as swaps become rare. No distance matrix is kept. */
-#include "library/engines/distances.h"
-#include "library/engines/swaps.h"
 #include "library/methods/kmedoids/medoids.h"
+#include "library/methods/kmedoids/swap_costs.h"
 
 #include <stdlib.h>
 
@@ -19,14 +18,14 @@ enum { LOSS_BITS = 30 }; /* a new unit brings the loss below 2^this, and above h
 typedef struct search {
     glc_medoids *medoids;
     const glc_rows *rows;
-    const glc_pricer_ops *ops;
-    glc_pricer *pricer;
+    const glc_swap_cost_ops *ops;
+    glc_swap_costs *costs;
     glc_nearest_two *nearest;
-    glc_standing *standings;
+    glc_row_cost *row_costs;
     uint64_t loss;    /* in units of cost */
     bool *is_medoid;  /* for each row */
     float *distances; /* to the candidate in hand */
-    uint32_t *prices;
+    uint32_t *sums;
 } search;
 
 static void offer(glc_nearest_two *two, uint32_t medoid, float distance) {
@@ -50,42 +49,42 @@ static void choose_unit(const search *s) {
     const double inverse_unit = loss > 0 ? ldexp(1, LOSS_BITS - 1 - ilogb(loss)) : 0;
     for (size_t i = 0; i < s->rows->n; i++) {
         const double factor = glc_weight(s->rows, i) * inverse_unit;
-        s->standings[i].factor = factor < FLT_MIN ? 0 : (float)fmin(factor, FLT_MAX);
+        s->row_costs[i].factor = factor < FLT_MIN ? 0 : (float)fmin(factor, FLT_MAX);
     }
 }
 
 static void count_costs(search *s) {
     uint64_t loss = 0;
     for (size_t i = 0; i < s->rows->n; i++) {
-        glc_standing *row = &s->standings[i];
+        glc_row_cost *row = &s->row_costs[i];
         row->medoid = s->nearest[i].medoid[0];
         row->cost = glc_cost(row->factor, s->nearest[i].distance[0]);
-        row->backup = glc_cost(row->factor, s->nearest[i].distance[1]);
+        row->second_cost = glc_cost(row->factor, s->nearest[i].distance[1]);
         loss += row->cost;
     }
     s->loss = loss;
 }
 
 /* The unit follows the loss down, so a start that missed a far outlier costs no precision later. */
-static glc_status publish_standings(search *s) {
+static glc_status update_costs(search *s) {
     count_costs(s);
     if (s->loss < 1U << (LOSS_BITS - 2)) {
         choose_unit(s);
         count_costs(s);
     }
-    return s->ops->refresh ? s->ops->refresh(s->pricer) : GLC_OK;
+    return s->ops->refresh ? s->ops->refresh(s->costs) : GLC_OK;
 }
 
-/* The host's own price of a swap. It differs only from an engine that rounds distances, as in the
+/* The host's own sum for a swap. It differs only from an engine that rounds distances, as in the
  * 2007 profile, which could otherwise swap in circles. */
 static uint64_t measure_swap(const search *s, size_t medoid, size_t candidate) {
     uint64_t loss = 0;
 #pragma omp parallel for num_threads(glc_medoids_threads(s->medoids, 1)) reduction(+ : loss)
     for (size_t i = 0; i < s->rows->n; i++) {
-        const glc_standing *row = &s->standings[i];
+        const glc_row_cost *row = &s->row_costs[i];
         s->distances[i] = glc_medoids_distance(s->medoids, i, candidate);
         loss += glc_cost_min(glc_cost(row->factor, s->distances[i]),
-                             row->medoid == medoid ? row->backup : row->cost);
+                             row->medoid == medoid ? row->second_cost : row->cost);
     }
     return loss;
 }
@@ -104,14 +103,14 @@ static void make_swap(const search *s, uint32_t medoid, size_t candidate) {
     }
 }
 
-/* `prices` is the candidate's column. The lowest medoid wins a tie. */
-static bool try_candidate(const search *s, size_t candidate, const uint32_t *prices, size_t pitch) {
+/* `sums` is the candidate's column. The lowest medoid wins a tie. */
+static bool try_candidate(const search *s, size_t candidate, const uint32_t *sums, size_t pitch) {
     if (s->is_medoid[candidate] || glc_weight(s->rows, candidate) == 0) return false;
     const size_t k = s->medoids->k;
     uint32_t best = 0;
     for (uint32_t m = 1; m < k; m++)
-        if (prices[m * pitch] < prices[best * pitch]) best = m;
-    if ((uint64_t)prices[k * pitch] + prices[best * pitch] >= s->loss) return false;
+        if (sums[m * pitch] < sums[best * pitch]) best = m;
+    if ((uint64_t)sums[k * pitch] + sums[best * pitch] >= s->loss) return false;
     if (measure_swap(s, best, candidate) >= s->loss) return false;
     make_swap(s, best, candidate);
     return true;
@@ -119,20 +118,20 @@ static bool try_candidate(const search *s, size_t candidate, const uint32_t *pri
 
 /* Where the round stands. */
 typedef struct progress {
-    size_t next; /* candidate */
-    size_t calm; /* candidates since the last swap */
+    size_t next;       /* candidate */
+    size_t since_swap; /* candidates */
 } progress;
 
 static glc_status try_batch(search *s, progress *at, glc_pam_outcome *outcome) {
-    const size_t least = s->pricer->least_batch;
-    const size_t wanted = glc_min(least * (1 + at->calm / 8 / least), s->pricer->most_batch);
-    const size_t count = glc_min(wanted, s->rows->n - glc_max(at->next, at->calm));
-    GLC_TRY(s->ops->price(s->pricer, at->next, count, s->prices));
-    for (size_t c = 0; c < count; c++, at->calm++) {
-        if (!try_candidate(s, at->next++, s->prices + c, glc_price_pitch(count))) continue;
+    const size_t least = s->costs->least_batch;
+    const size_t wanted = glc_min(least * (1 + at->since_swap / 8 / least), s->costs->most_batch);
+    const size_t count = glc_min(wanted, s->rows->n - glc_max(at->next, at->since_swap));
+    GLC_TRY(s->ops->sum(s->costs, at->next, count, s->sums));
+    for (size_t c = 0; c < count; c++, at->since_swap++) {
+        if (!try_candidate(s, at->next++, s->sums + c, glc_cost_pitch(count))) continue;
         outcome->swaps++;
-        at->calm = 1;
-        return publish_standings(s);
+        at->since_swap = 1;
+        return update_costs(s);
     }
     return GLC_OK;
 }
@@ -140,7 +139,7 @@ static glc_status try_batch(search *s, progress *at, glc_pam_outcome *outcome) {
 static glc_status go_round(search *s, uint32_t max_passes, glc_pam_outcome *outcome) {
     const size_t n = s->rows->n;
     *outcome = (glc_pam_outcome){.passes = 1};
-    for (progress at = {0, 0}; at.calm < n && s->loss > 0;) {
+    for (progress at = {0, 0}; at.since_swap < n && s->loss > 0;) {
         if (at.next == n) {
             if (outcome->passes == max_passes) return GLC_OK;
             outcome->passes++;
@@ -158,32 +157,34 @@ static glc_status prepare(search *s) {
     glc_context *ctx = medoids->points->ctx;
     const size_t n = s->rows->n;
     s->nearest = glc_alloc(ctx, n, sizeof *s->nearest);
-    s->standings = glc_alloc(ctx, n, sizeof *s->standings);
+    s->row_costs = glc_alloc(ctx, n, sizeof *s->row_costs);
     s->is_medoid = glc_alloc(ctx, n, sizeof *s->is_medoid);
     s->distances = glc_alloc(ctx, n, sizeof *s->distances);
-    if (!s->nearest || !s->standings || !s->is_medoid || !s->distances) return GLC_ERR_MEMORY;
-    const glc_pricer plan = {medoids->points, medoids->k, medoids->precomputed,
-                             .standings = s->standings};
-    GLC_TRY(s->ops->create(&plan, &s->pricer));
-    s->prices = glc_alloc(ctx, (medoids->k + 1) * glc_price_pitch(s->pricer->most_batch),
-                          sizeof *s->prices);
-    if (!s->prices) return GLC_ERR_MEMORY;
+    if (!s->nearest || !s->row_costs || !s->is_medoid || !s->distances) return GLC_ERR_MEMORY;
+    const glc_swap_costs plan = {medoids->points, medoids->k, medoids->precomputed,
+                                 .rows = s->row_costs};
+    GLC_TRY(s->ops->create(&plan, &s->costs));
+    s->sums =
+        glc_alloc(ctx, (medoids->k + 1) * glc_cost_pitch(s->costs->most_batch), sizeof *s->sums);
+    if (!s->sums) return GLC_ERR_MEMORY;
 
     for (size_t m = 0; m < medoids->k; m++) s->is_medoid[medoids->rows[m]] = true;
 #pragma omp parallel for num_threads(glc_medoids_threads(medoids, medoids->k))
     for (size_t i = 0; i < n; i++) s->nearest[i] = glc_medoids_nearest_two(medoids, i);
-    return publish_standings(s);
+    return update_costs(s);
 }
 
 glc_status glc_pam(glc_medoids *medoids, uint32_t max_passes, glc_pam_outcome *outcome) {
-    search s = {medoids, medoids->points->rows, .ops = medoids->points->engine->distances->pricer};
+    const bool on_gpu = medoids->points->engine->id == GLC_ENGINE_COMPUTE;
+    search s = {medoids, medoids->points->rows,
+                .ops = on_gpu ? &glc_compute_swap_cost_ops : &glc_host_swap_cost_ops};
     glc_status status = prepare(&s);
     if (status == GLC_OK) status = go_round(&s, max_passes, outcome);
-    s.ops->destroy(s.pricer);
+    s.ops->destroy(s.costs);
     free(s.nearest);
-    free(s.standings);
+    free(s.row_costs);
     free(s.is_medoid);
     free(s.distances);
-    free(s.prices);
+    free(s.sums);
     return status;
 }

@@ -4,82 +4,82 @@
 
 #include <stdlib.h>
 
-/* Each row's appeal is its distance to the medoids so far, or 1; a taken row's is TAKEN. */
+/* Each row's chance is its distance to the medoids so far, or 1; a taken row's is TAKEN. */
 #define TAKEN (-1.0F)
 
-static bool is_free(const glc_rows *rows, const float *appeal, size_t i) {
-    return appeal[i] != TAKEN && glc_weight(rows, i) > 0;
+static bool is_free(const glc_rows *rows, const float *chance, size_t i) {
+    return chance[i] != TAKEN && glc_weight(rows, i) > 0;
 }
 
-static size_t first_free(const glc_rows *rows, const float *appeal) {
+static size_t first_free(const glc_rows *rows, const float *chance) {
     size_t i = 0;
-    while (!is_free(rows, appeal, i)) i++;
+    while (!is_free(rows, chance, i)) i++;
     return i;
 }
 
-static double share(const glc_rows *rows, const float *appeal, size_t i) {
-    return appeal[i] > 0 ? glc_weight(rows, i) * appeal[i] : 0;
+static double share(const glc_rows *rows, const float *chance, size_t i) {
+    return chance[i] > 0 ? glc_weight(rows, i) * chance[i] : 0;
 }
 
-/* By weight x appeal. The sums run in row order on one thread, so they are the same everywhere. */
-static size_t draw(const glc_rows *rows, const float *appeal, glc_random *random) {
+/* By weight x chance. The sums run in row order on one thread, so they are the same everywhere. */
+static size_t draw(const glc_rows *rows, const float *chance, glc_random *random) {
     double total = 0;
-    for (size_t i = 0; i < rows->n; i++) total += share(rows, appeal, i);
+    for (size_t i = 0; i < rows->n; i++) total += share(rows, chance, i);
     const double mark = total * glc_random_unit(random);
     double sum = 0;
     for (size_t i = 0; i < rows->n; i++) {
-        sum += share(rows, appeal, i);
+        sum += share(rows, chance, i);
         if (sum > mark) return i;
     }
-    return first_free(rows, appeal);
+    return first_free(rows, chance);
 }
 
-static void lower_appeal(const glc_medoids *medoids, size_t m, float *appeal) {
+static void lower_chance(const glc_medoids *medoids, size_t m, float *chance) {
 #pragma omp parallel for num_threads(glc_medoids_threads(medoids, 1))
     for (size_t i = 0; i < medoids->points->rows->n; i++) {
         const float distance = glc_medoids_distance(medoids, i, medoids->rows[m]);
-        if (m == 0 || distance < appeal[i]) appeal[i] = distance;
+        if (m == 0 || distance < chance[i]) chance[i] = distance;
     }
 }
 
 glc_status glc_medoids_start(glc_medoids *medoids, glc_init init, glc_random *random) {
     const glc_rows *rows = medoids->points->rows;
-    float *appeal = glc_alloc(medoids->points->ctx, rows->n, sizeof *appeal);
-    if (!appeal) return GLC_ERR_MEMORY;
-    for (size_t i = 0; i < rows->n; i++) appeal[i] = 1;
+    float *chance = glc_alloc(medoids->points->ctx, rows->n, sizeof *chance);
+    if (!chance) return GLC_ERR_MEMORY;
+    for (size_t i = 0; i < rows->n; i++) chance[i] = 1;
     for (size_t m = 0; m < medoids->k; m++) {
         medoids->rows[m] =
-            glc_init_is_random(init) ? draw(rows, appeal, random) : first_free(rows, appeal);
-        if (init == GLC_INIT_KMEANSPP) lower_appeal(medoids, m, appeal);
-        appeal[medoids->rows[m]] = TAKEN;
+            glc_init_is_random(init) ? draw(rows, chance, random) : first_free(rows, chance);
+        if (init == GLC_INIT_KMEANSPP) lower_chance(medoids, m, chance);
+        chance[medoids->rows[m]] = TAKEN;
     }
-    free(appeal);
+    free(chance);
     return GLC_OK;
 }
 
-static size_t take_nearest(const glc_rows *rows, const float *center, float *appeal) {
+static size_t take_nearest(const glc_rows *rows, const float *center, float *chance) {
     size_t nearest = 0;
     float least = INFINITY;
     for (size_t i = 0; i < rows->n; i++) {
-        const float dist2 = is_free(rows, appeal, i) ? glc_row_distance(rows, i, center) : INFINITY;
+        const float dist2 = is_free(rows, chance, i) ? glc_row_distance(rows, i, center) : INFINITY;
         if (dist2 >= least) continue;
         least = dist2;
         nearest = i;
     }
-    appeal[nearest] = TAKEN;
+    chance[nearest] = TAKEN;
     return nearest;
 }
 
 glc_status glc_medoids_start_near(glc_medoids *medoids, const glc_data *data,
                                   const glc_matrix *given) {
     const glc_rows *rows = &data->rows;
-    float *appeal = glc_alloc(data->ctx, rows->n, sizeof *appeal);
+    float *chance = glc_alloc(data->ctx, rows->n, sizeof *chance);
     glc_start start = {medoids->k, 0, glc_alloc(data->ctx, medoids->k * rows->d, sizeof(float))};
-    glc_status status = appeal && start.centers ? GLC_OK : GLC_ERR_MEMORY;
+    glc_status status = chance && start.centers ? GLC_OK : GLC_ERR_MEMORY;
     if (status == GLC_OK) status = glc_start_choose(data, GLC_INIT_GIVEN, given, NULL, &start);
     for (size_t m = 0; m < medoids->k && status == GLC_OK; m++)
-        medoids->rows[m] = take_nearest(rows, start.centers + m * rows->d, appeal);
-    free(appeal);
+        medoids->rows[m] = take_nearest(rows, start.centers + m * rows->d, chance);
+    free(chance);
     free(start.centers);
     return status;
 }

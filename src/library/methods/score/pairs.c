@@ -13,7 +13,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_RUN_VALUES = 1 << 22 }; /* a run is dense, however sparse the rows */
+enum { MAX_RUN = 256, MAX_RUN_VALUES = 1 << 22 }; /* a run is dense, however sparse the rows */
 
 typedef struct row_state {
     double sum;        /* of weight x distance, to the cluster in hand */
@@ -27,7 +27,7 @@ typedef struct job {
     row_state *states;
     float *run;
     size_t run_rows;
-    glc_reach reach;
+    float *least, *greatest, *sum;        /* for each row, over the run in hand */
     float least_between, greatest_within; /* as dist2 */
     float greatest_to_self;               /* rounding alone; 0 unless under cosine */
     size_t measured, clusters;
@@ -47,7 +47,7 @@ static void list_members(const job *j) {
 /* Measures the run that begins at `*member`, and moves that on. */
 static glc_status measure_run(job *j, int32_t cluster, size_t *member, double *weight) {
     const size_t d = j->rows->d;
-    float weights[GLC_MAX_RUN];
+    float weights[MAX_RUN];
     size_t count = 0;
     for (; count < j->run_rows && *member < j->rows->n; count++, *member = j->next[*member]) {
         float *row = j->run + count * d;
@@ -57,14 +57,17 @@ static glc_status measure_run(job *j, int32_t cluster, size_t *member, double *w
         *weight += weights[count];
     }
     glc_points *points = j->labeling->points;
-    GLC_TRY(points->engine->distances->reach(points, j->run, weights, count, &j->reach));
+    GLC_TRY(glc_reduce_distances(points,
+                                 &(glc_distance_query){GLC_REDUCE_SUM, 0, j->rows->n, j->run, count,
+                                                       .least = j->least, .greatest = j->greatest,
+                                                       .sum = j->sum, .weights = weights}));
     for (size_t i = 0; i < j->rows->n; i++) {
         const int32_t label = j->labeling->labels[i];
-        j->states[i].sum += j->reach.sum[i];
-        if (label == cluster && j->reach.greatest[i] > j->greatest_within)
-            j->greatest_within = j->reach.greatest[i];
-        if (label != cluster && label >= 0 && j->reach.least[i] < j->least_between)
-            j->least_between = j->reach.least[i];
+        j->states[i].sum += j->sum[i];
+        if (label == cluster && j->greatest[i] > j->greatest_within)
+            j->greatest_within = j->greatest[i];
+        if (label != cluster && label >= 0 && j->least[i] < j->least_between)
+            j->least_between = j->least[i];
     }
     j->measured += count;
     return glc_report(points->ctx, "scoring", j->measured, j->labeling->n);
@@ -116,7 +119,7 @@ static glc_status run(job *j, glc_scores *scores) {
 glc_status glc_score_by_pairs(const glc_labeling *labeling, glc_scores *scores) {
     glc_context *ctx = labeling->points->ctx;
     const glc_rows *rows = labeling->points->rows;
-    const size_t run_rows = glc_min(GLC_MAX_RUN, glc_div_up(MAX_RUN_VALUES, rows->d));
+    const size_t run_rows = glc_min(MAX_RUN, glc_div_up(MAX_RUN_VALUES, rows->d));
     job j = {.labeling = labeling,
              .rows = rows,
              .first = glc_alloc(ctx, labeling->k, sizeof *j.first),
@@ -125,16 +128,17 @@ glc_status glc_score_by_pairs(const glc_labeling *labeling, glc_scores *scores) 
              .run = glc_alloc(ctx, glc_min(run_rows, rows->n) * rows->d, sizeof *j.run),
              .run_rows = run_rows,
              .least_between = INFINITY};
-    float *reach = glc_alloc(ctx, 3 * rows->n, sizeof *reach);
+    j.least = glc_alloc(ctx, 3 * rows->n, sizeof *j.least);
     glc_status status = GLC_ERR_MEMORY;
-    if (j.first && j.next && j.states && j.run && reach) {
-        j.reach = (glc_reach){reach, reach + rows->n, reach + 2 * rows->n};
+    if (j.first && j.next && j.states && j.run && j.least) {
+        j.greatest = j.least + rows->n;
+        j.sum = j.greatest + rows->n;
         status = run(&j, scores);
     }
     free(j.first);
     free(j.next);
     free(j.states);
     free(j.run);
-    free(reach);
+    free(j.least);
     return status;
 }

@@ -76,13 +76,13 @@ static void select_least(entry *entries, size_t count, size_t wanted) {
 static void fill_tile(const builder *b, glc_kd_node leaf) {
     const glc_kd_tree *tree = b->tree;
     const size_t d = b->rows->d;
-    const size_t first = leaf.first * GLC_NEAR_TILE;
-    for (size_t place = first; place < first + GLC_NEAR_TILE; place++) {
+    const size_t first = leaf.first * GLC_TILE_SIDE;
+    for (size_t place = first; place < first + GLC_TILE_SIDE; place++) {
         tree->sources[place] = b->entries[glc_min(place, tree->n - 1)].row;
         memcpy(tree->x + place * d, glc_row(b->rows, tree->sources[place]), d * sizeof(float));
     }
     float *box = box_of(tree, leaf);
-    glc_find_extremes(tree->x + first * d, GLC_NEAR_TILE, d, d, box, box + 4 * glc_groups(b->rows));
+    glc_find_extremes(tree->x + first * d, GLC_TILE_SIDE, d, d, box, box + 4 * glc_groups(b->rows));
 }
 
 static void enclose_halves(const glc_kd_tree *tree, glc_kd_node node) {
@@ -102,12 +102,12 @@ static void build(const builder *b, glc_kd_node node) {
         fill_tile(b, node);
         return;
     }
-    const size_t first = node.first * GLC_NEAR_TILE;
-    const size_t count = glc_min(node.count * GLC_NEAR_TILE, b->tree->n - first);
+    const size_t first = node.first * GLC_TILE_SIDE;
+    const size_t count = glc_min(node.count * GLC_TILE_SIDE, b->tree->n - first);
     entry *entries = b->entries + first;
     const size_t column = widest_column(b->rows, entries, count);
     for (size_t i = 0; i < count; i++) entries[i].key = glc_row(b->rows, entries[i].row)[column];
-    select_least(entries, count, glc_kd_left(node).count * GLC_NEAR_TILE);
+    select_least(entries, count, glc_kd_left(node).count * GLC_TILE_SIDE);
 #pragma omp task if (node.count > TASK_TILES)
     build(b, glc_kd_left(node));
     build(b, glc_kd_right(node));
@@ -116,8 +116,8 @@ static void build(const builder *b, glc_kd_node node) {
 }
 
 glc_status glc_kd_tree_build(glc_context *ctx, const glc_rows *rows, glc_kd_tree *tree) {
-    const size_t tiles = glc_div_up(rows->n, GLC_NEAR_TILE);
-    const size_t places = tiles * GLC_NEAR_TILE;
+    const size_t tiles = glc_div_up(rows->n, GLC_TILE_SIDE);
+    const size_t places = tiles * GLC_TILE_SIDE;
     *tree = (glc_kd_tree){.n = rows->n,
                           .tiles = tiles,
                           .sources = glc_alloc(ctx, places, sizeof *tree->sources),

@@ -3,7 +3,7 @@
 #ifndef GLC_METHODS_SPATIAL_KD_TREE_H
 #define GLC_METHODS_SPATIAL_KD_TREE_H
 
-#include "library/engines/near.h"
+#include "library/engines/distances.h"
 
 typedef struct glc_kd_tree {
     size_t n, tiles;

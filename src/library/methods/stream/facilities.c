@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_KEPT_DISTANCES = 1 << 24, SCRATCH_COLUMNS = 3, LANES = 4 };
+enum { MOST_KEPT_DISTANCES = 1 << 24, PARTIAL_SUMS = 4 };
 
 glc_status glc_facilities_init(const glc_stream_setting *setting, const glc_summaries *points,
                                size_t most_sites, glc_facilities *f) {
@@ -18,8 +18,8 @@ glc_status glc_facilities_init(const glc_stream_setting *setting, const glc_summ
                           .dist2 = glc_alloc(ctx, n, sizeof *f->dist2),
                           .rows = glc_summaries_rows(ctx, points),
                           .kept_sites = kept,
-                          .columns = glc_alloc(ctx, kept + SCRATCH_COLUMNS, n * sizeof(float)),
-                          .savings = glc_alloc(ctx, most_sites, LANES * sizeof *f->savings),
+                          .columns = glc_alloc(ctx, kept + 1, n * sizeof(float)),
+                          .savings = glc_alloc(ctx, most_sites, PARTIAL_SUMS * sizeof *f->savings),
                           .order = glc_alloc(ctx, most_sites, sizeof *f->order)};
     if (!f->sites || !f->assigned || !f->dist2 || !f->columns || !f->savings || !f->order)
         return GLC_ERR_MEMORY;
@@ -41,13 +41,10 @@ static float *column_of(const glc_facilities *f, size_t site) {
     return f->columns + glc_min(site, f->kept_sites) * f->points->count;
 }
 
-/* The least dist2 over a run of one row is the dist2 to that row. */
+/* The least dist2 to one center is the dist2 to it. */
 static glc_status fill_column(const glc_facilities *f, size_t site) {
-    const size_t n = f->points->count;
-    float *unused = f->columns + (f->kept_sites + 1) * n;
-    const glc_reach reach = {.sum = unused, .least = column_of(f, site), .greatest = unused + n};
-    return f->on_engine->engine->distances->reach(
-        f->on_engine, glc_summary_mean(f->points, f->sites[site].point), &(float){1}, 1, &reach);
+    return glc_least_distances(f->on_engine, glc_summary_mean(f->points, f->sites[site].point), 1,
+                               column_of(f, site));
 }
 
 glc_status glc_facilities_add_site(glc_facilities *f, size_t point, const float **dist2) {
@@ -92,17 +89,17 @@ double glc_facilities_service_cost(const glc_facilities *f) {
 static double gain(const glc_facilities *f, size_t site, double price) {
     const float *dist2 = column_of(f, site);
     double *losses = f->savings;
-    for (size_t s = 0; s < f->site_count * LANES; s++) losses[s] = 0;
+    for (size_t s = 0; s < f->site_count * PARTIAL_SUMS; s++) losses[s] = 0;
     double total = f->sites[site].open ? 0 : -price;
     for (size_t i = 0; i < f->points->count; i++) {
         const double change = f->points->masses[i].weight * ((double)dist2[i] - f->dist2[i]);
         if (change < 0)
             total -= change;
         else
-            losses[(size_t)f->assigned[i] * LANES + i % LANES] += change;
+            losses[(size_t)f->assigned[i] * PARTIAL_SUMS + i % PARTIAL_SUMS] += change;
     }
     for (size_t s = 0; s < f->site_count; s++) {
-        const double *loss = losses + s * LANES;
+        const double *loss = losses + s * PARTIAL_SUMS;
         const double saving = price - ((loss[0] + loss[1]) + (loss[2] + loss[3]));
         f->savings[s] = f->sites[s].open && s != site && saving > 0 ? saving : 0;
         total += f->savings[s];

@@ -25,7 +25,7 @@ typedef struct glc_facilities {
     glc_rows rows;
     glc_points *on_engine;
     size_t kept_sites; /* so many keep their dist2 to every point; the rest ask the engine again */
-    float *columns;    /* theirs, and then three of scratch */
+    float *columns;    /* theirs, and then one of scratch */
     double *savings;   /* for each site */
     uint32_t *order;   /* of the sites in a pass */
 } glc_facilities;

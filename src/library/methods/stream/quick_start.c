@@ -9,14 +9,14 @@
 
 #include <stdlib.h>
 
-enum { MOST_REFUSALS = 64, COLUMNS = 4 };
+enum { MOST_REFUSALS = 64, MOST_UNMEASURED = 256 };
 
 typedef struct seeding {
     glc_points *points;
     const glc_mass *masses;
     glc_start *start;
     size_t measured; /* the centers that `least` knows of */
-    float *least;    /* D, and then three columns for the engine's answer */
+    float *least;    /* D, and then room for the engine's answer */
     double *totals;  /* the running sum of weight x D */
 } seeding;
 
@@ -41,15 +41,12 @@ static size_t draw_row(const seeding *s, glc_random *random) {
 }
 
 static glc_status measure_new_centers(seeding *s) {
-    static const float unused_weights[GLC_MAX_RUN] = {0};
     const size_t n = s->points->rows->n;
-    const glc_reach reach = {s->least + n, s->least + 2 * n, s->least + 3 * n};
-    const float *run = s->start->centers + s->measured * s->points->rows->d;
-    GLC_TRY(s->points->engine->distances->reach(s->points, run, unused_weights,
-                                                s->start->count - s->measured, &reach));
+    float *fresh = s->least + n;
+    GLC_TRY(glc_least_distances(s->points, s->start->centers + s->measured * s->points->rows->d,
+                                s->start->count - s->measured, fresh));
     for (size_t i = 0; i < n; i++)
-        s->least[i] =
-            s->measured == 0 || reach.least[i] < s->least[i] ? reach.least[i] : s->least[i];
+        s->least[i] = s->measured == 0 || fresh[i] < s->least[i] ? fresh[i] : s->least[i];
     s->measured = s->start->count;
     add_up(s);
     return GLC_OK;
@@ -66,7 +63,7 @@ static bool is_accepted(const seeding *s, size_t row, glc_random *random) {
 
 static void draw_until_refused(const seeding *s, glc_random *random) {
     const glc_rows *rows = s->points->rows;
-    const size_t most = glc_min(s->start->wanted, s->measured + GLC_MAX_RUN);
+    const size_t most = glc_min(s->start->wanted, s->measured + MOST_UNMEASURED);
     for (int refusals = 0; refusals < MOST_REFUSALS && s->start->count < most; refusals++) {
         const size_t row = draw_row(s, random);
         if (!is_accepted(s, row, random)) continue;
@@ -97,7 +94,7 @@ glc_status glc_start_quick(glc_points *points, const glc_mass *masses, glc_rando
                  masses,
                  start,
                  0,
-                 glc_alloc(points->ctx, n, COLUMNS * sizeof *s.least),
+                 glc_alloc(points->ctx, n, 2 * sizeof *s.least),
                  glc_alloc(points->ctx, n, sizeof *s.totals)};
     const glc_status status = s.least && s.totals ? draw_centers(&s, random) : GLC_ERR_MEMORY;
     free(s.least);

@@ -1,9 +1,9 @@
-// price_swaps.comp: what the loss would be if each candidate replaced each medoid, in the whole
-//          units of src/library/engines/swaps.h.
+// swap_costs.comp: what the loss would be if each candidate replaced each medoid, in the whole
+//          units of src/library/methods/kmedoids/swap_costs.h.
 // Work:    a workgroup for 64 rows and 64 candidates; an invocation for one candidate. The rows come
 //          sorted by medoid, so a sum stays in a register until the medoid changes.
 // In:      distances [row][pitch], a tile or the user's own matrix; their squares if SQUARED.
-// Out:     prices [medoid, or k for `joined`][candidate], cleared before: a sum, and whether it
+// Out:     sums [medoid, or k for `joined`][candidate], cleared before: a sum, and whether it
 //          has reached the limit, after which it may wrap.
 // Example: SQUARED=0
 // Example: SQUARED=1
@@ -14,32 +14,32 @@
 #define COST_LIMIT 0x60000000u
 layout(local_size_x = SIDE) in;
 
-struct Standing { float factor; uint medoid, cost, backup; };
-struct Price { uint sum, at_limit; };
+struct RowCost { float factor; uint medoid, cost, second_cost; };
+struct Sum { uint sum, at_limit; };
 
 BUFFER(BIND_DIST2) readonly buffer Distances { float distances[]; };
-BUFFER(BIND_LABELS) readonly buffer Standings { Standing standings[]; };
+BUFFER(BIND_LABELS) readonly buffer RowCosts { RowCost row_costs[]; };
 BUFFER(BIND_LISTS) readonly buffer Order { int order[]; };
-BUFFER(BIND_SUMS) buffer Prices { Price prices[]; };
+BUFFER(BIND_SUMS) buffer Sums { Sum sums[]; };
 layout(location = AT_ROWS) uniform int u_rows;
 layout(location = AT_PAGE) uniform ivec2 u_distances;  // the first candidate's column, and the pitch
-layout(location = AT_CHOICE) uniform ivec3 u_prices;   // the candidates, the pitch, and k
+layout(location = AT_CHOICE) uniform ivec3 u_sums;   // the candidates, the pitch, and k
 
-shared Standing s_standings[SIDE];
+shared RowCost s_row_costs[SIDE];
 shared int s_starts[SIDE];
 
 int candidate;
 uint medoid, joined = 0u, removal = 0u;
 
-void add_price(uint line, uint amount) {
+void add_to_sum(uint line, uint amount) {
     if (amount == 0u) return;
-    int at = int(line) * u_prices.y + candidate;
-    if (atomicAdd(prices[at].sum, amount) + amount >= COST_LIMIT) prices[at].at_limit = 1u;
+    int at = int(line) * u_sums.y + candidate;
+    if (atomicAdd(sums[at].sum, amount) + amount >= COST_LIMIT) sums[at].at_limit = 1u;
 }
 
-void price_row(Standing row, float apart) {
+void add_row(RowCost row, float apart) {
     if (row.medoid != medoid) {
-        add_price(medoid, removal);
+        add_to_sum(medoid, removal);
         medoid = row.medoid;
         removal = 0u;
     }
@@ -47,7 +47,7 @@ void price_row(Standing row, float apart) {
     uint offered = uint(min(cost, float(COST_LIMIT)));
     uint kept = min(offered, row.cost);
     joined += kept;
-    removal = min(removal + (min(offered, row.backup) - kept), COST_LIMIT);
+    removal = min(removal + (min(offered, row.second_cost) - kept), COST_LIMIT);
 }
 
 #define EIGHT(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7)
@@ -56,22 +56,22 @@ void main() {
     int lane = int(gl_LocalInvocationID.x);
     int place = int(gl_WorkGroupID.x) * SIDE + lane;
     int row = order[min(place, u_rows - 1)];
-    Standing standing = standings[row];
-    if (place >= u_rows) standing.factor = 0.0;  // costs nothing anywhere
-    s_standings[lane] = standing;
+    RowCost own = row_costs[row];
+    if (place >= u_rows) own.factor = 0.0;  // costs nothing anywhere
+    s_row_costs[lane] = own;
     s_starts[lane] = row * u_distances.y + u_distances.x;
     barrier();  // orders those writes before the reads below
 
     candidate = int(gl_WorkGroupID.y) * SIDE + lane;
-    if (candidate >= u_prices.x) return;
-    medoid = s_standings[0].medoid;
+    if (candidate >= u_sums.x) return;
+    medoid = s_row_costs[0].medoid;
     for (int first = 0; first < SIDE; first += 8) {
         float apart[8];
 #define FETCH(i) apart[i] = distances[s_starts[first + i] + candidate];
         EIGHT(FETCH)
-#define PRICE(i) price_row(s_standings[first + i], apart[i]);
-        EIGHT(PRICE)
+#define ADD(i) add_row(s_row_costs[first + i], apart[i]);
+        EIGHT(ADD)
     }
-    add_price(medoid, removal);
-    add_price(uint(u_prices.z), joined);
+    add_to_sum(medoid, removal);
+    add_to_sum(uint(u_sums.z), joined);
 }

@@ -1,4 +1,4 @@
-// near.frag: which rows of two tiles of 128 are within a limit of each other, by the rule.
+// radius_search.frag: which rows of two tiles of 128 are within a limit of each other, by the rule.
 // Draw:    one quad for a batch: a line for each pair of tiles, and a fragment for each of its
 //          16 x 16 patches of 8 x 8 rows.
 // In:      u_rows (RGBA32F), row after row in lines of LINE texels; u_pairs (RG32I).

@@ -1,4 +1,4 @@
-// near.comp: which rows of two tiles of 128 may be within a limit of each other.
+// radius_search.comp: which rows of two tiles of 128 may be within a limit of each other.
 // Work:    a workgroup takes a pair of tiles, which come through shared memory in slabs of LOADS
 //          vec4s. An invocation keeps a patch of 8 x 8 sums in registers. They are fused and out of
 //          the rule's order, so they only filter: u_limits brackets their error.
