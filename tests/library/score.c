@@ -169,6 +169,44 @@ static void roots_are_correctly_rounded(glc_context *ctx) {
     free(rows);
 }
 
+enum { CENTERS = 45 };
+
+static void add_tile(void *user, const glc_distance_tile *tile) {
+    float(*all)[CENTERS] = user;
+    for (size_t i = 0; i < tile->rows; i++)
+        for (size_t c = 0; c < tile->centers; c++)
+            all[tile->first_row + i][tile->first_center + c] += tile->dist2[i * tile->pitch + c];
+}
+
+/* Each pair of the chosen rows comes once, and the other rows are left alone. */
+static void reducers_keep_to_their_rows(glc_context *ctx) {
+    enum { D = 5, FIRST = 131, END = N - 70 };
+    static float all[N][CENTERS];
+    static float least[N];
+    for (size_t i = 0; i < (size_t)N * D; i++) x[i] = (float)any_unit();
+    glc_data *data = NULL;
+    double seconds = 0;
+    CHECK_OK(ctx,
+             glc_data_from_matrix(ctx, &(glc_matrix){x, N, D, 0, GLC_FLOAT32}, NULL, NULL, &data));
+    CHECK_OK(ctx, glc_data_enter(data, 1, &seconds));
+    glc_distance_query query = {GLC_REDUCE_ALL, FIRST,    END, x,
+                                CENTERS,        add_tile, all, .least = least};
+    CHECK_OK(ctx, glc_reduce_distances(data->points, &query));
+    query.reducer = GLC_REDUCE_LEAST;
+    CHECK_OK(ctx, glc_reduce_distances(data->points, &query));
+    for (size_t i = 0; i < N; i++) {
+        float expected_least = INFINITY;
+        for (size_t c = 0; c < CENTERS; c++) {
+            const float expected = i >= FIRST && i < END ? glc_dist2(x + i * D, x + c * D, D) : 0;
+            CHECK(all[i][c] == expected);
+            expected_least = fminf(expected_least, expected);
+        }
+        CHECK(least[i] == expected_least);
+    }
+    glc_engine_leave(ctx);
+    glc_data_destroy(data);
+}
+
 static void dropped_rows_and_undefined_scores(glc_context *ctx) {
     const double values[] = {NAN, 0, 2, NAN, 10, 14};
     const glc_scores two = score(ctx, COLUMN(values), NULL, (const int32_t[]){7, 1, 1, 8, 0, 0}, N);
@@ -203,6 +241,7 @@ int main(int argc, char **argv) {
     agrees_with_definitions(ctx, cpu, 2, false);
     agrees_with_definitions(ctx, cpu, MOST_D, true);
     roots_are_correctly_rounded(ctx);
+    reducers_keep_to_their_rows(ctx);
     dropped_rows_and_undefined_scores(ctx);
     agreement(ctx);
     glc_context_destroy(cpu);

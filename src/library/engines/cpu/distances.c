@@ -2,7 +2,7 @@
  * centers, and its other side lies in the vectors' lanes. The kernel then writes it row by row. */
 #include "library/engines/distances.h"
 
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/shared/kernels.h"
 #include "library/os/os.h"
 
 #include <math.h>

@@ -66,7 +66,7 @@ static glc_status reduce(glc_points *points, const glc_distance_query *query) {
     const bool keeps_all = query->reducer == GLC_REDUCE_ALL;
     const size_t rows = query->end_row - query->first_row;
     const double steps = ROOTS * (double)query->k * glc_distance_steps(points->rows);
-    glc_recheck r = glc_recheck_begin(points->ctx, points->rows, GLC_ANSWER_DISTANCES);
+    glc_recheck r = glc_recheck_begin(points->ctx, points->rows, "distances");
     const bool due = glc_recheck_due(&r, (double)rows * steps, 0);
     glc_distance_query asked = *query;
     row_sample sample = {.query = query};
@@ -128,7 +128,7 @@ static size_t count_wrong_pairs(const glc_recheck *r, float limit, glc_tile_pair
 static glc_status find(glc_radius_search *search, const glc_tile_pair *pairs, size_t count,
                        glc_patch *patches, size_t *found) {
     enum { TILE_PAIRS = GLC_TILE_SIDE * GLC_TILE_SIDE, LEAST_TILE_PAIRS = 4 };
-    glc_recheck r = glc_recheck_begin(search->ctx, search->rows, GLC_ANSWER_NEIGHBORS);
+    glc_recheck r = glc_recheck_begin(search->ctx, search->rows, "radius search");
     GLC_TRY(unchecked(search)->find(search, pairs, count, patches, found));
     const double steps = TILE_PAIRS * glc_distance_steps(search->rows) + 2 * (double)*found;
     if (!glc_recheck_due(&r, (double)count * steps, 0)) return GLC_OK;

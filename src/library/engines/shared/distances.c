@@ -2,7 +2,7 @@
 #include "library/engines/distances.h"
 
 #include "library/core/distance/metric.h"
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/sweeps.h"
 
 #include <math.h>
 

@@ -134,7 +134,7 @@ static glc_status recheck(const compute_affinities *a, glc_recheck *r, const glc
 static glc_status move_row(glc_affinities *base, glc_move move, size_t row, glc_extremes *found) {
     compute_affinities *a = (compute_affinities *)base;
     const glc_compute *compute = (glc_compute *)base->points;
-    glc_recheck r = glc_recheck_begin(base->points->ctx, base->points->rows, GLC_ANSWER_AFFINITIES);
+    glc_recheck r = glc_recheck_begin(base->points->ctx, base->points->rows, "affinities");
     const size_t home = row / compute->chunk_rows;
     const GLint place = (GLint)(row % compute->chunk_rows);
     glUseProgram(a->program);

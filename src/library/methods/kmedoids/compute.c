@@ -148,7 +148,7 @@ static glc_status sum(glc_swap_costs *base, size_t first, size_t count, uint32_t
     const compute_costs *costs = (compute_costs *)base;
     const glc_rows *rows = base->points->rows;
     glc_gl *gl = costs->compute->gl;
-    glc_recheck r = glc_recheck_begin(base->points->ctx, rows, GLC_ANSWER_PRICES);
+    glc_recheck r = glc_recheck_begin(base->points->ctx, rows, "swap costs");
     if (!base->precomputed)
         GLC_TRY(glc_upload_rows(gl, glc_row(rows, first), count, rows->d, rows->stride,
                                 &costs->tile.centers));
