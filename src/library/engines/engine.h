@@ -69,7 +69,7 @@ typedef struct glc_fit_ops {
 struct glc_engine_ops {
     const char *name;
     glc_engine id; /* GLC_ENGINE_RASTER, GLC_ENGINE_COMPUTE or GLC_ENGINE_CPU */
-    /* A GPU engine's table is the layer of dispatch/recheck, over this one. Elsewhere NULL. */
+    /* A GPU engine's table is the layer of recheck/, over this one. Elsewhere NULL. */
     const glc_engine_ops *unchecked;
     glc_status (*upload)(glc_context *ctx, const glc_rows *rows, glc_points **out);
     void (*release)(glc_points *points);

@@ -1,7 +1,6 @@
 #include "library/engines/blocks/tail.h"
 
 #include "library/core/store.h"
-#include "library/engines/compute/labeler.h"
 #include "library/os/os.h"
 
 #include <stdlib.h>
@@ -81,7 +80,7 @@ static unsigned threads_for(const glc_tail *tail, const batch *b) {
                            4 * (values + (b->end_run - b->first_run) * tail->run_rows));
 }
 
-static void launch(glc_tail *tail, const batch *b) {
+static void send_batch(glc_tail *tail, const batch *b) {
     glc_ring *ring = &tail->blocks->feed->ring;
     const size_t count = sent_of(tail, b->first_run, b->end_run);
     if (count == 0) return;
@@ -89,9 +88,18 @@ static void launch(glc_tail *tail, const batch *b) {
     for (size_t run = b->first_run; run < b->end_run; run++) pack_run(tail, b, run);
     const glc_slot staged = glc_feed_slot(tail->blocks->feed, b->slot);
     glc_feed_send(tail->blocks, &staged, count);
-    const glc_labeled labeled = glc_labeler_queue(tail->labeler, tail->labels != NULL);
-    glc_ring_fetch(ring, labeled.labels, 0, count * sizeof(int32_t), staged.labels);
-    if (tail->labels) glc_ring_fetch(ring, labeled.limits, 0, count * sizeof(float), staged.values);
+    glc_compute_fit *labeler = tail->labeler;
+    if (tail->labels) {
+        glc_lists_follow_count(&labeler->lists);
+        glc_lists_clear(&labeler->lists);
+        labeler->pruning.limits_hold = false; /* they were other rows' */
+        glc_pruning_assign(&labeler->pruning, &labeler->pages->centers);
+    } else {
+        glc_compute_assign_pages(labeler);
+    }
+    glc_ring_fetch(ring, labeler->lists.labels, 0, count * sizeof(int32_t), staged.labels);
+    if (tail->labels)
+        glc_ring_fetch(ring, labeler->lists.dist2, 0, count * sizeof(float), staged.values);
     glc_ring_submit(ring, b->slot);
 }
 
@@ -121,8 +129,8 @@ static size_t unpack_run(const glc_tail *tail, const batch *b, size_t run, const
     return close;
 }
 
-static glc_status land(const glc_tail *tail, const batch *b, const glc_sweep *sweep,
-                       size_t *close_calls) {
+static glc_status receive_batch(const glc_tail *tail, const batch *b, const glc_sweep *sweep,
+                                size_t *close_calls) {
     glc_ring_wait(&tail->blocks->feed->ring, b->slot);
     GLC_TRY(glc_gl_check(tail->blocks->feed->gl, "streaming blocks"));
     size_t close = 0;
@@ -134,17 +142,18 @@ static glc_status land(const glc_tail *tail, const batch *b, const glc_sweep *sw
 }
 
 static glc_status stream(glc_tail *tail, const glc_sweep *sweep, size_t *close_calls) {
-    batch flying[GLC_RING_SLOTS];
-    size_t launched = 0;
-    for (size_t run = 0, landed = 0; run < tail->runs || landed < launched;) {
-        if (run == tail->runs || launched - landed == GLC_RING_SLOTS) {
-            GLC_TRY(land(tail, &flying[landed++ % GLC_RING_SLOTS], sweep, close_calls));
+    batch in_flight[GLC_RING_SLOTS];
+    size_t sent = 0;
+    for (size_t run = 0, received = 0; run < tail->runs || received < sent;) {
+        if (run == tail->runs || sent - received == GLC_RING_SLOTS) {
+            GLC_TRY(
+                receive_batch(tail, &in_flight[received++ % GLC_RING_SLOTS], sweep, close_calls));
             continue;
         }
-        const size_t slot = launched++ % GLC_RING_SLOTS;
-        flying[slot] = next_batch(tail, run, slot);
-        launch(tail, &flying[slot]);
-        run = flying[slot].end_run;
+        const size_t slot = sent++ % GLC_RING_SLOTS;
+        in_flight[slot] = next_batch(tail, run, slot);
+        send_batch(tail, &in_flight[slot]);
+        run = in_flight[slot].end_run;
     }
     return GLC_OK;
 }
@@ -152,8 +161,8 @@ static glc_status stream(glc_tail *tail, const glc_sweep *sweep, size_t *close_c
 static glc_status nearest(glc_points *points, glc_sweep *sweep) {
     glc_tail *tail = (glc_tail *)points;
     const double begun = glc_now();
-    GLC_TRY(glc_compute_fit_ops.set_centers(tail->labeler, sweep->centers));
-    if (tail->labels) GLC_TRY(glc_labeler_read_drift(tail->labeler, tail->total_drift));
+    GLC_TRY(glc_compute_fit_ops.set_centers(&tail->labeler->base, sweep->centers));
+    if (tail->labels) GLC_TRY(glc_pruning_read_drift(&tail->labeler->pruning, tail->total_drift));
     count_rows_to_send(tail);
     size_t close_calls = 0;
     GLC_TRY(glc_feed_finish(tail->blocks, stream(tail, sweep, &close_calls)));
@@ -175,11 +184,16 @@ glc_status glc_tail_open(glc_blocks *blocks, const float *centers, size_t k, boo
     tail->runs = glc_div_up(blocks->tail_rows.n, tail->run_rows);
     tail->sent_before = glc_store_alloc(ctx, tail->runs + 1, sizeof *tail->sent_before);
     if (!tail->sent_before) return GLC_ERR_MEMORY;
-    return glc_labeler_create(blocks->window, centers, k, may_prune, &tail->labeler);
+    glc_fit *labeler = NULL;
+    const glc_status status =
+        glc_compute_fit_create(blocks->window, centers, k,
+                               may_prune ? GLC_FIT_PRUNE_WINDOW : GLC_FIT_LABEL_WINDOW, &labeler);
+    tail->labeler = (glc_compute_fit *)labeler;
+    return status;
 }
 
 void glc_tail_close(glc_tail *tail) {
-    glc_compute_fit_ops.destroy(tail->labeler);
+    glc_compute_fit_destroy((glc_fit *)tail->labeler);
     glc_store_free(tail->sent_before);
     glc_store_free(tail->limits);
     free(tail->total_drift);
@@ -187,11 +201,11 @@ void glc_tail_close(glc_tail *tail) {
 }
 
 glc_status glc_tail_prune(glc_tail *tail, const int32_t *labels) {
-    if (!glc_labeler_prunes(tail->labeler)) return GLC_OK;
+    if (!tail->labeler->pruning.on) return GLC_OK;
     glc_context *ctx = tail->host.base.ctx;
     tail->labels = labels;
     tail->limits = glc_store_alloc(ctx, tail->blocks->tail_rows.n, sizeof *tail->limits);
-    tail->total_drift = glc_alloc(ctx, tail->labeler->k, sizeof *tail->total_drift);
+    tail->total_drift = glc_alloc(ctx, tail->labeler->base.k, sizeof *tail->total_drift);
     tail->places =
         glc_alloc(ctx, GLC_RING_SLOTS * tail->blocks->feed->capacity, sizeof *tail->places);
     return tail->limits && tail->total_drift && tail->places ? GLC_OK : GLC_ERR_MEMORY;

@@ -6,14 +6,15 @@
 #define GLC_ENGINES_BLOCKS_TAIL_H
 
 #include "library/engines/blocks/feed.h"
+#include "library/engines/compute/fit.h"
 #include "library/engines/shared/sweeps.h"
 
 typedef struct glc_tail {
     glc_host_points host; /* has the nearest sweep alone */
     glc_blocks *blocks;
-    glc_fit *labeler;      /* of the window */
-    size_t run_rows, runs; /* a run is one thread's piece of a block */
-    size_t *sent_before;   /* runs + 1: this sweep's rows to send, in the runs before each */
+    glc_compute_fit *labeler; /* of the window; it keeps no sums */
+    size_t run_rows, runs;    /* a run is one thread's piece of a block */
+    size_t *sent_before;      /* runs + 1: this sweep's rows to send, in the runs before each */
 
     const int32_t *labels; /* the fit's, where sweeps prune; else NULL */
     float *limits, *total_drift;

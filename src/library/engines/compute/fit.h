@@ -1,20 +1,28 @@
-/* The inside of a compute fit. fit_state.c makes it, fit.c steps it, fit_read.c reads it back, and
- * labeler.c uses it for labels alone. */
+/* The inside of a compute fit. fit_create.c plans it and makes its buffers, and fit.c steps it. */
 #ifndef GLC_ENGINES_COMPUTE_FIT_H
 #define GLC_ENGINES_COMPUTE_FIT_H
 
-#include "library/engines/compute/plan.h"
 #include "library/engines/compute/pruning.h"
 
 enum { GLC_FIT_WORKGROUP = 256 };
 
-/* Each takes more than the one before: centers that move, bounds, and sums. */
+/* Each takes more than the one before: centers that move, bounds, and sums. A *window* is points of
+ * one chunk whose rows and count keep changing. */
 typedef enum glc_fit_purpose {
     GLC_FIT_LABEL_ONCE,
     GLC_FIT_LABEL_WINDOW,
     GLC_FIT_PRUNE_WINDOW,
     GLC_FIT_ITERATE
 } glc_fit_purpose;
+
+/* Which kernels a fit runs, and in what shapes, given the data and the device's limits. */
+typedef struct glc_plan {
+    size_t page_clusters;
+    glc_sum_form sums;
+    GLuint assign, list_moves, accumulate, divide, own_distance;
+    size_t assign_rows; /* that one workgroup takes */
+    glc_list_shape moves;
+} glc_plan;
 
 typedef struct glc_center_page {
     size_t first, count;
@@ -42,11 +50,5 @@ void glc_compute_fit_destroy(glc_fit *base);
 
 /* Queues the plain assignment of every row. */
 void glc_compute_assign_pages(const glc_compute_fit *fit);
-
-/* As in glc_fit_ops. */
-glc_status glc_compute_read_sums(glc_fit *base, double *sums);
-glc_status glc_compute_read_exact_sums(glc_fit *base, glc_sum_form form, uint32_t *table);
-glc_status glc_compute_read_centers(glc_fit *base, float *centers);
-glc_status glc_compute_read_labels(glc_fit *base, int32_t *labels);
 
 #endif

@@ -1,7 +1,5 @@
 #include "library/engines/compute/pruning.h"
 
-#include "library/engines/compute/plan.h"
-
 #include <math.h>
 #include <stdlib.h>
 

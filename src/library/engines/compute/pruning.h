@@ -5,6 +5,11 @@
 
 #include "library/engines/compute/lists.h"
 
+/* Whether an invocation can keep whole rows in its registers. */
+static inline bool glc_fits_registers(const glc_compute *compute) {
+    return compute->groups <= 16;
+}
+
 typedef struct glc_pruning {
     bool on;
     const glc_lists *lists;

@@ -47,6 +47,6 @@ glc_status glc_label_rows(glc_context *ctx, const glc_engine_ops *engine, const 
 }
 
 const char *glc_engine_renderer(const glc_context *ctx, const glc_engine_ops *engine) {
-    if (in_form(engine, false) == &glc_cpu_engine) return ctx->cpu_description;
+    if (engine->id == GLC_ENGINE_CPU) return ctx->cpu_description;
     return glc_gl_device(ctx->gl)->renderer;
 }

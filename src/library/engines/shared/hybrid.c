@@ -18,6 +18,7 @@ static glc_status nearest(glc_points *points, glc_sweep *sweep) {
 }
 
 glc_hybrid glc_hybrid_over(glc_points *device) {
-    static const glc_engine_ops fits_only = {.name = "compute", .fit = &glc_host_fit_ops};
+    static const glc_engine_ops fits_only = {
+        .name = "compute", .id = GLC_ENGINE_COMPUTE, .fit = &glc_host_fit_ops};
     return (glc_hybrid){{{&fits_only, device->ctx, device->rows}, .nearest = nearest}, device};
 }

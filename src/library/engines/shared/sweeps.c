@@ -8,7 +8,8 @@ void glc_sweep_labels(const glc_points *points, const glc_sweep *sweep, const in
     const size_t n = points->rows->n;
     /* Blocks are small enough that a few wide rows still reach every thread. */
     const size_t step = glc_min(n / points->ctx->threads + 1, GLC_MAX_SEGMENT_ROWS);
-#pragma omp parallel for num_threads(glc_threads_for(points->ctx, n * points->rows->d))
+#pragma omp parallel for num_threads(glc_threads_for(points->ctx, n * points->rows->d))            \
+    schedule(guided)
     for (size_t first = 0; first < n; first += step)
         sweep->visit(sweep->user, &(glc_block){first, glc_min(step, n - first), glc_thread_index(),
                                                .labels = labels + first});

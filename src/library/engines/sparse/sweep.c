@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { ALIGNMENT = 64, BAND = 256, LABEL_BLOCK_ROWS = 128 };
+enum { ALIGNMENT = 64, BAND = 256 };
 
 /* Transposes the sweep's centers from `first` on, in bands of columns that stay in cache. */
 static glc_panel fill_panel(const glc_sparse_points *points, const glc_sweep *sweep, size_t first) {
@@ -31,12 +31,7 @@ static glc_status nearest(glc_points *base, glc_sweep *sweep) {
         GLC_TRY(points->backend->compete(points, &panel, first + panel.count == sweep->k));
     }
     sweep->measure_seconds = glc_now() - begun;
-
-    const size_t n = base->rows->n;
-#pragma omp parallel for num_threads(glc_threads_for(base->ctx, 16 * n)) schedule(guided)
-    for (size_t i = 0; i < n; i += LABEL_BLOCK_ROWS)
-        sweep->visit(sweep->user, &(glc_block){i, glc_min(LABEL_BLOCK_ROWS, n - i),
-                                               glc_thread_index(), .labels = points->labels + i});
+    glc_sweep_labels(base, sweep, points->labels);
     return GLC_OK;
 }
 

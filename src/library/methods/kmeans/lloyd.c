@@ -9,39 +9,31 @@
 
 #include <stdlib.h>
 
-/* The centers on the host, when their shift has to be measured. */
-typedef struct center_history {
-    float *before, *now;
-} center_history;
-
-static glc_status measure_shift(glc_fit *fit, center_history *centers, double *shift) {
-    *centers = (center_history){.before = centers->now, .now = centers->before};
-    GLC_TRY(fit->points->engine->fit->read_centers(fit, centers->now));
-    *shift = 0;
-    for (size_t i = 0; i < fit->k * fit->points->rows->d; i++) {
-        const double step = (double)centers->now[i] - centers->before[i];
-        *shift += step * step;
-    }
-    return GLC_OK;
-}
-
-/* Updates the centers, and tells whether they stayed within the limit. */
-static glc_status move_centers(glc_fit *fit, double shift_limit, center_history *centers,
-                               bool *settled) {
+/* Updates the centers, and tells whether they stayed within the limit. `last` is NULL if there is
+ * no limit. Otherwise it holds the centers as they were, and room for as many again. */
+static glc_status move_centers(glc_fit *fit, double shift_limit, float *last, bool *settled) {
+    const glc_fit_ops *ops = fit->points->engine->fit;
     bool changed = false;
-    GLC_TRY(fit->points->engine->fit->update(fit, &changed));
+    GLC_TRY(ops->update(fit, &changed));
     *settled = !changed;
-    if (!changed || !centers->now) return GLC_OK;
+    if (!changed || !last) return GLC_OK;
+    const size_t values = fit->k * fit->points->rows->d;
+    float *now = last + values;
+    GLC_TRY(ops->read_centers(fit, now));
     double shift = 0;
-    GLC_TRY(measure_shift(fit, centers, &shift));
+    for (size_t i = 0; i < values; i++) {
+        const double step = (double)now[i] - last[i];
+        shift += step * step;
+        last[i] = now[i];
+    }
     *settled = shift <= shift_limit;
     return GLC_OK;
 }
 
-static glc_status iterate(glc_fit *fit, const glc_lloyd_options *options, center_history centers,
+static glc_status iterate(glc_fit *fit, const glc_lloyd_options *options, float *last,
                           glc_lloyd_outcome *outcome) {
     const glc_fit_ops *ops = fit->points->engine->fit;
-    if (centers.now) GLC_TRY(ops->read_centers(fit, centers.now));
+    if (last) GLC_TRY(ops->read_centers(fit, last));
     for (;;) {
         glc_assignment assignment;
         GLC_TRY(ops->assign(fit, &assignment));
@@ -55,22 +47,19 @@ static glc_status iterate(glc_fit *fit, const glc_lloyd_options *options, center
             return GLC_OK;
         }
         if (options->before_update) GLC_TRY(options->before_update(fit->points->ctx));
-        GLC_TRY(move_centers(fit, options->shift_limit, &centers, &outcome->converged));
+        GLC_TRY(move_centers(fit, options->shift_limit, last, &outcome->converged));
         GLC_TRY(glc_report(fit->points->ctx, "iteration", outcome->iterations, options->max_iter));
     }
 }
 
 glc_status glc_lloyd(glc_fit *fit, const glc_lloyd_options *options, glc_lloyd_outcome *outcome) {
-    const size_t values = fit->k * fit->points->rows->d;
-    float *memory = NULL;
-    center_history centers = {NULL, NULL};
+    float *last = NULL;
     if (options->shift_limit > 0) {
-        memory = glc_alloc(fit->points->ctx, 2 * values, sizeof *memory);
-        if (!memory) return GLC_ERR_MEMORY;
-        centers = (center_history){memory, memory + values};
+        last = glc_alloc(fit->points->ctx, 2, glc_fit_center_bytes(fit));
+        if (!last) return GLC_ERR_MEMORY;
     }
-    const glc_status status = iterate(fit, options, centers, outcome);
-    free(memory);
-    if (status != GLC_OK) return status;
+    const glc_status status = iterate(fit, options, last, outcome);
+    free(last);
+    GLC_TRY(status);
     return fit->points->engine->fit->measure(fit, &outcome->inertia, NULL);
 }

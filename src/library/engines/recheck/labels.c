@@ -35,7 +35,7 @@ glc_status glc_recheck_labels(glc_recheck *r, const glc_points *points, const fl
 
 glc_status glc_rechecked_nearest(glc_points *points, const float *centers, size_t k,
                                  int32_t *labels) {
-    glc_recheck r = glc_recheck_begin(points->ctx, points->rows, GLC_ANSWER_FINAL_LABELS);
+    glc_recheck r = glc_recheck_begin(points->ctx, points->rows, GLC_FINAL_LABELS);
     GLC_TRY(points->engine->unchecked->nearest(points, centers, k, labels));
     const double steps = (double)r.rows->n * (double)k * glc_distance_steps(r.rows);
     if (!glc_recheck_due(&r, steps, 0)) return GLC_OK;
