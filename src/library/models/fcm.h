@@ -3,18 +3,14 @@
 #ifndef GLC_MODELS_FCM_H
 #define GLC_MODELS_FCM_H
 
-#include "library/engines/fuzzy.h"
 #include "library/models/kind.h"
-
-extern const glc_model_kind glc_fcm_kind;
 
 /* Beyond it, the share of a row that is as far from all centers would vanish in float32. */
 static inline double glc_fcm_greatest_fuzzifier(size_t k) {
     return 100 / log2(k < 2 ? 2 : (double)k);
 }
 
-/* Takes the centers and the parameters from a table of clusters. */
-glc_status glc_fcm_model_store(glc_context *ctx, const glc_fuzzy_plan *plan, const float *clusters,
-                               glc_full_model *model);
+glc_status glc_fcm_model_store(glc_context *ctx, const glc_soft_plan *plan,
+                               const glc_components *clusters, glc_full_model *model);
 
 #endif

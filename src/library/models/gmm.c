@@ -1,7 +1,6 @@
 #include "library/models/gmm.h"
 
 #include "library/core/math/cholesky.h"
-#include "library/engines/soft.h"
 
 #include <glcluster/gmm.h>
 
@@ -114,51 +113,37 @@ static bool is_sound(const glc_full_model *model) {
            model->parameter_count == 1 + model->view.k * (1 + size);
 }
 
-static glc_status expect_on(glc_points *points, const glc_mixture *mixture, glc_expectation pass) {
-    const glc_mixer_ops *ops = points->engine->soft->mixer;
-    pass.mixture = &mixture->gaussians;
-    glc_mixer *mixer = NULL;
-    glc_status status = ops->create((glc_mixer){points, mixture->k, mixture->full}, &mixer);
-    if (status == GLC_OK) status = ops->expect(mixer, &pass);
-    ops->destroy(mixer);
-    return status;
-}
-
 /* The fit's own rows may still hold most of the GPU's memory, so these go in parts. */
-static glc_status expect_in_parts(const glc_batch *batch, const glc_mixture *mixture,
-                                  glc_expectation pass) {
-    const glc_mixer_ops *ops = batch->engine->soft->mixer;
+static glc_status run_in_parts(const glc_batch *batch, const glc_soft_plan *plan,
+                               glc_soft_query query) {
+    const glc_soft_ops *ops = batch->engine->soft;
     const size_t most = ops->most_rows ? ops->most_rows(batch->ctx, batch->rows) : SIZE_MAX;
     glc_rows part = *batch->rows; /* without weights */
     for (size_t first = 0; first < batch->rows->n; first += part.n) {
         part.x = glc_row(batch->rows, first);
         part.n = glc_min(most, batch->rows->n - first);
         glc_points *points = NULL;
+        glc_soft *soft = NULL;
         GLC_TRY(glc_points_open(batch->ctx, batch->engine, &part, &points));
-        const glc_status status = expect_on(points, mixture, pass);
+        glc_status status = glc_soft_create(points, plan, &soft);
+        if (status == GLC_OK) status = glc_soft_run(soft, &query);
+        glc_soft_destroy(soft);
         glc_points_close(points);
         GLC_TRY(status);
-        if (pass.labels) pass.labels += part.n;
-        if (pass.shares) pass.shares += part.n * mixture->k;
+        if (query.labels) query.labels += part.n;
+        if (query.memberships) query.memberships += part.n * plan->k;
     }
     return GLC_OK;
 }
 
-static glc_status expect(const glc_batch *batch, glc_expectation pass) {
+static glc_status predict(const glc_batch *batch, glc_soft_query query) {
     glc_mixture mixture;
     glc_status status = glc_mixture_load(batch->ctx, batch->model, &mixture);
-    if (status == GLC_OK) status = expect_in_parts(batch, &mixture, pass);
+    const glc_soft_plan plan = glc_mixture_plan(&mixture);
+    query.components = &mixture.gaussians;
+    if (status == GLC_OK) status = run_in_parts(batch, &plan, query);
     glc_mixture_free(&mixture);
     return status;
 }
 
-static glc_status label(const glc_batch *batch, int32_t *labels) {
-    return expect(batch, (glc_expectation){.labels = labels});
-}
-
-static glc_status memberships(const glc_batch *batch, float *shares) {
-    return expect(batch, (glc_expectation){.shares = shares});
-}
-
-const glc_model_kind glc_gmm_kind = {
-    .is_sound = is_sound, .label = label, .memberships = memberships};
+const glc_model_kind glc_gmm_kind = {.is_sound = is_sound, .predict_soft = predict};

@@ -2,7 +2,7 @@
 #ifndef GLC_MODELS_GMM_H
 #define GLC_MODELS_GMM_H
 
-#include "library/engines/mixer.h"
+#include "library/engines/soft.h"
 #include "library/models/kind.h"
 
 /* A covariance is block diagonal: one block of side d, or d of side 1. So the same code serves
@@ -11,13 +11,18 @@ typedef struct glc_mixture {
     glc_context *ctx;
     size_t k, d;
     bool full;
-    size_t side;             /* of a block */
-    size_t size;             /* of a covariance: d x side */
-    double *proportions;     /* k */
-    double *covariances;     /* k x size; only the lower triangles count */
-    glc_gaussians gaussians; /* holds the means; the rest is derived */
-    double *scratch;         /* room for four covariances */
+    size_t side;              /* of a block */
+    size_t size;              /* of a covariance: d x side */
+    double *proportions;      /* k */
+    double *covariances;      /* k x size; only the lower triangles count */
+    glc_components gaussians; /* holds the means; the rest is derived */
+    double *scratch;          /* room for four covariances */
 } glc_mixture;
+
+static inline glc_soft_plan glc_mixture_plan(const glc_mixture *mixture) {
+    const glc_matrix_form form = mixture->full ? GLC_FORM_FULL : GLC_FORM_DIAGONAL;
+    return (glc_soft_plan){mixture->k, mixture->d, .whiteners = form, .second_moments = form};
+}
 
 /* Free it after a failure too. k may be lowered later. */
 glc_status glc_mixture_create(glc_context *ctx, size_t k, size_t d, bool full,
@@ -41,7 +46,5 @@ glc_status glc_mixture_load(glc_context *ctx, const glc_full_model *model, glc_m
 
 /* Refuses a shape that is beyond the limits of any engine. */
 glc_status glc_mixture_check_shape(glc_context *ctx, size_t k, size_t d, bool full);
-
-extern const glc_model_kind glc_gmm_kind;
 
 #endif

@@ -1,8 +1,5 @@
 #include "library/models/kind.h"
 
-#include "library/models/fcm.h"
-#include "library/models/gmm.h"
-
 static const glc_model_kind nearest_center = {0};
 
 /* clang-format off */

@@ -2,7 +2,7 @@
 #ifndef GLC_MODELS_KIND_H
 #define GLC_MODELS_KIND_H
 
-#include "library/engines/engine.h"
+#include "library/engines/soft.h"
 #include "library/models/model.h"
 
 /* A batch of new rows, which went through the model's frame. None is on the engine yet. */
@@ -19,12 +19,12 @@ typedef struct glc_model_kind {
     bool (*is_sound)(const glc_full_model *model);
     /* Without this, a row's label is its nearest center by the rule. */
     glc_status (*label)(const glc_batch *batch, int32_t *labels);
-    /* n x k, each row's summing to 1. */
-    glc_status (*memberships)(const glc_batch *batch, float *memberships);
-    bool on_host; /* those two run on the processor, whatever the engine */
+    /* In place of that, for a model that has memberships: fills the query's outputs. */
+    glc_status (*predict_soft)(const glc_batch *batch, glc_soft_query query);
+    bool on_host; /* it runs on the processor, whatever the engine */
 } glc_model_kind;
 
-extern const glc_model_kind glc_kmedoids_kind;
+extern const glc_model_kind glc_fcm_kind, glc_gmm_kind, glc_kmedoids_kind;
 
 /* NULL for a number that is no glc_algorithm. */
 const glc_model_kind *glc_model_kind_of(uint32_t algorithm);

@@ -54,6 +54,8 @@ static glc_batch batch_of(job *j, const glc_rows *rows) {
 
 static glc_status label_rows(job *j, const glc_rows *rows) {
     const glc_batch batch = batch_of(j, rows);
+    if (j->kind->predict_soft)
+        return j->kind->predict_soft(&batch, (glc_soft_query){.labels = j->found});
     if (j->kind->label) return j->kind->label(&batch, j->found);
     return glc_label_rows(j->ctx, batch.engine, rows, j->model->working_centers, j->model->view.k,
                           j->found);
@@ -94,7 +96,7 @@ static glc_status share_batch(job *j, size_t first, size_t count, void *answers)
     glc_rows rows;
     GLC_TRY(frame_batch(j, first, count, &rows));
     const glc_batch batch = batch_of(j, &rows);
-    if (rows.n > 0) GLC_TRY(j->kind->memberships(&batch, shares));
+    if (rows.n > 0) GLC_TRY(j->kind->predict_soft(&batch, (glc_soft_query){.memberships = shares}));
     /* Kept rows move down to their own places, so the last goes first. */
     for (size_t i = count; rows.n < count && i-- > 0;)
         for (size_t c = 0; c < k; c++)
@@ -146,7 +148,7 @@ glc_status glc_predict_memberships(glc_context *ctx, const glc_model *model, con
                                    const char **engine) {
     job j = {.x = x, .options = defaults};
     GLC_TRY(begin(&j, ctx, model, options));
-    if (!j.kind->memberships)
+    if (!j.kind->predict_soft)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "this model puts each row in one cluster; only those of fcm and gmm have "
                         "memberships");
@@ -178,7 +180,7 @@ glc_status glc_predict_sparse(glc_context *ctx, const glc_model *model, const gl
     GLC_TRY(begin(&j, ctx, model, options));
     GLC_TRY(glc_sparse_check(ctx, x, j.options.first_row));
     GLC_TRY(check_arguments(&j, x->n, x->d, labels, "labels"));
-    if (j.kind->label)
+    if (j.kind->label || j.kind->predict_soft)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "this model's algorithm takes dense rows alone");
     if (model->metric != GLC_METRIC_COSINE || !j.model->frame.only_normalizes)
         return glc_fail(

@@ -1,107 +1,54 @@
-/* Fuzzy c-means and mixtures over blocks. Their sums simply add: the head's, and then each
- * block's. Every row has a share in every cluster, so no block is ever spared. */
+/* Soft sums over blocks simply add: the head's, and then each block's. Every row has a share in
+ * every component, so no block is ever spared. */
 #include "library/engines/soft.h"
 #include "library/engines/blocks/feed.h"
-#include "library/engines/fuzzy.h"
-#include "library/engines/mixer.h"
 
 #include <stdlib.h>
 
-typedef struct blocks_fuzzy {
-    glc_fuzzy base;
-    glc_fuzzy *head, *window;
-    const float *clusters; /* this and the next, during a pass */
-    double *sums;
-} blocks_fuzzy;
+typedef struct blocks_soft {
+    glc_soft base;
+    glc_soft *head, *window;
+    const glc_soft_query *query; /* during a pass */
+} blocks_soft;
 
-typedef struct blocks_mixer {
-    glc_mixer base;
-    glc_mixer *head, *window;
-    const glc_expectation *pass;
-} blocks_mixer;
-
-/* Batches grow to fill the memory that they find, so half of it is hidden while the window's are
- * made. Returns the bytes to give back. */
-static size_t save_room_for_head(const glc_blocks *blocks) {
-    glc_gl *gl = blocks->base.ctx->gl;
-    const size_t bytes = blocks->head ? glc_gl_available(gl) / 2 : 0;
-    return glc_gl_reserve(gl, bytes) == GLC_OK ? bytes : 0;
-}
-
-static glc_status create_fuzzy(glc_points *points, const glc_fuzzy_plan *plan, glc_fuzzy **out) {
+static glc_status create(glc_points *points, const glc_soft_plan *plan, glc_soft **out) {
     const glc_blocks *blocks = (glc_blocks *)points;
-    blocks_fuzzy *fuzzy = glc_alloc(points->ctx, 1, sizeof *fuzzy);
-    if (!fuzzy) return GLC_ERR_MEMORY;
-    *out = &fuzzy->base;
-    fuzzy->base = (glc_fuzzy){points, *plan};
-    const size_t saved = save_room_for_head(blocks);
-    const glc_status status = glc_compute_fuzzy_ops.create(blocks->window, plan, &fuzzy->window);
-    glc_gl_unreserve(points->ctx->gl, saved);
+    blocks_soft *soft = glc_alloc(points->ctx, 1, sizeof *soft);
+    if (!soft) return GLC_ERR_MEMORY;
+    *out = &soft->base;
+    soft->base = (glc_soft){points, *plan};
+    /* Batches grow to fill the memory that they find, so the head's half is hidden meanwhile. */
+    glc_gl *gl = points->ctx->gl;
+    const size_t hidden = blocks->head ? glc_gl_available(gl) / 2 : 0;
+    GLC_TRY(glc_gl_reserve(gl, hidden));
+    const glc_status status = glc_compute_soft_ops.create(blocks->window, plan, &soft->window);
+    glc_gl_unreserve(gl, hidden);
     GLC_TRY(status);
-    return blocks->head ? glc_compute_fuzzy_ops.create(blocks->head, plan, &fuzzy->head) : GLC_OK;
+    return blocks->head ? glc_compute_soft_ops.create(blocks->head, plan, &soft->head) : GLC_OK;
 }
 
-static void destroy_fuzzy(glc_fuzzy *base) {
-    blocks_fuzzy *fuzzy = (blocks_fuzzy *)base;
-    if (!fuzzy) return;
-    glc_compute_fuzzy_ops.destroy(fuzzy->head);
-    glc_compute_fuzzy_ops.destroy(fuzzy->window);
-    free(fuzzy);
+static void destroy(glc_soft *base) {
+    blocks_soft *soft = (blocks_soft *)base;
+    if (!soft) return;
+    glc_compute_soft_ops.destroy(soft->head);
+    glc_compute_soft_ops.destroy(soft->window);
+    free(soft);
 }
 
-static glc_status add_block(void *user, size_t first) {
-    (void)first;
-    const blocks_fuzzy *fuzzy = user;
-    return glc_compute_fuzzy_ops.add(fuzzy->window, fuzzy->clusters, fuzzy->sums);
-}
-
-static glc_status add(glc_fuzzy *base, const float *clusters, double *sums) {
-    blocks_fuzzy *fuzzy = (blocks_fuzzy *)base;
-    if (fuzzy->head) GLC_TRY(glc_compute_fuzzy_ops.add(fuzzy->head, clusters, sums));
-    fuzzy->clusters = clusters;
-    fuzzy->sums = sums;
-    return glc_blocks_each((glc_blocks *)base->points, add_block, fuzzy);
-}
-
-const glc_fuzzy_ops glc_blocks_fuzzy_ops = {create_fuzzy, destroy_fuzzy, add};
-
-static glc_status create_mixer(glc_mixer shape, glc_mixer **out) {
-    const glc_blocks *blocks = (glc_blocks *)shape.points;
-    glc_context *ctx = shape.points->ctx;
-    blocks_mixer *mixer = glc_alloc(ctx, 1, sizeof *mixer);
-    if (!mixer) return GLC_ERR_MEMORY;
-    *out = &mixer->base;
-    mixer->base = shape;
-    shape.points = blocks->window;
-    const size_t saved = save_room_for_head(blocks);
-    const glc_status status = glc_compute_mixer_ops.create(shape, &mixer->window);
-    glc_gl_unreserve(ctx->gl, saved);
-    GLC_TRY(status);
-    shape.points = blocks->head;
-    return blocks->head ? glc_compute_mixer_ops.create(shape, &mixer->head) : GLC_OK;
-}
-
-static void destroy_mixer(glc_mixer *base) {
-    blocks_mixer *mixer = (blocks_mixer *)base;
-    if (!mixer) return;
-    glc_compute_mixer_ops.destroy(mixer->head);
-    glc_compute_mixer_ops.destroy(mixer->window);
-    free(mixer);
-}
-
-static glc_status expect_block(void *user, size_t first) {
-    const blocks_mixer *mixer = user;
-    glc_expectation part = *mixer->pass;
+static glc_status run_block(void *user, size_t first) {
+    const blocks_soft *soft = user;
+    glc_soft_query part = *soft->query;
     if (part.labels) part.labels += first;
-    if (part.shares) part.shares += first * mixer->base.k;
-    return glc_compute_mixer_ops.expect(mixer->window, &part);
+    if (part.memberships) part.memberships += first * soft->base.plan.k;
+    if (part.partial) part.partial->origin = first;
+    return glc_compute_soft_ops.run(soft->window, &part);
 }
 
-static glc_status expect(glc_mixer *base, const glc_expectation *pass) {
-    blocks_mixer *mixer = (blocks_mixer *)base;
-    if (mixer->head) GLC_TRY(glc_compute_mixer_ops.expect(mixer->head, pass));
-    mixer->pass = pass;
-    return glc_blocks_each((glc_blocks *)base->points, expect_block, mixer);
+static glc_status run(glc_soft *base, const glc_soft_query *query) {
+    blocks_soft *soft = (blocks_soft *)base;
+    if (soft->head) GLC_TRY(glc_compute_soft_ops.run(soft->head, query));
+    soft->query = query;
+    return glc_blocks_each((glc_blocks *)base->points, run_block, soft);
 }
 
-const glc_mixer_ops glc_blocks_mixer_ops = {create_mixer, destroy_mixer, expect, NULL};
+const glc_soft_ops glc_blocks_soft_ops = {create, destroy, run, NULL};

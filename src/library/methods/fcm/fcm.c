@@ -3,8 +3,8 @@
 #include "library/models/fcm.h"
 
 #include "library/core/distance/metric.h"
+#include "library/core/group.h"
 #include "library/core/options.h"
-#include "library/engines/ranks/soft.h"
 #include "library/methods/evidence.h"
 #include "library/methods/fcm/loop.h"
 #include "library/methods/restarts.h"
@@ -12,6 +12,8 @@
 #include "library/os/os.h"
 
 #include <stdlib.h>
+
+enum { MOST_VEC4S = 1 << 20 }; /* of all clusters: the least texture or storage block holds them */
 
 static const glc_fcm_options defaults = {
     .k = 8, .restarts = 1, .max_iter = 300, .tol = 1e-8, .fuzzifier = 2};
@@ -50,14 +52,15 @@ static glc_status check_distance(const glc_data *data, const glc_fcm_options *op
     return GLC_OK;
 }
 
-static glc_status check_size(glc_context *ctx, const glc_fuzzy_plan *plan) {
-    const char *which = plan->shaped ? "this `distance`" : "fcm";
-    const size_t columns = plan->shaped ? GLC_MAX_FCM_SHAPED_COLUMNS : GLC_MAX_FCM_COLUMNS;
+static glc_status check_size(glc_context *ctx, const glc_soft_plan *plan) {
+    const char *which = plan->whiteners ? "this `distance`" : "fcm";
+    const size_t columns = plan->whiteners ? GLC_MAX_FCM_SHAPED_COLUMNS : GLC_MAX_FCM_COLUMNS;
     if (plan->d > columns)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "there are %zu columns, and %s takes at most %zu",
                         plan->d, which, columns);
-    const size_t clusters = glc_min(GLC_MAX_FCM_CLUSTERS,
-                                    GLC_FUZZY_TABLE_VEC4S / (glc_fuzzy_cluster_size(plan) / 4 + 1));
+    const size_t line = glc_sum_line(plan->d);
+    const size_t vec4s = 1 + line / 4 * (1 + glc_form_lines(plan->whiteners, line));
+    const size_t clusters = glc_min(GLC_MAX_FCM_CLUSTERS, MOST_VEC4S / vec4s);
     if (plan->k > clusters)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "k is %zu, and with %zu columns %s takes at most %zu", plan->k, plan->d,
@@ -81,7 +84,7 @@ static glc_status check_ranks(glc_context *ctx, const glc_fcm_options *o) {
 static glc_status check_options(const job *j) {
     glc_context *ctx = j->data->ctx;
     GLC_TRY(check_ranks(ctx, &j->options));
-    const glc_fuzzy_plan plan = glc_fcm_plan(j->data->rows.d, j->options.k, &j->options);
+    const glc_soft_plan plan = glc_fcm_plan(j->data->rows.d, j->options.k, &j->options);
     GLC_TRY(check_distance(j->data, &j->options));
     GLC_TRY(glc_restarts_check(j->data, &j->starts));
     GLC_TRY(check_size(ctx, &plan));
@@ -90,6 +93,16 @@ static glc_status check_options(const job *j) {
     return glc_fail(ctx, GLC_ERR_ARGUMENT,
                     "the fuzzifier is %g, expected more than 1 and, for k = %zu, at most %g",
                     plan.m, plan.k, floor(10 * greatest) / 10);
+}
+
+/* Adds up the totals of all ranks. The processor finds them, and the labels, on every engine. */
+static glc_status evaluate(glc_data *data, const glc_fcm_run *run, int32_t *labels,
+                           double *totals) {
+    glc_soft_query query = {.components = &run->clusters};
+    query.labels = labels;
+    if (data->rows.n > 0)
+        GLC_TRY(glc_soft_run_on_host(data->ctx, &data->rows, &run->plan, &query, totals));
+    return glc_group_sum_doubles(data->ctx, totals, GLC_FUZZY_TOTALS);
 }
 
 static glc_status run_restart(job *j, uint32_t restart, bool alone) {
@@ -101,19 +114,16 @@ static glc_status run_restart(job *j, uint32_t restart, bool alone) {
                                  j->start.count * j->data->rows.d * sizeof(float),
                                  "the start centers"));
     j->result->seconds.init += glc_now() - begun;
-    free(j->latest.clusters);
-    j->latest.clusters = NULL;
+    free(j->latest.clusters.means);
     GLC_TRY(glc_fcm_iterate(j->data, &j->options, &j->start, &j->latest));
     j->result->view.assignments += j->latest.iterations;
-    glc_fuzzy_totals totals = {0};
-    if (!alone)
-        GLC_TRY(glc_ranks_survey(j->data->ctx, &j->data->rows, &j->latest.plan, j->latest.clusters,
-                                 NULL, &totals));
-    if (restart > 0 && !(totals.objective < j->least_objective)) return GLC_OK;
+    double totals[GLC_FUZZY_TOTALS] = {0};
+    if (!alone) GLC_TRY(evaluate(j->data, &j->latest, NULL, totals));
+    if (restart > 0 && !(totals[GLC_FUZZY_OBJECTIVE] < j->least_objective)) return GLC_OK;
     const glc_fcm_run beaten = j->best;
     j->best = j->latest;
     j->latest = beaten;
-    j->least_objective = totals.objective;
+    j->least_objective = totals[GLC_FUZZY_OBJECTIVE];
     j->result->view.k = j->best.plan.k;
     j->result->view.iterations = j->best.iterations;
     j->result->view.converged = j->best.converged;
@@ -133,10 +143,7 @@ static void transfer_job(glc_tape tape, void *state) {
 static glc_status run_restarts(job *j) {
     glc_context *ctx = j->data->ctx;
     j->runs = glc_restarts_count(j->data, j->options.init, j->options.restarts);
-    j->best.plan = glc_fcm_plan(j->data->rows.d, j->options.k, &j->options);
-    j->best.clusters =
-        glc_alloc(ctx, j->options.k * glc_fuzzy_cluster_size(&j->best.plan), sizeof(float));
-    if (!j->best.clusters) return GLC_ERR_MEMORY;
+    GLC_TRY(glc_fcm_run_create(j->data, j->options.k, &j->options, &j->best));
     glc_identity identity = glc_identity_of_fit(j->data, "fcm", &j->starts);
     static const char *const distances[] = {"euclidean", "mahalanobis", "gk"};
     glc_identity_add(&identity, "--distance %s", distances[j->options.distance]);
@@ -155,7 +162,7 @@ static glc_status run_restarts(job *j) {
 static double description_length(const job *j, const double *weights, double total, double n,
                                  double least) {
     const glc_data *data = j->data;
-    const glc_fuzzy_plan *plan = &j->best.plan;
+    const glc_soft_plan *plan = &j->best.plan;
     const double copies = total / data->frame.inverse_weight_unit;
     const double d = glc_freedom(data);
     const double k = (double)plan->k;
@@ -164,13 +171,13 @@ static double description_length(const job *j, const double *weights, double tot
         if (weights[c] > 0) label_bits -= weights[c] / total * log2(weights[c] / total);
     const double resolved = fmax(least, total * fmax(0x1p-48 * data->total_variance, 0x1p-80));
     const double variance = glc_frame_undo_inertia(&data->frame, resolved) / copies / d;
-    const double shapes = plan->scatter ? k : plan->shaped;
+    const double shapes = plan->second_moments ? k : plan->whiteners != GLC_FORM_NONE;
     const double parameters = k * d + k + shapes * (d * (d + 1) / 2 - 1);
     return n * (label_bits + d / 2 * log2(2 * M_PI * M_E * variance)) + parameters / 2 * log2(n);
 }
 
 /* `weights` has a zero for each cluster. */
-static glc_status describe(const job *j, const glc_fuzzy_totals *totals, double *weights) {
+static glc_status describe(const job *j, const double *totals, double *weights) {
     glc_data *data = j->data;
     const size_t k = j->best.plan.k;
     glc_fcm_details *details = glc_result_add_details(data->ctx, j->result, sizeof *details);
@@ -184,9 +191,10 @@ static glc_status describe(const job *j, const glc_fuzzy_totals *totals, double 
     GLC_TRY(glc_all_observations(data, total, &n));
     /* 1 - cos is half the squared chord that the engines measured. */
     const double factor = glc_metric_is_angular(data->rows.metric) ? 0.5 : 1;
-    *details = (glc_fcm_details){glc_frame_undo_inertia(&data->frame, factor * totals->objective),
-                                 totals->squares / total,
-                                 description_length(j, weights, total, n, totals->least)};
+    *details = (glc_fcm_details){
+        glc_frame_undo_inertia(&data->frame, factor * totals[GLC_FUZZY_OBJECTIVE]),
+        totals[GLC_FUZZY_SQUARES] / total,
+        description_length(j, weights, total, n, totals[GLC_FUZZY_LEAST])};
     if (k > 1 && details->partition_coefficient * (double)k < 1.01)
         glc_log(
             data->ctx, GLC_LOG_WARNING,
@@ -199,16 +207,15 @@ static glc_status complete(const job *j) {
     glc_data *data = j->data;
     glc_full_result *result = j->result;
     const glc_fcm_run *best = &j->best;
-    glc_fuzzy_totals totals;
-    GLC_TRY(glc_ranks_survey(data->ctx, &data->rows, &best->plan, best->clusters, result->labels,
-                             &totals));
+    double totals[GLC_FUZZY_TOTALS] = {0};
+    GLC_TRY(evaluate(data, best, result->labels, totals));
     double *weights = glc_alloc(data->ctx, best->plan.k, sizeof *weights);
-    const glc_status status = weights ? describe(j, &totals, weights) : GLC_ERR_MEMORY;
+    const glc_status status = weights ? describe(j, totals, weights) : GLC_ERR_MEMORY;
     free(weights);
     GLC_TRY(status);
-    GLC_TRY(glc_fcm_model_store(data->ctx, &best->plan, best->clusters, &result->model));
+    GLC_TRY(glc_fcm_model_store(data->ctx, &best->plan, &best->clusters, &result->model));
     glc_exact inertia = {{0}};
-    glc_exact_add_double(&inertia, totals.inertia);
+    glc_exact_add_double(&inertia, totals[GLC_FUZZY_INERTIA]);
     GLC_TRY(glc_result_complete(result, data, &inertia));
     return glc_check_missing_clusters(data, j->options.k, &result->view);
 }
@@ -244,8 +251,8 @@ static glc_status fit(glc_data *data, const glc_fcm_options *options, glc_result
     glc_journal_close(data->ctx, j.options.checkpoint);
     glc_engine_leave(data->ctx);
     free(j.start.centers);
-    free(j.latest.clusters);
-    free(j.best.clusters);
+    free(j.latest.clusters.means);
+    free(j.best.clusters.means);
     return glc_result_hand_over(status, GLC_ALGORITHM_FCM, j.result, upload_seconds, out);
 }
 

@@ -9,7 +9,6 @@
 #include "library/core/distance/rule.h"
 #include "library/core/distance/sphere.h"
 #include "library/core/math/cholesky.h"
-#include "library/engines/soft.h"
 #include "library/models/checkpoint/journal.h"
 
 #include <stdlib.h>
@@ -20,15 +19,25 @@ static const double own_ridge = 1e-5, column_ridge = 1e-8;
 typedef struct loop {
     glc_data *data;
     glc_fcm_run *run;
-    double *means;                /* with room for the engine's sums */
+    double *means;                /* the engine's sums, each over its cluster's weight */
     double *covariances, *factor; /* k, and one, of d x d */
     float *mean;                  /* d */
 } loop;
 
-glc_fuzzy_plan glc_fcm_plan(size_t d, size_t k, const glc_fcm_options *options) {
-    return (glc_fuzzy_plan){d, k, options->fuzzifier,
-                            options->distance != GLC_FCM_DISTANCE_EUCLIDEAN,
-                            options->distance == GLC_FCM_DISTANCE_GUSTAFSON_KESSEL};
+glc_soft_plan glc_fcm_plan(size_t d, size_t k, const glc_fcm_options *options) {
+    return (glc_soft_plan){
+        k, d, options->fuzzifier,
+        options->distance == GLC_FCM_DISTANCE_EUCLIDEAN ? GLC_FORM_NONE : GLC_FORM_FULL,
+        options->distance == GLC_FCM_DISTANCE_GUSTAFSON_KESSEL ? GLC_FORM_FULL : GLC_FORM_NONE};
+}
+
+glc_status glc_fcm_run_create(glc_data *data, size_t k, const glc_fcm_options *options,
+                              glc_fcm_run *run) {
+    const size_t d = data->rows.d;
+    *run = (glc_fcm_run){.plan = glc_fcm_plan(d, k, options)};
+    float *means = glc_alloc(data->ctx, k * (d + glc_whitener_size(&run->plan)), sizeof *means);
+    if (means) run->clusters = (glc_components){means, means + k * d, NULL};
+    return means ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 static bool varies(const loop *l, size_t column) {
@@ -59,7 +68,7 @@ static double update_covariance(const loop *l, const double *means, double *cova
     for (size_t a = 0; a < d; a++)
         for (size_t b = 0; b <= a; b++) {
             if (!varies(l, a) || !varies(l, b)) continue;
-            const double value = means[(1 + a) * glc_fuzzy_line(d) + b] - means[a] * means[b];
+            const double value = means[(1 + a) * glc_sum_line(d) + b] - means[a] * means[b];
             const double step = value - covariance[a * d + b];
             change += step / columns[a].variance * step / columns[b].variance;
             covariance[a * d + b] = value;
@@ -78,7 +87,7 @@ static bool factorize(const loop *l, const double *covariance, double boost) {
     return glc_cholesky(l->factor, d);
 }
 
-static void set_shape(const loop *l, const double *covariance, float *cluster) {
+static void set_shape(const loop *l, const double *covariance, float *whitener) {
     const size_t d = l->data->rows.d;
     /* Rounding can leave F indefinite; being finite, it yields to a large enough ridge. */
     double boost = 1;
@@ -93,70 +102,61 @@ static void set_shape(const loop *l, const double *covariance, float *cluster) {
     glc_invert_lower(l->factor, d);
     for (size_t a = 0; a < d; a++)
         for (size_t b = 0; b <= a; b++)
-            cluster[(1 + a) * glc_fuzzy_line(d) + b] =
-                varies(l, a) ? (float)(scale * l->factor[a * d + b]) : 0;
+            whitener[a * d + b] = varies(l, a) ? (float)(scale * l->factor[a * d + b]) : 0;
 }
 
 /* The means of a cluster without any share are 0. */
-static glc_status average(const loop *l, glc_fuzzy *fuzzy, const float *clusters) {
-    const size_t size = glc_fuzzy_mean_size(&fuzzy->plan);
-    const double *shares = l->means + fuzzy->plan.k * size;
-    memset(l->means, 0, glc_fuzzy_sum_count(&fuzzy->plan) * sizeof *l->means);
-    GLC_TRY(fuzzy->points->engine->soft->fuzzy->add(fuzzy, clusters, l->means));
-    for (size_t s = 0; s < fuzzy->plan.k * size; s++) {
-        l->means[s] = shares[s / size] > 0 ? l->means[s] / shares[s / size] : 0;
-        if (!isfinite(l->means[s]))
-            return glc_fail(l->data->ctx, GLC_ERR_DATA,
-                            "the fuzzy sums overflow float32; try `GLC_SCALE_ZSCORE`");
-    }
+static glc_status average(const loop *l, glc_soft *soft, const glc_components *clusters) {
+    const size_t count = glc_sum_count(&soft->plan);
+    memset(l->means, 0, soft->plan.k * count * sizeof *l->means);
+    GLC_TRY(glc_soft_run(soft, &(glc_soft_query){clusters, .sums = l->means}));
+    for (double *sums = l->means; sums < l->means + soft->plan.k * count; sums += count)
+        for (size_t s = GLC_SUM_FIRST; s < count; s++) {
+            sums[s] = sums[GLC_SUM_WEIGHT] > 0 ? sums[s] / sums[GLC_SUM_WEIGHT] : 0;
+            if (!isfinite(sums[s]))
+                return glc_fail(l->data->ctx, GLC_ERR_DATA,
+                                "the fuzzy sums overflow float32; try `GLC_SCALE_ZSCORE`");
+        }
     return GLC_OK;
 }
 
 /* A lone cluster has every row in full. Its first step finds their mean, so that the second finds
  * their covariance without cancellation. */
 static glc_status shape_like_all_rows(const loop *l) {
-    const glc_fuzzy_plan *plan = &l->run->plan;
-    const glc_fuzzy_ops *ops = l->data->points->engine->soft->fuzzy;
-    const size_t line = glc_fuzzy_line(plan->d);
-    float center[GLC_MAX_FCM_SHAPED_COLUMNS] = {0};
-    float *first = l->run->clusters;
-    memcpy(center, first, line * sizeof *center);
-    glc_fuzzy *lone = NULL;
-    glc_status status =
-        ops->create(l->data->points, &(glc_fuzzy_plan){plan->d, 1, 2, .scatter = true}, &lone);
+    const size_t d = l->run->plan.d;
+    float center[GLC_MAX_FCM_SHAPED_COLUMNS];
+    memcpy(center, l->run->clusters.means, d * sizeof *center);
+    const glc_soft_plan plan = {1, d, 2, .second_moments = GLC_FORM_FULL};
+    glc_soft *lone = NULL;
+    glc_status status = glc_soft_create(l->data->points, &plan, &lone);
     for (int step = 0; step < 2 && status == GLC_OK; step++) {
-        status = average(l, lone, center);
-        if (status == GLC_OK) (void)move_center(l, l->means, center);
+        status = average(l, lone, &(glc_components){.means = center});
+        if (status == GLC_OK) (void)move_center(l, l->means + GLC_SUM_FIRST, center);
     }
-    ops->destroy(lone);
+    glc_soft_destroy(lone);
     GLC_TRY(status);
-    (void)update_covariance(l, l->means, l->covariances);
+    (void)update_covariance(l, l->means + GLC_SUM_FIRST, l->covariances);
+    float *first = l->run->clusters.whiteners;
     set_shape(l, l->covariances, first);
-    const size_t size = glc_fuzzy_cluster_size(plan);
-    for (size_t j = 1; j < plan->k; j++)
-        memcpy(first + j * size + line, first + line, (size - line) * sizeof *first);
+    for (size_t c = 1; c < l->run->plan.k; c++)
+        memcpy(first + c * d * d, first, d * d * sizeof *first);
     return GLC_OK;
 }
 
 static glc_status begin(const loop *l, const glc_start *start) {
-    const glc_fuzzy_plan *plan = &l->run->plan;
-    for (size_t j = 0; j < plan->k; j++) {
-        float *cluster = l->run->clusters + j * glc_fuzzy_cluster_size(plan);
-        memcpy(cluster, start->centers + j * plan->d, plan->d * sizeof *cluster);
-        for (size_t a = 0; plan->shaped && a < plan->d; a++)
-            cluster[(1 + a) * glc_fuzzy_line(plan->d) + a] = 1;
-    }
-    return plan->shaped && !plan->scatter ? shape_like_all_rows(l) : GLC_OK;
+    const glc_soft_plan *plan = &l->run->plan;
+    memcpy(l->run->clusters.means, start->centers, plan->k * plan->d * sizeof(float));
+    for (size_t line = 0; plan->whiteners && line < plan->k * plan->d; line++)
+        l->run->clusters.whiteners[line * plan->d + line % plan->d] = 1;
+    return plan->whiteners && !plan->second_moments ? shape_like_all_rows(l) : GLC_OK;
 }
 
 void glc_fcm_transfer_clusters(glc_tape tape, const glc_fcm_run *run) {
     const size_t d = run->plan.d;
-    const size_t line = glc_fuzzy_line(d);
-    for (size_t j = 0; j < run->plan.k; j++) {
-        float *cluster = run->clusters + j * glc_fuzzy_cluster_size(&run->plan);
-        glc_tape_centers(tape, cluster, d);
-        for (size_t a = 0; run->plan.shaped && a < d; a++)
-            glc_tape_floats(tape, cluster + (1 + a) * line, a + 1);
+    for (size_t c = 0; c < run->plan.k; c++) {
+        glc_tape_centers(tape, run->clusters.means + c * d, d);
+        for (size_t a = 0; run->plan.whiteners && a < d; a++)
+            glc_tape_floats(tape, run->clusters.whiteners + (c * d + a) * d, a + 1);
     }
 }
 
@@ -166,7 +166,7 @@ static void transfer_loop(glc_tape tape, void *state) {
     glc_tape_count(tape, &l->run->iterations, 1, UINT32_MAX);
     glc_tape_flag(tape, &l->run->converged);
     glc_fcm_transfer_clusters(tape, l->run);
-    for (size_t line = 0; l->run->plan.scatter && line < l->run->plan.k * d; line++)
+    for (size_t line = 0; l->run->plan.second_moments && line < l->run->plan.k * d; line++)
         for (size_t b = 0; b <= line % d; b++)
             if (varies(l, line % d) && varies(l, b))
                 glc_tape_doubles(tape, &l->covariances[line * d + b], 1);
@@ -178,22 +178,21 @@ static glc_status begin_or_resume(loop *l, const glc_start *start) {
     return l->run->iterations > 0 ? GLC_OK : begin(l, start);
 }
 
-static glc_status alternate(const loop *l, glc_fuzzy *fuzzy, const glc_fcm_options *options,
+static glc_status alternate(const loop *l, glc_soft *soft, const glc_fcm_options *options,
                             double variance) {
     glc_fcm_run *run = l->run;
-    const glc_fuzzy_plan *plan = &run->plan;
+    const glc_soft_plan *plan = &run->plan;
     while (!run->converged && run->iterations < options->max_iter) {
-        GLC_TRY(average(l, fuzzy, run->clusters));
+        GLC_TRY(average(l, soft, &run->clusters));
         double shift = 0;
         double reshaping = 0;
         for (size_t j = 0; j < plan->k; j++) {
-            float *cluster = run->clusters + j * glc_fuzzy_cluster_size(plan);
-            const double *means = l->means + j * glc_fuzzy_mean_size(plan);
-            shift += move_center(l, means, cluster);
-            if (!plan->scatter) continue;
+            const double *means = l->means + j * glc_sum_count(plan) + GLC_SUM_FIRST;
+            shift += move_center(l, means, run->clusters.means + j * plan->d);
+            if (!plan->second_moments) continue;
             double *covariance = l->covariances + j * plan->d * plan->d;
             reshaping += update_covariance(l, means, covariance);
-            set_shape(l, covariance, cluster);
+            set_shape(l, covariance, run->clusters.whiteners + j * plan->d * plan->d);
         }
         run->converged = shift <= options->tol * variance && reshaping <= options->tol;
         GLC_TRY(glc_report(l->data->ctx, "iteration", ++run->iterations, options->max_iter));
@@ -208,25 +207,24 @@ glc_status glc_fcm_iterate(glc_data *data, const glc_fcm_options *options, const
     glc_context *ctx = data->ctx;
     const size_t d = data->rows.d;
     const size_t k = start->count;
-    *run = (glc_fcm_run){.plan = glc_fcm_plan(d, k, options)};
+    GLC_TRY(glc_fcm_run_create(data, k, options, run));
     double variance = 0;
     GLC_TRY(glc_data_mean_variance(data, &variance));
-    const size_t size = glc_fuzzy_cluster_size(&run->plan); /* no means are longer */
-    const size_t square = run->plan.shaped ? d * d : 1;
-    run->clusters = glc_alloc(ctx, k * size, sizeof(float));
+    const size_t square = run->plan.whiteners ? d * d : 1;
+    glc_soft_plan longest = run->plan; /* a shared shape takes second moments once */
+    longest.second_moments = longest.whiteners;
     loop l = {data,
               run,
-              glc_alloc(ctx, k * (size + 1), sizeof(double)),
+              glc_alloc(ctx, k * glc_sum_count(&longest), sizeof(double)),
               glc_alloc(ctx, k * square, sizeof(double)),
               glc_alloc(ctx, square, sizeof(double)),
               glc_alloc(ctx, d, sizeof(float))};
-    const glc_fuzzy_ops *ops = data->points->engine->soft->fuzzy;
-    glc_fuzzy *fuzzy = NULL;
-    const bool allocated = run->clusters && l.means && l.covariances && l.factor && l.mean;
+    glc_soft *soft = NULL;
+    const bool allocated = l.means && l.covariances && l.factor && l.mean;
     glc_status status = allocated ? begin_or_resume(&l, start) : GLC_ERR_MEMORY;
-    if (status == GLC_OK) status = ops->create(data->points, &run->plan, &fuzzy);
-    if (status == GLC_OK) status = alternate(&l, fuzzy, options, variance);
-    ops->destroy(fuzzy);
+    if (status == GLC_OK) status = glc_soft_create(data->points, &run->plan, &soft);
+    if (status == GLC_OK) status = alternate(&l, soft, options, variance);
+    glc_soft_destroy(soft);
     free(l.means);
     free(l.covariances);
     free(l.factor);

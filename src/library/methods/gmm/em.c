@@ -14,7 +14,6 @@
 
 #include "library/core/distance/rule.h"
 #include "library/core/math/cholesky.h"
-#include "library/engines/soft.h"
 #include "library/models/checkpoint/journal.h"
 
 #include <math.h>
@@ -28,29 +27,29 @@ enum { MOST_BASES = 4 };
 /* A relative floor, under which float32 rows resolve nothing and a factor would be noise. */
 #define RESOLUTION 0x1p-44
 
-glc_status glc_em_create(glc_mixer shape, const double *floors, glc_em *em) {
-    glc_context *ctx = shape.points->ctx;
-    const size_t d = shape.points->rows->d;
+glc_status glc_em_create(glc_points *points, size_t k, bool full, const double *floors,
+                         glc_em *em) {
     *em = (glc_em){.floors = floors};
-    GLC_TRY(glc_mixture_create(ctx, shape.k, d, shape.full, &em->mixture));
-    GLC_TRY(glc_mixture_create(ctx, shape.k, d, shape.full, &em->next));
-    em->sums = glc_alloc(ctx, shape.k * glc_sum_count(d, shape.full), sizeof *em->sums);
-    return em->sums ? shape.points->engine->soft->mixer->create(shape, &em->mixer) : GLC_ERR_MEMORY;
+    GLC_TRY(glc_mixture_create(points->ctx, k, points->rows->d, full, &em->mixture));
+    GLC_TRY(glc_mixture_create(points->ctx, k, points->rows->d, full, &em->next));
+    const glc_soft_plan plan = glc_mixture_plan(&em->mixture);
+    em->sums = glc_alloc(points->ctx, k * glc_sum_count(&plan), sizeof *em->sums);
+    return em->sums ? glc_soft_create(points, &plan, &em->soft) : GLC_ERR_MEMORY;
 }
 
 void glc_em_free(glc_em *em) {
-    if (em->mixer) em->mixer->points->engine->soft->mixer->destroy(em->mixer);
+    glc_soft_destroy(em->soft);
     glc_mixture_free(&em->mixture);
     glc_mixture_free(&em->next);
     free(em->sums);
 }
 
-static glc_status expect(glc_em *em, glc_expectation pass) {
+static glc_status expect(glc_em *em, glc_soft_query query) {
     const glc_mixture *mixture = &em->mixture;
-    const size_t count = glc_sum_count(mixture->d, mixture->full);
-    pass.mixture = &mixture->gaussians;
-    pass.sums = memset(em->sums, 0, mixture->k * count * sizeof *em->sums);
-    GLC_TRY(em->mixer->points->engine->soft->mixer->expect(em->mixer, &pass));
+    const size_t count = glc_sum_count(&em->soft->plan);
+    query.components = &mixture->gaussians;
+    query.sums = memset(em->sums, 0, mixture->k * count * sizeof *em->sums);
+    GLC_TRY(glc_soft_run(em->soft, &query));
     em->passes++;
     em->weight = em->log_likelihood = 0;
     for (const double *sums = em->sums; sums < em->sums + mixture->k * count; sums += count) {
@@ -147,7 +146,7 @@ static bool maximize(glc_em *em) {
     const size_t pitch = glc_sum_line(next->d);
     bool accurate = true;
     for (size_t c = 0; c < next->k; c++) {
-        const double *sums = em->sums + c * glc_sum_count(next->d, next->full);
+        const double *sums = em->sums + c * glc_sum_count(&em->soft->plan);
         const double weight = sums[GLC_SUM_WEIGHT];
         next->proportions[c] = fmax(weight / em->weight, LEAST_PROPORTION);
         for (size_t j = 0; weight > 0 && j < next->d; j += side) {
@@ -173,8 +172,8 @@ static glc_status step(glc_em *em, bool hard) {
     glc_mixture_copy(&em->next, &em->mixture);
     bool accurate = false;
     for (int bases = 0; bases < MOST_BASES && !accurate; bases++) {
-        const glc_mixture *basis = bases == 0 ? &em->mixture : &em->next;
-        GLC_TRY(expect(em, (glc_expectation){.basis = &basis->gaussians, .hard = hard}));
+        const glc_components *basis = bases == 0 ? NULL : &em->next.gaussians;
+        GLC_TRY(expect(em, (glc_soft_query){.basis = basis, .hard = hard}));
         accurate = maximize(em);
         GLC_TRY(glc_mixture_derive(&em->next));
     }
@@ -233,5 +232,5 @@ glc_status glc_em_iterate(glc_em *em, uint32_t max_iter, double tol) {
 }
 
 glc_status glc_em_finish(glc_em *em, int32_t *labels) {
-    return expect(em, (glc_expectation){.basis = &em->mixture.gaussians, .labels = labels});
+    return expect(em, (glc_soft_query){.labels = labels});
 }

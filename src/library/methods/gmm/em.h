@@ -8,7 +8,7 @@
 typedef struct glc_em {
     glc_mixture mixture, next;
     const double *floors; /* d: added to the variances */
-    glc_mixer *mixer;
+    glc_soft *soft;
     double *sums;
     double weight, log_likelihood; /* totals over the rows, from the last pass */
     uint32_t iterations, passes;
@@ -16,7 +16,7 @@ typedef struct glc_em {
 } glc_em;
 
 /* Free it after a failure too. */
-glc_status glc_em_create(glc_mixer shape, const double *floors, glc_em *em);
+glc_status glc_em_create(glc_points *points, size_t k, bool full, const double *floors, glc_em *em);
 void glc_em_free(glc_em *em);
 
 /* Gives each component the share, mean and covariance of the rows that are nearest to its center.

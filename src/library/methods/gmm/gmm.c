@@ -117,15 +117,14 @@ static glc_status start_from_kmeans(job *j, uint32_t restart, glc_em *em) {
     glc_result *clusters = NULL;
     GLC_TRY(glc_kmeans(j->data, &options, &clusters));
     const float *centers = ((glc_full_result *)clusters)->model.working_centers;
-    glc_status status =
-        glc_em_create((glc_mixer){j->data->points, clusters->k, j->full}, j->floors, em);
+    glc_status status = glc_em_create(j->data->points, clusters->k, j->full, j->floors, em);
     if (status == GLC_OK) status = glc_em_start(em, centers, j->variance);
     glc_result_destroy(clusters);
     return status;
 }
 
 static glc_status start_by_merging(job *j, glc_em *em) {
-    GLC_TRY(glc_em_create((glc_mixer){j->data->points, j->options.k, j->full}, j->floors, em));
+    GLC_TRY(glc_em_create(j->data->points, j->options.k, j->full, j->floors, em));
     glc_mixture larger;
     glc_status status =
         glc_mixture_load(j->data->ctx, (const glc_full_model *)j->options.merge_from, &larger);
@@ -140,7 +139,7 @@ static glc_status start_by_merging(job *j, glc_em *em) {
 
 static glc_status start(job *j, uint32_t restart, glc_em *em) {
     if (glc_journal_resumes(j->data->ctx, GLC_PART_EM))
-        return glc_em_create((glc_mixer){j->data->points, j->components, j->full}, j->floors, em);
+        return glc_em_create(j->data->points, j->components, j->full, j->floors, em);
     GLC_TRY(j->options.merge_from ? start_by_merging(j, em) : start_from_kmeans(j, restart, em));
     j->components = em->mixture.k;
     return GLC_OK;
@@ -180,8 +179,7 @@ static void transfer_job(glc_tape tape, void *state) {
 /* The best run of a checkpoint gets its labels and likelihood back from its mixture. */
 static glc_status recover_best(job *j) {
     glc_em em = {0};
-    glc_status status =
-        glc_em_create((glc_mixer){j->data->points, j->best.k, j->full}, j->floors, &em);
+    glc_status status = glc_em_create(j->data->points, j->best.k, j->full, j->floors, &em);
     if (status == GLC_OK) glc_mixture_copy(&em.mixture, &j->best);
     if (status == GLC_OK) status = glc_em_finish(&em, j->result->labels);
     j->weight = em.weight;
