@@ -1,11 +1,11 @@
 #include "command/base/console.h"
 
+#include "library/os/command/process.h"
+#include "library/os/os.h"
+
 #include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 24, LINE_WIDTH = 79 };
 static const double first_draw = 0.5, redraw_interval = 0.1; /* seconds */
@@ -16,9 +16,7 @@ static double next_draw;
 
 double console_clock(void) {
     static double start = -1;
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    const double now = (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+    const double now = glc_now();
     if (start < 0) start = now;
     return now - start;
 }
@@ -41,13 +39,14 @@ int console_text_width(const char *text) {
     return width;
 }
 
-static void say(const char *kind, const char *message) {
-    flockfile(stderr);
+static void say(const char *kind, const char *message, bool has_lines) {
+    os_lock_stream(stderr);
     console_clear_progress();
     fprintf(stderr, "glcluster: %s: ", kind);
-    console_print_plain(stderr, message);
+    for (const char *c = message; *c; c++)
+        fputc(iscntrl((unsigned char)*c) && !(has_lines && *c == '\n') ? '?' : *c, stderr);
     fputc('\n', stderr);
-    funlockfile(stderr);
+    os_unlock_stream(stderr);
 }
 
 static void tell(void (*how)(const char *), const char *format, va_list arguments) {
@@ -71,7 +70,7 @@ void console_warningf(const char *format, ...) {
 }
 
 void console_note(const char *message) {
-    if (!is_quiet) say("note", message);
+    if (!is_quiet) say("note", message, false);
 }
 
 void console_hear_note(void *user, const char *message) {
@@ -80,36 +79,28 @@ void console_hear_note(void *user, const char *message) {
 }
 
 void console_warning(const char *message) {
-    if (!is_mute) say("warning", message);
+    if (!is_mute) say("warning", message, false);
 }
 
 void console_error(const char *message) {
-    say("error", message);
+    say("error", message, false);
 }
 
 void console_error_lines(const char *message) {
-    flockfile(stderr);
-    console_clear_progress();
-    fputs("glcluster: error: ", stderr);
-    for (const char *c = message; *c; c++)
-        fputc(*c != '\n' && iscntrl((unsigned char)*c) ? '?' : *c, stderr);
-    fputc('\n', stderr);
-    funlockfile(stderr);
+    say("error", message, true);
 }
 
 /* A line that wrapped could not be drawn over. */
 static int line_width(void) {
-    struct winsize window;
-    const bool narrow = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 &&
-                        window.ws_col <= LINE_WIDTH;
-    return narrow ? window.ws_col - 1 : LINE_WIDTH;
+    const int width = (int)os_terminal_width(OS_STDERR);
+    return width > 0 && width <= LINE_WIDTH ? width - 1 : LINE_WIDTH;
 }
 
 void console_progress(const char *stage, double share, const char *detail) {
     const double now = console_clock();
     if (is_quiet || now < first_draw || now < next_draw) return;
     next_draw = now + redraw_interval;
-    if (!isatty(STDERR_FILENO)) return;
+    if (!os_is_terminal(OS_STDERR)) return;
     char bar[BAR_WIDTH + 4] = "";
     if (share >= 0) {
         snprintf(bar, sizeof bar, "[%*s] ", BAR_WIDTH, "");
@@ -117,17 +108,17 @@ void console_progress(const char *stage, double share, const char *detail) {
     }
     char line[2 * LINE_WIDTH];
     snprintf(line, sizeof line, "%-10s %s%s, %.0f s", stage, bar, detail, now);
-    flockfile(stderr);
+    os_lock_stream(stderr);
     drawn_width = line_width();
     fprintf(stderr, "\r%-*.*s", drawn_width, drawn_width, line);
     fflush(stderr);
-    funlockfile(stderr);
+    os_unlock_stream(stderr);
 }
 
 void console_clear_progress(void) {
-    flockfile(stderr);
+    os_lock_stream(stderr);
     if (drawn_width > 0) fprintf(stderr, "\r%*s\r", drawn_width, "");
     fflush(stderr);
     drawn_width = 0;
-    funlockfile(stderr);
+    os_unlock_stream(stderr);
 }

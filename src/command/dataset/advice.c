@@ -2,7 +2,6 @@
 
 #include "command/base/console.h"
 #include "command/base/numbers.h"
-#include "command/dataset/dataset.h"
 #include "command/runtime/library.h"
 
 #include <math.h>
@@ -94,32 +93,24 @@ static column_words call_column(const dataset *input, size_t j) {
 }
 
 static void warn_of_row_number(const dataset *input, size_t j) {
-    char message[1024];
-    snprintf(message, sizeof message,
-             "%s: %s looks like a row number; unless it is a measurement, leave it out with "
-             "--ignore %u",
-             input_name(input->path), call_column(input, j).text, (unsigned)input->numbers[j]);
-    console_warning(message);
+    console_warningf(
+        "%s: %s looks like a row number; unless it is a measurement, leave it out with "
+        "--ignore %u",
+        input_name(input->path), call_column(input, j).text, (unsigned)input->numbers[j]);
 }
 
 static void note_shape(const dataset *input) {
     if (input->d < SIDEWAYS_RATIO * input->rows) return;
-    char message[1024];
-    snprintf(message, sizeof message,
-             "%s has far more columns than rows; --transpose clusters the columns instead",
-             input_name(input->path));
-    console_note(message);
+    console_notef("%s has far more columns than rows; --transpose clusters the columns instead",
+                  input_name(input->path));
 }
 
 static void warn_of_dropping(const dataset *input) {
     if (2 * input->dropped <= input->rows || input->dropped <= input->empty) return;
-    char message[1024];
-    snprintf(message, sizeof message,
-             "%s: --missing drop left out %s of the %s; --ignore the emptiest columns, or use "
-             "--missing mean",
-             input_name(input->path), grouped(input->dropped).text,
-             counted(input->rows, "row").text);
-    console_warning(message);
+    console_warningf(
+        "%s: --missing drop left out %s of the %s; --ignore the emptiest columns, or use "
+        "--missing mean",
+        input_name(input->path), grouped(input->dropped).text, counted(input->rows, "row").text);
 }
 
 /* Classes are numbered from -1, 0 or 1. */
@@ -244,8 +235,8 @@ static void warn_of_variance(const ranking *r, const advice *a, const dataset *i
         return;
     char list[MOST_DOMINANT * (sizeof(column_words) + 8)];
     for (size_t i = 0, length = 0; i < m; i++) {
-        const char *joint = i + 1 < m ? ", " : " and ";
-        length += (size_t)snprintf(list + length, sizeof list - length, "%s%s", i ? joint : "",
+        const char *comma = i + 1 < m ? ", " : " and ";
+        length += (size_t)snprintf(list + length, sizeof list - length, "%s%s", i ? comma : "",
                                    call_column(input, r->columns[i]).text);
     }
     console_warningf("%s: %s hold%s %.1f%% of the variance, so the others %s; --scale zscore "

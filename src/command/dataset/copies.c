@@ -1,14 +1,11 @@
 #include "command/dataset/copies.h"
 
+#include "library/os/command/file.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <zlib.h>
-
-#ifdef __APPLE__
-#define st_ctim st_ctimespec
-#endif
 
 static bool fail_to_read(const char *path, io_error *error) {
     return io_fail(error, "cannot read %s: %s", path, strerror(errno));
@@ -26,16 +23,15 @@ static bool checksum(const char *path, uint64_t *sum, io_error *error) {
 }
 
 bool copies_compare(const char *path, io_error *error) {
-    struct stat file;
-    if (stat(path, &file) != 0) return fail_to_read(path, error);
+    const os_info file = os_path_info(path);
+    if (file.kind == OS_MISSING) return fail_to_read(path, error);
     /* Machines number a shared file system's device differently, but agree on these. */
-    const uint64_t identity[] = {file.st_ino, (uint64_t)file.st_ctim.tv_sec,
-                                 (uint64_t)file.st_ctim.tv_nsec};
+    const uint64_t identity[] = {file.serial, (uint64_t)file.changed_ns};
     bool same = true;
     if (!ranks_compare(identity, sizeof identity, &same, error)) return false;
     uint64_t copies = !same;
     if (!ranks_sum(&copies, error)) return false;
-    uint64_t contents[] = {(uint64_t)file.st_size, 0};
+    uint64_t contents[] = {file.size, 0};
     return copies == 0 ||
            (checksum(path, &contents[1], error) &&
             ranks_compare(contents, sizeof contents, &same, error) &&

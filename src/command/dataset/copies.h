@@ -4,7 +4,7 @@
 
 #include "command/runtime/ranks.h"
 
-/* A joint call. Fails on a rank whose bytes are not rank 0's. One shared file is not read. */
+/* A collective call. Fails on a rank whose bytes are not rank 0's. One shared file is not read. */
 bool copies_compare(const char *path, io_error *error);
 
 #endif

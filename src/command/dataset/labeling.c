@@ -4,15 +4,15 @@
 #include "command/base/numbers.h"
 #include "command/read/labels.h"
 #include "command/runtime/library.h"
+#include "library/os/command/file.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 labeling labeling_from(const char *source, bool has_noise, const table_options *options) {
-    struct stat status;
-    const bool is_file = source && (strcmp(source, "-") == 0 ||
-                                    (stat(source, &status) == 0 && !S_ISDIR(status.st_mode)));
+    const os_kind kind = source ? os_path_info(source).kind : OS_MISSING;
+    const bool is_file =
+        (source && strcmp(source, "-") == 0) || (kind != OS_MISSING && kind != OS_FOLDER);
     return (labeling){.source = source,
                       .is_file = is_file,
                       .has_noise = has_noise,

@@ -2,14 +2,11 @@
 
 #include "command/arguments/flag_names.h"
 #include "command/write/extension.h"
+#include "library/os/command/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 bool model_file_plan(output_set *outputs, const char *path, output **out, io_error *error) {
     return extension_plan(outputs, "--model", path, "a name such as clusters.model", out, error);
@@ -31,16 +28,15 @@ static bool fail_to_read(const char *path, io_error *error) {
 
 /* Mapped, so that a huge table given by mistake is refused at its first bytes. */
 static bool load(int fd, const char *path, glc_context *ctx, glc_model **out, io_error *error) {
-    struct stat status;
-    if (fstat(fd, &status) != 0) return fail_to_read(path, error);
-    if (!S_ISREG(status.st_mode) || status.st_size == 0)
+    const os_info file = os_file_info(fd);
+    if (file.kind != OS_PLAIN || file.size == 0)
         return io_fail(error, "%s is %s, expected a model that --model saved", path,
-                       S_ISREG(status.st_mode) ? "empty" : "no plain file");
-    const size_t size = (size_t)status.st_size;
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (bytes == MAP_FAILED) return fail_to_read(path, error);
+                       file.kind == OS_PLAIN ? "empty" : "no plain file");
+    const size_t size = (size_t)file.size;
+    void *bytes = os_map(fd, size);
+    if (!bytes) return fail_to_read(path, error);
     const glc_status loaded = glc_model_load(ctx, bytes, size, out);
-    munmap(bytes, size);
+    os_unmap(bytes, size);
     return loaded == GLC_OK ||
            io_fail(error, "%s: %s%s", path, library_message(ctx),
                    loaded == GLC_ERR_DATA ? "; MODEL comes first, and is what --model saved" : "");
@@ -49,9 +45,9 @@ static bool load(int fd, const char *path, glc_context *ctx, glc_model **out, io
 bool model_file_read(const char *path, glc_context *ctx, glc_model **out, io_error *error) {
     if (strcmp(path, "-") == 0)
         return io_fail_usage(error, "MODEL comes first, and must be a file, not standard input");
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const int fd = os_open(path, OS_READ_AT_ONCE);
     if (fd < 0) return fail_to_read(path, error);
     const bool loaded = load(fd, path, ctx, out, error);
-    close(fd);
+    os_close(fd);
     return loaded;
 }

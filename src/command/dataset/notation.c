@@ -1,5 +1,7 @@
 #include "command/dataset/notation.h"
 
+#include "library/os/command/process.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,13 +9,12 @@ bool notation_to_note(notation written, char **note, io_error *error) {
     *note = NULL;
     if (!written.marks.decimal && !written.na) return true;
     size_t size = 0;
-    FILE *to = open_memstream(note, &size);
+    FILE *to = os_memory_open(note, &size);
     if (!to) return io_fail(error, "out of memory");
     if (written.marks.decimal) fprintf(to, "decimal=%c\n", written.marks.decimal);
     if (written.marks.thousands) fprintf(to, "thousands=%c\n", written.marks.thousands);
     if (written.na) fprintf(to, "na=%s", written.na);
-    const bool whole = !ferror(to);
-    return (fclose(to) == 0 && whole && *note) || io_fail(error, "out of memory");
+    return (os_memory_close(to) && *note) || io_fail(error, "out of memory");
 }
 
 static bool take_key(span *rest, const char *key) {

@@ -3,9 +3,9 @@
 #include "command/arguments/arguments.h"
 #include "command/base/numbers.h"
 #include "command/runtime/library.h"
+#include "library/os/command/file.h"
 
 #include <string.h>
-#include <unistd.h>
 
 glc_init start_method(const settings *s) {
     const choice *method = option_choice(&option_table[OPTION_INIT], s->init);
@@ -30,7 +30,7 @@ bool start_check_file(const settings *s, io_error *error) {
     if (strcmp(s->init, "-") == 0)
         return strcmp(s->operands[0], "-") != 0 ||
                io_fail_usage(error, "FILE and --init cannot both read standard input");
-    const bool misspelled_method = !strpbrk(s->init, "./") && access(s->init, F_OK) != 0;
+    const bool misspelled_method = !strpbrk(s->init, "./") && !os_exists(s->init);
     return !misspelled_method || arguments_fail_choice(&option_table[OPTION_INIT], s->init, error);
 }
 

@@ -3,7 +3,7 @@
 #include "command/base/console.h"
 #include "command/base/numbers.h"
 #include "command/runtime/library.h"
-#include "command/write/csv_writer.h"
+#include "command/write/cell_writer.h"
 #include "command/write/path.h"
 #include "library/os/caseless.h"
 

@@ -4,25 +4,16 @@
 
 #include "command/read/array.h"
 #include "command/read/message.h"
+#include "library/os/command/file.h"
+#include "library/os/os.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
 #include <limits.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#define st_ctim st_ctimespec
-#endif
 
 #define STAGE_BYTES (SOURCE_PEEK_MAX + 16) /* a whole character fits behind the longest peek */
 
@@ -47,10 +38,10 @@ struct source {
     uint64_t size; /* 0 when unknown */
     uint64_t bytes_read;
     bool is_pipe;
-    struct stat opened; /* as the file was then */
+    os_info opened; /* as the file was then */
     bool may_grow;
     source_pace pace;
-    int64_t first_byte_ms;
+    double first_byte_time;
     void *mapping;
     stage file, gunzip, decode, replay;
     stage *last;
@@ -84,17 +75,6 @@ static bool fill(source *s, stage *st, size_t count, io_error *error) {
     return true;
 }
 
-static int64_t now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-static bool is_readable(const source *s, int wait_ms) {
-    struct pollfd watch = {.fd = s->descriptor, .events = POLLIN};
-    return poll(&watch, 1, wait_ms) > 0;
-}
-
 static bool is_cancelled(const source *s) {
     return s->pace.cancelled && s->pace.cancelled();
 }
@@ -102,7 +82,7 @@ static bool is_cancelled(const source *s) {
 /* Asks last of all: Ctrl-C ends the writer too, and its torn last line must not pass for a row. */
 static bool await_bytes(const source *s, io_error *error) {
     if (!s->pace.cancelled) return true;
-    while (!is_cancelled(s) && !is_readable(s, CANCEL_CHECK_MS)) continue;
+    while (!is_cancelled(s) && !os_can_read(s->descriptor, CANCEL_CHECK_MS)) continue;
     return !is_cancelled(s) || io_fail(error, "%s: stopped while waiting for rows", s->name);
 }
 
@@ -111,28 +91,24 @@ static bool is_dry(const source *s, const stage *st, int wait_ms) {
     if (!s->pace.prompt || s->unreplayed > 0) return false;
     for (; st; st = st->input)
         if (waiting(st).length > 0 || st->ended) return false;
-    return is_cancelled(s) || !is_readable(s, wait_ms);
+    return is_cancelled(s) || !os_can_read(s->descriptor, wait_ms);
 }
 
 static int patience_left(const source *s) {
-    const int64_t left = s->first_byte_ms + PATIENCE_MS - now_ms();
+    const double left = PATIENCE_MS - 1000 * (glc_now() - s->first_byte_time);
     return left > 0 ? (int)left : 0;
-}
-
-static bool same_time(struct timespec a, struct timespec b) {
-    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
 }
 
 /* A writer can put the time of modification back, but not that of the last change of status. That
  * one also moves with links and permissions, which leave the bytes alone. */
 bool source_check_unchanged(const source *s, io_error *error) {
-    const struct stat *then = &s->opened;
-    struct stat now;
-    if (s->is_pipe || then->st_size == 0 || fstat(s->descriptor, &now) != 0) return true;
-    if (s->may_grow && now.st_size > then->st_size) return true;
-    const bool excused = now.st_nlink != then->st_nlink || now.st_mode != then->st_mode;
-    return (now.st_size == then->st_size && same_time(now.st_mtim, then->st_mtim) &&
-            (excused || same_time(now.st_ctim, then->st_ctim))) ||
+    const os_info *then = &s->opened;
+    const os_info now = os_file_info(s->descriptor);
+    if (s->is_pipe || then->size == 0 || now.kind == OS_MISSING) return true;
+    if (s->may_grow && now.size > then->size) return true;
+    const bool excused = now.links != then->links || now.permissions != then->permissions;
+    return (now.size == then->size && now.modified_ns == then->modified_ns &&
+            (excused || now.changed_ns == then->changed_ns)) ||
            io_fail(error, "%s changed during the run; leave it alone until the end, or use a copy",
                    s->name);
 }
@@ -140,14 +116,13 @@ bool source_check_unchanged(const source *s, io_error *error) {
 static bool read_file(source *s, stage *input, char *to, size_t capacity, size_t *got,
                       io_error *error) {
     (void)input;
-    ssize_t count = 0;
-    do {
+    for (;;) {
         if (!await_bytes(s, error)) return false;
-        count = read(s->descriptor, to, capacity);
-    } while (count < 0 && (errno == EINTR || (errno == EAGAIN && s->pace.cancelled)));
-    if (count < 0) return io_fail(error, "%s: cannot read it: %s", s->name, strerror(errno));
-    *got = (size_t)count;
-    if (s->bytes_read == 0) s->first_byte_ms = now_ms();
+        if (os_read(s->descriptor, to, capacity, got)) break;
+        if (errno != EAGAIN || !s->pace.cancelled)
+            return io_fail(error, "%s: cannot read it: %s", s->name, strerror(errno));
+    }
+    if (s->bytes_read == 0) s->first_byte_time = glc_now();
     s->bytes_read += *got;
     return *got > 0 || source_check_unchanged(s, error);
 }
@@ -217,18 +192,17 @@ static void append_stage(source *s, stage *st, producer *produce) {
 static bool open_file(source *s, const char *path, io_error *error) {
     const bool standard = strcmp(path, "-") == 0;
     /* Opening a named pipe would wait for its writer, beyond the reach of cancelling. */
-    const int flags = O_RDONLY | O_CLOEXEC | (s->pace.cancelled ? O_NONBLOCK : 0);
-    s->descriptor = standard ? dup(STDIN_FILENO) : open(path, flags);
+    const os_mode mode = s->pace.cancelled ? OS_READ_AT_ONCE : OS_READ;
+    s->descriptor = standard ? os_duplicate(OS_STDIN) : os_open(path, mode);
     s->name = strdup(standard ? "standard input" : path);
     if (!s->name) return io_fail_memory(error);
-    struct stat status;
-    if (s->descriptor < 0 || fstat(s->descriptor, &status) != 0)
+    if (s->descriptor >= 0) s->opened = os_file_info(s->descriptor);
+    if (s->opened.kind == OS_MISSING)
         return io_fail(error, "%s: cannot open it: %s", s->name, strerror(errno));
-    if (S_ISDIR(status.st_mode)) return io_fail(error, "%s: this is a folder, not a file", s->name);
-    if (S_ISREG(status.st_mode) && lseek(s->descriptor, 0, SEEK_CUR) == 0)
-        s->size = (uint64_t)status.st_size;
-    s->is_pipe = !S_ISREG(status.st_mode);
-    s->opened = status;
+    if (s->opened.kind == OS_FOLDER)
+        return io_fail(error, "%s: this is a folder, not a file", s->name);
+    s->is_pipe = s->opened.kind != OS_PLAIN;
+    if (!s->is_pipe && os_tell(s->descriptor) == 0) s->size = s->opened.size;
     s->may_grow = s->pace.prompt;
     if (!s->is_pipe) s->pace = (source_pace){0};
     append_stage(s, &s->file, read_file);
@@ -266,9 +240,9 @@ void source_close(source *s) {
     if (!s) return;
     if (s->decode.produce) iconv_close(s->converter);
     if (s->gunzip.produce) inflateEnd(&s->zlib);
-    if (s->mapping) munmap(s->mapping, (size_t)s->size);
-    if (s->descriptor >= 0) close(s->descriptor);
-    if (s->spool >= 0) close(s->spool);
+    os_unmap(s->mapping, (size_t)s->size);
+    os_close(s->descriptor);
+    os_close(s->spool);
     free(s->memory);
     free(s->name);
     free(s);
@@ -380,21 +354,13 @@ bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_erro
     if (!take(s, s->last, to, capacity, got, error) ||
         (s->last != &s->replay && !memorize(s, to, *got, error)))
         return false;
-    for (size_t done = 0; s->spool >= 0 && done < *got;) {
-        const ssize_t count = write(s->spool, (char *)to + done, *got - done);
-        if (count < 0 && errno != EINTR) return fail_spool(s, error);
-        if (count > 0) done += (size_t)count;
-    }
-    return true;
+    return s->spool < 0 || os_write(s->spool, to, *got) || fail_spool(s, error);
 }
 
 bool source_keep(source *s, io_error *error) {
     if (can_rewind(s)) return true;
-    const char *folder = getenv("TMPDIR");
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/glcluster-XXXXXX", folder && *folder ? folder : "/tmp");
-    s->spool = mkstemp(path);
-    return (s->spool >= 0 && unlink(path) == 0) || fail_spool(s, error);
+    s->spool = os_open_temporary();
+    return s->spool >= 0 || fail_spool(s, error);
 }
 
 /* The copy is already unpacked and decoded, so it takes the place of the whole chain. */
@@ -402,11 +368,11 @@ static bool switch_to_spool(source *s, io_error *error) {
     char rest[4096];
     for (size_t got = 1; got > 0;)
         if (!source_read_some(s, rest, sizeof rest, &got, error)) return false;
-    const off_t size = lseek(s->spool, 0, SEEK_CUR);
+    const int64_t size = os_tell(s->spool);
     if (size < 0) return fail_spool(s, error);
-    close(s->descriptor);
+    os_close(s->descriptor);
     s->descriptor = s->spool;
-    s->opened.st_size = 0; /* nobody else can reach the copy */
+    s->opened.size = 0; /* nobody else can reach the copy */
     s->spool = -1;
     s->size = (uint64_t)size;
     s->last = &s->file;
@@ -416,7 +382,7 @@ static bool switch_to_spool(source *s, io_error *error) {
 bool source_rewind(source *s, io_error *error) {
     if (!source_check_unchanged(s, error)) return false;
     if (s->spool >= 0 && !switch_to_spool(s, error)) return false;
-    if (lseek(s->descriptor, 0, SEEK_SET) != 0)
+    if (!os_seek(s->descriptor, 0))
         return io_fail(error, "%s: cannot read it again: %s", s->name, strerror(errno));
     for (stage *st = s->last; st; st = st->input) {
         st->start = st->end = 0;
@@ -437,7 +403,7 @@ bool source_seek(source *s, uint64_t offset, io_error *error) {
     s->file.start = s->file.end = 0;
     s->file.ended = false;
     s->bytes_read = offset;
-    return lseek(s->descriptor, (off_t)offset, SEEK_SET) >= 0 ||
+    return os_seek(s->descriptor, offset) ||
            io_fail(error, "%s: cannot read it: %s", s->name, strerror(errno));
 }
 
@@ -460,17 +426,13 @@ bool source_top_up(source *s, char *buffer, size_t capacity, size_t least, span 
 }
 
 span source_map(source *s) {
-    if (!s->mapping && s->last == &s->file && s->size > 0 && s->size <= SIZE_MAX / 2) {
-        void *mapping = mmap(NULL, (size_t)s->size, PROT_READ, MAP_PRIVATE, s->descriptor, 0);
-        if (mapping != MAP_FAILED) s->mapping = mapping;
-    }
+    if (!s->mapping && s->last == &s->file && s->size > 0 && s->size <= SIZE_MAX / 2)
+        s->mapping = os_map(s->descriptor, (size_t)s->size);
     return (span){s->mapping, s->mapping ? (size_t)s->size : 0};
 }
 
 void source_let_go(const source *s, span part) {
-    const size_t offset = (size_t)(part.text - (const char *)s->mapping);
-    const size_t lead = offset % (size_t)sysconf(_SC_PAGESIZE);
-    (void)madvise((char *)s->mapping + offset - lead, lead + part.length, MADV_DONTNEED);
+    if (s->mapping) os_release_pages(part.text, part.length);
 }
 
 double source_progress(const source *s) {

@@ -6,24 +6,20 @@
 #include "command/write/temporary.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Of the time, which saves may take. */
 static const double greatest_share = 0.05;
 
 /* Every save replaces the checkpoint, so the lock is on a file beside it. */
-static char lock_name[PATH_MAX];
+static char lock_name[OS_PATH_MAX];
 static int lock_fd = -1;
 static temporary *lock_file;
 
 static bool name_lock(const char *checkpoint) {
-    char target[PATH_MAX];
+    char target[OS_PATH_MAX];
     char name[256];
     if (!path_resolve(checkpoint, target)) return false;
     snprintf(name, sizeof name, ".%.200s.glcluster-lock", strrchr(target, '/') + 1);
@@ -32,21 +28,21 @@ static bool name_lock(const char *checkpoint) {
 
 /* False if a run that was just ending has removed the file that we opened. */
 static bool is_lock_file(int fd) {
-    struct stat held;
-    struct stat named;
-    return fstat(fd, &held) == 0 && stat(lock_name, &named) == 0 && held.st_ino == named.st_ino;
+    const os_info held = os_file_info(fd);
+    const os_info named = os_path_info(lock_name);
+    return os_same_file(&held, &named);
 }
 
 static bool lock(const char *checkpoint, io_error *error) {
     if (!name_lock(checkpoint))
         return io_fail(error, "cannot lock %s: %s", checkpoint, strerror(errno));
     for (;;) {
-        const int fd = open(lock_name, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        int cause = 0;
+        const int fd = os_open_locked(lock_name, &cause);
         if (fd < 0)
             return io_fail(error, "cannot open the lock %s: %s", lock_name, strerror(errno));
-        const int cause = fcntl(fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 ? 0 : errno;
-        if (cause == EAGAIN || cause == EACCES) {
-            close(fd);
+        if (cause == EAGAIN) {
+            os_close(fd);
             return io_fail(error,
                            "%s is in use by another run; wait until that ends, or choose another "
                            "--checkpoint",
@@ -60,14 +56,14 @@ static bool lock(const char *checkpoint, io_error *error) {
             lock_file = temporary_adopt(lock_name);
             return true;
         }
-        close(fd);
+        os_close(fd);
     }
 }
 
 void checkpoint_file_unlock(void) {
     if (lock_fd < 0) return;
     temporary_destroy(lock_file);
-    close(lock_fd);
+    os_close(lock_fd);
     lock_fd = -1;
 }
 
@@ -85,7 +81,7 @@ bool checkpoint_file_plan(const settings *s, output_set *outputs, const char *wa
     if (!output_can_rewrite(*out))
         return io_fail_usage(error, "--checkpoint is '%s', expected a plain file", s->checkpoint);
     if (!lock(s->checkpoint, error)) return false;
-    return goes_on || access(s->checkpoint, F_OK) != 0 ||
+    return goes_on || !os_exists(s->checkpoint) ||
            io_fail_usage(error,
                          "--checkpoint %s exists already; add %s to go on from it, or remove it to "
                          "start afresh",
@@ -106,10 +102,10 @@ bool checkpoint_file_open(const settings *s, FILE **out, io_error *error) {
 
 bool checkpoint_file_read(const settings *s, FILE *file, void **bytes, size_t *size,
                           io_error *error) {
-    struct stat status;
-    const off_t start = ftello(file);
-    if (fstat(fileno(file), &status) != 0) return fail_reading(s, error);
-    const size_t left = status.st_size > start ? (size_t)(status.st_size - start) : 0;
+    const long start = ftell(file); /* behind a short heading at most */
+    const os_info info = os_path_info(s->checkpoint);
+    if (start < 0 || info.kind == OS_MISSING) return fail_reading(s, error);
+    const size_t left = info.size > (uint64_t)start ? (size_t)(info.size - (uint64_t)start) : 0;
     *bytes = malloc(left + 1);
     if (!*bytes) return fail_reading(s, error);
     *size = fread(*bytes, 1, left, file);

@@ -1,16 +1,11 @@
 #include "command/runtime/launcher.h"
 
 #include "command/base/numbers.h"
+#include "library/os/command/process.h"
 
-#include <dlfcn.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
 
 #define MODULE_FILE "glcluster-mpi.so"
 #define BUILD_IT "'mpicc -O2 -shared -fPIC src/command/runtime/mpi/module.c -o " MODULE_FILE "'"
@@ -31,30 +26,19 @@ static uint32_t number_in(const char *variable) {
     return text && parse_integer(text, &value) && value <= UINT32_MAX ? (uint32_t)value : 0;
 }
 
-static bool find_own_folder(char folder[static PATH_MAX]) {
-    char path[PATH_MAX] = "/proc/self/exe";
-#ifdef __APPLE__
-    uint32_t size = sizeof path;
-    (void)_NSGetExecutablePath(path, &size);
-#endif
-    char *slash = realpath(path, folder) ? strrchr(folder, '/') : NULL;
-    if (slash) *slash = '\0';
-    return slash != NULL;
-}
-
 /* Beside the command, as in a build folder, or where it is installed. */
 static const ranks_module *load(const launcher *by, uint32_t count, io_error *error) {
     static const char *const places[] = {".", GLC_MODULES_FROM_COMMAND};
-    char folder[PATH_MAX];
-    for (size_t i = 0; i < sizeof places / sizeof *places && find_own_folder(folder); i++) {
-        char path[2 * PATH_MAX];
+    char folder[OS_PATH_MAX];
+    for (size_t i = 0; i < sizeof places / sizeof *places && os_program_folder(folder); i++) {
+        char path[2 * OS_PATH_MAX];
         snprintf(path, sizeof path, "%s/%s/" MODULE_FILE, folder, places[i]);
-        if (access(path, F_OK) != 0) continue;
-        void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL); /* MPI's own plugins need it */
-        const ranks_module *module = library ? dlsym(library, RANKS_MODULE_SYMBOL) : NULL;
+        if (!os_exists(path)) continue;
+        const char *why = NULL;
+        const ranks_module *module = os_load_symbol(path, RANKS_MODULE_SYMBOL, &why);
         if (!module)
             io_fail(error, "cannot load the MPI module: %s; install its MPI, or replace it by %s",
-                    dlerror(), BUILD_IT);
+                    why, BUILD_IT);
         return module;
     }
     io_fail(error,

@@ -2,35 +2,25 @@
 
 #include "command/arguments/flag_names.h"
 #include "command/base/console.h"
-#include "command/base/interrupt.h"
 #include "command/base/numbers.h"
-#include "command/runtime/ranks.h"
+#include "library/os/command/file.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static void on_log(void *user, glc_log_level level, const char *message) {
     (void)user;
     (level == GLC_LOG_NOTE ? console_note : console_warning)(with_flag_names(message));
 }
 
-/* Only rank 0 can ask for a checkpoint. Another rank that is interrupted leaves it two steps for
- * that, in case the signal went to all, and then ends the fit. */
-static bool may_go_on(void) {
-    enum { GRACE_STEPS = 2 };
-    static unsigned steps;
-    return ranks_is_first() || !interrupt_is_pending() || steps++ < GRACE_STEPS;
-}
-
-static bool on_progress(void *user, const char *stage, uint64_t done, uint64_t total) {
+bool library_show_progress(void *user, const char *stage, uint64_t done, uint64_t total) {
     (void)user;
     char detail[160];
     snprintf(detail, sizeof detail, "%s of at most %s", grouped(done).text, grouped(total).text);
     console_progress(stage, total ? (double)done / (double)total : -1, detail);
-    return may_go_on();
+    return true;
 }
 
-static glc_context_options options_of(const settings *s, glc_engine engine) {
+glc_context_options library_options(const settings *s, glc_engine engine) {
     glc_context_options options;
     glc_context_options_init(&options, sizeof options);
     options.engine = engine;
@@ -42,31 +32,17 @@ static glc_context_options options_of(const settings *s, glc_engine engine) {
     options.profile = (glc_profile)s->profile;
     if (engine != GLC_ENGINE_CPU) options.shaders = s->shaders;
     options.log = on_log;
-    options.progress = on_progress;
+    options.progress = library_show_progress;
     return options;
 }
 
+bool library_create(glc_context_options options, glc_context **ctx, io_error *error) {
+    const glc_status status = glc_context_create(&options, ctx);
+    return library_check(*ctx, status, NULL, error);
+}
+
 bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_error *error) {
-    const glc_context_options options = options_of(s, engine);
-    const glc_status status = glc_context_create(&options, ctx);
-    return library_check(*ctx, status, NULL, error);
-}
-
-bool library_open_with_progress(const settings *s, glc_progress_fn progress, void *user,
-                                glc_context **ctx, io_error *error) {
-    glc_context_options options = options_of(s, (glc_engine)s->engine);
-    options.progress = progress;
-    options.user = user;
-    const glc_status status = glc_context_create(&options, ctx);
-    return library_check(*ctx, status, NULL, error);
-}
-
-bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error) {
-    glc_context_options options = options_of(s, (glc_engine)s->engine);
-    ranks_configure(&options);
-    const glc_status status = glc_context_create(&options, ctx);
-    if (ranks_are_several()) ranks_adopt(*ctx);
-    return library_check(*ctx, status, NULL, error);
+    return library_create(library_options(s, engine), ctx, error);
 }
 
 bool library_check(const glc_context *ctx, glc_status status, const char *file, io_error *error) {
@@ -85,6 +61,5 @@ const char *input_name(const char *path) {
 }
 
 bool input_can_reopen(const char *path) {
-    struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return strcmp(path, "-") != 0 && os_path_info(path).kind == OS_PLAIN;
 }

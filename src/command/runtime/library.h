@@ -8,14 +8,12 @@
  * on failure too. */
 bool library_open(const settings *s, glc_engine engine, glc_context **ctx, io_error *error);
 
-/* Likewise for the settings' engine, with the caller's progress callback in place of the console's.
- */
-bool library_open_with_progress(const settings *s, glc_progress_fn progress, void *user,
-                                glc_context **ctx, io_error *error);
+/* Its two steps, for callers who change an option. */
+glc_context_options library_options(const settings *s, glc_engine engine);
+bool library_create(glc_context_options options, glc_context **ctx, io_error *error);
 
-/* Likewise for the settings' engine, together with any other ranks. With those, `*ctx` is not
- * yours, and lives until ranks_finish(). */
-bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error);
+/* The progress callback in those options. */
+bool library_show_progress(void *user, const char *stage, uint64_t done, uint64_t total);
 
 /* True for GLC_OK. Otherwise takes the library's message, after the name of `file`, which may be
  * NULL, when the fault is in the data. */

@@ -1,6 +1,7 @@
 #include "command/runtime/ranks.h"
 
 #include "command/base/console.h"
+#include "command/base/interrupt.h"
 #include "command/runtime/launcher.h"
 #include "command/runtime/library.h"
 #include "library/core/group.h"
@@ -12,7 +13,8 @@
 static const ranks_module *module;
 static rank_place place = {.count = 1, .local_count = 1};
 static glc_group group;
-static glc_context *joint; /* the latest of the group's contexts, which knows if it has failed */
+static glc_context
+    *group_ctx; /* the latest of the group's contexts, which knows if it has failed */
 
 static bool sum(void *user, uint64_t *values, size_t count) {
     (void)user;
@@ -49,7 +51,7 @@ bool ranks_start(io_error *error) {
 }
 
 void ranks_finish(void) {
-    ranks_adopt(NULL);
+    glc_context_destroy(group_ctx);
     if (module) module->finish();
 }
 
@@ -76,25 +78,35 @@ static void take_device_in_turn(glc_context_options *options) {
     group.device_ranks = (place.local_count + found - 1) / found;
 }
 
-void ranks_configure(glc_context_options *options) {
-    if (!module) return;
-    options->group = &group;
-    if (options->threads == 0 && !getenv("OMP_NUM_THREADS"))
-        options->threads = glc_threads_within_quota(place.cores, place.local_count);
-    if (options->device < 0 && place.local_count > 1 && options->engine != GLC_ENGINE_CPU &&
-        options->platform != GLC_PLATFORM_GLFW)
-        take_device_in_turn(options);
+/* Only rank 0 can ask for a checkpoint. Another rank that is interrupted leaves it two steps for
+ * that, in case the signal went to all, and then ends the fit. */
+static bool on_progress(void *user, const char *stage, uint64_t done, uint64_t total) {
+    enum { GRACE_STEPS = 2 };
+    static unsigned steps;
+    library_show_progress(user, stage, done, total);
+    return ranks_is_first() || !interrupt_is_pending() || steps++ < GRACE_STEPS;
 }
 
-void ranks_adopt(glc_context *ctx) {
-    glc_context_destroy(joint);
-    joint = ctx;
+bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error) {
+    glc_context_options options = library_options(s, (glc_engine)s->engine);
+    if (!module) return library_create(options, ctx, error);
+    options.group = &group;
+    options.progress = on_progress;
+    if (options.threads == 0 && !getenv("OMP_NUM_THREADS"))
+        options.threads = glc_threads_within_quota(place.cores, place.local_count);
+    if (options.device < 0 && place.local_count > 1 && options.engine != GLC_ENGINE_CPU &&
+        options.platform != GLC_PLATFORM_GLFW)
+        take_device_in_turn(&options);
+    const bool opened = library_create(options, ctx, error);
+    glc_context_destroy(group_ctx);
+    group_ctx = *ctx;
+    return opened;
 }
 
-/* Making a context is a joint call, so every rank's first one is. */
+/* Making a context is a collective call, so every rank's first one is. */
 static bool is_joined(io_error *error) {
-    const glc_status status = joint ? GLC_OK : open_processor(&group, &joint);
-    return library_check(joint, status, NULL, error);
+    const glc_status status = group_ctx ? GLC_OK : open_processor(&group, &group_ctx);
+    return library_check(group_ctx, status, NULL, error);
 }
 
 bool ranks_agree(bool ok, io_error *error) {
@@ -103,8 +115,8 @@ bool ranks_agree(bool ok, io_error *error) {
     if (is_joined(&shared)) {
         /* Not GLC_ERR_DATA, whose message would get the file's name a second time. */
         const glc_status failure = error->usage ? GLC_ERR_ARGUMENT : GLC_ERR_UNSUPPORTED;
-        const glc_status status = glc_group_agree(joint, ok ? GLC_OK : failure, error->message);
-        if (library_check(joint, status, NULL, &shared)) return true;
+        const glc_status status = glc_group_agree(group_ctx, ok ? GLC_OK : failure, error->message);
+        if (library_check(group_ctx, status, NULL, &shared)) return true;
     }
     if (ok) *error = shared;
     error->usage = shared.usage;
@@ -112,13 +124,13 @@ bool ranks_agree(bool ok, io_error *error) {
 }
 
 bool ranks_sum(uint64_t *value, io_error *error) {
-    return !module ||
-           (is_joined(error) && library_check(joint, glc_group_sum(joint, value, 1), NULL, error));
+    return !module || (is_joined(error) &&
+                       library_check(group_ctx, glc_group_sum(group_ctx, value, 1), NULL, error));
 }
 
 static bool take_first(void *bytes, size_t size, io_error *error) {
     return is_joined(error) &&
-           library_check(joint, glc_group_broadcast(joint, bytes, size, 0), NULL, error);
+           library_check(group_ctx, glc_group_broadcast(group_ctx, bytes, size, 0), NULL, error);
 }
 
 bool ranks_compare(const void *bytes, size_t size, bool *same, io_error *error) {

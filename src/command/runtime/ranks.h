@@ -1,11 +1,11 @@
 /* The command as one of several ranks. Alone, it is rank 0 of 1, and all of this does nothing.
  *
- * A rank that fails returns to main() as ever. Its ranks_agree() there meets whichever joint call
- * the others have reached, the library's too, and so ends them all. */
+ * A rank that fails returns to main() as ever. Its ranks_agree() there meets whichever collective
+ * call the others have reached, the library's too, and so ends them all. */
 #ifndef GLC_COMMAND_RUNTIME_RANKS_H
 #define GLC_COMMAND_RUNTIME_RANKS_H
 
-#include "command/base/error.h"
+#include "command/arguments/options.h"
 #include "command/runtime/mpi/module.h"
 
 #include <glcluster/group.h>
@@ -24,13 +24,11 @@ static inline bool ranks_is_first(void) {
     return ranks_place()->rank == 0;
 }
 
-/* Adds the group to `options`, and unless they are set, this rank's threads and GPU. */
-void ranks_configure(glc_context_options *options);
+/* library_open() for the settings' engine, together with any other ranks and with this rank's
+ * threads and GPU. Among several, `*ctx` is not yours, and lives until ranks_finish(). */
+bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error);
 
-/* Takes over the context that was made from those options, whether it opened or not. */
-void ranks_adopt(glc_context *ctx);
-
-/* The joint calls. This one is true if all ranks are `ok`; otherwise all have an error. */
+/* The collective calls. This one is true if all ranks are `ok`; otherwise all have an error. */
 bool ranks_agree(bool ok, io_error *error);
 bool ranks_sum(uint64_t *value, io_error *error);
 

@@ -2,14 +2,13 @@
 #include "command/text/corpus_format.h"
 
 #include "command/read/array.h"
-#include "command/text/team.h"
 #include "command/text/text_file.h"
 #include "command/text/words.h"
+#include "library/os/command/file.h"
+#include "library/os/os.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 typedef struct entry {
     char *name; /* within the folder */
@@ -18,7 +17,7 @@ typedef struct entry {
 } entry;
 
 typedef struct folder {
-    char *real_path; /* without links */
+    char real_path[OS_PATH_MAX]; /* without links */
     entry *entries;
     size_t count, capacity, next;
     size_t hidden;
@@ -27,13 +26,12 @@ typedef struct folder {
 
 /* The folders that a walk is inside of. */
 typedef struct ancestor {
-    const struct stat *status;
+    const os_info *status;
     const struct ancestor *parent;
 } ancestor;
 
-static bool is_ancestor(const ancestor *a, const struct stat *status) {
-    while (a && (a->status->st_ino != status->st_ino || a->status->st_dev != status->st_dev))
-        a = a->parent;
+static bool is_ancestor(const ancestor *a, const os_info *status) {
+    while (a && !os_same_file(a->status, status)) a = a->parent;
     return a != NULL;
 }
 
@@ -47,32 +45,30 @@ static bool add_entry(folder *f, const char *name, size_t size, const char *obje
 
 /* What lies outside was not given to be read, and the report would quote it. */
 static bool leads_outside(const folder *f, const char *path) {
-    struct stat status;
-    if (lstat(path, &status) == 0 && !S_ISLNK(status.st_mode)) return false;
-    char *target = realpath(path, NULL);
+    char target[OS_PATH_MAX];
+    if (!os_read_link(path, target) && errno == EINVAL) return false;
+    if (!os_real_path(path, target)) return true;
     const size_t length = strcmp(f->real_path, "/") == 0 ? 0 : strlen(f->real_path);
-    const bool is_inside = target && strncmp(target, f->real_path, length) == 0 &&
-                           (target[length] == '/' || target[length] == '\0');
-    free(target);
-    return !is_inside;
+    return strncmp(target, f->real_path, length) != 0 ||
+           (target[length] != '/' && target[length] != '\0');
 }
 
 static bool visit(corpus *c, const char *name, const ancestor *above, io_error *error);
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the folders, which the length of a path limits */
-static bool visit_children(corpus *c, DIR *listing, const char *name, const ancestor *above,
+static bool visit_children(corpus *c, os_listing *listing, const char *name, const ancestor *above,
                            io_error *error) {
     folder *f = c->reader;
     bool ok = true;
-    for (const struct dirent *child; ok && (errno = 0, child = readdir(listing));) {
-        if (child->d_name[0] == '.') {
-            f->hidden += strcmp(child->d_name, ".") != 0 && strcmp(child->d_name, "..") != 0;
+    for (const char *child; ok && (child = os_listing_next(listing));) {
+        if (child[0] == '.') {
+            f->hidden++;
             continue;
         }
-        const size_t size = strlen(name) + strlen(child->d_name) + sizeof "/";
+        const size_t size = strlen(name) + strlen(child) + sizeof "/";
         char *below = malloc(size);
         if (!below) return io_fail_memory(error);
-        snprintf(below, size, "%s%s%s", name, *name ? "/" : "", child->d_name);
+        snprintf(below, size, "%s%s%s", name, *name ? "/" : "", child);
         ok = visit(c, below, above, error);
         free(below);
     }
@@ -85,25 +81,25 @@ static bool visit(corpus *c, const char *name, const ancestor *above, io_error *
     folder *f = c->reader;
     char *path = corpus_file(c, name);
     if (!path) return io_fail_memory(error);
-    struct stat status;
-    DIR *listing = NULL;
+    const os_info status = os_path_info(path);
+    os_listing *listing = NULL;
     bool ok = true;
-    if (stat(path, &status) != 0) {
+    if (status.kind == OS_MISSING) {
         ok = add_entry(f, name, 0, NULL, error); /* reading it will tell why */
     } else if (leads_outside(f, path)) {
         ok = add_entry(f, name, 0,
                        "it is a link that leads out of the folder, and is not followed (cp -RL "
                        "makes a copy without links)",
                        error);
-    } else if (!S_ISDIR(status.st_mode)) {
-        ok = add_entry(f, name, (size_t)status.st_size,
-                       S_ISREG(status.st_mode) ? NULL : "it is no plain file", error);
+    } else if (status.kind != OS_FOLDER) {
+        ok = add_entry(f, name, (size_t)status.size,
+                       status.kind == OS_PLAIN ? NULL : "it is no plain file", error);
     } else if (is_ancestor(above, &status)) {
         io_note(&c->options.table, "%s: passed over, as it links to a folder above it", path);
-    } else if ((listing = opendir(path))) {
+    } else if ((listing = os_listing_open(path))) {
         f->has_subfolders |= above != NULL;
         ok = visit_children(c, listing, name, &(ancestor){&status, above}, error);
-        closedir(listing);
+        os_listing_close(listing);
     } else {
         ok = above ? add_entry(f, name, 0, "this folder cannot be opened", error)
                    : io_fail(error, "%s: cannot open it: %s", c->path, strerror(errno));
@@ -150,8 +146,8 @@ static bool open_folder(corpus *c, source *input, io_error *error) {
                              o->truth);
     folder *f = c->reader = calloc(1, sizeof *f);
     if (!f) return io_fail_memory(error);
-    f->real_path = realpath(c->path, NULL);
-    if (!f->real_path) return io_fail(error, "%s: cannot open it: %s", c->path, strerror(errno));
+    if (!os_real_path(c->path, f->real_path))
+        return io_fail(error, "%s: cannot open it: %s", c->path, strerror(errno));
     if (!visit(c, "", NULL, error)) return false;
     if (o->possible_truth && f->has_subfolders && span_is_any(span_of(o->possible_truth), truths))
         c->options.truth = o->possible_truth;
@@ -201,7 +197,8 @@ static bool read_folder(corpus *c, io_error *error) {
         c->text_bytes += f->entries[f->next].size;
     }
     bool ok = true;
-#pragma omp parallel for num_threads(team_size(c->options.table.threads)) schedule(dynamic, 16)
+#pragma omp parallel for num_threads(glc_max_threads(c->options.table.threads))                    \
+    schedule(dynamic, 16)
     for (size_t i = first; i < f->next; i++) {
         io_error own;
         if (load(c, &f->entries[i], &c->documents[i], &c->texts[i - first], &own)) continue;
@@ -218,7 +215,6 @@ static void close_folder(void *reader) {
     folder *f = reader;
     for (size_t i = 0; i < f->count; i++) free(f->entries[i].name);
     free(f->entries);
-    free(f->real_path);
     free(f);
 }
 

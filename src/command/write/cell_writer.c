@@ -1,12 +1,24 @@
 #include "command/write/cell_writer.h"
 
-#include "command/write/csv_writer.h"
-
 #include <csv.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { BUFFER_SIZE = 1 << 16 };
+
+char csv_separator(const output *out, char usual) {
+    if (output_has_extension(out, ".tsv")) return '\t';
+    if (output_has_extension(out, ".csv") && (usual == '\t' || usual == ' ')) return ',';
+    return usual;
+}
+
+bool csv_starts_formula(char first) {
+    return first != '\0' && strchr("=+-@\t\r", first);
+}
+
+const char *csv_unguarded(const char *cell) {
+    return cell[0] == '\'' && csv_starts_formula(cell[1]) ? cell + 1 : cell;
+}
 
 static bool is_among(char c, const char *set) {
     return c != '\0' && strchr(set, c);

@@ -26,4 +26,12 @@ bool cell_put_mark(cell_writer *w, const char *mark, io_error *error);
 bool cell_flush(cell_writer *w, io_error *error);
 void cell_writer_free(cell_writer *w);
 
+/* Text that a spreadsheet would run as a formula is written after an apostrophe, which keeps it
+ * text. csv_unguarded() gives a cell's text without that apostrophe. */
+bool csv_starts_formula(char first);
+const char *csv_unguarded(const char *cell);
+
+/* What an output's name promises: tabs in a .tsv, and no blanks in a .csv. Otherwise `usual`. */
+char csv_separator(const output *out, char usual);
+
 #endif

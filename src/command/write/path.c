@@ -1,12 +1,11 @@
 #include "command/write/path.h"
+
 #include "library/os/caseless.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_LINKS = 40 };
 
@@ -16,24 +15,22 @@ static const char *base_name(const char *path) {
 }
 
 static bool fits(int length) {
-    if (length >= 0 && length < PATH_MAX) return true;
+    if (length >= 0 && length < OS_PATH_MAX) return true;
     errno = ENAMETOOLONG;
     return false;
 }
 
 bool path_beside(const char *path, const char *name, char *out) {
     const int folder_length = name[0] == '/' ? 0 : (int)(base_name(path) - path);
-    return fits(snprintf(out, PATH_MAX, "%.*s%s", folder_length, path, name));
+    return fits(snprintf(out, OS_PATH_MAX, "%.*s%s", folder_length, path, name));
 }
 
-/* Unlike realpath(), this also follows a link to a file that is not there yet. */
+/* Unlike os_real_path(), this also follows a link to a file that is not there yet. */
 static bool follow_links(char *path) {
     for (int hops = 0; hops < MAX_LINKS; hops++) {
-        char destination[PATH_MAX];
-        char next[PATH_MAX];
-        const ssize_t length = readlink(path, destination, sizeof destination - 1);
-        if (length < 0) return errno == EINVAL || errno == ENOENT;
-        destination[length] = '\0';
+        char destination[OS_PATH_MAX];
+        char next[OS_PATH_MAX];
+        if (!os_read_link(path, destination)) return errno == EINVAL || errno == ENOENT;
         if (!path_beside(path, destination, next)) return false;
         memcpy(path, next, strlen(next) + 1);
     }
@@ -42,12 +39,12 @@ static bool follow_links(char *path) {
 }
 
 bool path_resolve(const char *path, char *out) {
-    char file[PATH_MAX];
-    char folder[PATH_MAX];
-    char real_folder[PATH_MAX];
+    char file[OS_PATH_MAX];
+    char folder[OS_PATH_MAX];
+    char real_folder[OS_PATH_MAX];
     return fits(snprintf(file, sizeof file, "%s", path)) && follow_links(file) &&
-           path_beside(file, ".", folder) && realpath(folder, real_folder) &&
-           fits(snprintf(out, PATH_MAX, "%s/%s", real_folder, base_name(file)));
+           path_beside(file, ".", folder) && os_real_path(folder, real_folder) &&
+           fits(snprintf(out, OS_PATH_MAX, "%s/%s", real_folder, base_name(file)));
 }
 
 bool path_has_extension(const char *path, const char *extension) {

@@ -1,8 +1,8 @@
-/* File names. Results go into buffers of PATH_MAX bytes; failures set errno. */
+/* File names. Results go into buffers of OS_PATH_MAX bytes; failures set errno. */
 #ifndef GLC_COMMAND_WRITE_PATH_H
 #define GLC_COMMAND_WRITE_PATH_H
 
-#include <stdbool.h>
+#include "library/os/command/file.h"
 
 /* The path of `name` in the folder that holds `path`. */
 bool path_beside(const char *path, const char *name, char *out);

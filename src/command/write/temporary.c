@@ -4,20 +4,18 @@
 #include "command/write/temporary.h"
 
 #include "command/write/path.h"
+#include "library/os/command/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 struct temporary {
     temporary *next;
     bool exists;
-    char path[PATH_MAX];
+    char path[OS_PATH_MAX];
 };
 
 static temporary *files;
@@ -27,7 +25,7 @@ static unsigned deferrals;
 
 void temporary_remove_all(void) {
     for (const temporary *file = files; file; file = file->next)
-        if (file->exists) unlink(file->path);
+        if (file->exists) os_remove(file->path);
 }
 
 /* Dies of the signal itself, so that the shell sees what happened. */
@@ -40,24 +38,16 @@ static void on_signal(int number) {
 }
 
 static void install_cleanup(void) {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
     static bool installed;
     if (installed) return;
     installed = true;
     atexit(temporary_remove_all); /* OpenMP and Xlib call exit() on their own failures */
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
-        struct sigaction action;
-        if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler == SIG_IGN)
-            continue; /* as under nohup */
-        action = (struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART};
-        sigemptyset(&action.sa_mask);
-        sigaction(fatal[i], &action, NULL);
-    }
+    os_catch_fatal_signals(on_signal);
 }
 
 void temporary_defer_signals(void) {
     if (deferrals++ > 0) return;
-    while (atomic_flag_test_and_set(&busy)) pause(); /* a handler is ending the process */
+    while (atomic_flag_test_and_set(&busy)) os_pause(); /* a handler is ending the process */
 }
 
 void temporary_resume_signals(void) {
@@ -72,10 +62,10 @@ static bool claim_name(temporary *file, const char *target, int *fd) {
     static unsigned serial;
     do {
         char name[64];
-        snprintf(name, sizeof name, ".glcluster-%ld-%u.tmp", (long)getpid(), serial++);
+        snprintf(name, sizeof name, ".glcluster-%lu-%u.tmp", os_process_id(), serial++);
         if (!path_beside(target, name, file->path)) return false;
-        if (fd) *fd = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        file->exists = fd ? *fd >= 0 : link(target, file->path) == 0;
+        if (fd) *fd = os_open(file->path, OS_CREATE);
+        file->exists = fd ? *fd >= 0 : os_link(target, file->path);
     } while (!file->exists && errno == EEXIST);
     return file->exists;
 }
@@ -108,7 +98,7 @@ temporary *temporary_link(const char *target) {
 
 bool temporary_rename(temporary *file, const char *target) {
     temporary_defer_signals();
-    file->exists = rename(file->path, target) != 0;
+    file->exists = !os_replace(file->path, target);
     temporary_resume_signals();
     return !file->exists;
 }
@@ -116,7 +106,7 @@ bool temporary_rename(temporary *file, const char *target) {
 void temporary_destroy(temporary *file) {
     if (!file) return;
     temporary_defer_signals();
-    if (file->exists) unlink(file->path);
+    if (file->exists) os_remove(file->path);
     temporary **place = &files;
     while (*place != file) place = &(*place)->next;
     *place = file->next;

@@ -9,12 +9,8 @@
 #include "command/runtime/json.h"
 #include "command/runtime/library.h"
 #include "command/write/array.h"
-
-#include <unistd.h>
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
+#include "library/os/command/file.h"
+#include "library/os/os.h"
 
 /* The options that one method alone uses. */
 static const struct {
@@ -38,8 +34,7 @@ static bool check_options(const settings *s, io_error *error) {
     if (s->given[OPTION_BLOCK] && s->method == GLC_STREAM_METHOD_BIRCH)
         return io_fail_usage(error, "--block is not for --method birch, which goes row by row");
     /* A checkpoint's block cannot be changed any more. */
-    if (s->horizon && s->block > 2 + s->horizon / 2 &&
-        !(s->checkpoint && access(s->checkpoint, F_OK) == 0))
+    if (s->horizon && s->block > 2 + s->horizon / 2 && !(s->checkpoint && os_exists(s->checkpoint)))
         return io_fail_usage(error, "with so large a --block the clusters would hold rows from "
                                     "before --horizon; leave it out, or make it an eighth of that");
     return !s->table.transpose || s->bad_rows == BAD_ROWS_STOP ||
@@ -61,11 +56,9 @@ static bool open_input(stream_run *r, io_error *error) {
     table_options options = dataset_options(r->settings);
     options.streaming = true;
     options.rewindable = intake_reads_twice(r->settings);
-#ifdef _OPENMP
     /* A CPU quota is known on this thread, and not on the reader's. */
-    if (options.threads == 0) options.threads = (unsigned)omp_get_max_threads();
-#endif
-    options.cancelled = conveyor_is_cancelled;
+    options.threads = glc_max_threads(options.threads);
+    options.cancelled = row_queue_is_cancelled;
     const double start = console_clock();
     const bool opened =
         dataset_open(&r->input, r->settings->operands[0], options, (labeling){0}, error);
@@ -97,12 +90,12 @@ static bool may_go_on(void *user, const char *stage, uint64_t done, uint64_t tot
 /* A pipe's writer and our reader need a core. A block has many short parallel steps, and each would
  * wait for the thread that they had pushed aside. */
 static bool open_engine(stream_run *r, io_error *error) {
-    settings s = *r->settings;
-#ifdef _OPENMP
-    if (s.threads == 0 && !input_can_reopen(r->input.path) && omp_get_max_threads() > 1)
-        s.threads = (uint64_t)omp_get_max_threads() - 1;
-#endif
-    return library_open_with_progress(&s, may_go_on, r, &r->ctx, error);
+    glc_context_options options = library_options(r->settings, (glc_engine)r->settings->engine);
+    if (options.threads == 0 && !input_can_reopen(r->input.path) && glc_max_threads(0) > 1)
+        options.threads = glc_max_threads(0) - 1;
+    options.progress = may_go_on;
+    options.user = r;
+    return library_create(options, &r->ctx, error);
 }
 
 static bool create_stream(stream_run *r, io_error *error) {

@@ -24,7 +24,7 @@ enum { ADVICE_ROWS = 20 };
 
 typedef struct intake {
     stream_run *run;
-    const parcel *parcel;
+    const chunk *chunk;
     size_t next;     /* its first row that is yet to be taken */
     size_t bad_seen; /* of the reader's bad rows in it */
     double start;
@@ -38,7 +38,7 @@ static void advance(intake *in, size_t rows) {
     if (rows == 0) return;
     in->next += rows;
     in->run->taken.rows += rows;
-    in->run->taken.fingerprint = in->parcel->tags[in->next - 1].fingerprint;
+    in->run->taken.fingerprint = in->chunk->tags[in->next - 1].fingerprint;
 }
 
 /* Only the first few faults are told, and only theirs need be true. */
@@ -60,7 +60,7 @@ static bool meet_bad_row(intake *in, const io_error *fault, io_error *error) {
 
 static io_error locate(const intake *in, const char *rest) {
     const stream_run *r = in->run;
-    const uint64_t line = in->parcel->tags[in->next].line;
+    const uint64_t line = in->chunk->tags[in->next].line;
     io_error place;
     io_fail(&place, "%s, %s %" PRIu64 "%s", input_name(r->input.path), line ? "line" : "row",
             line ? line : r->taken.rows + 1, rest);
@@ -68,7 +68,7 @@ static io_error locate(const intake *in, const char *rest) {
 }
 
 /* Of the rows that a stream refuses with GLC_ERR_UNSUPPORTED, and stays sound. */
-static bool fail_misfit(const stream_run *r, const char *place, io_error *error) {
+static bool fail_off_scale(const stream_run *r, const char *place, io_error *error) {
     const settings *s = r->settings;
     return io_fail(error,
                    "%s: %s. Stream all the rows afresh from one file, which is read twice, or %s "
@@ -76,7 +76,7 @@ static bool fail_misfit(const stream_run *r, const char *place, io_error *error)
                    place, library_message(r->ctx), s->scale == GLC_SCALE_NONE ? "fill" : "scale");
 }
 
-static bool is_misfit(const stream_run *r, glc_status status) {
+static bool is_off_scale(const stream_run *r, glc_status status) {
     return status == GLC_ERR_UNSUPPORTED && glc_stream_save(r->stream, NULL, 0) > 0;
 }
 
@@ -84,7 +84,7 @@ static bool is_misfit(const stream_run *r, glc_status status) {
 static size_t slice_length(const intake *in) {
     const uint64_t every = in->run->settings->every;
     const uint64_t until_line = every ? every - in->run->info->rows % every : SLICE_ROWS;
-    const parcel *p = in->parcel;
+    const chunk *p = in->chunk;
     size_t n = 0;
     while (n < SLICE_ROWS && n < until_line && in->next + n < p->rows.n &&
            !p->tags[in->next + n].is_bad)
@@ -106,14 +106,14 @@ static void advise_if_due(intake *in) {
 /* With weight 0, since --missing error would refuse a row without values. */
 static bool drop_row(intake *in, io_error *error) {
     const stream_run *r = in->run;
-    const glc_matrix row = parcel_rows(in->parcel, in->next, 1);
+    const glc_matrix row = chunk_rows(in->chunk, in->next, 1);
     const glc_status status = glc_stream_feed(r->stream, &row, &(double){0});
     advance(in, 1);
     return status == GLC_ERR_CANCELED || library_check(r->ctx, status, r->input.path, error);
 }
 
 /* For a row that the stream has refused. */
-static bool is_far(const parcel *p, size_t i) {
+static bool is_far(const chunk *p, size_t i) {
     bool far = !p->weights || p->weights[i] > 0;
     for (size_t j = 0; j < p->rows.d && far; j++) far = !isinf(matrix_value(&p->rows, i, j));
     return far;
@@ -122,7 +122,7 @@ static bool is_far(const parcel *p, size_t i) {
 /* A few far rows are outliers. When they keep coming, the first rows were the odd ones. */
 static bool meet_refused_row(intake *in, const io_error *fault, io_error *error) {
     enum { MOST_FAR_ROWS = 100 };
-    in->far_rows += is_far(in->parcel, in->next);
+    in->far_rows += is_far(in->chunk, in->next);
     if (in->far_rows <= MOST_FAR_ROWS || 100 * in->far_rows <= in->run->taken.rows)
         return meet_bad_row(in, fault, error);
     return io_fail(error, "%s. More than one row in a hundred is so far, which is too many to skip",
@@ -131,23 +131,23 @@ static bool meet_refused_row(intake *in, const io_error *fault, io_error *error)
 
 static bool take_slice(intake *in, io_error *error) {
     stream_run *r = in->run;
-    const parcel *p = in->parcel;
+    const chunk *p = in->chunk;
     const size_t n = slice_length(in);
     if (n == 0) {
         const size_t index = in->bad_seen++;
         return meet_bad_row(in, &p->faults[index < NAMED_BAD_ROWS ? index : 0], error);
     }
-    const glc_matrix rows = parcel_rows(p, in->next, n);
+    const glc_matrix rows = chunk_rows(p, in->next, n);
     const uint64_t before = r->info->rows;
     const double start = console_clock();
     const glc_status status =
         glc_stream_feed(r->stream, &rows, p->weights ? p->weights + in->next : NULL);
     r->fit_seconds += console_clock() - start;
-    const glc_matrix fed = parcel_rows(p, in->next, (size_t)(r->info->rows - before));
+    const glc_matrix fed = chunk_rows(p, in->next, (size_t)(r->info->rows - before));
     advance(in, fed.n);
     if (!in->has_advised && !advice_observe(&in->seen, &fed, error)) return false;
     if (status == GLC_ERR_CANCELED) return true;
-    if (is_misfit(r, status)) return fail_misfit(r, locate(in, "").message, error);
+    if (is_off_scale(r, status)) return fail_off_scale(r, locate(in, "").message, error);
     if (status != GLC_ERR_DATA) return library_check(r->ctx, status, r->input.path, error);
     if (dataset_row_is_empty(&p->rows, in->next)) return drop_row(in, error);
     /* The library's message begins with the row's place in the stream, and people need that in the
@@ -165,7 +165,7 @@ static bool is_out_of_time(intake *in) {
     return console_clock() >= in->deadline;
 }
 
-static bool take_parcel(intake *in, io_error *error) {
+static bool take_chunk(intake *in, io_error *error) {
     stream_run *r = in->run;
     const uint64_t every = r->settings->every;
     in->next = in->bad_seen = 0;
@@ -173,23 +173,23 @@ static bool take_parcel(intake *in, io_error *error) {
         advise_if_due(in);
         if (!checkpoint_save_if_due(r, error)) return false;
         console_progress("streaming", -1, counted(r->info->rows, "row").text);
-        if (in->next == in->parcel->rows.n) break;
+        if (in->next == in->chunk->rows.n) break;
         if (!take_slice(in, error)) return false;
         if (every && r->info->rows % every == 0 && !report_line(r, error)) return false;
     } while (!is_out_of_time(in));
     return true;
 }
 
-static bool take_all(intake *in, conveyor *rows, io_error *error) {
+static bool take_all(intake *in, row_queue *rows, io_error *error) {
     stream_run *r = in->run;
     do {
         const double start = console_clock();
-        in->parcel = conveyor_take(rows);
+        in->chunk = row_queue_take(rows);
         r->read_seconds += console_clock() - start;
-        if (!take_parcel(in, error)) return false;
-    } while (!is_out_of_time(in) && !in->parcel->is_last);
-    if (r->was_interrupted || !in->parcel->has_failed) return true;
-    *error = in->parcel->failure;
+        if (!take_chunk(in, error)) return false;
+    } while (!is_out_of_time(in) && !in->chunk->is_last);
+    if (r->was_interrupted || !in->chunk->has_failed) return true;
+    *error = in->chunk->failure;
     return false;
 }
 
@@ -199,7 +199,7 @@ bool intake_reads_twice(const settings *s) {
 }
 
 /* A bad row that will stop the run stops it here, before a scale is fixed without that row. */
-static bool survey_parcel(stream_run *r, const parcel *p, io_error *error) {
+static bool survey_chunk(stream_run *r, const chunk *p, io_error *error) {
     if (p->bad_count > 0 && r->settings->bad_rows == BAD_ROWS_STOP) {
         *error = p->faults[0];
         return io_blame_row(error);
@@ -207,7 +207,7 @@ static bool survey_parcel(stream_run *r, const parcel *p, io_error *error) {
     for (size_t first = 0, end = 0; first < p->rows.n; first = ++end) {
         while (end < p->rows.n && !p->tags[end].is_bad) end++;
         if (end == first) continue;
-        const glc_matrix rows = parcel_rows(p, first, end - first);
+        const glc_matrix rows = chunk_rows(p, first, end - first);
         const glc_status status =
             glc_stream_survey(r->stream, &rows, p->weights ? p->weights + first : NULL);
         if (!library_check(r->ctx, status, r->input.path, error)) return false;
@@ -218,18 +218,18 @@ static bool survey_parcel(stream_run *r, const parcel *p, io_error *error) {
 
 static bool survey_file(stream_run *r, io_error *error) {
     const double start = console_clock();
-    conveyor *rows = NULL;
-    bool ok = conveyor_start(r->input.source, input_name(r->input.path), r->taken, &rows, error);
+    row_queue *rows = NULL;
+    bool ok = row_queue_start(r->input.source, input_name(r->input.path), r->taken, &rows, error);
     size_t count = 0;
     for (bool ended = false; ok && !ended;) {
-        const parcel *p = conveyor_take(rows);
+        const chunk *p = row_queue_take(rows);
         ok = interrupt_is_pending()
                  ? io_fail(error, "interrupted in the first pass, which finds the columns' scale")
-                 : survey_parcel(r, p, error);
+                 : survey_chunk(r, p, error);
         ended = p->is_last;
         console_progress("measuring the columns", -1, counted(count += p->rows.n, "row").text);
     }
-    conveyor_stop(rows);
+    row_queue_stop(rows);
     r->read_seconds += console_clock() - start;
     return ok && table_rewind(r->input.source, error);
 }
@@ -240,7 +240,7 @@ static bool survey(stream_run *r, io_error *error) {
     if (!twice && !r->settings->continues) return true;
     if (twice && !survey_file(r, error)) return false;
     const glc_status status = glc_stream_end_survey(r->stream);
-    if (is_misfit(r, status)) return fail_misfit(r, input_name(r->input.path), error);
+    if (is_off_scale(r, status)) return fail_off_scale(r, input_name(r->input.path), error);
     return library_check(r->ctx, status, r->input.path, error);
 }
 
@@ -261,12 +261,12 @@ bool intake_run(stream_run *r, io_error *error) {
         return false;
     }
     if (!checkpoint_begin_input(r, error)) return false;
-    conveyor *rows = NULL;
+    row_queue *rows = NULL;
     intake in = {.run = r, .start = console_clock(), .seen = {.keeps_moments = true}};
     const bool taken =
-        conveyor_start(r->input.source, input_name(r->input.path), r->taken, &rows, error) &&
+        row_queue_start(r->input.source, input_name(r->input.path), r->taken, &rows, error) &&
         take_all(&in, rows, error);
-    conveyor_stop(rows);
+    row_queue_stop(rows);
     if (taken) advise(&in);
     advice_free(&in.seen);
     if (taken) return checkpoint_save(r, error);

@@ -2,7 +2,7 @@
 #ifndef GLC_COMMAND_COMMANDS_STREAM_RUN_H
 #define GLC_COMMAND_COMMANDS_STREAM_RUN_H
 
-#include "command/commands/stream/conveyor.h"
+#include "command/commands/stream/row_queue.h"
 #include "command/dataset/dataset.h"
 #include "command/write/output.h"
 

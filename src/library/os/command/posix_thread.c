@@ -42,6 +42,8 @@ void os_thread_join(os_thread *t) {
 
 void os_thread_destroy(os_thread *t) {
     if (!t) return;
+    os_thread_lock(t);
+    os_thread_unlock(t);
     os_thread_join(t);
     pthread_cond_destroy(&t->changed);
     pthread_mutex_destroy(&t->lock);

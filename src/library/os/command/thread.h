@@ -16,7 +16,7 @@ bool os_thread_start(os_thread *t, void *(*work)(void *user), void *user);
 /* Returns at once if nothing runs. */
 void os_thread_join(os_thread *t);
 
-/* Joins first. Accepts NULL. */
+/* Wakes the thread if it waits, and joins it. Accepts NULL. */
 void os_thread_destroy(os_thread *t);
 
 void os_thread_lock(os_thread *t);

@@ -1,9 +1,9 @@
 /* Rows on their way from a reader thread to the engine, so that each works while the other does.
  *
- * There are two parcels. The reader adds to one until it is full, and the taker swaps them whenever
- * it is free: a fast input comes in large parcels, and a slow one without delay. */
-#ifndef GLC_COMMAND_COMMANDS_STREAM_CONVEYOR_H
-#define GLC_COMMAND_COMMANDS_STREAM_CONVEYOR_H
+ * There are two chunks. The reader adds to one until it is full, and the taker swaps them whenever
+ * it is free: a fast input comes in large chunks, and a slow one without delay. */
+#ifndef GLC_COMMAND_COMMANDS_STREAM_ROW_QUEUE_H
+#define GLC_COMMAND_COMMANDS_STREAM_ROW_QUEUE_H
 
 #include "command/read/table.h"
 
@@ -15,7 +15,7 @@ typedef struct row_tag {
     bool is_bad;          /* the reader refused it, so it has no values */
 } row_tag;
 
-typedef struct parcel {
+typedef struct chunk {
     glc_matrix rows;
     double *weights; /* NULL without a weights column */
     row_tag *tags;
@@ -24,30 +24,30 @@ typedef struct parcel {
     bool is_last;
     bool has_failed; /* the input ends in `failure` */
     io_error failure;
-} parcel;
+} chunk;
 
 /* How much of an input has been taken. All zero is its start. */
 typedef struct bookmark {
     uint64_t rows, fingerprint;
 } bookmark;
 
-typedef struct conveyor conveyor;
+typedef struct row_queue row_queue;
 
-/* For table_options.cancelled: true after an interrupt, and while the conveyor stops. */
-bool conveyor_is_cancelled(void);
+/* For table_options.cancelled: true after an interrupt, and while the queue stops. */
+bool row_queue_is_cancelled(void);
 
 /* Reads `source` from behind `taken`, and fails later on if the rows up to there are other ones.
- * Until the conveyor stops, ask the table only about its columns. */
-bool conveyor_start(table *source, const char *name, bookmark taken, conveyor **out,
-                    io_error *error);
+ * Until the queue stops, ask the table only about its columns. */
+bool row_queue_start(table *source, const char *name, bookmark taken, row_queue **out,
+                     io_error *error);
 
-/* Waits a moment at most, so the parcel may be empty. It is valid until the next call. */
-const parcel *conveyor_take(conveyor *c);
+/* Waits a moment at most, so the chunk may be empty. It is valid until the next call. */
+const chunk *row_queue_take(row_queue *q);
 
 /* Accepts NULL. */
-void conveyor_stop(conveyor *c);
+void row_queue_stop(row_queue *q);
 
 /* Rows `first` to `first + n - 1`. */
-glc_matrix parcel_rows(const parcel *p, size_t first, size_t n);
+glc_matrix chunk_rows(const chunk *p, size_t first, size_t n);
 
 #endif

@@ -1,0 +1,192 @@
+#include "command/commands/stream/row_queue.h"
+
+#include "command/base/interrupt.h"
+#include "command/base/numbers.h"
+#include "command/dataset/dataset.h"
+#include "command/runtime/library.h"
+#include "library/os/command/thread.h"
+#include "library/os/os.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_VALUES = 1 << 18, MOST_CHUNK_ROWS = 1 << 13 };
+static const double longest_wait = 0.05; /* seconds */
+
+struct row_queue {
+    table *source;
+    const char *name;
+    bookmark taken; /* by an earlier run */
+    bookmark read;
+    bool has_passed_empty_row;
+    size_t d, capacity;
+    os_thread *reader; /* whose lock is over `filling` and what it points to */
+    chunk chunks[2];
+    chunk *filling;
+    double *weights[2]; /* the chunks', whether they use them or not */
+};
+
+static atomic_bool stopping;
+
+bool row_queue_is_cancelled(void) {
+    return atomic_load(&stopping) || interrupt_is_pending();
+}
+
+glc_matrix chunk_rows(const chunk *p, size_t first, size_t n) {
+    const glc_matrix *all = &p->rows;
+    return (glc_matrix){(const char *)all->values + first * matrix_row_bytes(all), n, all->d, 0,
+                        all->type};
+}
+
+static uint64_t mix(uint64_t hash, double value) {
+    uint64_t bits = UINT64_MAX; /* NaNs differ between machines */
+    if (!isnan(value)) memcpy(&bits, &value, sizeof bits);
+    hash = (hash ^ bits) * 0x9e3779b97f4a7c15U + 1;
+    return hash ^ hash >> 32;
+}
+
+/* Moves the reader's bookmark over row `i` of `batch` or, without a batch, over a bad row. */
+static row_tag tag_row(row_queue *q, const table_batch *batch, size_t i) {
+    uint64_t hash = mix(q->read.fingerprint, batch && batch->weights ? batch->weights[i] : 1);
+    for (size_t j = 0; batch && j < q->d; j++)
+        hash = mix(hash, matrix_value(&batch->features, i, j));
+    q->read = (bookmark){q->read.rows + 1, hash};
+    return (row_tag){batch ? table_line(q->source, i) : 0, hash, !batch};
+}
+
+/* Takes the lock once the chunk has room, and returns how much: 0 when the queue stops. */
+static size_t lock_room(row_queue *q) {
+    os_thread_lock(q->reader);
+    while (q->filling->rows.n == q->capacity && !atomic_load(&stopping))
+        os_thread_wait(q->reader, INFINITY);
+    return atomic_load(&stopping) ? 0 : q->capacity - q->filling->rows.n;
+}
+
+static void send_rows(row_queue *q, const table_batch *batch, size_t first) {
+    const glc_matrix *x = &batch->features;
+    for (size_t count = 1; first < x->n && count > 0; first += count) {
+        const size_t room = lock_room(q);
+        count = x->n - first < room ? x->n - first : room;
+        chunk *p = q->filling;
+        p->rows.type = x->type;
+        p->weights = batch->weights ? q->weights[p - q->chunks] : NULL;
+        memcpy((char *)p->rows.values + p->rows.n * matrix_row_bytes(x),
+               (const char *)x->values + first * matrix_row_bytes(x), count * matrix_row_bytes(x));
+        for (size_t i = first; i < first + count; i++) {
+            if (batch->weights) p->weights[p->rows.n] = batch->weights[i];
+            p->tags[p->rows.n++] = tag_row(q, batch, i);
+        }
+        os_thread_unlock(q->reader);
+    }
+}
+
+static void send_bad_row(row_queue *q, const io_error *fault) {
+    if (lock_room(q) > 0) {
+        chunk *p = q->filling;
+        p->tags[p->rows.n++] = tag_row(q, NULL, 0);
+        if (p->bad_count < NAMED_BAD_ROWS) p->faults[p->bad_count] = *fault;
+        p->bad_count++;
+    }
+    os_thread_unlock(q->reader);
+}
+
+static bool fail_other_input(const row_queue *q, io_error *error) {
+    return io_fail(error,
+                   "%s does not start with the %s that the checkpoint has taken%s; give --resume "
+                   "the same input, or use --continue if it holds only new rows%s",
+                   q->name, counted(q->taken.rows, "row").text,
+                   q->read.rows < q->taken.rows ? ", but ends sooner" : "",
+                   q->has_passed_empty_row ? ". If release 1.0.0 saved the checkpoint, remove the "
+                                             "lines of empty cells, which it did not count"
+                                           : "");
+}
+
+/* Passes over those of `n` rows that an earlier run took, and sets `*passed` to their count. */
+static bool pass_over(row_queue *q, const table_batch *batch, size_t n, size_t *passed,
+                      io_error *error) {
+    if (q->read.rows >= q->taken.rows) return true;
+    while (*passed < n && q->read.rows < q->taken.rows) {
+        q->has_passed_empty_row |= batch && dataset_row_is_empty(&batch->features, *passed);
+        tag_row(q, batch, (*passed)++);
+    }
+    const bool agrees =
+        q->read.rows < q->taken.rows ? n > 0 : q->read.fingerprint == q->taken.fingerprint;
+    return agrees || fail_other_input(q, error);
+}
+
+static bool send_all(row_queue *q, io_error *error) {
+    while (!atomic_load(&stopping)) {
+        table_batch batch;
+        size_t passed = 0;
+        if (table_read(q->source, &batch, error)) {
+            if (!pass_over(q, &batch, batch.features.n, &passed, error)) return false;
+            if (batch.features.n == 0) break;
+            send_rows(q, &batch, passed);
+        } else {
+            if (!error->bad_row || !pass_over(q, NULL, 1, &passed, error)) return false;
+            if (!passed) send_bad_row(q, error);
+        }
+    }
+    return true;
+}
+
+static void *read_all(void *user) {
+    row_queue *q = user;
+    io_error error = {0};
+    const bool ended = send_all(q, &error);
+    os_thread_lock(q->reader);
+    q->filling->is_last = true;
+    q->filling->has_failed = !ended;
+    q->filling->failure = error;
+    os_thread_unlock(q->reader);
+    return NULL;
+}
+
+static bool make_chunk(row_queue *q, size_t index) {
+    chunk *p = &q->chunks[index];
+    p->rows = (glc_matrix){.values = malloc(q->capacity * q->d * sizeof(double)), .d = q->d};
+    p->tags = malloc(q->capacity * sizeof *p->tags);
+    q->weights[index] = malloc(q->capacity * sizeof(double));
+    return p->rows.values && p->tags && q->weights[index];
+}
+
+bool row_queue_start(table *source, const char *name, bookmark taken, row_queue **out,
+                     io_error *error) {
+    row_queue *q = *out = malloc(sizeof *q);
+    if (!q) return io_fail(error, "out of memory");
+    const size_t d = table_feature_count(source);
+    *q = (row_queue){.source = source, .name = name, .taken = taken, .d = d, .filling = q->chunks};
+    q->capacity = CHUNK_VALUES / d < MOST_CHUNK_ROWS ? CHUNK_VALUES / d : MOST_CHUNK_ROWS;
+    q->reader = os_thread_create();
+    if (!q->reader || !make_chunk(q, 0) || !make_chunk(q, 1))
+        return io_fail(error, "out of memory");
+    return os_thread_start(q->reader, read_all, q) ||
+           io_fail(error, "cannot start a thread to read: %s", strerror(errno));
+}
+
+const chunk *row_queue_take(row_queue *q) {
+    const double deadline = glc_now() + longest_wait;
+    os_thread_lock(q->reader);
+    const chunk *full = q->filling;
+    while (full->rows.n == 0 && !full->is_last && os_thread_wait(q->reader, deadline)) continue;
+    q->filling = &q->chunks[full == q->chunks];
+    q->filling->rows.n = q->filling->bad_count = 0;
+    os_thread_unlock(q->reader);
+    return full;
+}
+
+void row_queue_stop(row_queue *q) {
+    if (!q) return;
+    atomic_store(&stopping, true);
+    os_thread_destroy(q->reader);
+    atomic_store(&stopping, false);
+    for (size_t i = 0; i < 2; i++) {
+        free((void *)q->chunks[i].rows.values);
+        free(q->chunks[i].tags);
+        free(q->weights[i]);
+    }
+    free(q);
+}
