@@ -1,18 +1,11 @@
 #include "library/core/archive.h"
 
 #include "library/core/distance/rule.h"
+#include "library/core/fnv.h"
 
 #include <string.h>
 
 enum { MAGIC_BYTES = 8, VERSION_BYTES = 4, CHECKSUM_BYTES = 8 };
-
-/* FNV-1a */
-uint64_t glc_archive_checksum(const void *bytes, size_t size) {
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
-    return hash;
-}
 
 static void put(glc_writer *writer, uint64_t value, size_t bytes) {
     for (size_t i = 0; i < bytes; i++, writer->size++)
@@ -56,7 +49,7 @@ void glc_put_text(glc_writer *writer, const char *text) {
 
 size_t glc_writer_end(glc_writer *writer) {
     const bool fits = writer->size + CHECKSUM_BYTES <= writer->capacity;
-    glc_put_u64(writer, fits ? glc_archive_checksum(writer->buffer, writer->size) : 0);
+    glc_put_u64(writer, fits ? glc_fnv(GLC_FNV_START, writer->buffer, writer->size) : 0);
     return writer->size;
 }
 
@@ -82,7 +75,7 @@ glc_status glc_reader_begin(glc_context *ctx, const glc_archive_kind *kind, cons
     GLC_TRY(glc_reader_require(reader, size >= MAGIC_BYTES + VERSION_BYTES + CHECKSUM_BYTES));
     reader->left -= CHECKSUM_BYTES;
     const bool whole = little_endian(reader->next + reader->left, CHECKSUM_BYTES) ==
-                       glc_archive_checksum(bytes, reader->left);
+                       glc_fnv(GLC_FNV_START, bytes, reader->left);
     (void)get(reader, MAGIC_BYTES);
     reader->version = glc_get_u32(reader);
     if (reader->version > kind->version)

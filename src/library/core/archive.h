@@ -62,6 +62,4 @@ glc_status glc_reader_expect(glc_reader *reader, uint64_t count, size_t size);
 /* Fails unless all was sound, and nothing is left. */
 glc_status glc_reader_end(glc_reader *reader);
 
-uint64_t glc_archive_checksum(const void *bytes, size_t size);
-
 #endif

@@ -1,27 +1,22 @@
 /* The process keeps one list of its stores, since results outlive their contexts.
  *
- * Under a stated budget a thread, the warden, watches how much of the mapped files is resident, and
- * gives it all back to the page cache whenever that passes the room which the other stores leave.
- * No clock keeps up with many readers, or with a system that maps 2 MiB for one row. So the long
- * loops also count the bytes that they pass, and take a look themselves. */
+ * Under a stated budget, readers count the bytes that they pass. Every so often one of them looks
+ * how much of the mapped files is resident, and gives it all back to the page cache if that is more
+ * than the room which the other stores leave. */
 #include "library/core/store.h"
 
 #include "library/os/paging.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
-    LEAST_STORE = 64 << 10, /* smaller arrays are plain memory, and not listed */
+    LEAST_STORE = 64 << 10, /* smaller arrays are always in memory */
     LEAST_ROOM = 16 << 20,  /* with less, threads would lose pages before they had read them */
     LOOK_BYTES = 8 << 20,   /* that all readers pass between two looks */
-    TALLY_BYTES = 64 << 10, /* that one passes before it tells the others */
-    PATROL_NANOSECONDS = 250000
+    TALLY_BYTES = 64 << 10  /* that one passes before it tells the others */
 };
 
 typedef struct store {
@@ -30,18 +25,15 @@ typedef struct store {
     void *memory;
     size_t bytes;
     int file;       /* -1 unless the store has spilled */
-    uint64_t limit; /* the budget that the warden keeps a mapping to; 0 for none */
+    uint64_t limit; /* the budget that a mapping is kept to; 0 for none */
 } store;
 
-static pthread_mutex_t list_mutex = PTHREAD_MUTEX_INITIALIZER;
+/* Under glc_paging_lock(). */
 static store *stores;
 static uint64_t held;   /* by stores in memory */
 static uint64_t others; /* resident bytes of other files: mostly the program and its libraries */
 static atomic_size_t passed; /* by the readers since the last look */
-
-static pthread_mutex_t warden_mutex = PTHREAD_MUTEX_INITIALIZER; /* taken before list_mutex */
-static pthread_t warden;
-static atomic_bool warden_runs;
+static atomic_uint limited;  /* the stores that have a limit */
 
 static uint64_t stated_budget(const glc_context *ctx) {
     return ctx->on_hardware ? 0 : ctx->options.memory;
@@ -58,108 +50,63 @@ uint64_t glc_host_budget(glc_context *ctx) {
     return ctx->free_memory / glc_max(ctx->group.host_ranks, 1);
 }
 
-/* The least limit of any mapping, or 0. Hold list_mutex. */
-static uint64_t tightest_limit(void) {
-    uint64_t limit = 0;
-    for (const store *s = stores; s; s = s->next)
-        if (s->limit && (!limit || s->limit < limit)) limit = s->limit;
-    return limit;
-}
-
-/* Hold list_mutex. */
 static void keep_to_limit(void) {
-    const uint64_t limit = tightest_limit();
+    uint64_t limit = UINT64_MAX;
+    for (const store *s = stores; s; s = s->next)
+        if (s->limit && s->limit < limit) limit = s->limit;
     const uint64_t room = glc_max(limit > held ? limit - held : 0, LEAST_ROOM);
-    if (glc_resident_file_bytes() <= others + room) return;
+    if (!limited || glc_resident_file_bytes() <= others + room) return;
     for (const store *s = stores; s; s = s->next)
         if (s->limit) glc_give_back_pages(s->memory, s->bytes);
     /* What came back meanwhile must not pass for a library's pages. */
     others = glc_min(glc_resident_file_bytes(), others + LEAST_ROOM / 16);
 }
 
-/* A look stays due until it is over, so all who come meanwhile wait for it. */
-static void look_after(size_t bytes) {
-    pthread_mutex_lock(&list_mutex);
-    if (passed >= bytes) {
-        keep_to_limit();
-        passed = 0;
-    }
-    pthread_mutex_unlock(&list_mutex);
-}
-
 void glc_store_pace(size_t bytes) {
     static _Thread_local size_t untold;
-    if (!atomic_load_explicit(&warden_runs, memory_order_relaxed)) return;
+    if (!atomic_load_explicit(&limited, memory_order_relaxed)) return;
     untold += bytes;
     if (untold < TALLY_BYTES) return;
     const size_t total = atomic_fetch_add(&passed, untold) + untold;
     untold = 0;
-    if (total >= LOOK_BYTES) look_after(LOOK_BYTES);
-}
-
-static void *patrol(void *unused) {
-    while (warden_runs) {
-        (void)nanosleep(&(struct timespec){0, PATROL_NANOSECONDS}, NULL);
-        look_after(0);
+    if (total < LOOK_BYTES) return;
+    /* A look stays due until it is over, so all who come meanwhile wait for it. */
+    glc_paging_lock();
+    if (passed >= LOOK_BYTES) {
+        keep_to_limit();
+        passed = 0;
     }
-    return unused;
-}
-
-/* Signals are the program's business, so the warden takes none. */
-static bool start_warden(void) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const bool started = pthread_create(&warden, NULL, patrol, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
-}
-
-/* The warden lives only while there is a mapping to watch. */
-static void staff(void) {
-    pthread_mutex_lock(&warden_mutex);
-    pthread_mutex_lock(&list_mutex);
-    const bool ran = warden_runs;
-    warden_runs = tightest_limit() > 0;
-    if (warden_runs && !ran) {
-        others = glc_resident_file_bytes();
-        warden_runs = start_warden();
-    }
-    const bool dismissed = ran && !warden_runs;
-    pthread_mutex_unlock(&list_mutex);
-    if (dismissed) pthread_join(warden, NULL);
-    pthread_mutex_unlock(&warden_mutex);
+    glc_paging_unlock();
 }
 
 static void enlist(store *s) {
-    pthread_mutex_lock(&list_mutex);
+    glc_paging_lock();
     s->next = stores;
     stores = s;
     if (s->file < 0 && !s->limit) held += s->bytes;
-    pthread_mutex_unlock(&list_mutex);
-    if (s->limit) staff();
+    if (s->limit && limited++ == 0) others = glc_resident_file_bytes();
+    glc_paging_unlock();
 }
 
 /* Finds a mapping by its watcher, and any other store by its memory. NULL if it is not listed. */
 static store *delist(const void *key) {
-    pthread_mutex_lock(&list_mutex);
+    glc_paging_lock();
     store **link = &stores;
     while (*link && ((*link)->watcher ? (*link)->watcher : (*link)->memory) != key)
         link = &(*link)->next;
     store *s = *link;
     if (s) *link = s->next;
     if (s && s->file < 0 && !s->limit) held -= s->bytes;
-    pthread_mutex_unlock(&list_mutex);
-    if (s && s->limit) staff();
+    if (s && s->limit) limited--;
+    glc_paging_unlock();
     return s;
 }
 
 /* A quarter of the budget stays free for the pages of files. */
 static bool fits(glc_context *ctx, size_t bytes) {
-    pthread_mutex_lock(&list_mutex);
+    glc_paging_lock();
     const uint64_t total = held + bytes;
-    pthread_mutex_unlock(&list_mutex);
+    glc_paging_unlock();
     /* A small job is spared the asking. */
     return (!stated_budget(ctx) && total <= LEAST_ROOM) ||
            total <= share_of(ctx, glc_host_budget(ctx)) / 4 * 3;
@@ -194,41 +141,46 @@ static bool spill(glc_context *ctx, store *s, size_t bytes) {
     return true;
 }
 
-static bool resize(glc_context *ctx, store *s, size_t bytes) {
-    const bool grows = bytes > s->bytes;
-    if (grows && (s->file >= 0 || !fits(ctx, bytes))) return spill(ctx, s, bytes);
-    if (s->file >= 0) return true;
+static bool grow(glc_context *ctx, store *s, size_t bytes) {
+    if (s->file >= 0 || (bytes >= LEAST_STORE && !fits(ctx, bytes))) return spill(ctx, s, bytes);
     void *memory = s->memory ? glc_realloc(ctx, s->memory, bytes, 1) : glc_alloc(ctx, bytes, 1);
-    if (!memory) return !grows;
+    if (!memory) return false;
     s->memory = memory;
     s->bytes = bytes;
     return true;
 }
 
-void *glc_store_resize(glc_context *ctx, void *memory, size_t old_bytes, size_t bytes) {
-    if (memory && bytes == 0) return memory;
-    store *s = delist(memory);
-    if (!s && bytes <= old_bytes && memory) return memory;
-    if (!s && bytes < LEAST_STORE) return glc_realloc(ctx, memory, bytes, 1);
-    if (!s) {
-        s = glc_alloc(ctx, 1, sizeof *s);
-        if (!s) return NULL;
-        *s = (store){.memory = memory, .bytes = memory ? old_bytes : 0, .file = -1};
-    }
-    const bool resized = resize(ctx, s, bytes);
-    if (!resized && !memory) {
+/* Spare room is never touched, so it costs address space or disk alone. */
+glc_status glc_store_reserve(glc_context *ctx, void *pointer, size_t bytes) {
+    void *memory = NULL;
+    memcpy(&memory, pointer, sizeof memory);
+    store *s = memory ? delist(memory) : glc_alloc(ctx, 1, sizeof *s);
+    if (!s) return GLC_ERR_MEMORY;
+    if (!memory) s->file = -1;
+    const bool has_room =
+        (memory && bytes <= s->bytes) || grow(ctx, s, glc_max(bytes, s->bytes + s->bytes / 4));
+    memcpy(pointer, &s->memory, sizeof memory);
+    if (s->memory)
+        enlist(s);
+    else
         free(s);
-        return NULL;
-    }
+    return has_room ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+void *glc_store_trim(void *memory, size_t bytes) {
+    store *s = delist(memory);
+    void *smaller = s->file < 0 && bytes > 0 ? realloc(s->memory, bytes) : NULL;
+    if (smaller) *s = (store){.memory = smaller, .bytes = bytes, .file = -1};
     enlist(s);
-    return resized ? s->memory : NULL;
+    return s->memory;
 }
 
 void *glc_store_alloc(glc_context *ctx, size_t count, size_t size) {
     size_t bytes = 0;
     if (GLC_MULTIPLY_OVERFLOWS(count, size, &bytes) || bytes < LEAST_STORE)
         return glc_alloc(ctx, count, size);
-    return glc_store_resize(ctx, NULL, 0, bytes);
+    void *memory = NULL;
+    return glc_store_reserve(ctx, &memory, bytes) == GLC_OK ? memory : NULL;
 }
 
 void glc_store_free(void *memory) {

@@ -10,8 +10,12 @@
  * its context. */
 void *glc_store_alloc(glc_context *ctx, size_t count, size_t size);
 
-/* Like glc_realloc(), for a store of `old_bytes` or NULL. Only growing can fail. */
-void *glc_store_resize(glc_context *ctx, void *memory, size_t old_bytes, size_t bytes);
+/* Gives a growing store room for `bytes`, keeping its contents. `pointer` is the address of the
+ * store's pointer, which starts as NULL, and stays valid on failure. */
+glc_status glc_store_reserve(glc_context *ctx, void *pointer, size_t bytes);
+
+/* Frees such a store's room beyond `bytes`, and returns its new address. */
+void *glc_store_trim(void *memory, size_t bytes);
 
 /* Also takes NULL, and memory from glc_alloc(). */
 void glc_store_free(void *memory);
@@ -23,8 +27,8 @@ glc_status glc_store_watch(glc_context *ctx, const void *watcher, const void *ma
                            size_t bytes);
 void glc_store_unwatch(const void *watcher);
 
-/* Threads that go through stores or mapped rows side by side call this as they go, with the bytes
- * that they are about to pass. Under a stated budget it holds them while pages are given back. */
+/* Every long loop over stores or mapped rows calls this as it goes, with the bytes that it is about
+ * to read. Under a stated budget, that is when pages are given back. */
 void glc_store_pace(size_t bytes);
 
 /* The host memory that this rank may fill: options.memory unless that is a GPU's, and otherwise its

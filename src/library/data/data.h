@@ -1,4 +1,5 @@
-/* The data set's inside. */
+/* The data set's inside. create.c makes, fills and destroys one, data.c puts it on an engine, and
+ * inspect.c looks into it. */
 #ifndef GLC_DATA_DATA_H
 #define GLC_DATA_DATA_H
 
@@ -13,7 +14,7 @@
 typedef struct glc_spool {
     void *values;
     double *weights;
-    size_t n, capacity;
+    size_t n;
     glc_type type;
 } glc_spool;
 
@@ -54,10 +55,6 @@ struct glc_data {
 glc_status glc_data_options_read(glc_context *ctx, size_t d, const glc_data_options *given,
                                  glc_data_options *options);
 
-/* Starts an empty data set from checked options. Destroy `*out` after a failure too. */
-glc_status glc_data_start(glc_context *ctx, size_t d, const glc_data_options *options,
-                          glc_data **out);
-
 /* A data set of rows that are working floats already, with the identity as its frame. */
 glc_status glc_data_from_working_rows(glc_context *ctx, const glc_matrix *x, const double *weights,
                                       glc_data **out);
@@ -91,6 +88,11 @@ glc_status glc_data_mean_variance(glc_data *data, double *variance);
 
 /* Warns if the rounding of the rows was coarse beside clusters of this working inertia. */
 void glc_data_judge_rounding(const glc_data *data, double inertia);
+
+/* Takes the option `name`, a length, to working units. If doubles were rounded and not kept, it
+ * gains the last bit of a float, or fails because their rounding is not small beside it. */
+glc_status glc_doubles_threshold(const glc_data *data, const char *name, double given,
+                                 double *working);
 
 /* Spreads the kept rows' labels, in place, over all the input rows, with -1 for the dropped. */
 void glc_data_spread_labels(const glc_data *data, int32_t *labels);

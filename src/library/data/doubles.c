@@ -1,29 +1,22 @@
 #include "library/data/doubles.h"
 
+#include "library/core/distance/rule.h"
 #include "library/core/group.h"
 #include "library/core/store.h"
-#include "library/data/data.h"
 #include "library/data/matrix.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-glc_status glc_doubles_append(glc_data *data, const glc_matrix *rows) {
-    glc_doubles *doubles = &data->doubles;
-    const bool floats_suffice = rows->type == GLC_FLOAT32 && !data->frame.scaled &&
-                                !glc_metric_is_angular(data->rows.metric);
-    if (!doubles->wanted || rows->n == 0 || floats_suffice || glc_has_ranks(data->ctx) ||
-        data->rows.metric == GLC_METRIC_RMSD)
+glc_status glc_doubles_append(glc_context *ctx, glc_doubles *doubles, const glc_frame *frame,
+                              const glc_matrix *rows) {
+    const bool floats_suffice =
+        rows->type == GLC_FLOAT32 && !frame->scaled && !glc_metric_is_angular(frame->metric);
+    if (!doubles->wanted || rows->n == 0 || floats_suffice || glc_has_ranks(ctx) ||
+        frame->metric == GLC_METRIC_RMSD)
         return GLC_OK;
-    if (doubles->n + rows->n > doubles->capacity) {
-        const size_t row_bytes = rows->d * sizeof *doubles->values;
-        const size_t grown = glc_max(doubles->n + rows->n, doubles->capacity / 4 * 5);
-        double *values = glc_store_resize(data->ctx, doubles->values, doubles->capacity * row_bytes,
-                                          grown * row_bytes);
-        if (!values) return GLC_ERR_MEMORY;
-        doubles->values = values;
-        doubles->capacity = grown;
-    }
+    GLC_TRY(glc_store_reserve(ctx, &doubles->values,
+                              (doubles->n + rows->n) * rows->d * sizeof *doubles->values));
     for (size_t i = 0; i < rows->n; i++)
         glc_matrix_read_row(rows, i, doubles->values + doubles->n++ * rows->d);
     return GLC_OK;
@@ -74,16 +67,15 @@ static double turn_row(const glc_frame *frame, double *row, const float *rounded
     return sqrt(apart);
 }
 
-void glc_doubles_finish(glc_data *data) {
-    glc_doubles *doubles = &data->doubles;
-    const size_t d = data->rows.d;
-    for (size_t i = 0, dropped = 0; doubles->values && i < data->rows.n; i++) {
-        while (dropped < data->dropped_count && data->dropped[dropped] == i + dropped) dropped++;
+void glc_doubles_finish(glc_doubles *doubles, const glc_frame *frame, const glc_rows *rows,
+                        const size_t *dropped_rows, size_t dropped_count) {
+    const size_t d = rows->d;
+    for (size_t i = 0, dropped = 0; doubles->values && i < rows->n; i++) {
+        while (dropped < dropped_count && dropped_rows[dropped] == i + dropped) dropped++;
         double *row = doubles->values + i * d;
         if (dropped > 0) memcpy(row, row + dropped * d, d * sizeof *row);
-        double error = frame_row(&data->frame, row, glc_row(&data->rows, i));
-        if (glc_metric_is_angular(data->rows.metric))
-            error = turn_row(&data->frame, row, glc_row(&data->rows, i));
+        double error = frame_row(frame, row, glc_row(rows, i));
+        if (glc_metric_is_angular(frame->metric)) error = turn_row(frame, row, glc_row(rows, i));
         doubles->error = fmax(doubles->error, error);
     }
 }
@@ -162,16 +154,5 @@ glc_status glc_doubles_tighten(glc_context *ctx, glc_doubles *doubles, const glc
     free(column);
     doubles->error =
         fmin(doubles->error, fmax(0, glc_rule_length(rows->metric, farthest) - length) / 2);
-    return GLC_OK;
-}
-
-glc_status glc_doubles_threshold(const glc_data *data, const char *name, double given,
-                                 double *working) {
-    *working = ldexp(given, -glc_frame_length_exponent(&data->frame));
-    if (data->doubles.values || glc_metric_moves_rows(data->rows.metric) ||
-        !glc_blur_has_rounded(data->blur))
-        return GLC_OK;
-    GLC_TRY(glc_blur_check_length(data->blur, name, *working, "set the data's keep_doubles"));
-    *working *= 1 + FLT_EPSILON;
     return GLC_OK;
 }

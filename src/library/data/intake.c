@@ -6,25 +6,32 @@
 #include "library/core/distance/sphere.h"
 #include "library/core/group.h"
 #include "library/core/store.h"
-#include "library/data/bulk.h"
 #include "library/data/matrix.h"
+#include "library/os/os.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { BATCH_VALUES = 1 << 18 };
 
+/* One thread's own. */
+typedef struct worker {
+    double *row;
+    glc_blur *blur;
+} worker;
+
 struct glc_intake {
     bool begun, weighted, framed;
     glc_type type;
-    size_t value_bytes, weight_capacity, dropped_capacity;
-    double *row;    /* the one in hand */
-    glc_bulk *bulk; /* NULL until a batch is worth the threads */
+    double *row; /* the one in hand */
     double waiting_weights[GLC_FRAME_ROWS];
+    unsigned worker_count; /* 0 until a batch is worth the threads */
+    worker workers[];
 };
 
 glc_status glc_intake_create(glc_data *data) {
-    glc_intake *intake = data->intake = glc_alloc(data->ctx, 1, sizeof *intake);
+    glc_intake *intake = data->intake =
+        glc_alloc(data->ctx, 1, sizeof *intake + data->ctx->threads * sizeof(worker));
     if (!intake) return GLC_ERR_MEMORY;
     intake->row = glc_alloc(data->ctx, data->rows.d, sizeof *intake->row);
     return intake->row ? GLC_OK : GLC_ERR_MEMORY;
@@ -32,36 +39,23 @@ glc_status glc_intake_create(glc_data *data) {
 
 void glc_intake_destroy(glc_intake *intake) {
     if (!intake) return;
-    glc_bulk_destroy(intake->bulk);
+    for (unsigned t = 0; t < intake->worker_count; t++) {
+        free(intake->workers[t].row);
+        glc_blur_destroy(intake->workers[t].blur);
+    }
     free(intake->row);
     free(intake);
 }
 
-/* Room for `needed` elements. Spare room is never touched, so it costs address space or disk alone.
- */
-static void *reserve(glc_context *ctx, void *memory, size_t *capacity, size_t needed, size_t size) {
-    if (memory && needed <= *capacity) return memory;
-    const size_t grown = glc_max(needed, *capacity + *capacity / 4);
-    void *resized = glc_store_resize(ctx, memory, *capacity * size, grown * size);
-    if (resized) *capacity = grown;
-    return resized;
-}
-
 static glc_status reserve_weights(glc_data *data, size_t n) {
-    float *weights =
-        reserve(data->ctx, data->weights, &data->intake->weight_capacity, n, sizeof *weights);
-    if (!weights) return GLC_ERR_MEMORY;
-    data->weights = weights;
-    return GLC_OK;
+    return glc_store_reserve(data->ctx, &data->weights, n * sizeof *data->weights);
 }
 
 static glc_status reserve_rows(glc_data *data, size_t n) {
     glc_intake *intake = data->intake;
     const size_t waiting = glc_min(n, GLC_FRAME_ROWS) * glc_type_size(intake->type);
     const size_t bytes = glc_max(n * sizeof(float), waiting) * data->rows.d;
-    float *values = reserve(data->ctx, data->values, &intake->value_bytes, bytes, 1);
-    if (!values) return GLC_ERR_MEMORY;
-    data->values = values;
+    GLC_TRY(glc_store_reserve(data->ctx, &data->values, bytes));
     return intake->weighted ? reserve_weights(data, n) : GLC_OK;
 }
 
@@ -105,11 +99,20 @@ static glc_status frame_row(glc_data *data, size_t row) {
     return GLC_OK;
 }
 
+/* `row` has been through glc_frame_in(), unless the frame only normalizes. */
+static void round_row(const glc_frame *frame, glc_blur *blur, const double *row, float *stored) {
+    if (frame->only_normalizes) {
+        (void)glc_find_direction(frame->metric, row, frame->d, stored);
+        return;
+    }
+    for (size_t j = 0; j < frame->d; j++) stored[j] = glc_flush((float)row[j]);
+    glc_blur_watch(blur, row, stored);
+}
+
 /* Takes the row in hand through the frame. */
 static glc_status store_row(glc_data *data, size_t row, double weight) {
     if (!data->frame.only_normalizes) GLC_TRY(frame_row(data, row));
-    glc_store_framed_row(&data->frame, data->blur, data->intake->row,
-                         data->values + row * data->rows.d);
+    round_row(&data->frame, data->blur, data->intake->row, data->values + row * data->rows.d);
     return data->intake->weighted ? store_weight(data, row, weight) : GLC_OK;
 }
 
@@ -127,11 +130,9 @@ static glc_status convert_waiting_rows(glc_data *data) {
 }
 
 static glc_status drop_row(glc_data *data) {
-    size_t *dropped = reserve(data->ctx, data->dropped, &data->intake->dropped_capacity,
-                              data->dropped_count + 1, sizeof *dropped);
-    if (!dropped) return GLC_ERR_MEMORY;
-    data->dropped = dropped;
-    dropped[data->dropped_count] = data->rows.n + data->dropped_count;
+    GLC_TRY(glc_store_reserve(data->ctx, &data->dropped,
+                              (data->dropped_count + 1) * sizeof *data->dropped));
+    data->dropped[data->dropped_count] = data->rows.n + data->dropped_count;
     data->dropped_count++;
     return GLC_OK;
 }
@@ -168,17 +169,56 @@ static glc_status append_row(glc_data *data, const glc_matrix *rows, size_t i, d
     return data->rows.n == GLC_FRAME_ROWS ? convert_waiting_rows(data) : GLC_OK;
 }
 
+/* False if a value is missing or out of range, or the row lacks a direction that it needs. */
+static bool read_plain_row(const glc_frame *frame, const glc_matrix *rows, size_t i, double *row) {
+    glc_matrix_read_row(rows, i, row);
+    bool plain = true;
+    for (size_t j = 0; j < frame->d; j++) {
+        if (!frame->only_normalizes) row[j] = glc_frame_in(&frame->columns[j], row[j]);
+        plain &= glc_frame_holds(row[j]);
+    }
+    return plain && (!frame->only_normalizes || glc_has_direction(frame->metric, row, frame->d));
+}
+
+static glc_status create_workers(glc_data *data) {
+    glc_intake *intake = data->intake;
+    while (intake->worker_count < data->ctx->threads) {
+        worker *w = &intake->workers[intake->worker_count++];
+        w->row = glc_alloc(data->ctx, data->rows.d + 16, sizeof *w->row); /* shares no cache line */
+        if (!w->row) return GLC_ERR_MEMORY;
+        GLC_TRY(glc_blur_create(data->ctx, &data->frame, &w->blur));
+    }
+    return GLC_OK;
+}
+
+static bool store_plain_rows(const glc_data *data, const glc_matrix *rows, float *values) {
+    bool plain = true;
+#pragma omp parallel num_threads(data->intake->worker_count)
+    {
+        const worker *w = &data->intake->workers[glc_thread_index()];
+#pragma omp for schedule(static) reduction(&& : plain)
+        for (size_t i = 0; i < rows->n; i++)
+            plain = plain && read_plain_row(&data->frame, rows, i, w->row);
+#pragma omp for schedule(static) nowait
+        for (size_t i = 0; i < (plain ? rows->n : 0); i++) {
+            (void)read_plain_row(&data->frame, rows, i, w->row);
+            round_row(&data->frame, w->blur, w->row, values + i * rows->d);
+        }
+    }
+    return plain;
+}
+
 /* Appends all the rows if none needs a decision, and otherwise none. */
-static glc_status append_in_bulk(glc_data *data, const glc_matrix *rows, const double *weights,
-                                 bool *done) {
+static glc_status append_in_parallel(glc_data *data, const glc_matrix *rows, const double *weights,
+                                     bool *done) {
     glc_intake *intake = data->intake;
     if (!intake->framed || rows->n < data->ctx->threads ||
         glc_threads_for(data->ctx, 8 * rows->n * rows->d) == 1)
         return GLC_OK;
     for (size_t i = 0; weights && i < rows->n; i++)
         if (isnan(weights[i])) return GLC_OK;
-    if (!intake->bulk) GLC_TRY(glc_bulk_create(data->ctx, &data->frame, &intake->bulk));
-    *done = glc_bulk_store(intake->bulk, rows, data->values + data->rows.n * rows->d);
+    GLC_TRY(create_workers(data));
+    *done = store_plain_rows(data, rows, data->values + data->rows.n * rows->d);
     if (!*done) return GLC_OK;
     for (size_t i = 0; weights && i < rows->n; i++)
         GLC_TRY(store_weight(data, data->rows.n + i, weights[i]));
@@ -188,7 +228,7 @@ static glc_status append_in_bulk(glc_data *data, const glc_matrix *rows, const d
 
 static glc_status append_batch(glc_data *data, const glc_matrix *rows, const double *weights) {
     bool done = false;
-    GLC_TRY(append_in_bulk(data, rows, weights, &done));
+    GLC_TRY(append_in_parallel(data, rows, weights, &done));
     for (size_t i = 0; i < rows->n && !done; i++)
         GLC_TRY(append_row(data, rows, i, weights ? weights[i] : 1));
     return GLC_OK;
@@ -222,10 +262,10 @@ glc_status glc_intake_finish(glc_data *data) {
     if (data->rows.n == 0) return GLC_OK;
     if (!data->intake->framed) GLC_TRY(convert_waiting_rows(data));
     if (data->values)
-        data->values = glc_store_resize(data->ctx, data->values, data->intake->value_bytes,
-                                        data->rows.n * data->rows.d * sizeof(float));
+        data->values = glc_store_trim(data->values, data->rows.n * data->rows.d * sizeof(float));
     data->rows.x = data->values;
-    if (data->intake->bulk) glc_bulk_report(data->intake->bulk, data->blur);
+    for (unsigned t = 0; t < data->intake->worker_count; t++)
+        glc_blur_join(data->blur, data->intake->workers[t].blur);
     return GLC_OK;
 }
 

@@ -171,22 +171,6 @@ glc_status glc_joint_extremes(glc_context *ctx, size_t d, float *extremes) {
     return status;
 }
 
-static glc_status grow(glc_context *ctx, glc_spool *spool, size_t row_bytes, bool weighted,
-                       size_t capacity) {
-    void *values =
-        glc_store_resize(ctx, spool->values, spool->capacity * row_bytes, capacity * row_bytes);
-    if (!values) return GLC_ERR_MEMORY;
-    spool->values = values;
-    if (weighted) {
-        double *weights = glc_store_resize(ctx, spool->weights, spool->capacity * sizeof *weights,
-                                           capacity * sizeof *weights);
-        if (!weights) return GLC_ERR_MEMORY;
-        spool->weights = weights;
-    }
-    spool->capacity = capacity;
-    return GLC_OK;
-}
-
 glc_status glc_spool_append(glc_context *ctx, glc_spool *spool, const glc_matrix *rows,
                             const double *weights) {
     if (rows->n == 0) return GLC_OK;
@@ -196,8 +180,8 @@ glc_status glc_spool_append(glc_context *ctx, glc_spool *spool, const glc_matrix
     spool->type = rows->type;
     const size_t size = glc_type_size(rows->type);
     const size_t needed = spool->n + rows->n;
-    if (needed > spool->capacity)
-        GLC_TRY(grow(ctx, spool, rows->d * size, weights != NULL, needed + spool->capacity / 4));
+    GLC_TRY(glc_store_reserve(ctx, &spool->values, needed * rows->d * size));
+    if (weights) GLC_TRY(glc_store_reserve(ctx, &spool->weights, needed * sizeof *weights));
     for (size_t i = 0; i < rows->n; i++)
         memcpy((char *)spool->values + (spool->n + i) * rows->d * size,
                (const char *)rows->values + i * glc_matrix_stride(rows) * size, rows->d * size);

@@ -10,8 +10,6 @@ enum {
     BATCH = 8   /* rows whose digits are added up in registers */
 };
 
-#define UNROLL _Pragma("GCC unroll 8")
-
 typedef struct band_sums {
     uint64_t values[(BAND + 4) * GLC_MAX_DIGITS];
     uint64_t squares[(BAND + 4) * GLC_MAX_DIGITS];
@@ -23,10 +21,10 @@ GLC_INLINE void add_terms(const glc_digits *digits, uint64_t *group, glc_double4
         const double c = digits->cutter[i];
         const glc_double4 cutter = {c, c, c, c};
         glc_counter4 sum = ((glc_counter4 *)group)[i] - (glc_counter4)cutter * BATCH;
-        UNROLL for (size_t r = 0; r < BATCH; r++) sum += (glc_counter4)(terms[r] + cutter);
+        GLC_UNROLL(8) for (size_t r = 0; r < BATCH; r++) sum += (glc_counter4)(terms[r] + cutter);
         ((glc_counter4 *)group)[i] = sum;
         if (i + 1 == digits->count) return;
-        UNROLL for (size_t r = 0; r < BATCH; r++) terms[r] -= (terms[r] + cutter) - cutter;
+        GLC_UNROLL(8) for (size_t r = 0; r < BATCH; r++) terms[r] -= (terms[r] + cutter) - cutter;
     }
 }
 
@@ -39,9 +37,9 @@ typedef struct band {
 GLC_INLINE void add_group(const band *b, band_sums *sums, const float *const *x, size_t j,
                           size_t available) {
     glc_double4 terms[BATCH];
-    UNROLL for (size_t r = 0; r < BATCH; r++) terms[r] = glc_digits_load(x[r] + j, available);
+    GLC_UNROLL(8) for (size_t r = 0; r < BATCH; r++) terms[r] = glc_digits_load(x[r] + j, available);
     add_terms(&b->plain, sums->values + j * b->plain.count, terms);
-    UNROLL for (size_t r = 0; r < BATCH; r++) {
+    GLC_UNROLL(8) for (size_t r = 0; r < BATCH; r++) {
         terms[r] = glc_digits_load(x[r] + j, available);
         terms[r] *= terms[r];
     }

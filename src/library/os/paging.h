@@ -26,4 +26,8 @@ void glc_scratch_unmap(int file, void *mapping, size_t bytes);
 /* Takes a file mapping's pages out of the resident set. They keep their contents. */
 void glc_give_back_pages(const void *mapping, size_t bytes);
 
+/* The lock over the list of stores. */
+void glc_paging_lock(void);
+void glc_paging_unlock(void);
+
 #endif

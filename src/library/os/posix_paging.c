@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -69,4 +70,14 @@ void glc_give_back_pages(const void *mapping, size_t bytes) {
     const size_t lead = -(uintptr_t)mapping % page;
     if (bytes >= lead + page)
         (void)madvise((char *)mapping + lead, (bytes - lead) / page * page, MADV_DONTNEED);
+}
+
+static pthread_mutex_t paging_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+void glc_paging_lock(void) {
+    pthread_mutex_lock(&paging_mutex);
+}
+
+void glc_paging_unlock(void) {
+    pthread_mutex_unlock(&paging_mutex);
 }

@@ -1,13 +1,12 @@
 #include "library/os/system_file.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *glc_file_line(const char *folder, const char *name, const char *key, char *line,
                           int size) {
-    char path[PATH_MAX];
+    char path[FILENAME_MAX];
     (void)snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "re");
     if (!file) return "";

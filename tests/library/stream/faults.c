@@ -1,5 +1,5 @@
 /* Bad rows, bad options and damaged checkpoints. */
-#include "library/core/archive.h"
+#include "library/core/fnv.h"
 #include "library/stream/support.h"
 
 #include <math.h>
@@ -73,7 +73,7 @@ static void damaged_checkpoints(glc_stream_method method, size_t n) {
             68 + any_below(size - 76); /* past the options, which only make other jobs */
         const unsigned char before = bytes[place];
         bytes[place] = (unsigned char)any_bits();
-        const uint64_t checksum = glc_archive_checksum(bytes, size - 8);
+        const uint64_t checksum = glc_fnv(GLC_FNV_START, bytes, size - 8);
         for (size_t i = 0; i < 8; i++) bytes[size - 8 + i] = (unsigned char)(checksum >> 8 * i);
         refused += glc_stream_load(ctx, bytes, size, &stream) != GLC_OK;
         glc_result *result = NULL;

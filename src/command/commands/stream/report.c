@@ -5,7 +5,6 @@
 #include "command/dataset/model_file.h"
 #include "command/job/json_report.h"
 #include "command/job/summary.h"
-#include "command/job/summary_input.h"
 #include "command/runtime/library.h"
 #include "command/write/array.h"
 

@@ -12,7 +12,9 @@
 #include "library/core/distance/rmsd.h"
 
 #include "library/core/context.h"
-#include "library/core/distance/rule.h"
+#include "library/core/distance/range.h"
+
+#include <float.h>
 
 typedef double double4 GLC_VECTOR(32);
 

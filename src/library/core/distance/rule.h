@@ -19,6 +19,7 @@
 #define GLC_CORE_DISTANCE_RULE_H
 
 #include "library/core/distance/metric.h"
+#include "library/core/distance/range.h"
 #include "library/core/distance/rmsd.h"
 #include "library/os/compiler.h"
 
@@ -29,22 +30,6 @@
 #if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16
 #error "float arithmetic must round to float32 at every step; on 32-bit x86 use -msse2 -mfpmath=sse"
 #endif
-
-/* Coordinates, centers and weights are zero or in this range, so the rule meets neither a
- * subnormal, on which drivers differ, nor an overflow. */
-#define GLC_TINY 0x1p-40F
-#define GLC_HUGE 0x1p52F
-
-static inline float glc_flush(float value) {
-    return fabsf(value) < GLC_TINY ? 0.0F : value;
-}
-
-/* For a mean in double, which rounding may have taken just past the range. */
-static inline float glc_working_float(double value) {
-    const float rounded = (float)value;
-    const float capped = rounded < GLC_HUGE ? rounded : GLC_HUGE;
-    return glc_flush(capped > -GLC_HUGE ? capped : -GLC_HUGE);
-}
 
 typedef float glc_float4 GLC_UNALIGNED_VECTOR(16, 4);
 
