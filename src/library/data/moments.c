@@ -37,7 +37,8 @@ typedef struct band {
 GLC_INLINE void add_group(const band *b, band_sums *sums, const float *const *x, size_t j,
                           size_t available) {
     glc_double4 terms[BATCH];
-    GLC_UNROLL(8) for (size_t r = 0; r < BATCH; r++) terms[r] = glc_digits_load(x[r] + j, available);
+    GLC_UNROLL(8)
+    for (size_t r = 0; r < BATCH; r++) terms[r] = glc_digits_load(x[r] + j, available);
     add_terms(&b->plain, sums->values + j * b->plain.count, terms);
     GLC_UNROLL(8) for (size_t r = 0; r < BATCH; r++) {
         terms[r] = glc_digits_load(x[r] + j, available);

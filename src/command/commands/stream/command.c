@@ -125,41 +125,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const example examples[] = {
-    {"Five clusters of a file of any size, in one pass, and a model for its labels",
-     "glcluster stream data.csv -k 5 --centers centers.csv --model m"},
-    {"Watch the latest 1,000 rows, with a JSON line every 100",
-     "glcluster stream data.csv -k 3 --method window --window 1000 --every 100"},
-    {"Follow clusters that move, in a pipe",
-     "glcluster generate -n 50000 --drift 10000 | \\\n"
-     "    glcluster stream - -k 8 --method clustream --horizon 5000 --every 10000"},
-    {"A long run that survives a crash: the same line starts it and resumes it",
-     "glcluster stream data.csv -k 5 --checkpoint run.checkpoint --resume"},
-    {"Add another day's rows to it, passing over the bad ones",
-     "glcluster stream new.csv -k 5 --checkpoint run.checkpoint --continue \\\n"
-     "    --bad-rows skip"},
-    {"Keep BIRCH's subclusters too",
-     "glcluster stream data.csv -k 5 --method birch --summaries subclusters.csv"},
-    {0}};
-
-static const option_group method_options = {
-    "Method",
-    (const option_id[]){OPTION_K, OPTION_METHOD, OPTION_BLOCK, OPTION_BETA, OPTION_HORIZON,
-                        OPTION_WINDOW, OPTION_THRESHOLD, OPTION_RESTARTS, OPTION_END}};
-
-static const option_group output_options = {
-    "Output", (const option_id[]){OPTION_EVERY, OPTION_CENTERS, OPTION_SUMMARIES, OPTION_MODEL,
-                                  OPTION_JSON, OPTION_QUIET, OPTION_END}};
-
-static const option_group fault_options = {
-    "Long runs", (const option_id[]){OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY, OPTION_RESUME,
-                                     OPTION_CONTINUE, OPTION_BAD_ROWS, OPTION_END}};
-
-static const option_variant variants[] = {{OPTION_K, .help = "The number of clusters."},
-                                          {OPTION_METHOD, .preset = "stream"},
-                                          {OPTION_RESTARTS, .preset = "10"},
-                                          {0}};
-
+/* clang-format off */
 const command stream_command = {
     .name = "stream",
     .summary = "Cluster an endless pipe or a huge file in one pass",
@@ -170,9 +136,32 @@ const command stream_command = {
         "run with the clusters so far.\n\n"
         "To cluster all the rows, use the method stream, local-search or birch. To follow clusters "
         "that move, use window, or clustream with --horizon.",
-    .examples = examples,
-    .groups = (const option_group *const[]){&method_options, &output_options, &fault_options,
-                                            &input_options, &text_options, &running_options, NULL},
-    .variants = variants,
+    .examples = EXAMPLES(
+        {"Five clusters of a file of any size, in one pass, and a model for its labels",
+         "glcluster stream data.csv -k 5 --centers centers.csv --model m"},
+        {"Watch the latest 1,000 rows, with a JSON line every 100",
+         "glcluster stream data.csv -k 3 --method window --window 1000 --every 100"},
+        {"Follow clusters that move, in a pipe",
+         "glcluster generate -n 50000 --drift 10000 | \\\n"
+         "    glcluster stream - -k 8 --method clustream --horizon 5000 --every 10000"},
+        {"A long run that survives a crash: the same line starts it and resumes it",
+         "glcluster stream data.csv -k 5 --checkpoint run.checkpoint --resume"},
+        {"Add another day's rows to it, passing over the bad ones",
+         "glcluster stream new.csv -k 5 --checkpoint run.checkpoint --continue \\\n"
+         "    --bad-rows skip"},
+        {"Keep BIRCH's subclusters too",
+         "glcluster stream data.csv -k 5 --method birch --summaries subclusters.csv"}),
+    .groups = GROUPS(
+        OWN_GROUP("Method", OPTION_K, OPTION_METHOD, OPTION_BLOCK, OPTION_BETA, OPTION_HORIZON,
+                  OPTION_WINDOW, OPTION_THRESHOLD, OPTION_RESTARTS),
+        OWN_GROUP("Output", OPTION_EVERY, OPTION_CENTERS, OPTION_SUMMARIES, OPTION_MODEL,
+                  OPTION_JSON, OPTION_QUIET),
+        OWN_GROUP("Long runs", OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY, OPTION_RESUME,
+                  OPTION_CONTINUE, OPTION_BAD_ROWS),
+        &input_options, &text_options, &running_options),
+    .variants = VARIANTS(
+        {OPTION_K, .help = "The number of clusters."},
+        {OPTION_METHOD, .preset = "stream"},
+        {OPTION_RESTARTS, .preset = "10"}),
     .run = run,
 };

@@ -21,7 +21,7 @@ static glc_status ask(stream_run *r, bool for_summaries, glc_result **out) {
     glc_stream_query_init(&query, sizeof query);
     query.horizon = r->settings->horizon;
     query.summaries = for_summaries;
-    query.quick = r->is_hurried;
+    query.quick = r->wants_quick;
     const double start = console_clock();
     const glc_status status = glc_stream_clusters(r->stream, &query, out);
     r->fit_seconds += console_clock() - start;
@@ -33,7 +33,7 @@ static glc_status ask(stream_run *r, bool for_summaries, glc_result **out) {
 static glc_status ask_at_end(stream_run *r, bool for_summaries, glc_result **out) {
     const glc_status status = ask(r, for_summaries, out);
     if (status != GLC_ERR_CANCELED) return status;
-    r->was_interrupted = r->is_hurried = true;
+    r->was_interrupted = r->wants_quick = true;
     r->cancel_after = INFINITY;
     console_warningf("the interrupt cut the last fit short, so its results are rough%s",
                      r->checkpoint ? "; the checkpoint is exact" : "");

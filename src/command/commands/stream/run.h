@@ -21,7 +21,7 @@ typedef struct stream_run {
     double next_save;    /* on the console's clock */
     unsigned bad_rows_met;
     bool was_interrupted;
-    bool is_hurried;     /* asks for quick answers */
+    bool wants_quick;    /* asks for quick answers */
     double cancel_after; /* an interrupt cancels the library's work from then on */
     double read_seconds, setup_seconds, fit_seconds; /* reading counts while the engine waits */
 } stream_run;
