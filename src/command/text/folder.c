@@ -1,5 +1,5 @@
 /* A folder: every file in it or below it is a document, in the byte order of the paths. */
-#include "command/text/corpus_format.h"
+#include "command/text/corpus.h"
 
 #include "command/read/array.h"
 #include "command/text/text_file.h"
