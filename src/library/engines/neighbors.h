@@ -54,8 +54,7 @@ typedef struct glc_neighbor_ops {
 } glc_neighbor_ops;
 
 extern const glc_neighbor_ops glc_cpu_neighbor_ops, glc_raster_neighbor_ops,
-    glc_compute_neighbor_ops, glc_blocks_neighbor_ops, glc_rechecked_raster_neighbor_ops,
-    glc_rechecked_compute_neighbor_ops;
+    glc_compute_neighbor_ops, glc_rechecked_raster_neighbor_ops, glc_rechecked_compute_neighbor_ops;
 
 typedef struct glc_neighbor {
     float key;

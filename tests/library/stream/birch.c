@@ -1,5 +1,5 @@
 /* The CF tree, and BIRCH's threshold and bound. */
-#include "library/methods/stream/cf_tree.h"
+#include "library/methods/stream/birch/cf_tree.h"
 #include "library/stream/support.h"
 
 #include <math.h>

@@ -205,6 +205,3 @@ static glc_status search(glc_index *base, const glc_queries *queries) {
 }
 
 const glc_neighbor_ops glc_compute_neighbor_ops = {create, destroy, update, .search = search};
-
-/* Rows beyond the GPU's memory cannot be searched. */
-const glc_neighbor_ops glc_blocks_neighbor_ops = {.create = NULL};

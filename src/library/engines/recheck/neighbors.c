@@ -58,7 +58,7 @@ static bool are_nearest(const glc_recheck *r, const glc_index *index, const glc_
 /* Every key must be true, and a sample of the answers the best. */
 static glc_status search(glc_index *index, const glc_queries *queries) {
     const glc_rows *rows = index->points->rows;
-    glc_recheck r = glc_recheck_begin(index->points->ctx, rows, GLC_ANSWER_NEIGHBORS);
+    glc_recheck r = glc_recheck_begin(index->points->ctx, rows, "neighbors");
     GLC_TRY(unchecked(index)->search(index, queries));
     const double steps = (double)rows->n * glc_distance_steps(rows);
     if (!queries->count || !glc_recheck_due(&r, (double)queries->count * steps, 0)) return GLC_OK;

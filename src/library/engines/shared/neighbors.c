@@ -3,14 +3,9 @@
  * row to a run of queries. */
 #include "library/engines/shared/neighbors.h"
 
-#include "library/engines/cpu/simd/kernels.h"
-#include "library/engines/shared/host.h"
-#include "library/os/os.h"
-
 #include <math.h>
 #include <stdlib.h>
 
-enum { TILE_ROWS = 256, TILE_QUERIES = 48, ALIGNMENT = 64 };
 enum { SWEEP_CENTERS = 12 }; /* whole patches for every kernel */
 
 glc_status glc_top_k_init(const glc_index *index, size_t count, glc_top_k *top) {
@@ -33,11 +28,6 @@ void glc_top_k_write(const glc_top_k *top, const glc_queries *queries, size_t fi
             if (bits != GLC_NO_KEY) memcpy(&queries->keys[at], &bits, sizeof bits);
         }
 }
-
-typedef struct host_index {
-    glc_index base;
-    unsigned char *scratch; /* on cpu, a strip for each thread */
-} host_index;
 
 typedef struct search {
     glc_ranking ranking;
@@ -126,79 +116,31 @@ static glc_status sweep(search *s, glc_points *points, const float *centers, siz
     return GLC_OK;
 }
 
-static size_t strip_bytes(const glc_rows *rows) {
-    return GLC_STRIP_ROWS * rows->d * sizeof(float);
-}
-
-static void measure_tile(search *s, const host_index *index, const glc_queries *queries,
-                         size_t first_query, size_t first_row) {
-    const glc_points *points = index->base.points;
-    const glc_rows *rows = points->rows;
-    unsigned char *scratch = index->scratch + -(uintptr_t)index->scratch % ALIGNMENT;
-    const glc_tile tile = {.x = glc_row(rows, first_row),
-                           .count = glc_min(TILE_ROWS, rows->n - first_row),
-                           .d = rows->d,
-                           .stride = rows->stride,
-                           .centers = queries->x + first_query * rows->d,
-                           .k = glc_min(TILE_QUERIES, queries->count - first_query),
-                           .scratch = (float *)(scratch + glc_thread_index() * strip_bytes(rows)),
-                           .metric = rows->metric};
-    enum { PITCH = TILE_ROWS + 16 }; /* a power of two would crowd a few cache sets */
-    _Alignas(ALIGNMENT) float dist2[TILE_QUERIES * PITCH];
-    points->ctx->kernels->distances(&tile, dist2, PITCH);
-    for (size_t q = 0; q < tile.k; q++)
-        offer_rows(s, &(glc_block){first_row, tile.count, .dist2 = dist2 + q * PITCH,
-                                   .center = first_query + q});
-}
-
-static glc_status measure(search *s, const glc_index *index, const glc_queries *queries) {
+glc_status glc_host_search(glc_index *index, const glc_queries *queries,
+                           glc_status (*sweep_queries)(glc_points *points, glc_sweep *sweep)) {
     const glc_rows *rows = index->points->rows;
-    s->of_run = queries->points ? queries->tags : index->tags;
-    s->of_center = queries->points ? index->tags : queries->tags;
-    if (queries->points) return sweep(s, queries->points, rows->x, rows->n, offer_to_queries);
-    if (index->points->engine->id != GLC_ENGINE_CPU)
-        return sweep(s, index->points, queries->x, queries->count, offer_rows);
-    /* Tiles share out the queries as well as the rows, and transpose the rows less often. */
-    const size_t across = glc_div_up(rows->n, TILE_ROWS);
-    const size_t tiles = across * glc_div_up(queries->count, TILE_QUERIES);
-#pragma omp parallel for schedule(guided)                                                          \
-    num_threads(glc_threads_for(index->points->ctx, rows->n * rows->d * queries->count))
-    for (size_t t = 0; t < tiles; t++)
-        measure_tile(s, (const host_index *)index, queries, t / across * TILE_QUERIES,
-                     t % across * TILE_ROWS);
-    return GLC_OK;
-}
-
-glc_status glc_host_search(glc_index *index, const glc_queries *queries) {
-    search s = {.ranking = index->ranking};
+    search s = {index->ranking, .of_run = queries->points ? queries->tags : index->tags,
+                .of_center = queries->points ? index->tags : queries->tags};
     GLC_TRY(glc_top_k_init(index, queries->count, &s.top));
-    const glc_status status = measure(&s, index, queries);
+    glc_sweep all = {.centers = queries->x, .k = queries->count, .visit = offer_rows, .user = &s};
+    glc_status status = GLC_OK;
+    if (queries->points)
+        status = sweep(&s, queries->points, rows->x, rows->n, offer_to_queries);
+    else if (sweep_queries)
+        status = sweep_queries(index->points, &all);
+    else
+        status = sweep(&s, index->points, queries->x, queries->count, offer_rows);
     glc_top_k_write(&s.top, queries, 0);
     free(s.top.best);
     return status;
 }
 
 glc_status glc_host_index_create(const glc_index *plan, glc_index **out) {
-    glc_context *ctx = plan->points->ctx;
-    host_index *index = glc_alloc(ctx, 1, sizeof *index);
-    if (!index) return GLC_ERR_MEMORY;
-    *out = &index->base;
-    index->base = *plan;
-    if (plan->points->engine->id != GLC_ENGINE_CPU) return GLC_OK;
-    index->scratch = glc_alloc(ctx, 1, ctx->threads * strip_bytes(plan->points->rows) + ALIGNMENT);
-    return index->scratch ? GLC_OK : GLC_ERR_MEMORY;
+    *out = glc_alloc(plan->points->ctx, 1, sizeof **out);
+    if (*out) **out = *plan;
+    return *out ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 void glc_host_index_destroy(glc_index *index) {
-    if (index) free(((host_index *)index)->scratch);
     free(index);
 }
-
-/* The cpu engine reads rows and tags where they lie. */
-static void leave_in_place(glc_index *index, size_t row) {
-    (void)index;
-    (void)row;
-}
-
-const glc_neighbor_ops glc_cpu_neighbor_ops = {glc_host_index_create, glc_host_index_destroy,
-                                               leave_in_place, .search = glc_host_search};

@@ -3,6 +3,7 @@
 #define GLC_ENGINES_SHARED_NEIGHBORS_H
 
 #include "library/engines/neighbors.h"
+#include "library/engines/shared/sweeps.h"
 #include "library/os/compiler.h"
 
 /* A key's bits above a row. Keys are never negative, so candidates order by key and then by row. */
@@ -38,6 +39,10 @@ void glc_top_k_write(const glc_top_k *top, const glc_queries *queries, size_t fi
 /* For the raster and cpu engines, which only measure distances. */
 glc_status glc_host_index_create(const glc_index *plan, glc_index **out);
 void glc_host_index_destroy(glc_index *index);
-glc_status glc_host_search(glc_index *index, const glc_queries *queries);
+
+/* `sweep_queries` is NULL, or visits the index's rows with their distances to any number of
+ * centers, in any order. */
+glc_status glc_host_search(glc_index *index, const glc_queries *queries,
+                           glc_status (*sweep_queries)(glc_points *points, glc_sweep *sweep));
 
 #endif

@@ -1,7 +1,7 @@
 /* Common ways to search, over any engine's table. */
 #include "library/engines/neighbors.h"
 
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/shared/kernels.h"
 
 #include <stdlib.h>
 

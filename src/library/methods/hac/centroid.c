@@ -1,10 +1,10 @@
 /* Centroid linkage. A merged cluster may be nearer to a third than its parts were, so merges go one
  * at a time, always of the nearest pair of all (as in Muellner's generic algorithm, 2011).
  *
- * Of any two clusters, the one that asked later saw the other, so its key is at most their dist2,
- * even if its neighbor has since gone. The least key of all is therefore the nearest pair if that
- * neighbor is still there. If not, its cluster asks again: the engine or, in few dimensions, the
- * cells. The tree is the same either way. */
+ * Of any two clusters, the one that searched later saw the other, so its key is at most their
+ * dist2, even if its neighbor has since gone. The least key of all is therefore the nearest pair if
+ * that neighbor is still there. If not, its cluster searches again: the engine or, in few
+ * dimensions, the cells. The tree is the same either way. */
 #include "library/methods/hac/cells.h"
 
 #include <math.h>
@@ -36,7 +36,7 @@ static void enter(const job *j, uint32_t cluster, bool competes) {
 }
 
 /* The queries are out of the tournament, and enter it with their answers. */
-static glc_status ask(job *j, size_t count) {
+static glc_status search(job *j, size_t count) {
     glc_means *m = &j->means;
     if (!j->partitions) GLC_TRY(glc_means_search(m, j->queries, count));
     for (size_t i = 0; i < count; i++) {
@@ -72,7 +72,8 @@ static glc_status partition(job *j, size_t alive) {
     return glc_cells_init(&j->cells, &j->means, delta2);
 }
 
-/* Merges the winner if it can. The result asks, and so do the next winners that lack a neighbor. */
+/* Merges the winner if it can. The result searches, and so do the next winners that lack a
+ * neighbor. */
 static glc_status step(job *j) {
     const glc_means *m = &j->means;
     const uint32_t first = j->bracket[1];
@@ -88,7 +89,7 @@ static glc_status step(job *j) {
         enter(j, next, false);
         j->queries[count++] = next;
     }
-    return ask(j, count);
+    return search(j, count);
 }
 
 static glc_status run(job *j) {
@@ -102,7 +103,7 @@ static glc_status run(job *j) {
         if (glc_means_alive(m, cluster)) j->queries[alive++] = cluster;
     if (alive < 2) return GLC_OK;
     if (j->partitions) GLC_TRY(partition(j, alive));
-    GLC_TRY(ask(j, alive));
+    GLC_TRY(search(j, alive));
     for (size_t steps = 0; m->merges->count < j->n - 1; steps++) {
         GLC_TRY(step(j));
         if (steps % REPORT_EVERY == 0)

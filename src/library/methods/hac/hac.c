@@ -116,17 +116,29 @@ static glc_status link_distances(const glc_data *data, glc_linkage linkage, glc_
     const glc_status status = rows && clusters ? glc_relink(&all, merges) : GLC_ERR_MEMORY;
     free(rows);
     free(clusters);
-    return status == GLC_OK ? glc_merges_order(data, linkage, merges) : status;
+    return status;
 }
 
 static glc_status find_merges(const glc_data *data, const glc_hac_options *options,
                               glc_merges *merges) {
     if (data->rows.n < 2) return GLC_OK;
-    if (options->precomputed) return link_distances(data, options->linkage, merges);
-    GLC_TRY(link_points(data->points, options->linkage, merges));
-    GLC_TRY(glc_merges_order(data, options->linkage, merges));
-    const double cut = ldexp(options->height, -glc_frame_length_exponent(&data->frame));
-    return glc_merges_refine(data, options->linkage, options->k ? NAN : cut, merges);
+    if (options->precomputed) {
+        GLC_TRY(link_distances(data, options->linkage, merges));
+    } else {
+        const double cut = ldexp(options->height, -glc_frame_length_exponent(&data->frame));
+        GLC_TRY(link_points(data->points, options->linkage, merges));
+        GLC_TRY(glc_merges_order(data, options->linkage, merges));
+        GLC_TRY(glc_merges_refine(data, options->linkage, options->k ? NAN : cut, merges));
+    }
+    return glc_merges_order(data, options->linkage, merges);
+}
+
+/* A line of SciPy's matrix, in the user's units. */
+static void write_line(const glc_data *data, const glc_merge *merge, double *line) {
+    line[0] = fmin(merge->parts[0], merge->parts[1]);
+    line[1] = fmax(merge->parts[0], merge->parts[1]);
+    line[2] = ldexp(merge->height, glc_frame_length_exponent(&data->frame));
+    line[3] = merge->size;
 }
 
 static glc_status build(const glc_data *data, const glc_hac_options *options,
@@ -135,7 +147,8 @@ static glc_status build(const glc_data *data, const glc_hac_options *options,
     double *linkage = glc_alloc(data->ctx, 4 * data->rows.n, sizeof *linkage);
     glc_status status = merges.list && linkage ? GLC_OK : GLC_ERR_MEMORY;
     if (status == GLC_OK) status = find_merges(data, options, &merges);
-    if (status == GLC_OK) status = glc_merges_to_linkage(data, &merges, linkage);
+    for (size_t i = 0; status == GLC_OK && i < merges.count; i++)
+        write_line(data, &merges.list[i], linkage + 4 * i);
     if (status == GLC_OK) status = glc_tree_cut(data, linkage, options, out);
     free(merges.list);
     free(linkage);

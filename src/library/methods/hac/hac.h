@@ -2,6 +2,7 @@
 #ifndef GLC_METHODS_HAC_HAC_H
 #define GLC_METHODS_HAC_HAC_H
 
+#include "library/core/distance/rule.h"
 #include "library/engines/neighbors.h"
 #include "library/methods/result.h"
 
@@ -9,8 +10,10 @@
 
 typedef struct glc_merge {
     uint32_t a, b; /* any row of each cluster */
-    size_t turn;   /* its place in the list as it was made */
     double height; /* in working units */
+    /* These are set by ordering. Nodes 0 to n - 1 are the rows, and merge i makes node n + i. */
+    uint32_t parts[2], size;
+    uint32_t turn; /* its place in the list before */
 } glc_merge;
 
 typedef struct glc_merges {
@@ -19,8 +22,7 @@ typedef struct glc_merges {
 } glc_merges;
 
 static inline void glc_merges_add(glc_merges *merges, uint32_t a, uint32_t b, double height) {
-    merges->list[merges->count] = (glc_merge){a, b, merges->count, height};
-    merges->count++;
+    merges->list[merges->count++] = (glc_merge){a, b, .height = height};
 }
 
 /* Whether a and its neighbor come before b and its: by key, and then by the lower and the higher
@@ -31,12 +33,6 @@ static inline bool glc_pair_precedes(uint32_t a, glc_neighbor of_a, uint32_t b, 
     const size_t low_b = glc_min(b, of_b.row);
     if (low_a != low_b) return low_a < low_b;
     return glc_max(a, of_a.row) < glc_max(b, of_b.row);
-}
-
-/* The root of a row's set, in a forest where roots are their own parents. */
-static inline uint32_t glc_root_of(uint32_t *parents, uint32_t row) {
-    while (parents[row] != row) row = parents[row] = parents[parents[row]];
-    return row;
 }
 
 /* For two rows or more. */
@@ -60,20 +56,22 @@ typedef struct glc_relinking {
     size_t count; /* 2 or more */
 } glc_relinking;
 
+/* The working distance between two rows, as the doubles have it. */
+static inline double glc_exact_distance(const glc_data *data, uint32_t a, uint32_t b) {
+    return glc_rule_length(data->rows.metric, glc_doubles_dist2(&data->doubles, &data->rows, a, b));
+}
+
 /* Adds the merges that make these clusters one, as the doubles have them. */
 glc_status glc_relink(const glc_relinking *region, glc_merges *merges);
 
-/* Decides from the doubles what rounding has left in doubt among ordered merges. `cut` is the
- * working height at which the tree will be cut, or NaN. */
+/* Decides from the doubles what rounding has left in doubt among ordered merges, which then need
+ * ordering again. `cut` is the working height at which the tree will be cut, or NaN. */
 glc_status glc_merges_refine(const glc_data *data, glc_linkage linkage, double cut,
                              glc_merges *merges);
 
-/* Puts merges that were found out of order into that of their heights. Those of centroid linkage
+/* Puts merges into the order of their heights, and sets their parts. Those of centroid linkage
  * stay as they came. */
 glc_status glc_merges_order(const glc_data *data, glc_linkage linkage, glc_merges *merges);
-
-/* Writes SciPy's matrix, in the user's units. */
-glc_status glc_merges_to_linkage(const glc_data *data, const glc_merges *merges, double *linkage);
 
 /* Makes the result of cutting a sound tree. Destroy `*out` after a failure too. */
 glc_status glc_tree_cut(const glc_data *data, const double *linkage, const glc_hac_options *options,

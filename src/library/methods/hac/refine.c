@@ -3,21 +3,20 @@
  * together form a *region*, and the clusters that enter it are linked again by relink.c. A small
  * tree is one region if it has any doubt, or if its rows were rounded and it is cut by height. It
  * then has SciPy's merges, even between decimals that tie. */
-#include "library/core/distance/rule.h"
 #include "library/methods/hac/hac.h"
 
 #include <stdlib.h>
 
-enum { SMALL_TREE = 4096, SMALL_WORK = 1 << 30, BLURRED_SLACKS = 256 };
+enum { SMALL_TREE = 4096, SMALL_WORK = 1 << 30, LOW_IN_ERRORS = 256 };
 
-/* Nodes 0 to n - 1 are the rows, and merge i makes node n + i. */
 typedef struct node {
-    uint32_t parts[2];
-    uint32_t first, size; /* its run of the leaves' order */
-    uint32_t row;         /* any of them */
-    bool uniform;         /* its rows are at distance 0 */
-    bool coarse;          /* rounding shows in its height's first six digits */
-    bool doubtful, inner; /* an inner one lies within its parent's region */
+    glc_merge merge; /* of a row, only the size */
+    uint32_t first;  /* in the order of the leaves */
+    uint32_t row;    /* any of its rows */
+    bool uniform;    /* its rows are at distance 0 */
+    bool coarse;     /* rounding shows in its height's first six digits */
+    bool doubtful;
+    bool inner; /* it lies within its parent's region */
 } node;
 
 typedef struct job {
@@ -25,60 +24,46 @@ typedef struct job {
     glc_linkage linkage;
     size_t n;
     node *nodes;
-    uint32_t *order, *scratch; /* the latter has room for 2 n */
+    uint32_t *order, *stack;
     glc_leaves *clusters;
-    bool is_small, blurred, doubtful;
+    bool any_low, any_doubtful;
 } job;
 
-static double apart(const job *j, uint32_t a, uint32_t b) {
-    const glc_rows *rows = &j->data->rows;
-    return glc_rule_length(rows->metric, glc_doubles_dist2(&j->data->doubles, rows, a, b));
-}
-
-static void judge(job *j, node *v, double height, double cut) {
+static void judge(job *j, glc_merge *merge, double cut, node *v) {
     const glc_data *data = j->data;
-    double slack = glc_doubles_slack(&data->doubles, &data->rows, height);
-    double blur = glc_doubles_slack(&data->doubles, &data->rows, 0);
+    const node *left = &j->nodes[merge->parts[0]];
+    const node *right = &j->nodes[merge->parts[1]];
+    v->row = left->row;
+    v->uniform =
+        left->uniform && right->uniform && glc_exact_distance(data, left->row, right->row) == 0;
+    if (v->uniform) merge->height = 0;
+    v->merge = *merge;
+    if (v->uniform) return;
+    /* Rounding moves a height by up to `slack`, and a height of zero by up to `error`. */
+    double slack = glc_doubles_slack(&data->doubles, &data->rows, merge->height);
+    double error = glc_doubles_slack(&data->doubles, &data->rows, 0);
     if (j->linkage == GLC_LINKAGE_WARD) {
-        slack += (sqrt(v->size) - 1) * blur;
-        blur *= sqrt(v->size);
+        slack += (sqrt(merge->size) - 1) * error;
+        error *= sqrt(merge->size);
     }
-    const bool blurred = !v->uniform && height < BLURRED_SLACKS * blur;
-    v->doubtful = blurred || (!v->uniform && fabs(height - cut) <= slack);
-    v->coarse = !v->uniform && height < 0x1p20 * blur;
-    j->blurred |= blurred;
-    j->doubtful |= v->doubtful;
+    const bool low = merge->height < LOW_IN_ERRORS * error;
+    v->doubtful = low || fabs(merge->height - cut) <= slack;
+    v->coarse = merge->height < 0x1p20 * error;
+    j->any_low |= low;
+    j->any_doubtful |= v->doubtful;
 }
 
-static void build_nodes(job *j, glc_merges *merges, double cut) {
-    uint32_t *parents = j->scratch;
-    for (uint32_t i = 0; i < 2 * j->n; i++) parents[i] = i;
-    for (uint32_t i = 0; i < j->n; i++) j->nodes[i] = (node){.size = 1, .row = i, .uniform = true};
-    for (size_t i = 0; i < merges->count; i++) {
-        glc_merge *merge = &merges->list[i];
-        const uint32_t a = glc_root_of(parents, merge->a);
-        const uint32_t b = glc_root_of(parents, merge->b);
-        parents[a] = parents[b] = (uint32_t)(j->n + i);
-        const node *left = &j->nodes[a];
-        const node *right = &j->nodes[b];
-        node *v = &j->nodes[j->n + i];
-        *v = (node){{a, b}, .size = left->size + right->size, .row = left->row};
-        v->uniform = left->uniform && right->uniform && apart(j, left->row, right->row) == 0;
-        if (v->uniform) merge->height = 0;
-        judge(j, v, merge->height, cut);
-    }
-}
-
-static void find_regions(const job *j) {
-    for (size_t i = j->n; j->is_small && i < 2 * j->n - 1; i++) j->nodes[i].doubtful = true;
+static void find_regions(const job *j, bool all_in_one) {
     for (size_t i = 2 * j->n - 1; i-- > j->n;) {
-        const node *v = &j->nodes[i];
-        node *left = &j->nodes[v->parts[0]];
-        node *right = &j->nodes[v->parts[1]];
-        left->first = v->first;
-        right->first = v->first + left->size;
-        left->inner = left->doubtful && v->doubtful;
-        right->inner = right->doubtful && v->doubtful;
+        node *v = &j->nodes[i];
+        v->doubtful |= all_in_one;
+        uint32_t first = v->first;
+        for (size_t side = 0; side < 2; side++) {
+            node *part = &j->nodes[v->merge.parts[side]];
+            part->first = first;
+            part->inner = part->merge.size > 1 && (all_in_one || (part->doubtful && v->doubtful));
+            first += part->merge.size;
+        }
     }
     for (uint32_t row = 0; row < j->n; row++) j->order[j->nodes[row].first] = row;
 }
@@ -92,14 +77,14 @@ static int by_first_row(const void *left, const void *right) {
 static glc_status relink_region(const job *j, uint32_t top, glc_merges *merges) {
     size_t count = 0;
     size_t waiting = 0;
-    for (j->scratch[waiting++] = top; waiting > 0;) {
-        const uint32_t at = j->scratch[--waiting];
+    for (j->stack[waiting++] = top; waiting > 0;) {
+        const uint32_t at = j->stack[--waiting];
         const node *v = &j->nodes[at];
         if (at == top || v->inner) {
-            j->scratch[waiting++] = v->parts[0];
-            j->scratch[waiting++] = v->parts[1];
+            j->stack[waiting++] = v->merge.parts[0];
+            j->stack[waiting++] = v->merge.parts[1];
         } else {
-            j->clusters[count++] = (glc_leaves){j->order + v->first, v->size, v->uniform};
+            j->clusters[count++] = (glc_leaves){j->order + v->first, v->merge.size, v->uniform};
         }
     }
     qsort(j->clusters, count, sizeof *j->clusters, by_first_row);
@@ -107,48 +92,46 @@ static glc_status relink_region(const job *j, uint32_t top, glc_merges *merges) 
     return glc_relink(&region, merges);
 }
 
-/* Rewrites the list in place: a region's merges are never more than those that were passed. Once
- * rounding has blurred some heights, the coarse ones are measured again too. */
-static glc_status relink_regions(const job *j, glc_merges *merges) {
+static glc_status refine(job *j, glc_merges *merges, double cut) {
+    const size_t n = j->n;
+    for (uint32_t i = 0; i < n; i++)
+        j->nodes[i] = (node){.merge.size = 1, .row = i, .uniform = true};
+    for (size_t i = 0; i < n - 1; i++) judge(j, &merges->list[i], cut, &j->nodes[n + i]);
+    const bool is_small = n <= SMALL_TREE && n * n / 2 * j->data->rows.d <= SMALL_WORK;
+    if (!j->any_doubtful && !(is_small && !isnan(cut) && j->data->doubles.error > 0)) return GLC_OK;
+    find_regions(j, is_small);
     merges->count = 0;
-    for (size_t i = 0; i + 1 < j->n; i++) {
-        const node *v = &j->nodes[j->n + i];
-        const glc_merge old = merges->list[i];
+    for (size_t i = n; i < 2 * n - 1; i++) {
+        const node *v = &j->nodes[i];
+        const glc_merge *old = &v->merge;
         if (v->inner) continue;
-        if (!v->doubtful && !(v->coarse && j->blurred))
-            glc_merges_add(merges, old.a, old.b, old.height);
+        /* Once some heights are lost in rounding, the coarse ones are measured again too. */
+        if (!v->doubtful && !(v->coarse && j->any_low))
+            glc_merges_add(merges, old->a, old->b, old->height);
         else if (!v->doubtful && j->linkage == GLC_LINKAGE_SINGLE)
-            glc_merges_add(merges, old.a, old.b, apart(j, old.a, old.b));
+            glc_merges_add(merges, old->a, old->b, glc_exact_distance(j->data, old->a, old->b));
         else
-            GLC_TRY(relink_region(j, (uint32_t)(j->n + i), merges));
-        GLC_TRY(glc_report(j->data->ctx, "checking merges", merges->count, j->n - 1));
+            GLC_TRY(relink_region(j, (uint32_t)i, merges));
+        GLC_TRY(glc_report(j->data->ctx, "checking merges", merges->count, n - 1));
     }
     return GLC_OK;
 }
 
-static glc_status run(job *j, glc_merges *merges, double cut) {
-    glc_context *ctx = j->data->ctx;
-    j->nodes = glc_alloc(ctx, 2 * j->n, sizeof *j->nodes);
-    j->order = glc_alloc(ctx, j->n, sizeof *j->order);
-    j->scratch = glc_alloc(ctx, 2 * j->n, sizeof *j->scratch);
-    j->clusters = glc_alloc(ctx, j->n, sizeof *j->clusters);
-    if (!j->nodes || !j->order || !j->scratch || !j->clusters) return GLC_ERR_MEMORY;
-    build_nodes(j, merges, cut);
-    j->is_small = j->n <= SMALL_TREE && j->n * j->n / 2 * j->data->rows.d <= SMALL_WORK;
-    if (j->doubtful || (j->is_small && !isnan(cut) && j->data->doubles.error > 0)) {
-        find_regions(j);
-        GLC_TRY(relink_regions(j, merges));
-    }
-    return glc_merges_order(j->data, j->linkage, merges);
-}
-
 glc_status glc_merges_refine(const glc_data *data, glc_linkage linkage, double cut,
                              glc_merges *merges) {
-    job j = {data, linkage, .n = data->rows.n};
-    const glc_status status = run(&j, merges, cut);
+    const size_t n = data->rows.n;
+    job j = {data,
+             linkage,
+             n,
+             .nodes = glc_alloc(data->ctx, 2 * n, sizeof *j.nodes),
+             .order = glc_alloc(data->ctx, n, sizeof *j.order),
+             .stack = glc_alloc(data->ctx, n, sizeof *j.stack),
+             .clusters = glc_alloc(data->ctx, n, sizeof *j.clusters)};
+    const glc_status status =
+        j.nodes && j.order && j.stack && j.clusters ? refine(&j, merges, cut) : GLC_ERR_MEMORY;
     free(j.nodes);
     free(j.order);
-    free(j.scratch);
+    free(j.stack);
     free(j.clusters);
     return status;
 }

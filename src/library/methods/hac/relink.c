@@ -16,9 +16,8 @@ static double value_of(const glc_data *data, size_t row, size_t column) {
 }
 
 static double between_rows(const glc_relinking *r, uint32_t a, uint32_t b) {
-    const glc_rows *rows = &r->data->rows;
-    if (r->precomputed) return value_of(r->data, glc_min(a, b), glc_max(a, b));
-    return glc_rule_length(rows->metric, glc_doubles_dist2(&r->data->doubles, rows, a, b));
+    return r->precomputed ? value_of(r->data, glc_min(a, b), glc_max(a, b))
+                          : glc_exact_distance(r->data, a, b);
 }
 
 static size_t distinct_rows(glc_leaves cluster) {

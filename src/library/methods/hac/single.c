@@ -2,10 +2,10 @@
  * Boruvka's method finds that in at most log2 n rounds: in each, every group of rows takes its
  * shortest edge to the outside. So a round is one large search.
  *
- * Few rows must ask again. A neighbor that is still outside is still the nearest, and the key of
+ * Few rows must search again. A neighbor that is still outside is still the nearest, and the key of
  * one that has joined the group is a lower bound. The largest group need not look at all. */
-#include "library/core/distance/rule.h"
 #include "library/methods/hac/hac.h"
+#include "library/methods/spatial/union_find.h"
 
 #include <stdlib.h>
 
@@ -62,8 +62,8 @@ static void take_exits(const forest *f, glc_metric metric, glc_merges *merges) {
         const uint32_t row = f->exits[root];
         if (row == GLC_NOBODY || root == f->largest) continue;
         const glc_neighbor neighbor = f->neighbors[row];
-        const uint32_t a = glc_root_of(f->parents, row);
-        const uint32_t b = glc_root_of(f->parents, neighbor.row);
+        const uint32_t a = glc_find_root(f->parents, row);
+        const uint32_t b = glc_find_root(f->parents, neighbor.row);
         if (a == b) continue; /* both ends chose this edge */
         f->parents[a] = b;
         f->sizes[b] += f->sizes[a];
@@ -73,7 +73,7 @@ static void take_exits(const forest *f, glc_metric metric, glc_merges *merges) {
 
 static void regroup(forest *f) {
     for (uint32_t row = 0; row < f->n; row++) {
-        const uint32_t root = f->groups[row] = glc_root_of(f->parents, row);
+        const uint32_t root = f->groups[row] = glc_find_root(f->parents, row);
         if (row == 0 || f->sizes[root] > f->sizes[f->largest]) f->largest = root;
     }
 }

@@ -1,5 +1,7 @@
-/* From a list of merges to SciPy's linkage matrix. */
+/* From a list of merges to a tree, and from a tree to flat clusters with their means. */
 #include "library/methods/hac/hac.h"
+#include "library/methods/partition.h"
+#include "library/methods/spatial/union_find.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,52 +13,119 @@ static int by_height(const void *left, const void *right) {
     return (a->turn > b->turn) - (a->turn < b->turn);
 }
 
-/* Rounding must not sort a merge before its parts. */
-static glc_status lift_above_parts(const glc_data *data, glc_merges *merges) {
-    uint32_t *parents = glc_alloc(data->ctx, data->rows.n, sizeof *parents);
-    double *heights = glc_alloc(data->ctx, data->rows.n, sizeof *heights);
-    const bool has_room = parents && heights;
-    for (uint32_t row = 0; has_room && row < data->rows.n; row++) parents[row] = row;
-    for (size_t i = 0; has_room && i < merges->count; i++) {
+/* With `lifts`, no merge stays lower than its parts, where rounding might have put it. */
+static void find_parts(size_t n, uint32_t *parents, bool lifts, const glc_merges *merges) {
+    glc_make_sets(parents, 2 * n);
+    for (uint32_t i = 0; i < merges->count; i++) {
         glc_merge *merge = &merges->list[i];
-        const uint32_t a = glc_root_of(parents, merge->a);
-        const uint32_t b = parents[a] = glc_root_of(parents, merge->b);
-        heights[b] = merge->height = fmax(merge->height, fmax(heights[a], heights[b]));
+        merge->turn = i;
+        merge->size = 0;
+        for (size_t side = 0; side < 2; side++) {
+            const uint32_t part = glc_find_root(parents, side ? merge->b : merge->a);
+            merge->parts[side] = part;
+            parents[part] = (uint32_t)(n + i);
+            merge->size += part < n ? 1 : merges->list[part - n].size;
+            if (lifts && part >= n)
+                merge->height = fmax(merge->height, merges->list[part - n].height);
+        }
     }
-    free(parents);
-    free(heights);
-    return has_room ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 glc_status glc_merges_order(const glc_data *data, glc_linkage linkage, glc_merges *merges) {
-    if (linkage == GLC_LINKAGE_CENTROID) return GLC_OK;
-    /* The edges of a spanning tree make a hierarchy in any order. */
-    if (linkage != GLC_LINKAGE_SINGLE) GLC_TRY(lift_above_parts(data, merges));
-    for (size_t i = 0; i < merges->count; i++) merges->list[i].turn = i;
-    qsort(merges->list, merges->count, sizeof *merges->list, by_height);
-    return GLC_OK;
-}
-
-static double leaves_under(const double *linkage, size_t n, size_t node) {
-    return node < n ? 1 : linkage[4 * (node - n) + 3];
-}
-
-glc_status glc_merges_to_linkage(const glc_data *data, const glc_merges *merges, double *linkage) {
     const size_t n = data->rows.n;
-    const int exponent = glc_frame_length_exponent(&data->frame);
     uint32_t *parents = glc_alloc(data->ctx, 2 * n, sizeof *parents);
     if (!parents) return GLC_ERR_MEMORY;
-    for (size_t node = 0; node < 2 * n; node++) parents[node] = (uint32_t)node;
-    for (size_t i = 0; i < merges->count; i++) {
-        const uint32_t a = glc_root_of(parents, merges->list[i].a);
-        const uint32_t b = glc_root_of(parents, merges->list[i].b);
-        parents[a] = parents[b] = (uint32_t)(n + i);
-        double *line = linkage + 4 * i;
-        line[0] = a < b ? a : b;
-        line[1] = a < b ? b : a;
-        line[2] = ldexp(merges->list[i].height, exponent);
-        line[3] = leaves_under(linkage, n, a) + leaves_under(linkage, n, b);
+    if (linkage != GLC_LINKAGE_CENTROID) {
+        /* The edges of a spanning tree make a hierarchy in any order. */
+        find_parts(n, parents, linkage != GLC_LINKAGE_SINGLE, merges);
+        qsort(merges->list, merges->count, sizeof *merges->list, by_height);
     }
+    find_parts(n, parents, false, merges);
     free(parents);
     return GLC_OK;
+}
+
+typedef struct cut {
+    size_t n, k;
+    double height;
+    uint32_t *parents; /* of the nodes; a merge that is undone is nobody's parent */
+    int32_t *numbers;  /* by root: its cluster, from 1 */
+} cut;
+
+/* A merge is kept only if its parts are, which matters where centroid linkage steps down. */
+static void keep_merges(cut *c, const double *linkage, const glc_hac_options *options) {
+    const size_t n = c->n;
+    glc_make_sets(c->parents, n);
+    c->k = n;
+    for (size_t i = 0; i + 1 < n; i++) {
+        const double *line = linkage + 4 * i;
+        uint32_t *a = &c->parents[(size_t)line[0]];
+        uint32_t *b = &c->parents[(size_t)line[1]];
+        const bool below = options->k ? i < n - options->k : line[2] <= options->height;
+        c->parents[n + i] = GLC_NOBODY;
+        if (!below || *a == GLC_NOBODY || *b == GLC_NOBODY) continue;
+        *a = *b = c->parents[n + i] = (uint32_t)(n + i);
+        c->height = fmax(c->height, line[2]);
+        c->k--;
+    }
+}
+
+static void label(const cut *c, int32_t *labels) {
+    int32_t count = 0;
+    for (uint32_t row = 0; row < c->n; row++) {
+        int32_t *number = &c->numbers[glc_find_root(c->parents, row)];
+        if (*number == 0) *number = ++count;
+        labels[row] = *number - 1;
+    }
+}
+
+static glc_status add_details(const glc_data *data, const double *linkage, double height,
+                              glc_full_result *result) {
+    const size_t n = data->rows.n;
+    const size_t linkage_bytes = 4 * (n - 1) * sizeof *linkage;
+    glc_hac_details *details = glc_result_add_details(
+        data->ctx, result, sizeof *details + n * sizeof(uint64_t) + linkage_bytes);
+    if (!details) return GLC_ERR_MEMORY;
+    uint64_t *rows = (uint64_t *)(details + 1);
+    size_t dropped = 0;
+    for (size_t leaf = 0; leaf < n; leaf++) {
+        while (dropped < data->dropped_count && data->dropped[dropped] == leaf + dropped) dropped++;
+        rows[leaf] = leaf + dropped;
+    }
+    if (n > 1) memcpy(rows + n, linkage, linkage_bytes);
+    *details = (glc_hac_details){n, rows, (const double *)(rows + n), height};
+    return GLC_OK;
+}
+
+static glc_status make_result(const glc_data *data, const cut *c, const double *linkage,
+                              glc_full_result **out) {
+    GLC_TRY(glc_result_create_on(data, data->engine ? data->engine : &glc_cpu_engine, c->k, out));
+    glc_full_result *result = *out;
+    GLC_TRY(add_details(data, linkage, c->height, result));
+    label(c, result->labels);
+    glc_exact inertia = {{0}};
+    GLC_TRY(glc_partition_update(data, result, &inertia));
+    result->view.iterations = (uint32_t)(c->n - 1);
+    result->view.converged = true;
+    result->seconds = (glc_seconds){.assign = -1, .readback = -1, .update = -1};
+    return glc_result_complete(result, data, &inertia);
+}
+
+glc_status glc_tree_cut(const glc_data *data, const double *linkage, const glc_hac_options *options,
+                        glc_full_result **out) {
+    const size_t n = data->rows.n;
+    cut c = {.n = n,
+             .parents = glc_alloc(data->ctx, 2 * n, sizeof *c.parents),
+             .numbers = glc_alloc(data->ctx, 2 * n, sizeof *c.numbers)};
+    glc_status status = c.parents && c.numbers ? GLC_OK : GLC_ERR_MEMORY;
+    if (status == GLC_OK) keep_merges(&c, linkage, options);
+    if (c.k > GLC_MAX_CLUSTERS)
+        status = glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                          "height %g leaves %zu clusters, and the limit is %d; cut above %g",
+                          options->height, c.k, GLC_MAX_CLUSTERS,
+                          linkage[4 * (n - GLC_MAX_CLUSTERS - 1) + 2]);
+    if (status == GLC_OK) status = make_result(data, &c, linkage, out);
+    free(c.parents);
+    free(c.numbers);
+    return status;
 }

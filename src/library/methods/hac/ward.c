@@ -2,9 +2,9 @@
  * never nearer to a third than the nearer of its parts was. So any two clusters that are each
  * other's neighbors may merge at once, many in a round, and other clusters' neighbors stay right.
  *
- * Those that lost their neighbor ask again. If one hub is everyone's neighbor, that would be all of
- * them after every merge. So only the ends of chains of neighbors always ask, and the rest within
- * an allowance that grows with the merges. */
+ * Those that lost their neighbor search again. If one hub is everyone's neighbor, that would be all
+ * of them after every merge. So only the ends of chains of neighbors always search, and the rest
+ * within an allowance that grows with the merges. */
 #include "library/methods/hac/means.h"
 
 #include <stdlib.h>
@@ -42,7 +42,7 @@ static size_t list_queries(rounds *r, size_t allowance) {
 
 /* By a tie or by rounding, a new cluster may beat an old neighbor after all. Unless it then takes
  * that one's place, a chain could close into a cycle. */
-static void answer_queries(const rounds *r, size_t count) {
+static void take_better_offers(const rounds *r, size_t count) {
     const glc_means *m = &r->means;
     for (size_t i = 0; i < count; i++) {
         const uint32_t chosen = m->neighbors[r->queries[i]].row;
@@ -80,7 +80,7 @@ static glc_status run(rounds *r, size_t n) {
     while (m->merges->count < n - 1) {
         const size_t count = list_queries(r, allowance);
         GLC_TRY(glc_means_search(m, r->queries, count));
-        answer_queries(r, count);
+        take_better_offers(r, count);
         allowance = LEAST_ALLOWANCE + ALLOWANCE_PER_MERGE * merge_reciprocal_pairs(r);
         GLC_TRY(glc_report(m->ctx, "merging", m->merges->count, n - 1));
     }

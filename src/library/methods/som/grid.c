@@ -1,7 +1,7 @@
 /* Places along a row are counted in half steps, which makes a hexagonal grid's whole numbers too.
  *
- * A Gaussian is the product of one along the rows and one across them, so the blur takes two passes
- * of O(k side) in place of one of O(k^2). */
+ * A Gaussian is the product of one along the rows and one across them, so smoothing takes two
+ * passes of O(k side) in place of one of O(k^2). */
 #include "library/methods/som/grid.h"
 
 #include <stdlib.h>
@@ -34,13 +34,13 @@ size_t glc_grid_neighbors(const glc_grid *grid, size_t node, size_t neighbors[st
     return count;
 }
 
-typedef struct blur {
+typedef struct gaussian {
     const glc_context *ctx;
     const glc_grid *grid;
     size_t depth;
     double *along, *across; /* the Gaussian, by half steps and by rows */
     double *spread;         /* [indent of the receiving row][node][depth] */
-} blur;
+} gaussian;
 
 /* e^-x to 13 digits for x up to 200, as 1 / (e^(x / 1024))^1024. C libraries differ in exp()'s last
  * bit, and plain arithmetic does not. */
@@ -65,44 +65,44 @@ static void add_scaled(double *restrict to, const double *restrict from, double 
     for (size_t i = 0; i < n; i++) to[i] += factor * from[i];
 }
 
-static void blur_along(const blur *b, const double *values, size_t receiving_indent) {
-    const size_t columns = b->grid->columns;
-    const size_t k = glc_grid_nodes(b->grid);
-#pragma omp parallel for num_threads(glc_threads_for(b->ctx, k *columns * b->depth))
-    for (size_t y = 0; y < b->grid->rows; y++)
+static void smooth_along(const gaussian *g, const double *values, size_t receiving_indent) {
+    const size_t columns = g->grid->columns;
+    const size_t k = glc_grid_nodes(g->grid);
+#pragma omp parallel for num_threads(glc_threads_for(g->ctx, k *columns * g->depth))
+    for (size_t y = 0; y < g->grid->rows; y++)
         for (size_t x = 0; x < columns; x++) {
             const size_t place = 2 * x + receiving_indent;
-            double *to = b->spread + (receiving_indent * k + y * columns + x) * b->depth;
+            double *to = g->spread + (receiving_indent * k + y * columns + x) * g->depth;
             for (size_t from = 0; from < columns; from++)
-                add_scaled(to, values + (y * columns + from) * b->depth,
-                           b->along[gap(place, 2 * from + indent(b->grid, y))], b->depth);
+                add_scaled(to, values + (y * columns + from) * g->depth,
+                           g->along[gap(place, 2 * from + indent(g->grid, y))], g->depth);
         }
 }
 
-static void blur_across(const blur *b, double *values) {
-    const size_t rows = b->grid->rows;
-    const size_t pitch = b->grid->columns * b->depth;
-#pragma omp parallel for num_threads(glc_threads_for(b->ctx, rows *rows *pitch))
+static void smooth_across(const gaussian *g, double *values) {
+    const size_t rows = g->grid->rows;
+    const size_t pitch = g->grid->columns * g->depth;
+#pragma omp parallel for num_threads(glc_threads_for(g->ctx, rows *rows *pitch))
     for (size_t y = 0; y < rows; y++) {
-        const double *spread = b->spread + indent(b->grid, y) * rows * pitch;
+        const double *spread = g->spread + indent(g->grid, y) * rows * pitch;
         memset(values + y * pitch, 0, pitch * sizeof *values);
         for (size_t from = 0; from < rows; from++)
-            add_scaled(values + y * pitch, spread + from * pitch, b->across[gap(y, from)], pitch);
+            add_scaled(values + y * pitch, spread + from * pitch, g->across[gap(y, from)], pitch);
     }
 }
 
-glc_status glc_grid_blur(glc_context *ctx, const glc_grid *grid, double width, size_t depth,
-                         double *values) {
+glc_status glc_grid_smooth(glc_context *ctx, const glc_grid *grid, double width, size_t depth,
+                           double *values) {
     const size_t indents = grid->hexagonal ? 2 : 1;
     const size_t tables = 2 * grid->columns + grid->rows;
     double *memory =
         glc_alloc(ctx, tables + indents * glc_grid_nodes(grid) * depth, sizeof *memory);
     if (!memory) return GLC_ERR_MEMORY;
-    const blur b = {ctx, grid, depth, memory, memory + 2 * grid->columns, memory + tables};
-    tabulate(b.along, 2 * grid->columns, 0.25, width);
-    tabulate(b.across, grid->rows, grid->hexagonal ? 0.75 : 1, width);
-    for (size_t i = 0; i < indents; i++) blur_along(&b, values, i);
-    blur_across(&b, values);
+    const gaussian g = {ctx, grid, depth, memory, memory + 2 * grid->columns, memory + tables};
+    tabulate(g.along, 2 * grid->columns, 0.25, width);
+    tabulate(g.across, grid->rows, grid->hexagonal ? 0.75 : 1, width);
+    for (size_t i = 0; i < indents; i++) smooth_along(&g, values, i);
+    smooth_across(&g, values);
     free(memory);
     return GLC_OK;
 }

@@ -21,7 +21,7 @@ size_t glc_grid_neighbors(const glc_grid *grid, size_t node, size_t neighbors[st
 
 /* Replaces each node's `depth` values by the sum of all nodes', each times
  * exp(-(their distance on the grid / width)^2 / 2). */
-glc_status glc_grid_blur(glc_context *ctx, const glc_grid *grid, double width, size_t depth,
-                         double *values);
+glc_status glc_grid_smooth(glc_context *ctx, const glc_grid *grid, double width, size_t depth,
+                           double *values);
 
 #endif

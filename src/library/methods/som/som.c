@@ -3,7 +3,7 @@
  *     sum over rows of h(node, label) x weight x row / sum over rows of h(node, label) x weight
  *
  * where h is a Gaussian of the distance on the grid. Rows of one label share their h, so the engine
- * only keeps k-means' exact sums, and the host blurs those. */
+ * only keeps k-means' exact sums, and the host smooths those. */
 #include "library/core/distance/rule.h"
 #include "library/core/distance/sphere.h"
 #include "library/core/options.h"
@@ -109,7 +109,7 @@ static glc_status move_nodes(job *j, glc_fit *fit, double width) {
     const glc_rows *rows = &j->data->rows;
     const double begun = glc_now();
     GLC_TRY(ops->read_sums(fit, j->sums));
-    GLC_TRY(glc_grid_blur(j->data->ctx, &j->grid, width, rows->d + 1, j->sums));
+    GLC_TRY(glc_grid_smooth(j->data->ctx, &j->grid, width, rows->d + 1, j->sums));
     for (size_t c = 0; c < j->k; c++)
         move_node(rows, j->sums + c * (rows->d + 1), j->nodes + c * rows->d);
     GLC_TRY(ops->set_centers(fit, j->nodes));

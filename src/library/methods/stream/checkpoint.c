@@ -116,7 +116,7 @@ static glc_status get_stream(glc_reader *reader, glc_stream **out) {
     stream->info.skipped = glc_get_u64(reader);
     if (flags & SETTLED) {
         GLC_TRY(glc_summaries_get(reader, &stream->block, SIZE_MAX));
-        GLC_TRY(stream->method->create(&stream->setting, &stream->state));
+        GLC_TRY(glc_stream_make_state(stream));
         GLC_TRY(stream->method->get(reader, stream->state));
         if (stream->statistics) get_statistics(reader, stream);
     } else {

@@ -81,7 +81,7 @@ static glc_status follow_scale(glc_stream *stream, const glc_source_row *source,
     glc_statistics *before = stream->statistics;
     glc_statistics_copy(stream->trial, before);
     glc_statistics_add(stream->trial, source->values);
-    if (glc_statistics_rows(stream->trial) > stream->surveyed) {
+    if (stream->trial->rows > stream->surveyed) {
         const glc_status fit =
             glc_statistics_check_fit(stream->setting.ctx, stream->trial, &stream->setting.frame);
         if (fit != GLC_OK) {
@@ -125,7 +125,7 @@ static glc_status choose_frame(glc_stream *stream) {
 
 static glc_status replay_waiting_rows(glc_stream *stream) {
     const size_t d = stream->info.d;
-    GLC_TRY(stream->method->create(&stream->setting, &stream->state));
+    GLC_TRY(glc_stream_make_state(stream));
     for (size_t i = 0; i < stream->waiting_count; i++) {
         const glc_source_row source = {stream->waiting + i * (d + 1), i + 1, "",
                                        stream->info.missing};
@@ -212,7 +212,7 @@ static bool shift_floats(const float *restrict x, const float *restrict shifts, 
     return plain;
 }
 
-/* The fast lane for float32 rows without weights. From row `i` on, it takes those that need no
+/* The fast path for float32 rows without weights. From row `i` on, it takes those that need no
  * decision, are not watched and do not fill the block's room, and returns the first that it leaves.
  */
 static size_t gather_plain_floats(glc_stream *stream, const glc_matrix *rows, size_t i) {

@@ -2,8 +2,6 @@
  * centers, and there all ten restarts can end in poor optima. Summaries are few, so it is cheap to
  * go on: try some as a replacement for each center, take the best swap if it gains, and fit again
  * from there (after Lattanzi and Sohler 2019). */
-#include "library/methods/stream/finish.h"
-
 #include "library/core/distance/rule.h"
 #include "library/core/math/random.h"
 #include "library/methods/stream/fit.h"
@@ -96,13 +94,6 @@ static bool swap_a_center(const glc_context *ctx, search *s, glc_summaries *clus
     memcpy(glc_summary_mean(clusters, best.center), glc_summary_mean(s->summaries, best.summary),
            clusters->d * sizeof(float));
     return true;
-}
-
-glc_status glc_stream_finish_quickly(const glc_stream_setting *setting,
-                                     const glc_summaries *summaries, size_t k,
-                                     glc_summaries *clusters) {
-    const glc_random random = glc_random_stream(setting->options.seed, GLC_RANDOM_STREAM, 0);
-    return glc_stream_reduce_quickly(setting, summaries, k, 1, random, clusters);
 }
 
 glc_status glc_stream_finish(const glc_stream_setting *setting, const glc_summaries *summaries,

@@ -1,4 +1,4 @@
-/* k-means of summaries, on the stream's engine. */
+/* Ways to reduce summaries to fewer, on the stream's engine. */
 #ifndef GLC_METHODS_STREAM_FIT_H
 #define GLC_METHODS_STREAM_FIT_H
 
@@ -19,5 +19,14 @@ glc_status glc_stream_reduce(const glc_stream_setting *setting, const glc_summar
 glc_status glc_stream_reduce_quickly(const glc_stream_setting *setting, const glc_summaries *in,
                                      size_t wanted, int iterations, glc_random random,
                                      glc_summaries *out);
+
+/* The same by facility location, in local_search.c. */
+glc_status glc_local_search(const glc_stream_setting *setting, const glc_summaries *in,
+                            size_t wanted, glc_random random, glc_summaries *out);
+
+/* The last step of every method, in finish.c: fills the empty `clusters` with k of them, from more
+ * than k summaries. */
+glc_status glc_stream_finish(const glc_stream_setting *setting, const glc_summaries *summaries,
+                             size_t k, glc_summaries *clusters);
 
 #endif

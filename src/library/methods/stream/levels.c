@@ -1,22 +1,33 @@
-#include "library/methods/stream/levels.h"
+/* STREAM's hierarchy (Guha, Meyerson, Mishra, Motwani and O'Callaghan 2003; Cao and Zhou
+ * 2007, 4.3.1).
+ *
+ * Each block is reduced to a few weighted centers, which go to level 0. A level that holds a
+ * block's worth is reduced in the same way into the next. Memory grows with the logarithm of the
+ * rows. With k-means as the reducer it is the paper's STREAM-GPU, and on the cpu engine its
+ * STREAM-KM; with local search it is STREAM-LS. */
+#include "library/methods/stream/fit.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum { DEFAULT_BLOCK = 8192, MAX_LEVELS = 64 }; /* each level at least halves what it takes */
 
+/* With only k, a few far rows take the centers that the rest of their block needs. */
+enum { CENTERS_PER_CLUSTER = 2 };
+/* A summary need not be a local optimum: after k-means++, two iterations give nearly all. */
+enum { ITERATIONS = 2 };
+
 typedef struct levels {
     const glc_stream_setting *setting;
-    glc_reducer reduce;
     uint64_t reductions;
     glc_summaries level[MAX_LEVELS];
 } levels;
 
-glc_status glc_levels_prepare(glc_context *ctx, glc_stream_options *options) {
-    const uint64_t centers = (uint64_t)GLC_CENTERS_PER_CLUSTER * options->k;
+static glc_status prepare(glc_context *ctx, glc_stream_options *options) {
+    const uint64_t centers = (uint64_t)CENTERS_PER_CLUSTER * options->k;
     if (centers > GLC_MAX_CLUSTERS)
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected at most %d for this method",
-                        options->k, GLC_MAX_CLUSTERS / GLC_CENTERS_PER_CLUSTER);
+                        options->k, GLC_MAX_CLUSTERS / CENTERS_PER_CLUSTER);
     if (options->block == 0) options->block = glc_max(DEFAULT_BLOCK, 16 * centers);
     if (options->block >= 2 * centers) return GLC_OK;
     return glc_fail(ctx, GLC_ERR_ARGUMENT,
@@ -24,32 +35,39 @@ glc_status glc_levels_prepare(glc_context *ctx, glc_stream_options *options) {
                     options->block, 2 * centers, options->k);
 }
 
-glc_status glc_levels_create(const glc_stream_setting *setting, glc_reducer reduce, void **state) {
-    levels *l = *state = glc_alloc(setting->ctx, 1, sizeof *l);
-    if (!l) return GLC_ERR_MEMORY;
+static glc_status init(const glc_stream_setting *setting, void *state) {
+    levels *l = state;
     l->setting = setting;
-    l->reduce = reduce;
     for (size_t i = 0; i < MAX_LEVELS; i++) l->level[i].d = setting->frame.d;
     return GLC_OK;
 }
 
-void glc_levels_destroy(void *state) {
+static void clear(void *state) {
     levels *l = state;
-    for (size_t i = 0; l && i < MAX_LEVELS; i++) glc_summaries_free(&l->level[i]);
-    free(l);
+    for (size_t i = 0; i < MAX_LEVELS; i++) glc_summaries_free(&l->level[i]);
+}
+
+/* Each reduction has random numbers of its own. */
+static glc_status reduce(levels *l, const glc_summaries *in, glc_summaries *out) {
+    const glc_stream_options *options = &l->setting->options;
+    const size_t wanted = (size_t)CENTERS_PER_CLUSTER * options->k;
+    const glc_random random = glc_random_stream(options->seed, GLC_RANDOM_STREAM, ++l->reductions);
+    if (options->method == GLC_STREAM_METHOD_LOCAL_SEARCH)
+        return glc_local_search(l->setting, in, wanted, random, out);
+    return glc_stream_reduce_quickly(l->setting, in, wanted, ITERATIONS, random, out);
 }
 
 static glc_status reduce_upward(levels *l, const glc_summaries *block) {
-    GLC_TRY(l->reduce(l->setting, ++l->reductions, block, &l->level[0]));
+    GLC_TRY(reduce(l, block, &l->level[0]));
     for (size_t i = 0; i + 1 < MAX_LEVELS && l->level[i].count >= l->setting->options.block; i++) {
-        GLC_TRY(l->reduce(l->setting, ++l->reductions, &l->level[i], &l->level[i + 1]));
+        GLC_TRY(reduce(l, &l->level[i], &l->level[i + 1]));
         l->level[i].count = 0;
     }
     return GLC_OK;
 }
 
 /* A reduction only appends, so the counts are enough to undo it. */
-glc_status glc_levels_absorb(void *state, const glc_summaries *block) {
+static glc_status absorb(void *state, const glc_summaries *block) {
     levels *l = state;
     const uint64_t reductions = l->reductions;
     size_t counts[MAX_LEVELS];
@@ -61,7 +79,7 @@ glc_status glc_levels_absorb(void *state, const glc_summaries *block) {
     return status;
 }
 
-glc_status glc_levels_summarize(const void *state, uint64_t horizon, glc_summaries *out) {
+static glc_status summarize(const void *state, uint64_t horizon, glc_summaries *out) {
     (void)horizon;
     const levels *l = state;
     for (size_t i = MAX_LEVELS; i-- > 0;)
@@ -69,16 +87,19 @@ glc_status glc_levels_summarize(const void *state, uint64_t horizon, glc_summari
     return GLC_OK;
 }
 
-void glc_levels_put(glc_writer *writer, const void *state) {
+static void put(glc_writer *writer, const void *state) {
     const levels *l = state;
     glc_put_u64(writer, l->reductions);
     for (size_t i = 0; i < MAX_LEVELS; i++) glc_summaries_put(writer, &l->level[i]);
 }
 
-glc_status glc_levels_get(glc_reader *reader, void *state) {
+static glc_status get(glc_reader *reader, void *state) {
     levels *l = state;
     l->reductions = glc_get_u64(reader);
     for (size_t i = 0; i < MAX_LEVELS; i++)
         GLC_TRY(glc_summaries_get(reader, &l->level[i], l->setting->options.block));
     return GLC_OK;
 }
+
+const glc_method_ops glc_levels_method = {sizeof(levels), prepare, init, clear, absorb,
+                                          summarize,      put,     get,  NULL};

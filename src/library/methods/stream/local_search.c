@@ -9,7 +9,7 @@
  * does not tell that, and a few far rows can hold most of its SSQ, so every other one is drawn by
  * weight x dist2 to those before it. */
 #include "library/methods/stream/facilities.h"
-#include "library/methods/stream/levels.h"
+#include "library/methods/stream/fit.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -123,11 +123,10 @@ static glc_status run(const glc_stream_setting *setting, search *s, const glc_su
     return setting->engine->nearest(s->facilities.on_engine, s->best, s->best_count, labels);
 }
 
-static glc_status reduce(const glc_stream_setting *setting, uint64_t number,
-                         const glc_summaries *in, glc_summaries *out) {
+glc_status glc_local_search(const glc_stream_setting *setting, const glc_summaries *in,
+                            size_t wanted, glc_random random, glc_summaries *out) {
     glc_context *ctx = setting->ctx;
-    const size_t wanted = (size_t)GLC_CENTERS_PER_CLUSTER * setting->options.k;
-    search s = {.random = glc_random_stream(setting->options.seed, GLC_RANDOM_STREAM, number),
+    search s = {.random = random,
                 .wanted = wanted,
                 .most_sites = wanted * (size_t)(3 + glc_portable_log((double)wanted)),
                 .best = glc_alloc(ctx, wanted * in->d, sizeof *s.best)};
@@ -139,17 +138,3 @@ static glc_status reduce(const glc_stream_setting *setting, uint64_t number,
     free(labels);
     return status;
 }
-
-static glc_status create(const glc_stream_setting *setting, void **state) {
-    return glc_levels_create(setting, reduce, state);
-}
-
-const glc_method_ops glc_local_search_method = {
-    .prepare = glc_levels_prepare,
-    .create = create,
-    .destroy = glc_levels_destroy,
-    .absorb = glc_levels_absorb,
-    .summarize = glc_levels_summarize,
-    .put = glc_levels_put,
-    .get = glc_levels_get,
-};

@@ -22,11 +22,12 @@ typedef struct glc_stream_setting {
 } glc_stream_setting;
 
 typedef struct glc_method_ops {
+    size_t state_size;
     /* Checks the options that the method uses, and sets `block` if it is 0. */
     glc_status (*prepare)(glc_context *ctx, glc_stream_options *options);
-    /* Sets `*state` even when it fails half-way. */
-    glc_status (*create)(const glc_stream_setting *setting, void **state);
-    void (*destroy)(void *state);
+    /* Fills in a zeroed state. Clearing frees what it holds, after a failure too. */
+    glc_status (*init)(const glc_stream_setting *setting, void *state);
+    void (*clear)(void *state);
     /* The block's summaries are single rows of positive weight. GLC_ERR_CANCELED leaves the state
      * as it was. */
     glc_status (*absorb)(void *state, const glc_summaries *block);
@@ -40,10 +41,7 @@ typedef struct glc_method_ops {
     void (*rescale)(void *state, const glc_frame_column *old);
 } glc_method_ops;
 
-extern const glc_method_ops glc_stream_kmeans_method;
-extern const glc_method_ops glc_clustream_method;
-extern const glc_method_ops glc_window_method;
-extern const glc_method_ops glc_local_search_method;
-extern const glc_method_ops glc_birch_method;
+extern const glc_method_ops glc_levels_method, glc_clustream_method, glc_window_method,
+    glc_birch_method;
 
 #endif

@@ -1,7 +1,7 @@
 /* From a stream's summaries to clusters. The stream itself is left as it was. */
 #include "library/core/options.h"
 #include "library/methods/result.h"
-#include "library/methods/stream/finish.h"
+#include "library/methods/stream/fit.h"
 #include "library/methods/stream/stream.h"
 #include "library/os/os.h"
 
@@ -75,9 +75,11 @@ static glc_status answer(const glc_stream *drained, const glc_stream_query *quer
         status =
             glc_fail(setting->ctx, GLC_ERR_DATA, "the stream remembers no row within this horizon");
     const bool reducing = !query->summaries && summaries.count > query->k;
+    const glc_random random = glc_random_stream(setting->options.seed, GLC_RANDOM_STREAM, 0);
     if (status == GLC_OK && reducing)
-        status = (query->quick ? glc_stream_finish_quickly
-                               : glc_stream_finish)(setting, &summaries, query->k, &clusters);
+        status = query->quick ? glc_stream_reduce_quickly(setting, &summaries, query->k, 1, random,
+                                                          &clusters)
+                              : glc_stream_finish(setting, &summaries, query->k, &clusters);
     if (status == GLC_OK)
         status = make_result(drained, reducing ? &clusters : &summaries, out, radius);
     glc_summaries_free(&summaries);

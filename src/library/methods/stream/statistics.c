@@ -7,23 +7,13 @@
 #include <string.h>
 
 /* How far two columns' scales may part. Halving normal noise saves 2/pi of its variance, so from
- * 1.25 on it outbids a column that holds two clusters. A range is no such steady measure: on normal
- * rows it keeps growing, by chance in one column sooner than in another. */
+ * 1.25 on it outweighs a column that holds two clusters. A range is no such steady measure: on
+ * normal rows it keeps growing, by chance in one column sooner than in another. */
 #define ZSCORE_TOLERANCE 1.25
 #define MINMAX_TOLERANCE 1.5
 #define FILL_TOLERANCE 0.25 /* in standard deviations */
 
-typedef struct column {
-    uint64_t count; /* of the values that are not missing */
-    double low, high, mean, squares;
-} column;
-
-struct glc_statistics {
-    size_t d;
-    glc_scale scale;
-    uint64_t rows;
-    column columns[];
-};
+typedef glc_column_statistics column;
 
 static size_t size_for(size_t d) {
     return sizeof(glc_statistics) + d * sizeof(column);
@@ -31,9 +21,7 @@ static size_t size_for(size_t d) {
 
 glc_statistics *glc_statistics_create(glc_context *ctx, size_t d, glc_scale scale) {
     glc_statistics *s = glc_alloc(ctx, 1, size_for(d));
-    if (!s) return NULL;
-    s->d = d;
-    s->scale = scale;
+    if (s) *s = (glc_statistics){.d = d, .scale = scale};
     return s;
 }
 
@@ -63,10 +51,6 @@ void glc_statistics_add(glc_statistics *s, const double *values) {
     s->rows++;
     for (size_t j = 0; j < s->d; j++)
         if (!isnan(values[j])) add_value(&s->columns[j], values[j]);
-}
-
-uint64_t glc_statistics_rows(const glc_statistics *s) {
-    return s->rows;
 }
 
 /* As for a data set, a double's rounding noise is no variation. */
@@ -175,9 +159,9 @@ void glc_statistics_infer(glc_statistics *s, const glc_frame *frame, uint64_t ro
             c->low = glc_frame_undo(frame, j, 0);
             c->high = glc_frame_undo(frame, j, 1);
         } else if (s->scale == GLC_SCALE_ZSCORE) {
-            const double reach = used->gain != 1; /* a constant column has gain 1 */
-            *c = (column){rows, glc_frame_undo(frame, j, -reach), glc_frame_undo(frame, j, reach),
-                          glc_frame_undo(frame, j, 0), reach * (double)rows / 4};
+            const double radius = used->gain != 1; /* a constant column has gain 1 */
+            *c = (column){rows, glc_frame_undo(frame, j, -radius), glc_frame_undo(frame, j, radius),
+                          glc_frame_undo(frame, j, 0), radius * (double)rows / 4};
         }
     }
 }

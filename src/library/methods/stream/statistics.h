@@ -6,7 +6,17 @@
 #include "library/core/archive.h"
 #include "library/data/frame.h"
 
-typedef struct glc_statistics glc_statistics;
+typedef struct glc_column_statistics {
+    uint64_t count; /* of the values that are not missing */
+    double low, high, mean, squares;
+} glc_column_statistics;
+
+typedef struct glc_statistics {
+    size_t d;
+    glc_scale scale;
+    uint64_t rows;
+    glc_column_statistics columns[];
+} glc_statistics;
 
 /* Of no rows; for free(). NULL means GLC_ERR_MEMORY. */
 glc_statistics *glc_statistics_create(glc_context *ctx, size_t d, glc_scale scale);
@@ -14,7 +24,6 @@ void glc_statistics_copy(glc_statistics *to, const glc_statistics *from);
 
 /* Each value is finite or NaN. */
 void glc_statistics_add(glc_statistics *s, const double *values);
-uint64_t glc_statistics_rows(const glc_statistics *s);
 
 /* Chooses the whole frame. Fails if a column has had no value. */
 glc_status glc_statistics_choose_frame(glc_context *ctx, const glc_statistics *s, glc_frame *frame);

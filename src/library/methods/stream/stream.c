@@ -14,10 +14,10 @@ enum { MAX_HELD_ROWS = 1 << 30 };
 static const glc_stream_options defaults = {.k = 8, .window = 10000, .beta = 10, .restarts = 10};
 
 static const glc_method_ops *const methods[] = {
-    [GLC_STREAM_METHOD_STREAM] = &glc_stream_kmeans_method,
+    [GLC_STREAM_METHOD_STREAM] = &glc_levels_method,
     [GLC_STREAM_METHOD_CLUSTREAM] = &glc_clustream_method,
     [GLC_STREAM_METHOD_WINDOW] = &glc_window_method,
-    [GLC_STREAM_METHOD_LOCAL_SEARCH] = &glc_local_search_method,
+    [GLC_STREAM_METHOD_LOCAL_SEARCH] = &glc_levels_method,
     [GLC_STREAM_METHOD_BIRCH] = &glc_birch_method,
 };
 
@@ -94,6 +94,11 @@ glc_status glc_stream_ready(glc_stream *stream, glc_scale scale, glc_missing mis
     return glc_blur_create(ctx, frame, &stream->blur);
 }
 
+glc_status glc_stream_make_state(glc_stream *stream) {
+    stream->state = glc_alloc(stream->setting.ctx, 1, stream->method->state_size);
+    return stream->state ? stream->method->init(&stream->setting, stream->state) : GLC_ERR_MEMORY;
+}
+
 static glc_status start(glc_context *ctx, size_t d, const glc_data_options *given,
                         const glc_stream_options *options, glc_stream **out) {
     glc_data_options data_options;
@@ -129,7 +134,8 @@ glc_status glc_stream_create(glc_context *ctx, size_t d, const glc_data_options 
 
 void glc_stream_destroy(glc_stream *stream) {
     if (!stream) return;
-    if (stream->state) stream->method->destroy(stream->state);
+    if (stream->state) stream->method->clear(stream->state);
+    free(stream->state);
     glc_summaries_free(&stream->block);
     glc_blur_destroy(stream->blur);
     glc_frame_free(&stream->setting.frame);

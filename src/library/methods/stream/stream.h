@@ -40,6 +40,7 @@ struct glc_stream {
 glc_status glc_stream_allocate(glc_context *ctx, const glc_stream_options *options,
                                glc_stream **out);
 glc_status glc_stream_ready(glc_stream *stream, glc_scale scale, glc_missing missing);
+glc_status glc_stream_make_state(glc_stream *stream);
 
 /* Nobody knows a stream's length, so its engine is reviewed as work comes: `fits` fits of `n` rows.
  * Call it before entering. */

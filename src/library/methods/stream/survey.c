@@ -4,28 +4,25 @@
 
 #include <stdlib.h>
 
-static glc_status begin(glc_stream *stream) {
-    if (stream->survey) return GLC_OK;
-    stream->survey = glc_statistics_create(stream->setting.ctx, stream->info.d, stream->info.scale);
-    if (!stream->survey) return GLC_ERR_MEMORY;
-    glc_statistics_copy(stream->survey, stream->statistics);
-    return GLC_OK;
-}
-
 glc_status glc_stream_survey(glc_stream *stream, const glc_matrix *rows, const double *weights) {
     GLC_TRY(glc_stream_check_rows(stream, rows));
     if (!stream->statistics) return GLC_OK;
-    GLC_TRY(begin(stream));
+    if (!stream->survey) {
+        stream->survey = glc_statistics_create(stream->setting.ctx, rows->d, stream->info.scale);
+        if (!stream->survey) return GLC_ERR_MEMORY;
+        glc_statistics_copy(stream->survey, stream->statistics);
+    }
     for (size_t i = 0; i < rows->n; i++) {
         glc_matrix_read_row(rows, i, stream->exact_row);
         const glc_source_row source = {stream->exact_row, i + 1, "", stream->info.missing};
         bool kept = false;
-        if (glc_stream_check_weight(stream, &source, weights ? weights[i] : 1, &kept) == GLC_OK &&
-            kept &&
-            glc_frame_inspect_row(stream->setting.ctx, &stream->setting.frame, &source, &kept) ==
-                GLC_OK &&
-            kept)
-            glc_statistics_add(stream->survey, source.values);
+        /* A bad row is reported when it is fed. */
+        glc_status status =
+            glc_stream_check_weight(stream, &source, weights ? weights[i] : 1, &kept);
+        if (status == GLC_OK && kept)
+            status =
+                glc_frame_inspect_row(stream->setting.ctx, &stream->setting.frame, &source, &kept);
+        if (status == GLC_OK && kept) glc_statistics_add(stream->survey, source.values);
     }
     return GLC_OK;
 }
@@ -33,18 +30,16 @@ glc_status glc_stream_survey(glc_stream *stream, const glc_matrix *rows, const d
 static glc_status adopt(glc_stream *stream, const glc_statistics *all) {
     glc_context *ctx = stream->setting.ctx;
     glc_frame *frame = &stream->setting.frame;
-    const uint64_t rows = glc_statistics_rows(all);
     stream->surveyed = 0;
     if (stream->state) {
         const glc_status fit = glc_statistics_check_fit(ctx, all, frame);
         if (fit != GLC_OK) return stream->method->rescale ? GLC_OK : fit;
     } else {
-        if (rows <= GLC_FRAME_ROWS)
-            return GLC_OK; /* they will all wait, and settle it themselves */
+        if (all->rows <= GLC_FRAME_ROWS) return GLC_OK; /* they will wait, and settle it */
         GLC_TRY(glc_statistics_choose_frame(ctx, all, frame));
         GLC_TRY(glc_stream_settle(stream));
     }
-    stream->surveyed = rows;
+    stream->surveyed = all->rows;
     return GLC_OK;
 }
 

@@ -27,19 +27,16 @@ static glc_status prepare(glc_context *ctx, glc_stream_options *options) {
                     options->block, options->window);
 }
 
-static glc_status create(const glc_stream_setting *setting, void **state) {
-    window *w = *state = glc_alloc(setting->ctx, 1, sizeof *w);
-    if (!w) return GLC_ERR_MEMORY;
+static glc_status init(const glc_stream_setting *setting, void *state) {
+    window *w = state;
     *w = (window){setting, {.d = setting->frame.d}, {.d = setting->frame.d}, 0};
     return GLC_OK;
 }
 
-static void destroy(void *state) {
+static void clear(void *state) {
     window *w = state;
-    if (!w) return;
     glc_summaries_free(&w->rows);
     glc_summaries_free(&w->clusters);
-    free(w);
 }
 
 static double total_ssq(const glc_summaries *clusters) {
@@ -115,5 +112,5 @@ static glc_status get(glc_reader *reader, void *state) {
     return glc_summaries_get(reader, &w->clusters, glc_min(w->setting->options.k, w->rows.count));
 }
 
-const glc_method_ops glc_window_method = {prepare,   create, destroy, absorb,
-                                          summarize, put,    get,     rescale};
+const glc_method_ops glc_window_method = {sizeof(window), prepare, init, clear,  absorb,
+                                          summarize,      put,     get,  rescale};

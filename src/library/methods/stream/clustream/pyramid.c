@@ -1,4 +1,4 @@
-#include "library/methods/stream/pyramid.h"
+#include "library/methods/stream/clustream/pyramid.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,15 +1,15 @@
 /* CluStream in blocks (Cao and Zhou 2007, 4.3.2).
  *
  * The engine labels a whole block against the beta x k micro-clusters as they stood before it.
- * Then, row by row: the labelled micro-cluster absorbs the row if it reaches it; failing that, the
- * nearest of those born in this block does; failing that, the row founds one, for which another is
- * deleted or two are merged. With blocks of one row this is the original algorithm, and the engine
- * runs the paper's rejected design, in which the micro-clusters are the points and the row is the
- * center. */
+ * Then, row by row: the labelled micro-cluster absorbs the row if the row is within its boundary;
+ * failing that, the nearest of those born in this block does; failing that, the row founds one, for
+ * which another is deleted or two are merged. With blocks of one row this is the original
+ * algorithm, and the engine runs the paper's rejected design, in which the micro-clusters are the
+ * points and the row is the center. */
 #include "library/engines/neighbors.h"
+#include "library/methods/stream/clustream/micro_clusters.h"
+#include "library/methods/stream/clustream/pyramid.h"
 #include "library/methods/stream/method.h"
-#include "library/methods/stream/micro_clusters.h"
-#include "library/methods/stream/pyramid.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -45,10 +45,9 @@ static glc_status prepare(glc_context *ctx, glc_stream_options *options) {
     return GLC_OK;
 }
 
-static glc_status create(const glc_stream_setting *setting, void **state) {
+static glc_status init(const glc_stream_setting *setting, void *state) {
     glc_context *ctx = setting->ctx;
-    clustream *c = *state = glc_alloc(ctx, 1, sizeof *c);
-    if (!c) return GLC_ERR_MEMORY;
+    clustream *c = state;
     const size_t slots = (size_t)setting->options.beta * setting->options.k;
     c->setting = setting;
     const uint64_t wanted = glc_min(TICK_ROWS, horizon_step(setting->options.horizon));
@@ -61,14 +60,12 @@ static glc_status create(const glc_stream_setting *setting, void **state) {
     return glc_micro_init(ctx, &c->micro, setting->frame.d, slots);
 }
 
-static void destroy(void *state) {
+static void clear(void *state) {
     clustream *c = state;
-    if (!c) return;
     glc_micro_free(&c->micro);
     glc_pyramid_free(&c->pyramid);
     free(c->successor);
     free(c->newborn);
-    free(c);
 }
 
 static glc_status label_block(clustream *c, const glc_summaries *block, int32_t *labels) {
@@ -105,7 +102,7 @@ static size_t found_micro_cluster(clustream *c) {
 static size_t choose_slot(clustream *c, const float *x, int32_t labelled) {
     glc_micro_clusters *micro = &c->micro;
     if (labelled >= 0 &&
-        glc_micro_reaches(micro, (size_t)labelled, glc_micro_dist2(micro, (size_t)labelled, x)))
+        glc_micro_covers(micro, (size_t)labelled, glc_micro_dist2(micro, (size_t)labelled, x)))
         return (size_t)labelled;
     float least = INFINITY;
     size_t nearest = 0;
@@ -115,9 +112,8 @@ static size_t choose_slot(clustream *c, const float *x, int32_t labelled) {
         least = dist2;
         nearest = c->newborn[i];
     }
-    return c->newborn_count > 0 && glc_micro_reaches(micro, nearest, least)
-               ? nearest
-               : found_micro_cluster(c);
+    return c->newborn_count > 0 && glc_micro_covers(micro, nearest, least) ? nearest
+                                                                           : found_micro_cluster(c);
 }
 
 static glc_status absorb(void *state, const glc_summaries *block) {
@@ -180,5 +176,5 @@ static glc_status get(glc_reader *reader, void *state) {
     return glc_pyramid_get(reader, &c->pyramid, c->time / c->tick_rows);
 }
 
-const glc_method_ops glc_clustream_method = {prepare,   create, destroy, absorb,
-                                             summarize, put,    get,     NULL};
+const glc_method_ops glc_clustream_method = {sizeof(clustream), prepare, init, clear, absorb,
+                                             summarize,         put,     get,  NULL};

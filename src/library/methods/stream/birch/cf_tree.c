@@ -1,4 +1,4 @@
-#include "library/methods/stream/cf_tree.h"
+#include "library/methods/stream/birch/cf_tree.h"
 
 #include "library/core/distance/rule.h"
 
@@ -154,10 +154,11 @@ static glc_status insert_below(glc_cf_tree *tree, node *n, const glc_feature *fe
     return GLC_OK;
 }
 
-static glc_status visit_below(const node *n, glc_leaf_visitor visit, void *user) {
-    if (!n->children[0]) return visit(user, n);
-    for (size_t e = 0; e < n->count; e++) GLC_TRY(visit_below(n->children[e], visit, user));
-    return GLC_OK;
+static const node *chain_leaves(node *n, const node *following) {
+    n->next_leaf = following;
+    if (!n->children[0]) return n;
+    for (size_t e = n->count; e-- > 0;) following = chain_leaves(n->children[e], following);
+    return following;
 }
 
 /* The sums above the leaves are stored too: added up anew, they would round differently. */
@@ -198,8 +199,8 @@ glc_status glc_cf_tree_insert(glc_cf_tree *tree, const glc_feature *feature, con
     return tree->root->count == FULL ? split_root(tree) : GLC_OK;
 }
 
-glc_status glc_cf_tree_visit(const glc_cf_tree *tree, glc_leaf_visitor visit, void *user) {
-    return tree->root ? visit_below(tree->root, visit, user) : GLC_OK;
+const node *glc_cf_tree_leaves(const glc_cf_tree *tree) {
+    return tree->root ? chain_leaves(tree->root, NULL) : NULL;
 }
 
 void glc_cf_tree_put(glc_writer *writer, const glc_cf_tree *tree) {

@@ -6,7 +6,7 @@
  * tree. The paper extrapolates the next threshold from the size of the data, which a stream does
  * not have; here it is the median radius that a subcluster would have with its best neighbor. No
  * row is set aside as an outlier, and there is no merging refinement after a split. */
-#include "library/methods/stream/cf_tree.h"
+#include "library/methods/stream/birch/cf_tree.h"
 #include "library/methods/stream/method.h"
 
 #include <float.h>
@@ -42,9 +42,8 @@ static double given_threshold2(const glc_stream_setting *setting) {
     return threshold * threshold;
 }
 
-static glc_status create(const glc_stream_setting *setting, void **state) {
-    birch *b = *state = glc_alloc(setting->ctx, 1, sizeof *b);
-    if (!b) return GLC_ERR_MEMORY;
+static glc_status init(const glc_stream_setting *setting, void *state) {
+    birch *b = state;
     *b = (birch){.setting = setting,
                  .bound = glc_max(LEAST_BOUND, (size_t)BOUND_PER_CLUSTER * setting->options.k),
                  .threshold2 = given_threshold2(setting),
@@ -53,31 +52,21 @@ static glc_status create(const glc_stream_setting *setting, void **state) {
     return b->row ? GLC_OK : GLC_ERR_MEMORY;
 }
 
-static void destroy(void *state) {
+static void clear(void *state) {
     birch *b = state;
-    if (!b) return;
     glc_cf_tree_free(&b->tree);
     free(b->row);
-    free(b);
 }
 
-typedef struct survey {
-    size_t d, count;
-    double *radii2; /* for each subcluster, the least that it would have with another of its leaf */
-} survey;
-
-static glc_status survey_leaf(void *user, const glc_cf_node *leaf) {
-    survey *s = user;
-    for (size_t e = 0; e < leaf->count; e++) {
-        const glc_feature *feature = glc_feature_at(leaf->features, s->d, e);
-        double least = INFINITY;
-        for (size_t other = 0; other < leaf->count; other++)
-            if (other != e)
-                least = fmin(least, glc_cf_joint_radius2(leaf, s->d, other, feature,
-                                                         leaf->centers + e * s->d));
-        s->radii2[s->count++] = least;
-    }
-    return GLC_OK;
+/* The least squared radius that a subcluster would have with another of its leaf. */
+static double least_joint_radius2(const glc_cf_node *leaf, size_t d, size_t e) {
+    const glc_feature *feature = glc_feature_at(leaf->features, d, e);
+    double least = INFINITY;
+    for (size_t other = 0; other < leaf->count; other++)
+        if (other != e)
+            least =
+                fmin(least, glc_cf_joint_radius2(leaf, d, other, feature, leaf->centers + e * d));
+    return least;
 }
 
 static int ascending(const void *a, const void *b) {
@@ -85,39 +74,32 @@ static int ascending(const void *a, const void *b) {
 }
 
 static glc_status raise_threshold(birch *b) {
-    survey s = {b->tree.d, 0, glc_alloc(b->tree.ctx, b->tree.subclusters, sizeof *s.radii2)};
-    if (!s.radii2) return GLC_ERR_MEMORY;
-    (void)glc_cf_tree_visit(&b->tree, survey_leaf, &s);
-    qsort(s.radii2, s.count, sizeof *s.radii2, ascending);
-    b->threshold2 = fmax(s.radii2[s.count / 2], fmax(LEAST_GROWTH * b->threshold2, DBL_MIN));
-    free(s.radii2);
+    double *radii2 = glc_alloc(b->tree.ctx, b->tree.subclusters, sizeof *radii2);
+    if (!radii2) return GLC_ERR_MEMORY;
+    size_t count = 0;
+    for (const glc_cf_node *leaf = glc_cf_tree_leaves(&b->tree); leaf; leaf = leaf->next_leaf)
+        for (size_t e = 0; e < leaf->count; e++)
+            radii2[count++] = least_joint_radius2(leaf, b->tree.d, e);
+    qsort(radii2, count, sizeof *radii2, ascending);
+    b->threshold2 = fmax(radii2[count / 2], fmax(LEAST_GROWTH * b->threshold2, DBL_MIN));
+    free(radii2);
     return GLC_OK;
 }
-
-typedef struct rebuilding {
-    birch *birch;
-    size_t left; /* subclusters of the old tree */
-} rebuilding;
 
 /* In many dimensions a slightly larger threshold can swallow everything, so merging ends where half
  * the bound would no longer be reached. */
-static glc_status reinsert_leaf(void *user, const glc_cf_node *leaf) {
-    rebuilding *r = user;
-    glc_cf_tree *tree = &r->birch->tree;
-    for (size_t e = 0; e < leaf->count; e++, r->left--) {
-        const bool merging = tree->subclusters + r->left > r->birch->bound / 2;
-        GLC_TRY(glc_cf_tree_insert(tree, glc_feature_at(leaf->features, tree->d, e),
-                                   leaf->centers + e * tree->d,
-                                   merging ? r->birch->threshold2 : NEVER_ABSORB));
-    }
-    return GLC_OK;
-}
-
 static glc_status rebuild(birch *b) {
     glc_cf_tree old = b->tree;
     b->tree = (glc_cf_tree){.ctx = old.ctx, .d = old.d};
-    const glc_status status =
-        glc_cf_tree_visit(&old, reinsert_leaf, &(rebuilding){b, old.subclusters});
+    glc_status status = GLC_OK;
+    size_t left = old.subclusters;
+    for (const glc_cf_node *leaf = glc_cf_tree_leaves(&old); leaf; leaf = leaf->next_leaf)
+        for (size_t e = 0; e < leaf->count && status == GLC_OK; e++, left--) {
+            const bool merging = b->tree.subclusters + left > b->bound / 2;
+            status = glc_cf_tree_insert(&b->tree, glc_feature_at(leaf->features, old.d, e),
+                                        leaf->centers + e * old.d,
+                                        merging ? b->threshold2 : NEVER_ABSORB);
+        }
     glc_cf_tree_free(&old);
     return status;
 }
@@ -150,24 +132,15 @@ static glc_status absorb(void *state, const glc_summaries *block) {
     return GLC_OK;
 }
 
-typedef struct listing {
-    glc_context *ctx;
-    glc_summaries *out;
-} listing;
-
-static glc_status list_leaf(void *user, const glc_cf_node *leaf) {
-    const listing *l = user;
-    for (size_t e = 0; e < leaf->count; e++) {
-        const glc_feature *feature = glc_feature_at(leaf->features, l->out->d, e);
-        GLC_TRY(glc_summaries_add(l->ctx, l->out, feature->mean, feature->mass));
-    }
-    return GLC_OK;
-}
-
 static glc_status summarize(const void *state, uint64_t horizon, glc_summaries *out) {
     (void)horizon;
     const birch *b = state;
-    return glc_cf_tree_visit(&b->tree, list_leaf, &(listing){b->tree.ctx, out});
+    for (const glc_cf_node *leaf = glc_cf_tree_leaves(&b->tree); leaf; leaf = leaf->next_leaf)
+        for (size_t e = 0; e < leaf->count; e++) {
+            const glc_feature *feature = glc_feature_at(leaf->features, out->d, e);
+            GLC_TRY(glc_summaries_add(b->tree.ctx, out, feature->mean, feature->mass));
+        }
+    return GLC_OK;
 }
 
 static void put(glc_writer *writer, const void *state) {
@@ -183,5 +156,5 @@ static glc_status get(glc_reader *reader, void *state) {
     return glc_cf_tree_get(reader, &b->tree, b->bound);
 }
 
-const glc_method_ops glc_birch_method = {prepare,   create, destroy, absorb,
-                                         summarize, put,    get,     NULL};
+const glc_method_ops glc_birch_method = {sizeof(birch), prepare, init, clear, absorb,
+                                         summarize,     put,     get,  NULL};

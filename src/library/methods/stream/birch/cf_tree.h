@@ -13,6 +13,7 @@ typedef struct glc_cf_node {
     size_t count;
     struct glc_cf_node *children[GLC_BRANCHING + 1]; /* all NULL in a leaf */
     struct glc_cf_node *older;                       /* the tree's list of all its nodes */
+    const struct glc_cf_node *next_leaf;             /* as of glc_cf_tree_leaves() */
     void *features;
     float *centers; /* their means as working floats, side by side for the search */
 } glc_cf_node;
@@ -34,9 +35,8 @@ void glc_cf_tree_free(glc_cf_tree *tree);
 glc_status glc_cf_tree_insert(glc_cf_tree *tree, const glc_feature *feature, const float *center,
                               double threshold2);
 
-/* Visits the leaves from left to right, until a visit fails. */
-typedef glc_status (*glc_leaf_visitor)(void *user, const glc_cf_node *leaf);
-glc_status glc_cf_tree_visit(const glc_cf_tree *tree, glc_leaf_visitor visit, void *user);
+/* Chains the leaves from left to right, and returns the first, or NULL. */
+const glc_cf_node *glc_cf_tree_leaves(const glc_cf_tree *tree);
 
 /* The squared radius that a node's entry would have together with a feature. */
 double glc_cf_joint_radius2(const glc_cf_node *node, size_t d, size_t entry,

@@ -22,7 +22,7 @@ float glc_micro_dist2(glc_micro_clusters *m, size_t slot, const float *x);
 
 /* Whether a row at this dist2 is within twice the radius. Without a radius yet, the boundary is the
  * nearest other micro-cluster. */
-bool glc_micro_reaches(glc_micro_clusters *m, size_t slot, float dist2);
+bool glc_micro_covers(glc_micro_clusters *m, size_t slot, float dist2);
 
 /* An empty slot becomes a micro-cluster of this one row. */
 void glc_micro_add_row(glc_micro_clusters *m, size_t slot, const float *x, double weight,

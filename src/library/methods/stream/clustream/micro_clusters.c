@@ -1,4 +1,4 @@
-#include "library/methods/stream/micro_clusters.h"
+#include "library/methods/stream/clustream/micro_clusters.h"
 
 #include "library/core/distance/rule.h"
 #include "library/core/math/random.h"
@@ -70,7 +70,7 @@ static float find_neighbor(glc_micro_clusters *m, size_t slot, size_t *neighbor)
     return least;
 }
 
-bool glc_micro_reaches(glc_micro_clusters *m, size_t slot, float dist2) {
+bool glc_micro_covers(glc_micro_clusters *m, size_t slot, float dist2) {
     if (dist2 == 0) return true;
     const glc_mass *mass = &feature(m, slot)->mass;
     if (mass->ssq > 0) return dist2 * mass->weight <= BOUNDARY_RADII * BOUNDARY_RADII * mass->ssq;
