@@ -59,7 +59,7 @@ static void check_leaks(glc_context *ctx, const long *before) {
         glc_gl_leave(gl);
         kept[BLOCK] = kept[PROGRAM] = held[PROGRAM]; /* one record for each */
         kept[BUFFER] = (long)gl->spare_buffers.count + (gl->ring.name != 0);
-        for (size_t slot = 0; slot < GLC_RING_SLOTS; slot++) kept[SYNC] += !!gl->ring.copied[slot];
+        for (size_t slot = 0; slot < GLC_RING_SLOTS; slot++) kept[SYNC] += !!gl->ring.fences[slot];
     }
     for (resource kind = 0; kind < RESOURCES; kind++) {
         const long leaked = held[kind] - before[kind] - kept[kind];
