@@ -98,6 +98,9 @@ class Budget(CommandTest):
         for method, threads in ("kmeans", 1), ("kmeans", 16), ("fcm", 16):
             self.assertLess(peak(method, "--threads", threads, "--memory", "16M"), whole - 80,
                             (method, threads))
+        # Every pass that changes the rows must give their pages back too.
+        self.assertLess(peak("kmeans", "--memory", "16M", "--scale", "minmax", "--missing", "mean",
+                             "--metric", "cosine"), whole - 80)
 
 
 class Convert(CommandTest):

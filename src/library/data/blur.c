@@ -126,8 +126,10 @@ glc_status glc_blur_warn_of_flushing(const glc_blur *blur, const glc_rows *rows)
         const size_t flushed = blur->columns[j].flushed;
         if (flushed == 0) continue;
         uint64_t surviving = 0;
-        for (size_t i = 0; i < rows->n && surviving < flushed; i++)
+        for (size_t i = 0; i < rows->n && surviving < flushed; i++) {
+            glc_pace_rows(rows, 1);
             surviving += fabsf(glc_row(rows, i)[j]) > 0;
+        }
         GLC_TRY(glc_group_sum(blur->ctx, &surviving, 1));
         if (surviving >= flushed) continue;
         glc_log(blur->ctx, GLC_LOG_WARNING,

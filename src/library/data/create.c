@@ -104,7 +104,10 @@ static glc_status finish_weights(glc_data *data) {
                 0x1p-40 / data->frame.inverse_weight_unit, (size_t)data->flushed_weights);
     (void)glc_find_range(data->ctx, rows->weights, rows->n, 1, 1, &rows->weight_range);
     double total = 0;
-    for (size_t i = 0; i < rows->n; i++) total += rows->weights[i];
+    for (size_t i = 0; i < rows->n; i++) {
+        if (i % 4096 == 0) glc_store_pace(4096 * sizeof *rows->weights);
+        total += rows->weights[i];
+    }
     GLC_TRY(glc_group_sum_doubles(data->ctx, &total, 1));
     data->total_weight = total;
     if (total > 0) return GLC_OK;
@@ -115,7 +118,10 @@ static void center_conformations(glc_data *data) {
     const size_t n = data->rows.n;
     const size_t d = data->rows.d;
 #pragma omp parallel for num_threads(glc_threads_for(data->ctx, 4 * n * d))
-    for (size_t i = 0; i < n; i++) glc_center_atoms(data->values + i * d, d);
+    for (size_t i = 0; i < n; i++) {
+        glc_pace_rows(&data->rows, 1);
+        glc_center_atoms(data->values + i * d, d);
+    }
     (void)glc_find_range(data->ctx, data->values, n, d, d, &data->rows.x_range);
 }
 

@@ -17,8 +17,10 @@ glc_status glc_doubles_append(glc_context *ctx, glc_doubles *doubles, const glc_
         return GLC_OK;
     GLC_TRY(glc_store_reserve(ctx, &doubles->values,
                               (doubles->n + rows->n) * rows->d * sizeof *doubles->values));
-    for (size_t i = 0; i < rows->n; i++)
+    for (size_t i = 0; i < rows->n; i++) {
+        glc_store_pace(2 * rows->d * sizeof(double));
         glc_matrix_read_row(rows, i, doubles->values + doubles->n++ * rows->d);
+    }
     return GLC_OK;
 }
 
@@ -72,6 +74,7 @@ void glc_doubles_finish(glc_doubles *doubles, const glc_frame *frame, const glc_
     const size_t d = rows->d;
     for (size_t i = 0, dropped = 0; doubles->values && i < rows->n; i++) {
         while (dropped < dropped_count && dropped_rows[dropped] == i + dropped) dropped++;
+        glc_store_pace(d * (sizeof(double) + sizeof(float)));
         double *row = doubles->values + i * d;
         if (dropped > 0) memcpy(row, row + dropped * d, d * sizeof *row);
         double error = frame_row(frame, row, glc_row(rows, i));

@@ -73,6 +73,7 @@ glc_status glc_data_read(const glc_data *data, size_t first, size_t n, double *v
     const bool identity = glc_frame_is_identity(&data->frame);
 #pragma omp parallel for num_threads(glc_threads_for(data->ctx, n *d))
     for (size_t i = 0; i < n; i++) {
+        glc_pace_rows(&data->rows, 1);
         const size_t before = dropped_before(data, first + i);
         double *row = values + i * d;
         if (before < data->dropped_count && data->dropped[before] == first + i) {

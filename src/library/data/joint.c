@@ -186,6 +186,7 @@ glc_status glc_spool_append(glc_context *ctx, glc_spool *spool, const glc_matrix
         memcpy((char *)spool->values + (spool->n + i) * rows->d * size,
                (const char *)rows->values + i * glc_matrix_stride(rows) * size, rows->d * size);
     if (weights) memcpy(spool->weights + spool->n, weights, rows->n * sizeof *weights);
+    glc_store_pace(rows->n * rows->d * size);
     spool->n = needed;
     return GLC_OK;
 }

@@ -11,13 +11,15 @@
 
 static glc_status choose_fills(glc_data *data, glc_exact *sums, uint64_t *counts) {
     const glc_rows *rows = &data->rows;
-    for (size_t i = 0; i < rows->n; i++)
+    for (size_t i = 0; i < rows->n; i++) {
+        glc_pace_rows(rows, 1);
         for (size_t j = 0; j < rows->d; j++) {
             const float value = glc_row(rows, i)[j];
             if (isnan(value)) continue;
             glc_exact_add_double(&sums[j], value);
             counts[j]++;
         }
+    }
     GLC_TRY(glc_group_sum_exact(data->ctx, sums, rows->d));
     GLC_TRY(glc_group_sum(data->ctx, counts, rows->d));
     for (size_t j = 0; j < rows->d; j++) {
@@ -38,10 +40,12 @@ static glc_status fill_missing(glc_data *data) {
     const glc_status status = sums && counts ? choose_fills(data, sums, counts) : GLC_ERR_MEMORY;
     free(sums);
     free(counts);
-    for (size_t i = 0; i < data->rows.n; i++)
+    for (size_t i = 0; i < data->rows.n; i++) {
+        glc_pace_rows(&data->rows, 1);
         for (size_t j = 0; j < d; j++)
             if (isnan(data->values[i * d + j]))
                 data->values[i * d + j] = data->frame.columns[j].fill;
+    }
     return status;
 }
 
@@ -109,6 +113,7 @@ static glc_status normalize_rows(glc_data *data) {
     size_t kept = 0;
     for (size_t row = 0, earlier = 0; row < total; row++) {
         const size_t i = row - earlier;
+        glc_pace_rows(&data->rows, 1);
         if (earlier < data->dropped_count && data->dropped[earlier] == row) {
             dropped[row - kept] = row;
             earlier++;
