@@ -18,15 +18,6 @@ typedef struct glc_failure {
     char message[512];
 } glc_failure;
 
-/* What one kind of a GPU's answers may still spend on being rechecked. */
-typedef struct glc_recheck_account {
-    double seconds; /* negative in debt */
-    double free_steps_used;
-    uint64_t turn;
-} glc_recheck_account;
-
-enum { GLC_MAX_RECHECK_ACCOUNTS = 16 };
-
 struct glc_context {
     glc_context_options options;
     bool open; /* false after a failed create, when only the message may be read */
@@ -45,7 +36,6 @@ struct glc_context {
     double draws, fragments; /* the work asked for so far, as the raster engine would draw it */
     unsigned entered;        /* how deep glc_engine_enter() is nested */
     bool skips_rechecks;     /* the caller judges the answers itself, or has been warned */
-    glc_recheck_account rechecks[GLC_MAX_RECHECK_ACCOUNTS];
     char cpu_description[48];
     char message[512];
 };
