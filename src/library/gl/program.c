@@ -1,6 +1,5 @@
 #include "library/gl/program.h"
 
-#include "library/gl/assembly.h"
 #include "library/gl/debug.h"
 #include "library/gl/edited_shaders.h"
 
@@ -34,7 +33,7 @@ static void append(glc_defines *defines, const char *format, ...) {
 }
 
 void glc_define(glc_defines *defines, const char *name, long value) {
-    /* A layout qualifier takes only a bare number, and so does assembly.c. */
+    /* A layout qualifier takes only a bare number, and so does a template. */
     append(defines, value < 0 ? "#define %s (%ld)\n" : "#define %s %ld\n", name, value);
 }
 
@@ -161,11 +160,52 @@ static glc_status create_glsl(glc_gl *gl, struct glc_program *program) {
     return status;
 }
 
+/* ARB fragment programs are the assembly language that Cg compiled to. It has no preprocessor, so
+ * the files are templates: shaders/legacy/assign.fp shows how. */
+typedef struct listing {
+    char text[4096]; /* the driver will miss the END of a longer one */
+    size_t length;
+} listing;
+
+/* How many times a line stands. Moves `*line` past its [NAME] or [!NAME]. */
+static long repeats(const char **line, const char *defines) {
+    if (**line != '[') return 1;
+    const bool negated = (*line)[1] == '!';
+    const char *name = *line + 1 + negated;
+    const size_t length = strcspn(name, "]");
+    *line = name + length + 1;
+    char key[64];
+    (void)snprintf(key, sizeof key, "#define %.*s ", (int)length, name);
+    const char *found = strstr(defines, key);
+    const long value = found ? strtol(found + strlen(key), NULL, 10) : 0;
+    return negated ? value == 0 : value;
+}
+
+/* `number` is a single digit, since there are 8 texture units. */
+static void add_line(listing *out, const char *line, size_t length, long number) {
+    for (size_t i = 0; i < length && out->length < sizeof out->text; i++)
+        out->text[out->length++] = (char)(line[i] == '$' ? '0' + number : line[i]);
+}
+
 static glc_status create_assembly(glc_gl *gl, struct glc_program *program) {
-    const char *text = glc_shader_text(gl, program->file);
+    listing out = {.length = 0};
+    for (const char *line = glc_shader_text(gl, program->file); *line;) {
+        const long count = repeats(&line, program->defines);
+        size_t length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        for (long i = 0; i < count; i++) add_line(&out, line, length, i);
+        line += length;
+    }
     glGenProgramsARB(1, &program->name);
-    const glc_status status =
-        glc_assemble(gl, program->name, program->file, text, program->defines);
+    glBindProgramARB(GL_FRAGMENT_PROGRAM_ARB, program->name);
+    glProgramStringARB(GL_FRAGMENT_PROGRAM_ARB, GL_PROGRAM_FORMAT_ASCII_ARB, (GLsizei)out.length,
+                       out.text);
+    GLint error_position = -1;
+    glGetIntegerv(GL_PROGRAM_ERROR_POSITION_ARB, &error_position);
+    glc_status status = glc_gl_check(gl, "loading a fragment program");
+    if (error_position >= 0)
+        status = glc_fail(gl->ctx, GLC_ERR_GL, "%s does not assemble: %s", program->file,
+                          glGetString(GL_PROGRAM_ERROR_STRING_ARB));
     if (status != GLC_OK) glDeleteProgramsARB(1, &program->name);
     return status;
 }

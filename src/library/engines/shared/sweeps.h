@@ -58,4 +58,14 @@ extern const glc_fit_ops glc_host_fit_ops;
 /* Such a fit's own labels, for as long as it lives. */
 const int32_t *glc_host_fit_labels(const glc_fit *fit);
 
+/* The design of Drobiazko and Oberemchuk 2012 and of Geduldig 2014: the GPU assigns, the labels
+ * come back, and the host's threads keep the sums. These points serve only for fits, and own
+ * nothing. */
+typedef struct glc_hybrid {
+    glc_host_points host;
+    glc_points *device;
+} glc_hybrid;
+
+glc_hybrid glc_hybrid_over(glc_points *device);
+
 #endif

@@ -4,7 +4,7 @@
 #include "library/core/group.h"
 #include "library/core/options.h"
 #include "library/core/store.h"
-#include "library/engines/shared/hybrid.h"
+#include "library/engines/shared/sweeps.h"
 #include "library/methods/kmeans/lloyd.h"
 #include "library/methods/restarts.h"
 #include "library/methods/result.h"
