@@ -1,5 +1,6 @@
 #include "library/gl/transfer.h"
 
+#include "library/core/store.h"
 #include "library/gl/ring.h"
 
 #include <stdlib.h>
@@ -34,6 +35,7 @@ static void copy_on_threads(const glc_gl *gl, char *to, const char *from, size_t
 static void pad_rows(const glc_gl *gl, const float *x, size_t n, size_t d, size_t stride,
                      float *padded) {
     const size_t width = 4 * glc_div_up(d, 4);
+    glc_store_pace(n * stride * sizeof *x);
     if (width == d && stride == d) {
         copy_on_threads(gl, (char *)padded, (const char *)x, n * d * sizeof *x);
         return;

@@ -54,6 +54,7 @@ void glc_feed_pack(const glc_blocks *blocks, size_t first, size_t count, float *
     const glc_rows *rows = &blocks->tail_rows;
     const float *x = glc_row(rows, first);
     const size_t pitch = blocks->feed->pitch;
+    glc_pace_rows(rows, count);
     if (rows->d == pitch && rows->stride == pitch)
         memcpy(to, x, count * pitch * sizeof *x);
     else if (rows->d == 2)

@@ -140,6 +140,7 @@ static void fill_strip(const glc_raster *raster, const glc_raster_tile *tile, si
                        size_t texels, float *planes) {
     const glc_rows *rows = raster->host.base.rows;
     const size_t whole = rows->d / 4;
+    glc_pace_rows(rows, texels);
 #pragma omp parallel for num_threads(glc_threads_for(raster->gl->ctx, texels * rows->d))
     for (size_t i = 0; i < texels; i++) {
         /* Unused texels repeat the last point; they are masked when drawing. */
