@@ -239,23 +239,32 @@ static void check_seeder(glc_context *ctx, const scene *s) {
         move_to_border(s->x + i * s->d, s->start, 1 + any_below(steps), s->d);
     glc_rows rows;
     glc_points *points = open_scene(ctx, s, &rows);
-    const glc_seeder_ops *ops = points->engine->seeder;
     glc_seeder *seeder = NULL;
-    CHECK_OK(ctx, ops->create(points, &seeder));
+    CHECK_OK(ctx, glc_seeder_create(points, GLC_SEED_POTENTIALS, steps, &seeder));
     float *least = zeroed(s->n, sizeof *least);
     for (size_t step = 0; step < steps; step++) {
         const float *center = s->start + step * s->d;
         const size_t count = step > 0 ? glc_min(any_below(3), s->k - step) : 0;
         glc_exact gains[2];
-        if (count > 0) CHECK_OK(ctx, ops->gains(seeder, center, count, gains));
+        if (count > 0) CHECK_OK(ctx, glc_seeder_gains(seeder, center, count, gains));
         for (size_t c = 0; c < count; c++) check_gain(&rows, least, center + c * s->d, gains[c]);
-        CHECK_OK(ctx, ops->take(seeder, center));
+        CHECK_OK(ctx, glc_seeder_add(seeder, center));
         for (size_t i = 0; i < s->n; i++)
             least[i] = fminf(step ? least[i] : INFINITY, glc_dist2(s->x + i * s->d, center, s->d));
         check_potentials(seeder, s, least);
     }
+    int32_t *nearest = zeroed(s->n, sizeof *nearest);
+    glc_exact gain;
+    CHECK_OK(ctx, glc_seeder_gains(seeder, s->x, 1, &gain)); /* which must change no label */
+    CHECK_OK(ctx, glc_seeder_read(seeder, nearest, NULL));
+    for (size_t i = 0; i < s->n; i++) {
+        size_t first = 0;
+        while (glc_dist2(s->x + i * s->d, s->start + first * s->d, s->d) != least[i]) first++;
+        CHECK((size_t)nearest[i] == first);
+    }
+    free(nearest);
     free(least);
-    ops->destroy(seeder);
+    glc_seeder_destroy(seeder);
     glc_points_close(points);
 }
 

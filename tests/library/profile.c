@@ -95,14 +95,14 @@ static void seeding_tells_close_rows_apart(glc_context *ctx) {
     glc_seeder *seeder = NULL;
     const glc_seeder_ops *ops = glc_raster_engine.seeder;
     CHECK_OK(ctx, glc_points_open(ctx, &glc_raster_engine, &rows, &points));
-    CHECK_OK(ctx, ops->create(points, &seeder));
+    CHECK_OK(ctx, glc_seeder_create(points, GLC_SEED_POTENTIALS, 5, &seeder));
     for (size_t taken = 0; taken < 5; taken++) {
         float least[COUNT(x)];
-        CHECK_OK(ctx, ops->take(seeder, &x[taken]));
+        CHECK_OK(ctx, glc_seeder_add(seeder, &x[taken]));
         CHECK_OK(ctx, ops->read_segment(seeder, 0, least));
         for (size_t i = 0; i < COUNT(x); i++) CHECK((least[i] == 0) == (i % 5 <= taken));
     }
-    ops->destroy(seeder);
+    glc_seeder_destroy(seeder);
     glc_points_close(points);
 }
 

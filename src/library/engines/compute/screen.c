@@ -1,6 +1,7 @@
-/* Screening conformations: the bars go up, and come back cleared where rmsd_screen.comp is sure. */
+/* Screening conformations: the bounds go up, and come back cleared where rmsd_screen.comp is sure.
+ */
+#include "library/engines/screen.h"
 #include "library/engines/compute/compute.h"
-#include "library/engines/cover.h"
 
 #include <stdlib.h>
 
@@ -10,7 +11,7 @@ typedef struct compute_screen {
     glc_screen base;
     GLuint program;
     glc_buffer center;
-    glc_buffer *bars; /* for each chunk */
+    glc_buffer *bounds; /* for each chunk */
 } compute_screen;
 
 static glc_status create(glc_points *points, glc_screen **out) {
@@ -20,7 +21,7 @@ static glc_status create(glc_points *points, glc_screen **out) {
     *out = &screen->base;
     screen->base.points = points;
     GLC_TRY(glc_buffer_create(compute->gl, "new center", 16 * compute->groups, &screen->center));
-    GLC_TRY(glc_compute_row_words(compute, "deviation to beat", 1, &screen->bars));
+    GLC_TRY(glc_compute_row_words(compute, "deviation to beat", 1, &screen->bounds));
     glc_defines defines = glc_compute_defines(compute);
     glc_define(&defines, "ATOMS", (long)(points->rows->d / 3));
     return glc_program_get(compute->gl, "compute/rmsd_screen.comp", &defines, &screen->program);
@@ -30,11 +31,11 @@ static void destroy(glc_screen *base) {
     compute_screen *screen = (compute_screen *)base;
     const glc_compute *compute = (glc_compute *)base->points;
     glc_buffer_destroy(compute->gl, &screen->center);
-    glc_compute_free_row_words(compute, screen->bars);
+    glc_compute_free_row_words(compute, screen->bounds);
     free(screen);
 }
 
-static glc_status run(glc_screen *base, const float *center, float *bars) {
+static glc_status run(glc_screen *base, const float *center, float *bounds) {
     const compute_screen *screen = (compute_screen *)base;
     const glc_compute *compute = (glc_compute *)base->points;
     GLC_TRY(glc_compute_write_centers(compute, center, 1, &screen->center));
@@ -43,14 +44,15 @@ static glc_status run(glc_screen *base, const float *center, float *bars) {
     glc_buffer_bind(&screen->center, GLC_BIND_CENTERS);
     for (size_t c = 0; c < compute->chunk_count; c++) {
         const glc_chunk *chunk = &compute->chunks[c];
-        glc_buffer_write(&screen->bars[c], 0, chunk->count * sizeof *bars, bars + chunk->first);
+        glc_buffer_write(&screen->bounds[c], 0, chunk->count * sizeof *bounds,
+                         bounds + chunk->first);
         glc_compute_bind_chunk(chunk);
-        glc_buffer_bind(&screen->bars[c], GLC_BIND_DIST2);
+        glc_buffer_bind(&screen->bounds[c], GLC_BIND_DIST2);
         glDispatchCompute((GLuint)glc_div_up(chunk->count, WORKGROUP_ROWS), 1, 1);
     }
     glc_compute_barrier();
     glc_gl_end_pass(compute->gl);
-    return glc_compute_read_row_words(compute, screen->bars, bars);
+    return glc_compute_read_row_words(compute, screen->bounds, bounds);
 }
 
 const glc_screen_ops glc_compute_screen_ops = {create, destroy, run};

@@ -8,8 +8,8 @@
  *
  * With G = |x|^2 + |c|^2 and the rule's relative error r, each errs by at most 1.5 r G, and the
  * overlap by at most their sum. */
+#include "library/engines/screen.h"
 #include "library/core/distance/rmsd.h"
-#include "library/engines/cover.h"
 #include "library/engines/shared/host.h"
 
 #include <stdlib.h>
@@ -22,7 +22,7 @@ typedef struct raster_screen {
     float *probes;          /* and last the origin */
     float *dist2;           /* [probe][row] */
     double axis_squares[3]; /* of the center */
-    float *bars;
+    float *bounds;
 } raster_screen;
 
 static glc_status create(glc_points *points, glc_screen **out) {
@@ -51,7 +51,7 @@ static bool is_too_far(const raster_screen *screen, size_t row, double own_squar
     const double squares = own_squares + axes[0] + axes[1] + axes[2];
     const double slack = 16 * (double)(glc_groups(rows) + 5) * 0x1p-24 * squares;
     return glc_overlap_is_below(&m,
-                                (squares - (double)rows->d / 3 * screen->bars[row]) / 2 - slack);
+                                (squares - (double)rows->d / 3 * screen->bounds[row]) / 2 - slack);
 }
 
 static void visit(void *user, const glc_block *block) {
@@ -61,19 +61,19 @@ static void visit(void *user, const glc_block *block) {
                block->dist2, block->count * sizeof(float));
         return;
     }
-    float *bars = screen->bars + block->first;
+    float *bounds = screen->bounds + block->first;
     for (size_t i = 0; i < block->count; i++)
-        if (bars[i] > 0 && is_too_far(screen, block->first + i, block->dist2[i])) bars[i] = 0;
+        if (bounds[i] > 0 && is_too_far(screen, block->first + i, block->dist2[i])) bounds[i] = 0;
 }
 
-static glc_status run(glc_screen *base, const float *center, float *bars) {
+static glc_status run(glc_screen *base, const float *center, float *bounds) {
     raster_screen *screen = (raster_screen *)base;
     const size_t d = base->points->rows->d;
     memset(screen->axis_squares, 0, sizeof screen->axis_squares);
     for (size_t j = 0; j < d; j++) screen->axis_squares[j % 3] += (double)center[j] * center[j];
     for (size_t p = 0; p < PROBES; p++)
         for (size_t j = 0; j < d; j += 3) screen->probes[p * d + j + p / 3] = center[j + p % 3];
-    screen->bars = bars;
+    screen->bounds = bounds;
     glc_sweep sweep = {.centers = screen->probes, .k = QUADS, .visit = visit, .user = screen};
     return ((glc_host_points *)base->points)->distances(base->points, &sweep);
 }

@@ -4,7 +4,6 @@
  * them together, so under a true distance no radius is less than half of this one. */
 #include "library/core/distance/rule.h"
 #include "library/core/options.h"
-#include "library/engines/cover.h"
 #include "library/engines/seeder.h"
 #include "library/methods/draw.h"
 #include "library/methods/result.h"
@@ -28,8 +27,8 @@ typedef struct job {
     size_t most;
     size_t *rows; /* the centers', among the kept */
     float *center, *dist2;
-    glc_cover *cover;
-    int32_t *owners;
+    glc_seeder *seeder;
+    int32_t *nearest;
     double radius;
     double goal; /* the options' radius, in working units */
     bool reached;
@@ -92,34 +91,34 @@ static bool has_radius(const job *j) {
     return j->options.radius > 0 || j->options.k == 0;
 }
 
-static double length_to_owner(const job *j, size_t row) {
+static double length_to_center(const job *j, size_t row) {
     const glc_rows *rows = &j->data->rows;
     return glc_rule_length(
-        rows->metric, glc_doubles_dist2(&j->data->doubles, rows, row, j->rows[j->owners[row]]));
+        rows->metric, glc_doubles_dist2(&j->data->doubles, rows, row, j->rows[j->nearest[row]]));
 }
 
 /* Floats cannot tell whether the radius is reached, so doubles do. If it is not, `next` becomes a
  * row beyond it. */
 static glc_status decide_radius(job *j, size_t *next, double *radius) {
     const glc_rows *rows = &j->data->rows;
-    GLC_TRY(j->cover->ops->read(j->cover, j->owners, j->dist2));
+    GLC_TRY(glc_seeder_read(j->seeder, j->nearest, j->dist2));
     size_t farthest = *next;
     *radius = 0;
     for (size_t i = 0; i < rows->n; i++) {
-        const double length = glc_weight(rows, i) > 0 ? length_to_owner(j, i) : 0;
+        const double length = glc_weight(rows, i) > 0 ? length_to_center(j, i) : 0;
         if (length <= *radius) continue;
         *radius = length;
         farthest = i;
     }
     if (*radius <= j->goal) return GLC_OK;
-    if (length_to_owner(j, *next) <= j->goal) *next = farthest;
+    if (length_to_center(j, *next) <= j->goal) *next = farthest;
     if (j->dist2[*next] > glc_row_distance(rows, *next, glc_row(rows, *next))) return GLC_OK;
     if (!glc_metric_is_angular(rows->metric))
         return glc_blur_refuse(j->data->blur, "which rows are within the radius", "raise that");
     return glc_fail(
         j->data->ctx, GLC_ERR_DATA,
         "float32 cannot tell rows apart whose %s distance is %.2g; raise the radius to 1e-5",
-        glc_metric_name(rows->metric), length_to_owner(j, *next));
+        glc_metric_name(rows->metric), length_to_center(j, *next));
 }
 
 static bool is_in_doubt(const job *j, double radius) {
@@ -133,8 +132,9 @@ static glc_status traverse(job *j, size_t first) {
     glc_farthest next = {.row = first};
     glc_copy_row(rows, first, j->center);
     do {
-        j->rows[j->cover->taken] = next.row;
-        GLC_TRY(glc_cover_take(j->cover, j->center, &next));
+        j->rows[j->seeder->seeds->count] = next.row;
+        GLC_TRY(glc_seeder_add(j->seeder, j->center));
+        next = j->seeder->farthest;
         double radius = glc_rule_length(rows->metric, next.dist2);
         const bool in_doubt = is_in_doubt(j, radius);
         if (in_doubt) GLC_TRY(decide_radius(j, &next.row, &radius));
@@ -143,9 +143,10 @@ static glc_status traverse(job *j, size_t first) {
         j->exhausted = !in_doubt && next.dist2 <= glc_row_distance(rows, next.row, j->center);
         j->reached = radius <= j->goal;
         j->radius = ldexp(radius, glc_frame_length_exponent(&j->data->frame));
-        GLC_TRY(glc_report(j->data->ctx, "choosing centers", j->cover->taken, j->most));
-    } while (j->cover->taken < j->most && !j->reached && !j->exhausted);
-    if (!has_radius(j) && j->cover->taken < j->most) return glc_blur_check_distinct(j->data->blur);
+        GLC_TRY(glc_report(j->data->ctx, "choosing centers", j->seeder->seeds->count, j->most));
+    } while (j->seeder->seeds->count < j->most && !j->reached && !j->exhausted);
+    if (!has_radius(j) && j->seeder->seeds->count < j->most)
+        return glc_blur_check_distinct(j->data->blur);
     return GLC_OK;
 }
 
@@ -171,7 +172,7 @@ static glc_exact sum_inertia(const glc_data *data, const float *dist2) {
 }
 
 static glc_status add_details(const job *j) {
-    const size_t k = j->cover->taken;
+    const size_t k = j->seeder->seeds->count;
     glc_kcenters_details *details =
         glc_result_add_details(j->data->ctx, j->result, sizeof *details + k * sizeof(uint64_t));
     if (!details) return GLC_ERR_MEMORY;
@@ -183,15 +184,16 @@ static glc_status add_details(const job *j) {
 
 static glc_status make_result(job *j) {
     glc_data *data = j->data;
-    const size_t k = j->cover->taken;
+    const size_t k = j->seeder->seeds->count;
     GLC_TRY(glc_result_create_for(data, k, &j->result));
     glc_full_result *result = j->result;
     GLC_TRY(glc_model_set_algorithm(data->ctx, &result->model, GLC_ALGORITHM_KCENTERS, 0));
-    memcpy(result->model.working_centers, j->cover->centers, k * data->rows.d * sizeof(float));
+    memcpy(result->model.working_centers, j->seeder->seeds->centers,
+           k * data->rows.d * sizeof(float));
     result->view.iterations = result->view.assignments = (uint32_t)k;
     result->view.converged = !has_radius(j) || j->exhausted || j->reached;
     GLC_TRY(add_details(j));
-    GLC_TRY(j->cover->ops->read(j->cover, result->labels, j->dist2));
+    GLC_TRY(glc_seeder_read(j->seeder, result->labels, j->dist2));
     const glc_exact inertia = sum_inertia(data, j->dist2);
     return glc_result_complete(result, data, &inertia);
 }
@@ -215,9 +217,9 @@ static glc_status run(job *j, size_t first) {
     j->rows = glc_alloc(ctx, j->most, sizeof *j->rows);
     j->center = glc_alloc(ctx, j->data->rows.d, sizeof *j->center);
     j->dist2 = glc_alloc(ctx, j->data->rows.n, sizeof *j->dist2);
-    j->owners = glc_alloc(ctx, j->data->rows.n, sizeof *j->owners);
-    if (!j->rows || !j->center || !j->dist2 || !j->owners) return GLC_ERR_MEMORY;
-    GLC_TRY(glc_cover_create(j->data->points, j->most, &j->cover));
+    j->nearest = glc_alloc(ctx, j->data->rows.n, sizeof *j->nearest);
+    if (!j->rows || !j->center || !j->dist2 || !j->nearest) return GLC_ERR_MEMORY;
+    GLC_TRY(glc_seeder_create(j->data->points, GLC_SEED_FARTHEST, j->most, &j->seeder));
     GLC_TRY(traverse(j, first));
     GLC_TRY(make_result(j));
     j->result->seconds =
@@ -244,11 +246,11 @@ glc_status glc_kcenters(glc_data *data, const glc_kcenters_options *options, glc
     GLC_TRY(glc_data_enter(data, 1 + (j.options.k ? j.options.k : glc_min(j.most, 256)) / 4,
                            &upload_seconds));
     const glc_status status = run(&j, first);
-    glc_cover_destroy(j.cover);
+    glc_seeder_destroy(j.seeder);
     glc_engine_leave(data->ctx);
     free(j.rows);
     free(j.center);
     free(j.dist2);
-    free(j.owners);
+    free(j.nearest);
     return glc_result_hand_over(status, GLC_ALGORITHM_KCENTERS, j.result, upload_seconds, out);
 }

@@ -39,9 +39,8 @@ static glc_status take_first_center(const glc_points *points, glc_random *random
 static glc_status take_best_candidate(glc_seeder *seeder, const float *candidates, size_t count,
                                       glc_start *start) {
     const size_t d = seeder->points->rows->d;
-    glc_exact gains[GLC_MAX_CANDIDATES] = {{{0}}};
-    if (seeder->segments)
-        GLC_TRY(seeder->points->engine->seeder->gains(seeder, candidates, count, gains));
+    glc_exact gains[GLC_MAX_CANDIDATES];
+    if (seeder->segments) GLC_TRY(glc_seeder_gains(seeder, candidates, count, gains));
     GLC_TRY(glc_group_sum_exact(seeder->points->ctx, gains, count));
     size_t best = 0;
     for (size_t c = 1; c < count; c++)
@@ -83,7 +82,7 @@ static glc_status try_farthest_row(glc_seeder *seeder, float *candidate, glc_sta
     for (size_t s = 0; s < seeder->segments; s++) {
         GLC_TRY(seeder->points->engine->seeder->read_segment(seeder, s, dist2));
         const size_t first = s * seeder->segment_rows;
-        for (size_t i = first; i < glc_min(first + seeder->segment_rows, rows->n); i++) {
+        for (size_t i = first; i < first + glc_segment_size(seeder, s); i++) {
             if (dist2[i - first] <= greatest || glc_weight(rows, i) == 0) continue;
             greatest = dist2[i - first];
             farthest = i;
@@ -99,7 +98,7 @@ static glc_status take_other_centers(glc_seeder *seeder, glc_random *random, flo
     const glc_points *points = seeder->points;
     while (start->count < start->wanted) {
         const float *latest = start->centers + (start->count - 1) * points->rows->d;
-        if (seeder->segments) GLC_TRY(points->engine->seeder->take(seeder, latest));
+        GLC_TRY(glc_seeder_add(seeder, latest));
         glc_totals potential;
         GLC_TRY(glc_total_potential(seeder, &potential));
         if (glc_exact_is_zero(&potential.all)) break;
@@ -133,8 +132,7 @@ static glc_status go_on_seeding(glc_seeder *seeder, glc_random *random, float *c
     place p = {start, random, points->rows->d};
     GLC_TRY(glc_journal_enter(points->ctx, (glc_part){GLC_PART_SEEDING, &p, transfer_place, NULL}));
     for (size_t c = 0; c + 1 < start->count && start->count < start->wanted; c++) {
-        if (seeder->segments)
-            GLC_TRY(points->engine->seeder->take(seeder, start->centers + c * p.d));
+        if (seeder->segments) GLC_TRY(glc_seeder_add(seeder, start->centers + c * p.d));
         GLC_TRY(glc_journal_mark(points->ctx));
     }
     GLC_TRY(take_other_centers(seeder, random, candidates, start));
@@ -148,12 +146,11 @@ glc_status glc_start_kmeanspp(glc_points *points, glc_random *random, glc_start 
     float *candidates = glc_alloc(points->ctx, GLC_MAX_CANDIDATES * points->rows->d, sizeof(float));
     if (!candidates) return GLC_ERR_MEMORY;
     const glc_rank_points *ranked = glc_as_rank_points(points);
-    glc_points *own = ranked ? ranked->inner : points;
-    glc_seeder none = {.points = points};
-    glc_seeder *seeder = own ? NULL : &none;
-    glc_status status = own ? own->engine->seeder->create(own, &seeder) : GLC_OK;
+    glc_points *own = ranked && ranked->inner ? ranked->inner : points; /* this rank's rows */
+    glc_seeder *seeder = NULL;
+    glc_status status = glc_seeder_create(own, GLC_SEED_POTENTIALS, start->wanted, &seeder);
     if (status == GLC_OK) status = go_on_seeding(seeder, random, candidates, start);
-    if (own) own->engine->seeder->destroy(seeder);
+    glc_seeder_destroy(seeder);
     free(candidates);
     return status;
 }
