@@ -141,7 +141,7 @@ static void swapping_changes_nothing(void) {
 static int32_t closest(glc_context *ctx, const float *rows, size_t n, size_t d, const float *x) {
     int32_t row = -1;
     const glc_rows unranged = {.x = rows, .n = n, .d = d, .stride = d};
-    CHECK_OK(ctx, glc_raster_engine.neighbors->closest_row(ctx, &unranged, x, &row));
+    CHECK_OK(ctx, glc_nearest_row(ctx, &glc_raster_engine, &unranged, x, &row));
     return row;
 }
 

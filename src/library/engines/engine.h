@@ -79,7 +79,6 @@ struct glc_engine_ops {
     const struct glc_distance_ops *distances; /* distances.h */
     const struct glc_neighbor_ops *neighbors; /* neighbors.h */
     const struct glc_soft_ops *soft;          /* soft.h */
-    const struct glc_other_ops *other;        /* other.h */
 };
 
 extern const glc_engine_ops glc_raster_engine, glc_unchecked_raster_engine;

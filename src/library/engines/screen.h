@@ -3,7 +3,7 @@
 #ifndef GLC_ENGINES_SCREEN_H
 #define GLC_ENGINES_SCREEN_H
 
-#include "library/engines/engine.h"
+#include "library/engines/seeder.h"
 
 /* Each engine's own struct begins with this one. */
 typedef struct glc_screen {
@@ -18,5 +18,9 @@ typedef struct glc_screen_ops {
 } glc_screen_ops;
 
 extern const glc_screen_ops glc_raster_screen_ops, glc_compute_screen_ops;
+
+/* Makes a seeder for glc_cpu_seeder_ops that measures only what the screen lets pass. */
+glc_status glc_screened_seeder_create(glc_points *points, glc_seeds *seeds,
+                                      const glc_screen_ops *screen_ops, glc_seeder **out);
 
 #endif

@@ -37,7 +37,7 @@ void glc_seeder_free(glc_seeder *seeder) {
 
 /* A rank without rows has no engine. */
 static const glc_seeder_ops *ops_of(const glc_points *points) {
-    return points->rows->n > 0 ? points->engine->seeder : &glc_host_seeder_ops;
+    return points->rows->n > 0 ? points->engine->seeder : &glc_cpu_seeder_ops;
 }
 
 glc_status glc_seeder_create(glc_points *points, glc_seed_summary summary, size_t most,

@@ -81,8 +81,9 @@ glc_status glc_seeder_alloc(glc_points *points, glc_seeds *seeds, size_t size, s
                             glc_seeder **out);
 void glc_seeder_free(glc_seeder *seeder);
 
-extern const glc_seeder_ops glc_host_seeder_ops, glc_compute_seeder_ops, glc_blocks_seeder_ops,
-    glc_rechecked_seeder_ops;
-#define glc_cpu_seeder_ops glc_host_seeder_ops
+/* Both keep D on the host. The first sweeps over all rows, and the second measures those it must.
+ */
+extern const glc_seeder_ops glc_host_seeder_ops, glc_cpu_seeder_ops;
+extern const glc_seeder_ops glc_compute_seeder_ops, glc_blocks_seeder_ops, glc_rechecked_seeder_ops;
 
 #endif

@@ -17,7 +17,7 @@ typedef struct blocks_seeder {
 } blocks_seeder;
 
 static const glc_seeder_ops *const head_ops = &glc_compute_seeder_ops;
-static const glc_seeder_ops *const tail_ops = &glc_host_seeder_ops;
+static const glc_seeder_ops *const tail_ops = &glc_cpu_seeder_ops;
 
 static glc_status create(glc_points *points, glc_seeds *seeds, glc_seeder **out) {
     glc_blocks *blocks = (glc_blocks *)points;

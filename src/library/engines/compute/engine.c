@@ -2,7 +2,6 @@
 #include "library/engines/compute/compute.h"
 #include "library/engines/distances.h"
 #include "library/engines/neighbors.h"
-#include "library/engines/other.h"
 #include "library/engines/seeder.h"
 #include "library/engines/soft.h"
 
@@ -78,5 +77,4 @@ const glc_engine_ops glc_unchecked_compute_engine = {
     .distances = &glc_compute_distance_ops,
     .neighbors = &glc_compute_neighbor_ops,
     .soft = &glc_compute_soft_ops,
-    .other = &glc_compute_other_ops,
 };

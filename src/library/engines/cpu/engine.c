@@ -2,7 +2,6 @@
 #include "library/engines/cpu/pruning/pruner.h"
 #include "library/engines/distances.h"
 #include "library/engines/neighbors.h"
-#include "library/engines/other.h"
 #include "library/engines/seeder.h"
 #include "library/engines/shared/kernels.h"
 #include "library/engines/shared/sweeps.h"
@@ -108,5 +107,4 @@ const glc_engine_ops glc_cpu_engine = {
     .distances = &glc_cpu_distance_ops,
     .neighbors = &glc_cpu_neighbor_ops,
     .soft = &glc_cpu_soft_ops,
-    .other = &glc_cpu_other_ops,
 };

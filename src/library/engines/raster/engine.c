@@ -1,7 +1,6 @@
 /* The raster engine's table. raster.h says where to read of the method. */
 #include "library/engines/distances.h"
 #include "library/engines/neighbors.h"
-#include "library/engines/other.h"
 #include "library/engines/raster/raster.h"
 #include "library/engines/seeder.h"
 #include "library/engines/soft.h"
@@ -17,5 +16,4 @@ const glc_engine_ops glc_unchecked_raster_engine = {
     .distances = &glc_raster_distance_ops,
     .neighbors = &glc_raster_neighbor_ops,
     .soft = &glc_raster_soft_ops,
-    .other = &glc_raster_other_ops,
 };

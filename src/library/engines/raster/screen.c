@@ -10,7 +10,7 @@
  * overlap by at most their sum. */
 #include "library/engines/screen.h"
 #include "library/core/distance/rmsd.h"
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/sweeps.h"
 
 #include <stdlib.h>
 #include <string.h>

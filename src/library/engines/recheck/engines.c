@@ -2,7 +2,6 @@
 #include "library/engines/blocks/blocks.h"
 #include "library/engines/distances.h"
 #include "library/engines/neighbors.h"
-#include "library/engines/other.h"
 #include "library/engines/recheck/recheck.h"
 #include "library/engines/seeder.h"
 #include "library/engines/soft.h"
@@ -29,7 +28,6 @@ static void release(glc_points *points) {
         .distances = &glc_rechecked_distance_ops,                                                  \
         .neighbors = &glc_rechecked_##api##_neighbor_ops,                                          \
         .soft = &glc_rechecked_##api##_soft_ops,                                                   \
-        .other = &glc_rechecked_##api##_other_ops,                                                 \
     }
 
 RECHECKED(raster, raster, GLC_ENGINE_RASTER);

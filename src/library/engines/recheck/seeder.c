@@ -3,16 +3,21 @@
 #include "library/engines/seeder.h"
 
 #include "library/engines/recheck/recheck.h"
+#include "library/engines/screen.h"
 
 /* Under RMSD a GPU only screens rows for the host's seeder, where a wrong answer leaves a wrong D.
  */
 static const glc_seeder_ops *unchecked(const glc_points *points) {
-    return points->rows->metric == GLC_METRIC_RMSD ? &glc_host_seeder_ops
+    return points->rows->metric == GLC_METRIC_RMSD ? &glc_cpu_seeder_ops
                                                    : points->engine->unchecked->seeder;
 }
 
 static glc_status create(glc_points *points, glc_seeds *seeds, glc_seeder **out) {
-    return unchecked(points)->create(points, seeds, out);
+    if (points->rows->metric != GLC_METRIC_RMSD)
+        return unchecked(points)->create(points, seeds, out);
+    const bool raster = points->engine->id == GLC_ENGINE_RASTER;
+    return glc_screened_seeder_create(
+        points, seeds, raster ? &glc_raster_screen_ops : &glc_compute_screen_ops, out);
 }
 
 static void destroy(glc_seeder *seeder) {
@@ -53,13 +58,13 @@ static glc_status add(glc_seeder *seeder, const float *center, int candidate) {
     const glc_rows *rows = seeder->points->rows;
     const float *centers = seeder->seeds->centers;
     const size_t k = seeder->seeds->count + 1;
-    glc_recheck r = glc_recheck_begin(seeder->points->ctx, rows, GLC_ANSWER_SEEDING);
+    glc_recheck r = glc_recheck_begin(seeder->points->ctx, rows, "seeding");
     GLC_TRY(unchecked(seeder->points)->add(seeder, center, candidate));
     const glc_farthest farthest = seeder->farthest;
     if (farthest.row >= rows->n) return glc_recheck_judge(&r, 1, 1, "farthest rows");
     const double steps = row_steps(rows, k);
     const bool due = glc_recheck_due(&r, (double)rows->n * steps, 0);
-    if (!seeder->potentials) glc_recheck_credit(&r, GLC_ANSWER_FINAL_LABELS);
+    if (!seeder->potentials) glc_recheck_credit(&r, GLC_FINAL_LABELS);
     if (!due) return GLC_OK;
     glc_recheck_allow_depth(&r, seeder->points, centers, k);
     if (farthest.dist2 >= 0 &&
@@ -78,7 +83,7 @@ static glc_status add(glc_seeder *seeder, const float *center, int candidate) {
 static glc_status find_gains(glc_seeder *seeder, const float *candidates, size_t count,
                              glc_exact *gains) {
     const glc_rows *rows = seeder->points->rows;
-    glc_recheck r = glc_recheck_begin(seeder->points->ctx, rows, GLC_ANSWER_GAINS);
+    glc_recheck r = glc_recheck_begin(seeder->points->ctx, rows, "gains");
     GLC_TRY(unchecked(seeder->points)->gains(seeder, candidates, count, gains));
     const double steps = (double)rows->n * 4 * row_steps(rows, count);
     if (!glc_recheck_due(&r, steps, steps)) return GLC_OK;
@@ -106,7 +111,7 @@ static glc_status find_gains(glc_seeder *seeder, const float *candidates, size_t
 static glc_status read_rows(glc_seeder *seeder, int32_t *nearest, float *dist2) {
     const glc_rows *rows = seeder->points->rows;
     const glc_seeds *seeds = seeder->seeds;
-    glc_recheck r = glc_recheck_begin(seeder->points->ctx, rows, GLC_ANSWER_FINAL_LABELS);
+    glc_recheck r = glc_recheck_begin(seeder->points->ctx, rows, GLC_FINAL_LABELS);
     GLC_TRY(unchecked(seeder->points)->read(seeder, nearest, dist2));
     if (!glc_recheck_due(&r, (double)rows->n * row_steps(rows, seeds->count), 0)) return GLC_OK;
     GLC_TRY(glc_recheck_labels(&r, seeder->points, seeds->centers, seeds->count, nearest));

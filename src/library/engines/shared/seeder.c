@@ -10,9 +10,9 @@
 #include "library/core/distance/rmsd.h"
 #include "library/core/distance/rule.h"
 #include "library/core/store.h"
-#include "library/engines/cpu/simd/kernels.h"
 #include "library/engines/screen.h"
-#include "library/engines/shared/host.h"
+#include "library/engines/shared/kernels.h"
+#include "library/engines/shared/sweeps.h"
 #include "library/os/os.h"
 
 #include <stdlib.h>
@@ -58,27 +58,35 @@ static glc_status prepare_for_gains(host_seeder *seeder) {
     return seeder->won && seeder->scratch ? GLC_OK : GLC_ERR_MEMORY;
 }
 
-static glc_status create(glc_points *points, glc_seeds *seeds, glc_seeder **out) {
+static glc_status allocate(glc_points *points, glc_seeds *seeds, bool sweeps, glc_seeder **out) {
     GLC_TRY(glc_seeder_alloc(points, seeds, sizeof(host_seeder), SEGMENT, out));
     host_seeder *seeder = (host_seeder *)*out;
     glc_context *ctx = points->ctx;
     const glc_rows *rows = points->rows;
-    const bool on_gpu = rows->n > 0 && points->engine->id != GLC_ENGINE_CPU;
-    seeder->sweeps =
-        rows->n > 0 && rows->metric != GLC_METRIC_RMSD && (on_gpu || glc_is_sparse(rows));
+    seeder->sweeps = sweeps;
     seeder->least = glc_store_alloc(ctx, rows->n, sizeof *seeder->least);
     seeder->nearest = glc_store_alloc(ctx, rows->n, sizeof *seeder->nearest);
     if (!seeder->least || !seeder->nearest) return GLC_ERR_MEMORY;
     if (seeds->summary == GLC_SEED_POTENTIALS) return prepare_for_gains(seeder);
     seeder->farthest = glc_alloc(ctx, seeder->base.segments, sizeof *seeder->farthest);
-    if (!seeder->farthest) return GLC_ERR_MEMORY;
-    if (!on_gpu || seeder->sweeps) return GLC_OK;
+    return seeder->farthest ? GLC_OK : GLC_ERR_MEMORY;
+}
 
-    seeder->bounds = glc_alloc(ctx, rows->n, sizeof *seeder->bounds);
-    if (!seeder->bounds) return GLC_ERR_MEMORY;
-    seeder->screen_ops =
-        points->engine->id == GLC_ENGINE_RASTER ? &glc_raster_screen_ops : &glc_compute_screen_ops;
-    return seeder->screen_ops->create(points, &seeder->screen);
+static glc_status create_sweeping(glc_points *points, glc_seeds *seeds, glc_seeder **out) {
+    return allocate(points, seeds, true, out);
+}
+
+static glc_status create_measuring(glc_points *points, glc_seeds *seeds, glc_seeder **out) {
+    return allocate(points, seeds, false, out);
+}
+
+glc_status glc_screened_seeder_create(glc_points *points, glc_seeds *seeds,
+                                      const glc_screen_ops *screen_ops, glc_seeder **out) {
+    GLC_TRY(create_measuring(points, seeds, out));
+    host_seeder *seeder = (host_seeder *)*out;
+    seeder->screen_ops = screen_ops;
+    seeder->bounds = glc_alloc(points->ctx, points->rows->n, sizeof *seeder->bounds);
+    return seeder->bounds ? screen_ops->create(points, &seeder->screen) : GLC_ERR_MEMORY;
 }
 
 static void destroy(glc_seeder *base) {
@@ -374,5 +382,7 @@ static glc_status read_segment(glc_seeder *base, size_t segment, float *dist2) {
     return GLC_OK;
 }
 
-const glc_seeder_ops glc_host_seeder_ops = {create,     destroy,   add,
-                                            find_gains, read_rows, read_segment};
+const glc_seeder_ops glc_host_seeder_ops = {create_sweeping, destroy,   add,
+                                            find_gains,      read_rows, read_segment};
+const glc_seeder_ops glc_cpu_seeder_ops = {create_measuring, destroy,   add,
+                                           find_gains,       read_rows, read_segment};

@@ -2,7 +2,6 @@
  * Panels go up, and labels or distances come down. */
 #include "library/engines/compute/compute.h"
 #include "library/engines/distances.h"
-#include "library/engines/other.h"
 #include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/gl/transfer.h"
@@ -183,5 +182,4 @@ const glc_engine_ops glc_unchecked_sparse_compute_engine = {
     .fit = &glc_host_fit_ops,
     .seeder = &glc_host_seeder_ops,
     .distances = &glc_sparse_distance_ops,
-    .other = &glc_sparse_other_ops,
 };

@@ -1,7 +1,6 @@
 /* Sparse rows on the processor: a vector holds one lane's sum for eight centers. */
 #include "library/core/distance/rule.h"
 #include "library/engines/distances.h"
-#include "library/engines/other.h"
 #include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 
@@ -112,5 +111,4 @@ const glc_engine_ops glc_sparse_cpu_engine = {
     .fit = &glc_host_fit_ops,
     .seeder = &glc_host_seeder_ops,
     .distances = &glc_sparse_distance_ops,
-    .other = &glc_sparse_other_ops,
 };

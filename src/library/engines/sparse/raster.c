@@ -1,7 +1,6 @@
 /* Sparse rows on the raster engine, whose textures have no place for a gap. Tiles of rows are
  * written out with their zeros, and opened as dense points by turns. A single tile stays open. */
 #include "library/engines/distances.h"
-#include "library/engines/other.h"
 #include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/gl/gl.h"
@@ -115,5 +114,4 @@ const glc_engine_ops glc_unchecked_sparse_raster_engine = {
     .fit = &glc_host_fit_ops,
     .seeder = &glc_host_seeder_ops,
     .distances = &glc_sparse_distance_ops,
-    .other = &glc_sparse_other_ops,
 };

@@ -32,7 +32,7 @@ glc_status glc_boids_look(const glc_boids_ops *ops, glc_boids *boids, const glc_
                           glc_boid_vector *sight) {
     if (ops == &glc_cpu_boids_ops) return ops->look(boids, state, sight);
     const size_t n = boids->kin->n;
-    glc_recheck r = glc_recheck_begin(boids->ctx, NULL, GLC_ANSWER_BOIDS);
+    glc_recheck r = glc_recheck_begin(boids->ctx, NULL, "boids");
     GLC_TRY(ops->look(boids, state, sight));
     const double steps = 8 * (double)n;
     if (!glc_recheck_due(&r, (double)n * steps, 0)) return GLC_OK;

@@ -60,7 +60,7 @@ static glc_join_task sample_run(const glc_recheck *r, const glc_join_task *task,
 
 glc_status glc_join_match(const glc_join *join, const glc_join_task *task, uint32_t *matches,
                           size_t room, uint64_t *found) {
-    glc_recheck r = glc_recheck_begin(join->ctx, NULL, GLC_ANSWER_MATCHES);
+    glc_recheck r = glc_recheck_begin(join->ctx, NULL, "matches");
     GLC_TRY(join->ops->match(join->joiner, task, matches, room, found));
     if (join->ops == &glc_cpu_joiner_ops) return GLC_OK;
     const double steps = arrival_steps(task);
