@@ -40,7 +40,7 @@ static glc_status take_best_candidate(glc_seeder *seeder, const float *candidate
                                       glc_start *start) {
     const size_t d = seeder->points->rows->d;
     glc_exact gains[GLC_MAX_CANDIDATES];
-    if (seeder->segments) GLC_TRY(glc_seeder_gains(seeder, candidates, count, gains));
+    GLC_TRY(glc_seeder_gains(seeder, candidates, count, gains));
     GLC_TRY(glc_group_sum_exact(seeder->points->ctx, gains, count));
     size_t best = 0;
     for (size_t c = 1; c < count; c++)
@@ -132,7 +132,7 @@ static glc_status go_on_seeding(glc_seeder *seeder, glc_random *random, float *c
     place p = {start, random, points->rows->d};
     GLC_TRY(glc_journal_enter(points->ctx, (glc_part){GLC_PART_SEEDING, &p, transfer_place, NULL}));
     for (size_t c = 0; c + 1 < start->count && start->count < start->wanted; c++) {
-        if (seeder->segments) GLC_TRY(glc_seeder_add(seeder, start->centers + c * p.d));
+        GLC_TRY(glc_seeder_add(seeder, start->centers + c * p.d));
         GLC_TRY(glc_journal_mark(points->ctx));
     }
     GLC_TRY(take_other_centers(seeder, random, candidates, start));
