@@ -176,26 +176,17 @@ static size_t operand_count(const command *cmd) {
     return strchr(cmd->operand, ' ') ? 2 : 1;
 }
 
-/* For a last operand that ends in "...". */
-static bool take_one_of_many(const command *cmd, const char *argument, settings *s,
-                             io_error *error) {
+static bool take_operand(const command *cmd, const char *argument, settings *s, io_error *error) {
+    if (!cmd->operand)
+        return io_fail_usage(error, "%s takes only options, but got '%s'", cmd->name, argument);
     size_t count = 0;
     while (count < MAX_OPERANDS && s->operands[count]) count++;
     if (count == MAX_OPERANDS)
         return io_fail_usage(error, "%s takes at most %d arguments", cmd->name, MAX_OPERANDS);
-    s->operands[count] = argument;
-    return true;
-}
-
-static bool take_operand(const command *cmd, const char *argument, settings *s, io_error *error) {
-    if (!cmd->operand)
-        return io_fail_usage(error, "%s takes only options, but got '%s'", cmd->name, argument);
-    if (strstr(cmd->operand, "...")) return take_one_of_many(cmd, argument, s, error);
-    const size_t last = operand_count(cmd) - 1;
-    if (s->operands[last])
+    if (count == operand_count(cmd) && !strstr(cmd->operand, "..."))
         return io_fail_usage(error, "%s takes only %s, but got '%s' and '%s'", cmd->name,
-                             cmd->operand, s->operands[last], argument);
-    s->operands[s->operands[0] ? last : 0] = argument;
+                             cmd->operand, s->operands[count - 1], argument);
+    s->operands[count] = argument;
     return true;
 }
 

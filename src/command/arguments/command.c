@@ -35,16 +35,11 @@ bool command_takes(const command *cmd, option_id id) {
     return id == OPTION_HELP;
 }
 
-const option_variant *command_variant(const command *cmd, option_id id) {
-    for (const option_variant *v = cmd->variants; v && v->id; v++)
-        if (v->id == id) return v;
-    return NULL;
-}
-
 option command_option(const command *cmd, option_id id) {
     option o = option_table[id];
-    const option_variant *v = command_variant(cmd, id);
-    if (!v) return o;
+    const option_variant *v = cmd->variants;
+    while (v && v->id && v->id != id) v++;
+    if (!v || !v->id) return o;
     if (v->preset) o.preset = *v->preset ? v->preset : NULL;
     if (v->choices) o.choices = v->choices;
     if (v->help) o.help = v->help;

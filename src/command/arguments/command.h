@@ -65,9 +65,6 @@ const command *command_find(const char *name, io_error *error);
 
 bool command_takes(const command *cmd, option_id id);
 
-/* NULL when `cmd` leaves the option as the table has it. */
-const option_variant *command_variant(const command *cmd, option_id id);
-
 /* The option as `cmd` takes it. */
 option command_option(const command *cmd, option_id id);
 

@@ -12,13 +12,16 @@ TABLE_OPTION(WEIGHTS, TEXT, weights, "--weights", "COLUMN",
     .help = "Take each row's weight from this column.")
 TABLE_OPTION(TRANSPOSE, NONE, transpose, "--transpose",
     .help = "Take the file's columns for the rows, as in a table with a column for each gene.")
-OPTION(METRIC, CHOICE, metric, "--metric", .choices = metrics, .preset = "euclidean",
+OPTION(METRIC, CHOICE, metric, "--metric", .preset = "euclidean",
+    CHOICES(METRICS_OF_VECTORS, {"rmsd", GLC_METRIC_RMSD}),
     .help = "Compare rows by a distance, by their angle or by their correlation. A row of zeros "
         "has no angle, and a constant one no correlation; they are labelled -1.")
-OPTION(SCALE, CHOICE, scale, "--scale", .choices = scales, .preset = "none",
+OPTION(SCALE, CHOICE, scale, "--scale", .preset = "none",
+    CHOICES({"none", GLC_SCALE_NONE}, {"zscore", GLC_SCALE_ZSCORE}, {"minmax", GLC_SCALE_MINMAX}),
     .help = "Bring every column to mean 0 and variance 1, or into 0 to 1, so that none outweighs "
         "the others. Centers are still written in the input's units.")
-OPTION(MISSING, CHOICE, missing, "--missing", .choices = missing_rules, .preset = "error",
+OPTION(MISSING, CHOICE, missing, "--missing", .preset = "error",
+    CHOICES({"error", GLC_MISSING_ERROR}, {"drop", GLC_MISSING_DROP}, {"mean", GLC_MISSING_MEAN}),
     .help = "At a missing value, stop, label its row -1, or use the column's mean.")
 OPTION(SHIFT, TEXT, shift, "--shift", "LIST|none",
     .help = "Subtract these numbers, one for each column used, before rounding to float32. Rarely "
@@ -44,14 +47,18 @@ TABLE_OPTION(ENCODING, TEXT, encoding, "--encoding", "NAME",
     .help = "The text encoding when it is not UTF-8, such as latin1.")
 
 /* Running */
-OPTION(ENGINE, CHOICE, engine, "--engine", .choices = engines, .preset = "auto",
+OPTION(ENGINE, CHOICE, engine, "--engine", .preset = "auto",
+    CHOICES({"auto", GLC_ENGINE_AUTO}, {"raster", GLC_ENGINE_RASTER},
+            {"compute", GLC_ENGINE_COMPUTE}, {"cpu", GLC_ENGINE_CPU},
+            {"fastest", GLC_ENGINE_FASTEST}),
     .help = "raster is the depth and stencil method of 2007, compute uses compute shaders, and cpu "
         "the processor alone. fastest picks compute or cpu for the job. auto takes raster for jobs "
         "of up to about a second, and otherwise fastest. All give the same result; fcm and gmm "
         "agree within rounding.")
 OPTION(DEVICE, INTEGER, device, "--device", "N", .max = INT32_MAX,
     .help = "A number from 'glcluster devices'. Without it, the first that can run the engine.")
-OPTION(CONTEXT, CHOICE, platform, "--context", .choices = platforms,
+OPTION(CONTEXT, CHOICE, platform, "--context",
+    CHOICES({"egl", GLC_PLATFORM_EGL}, {"glfw", GLC_PLATFORM_GLFW}),
     .help = "Open OpenGL headless, or through a hidden window, which needs a display. Without it, "
         "the first that works.")
 OPTION(THREADS, INTEGER, threads, "--threads", "N", .max = 1024, .preset = "0",
@@ -59,10 +66,12 @@ OPTION(THREADS, INTEGER, threads, "--threads", "N", .max = 1024, .preset = "0",
 OPTION(MEMORY, BYTES, memory, "--memory", "SIZE",
     .help = "Hold at most this much on the GPU, or on the host if there is none, or in hac's "
         "matrix, as in 512M or 1.5G. Without it, what is free.")
-OPTION(PRUNE, CHOICE, prune, "--prune", .choices = switches, .preset = "on",
+OPTION(PRUNE, CHOICE, prune, "--prune", .preset = "on",
+    CHOICES({"on", GLC_PRUNE_ON}, {"off", GLC_PRUNE_OFF}),
     .help = "off makes compute and cpu measure every row against every center, with the plain "
         "kernels. The result is the same.")
-OPTION(PROFILE, CHOICE, profile, "--profile", .choices = profiles, .preset = "modern",
+OPTION(PROFILE, CHOICE, profile, "--profile", .preset = "modern",
+    CHOICES({"modern", GLC_PROFILE_MODERN}, {"2007", GLC_PROFILE_2007}),
     .help = "2007 runs the raster or cpu engine as that year's hardware did. On raster its 24-bit "
         "depth may change labels, and kmeans counts them.")
 OPTION(SHADERS, PATH, shaders, "--shaders", "FOLDER",
@@ -75,12 +84,16 @@ OPTION(SEED, INTEGER, seed, "--seed", "N", .max = UINT64_MAX, .preset = "0",
 OPTION(K, RANGE, k, "-k", "N", .min = 1, .max = GLC_MAX_CLUSTERS,
     .help = "The number of clusters. A range such as 2:12 tries each, compares their scores and "
         "keeps the best.")
-OPTION(INIT, PATH, init, "--init", "FILE", .choices = starts, .preset = "kmeans++",
+OPTION(INIT, PATH, init, "--init", "FILE", .preset = "kmeans++",
+    CHOICES({"kmeans++", GLC_INIT_KMEANSPP}, {"random", GLC_INIT_RANDOM},
+            {"first", GLC_INIT_FIRST}),
     .help = "Start from rows spread well apart, random rows, the first k distinct rows, or the "
         "rows of FILE, which then gives k too.")
 OPTION(RESTARTS, INTEGER, restarts, "--restarts", "N", .min = 1, .max = UINT32_MAX, .preset = "1",
     .help = "Fit from N random starts and keep the best.")
-OPTION(CHOOSE, CHOICE, choose, "--choose", .choices = criteria, .preset = "objective",
+OPTION(CHOOSE, CHOICE, choose, "--choose", .preset = "objective",
+    CHOICES({"objective", GLC_CHOOSE_OBJECTIVE}, {"dunn", GLC_CHOOSE_DUNN},
+            {"davies-bouldin", GLC_CHOOSE_DAVIES_BOULDIN}),
     .help = "Of the restarts, keep the one with the least inertia, the greatest Dunn index or the "
         "least Davies-Bouldin index.")
 OPTION(MAX_ITER, INTEGER, max_iter, "--max-iter", "N", .min = 1, .max = UINT32_MAX, .preset = "300",
@@ -88,17 +101,23 @@ OPTION(MAX_ITER, INTEGER, max_iter, "--max-iter", "N", .min = 1, .max = UINT32_M
 OPTION(TOL, REAL, tol, "--tol", "X", .preset = "1e-4",
     .help = "Stop when the centers' total squared shift is at most X times the mean column "
         "variance; 0 runs until no label moves.")
-OPTION(EMPTY, CHOICE, empty, "--empty", .choices = empty_rules, .preset = "relocate",
+OPTION(EMPTY, CHOICE, empty, "--empty", .preset = "relocate",
+    CHOICES({"relocate", GLC_EMPTY_RELOCATE}, {"keep", GLC_EMPTY_KEEP}),
     .help = "Move a cluster that loses all its rows to the farthest row, or leave it.")
-OPTION(UPDATE, CHOICE, update, "--update", .choices = updaters,
+OPTION(UPDATE, CHOICE, update, "--update",
+    CHOICES({"gpu", GLC_UPDATE_ENGINE}, {"cpu", GLC_UPDATE_CPU}),
     .help = "Where --engine compute sums the new centers: on the GPU, unless this says cpu. The "
         "result is the same.")
 OPTION(FUZZIFIER, REAL, fuzzifier, "--fuzzifier", "M", .alias = "-m", .preset = "2",
     .help = "How widely fcm shares rows among clusters: above 1, and near 1 as k-means does.")
-OPTION(DISTANCE, CHOICE, distance, "--distance", .choices = distances, .preset = "euclidean",
+OPTION(DISTANCE, CHOICE, distance, "--distance", .preset = "euclidean",
+    CHOICES({"euclidean", GLC_FCM_DISTANCE_EUCLIDEAN},
+            {"mahalanobis", GLC_FCM_DISTANCE_MAHALANOBIS},
+            {"gk", GLC_FCM_DISTANCE_GUSTAFSON_KESSEL}),
     .help = "Make fuzzy clusters round, shaped like the whole data, or each an ellipsoid of its "
         "own (Gustafson-Kessel).")
-OPTION(COVARIANCE, CHOICE, covariance, "--covariance", .choices = covariances, .preset = "full",
+OPTION(COVARIANCE, CHOICE, covariance, "--covariance", .preset = "full",
+    CHOICES({"full", GLC_COVARIANCE_FULL}, {"diagonal", GLC_COVARIANCE_DIAGONAL}),
     .help = "Let a component lie at any angle, or only along the columns.")
 OPTION(VARIANCE_FLOOR, POSITIVE, variance_floor, "--variance-floor", "X",
     .help = "Add X to every variance, after any --scale. Without this it is 1e-6, times the "
@@ -106,7 +125,8 @@ OPTION(VARIANCE_FLOOR, POSITIVE, variance_floor, "--variance-floor", "X",
 OPTION(MERGE, NONE, merge, "--merge",
     .help = "In a range of k, start each fit from the one above, with its two closest components "
         "merged.")
-OPTION(CRITERION, CHOICE, criterion, "--criterion", .choices = mixture_criteria, .preset = "bic",
+OPTION(CRITERION, CHOICE, criterion, "--criterion", .preset = "bic",
+    CHOICES({"bic", CRITERION_BIC}, {"aic", CRITERION_AIC}),
     .help = "What chooses k in a range.")
 OPTION(RADIUS, REAL, radius, "--radius", "X",
     .help = "Add centers until every row is within X of one, after any scaling. -k is then the "
@@ -130,7 +150,10 @@ OPTION(CLARA_ROWS, LIMIT, clara_rows, "--clara-rows", "N|all",
         "searched whole, and more in samples of 4,000 + 40 k.")
 OPTION(CLARA_SAMPLES, INTEGER, clara_samples, "--clara-samples", "N", .min = 1, .max = UINT32_MAX,
     .preset = "5", .help = "How many samples each restart searches.")
-OPTION(LINKAGE, CHOICE, linkage, "--linkage", .choices = linkages, .preset = "ward",
+OPTION(LINKAGE, CHOICE, linkage, "--linkage", .preset = "ward",
+    CHOICES({"single", GLC_LINKAGE_SINGLE}, {"complete", GLC_LINKAGE_COMPLETE},
+            {"average", GLC_LINKAGE_AVERAGE}, {"centroid", GLC_LINKAGE_CENTROID},
+            {"ward", GLC_LINKAGE_WARD}),
     .help = "Two clusters are as far apart as their nearest rows, their farthest, their rows on "
         "average, or their means; or by the inertia that merging them would add.")
 OPTION(HEIGHT, REAL, height, "--height", "X",
@@ -145,7 +168,8 @@ OPTION(HEAT_MAP, PATH, heat_map, "--heat-map", "OUT",
     .help = "Draw it likewise, with each row's values in color beside its leaf.")
 OPTION(GRID, TEXT, grid, "--grid", "COLUMNSxROWS",
     .help = "The map's size in nodes. Without it or -k, 10x10.")
-OPTION(TOPOLOGY, CHOICE, topology, "--topology", .choices = topologies, .preset = "rectangular",
+OPTION(TOPOLOGY, CHOICE, topology, "--topology", .preset = "rectangular",
+    CHOICES({"rectangular", GLC_TOPOLOGY_RECTANGULAR}, {"hexagonal", GLC_TOPOLOGY_HEXAGONAL}),
     .help = "Whether a node touches eight others, or six.")
 OPTION(EPOCHS, INTEGER, epochs, "--epochs", "N", .min = 1, .max = 1000000, .preset = "30",
     .help = "Pass over the rows N times.")
@@ -159,7 +183,10 @@ OPTION(U_MATRIX, PATH, u_matrix, "--u-matrix", "OUT",
         "grid's shape.")
 
 /* Streams and checkpoints */
-OPTION(METHOD, CHOICE, method, "--method", .choices = methods,
+OPTION(METHOD, CHOICE, method, "--method",
+    CHOICES({"stream", GLC_STREAM_METHOD_STREAM}, {"clustream", GLC_STREAM_METHOD_CLUSTREAM},
+            {"window", GLC_STREAM_METHOD_WINDOW}, {"local-search", GLC_STREAM_METHOD_LOCAL_SEARCH},
+            {"birch", GLC_STREAM_METHOD_BIRCH}),
     .help = "What is kept of the past: weighted centers from k-means, micro-clusters, the latest "
         "rows, weighted centers from facility location, or a tree of subclusters.")
 OPTION(BLOCK, INTEGER, block, "--block", "N", .min = 1, .max = 1 << 30,
@@ -189,7 +216,8 @@ OPTION(RESUME, NONE, resume, "--resume",
     .help = "Go on from the checkpoint, if there is one, with the same input and options.")
 OPTION(CONTINUE, NONE, continues, "--continue",
     .help = "Go on from the checkpoint with an input that has only new rows.")
-OPTION(BAD_ROWS, CHOICE, bad_rows, "--bad-rows", .choices = bad_row_rules, .preset = "stop",
+OPTION(BAD_ROWS, CHOICE, bad_rows, "--bad-rows", .preset = "stop",
+    CHOICES({"stop", BAD_ROWS_STOP}, {"skip", BAD_ROWS_SKIP}),
     .help = "At a row that cannot be used, save and stop, or count it and go on.")
 
 /* Joins */
@@ -230,7 +258,8 @@ OPTION(MAX_DF, TEXT, max_df, "--max-df", "N|SHARE",
         "documents.")
 OPTION(MAX_TERMS, INTEGER, max_terms, "--max-terms", "N", .min = 1, .max = GLC_MAX_SPARSE_COLUMNS,
     .preset = "1048576", .help = "Of those, keep the N that are in the most documents.")
-OPTION(WEIGHTING, CHOICE, weighting, "--weighting", .choices = weightings, .preset = "sublinear",
+OPTION(WEIGHTING, CHOICE, weighting, "--weighting", .preset = "sublinear",
+    CHOICES({"tfidf", WEIGHTING_TFIDF}, {"sublinear", WEIGHTING_SUBLINEAR}),
     .help = "Geduldig's tf / max tf times ln(N / df), or 1 + ln tf times a smoothed idf, which "
         "lets a repeated word count for less.")
 OPTION(REFERENCE, PATH, reference, "--reference", "FILE",
@@ -257,13 +286,15 @@ OPTION(N, INTEGER, n, "-n", "N", .min = 1, .max = INT64_MAX, .preset = "1000",
     .help = "The number of rows.")
 OPTION(D, INTEGER, d, "-d", "N", .min = 1, .max = GLC_MAX_COLUMNS, .preset = "2",
     .help = "The number of columns.")
-OPTION(DISTRIBUTION, CHOICE, distribution, "--distribution", .choices = distributions,
-    .preset = "mixture",
+OPTION(DISTRIBUTION, CHOICE, distribution, "--distribution", .preset = "mixture",
+    CHOICES({"mixture", GLC_DISTRIBUTION_MIXTURE}, {"uniform", GLC_DISTRIBUTION_UNIFORM}),
     .help = "Gaussian clouds around k means in the unit cube, or noise that fills the cube and is "
         "labelled -1.")
 OPTION(SIGMA, REAL, sigma, "--sigma", "X", .preset = "0.1",
     .help = "The standard deviation of each cloud.")
-OPTION(SHAPE, CHOICE, shape, "--shape", .choices = shapes,
+OPTION(SHAPE, CHOICE, shape, "--shape",
+    CHOICES({"kdd", SHAPE_KDD}, {"narrow", SHAPE_NARROW}, {"paper", SHAPE_PAPER},
+            {"wide", SHAPE_WIDE}, {"index", SHAPE_INDEX}),
     .help = "A benchmark's -n, -d and -k, each of which you may still give.")
 OPTION(DRIFT, INTEGER, drift, "--drift", "N", .min = 1, .max = INT64_MAX,
     .help = "Draw new means every N rows. Cao and Zhou's stream has 10000.")
@@ -271,7 +302,7 @@ OPTION(ENDLESS, NONE, endless, "--endless",
     .help = "Write rows to a pipe for as long as it is read.")
 OPTION(NPY, NONE, npy, "--npy",
     .help = "Write the rows as .npy to standard output too, which is far quicker than text.")
-OPTION(TYPE, CHOICE, type, "--type", .choices = types,
+OPTION(TYPE, CHOICE, type, "--type", CHOICES({"float32", GLC_FLOAT32}, {"float64", GLC_FLOAT64}),
     .help = "The type of the values. Without it, float32, unless that would blur the first rows, "
         "as it does timestamps.")
 OPTION(DATA, PATH, data, "--data", "FILE",

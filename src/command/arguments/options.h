@@ -80,6 +80,13 @@ typedef struct choice {
     int value;
 } choice;
 
+#define CHOICES(...)                                                                               \
+    .choices = (const choice[]) {                                                                  \
+        __VA_ARGS__, {                                                                             \
+            0                                                                                      \
+        }                                                                                          \
+    }
+
 typedef struct option {
     const char *flag;
     const char *placeholder; /* for the value in --help, after any choices */
@@ -114,7 +121,12 @@ extern const option_group input_options, unweighted_input_options, text_options,
 extern const option_group pairwise_result_options, pairwise_running_options;
 
 /* Parts of --metric's choices: those under which a mean is the best center, and all but rmsd. */
-extern const choice metrics_with_means[], metrics_of_vectors[];
+/* clang-format off */
+#define METRICS_OF_ANGLES {"cosine", GLC_METRIC_COSINE}, {"pearson", GLC_METRIC_PEARSON}
+#define METRICS_WITH_MEANS {"euclidean", GLC_METRIC_EUCLIDEAN}, METRICS_OF_ANGLES
+#define METRICS_OF_VECTORS {"euclidean", GLC_METRIC_EUCLIDEAN},                                    \
+    {"manhattan", GLC_METRIC_MANHATTAN}, {"chebyshev", GLC_METRIC_CHEBYSHEV}, METRICS_OF_ANGLES
+/* clang-format on */
 
 /* The choice of `o` that is spelled `word`, in any letter case, or NULL. */
 const choice *option_choice(const option *o, const char *word);

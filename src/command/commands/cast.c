@@ -71,7 +71,7 @@ const command cast_command = {
         &pairwise_result_options, &score_options, &unweighted_input_options, &text_options,
         &pairwise_running_options),
     .variants = VARIANTS(
-        {OPTION_METRIC, .choices = metrics_of_vectors, .preset = NO_PRESET},
+        {OPTION_METRIC, CHOICES(METRICS_OF_VECTORS), .preset = NO_PRESET},
         {OPTION_THRESHOLD, .preset = "0.8", .help = "A row's least mean correlation or cosine with "
             "its cluster, 0 to 1."},
         {OPTION_RADIUS, .help = "Under the other metrics, a row's greatest mean distance to its "

@@ -12,14 +12,6 @@
 enum { K_DISTANCE_ROWS = 1000 };
 enum { METRIC_HAVERSINE = -1 }; /* beside those of glc_metric */
 
-static const choice metrics[] = {{"euclidean", GLC_METRIC_EUCLIDEAN},
-                                 {"manhattan", GLC_METRIC_MANHATTAN},
-                                 {"chebyshev", GLC_METRIC_CHEBYSHEV},
-                                 {"cosine", GLC_METRIC_COSINE},
-                                 {"pearson", GLC_METRIC_PEARSON},
-                                 {"haversine", METRIC_HAVERSINE},
-                                 {0}};
-
 typedef struct density {
     glc_dbscan_options options;
     output *curve; /* NULL when not asked for */
@@ -137,7 +129,7 @@ static bool write_curve(const job *j, io_error *error) {
         .series_count = 1,
         .mark = &(chart_mark){core_share, d->options.eps, text}};
     picture image = picture_for(d->curve);
-    return chart_draw(&(chart){short_name(&j->input), &panel, 1, 0}, &image, error) &&
+    return chart_draw(&(chart){short_name(&j->input), &panel, 1}, &image, error) &&
            picture_save(&image, d->curve, error);
 }
 
@@ -184,7 +176,8 @@ const command dbscan_command = {
                   OPTION_K_DISTANCES, OPTION_JSON, OPTION_QUIET),
         &score_options, &input_options, &text_options, &pairwise_running_options),
     .variants = VARIANTS(
-        {OPTION_METRIC, .choices = metrics, .help = "Compare rows by a distance, by their angle or "
+        {OPTION_METRIC, CHOICES(METRICS_OF_VECTORS, {"haversine", METRIC_HAVERSINE}),
+         .help = "Compare rows by a distance, by their angle or "
             "by their correlation. haversine takes latitude and longitude in degrees, and measures "
             "kilometers."}),
     .run = run,

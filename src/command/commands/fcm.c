@@ -58,9 +58,6 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return job_run(s, outputs, method, error);
 }
 
-static const choice criteria[] = {
-    {"silhouette", CRITERION_SILHOUETTE}, {"mdl", CRITERION_MDL}, {0}};
-
 /* clang-format off */
 const command fcm_command = {
     .name = "fcm",
@@ -81,8 +78,9 @@ const command fcm_command = {
         &soft_result_options, &score_options, &input_options, &text_options, &running_options,
         &checkpoint_options),
     .variants = VARIANTS(
-        {OPTION_CRITERION, .preset = "silhouette", .choices = criteria},
-        {OPTION_METRIC, .choices = metrics_with_means},
+        {OPTION_CRITERION, .preset = "silhouette",
+         CHOICES({"silhouette", CRITERION_SILHOUETTE}, {"mdl", CRITERION_MDL})},
+        {OPTION_METRIC, CHOICES(METRICS_WITH_MEANS)},
         {OPTION_TOL, .preset = "1e-8", .help = "Stop when the centers' total squared shift is at "
             "most X times the mean column variance."}),
     .run = run,

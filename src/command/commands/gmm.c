@@ -118,9 +118,6 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return ok;
 }
 
-static const choice criteria[] = {
-    {"bic", CRITERION_BIC}, {"aic", CRITERION_AIC}, {"silhouette", CRITERION_SILHOUETTE}, {0}};
-
 /* clang-format off */
 const command gmm_command = {
     .name = "gmm",
@@ -142,7 +139,9 @@ const command gmm_command = {
         &soft_result_options, &score_options, &input_options, &text_options, &running_options,
         &checkpoint_options),
     .variants = VARIANTS(
-        {OPTION_CRITERION, .choices = criteria},
+        {OPTION_CRITERION,
+         CHOICES({"bic", CRITERION_BIC}, {"aic", CRITERION_AIC},
+                 {"silhouette", CRITERION_SILHOUETTE})},
         {OPTION_TOL, .help = "Stop when the rows' mean log-likelihood changes by less than X."}),
     .run = run,
 };

@@ -230,6 +230,6 @@ const command hac_command = {
         OWN_GROUP("The tree", OPTION_TREE, OPTION_DENDROGRAM, OPTION_HEAT_MAP),
         &pairwise_result_options, &score_options, &unweighted_input_options, &text_options,
         &pairwise_running_options),
-    .variants = VARIANTS({OPTION_METRIC, .choices = metrics_of_vectors}),
+    .variants = VARIANTS({OPTION_METRIC, CHOICES(METRICS_OF_VECTORS)}),
     .run = run,
 };

@@ -43,6 +43,6 @@ const command kmeans_command = {
                   OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_UPDATE),
         &result_options, &score_options, &input_options, &text_options, &running_options,
         &checkpoint_options),
-    .variants = VARIANTS({OPTION_METRIC, .choices = metrics_with_means}),
+    .variants = VARIANTS({OPTION_METRIC, CHOICES(METRICS_WITH_MEANS)}),
     .run = run,
 };

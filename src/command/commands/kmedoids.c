@@ -81,9 +81,6 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
     return job_run(&s, outputs, method, error);
 }
 
-static const choice criteria[] = {
-    {"silhouette", CRITERION_SILHOUETTE}, {"bic", CRITERION_BIC}, {0}};
-
 /* clang-format off */
 const command kmedoids_command = {
     .name = "kmedoids",
@@ -104,7 +101,8 @@ const command kmedoids_command = {
                   OPTION_MAX_ITER, OPTION_CLARA_ROWS, OPTION_CLARA_SAMPLES, OPTION_CRITERION),
         &result_options, &score_options, &input_options, &text_options, &running_options),
     .variants = VARIANTS(
-        {OPTION_METRIC, .choices = metrics_of_vectors},
-        {OPTION_CRITERION, .preset = "silhouette", .choices = criteria}),
+        {OPTION_METRIC, CHOICES(METRICS_OF_VECTORS)},
+        {OPTION_CRITERION, .preset = "silhouette",
+         CHOICES({"silhouette", CRITERION_SILHOUETTE}, {"bic", CRITERION_BIC})}),
     .run = run,
 };

@@ -148,7 +148,7 @@ const command som_command = {
                   OPTION_U_MATRIX),
         &result_options, &score_options, &input_options, &text_options, &running_options),
     .variants = VARIANTS(
-        {OPTION_METRIC, .choices = metrics_of_vectors},
+        {OPTION_METRIC, CHOICES(METRICS_OF_VECTORS)},
         {OPTION_INIT, .preset = "random"}),
     .run = run,
 };

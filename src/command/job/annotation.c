@@ -3,7 +3,7 @@
 #include "command/base/console.h"
 #include "command/base/numbers.h"
 #include "command/job/reread.h"
-#include "command/write/csv_writer.h"
+
 #include "command/write/decimal.h"
 #include "command/write/extension.h"
 #include "library/os/caseless.h"

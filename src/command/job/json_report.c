@@ -12,15 +12,13 @@ json_t *json_of_input(const dataset *input) {
     for (size_t j = 0; j < table_column_count(input->source); j++)
         if (!input->used[j])
             left_out = json_appended(left_out, json_of_text(dataset_column_name(input, j, number)));
-    json_t *metric =
-        input->metric == GLC_METRIC_EUCLIDEAN
-            ? json_object()
-            : JSON_OBJECT_OF(
-                  {"metric", json_string(option_word(OPTION_METRIC, (int)input->metric))});
+
     json_t *shape = JSON_OBJECT_OF(
         {"n", json_of_count(input->rows)}, {"d", json_of_count(input->d)}, {"columns", columns},
         {"left_out", left_out}, {"dropped", json_of_count(input->dropped)});
-    return json_merged(shape, metric);
+    if (input->metric == GLC_METRIC_EUCLIDEAN) return shape;
+    const char *metric = option_word(OPTION_METRIC, (int)input->metric);
+    return json_merged(shape, JSON_OBJECT_OF({"metric", json_string(metric)}));
 }
 
 static json_t *json_of_scores(const scores *s) {

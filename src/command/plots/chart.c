@@ -80,7 +80,7 @@ static void draw_curve(cairo_t *cr, const panel *p, const chart_series *s, size_
 /* `look` numbers a color, a marker and a dash pattern. */
 static void series_draw(cairo_t *cr, const panel *p, const chart_series *series, size_t look) {
     if (series->low && series->high) draw_error_bars(cr, p, series, look);
-    if (series->style != CHART_MARKERS) draw_curve(cr, p, series, look);
+    draw_curve(cr, p, series, look);
     const double radius =
         (series->n > 40 ? MARKER_RADIUS / 2 : MARKER_RADIUS) + series->marker_growth;
     for (size_t i = 0; i < series->n; i++) {
@@ -92,11 +92,9 @@ static void series_draw(cairo_t *cr, const panel *p, const chart_series *series,
 
 /* A short stretch for the legend, to the right of `at`. */
 static void series_draw_sample(cairo_t *cr, chart_style style, size_t look, point at) {
-    if (style != CHART_MARKERS) {
-        cairo_move_to(cr, at.x, at.y);
-        cairo_rel_line_to(cr, SERIES_SAMPLE_WIDTH, 0);
-        stroke_line(cr, style, look);
-    }
+    cairo_move_to(cr, at.x, at.y);
+    cairo_rel_line_to(cr, SERIES_SAMPLE_WIDTH, 0);
+    stroke_line(cr, style, look);
     const point middle = {at.x + SERIES_SAMPLE_WIDTH / 2.0, at.y};
     if (style != CHART_LINE) marker_draw(cr, marker_of(look), middle, MARKER_RADIUS, 1);
 }
@@ -175,7 +173,7 @@ static void plan_legend(legend *l, double width) {
 
 static layout plan_layout(const chart *c, legend *l) {
     const size_t count = c->panel_count;
-    layout page = {.columns = c->columns ? c->columns : count == 4 ? 2 : 3};
+    layout page = {.columns = count == 4 ? 2 : 3};
     if (page.columns > count) page.columns = count;
     const size_t rows = (count + page.columns - 1) / page.columns;
     page.cell_width = count == 1 ? 640 : page.columns < 3 ? 440 : 370;

@@ -7,7 +7,7 @@
 
 #define CHART_MAX_PANELS 64
 
-typedef enum chart_style { CHART_LINE_AND_MARKERS = 0, CHART_LINE, CHART_MARKERS } chart_style;
+typedef enum chart_style { CHART_LINE_AND_MARKERS = 0, CHART_LINE } chart_style;
 
 /* A point that is not finite, or not positive on a logarithmic axis, leaves a gap. */
 typedef struct chart_series {
@@ -37,7 +37,7 @@ typedef struct chart {
     const char *title;
     const chart_panel *panels; /* row by row */
     size_t panel_count;        /* 1..CHART_MAX_PANELS */
-    size_t columns;            /* 0 chooses */
+
 } chart;
 
 /* `*out` is yours, for picture_destroy(). */

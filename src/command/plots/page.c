@@ -1,10 +1,9 @@
 #include "command/plots/page.h"
 
-#include "command/plots/draw/text.h"
 #include "library/os/command/process.h"
 
-#include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char style_sheet[] =
     "body{font:16px/1.5 system-ui,sans-serif;color:#1a1a1a;background:#fff;max-width:60rem;"
@@ -40,73 +39,27 @@ static const char style_sheet[] =
     "dl{display:block}dd{margin-bottom:.4rem}td .badge{font-size:.7rem}}\n"
     "@media print{figure,.card{break-inside:avoid}h2{break-after:avoid}}\n";
 
-void page_text(page *p, const char *text) {
-    text_write_escaped(p->stream, text);
-}
-
-static void begin_with(page *p, const char *tag, const char *attribute_start, const char *value) {
-    assert(p->depth < PAGE_MAX_DEPTH);
-    p->open_tags[p->depth++] = tag;
-    fprintf(p->stream, "<%s", tag);
-    if (value) {
-        fprintf(p->stream, " %s", attribute_start);
-        page_text(p, value);
-        fputc('"', p->stream);
+void page_fill(page *p, const char *const *markup_and_texts) {
+    const char *rest = *markup_and_texts;
+    for (const char *blank = strstr(rest, "{}"); blank; blank = strstr(rest, "{}")) {
+        fwrite(rest, 1, (size_t)(blank - rest), p->stream);
+        text_write_escaped(p->stream, *++markup_and_texts);
+        rest = blank + 2;
     }
-    fputc('>', p->stream);
-}
-
-void page_begin(page *p, const char *tag, const char *style) {
-    begin_with(p, tag, "class=\"", style);
-}
-
-void page_end(page *p) {
-    assert(p->depth > 0);
-    fprintf(p->stream, "</%s>\n", p->open_tags[--p->depth]);
-}
-
-void page_element(page *p, const char *tag, const char *style, const char *text) {
-    page_begin(p, tag, style);
-    page_text(p, text);
-    page_end(p);
-}
-
-void page_section(page *p, const char *anchor, const char *title) {
-    begin_with(p, "h2", "id=\"", anchor);
-    page_text(p, title);
-    page_end(p);
-}
-
-void page_link(page *p, const char *anchor, const char *text) {
-    begin_with(p, "a", "href=\"#", anchor);
-    page_text(p, text);
-    page_end(p);
-}
-
-void page_row(page *p, const char *tag, const char *const *cells) {
-    page_begin(p, "tr", NULL);
-    for (; *cells; cells++) page_element(p, tag, NULL, *cells);
-    page_end(p);
+    fprintf(p->stream, "%s\n", rest);
 }
 
 void page_term(page *p, const char *term, const char *text) {
-    if (!text || !*text) return;
-    page_element(p, "dt", NULL, term);
-    page_element(p, "dd", NULL, text);
+    if (text && *text) PAGE_PUT(p, "<dt>{}</dt><dd>{}</dd>", term, text);
 }
 
-void page_badge(page *p, page_tone tone, const char *text) {
-    static const char *const styles[] = {[PAGE_NEUTRAL] = "badge",
-                                         [PAGE_GOOD] = "badge good",
-                                         [PAGE_MIXED] = "badge mixed",
-                                         [PAGE_BAD] = "badge bad"};
-    page_element(p, "span", styles[tone], text);
-}
-
-void page_picture(page *p, const picture *svg) {
-    page_begin(p, "figure", NULL);
-    fwrite(svg->bytes, 1, svg->size, p->stream);
-    page_end(p);
+bool page_chart(page *p, const chart *c, io_error *error) {
+    if (c->panel_count == 0) return true;
+    picture svg = {.format = PICTURE_SVG};
+    if (!chart_draw(c, &svg, error)) return false;
+    fprintf(p->stream, "<figure>%s</figure>\n", svg.bytes);
+    picture_destroy(&svg);
+    return true;
 }
 
 static bool fail_for_memory(io_error *error) {
@@ -120,9 +73,9 @@ bool page_open(page *p, const char *title, io_error *error) {
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
           p->stream);
-    page_element(p, "title", NULL, title);
+    PAGE_PUT(p, "<title>{}</title>", title);
     fprintf(p->stream, "<style>\n%s</style>\n</head>\n<body>\n", style_sheet);
-    page_element(p, "h1", NULL, title);
+    PAGE_PUT(p, "<h1>{}</h1>", title);
     return true;
 }
 

@@ -1,24 +1,15 @@
-/* An HTML page that needs no other file. Tags and styles are the program's own words. Any text may
- * hold any bytes, and stays text. */
+/* An HTML page that needs no other file. */
 #ifndef GLC_COMMAND_PLOTS_PAGE_H
 #define GLC_COMMAND_PLOTS_PAGE_H
 
-#include "command/plots/draw/canvas.h"
-
-#include <stdio.h>
-
-#define PAGE_MAX_DEPTH 16
+#include "command/plots/chart.h"
 
 /* It must stay at one address until it is finished. */
 typedef struct page {
     FILE *stream; /* fills the next two */
     char *bytes;
     size_t size;
-    const char *open_tags[PAGE_MAX_DEPTH];
-    size_t depth;
 } page;
-
-typedef enum page_tone { PAGE_NEUTRAL = 0, PAGE_GOOD, PAGE_MIXED, PAGE_BAD } page_tone;
 
 /* The title is also the first heading. After success, destroy the page. */
 bool page_open(page *p, const char *title, io_error *error);
@@ -27,23 +18,15 @@ bool page_open(page *p, const char *title, io_error *error);
 bool page_finish(page *p, io_error *error);
 void page_destroy(page *p);
 
-/* `style` is NULL or a class of the style sheet in page.c. */
-void page_begin(page *p, const char *tag, const char *style);
-void page_text(page *p, const char *text);
-void page_end(page *p);
-void page_element(page *p, const char *tag, const char *style, const char *text); /* all three */
-
-/* A heading that page_link() can point to. */
-void page_section(page *p, const char *anchor, const char *title);
-void page_link(page *p, const char *anchor, const char *text);
-
-/* A table's row of "th" or "td" cells, up to NULL. */
-void page_row(page *p, const char *tag, const char *const *cells);
+/* Writes the program's own markup, with each {} in it replaced by the next text. A text may hold
+ * any bytes, and stays text. The classes are those of the style sheet in page.c. */
+#define PAGE_PUT(p, ...) page_fill(p, (const char *const[]){__VA_ARGS__})
+void page_fill(page *p, const char *const *markup_and_texts);
 
 /* An entry of a "dl"; none if `text` is NULL or empty. */
 void page_term(page *p, const char *term, const char *text);
 
-void page_badge(page *p, page_tone tone, const char *text);
-void page_picture(page *p, const picture *svg);
+/* Nothing for a chart without panels. */
+bool page_chart(page *p, const chart *c, io_error *error);
 
 #endif

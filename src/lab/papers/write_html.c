@@ -1,7 +1,4 @@
-#include "command/plots/chart.h"
-#include "command/plots/draw/canvas.h"
 #include "command/plots/page.h"
-#include "lab/papers/study.h"
 #include "lab/papers/verdict.h"
 #include "lab/papers/write.h"
 #include "library/os/command/process.h"
@@ -10,62 +7,42 @@
 #include <stdlib.h>
 
 static void put_verdict(page *p, verdict v) {
-    static const page_tone tones[VERDICT_COUNT] = {[VERDICT_HOLDS] = PAGE_GOOD,
-                                                   [VERDICT_PARTLY] = PAGE_MIXED,
-                                                   [VERDICT_FAILS] = PAGE_BAD,
-                                                   [VERDICT_WRONG_ANSWER] = PAGE_BAD};
-    page_badge(p, tones[v], verdict_names[v].words);
-}
-
-static sentence anchor_of(const figure *f) {
-    return sentence_of("figure-%u", f->number);
-}
-
-static void put_claim_row(page *p, const study *s, const figure *f, const claim *c) {
-    const judgment j = judge(s, c);
-    page_begin(p, "tr", NULL);
-    page_begin(p, "td", NULL);
-    page_link(p, anchor_of(f).text, sentence_of("%u", f->number).text);
-    page_end(p);
-    page_element(p, "td", NULL, c->name);
-    page_element(p, "td", NULL, j.ours.text);
-    page_begin(p, "td", NULL);
-    put_verdict(p, j.verdict);
-    page_end(p);
-    page_end(p);
+    static const char *const tones[VERDICT_COUNT] = {[VERDICT_HOLDS] = " good",
+                                                     [VERDICT_PARTLY] = " mixed",
+                                                     [VERDICT_FAILS] = " bad",
+                                                     [VERDICT_WRONG_ANSWER] = " bad"};
+    PAGE_PUT(p, "<span class=\"badge{}\">{}</span>", tones[v] ? tones[v] : "",
+             verdict_names[v].words);
 }
 
 static void put_summary(page *p, const study *s) {
-    page_element(p, "p", "quiet", s->paper->citation);
-    page_element(
-        p, "p", "lead",
-        sentence_of("Rerun on %s. %s", s->machine.renderer.text, study_say_tally(s).text).text);
+    PAGE_PUT(p, "<p class=\"quiet\">{}</p><p class=\"lead\">Rerun on {}. {}</p>",
+             s->paper->citation, s->machine.renderer.text, study_say_tally(s).text);
     sentence caveats[MAX_CAVEATS];
     const size_t count = study_caveats(s, caveats);
-    for (size_t i = 0; i < count; i++) page_element(p, "p", "notice", caveats[i].text);
-    page_begin(p, "table", NULL);
-    page_row(p, "th",
-             (const char *const[]){"Figure", "The paper's claim", "Measured", "Verdict", NULL});
+    for (size_t i = 0; i < count; i++) PAGE_PUT(p, "<p class=\"notice\">{}</p>", caveats[i].text);
+    PAGE_PUT(p, "<table><tr><th>Figure<th>The paper's claim<th>Measured<th>Verdict");
     for (const figure *f = s->paper->figures; f->name; f++)
-        for (const claim *c = f->claims; c->name && study_shows(s, f); c++)
-            put_claim_row(p, s, f, c);
-    page_end(p);
+        for (const claim *c = f->claims; c->name && study_shows(s, f); c++) {
+            const judgment j = judge(s, c);
+            const phrase number = grouped(f->number);
+            PAGE_PUT(p, "<tr><td><a href=\"#figure-{}\">{}</a><td>{}<td>{}<td>", number.text,
+                     number.text, c->name, j.ours.text);
+            put_verdict(p, j.verdict);
+        }
+    PAGE_PUT(p, "</table>");
 }
 
 static void put_claim(page *p, const study *s, const claim *c) {
     const judgment j = judge(s, c);
-    page_begin(p, "div", "card");
-    page_begin(p, "h3", NULL);
+    PAGE_PUT(p, "<div class=\"card\"><h3>");
     put_verdict(p, j.verdict);
-    page_text(p, c->name);
-    page_end(p);
-    page_begin(p, "dl", NULL);
+    PAGE_PUT(p, "{}</h3><dl>", c->name);
     page_term(p, "Measured", j.ours.text);
     const bool finding = j.verdict == VERDICT_PARTLY || j.verdict == VERDICT_FAILS;
     page_term(p, finding ? "Why" : "Detail", j.evidence.text);
     page_term(p, "Rule", j.rule.text);
-    page_end(p);
-    page_end(p);
+    PAGE_PUT(p, "</dl></div>");
 }
 
 static sentence say_spread(spread v, quantity_unit unit) {
@@ -81,26 +58,17 @@ static void put_numbers(page *p, const study *s, const figure_panel *shown) {
     named_curve curves[MAX_CONTESTANTS];
     const size_t count = study_panel_curves(s, shown, curves);
     const grid *g = study_grid(s, shown->experiment);
-    page_begin(p, "details", NULL);
-    page_element(p, "summary", NULL, sentence_of("The numbers: %s", shown->title).text);
-    page_begin(p, "table", "numbers");
-    page_begin(p, "tr", NULL);
-    page_element(p, "th", NULL, s->paper->experiments[shown->experiment].x_symbol);
-    for (size_t c = 0; c < count; c++) page_element(p, "th", NULL, curves[c].name);
-    page_end(p);
+    PAGE_PUT(p, "<details><summary>The numbers: {}</summary><table class=\"numbers\"><tr><th>{}",
+             shown->title, s->paper->experiments[shown->experiment].x_symbol);
+    for (size_t c = 0; c < count; c++) PAGE_PUT(p, "<th>{}", curves[c].name);
     for (size_t i = 0; i < grid_count(g); i++) {
-        page_begin(p, "tr", NULL);
-        page_element(p, "td", NULL, say_count(g->x[i]).text);
-        for (size_t c = 0; c < count; c++) {
-            const curve shown_curve = curves[c].curve;
-            const spread v = study_curve(s, shown->experiment, shown_curve)[i];
-            page_element(p, "td", NULL,
-                         say_spread(v, s->paper->quantities[shown_curve.quantity].unit).text);
+        PAGE_PUT(p, "<tr><td>{}", say_count(g->x[i]).text);
+        for (const named_curve *c = curves; c < curves + count; c++) {
+            const spread v = study_curve(s, shown->experiment, c->curve)[i];
+            PAGE_PUT(p, "<td>{}", say_spread(v, s->paper->quantities[c->curve.quantity].unit).text);
         }
-        page_end(p);
     }
-    page_end(p);
-    page_end(p);
+    PAGE_PUT(p, "</table></details>");
 }
 
 static void put_setup(page *p, const study *s, size_t index) {
@@ -108,17 +76,13 @@ static void put_setup(page *p, const study *s, size_t index) {
     const readings *r = &s->readings[index];
     const size_t rows = study_grid(s, index)->rows;
     if (!r->taken)
-        page_element(p, "p", "notice", sentence_of("Not run, for lack of --data: %s", setup).text);
+        PAGE_PUT(p, "<p class=\"notice\">Not run, for lack of --data: {}</p>", setup);
     else if (rows)
-        page_element(p, "p", "quiet",
-                     sentence_of("%s N = %s.", setup, say_count((double)rows).text).text);
+        PAGE_PUT(p, "<p class=\"quiet\">{} N = {}.</p>", setup, grouped(rows).text);
     else
-        page_element(p, "p", "quiet", setup);
-    if (r->objection.text[0])
-        page_element(p, "p", "notice", sentence_of("%s.", r->objection.text).text);
+        PAGE_PUT(p, "<p class=\"quiet\">{}</p>", setup);
+    if (r->objection.text[0]) PAGE_PUT(p, "<p class=\"notice\">{}.</p>", r->objection.text);
 }
-
-/* A figure's measurements, drawn. */
 
 #define MARKER_STEP 1.8 /* exact quantities often coincide, so their markers nest */
 
@@ -160,8 +124,8 @@ static chart_panel lay_out(const study *s, const figure_panel *p, panel_numbers 
                          .series_count = count};
 }
 
-/* An SVG of the panels that were measured, or an empty picture if none was. */
-static bool figure_plot(const study *s, const figure *f, picture *out, io_error *error) {
+/* Of the panels that were measured. */
+static bool put_chart(page *html, const study *s, const figure *f, io_error *error) {
     panel_numbers numbers[MAX_PANELS];
     chart_panel panels[MAX_PANELS];
     size_t count = 0;
@@ -170,15 +134,13 @@ static bool figure_plot(const study *s, const figure *f, picture *out, io_error 
         panels[count] = lay_out(s, p, &numbers[count]);
         count++;
     }
-    return count == 0 || chart_draw(&(chart){.panels = panels, .panel_count = count}, out, error);
+    return page_chart(html, &(chart){.panels = panels, .panel_count = count}, error);
 }
 
 static bool put_figure(page *p, const study *s, const figure *f, io_error *error) {
-    picture plot = {0};
-    if (!figure_plot(s, f, &plot, error)) return false;
-    page_section(p, anchor_of(f).text, sentence_of("Figure %u. %s", f->number, f->name).text);
-    if (plot.size) page_picture(p, &plot);
-    picture_destroy(&plot);
+    const phrase number = grouped(f->number);
+    PAGE_PUT(p, "<h2 id=\"figure-{}\">Figure {}. {}</h2>", number.text, number.text, f->name);
+    if (!put_chart(p, s, f, error)) return false;
     bool measured = true;
     for (const figure_panel *shown = f->panels; shown->name; shown++) {
         const readings *r = &s->readings[shown->experiment];
@@ -187,32 +149,28 @@ static bool put_figure(page *p, const study *s, const figure *f, io_error *error
             put_setup(p, s, shown->experiment);
     }
     for (const claim *c = f->claims; c->name; c++) put_claim(p, s, c);
-    page_begin(p, "dl", NULL);
+    PAGE_PUT(p, "<dl>");
     if (f->remark && measured) page_term(p, "Also", f->remark(s).text);
     page_term(p, "We assume", f->assumption);
-    page_end(p);
+    PAGE_PUT(p, "</dl>");
     for (const figure_panel *shown = f->panels; shown->name; shown++)
         if (s->readings[shown->experiment].taken) put_numbers(p, s, shown);
     return true;
 }
 
 static void put_method(page *p, const study *s) {
-    page_section(p, "method", "Method and assumptions");
-    page_begin(p, "ul", NULL);
-    page_element(p, "li", NULL,
-                 sentence_of("A time is the median of %d runs, and its bar reaches from the "
-                             "fastest to the slowest. One run before them warms up and has its "
-                             "answer checked, which every timed run must repeat to the bit.",
-                             TIMED_RUNS)
-                     .text);
-    for (const char *const *a = s->paper->assumptions; *a; a++) page_element(p, "li", NULL, *a);
-    page_end(p);
+    PAGE_PUT(p,
+             "<h2 id=\"method\">Method and assumptions</h2><ul><li>A time is the median of {} "
+             "runs, and its bar reaches from the fastest to the slowest. One run before them warms "
+             "up and has its answer checked, which every timed run must repeat to the bit.",
+             grouped(TIMED_RUNS).text);
+    for (const char *const *a = s->paper->assumptions; *a; a++) PAGE_PUT(p, "<li>{}", *a);
+    PAGE_PUT(p, "</ul>");
 }
 
 static void put_machine(page *p, const study *s) {
     const machine *m = &s->machine;
-    page_section(p, "machine", "The machine");
-    page_begin(p, "dl", "wide");
+    PAGE_PUT(p, "<h2 id=\"machine\">The machine</h2><dl class=\"wide\">");
     page_term(p, "Renderer", m->renderer.text);
     page_term(p, "Driver", m->driver.text);
     page_term(p, "Processor", m->processor.text);
@@ -220,13 +178,11 @@ static void put_machine(page *p, const study *s) {
         page_term(p, s->paper->rigs[i].name, m->rigs[i].text);
     page_term(p, "System", m->system.text);
     page_term(p, s->paper->data_name, s->options.data);
-    page_term(p, "Run",
-              sentence_of("glcluster %s, seed %llu, %s, in %s", glc_version(),
-                          (unsigned long long)s->options.seed, m->date.text,
-                          say_seconds(s->seconds).text)
-                  .text);
+    PAGE_PUT(p, "<dt>Run</dt><dd>glcluster {}, seed {}, {}, in {}</dd>", glc_version(),
+             sentence_of("%llu", (unsigned long long)s->options.seed).text, m->date.text,
+             say_seconds(s->seconds).text);
     page_term(p, "The paper's", s->paper->hardware);
-    page_end(p);
+    PAGE_PUT(p, "</dl>");
 }
 
 static bool put_markdown(page *p, const study *s, io_error *error) {
@@ -235,10 +191,10 @@ static bool put_markdown(page *p, const study *s, io_error *error) {
     FILE *stream = os_memory_open(&text, &size);
     if (stream) study_print_markdown(s, stream);
     const bool ok = stream && os_memory_close(stream);
-    page_begin(p, "details", NULL);
-    page_element(p, "summary", NULL, "The claim table as Markdown");
-    if (ok) page_element(p, "pre", NULL, text);
-    page_end(p);
+    if (ok)
+        PAGE_PUT(p,
+                 "<details><summary>The claim table as Markdown</summary><pre>{}</pre></details>",
+                 text);
     free(text);
     return ok || io_fail(error, "out of memory while writing the report");
 }

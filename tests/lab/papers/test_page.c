@@ -17,13 +17,12 @@ int main(void) {
     page p;
     io_error error;
     CHECK(page_open(&p, GIVEN, &error));
-    page_section(&p, GIVEN, GIVEN);
-    page_link(&p, GIVEN, GIVEN);
-    page_row(&p, "td", (const char *const[]){GIVEN, NULL});
+    PAGE_PUT(&p, "<h2 id=\"{}\">{}</h2>", GIVEN, GIVEN);
+    PAGE_PUT(&p, "<a href=\"#{}\">{}</a>{}", GIVEN, GIVEN, GIVEN);
     page_term(&p, GIVEN, GIVEN);
     page_term(&p, GIVEN, "");
-    page_badge(&p, PAGE_BAD, GIVEN);
-    page_element(&p, "p", NULL, long_text);
+    PAGE_PUT(&p, "{}{}", "{}", GIVEN); /* a text is no markup */
+    PAGE_PUT(&p, "<p>{}</p>", long_text);
     CHECK(page_finish(&p, &error));
     CHECK(occurrences(p.bytes, WRITTEN) == 10);
     CHECK(!strstr(p.bytes, "<b ") && strstr(p.bytes, long_text));

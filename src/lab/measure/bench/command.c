@@ -2,8 +2,8 @@
 #include "command/base/console.h"
 #include "command/runtime/json.h"
 #include "command/write/extension.h"
-#include "lab/measure/bench/file.h"
 #include "lab/measure/bench/measure.h"
+#include "lab/measure/bench/record.h"
 
 #include "lab/sentence.h"
 

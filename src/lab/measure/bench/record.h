@@ -1,7 +1,8 @@
-/* What one run of `glcluster bench` found, just measured or read from its file. */
+/* What one run of `glcluster bench` found, and its file in JSON, whose keys docs/bench.md lists. */
 #ifndef GLC_LAB_MEASURE_BENCH_RECORD_H
 #define GLC_LAB_MEASURE_BENCH_RECORD_H
 
+#include "command/base/error.h"
 #include "lab/spread.h"
 
 #include <stdbool.h>
@@ -60,5 +61,11 @@ const char *record_device(const record *r);
 /* Copies text that will be printed, with '?' for control characters and, unless it is known to be
  * UTF-8, for all that is not ASCII. */
 void record_copy_text(char *to, size_t size, const char *text, bool is_utf8);
+
+/* One line, or indented for a file that people review. Yours to free; NULL without memory. */
+char *record_to_json(const record *r, bool indented);
+
+/* Fills a zeroed record. "-" is standard input. */
+bool record_read(const char *path, record *r, io_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "lab/measure/compare/comparison.h"
 
-#include "lab/measure/bench/file.h"
+#include "lab/measure/bench/record.h"
 
 #include <math.h>
 #include <string.h>
@@ -56,7 +56,7 @@ bool comparison_read(comparison *c, const char *const *paths, size_t count, io_e
     return true;
 }
 
-const test *comparison_passed(const comparison *c, const test *row, size_t file) {
+static const test *comparison_passed(const comparison *c, const test *row, size_t file) {
     const test *t = record_find(&c->records[file], row);
     return t && t->status == TEST_PASSED ? t : NULL;
 }

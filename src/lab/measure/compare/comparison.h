@@ -24,9 +24,6 @@ typedef struct comparison {
  * work by one name. */
 bool comparison_read(comparison *c, const char *const *paths, size_t count, io_error *error);
 
-/* The row's test in that file if it passed there, or NULL. */
-const test *comparison_passed(const comparison *c, const test *row, size_t file);
-
 /* How many times as fast as in the first file; NaN unless it passed in both. */
 double comparison_ratio(const comparison *c, const test *row, size_t file);
 

@@ -1,5 +1,4 @@
 /* A comparison as one page, with plots. */
-#include "command/plots/chart.h"
 #include "command/plots/page.h"
 #include "lab/measure/compare/comparison.h"
 
@@ -81,75 +80,61 @@ static bool add_plot(page *html, const comparison *c, bool fits, io_error *error
     }
     for (size_t i = 0; i < c->row_count && p->panel_count < MOST_PANELS; i++)
         if (test_is_fit(c->rows[i]) == fits) add_panel(p, c, c->rows[i]);
-    const chart whole = {.panels = p->panels, .panel_count = p->panel_count};
-    picture svg = {0};
-    const bool ok = p->panel_count == 0 || chart_draw(&whole, &svg, error);
-    if (svg.bytes) page_picture(html, &svg);
-    picture_destroy(&svg);
+    const bool ok =
+        page_chart(html, &(chart){.panels = p->panels, .panel_count = p->panel_count}, error);
     free(p);
     return ok;
 }
 
 static void add_files(page *html, const comparison *c) {
-    page_begin(html, "table", NULL);
-    page_row(html, "th",
-             (const char *[]){"", "File", "Renderer", "OpenGL", "Processor", "glcluster", "Notes",
-                              NULL});
+    PAGE_PUT(html,
+             "<table><tr><th><th>File<th>Renderer<th>OpenGL<th>Processor<th>glcluster<th>Notes");
     for (size_t file = 0; file < c->count; file++) {
         const record *r = &c->records[file];
-        const sentence number = sentence_of("#%zu", file + 1);
-        const sentence caveats = comparison_say_caveats(r);
-        page_row(html, "td",
-                 (const char *[]){number.text, c->names[file], record_device(r), r->driver, r->cpu,
-                                  r->glcluster, caveats.text, NULL});
+        PAGE_PUT(html, "<tr><td>#{}<td>{}<td>{}<td>{}<td>{}<td>{}<td>{}", grouped(file + 1).text,
+                 c->names[file], record_device(r), r->driver, r->cpu, r->glcluster,
+                 comparison_say_caveats(r).text);
     }
-    page_end(html);
+    PAGE_PUT(html, "</table>");
 }
 
 static void add_table(page *html, const comparison *c, bool fits) {
-    page_begin(html, "table", "numbers");
+    PAGE_PUT(html, "<table class=\"numbers\">");
     for (size_t i = 0; i <= c->row_count; i++) {
         const test *row = i ? c->rows[i - 1] : NULL;
         if (row && test_is_fit(row) != fits) continue;
-        page_begin(html, "tr", NULL);
+        PAGE_PUT(html, "<tr>");
         for (size_t column = 0; column <= c->count + fits; column++)
-            page_element(html, row ? "td" : "th", NULL, comparison_say_cell(c, row, column).text);
-        page_end(html);
+            PAGE_PUT(html, row ? "<td>{}" : "<th>{}", comparison_say_cell(c, row, column).text);
     }
-    page_end(html);
-    page_element(html, "p", "quiet", comparison_legend);
+    PAGE_PUT(html, "</table><p class=\"quiet\">{}</p>", comparison_legend);
 }
 
 static void add_reasons(page *html, const comparison *c) {
-    page_begin(html, "details", NULL);
-    page_element(html, "summary", NULL, "Why tests failed or were skipped");
-    page_begin(html, "table", "numbers");
+    PAGE_PUT(
+        html,
+        "<details><summary>Why tests failed or were skipped</summary><table class=\"numbers\">");
     for (size_t file = 0; file < c->count; file++) {
         const record *r = &c->records[file];
-        for (const test *t = r->tests; t < r->tests + r->count; t++) {
-            if (t->status == TEST_PASSED) continue;
-            const sentence what = sentence_of("#%zu %s %s", file + 1, t->name, t->engine);
-            page_row(html, "td",
-                     (const char *[]){what.text, test_status_words[t->status], t->reason, NULL});
-        }
+        for (const test *t = r->tests; t < r->tests + r->count; t++)
+            if (t->status != TEST_PASSED)
+                PAGE_PUT(html, "<tr><td>#{} {} {}<td>{}<td>{}", grouped(file + 1).text, t->name,
+                         t->engine, test_status_words[t->status], t->reason);
     }
-    page_end(html);
-    page_end(html);
+    PAGE_PUT(html, "</table></details>");
 }
 
 static bool add_body(page *html, const comparison *c, io_error *error) {
-    page_element(html, "p", comparison_bits(c) == BITS_AGREE ? "lead" : "notice",
-                 comparison_say_bits(c));
+    PAGE_PUT(html, "<p class=\"{}\">{}</p>", comparison_bits(c) == BITS_AGREE ? "lead" : "notice",
+             comparison_say_bits(c));
     add_files(html, c);
-    page_section(html, "kmeans", "k-means");
-    page_element(html, "p", NULL,
-                 "In the plots, higher is faster. A step is one coordinate of one row against one "
-                 "center, and "
-                 "bars reach from the slowest run to the fastest. The cpu engine measures the "
-                 "processor beside each renderer.");
+    PAGE_PUT(html,
+             "<h2 id=\"kmeans\">k-means</h2><p>In the plots, higher is faster. A step is one "
+             "coordinate of one row against one center, and bars reach from the slowest run to the "
+             "fastest. The cpu engine measures the processor beside each renderer.</p>");
     if (!add_plot(html, c, true, error)) return false;
     add_table(html, c, true);
-    page_section(html, "rates", "Rates");
+    PAGE_PUT(html, "<h2 id=\"rates\">Rates</h2>");
     if (!add_plot(html, c, false, error)) return false;
     add_table(html, c, false);
     add_reasons(html, c);

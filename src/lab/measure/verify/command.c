@@ -95,9 +95,6 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     return true;
 }
 
-static const choice engines[] = {
-    {"raster", GLC_ENGINE_RASTER}, {"compute", GLC_ENGINE_COMPUTE}, {"cpu", GLC_ENGINE_CPU}, {0}};
-
 /* clang-format off */
 const command verify_command = {
     .name = "verify",
@@ -115,7 +112,10 @@ const command verify_command = {
                   OPTION_SHADERS),
         OWN_GROUP("Output", OPTION_JSON, OPTION_QUIET)),
     .variants = VARIANTS(
-        {OPTION_ENGINE, .choices = engines, .preset = NO_PRESET,
+        {OPTION_ENGINE,
+         CHOICES({"raster", GLC_ENGINE_RASTER}, {"compute", GLC_ENGINE_COMPUTE},
+                 {"cpu", GLC_ENGINE_CPU}),
+         .preset = NO_PRESET,
          .help = "Check this engine alone."}),
     .run = run,
 };
