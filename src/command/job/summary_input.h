@@ -1,1 +1,0 @@
-#include "command/job/summary.h"
