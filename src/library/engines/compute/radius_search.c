@@ -2,7 +2,6 @@
  * calls. */
 #include "library/engines/distances.h"
 
-#include "library/core/distance/rule.h"
 #include "library/engines/compute/compute.h"
 
 #include <stdlib.h>
@@ -13,22 +12,9 @@ typedef struct compute_search {
     glc_radius_search base;
     GLuint program;
     glc_buffer pairs, patches, count;
-    size_t chunk_tiles, chunk_count;
-    glc_buffer chunks[];
+    glc_points *points;
+    size_t chunk_tiles;
 } compute_search;
-
-static glc_status upload(compute_search *search) {
-    const glc_rows *rows = search->base.rows;
-    glc_gl *gl = search->base.ctx->gl;
-    const size_t chunk_rows = search->chunk_tiles * GLC_TILE_SIDE;
-    for (size_t c = 0; c < search->chunk_count; c++) {
-        const size_t count = glc_min(chunk_rows, rows->n - c * chunk_rows);
-        GLC_TRY(glc_buffer_create(gl, "tiles", count * glc_groups(rows) * 16, &search->chunks[c]));
-        GLC_TRY(glc_upload_rows(gl, glc_row(rows, c * chunk_rows), count, rows->d, rows->d,
-                                &search->chunks[c]));
-    }
-    return GLC_OK;
-}
 
 static glc_status prepare(compute_search *search) {
     const glc_rows *rows = search->base.rows;
@@ -60,14 +46,13 @@ static glc_status create(const glc_radius_search *wanted, glc_radius_search **ou
         return glc_fail(wanted->ctx, GLC_ERR_UNSUPPORTED,
                         "this device finds neighbors in at most %zu columns; use `GLC_ENGINE_CPU`",
                         4 * widest);
-    const size_t chunk_tiles = glc_min(limits->block_bytes, INT32_MAX) / (groups * group_bytes);
-    const size_t chunks = glc_div_up(wanted->rows->n / GLC_TILE_SIDE, chunk_tiles);
-    compute_search *search =
-        glc_alloc(wanted->ctx, 1, sizeof *search + chunks * sizeof(glc_buffer));
+    compute_search *search = glc_alloc(wanted->ctx, 1, sizeof *search);
     if (!search) return GLC_ERR_MEMORY;
-    *search = (compute_search){*wanted, .chunk_tiles = chunk_tiles, .chunk_count = chunks};
+    *search = (compute_search){.base = *wanted};
     *out = &search->base;
-    GLC_TRY(upload(search));
+    GLC_TRY(glc_points_open(wanted->ctx, wanted->engine, wanted->rows, &search->points));
+    /* A chunk that can hold a tile holds whole ones. */
+    search->chunk_tiles = ((glc_compute *)search->points)->chunk_rows / GLC_TILE_SIDE;
     return prepare(search);
 }
 
@@ -75,10 +60,10 @@ static void destroy(glc_radius_search *base) {
     compute_search *search = (compute_search *)base;
     if (!search) return;
     glc_gl *gl = base->ctx->gl;
-    for (size_t c = 0; c < search->chunk_count; c++) glc_buffer_destroy(gl, &search->chunks[c]);
     glc_buffer_destroy(gl, &search->pairs);
     glc_buffer_destroy(gl, &search->patches);
     glc_buffer_destroy(gl, &search->count);
+    glc_points_close(search->points);
     free(search);
 }
 
@@ -96,14 +81,15 @@ static bool is_in_chunk(const compute_search *search, uint32_t tile, size_t chun
 
 /* One dispatch for each run of pairs that lie in the same two chunks. */
 static void dispatch(const compute_search *search, const glc_tile_pair *pairs, size_t count) {
+    const glc_chunk *chunks = ((glc_compute *)search->points)->chunks;
     for (size_t first = 0, end = 0; first < count; first = end) {
         const size_t a = pairs[first].a / search->chunk_tiles;
         const size_t b = pairs[first].b / search->chunk_tiles;
         while (end < count && is_in_chunk(search, pairs[end].a, a) &&
                is_in_chunk(search, pairs[end].b, b))
             end++;
-        glc_buffer_bind(&search->chunks[a], GLC_BIND_POINTS);
-        glc_buffer_bind(&search->chunks[b], GLC_BIND_CENTERS);
+        glc_buffer_bind(&chunks[a].points, GLC_BIND_POINTS);
+        glc_buffer_bind(&chunks[b].points, GLC_BIND_CENTERS);
         glUniform1i(GLC_AT_FIRST_ROW, (GLint)first);
         glUniform2i(GLC_AT_PAGE, (GLint)(a * search->chunk_tiles),
                     (GLint)(b * search->chunk_tiles));

@@ -68,16 +68,21 @@ GLC_INLINE void add_rows(const host_costs *costs, const glc_distance_tile *tile,
 }
 
 /* The usual widths get loops of their own. */
+GLC_INLINE void add_by_width(const host_costs *costs, const glc_distance_tile *tile, bool squared) {
+    if (tile->centers == STRIP)
+        add_rows(costs, tile, STRIP, squared);
+    else if (tile->centers == 1)
+        add_rows(costs, tile, 1, squared);
+    else
+        add_rows(costs, tile, tile->centers, squared);
+}
+
 GLC_WIDE static void add_tile(void *user, const glc_distance_tile *tile) {
     const host_costs *costs = user;
     if (costs->base.precomputed || !glc_metric_is_squared(costs->base.points->rows->metric))
-        add_rows(costs, tile, tile->centers, false);
-    else if (tile->centers == STRIP)
-        add_rows(costs, tile, STRIP, true);
-    else if (tile->centers == 1)
-        add_rows(costs, tile, 1, true);
+        add_by_width(costs, tile, false);
     else
-        add_rows(costs, tile, tile->centers, true);
+        add_by_width(costs, tile, true);
 }
 
 static void add_matrix(host_costs *costs, size_t first, size_t count) {

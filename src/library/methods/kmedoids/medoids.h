@@ -58,7 +58,7 @@ glc_status glc_pam(glc_medoids *medoids, uint32_t max_passes, glc_pam_outcome *o
 glc_status glc_pam_on_sample(glc_medoids *medoids, const glc_kmedoids_options *options,
                              size_t draws, glc_random *random, glc_pam_outcome *outcome);
 
-/* judge.c: all rows against the medoids. */
+/* assign.c: all rows against the medoids. */
 typedef struct glc_medoids_fit {
     int32_t *labels; /* room for n */
     float *centers;  /* room for k x d */
@@ -73,8 +73,5 @@ double glc_medoids_silhouette(const glc_medoids *medoids);
 static inline bool glc_init_is_random(glc_init init) {
     return init == GLC_INIT_KMEANSPP || init == GLC_INIT_RANDOM;
 }
-
-/* check.c */
-glc_status glc_medoids_check(const glc_data *data, const glc_kmedoids_options *options);
 
 #endif

@@ -5,9 +5,9 @@
  * candidate in the place of all k medoids. The best of those swaps is made at once if it lowers the
  * loss, and the search ends after a full round without one.
  *
- * A batch of candidates is summed together. The sums after the first swap in a batch are
- * stale and are dropped, so the swaps are those of the serial loop whatever the batch size. Batches
- * grow as swaps become rare. No distance matrix is kept. */
+ * A batch of candidates is summed together. The sums after the first swap in a batch are stale and
+ * are dropped, so the swaps are those of the serial loop whatever the batch size. Batches grow as
+ * swaps become rare. No distance matrix is kept. */
 #include "library/methods/kmedoids/medoids.h"
 #include "library/methods/kmedoids/swap_costs.h"
 
