@@ -6,6 +6,7 @@
  */
 #include "library/core/options.h"
 #include "library/core/tally.h"
+#include "library/methods/score/validity.h"
 
 #include <glcluster/score.h>
 
@@ -22,6 +23,7 @@ static glc_status count_rows(glc_context *ctx, const int32_t *labels, const int3
                              size_t count, contingency *table) {
     size_t index = 0;
     for (size_t i = 0; i < count; i++) {
+        glc_pace_labels(i);
         if (labels[i] < 0 || truth[i] < 0) continue;
         GLC_TRY(glc_tally_add(ctx, &table->cells, (uint64_t)labels[i] << 32 | (uint64_t)truth[i], 1,
                               &index));

@@ -38,6 +38,7 @@ static glc_status measure_clusters(const glc_labeling *labeling, glc_fit *fit, c
     GLC_TRY(ops->read_centers(fit, w->centers));
     *inertia = glc_exact_to_double(&exact_inertia);
     for (size_t i = 0; i < rows->n; i++) {
+        glc_pace_labels(i);
         if (labeling->labels[i] < 0) continue;
         cluster *own = &w->clusters[labeling->labels[i]];
         own->weight += glc_weight(rows, i);

@@ -22,6 +22,7 @@ static glc_status renumber(const glc_data *data, const int32_t *given, glc_tally
     size_t dropped = 0;
     for (size_t i = 0; i < data->rows.n; i++) {
         while (dropped < data->dropped_count && data->dropped[dropped] == i + dropped) dropped++;
+        glc_pace_labels(i);
         labels[i] = -1;
         if (given[i + dropped] < 0 || glc_weight(&data->rows, i) == 0) continue;
         size_t index = 0;
@@ -47,6 +48,7 @@ static void draw_sample(const glc_labeling *whole, uint64_t seed, size_t count, 
     glc_random random = glc_random_stream(seed, GLC_RANDOM_SAMPLE, 0);
     size_t unseen = whole->n;
     for (size_t i = 0, taken = 0; taken < count; i++) {
+        glc_pace_labels(i);
         if (whole->labels[i] < 0 || glc_random_below(&random, unseen--) >= count - taken) continue;
         picks[taken] = i;
         labels[taken++] = whole->labels[i];

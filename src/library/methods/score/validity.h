@@ -13,6 +13,12 @@ typedef struct glc_labeling {
     size_t n, k; /* the labelled rows, all of positive weight; clusters, which may be empty */
 } glc_labeling;
 
+/* Keeps a stated memory budget, in a loop that is at row i and reads a few words for each. */
+static inline void glc_pace_labels(size_t i) {
+    enum { ROWS = 4096, ROW_BYTES = 12 };
+    if (i % ROWS == 0) glc_store_pace((size_t)ROWS * ROW_BYTES);
+}
+
 /* Sets the inertia, in working units, Davies-Bouldin and Calinski-Harabasz. No cluster is empty. */
 glc_status glc_score_by_centers(const glc_labeling *labeling, glc_scores *scores);
 
