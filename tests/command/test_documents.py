@@ -215,6 +215,7 @@ class Inputs(DocumentsTest):
                  "e.csv": table([(n, t, text.replace(" ", "\n", 2)) for n, t, text in named]),
                  "f.csv": table([row[2:] for row in named]),
                  "g.jsonl": lines + "\n",
+                 "i.csv": "sep=;\n" + table(ROWS, delimiter=";"),
                  "h.txt": "\n".join(ARTICLES.values()) + "\n\n  \n"}
         for name, contents in forms.items():
             self.assertEqual(self.topics(self.write(name, contents))["hash"], expected, name)
@@ -294,7 +295,8 @@ class Inputs(DocumentsTest):
         os.mkdir("none")
         for name, contents, more, status, words in [
                 ("a.csv", "id,text\n1,red\n2,red, green\n3,blue\n", [], 1, ["line 3", "3 fields"]),
-                ("b.csv", "id,text\n1,red\n", ["--columns", "txt"], 2, ["'txt'", "1 (id), 2 (text)"]),
+                ("b.csv", "id,text\n1,red\n", ["--columns", "txt"], 2,
+                 ["'txt'", "1 (id), 2 (text)"]),
                 ("c.jsonl", '{"text": "red"}\n{"text": \n', [], 1, ["line 2"]),
                 ("g.jsonl", '# notes\n{"text": "red"}\n', [], 1, ["line 1"]),
                 ("d.jsonl", '{"text": "red"}\n', ["--truth", "kind"], 2, ["'kind'", "text"]),

@@ -27,12 +27,11 @@ struct cell_table {
 };
 
 static bool number_columns(cell_table *t, io_error *error) {
-    const columns *all = &t->job.columns;
+    columns *all = &t->job.columns;
     for (size_t i = 0; i < all->count; i++) {
         char name[24];
         snprintf(name, sizeof name, "c%zu", i + 1);
-        all->at[i].name = strdup(name);
-        if (!all->at[i].name) return io_fail_memory(error);
+        if (!columns_name(all, i, span_of(name), t->job.file, 0, error)) return false;
     }
     if (t->layout.syntax.header != HEADER_NO)
         io_note(
@@ -111,14 +110,6 @@ static bool refuse(raw_cell raw, const char *fault, io_error *error) {
     return cells_blame(raw.table, raw.line, raw.index, raw.text, fault, error);
 }
 
-static void note_once(raw_cell raw, bool *told, const char *remark) {
-    if (*told) return;
-    *told = true;
-    io_error note;
-    refuse(raw, remark, &note);
-    io_note(&raw.table->job.options, "%s", note.message);
-}
-
 static span without_sign(span number) {
     return span_after(number, number.text[0] == '-' || number.text[0] == '+');
 }
@@ -166,9 +157,12 @@ static bool has_leading_zero(span number) {
 static bool check_number(raw_cell raw, const typed_cell *cell, io_error *error) {
     if (decimal_is_unclear(&raw.table->layout.syntax, raw.text))
         return refuse(raw, UNCLEAR_POINT, error);
-    if (has_leading_zero(cell->spelling))
-        note_once(raw, &raw.table->columns[raw.index].told_of_zeros,
-                  "is compared as a number; if its zeros matter, name the column in --text");
+    bool *told = &raw.table->columns[raw.index].told_of_zeros;
+    if (!has_leading_zero(cell->spelling) || *told) return true;
+    *told = true;
+    io_error note;
+    refuse(raw, "is compared as a number; if its zeros matter, name the column in --text", &note);
+    io_note(&raw.table->job.options, "%s", note.message);
     return true;
 }
 
@@ -190,6 +184,12 @@ static bool check_word(raw_cell raw, io_error *error) {
     return true;
 }
 
+static bool is_ascii(span text) {
+    unsigned bits = 0;
+    for (size_t i = 0; i < text.length; i++) bits |= (unsigned char)text.text[i];
+    return bits < 0x80;
+}
+
 static bool is_marked_missing(const missing_marks *marks, span text) {
     for (size_t i = 0; i < marks->words.count; i++)
         if (span_equals(marks->words.at[i], text)) return true;
@@ -205,7 +205,7 @@ static bool read_cell(raw_cell raw, char *room, typed_cell *cell, io_error *erro
     *cell = (typed_cell){0};
     if (raw.text.length == 0 || (is_text ? is_marked_missing : is_missing_word)(marks, raw.text))
         return true;
-    if (!unicode_is_valid(raw.text)) {
+    if (!is_ascii(raw.text) && !unicode_is_valid(raw.text)) {
         raw.text = span_of("...");
         return refuse(raw, IS_NOT_UTF8, error);
     }

@@ -32,11 +32,10 @@ bool corpus_open(corpus *c, const char *path, const corpus_options *options, io_
     c->texts = calloc(BATCH_DOCUMENTS, sizeof *c->texts);
     if (!c->texts) return io_fail_memory(error);
     c->is_folder = strcmp(path, "-") != 0 && os_path_info(path).kind == OS_FOLDER;
-    source *input = NULL;
+
     span start = {0};
-    if (!c->is_folder && !(text_file_open(path, options->table.encoding, &input, error) &&
-                           source_peek(input, TEST_BYTES, &start, error))) {
-        source_close(input);
+    if (!c->is_folder && !(text_file_open(path, options->table.encoding, &c->input, error) &&
+                           source_peek(c->input, TEST_BYTES, &start, error))) {
         if (strstr(path, ".tar") || strstr(path, ".tgz") || strstr(path, ".zip"))
             io_fail(error, "%s: an archive cannot be read; unpack it, and give the folder", path);
         return false;
@@ -45,7 +44,8 @@ bool corpus_open(corpus *c, const char *path, const corpus_options *options, io_
                          corpus_has_extension(c, ".ndjson") || corpus_has_extension(c, ".json");
     c->format = is_json ? &json_lines_format : &rows_format;
     if (c->is_folder) c->format = &folder_format;
-    return c->format->open(c, input, error);
+    c->reader = calloc(1, c->format->reader_size);
+    return c->reader ? c->format->open(c, error) : io_fail_memory(error);
 }
 
 static char *joined(const span *parts, size_t count, size_t *length) {
@@ -126,6 +126,8 @@ span corpus_take_item(span *list) {
 
 void corpus_close(corpus *c) {
     if (c->reader) c->format->close(c->reader);
+    free(c->reader);
+    source_close(c->input);
     drop_texts(c);
     for (size_t i = 0; i < c->count; i++) {
         free(c->documents[i].name);

@@ -30,6 +30,7 @@ typedef struct corpus {
     const char *path;
     corpus_options options;
     bool is_folder;
+    source *input; /* NULL for a folder */
     document *documents;
     size_t count, capacity;
     dictionary classes;
@@ -52,8 +53,9 @@ void corpus_close(corpus *c);
 
 /* The rest is for the kinds of input: what each gives a corpus, and what it may call. */
 struct corpus_format {
-    /* Sets `c->reader`, which is closed even after a failure. Takes `input`; a folder has none. */
-    bool (*open)(corpus *c, source *input, io_error *error);
+    size_t reader_size;
+    /* The reader starts zeroed, and is closed even after a failure. */
+    bool (*open)(corpus *c, io_error *error);
     /* Adds documents until the batch is full or the input ends. */
     bool (*read)(corpus *c, io_error *error);
     void (*close)(void *reader);

@@ -132,9 +132,8 @@ static int compare_entries(const void *a, const void *b) {
     return strcmp(((const entry *)a)->name, ((const entry *)b)->name);
 }
 
-static bool open_folder(corpus *c, source *input, io_error *error) {
+static bool open_folder(corpus *c, io_error *error) {
     static const char *const truths[] = {"folder", "folders", NULL};
-    (void)input;
     const corpus_options *o = &c->options;
     if (o->column || o->id)
         return io_fail_usage(error, "%s is for a table or JSON Lines, but %s is a folder",
@@ -144,8 +143,7 @@ static bool open_folder(corpus *c, source *input, io_error *error) {
                              "--truth is '%s', expected folder, for the names of the subfolders, "
                              "or a file that exists",
                              o->truth);
-    folder *f = c->reader = calloc(1, sizeof *f);
-    if (!f) return io_fail_memory(error);
+    folder *f = c->reader;
     if (!os_real_path(c->path, f->real_path))
         return io_fail(error, "%s: cannot open it: %s", c->path, strerror(errno));
     if (!visit(c, "", NULL, error)) return false;
@@ -215,7 +213,6 @@ static void close_folder(void *reader) {
     folder *f = reader;
     for (size_t i = 0; i < f->count; i++) free(f->entries[i].name);
     free(f->entries);
-    free(f);
 }
 
-const corpus_format folder_format = {open_folder, read_folder, close_folder};
+const corpus_format folder_format = {sizeof(folder), open_folder, read_folder, close_folder};

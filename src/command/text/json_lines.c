@@ -9,21 +9,15 @@
 #include <stdlib.h>
 
 typedef struct json_lines {
-    source *input;
     records text;
     char *fields; /* between commas; NULL until the first object */
     json_t *seen; /* every field's name so far */
 } json_lines;
 
-static bool open_lines(corpus *c, source *input, io_error *error) {
-    json_lines *r = c->reader = calloc(1, sizeof *r);
-    if (!r) {
-        source_close(input);
-        return io_fail_memory(error);
-    }
-    r->input = input;
+static bool open_lines(corpus *c, io_error *error) {
+    json_lines *r = c->reader;
     r->seen = json_object();
-    return r->seen ? records_open(&r->text, input, error) : io_fail_memory(error);
+    return r->seen ? records_open(&r->text, c->input, error) : io_fail_memory(error);
 }
 
 static json_t *field(json_t *object, span name) {
@@ -58,12 +52,12 @@ static bool choose_fields(corpus *c, json_lines *r, json_t *first, io_error *err
     if (!chosen && field(first, corpus_take_item(&usual))) chosen = c->options.usual_column;
     if (!chosen && (chosen = guess_field(first)))
         io_note(&c->options.table, "%s: the text is taken from field '%s'; --columns names another",
-                source_name(r->input), excerpt(span_of(chosen)).text);
+                source_name(c->input), excerpt(span_of(chosen)).text);
     r->fields = strdup(chosen ? chosen : "");
     if (!r->fields) return io_fail_memory(error);
     return chosen ||
            io_fail(error, "%s: the first object has no text; name its field with --columns",
-                   source_name(r->input));
+                   source_name(c->input));
 }
 
 /* A string as it is, and a number or truth value as JSON writes it. */
@@ -84,7 +78,7 @@ static bool add_object(corpus *c, json_lines *r, json_t *object, uint64_t line, 
         const json_t *value = field(object, name);
         if (!value || json_is_null(value)) continue;
         if (!json_is_string(value))
-            return io_fail_at(error, source_name(r->input), line,
+            return io_fail_at(error, source_name(c->input), line,
                               "field '%s' is no string; check --columns", excerpt(name).text);
         if (count == MAX_TEXT_COLUMNS)
             return io_fail_usage(error, "--columns takes at most %d fields", MAX_TEXT_COLUMNS);
@@ -98,7 +92,7 @@ static bool add_object(corpus *c, json_lines *r, json_t *object, uint64_t line, 
 
 static bool add_line(corpus *c, json_lines *r, record line, io_error *error) {
     if (span_starts(span_trim(line.text), "["))
-        return io_fail_at(error, source_name(r->input), line.line,
+        return io_fail_at(error, source_name(c->input), line.line,
                           "this is an array, but JSON Lines has one whole object on each line; jq "
                           "-c '.[]' converts an array of objects");
     json_error_t cause;
@@ -106,7 +100,7 @@ static bool add_line(corpus *c, json_lines *r, record line, io_error *error) {
     const bool added =
         json_is_object(object)
             ? add_object(c, r, object, line.line, error)
-            : io_fail_at(error, source_name(r->input), line.line, "%s; %s",
+            : io_fail_at(error, source_name(c->input), line.line, "%s; %s",
                          excerpt(span_of(cause.text)).text,
                          text_is_utf8(line.text) ? "JSON Lines has one whole object on each line"
                                                  : "name the file's --encoding");
@@ -115,7 +109,8 @@ static bool add_line(corpus *c, json_lines *r, record line, io_error *error) {
 }
 
 /* Any object may lack a field, so a misspelled one shows only at the end. */
-static bool check_seen(const json_lines *r, const char *flag, const char *list, io_error *error) {
+static bool check_seen(const corpus *c, const char *flag, const char *list, io_error *error) {
+    const json_lines *r = c->reader;
     for (span rest = span_of(list ? list : ""); rest.length > 0;) {
         const span name = corpus_take_item(&rest);
         if (field(r->seen, name)) continue;
@@ -125,7 +120,7 @@ static bool check_seen(const json_lines *r, const char *flag, const char *list, 
         json_object_foreach(r->seen, key, value) snprintf(
             names + strlen(names), sizeof names - strlen(names), "%s%s", *names ? ", " : "", key);
         return io_fail_usage(error, "%s: %s has no field '%s'; it has %s", flag,
-                             source_name(r->input), excerpt(name).text, names);
+                             source_name(c->input), excerpt(name).text, names);
     }
     return true;
 }
@@ -135,9 +130,9 @@ static bool read_lines(corpus *c, io_error *error) {
     for (record line; !corpus_batch_is_full(c);) {
         if (!records_next(&r->text, (dialect){0}, &line, error)) return false;
         if (!line.text.text)
-            return check_seen(r, "--columns", c->options.column, error) &&
-                   check_seen(r, "--id", c->options.id, error) &&
-                   check_seen(r, "--truth", c->options.truth, error);
+            return check_seen(c, "--columns", c->options.column, error) &&
+                   check_seen(c, "--id", c->options.id, error) &&
+                   check_seen(c, "--truth", c->options.truth, error);
         if (span_trim(line.text).length > 0 && !add_line(c, r, line, error)) return false;
     }
     return true;
@@ -146,10 +141,8 @@ static bool read_lines(corpus *c, io_error *error) {
 static void close_lines(void *reader) {
     json_lines *r = reader;
     records_close(&r->text);
-    source_close(r->input);
     json_decref(r->seen);
     free(r->fields);
-    free(r);
 }
 
-const corpus_format json_lines_format = {open_lines, read_lines, close_lines};
+const corpus_format json_lines_format = {sizeof(json_lines), open_lines, read_lines, close_lines};

@@ -1,7 +1,6 @@
 #include "command/text/language.h"
 
 #include "command/read/message.h"
-#include "command/text/stop_words.h"
 
 #include <libstemmer.h>
 #include <stdio.h>

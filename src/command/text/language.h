@@ -38,4 +38,12 @@ static inline const char *language_stemmer(const language *l) {
 
 void language_free(language *l);
 
+/* Words too common in their language to tell of a topic. */
+typedef struct stop_list {
+    const char *language, *code, *long_code; /* the three names that Snowball knows it by */
+    const char *words;                       /* between blanks */
+} stop_list;
+
+extern const stop_list stop_lists[]; /* up to a NULL language */
+
 #endif

@@ -10,7 +10,6 @@
 #define NO_COLUMN SIZE_MAX
 
 typedef struct rows {
-    source *input;
     reading job;
     layout layout; /* not of ARFF */
     size_t texts[MAX_TEXT_COLUMNS], text_count, id, truth;
@@ -81,18 +80,13 @@ static bool open_arff(reading *job, size_t *longest, io_error *error) {
     return true;
 }
 
-static bool open_rows(corpus *c, source *input, io_error *error) {
-    rows *r = c->reader = malloc(sizeof *r);
-    if (!r) {
-        source_close(input);
-        return io_fail_memory(error);
-    }
-    *r = (rows){input,
-                {input, source_name(input), c->options.table, .content = CONTENT_TEXT},
-                .truth = NO_COLUMN};
+static bool open_rows(corpus *c, io_error *error) {
+    rows *r = c->reader;
+    r->job = (reading){c->input, source_name(c->input), c->options.table, .content = CONTENT_TEXT};
+    r->truth = NO_COLUMN;
     span start;
     size_t longest = 0;
-    return source_peek(input, SOURCE_PEEK_MAX, &start, error) &&
+    return source_peek(c->input, SOURCE_PEEK_MAX, &start, error) &&
            (arff_format.recognizes(NULL, start)
                 ? open_arff(&r->job, &longest, error)
                 : layout_open(&r->layout, &r->job, error) &&
@@ -182,8 +176,6 @@ static void close_rows(void *reader) {
     rows *r = reader;
     layout_close(&r->layout);
     reading_close(&r->job);
-    source_close(r->input);
-    free(r);
 }
 
-const corpus_format rows_format = {open_rows, read_rows, close_rows};
+const corpus_format rows_format = {sizeof(rows), open_rows, read_rows, close_rows};

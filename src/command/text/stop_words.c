@@ -1,6 +1,6 @@
 /* Written for this project, by part of speech. An apostrophe ends a word, so the lists hold the
  * pieces of contractions. */
-#include "command/text/stop_words.h"
+#include "command/text/language.h"
 
 static const char english[] =
     /* articles and quantifiers */

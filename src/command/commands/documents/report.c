@@ -8,7 +8,6 @@
 #include "command/text/topics.h"
 #include "command/write/array.h"
 #include "command/write/cell_writer.h"
-#include "command/write/csv_writer.h"
 #include "command/write/decimal.h"
 
 #include <stdlib.h>

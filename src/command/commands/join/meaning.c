@@ -39,7 +39,7 @@ static bool is_padded(const typed_cell *cell) {
     if (whole.length == 0 || (whole.length > 1 && whole.text[0] == '0')) return true;
     if (whole.length == digits.length) return span_is(cell->spelling, "-0");
     const span fraction = span_after(digits, whole.length + 1);
-    return *span_end(whole) != '.' || run_of(fraction, is_digit).length < fraction.length ||
+    return *span_end(whole) != '.' || number_count_digits(fraction) < fraction.length ||
            span_has(span_of("0."), span_end(digits)[-1]);
 }
 
@@ -138,8 +138,7 @@ static void describe_date(span text, char *form, char *key) {
 }
 
 static bool starts_with_year(span text) {
-    return run_of(text, is_digit).length == 4 &&
-           (span_starts(text, "19") || span_starts(text, "20"));
+    return number_count_digits(text) == 4 && (span_starts(text, "19") || span_starts(text, "20"));
 }
 
 static bool is_date_pattern(span text, span form) {

@@ -8,11 +8,11 @@
 
 enum { MAX_VALUES = 1 << 28, FEWEST_RISING = 5 };
 
-/* A cell that is no number. */
-typedef struct word {
-    uint32_t place; /* in `values` */
-    int32_t id;     /* in `texts` */
-} word;
+/* A cell that is no number is kept as a NaN whose low bits number its text ("NaN boxing"). */
+typedef union boxed {
+    double value;
+    uint64_t bits;
+} boxed;
 
 typedef struct transposer {
     reading *job;
@@ -20,10 +20,8 @@ typedef struct transposer {
     double *values; /* height x width, as in the file; NaN for a word */
     size_t height, width;
     bool is_single;
-    word *words; /* in the order of their places */
-    size_t word_count;
     int32_t *first_cells; /* of each of the file's rows, in `texts` */
-    size_t value_capacity, word_capacity, first_cell_capacity;
+    size_t value_capacity, first_cell_capacity;
     dictionary texts;
     size_t *sources; /* the file's column for each of `width` */
     size_t lead;     /* 1 if the first column holds the file's header */
@@ -31,6 +29,10 @@ typedef struct transposer {
     size_t served;   /* and the first of the latest batch */
     number_text cell;
 } transposer;
+
+static span word_of(const transposer *r, double nan) {
+    return r->texts.entries[(uint32_t)(boxed){nan}.bits].key;
+}
 
 static bool keep_text(transposer *r, size_t row, size_t index, int32_t *id, io_error *error) {
     span text;
@@ -52,11 +54,9 @@ static bool keep_row(transposer *r, const glc_matrix *x, size_t row, io_error *e
         r->values[first + j] =
             r->is_single ? ((const float *)x->values)[at] : ((const double *)x->values)[at];
         if (!isnan(r->values[first + j])) continue;
-        word w = {.place = (uint32_t)(first + j)};
-        if (!keep_text(r, row, r->sources[j], &w.id, error) ||
-            !array_reserve(&r->words, &r->word_capacity, r->word_count + 1, sizeof w, error))
-            return false;
-        r->words[r->word_count++] = w;
+        int32_t id = 0;
+        if (!keep_text(r, row, r->sources[j], &id, error)) return false;
+        r->values[first + j] = (boxed){.bits = (boxed){NAN}.bits | (uint32_t)id}.value;
     }
     return true;
 }
@@ -117,16 +117,13 @@ static bool first_column_names_rows(const transposer *r) {
 }
 
 /* Like a column of a file, a row holds numbers if at least half of its values are numbers. */
-static column_kind judge_row(const transposer *r, size_t row, size_t *next_word) {
-    size_t numbers = r->width - r->next;
+static column_kind judge_row(const transposer *r, size_t row) {
+    size_t numbers = 0;
     size_t texts = 0;
-    for (; *next_word < r->word_count && r->words[*next_word].place / r->width == row;
-         ++*next_word) {
-        const word w = r->words[*next_word];
-        if (w.place % r->width < r->next) continue;
-        const span text = r->texts.entries[w.id].key;
-        numbers--;
-        texts += !is_missing_word(&r->job->missing, text);
+    for (size_t j = r->next; j < r->width; j++) {
+        const double value = r->values[row * r->width + j];
+        if (!isnan(value)) numbers++;
+        texts += isnan(value) && !is_missing_word(&r->job->missing, word_of(r, value));
     }
     if (numbers + texts == 0) return COLUMN_EMPTY;
     return numbers >= texts ? COLUMN_NUMBERS : COLUMN_TEXT;
@@ -142,9 +139,9 @@ static bool make_columns(transposer *r, io_error *error) {
     if (r->lead && all->has_header && corner->name &&
         !columns_name(all, 0, span_of(corner->name), r->job->file, 0, error))
         return false;
-    for (size_t i = 0, next_word = 0; i < r->height; i++) {
+    for (size_t i = 0; i < r->height; i++) {
         const span name = r->texts.entries[r->first_cells[i]].key;
-        all->at[r->lead + i].kind = judge_row(r, i, &next_word);
+        all->at[r->lead + i].kind = judge_row(r, i);
         if (all->has_header && !columns_name(all, r->lead + i, name, r->job->file, 0, error))
             return false;
     }
@@ -179,12 +176,6 @@ static bool transposed_start(reading *job, io_error *error) {
     return batch_open(job, r->is_single ? GLC_FLOAT32 : GLC_FLOAT64, job->columns.count, error);
 }
 
-static int compare_places(const void *a, const void *b) {
-    const uint32_t x = ((const word *)a)->place;
-    const uint32_t y = ((const word *)b)->place;
-    return (x > y) - (x < y);
-}
-
 static double value_of(const transposer *r, size_t point, size_t index) {
     return index < r->lead ? NAN : r->values[(index - r->lead) * r->width + point];
 }
@@ -194,12 +185,9 @@ static span text_of(transposer *r, size_t point, size_t index) {
         const char *name = r->file.columns.at[r->sources[point]].name;
         return span_of(name ? name : "");
     }
-    const word wanted = {.place = (uint32_t)((index - r->lead) * r->width + point)};
-    if (isnan(r->values[wanted.place])) {
-        const word *w = bsearch(&wanted, r->words, r->word_count, sizeof *w, compare_places);
-        return r->texts.entries[w->id].key;
-    }
-    const span text = number_spell(r->values[wanted.place], r->is_single, &r->cell);
+    const double value = value_of(r, point, index);
+    if (isnan(value)) return word_of(r, value);
+    const span text = number_spell(value, r->is_single, &r->cell);
     char *point_mark = strchr(r->cell.text, '.');
     if (point_mark) *point_mark = r->job->decimal;
     return text;
@@ -246,7 +234,6 @@ static void transposed_close(reading *job) {
     reading_close(&r->file);
     dictionary_free(&r->texts);
     free(r->values);
-    free(r->words);
     free(r->first_cells);
     free(r->sources);
 }

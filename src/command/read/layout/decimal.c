@@ -6,42 +6,35 @@
 
 #include "command/read/cell/number.h"
 
-#include <stdlib.h>
-
 static bool reads_with(span cell, char decimal) {
     double value = 0;
     return cell_parse(cell, decimal, 0, &value) || cell_thousands_mark(cell, decimal);
 }
 
 void decimal_guess(const reading *job, sample rows, syntax *s) {
-    enum { POINT = 1, INTEGER = 2 };
     const columns *all = &job->columns;
     /* Small integers stand beside decimals in many a table typed by hand, which rarely has tabs. */
     const double least = rows.how.separator == '\t' ? 1 : 100;
-    unsigned char *seen = calloc(all->count, 1);
-    bool doubts = !seen || (rows.how.separator == ';' && all->count > 1);
+    bool doubts = rows.how.separator == ';' && all->count > 1;
     size_t points = 0;
     size_t commas = 0;
     while (sample_next(&rows)) {
         if (!row_fits(rows.row, all->count, rows.how)) continue;
         for (size_t i = 0; i < all->count; i++) {
-            if (!column_is_used(&all->at[i])) continue;
+            column *c = &all->at[i];
+            if (!column_is_used(c)) continue;
             const span cell = rows.row->at[i];
             const bool point = reads_with(cell, '.');
             const bool comma = reads_with(cell, ',');
             points += point && !comma;
             commas += comma && !point;
             double x = 0;
-            if (!seen || !cell_parse(cell, '.', 0, &x) || is_missing_number(rows.missing, x))
-                continue;
-            if (span_has(cell, '.'))
-                seen[i] |= POINT;
-            else if (fabs(x) >= least && fabs(x) < 1000)
-                seen[i] |= INTEGER;
-            doubts |= seen[i] == (POINT | INTEGER);
+            if (!cell_parse(cell, '.', 0, &x) || is_missing_number(rows.missing, x)) continue;
+            c->has_point |= span_has(cell, '.');
+            c->has_integer |= !span_has(cell, '.') && fabs(x) >= least && fabs(x) < 1000;
+            doubts |= c->has_point && c->has_integer;
         }
     }
-    free(seen);
     s->decimal = commas > points ? ',' : '.';
     s->doubts_decimal = points + commas == 0;
     s->doubts_points = s->doubts_decimal && doubts;

@@ -6,8 +6,6 @@
 
 #include "command/read/layout/names.h"
 
-#include <stdlib.h>
-
 /* An amount or an address, which only looks like a number. */
 static bool is_spelled_out(span cell) {
     size_t points = 0;
@@ -15,28 +13,25 @@ static bool is_spelled_out(span cell) {
     return cell_unit(cell) || (points == 3 && !span_has(cell, ','));
 }
 
-/* Sets the kinds of the first `width` columns, and `*used` to the width without empty columns at
- * the end. With `as_words`, rows without numbers count too, and "$5" and "10.100.100.100" are text.
- */
-static bool classify_columns(columns *all, sample s, size_t width, bool as_words, size_t *used,
-                             io_error *error) {
-    int *lead = calloc(width + 1, sizeof *lead); /* of numbers over words */
-    if (!lead) return io_fail_memory(error);
-    for (size_t i = 0; i < width; i++) all->at[i].kind = as_words ? COLUMN_NUMBERS : COLUMN_EMPTY;
-    for (*used = 0; sample_next(&s);) {
+/* Sets the kinds of the first `width` columns, and returns the width without empty columns at the
+ * end. With `as_words`, rows without numbers count too, and "$5" and "10.100.100.100" are text. */
+static size_t classify_columns(columns *all, sample s, size_t width, bool as_words) {
+    for (size_t i = 0; i < width; i++)
+        all->at[i] = (column){all->at[i].name, .kind = as_words ? COLUMN_NUMBERS : COLUMN_EMPTY};
+    size_t used = 0;
+    while (sample_next(&s)) {
         if (!row_fits(s.row, width, s.how) || (!as_words && sample_count_numbers(&s) == 0))
             continue;
-        if (fields_trimmed_count(s.row) > *used) *used = fields_trimmed_count(s.row);
+        if (fields_trimmed_count(s.row) > used) used = fields_trimmed_count(s.row);
         for (size_t i = 0; i < width; i++) {
-            const span cell = s.row->at[i];
             const cell_kind kind = sample_cell(&s, i);
             if (kind == CELL_MISSING) continue;
-            lead[i] += kind == CELL_TEXT || (as_words && is_spelled_out(cell)) ? -1 : 1;
-            all->at[i].kind = lead[i] >= 0 ? COLUMN_NUMBERS : COLUMN_TEXT;
+            all->at[i].lead +=
+                kind == CELL_TEXT || (as_words && is_spelled_out(s.row->at[i])) ? -1 : 1;
+            all->at[i].kind = all->at[i].lead >= 0 ? COLUMN_NUMBERS : COLUMN_TEXT;
         }
     }
-    free(lead);
-    return true;
+    return used;
 }
 
 /* The kinds of names are in rising order of how much they look like a header. */
@@ -240,11 +235,9 @@ static void pass_weights(reading *job, sample *rows) {
 static bool settle_by_numbers(reading *job, const syntax *given, size_t width, sample *rows,
                               io_error *error) {
     columns *all = &job->columns;
-    size_t used = 0;
-    if (!columns_create(all, width, job->file, error) ||
-        !classify_columns(all, *rows, width, false, &used, error))
-        return false;
-    all->count = used; /* empty ones at the end count only if named */
+    if (!columns_create(all, width, job->file, error)) return false;
+    /* Empty columns at the end count only if they are named. */
+    all->count = classify_columns(all, *rows, width, false);
     top_rows m = find_top_rows(job, *rows, width, given);
     if (!is_found(&m.names) && !is_found(&m.first))
         return io_fail(error, "%s: found no rows of numbers; check --separator and --skip",
@@ -262,9 +255,7 @@ static bool settle_by_numbers(reading *job, const syntax *given, size_t width, s
     }
     row_of(&m.names);
     /* A number in the header has had a say, as "1960" above an empty column. */
-    if (sample_count_numbers(&m.names) > 0 &&
-        !classify_columns(all, *rows, width, false, &used, error))
-        return false;
+    if (sample_count_numbers(&m.names) > 0) classify_columns(all, *rows, width, false);
     row_of(&m.names);
     if (!names_adopt(job, given, width, m.names, error)) return false;
     pass_weights(job, rows);
@@ -318,12 +309,12 @@ bool header_settle(reading *job, const syntax *given, table_shape shape, sample 
                    io_error *error) {
     if (job->content == CONTENT_NUMBERS)
         return settle_by_numbers(job, given, shape.width, rows, error);
-    size_t used = used_width(*rows, shape.width);
+    const size_t used = used_width(*rows, shape.width);
     const bool has_numbers =
         shape.rows > 0 && 2 * sample_count_rows(*rows, shape.width, true) >= shape.rows;
     const bool settled = has_numbers && !starts_with_names(*rows, used)
                              ? settle_by_numbers(job, given, shape.width, rows, error)
                              : settle_by_width(job, given, used, rows, error);
-    return settled &&
-           classify_columns(&job->columns, *rows, job->columns.count, true, &used, error);
+    if (settled) classify_columns(&job->columns, *rows, job->columns.count, true);
+    return settled;
 }

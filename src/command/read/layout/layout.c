@@ -51,7 +51,7 @@ static bool fetch_sample(layout *l, io_error *error) {
     if (!records_look_ahead(&l->text, FEWEST_LINES, error)) return false;
     while (!records_are_full(&l->text) && !(source_is_late(l->job->input) && has_enough_rows(l)))
         if (!records_refill(&l->text, error)) return false;
-    l->is_provisional = !records_are_full(&l->text);
+    l->is_early = !records_are_full(&l->text);
     return true;
 }
 
@@ -113,11 +113,14 @@ static bool fail_no_numbers(const reading *job, sample s, io_error *error) {
 
 bool layout_settle(layout *l, io_error *error) {
     reading *job = l->job;
+
     const table_shape shape = separator_settle(&l->rows, &l->syntax, job->content);
     if (shape.width == 0) return fail_no_numbers(job, l->rows, error);
     l->syntax.how = shape.how;
     if (!header_settle(job, &l->syntax, shape, &l->rows, error)) return false;
     l->text.next = l->rows.next;
+    if (l->is_early && sample_count_rows(l->rows, job->columns.count, false) < SAMPLE_ROWS)
+        l->provisional_until = l->rows.next.line + SAMPLE_ROWS;
     return job->content != CONTENT_NUMBERS || decimal_check_comma(job, l->rows, &l->syntax, error);
 }
 

@@ -10,9 +10,12 @@ typedef struct layout {
     reading *job;
     syntax syntax;
     records text;
-    sample rows;         /* from the first row on, until the window moves */
-    fields row;          /* scratch space, which `rows` uses too */
-    bool is_provisional; /* a slow pipe has given only a few rows to guess from */
+    sample rows;   /* from the first row on, until the window moves */
+    fields row;    /* scratch space, which `rows` uses too */
+    bool is_early; /* a slow pipe has given only a few rows to guess from */
+    /* The rows down to this line, which a file's guess would have seen, are then checked against
+     * it. */
+    uint64_t provisional_until;
 } layout;
 
 /* Applies the options, refuses other kinds of file, and reads the first rows. */

@@ -33,7 +33,10 @@ bool columns_name(columns *c, size_t index, span name, const char *file, uint64_
 }
 
 void columns_free(columns *c) {
-    for (size_t i = 0; i < c->count; i++) free(c->at[i].name);
+    for (size_t i = 0; i < c->count; i++) {
+        free(c->at[i].name);
+        free(c->at[i].placeholder);
+    }
     free(c->at);
 }
 

@@ -28,6 +28,13 @@ typedef struct column {
     column_kind kind;
     column_role role;
     size_t feature; /* its place in a row of features */
+    /* What the first rows of delimited text have shown. Later rows must not contradict the first
+     * two. */
+    const char *unit;  /* as from cell_unit() */
+    char *placeholder; /* the word that fills a column of text, as "-" may; else NULL */
+    int lead;          /* of numbers over words */
+    unsigned words, placeholders;
+    bool has_point, has_integer;
 } column;
 
 /* The format fills in names and kinds; columns_choose() does the rest. */

@@ -7,22 +7,23 @@
 
 typedef enum outcome { FAILS, READS, LOSES_ROWS } outcome;
 
-static outcome try_rows(const row_rules *rules, cursor top, cursor start, sample rows) {
+static outcome try_rows(const layout *l, cursor top, cursor start) {
+    sample rows = l->rows;
     io_error unheard;
     double weight = 0;
-    const row_target to = {calloc(rules->job->columns.feature_count, sizeof(double)), &weight};
+    const row_target to = {calloc(l->job->columns.feature_count, sizeof(double)), &weight};
     outcome result = to.features ? READS : FAILS;
     for (record r; result == READS && cursor_next(&top, (dialect){0}, &r) && r.line < start.line;)
-        if (row_parse(rules, r, rows.row, to, &unheard) == ROW_READ ||
-            row_is_mostly_numbers(rules->job, r.text, rows.row, rules->syntax.how))
+        if (row_parse(l, r, rows.row, to, &unheard) == ROW_READ ||
+            row_is_mostly_numbers(l->job, r.text, rows.row, l->syntax.how))
             result = LOSES_ROWS;
     bool has_rows = false;
     for (bool in_footer = false; result == READS && sample_next(&rows);) {
-        if (row_parse(rules, rows.record, rows.row, to, &unheard) != ROW_FAULTY) {
+        if (row_parse(l, rows.record, rows.row, to, &unheard) != ROW_FAULTY) {
             has_rows = true;
             if (in_footer) result = FAILS;
         } else {
-            in_footer = row_is_prose(rules->job, rules->syntax.how, rows.record, rows.row,
+            in_footer = row_is_prose(l->job, l->syntax.how, rows.record, rows.row,
                                      in_footer || rows.after_gap);
             if (!in_footer) result = FAILS;
         }
@@ -44,7 +45,7 @@ static outcome try_syntax(const reading *original, syntax s, cursor top, cursor 
     if (layout_settle(&l, &unheard) &&
         columns_choose(&job.columns, &job.options, job.file, &unheard)) {
         if (!s.decimal) decimal_guess(&job, l.rows, &l.syntax);
-        result = try_rows(&(row_rules){.job = &job, .syntax = l.syntax}, top, start, l.rows);
+        result = try_rows(&l, top, start);
     }
     columns_free(&job.columns);
     layout_close(&l);

@@ -2,6 +2,7 @@
  * records in the window: one thread finds them, and all threads parse them. */
 #include "command/read/formats/delimited/advice.h"
 #include "command/read/formats/delimited/parse.h"
+#include "command/read/formats/delimited/profile.h"
 #include "command/read/formats/formats.h"
 #include "command/read/layout/total.h"
 #include "library/os/os.h"
@@ -13,9 +14,9 @@ enum { BYTES_FOR_A_THREAD = 32768 }; /* less would not repay waking it */
 typedef struct delimited_reader {
     reading *job;
     layout layout;
-    row_rules rules;
     size_t row_in_scratch; /* of the latest batch, or SIZE_MAX */
-    row_status *statuses;  /* of the batch's records */
+    record *lines;         /* the batch's records */
+    row_status *statuses;  /* of each */
     size_t parsed, judged; /* counts of those records */
     totals above;
     uint64_t empty_rows; /* since the latest row; they count only if another follows */
@@ -55,15 +56,12 @@ static bool delimited_start(reading *job, io_error *error) {
     job->decimal = s->decimal;
     job->thousands = s->thousands;
     if (job->columns.count > 1 || job->decimal == ',') job->separator = s->how.separator;
-    r->rules = (row_rules){.job = job, .syntax = *s};
-    if (r->layout.is_provisional &&
-        sample_count_rows(rows, job->columns.count, false) < SAMPLE_ROWS)
-        r->rules.provisional_until = rows.next.line + SAMPLE_ROWS;
-    if (!check_missing_marks(job, s->decimal, error) ||
-        !profile_columns(job, rows, &r->rules.profiles, error) ||
+
+    if (!check_missing_marks(job, s->decimal, error) || !profile_columns(job, rows, error) ||
         !totals_open(&r->above, job, rows, error) ||
         !batch_open(job, GLC_FLOAT64, job->columns.feature_count, error))
         return false;
+    r->lines = job->batch.records;
     r->statuses = malloc(job->batch.capacity * sizeof *r->statuses);
     return r->statuses || io_fail_memory(error);
 }
@@ -77,7 +75,7 @@ static bool refill(delimited_reader *r, io_error *error) {
 static bool gather_records(delimited_reader *r, size_t *count, io_error *error) {
     cursor *next = &r->layout.text.next;
     for (*count = 0; *count < r->job->batch.capacity;) {
-        if (cursor_next(next, r->rules.syntax.how, &r->job->batch.records[*count]))
+        if (cursor_next(next, r->layout.syntax.how, &r->lines[*count]))
             ++*count;
         else if (*count > 0 || next->is_last)
             break;
@@ -94,8 +92,7 @@ static row_target target(const delimited_reader *r, size_t row) {
 }
 
 static inline int thread_count(const delimited_reader *r, size_t count) {
-    const span all = span_between(r->job->batch.records[0].text.text,
-                                  span_end(r->job->batch.records[count - 1].text));
+    const span all = span_between(r->lines[0].text.text, span_end(r->lines[count - 1].text));
     const size_t useful = 1 + all.length / BYTES_FOR_A_THREAD;
     const size_t allowed = glc_max_threads(r->job->options.threads);
     return (int)(useful < allowed ? useful : allowed);
@@ -108,39 +105,24 @@ static void parse_records(delimited_reader *r, size_t count) {
         io_error unheard; /* faults are told later, in the order of the file */
 #pragma omp for schedule(guided) nowait
         for (size_t i = 0; i < count; i++)
-            r->statuses[i] =
-                row_parse(&r->rules, r->job->batch.records[i], &scratch, target(r, i), &unheard);
+            r->statuses[i] = row_parse(&r->layout, r->lines[i], &scratch, target(r, i), &unheard);
         fields_free(&scratch);
     }
 }
 
-/* The threads only marked their faults, so a faulty record is parsed again for the message. */
-static bool fail_row(delimited_reader *r, size_t i, io_error *error) {
-    row_parse(&r->rules, r->job->batch.records[i], &r->layout.row, target(r, i), error);
-    return false;
-}
-
-static bool fail_total(const delimited_reader *r, size_t i, io_error *error) {
-    io_fail_at(
-        error, r->job->file, r->job->batch.records[i].line,
-        "the last row is called a total, or holds the sums or means of the others, and would be "
-        "clustered as one more point; remove it or, if it is data, move it to the top");
-    return io_blame_row(error);
-}
-
 /* Ends the batch, so that the next begins with record `i`. */
 static void put_back(delimited_reader *r, size_t i) {
-    r->layout.text.next = records_place_of(&r->layout.text, r->job->batch.records[i]);
+    r->layout.text.next = records_place_of(&r->layout.text, r->lines[i]);
     r->judged = r->parsed = 0;
 }
 
-typedef enum sequel { GOES_ON, ENDS, NOT_YET_KNOWN } sequel;
+typedef enum table_end { GOES_ON, ENDS, NOT_YET_KNOWN } table_end;
 
 /* Whether the table ends within `most_rows` rows, counting record `i`. Prose may follow them. */
-static sequel look_ahead(delimited_reader *r, size_t i, size_t most_rows) {
+static table_end look_ahead(delimited_reader *r, size_t i, size_t most_rows) {
     enum { LONGEST_FOOTER = 100 };
-    const dialect how = r->rules.syntax.how;
-    cursor ahead = records_place_of(&r->layout.text, r->job->batch.records[i]);
+    const dialect how = r->layout.syntax.how;
+    cursor ahead = records_place_of(&r->layout.text, r->lines[i]);
     record line;
     io_error unheard;
     bool after_gap = most_rows == 0;
@@ -160,20 +142,28 @@ typedef enum verdict { KEEP, REFUSE, WAIT, FOOTER } verdict;
 /* A stream cannot give a row back, so a total or a footer waits to see whether it is the end. Only
  * records from `tail` on are near enough to the end of the batch to be a total. */
 static verdict judge(delimited_reader *r, size_t i, size_t tail, bool is_first, io_error *error) {
-    const record row = r->job->batch.records[i];
+    const record row = r->lines[i];
     const bool is_prose =
         r->statuses[i] != ROW_READ && !is_first &&
-        row_is_prose(r->job, r->rules.syntax.how, row, &r->layout.row, r->after_gap);
+        row_is_prose(r->job, r->layout.syntax.how, row, &r->layout.row, r->after_gap);
     size_t most_rows = 0;
     if (r->statuses[i] == ROW_READ && i >= tail &&
-        row_split(r->job, r->rules.syntax.how, row, &r->layout.row, error) == ROW_READ)
+        row_split(r->job, r->layout.syntax.how, row, &r->layout.row, error) == ROW_READ)
         most_rows = totals_rows_from_end(&r->above, &r->layout.row, target(r, i).features);
-    const sequel next = is_prose || most_rows > 0 ? look_ahead(r, i, most_rows) : GOES_ON;
+    const table_end next = is_prose || most_rows > 0 ? look_ahead(r, i, most_rows) : GOES_ON;
     if (next == NOT_YET_KNOWN) return WAIT;
     if (next == ENDS && is_prose) return FOOTER;
-    const bool is_sound = (r->statuses[i] != ROW_FAULTY || fail_row(r, i, error)) &&
-                          (next == GOES_ON || fail_total(r, i, error));
-    return is_sound ? KEEP : REFUSE;
+    if (r->statuses[i] == ROW_FAULTY) { /* the threads only marked it, without a message */
+        row_parse(&r->layout, row, &r->layout.row, target(r, i), error);
+        return REFUSE;
+    }
+    if (next == GOES_ON) return KEEP;
+    io_fail_at(
+        error, r->job->file, row.line,
+        "the last row is called a total, or holds the sums or means of the others, and would be "
+        "clustered as one more point; remove it or, if it is data, move it to the top");
+    error->bad_row = true;
+    return REFUSE;
 }
 
 /* Gives the empty rows above record `i` their places. False if that takes the rest of the batch. */
@@ -184,14 +174,13 @@ static bool keep_empty_rows(delimited_reader *r, size_t i, size_t *kept) {
         for (size_t j = 0; j < r->job->columns.feature_count; j++)
             target(r, *kept).features[j] = NAN;
         r->job->batch.weights[*kept] = 0;
-        r->job->batch.records[*kept] = (record){span_of(""), r->empty_line++};
+        r->lines[*kept] = (record){span_of(""), r->empty_line++};
     }
     return fit;
 }
 
 /* Closes the gaps that blank lines and comments left, up to the first fault. */
 static bool keep_rows(delimited_reader *r, io_error *error) {
-    record *lines = r->job->batch.records;
     size_t *kept = &r->job->batch.rows;
     const size_t d = r->job->columns.feature_count;
     size_t tail = r->parsed;
@@ -199,9 +188,9 @@ static bool keep_rows(delimited_reader *r, io_error *error) {
         rows += r->statuses[--tail] == ROW_READ;
     for (; r->judged < r->parsed; r->judged++) {
         const size_t i = r->judged;
-        if (r->statuses[i] == ROW_EMPTY && r->empty_rows++ == 0) r->empty_line = lines[i].line;
+        if (r->statuses[i] == ROW_EMPTY && r->empty_rows++ == 0) r->empty_line = r->lines[i].line;
         if (r->statuses[i] == ROW_EMPTY || r->statuses[i] == ROW_PASSED) {
-            row_note_commented_out(r->job, lines[i], &r->layout.row, r->rules.syntax.how);
+            row_note_commented_out(r->job, r->lines[i], &r->layout.row, r->layout.syntax.how);
             r->after_gap = true;
             continue;
         }
@@ -211,7 +200,7 @@ static bool keep_rows(delimited_reader *r, io_error *error) {
         case FOOTER:
             io_note(&r->job->options,
                     "%s: passed over the text below the table, from line %" PRIu64 " on: '%s'",
-                    r->job->file, lines[i].line, excerpt(lines[i].text).text);
+                    r->job->file, r->lines[i].line, excerpt(r->lines[i].text).text);
             r->layout.text.next.rest =
                 span_after(r->layout.text.next.rest, r->layout.text.next.rest.length);
             r->judged = r->parsed;
@@ -229,7 +218,7 @@ static bool keep_rows(delimited_reader *r, io_error *error) {
         if (*kept < i) {
             memcpy(target(r, *kept).features, target(r, i).features, d * sizeof(double));
             r->job->batch.weights[*kept] = r->job->batch.weights[i];
-            lines[*kept] = lines[i];
+            r->lines[*kept] = r->lines[i];
         }
         r->after_gap = false;
         ++*kept;
@@ -257,11 +246,11 @@ static bool delimited_read(reading *job, io_error *error) {
 static bool delimited_cell(reading *job, size_t row, size_t index, span *text, io_error *error) {
     delimited_reader *r = job->reader;
     if (row != r->row_in_scratch) {
-        const record line = r->job->batch.records[row];
-        const split_status status = fields_split(&r->layout.row, line.text, r->rules.syntax.how);
+        const record line = r->lines[row];
+        const split_status status = fields_split(&r->layout.row, line.text, r->layout.syntax.how);
         if (status != SPLIT_OK)
             return record_fail_split(r->job->file, line.line, status, true, error);
-        row_fits(&r->layout.row, r->job->columns.count, r->rules.syntax.how);
+        row_fits(&r->layout.row, r->job->columns.count, r->layout.syntax.how);
         r->row_in_scratch = row;
     }
     *text = index < r->layout.row.count ? r->layout.row.at[index] : span_of("");
@@ -272,7 +261,6 @@ static void delimited_close(reading *job) {
     delimited_reader *r = job->reader;
     layout_close(&r->layout);
     totals_close(&r->above);
-    free(r->rules.profiles);
     free(r->statuses);
 }
 

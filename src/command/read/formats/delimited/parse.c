@@ -10,10 +10,8 @@ static const char *skip_spaces(const char *p, const char *end) {
 }
 
 /* Whether a number would show that the column was left out in error. */
-static bool is_watched(const row_rules *rules, const column *c) {
-    return c->role == ROLE_LEFT_OUT &&
-           (c->kind == COLUMN_EMPTY ||
-            (rules->profiles && rules->profiles[c - rules->job->columns.at].placeholder.text[0]));
+static bool is_watched(const column *c) {
+    return c->role == ROLE_LEFT_OUT && (c->kind == COLUMN_EMPTY || c->placeholder);
 }
 
 /* Where a field that is not in use ends; NULL if it needs care. */
@@ -47,13 +45,13 @@ static const char *take_field(const char *p, const char *end, const column *c, c
     return c->role == ROLE_WEIGHTS && *value < 0 ? NULL : p;
 }
 
-static bool read_plain(const row_rules *rules, span text, row_target to) {
-    const reading *job = rules->job;
-    const dialect how = rules->syntax.how;
-    char decimal = rules->syntax.decimal;
+static bool read_plain(const layout *l, span text, row_target to) {
+    const reading *job = l->job;
+    const dialect how = l->syntax.how;
+    char decimal = l->syntax.decimal;
     if (decimal == how.separator) decimal = '\n'; /* outside quotes it can only separate */
     if (span_starts(span_trim(text), "#")) return false;
-    if (rules->syntax.doubts_points && span_has(text, '.')) return false;
+    if (l->syntax.doubts_points && span_has(text, '.')) return false;
 
     const char *p = text.text;
     const char *end = span_end(text);
@@ -61,7 +59,7 @@ static bool read_plain(const row_rules *rules, span text, row_target to) {
     for (const column *c = job->columns.at;; c++) {
         p = skip_spaces(p, end);
         p = column_is_used(c) ? take_field(p, end, c, decimal, &job->missing, to)
-                              : skip_field(p, end, is_watched(rules, c), how);
+                              : skip_field(p, end, is_watched(c), how);
         if (!p) return false;
         if (c == last) break;
         if (p == end || *p++ != how.separator) return false;
@@ -79,10 +77,10 @@ static const char *thousands_option(char mark) {
     }
 }
 
-static bool fail_not_a_number(const row_rules *rules, uint64_t line, size_t i, span cell,
+static bool fail_not_a_number(const layout *l, uint64_t line, size_t i, span cell,
                               io_error *error) {
-    const reading *job = rules->job;
-    const char decimal = rules->syntax.decimal;
+    const reading *job = l->job;
+    const char decimal = l->syntax.decimal;
     const char other = decimal == '.' ? ',' : '.';
     double value = 0;
     char mark = cell_thousands_mark(cell, decimal);
@@ -108,12 +106,11 @@ static bool fail_not_a_number(const row_rules *rules, uint64_t line, size_t i, s
                                  : "is not a number, and the column holds text; choose another");
 }
 
-static bool check_left_out(const row_rules *rules, uint64_t line, size_t i, span cell,
+static bool check_left_out(const reading *job, uint64_t line, size_t i, span cell,
                            io_error *error) {
-    const reading *job = rules->job;
     const column *c = &job->columns.at[i];
-    if (!is_watched(rules, c) || cell_classify(cell, &job->missing) != CELL_NUMBER) return true;
-    if (c->kind == COLUMN_EMPTY || !rules->profiles)
+    if (!is_watched(c) || cell_classify(cell, &job->missing) != CELL_NUMBER) return true;
+    if (c->kind == COLUMN_EMPTY)
         return reading_fail_cell(job, line, i, cell, error,
                                  "is in a column that was left out because it starts empty; name "
                                  "the column in --columns or in --ignore");
@@ -122,17 +119,17 @@ static bool check_left_out(const row_rules *rules, uint64_t line, size_t i, span
         "is a number in a column that was left out because it is full of '%s'. If that means a "
         "missing value, name it in --na, choose the features with --columns and use --missing; "
         "else name the column in --ignore",
-        rules->profiles[i].placeholder.text);
+        c->placeholder);
 }
 
-static bool read_cell(const row_rules *rules, uint64_t line, size_t i, span cell, double *value,
+static bool read_cell(const layout *l, uint64_t line, size_t i, span cell, double *value,
                       io_error *error) {
-    const reading *job = rules->job;
-    const syntax *how = &rules->syntax;
+    const reading *job = l->job;
+    const syntax *how = &l->syntax;
     if (decimal_is_unclear(how, cell))
         return reading_fail_cell(job, line, i, cell, error, UNCLEAR_POINT);
     if (cell_parse(cell, how->decimal, how->thousands, value)) {
-        const char *usual = rules->profiles ? rules->profiles[i].unit : NULL;
+        const char *usual = job->columns.at[i].unit;
         if (usual && cell_unit(cell) && cell_unit(cell) != usual)
             return reading_fail_cell(job, line, i, cell, error,
                                      "has another unit than the numbers above, which are in %s",
@@ -144,19 +141,19 @@ static bool read_cell(const row_rules *rules, uint64_t line, size_t i, span cell
     } else if (cell_is_infinity(cell)) {
         *value = INFINITY;
     } else {
-        return fail_not_a_number(rules, line, i, cell, error);
+        return fail_not_a_number(l, line, i, cell, error);
     }
     const char *objection = reading_objection(job, &job->columns.at[i], *value);
     return !objection || reading_fail_cell(job, line, i, cell, error, "%s", objection);
 }
 
 /* What cell `i` of `line` shows that a provisional guess has missed, with the remedy; or NULL. */
-static const char *contradiction(const row_rules *rules, span line, size_t i, span cell) {
-    const column *c = &rules->job->columns.at[i];
-    const syntax *s = &rules->syntax;
+static const char *contradiction(const layout *l, span line, size_t i, span cell) {
+    const column *c = &l->job->columns.at[i];
+    const syntax *s = &l->syntax;
     double x = 0;
     if (c->role == ROLE_LEFT_OUT && (c->kind == COLUMN_TEXT || c->kind == COLUMN_EMPTY) &&
-        cell_classify(cell, &rules->job->missing) == CELL_NUMBER)
+        cell_classify(cell, &l->job->missing) == CELL_NUMBER)
         return "is a number in a column that was left out; name it in --columns or in --ignore";
     if (!column_is_used(c)) return NULL;
     if (s->doubts_decimal && !cell_parse(cell, '.', 0, &x) && cell_parse(cell, ',', 0, &x))
@@ -186,38 +183,36 @@ static row_status fault(bool is_the_rows_own, io_error *error) {
     return ROW_FAULTY;
 }
 
-static row_status read_with_care(const row_rules *rules, record r, fields *row, row_target to,
+static row_status read_with_care(const layout *l, record r, fields *row, row_target to,
                                  io_error *error) {
-    const columns *all = &rules->job->columns;
-    const row_status status = row_split(rules->job, rules->syntax.how, r, row, error);
+    const columns *all = &l->job->columns;
+    const row_status status = row_split(l->job, l->syntax.how, r, row, error);
     if (status == ROW_FAULTY) return fault(!record_has_lines(r.text), error);
     if (fields_filled(row) == 0 &&
         (status == ROW_READ || (row->count > 1 && row->count >= all->count)))
         return ROW_EMPTY;
     if (status == ROW_PASSED) return status;
-    for (size_t i = 0; r.line < rules->provisional_until && i < all->count; i++) {
-        const char *missed = contradiction(rules, r.text, i, row->at[i]);
+    for (size_t i = 0; r.line < l->provisional_until && i < all->count; i++) {
+        const char *missed = contradiction(l, r.text, i, row->at[i]);
         if (!missed) continue;
-        reading_fail_cell(rules->job, r.line, i, row->at[i], error,
+        reading_fail_cell(l->job, r.line, i, row->at[i], error,
                           "%s. The layout was guessed from the rows that came first", missed);
         return fault(false, error);
     }
-    const bool is_all_missing = lacks_all_features(rules->job, row);
+    const bool is_all_missing = lacks_all_features(l->job, row);
     for (size_t i = 0; i < all->count; i++) {
         const column *c = &all->at[i];
         if (is_all_missing && column_is_used(c) &&
-            (c->role == ROLE_FEATURE || is_missing_word(&rules->job->missing, row->at[i])))
+            (c->role == ROLE_FEATURE || is_missing_word(&l->job->missing, row->at[i])))
             *place_of(c, to) = c->role == ROLE_FEATURE ? NAN : 0;
-        else if (column_is_used(c)
-                     ? !read_cell(rules, r.line, i, row->at[i], place_of(c, to), error)
-                     : !check_left_out(rules, r.line, i, row->at[i], error))
+        else if (column_is_used(c) ? !read_cell(l, r.line, i, row->at[i], place_of(c, to), error)
+                                   : !check_left_out(l->job, r.line, i, row->at[i], error))
             return fault(column_is_used(c), error);
     }
     return is_all_missing ? ROW_ALL_MISSING : ROW_READ;
 }
 
-row_status row_parse(const row_rules *rules, record r, fields *scratch, row_target to,
-                     io_error *error) {
-    const bool is_plain = r.line >= rules->provisional_until && read_plain(rules, r.text, to);
-    return is_plain ? ROW_READ : read_with_care(rules, r, scratch, to, error);
+row_status row_parse(const layout *l, record r, fields *scratch, row_target to, io_error *error) {
+    const bool is_plain = r.line >= l->provisional_until && read_plain(l, r.text, to);
+    return is_plain ? ROW_READ : read_with_care(l, r, scratch, to, error);
 }

@@ -47,28 +47,30 @@ static bool is_punctuation(span cell) {
     return true;
 }
 
-static void observe(const column *c, span cell, const missing_marks *missing,
-                    column_profile *profile) {
-    const char *unit = column_is_used(c) && !profile->unit ? cell_unit(cell) : NULL;
-    if (unit && cell_classify(cell, missing) == CELL_NUMBER) profile->unit = unit;
-    if (c->kind != COLUMN_TEXT || cell_classify(cell, missing) != CELL_TEXT) return;
-    if (profile->words++ == 0) profile->placeholder = excerpt(cell);
-    profile->placeholders += span_is(cell, profile->placeholder.text) || is_punctuation(cell);
+/* False if memory ran out. */
+static bool observe(column *c, span cell, const missing_marks *missing) {
+    const char *unit = column_is_used(c) && !c->unit ? cell_unit(cell) : NULL;
+    if (unit && cell_classify(cell, missing) == CELL_NUMBER) c->unit = unit;
+    if (c->kind != COLUMN_TEXT || cell_classify(cell, missing) != CELL_TEXT) return true;
+    if (c->words++ == 0) c->placeholder = strdup(excerpt(cell).text);
+    if (c->placeholder) c->placeholders += span_is(cell, c->placeholder) || is_punctuation(cell);
+    return c->placeholder != NULL;
 }
 
-bool profile_columns(const reading *job, sample rows, column_profile **profiles, io_error *error) {
+bool profile_columns(const reading *job, sample rows, io_error *error) {
     const columns *all = &job->columns;
     if (!check_edge(job, rows, 0, error) || !check_edge(job, rows, all->count - 1, error))
         return false;
-    *profiles = calloc(all->count, sizeof **profiles);
-    if (!*profiles) return io_fail_memory(error);
+
     while (sample_next(&rows)) {
         if (!row_fits(rows.row, all->count, rows.how)) continue;
         for (size_t i = 0; i < all->count; i++)
-            observe(&all->at[i], rows.row->at[i], rows.missing, *profiles + i);
+            if (!observe(&all->at[i], rows.row->at[i], rows.missing)) return io_fail_memory(error);
     }
-    for (column_profile *p = *profiles; p < *profiles + all->count; p++)
-        if (p->placeholders < 2 || 10 * p->placeholders < 9 * p->words)
-            p->placeholder.text[0] = '\0';
+    for (column *c = all->at; c < all->at + all->count; c++) {
+        if (c->placeholders >= 2 && 10 * c->placeholders >= 9 * c->words) continue;
+        free(c->placeholder);
+        c->placeholder = NULL;
+    }
     return true;
 }

@@ -4,15 +4,8 @@
 
 #include "command/read/layout/sample.h"
 
-/* What the sample showed of a column, which later rows must not contradict. */
-typedef struct column_profile {
-    const char *unit;           /* as from cell_unit() */
-    phrase placeholder;         /* the word that fills a column of text, as "-" may; else empty */
-    size_t words, placeholders; /* counts of its cells */
-} column_profile;
-
-/* Makes a profile for each column, for the caller to free. Fails if a column that was left out
+/* Finds each column's unit and placeholder. Fails if a column that was left out
  * hides numbers behind a second separator. */
-bool profile_columns(const reading *job, sample rows, column_profile **profiles, io_error *error);
+bool profile_columns(const reading *job, sample rows, io_error *error);
 
 #endif

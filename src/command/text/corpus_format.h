@@ -1,1 +1,0 @@
-#include "command/text/corpus.h"
