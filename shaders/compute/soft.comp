@@ -1,9 +1,9 @@
 // soft.comp: one pass of common/soft.glsl, with an invocation for each element of its array.
 // Order:   a barrier follows each pass, since the next reads what it wrote.
-// Example: PASS=0 FUZZY=0 GROUPS=2 FORM=1 LINE=1024 SPAN=64 FOLD=64
-// Example: PASS=1 FUZZY=1 GROUPS=2 FORM=2 LINE=1024 SPAN=64 FOLD=64
-// Example: PASS=3 FUZZY=1 GROUPS=1 FORM=0 LINE=1024 SPAN=64 FOLD=64
-// Example: PASS=4 FUZZY=0 GROUPS=2 FORM=2 LINE=1024 SPAN=64 FOLD=64
+// Example: PASS=0 FUZZY=0 GROUPS=2 FORM=1 SPAN=64 FOLD=64
+// Example: PASS=1 FUZZY=1 GROUPS=2 FORM=2 SPAN=64 FOLD=64
+// Example: PASS=3 FUZZY=1 GROUPS=1 FORM=0 SPAN=64 FOLD=64
+// Example: PASS=4 FUZZY=0 GROUPS=2 FORM=2 SPAN=64 FOLD=64
 layout(local_size_x = 128) in;
 
 layout(std430, binding = 0) readonly buffer Whitened { vec4 whitened[]; };

@@ -100,7 +100,9 @@ class FaultyDriver(VerifyTest):
         job = "kmeans in.npy -k 24 --init first --max-iter 1 --prune off"
         for engine, line, edit in [("raster", job, RULE), ("compute", job, RULE),
                                    ("compute", job + " --memory 1M", RULE),
-                                   ("compute", "fcm in.npy -k 24 --init first", FUZZY)]:
+                                   ("compute", "fcm in.npy -k 24 --init first", FUZZY),
+                                   ("compute", "fcm in.npy -k 24 --init first --memory 1M", FUZZY),
+                                   ("raster", "gmm in.npy -k 4 --init first", MIXTURE)]:
             with self.subTest(f"{line} on {engine}"):
                 message = self.blames_driver(engine, line, self.faulty("miscompile", *edit))
                 self.assertNotIn("of 60000", message)

@@ -111,6 +111,10 @@ class FuzzyTest(CommandTest):
                                     "4M", "--distance", "gk", engine=engine, start=x[::50001]),
                            expected, x)
 
+    def test_compute_needs_little_memory(self):
+        self.check(self.fcm(IRIS, "--max-iter", 2, "--memory", "64K", engine="compute",
+                            start=IRIS[::50]), reference(IRIS, IRIS[::50], 2, 2), IRIS)
+
     def test_directions(self):
         for metric, x in ("cosine", IRIS), ("pearson", IRIS - IRIS.mean(axis=1, keepdims=True)):
             x = x / np.linalg.norm(x, axis=1, keepdims=True)

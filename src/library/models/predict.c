@@ -90,17 +90,19 @@ static glc_status label_batch(job *j, size_t first, size_t count, void *answers)
     return GLC_OK;
 }
 
-static glc_status share_batch(job *j, size_t first, size_t count, void *answers) {
+static glc_status membership_batch(job *j, size_t first, size_t count, void *answers) {
     const size_t k = j->model->view.k;
-    float *shares = (float *)answers + first * k;
+    float *memberships = (float *)answers + first * k;
     glc_rows rows;
     GLC_TRY(frame_batch(j, first, count, &rows));
     const glc_batch batch = batch_of(j, &rows);
-    if (rows.n > 0) GLC_TRY(j->kind->predict_soft(&batch, (glc_soft_query){.memberships = shares}));
+    if (rows.n > 0)
+        GLC_TRY(j->kind->predict_soft(&batch, (glc_soft_query){.memberships = memberships}));
     /* Kept rows move down to their own places, so the last goes first. */
     for (size_t i = count; rows.n < count && i-- > 0;)
         for (size_t c = 0; c < k; c++)
-            shares[i * k + c] = j->places[i] < 0 ? NAN : shares[(size_t)j->places[i] * k + c];
+            memberships[i * k + c] =
+                j->places[i] < 0 ? NAN : memberships[(size_t)j->places[i] * k + c];
     return GLC_OK;
 }
 
@@ -154,7 +156,7 @@ glc_status glc_predict_memberships(glc_context *ctx, const glc_model *model, con
                         "memberships");
     GLC_TRY(glc_matrix_check(ctx, x, "the data"));
     GLC_TRY(check_arguments(&j, x->n, x->d, memberships, "memberships"));
-    const glc_status status = run_batches(&j, share_batch, memberships);
+    const glc_status status = run_batches(&j, membership_batch, memberships);
     if (engine) *engine = j.engine;
     return status;
 }

@@ -60,6 +60,7 @@ static void fill(glc_gpu_soft *base, glc_soft_array array, size_t count) {
 
 static const glc_soft_backend backend = {.shader = "compute/soft.comp",
                                          .size = sizeof(compute_soft),
+                                         .line = 1,
                                          .most_elements = most_elements,
                                          .create_arrays = create_arrays,
                                          .load_rows = load_rows,

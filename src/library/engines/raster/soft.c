@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert((int)GLC_SOFT_LINE == (int)GLC_GATHER_LINE, "rows are gathered into an array");
+enum { LINE = GLC_GATHER_LINE }; /* the textures' width */
 
 typedef struct raster_soft {
     glc_gpu_soft base;
@@ -20,7 +20,7 @@ static const char *const samplers[GLC_SOFT_ARRAYS] = {"u_whitened", "u_costs",  
                                                       "u_points",   "u_weights", "u_components"};
 
 static GLsizei lines_of(size_t elements) {
-    return (GLsizei)glc_div_up(elements, GLC_SOFT_LINE);
+    return (GLsizei)glc_div_up(elements, LINE);
 }
 
 static GLenum format_of(glc_soft_array array) {
@@ -29,7 +29,7 @@ static GLenum format_of(glc_soft_array array) {
 
 static size_t most_elements(const glc_gl *gl, size_t element_bytes) {
     (void)element_bytes;
-    return GLC_SOFT_LINE * gl->limits.texture_side;
+    return LINE * gl->limits.texture_side;
 }
 
 static glc_status create_array(raster_soft *soft, glc_soft_array a) {
@@ -41,7 +41,7 @@ static glc_status create_array(raster_soft *soft, glc_soft_array a) {
     glBindTexture(GL_TEXTURE_2D, soft->textures[a]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, format_of(a) == GL_RED ? GL_R32F : GL_RGBA32F, GLC_SOFT_LINE,
+    glTexImage2D(GL_TEXTURE_2D, 0, format_of(a) == GL_RED ? GL_R32F : GL_RGBA32F, LINE,
                  lines_of(bytes / glc_soft_element_bytes(a)), 0, format_of(a), GL_FLOAT, NULL);
     glc_gl_name(gl, GL_TEXTURE, soft->textures[a], "soft sums: %s", samplers[a]);
     GLC_TRY(glc_gl_check(gl, "allocating textures"));
@@ -67,13 +67,13 @@ static glc_status create_arrays(glc_gpu_soft *base) {
 
 static void write_array(glc_gpu_soft *base, glc_soft_array array, size_t count) {
     glBindTexture(GL_TEXTURE_2D, ((raster_soft *)base)->textures[array]);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, GLC_SOFT_LINE, lines_of(count), format_of(array),
-                    GL_FLOAT, base->staging);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, LINE, lines_of(count), format_of(array), GL_FLOAT,
+                    base->staging);
 }
 
 static glc_status read_array(glc_gpu_soft *base, glc_soft_array array, size_t count) {
     glBindFramebuffer(GL_FRAMEBUFFER, ((raster_soft *)base)->framebuffers[array]);
-    glReadPixels(0, 0, GLC_SOFT_LINE, lines_of(count), format_of(array), GL_FLOAT, base->staging);
+    glReadPixels(0, 0, LINE, lines_of(count), format_of(array), GL_FLOAT, base->staging);
     return glc_gl_check(base->gl, "reading soft sums");
 }
 
@@ -98,12 +98,13 @@ static void fill(glc_gpu_soft *base, glc_soft_array array, size_t count) {
         glBindTexture(GL_TEXTURE_2D, a == array ? 0 : soft->textures[a]);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, soft->framebuffers[array]);
-    glViewport(0, 0, GLC_SOFT_LINE, lines_of(count));
+    glViewport(0, 0, LINE, lines_of(count));
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
 static const glc_soft_backend backend = {.shader = "raster/soft.frag",
                                          .size = sizeof(raster_soft),
+                                         .line = LINE,
                                          .copies_rows = true,
                                          .most_elements = most_elements,
                                          .create_arrays = create_arrays,

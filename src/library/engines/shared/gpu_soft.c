@@ -36,12 +36,12 @@ static size_t elements(const glc_gpu_soft *soft, glc_soft_array array, size_t n)
 
 /* Sizes the arrays for batch_rows, and tells whether the device has room for them. */
 static bool arrays_fit(glc_gpu_soft *soft) {
+    const size_t line = soft->backend->line;
     size_t total = 0;
     for (glc_soft_array a = 0; a < GLC_SOFT_ARRAYS; a++) {
-        const size_t lines = glc_div_up(elements(soft, a, soft->batch_rows), GLC_SOFT_LINE);
-        const size_t size = glc_soft_element_bytes(a);
-        if (lines * GLC_SOFT_LINE > soft->backend->most_elements(soft->gl, size)) return false;
-        soft->bytes[a] = lines * GLC_SOFT_LINE * size;
+        const size_t count = line * glc_div_up(elements(soft, a, soft->batch_rows), line);
+        if (count > soft->backend->most_elements(soft->gl, glc_soft_element_bytes(a))) return false;
+        soft->bytes[a] = count * glc_soft_element_bytes(a);
         total += soft->bytes[a];
     }
     return total <= glc_gl_available(soft->gl);
@@ -71,7 +71,7 @@ static glc_status build_program(glc_gpu_soft *soft, glc_soft_array pass) {
     glc_define(&defines, "FUZZY", glc_is_fuzzy(plan));
     glc_define(&defines, "GROUPS", measures || sums ? (long)soft->groups : 1);
     glc_define(&defines, "FORM", measures ? plan->whiteners : sums ? plan->second_moments : 0);
-    glc_define(&defines, "LINE", GLC_SOFT_LINE);
+    glc_define(&defines, "LINE", (long)soft->backend->line);
     glc_define(&defines, "SPAN", SPAN);
     glc_define(&defines, "FOLD", FOLD);
     return glc_program_get(soft->gl, soft->backend->shader, &defines, &soft->programs[pass]);

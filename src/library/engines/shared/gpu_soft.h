@@ -22,8 +22,6 @@ typedef enum glc_soft_array {
     GLC_SOFT_ARRAYS
 } glc_soft_array;
 
-enum { GLC_SOFT_LINE = 1024 }; /* arrays hold whole lines of this many elements */
-
 /* An element is a float, or a vec4. */
 static inline size_t glc_soft_element_bytes(glc_soft_array array) {
     return array == GLC_SOFT_COSTS || array == GLC_SOFT_SHARES || array == GLC_SOFT_WEIGHTS ? 4
@@ -35,6 +33,7 @@ typedef struct glc_gpu_soft glc_gpu_soft;
 typedef struct glc_soft_backend {
     const char *shader;
     size_t size;      /* of its struct, which begins with a glc_gpu_soft */
+    size_t line;      /* arrays hold whole lines of this many elements */
     bool copies_rows; /* to GLC_SOFT_ROWS and GLC_SOFT_WEIGHTS */
     size_t (*most_elements)(const glc_gl *gl, size_t element_bytes);
     glc_status (*create_arrays)(glc_gpu_soft *soft);

@@ -2,6 +2,7 @@
 #ifndef GLC_METHODS_GMM_EM_H
 #define GLC_METHODS_GMM_EM_H
 
+#include "library/data/data.h"
 #include "library/models/checkpoint/tape.h"
 #include "library/models/gmm.h"
 
@@ -31,7 +32,10 @@ glc_status glc_em_finish(glc_em *em, int32_t *labels);
 /* A mixture of known k, for a checkpoint. */
 void glc_mixture_transfer(glc_tape tape, glc_mixture *mixture);
 
-/* Merges the closest two components, until k are left. */
+/* merge.c: merges the closest two components, until k are left. */
 glc_status glc_mixture_merge(glc_mixture *mixture, size_t k);
+
+/* rounding.c: the part of the rows' mean log-likelihood that is owed to rounded values. */
+glc_status glc_mixture_excess(const glc_data *data, const glc_mixture *mixture, double *excess);
 
 #endif

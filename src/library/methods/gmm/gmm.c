@@ -6,7 +6,6 @@
 #include "library/core/store.h"
 #include "library/methods/evidence.h"
 #include "library/methods/gmm/em.h"
-#include "library/methods/gmm/rounding.h"
 #include "library/methods/restarts.h"
 #include "library/methods/result.h"
 #include "library/os/os.h"
@@ -27,6 +26,7 @@ void glc_gmm_options_init(glc_gmm_options *options, size_t size) {
 typedef struct job {
     glc_data *data;
     glc_gmm_options options;
+    glc_kmeans_options starts; /* those that the restarts share with k-means */
     bool full;
     double variance; /* the columns' mean */
     double *floors;
@@ -61,12 +61,6 @@ static glc_status check_merge(const job *j) {
                     j->options.k);
 }
 
-static glc_status check_amount(glc_context *ctx, const char *name, double value) {
-    if (value >= 0 && isfinite(value)) return GLC_OK;
-    return glc_fail(ctx, GLC_ERR_ARGUMENT, "%s is %g, expected a finite number, 0 or more", name,
-                    value);
-}
-
 static glc_status check_ranks(glc_context *ctx, const glc_gmm_options *o) {
     const double values[] = {
         o->k,          o->restarts,          o->max_iter, o->tol, o->variance_floor,
@@ -74,7 +68,6 @@ static glc_status check_ranks(glc_context *ctx, const glc_gmm_options *o) {
     return glc_group_check_same(ctx, values, sizeof values, "the options");
 }
 
-/* k-means checks the start, and k against the rows. */
 static glc_status check_options(const job *j) {
     const glc_gmm_options *options = &j->options;
     glc_context *ctx = j->data->ctx;
@@ -87,12 +80,12 @@ static glc_status check_options(const job *j) {
                         "cannot use `metric` %s; use kmedoids or kcenters",
                         glc_metric_name(j->data->rows.metric));
     GLC_TRY(glc_mixture_check_shape(ctx, options->k, j->data->rows.d, j->full));
-    if (options->restarts == 0 || options->max_iter == 0)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT, "%s is 0, expected 1 or more",
-                        options->restarts ? "max_iter" : "restarts");
-    GLC_TRY(check_amount(ctx, "tol", options->tol));
-    GLC_TRY(check_amount(ctx, "variance_floor", options->variance_floor));
-    return check_merge(j);
+    if (!(options->variance_floor >= 0) || isinf(options->variance_floor))
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "variance_floor is %g, expected a finite number, 0 or more",
+                        options->variance_floor);
+    GLC_TRY(check_merge(j));
+    return glc_restarts_check(j->data, &j->starts);
 }
 
 static void find_floors(job *j) {
@@ -191,11 +184,7 @@ static glc_status recover_best(job *j) {
 static glc_status open_journal(const job *j) {
     const glc_gmm_options *o = &j->options;
     const glc_full_model *from = (const glc_full_model *)o->merge_from;
-    glc_kmeans_options starts = {sizeof starts, o->k,        o->init, o->start,
-                                 o->restarts,   o->max_iter, o->tol,  .seed = o->seed};
-    if (from) starts.init = GLC_INIT_FIRST;
-    if (!from) GLC_TRY(glc_restarts_check(j->data, &starts));
-    glc_identity identity = glc_identity_of_fit(j->data, "gmm", &starts);
+    glc_identity identity = glc_identity_of_fit(j->data, "gmm", &j->starts);
     glc_identity_add(&identity, "--covariance %s", j->full ? "full" : "diagonal");
     glc_identity_add_real(&identity, "--variance-floor", o->variance_floor);
     uint64_t hash = 0;
@@ -313,12 +302,16 @@ static glc_status fit(glc_data *data, const glc_gmm_options *options, glc_result
     GLC_TRY(glc_data_check_finished_part(data));
     job j = {.data = data, .options = defaults};
     GLC_TRY(glc_options_read(data->ctx, &j.options, sizeof j.options, options));
-    j.full = j.options.covariance == GLC_COVARIANCE_FULL;
+    const glc_gmm_options *o = &j.options;
+    j.full = o->covariance == GLC_COVARIANCE_FULL;
+    j.starts = (glc_kmeans_options){sizeof j.starts, o->k,        o->init, o->start,
+                                    o->restarts,     o->max_iter, o->tol,  .seed = o->seed};
+    if (o->merge_from) j.starts.init = GLC_INIT_FIRST;
     GLC_TRY(check_options(&j));
 
     /* Nothing is pruned, so a component is as much work as many centers. */
-    const size_t centers = j.options.k * (8 + (j.full ? data->rows.d : 0));
-    glc_data_add_work(data, (j.options.restarts - 1.0) * (double)centers);
+    const size_t centers = o->k * (8 + (j.full ? data->rows.d : 0));
+    glc_data_add_work(data, (o->restarts - 1.0) * (double)centers);
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter_streaming(data, centers, &upload_seconds));
     const glc_status status = run(&j);

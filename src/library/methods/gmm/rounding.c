@@ -1,7 +1,9 @@
-#include "library/methods/gmm/rounding.h"
-
+/* Values that were recorded in steps of q, such as whole numbers, each stand for a cell that wide.
+ * No cell is likelier than 1, so a density above 1 / q tells nothing. Yet a component that shrinks
+ * onto one value has far more, and BIC would add such components without end. */
 #include "library/core/math/cholesky.h"
 #include "library/data/joint.h"
+#include "library/methods/gmm/em.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +20,10 @@ static int ascending(const void *a, const void *b) {
 static float find_step(const glc_rows *rows, size_t column) {
     float values[SAMPLED_ROWS];
     const size_t count = glc_min(rows->n, SAMPLED_ROWS);
-    for (size_t i = 0; i < count; i++) values[i] = glc_row(rows, i * rows->n / count)[column];
+    for (size_t i = 0; i < count; i++) {
+        glc_pace_rows(rows, rows->n / count); /* the system maps far more than the row */
+        values[i] = glc_row(rows, i * rows->n / count)[column];
+    }
     qsort(values, count, sizeof *values, ascending);
     float step = INFINITY;
     size_t levels = 1;
