@@ -22,7 +22,6 @@
 #define GLC_ANSWER_AFFINITIES "affinities"
 #define GLC_ANSWER_NEIGHBORS "neighbors"
 #define GLC_ANSWER_PRICES "prices"
-#define GLC_ANSWER_SHARES "shares"
 #define GLC_ANSWER_BOIDS "boids"
 #define GLC_ANSWER_MATCHES "matches"
 
