@@ -41,7 +41,8 @@ static const char style_sheet[] =
 
 void page_fill(page *p, const char *const *markup_and_texts) {
     const char *rest = *markup_and_texts;
-    for (const char *blank = strstr(rest, "{}"); blank; blank = strstr(rest, "{}")) {
+    for (const char *blank = strstr(rest, "{}"); blank && markup_and_texts[1];
+         blank = strstr(rest, "{}")) {
         fwrite(rest, 1, (size_t)(blank - rest), p->stream);
         text_write_escaped(p->stream, *++markup_and_texts);
         rest = blank + 2;

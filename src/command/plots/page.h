@@ -20,7 +20,7 @@ void page_destroy(page *p);
 
 /* Writes the program's own markup, with each {} in it replaced by the next text. A text may hold
  * any bytes, and stays text. The classes are those of the style sheet in page.c. */
-#define PAGE_PUT(p, ...) page_fill(p, (const char *const[]){__VA_ARGS__})
+#define PAGE_PUT(p, ...) page_fill(p, (const char *const[]){__VA_ARGS__, NULL})
 void page_fill(page *p, const char *const *markup_and_texts);
 
 /* An entry of a "dl"; none if `text` is NULL or empty. */

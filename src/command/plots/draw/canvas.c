@@ -65,8 +65,9 @@ static bool svg_make_embeddable(picture *svg, const char *title, const char *con
     write_captions(out, title, descriptions);
     write_with_own_ids(out, root_end + 1);
     const bool written = os_memory_close(out);
-    picture_destroy(svg);
-    *svg = copy;
+    free(svg->bytes);
+    svg->bytes = copy.bytes;
+    svg->size = copy.size;
     return written;
 }
 

@@ -4,7 +4,6 @@
 #include "command/plots/draw/panel.h"
 #include "command/plots/scatter/batches.h"
 #include "command/plots/scatter/dots.h"
-#include "command/plots/scatter/scatter.h"
 
 /* Marks the clusters' centers, with their numbers while there is room.
  *

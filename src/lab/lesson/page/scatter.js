@@ -16,8 +16,8 @@ function extentOf(values) {
   const sorted = Float64Array.from(values).sort();
   const tail = sorted.length < 10 ? 0 : Math.ceil(sorted.length / 50);
   const [low, high] = [sorted[tail], sorted.at(-1 - tail)];
-  const reach = high > low ? 10 * (high - low) : Infinity;
-  const near = sorted.filter((value) => value >= low - reach && value <= high + reach);
+  const margin = high > low ? 10 * (high - low) : Infinity;
+  const near = sorted.filter((value) => value >= low - margin && value <= high + margin);
   return [near[0], near.at(-1)];
 }
 const extents = [0, 1].map((axis) => extentOf(projected.map((p) => p[axis])));
@@ -75,13 +75,13 @@ function drawAxes(g, box, {place, scale}, em) {
   for (const [axis, name] of axisNames.entries()) {
     const length = axis ? box.h : box.w;
     const middle = (extents[axis][0] + extents[axis][1]) / 2;
-    const reach = (length / 2 - 1.5 * em) / scale;
-    const first = Math.ceil((middle - reach) / gap);
+    const half = (length / 2 - 1.5 * em) / scale;
+    const first = Math.ceil((middle - half) / gap);
     g.save();
     g.translate(axis ? box.x : 0, axis ? 0 : box.y + box.h);
     if (axis) g.rotate(-Math.PI / 2);
     const side = axis ? -1 : 1;
-    for (const tick of range(Math.max(0, Math.floor((middle + reach) / gap) - first + 1))) {
+    for (const tick of range(Math.max(0, Math.floor((middle + half) / gap) - first + 1))) {
       const value = (first + tick) * gap;
       const at = side * place([value, value])[axis];
       g.fillStyle = "#e8e8e8";

@@ -1,7 +1,5 @@
 #include "lab/measure/compare/comparison.h"
 
-#include "lab/measure/bench/record.h"
-
 #include <math.h>
 #include <string.h>
 

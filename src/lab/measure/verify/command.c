@@ -1,7 +1,6 @@
 #include "lab/measure/verify/verify.h"
 
 #include "command/arguments/command.h"
-#include "command/base/console.h"
 #include "command/base/numbers.h"
 #include "command/runtime/json.h"
 #include "command/runtime/library.h"
