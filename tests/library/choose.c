@@ -1,7 +1,7 @@
 /* The choice of an engine. The named shapes are those of docs/performance.md. */
 #include "library/engines/choose.h"
 #include "check.h"
-#include "library/engines/cpu/simd/kernels.h"
+#include "library/engines/shared/kernels.h"
 
 #include <glcluster/glcluster.h>
 

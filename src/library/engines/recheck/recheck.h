@@ -14,17 +14,6 @@
 /* The kind of the labels that a caller takes away, whose rechecks may borrow time. */
 #define GLC_FINAL_LABELS "final labels"
 
-#define GLC_ANSWER_FINAL_LABELS "final labels"
-#define GLC_ANSWER_SEEDING "seeding"
-#define GLC_ANSWER_GAINS "gains"
-#define GLC_ANSWER_DISTANCES "distances"
-#define GLC_ANSWER_FARTHEST "farthest"
-#define GLC_ANSWER_AFFINITIES "affinities"
-#define GLC_ANSWER_NEIGHBORS "neighbors"
-#define GLC_ANSWER_PRICES "prices"
-#define GLC_ANSWER_BOIDS "boids"
-#define GLC_ANSWER_MATCHES "matches"
-
 enum { GLC_LEAST_SAMPLE = 512 };
 
 typedef struct glc_recheck {

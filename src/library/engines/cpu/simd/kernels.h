@@ -1,1 +1,0 @@
-#include "library/engines/shared/kernels.h"

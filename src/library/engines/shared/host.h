@@ -1,1 +1,0 @@
-#include "library/engines/shared/sweeps.h"
