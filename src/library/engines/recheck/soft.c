@@ -128,8 +128,10 @@ static glc_status run_and_check(glc_soft *soft, const glc_soft_query *query, dou
     const size_t n = soft->points->rows->n;
     const size_t count = plan->k * glc_sum_count(plan);
     glc_recheck r = glc_recheck_begin(soft->points->ctx, soft->points->rows, "soft sums");
+    /* A row at random: no budget pays for two at this price. */
     const glc_sample one = glc_recheck_sample(&r, n, 1, 0x1p40);
-    glc_partial_sums run = {glc_sample_at(&one, 0), .sums = scratch + count};
+    glc_partial_sums run = {.row = glc_sample_at(&one, 0)};
+    run.sums = scratch + count;
     glc_soft_query asked = *query;
     asked.partial = &run;
     GLC_TRY(soft->points->engine->unchecked->soft->run(soft, &asked));

@@ -115,6 +115,7 @@ static glc_status run_restart(job *j, uint32_t restart, bool alone) {
                                  "the start centers"));
     j->result->seconds.init += glc_now() - begun;
     free(j->latest.clusters.means);
+    j->latest.clusters.means = NULL;
     GLC_TRY(glc_fcm_iterate(j->data, &j->options, &j->start, &j->latest));
     j->result->view.assignments += j->latest.iterations;
     double totals[GLC_FUZZY_TOTALS] = {0};
