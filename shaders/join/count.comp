@@ -13,10 +13,10 @@ shared uint sums[WORKGROUP];
 // The sum of `count` over this invocation and those before it.
 uint running_sum(uint count) {
     uint me = gl_LocalInvocationID.x;
-    for (uint reach = 1u; reach < WORKGROUP; reach *= 2u) {
+    for (uint stride = 1u; stride < WORKGROUP; stride *= 2u) {
         sums[me] = count;
         barrier();  // this round's sums are written before they are read
-        if (me >= reach) count += sums[me - reach];
+        if (me >= stride) count += sums[me - stride];
         barrier();  // and read before the next round's are written
     }
     return count;

@@ -11,7 +11,7 @@
 #define ABOVE 4u
 #define REJECT 255u
 
-struct Operand { uint step, ring; };  // `ring` is where its lane begins in `keys`
+struct Operand { uint step, ring; };  // `ring` is where its attribute begins in `keys`
 struct Test { Operand left, right; uint accepts, if_true, if_false; };
 
 layout(std430, binding = 0) readonly buffer Keys { uint keys[]; };

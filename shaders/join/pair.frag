@@ -3,7 +3,7 @@
 //          left, or to count those that reached the end.
 // State:   the stencil test picks the pairs; depth GL_ALWAYS, not written.
 // Example: WAYS=4
-#include "join/sheet.glsl"
+#include "join/tile.glsl"
 
 void main() {
     if (!in_window()) discard;

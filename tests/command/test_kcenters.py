@@ -150,6 +150,18 @@ class KCenters(CommandTest):
                                  ([*rmsd, "--ignore", 4, "--shift", "1,2,3"], "--shift")):
             self.refuses(["kcenters", "x.csv", "--engine", "cpu", *arguments], 2, words)
 
+    def test_rows_beyond_the_gpu_memory(self):
+        self.need("compute")
+        np.save("big.npy", np.random.default_rng(2).integers(6, size=(40000, 8)).astype("f4"))
+        job = ["kcenters", "big.npy", "-k", 12, "--json", "--sample", 100, "--engine"]
+        whole = json.loads(self.glcluster(*job, "cpu").stdout)
+        streamed = json.loads(self.glcluster(*job, "compute", "--memory", "1M").stdout)
+        for key in ("center_indices", "radius", "inertia", "hash"):
+            self.assertEqual(streamed[key], whole[key])
+        # Both the rows that stay on the GPU and those that do not must have given centers.
+        self.assertLess(sorted(whole["center_indices"])[1], 5000)
+        self.assertGreater(max(whole["center_indices"]), 20000)
+
 
 if __name__ == "__main__":
     main()

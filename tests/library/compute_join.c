@@ -3,11 +3,11 @@
 #include "library/methods/join/joiner.h"
 #include "library/support.h"
 
-enum { STREAMS = 4, LANES = 3, BATCH = 24, LOADS = 5, MOST_WINDOW = 1100, ROOM = 3000 };
+enum { STREAMS = 4, ATTRIBUTES = 3, BATCH = 24, LOADS = 5, MOST_WINDOW = 1100, ROOM = 3000 };
 enum { LENGTH = MOST_WINDOW + LOADS * BATCH };
 
-static uint32_t history[STREAMS][LANES][LENGTH];
-static const uint32_t *lanes[STREAMS][LANES];
+static uint32_t history[STREAMS][ATTRIBUTES][LENGTH];
+static const uint32_t *attributes[STREAMS][ATTRIBUTES];
 static glc_join_keys streams[STREAMS];
 static uint32_t expected[ROOM * GLC_MAX_JOIN_WAYS];
 static uint64_t expected_count;
@@ -18,8 +18,9 @@ static uint32_t below(size_t n) {
 
 static void draw_keys(uint32_t stream) {
     static const uint32_t keys[] = {GLC_JOIN_NO_KEY, 1, 2, 3, 1U << 31, UINT32_MAX - 1, UINT32_MAX};
-    for (size_t lane = 0; lane < LANES; lane++)
-        for (size_t i = 0; i < LENGTH; i++) history[stream][lane][i] = keys[below(COUNT(keys))];
+    for (size_t attribute = 0; attribute < ATTRIBUTES; attribute++)
+        for (size_t i = 0; i < LENGTH; i++)
+            history[stream][attribute][i] = keys[below(COUNT(keys))];
 }
 
 static uint32_t any_target(uint32_t test, uint32_t end) {
@@ -35,8 +36,8 @@ static void draw_plan(glc_join_plan *plan, uint32_t ways, uint32_t window) {
         plan->steps[step] = (glc_join_step){(first_stream + step) % STREAMS, first, end};
         for (uint32_t t = first; t < end; t++) {
             const uint32_t left = below(4) ? step : below(step + 1);
-            plan->tests[t] = (glc_join_test){{left, below(LANES)},
-                                             {below(left + 1), below(LANES)},
+            plan->tests[t] = (glc_join_test){{left, below(ATTRIBUTES)},
+                                             {below(left + 1), below(ATTRIBUTES)},
                                              1 + below(7),
                                              any_target(t, end),
                                              any_target(t, end)};
@@ -50,8 +51,9 @@ static bool passes(const glc_join_plan *plan, uint32_t step, const uint32_t *cho
         const glc_join_test *test = &plan->tests[t];
         const glc_join_operand a = test->left;
         const glc_join_operand b = test->right;
-        t = glc_join_holds(test->accepts, lanes[plan->steps[a.step].stream][a.lane][chosen[a.step]],
-                           lanes[plan->steps[b.step].stream][b.lane][chosen[b.step]])
+        t = glc_join_holds(test->accepts,
+                           attributes[plan->steps[a.step].stream][a.attribute][chosen[a.step]],
+                           attributes[plan->steps[b.step].stream][b.attribute][chosen[b.step]])
                 ? test->if_true
                 : test->if_false;
     }
@@ -76,15 +78,15 @@ static void loop(const glc_join_task *task, uint32_t step, uint32_t *chosen) {
 static void advance(uint32_t window, bool first_load) {
     for (uint32_t s = 0; s < STREAMS; s++) {
         glc_join_keys *keys = &streams[s];
-        if (first_load) *keys = (glc_join_keys){lanes[s], 0, window - below(3), 0};
+        if (first_load) *keys = (glc_join_keys){attributes[s], 0, window - below(3), 0};
         const bool anew = first_load || below(6) == 0;
         if (anew) draw_keys(s);
         const uint32_t kept = keys->count < window ? keys->count : window;
         keys->origin += keys->count - kept;
         keys->count = kept + 1 + below(BATCH);
         keys->fresh = anew ? 0 : kept;
-        for (size_t lane = 0; lane < LANES; lane++)
-            lanes[s][lane] = history[s][lane] + keys->origin;
+        for (size_t attribute = 0; attribute < ATTRIBUTES; attribute++)
+            attributes[s][attribute] = history[s][attribute] + keys->origin;
     }
 }
 
@@ -118,7 +120,7 @@ static uint64_t check_task(glc_joiner *joiner, const glc_join_plan *plan) {
 static uint64_t check_join(glc_context *ctx, uint32_t ways, uint32_t window) {
     glc_joiner wanted = {ctx, STREAMS, .batch = BATCH, .page = ROOM};
     for (size_t s = 0; s < STREAMS; s++) {
-        wanted.lanes[s] = LANES;
+        wanted.attributes[s] = ATTRIBUTES;
         wanted.capacity[s] = window + BATCH;
     }
     glc_joiner *joiner = NULL;

@@ -4,9 +4,15 @@
 #include "library/methods/join/joiner.h"
 #include "support.h"
 
-enum { STREAMS = GLC_MAX_JOIN_WAYS, LANES = 2, TUPLES = 48, MOST = TUPLES * 40 * 40, PLANS = 10 };
+enum {
+    STREAMS = GLC_MAX_JOIN_WAYS,
+    ATTRIBUTES = 2,
+    TUPLES = 48,
+    MOST = TUPLES * 40 * 40,
+    PLANS = 10
+};
 
-static uint32_t keys[STREAMS][LANES][TUPLES], ends[TUPLES];
+static uint32_t keys[STREAMS][ATTRIBUTES][TUPLES], ends[TUPLES];
 static uint32_t got[MOST * STREAMS];
 
 /* Their count, and a sum of hashes, since those of one arrival come in any order. */
@@ -26,8 +32,8 @@ static bool passes(const glc_join_plan *plan, uint32_t step, const uint32_t *pos
     uint32_t at = plan->steps[step].first_test;
     while (at < plan->steps[step].end_test) {
         const glc_join_test *t = &plan->tests[at];
-        const uint32_t left = keys[t->left.step][t->left.lane][positions[t->left.step]];
-        const uint32_t right = keys[t->right.step][t->right.lane][positions[t->right.step]];
+        const uint32_t left = keys[t->left.step][t->left.attribute][positions[t->left.step]];
+        const uint32_t right = keys[t->right.step][t->right.attribute][positions[t->right.step]];
         at = glc_join_holds(t->accepts, left, right) ? t->if_true : t->if_false;
     }
     return at != GLC_JOIN_REJECT;
@@ -63,8 +69,8 @@ static void make_plan(glc_join_plan *plan) {
         const uint32_t end = plan->test_count += below(4);
         plan->steps[step] = (glc_join_step){step, first, end};
         for (uint32_t at = first; at < end; at++)
-            plan->tests[at] = (glc_join_test){{step, below(LANES)},
-                                              {below(step + 1), below(LANES)},
+            plan->tests[at] = (glc_join_test){{step, below(ATTRIBUTES)},
+                                              {below(step + 1), below(ATTRIBUTES)},
                                               1 + below(6),
                                               any_target(at, end),
                                               any_target(at, end)};
@@ -76,14 +82,14 @@ static const uint32_t edges[] = {GLC_JOIN_NO_KEY, 0x7F800000, 0x7F800001, 0x807F
                                  0x80800000,      0x80800001, 1,          0xFFFFFFFE, 0xFFFFFFFF};
 
 static glc_status load_keys(glc_joiner *joiner, size_t kinds) {
-    const uint32_t *lanes[STREAMS][LANES];
+    const uint32_t *attributes[STREAMS][ATTRIBUTES];
     glc_join_keys streams[STREAMS];
     for (size_t s = 0; s < STREAMS; s++) {
-        for (size_t l = 0; l < LANES; l++) {
+        for (size_t l = 0; l < ATTRIBUTES; l++) {
             for (size_t i = 0; i < TUPLES; i++) keys[s][l][i] = edges[any_below(kinds)];
-            lanes[s][l] = keys[s][l];
+            attributes[s][l] = keys[s][l];
         }
-        streams[s] = (glc_join_keys){lanes[s], .count = TUPLES};
+        streams[s] = (glc_join_keys){attributes[s], .count = TUPLES};
     }
     return glc_raster_joiner_ops.load(joiner, streams);
 }
@@ -110,8 +116,12 @@ static uint64_t check_plan(glc_joiner *joiner, const glc_join_plan *plan) {
 int main(void) {
     glc_context *ctx = open_runner("raster-small", 1);
     CHECK_OK(ctx, glc_gl_enter(ctx->gl));
-    const glc_joiner wanted = {
-        ctx, STREAMS, {LANES, LANES, LANES, LANES}, {TUPLES, TUPLES, TUPLES, TUPLES}, TUPLES, MOST};
+    const glc_joiner wanted = {ctx,
+                               STREAMS,
+                               {ATTRIBUTES, ATTRIBUTES, ATTRIBUTES, ATTRIBUTES},
+                               {TUPLES, TUPLES, TUPLES, TUPLES},
+                               TUPLES,
+                               MOST};
     glc_joiner *joiner = NULL;
     CHECK_OK(ctx, glc_raster_joiner_ops.create(&wanted, &joiner));
     for (uint32_t i = 0; i < TUPLES; i++) ends[i] = i;

@@ -119,8 +119,9 @@ static void select_doubtful(const host_seeder *seeder, size_t segment, size_t mo
     const float *least = seeder->least + s->first;
     float limits[SEGMENT];
     size_t doubts = 0;
-    for (size_t i = 0; i < count; i++)
-        limits[i] = seeder->base.seeds->limits[seeder->nearest[s->first + i]];
+    const float *of_seeds = seeder->base.seeds->limits;
+    const uint16_t *nearest = seeder->nearest + s->first;
+    for (size_t i = 0; i < count; i++) limits[i] = of_seeds[nearest[i]];
     for (size_t i = 0; i < (most <= count ? count : 0); i++) doubts += limits[i] < least[i];
     if (doubts >= most)
         select_all(seeder, segment, s);

@@ -20,17 +20,17 @@ static void use_engine(glc_join *join, const glc_engine_ops *engine) {
 }
 
 static glc_status plan_queries(glc_join *join, uint32_t parts) {
-    glc_lanes *lanes = &join->lanes;
-    glc_lanes_free(lanes);
-    GLC_TRY(
-        glc_lanes_create(join->ctx, join->trees, join->query_count, join->windows, parts, lanes));
+    glc_attributes *attributes = &join->attributes;
+    glc_attributes_free(attributes);
+    GLC_TRY(glc_attributes_create(join->ctx, join->trees, join->query_count, join->windows, parts,
+                                  attributes));
     for (size_t q = 0; q < join->query_count; q++)
         for (uint32_t from = 0; from < join->trees[q]->stream_count; from++)
-            glc_plan_route(join->trees[q], lanes, lanes->leaves[q], from,
+            glc_plan_route(join->trees[q], attributes, attributes->leaves[q], from,
                            &join->queries[q].routes[from]);
-    free(join->lane_keys);
-    join->lane_keys = glc_alloc(join->ctx, lanes->count, sizeof *join->lane_keys);
-    return join->lane_keys ? GLC_OK : GLC_ERR_MEMORY;
+    free(join->attribute_keys);
+    join->attribute_keys = glc_alloc(join->ctx, attributes->count, sizeof *join->attribute_keys);
+    return join->attribute_keys ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 glc_status glc_join_prepare(glc_join *join) {
@@ -84,7 +84,7 @@ static glc_status create_joiner(glc_join *join) {
                          .page = join->options.page};
     for (size_t s = 0; s < join->stream_count; s++) {
         const uint32_t longest = join->windows[s].longest;
-        wanted.lanes[s] = join->lanes.in_stream[s];
+        wanted.attributes[s] = join->attributes.in_stream[s];
         wanted.capacity[s] = longest ? longest + wanted.batch : 0;
     }
     return join->ops->create(&wanted, &join->joiner);
@@ -124,26 +124,29 @@ static void place_arrivals(const glc_join *join) {
 
 static void describe_keys(glc_join *join, const uint32_t *fresh) {
     size_t starts[GLC_MAX_JOIN_STREAMS] = {0};
-    for (size_t s = 0, start = 0; s < join->stream_count; start += join->lanes.in_stream[s++]) {
+    for (size_t s = 0, start = 0; s < join->stream_count;
+         start += join->attributes.in_stream[s++]) {
         const glc_window *window = &join->windows[s];
         starts[s] = start;
-        join->keys[s] = (glc_join_keys){join->lane_keys + start, window->origin + window->first,
-                                        window->end - window->first, fresh[s] - window->first};
+        join->keys[s] =
+            (glc_join_keys){join->attribute_keys + start, window->origin + window->first,
+                            window->end - window->first, fresh[s] - window->first};
     }
-    for (const glc_lane *lane = join->lanes.all; lane < join->lanes.all + join->lanes.count; lane++)
-        join->lane_keys[starts[lane->stream] + lane->number] =
-            lane->keys + join->windows[lane->stream].first;
+    for (const glc_attribute *attribute = join->attributes.all;
+         attribute < join->attributes.all + join->attributes.count; attribute++)
+        join->attribute_keys[starts[attribute->stream] + attribute->number] =
+            attribute->keys + join->windows[attribute->stream].first;
 }
 
 static glc_status make_keys(glc_join *join) {
-    if (join->lanes.parts == 1 && glc_keys_need_parts(&join->lanes, join->windows)) {
+    if (join->attributes.parts == 1 && glc_keys_need_parts(&join->attributes, join->windows)) {
         glc_join_drop_joiner(join);
         GLC_TRY(plan_queries(join, 2));
     }
     uint32_t fresh[GLC_MAX_JOIN_STREAMS] = {0};
     for (size_t s = 0; s < join->stream_count; s++)
         fresh[s] = join->joiner ? join->windows[s].waiting : join->windows[s].first;
-    GLC_TRY(glc_keys_make(join->ctx, &join->lanes, join->windows, &join->ranker, fresh));
+    GLC_TRY(glc_keys_make(join->ctx, &join->attributes, join->windows, &join->ranker, fresh));
     describe_keys(join, fresh);
     place_arrivals(join);
     return GLC_OK;
@@ -164,10 +167,11 @@ static void advance(glc_join *join) {
     uint32_t moved[GLC_MAX_JOIN_STREAMS] = {0};
     for (size_t s = 0; s < join->stream_count; s++)
         moved[s] = glc_window_advance(&join->windows[s]);
-    for (const glc_lane *lane = join->lanes.all; lane < join->lanes.all + join->lanes.count; lane++)
-        if (moved[lane->stream])
-            memmove(lane->keys, lane->keys + moved[lane->stream],
-                    join->windows[lane->stream].end * sizeof *lane->keys);
+    for (const glc_attribute *attribute = join->attributes.all;
+         attribute < join->attributes.all + join->attributes.count; attribute++)
+        if (moved[attribute->stream])
+            memmove(attribute->keys, attribute->keys + moved[attribute->stream],
+                    join->windows[attribute->stream].end * sizeof *attribute->keys);
     join->waiting = 0;
 }
 

@@ -253,9 +253,9 @@ void glc_join_destroy(glc_join *join) {
         free(join->turns[s]);
         for (size_t t = 0; t < join->stream_count; t++) free(join->ends[s][t]);
     }
-    glc_lanes_free(&join->lanes);
+    glc_attributes_free(&join->attributes);
     glc_ranker_free(&join->ranker);
-    free(join->lane_keys);
+    free(join->attribute_keys);
     free(join->queries);
     free(join->kept);
     free(join->order);

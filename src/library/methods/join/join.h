@@ -48,9 +48,9 @@ struct glc_join {
     /* [s][t][i]: the live tuples of t before s's arrival i; NULL unless a query has both */
     uint32_t *ends[GLC_MAX_JOIN_STREAMS][GLC_MAX_JOIN_STREAMS];
 
-    glc_lanes lanes;
+    glc_attributes attributes;
     glc_ranker ranker;
-    const uint32_t **lane_keys; /* what `keys` points into */
+    const uint32_t **attribute_keys; /* what `keys` points into */
     glc_join_keys keys[GLC_MAX_JOIN_STREAMS];
     const glc_joiner_ops *ops;
     glc_joiner *joiner; /* NULL until a batch needs one */

@@ -1,8 +1,9 @@
 /* Window joins on an engine, which sees neither queries nor values.
  *
- * A tuple is a few 32-bit *keys*, one in each *lane* of its stream. The host makes them so that
- * comparing keys as unsigned integers is exact, whatever the values were, and turns abs() and
- * constants into further lanes. So an engine knows one kind of test, and its matches are final.
+ * A tuple is a few 32-bit *keys*, one for each *attribute* of its stream. The host makes them so
+ * that comparing keys as unsigned integers is exact, whatever the values were, and turns abs() and
+ * constants into further attributes. So an engine knows one kind of test, and its matches are
+ * final.
  *
  * For each batch the host loads the streams, and then asks for the matches of runs of arrivals, one
  * query and arriving stream at a time. It pages by asking again for less, and does the ordering
@@ -23,12 +24,13 @@ enum {
 /* A comparison is the set of outcomes that it accepts: <= is BELOW | SAME. */
 enum { GLC_JOIN_BELOW = 1, GLC_JOIN_SAME = 2, GLC_JOIN_ABOVE = 4 };
 
-/* The key in `lane` of the tuple that step `step` has chosen. */
+/* The key in `attribute` of the tuple that step `step` has chosen. */
 typedef struct glc_join_operand {
-    uint32_t step, lane;
+    uint32_t step, attribute;
 } glc_join_operand;
 
-/* `left.step` >= `right.step`. A condition on one tuple is a lane that is compared with itself. */
+/* `left.step` >= `right.step`. A condition on one tuple is an attribute that is compared with
+ * itself. */
 typedef struct glc_join_test {
     glc_join_operand left, right;
     uint32_t accepts;
@@ -61,8 +63,8 @@ typedef struct glc_join_plan {
  * *position* counts from the oldest of them. A ring of at least `capacity` slots can keep position
  * p in slot (origin + p) % slots, and then needs only the keys from `fresh` on. */
 typedef struct glc_join_keys {
-    const uint32_t *const *lanes; /* lanes[l][position] */
-    uint64_t origin;              /* the tuple at position 0, counted from the stream's start */
+    const uint32_t *const *attributes; /* attributes[l][position] */
+    uint64_t origin; /* the tuple at position 0, counted from the stream's start */
     uint32_t count;
     uint32_t fresh; /* earlier keys are as in the last load; 0 if the host has made all anew */
 } glc_join_keys;
@@ -95,7 +97,7 @@ static inline glc_join_span glc_join_window(const glc_join_task *task, uint32_t 
 typedef struct glc_joiner {
     glc_context *ctx;
     uint32_t stream_count;
-    uint32_t lanes[GLC_MAX_JOIN_STREAMS];    /* may be 0 */
+    uint32_t attributes[GLC_MAX_JOIN_STREAMS]; /* may be 0 */
     uint32_t capacity[GLC_MAX_JOIN_STREAMS]; /* most live tuples; 0 if no query reads the stream */
     uint32_t batch;                          /* most arrivals in a task */
     uint32_t page;                           /* most `room`; the engine may lower it, down to 1 */

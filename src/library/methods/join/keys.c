@@ -8,35 +8,37 @@
 static const int64_t NARROW = INT32_MAX - 1;
 static const uint32_t KEY_OF_ZERO = UINT32_C(1) << 31;
 
-static const glc_window_column *column_of(const glc_lane *lane, const glc_window *windows) {
-    return &windows[lane->stream].columns[lane->column];
+static const glc_window_column *column_of(const glc_attribute *attribute,
+                                          const glc_window *windows) {
+    return &windows[attribute->stream].columns[attribute->column];
 }
 
-/* A band's lane on the other side, which follows the edges of the first. */
-static glc_lane *second_side(glc_lane *band) {
-    glc_lane *lane = band + 1;
-    while (lane->kind == GLC_LANE_EDGE) lane++;
-    return lane;
+/* A band's attribute on the other side, which follows the edges of the first. */
+static glc_attribute *second_side(glc_attribute *band) {
+    glc_attribute *attribute = band + 1;
+    while (attribute->kind == GLC_ATTRIBUTE_EDGE) attribute++;
+    return attribute;
 }
 
-static bool has_huge_value(const glc_lane *lane, const glc_window *windows) {
-    const glc_window *window = &windows[lane->stream];
+static bool has_huge_value(const glc_attribute *attribute, const glc_window *windows) {
+    const glc_window *window = &windows[attribute->stream];
     for (size_t slot = window->first; slot < window->end; slot++) {
-        const glc_join_value value = glc_window_value(column_of(lane, windows), slot);
+        const glc_join_value value = glc_window_value(column_of(attribute, windows), slot);
         if (value.type != GLC_JOIN_TYPE_MISSING && fabs(glc_value_real(value)) >= 0x1p52)
             return true;
     }
     return false;
 }
 
-bool glc_keys_need_parts(const glc_lanes *lanes, const glc_window *windows) {
+bool glc_keys_need_parts(const glc_attributes *attributes, const glc_window *windows) {
     const unsigned integers = 1U << GLC_JOIN_TYPE_INTEGER | 1U << GLC_JOIN_TYPE_UNSIGNED;
-    for (glc_lane *lane = lanes->all; lane < lanes->all + lanes->count; lane++) {
-        if (lane->kind != GLC_LANE_BAND || lane->domain != lane) continue;
-        const glc_lane *other = second_side(lane);
-        const unsigned seen = column_of(lane, windows)->seen | column_of(other, windows)->seen;
+    for (glc_attribute *attribute = attributes->all;
+         attribute < attributes->all + attributes->count; attribute++) {
+        if (attribute->kind != GLC_ATTRIBUTE_BAND || attribute->domain != attribute) continue;
+        const glc_attribute *other = second_side(attribute);
+        const unsigned seen = column_of(attribute, windows)->seen | column_of(other, windows)->seen;
         if (seen & integers && seen & 1U << GLC_JOIN_TYPE_REAL &&
-            (has_huge_value(lane, windows) || has_huge_value(other, windows)))
+            (has_huge_value(attribute, windows) || has_huge_value(other, windows)))
             return true;
     }
     return false;
@@ -49,14 +51,14 @@ static bool holds(const glc_query_node *node, glc_join_value x, glc_join_value y
     return node->relation & glc_distance_order(x, y, glc_value_of_constant(&node->bound));
 }
 
-static void make_flags(const glc_lane *lane, const glc_window *window, size_t first) {
-    const glc_operand *right = &lane->node->right;
+static void make_flags(const glc_attribute *attribute, const glc_window *window, size_t first) {
+    const glc_operand *right = &attribute->node->right;
     glc_join_value y = glc_value_of_constant(right);
     for (size_t slot = first; slot < window->end; slot++) {
         if (right->kind == GLC_OPERAND_COLUMN)
             y = glc_window_value(&window->columns[right->column.column], slot);
-        lane->keys[slot] =
-            holds(lane->node, glc_window_value(&window->columns[lane->column], slot), y);
+        attribute->keys[slot] =
+            holds(attribute->node, glc_window_value(&window->columns[attribute->column], slot), y);
     }
 }
 
@@ -70,18 +72,19 @@ GLC_WIDE static bool narrow_integers(const glc_cell *cells, size_t count, uint32
 }
 
 /* False if some value is not narrow. */
-static bool make_narrow_keys(const glc_lane *lane, const glc_window *window, size_t first) {
-    const glc_window_column *column = &window->columns[lane->column];
+static bool make_narrow_keys(const glc_attribute *attribute, const glc_window *window,
+                             size_t first) {
+    const glc_window_column *column = &window->columns[attribute->column];
     if (column->seen == 1U << GLC_JOIN_TYPE_INTEGER)
-        return narrow_integers(column->cells + first, window->end - first, lane->keys + first);
+        return narrow_integers(column->cells + first, window->end - first, attribute->keys + first);
     for (size_t slot = first; slot < window->end; slot++) {
         const glc_join_value value = glc_window_value(column, slot);
-        lane->keys[slot] = GLC_JOIN_NO_KEY;
+        attribute->keys[slot] = GLC_JOIN_NO_KEY;
         if (value.type == GLC_JOIN_TYPE_MISSING) continue;
         if (value.type == GLC_JOIN_TYPE_TEXT) return false;
         const double real = glc_value_real(value);
         if (fabs(real) > (double)NARROW || real != (int32_t)real) return false;
-        lane->keys[slot] = (uint32_t)(int32_t)real + KEY_OF_ZERO;
+        attribute->keys[slot] = (uint32_t)(int32_t)real + KEY_OF_ZERO;
     }
     return true;
 }
@@ -92,52 +95,55 @@ static uint32_t edge_near(uint32_t key, int64_t offset) {
     return edge < 1 ? 1 : edge > UINT32_MAX ? UINT32_MAX : (uint32_t)edge;
 }
 
-static void make_narrow_edges(const glc_lanes *lanes, glc_lane *band, size_t first, size_t end) {
+static void make_narrow_edges(const glc_attributes *attributes, glc_attribute *band, size_t first,
+                              size_t end) {
     const double bound = glc_value_real(glc_value_of_constant(&band->node->bound));
     for (int closed = 0; closed < 2; closed++) {
         if (!glc_band_has_run(band->node, closed)) continue;
         const double farthest = closed ? floor(bound) : ceil(bound) - 1;
-        const int64_t reach = (int64_t)fmax(-1, fmin(farthest, 0x1p32));
-        const glc_lane *edges = glc_band_edges(lanes, band, closed, 0);
+        const int64_t radius = (int64_t)fmax(-1, fmin(farthest, 0x1p32));
+        const glc_attribute *edges = glc_band_edges(attributes, band, closed, 0);
         for (size_t slot = first; slot < end; slot++) {
-            edges[0].keys[slot] = edge_near(band->keys[slot], -reach);
-            edges[1].keys[slot] = edge_near(band->keys[slot], reach + 1);
+            edges[0].keys[slot] = edge_near(band->keys[slot], -radius);
+            edges[1].keys[slot] = edge_near(band->keys[slot], radius + 1);
         }
     }
 }
 
-/* Makes the keys that need no other tuple. False if the lane's domain must turn to ranks. */
-static bool make_own_keys(const glc_lanes *lanes, glc_lane *lane, const glc_window *window,
-                          size_t first) {
-    if (lane->kind == GLC_LANE_FLAG) make_flags(lane, window, first);
-    if (!lane->domain || lane->domain->ranked) return true;
-    if (lane->kind == GLC_LANE_COLUMN) return make_narrow_keys(lane, window, first);
-    if (lanes->parts > 1 || !make_narrow_keys(lane, window, first)) return false;
-    make_narrow_edges(lanes, lane, first, window->end);
+/* Makes the keys that need no other tuple. False if the attribute's domain must turn to ranks. */
+static bool make_own_keys(const glc_attributes *attributes, glc_attribute *attribute,
+                          const glc_window *window, size_t first) {
+    if (attribute->kind == GLC_ATTRIBUTE_FLAG) make_flags(attribute, window, first);
+    if (!attribute->domain || attribute->domain->ranked) return true;
+    if (attribute->kind == GLC_ATTRIBUTE_COLUMN) return make_narrow_keys(attribute, window, first);
+    if (attributes->parts > 1 || !make_narrow_keys(attribute, window, first)) return false;
+    make_narrow_edges(attributes, attribute, first, window->end);
     return true;
 }
 
 /* One domain's live values, on their way to ranks. */
 typedef struct ranking {
-    const glc_lanes *lanes;
+    const glc_attributes *attributes;
     const glc_window *windows;
     glc_ranker *ranker;
-    glc_lane *domain;
+    glc_attribute *domain;
     uint32_t parts;
     uint32_t first_keys[3]; /* of each part, and the key after the last */
 } ranking;
 
 static void rank_part(ranking *r, uint32_t part) {
     size_t count = 0;
-    for (const glc_lane *lane = r->lanes->all; lane < r->lanes->all + r->lanes->count; lane++) {
-        if (lane->domain != r->domain) continue;
-        const glc_window *window = &r->windows[lane->stream];
+    for (const glc_attribute *attribute = r->attributes->all;
+         attribute < r->attributes->all + r->attributes->count; attribute++) {
+        if (attribute->domain != r->domain) continue;
+        const glc_window *window = &r->windows[attribute->stream];
         for (size_t slot = window->first; slot < window->end; slot++) {
-            const glc_join_value value = glc_window_value(&window->columns[lane->column], slot);
+            const glc_join_value value =
+                glc_window_value(&window->columns[attribute->column], slot);
             if (value.type == GLC_JOIN_TYPE_MISSING)
-                lane->keys[slot] = GLC_JOIN_NO_KEY;
+                attribute->keys[slot] = GLC_JOIN_NO_KEY;
             else if (r->parts == 1 || part == (value.type == GLC_JOIN_TYPE_REAL))
-                r->ranker->items[count++] = (glc_rank_item){value, &lane->keys[slot]};
+                r->ranker->items[count++] = (glc_rank_item){value, &attribute->keys[slot]};
         }
     }
     r->first_keys[part + 1] = glc_rank(r->ranker, count, r->domain->ordered, r->first_keys[part]);
@@ -168,9 +174,9 @@ static void make_ranked_edge(const ranking *r, const edge *e, uint32_t part) {
         table[key] = at;
     }
     for (size_t side = 0; side < 2; side++) {
-        glc_lane *band = side ? second_side(r->domain) : r->domain;
+        glc_attribute *band = side ? second_side(r->domain) : r->domain;
         const glc_window *window = &r->windows[band->stream];
-        uint32_t *edges = glc_band_edges(r->lanes, band, e->closed, part)[e->upper].keys;
+        uint32_t *edges = glc_band_edges(r->attributes, band, e->closed, part)[e->upper].keys;
         for (size_t slot = window->first; slot < window->end; slot++)
             edges[slot] = table[band->keys[slot]];
     }
@@ -188,38 +194,44 @@ static void make_ranked_edges(const ranking *r) {
 
 static glc_status rank_domain(glc_context *ctx, ranking *r, uint32_t *fresh) {
     size_t live = 0;
-    for (const glc_lane *lane = r->lanes->all; lane < r->lanes->all + r->lanes->count; lane++) {
-        if (lane->domain != r->domain) continue;
-        const glc_window *window = &r->windows[lane->stream];
+    for (const glc_attribute *attribute = r->attributes->all;
+         attribute < r->attributes->all + r->attributes->count; attribute++) {
+        if (attribute->domain != r->domain) continue;
+        const glc_window *window = &r->windows[attribute->stream];
         live += window->end - window->first;
-        fresh[lane->stream] = window->first;
+        fresh[attribute->stream] = window->first;
     }
     if (live > INT32_MAX)
         return glc_fail(ctx, GLC_ERR_MEMORY,
                         "join: over 2^31 values are compared with each other; shorten the windows");
     GLC_TRY(glc_ranker_reserve(ctx, r->ranker, live));
-    const bool is_band = r->domain->kind == GLC_LANE_BAND;
-    r->parts = is_band ? r->lanes->parts : 1;
+    const bool is_band = r->domain->kind == GLC_ATTRIBUTE_BAND;
+    r->parts = is_band ? r->attributes->parts : 1;
     r->first_keys[0] = GLC_JOIN_NO_KEY + 1;
     for (uint32_t part = 0; part < r->parts; part++) rank_part(r, part);
     if (is_band) make_ranked_edges(r);
     return GLC_OK;
 }
 
-glc_status glc_keys_make(glc_context *ctx, glc_lanes *lanes, const glc_window *windows,
+glc_status glc_keys_make(glc_context *ctx, glc_attributes *attributes, const glc_window *windows,
                          glc_ranker *ranker, uint32_t *fresh) {
     size_t keys = 0;
-    for (const glc_lane *lane = lanes->all; lane < lanes->all + lanes->count; lane++)
-        keys += windows[lane->stream].end - fresh[lane->stream];
+    for (const glc_attribute *attribute = attributes->all;
+         attribute < attributes->all + attributes->count; attribute++)
+        keys += windows[attribute->stream].end - fresh[attribute->stream];
 #pragma omp parallel for num_threads(glc_threads_for(ctx, 4 * keys)) schedule(dynamic)
-    for (size_t l = 0; l < lanes->count; l++) {
-        glc_lane *lane = &lanes->all[l];
-        lane->too_wide |= !make_own_keys(lanes, lane, &windows[lane->stream], fresh[lane->stream]);
+    for (size_t l = 0; l < attributes->count; l++) {
+        glc_attribute *attribute = &attributes->all[l];
+        attribute->too_wide |= !make_own_keys(attributes, attribute, &windows[attribute->stream],
+                                              fresh[attribute->stream]);
     }
-    for (const glc_lane *lane = lanes->all; lane < lanes->all + lanes->count; lane++)
-        if (lane->too_wide) lane->domain->ranked = true;
-    for (glc_lane *lane = lanes->all; lane < lanes->all + lanes->count; lane++)
-        if (lane->ranked)
-            GLC_TRY(rank_domain(ctx, &(ranking){lanes, windows, ranker, .domain = lane}, fresh));
+    for (const glc_attribute *attribute = attributes->all;
+         attribute < attributes->all + attributes->count; attribute++)
+        if (attribute->too_wide) attribute->domain->ranked = true;
+    for (glc_attribute *attribute = attributes->all;
+         attribute < attributes->all + attributes->count; attribute++)
+        if (attribute->ranked)
+            GLC_TRY(rank_domain(ctx, &(ranking){attributes, windows, ranker, .domain = attribute},
+                                fresh));
     return GLC_OK;
 }

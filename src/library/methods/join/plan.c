@@ -17,7 +17,7 @@ typedef enum grade {
 
 typedef struct planner {
     const glc_query *query;
-    const glc_lanes *lanes;
+    const glc_attributes *attributes;
     const glc_leaf *leaves;
     glc_route *route;
     uint32_t conjunct_count;
@@ -79,7 +79,7 @@ typedef struct exits {
 /* A comparison's side, once the steps are known. */
 typedef struct side {
     uint32_t step;
-    glc_lane *lane;
+    glc_attribute *attribute;
 } side;
 
 static uint32_t next_test(const planner *p) {
@@ -88,8 +88,8 @@ static uint32_t next_test(const planner *p) {
 
 static void emit_test(const planner *p, side later, uint32_t accepts, side earlier, exits to) {
     glc_join_plan *plan = &p->route->plan;
-    plan->tests[plan->test_count++] = (glc_join_test){{later.step, later.lane->number},
-                                                      {earlier.step, earlier.lane->number},
+    plan->tests[plan->test_count++] = (glc_join_test){{later.step, later.attribute->number},
+                                                      {earlier.step, earlier.attribute->number},
                                                       accepts,
                                                       to.if_true,
                                                       to.if_false};
@@ -99,11 +99,12 @@ static void emit_test(const planner *p, side later, uint32_t accepts, side earli
  * missing value is neither. */
 static void emit_run(const planner *p, side later, side earlier, bool closed, bool inside,
                      exits to) {
-    for (uint32_t part = 0; part < p->lanes->parts; part++) {
-        const side lower = {earlier.step, glc_band_edges(p->lanes, earlier.lane, closed, part)};
-        const side upper = {earlier.step, lower.lane + 1};
+    for (uint32_t part = 0; part < p->attributes->parts; part++) {
+        const side lower = {earlier.step,
+                            glc_band_edges(p->attributes, earlier.attribute, closed, part)};
+        const side upper = {earlier.step, lower.attribute + 1};
         const uint32_t second = next_test(p) + 1;
-        const bool last = part + 1 == p->lanes->parts;
+        const bool last = part + 1 == p->attributes->parts;
         if (inside) {
             const uint32_t otherwise = last ? to.if_false : second + 1;
             emit_test(p, later, GLC_JOIN_ABOVE | GLC_JOIN_SAME, lower, (exits){second, otherwise});
@@ -118,7 +119,7 @@ static void emit_run(const planner *p, side later, side earlier, bool closed, bo
 
 static void emit_band(const planner *p, const glc_query_node *node, side later, side earlier,
                       exits to) {
-    const uint32_t second_run = next_test(p) + 2 * p->lanes->parts;
+    const uint32_t second_run = next_test(p) + 2 * p->attributes->parts;
     if (node->relation == GLC_RELATION_EQUAL) {
         emit_run(p, later, earlier, true, true, (exits){second_run, to.if_false});
         emit_run(p, later, earlier, false, false, to);
@@ -159,7 +160,7 @@ static void emit(const planner *p, uint32_t index, exits to) {
     const bool swap =
         is_and && grade_of(p->query, node->children[1]) < grade_of(p->query, node->children[0]);
     const uint32_t first = node->children[swap];
-    const uint32_t second_test = next_test(p) + size_of(p->query, first, p->lanes->parts);
+    const uint32_t second_test = next_test(p) + size_of(p->query, first, p->attributes->parts);
     emit(p, first, is_and ? (exits){second_test, to.if_false} : (exits){to.if_true, second_test});
     emit(p, node->children[!swap], to);
 }
@@ -171,16 +172,16 @@ static void add_step(const planner *p, uint32_t chosen, uint32_t from) {
     for (grade g = GRADE_EQUALITY; g <= GRADE_OTHER; g++)
         for (const uint32_t *c = p->conjuncts; c < p->conjuncts + p->conjunct_count; c++) {
             if (grade_at(p, *c, chosen, from) != g) continue;
-            const uint32_t after = next_test(p) + size_of(p->query, *c, p->lanes->parts);
+            const uint32_t after = next_test(p) + size_of(p->query, *c, p->attributes->parts);
             emit(p, *c, (exits){after, GLC_JOIN_REJECT});
         }
     plan->steps[plan->ways++] = (glc_join_step){p->query->streams[from], first_test, next_test(p)};
 }
 
-void glc_plan_route(const glc_query *query, const glc_lanes *lanes, const glc_leaf *leaves,
-                    uint32_t from, glc_route *route) {
+void glc_plan_route(const glc_query *query, const glc_attributes *attributes,
+                    const glc_leaf *leaves, uint32_t from, glc_route *route) {
     *route = (glc_route){.plan.window = query->window};
-    planner p = {query, lanes, leaves, .route = route};
+    planner p = {query, attributes, leaves, .route = route};
     p.conjunct_count = glc_query_conjuncts(query, p.conjuncts);
     add_step(&p, 0, from);
     for (uint32_t chosen = 1U << from; route->plan.ways < query->stream_count;) {

@@ -2,8 +2,8 @@
 #ifndef GLC_METHODS_JOIN_PLAN_H
 #define GLC_METHODS_JOIN_PLAN_H
 
+#include "library/methods/join/attributes.h"
 #include "library/methods/join/joiner.h"
-#include "library/methods/join/lanes.h"
 
 typedef struct glc_route {
     glc_join_plan plan;
@@ -14,7 +14,7 @@ typedef struct glc_route {
 uint32_t glc_plan_size(const glc_query *query, uint32_t parts);
 
 /* `from` is the arriving stream's place in FROM. The plan must fit GLC_MAX_JOIN_TESTS. */
-void glc_plan_route(const glc_query *query, const glc_lanes *lanes, const glc_leaf *leaves,
-                    uint32_t from, glc_route *route);
+void glc_plan_route(const glc_query *query, const glc_attributes *attributes,
+                    const glc_leaf *leaves, uint32_t from, glc_route *route);
 
 #endif

@@ -16,26 +16,26 @@ typedef struct delivery {
 } delivery;
 
 /* What turns a list's positions into arrivals of the batch. */
-typedef struct calendar {
+typedef struct arrival_map {
     const uint32_t *turns;
     uint32_t first_position;
     size_t ways;
-} calendar;
+} arrival_map;
 
-static calendar calendar_of(const glc_join *join, const glc_match_list *list) {
+static arrival_map arrival_map_of(const glc_join *join, const glc_match_list *list) {
     const glc_join_plan *plan = &list->route->plan;
     const glc_window *window = &join->windows[plan->steps[0].stream];
-    return (calendar){join->turns[plan->steps[0].stream], window->waiting - window->first,
-                      plan->ways};
+    return (arrival_map){join->turns[plan->steps[0].stream], window->waiting - window->first,
+                         plan->ways};
 }
 
-static uint32_t turn_of(calendar c, const uint32_t *match) {
+static uint32_t turn_of(arrival_map c, const uint32_t *match) {
     return c.turns[match[0] - c.first_position];
 }
 
 /* The list's matches whose arrivals come before `turn`. */
 static size_t list_before(const glc_join *join, const glc_match_list *list, uint32_t turn) {
-    const calendar c = calendar_of(join, list);
+    const arrival_map c = arrival_map_of(join, list);
     size_t low = 0;
     for (size_t high = list->count; low < high;) {
         const size_t middle = low + (high - low) / 2;
@@ -63,7 +63,7 @@ static glc_match_list slice_of(const glc_join *join, glc_match_list list, uint32
 
 /* Writes each match at its arrival's next place. */
 static void place_results(const glc_join *join, glc_match_list list, glc_join_result *results) {
-    const calendar c = calendar_of(join, &list);
+    const arrival_map c = arrival_map_of(join, &list);
     const uint64_t first_arrival = join->info.arrivals - join->waiting;
     const double *probabilities[GLC_MAX_JOIN_WAYS];
     uint64_t origins[GLC_MAX_JOIN_WAYS];
@@ -123,7 +123,7 @@ static void make_slice(const delivery *d, uint32_t first, uint32_t end, glc_join
     memset(places + first, 0, (end - first) * sizeof *places);
     for (size_t l = 0; l < d->list_count; l++) {
         const glc_match_list list = slice_of(d->join, d->lists[l], first, end);
-        const calendar c = calendar_of(d->join, &list);
+        const arrival_map c = arrival_map_of(d->join, &list);
         for (size_t i = 0; i < list.count; i++) places[turn_of(c, list.matches + i * c.ways)]++;
     }
     uint32_t total = 0;
@@ -138,7 +138,7 @@ static void make_slice(const delivery *d, uint32_t first, uint32_t end, glc_join
 }
 
 /* Keeps and counts the results that are likely enough. */
-static size_t sift(glc_join *join, size_t count) {
+static size_t keep_likely(glc_join *join, size_t count) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const glc_join_result result = join->results[i];
@@ -182,7 +182,7 @@ static glc_status deliver_round(const delivery *d, uint32_t first, uint32_t end,
         make_slice(d, from, to, join->results + (all_before(d, from) - before));
     }
     if (join->options.min_probability > 0)
-        count = sift(join, count);
+        count = keep_likely(join, count);
     else
         tally(d, first, end);
     join->info.results += count;

@@ -243,8 +243,8 @@ glc_status glc_kcenters(glc_data *data, const glc_kcenters_options *options, glc
     /* One pass for each center costs about a quarter of a k-means fit. A radius hides how many. */
     double upload_seconds = 0;
     if (!j.options.k) glc_data_add_work(data, (double)j.most / 30); /* every row may be a center */
-    GLC_TRY(glc_data_enter(data, 1 + (j.options.k ? j.options.k : glc_min(j.most, 256)) / 4,
-                           &upload_seconds));
+    GLC_TRY(glc_data_enter_streaming(
+        data, 1 + (j.options.k ? j.options.k : glc_min(j.most, 256)) / 4, &upload_seconds));
     const glc_status status = run(&j, first);
     glc_seeder_destroy(j.seeder);
     glc_engine_leave(data->ctx);

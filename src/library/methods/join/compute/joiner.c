@@ -254,9 +254,10 @@ static glc_status get_programs(search *s) {
     return glc_program_get(s->joiner->gl, "join/write.comp", &defines, &s->write_program);
 }
 
-/* The shaders know a lane by where its ring begins. */
+/* The shaders know an attribute by where its ring begins. */
 static glc_join_operand locate(const search *s, glc_join_operand operand) {
-    operand.lane = (uint32_t)glc_join_lane_start(ring_of(s, operand.step), operand.lane);
+    operand.attribute =
+        (uint32_t)glc_join_attribute_start(ring_of(s, operand.step), operand.attribute);
     return operand;
 }
 

@@ -1,4 +1,5 @@
-/* The streams' keys on the GPU: a ring for each lane, all in one buffer. Only new keys go up. */
+/* The streams' keys on the GPU: a ring for each attribute, all in one buffer. Only new keys go up.
+ */
 #ifndef GLC_METHODS_JOIN_COMPUTE_RINGS_H
 #define GLC_METHODS_JOIN_COMPUTE_RINGS_H
 
@@ -7,10 +8,10 @@
 
 enum { GLC_JOIN_WORD = 32 }; /* tuples that the shaders test at once */
 
-/* One stream's rings, lane after lane. */
+/* One stream's rings, attribute after attribute. */
 typedef struct glc_join_ring {
     size_t start;    /* in keys */
-    uint32_t slots;  /* of each lane, in whole words */
+    uint32_t slots;  /* of each attribute, in whole words */
     uint32_t origin; /* the slot of position 0 */
     uint32_t live;
 } glc_join_ring;
@@ -24,8 +25,8 @@ typedef struct glc_join_rings {
 glc_status glc_join_rings_load(glc_join_rings *rings, const glc_joiner *joiner,
                                const glc_join_keys *streams);
 
-static inline size_t glc_join_lane_start(const glc_join_ring *ring, uint32_t lane) {
-    return ring->start + (size_t)lane * ring->slots;
+static inline size_t glc_join_attribute_start(const glc_join_ring *ring, uint32_t attribute) {
+    return ring->start + (size_t)attribute * ring->slots;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* An index of one lane's keys over a short span of positions, dealt into buckets by a counting
+/* An index of one attribute's keys over a short span of positions, dealt into buckets by a counting
  * sort. For equalities a key's bucket is a hash. For ranges it grows with the key, so a range's
  * buckets are neighbors. Either way a probe yields a slice of candidates, still to be checked. */
 #ifndef GLC_METHODS_JOIN_CPU_INDEX_H

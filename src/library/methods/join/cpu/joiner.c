@@ -17,36 +17,36 @@ enum {
     ARRIVAL_OPERATIONS = 128
 };
 
-/* The keys from `low` to `high` in one lane. */
+/* The keys from `low` to `high` in one attribute. */
 typedef struct probe {
     const uint32_t *keys;
     uint32_t low, high;
     bool ordered;
 } probe;
 
-typedef struct cover {
-    enum { COVER_PROBES, COVER_SCAN, COVER_ALL } kind;
+typedef struct access_path {
+    enum { ACCESS_PROBES, ACCESS_SCAN, ACCESS_ALL } kind;
     bool certain; /* whatever the probes find passes */
     uint32_t count;
     probe probes[MOST_PROBES];
-} cover;
+} access_path;
 
 /* An index that a step may want during the present stretch. */
-typedef struct shelf {
+typedef struct cached_index {
     const uint32_t *keys;
     bool ordered, built;
     uint32_t scans;
     glc_join_index index;
-} shelf;
+} cached_index;
 
 typedef struct worker {
     const glc_join_task *task;
     const glc_join_plan *plan;
-    const uint32_t *const *lanes[GLC_MAX_JOIN_WAYS]; /* these five are by step */
+    const uint32_t *const *attributes[GLC_MAX_JOIN_WAYS]; /* these five are by step */
     uint32_t chosen[GLC_MAX_JOIN_WAYS];
     glc_join_span windows[GLC_MAX_JOIN_WAYS];
     glc_join_span stretch[GLC_MAX_JOIN_WAYS];
-    shelf shelves[GLC_MAX_JOIN_WAYS][MOST_PROBES];
+    cached_index cached[GLC_MAX_JOIN_WAYS][MOST_PROBES];
     bool indexes;
 
     uint64_t found;
@@ -76,8 +76,7 @@ static void destroy(glc_joiner *base) {
     if (!joiner) return;
     for (worker *w = joiner->workers; w < joiner->workers + base->ctx->threads; w++) {
         for (size_t step = 0; step < GLC_MAX_JOIN_WAYS; step++)
-            for (size_t i = 0; i < MOST_PROBES; i++)
-                glc_join_index_free(&w->shelves[step][i].index);
+            for (size_t i = 0; i < MOST_PROBES; i++) glc_join_index_free(&w->cached[step][i].index);
         free(w->matches);
     }
     free(joiner);
@@ -89,7 +88,7 @@ static glc_status load(glc_joiner *base, const glc_join_keys *streams) {
 }
 
 static uint32_t key_of(const worker *w, glc_join_operand operand) {
-    return w->lanes[operand.step][operand.lane][w->chosen[operand.step]];
+    return w->attributes[operand.step][operand.attribute][w->chosen[operand.step]];
 }
 
 static uint32_t follow(const worker *w, const glc_join_test *test) {
@@ -122,16 +121,18 @@ static bool narrow(const worker *w, const glc_join_test *test, probe *p) {
     return key != GLC_JOIN_NO_KEY && low <= high;
 }
 
-/* The probe takes in the tests that follow on the same lane and fail alike, as a band's two do. */
-static void add_probe(const worker *w, uint32_t step, const glc_join_test *first, cover *c) {
+/* The probe takes in the tests that follow on the same attribute and fail alike, as a band's two
+ * do. */
+static void add_probe(const worker *w, uint32_t step, const glc_join_test *first, access_path *c) {
     const uint32_t end = w->plan->steps[step].end_test;
-    probe p = {w->lanes[step][first->left.lane], 1, UINT32_MAX, first->accepts != GLC_JOIN_SAME};
+    probe p = {w->attributes[step][first->left.attribute], 1, UINT32_MAX,
+               first->accepts != GLC_JOIN_SAME};
     const glc_join_test *test = first;
     for (;;) {
         if (!narrow(w, test, &p)) return;
         if (test->if_true >= end) break;
         const glc_join_test *next = &w->plan->tests[test->if_true];
-        if (!is_range(next, step) || next->left.lane != first->left.lane ||
+        if (!is_range(next, step) || next->left.attribute != first->left.attribute ||
             next->if_false != first->if_false)
             break;
         test = next;
@@ -140,7 +141,7 @@ static void add_probe(const worker *w, uint32_t step, const glc_join_test *first
     c->probes[c->count++] = p;
 }
 
-static void find_cover(const worker *w, uint32_t step, cover *c) {
+static void find_access_path(const worker *w, uint32_t step, access_path *c) {
     const uint32_t end = w->plan->steps[step].end_test;
     c->count = 0;
     c->certain = true;
@@ -156,15 +157,15 @@ static void find_cover(const worker *w, uint32_t step, cover *c) {
             break;
         }
     }
-    c->kind = at == GLC_JOIN_REJECT     ? COVER_PROBES
-              : at == end && c->certain ? COVER_ALL
-                                        : COVER_SCAN;
+    c->kind = at == GLC_JOIN_REJECT     ? ACCESS_PROBES
+              : at == end && c->certain ? ACCESS_ALL
+                                        : ACCESS_SCAN;
 }
 
 /* NULL while scanning is the better bargain, or if there is no room for an index. */
 static const glc_join_index *index_for(worker *w, uint32_t step, const probe *p) {
-    for (shelf *s = w->shelves[step]; s < w->shelves[step] + MOST_PROBES; s++) {
-        if (!s->keys) *s = (shelf){p->keys, p->ordered, .index = s->index};
+    for (cached_index *s = w->cached[step]; s < w->cached[step] + MOST_PROBES; s++) {
+        if (!s->keys) *s = (cached_index){p->keys, p->ordered, .index = s->index};
         if (s->keys != p->keys || s->ordered != p->ordered) continue;
         if (!s->built && s->scans++ == SCANS_BEFORE_INDEX)
             s->built = glc_join_index_build(&s->index, p->keys, w->stretch[step], p->ordered);
@@ -220,14 +221,14 @@ static void try_tuple(worker *w, uint32_t step, uint32_t position, bool certain)
 }
 
 /* A tuple belongs to the first probe that has it. */
-static void try_candidate(worker *w, uint32_t step, const cover *c, const probe *own,
+static void try_candidate(worker *w, uint32_t step, const access_path *c, const probe *own,
                           uint32_t position) {
     for (const probe *earlier = c->probes; earlier < own; earlier++)
         if (is_in(earlier, position)) return;
     try_tuple(w, step, position, c->certain);
 }
 
-static void run_probe(worker *w, uint32_t step, const cover *c, const probe *p) {
+static void run_probe(worker *w, uint32_t step, const access_path *c, const probe *p) {
     const glc_join_span window = w->windows[step];
     const glc_join_index *index = index_for(w, step, p);
     if (!index) {
@@ -245,15 +246,15 @@ static void run_probe(worker *w, uint32_t step, const cover *c, const probe *p) 
 
 static void search(worker *w, uint32_t step) {
     const glc_join_span window = w->windows[step];
-    cover c;
-    find_cover(w, step, &c);
-    if (c.kind == COVER_PROBES) {
+    access_path c;
+    find_access_path(w, step, &c);
+    if (c.kind == ACCESS_PROBES) {
         for (const probe *p = c.probes; p < c.probes + c.count; p++) run_probe(w, step, &c, p);
-    } else if (c.kind == COVER_ALL && step + 1 == w->plan->ways && w->found >= w->room) {
+    } else if (c.kind == ACCESS_ALL && step + 1 == w->plan->ways && w->found >= w->room) {
         w->found += window.end - window.begin;
     } else {
         for (uint32_t at = window.begin; at < window.end; at++)
-            try_tuple(w, step, at, c.kind == COVER_ALL);
+            try_tuple(w, step, at, c.kind == ACCESS_ALL);
     }
 }
 // NOLINTEND(misc-no-recursion)
@@ -271,7 +272,7 @@ static uint32_t begin_stretch(worker *w, uint32_t first, uint32_t limit) {
     for (uint32_t step = 1; step < w->plan->ways; step++) {
         w->stretch[step] = (glc_join_span){glc_join_window(w->task, step, first).begin,
                                            glc_join_window(w->task, step, end - 1).end};
-        for (size_t i = 0; i < MOST_PROBES; i++) w->shelves[step][i].keys = NULL;
+        for (size_t i = 0; i < MOST_PROBES; i++) w->cached[step][i].keys = NULL;
     }
     return end;
 }
@@ -289,7 +290,7 @@ static void join_share(const cpu_joiner *joiner, worker *w, uint32_t first, uint
     w->indexes = glc_may_prune(joiner->base.ctx);
     w->found = 0;
     for (uint32_t step = 0; step < w->plan->ways; step++)
-        w->lanes[step] = joiner->streams[w->plan->steps[step].stream].lanes;
+        w->attributes[step] = joiner->streams[w->plan->steps[step].stream].attributes;
     while (first < end)
         for (const uint32_t next = begin_stretch(w, first, end); first < next; first++)
             join_arrival(w, first);

@@ -1,4 +1,4 @@
-/* The join's loops, as a chain of sheets. Each is drawn when it is full, and hands on its pixels in
+/* The join's loops, as a chain of tiles. Each is drawn when it is full, and hands on its pixels in
  * order, so matches come by arrival and memory is bounded however many there are. */
 #include "library/methods/join/raster/raster.h"
 
@@ -10,8 +10,8 @@
 typedef struct raster_joiner {
     glc_joiner base;
     glc_key_texture keys;
-    glc_sheet_target target;
-    glc_sheet sheets[GLC_MAX_JOIN_WAYS]; /* by step */
+    glc_join_tile_target target;
+    glc_join_tile tiles[GLC_MAX_JOIN_WAYS]; /* by step */
 } raster_joiner;
 
 /* One call of match(). */
@@ -35,12 +35,12 @@ static glc_status create(const glc_joiner *wanted, glc_joiner **out) {
 
     glc_raster_drop_spare(ctx); /* so that it does not add to the memory that is reserved */
     GLC_TRY(glc_key_texture_create(wanted, &joiner->keys));
-    GLC_TRY(glc_sheet_target_create(ctx->gl, &joiner->keys, &joiner->target));
+    GLC_TRY(glc_join_tile_target_create(ctx->gl, &joiner->keys, &joiner->target));
     const size_t side = joiner->target.side;
-    for (glc_sheet *sheet = joiner->sheets; sheet < joiner->sheets + GLC_MAX_JOIN_WAYS; sheet++) {
-        sheet->lines = glc_alloc(ctx, side, sizeof *sheet->lines);
-        sheet->stencil = glc_alloc(ctx, side, side);
-        if (!sheet->lines || !sheet->stencil) return GLC_ERR_MEMORY;
+    for (glc_join_tile *tile = joiner->tiles; tile < joiner->tiles + GLC_MAX_JOIN_WAYS; tile++) {
+        tile->lines = glc_alloc(ctx, side, sizeof *tile->lines);
+        tile->stencil = glc_alloc(ctx, side, side);
+        if (!tile->lines || !tile->stencil) return GLC_ERR_MEMORY;
     }
     return GLC_OK;
 }
@@ -49,10 +49,10 @@ static void destroy(glc_joiner *base) {
     raster_joiner *joiner = (raster_joiner *)base;
     if (!joiner) return;
     for (size_t step = 0; step < GLC_MAX_JOIN_WAYS; step++) {
-        free(joiner->sheets[step].lines);
-        free(joiner->sheets[step].stencil);
+        free(joiner->tiles[step].lines);
+        free(joiner->tiles[step].stencil);
     }
-    glc_sheet_target_free(&joiner->target);
+    glc_join_tile_target_free(&joiner->target);
     glc_key_texture_free(base->ctx->gl, &joiner->keys);
     free(joiner);
 }
@@ -61,25 +61,26 @@ static glc_status load(glc_joiner *base, const glc_join_keys *streams) {
     return glc_key_texture_load(base, &((raster_joiner *)base)->keys, streams);
 }
 
-/* NOLINTBEGIN(misc-no-recursion): a sheet fills only the next, so this goes four deep at most. */
-static glc_status draw_sheet(search *s, uint32_t step);
+/* NOLINTBEGIN(misc-no-recursion): a tile fills only the next, so this goes four deep at most. */
+static glc_status draw_tile(search *s, uint32_t step);
 
 /* Pairs the tuples that `line` has chosen with those of `window`, which may take several lines. */
-static glc_status add_lines(search *s, uint32_t step, glc_sheet_line line, glc_join_span window) {
-    glc_sheet *sheet = &s->joiner->sheets[step];
+static glc_status add_lines(search *s, uint32_t step, glc_join_tile_line line,
+                            glc_join_span window) {
+    glc_join_tile *tile = &s->joiner->tiles[step];
     const size_t side = s->joiner->target.side;
     for (uint32_t first = window.begin; first < window.end; first += line.pixels) {
         line.positions[step] = first;
         line.pixels = (uint32_t)glc_min(window.end - first, side);
-        sheet->lines[sheet->height++] = line;
-        sheet->width = glc_max(sheet->width, line.pixels);
-        if (sheet->height == side) GLC_TRY(draw_sheet(s, step));
+        tile->lines[tile->height++] = line;
+        tile->width = glc_max(tile->width, line.pixels);
+        if (tile->height == side) GLC_TRY(draw_tile(s, step));
     }
     return GLC_OK;
 }
 
 /* The tuples of `line` have passed the tests up to `step`. */
-static glc_status hand_on(search *s, uint32_t step, glc_sheet_line line) {
+static glc_status hand_on(search *s, uint32_t step, glc_join_tile_line line) {
     const glc_join_task *task = s->task;
     const uint32_t next = step + 1;
     if (next < task->plan->ways)
@@ -90,33 +91,33 @@ static glc_status hand_on(search *s, uint32_t step, glc_sheet_line line) {
 }
 
 static glc_status hand_on_pixels(search *s, uint32_t step) {
-    const glc_sheet *sheet = &s->joiner->sheets[step];
+    const glc_join_tile *tile = &s->joiner->tiles[step];
     const int passed = (int)s->task->plan->steps[step].end_test;
-    const uint8_t *end = sheet->stencil + sheet->width * sheet->height;
-    for (const uint8_t *pixel = sheet->stencil;
+    const uint8_t *end = tile->stencil + tile->width * tile->height;
+    for (const uint8_t *pixel = tile->stencil;
          (pixel = memchr(pixel, passed, (size_t)(end - pixel))); pixel++) {
-        const size_t index = (size_t)(pixel - sheet->stencil);
-        glc_sheet_line line = sheet->lines[index / sheet->width];
-        line.positions[step] += (uint32_t)(index % sheet->width);
+        const size_t index = (size_t)(pixel - tile->stencil);
+        glc_join_tile_line line = tile->lines[index / tile->width];
+        line.positions[step] += (uint32_t)(index % tile->width);
         GLC_TRY(hand_on(s, step, line));
     }
     return GLC_OK;
 }
 
 /* The occlusion query spares the readback if nothing passed, or if matches are only counted. */
-static glc_status draw_sheet(search *s, uint32_t step) {
-    glc_sheet *sheet = &s->joiner->sheets[step];
+static glc_status draw_tile(search *s, uint32_t step) {
+    glc_join_tile *tile = &s->joiner->tiles[step];
     const glc_join_plan *plan = s->task->plan;
-    if (sheet->height == 0) return GLC_OK;
+    if (tile->height == 0) return GLC_OK;
     size_t passed = 0;
-    GLC_TRY(glc_sheet_draw(&s->joiner->target, sheet, plan, step, &passed));
+    GLC_TRY(glc_join_tile_draw(&s->joiner->target, tile, plan, step, &passed));
     if (step + 1 == plan->ways && s->found + passed > s->room) {
         s->found += passed;
     } else if (passed > 0) {
-        GLC_TRY(glc_sheet_read(&s->joiner->target, sheet));
+        GLC_TRY(glc_join_tile_read(&s->joiner->target, tile));
         GLC_TRY(hand_on_pixels(s, step));
     }
-    sheet->height = sheet->width = 0;
+    tile->height = tile->width = 0;
     return GLC_OK;
 }
 /* NOLINTEND(misc-no-recursion) */
@@ -124,7 +125,7 @@ static glc_status draw_sheet(search *s, uint32_t step) {
 /* An arrival with tests of its own takes them as a line of one pixel. */
 static glc_status add_arrival(search *s, uint32_t position) {
     const glc_join_step *own = &s->task->plan->steps[0];
-    const glc_sheet_line line = {.positions = {position}};
+    const glc_join_tile_line line = {.positions = {position}};
     if (own->first_test == own->end_test) return hand_on(s, 0, line);
     return add_lines(s, 0, line, (glc_join_span){position, position + 1});
 }
@@ -134,7 +135,7 @@ static glc_status match(glc_joiner *base, const glc_join_task *task, uint32_t *m
     search s = {(raster_joiner *)base, task, .room = room};
     s.matches = matches;
     for (uint32_t i = 0; i < task->count; i++) GLC_TRY(add_arrival(&s, task->first + i));
-    for (uint32_t step = 0; step < task->plan->ways; step++) GLC_TRY(draw_sheet(&s, step));
+    for (uint32_t step = 0; step < task->plan->ways; step++) GLC_TRY(draw_tile(&s, step));
     *found = s.found;
     return GLC_OK;
 }

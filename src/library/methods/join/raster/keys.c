@@ -36,12 +36,12 @@ glc_status glc_key_texture_create(const glc_joiner *joiner, glc_key_texture *key
     size_t most_lines = 0;
     size_t window_lines = 0;
     for (size_t s = 0; s < joiner->stream_count; s++) {
-        keys->lanes[s] = glc_alloc(ctx, joiner->lanes[s], sizeof(glc_key_lane));
-        if (!keys->lanes[s]) return GLC_ERR_MEMORY;
+        keys->attributes[s] = glc_alloc(ctx, joiner->attributes[s], sizeof(glc_key_attribute));
+        if (!keys->attributes[s]) return GLC_ERR_MEMORY;
         const size_t capacity = joiner->capacity[s];
         const size_t window = capacity - glc_min(capacity, joiner->batch);
-        most_lines += joiner->lanes[s] * glc_div_up(capacity, keys->width);
-        window_lines += joiner->lanes[s] * glc_div_up(window, keys->width);
+        most_lines += joiner->attributes[s] * glc_div_up(capacity, keys->width);
+        window_lines += joiner->attributes[s] * glc_div_up(window, keys->width);
     }
     keys->height = glc_min(most_lines, (size_t)side);
     GLC_TRY(check_room(ctx, keys, window_lines));
@@ -55,18 +55,18 @@ glc_status glc_key_texture_create(const glc_joiner *joiner, glc_key_texture *key
 void glc_key_texture_free(glc_gl *gl, glc_key_texture *keys) {
     glDeleteTextures(1, &keys->name);
     glc_gl_unreserve(gl, keys->reserved_bytes);
-    for (size_t s = 0; s < GLC_MAX_JOIN_STREAMS; s++) free(keys->lanes[s]);
+    for (size_t s = 0; s < GLC_MAX_JOIN_STREAMS; s++) free(keys->attributes[s]);
 }
 
-static void find_range(glc_key_lane *lane, const uint32_t *values, size_t count) {
+static void find_range(glc_key_attribute *attribute, const uint32_t *values, size_t count) {
     uint32_t lowest = UINT32_MAX;
     uint32_t highest = 0;
     for (size_t i = 0; i < count; i++) {
         if (values[i] != GLC_JOIN_NO_KEY && values[i] < lowest) lowest = values[i];
         if (values[i] > highest) highest = values[i];
     }
-    lane->lowest = lowest;
-    lane->highest = highest;
+    attribute->lowest = lowest;
+    attribute->highest = highest;
 }
 
 static void upload(size_t width, GLint line, const uint32_t *values, size_t count) {
@@ -79,17 +79,17 @@ glc_status glc_key_texture_load(const glc_joiner *joiner, glc_key_texture *keys,
                                 const glc_join_keys *streams) {
     size_t lines = 0;
     for (size_t s = 0; s < joiner->stream_count; s++)
-        for (size_t l = 0; l < joiner->lanes[s]; l++) {
-            keys->lanes[s][l].first_line = (GLint)lines;
+        for (size_t l = 0; l < joiner->attributes[s]; l++) {
+            keys->attributes[s][l].first_line = (GLint)lines;
             lines += glc_div_up(streams[s].count, keys->width);
         }
     GLC_TRY(check_room(joiner->ctx, keys, lines));
     glBindTexture(GL_TEXTURE_2D, keys->name);
     for (size_t s = 0; s < joiner->stream_count; s++)
-        for (size_t l = 0; l < joiner->lanes[s]; l++) {
-            glc_key_lane *lane = &keys->lanes[s][l];
-            find_range(lane, streams[s].lanes[l], streams[s].count);
-            upload(keys->width, lane->first_line, streams[s].lanes[l], streams[s].count);
+        for (size_t l = 0; l < joiner->attributes[s]; l++) {
+            glc_key_attribute *attribute = &keys->attributes[s][l];
+            find_range(attribute, streams[s].attributes[l], streams[s].count);
+            upload(keys->width, attribute->first_line, streams[s].attributes[l], streams[s].count);
         }
     return glc_gl_check(joiner->ctx->gl, "uploading the keys");
 }

@@ -1,5 +1,5 @@
-// sheet.glsl: which tuples a pixel of a window join stands for.
-// A line of the sheet has chosen a tuple at each step before u_step. Its pixels try the tuples of
+// tile.glsl: which tuples a pixel of a window join stands for.
+// A line of the tile has chosen a tuple at each step before u_step. Its pixels try the tuples of
 // that step's window, one each.
 // In:      u_lines (R32UI), for each line the position at each step, where that of u_step is the
 //          first pixel's, and then the number of pixels.

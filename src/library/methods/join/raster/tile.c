@@ -13,14 +13,14 @@
 
 enum { KEYS_UNIT, LINES_UNIT };
 enum { LONGEST_SIDE = 1024, SHORTEST_SIDE = 32, PIXEL_BYTES = 8, DIGIT_BITS = 24 };
-enum { LINE_WORDS = sizeof(glc_sheet_line) / sizeof(uint32_t) };
+enum { LINE_WORDS = sizeof(glc_join_tile_line) / sizeof(uint32_t) };
 enum { ANY_OUTCOME = GLC_JOIN_BELOW | GLC_JOIN_SAME | GLC_JOIN_ABOVE };
 
 _Static_assert(GL_LESS == (GL_NEVER | GLC_JOIN_BELOW) && GL_EQUAL == (GL_NEVER | GLC_JOIN_SAME) &&
                    GL_GREATER == (GL_NEVER | GLC_JOIN_ABOVE),
                "OpenGL also numbers a comparison by the set of outcomes that it accepts");
 
-static glc_status build_program(glc_sheet_target *target, const char *file, GLuint *program) {
+static glc_status build_program(glc_join_tile_target *target, const char *file, GLuint *program) {
     glc_defines defines = {.length = 0};
     glc_define(&defines, "WAYS", GLC_MAX_JOIN_WAYS);
     glc_define(&defines, "LINE", (long)target->keys->width);
@@ -32,7 +32,7 @@ static glc_status build_program(glc_sheet_target *target, const char *file, GLui
     return GLC_OK;
 }
 
-static glc_status build_programs(glc_sheet_target *target) {
+static glc_status build_programs(glc_join_tile_target *target) {
     GLC_TRY(build_program(target, "join/pair.frag", &target->pair_program));
     GLC_TRY(build_program(target, "join/key.frag", &target->key_program));
     target->step_at = glGetUniformLocation(target->key_program, "u_step");
@@ -43,7 +43,7 @@ static glc_status build_programs(glc_sheet_target *target) {
     return GLC_OK;
 }
 
-static glc_status create_framebuffer(glc_sheet_target *target) {
+static glc_status create_framebuffer(glc_join_tile_target *target) {
     glGenRenderbuffers(1, &target->depth_stencil);
     glBindRenderbuffer(GL_RENDERBUFFER, target->depth_stencil);
     glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH32F_STENCIL8, (GLsizei)target->side,
@@ -60,15 +60,15 @@ static glc_status create_framebuffer(glc_sheet_target *target) {
 }
 
 static size_t bytes_of(size_t side) {
-    return side * (side * PIXEL_BYTES + sizeof(glc_sheet_line));
+    return side * (side * PIXEL_BYTES + sizeof(glc_join_tile_line));
 }
 
-glc_status glc_sheet_target_create(glc_gl *gl, const glc_key_texture *keys,
-                                   glc_sheet_target *target) {
+glc_status glc_join_tile_target_create(glc_gl *gl, const glc_key_texture *keys,
+                                       glc_join_tile_target *target) {
     size_t side = glc_min(gl->limits.texture_side, LONGEST_SIDE);
     while (side > SHORTEST_SIDE && bytes_of(side) > glc_gl_available(gl)) side /= 2;
     GLC_TRY(glc_gl_reserve(gl, bytes_of(side)));
-    *target = (glc_sheet_target){gl, keys, side, .reserved_bytes = bytes_of(side)};
+    *target = (glc_join_tile_target){gl, keys, side, .reserved_bytes = bytes_of(side)};
     target->lines = glc_raster_create_words(gl, "lines", LINE_WORDS, side);
     glGenVertexArrays(1, &target->vertex_array);
     glGenQueries(1, &target->query);
@@ -76,7 +76,7 @@ glc_status glc_sheet_target_create(glc_gl *gl, const glc_key_texture *keys,
     return build_programs(target);
 }
 
-void glc_sheet_target_free(glc_sheet_target *target) {
+void glc_join_tile_target_free(glc_join_tile_target *target) {
     if (!target->gl) return;
     glDeleteQueries(1, &target->query);
     glDeleteVertexArrays(1, &target->vertex_array);
@@ -87,21 +87,21 @@ void glc_sheet_target_free(glc_sheet_target *target) {
 }
 
 /* Leaves every pixel rejected. */
-static void begin(const glc_sheet_target *target, const glc_sheet *sheet, uint32_t step) {
+static void begin(const glc_join_tile_target *target, const glc_join_tile *tile, uint32_t step) {
     glActiveTexture(GL_TEXTURE0 + LINES_UNIT);
     glBindTexture(GL_TEXTURE_2D, target->lines);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, LINE_WORDS, (GLsizei)sheet->height, GL_RED_INTEGER,
-                    GL_UNSIGNED_INT, sheet->lines);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, LINE_WORDS, (GLsizei)tile->height, GL_RED_INTEGER,
+                    GL_UNSIGNED_INT, tile->lines);
     glActiveTexture(GL_TEXTURE0 + KEYS_UNIT);
     glBindTexture(GL_TEXTURE_2D, target->keys->name);
     glUseProgram(target->key_program);
     glUniform1i(target->step_at, (GLint)step);
     glBindVertexArray(target->vertex_array);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    glViewport(0, 0, (GLsizei)sheet->width, (GLsizei)sheet->height);
+    glViewport(0, 0, (GLsizei)tile->width, (GLsizei)tile->height);
 
     glEnable(GL_SCISSOR_TEST);
-    glScissor(0, 0, (GLsizei)sheet->width, (GLsizei)sheet->height);
+    glScissor(0, 0, (GLsizei)tile->width, (GLsizei)tile->height);
     glClearStencil(GLC_JOIN_REJECT);
     glClear(GL_STENCIL_BUFFER_BIT);
     glDisable(GL_SCISSOR_TEST);
@@ -127,7 +127,7 @@ static void jump(uint32_t from, uint32_t outcomes, uint32_t to) {
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
-static void jump_all(const glc_sheet_target *target, uint32_t from, uint32_t to) {
+static void jump_all(const glc_join_tile_target *target, uint32_t from, uint32_t to) {
     glUseProgram(target->pair_program);
     jump(from, ANY_OUTCOME, to);
 }
@@ -135,22 +135,22 @@ static void jump_all(const glc_sheet_target *target, uint32_t from, uint32_t to)
 /* One side of a test. */
 typedef struct side {
     GLint step;
-    glc_key_lane lane;
+    glc_key_attribute attribute;
 } side;
 
-static side side_of(const glc_sheet_target *target, const glc_join_plan *plan,
+static side side_of(const glc_join_tile_target *target, const glc_join_plan *plan,
                     glc_join_operand operand) {
     return (side){(GLint)operand.step,
-                  target->keys->lanes[plan->steps[operand.step].stream][operand.lane]};
+                  target->keys->attributes[plan->steps[operand.step].stream][operand.attribute]};
 }
 
-static void show(const glc_sheet_target *target, side shown, side other) {
-    glUniform2i(target->shown_at, shown.step, shown.lane.first_line);
-    glUniform2i(target->other_at, other.step, other.lane.first_line);
+static void show(const glc_join_tile_target *target, side shown, side other) {
+    glUniform2i(target->shown_at, shown.step, shown.attribute.first_line);
+    glUniform2i(target->other_at, other.step, other.attribute.first_line);
 }
 
 /* Writes a digit of the right side as depth. The draws that follow bring the left side's. */
-static void set_digit(const glc_sheet_target *target, uint32_t at, side left, side right,
+static void set_digit(const glc_join_tile_target *target, uint32_t at, side left, side right,
                       GLuint shift) {
     glUniform1ui(target->shift_at, shift);
     show(target, right, left);
@@ -160,12 +160,12 @@ static void set_digit(const glc_sheet_target *target, uint32_t at, side left, si
     show(target, left, right);
 }
 
-static void draw_test(const glc_sheet_target *target, const glc_join_plan *plan, uint32_t at) {
+static void draw_test(const glc_join_tile_target *target, const glc_join_plan *plan, uint32_t at) {
     const glc_join_test *test = &plan->tests[at];
     const side left = side_of(target, plan, test->left);
     const side right = side_of(target, plan, test->right);
-    const size_t lowest = glc_min(left.lane.lowest, right.lane.lowest);
-    const size_t highest = glc_max(left.lane.highest, right.lane.highest);
+    const size_t lowest = glc_min(left.attribute.lowest, right.attribute.lowest);
+    const size_t highest = glc_max(left.attribute.highest, right.attribute.highest);
     glUseProgram(target->key_program);
     glUniform1ui(target->lowest_at, (GLuint)lowest);
     /* The high digits decide, unless they are equal. */
@@ -180,7 +180,7 @@ static void draw_test(const glc_sheet_target *target, const glc_join_plan *plan,
     if (test->if_false != GLC_JOIN_REJECT) jump_all(target, at, test->if_false);
 }
 
-static size_t count_pixels(const glc_sheet_target *target, uint32_t at) {
+static size_t count_pixels(const glc_join_tile_target *target, uint32_t at) {
     glBeginQuery(GL_SAMPLES_PASSED, target->query);
     jump_all(target, at, at);
     glEndQuery(GL_SAMPLES_PASSED);
@@ -189,11 +189,11 @@ static size_t count_pixels(const glc_sheet_target *target, uint32_t at) {
     return samples;
 }
 
-glc_status glc_sheet_draw(const glc_sheet_target *target, const glc_sheet *sheet,
-                          const glc_join_plan *plan, uint32_t step, size_t *passed) {
+glc_status glc_join_tile_draw(const glc_join_tile_target *target, const glc_join_tile *tile,
+                              const glc_join_plan *plan, uint32_t step, size_t *passed) {
     const glc_join_step *tests = &plan->steps[step];
     glc_gl_begin_pass(target->gl, "join: step %u", (unsigned)step);
-    begin(target, sheet, step);
+    begin(target, tile, step);
     jump_all(target, GLC_JOIN_REJECT, tests->first_test);
     for (uint32_t at = tests->first_test; at < tests->end_test; at++) draw_test(target, plan, at);
     *passed = count_pixels(target, tests->end_test);
@@ -202,9 +202,9 @@ glc_status glc_sheet_draw(const glc_sheet_target *target, const glc_sheet *sheet
     return glc_gl_check(target->gl, "drawing a join");
 }
 
-glc_status glc_sheet_read(const glc_sheet_target *target, const glc_sheet *sheet) {
+glc_status glc_join_tile_read(const glc_join_tile_target *target, const glc_join_tile *tile) {
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, (GLsizei)sheet->width, (GLsizei)sheet->height, GL_STENCIL_INDEX,
-                 GL_UNSIGNED_BYTE, sheet->stencil);
+    glReadPixels(0, 0, (GLsizei)tile->width, (GLsizei)tile->height, GL_STENCIL_INDEX,
+                 GL_UNSIGNED_BYTE, tile->stencil);
     return glc_gl_check(target->gl, "reading a join's stencil");
 }

@@ -1,4 +1,4 @@
-/* The lanes of keys that the queries need, so that an engine only ever compares two keys.
+/* The attributes that the queries need, so that an engine only ever compares two keys.
  *
  * - Columns that are compared with each other form a *domain*, whose keys are in its values' order.
  * - A comparison within one tuple is decided on the host, and becomes a *flag*.
@@ -9,48 +9,50 @@
  * Beyond 2^52, subtraction rounds an integer beside a real but not beside an integer, and the near
  * partners are no longer one run. A band that meets such values is split into two *parts*: the
  * integers take the low keys, the reals the high ones, and each part has its own edges. */
-#ifndef GLC_METHODS_JOIN_LANES_H
-#define GLC_METHODS_JOIN_LANES_H
+#ifndef GLC_METHODS_JOIN_ATTRIBUTES_H
+#define GLC_METHODS_JOIN_ATTRIBUTES_H
 
 #include "library/methods/join/query.h"
 #include "library/methods/join/window.h"
 
-typedef enum glc_lane_kind {
-    GLC_LANE_COLUMN,
-    GLC_LANE_FLAG,
-    GLC_LANE_BAND,
-    GLC_LANE_EDGE
-} glc_lane_kind;
+typedef enum glc_attribute_kind {
+    GLC_ATTRIBUTE_COLUMN,
+    GLC_ATTRIBUTE_FLAG,
+    GLC_ATTRIBUTE_BAND,
+    GLC_ATTRIBUTE_EDGE
+} glc_attribute_kind;
 
-typedef struct glc_lane {
-    glc_lane_kind kind;
+typedef struct glc_attribute {
+    glc_attribute_kind kind;
     uint32_t stream, column;
-    uint32_t number;            /* among its stream's lanes */
+    uint32_t number;            /* among its stream's attributes */
     const glc_query_node *node; /* of all but a column */
-    struct glc_lane *domain; /* of a column or band: the lane that speaks for it, by these two: */
-    bool ordered;            /* the keys' order matters, and not only their equality */
-    bool ranked;             /* the keys are ranks, since one of the lanes is too wide */
-    bool too_wide;           /* it has had a value that cannot be its own key */
-    uint32_t *keys;          /* by slot */
-} glc_lane;
+    struct glc_attribute
+        *domain;    /* of a column or band: the attribute that speaks for it, by these two: */
+    bool ordered;   /* the keys' order matters, and not only their equality */
+    bool ranked;    /* the keys are ranks, since one of the attributes is too wide */
+    bool too_wide;  /* it has had a value that cannot be its own key */
+    uint32_t *keys; /* by slot */
+} glc_attribute;
 
-/* The lanes that a comparison reads, for its left and right column. */
+/* The attributes that a comparison reads, for its left and right column. */
 typedef struct glc_leaf {
-    glc_lane *sides[2];
+    glc_attribute *sides[2];
 } glc_leaf;
 
-typedef struct glc_lanes {
+typedef struct glc_attributes {
     uint32_t parts; /* of every band: 1 or 2 */
     size_t count;
-    glc_lane *all;
+    glc_attribute *all;
     glc_leaf (*leaves)[GLC_QUERY_MAX_NODES]; /* by query and node */
     uint32_t in_stream[GLC_MAX_JOIN_STREAMS];
-} glc_lanes;
+} glc_attributes;
 
 /* Free them even after a failure. */
-glc_status glc_lanes_create(glc_context *ctx, glc_query *const *queries, size_t query_count,
-                            const glc_window *windows, uint32_t parts, glc_lanes *lanes);
-void glc_lanes_free(glc_lanes *lanes);
+glc_status glc_attributes_create(glc_context *ctx, glc_query *const *queries, size_t query_count,
+                                 const glc_window *windows, uint32_t parts,
+                                 glc_attributes *attributes);
+void glc_attributes_free(glc_attributes *attributes);
 
 static inline bool glc_is_leaf(const glc_query_node *node) {
     return node->kind == GLC_NODE_COMPARE || node->kind == GLC_NODE_DISTANCE;
@@ -68,11 +70,12 @@ static inline bool glc_band_has_run(const glc_query_node *band, bool closed) {
     return at_bound != beside;
 }
 
-/* A band's lane is followed by its edges. This is a run's lower edge, and the upper is the next. */
-static inline glc_lane *glc_band_edges(const glc_lanes *lanes, glc_lane *band, bool closed,
-                                       uint32_t part) {
+/* A band's attribute is followed by its edges. This is a run's lower edge, and the upper is the
+ * next. */
+static inline glc_attribute *glc_band_edges(const glc_attributes *attributes, glc_attribute *band,
+                                            bool closed, uint32_t part) {
     const size_t run = closed && glc_band_has_run(band->node, false);
-    return band + 1 + 2 * (run * lanes->parts + part);
+    return band + 1 + 2 * (run * attributes->parts + part);
 }
 
 #endif
