@@ -152,15 +152,16 @@ class KCenters(CommandTest):
 
     def test_rows_beyond_the_gpu_memory(self):
         self.need("compute")
-        np.save("big.npy", np.random.default_rng(2).integers(6, size=(40000, 8)).astype("f4"))
+        rows = np.random.default_rng(2).integers(6, size=(40000, 8)).astype("f4")
+        rows[[10, 39000]] = 50  # a tie between a row that stays on the GPU and one that does not
+        rows[39500] = -40
+        np.save("big.npy", rows)
         job = ["kcenters", "big.npy", "-k", 12, "--json", "--sample", 100, "--engine"]
         whole = json.loads(self.glcluster(*job, "cpu").stdout)
         streamed = json.loads(self.glcluster(*job, "compute", "--memory", "1M").stdout)
         for key in ("center_indices", "radius", "inertia", "hash"):
             self.assertEqual(streamed[key], whole[key])
-        # Both the rows that stay on the GPU and those that do not must have given centers.
-        self.assertLess(sorted(whole["center_indices"])[1], 5000)
-        self.assertGreater(max(whole["center_indices"]), 20000)
+        self.assertEqual(streamed["center_indices"][1:3], [10, 39500])
 
 
 if __name__ == "__main__":
