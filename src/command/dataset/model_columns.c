@@ -43,13 +43,11 @@ static void tell_of_numbers(const dataset *input, const glc_model *model) {
     const size_t known = input->d + (labeling_column(&input->classes) != NULL);
     const bool spare = table_column_count(input->source) > known;
     if (!spare && !input->has_header && !model->names) return;
-    char message[1024];
-    snprintf(message, sizeof message,
-             "%s: %s, so %s of its %s were taken by the numbers they had in the fit; --columns "
-             "chooses them yourself",
-             input_name(input->path), nameless_side(input, model), grouped(input->d).text,
-             counted(table_column_count(input->source), "column").text);
-    (spare ? console_warning : console_note)(message);
+    (spare ? console_warningf : console_notef)(
+        "%s: %s, so %s of its %s were taken by the numbers they had in the fit; --columns "
+        "chooses them yourself",
+        input_name(input->path), nameless_side(input, model), grouped(input->d).text,
+        counted(table_column_count(input->source), "column").text);
 }
 
 /* A table of just the model's columns, without the labels or ids that stood between them. */
@@ -63,11 +61,8 @@ static bool open_by_position(dataset *input, const char *path, table_options opt
         return false;
     for (size_t j = 1; j < model->d; j++)
         if (model->numbers[j] < model->numbers[j - 1]) return false; /* in which order, then? */
-    char message[1024];
-    snprintf(message, sizeof message, "%s: %s, so its %s were matched by position",
-             input_name(path), nameless_side(input, model),
-             counted(input->d, "numeric column").text);
-    console_warning(message);
+    console_warningf("%s: %s, so its %s were matched by position", input_name(path),
+                     nameless_side(input, model), counted(input->d, "numeric column").text);
     return true;
 }
 

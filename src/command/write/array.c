@@ -18,6 +18,10 @@ enum {
     ROUND_VALUES = SLICES * SLICE_VALUES
 };
 
+static size_t row_values(const array *a) {
+    return a->columns ? a->columns : 1;
+}
+
 static bool out_of_memory(const array *a, io_error *error) {
     return io_fail(error, "cannot write %s: out of memory", output_path(a->out));
 }
@@ -38,7 +42,7 @@ static bool put_text(const array *a, const char *text, char terminator, io_error
 }
 
 static bool csv_put_header(const array *a, io_error *error) {
-    const size_t count = a->names ? array_row_length(a) : 0;
+    const size_t count = a->names ? row_values(a) : 0;
     const char separator = csv_separator(a->out, ',');
     for (size_t j = 0; j < count; j++)
         if (!put_text(a, a->names[j], (char)(j + 1 < count ? separator : '\n'), error))
@@ -55,7 +59,7 @@ static char *format_value(char *text, array_type type, const void *values, size_
 /* A slice may begin and end anywhere in a row. Returns the size of its text. */
 static size_t format_slice(const array *a, const void *values, size_t first, size_t count,
                            char *text) {
-    const size_t row_length = array_row_length(a);
+    const size_t row_length = row_values(a);
     const char separator = csv_separator(a->out, ',');
     size_t column = first % row_length;
     char *end = text;
@@ -68,7 +72,7 @@ static size_t format_slice(const array *a, const void *values, size_t first, siz
 }
 
 static bool csv_put_rows(const array *a, const void *values, size_t rows, io_error *error) {
-    const size_t count = rows * array_row_length(a);
+    const size_t count = rows * row_values(a);
     char *text = malloc((size_t)SLICES * SLICE_BYTES);
     if (!text) return out_of_memory(a, error);
     const unsigned most = count <= SLICE_VALUES ? 1 : glc_max_threads(a->threads);
@@ -130,7 +134,7 @@ bool array_begin(const array *a, io_error *error) {
 
 bool array_append(const array *a, const void *values, size_t rows, io_error *error) {
     if (!is_npy(a)) return csv_put_rows(a, values, rows, error);
-    return output_write(a->out, values, rows * array_row_length(a) * types[a->type].size, error);
+    return output_write(a->out, values, rows * row_values(a) * types[a->type].size, error);
 }
 
 bool array_begin_uncounted(const array *a, io_error *error) {

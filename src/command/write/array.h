@@ -33,8 +33,4 @@ bool array_end_uncounted(const array *a, io_error *error);
 /* All three steps, for an array that is in memory. */
 bool array_write(const array *a, const void *values, io_error *error);
 
-static inline size_t array_row_length(const array *a) {
-    return a->columns ? a->columns : 1;
-}
-
 #endif
