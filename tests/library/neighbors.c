@@ -104,6 +104,31 @@ static void check_scene(glc_context *ctx, glc_context *plain, const scene *s) {
     CHECK(memcmp(found.rows, expected.rows, count * sizeof *found.rows) == 0);
 }
 
+/* Each row's nearest but itself, as core distances need them, for every other row backwards. */
+static void check_own_rows(glc_context *ctx) {
+    enum { N = 300, K = 3 };
+    static glc_neighbor found[N * K];
+    uint32_t list[N / 2];
+    const scene s = {N, N, K, GLC_RANK_WARD, true, false, 99991};
+    fill(ctx, &indexed, N, s.levels);
+    for (uint32_t row = 0; row < N; row++) indexed.groups[row] = row;
+    for (uint32_t i = 0; i < N / 2; i++) list[i] = N - 1 - 2 * i;
+    asking = indexed;
+    glc_index plan = {NULL, K, s.ranking, tags_of(&s, &indexed)};
+    CHECK_OK(ctx, glc_points_open(ctx, glc_engine_named(ctx), &indexed.rows, &plan.points));
+    const glc_neighbor_ops *ops = plan.points->engine->neighbors;
+    glc_index *index = NULL;
+    CHECK_OK(ctx, ops->create(&plan, &index));
+    CHECK_OK(ctx, glc_index_search_own(index, list, N / 2, found));
+    ops->destroy(index);
+    glc_points_close(plan.points);
+    for (size_t i = 0; i < N / 2; i++) {
+        const glc_neighbor *own = found + (size_t)list[i] * K;
+        judge(&s, list[i], (uint32_t[]){own[0].row, own[1].row, own[2].row},
+              (float[]){own[0].key, own[1].key, own[2].key});
+    }
+}
+
 int main(int count, char **arguments) {
     static const scene scenes[] = {
         {MOST, 70, 1, GLC_RANK_DIST2, false, false, 99991},
@@ -122,6 +147,7 @@ int main(int count, char **arguments) {
     glc_context *ctx = open_runner(count > 1 ? arguments[1] : "cpu", 2);
     seed_numbers(23);
     for (size_t i = 0; i < COUNT(scenes); i++) check_scene(ctx, plain, &scenes[i]);
+    check_own_rows(ctx);
     glc_context_destroy(ctx);
     glc_context_destroy(plain);
     return 0;
