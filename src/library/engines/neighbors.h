@@ -50,7 +50,6 @@ typedef struct glc_neighbor_ops {
     /* Takes in a row's new values and tags. NULL where points and index must be made anew. */
     void (*update)(glc_index *index, size_t row);
     glc_status (*search)(glc_index *index, const glc_queries *queries);
-    glc_status (*closest_row)(glc_context *ctx, const glc_rows *rows, const float *x, int32_t *row);
 } glc_neighbor_ops;
 
 extern const glc_neighbor_ops glc_cpu_neighbor_ops, glc_raster_neighbor_ops,

@@ -65,10 +65,12 @@ static void destroy(glc_index *base) {
     if (!index) return;
     glc_compute_free_row_words(index->compute, index->groups);
     glc_compute_free_row_words(index->compute, index->terms);
-    glc_buffer *buffers[] = {&index->queries, &index->query_groups, &index->query_terms,
-                             &index->after, &index->found};
-    for (size_t i = 0; i < GLC_COUNT(buffers); i++)
-        glc_buffer_destroy(index->compute->gl, buffers[i]);
+    glc_gl *gl = index->compute->gl;
+    glc_buffer_destroy(gl, &index->queries);
+    glc_buffer_destroy(gl, &index->query_groups);
+    glc_buffer_destroy(gl, &index->query_terms);
+    glc_buffer_destroy(gl, &index->after);
+    glc_buffer_destroy(gl, &index->found);
     free(index);
 }
 
@@ -204,4 +206,4 @@ static glc_status search(glc_index *base, const glc_queries *queries) {
     return GLC_OK;
 }
 
-const glc_neighbor_ops glc_compute_neighbor_ops = {create, destroy, update, .search = search};
+const glc_neighbor_ops glc_compute_neighbor_ops = {create, destroy, update, search};

@@ -51,4 +51,4 @@ static void update(glc_index *index, size_t row) {
 }
 
 const glc_neighbor_ops glc_cpu_neighbor_ops = {glc_host_index_create, glc_host_index_destroy,
-                                               update, .search = search};
+                                               update, search};

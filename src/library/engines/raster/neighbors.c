@@ -75,4 +75,4 @@ static glc_status search(glc_index *index, const glc_queries *queries) {
 }
 
 const glc_neighbor_ops glc_raster_neighbor_ops = {glc_host_index_create, glc_host_index_destroy,
-                                                  NULL, .search = search};
+                                                  NULL, search};

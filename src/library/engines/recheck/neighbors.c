@@ -79,12 +79,5 @@ static glc_status search(glc_index *index, const glc_queries *queries) {
     return glc_recheck_judge(&r, wrong, sample.count, "neighbors");
 }
 
-static glc_status closest_row(glc_context *ctx, const glc_rows *rows, const float *x,
-                              int32_t *row) {
-    return glc_nearest_row(ctx, &glc_raster_engine, rows, x, row);
-}
-
-const glc_neighbor_ops glc_rechecked_raster_neighbor_ops = {create, destroy, NULL, search,
-                                                            closest_row};
-const glc_neighbor_ops glc_rechecked_compute_neighbor_ops = {create, destroy, update,
-                                                             .search = search};
+const glc_neighbor_ops glc_rechecked_raster_neighbor_ops = {create, destroy, NULL, search};
+const glc_neighbor_ops glc_rechecked_compute_neighbor_ops = {create, destroy, update, search};
