@@ -28,11 +28,12 @@ static bool is_better(sample s, table_shape a, table_shape b) {
 }
 
 static table_shape try_quotes(const corpus *c, sample s, char separator) {
-    table_shape best = separator_try_width(s, (dialect){separator, s.how.quote, false}, 1);
+    table_shape best =
+        separator_try_width(s, (dialect){separator, s.how.quote, false}, 1, SAMPLED_ROWS);
     const dialect others[] = {{separator, '\'', false}, {separator, 0, false}};
     for (size_t i = 0; i < 2 && !c->options.table.quote; i++) {
         if (others[i].quote ? count_quoted(s, others[i]) == 0 : separator != '\t') continue;
-        const table_shape other = separator_try_width(s, others[i], 1);
+        const table_shape other = separator_try_width(s, others[i], 1, SAMPLED_ROWS);
         if (is_better(s, other, best)) best = other;
     }
     return best;

@@ -154,10 +154,10 @@ static size_t width_by_numbers(sample *rows, const syntax *given) {
     return best.width;
 }
 
-table_shape separator_try_width(sample s, dialect how, size_t least) {
+table_shape separator_try_width(sample s, dialect how, size_t least, size_t most_rows) {
     size_t widths[SAMPLE_ROWS];
     size_t count = 0;
-    for (s.how = how; count < SAMPLE_ROWS && sample_next(&s);) widths[count++] = s.row->count;
+    for (s.how = how; count < most_rows && sample_next(&s);) widths[count++] = s.row->count;
     table_shape best = {how, 1, 0, count};
     for (size_t i = 0; i < count; i++) {
         if (widths[i] < least || (best.rows > 0 && widths[i] == best.width)) continue;
@@ -175,7 +175,7 @@ static table_shape shape_by_width(sample s, const syntax *given) {
     if (!*only) best.how.separator = ';'; /* a lone column needs none */
     for (const char *separator = *only ? only : "\t;|,"; *separator; separator++) {
         const table_shape tried =
-            separator_try_width(s, (dialect){*separator, s.how.quote, false}, 2);
+            separator_try_width(s, (dialect){*separator, s.how.quote, false}, 2, SAMPLE_ROWS);
         if (tried.rows > best.rows) best = tried;
     }
     return best;

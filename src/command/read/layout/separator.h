@@ -15,8 +15,8 @@ typedef struct table_shape {
  */
 table_shape separator_settle(sample *rows, const syntax *given, table_content content);
 
-/* The commonest width of `least` or more that `how` gives. Unless most rows or the last have it, it
- * is chance, and has no rows. */
-table_shape separator_try_width(sample s, dialect how, size_t least);
+/* The commonest width of `least` or more that `how` gives the first `most_rows`, up to SAMPLE_ROWS.
+ * Unless most of them or the last have it, it is chance, and has no rows. */
+table_shape separator_try_width(sample s, dialect how, size_t least, size_t most_rows);
 
 #endif
