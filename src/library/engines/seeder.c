@@ -103,8 +103,8 @@ static void set_limits(const glc_seeder *seeder, const float *offers, size_t cou
     const bool squared = glc_metric_is_squared(rows->metric) || glc_metric_is_angular(rows->metric);
     const double factor = (1 - 2 * relative_error(rows)) / (squared ? 4 : 2);
     const double error = absolute_error(rows, seeds->extent);
-    const size_t steps = 4 * seeds->count * count * d;
-#pragma omp parallel for num_threads(glc_threads_for(seeder->points->ctx, steps))
+#pragma omp parallel for num_threads(                                                              \
+    glc_threads_for(seeder->points->ctx, 4 * seeds->count * count * d))
     for (size_t a = 0; a < seeds->count; a++) {
         const float *seed = seeds->centers + a * d;
         float least = INFINITY;

@@ -37,11 +37,10 @@ static glc_status check_segment(glc_seeder *seeder, glc_recheck *r, size_t k, si
     GLC_TRY(read_segment(seeder, segment, dist2));
     const size_t first = segment * seeder->segment_rows;
     const size_t count = glc_segment_size(seeder, segment);
-    const unsigned threads = glc_threads_for(r->ctx, count * (size_t)row_steps(r->rows, k));
     const float greatest = seeder->potentials ? INFINITY : seeder->farthest.dist2;
     size_t wrong = 0;
     double potential = 0;
-#pragma omp parallel for num_threads(threads) reduction(+ : wrong, potential)
+#pragma omp parallel for num_threads(glc_threads_for(r->ctx, count * (size_t)row_steps(r->rows, k))) reduction(+ : wrong, potential)
     for (size_t i = 0; i < count; i++) {
         const double weight = glc_weight(r->rows, first + i);
         const float least = glc_least_distance(r->rows, first + i, seeder->seeds->centers, k);

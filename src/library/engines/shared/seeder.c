@@ -102,14 +102,16 @@ static void destroy(glc_seeder *base) {
     glc_seeder_free(base);
 }
 
-static unsigned threads_for(const glc_points *points, size_t rows) {
+/* A candidate has won few rows. */
+static unsigned threads_for(const glc_points *points, int candidate) {
+    const size_t rows = points->rows->n / (candidate == GLC_NO_CANDIDATE ? 1 : 8);
     return glc_threads_for(points->ctx, rows * (points->rows->d + 8));
 }
 
 static void select_all(const host_seeder *seeder, size_t segment, selection *s) {
     s->first = segment * SEGMENT;
     s->count = glc_segment_size(&seeder->base, segment);
-    for (uint16_t i = 0; i < SEGMENT; i++) s->offsets[i] = i;
+    for (size_t i = 0; i < SEGMENT; i++) s->offsets[i] = (uint16_t)i;
 }
 
 /* The rows whose D is beyond their seed's limit; or all rows, if `most` of them are. */
@@ -296,8 +298,7 @@ static glc_status add(glc_seeder *base, const float *center, int candidate) {
         GLC_TRY(sweep(seeder, center, 1, lower_block));
     } else {
         if (seeder->screen && base->seeds->count > 0) GLC_TRY(screen_doubtful(seeder, center));
-        const size_t rows = base->points->rows->n / (candidate == GLC_NO_CANDIDATE ? 1 : 8);
-#pragma omp parallel for num_threads(threads_for(base->points, rows)) schedule(guided)
+#pragma omp parallel for num_threads(threads_for(base->points, candidate)) schedule(guided)
         for (size_t segment = 0; segment < base->segments; segment++)
             lower_segment(seeder, segment, center, candidate);
     }
@@ -359,7 +360,7 @@ static glc_status find_gains(glc_seeder *base, const float *candidates, size_t c
     if (seeder->sweeps) {
         GLC_TRY(sweep(seeder, candidates, count, add_block_gain));
     } else {
-#pragma omp parallel for num_threads(threads_for(points, points->rows->n)) schedule(guided)
+#pragma omp parallel for num_threads(threads_for(points, GLC_NO_CANDIDATE)) schedule(guided)
         for (size_t segment = 0; segment < base->segments; segment++)
             add_segment_gains(seeder, segment, candidates, count);
     }
