@@ -1,2 +1,0 @@
-#include "command/write/array.h"
-#include "command/write/cell_writer.h"
