@@ -79,12 +79,14 @@ static bool band_agrees(const glc_recheck *r, const int32_t *labels, size_t clus
     double sizes[BAND] = {0};
 #pragma omp parallel for num_threads(glc_threads_for(r->ctx, rows->n))                             \
     reduction(+ : sums[ : BAND], sizes[ : BAND])
-    for (size_t i = 0; i < rows->n; i++)
+    for (size_t i = 0; i < rows->n; i++) {
+        if (i % 256 == 0) glc_pace_rows(rows, 256);
         for (size_t j = 0; (size_t)labels[i] == cluster && j < count; j++) {
             const double x = first + j < rows->d ? glc_row(rows, i)[first + j] : 1;
             sums[j] += glc_weight(rows, i) * x;
             sizes[j] += glc_weight(rows, i) * fabs(x);
         }
+    }
     bool agrees = true;
     for (size_t j = 0; j < count; j++)
         agrees &= fabs(claimed[first + j] - sums[j]) <= (double)rows->n * DBL_EPSILON * sizes[j];

@@ -94,6 +94,8 @@ glc_sample glc_recheck_sample(const glc_recheck *r, size_t items, size_t least, 
 
 size_t glc_sample_at(const glc_sample *sample, size_t i) {
     const size_t length = sample->items / sample->count;
+    /* The system maps up to 2 MiB for the one row that is read, or else about its whole run. */
+    glc_store_pace(glc_min(1024 * length, 2 << 20));
     const size_t longer_runs = sample->items % sample->count;
     uint64_t hash = (i + (sample->turn << 32)) * 0x9E3779B97F4A7C15U;
     hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15U >> 16;
