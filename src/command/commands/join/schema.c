@@ -14,7 +14,7 @@ static bool belongs(const request *r, size_t stream, span *name) {
     const char *dot = memchr(name->text, '.', name->length);
     const size_t owner =
         dot ? request_find_stream(r, span_between(name->text, dot)) : r->stream_count;
-    if (owner == stream) *name = span_between(dot + 1, span_end(*name));
+    if (dot && owner == stream) *name = span_between(dot + 1, span_end(*name));
     return owner == stream || owner == r->stream_count;
 }
 
