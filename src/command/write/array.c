@@ -71,16 +71,19 @@ static size_t format_slice(const array *a, const void *values, size_t first, siz
     return (size_t)(end - text);
 }
 
+static unsigned thread_count(const array *a, size_t values) {
+    const unsigned most = values <= SLICE_VALUES ? 1 : glc_max_threads(a->threads);
+    return most < SLICES ? most : SLICES;
+}
+
 static bool csv_put_rows(const array *a, const void *values, size_t rows, io_error *error) {
     const size_t count = rows * row_values(a);
     char *text = malloc((size_t)SLICES * SLICE_BYTES);
     if (!text) return out_of_memory(a, error);
-    const unsigned most = count <= SLICE_VALUES ? 1 : glc_max_threads(a->threads);
-    const unsigned threads = most < SLICES ? most : SLICES;
     bool written = true;
     for (size_t first = 0; written && first < count; first += ROUND_VALUES) {
         size_t sizes[SLICES];
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
+#pragma omp parallel for schedule(dynamic) num_threads(thread_count(a, count))
         for (size_t s = 0; s < SLICES; s++)
             sizes[s] =
                 format_slice(a, values, first + s * SLICE_VALUES, count, text + s * SLICE_BYTES);
