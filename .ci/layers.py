@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that includes point one way, and that no method can reach a header of OpenGL.
+"""Checks that includes point one way, and that OpenGL and the system stay in their folders.
 
 There is no list of layers. Within each folder, the modules (a .c file with its header) and the
 subfolders may not include each other in a circle.
@@ -22,6 +22,11 @@ GL_HEADER = re.compile(r"library/gl/|GL/|EGL/|GLFW/")
 
 # The command keeps to the public headers, but for these. The lab may look anywhere.
 INSIDE_VIEWS = re.compile(r"library/(os/|core/(group|fnv).h|methods/join/(lexer|comparisons).h)")
+
+# The module for MPI is built alone, against each MPI.
+MAY_SEE_SYSTEM = re.compile(r"library/os/|command/runtime/mpi/module.c")
+SYSTEM_HEADER = re.compile(r"(sys|mach-o|linux)/|(unistd|fcntl|dirent|dlfcn|poll|pthread|sched|"
+                           r"strings|x?locale|omp|windows|io)\.h")
 
 
 def circles() -> Iterator[str]:
@@ -54,8 +59,11 @@ def way_to_gl(file: str, seen: set[str]) -> list[str]:
 def trespasses(file: str) -> Iterator[str]:
     if not MAY_SEE_GL.match(file) and (way := way_to_gl(file, set())):
         yield " includes ".join(way)
-    for header in INCLUDES[file] if file.startswith("command/") else []:
-        if header.startswith("library/") and not INSIDE_VIEWS.match(header):
+    for header in INCLUDES[file]:
+        if SYSTEM_HEADER.match(header) and not MAY_SEE_SYSTEM.match(file):
+            yield f"{file} includes {header}, which belongs in library/os"
+        if (file.startswith("command/") and header.startswith("library/")
+                and not INSIDE_VIEWS.match(header)):
             yield f"{file} includes {header}, which is not public"
 
 

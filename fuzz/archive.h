@@ -4,6 +4,7 @@
 
 #include "check.h"
 #include "library/core/archive.h"
+#include "library/core/fnv.h"
 
 enum { CHECKSUM_BYTES = 8 };
 
@@ -20,7 +21,7 @@ static inline glc_context *context(void) {
 
 /* A copy with its checksum behind it, for free(). */
 static inline uint8_t *sealed(const uint8_t *data, size_t size) {
-    const uint64_t checksum = glc_archive_checksum(data, size);
+    const uint64_t checksum = glc_fnv(GLC_FNV_START, data, size);
     uint8_t *bytes = malloc(size + CHECKSUM_BYTES);
     CHECK(bytes);
     memcpy(bytes, data, size);

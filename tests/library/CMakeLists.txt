@@ -15,6 +15,8 @@ glc_add_test(hac SOURCES hac.c LIBRARIES glc_test_support EACH cpu raster-small 
 glc_add_test(hac_heights SOURCES hac_heights.c LIBRARIES glc_test_support)
 glc_add_test(dbscan SOURCES dbscan.c LIBRARIES glc_test_support
              EACH scalar sse avx2 avx512 neon raster-small compute-small)
+glc_add_test(neighbors SOURCES neighbors.c LIBRARIES glc_test_support
+             EACH cpu raster-small compute compute-small)
 glc_add_test(hybrid SOURCES hybrid.c LIBRARIES glc_test_support)
 glc_add_test(blocks SOURCES blocks.c LIBRARIES glc_test_support EACH raster compute compute-small)
 glc_add_test(compute_join SOURCES compute_join.c LIBRARIES glc_test_support EACH compute compute-small)

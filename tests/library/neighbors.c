@@ -31,7 +31,7 @@ static void fill(glc_context *ctx, side *s, size_t n, size_t levels) {
     for (size_t i = 0; i < n * D; i++) s->x[i] = (float)any_below(levels) / (float)levels;
     for (size_t i = 0; i < n; i++) {
         s->terms[i] = (float)(1 + any_below(4)) / 8;
-        s->groups[i] = s == &indexed && i % 7 == 3 ? GLC_NOBODY : (uint32_t)any_below(3);
+        s->groups[i] = s == &indexed && i % 7 == 3 ? GLC_NO_ROW : (uint32_t)any_below(3);
     }
     s->rows = (glc_rows){.x = s->x, .n = n, .d = D, .stride = D};
     CHECK(glc_find_range(ctx, s->x, n, D, D, &s->rows.x_range));
@@ -53,9 +53,9 @@ static void ask(glc_context *ctx, const scene *s, uint32_t *rows, float *keys) {
 }
 
 static double true_key(const scene *s, size_t q, size_t row) {
-    if (row == GLC_NOBODY) return INFINITY;
+    if (row == GLC_NO_ROW) return INFINITY;
     if (s->grouped &&
-        (indexed.groups[row] == GLC_NOBODY || indexed.groups[row] == asking.groups[q]))
+        (indexed.groups[row] == GLC_NO_ROW || indexed.groups[row] == asking.groups[q]))
         return INFINITY;
     double sum = 0;
     for (size_t j = 0; j < D; j++) {
@@ -76,12 +76,12 @@ static void judge(const scene *s, size_t q, const uint32_t *rows, const float *k
     double truth[MOST];
     for (size_t row = 0; row < s->n; row++) truth[row] = true_key(s, q, row);
     for (size_t rank = 0; rank < s->k; rank++) {
-        uint32_t best = GLC_NOBODY;
+        uint32_t best = GLC_NO_ROW;
         double least = INFINITY;
         for (uint32_t row = 0; row < s->n; row++)
             if (truth[row] < least) least = truth[best = row];
-        if (best != GLC_NOBODY) truth[best] = INFINITY;
-        CHECK(rows[rank] < s->n || rows[rank] == GLC_NOBODY);
+        if (best != GLC_NO_ROW) truth[best] = INFINITY;
+        CHECK(rows[rank] < s->n || rows[rank] == GLC_NO_ROW);
         CHECK(is_close(keys[rank], least) && is_close(true_key(s, q, rows[rank]), least));
         if (s->levels <= 4 && s->ranking != GLC_RANK_WARD) CHECK(rows[rank] == best);
     }

@@ -15,7 +15,7 @@ static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     options.seed = s->seed;
     options.fuzzifier = s->fuzzifier;
     options.distance = (glc_fcm_distance)s->distance;
-    options.checkpoint = keeper_begin(j->keeper);
+    options.checkpoint = fit_checkpoint_begin(j->fit_checkpoint);
     return job_check(j, glc_fcm(j->input.data, &options, out), error);
 }
 

@@ -50,7 +50,7 @@ static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     options.variance_floor = s->variance_floor;
     options.merge_from = larger;
     options.covariance = (glc_covariance)s->covariance;
-    options.checkpoint = keeper_begin(j->keeper);
+    options.checkpoint = fit_checkpoint_begin(j->fit_checkpoint);
     glc_status status = glc_gmm(j->input.data, &options, out);
     if (status == GLC_OK && larger) status = try_fresh_start(j, options, out);
     return job_check(j, status, error) &&

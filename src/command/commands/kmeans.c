@@ -2,7 +2,7 @@
 
 static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     glc_kmeans_options options = start_kmeans_options(j->settings, k, &j->start);
-    options.checkpoint = keeper_begin(j->keeper);
+    options.checkpoint = fit_checkpoint_begin(j->fit_checkpoint);
     return job_check(j, glc_kmeans(j->input.data, &options, out), error);
 }
 

@@ -19,7 +19,7 @@ bool job_plan(job *j, const labeling *truth, io_error *error) {
            model_file_plan(j->outputs, s->model, &j->model, error) &&
            annotation_plan(j->outputs, s->annotate, &j->annotated, error) &&
            picture_plan(j->outputs, "--plot", s->plot, &j->plot, error) &&
-           keeper_open(s, j->outputs, &j->keeper, error) &&
+           fit_checkpoint_open(s, j->outputs, &j->fit_checkpoint, error) &&
            json_check_stdout(s, j->outputs, error) &&
            output_set_spares(j->outputs, s->operands[0], error) &&
            (!truth->is_file || output_set_spares(j->outputs, truth->source, error));
@@ -30,7 +30,7 @@ bool job_plan(job *j, const labeling *truth, io_error *error) {
 bool job_check(const job *j, glc_status status, io_error *error) {
     const settings *s = j->settings;
     const bool in_start = status == GLC_ERR_DATA && j->start.values && !s->precomputed;
-    return keeper_check(j->keeper, j->ctx, status, error) &&
+    return fit_checkpoint_check(j->fit_checkpoint, j->ctx, status, error) &&
            library_check(j->ctx, status, in_start ? s->init : j->input.path, error);
 }
 
@@ -89,7 +89,7 @@ bool job_fit(job *j, io_error *error) {
 }
 
 void job_close(job *j) {
-    keeper_close(j->keeper);
+    fit_checkpoint_close(j->fit_checkpoint);
     free(j->start.values);
     sweep_free(&j->sweep);
     glc_result_destroy(j->result);

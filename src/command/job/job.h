@@ -5,7 +5,7 @@
 
 #include "command/dataset/start.h"
 #include "command/job/sweep.h"
-#include "command/runtime/keeper.h"
+#include "command/runtime/fit_checkpoint.h"
 #include "command/write/output.h"
 
 #include <jansson.h>
@@ -42,7 +42,7 @@ struct job {
     job_method method;
     output_set *outputs;
     output *labels, *centers, *model, *annotated, *plot, *memberships; /* NULL when not asked for */
-    keeper *keeper; /* NULL without --checkpoint */
+    fit_checkpoint *fit_checkpoint; /* NULL without --checkpoint */
     dataset input;
     start_file start; /* empty unless --init names a file */
     glc_context *ctx;

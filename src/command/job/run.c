@@ -28,7 +28,7 @@ static bool open_input(job *j, io_error *error) {
 
 static bool load(job *j, io_error *error) {
     const double start = console_clock();
-    if (!library_open_ranks(j->settings, &j->ctx, error)) return false;
+    if (!ranks_open_context(j->settings, &j->ctx, error)) return false;
     const double ready = console_clock();
     if (!dataset_load(&j->input, j->settings, j->ctx, error)) return false;
     j->setup_seconds = ready - start;

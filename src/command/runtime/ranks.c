@@ -87,7 +87,7 @@ static bool on_progress(void *user, const char *stage, uint64_t done, uint64_t t
     return ranks_is_first() || !interrupt_is_pending() || steps++ < GRACE_STEPS;
 }
 
-bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error) {
+bool ranks_open_context(const settings *s, glc_context **ctx, io_error *error) {
     glc_context_options options = library_options(s, (glc_engine)s->engine);
     if (!module) return library_create(options, ctx, error);
     options.group = &group;

@@ -26,7 +26,7 @@ static inline bool ranks_is_first(void) {
 
 /* library_open() for the settings' engine, together with any other ranks and with this rank's
  * threads and GPU. Among several, `*ctx` is not yours, and lives until ranks_finish(). */
-bool library_open_ranks(const settings *s, glc_context **ctx, io_error *error);
+bool ranks_open_context(const settings *s, glc_context **ctx, io_error *error);
 
 /* The collective calls. This one is true if all ranks are `ok`; otherwise all have an error. */
 bool ranks_agree(bool ok, io_error *error);

@@ -3,9 +3,9 @@
 #include "library/core/group.h"
 #include "library/core/options.h"
 #include "library/core/store.h"
+#include "library/data/collective.h"
 #include "library/data/data.h"
 #include "library/data/intake.h"
-#include "library/data/joint.h"
 #include "library/data/matrix.h"
 #include "library/data/scale.h"
 
@@ -42,7 +42,7 @@ static glc_status start_empty(glc_context *ctx, size_t d, const glc_data_options
                        .doubles.wanted = options->keep_doubles != 0,
                        .rows = {.d = d, .stride = d, .metric = options->metric}};
     GLC_TRY(glc_frame_init(ctx, &data->frame, d, options));
-    GLC_TRY(glc_blur_create(ctx, &data->frame, &data->blur));
+    GLC_TRY(glc_rounding_create(ctx, &data->frame, &data->rounding));
     return glc_intake_create(data);
 }
 
@@ -138,23 +138,23 @@ static glc_status check_some_rows(const glc_data *data) {
 static glc_status settle_rows(glc_data *data) {
     const bool borrowed = data->rows.x != NULL;
     if (!borrowed) GLC_TRY(glc_intake_finish(data));
-    GLC_TRY(glc_joint_count_rows(data));
+    GLC_TRY(glc_collective_count_rows(data));
     GLC_TRY(check_some_rows(data));
-    GLC_TRY(glc_blur_share(data->blur));
-    GLC_TRY(glc_blur_warn_of_flushing(data->blur, &data->rows));
+    GLC_TRY(glc_rounding_share(data->rounding));
+    GLC_TRY(glc_rounding_warn_of_flushing(data->rounding, &data->rows));
     if (!borrowed) GLC_TRY(glc_data_fill_and_scale(data));
     if (!borrowed) GLC_TRY(glc_data_keep_directions(data));
     if (data->rows.metric == GLC_METRIC_RMSD) center_conformations(data);
     glc_doubles_finish(&data->doubles, &data->frame, &data->rows, data->dropped,
                        data->dropped_count);
     GLC_TRY(finish_weights(data));
-    return glc_joint_ranges(data);
+    return glc_collective_ranges(data);
 }
 
 /* A rank without rows must still know that rows have weights, as they are drawn differently. */
 static glc_status begin_on_ranks(glc_data *data, const glc_matrix *x, const double *weights) {
     bool weighted = false;
-    GLC_TRY(glc_joint_begin(data, x, weights, &weighted));
+    GLC_TRY(glc_collective_begin(data, x, weights, &weighted));
     if (!weighted || x->n > 0) return GLC_OK;
     data->weights = glc_store_alloc(data->ctx, 1, sizeof *data->weights);
     return data->weights ? GLC_OK : GLC_ERR_MEMORY;
@@ -256,7 +256,7 @@ static glc_status fill_from_sparse(glc_data *data, const glc_sparse_matrix *x,
     if (data->rows.n == 0 && data->zero_rows == 0)
         return glc_fail(ctx, GLC_ERR_DATA, "%s",
                         x->n ? "every row has a missing value" : "there are no rows");
-    GLC_TRY(glc_joint_count_rows(data));
+    GLC_TRY(glc_collective_count_rows(data));
     GLC_TRY(glc_data_report_zero_rows(data));
     if (weights) GLC_TRY(glc_intake_pick_weights(data, weights, data->sparse.sources));
     return glc_data_finish(data);
@@ -281,7 +281,7 @@ void glc_data_destroy(glc_data *data) {
     /* If the engine cannot be entered, its objects go with the context. */
     if (data->points && glc_engine_enter(data->ctx) == GLC_OK) glc_points_close(data->points);
     close_intake(data);
-    glc_blur_destroy(data->blur);
+    glc_rounding_destroy(data->rounding);
     glc_frame_free(&data->frame);
     glc_sparse_store_free(&data->sparse);
     if (data->is_mapped) glc_store_unwatch(data);

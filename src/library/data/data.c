@@ -81,8 +81,8 @@ glc_status glc_data_enter_streaming(glc_data *data, size_t k, double *upload_sec
 void glc_data_judge_rounding(const glc_data *data, double inertia) {
     const glc_rows *rows = &data->rows;
     if (glc_metric_is_angular(rows->metric)) return; /* its inertia is no length in the frame */
-    glc_blur_warn_of_merging(data->blur,
-                             glc_rule_length(rows->metric, inertia / data->total_weight));
+    glc_rounding_warn_of_merging(data->rounding,
+                                 glc_rule_length(rows->metric, inertia / data->total_weight));
 }
 
 void glc_data_spread_labels(const glc_data *data, int32_t *labels) {
@@ -103,9 +103,10 @@ glc_status glc_doubles_threshold(const glc_data *data, const char *name, double 
                                  double *working) {
     *working = ldexp(given, -glc_frame_length_exponent(&data->frame));
     if (data->doubles.values || glc_metric_moves_rows(data->rows.metric) ||
-        !glc_blur_has_rounded(data->blur))
+        !glc_rounding_has_rounded(data->rounding))
         return GLC_OK;
-    GLC_TRY(glc_blur_check_length(data->blur, name, *working, "set the data's keep_doubles"));
+    GLC_TRY(
+        glc_rounding_check_length(data->rounding, name, *working, "set the data's keep_doubles"));
     *working *= 1 + FLT_EPSILON;
     return GLC_OK;
 }

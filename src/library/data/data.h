@@ -4,9 +4,9 @@
 #define GLC_DATA_DATA_H
 
 #include "library/core/split.h"
-#include "library/data/blur.h"
 #include "library/data/doubles.h"
 #include "library/data/moments.h"
+#include "library/data/rounding.h"
 #include "library/data/sparse.h"
 #include "library/engines/engine.h"
 
@@ -36,7 +36,7 @@ struct glc_data {
     double total_weight;     /* of all ranks, roughly */
     glc_spool spool;         /* over ranks, the rows appended so far */
     glc_sparse_store sparse; /* behind sparse rows */
-    glc_blur *blur;
+    glc_rounding *rounding;
     glc_doubles doubles;
     struct glc_intake *intake; /* while rows may be appended */
     bool finished;

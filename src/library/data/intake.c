@@ -17,7 +17,7 @@ enum { BATCH_VALUES = 1 << 18 };
 /* One thread's own. */
 typedef struct worker {
     double *row;
-    glc_blur *blur;
+    glc_rounding *rounding;
 } worker;
 
 struct glc_intake {
@@ -41,7 +41,7 @@ void glc_intake_destroy(glc_intake *intake) {
     if (!intake) return;
     for (unsigned t = 0; t < intake->worker_count; t++) {
         free(intake->workers[t].row);
-        glc_blur_destroy(intake->workers[t].blur);
+        glc_rounding_destroy(intake->workers[t].rounding);
     }
     free(intake->row);
     free(intake);
@@ -100,19 +100,20 @@ static glc_status frame_row(glc_data *data, size_t row) {
 }
 
 /* `row` has been through glc_frame_in(), unless the frame only normalizes. */
-static void round_row(const glc_frame *frame, glc_blur *blur, const double *row, float *stored) {
+static void round_row(const glc_frame *frame, glc_rounding *rounding, const double *row,
+                      float *stored) {
     if (frame->only_normalizes) {
         (void)glc_find_direction(frame->metric, row, frame->d, stored);
         return;
     }
     for (size_t j = 0; j < frame->d; j++) stored[j] = glc_flush((float)row[j]);
-    glc_blur_watch(blur, row, stored);
+    glc_rounding_watch(rounding, row, stored);
 }
 
 /* Takes the row in hand through the frame. */
 static glc_status store_row(glc_data *data, size_t row, double weight) {
     if (!data->frame.only_normalizes) GLC_TRY(frame_row(data, row));
-    round_row(&data->frame, data->blur, data->intake->row, data->values + row * data->rows.d);
+    round_row(&data->frame, data->rounding, data->intake->row, data->values + row * data->rows.d);
     return data->intake->weighted ? store_weight(data, row, weight) : GLC_OK;
 }
 
@@ -186,7 +187,7 @@ static glc_status create_workers(glc_data *data) {
         worker *w = &intake->workers[intake->worker_count++];
         w->row = glc_alloc(data->ctx, data->rows.d + 16, sizeof *w->row); /* shares no cache line */
         if (!w->row) return GLC_ERR_MEMORY;
-        GLC_TRY(glc_blur_create(data->ctx, &data->frame, &w->blur));
+        GLC_TRY(glc_rounding_create(data->ctx, &data->frame, &w->rounding));
     }
     return GLC_OK;
 }
@@ -202,7 +203,7 @@ static bool store_plain_rows(const glc_data *data, const glc_matrix *rows, float
 #pragma omp for schedule(static) nowait
         for (size_t i = 0; i < (plain ? rows->n : 0); i++) {
             (void)read_plain_row(&data->frame, rows, i, w->row);
-            round_row(&data->frame, w->blur, w->row, values + i * rows->d);
+            round_row(&data->frame, w->rounding, w->row, values + i * rows->d);
         }
     }
     return plain;
@@ -265,7 +266,7 @@ glc_status glc_intake_finish(glc_data *data) {
         data->values = glc_store_trim(data->values, data->rows.n * data->rows.d * sizeof(float));
     data->rows.x = data->values;
     for (unsigned t = 0; t < data->intake->worker_count; t++)
-        glc_blur_join(data->blur, data->intake->workers[t].blur);
+        glc_rounding_join(data->rounding, data->intake->workers[t].rounding);
     return GLC_OK;
 }
 

@@ -3,7 +3,7 @@
 #include "library/core/distance/rule.h"
 #include "library/core/distance/sphere.h"
 #include "library/core/group.h"
-#include "library/data/joint.h"
+#include "library/data/collective.h"
 #include "library/data/moments.h"
 
 #include <stdlib.h>
@@ -72,7 +72,7 @@ static glc_status choose_minmax(glc_data *data) {
     float *high = low + rows->d;
     for (size_t j = 0; j < rows->d; j++) low[j] = high[j] = NAN;
     if (rows->n > 0) glc_find_extremes(rows->x, rows->n, rows->d, rows->stride, low, high);
-    const glc_status status = glc_joint_extremes(data->ctx, rows->d, low);
+    const glc_status status = glc_collective_extremes(data->ctx, rows->d, low);
     for (size_t j = 0; j < rows->d; j++)
         set_scale(&data->frame.columns[j], low[j], (double)high[j] - low[j]);
     free(low);
@@ -131,7 +131,7 @@ static glc_status normalize_rows(glc_data *data) {
     data->dropped_count = total - kept;
     data->rows.n = kept;
     find_range(data);
-    return glc_joint_count_rows(data);
+    return glc_collective_count_rows(data);
 }
 
 glc_status glc_data_keep_directions(glc_data *data) {

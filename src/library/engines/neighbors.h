@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#define GLC_NOBODY UINT32_MAX
+#define GLC_NO_ROW UINT32_MAX
 
 /* What the key is. Rows and queries each bring a *term* to the last two. */
 typedef enum glc_ranking {
@@ -20,7 +20,7 @@ typedef enum glc_ranking {
 /* A value for each row, or for each query. Queries have the arrays that their index has. */
 typedef struct glc_tags {
     /* NULL, or a query passes over the rows of its own group. All pass over a row whose group is
-     * GLC_NOBODY, which no query may have. */
+     * GLC_NO_ROW, which no query may have. */
     const uint32_t *groups;
     const float *terms; /* NULL under GLC_RANK_DIST2 */
 } glc_tags;
@@ -40,7 +40,7 @@ typedef struct glc_queries {
      * the index's engine already. The index's rows must then be laid out like centers. */
     glc_points *points;
     glc_tags tags;
-    uint32_t *rows; /* out: k for each query, filled up with GLC_NOBODY */
+    uint32_t *rows; /* out: k for each query, filled up with GLC_NO_ROW */
     float *keys;    /* out, or NULL: the same, filled up with infinity */
 } glc_queries;
 

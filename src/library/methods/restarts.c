@@ -49,7 +49,7 @@ void glc_restarts_transfer(glc_tape tape, uint32_t *done, uint32_t runs, uint32_
 
 glc_status glc_check_missing_clusters(const glc_data *data, uint32_t wanted,
                                       const glc_result *result) {
-    if (result->k < wanted) GLC_TRY(glc_blur_check_distinct(data->blur));
+    if (result->k < wanted) GLC_TRY(glc_rounding_check_distinct(data->rounding));
     if (result->k < wanted)
         glc_log(data->ctx, GLC_LOG_WARNING,
                 "the data has only %zu distinct %s%s%s, so there %s %zu cluster%s, not %u",

@@ -106,7 +106,8 @@ glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
     glc_data_spread_labels(data, result->labels);
     GLC_TRY(send_labels_to_rank_0(data, result));
     if (!data->doubles.values && !glc_is_sparse(&data->rows))
-        GLC_TRY(glc_blur_check_centers(data->blur, result->model.working_centers, result->view.k));
+        GLC_TRY(glc_rounding_check_centers(data->rounding, result->model.working_centers,
+                                           result->view.k));
     glc_data_judge_rounding(data, glc_exact_to_double(inertia));
     result->view.inertia = glc_frame_undo_inertia(&data->frame, glc_exact_to_double(inertia));
     return GLC_OK;

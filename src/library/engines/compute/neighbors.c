@@ -80,7 +80,7 @@ static void update(glc_index *base, size_t row) {
     const size_t c = row / index->compute->chunk_rows;
     const size_t i = row % index->compute->chunk_rows;
     if (index->groups) glc_buffer_write(&index->groups[c], 4 * i, 4, &base->tags.groups[row]);
-    if (index->groups && base->tags.groups[row] == GLC_NOBODY) return;
+    if (index->groups && base->tags.groups[row] == GLC_NO_ROW) return;
     if (index->terms) glc_buffer_write(&index->terms[c], 4 * i, 4, &base->tags.terms[row]);
     glc_buffer_write(&index->compute->chunks[c].points, i * 16 * index->compute->groups,
                      rows->d * sizeof(float), glc_row(rows, row));

@@ -20,13 +20,13 @@ static void update(glc_index *index, size_t row) {
     unchecked(index)->update(index, row);
 }
 
-/* Infinity for GLC_NOBODY, and NaN for any other row that the query may not have. */
+/* Infinity for GLC_NO_ROW, and NaN for any other row that the query may not have. */
 static float key_of(const glc_index *index, const glc_queries *queries, size_t q, size_t row) {
     const glc_rows *rows = index->points->rows;
     const glc_tags tags = index->tags;
-    if (row >= rows->n) return row == GLC_NOBODY ? INFINITY : NAN;
+    if (row >= rows->n) return row == GLC_NO_ROW ? INFINITY : NAN;
     if (tags.groups &&
-        (tags.groups[row] == queries->tags.groups[q] || tags.groups[row] == GLC_NOBODY))
+        (tags.groups[row] == queries->tags.groups[q] || tags.groups[row] == GLC_NO_ROW))
         return NAN;
     const float *x = queries->points ? glc_row(queries->points->rows, q) : queries->x + q * rows->d;
     const float dist2 = glc_row_distance(rows, row, x);

@@ -12,7 +12,7 @@ glc_status glc_top_k_init(const glc_index *index, size_t count, glc_top_k *top) 
     const size_t k = index->k;
     *top = (glc_top_k){count, k, glc_alloc(index->points->ctx, count, k * sizeof *top->best)};
     if (!top->best) return GLC_ERR_MEMORY;
-    for (size_t i = 0; i < count * k; i++) top->best[i] = glc_candidate_of(GLC_NO_KEY, GLC_NOBODY);
+    for (size_t i = 0; i < count * k; i++) top->best[i] = glc_candidate_of(GLC_NO_KEY, GLC_NO_ROW);
     return GLC_OK;
 }
 
@@ -22,7 +22,7 @@ void glc_top_k_write(const glc_top_k *top, const glc_queries *queries, size_t fi
             const glc_candidate found = top->best[rank * top->count + query];
             const int32_t bits = (int32_t)(found >> 32);
             const size_t at = (first + query) * top->k + rank;
-            queries->rows[at] = bits == GLC_NO_KEY ? GLC_NOBODY : (uint32_t)found;
+            queries->rows[at] = bits == GLC_NO_KEY ? GLC_NO_ROW : (uint32_t)found;
             if (!queries->keys) continue;
             queries->keys[at] = INFINITY;
             if (bits != GLC_NO_KEY) memcpy(&queries->keys[at], &bits, sizeof bits);
@@ -49,12 +49,12 @@ GLC_INLINE int32_t keys_by(glc_ranking ranking, const search *s, const glc_block
     const float *dist2 = block->dist2;
     const size_t count = block->count;
     int32_t least = GLC_NO_KEY;
-    if (group == GLC_NOBODY) return least;
+    if (group == GLC_NO_ROW) return least;
     for (size_t i = 0; i < count; i++) {
         const float key = glc_key(ranking, dist2[i], term, has_terms ? terms[i] : 0);
         int32_t bits = 0;
         memcpy(&bits, &key, sizeof bits);
-        const int32_t barred = (groups[i] == group) | (groups[i] == GLC_NOBODY);
+        const int32_t barred = (groups[i] == group) | (groups[i] == GLC_NO_ROW);
         keys[i] = bits = (bits | -barred) & GLC_NO_KEY;
         least = bits < least ? bits : least;
     }

@@ -184,9 +184,9 @@ glc_status glc_cast(glc_data *data, const glc_cast_options *options, glc_result 
     GLC_TRY(check_options(data, &chosen));
     GLC_TRY(check_data(data));
     if (!glc_metric_is_angular(data->rows.metric))
-        GLC_TRY(glc_blur_check_length(
-            data->blur, "radius", ldexp(chosen.radius, -glc_frame_length_exponent(&data->frame)),
-            "raise that"));
+        GLC_TRY(glc_rounding_check_length(
+            data->rounding, "radius",
+            ldexp(chosen.radius, -glc_frame_length_exponent(&data->frame)), "raise that"));
     job j = {.data = data};
     choose_steps(&j, &chosen);
 

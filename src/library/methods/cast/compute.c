@@ -47,7 +47,7 @@ static glc_status create(glc_points *points, float scale, glc_affinities **out) 
     for (size_t c = 0; c < compute->chunk_count; c++) glc_buffer_fill(&a->keys[c], 0);
     glc_defines defines = glc_compute_defines(compute);
     glc_define_each(&defines, "TURN", turns);
-    return glc_program_get(compute->gl, "compute/affinity.comp", &defines, &a->program);
+    return glc_program_get(compute->gl, "cast/affinity.comp", &defines, &a->program);
 }
 
 static void destroy(glc_affinities *base) {

@@ -51,7 +51,7 @@ static void fill(glc_cells *cells, float delta2) {
     cells->delta2 = delta2;
     cells->margin = 1.001 * sqrt((double)delta2); /* ample for the rule's rounding */
     cells->buckets = 2 * (means->n - means->merges->count);
-    for (size_t i = 0; i < cells->buckets; i++) cells->heads[i] = GLC_NOBODY;
+    for (size_t i = 0; i < cells->buckets; i++) cells->heads[i] = GLC_NO_ROW;
     for (uint32_t cluster = 0; cluster < means->n; cluster++)
         if (glc_means_alive(means, cluster)) glc_cells_add(cells, cluster);
 }
@@ -76,15 +76,15 @@ void glc_cells_widen(glc_cells *cells) {
 
 glc_neighbor glc_cells_nearest(const glc_cells *cells, uint32_t cluster) {
     const glc_rows *rows = &cells->means->rows;
-    glc_neighbor best = {INFINITY, GLC_NOBODY};
+    glc_neighbor best = {INFINITY, GLC_NO_ROW};
     for (unsigned beyond = 0; beyond < 1U << rows->d; beyond++) {
         const uint32_t *head = list_for(cells, cluster, beyond);
-        for (uint32_t c = head ? *head : GLC_NOBODY; c != GLC_NOBODY; c = cells->next[c]) {
+        for (uint32_t c = head ? *head : GLC_NO_ROW; c != GLC_NO_ROW; c = cells->next[c]) {
             const float key = glc_dist2(glc_means_row(cells->means, cluster),
                                         glc_means_row(cells->means, c), rows->d);
             if (c != cluster && (key < best.key || (key == best.key && c < best.row)))
                 best = (glc_neighbor){key, c};
         }
     }
-    return best.key < cells->delta2 ? best : (glc_neighbor){cells->delta2, GLC_NOBODY};
+    return best.key < cells->delta2 ? best : (glc_neighbor){cells->delta2, GLC_NO_ROW};
 }

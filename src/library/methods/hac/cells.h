@@ -27,7 +27,7 @@ void glc_cells_widen(glc_cells *cells);
 void glc_cells_add(glc_cells *cells, uint32_t cluster);
 void glc_cells_remove(glc_cells *cells, uint32_t cluster);
 
-/* The engine's answer if its key is below the delta2; otherwise the delta2, and GLC_NOBODY. */
+/* The engine's answer if its key is below the delta2; otherwise the delta2, and GLC_NO_ROW. */
 glc_neighbor glc_cells_nearest(const glc_cells *cells, uint32_t cluster);
 
 #endif

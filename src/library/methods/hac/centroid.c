@@ -23,13 +23,13 @@ typedef struct job {
 } job;
 
 static uint32_t winner(const glc_neighbor *neighbors, uint32_t a, uint32_t b) {
-    if (a == GLC_NOBODY || b == GLC_NOBODY) return a == GLC_NOBODY ? b : a;
+    if (a == GLC_NO_ROW || b == GLC_NO_ROW) return a == GLC_NO_ROW ? b : a;
     return glc_pair_precedes(b, neighbors[b], a, neighbors[a]) ? b : a;
 }
 
 static void enter(const job *j, uint32_t cluster, bool competes) {
     size_t place = j->n + cluster;
-    j->bracket[place] = competes ? cluster : GLC_NOBODY;
+    j->bracket[place] = competes ? cluster : GLC_NO_ROW;
     while ((place /= 2) > 0)
         j->bracket[place] =
             winner(j->means.neighbors, j->bracket[2 * place], j->bracket[2 * place + 1]);
@@ -83,7 +83,7 @@ static glc_status step(job *j) {
     else if (j->partitions && m->neighbors[first].key >= j->cells.delta2)
         glc_cells_widen(&j->cells);
     for (uint32_t next = j->bracket[1];
-         next != GLC_NOBODY && !glc_means_has_neighbor(m, next) && count < SAMPLES;
+         next != GLC_NO_ROW && !glc_means_has_neighbor(m, next) && count < SAMPLES;
          next = j->bracket[1]) {
         if (j->partitions && m->neighbors[next].key >= j->cells.delta2) break;
         enter(j, next, false);
@@ -97,7 +97,7 @@ static glc_status run(job *j) {
     j->bracket = glc_alloc(m->ctx, 2 * j->n, sizeof *j->bracket);
     j->queries = glc_alloc(m->ctx, j->n, sizeof *j->queries);
     if (!j->bracket || !j->queries) return GLC_ERR_MEMORY;
-    for (size_t place = 0; place < 2 * j->n; place++) j->bracket[place] = GLC_NOBODY;
+    for (size_t place = 0; place < 2 * j->n; place++) j->bracket[place] = GLC_NO_ROW;
     size_t alive = 0;
     for (uint32_t cluster = 0; cluster < j->n; cluster++)
         if (glc_means_alive(m, cluster)) j->queries[alive++] = cluster;

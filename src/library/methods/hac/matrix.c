@@ -29,7 +29,7 @@ static void prefetch(const job *j, uint32_t cluster, size_t i) {
 }
 
 static uint32_t nearest(const job *j, uint32_t cluster, uint32_t favorite) {
-    float least = favorite == GLC_NOBODY ? INFINITY : *pair(j, cluster, favorite);
+    float least = favorite == GLC_NO_ROW ? INFINITY : *pair(j, cluster, favorite);
     for (size_t i = 0; i < j->alive_count; i++) {
         prefetch(j, cluster, i);
         const uint32_t other = j->alive[i];
@@ -61,7 +61,7 @@ static void merge(job *j, uint32_t gone, uint32_t kept) {
 static void extend(job *j) {
     if (j->length == 0) j->chain[j->length++] = j->alive[0];
     for (;;) {
-        const uint32_t before = j->length > 1 ? j->chain[j->length - 2] : GLC_NOBODY;
+        const uint32_t before = j->length > 1 ? j->chain[j->length - 2] : GLC_NO_ROW;
         const uint32_t next = nearest(j, j->chain[j->length - 1], before);
         if (next == before) return;
         j->chain[j->length++] = next;

@@ -14,7 +14,7 @@ static void round_mean(glc_means *m, size_t cluster) {
         m->x[slot * d + j] = glc_working_float(m->exact[cluster * d + j] * m->scale);
     /* With a quarter, no key is less than its dist2, so none is subnormal. */
     m->inverse_sizes[slot] = 0.25F / (float)m->sizes[cluster];
-    m->neighbors[cluster] = (glc_neighbor){0, GLC_NOBODY};
+    m->neighbors[cluster] = (glc_neighbor){0, GLC_NO_ROW};
 }
 
 static void note_change(glc_means *m, uint32_t cluster) {
@@ -40,7 +40,7 @@ uint32_t glc_means_merge(glc_means *means, uint32_t a, uint32_t b) {
                    sqrt(m->ward ? 2 * share * m->sizes[kept] * dist2 : dist2));
     m->sizes[kept] += m->sizes[gone];
     m->sizes[gone] = 0;
-    m->clusters[m->slots[gone]] = GLC_NOBODY;
+    m->clusters[m->slots[gone]] = GLC_NO_ROW;
     round_mean(m, kept);
     note_change(m, kept);
     note_change(m, gone);
@@ -60,7 +60,7 @@ static glc_status pack(glc_means *m) {
     uint32_t count = 0;
     for (size_t slot = 0; slot < m->rows.n; slot++) {
         const uint32_t cluster = m->clusters[slot];
-        if (cluster == GLC_NOBODY) continue;
+        if (cluster == GLC_NO_ROW) continue;
         memmove(m->x + count * d, m->x + slot * d, d * sizeof *m->x);
         m->inverse_sizes[count] = m->inverse_sizes[slot];
         m->clusters[count] = cluster;
@@ -96,7 +96,7 @@ glc_status glc_means_search(glc_means *means, const uint32_t *clusters, size_t c
     GLC_TRY(glc_index_search_own(m->index, m->queries, count, m->found));
     for (size_t i = 0; i < count; i++) {
         glc_neighbor found = m->found[m->queries[i]];
-        found.row = found.row < m->rows.n ? m->clusters[found.row] : GLC_NOBODY;
+        found.row = found.row < m->rows.n ? m->clusters[found.row] : GLC_NO_ROW;
         m->neighbors[clusters[i]] = found;
         m->searched[clusters[i]] = m->merges->count;
     }
@@ -119,14 +119,14 @@ static glc_status merge_equal_rows(glc_means *m) {
     const size_t slots = glc_max(1, 2 * m->rows.n);
     uint32_t *table = glc_alloc(m->ctx, slots, sizeof *table);
     if (!table) return GLC_ERR_MEMORY;
-    for (size_t slot = 0; slot < slots; slot++) table[slot] = GLC_NOBODY;
+    for (size_t slot = 0; slot < slots; slot++) table[slot] = GLC_NO_ROW;
     for (uint32_t row = 0; row < m->rows.n; row++) {
         const float *x = glc_row(&m->rows, row);
         size_t slot = hash_row(x, d) % slots;
-        while (table[slot] != GLC_NOBODY &&
+        while (table[slot] != GLC_NO_ROW &&
                memcmp(x, glc_row(&m->rows, table[slot]), d * sizeof *x) != 0)
             slot = (slot + 1) % slots;
-        table[slot] = table[slot] == GLC_NOBODY ? row : glc_means_merge(m, table[slot], row);
+        table[slot] = table[slot] == GLC_NO_ROW ? row : glc_means_merge(m, table[slot], row);
     }
     free(table);
     return GLC_OK;

@@ -26,7 +26,7 @@ typedef struct glc_means {
     /* By slot. */
     glc_rows rows; /* over `x` */
     float *x, *inverse_sizes;
-    uint32_t *clusters; /* GLC_NOBODY in an empty slot. They are the index's groups. */
+    uint32_t *clusters; /* GLC_NO_ROW in an empty slot. They are the index's groups. */
     uint32_t *queries;
     glc_neighbor *found;
 
@@ -57,7 +57,7 @@ static inline const float *glc_means_row(const glc_means *means, size_t cluster)
 /* Whether a cluster has a neighbor, and that is as it was when found. */
 static inline bool glc_means_has_neighbor(const glc_means *means, uint32_t cluster) {
     const uint32_t neighbor = means->neighbors[cluster].row;
-    return neighbor != GLC_NOBODY && means->changed[neighbor] <= means->searched[cluster];
+    return neighbor != GLC_NO_ROW && means->changed[neighbor] <= means->searched[cluster];
 }
 
 #endif

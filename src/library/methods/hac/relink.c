@@ -149,7 +149,7 @@ static glc_status merge(const job *j, size_t a, size_t b, glc_merges *merges) {
 static uint32_t nearest(const job *j, uint32_t cluster, uint32_t first, uint32_t favorite) {
     for (uint32_t i = first; i < j->region->count; i++)
         if (j->sizes[i] > 0 && i != cluster &&
-            (favorite == GLC_NOBODY || *pair(j, cluster, i) < *pair(j, cluster, favorite)))
+            (favorite == GLC_NO_ROW || *pair(j, cluster, i) < *pair(j, cluster, favorite)))
             favorite = i;
     return favorite;
 }
@@ -162,7 +162,7 @@ static glc_status follow_chains(const job *j, glc_merges *merges) {
     for (size_t left = j->region->count; left > 1;) {
         while (j->sizes[lowest] == 0) lowest++;
         if (length == 0) chain[length++] = lowest;
-        const uint32_t before = length > 1 ? chain[length - 2] : GLC_NOBODY;
+        const uint32_t before = length > 1 ? chain[length - 2] : GLC_NO_ROW;
         const uint32_t next = nearest(j, chain[length - 1], 0, before);
         if (next != before) {
             chain[length++] = next;
@@ -180,19 +180,19 @@ static glc_status follow_chains(const job *j, glc_merges *merges) {
 static glc_status take_nearest_pairs(const job *j, glc_merges *merges) {
     const uint32_t last = (uint32_t)j->region->count - 1;
     uint32_t *neighbors = j->neighbors;
-    for (uint32_t c = 0; c < last; c++) neighbors[c] = nearest(j, c, c, GLC_NOBODY);
+    for (uint32_t c = 0; c < last; c++) neighbors[c] = nearest(j, c, c, GLC_NO_ROW);
     for (uint32_t step = 0; step < last; step++) {
-        uint32_t a = GLC_NOBODY;
+        uint32_t a = GLC_NO_ROW;
         for (uint32_t c = 0; c < last; c++)
             if (j->sizes[c] > 0 &&
-                (a == GLC_NOBODY || *pair(j, c, neighbors[c]) < *pair(j, a, neighbors[a])))
+                (a == GLC_NO_ROW || *pair(j, c, neighbors[c]) < *pair(j, a, neighbors[a])))
                 a = c;
         const uint32_t b = neighbors[a];
         GLC_TRY(merge(j, a, b, merges));
         for (uint32_t c = 0; c <= b && c < last; c++) {
             if (j->sizes[c] == 0) continue;
             if (c == b || neighbors[c] == a || neighbors[c] == b)
-                neighbors[c] = nearest(j, c, c, GLC_NOBODY);
+                neighbors[c] = nearest(j, c, c, GLC_NO_ROW);
             else if (*pair(j, c, b) < *pair(j, c, neighbors[c]))
                 neighbors[c] = b;
         }
@@ -205,7 +205,8 @@ static glc_status link_by_matrix(job *j, glc_merges *merges) {
     glc_context *ctx = r->data->ctx;
     const size_t d = r->data->rows.d;
     if (!r->precomputed && r->count > MOST_CLUSTERS)
-        return glc_blur_refuse(r->data->blur, "the order of so many merges", "use single linkage");
+        return glc_rounding_refuse(r->data->rounding, "the order of so many merges",
+                                   "use single linkage");
     j->half = glc_alloc(ctx, glc_half_line(r->count), sizeof *j->half);
     j->sizes = glc_alloc(ctx, r->count, sizeof *j->sizes);
     j->neighbors = glc_alloc(ctx, r->count, sizeof *j->neighbors);

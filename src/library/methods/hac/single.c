@@ -13,7 +13,7 @@ typedef struct forest {
     size_t n;
     uint32_t *groups; /* each row's root when the round began */
     uint32_t *parents, *sizes;
-    uint32_t *exits; /* by root: the row with the shortest known edge out, or GLC_NOBODY */
+    uint32_t *exits; /* by root: the row with the shortest known edge out, or GLC_NO_ROW */
     uint32_t *queries;
     uint32_t largest;
     glc_neighbor *neighbors;
@@ -21,15 +21,15 @@ typedef struct forest {
 
 static bool leads_out(const forest *f, uint32_t row) {
     const uint32_t neighbor = f->neighbors[row].row;
-    return neighbor != GLC_NOBODY && f->groups[neighbor] != f->groups[row];
+    return neighbor != GLC_NO_ROW && f->groups[neighbor] != f->groups[row];
 }
 
 static void find_exits(const forest *f) {
-    for (size_t root = 0; root < f->n; root++) f->exits[root] = GLC_NOBODY;
+    for (size_t root = 0; root < f->n; root++) f->exits[root] = GLC_NO_ROW;
     for (uint32_t row = 0; row < f->n; row++) {
         if (!leads_out(f, row)) continue;
         uint32_t *best = &f->exits[f->groups[row]];
-        if (*best == GLC_NOBODY ||
+        if (*best == GLC_NO_ROW ||
             glc_pair_precedes(row, f->neighbors[row], *best, f->neighbors[*best]))
             *best = row;
     }
@@ -41,7 +41,7 @@ static size_t list_queries(const forest *f) {
     for (uint32_t row = 0; row < f->n; row++) {
         if (f->groups[row] == f->largest || leads_out(f, row)) continue;
         const uint32_t best = f->exits[f->groups[row]];
-        if (best == GLC_NOBODY || f->neighbors[row].key <= f->neighbors[best].key)
+        if (best == GLC_NO_ROW || f->neighbors[row].key <= f->neighbors[best].key)
             f->queries[count++] = row;
     }
     return count;
@@ -60,7 +60,7 @@ static glc_status search(const forest *f, glc_points *points) {
 static void take_exits(const forest *f, glc_metric metric, glc_merges *merges) {
     for (size_t root = 0; root < f->n; root++) {
         const uint32_t row = f->exits[root];
-        if (row == GLC_NOBODY || root == f->largest) continue;
+        if (row == GLC_NO_ROW || root == f->largest) continue;
         const glc_neighbor neighbor = f->neighbors[row];
         const uint32_t a = glc_find_root(f->parents, row);
         const uint32_t b = glc_find_root(f->parents, neighbor.row);
@@ -82,7 +82,7 @@ static glc_status grow(forest *f, glc_points *points, glc_merges *merges) {
     for (uint32_t row = 0; row < f->n; row++) {
         f->parents[row] = row;
         f->sizes[row] = 1;
-        f->neighbors[row] = (glc_neighbor){0, GLC_NOBODY};
+        f->neighbors[row] = (glc_neighbor){0, GLC_NO_ROW};
     }
     while (merges->count < f->n - 1) {
         regroup(f);

@@ -62,8 +62,8 @@ static void keep_merges(cut *c, const double *linkage, const glc_hac_options *op
         uint32_t *a = &c->parents[(size_t)line[0]];
         uint32_t *b = &c->parents[(size_t)line[1]];
         const bool below = options->k ? i < n - options->k : line[2] <= options->height;
-        c->parents[n + i] = GLC_NOBODY;
-        if (!below || *a == GLC_NOBODY || *b == GLC_NOBODY) continue;
+        c->parents[n + i] = GLC_NO_ROW;
+        if (!below || *a == GLC_NO_ROW || *b == GLC_NO_ROW) continue;
         *a = *b = c->parents[n + i] = (uint32_t)(n + i);
         c->height = fmax(c->height, line[2]);
         c->k--;

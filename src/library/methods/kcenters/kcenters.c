@@ -114,7 +114,8 @@ static glc_status decide_radius(job *j, size_t *next, double *radius) {
     if (length_to_center(j, *next) <= j->goal) *next = farthest;
     if (j->dist2[*next] > glc_row_distance(rows, *next, glc_row(rows, *next))) return GLC_OK;
     if (!glc_metric_is_angular(rows->metric))
-        return glc_blur_refuse(j->data->blur, "which rows are within the radius", "raise that");
+        return glc_rounding_refuse(j->data->rounding, "which rows are within the radius",
+                                   "raise that");
     return glc_fail(
         j->data->ctx, GLC_ERR_DATA,
         "float32 cannot tell rows apart whose %s distance is %.2g; raise the radius to 1e-5",
@@ -146,7 +147,7 @@ static glc_status traverse(job *j, size_t first) {
         GLC_TRY(glc_report(j->data->ctx, "choosing centers", j->seeder->seeds->count, j->most));
     } while (j->seeder->seeds->count < j->most && !j->reached && !j->exhausted);
     if (!has_radius(j) && j->seeder->seeds->count < j->most)
-        return glc_blur_check_distinct(j->data->blur);
+        return glc_rounding_check_distinct(j->data->rounding);
     return GLC_OK;
 }
 

@@ -65,7 +65,7 @@ static glc_status create(const glc_swap_costs *plan, glc_swap_costs **out) {
     glc_defines defines = {.length = 0};
     glc_define(&defines, "SQUARED",
                !plan->precomputed && glc_metric_is_squared(plan->points->rows->metric));
-    return glc_program_get(compute->gl, "compute/swap_costs.comp", &defines, &costs->program);
+    return glc_program_get(compute->gl, "kmedoids/swap_costs.comp", &defines, &costs->program);
 }
 
 static void destroy(glc_swap_costs *base) {

@@ -5,7 +5,7 @@
  * A row's *cost* at a medoid is weight x distance in whole units. The unit is so small that the
  * present loss is about 2^29 of them. Costs and their sums stop at GLC_COST_LIMIT, since a swap
  * that gets there is lost anyway. So every sum is a 32-bit integer, the same in any order.
- * shaders/compute/swap_costs.comp is this file's twin. */
+ * shaders/kmedoids/swap_costs.comp is this file's twin. */
 #ifndef GLC_METHODS_KMEDOIDS_SWAP_COSTS_H
 #define GLC_METHODS_KMEDOIDS_SWAP_COSTS_H
 

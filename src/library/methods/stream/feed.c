@@ -27,8 +27,9 @@ static glc_status absorb(glc_stream *stream, size_t least) {
     return status;
 }
 
-/* Watching a row costs more than framing it, and blur that matters affects many. So after the first
- * rows it is four in succession out of every 61, a prime that periodic data is unlikely to share.
+/* Watching a row costs more than framing it, and a loss that matters affects many. So after the
+ * first rows it is four in succession out of every 61, a prime that periodic data is unlikely to
+ * share.
  */
 static bool is_watched(uint64_t row) {
     return row <= GLC_FRAME_ROWS || row % 61 < 4;
@@ -46,7 +47,8 @@ static void watch_rounding(glc_stream *stream, const glc_source_row *source, con
     }
     for (size_t j = 0; j < frame->d && frame->scaled; j++)
         stream->framed_row[j] = glc_flush((float)stream->exact_row[j]);
-    glc_blur_watch(stream->blur, stream->exact_row, frame->scaled ? stream->framed_row : working);
+    glc_rounding_watch(stream->rounding, stream->exact_row,
+                       frame->scaled ? stream->framed_row : working);
 }
 
 /* Puts a row behind the block's count. */

@@ -113,20 +113,22 @@ static bool has_costly_shift(const glc_stream *stream, double radius) {
 }
 
 /* GLC_ERR_DATA would mean that there are no rows yet, so it fails with GLC_ERR_UNSUPPORTED. */
-static glc_status check_rounding(glc_stream *stream, const glc_blur *blur,
+static glc_status check_rounding(glc_stream *stream, const glc_rounding *rounding,
                                  const glc_full_result *result, size_t k, double radius) {
     const glc_frame *frame = &stream->setting.frame;
-    if (has_costly_shift(stream, radius) && glc_blur_warn_of_merging(blur, radius))
+    if (has_costly_shift(stream, radius) && glc_rounding_warn_of_merging(rounding, radius))
         return glc_fail(stream->setting.ctx, GLC_ERR_UNSUPPORTED,
                         "%s: the first rows' shift of %.15g no longer fits, and blurs the later "
                         "values near zero; start again with no shift",
                         glc_frame_label(frame, stream->shifted_away - 1).text,
                         frame->columns[stream->shifted_away - 1].shift);
-    if (result->view.k < k && radius == 0 && glc_blur_check_distinct(blur) != GLC_OK)
+    if (result->view.k < k && radius == 0 && glc_rounding_check_distinct(rounding) != GLC_OK)
         return GLC_ERR_UNSUPPORTED;
-    if (glc_blur_check_centers(blur, result->model.working_centers, result->view.k) != GLC_OK)
+    if (glc_rounding_check_centers(rounding, result->model.working_centers, result->view.k) !=
+        GLC_OK)
         return GLC_ERR_UNSUPPORTED;
-    if (!stream->blur_told) stream->blur_told = glc_blur_warn_of_merging(blur, radius);
+    if (!stream->has_warned_of_rounding)
+        stream->has_warned_of_rounding = glc_rounding_warn_of_merging(rounding, radius);
     return GLC_OK;
 }
 
@@ -153,8 +155,8 @@ glc_status glc_stream_clusters(glc_stream *stream, const glc_stream_query *query
     if (status == GLC_OK) status = answer(copy ? copy : stream, &chosen, &result, &radius);
     if (status == GLC_OK) status = check_unit(stream, result, radius);
     if (status == GLC_OK && !chosen.summaries)
-        status = check_rounding(stream, copy && !stream->state ? copy->blur : stream->blur, result,
-                                chosen.k, radius);
+        status = check_rounding(stream, copy && !stream->state ? copy->rounding : stream->rounding,
+                                result, chosen.k, radius);
     if (status == GLC_OK) {
         result->seconds.fit = glc_now() - begun;
         *out = &result->view;

@@ -91,7 +91,7 @@ glc_status glc_stream_ready(glc_stream *stream, glc_scale scale, glc_missing mis
         stream->trial = glc_statistics_create(ctx, frame->d, scale);
         if (!stream->statistics || !stream->trial) return GLC_ERR_MEMORY;
     }
-    return glc_blur_create(ctx, frame, &stream->blur);
+    return glc_rounding_create(ctx, frame, &stream->rounding);
 }
 
 glc_status glc_stream_make_state(glc_stream *stream) {
@@ -137,7 +137,7 @@ void glc_stream_destroy(glc_stream *stream) {
     if (stream->state) stream->method->clear(stream->state);
     free(stream->state);
     glc_summaries_free(&stream->block);
-    glc_blur_destroy(stream->blur);
+    glc_rounding_destroy(stream->rounding);
     glc_frame_free(&stream->setting.frame);
     free(stream->statistics);
     free(stream->trial);

@@ -3,7 +3,7 @@
 #ifndef GLC_METHODS_STREAM_STREAM_H
 #define GLC_METHODS_STREAM_STREAM_H
 
-#include "library/data/blur.h"
+#include "library/data/rounding.h"
 #include "library/methods/stream/method.h"
 #include "library/methods/stream/statistics.h"
 
@@ -29,8 +29,8 @@ struct glc_stream {
     size_t greatest_column; /* and where it was */
     size_t
         shifted_away; /* 0, or from 1 a column whose chosen shift has cost a watched value 8 bits */
-    glc_blur *blur;   /* sees the rows since the stream was made or loaded */
-    bool blur_told;
+    glc_rounding *rounding; /* sees the rows since the stream was made or loaded */
+    bool has_warned_of_rounding;
     double *exact_row; /* scratch for it, */
     float *framed_row; /* twice */
 };

@@ -1,4 +1,4 @@
-#include "command/runtime/keeper.h"
+#include "command/runtime/fit_checkpoint.h"
 
 #include "command/arguments/flag_names.h"
 #include "command/base/console.h"
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct keeper {
+struct fit_checkpoint {
     const settings *settings;
     output *file; /* NULL but on rank 0 */
     glc_checkpoint hooks;
@@ -20,12 +20,12 @@ struct keeper {
 };
 
 static bool is_due(void *user) {
-    const keeper *k = user;
+    const fit_checkpoint *k = user;
     return interrupt_is_pending() || console_clock() >= k->next_save;
 }
 
 static bool save(void *user, const void *bytes, size_t size) {
-    keeper *k = user;
+    fit_checkpoint *k = user;
     const double start = console_clock();
     const bool saved =
         output_write_whole(k->file, bytes, size, &k->error) && output_commit(k->file, &k->error);
@@ -37,7 +37,7 @@ static bool save(void *user, const void *bytes, size_t size) {
     return !k->stopped;
 }
 
-static bool read_earlier(keeper *k, io_error *error) {
+static bool read_earlier(fit_checkpoint *k, io_error *error) {
     FILE *file = NULL;
     if (!checkpoint_file_open(k->settings, &file, error)) return false;
     if (!file) return true;
@@ -48,33 +48,36 @@ static bool read_earlier(keeper *k, io_error *error) {
     return ok;
 }
 
-bool keeper_open(const settings *s, output_set *outputs, keeper **out, io_error *error) {
+bool fit_checkpoint_open(const settings *s, output_set *outputs, fit_checkpoint **out,
+                         io_error *error) {
     if (s->checkpoint && s->k.is_range)
         return io_fail_usage(error, "--checkpoint holds one fit, so -k cannot be a range");
     output *file = NULL;
     if (ranks_is_first() && !checkpoint_file_plan(s, outputs, "--resume", &file, error))
         return false;
     if (!s->checkpoint) return true;
-    keeper *k = *out = malloc(sizeof *k);
+    fit_checkpoint *k = *out = malloc(sizeof *k);
     if (!k) return io_fail(error, "out of memory");
-    *k = (keeper){s, file, .hooks = {sizeof k->hooks, .due = is_due, .save = save, .user = k}};
+    *k = (fit_checkpoint){s, file,
+                          .hooks = {sizeof k->hooks, .due = is_due, .save = save, .user = k}};
     return !s->resume || !file || read_earlier(k, error);
 }
 
-void keeper_close(keeper *k) {
+void fit_checkpoint_close(fit_checkpoint *k) {
     checkpoint_file_unlock();
     if (k) free(k->earlier);
     free(k);
 }
 
-const glc_checkpoint *keeper_begin(keeper *k) {
+const glc_checkpoint *fit_checkpoint_begin(fit_checkpoint *k) {
     if (!k) return NULL;
     interrupt_catch();
     k->next_save = checkpoint_file_next_save(k->settings, console_clock());
     return &k->hooks;
 }
 
-bool keeper_check(const keeper *k, const glc_context *ctx, glc_status status, io_error *error) {
+bool fit_checkpoint_check(const fit_checkpoint *k, const glc_context *ctx, glc_status status,
+                          io_error *error) {
     if (!k) return true;
     if (k->stopped) {
         *error = k->error;

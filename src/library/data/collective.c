@@ -1,4 +1,4 @@
-#include "library/data/joint.h"
+#include "library/data/collective.h"
 
 #include "library/core/distance/sphere.h"
 #include "library/core/group.h"
@@ -121,8 +121,8 @@ static glc_status choose_frame(glc_data *data, walk start, glc_type type, digest
     return status;
 }
 
-glc_status glc_joint_begin(glc_data *data, const glc_matrix *x, const double *weights,
-                           bool *weighted) {
+glc_status glc_collective_begin(glc_data *data, const glc_matrix *x, const double *weights,
+                                bool *weighted) {
     glc_type type = GLC_FLOAT32;
     GLC_TRY(check_options(data));
     GLC_TRY(find_form(data->ctx, x, weights, &type, weighted));
@@ -137,7 +137,7 @@ glc_status glc_joint_begin(glc_data *data, const glc_matrix *x, const double *we
     return status;
 }
 
-glc_status glc_joint_count_rows(glc_data *data) {
+glc_status glc_collective_count_rows(glc_data *data) {
     GLC_TRY(glc_split_find(data->ctx, data->rows.n, &data->kept));
     GLC_TRY(glc_split_find(data->ctx, data->rows.n + data->dropped_count, &data->input));
     data->all_zero_rows = data->zero_rows;
@@ -149,7 +149,7 @@ static void widen(glc_range *range, glc_range other) {
     if (other.high > range->high) range->high = other.high;
 }
 
-glc_status glc_joint_ranges(glc_data *data) {
+glc_status glc_collective_ranges(glc_data *data) {
     const glc_range own[] = {data->rows.x_range, data->rows.weight_range};
     void *all = NULL;
     const glc_status status = glc_group_gather(data->ctx, own, sizeof own, &all);
@@ -161,7 +161,7 @@ glc_status glc_joint_ranges(glc_data *data) {
     return status;
 }
 
-glc_status glc_joint_extremes(glc_context *ctx, size_t d, float *extremes) {
+glc_status glc_collective_extremes(glc_context *ctx, size_t d, float *extremes) {
     void *all = NULL;
     const glc_status status = glc_group_gather(ctx, extremes, 2 * d * sizeof *extremes, &all);
     for (size_t r = 0; r < glc_rank_count(ctx) && status == GLC_OK; r++)
