@@ -5,12 +5,10 @@
 #include <string.h>
 
 const command *const commands[] = {
-    &kmeans_command,  &fcm_command,      &gmm_command,       &kmedoids_command,
-    &som_command,     &kcenters_command, &dbscan_command,    &hac_command,
-    &cast_command,    &stream_command,   &join_command,      &documents_command,
-    &predict_command, &score_command,    &reproduce_command, &explain_command,
-    &convert_command, &generate_command, &devices_command,   &verify_command,
-    &bench_command,   &compare_command,  &help_command,      NULL};
+#define COMMAND(name) &name##_command,
+#include "command/arguments/command_list.inc"
+#undef COMMAND
+    NULL};
 
 const command *command_find(const char *name, io_error *error) {
     suggestion nearest = {.typed = name};

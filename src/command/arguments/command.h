@@ -51,11 +51,9 @@ typedef struct command {
         }                                                                                          \
     }
 
-extern const command bench_command, cast_command, hac_command, compare_command, convert_command,
-    dbscan_command, devices_command, documents_command, explain_command, fcm_command,
-    generate_command, gmm_command, help_command, join_command, kcenters_command, kmeans_command,
-    kmedoids_command, predict_command, reproduce_command, score_command, som_command,
-    stream_command, verify_command;
+#define COMMAND(name) extern const command name##_command;
+#include "command/arguments/command_list.inc"
+#undef COMMAND
 
 /* In the order that --help lists them, up to NULL. */
 extern const command *const commands[];

@@ -57,7 +57,6 @@ struct job {
 bool job_check(const job *j, glc_status status, io_error *error);
 
 /* Plans the outputs that all methods have. */
-
 bool job_plan(job *j, const labeling *truth, io_error *error);
 
 /* Runs the method, once or for each k of a range, and computes the scores that are wanted. */
