@@ -69,12 +69,12 @@ static inline void glc_data_add_work(glc_data *data, double k) {
 double glc_data_pair_work(const glc_data *data, uint64_t sample);
 
 /* Begins an algorithm's work on a finished data set: enters the engine, and puts the rows there if
- * they are not yet. `k` tells the engine's chooser how much work is coming. After success, end with
- * glc_engine_leave(). */
+ * they are not yet. `k` is the cost, for choosing the engine: as much as a k-means fit with that
+ * many clusters. After success, end with glc_engine_leave(). */
 glc_status glc_data_enter(glc_data *data, size_t k, double *upload_seconds);
 
-/* The same for an algorithm that asks only what engine/blocks answers, and so can do with streamed
- * rows. */
+/* The same for an algorithm that asks only what engines/blocks answers, and so can do with
+ * streamed rows. */
 glc_status glc_data_enter_streaming(glc_data *data, size_t k, double *upload_seconds);
 
 /* Fails unless `data` is finished, and all on this rank. */

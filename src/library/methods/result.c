@@ -121,6 +121,7 @@ glc_status glc_result_hand_over(glc_status status, glc_algorithm algorithm, glc_
     }
     result->seconds.upload = upload_seconds;
     result->view.algorithm = algorithm;
+    result->model.view.algorithm = result->model.algorithm = algorithm;
     if (!glc_model_kind_of(algorithm)) result->view.model = NULL;
     *out = &result->view;
     return GLC_OK;

@@ -18,22 +18,23 @@ typedef struct glc_full_result {
     char renderer[256];
 } glc_full_result;
 
-/* With room for k clusters, and no labels. Sets `*out` as engines do. */
+/* With room for k clusters, and no labels. Destroy `*out` after a failure too. */
 glc_status glc_result_create(glc_context *ctx, const glc_frame *frame, const glc_engine_ops *engine,
                              size_t k, glc_full_result **out);
 
-/* The same with labels for the data's rows. */
+/* With labels for the data's rows, when they are on no engine. `engine` is the one to report. */
 glc_status glc_result_create_on(const glc_data *data, const glc_engine_ops *engine, size_t k,
                                 glc_full_result **out);
 
-/* That, for data that is on an engine. */
+/* The usual one: with labels, after glc_data_enter(). */
 glc_status glc_result_create_for(const glc_data *data, size_t k, glc_full_result **out);
 
 /* A zeroed block, freed with the result, which view.details points to: the algorithm's public
  * struct, and after it any arrays that the struct points to. NULL when memory runs out. */
 void *glc_result_add_details(glc_context *ctx, glc_full_result *result, size_t size);
 
-/* Derives the rest from the labels, the working centers, view.k and the working inertia. */
+/* Derives the rest from the labels, the working centers, view.k and the working inertia. Every
+ * label must lie in 0..k - 1. Iterations, `converged` and seconds are the algorithm's to set. */
 glc_status glc_result_complete(glc_full_result *result, const glc_data *data,
                                const glc_exact *inertia);
 

@@ -188,7 +188,6 @@ static glc_status make_result(job *j) {
     const size_t k = j->seeder->seeds->count;
     GLC_TRY(glc_result_create_for(data, k, &j->result));
     glc_full_result *result = j->result;
-    GLC_TRY(glc_model_set_algorithm(data->ctx, &result->model, GLC_ALGORITHM_KCENTERS, 0));
     memcpy(result->model.working_centers, j->seeder->seeds->centers,
            k * data->rows.d * sizeof(float));
     result->view.iterations = result->view.assignments = (uint32_t)k;

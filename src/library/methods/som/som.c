@@ -163,7 +163,6 @@ static glc_status run_restart(job *j, uint32_t restart) {
 static glc_status run(job *j) {
     glc_data *data = j->data;
     GLC_TRY(glc_result_create_for(data, j->k, &j->result));
-    GLC_TRY(glc_model_set_algorithm(data->ctx, &j->result->model, GLC_ALGORITHM_SOM, 0));
     j->nodes = glc_alloc(data->ctx, j->k * data->rows.d, sizeof *j->nodes);
     j->sums = glc_alloc(data->ctx, j->k * (data->rows.d + 1), sizeof *j->sums);
     j->dist2 = glc_alloc(data->ctx, data->rows.n, sizeof *j->dist2);
