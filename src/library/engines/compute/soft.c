@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { WORKGROUP = 128, MOST_ELEMENTS = 1 << 22 };
+enum { WORKGROUP = 128, MOST_ARRAY_BYTES = 64 << 20 };
 
 typedef struct compute_soft {
     glc_gpu_soft base;
@@ -13,8 +13,8 @@ typedef struct compute_soft {
 } compute_soft;
 
 static size_t most_elements(const glc_gl *gl, size_t element_bytes) {
-    return glc_min(MOST_ELEMENTS, glc_min(gl->limits.block_bytes / element_bytes,
-                                          gl->limits.workgroups * WORKGROUP));
+    return glc_min(glc_min(MOST_ARRAY_BYTES, gl->limits.block_bytes) / element_bytes,
+                   gl->limits.workgroups * WORKGROUP);
 }
 
 static glc_status create_arrays(glc_gpu_soft *base) {
