@@ -18,14 +18,18 @@ static void fold(const reduction *r, const glc_distance_tile *column) {
     const glc_distance_query *query = r->query;
     const float *restrict dist2 = column->dist2;
     float *restrict least = query->least + column->first_row;
-    for (size_t i = 0; i < column->rows; i++) least[i] = dist2[i] < least[i] ? dist2[i] : least[i];
-    if (query->reducer == GLC_REDUCE_LEAST) return;
+    if (query->reducer == GLC_REDUCE_LEAST) {
+        for (size_t i = 0; i < column->rows; i++)
+            least[i] = dist2[i] < least[i] ? dist2[i] : least[i];
+        return;
+    }
     const float weight = query->weights[column->first_center];
     float *restrict sum = query->sum + column->first_row;
     float *restrict greatest = query->greatest + column->first_row;
     const bool squared = r->squared;
     for (size_t i = 0; i < column->rows; i++) {
         sum[i] += weight * (squared ? sqrtf(dist2[i]) : dist2[i]);
+        least[i] = dist2[i] < least[i] ? dist2[i] : least[i];
         greatest[i] = dist2[i] > greatest[i] ? dist2[i] : greatest[i];
     }
 }
