@@ -85,6 +85,7 @@ struct glc_gl {
     glc_spare_buffers spare_buffers;
     glc_ring ring;
     glc_gl_account accounts[32];
+    bool had_large_job; /* as engines/recheck counts them */
     struct glc_program *programs;
     struct glc_raster *spare; /* the raster engine's own */
 };

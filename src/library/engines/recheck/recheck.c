@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-/* A small question is rechecked whole, until its kind has used up FREE_STEPS. */
+/* A small question is rechecked whole, until its kind has used up FREE_STEPS or the context has
+ * seen a large job, of which it may be a part. No recheck samples more than SMALL_ROWS items. */
 enum { SMALL_ROWS = 1 << 15, SMALL_STEPS = 1 << 24, FREE_STEPS = 1 << 25 };
 /* Any sample may take LEAST_STEPS. A check that begins with more than LONG_STEPS is paid ahead. */
 enum { LEAST_STEPS = 1 << 19, LONG_STEPS = 1 << 21 };
@@ -26,6 +27,10 @@ static glc_gl_account *account_of(const glc_recheck *r, const char *kind) {
     while (account < last && account->kind && strcmp(account->kind, kind) != 0) account++;
     account->kind = kind;
     return account;
+}
+
+void glc_recheck_note_job(const glc_context *ctx, uint64_t rows) {
+    if (ctx->gl && rows > SMALL_ROWS) ctx->gl->had_large_job = true;
 }
 
 glc_recheck glc_recheck_begin(glc_context *ctx, const glc_rows *rows, const char *kind) {
@@ -57,7 +62,7 @@ bool glc_recheck_due(glc_recheck *r, double steps, double fixed_steps) {
     if (r->ctx->skips_rechecks) return false;
     glc_gl_account *account = account_of(r, r->kind);
     r->whole = steps <= SMALL_STEPS && (!r->rows || r->rows->n <= SMALL_ROWS) &&
-               account->free_steps_used < FREE_STEPS;
+               !r->ctx->gl->had_large_job && account->free_steps_used < FREE_STEPS;
     if (r->whole) {
         account->free_steps_used += fmax(steps, LEAST_STEPS / 32.0);
         return true;
@@ -86,7 +91,7 @@ glc_sample glc_recheck_sample(const glc_recheck *r, size_t items, size_t least, 
     enum { CACHE_MISS = 64 };
     glc_gl_account *account = account_of(r, r->kind);
     const double affordable = fmax(account->seconds / step_seconds, LEAST_STEPS);
-    const double wanted = fmax((double)least, affordable / (steps + CACHE_MISS));
+    const double wanted = fmax((double)least, fmin(affordable / (steps + CACHE_MISS), SMALL_ROWS));
     const size_t count = r->whole || wanted >= (double)items ? items : (size_t)wanted;
     const unsigned threads = glc_threads_for(r->ctx, (size_t)((double)count * steps));
     return (glc_sample){items, count, ++account->turn, count > 1 ? threads : 1};

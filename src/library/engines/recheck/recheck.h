@@ -26,6 +26,9 @@ typedef struct glc_recheck {
     double relative, absolute; /* the error that rounding can explain in a dist2 */
 } glc_recheck;
 
+/* Tells how many rows a job has. After many, even its questions about a few are only sampled. */
+void glc_recheck_note_job(const glc_context *ctx, uint64_t rows);
+
 /* `kind` is a literal that names the kind of answer. Each kind has its own share of the time, so
  * that a frequent one cannot crowd out the others. */
 glc_recheck glc_recheck_begin(glc_context *ctx, const glc_rows *rows, const char *kind);

@@ -1,5 +1,6 @@
 /* Puts rows on the engine that suits their form. */
 #include "library/engines/blocks/blocks.h"
+#include "library/engines/recheck/recheck.h"
 #include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/gl/context.h"
@@ -20,6 +21,7 @@ glc_status glc_points_open(glc_context *ctx, const glc_engine_ops *engine, const
     *out = NULL;
     GLC_TRY(glc_engine_enter(ctx));
     engine = in_form(engine, glc_is_sparse(rows));
+    glc_recheck_note_job(ctx, rows->n);
     const glc_status status = engine->upload(ctx, rows, out);
     if (status == GLC_OK) return status;
     engine->release(*out);

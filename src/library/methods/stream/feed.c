@@ -3,6 +3,7 @@
 #include "library/core/distance/rule.h"
 #include "library/data/data.h"
 #include "library/data/matrix.h"
+#include "library/engines/recheck/recheck.h"
 #include "library/methods/stream/stream.h"
 
 #include <inttypes.h>
@@ -16,6 +17,7 @@ static glc_status absorb(glc_stream *stream, size_t least) {
     glc_summaries *rows = &stream->block;
     glc_status status = GLC_OK;
     size_t done = 0;
+    glc_recheck_note_job(stream->setting.ctx, stream->info.rows);
     while (status == GLC_OK && rows->count - done >= least) {
         const glc_summaries block = glc_summaries_part(
             rows, done, glc_min(rows->count - done, stream->setting.options.block));
