@@ -66,6 +66,9 @@ typedef struct glc_fit_ops {
     glc_status (*read_labels)(glc_fit *fit, int32_t *labels);
 } glc_fit_ops;
 
+/* The fit of streamed rows, and of rows over ranks. */
+extern const glc_fit_ops glc_joint_fit_ops;
+
 struct glc_engine_ops {
     const char *name;
     glc_engine id; /* GLC_ENGINE_RASTER, GLC_ENGINE_COMPUTE or GLC_ENGINE_CPU */

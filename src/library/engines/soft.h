@@ -100,8 +100,7 @@ typedef struct glc_soft_ops {
 } glc_soft_ops;
 
 extern const glc_soft_ops glc_cpu_soft_ops, glc_raster_soft_ops, glc_compute_soft_ops,
-    glc_blocks_soft_ops, glc_ranks_soft_ops, glc_rechecked_raster_soft_ops,
-    glc_rechecked_compute_soft_ops;
+    glc_blocks_soft_ops, glc_ranks_soft_ops, glc_rechecked_soft_ops;
 
 static inline glc_status glc_soft_create(glc_points *points, const glc_soft_plan *plan,
                                          glc_soft **out) {

@@ -49,6 +49,4 @@ static inline glc_rows glc_rows_part(const glc_rows *rows, size_t first, size_t 
     return part;
 }
 
-extern const glc_fit_ops glc_blocks_fit_ops;
-
 #endif

@@ -27,7 +27,7 @@ static void release(glc_points *points) {
         .seeder = &glc_rechecked_seeder_ops,                                                       \
         .distances = &glc_rechecked_distance_ops,                                                  \
         .neighbors = &glc_rechecked_##api##_neighbor_ops,                                          \
-        .soft = &glc_rechecked_##api##_soft_ops,                                                   \
+        .soft = &glc_rechecked_soft_ops,                                                           \
     }
 
 RECHECKED(raster, raster, GLC_ENGINE_RASTER);

@@ -165,5 +165,4 @@ static void destroy(glc_soft *soft) {
     if (soft) soft->points->engine->unchecked->soft->destroy(soft);
 }
 
-const glc_soft_ops glc_rechecked_raster_soft_ops = {create, destroy, run, glc_gpu_soft_most_rows};
-const glc_soft_ops glc_rechecked_compute_soft_ops = {create, destroy, run, glc_gpu_soft_most_rows};
+const glc_soft_ops glc_rechecked_soft_ops = {create, destroy, run, glc_gpu_soft_most_rows};
