@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct span {
@@ -23,6 +24,16 @@ static inline bool is_blank(char c) {
 
 static inline span span_of(const char *text) {
     return (span){text, strlen(text)};
+}
+
+/* The text with a NUL, for free(). NULL when memory runs out. */
+static inline char *span_copy(span s) {
+    char *copy = calloc(s.length + 1, 1);
+    return copy && s.length > 0 ? memcpy(copy, s.text, s.length) : copy;
+}
+
+static inline char *text_copy(const char *text) {
+    return span_copy(span_of(text));
 }
 
 static inline span span_between(const char *first, const char *end) {

@@ -3,7 +3,6 @@
 #include "library/os/command/process.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 bool notation_to_note(notation written, char **note, io_error *error) {
     *note = NULL;

@@ -4,7 +4,6 @@
 
 #include "command/plots/draw/panel.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define SERIES_SAMPLE_WIDTH 28

@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <iconv.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #define ZLIB_CONST
 #include <zlib.h>
@@ -194,7 +193,7 @@ static bool open_file(source *s, const char *path, io_error *error) {
     /* Opening a named pipe would wait for its writer, beyond the reach of cancelling. */
     const os_mode mode = s->pace.cancelled ? OS_READ_AT_ONCE : OS_READ;
     s->descriptor = standard ? os_duplicate(OS_STDIN) : os_open(path, mode);
-    s->name = strdup(standard ? "standard input" : path);
+    s->name = text_copy(standard ? "standard input" : path);
     if (!s->name) return io_fail_memory(error);
     if (s->descriptor >= 0) s->opened = os_file_info(s->descriptor);
     if (s->opened.kind == OS_MISSING)

@@ -38,8 +38,7 @@ static bool name_features(table *t, io_error *error) {
         const column *c = &all->at[i];
         if (c->role != ROLE_FEATURE) continue;
         t->feature_numbers[c->feature] = (uint32_t)i + 1;
-        t->feature_names[c->feature] =
-            c->name ? strdup(c->name) : strdup(column_label(i, NULL).text);
+        t->feature_names[c->feature] = text_copy(c->name ? c->name : column_label(i, NULL).text);
         if (!t->feature_names[c->feature]) return io_fail_memory(error);
     }
     return true;

@@ -1,12 +1,13 @@
 #include "command/runtime/json.h"
 
+#include "command/base/span.h"
+
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 json_t *json_of_text(const char *text) {
     json_t *string = json_string(text);
-    char *ascii = string ? NULL : strdup(text);
+    char *ascii = string ? NULL : text_copy(text);
     if (!ascii) return string;
     for (char *c = ascii; *c; c++)
         if ((unsigned char)*c > 127) *c = '?';

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define MODULE_FILE "glcluster-mpi.so"
 #define BUILD_IT "'mpicc -O2 -shared -fPIC src/command/runtime/mpi/module.c -o " MODULE_FILE "'"

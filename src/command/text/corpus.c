@@ -70,7 +70,7 @@ bool corpus_add(corpus *c, span name, span class_name, const span *parts, size_t
     if (name.length == 0)
         name = (span){number, (size_t)snprintf(number, sizeof number, "%zu", c->count + 1)};
     document *added = &c->documents[c->count++];
-    *added = (document){.name = strndup(name.text, name.length), .class_id = -1};
+    *added = (document){.name = span_copy(name), .class_id = -1};
     span *text = &c->texts[c->text_count++];
     text->text = joined(parts, part_count, &text->length);
     c->text_bytes += text->length;

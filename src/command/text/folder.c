@@ -39,7 +39,7 @@ static bool add_entry(folder *f, const char *name, size_t size, const char *obje
                       io_error *error) {
     if (!array_reserve(&f->entries, &f->capacity, f->count + 1, sizeof *f->entries, error))
         return false;
-    f->entries[f->count] = (entry){strdup(name), size, objection};
+    f->entries[f->count] = (entry){text_copy(name), size, objection};
     return f->entries[f->count++].name || io_fail_memory(error);
 }
 
@@ -181,7 +181,7 @@ static bool load(const corpus *c, const entry *e, document *d, span *text, io_er
         return true;
     }
     if (error->usage) return false;
-    d->fault = strdup(error->message);
+    d->fault = text_copy(error->message);
     return d->fault || io_fail_memory(error);
 }
 

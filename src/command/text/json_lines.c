@@ -53,7 +53,7 @@ static bool choose_fields(corpus *c, json_lines *r, json_t *first, io_error *err
     if (!chosen && (chosen = guess_field(first)))
         io_note(&c->options.table, "%s: the text is taken from field '%s'; --columns names another",
                 source_name(c->input), excerpt(span_of(chosen)).text);
-    r->fields = strdup(chosen ? chosen : "");
+    r->fields = text_copy(chosen ? chosen : "");
     if (!r->fields) return io_fail_memory(error);
     return chosen ||
            io_fail(error, "%s: the first object has no text; name its field with --columns",

@@ -82,7 +82,7 @@ bool stored_restore(const glc_model *model, const char *path, language *l, vocab
                     char **text_column, io_error *error) {
     json_t *root = json_loads(model->note, 0, NULL);
     const char *name = json_string_value(json_object_get(root, "column"));
-    *text_column = name ? strdup(name) : NULL;
+    *text_column = name ? text_copy(name) : NULL;
     const bool restored = (json_integer_value(json_object_get(root, MARK)) <= WORDS_LATEST ||
                            io_fail(error, "%s: its vocabulary needs a later glcluster", path)) &&
                           (!name || *text_column || io_fail_memory(error)) &&

@@ -186,7 +186,7 @@ static span respell_i(span word, bool is_turkish, char *to) {
 
 char *word_folded(span word, word_rules rules, bool is_turkish) {
     if (!is_turkish && ascii_length(word) == word.length) { /* many times quicker, and usual */
-        char *lower = strndup(word.text, word.length);
+        char *lower = span_copy(word);
         for (char *c = lower; c && *c; c++)
             if (*c >= 'A' && *c <= 'Z') *c += 'a' - 'A';
         return lower;
@@ -234,7 +234,8 @@ char *text_opening(span text) {
     for (size_t shown = 0; text.length > 0 && shown < OPENING_LENGTH;) {
         int32_t c = 0;
         text = span_after(text, decode(text, &c));
-        if ((c == '\n' || c == '\r') && shown >= SHORTEST_HEADLINE) return strndup(line, used);
+        if ((c == '\n' || c == '\r') && shown >= SHORTEST_HEADLINE)
+            return span_copy((span){line, used});
         if (c == NOT_UTF8) c = '?';
         if (utf8proc_category(c) == UTF8PROC_CATEGORY_CC) c = ' ';
         if (c == ' ' && (used == 0 || line[used - 1] == ' ')) continue;
@@ -245,5 +246,5 @@ char *text_opening(span text) {
     const bool is_cut = text.length > 0;
     if (is_cut ? last_blank > used / 2 : last_blank + 1 == used && used > 1) used = last_blank;
     memcpy(line + used, "...", sizeof "...");
-    return strndup(line, used + (is_cut ? strlen("...") : 0));
+    return span_copy((span){line, used + (is_cut ? strlen("...") : 0)});
 }

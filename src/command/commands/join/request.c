@@ -25,7 +25,7 @@ static bool is_query(const char *operand, bool is_first) {
 static bool add_query(request *r, span text, io_error *error) {
     if (r->query_count == GLC_MAX_JOIN_QUERIES)
         return io_fail_usage(error, "join takes at most %d queries", GLC_MAX_JOIN_QUERIES);
-    r->queries[r->query_count] = strndup(text.text, text.length);
+    r->queries[r->query_count] = span_copy(text);
     return r->queries[r->query_count++] || io_fail(error, "out of memory");
 }
 
@@ -43,7 +43,7 @@ static bool add_queries(request *r, const char *text, io_error *error) {
 static bool add_stream(request *r, span name, io_error *error) {
     if (r->stream_count == GLC_MAX_JOIN_STREAMS)
         return io_fail_usage(error, "join takes at most %d streams", GLC_MAX_JOIN_STREAMS);
-    r->names[r->stream_count] = strndup(name.text, name.length);
+    r->names[r->stream_count] = span_copy(name);
     return r->names[r->stream_count++] || io_fail(error, "out of memory");
 }
 

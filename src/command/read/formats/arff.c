@@ -142,8 +142,8 @@ static bool add_attribute(arff_reader *r, record line, tokens *t, io_error *erro
                           "the limit is %d attributes, with %d MiB of names", GLC_MAX_COLUMNS,
                           MAX_HEADER_MIB);
     if (!array_reserve(&r->attributes, &r->capacity, r->count + 1, sizeof a, error)) return false;
-    a.name = strndup(name.text, name.length);
-    a.omitted = strndup(omitted.text, omitted.length);
+    a.name = span_copy(name);
+    a.omitted = span_copy(omitted);
     r->attributes[r->count++] = a;
     return (a.name && a.omitted) || io_fail_memory(error);
 }

@@ -28,7 +28,7 @@ bool columns_name(columns *c, size_t index, span name, const char *file, uint64_
         return line ? io_fail(error, "%s, line %" PRIu64 ", column %zu: the name " IS_NOT_UTF8,
                               file, line, index + 1)
                     : io_fail(error, "%s: the name '%s' " IS_NOT_UTF8, file, excerpt(name).text);
-    c->at[index].name = strndup(name.text, name.length);
+    c->at[index].name = span_copy(name);
     return c->at[index].name || io_fail_memory(error);
 }
 

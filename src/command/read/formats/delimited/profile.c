@@ -52,7 +52,7 @@ static bool observe(column *c, span cell, const missing_marks *missing) {
     const char *unit = column_is_used(c) && !c->unit ? cell_unit(cell) : NULL;
     if (unit && cell_classify(cell, missing) == CELL_NUMBER) c->unit = unit;
     if (c->kind != COLUMN_TEXT || cell_classify(cell, missing) != CELL_TEXT) return true;
-    if (c->words++ == 0) c->placeholder = strdup(excerpt(cell).text);
+    if (c->words++ == 0) c->placeholder = text_copy(excerpt(cell).text);
     if (c->placeholder) c->placeholders += span_is(cell, c->placeholder) || is_punctuation(cell);
     return c->placeholder != NULL;
 }
