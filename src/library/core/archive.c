@@ -2,6 +2,7 @@
 
 #include "library/core/distance/rule.h"
 #include "library/core/fnv.h"
+#include "library/core/math/bits.h"
 
 #include <string.h>
 
@@ -29,17 +30,11 @@ void glc_put_u64(glc_writer *writer, uint64_t value) {
 }
 
 void glc_put_double(glc_writer *writer, double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    glc_put_u64(writer, bits);
+    glc_put_u64(writer, glc_bits_of_double(value));
 }
 
 void glc_put_floats(glc_writer *writer, const float *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits = 0;
-        memcpy(&bits, &values[i], sizeof bits);
-        glc_put_u32(writer, bits);
-    }
+    for (size_t i = 0; i < count; i++) glc_put_u32(writer, glc_bits_of_float(values[i]));
 }
 
 void glc_put_text(glc_writer *writer, const char *text) {
@@ -95,10 +90,7 @@ uint64_t glc_get_u64(glc_reader *reader) {
 }
 
 double glc_get_double(glc_reader *reader) {
-    const uint64_t bits = glc_get_u64(reader);
-    double value = 0;
-    memcpy(&value, &bits, sizeof value);
-    return value;
+    return glc_double_of_bits(glc_get_u64(reader));
 }
 
 void glc_get_floats(glc_reader *reader, float *values, size_t count) {

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *glc_version(void) {
     return GLC_VERSION;
@@ -56,6 +57,14 @@ void *glc_realloc(glc_context *ctx, void *memory, size_t count, size_t size) {
     void *resized = NULL;
     if (!GLC_MULTIPLY_OVERFLOWS(count, size, &bytes)) resized = realloc(memory, glc_max(bytes, 1));
     return resized ? resized : out_of_memory(ctx, count, size);
+}
+
+glc_status glc_copy_text(glc_context *ctx, const char *text, char **out) {
+    const size_t size = strlen(text) + 1;
+    *out = glc_alloc(ctx, size, 1);
+    if (!*out) return GLC_ERR_MEMORY;
+    memcpy(*out, text, size);
+    return GLC_OK;
 }
 
 unsigned glc_threads_for(const glc_context *ctx, size_t operations) {

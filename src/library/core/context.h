@@ -56,6 +56,9 @@ void *glc_alloc(glc_context *ctx, size_t count, size_t size);
 /* The same for realloc(), which zeroes nothing and keeps `memory` on failure. */
 void *glc_realloc(glc_context *ctx, void *memory, size_t count, size_t size);
 
+/* A copy for free(). */
+glc_status glc_copy_text(glc_context *ctx, const char *text, char **out);
+
 /* The threads worth waking for about `operations` simple operations. */
 unsigned glc_threads_for(const glc_context *ctx, size_t operations);
 

@@ -1,6 +1,7 @@
 #include "library/core/rows.h"
 
 #include "library/core/distance/rule.h"
+#include "library/core/math/bits.h"
 
 #include <string.h>
 
@@ -22,9 +23,7 @@ float glc_row_distance(const glc_rows *rows, size_t i, const float *center) {
 
 /* Magnitudes order like their bits, with NaN above infinity. */
 static int32_t magnitude_bits(float value) {
-    int32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits & INT32_MAX;
+    return (int32_t)(glc_bits_of_float(value) & INT32_MAX);
 }
 
 static int exponent_of(int32_t bits) {

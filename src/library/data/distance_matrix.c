@@ -1,7 +1,5 @@
 #include "library/data/distance_matrix.h"
 
-#include "library/os/os.h"
-
 static bool is_as_given(const glc_data *data) {
     for (size_t j = 0; j < data->rows.d; j++)
         if (data->frame.columns[j].shift != 0) return false;

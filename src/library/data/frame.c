@@ -17,20 +17,12 @@ static double inverse_of(int exponent) {
     return ldexp(1, exponent < -1000 ? 1000 : -exponent);
 }
 
-static glc_status copy_text(glc_context *ctx, const char *text, char **out) {
-    const size_t size = strlen(text) + 1;
-    *out = glc_alloc(ctx, size, 1);
-    if (!*out) return GLC_ERR_MEMORY;
-    memcpy(*out, text, size);
-    return GLC_OK;
-}
-
 static glc_status copy_names(glc_context *ctx, glc_frame *frame, const char *const *names) {
     frame->names = glc_alloc(ctx, frame->d, sizeof *frame->names);
     if (!frame->names) return GLC_ERR_MEMORY;
     for (size_t j = 0; j < frame->d; j++) {
         if (!names[j]) return glc_fail(ctx, GLC_ERR_ARGUMENT, "column %zu's name is NULL", j + 1);
-        GLC_TRY(copy_text(ctx, names[j], &frame->names[j]));
+        GLC_TRY(glc_copy_text(ctx, names[j], &frame->names[j]));
     }
     return GLC_OK;
 }
@@ -92,7 +84,7 @@ glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
         frame->columns[j] = (glc_frame_column){shift, inverse_unit, .gain = 1};
         frame->numbers[j] = options->numbers ? options->numbers[j] : (uint32_t)j + 1;
     }
-    if (options->note) GLC_TRY(copy_text(ctx, options->note, &frame->note));
+    if (options->note) GLC_TRY(glc_copy_text(ctx, options->note, &frame->note));
     return options->names ? copy_names(ctx, frame, options->names) : GLC_OK;
 }
 

@@ -1,6 +1,7 @@
 /* Looking into a finished data set. */
 #include "library/core/options.h"
 #include "library/data/data.h"
+#include "library/data/dropped.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -49,19 +50,6 @@ glc_status glc_data_summarize(glc_data *data, size_t column, glc_column_summary 
     return GLC_OK;
 }
 
-/* How many of the dropped rows lie before input row `row`. */
-static size_t dropped_before(const glc_data *data, size_t row) {
-    size_t low = 0;
-    for (size_t high = data->dropped_count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (data->dropped[middle] < row)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 glc_status glc_data_read(const glc_data *data, size_t first, size_t n, double *values) {
     GLC_TRY(glc_data_check_finished_part(data));
     const size_t total = data->rows.n + data->dropped_count;
@@ -74,13 +62,13 @@ glc_status glc_data_read(const glc_data *data, size_t first, size_t n, double *v
 #pragma omp parallel for num_threads(glc_threads_for(data->ctx, n *d))
     for (size_t i = 0; i < n; i++) {
         glc_pace_rows(&data->rows, 1);
-        const size_t before = dropped_before(data, first + i);
+        size_t kept = 0;
         double *row = values + i * d;
-        if (before < data->dropped_count && data->dropped[before] == first + i) {
+        if (!glc_data_kept_row(data, first + i, &kept)) {
             for (size_t j = 0; j < d; j++) row[j] = NAN;
             continue;
         }
-        const glc_entries x = glc_row_entries(&data->rows, first + i - before);
+        const glc_entries x = glc_row_entries(&data->rows, kept);
         if (x.count < d) memset(row, 0, d * sizeof *row);
         for (size_t e = 0; e < x.count; e++) {
             const size_t j = glc_entry_column(&x, e);

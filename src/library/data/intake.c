@@ -6,6 +6,7 @@
 #include "library/core/distance/sphere.h"
 #include "library/core/group.h"
 #include "library/core/store.h"
+#include "library/data/dropped.h"
 #include "library/data/matrix.h"
 #include "library/os/os.h"
 
@@ -60,23 +61,22 @@ static glc_status reserve_rows(glc_data *data, size_t n) {
 }
 
 /* A kept row's number among the input rows, from 1. */
-static size_t input_row(const glc_data *data, size_t kept) {
-    for (size_t i = 0; i < data->dropped_count && data->dropped[i] <= kept; i++) kept++;
-    return data->input.first + kept + 1;
+static size_t row_number(const glc_data *data, size_t kept) {
+    return data->input.first + glc_data_input_row(data, kept) + 1;
 }
 
 static glc_status store_weight(glc_data *data, size_t row, double weight) {
     if (!(weight >= 0) || isinf(weight))
         return glc_fail(data->ctx, GLC_ERR_DATA,
                         "row %zu: the weight is %g, expected a finite number, 0 or more",
-                        input_row(data, row), weight);
+                        row_number(data, row), weight);
     if (!data->frame.weight_unit_chosen) glc_frame_choose_weight_unit(&data->frame, weight);
     const double framed = weight * data->frame.inverse_weight_unit;
     if (framed > GLC_HUGE)
         return glc_fail(data->ctx, GLC_ERR_DATA,
                         "row %zu: the weight %g is too far above those of the first %d rows; move "
                         "this row among them",
-                        input_row(data, row), weight, GLC_FRAME_ROWS);
+                        row_number(data, row), weight, GLC_FRAME_ROWS);
     data->weights[row] = glc_flush((float)framed);
     data->flushed_weights += weight > 0 && data->weights[row] == 0;
     return GLC_OK;
@@ -91,7 +91,7 @@ static glc_status frame_row(glc_data *data, size_t row) {
             return glc_fail(data->ctx, GLC_ERR_DATA,
                             "row %zu, %s: %g is out of range for the unit %g; correct it, move it "
                             "among the first 4096 rows, or set `unit` %.0e",
-                            input_row(data, row), glc_frame_label(&data->frame, j).text,
+                            row_number(data, row), glc_frame_label(&data->frame, j).text,
                             intake->row[j], 1 / data->frame.columns[j].inverse_unit,
                             fabs(intake->row[j] - data->frame.columns[j].shift) * 0x1p-40);
         intake->row[j] = value;

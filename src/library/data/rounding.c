@@ -1,12 +1,12 @@
 #include "library/data/rounding.h"
 
 #include "library/core/group.h"
+#include "library/core/math/bits.h"
 #include "library/core/math/random.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { SLOTS = 2 * GLC_MAX_CLUSTERS };
 
@@ -54,9 +54,7 @@ static seen_row describe_row(const double *exact, const float *rounded, size_t d
     double residual = 0;
     double size = 0;
     for (size_t j = 0; j < d; j++) {
-        uint32_t bits = 0;
-        memcpy(&bits, &rounded[j], sizeof bits);
-        hash += glc_mix((uint64_t)j << 32 | bits);
+        hash += glc_mix((uint64_t)j << 32 | glc_bits_of_float(rounded[j]));
         if (isnan(exact[j]) || exact[j] == 0) continue;
         /* Relative, so that every column counts, and weighted, so that none cancels another. */
         const double weight = 1 + (double)(glc_mix(j + 1) >> 11) * 0x1p-53;

@@ -4,6 +4,7 @@
 #ifndef GLC_ENGINES_NEIGHBORS_H
 #define GLC_ENGINES_NEIGHBORS_H
 
+#include "library/core/math/bits.h"
 #include "library/engines/engine.h"
 
 #include <string.h>
@@ -82,11 +83,7 @@ static inline float glc_key(glc_ranking ranking, float dist2, float term, float 
         return dist2 > least ? dist2 : least;
     }
     const float x = term + other_term;
-    uint32_t bits = 0;
-    memcpy(&bits, &x, sizeof bits);
-    bits = 0x7EF311C7U - bits;
-    float y = 0;
-    memcpy(&y, &bits, sizeof y);
+    float y = glc_float_of_bits(0x7EF311C7U - glc_bits_of_float(x));
     y *= 2 - x * y;
     y *= 2 - x * y;
     return dist2 * (y * (2 - x * y));

@@ -1,6 +1,7 @@
 #include "library/methods/result.h"
 
 #include "library/core/group.h"
+#include "library/core/math/bits.h"
 #include "library/core/math/random.h"
 #include "library/core/store.h"
 #include "library/models/kind.h"
@@ -146,11 +147,8 @@ uint64_t glc_result_hash(const glc_result *result) {
         const uint64_t second = i + 1 < result->n ? (uint32_t)result->labels[i + 1] : 0;
         hash = hash_word(hash, second << 32 | (uint32_t)result->labels[i]);
     }
-    for (size_t i = 0; i < result->k * result->d; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, &result->centers[i], sizeof bits);
-        hash = hash_word(hash, bits);
-    }
+    for (size_t i = 0; i < result->k * result->d; i++)
+        hash = hash_word(hash, glc_bits_of_double(result->centers[i]));
     return hash;
 }
 

@@ -2,6 +2,7 @@
 
 #include "library/gl/gl.h"
 #include "library/gl/program.h"
+#include "library/gl/texture.h"
 #include "library/gl/transfer.h"
 #include "library/os/os.h"
 
@@ -118,9 +119,7 @@ static glc_status check_framebuffer(target *s) {
 /* Upload and readback: each is the other's check. */
 
 static glc_status open_texture(target *s) {
-    glGenTextures(1, &s->texture);
-    glBindTexture(GL_TEXTURE_2D, s->texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    s->texture = glc_texture_bind_new(s->gl, "timed transfers");
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, SIDE, SIDE, 0, GL_RGBA, GL_FLOAT, NULL);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, s->texture, 0);
     return check_framebuffer(s);

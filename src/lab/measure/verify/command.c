@@ -5,8 +5,6 @@
 #include "command/runtime/json.h"
 #include "command/runtime/library.h"
 
-#include <string.h>
-
 typedef struct audit {
     const settings *settings;
     bool printing;

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define CONTINUOUS_COLUMNS "1,5,6,8-11,13-20,23-41"
 

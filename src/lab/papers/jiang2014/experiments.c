@@ -6,8 +6,6 @@
 #include "lab/papers/jiang2014/serial.h"
 #include "lab/papers/trial.h"
 
-#include <stdlib.h>
-
 enum { VALUES = 1000, SAMPLE = 1000, QUICK_SAMPLE = 30 };
 
 typedef struct workload {

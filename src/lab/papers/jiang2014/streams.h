@@ -6,6 +6,7 @@
 #ifndef GLC_LAB_PAPERS_JIANG2014_STREAMS_H
 #define GLC_LAB_PAPERS_JIANG2014_STREAMS_H
 
+#include "library/core/math/bits.h"
 #include "library/core/math/random.h"
 
 #include <glcluster/join.h>
@@ -43,10 +44,8 @@ typedef struct answer {
 } answer;
 
 static inline void answer_add(answer *sum, uint64_t r, uint64_t s, uint64_t t, double p) {
-    uint64_t bits = 0;
-    memcpy(&bits, &p, sizeof bits);
     sum->count++;
-    sum->digest += glc_mix(bits + (r << 42) + (s << 21) + t);
+    sum->digest += glc_mix(glc_bits_of_double(p) + (r << 42) + (s << 21) + t);
 }
 
 /* A glc_join_fn whose `user` is an answer. */

@@ -1,6 +1,7 @@
 #include "library/core/exact/exact.h"
 
 #include "library/core/distance/rule.h"
+#include "library/core/math/bits.h"
 
 #include <string.h>
 
@@ -55,15 +56,9 @@ void glc_exact_add_scaled(glc_exact *sum, int64_t integer, int exponent) {
     }
 }
 
-static uint64_t bits_of(double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 void glc_exact_add_double(glc_exact *sum, double term) {
     if (term == 0) return;
-    const uint64_t bits = bits_of(term);
+    const uint64_t bits = glc_bits_of_double(term);
     const uint64_t leading_one = (uint64_t)1 << 52;
     const uint64_t mantissa = (bits & (leading_one - 1)) | leading_one;
     const int zeros = glc_trailing_zeros(mantissa);
@@ -76,7 +71,7 @@ void glc_exact_add_double(glc_exact *sum, double term) {
 void glc_exact_add_terms(glc_exact *sum, double *terms, size_t count) {
     int32_t greatest = 0;
     for (size_t i = 0; i < count; i++) {
-        const int32_t biased_exponent = (int32_t)(bits_of(terms[i]) >> 52) & 0x7FF;
+        const int32_t biased_exponent = (int32_t)(glc_bits_of_double(terms[i]) >> 52) & 0x7FF;
         greatest = biased_exponent > greatest ? biased_exponent : greatest;
     }
     uint64_t left = (uint64_t)greatest;
@@ -87,9 +82,9 @@ void glc_exact_add_terms(glc_exact *sum, double *terms, size_t count) {
         left = 0;
         for (size_t i = 0; i < count; i++) {
             const double rounded = terms[i] + cutter;
-            digits += bits_of(rounded) - bits_of(cutter);
+            digits += glc_bits_of_double(rounded) - glc_bits_of_double(cutter);
             terms[i] -= rounded - cutter;
-            left |= bits_of(terms[i]) << 1;
+            left |= glc_bits_of_double(terms[i]) << 1;
         }
         glc_exact_add_scaled(sum, (int64_t)digits, exponent);
     }

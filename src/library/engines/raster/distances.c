@@ -5,6 +5,7 @@
 
 #include "library/engines/raster/raster.h"
 #include "library/gl/program.h"
+#include "library/gl/texture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,21 +21,13 @@ typedef struct raster_search {
     uint64_t *bits; /* a batch's readback */
 } raster_search;
 
-static void bind_new_texture(raster_search *search, size_t which, const char *name) {
-    glGenTextures(1, &search->textures[which]);
-    glBindTexture(GL_TEXTURE_2D, search->textures[which]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glc_gl_name(search->base.ctx->gl, GL_TEXTURE, search->textures[which], "%s", name);
-}
-
 static glc_status upload(raster_search *search, size_t lines) {
     const glc_rows *rows = search->base.rows;
     float *texels = glc_alloc(search->base.ctx, lines * search->line, GLC_TEXEL_BYTES);
     if (!texels) return GLC_ERR_MEMORY;
     for (size_t i = 0; i < rows->n; i++)
         memcpy(texels + 4 * i * glc_groups(rows), glc_row(rows, i), rows->d * sizeof *texels);
-    bind_new_texture(search, ROWS, "tiles");
+    search->textures[ROWS] = glc_texture_bind_new(search->base.ctx->gl, "tiles");
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, (GLsizei)search->line, (GLsizei)lines, 0, GL_RGBA,
                  GL_FLOAT, texels);
     free(texels);
@@ -45,9 +38,9 @@ static glc_status create_target(raster_search *search) {
     const GLsizei pairs = (GLsizei)search->base.most_pairs;
     search->bits = glc_alloc(search->base.ctx, search->base.most_pairs, PAIR_BYTES);
     if (!search->bits) return GLC_ERR_MEMORY;
-    bind_new_texture(search, PAIRS, "pairs of tiles");
+    search->textures[PAIRS] = glc_texture_bind_new(search->base.ctx->gl, "pairs of tiles");
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32I, 1, pairs, 0, GL_RG_INTEGER, GL_INT, NULL);
-    bind_new_texture(search, BITS, "patches");
+    search->textures[BITS] = glc_texture_bind_new(search->base.ctx->gl, "patches");
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32UI, GLC_PAIR_PATCHES, pairs, 0, GL_RG_INTEGER,
                  GL_UNSIGNED_INT, NULL);
     glGenVertexArrays(1, &search->vertex_array);

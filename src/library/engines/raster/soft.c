@@ -2,6 +2,7 @@
  * gathered from their tile. */
 #include "library/engines/raster/raster.h"
 #include "library/engines/shared/gpu_soft.h"
+#include "library/gl/texture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,13 +38,9 @@ static glc_status create_array(raster_soft *soft, glc_soft_array a) {
     const size_t bytes = soft->base.bytes[a];
     GLC_TRY(glc_gl_reserve(gl, bytes));
     soft->reserved_bytes += bytes;
-    glGenTextures(1, &soft->textures[a]);
-    glBindTexture(GL_TEXTURE_2D, soft->textures[a]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    soft->textures[a] = glc_texture_bind_new(gl, samplers[a]);
     glTexImage2D(GL_TEXTURE_2D, 0, format_of(a) == GL_RED ? GL_R32F : GL_RGBA32F, LINE,
                  lines_of(bytes / glc_soft_element_bytes(a)), 0, format_of(a), GL_FLOAT, NULL);
-    glc_gl_name(gl, GL_TEXTURE, soft->textures[a], "soft sums: %s", samplers[a]);
     GLC_TRY(glc_gl_check(gl, "allocating textures"));
     glBindFramebuffer(GL_FRAMEBUFFER, soft->framebuffers[a]);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, soft->textures[a],

@@ -1,6 +1,7 @@
 #include "library/methods/dbscan/globe.h"
 
 #include "library/core/distance/rule.h"
+#include "library/data/dropped.h"
 
 #define EARTH_RADIUS 6371.0088 /* the mean radius of the IUGG */
 #define PI 3.14159265358979323846
@@ -32,8 +33,7 @@ static void locate(const glc_data *data, size_t latitude_column, size_t row,
 }
 
 static glc_status refuse_angle(const glc_data *data, size_t kept, size_t column, bool is_latitude) {
-    size_t row = kept;
-    for (size_t i = 0; i < data->dropped_count && data->dropped[i] <= row; i++) row++;
+    const size_t row = glc_data_input_row(data, kept);
     return glc_fail(data->ctx, GLC_ERR_DATA, "row %zu, %s: %g is no %s", row + 1,
                     glc_frame_label(&data->frame, column).text, degrees_of(data, kept, column),
                     is_latitude ? "latitude, expected degrees from -90 to 90; latitude comes "

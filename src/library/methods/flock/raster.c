@@ -1,6 +1,7 @@
 /* What the boids see, by one quad a step: a boid is a pixel, and its sums are three colors. */
 #include "library/engines/raster/raster.h"
 #include "library/gl/program.h"
+#include "library/gl/texture.h"
 #include "library/methods/flock/boids.h"
 
 #include <stdlib.h>
@@ -15,25 +16,15 @@ typedef struct raster_boids {
     GLuint inputs[INPUTS], targets[GLC_SIGHT_PLANES];
 } raster_boids;
 
-static GLuint bind_new_texture(const glc_gl *gl, const char *name) {
-    GLuint texture = 0;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glc_gl_name(gl, GL_TEXTURE, texture, "%s", name);
-    return texture;
-}
-
 static GLuint create_vectors(const glc_gl *gl, const char *name, GLsizei lines) {
-    const GLuint texture = bind_new_texture(gl, name);
+    const GLuint texture = glc_texture_bind_new(gl, name);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32I, GLC_BOID_LINE, lines, 0, GL_RGBA_INTEGER, GL_INT,
                  NULL);
     return texture;
 }
 
 static GLuint upload_list(const glc_gl *gl, const char *name, const int32_t *list, size_t count) {
-    const GLuint texture = bind_new_texture(gl, name);
+    const GLuint texture = glc_texture_bind_new(gl, name);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R32I, GLC_KIN_LINE,
                  (GLsizei)(glc_kin_padded(count) / GLC_KIN_LINE), 0, GL_RED_INTEGER, GL_INT, list);
     return texture;

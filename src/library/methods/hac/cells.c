@@ -3,6 +3,7 @@
 #include "library/methods/hac/cells.h"
 
 #include "library/core/distance/rule.h"
+#include "library/core/math/bits.h"
 #include "library/core/math/random.h"
 
 #include <stdlib.h>
@@ -27,9 +28,7 @@ static uint32_t *list_for(const glc_cells *cells, uint32_t cluster, unsigned bey
             if (cell == own) cell = cell_at(cells, x + cells->margin);
             if (cell == own) return NULL;
         }
-        uint64_t bits = 0;
-        memcpy(&bits, &cell, sizeof bits);
-        hash = glc_mix(hash ^ bits) + GLC_GOLDEN;
+        hash = glc_mix(hash ^ glc_bits_of_double(cell)) + GLC_GOLDEN;
     }
     return &cells->heads[hash % cells->buckets];
 }

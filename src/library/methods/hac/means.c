@@ -1,6 +1,7 @@
 #include "library/methods/hac/means.h"
 
 #include "library/core/distance/rule.h"
+#include "library/core/math/bits.h"
 #include "library/core/math/random.h"
 
 #include <stdlib.h>
@@ -105,11 +106,7 @@ glc_status glc_means_search(glc_means *means, const uint32_t *clusters, size_t c
 
 static uint64_t hash_row(const float *x, size_t d) {
     uint64_t hash = 0;
-    for (size_t j = 0; j < d; j++) {
-        uint32_t bits = 0;
-        memcpy(&bits, &x[j], sizeof bits);
-        hash = glc_mix(hash ^ bits) + GLC_GOLDEN;
-    }
+    for (size_t j = 0; j < d; j++) hash = glc_mix(hash ^ glc_bits_of_float(x[j])) + GLC_GOLDEN;
     return hash;
 }
 

@@ -4,7 +4,6 @@
 #include "library/core/distance/rule.h"
 #include "library/methods/hac/hac.h"
 #include "library/methods/hac/half_matrix.h"
-#include "library/os/os.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #include "library/methods/join/ranks.h"
 
 #include "library/core/fnv.h"
+#include "library/core/math/bits.h"
 #include <stdlib.h>
-#include <string.h>
 
 enum { SUMMARY_TEXT_BYTES = 6, DIGITS = 256 };
 
@@ -51,8 +51,7 @@ static uint64_t summarize_text(glc_join_value value, bool ordered) {
 static uint64_t summarize(glc_join_value value, bool ordered) {
     if (value.type == GLC_JOIN_TYPE_TEXT) return summarize_text(value, ordered);
     const double real = glc_value_real(value);
-    uint64_t bits = 0;
-    if (real != 0) memcpy(&bits, &real, sizeof bits); /* -0 is 0 */
+    const uint64_t bits = real != 0 ? glc_bits_of_double(real) : 0; /* -0 is 0 */
     return real < 0 ? ~bits : bits | UINT64_C(1) << 63;
 }
 

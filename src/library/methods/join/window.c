@@ -4,21 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static glc_status copy_name(glc_context *ctx, const char *name, char **copy) {
-    const size_t size = strlen(name) + 1;
-    *copy = glc_alloc(ctx, size, 1);
-    if (!*copy) return GLC_ERR_MEMORY;
-    memcpy(*copy, name, size);
-    return GLC_OK;
-}
-
 glc_status glc_window_init(glc_context *ctx, glc_window *window, const glc_join_stream *stream) {
     window->columns = glc_alloc(ctx, stream->column_count, sizeof *window->columns);
     if (!window->columns) return GLC_ERR_MEMORY;
     window->column_count = stream->column_count;
     for (size_t c = 0; c < stream->column_count; c++)
-        GLC_TRY(copy_name(ctx, stream->columns[c], &window->columns[c].name));
-    return copy_name(ctx, stream->name, &window->name);
+        GLC_TRY(glc_copy_text(ctx, stream->columns[c], &window->columns[c].name));
+    return glc_copy_text(ctx, stream->name, &window->name);
 }
 
 glc_status glc_window_allocate(glc_context *ctx, glc_window *window, uint32_t batch,

@@ -4,6 +4,7 @@
  * them together, so under a true distance no radius is less than half of this one. */
 #include "library/core/distance/rule.h"
 #include "library/core/options.h"
+#include "library/data/dropped.h"
 #include "library/engines/seeder.h"
 #include "library/methods/draw.h"
 #include "library/methods/result.h"
@@ -48,28 +49,12 @@ static glc_status check_options(const glc_data *data, const glc_kcenters_options
                     most == data->rows.n && data->dropped_count ? " that were not dropped" : "");
 }
 
-/* How many of the dropped rows come before an input row or, with `step` 1, before a kept one. */
-static size_t dropped_before(const glc_data *data, size_t row, size_t step) {
-    size_t low = 0;
-    size_t high = data->dropped_count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (data->dropped[middle] < row + step * (middle + 1))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static glc_status find_given_first(const glc_data *data, uint64_t first, size_t *row) {
     const size_t n = data->rows.n + data->dropped_count;
     if (first >= n)
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
                         "the first center is row %" PRIu64 ", expected 1..%zu", first + 1, n);
-    const size_t before = dropped_before(data, first, 0);
-    const bool dropped = before < data->dropped_count && data->dropped[before] == first;
-    *row = first - before;
+    const bool dropped = !glc_data_kept_row(data, first, row);
     if (!dropped && glc_weight(&data->rows, *row) > 0) return GLC_OK;
     return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
                     "row %" PRIu64 " %s, so it cannot be the first center; choose another",
@@ -178,7 +163,7 @@ static glc_status add_details(const job *j) {
         glc_result_add_details(j->data->ctx, j->result, sizeof *details + k * sizeof(uint64_t));
     if (!details) return GLC_ERR_MEMORY;
     uint64_t *rows = (uint64_t *)(details + 1);
-    for (size_t c = 0; c < k; c++) rows[c] = j->rows[c] + dropped_before(j->data, j->rows[c], 1);
+    for (size_t c = 0; c < k; c++) rows[c] = glc_data_input_row(j->data, j->rows[c]);
     *details = (glc_kcenters_details){rows, j->radius};
     return GLC_OK;
 }

@@ -2,6 +2,7 @@
  * least loss over all rows wins, the earliest on ties. */
 #include "library/core/options.h"
 #include "library/data/distance_matrix.h"
+#include "library/data/dropped.h"
 #include "library/methods/kmedoids/medoids.h"
 #include "library/methods/restarts.h"
 #include "library/os/os.h"
@@ -130,12 +131,6 @@ static uint64_t plan_runs(const job *j) {
     return glc_restarts_count(j->data, options->init, options->restarts);
 }
 
-static uint64_t input_row(const glc_data *data, size_t kept_row) {
-    size_t row = kept_row;
-    for (size_t i = 0; i < data->dropped_count && data->dropped[i] <= row; i++) row++;
-    return row;
-}
-
 static glc_status add_details(job *j) {
     const glc_frame *frame = &j->data->frame;
     const size_t k = j->best.k;
@@ -143,7 +138,7 @@ static glc_status add_details(job *j) {
         glc_result_add_details(j->data->ctx, j->result, sizeof *details + k * sizeof(uint64_t));
     if (!details) return GLC_ERR_MEMORY;
     uint64_t *medoids = (uint64_t *)(details + 1);
-    for (size_t m = 0; m < k; m++) medoids[m] = input_row(j->data, j->best.rows[m]);
+    for (size_t m = 0; m < k; m++) medoids[m] = glc_data_input_row(j->data, j->best.rows[m]);
     const int length_exponent = glc_frame_length_exponent(frame);
     *details = (glc_kmedoids_details){
         .rows = medoids,

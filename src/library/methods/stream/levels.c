@@ -8,7 +8,6 @@
 #include "library/methods/stream/fit.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { DEFAULT_BLOCK = 8192, MAX_LEVELS = 64 }; /* each level at least halves what it takes */
 

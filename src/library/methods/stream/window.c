@@ -5,7 +5,6 @@
 #include "library/methods/stream/method.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define CLEARLY_BETTER 1.05
 

@@ -2,6 +2,7 @@
 
 #include "library/core/distance/metric.h"
 #include "library/core/group.h"
+#include "library/core/math/bits.h"
 #include "library/core/math/random.h"
 #include "library/core/split.h"
 
@@ -32,9 +33,7 @@ void glc_identity_add_real(glc_identity *identity, const char *flag, double valu
 }
 
 uint64_t glc_hash_double(uint64_t hash, double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return glc_mix((hash + GLC_GOLDEN) ^ bits);
+    return glc_mix((hash + GLC_GOLDEN) ^ glc_bits_of_double(value));
 }
 
 static uint64_t hash_matrix(const glc_matrix *m) {
@@ -80,9 +79,8 @@ static uint64_t hash_row(const glc_rows *rows, size_t i, uint64_t number) {
     uint64_t sum = key;
     glc_store_pace(entries.count * sizeof *entries.values);
     for (size_t e = 0; e < entries.count; e++) {
-        uint32_t bits = 0;
-        memcpy(&bits, &entries.values[e], sizeof bits);
-        const uint64_t entry = (uint64_t)glc_entry_column(&entries, e) << 32 | bits;
+        const uint64_t entry =
+            (uint64_t)glc_entry_column(&entries, e) << 32 | glc_bits_of_float(entries.values[e]);
         sum += entries.values[e] != 0 ? glc_mix(key ^ entry) : 0;
     }
     return sum;

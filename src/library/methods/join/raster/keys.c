@@ -1,6 +1,6 @@
 /* A join's keys as one texture. A load sends them all, which costs less than one line of fragments
  * for each window. */
-#include "library/gl/debug.h"
+#include "library/gl/texture.h"
 #include "library/methods/join/raster/raster.h"
 
 #include <stdlib.h>
@@ -8,14 +8,9 @@
 enum { WIDEST = 16384 };
 
 GLuint glc_raster_create_words(glc_gl *gl, const char *name, size_t width, size_t height) {
-    GLuint texture = 0;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    const GLuint texture = glc_texture_bind_new(gl, name);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, (GLsizei)width, (GLsizei)height, 0, GL_RED_INTEGER,
                  GL_UNSIGNED_INT, NULL);
-    glc_gl_name(gl, GL_TEXTURE, texture, "%s", name);
     return texture;
 }
 
