@@ -42,7 +42,7 @@ static void summary_print_unscored(FILE *to, const scores *s, size_t rows) {
                 counted(rows - s->internal.n, "row").text);
 }
 
-void summary_print_sweep(FILE *to, const sweep *w) {
+static void print_sweep(FILE *to, const sweep *w) {
     score_entry entries[SCORE_ENTRIES];
     const size_t count = scores_list(&w->steps[0].scores, entries);
     const size_t internal = count - (w->steps[0].scores.agreement.size ? AGREEMENT_ENTRIES : 0);
@@ -182,6 +182,10 @@ enum {
 };
 
 void summary_print_fit(FILE *to, const job *j) {
+    if (j->sweep.count) {
+        print_sweep(to, &j->sweep);
+        fputc('\n', to);
+    }
     const glc_result *r = j->result;
     fprintf(to, "Engine    %s on %s\n", r->engine, r->renderer);
     if (ranks_are_several())
@@ -287,10 +291,6 @@ void summary_print_prediction(FILE *to, const char *path, const glc_model *model
 void summary_print(FILE *to, const job *j) {
     summary_print_input(to, &j->input, j->settings);
     summary_print_labeling(to, "Truth", &j->input.classes);
-    if (j->sweep.count) {
-        summary_print_sweep(to, &j->sweep);
-        fputc('\n', to);
-    }
     summary_print_fit(to, j);
     summary_print_clusters(to, j->result, j->input.names, j->centers != NULL);
     if (!j->sweep.count) summary_print_scores(to, &j->scores);

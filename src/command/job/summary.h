@@ -7,8 +7,6 @@
 /* Prints nothing if none were computed. */
 void summary_print_scores(FILE *to, const scores *s);
 
-void summary_print_sweep(FILE *to, const sweep *w);
-
 void summary_print_input(FILE *to, const dataset *input, const settings *s);
 
 /* "Truth     column species", if `l` was given. */
@@ -16,7 +14,7 @@ void summary_print_labeling(FILE *to, const char *heading, const labeling *l);
 
 void summary_print(FILE *to, const job *j);
 
-/* Its lines on the engine, the result and the time. */
+/* Its table of each k tried, and its lines on the engine, the result and the time. */
 void summary_print_fit(FILE *to, const job *j);
 
 /* A table of the clusters or, where they are many, one line. `are_saved`: --centers was given. */

@@ -11,6 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+glc_status glc_check_k_within_rows(const glc_data *data, uint32_t k) {
+    const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
+    if (k <= most) return GLC_OK;
+    return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", k, most,
+                    most == data->rows.n ? ", the number of rows" : "",
+                    most == data->rows.n && data->dropped_count ? " that were not dropped" : "");
+}
+
 glc_status glc_result_create(glc_context *ctx, const glc_frame *frame, const glc_engine_ops *engine,
                              size_t k, glc_full_result **out) {
     glc_full_result *result = *out = glc_alloc(ctx, 1, sizeof *result);

@@ -18,6 +18,9 @@ typedef struct glc_full_result {
     char renderer[256];
 } glc_full_result;
 
+/* Fails if k is more than the kept rows, or than any result can hold. */
+glc_status glc_check_k_within_rows(const glc_data *data, uint32_t k);
+
 /* With room for k clusters, and no labels. Destroy `*out` after a failure too. */
 glc_status glc_result_create(glc_context *ctx, const glc_frame *frame, const glc_engine_ops *engine,
                              size_t k, glc_full_result **out);

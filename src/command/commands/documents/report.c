@@ -57,10 +57,6 @@ static void print_summary(FILE *to, const job *j, const collection *c, const top
         fputs("Truth     the subfolders\n", to);
     else
         summary_print_labeling(to, "Truth", &j->input.classes);
-    if (j->sweep.count) {
-        summary_print_sweep(to, &j->sweep);
-        fputc('\n', to);
-    }
     summary_print_fit(to, j);
     for (size_t i = 0; i < j->result->k; i++) {
         fprintf(to, "\nCluster %zu: %s\n", i, counted(j->result->sizes[i], "document").text);

@@ -1,8 +1,6 @@
 /* Sparse rows in compute shaders. The quads stay on the GPU, in chunks that fit a storage block.
  * Panels go up, and labels or distances come down. */
 #include "library/engines/compute/compute.h"
-#include "library/engines/distances.h"
-#include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/gl/transfer.h"
 
@@ -173,13 +171,5 @@ static void release(glc_points *base) {
     free(points);
 }
 
-const glc_engine_ops glc_unchecked_sparse_compute_engine = {
-    .name = "compute",
-    .id = GLC_ENGINE_COMPUTE,
-    .upload = upload,
-    .release = release,
-    .nearest = glc_host_nearest,
-    .fit = &glc_host_fit_ops,
-    .seeder = &glc_host_seeder_ops,
-    .distances = &glc_sparse_distance_ops,
-};
+const glc_engine_ops glc_unchecked_sparse_compute_engine =
+    GLC_SPARSE_ENGINE("compute", GLC_ENGINE_COMPUTE, upload, release);

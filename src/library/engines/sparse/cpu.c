@@ -1,7 +1,5 @@
 /* Sparse rows on the processor: a vector holds one lane's sum for eight centers. */
 #include "library/core/distance/rule.h"
-#include "library/engines/distances.h"
-#include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 
 #include <stdlib.h>
@@ -102,13 +100,5 @@ static void release(glc_points *base) {
     free(points);
 }
 
-const glc_engine_ops glc_sparse_cpu_engine = {
-    .name = "cpu",
-    .id = GLC_ENGINE_CPU,
-    .upload = upload,
-    .release = release,
-    .nearest = glc_host_nearest,
-    .fit = &glc_host_fit_ops,
-    .seeder = &glc_host_seeder_ops,
-    .distances = &glc_sparse_distance_ops,
-};
+const glc_engine_ops glc_sparse_cpu_engine =
+    GLC_SPARSE_ENGINE("cpu", GLC_ENGINE_CPU, upload, release);

@@ -1,7 +1,5 @@
 /* Sparse rows on the raster engine, whose textures have no place for a gap. Tiles of rows are
  * written out with their zeros, and opened as dense points by turns. A single tile stays open. */
-#include "library/engines/distances.h"
-#include "library/engines/seeder.h"
 #include "library/engines/sparse/sparse.h"
 #include "library/gl/gl.h"
 #include "library/os/os.h"
@@ -105,13 +103,5 @@ static void release(glc_points *base) {
     free(points);
 }
 
-const glc_engine_ops glc_unchecked_sparse_raster_engine = {
-    .name = "raster",
-    .id = GLC_ENGINE_RASTER,
-    .upload = upload,
-    .release = release,
-    .nearest = glc_host_nearest,
-    .fit = &glc_host_fit_ops,
-    .seeder = &glc_host_seeder_ops,
-    .distances = &glc_sparse_distance_ops,
-};
+const glc_engine_ops glc_unchecked_sparse_raster_engine =
+    GLC_SPARSE_ENGINE("raster", GLC_ENGINE_RASTER, upload, release);

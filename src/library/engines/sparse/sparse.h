@@ -5,12 +5,22 @@
 #ifndef GLC_ENGINES_SPARSE_SPARSE_H
 #define GLC_ENGINES_SPARSE_SPARSE_H
 
+#include "library/engines/distances.h"
+#include "library/engines/seeder.h"
 #include "library/engines/shared/sweeps.h"
 
 /* glc_points_open() puts these in place of the dense engines of the same names. */
 extern const glc_engine_ops glc_sparse_cpu_engine;
 extern const glc_engine_ops glc_sparse_compute_engine, glc_unchecked_sparse_compute_engine;
 extern const glc_engine_ops glc_sparse_raster_engine, glc_unchecked_sparse_raster_engine;
+
+/* The three tables differ only in these. */
+#define GLC_SPARSE_ENGINE(engine_name, engine_id, own_upload, own_release)                         \
+    {                                                                                              \
+        .name = (engine_name), .id = (engine_id), .upload = (own_upload),                          \
+        .release = (own_release), .nearest = glc_host_nearest, .fit = &glc_host_fit_ops,           \
+        .seeder = &glc_host_seeder_ops, .distances = &glc_sparse_distance_ops                      \
+    }
 
 /* Rows as the rule reads them. Each row's entries are dealt to four lanes by column mod 4, and a
  * *quad* holds the next entry of every lane. A lane that has run out holds zeros. */

@@ -51,11 +51,7 @@ static glc_status read_options(const glc_data *data, const glc_hac_options *give
         GLC_TRY(glc_doubles_threshold(data, "height", options->height, &options->height));
         options->height = ldexp(options->height, glc_frame_length_exponent(&data->frame));
     }
-    const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
-    if (options->k <= most) return GLC_OK;
-    return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
-                    most == data->rows.n ? ", the number of rows" : "",
-                    most == data->rows.n && data->dropped_count ? " that were not dropped" : "");
+    return glc_check_k_within_rows(data, options->k);
 }
 
 static glc_status check_room(const glc_data *data, const glc_hac_options *options) {

@@ -42,11 +42,7 @@ static glc_status check_options(const glc_data *data, const glc_kcenters_options
     if (!(options->radius >= 0) || isinf(options->radius))
         return glc_fail(ctx, GLC_ERR_ARGUMENT, "radius is %g, expected a finite number, 0 or more",
                         options->radius);
-    const size_t most = glc_min(data->rows.n, GLC_MAX_CLUSTERS);
-    if (options->k <= most) return GLC_OK;
-    return glc_fail(ctx, GLC_ERR_ARGUMENT, "k is %u, expected 1..%zu%s%s", options->k, most,
-                    most == data->rows.n ? ", the number of rows" : "",
-                    most == data->rows.n && data->dropped_count ? " that were not dropped" : "");
+    return glc_check_k_within_rows(data, options->k);
 }
 
 static glc_status find_given_first(const glc_data *data, uint64_t first, size_t *row) {
