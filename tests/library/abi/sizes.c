@@ -40,6 +40,7 @@ static outcome of_result(glc_status status, glc_result *result) {
         glc_result *result = NULL;                                                                 \
         const glc_status status = glc_##name(data, options, &result);                              \
         CHECK(!result || (result->algorithm == (constant) && !!result->model == (has_model)));     \
+        CHECK(!result || !result->model || result->model->algorithm == (constant));                \
         CHECK(!result || !!result->details == ((constant) != GLC_ALGORITHM_KMEANS));               \
         return of_result(status, result);                                                          \
     }
