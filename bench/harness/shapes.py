@@ -26,3 +26,11 @@ SHAPES = {shape.name: shape for shape in (
     Shape("wide", 16_384, 2_048, 128),
     Shape("index", 1_000_000, 128, 1_024),
 )}
+
+REAL_SHAPES = {shape.name: shape for shape in (
+    Shape("pixels", 8_000_000, 3, 256),
+    Shape("patches", 2_000_000, 48, 256),
+    Shape("sift", 1_000_000, 128, 1_024),
+    Shape("fashion", 60_000, 784, 256),
+    Shape("embeddings", 1_000_000, 768, 1_024),
+)}
