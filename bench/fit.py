@@ -12,23 +12,26 @@ from harness import options, peers
 from harness.checks import Failure
 from harness.library import ENGINES, Library
 from harness.referee import has_cuda
-from harness.shapes import DISTRIBUTIONS, SHAPES
+from harness.shapes import DISTRIBUTIONS, REAL_SHAPES, SHAPES
 from harness.table import Table
 
 PARTS = {"fit": race.run, "profile": alone.profile, "linear": alone.linear, "cold": alone.cold,
-         "default": defaults.speed, "seeds": defaults.quality}
+         "start": alone.start, "default": defaults.speed, "seeds": defaults.quality}
 
 # These can force a slow kernel on the peers, and OpenBLAS read them when NumPy was imported.
 BLAS_OVERRIDES = {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"}
 
 
 def parse_options() -> argparse.Namespace:
-    parser = options.common_parser(__doc__, runs=3, shapes=SHAPES)
+    parser = options.common_parser(__doc__, runs=3, shapes=REAL_SHAPES | SHAPES)
     options.add_list(parser, "--parts", PARTS, default=["fit"])
     options.add_list(parser, "--distributions", DISTRIBUTIONS)
     options.add_list(parser, "--engines", ENGINES, default=["compute", "cpu"])
     options.add_list(parser, "--peers", [*peers.PEERS, "none"], default=peers.PEERS)
     options.add_list(parser, "--prune", ["on", "off"])
+    parser.add_argument("--iterations", type=options.positives, metavar="LIST",
+                        help="limits on a fit, in place of 25,100 on the real shapes and 50 on "
+                             "the others")
     parser.add_argument("--library", type=Path, default=os.environ.get("GLC_LIBRARY"),
                         metavar="FILE", help="the shared library, if it is not beside the command")
     parser.add_argument("--torch-device", default="cuda", metavar="NAME",

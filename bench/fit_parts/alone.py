@@ -1,9 +1,10 @@
-"""glcluster without peers: where a fit's time goes, how it grows, and the cold start."""
+"""glcluster without peers: where a fit's time goes, how it grows, and how it starts."""
 
 import json
 import subprocess
 import time
 from dataclasses import replace
+from itertools import product
 from statistics import median
 
 from harness import data
@@ -11,12 +12,17 @@ from harness.checks import Failure, check_equal
 from harness.command import Glcluster, fit_arguments
 from harness.library import SECONDS
 from harness.referee import Referee
+from harness.shapes import REAL_SHAPES
 from harness.table import Column, Row
 
-from .bench import Bench, Workload, milliseconds, verdict
+from .bench import Bench, Workload, check_answer, milliseconds, verdict
 
 GROWTH_LIMIT = 12  # for ten times the rows, of which the fewer may fit in a cache
 COLD_PARTS = ("read", "setup", "upload", "fit", "total")
+
+# For k-means++ on compute, on an H100: a fifth of what release 1.0.0 took.
+START_GOALS_MS = {"pixels": 134 / 5, "patches": 185 / 5, "sift": 908 / 5, "fashion": 140 / 5,
+                  "embeddings": 4515 / 5}
 
 ENGINE, ITERATIONS = Column("engine", "engine", 7), Column("iterations", "iter", 4, "d")
 
@@ -33,6 +39,13 @@ LINEAR_COLUMNS = (
     Column("resident_growth", "resident", 8, ".2f"), Column("target", "target", 6),
 )
 
+START_COLUMNS = (
+    ENGINE, ITERATIONS, Column("hash", "hash", 16), Column("host_ms", "host ms", 9, ".1f"),
+    Column("host_spread", "spread", 6, ".0%"), Column("start_ms", "start ms", 9, ".1f"),
+    Column("start_spread", "spread", 6, ".0%"), Column("goal", "goal", 5, ".0f"),
+    Column("target", "target", 6),
+)
+
 COLD_COLUMNS = (
     ENGINE, ITERATIONS, Column("first_ms", "first ms", 9, ".0f"),
     Column("wall_ms", "later ms", 9, ".0f"), Column("wall_spread", "spread", 6, ".0%"),
@@ -43,12 +56,12 @@ COLD_COLUMNS = (
 def profile(bench: Bench) -> None:
     bench.table.section("profile", PROFILE_COLUMNS)
     for work in bench.workloads():
-        for engine in bench.args.engines:
+        for engine, limit in product(bench.args.engines, bench.limits(work)):
             plain_ms = None
             for prune in sorted(bench.args.prune):  # off first
-                with bench.table.row(work.dataset, engine=engine, prune=prune) as row:
+                with bench.table.row(work.dataset, engine=engine, prune=prune, limit=limit) as row:
                     with bench.library.context(engine, prune == "on") as context:
-                        row.update(bench.measure(context, work))
+                        row.update(bench.measure(context, work, limit))
                     if prune == "off":
                         plain_ms = row["fit_ms"]
                     elif plain_ms:
@@ -79,6 +92,33 @@ def linear(bench: Bench) -> None:
         for engine in bench.args.engines:
             with bench.table.row(whole.dataset, engine=engine) as row:
                 row.update(growth(bench, engine, tenth, whole))
+
+
+def default_fit(bench: Bench, work: Workload, engine: str) -> Row:
+    shape, fits, walls = work.dataset.shape, [], []
+    with bench.library.context(engine) as context:
+        for _ in range(1 + bench.args.runs):  # the first warms up
+            with context.data(work.rows) as rows:
+                fits.append(rows.run("kmeans", k=shape.k))
+            walls.append(rows.wall + fits[-1].wall)
+    first = fits[0]
+    for fit in fits[1:]:
+        check_equal("the hash", fit.hash, first.hash)
+    row: Row = {"renderer": first.renderer, "hash": first.hash, "iterations": first.iterations,
+                "inertia": check_answer(first, work.referee), **milliseconds("host", walls[1:]),
+                **milliseconds("start", [fit.seconds["init"] for fit in fits[1:]])}
+    if engine == "compute" and "H100" in first.renderer and shape in REAL_SHAPES.values():
+        goal = START_GOALS_MS[shape.name]
+        return row | {"goal": goal, "target": verdict(row["start_ms"] <= goal)}
+    return row
+
+
+def start(bench: Bench) -> None:
+    bench.table.section("start", START_COLUMNS)
+    for work in bench.workloads(["mixture"]):
+        for engine in bench.args.engines:
+            with bench.table.row(work.dataset, engine=engine) as row:
+                row.update(default_fit(bench, work, engine))
 
 
 def whole_command(bench: Bench, dataset: data.Dataset, engine: str) -> Row:

@@ -11,10 +11,11 @@ from harness.checks import Rows, check_close, check_equal
 from harness.command import FIT_ITERATIONS
 from harness.library import Context, Library, Result
 from harness.referee import Referee
-from harness.shapes import SHAPES, Shape
+from harness.shapes import REAL_SHAPES, SHAPES, Shape
 from harness.table import Row, Table, spread
 
 INERTIA_TOLERANCE = 1e-6
+REAL_ITERATIONS = (25, 100)
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,12 @@ class Bench:
     _answers: dict[object, tuple[object, float]] = field(default_factory=dict)
 
     def shapes(self) -> list[Shape]:
-        return [SHAPES[name].divided(self.args.divide) for name in self.args.shapes]
+        return [(REAL_SHAPES | SHAPES)[name].divided(self.args.divide) for name in self.args.shapes]
+
+    def limits(self, work: Workload) -> Sequence[int]:
+        """The most iterations of each standard fit."""
+        usual = REAL_ITERATIONS if work.dataset.shape.name in REAL_SHAPES else (FIT_ITERATIONS,)
+        return self.args.iterations or usual
 
     def workload(self, shape: Shape, distribution: str) -> Workload:
         dataset, rows = data.in_memory(self.library, self.args.cache, shape, distribution)
@@ -57,8 +63,9 @@ class Bench:
 
     def workloads(self, distributions: Optional[Sequence[str]] = None) -> Iterator[Workload]:
         for shape in self.shapes():
-            for distribution in distributions or self.args.distributions:
-                yield self.workload(shape, distribution)
+            kinds = distributions or self.args.distributions
+            for kind in ["real"] if shape.name in REAL_SHAPES else kinds:
+                yield self.workload(shape, kind)
 
     def checked(self, work: Workload, result: Result, iterations: int = FIT_ITERATIONS) -> float:
         """Judges the first answer to a fit. Every later one, on any engine, must equal it."""

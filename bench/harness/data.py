@@ -11,10 +11,12 @@ from typing import BinaryIO, Optional
 
 import numpy as np
 
+from . import real
 from .checks import Rows
 from .command import Glcluster, Source
 from .library import Library
-from .shapes import Shape
+from .options import usable_cores
+from .shapes import REAL_SHAPES, Shape
 
 FORMATS = ("npy", "csv", "csv.gz")
 KDD_FILE = "streams/kddcup.data_10_percent.gz"
@@ -64,7 +66,7 @@ class Dataset:
             return Source(self.npy)
         path = self.npy.with_suffix(f".{file_format}")
         kdd = real_kdd()
-        if self.kind == "real" and kdd:
+        if (self.shape.name, self.kind) == ("kdd", "real") and kdd:
             return _kdd_text(kdd, path)
         if not path.exists():
             _write_text(np.load(self.npy, mmap_mode="r"), path)
@@ -72,13 +74,16 @@ class Dataset:
 
 
 def _dataset(cache: Path, shape: Shape, distribution: str) -> Dataset:
-    """The real KDD rows, where GLC_DATA has them, replace kdd's mixture, and are cached here."""
+    """Real rows are cached here. KDD's, where GLC_DATA has them, replace kdd's mixture."""
     kdd = real_kdd() if (shape.name, distribution) == ("kdd", "mixture") else None
-    kind = "real" if kdd else distribution
+    kind = "real" if kdd or shape.name in REAL_SHAPES else distribution
     path = cache / f"{shape.name}-{kind}-{shape.n}x{shape.d}-k{shape.k}.npy"
-    if kdd and not path.exists():
+    if kind == "real" and not path.exists():
         cache.mkdir(parents=True, exist_ok=True)
-        _write_kdd(kdd, path)
+        if kdd:
+            _write_kdd(kdd, path)
+        else:
+            _write_real(shape, path)
     return Dataset(shape, kind, path)
 
 
@@ -100,6 +105,15 @@ def in_memory(library: Library, cache: Path, shape: Shape,
     if dataset.kind == "real":
         return dataset, dataset.load()
     return dataset, library.generate(shape, distribution)
+
+
+def _write_real(shape: Shape, path: Path) -> None:
+    try:
+        with whole_file(path) as file:
+            real.write(shape, file, usable_cores())
+    except (ImportError, OSError) as error:
+        raise SystemExit(f"cannot make {shape.name}: {error}; "
+                         "bench/README.md says what the real shapes need") from error
 
 
 def _write_kdd(kdd: Path, path: Path) -> None:

@@ -17,6 +17,10 @@ def positive(text: str) -> int:
     return value
 
 
+def positives(text: str) -> list[int]:
+    return [positive(item) for item in text.split(",")]
+
+
 def executable(text: str) -> Path:
     if not (os.path.isfile(text) and os.access(text, os.X_OK)):
         raise argparse.ArgumentTypeError(f"{text} is not a program; ./dev build makes it")
@@ -51,7 +55,7 @@ def common_parser(description: str, runs: int,
     parser.add_argument("binary", nargs="?", type=executable, default=str(BUILD / "glcluster"),
                         help="the glcluster command")
     if shapes:
-        add_list(parser, "--shapes", SHAPES, default=shapes)
+        add_list(parser, "--shapes", dict.fromkeys([*shapes, *SHAPES]), default=shapes)
     else:
         parser.set_defaults(shapes=[])
     parser.add_argument("--divide", type=positive, default=1, metavar="N",

@@ -22,6 +22,7 @@ from .shapes import Shape
 
 Image = NDArray[np.uint8]
 Draw = Callable[[Generator, int], Rows]  # so many random rows
+Sample = Callable[[Image, Generator, int], Rows]  # the same, of one photograph
 
 BLOCK_ROWS = 25_000
 LEVELS = 256
@@ -51,7 +52,7 @@ def _descriptors(image: Image, random: Generator, n: int) -> Rows:
     return np.asarray(levels, dtype=np.float32) / np.float32(LEVELS)
 
 
-def _from_photographs(sample: Callable[[Image, Generator, int], Rows]) -> Draw:
+def _from_photographs(sample: Sample) -> Draw:
     from PIL.Image import open as open_image
     images = [np.asarray(open_image(str(files("skimage") / "data" / name)).convert("RGB"))
               for name in PHOTOGRAPHS]
@@ -59,7 +60,8 @@ def _from_photographs(sample: Callable[[Image, Generator, int], Rows]) -> Draw:
     def draw(random: Generator, n: int) -> Rows:
         source = random.integers(len(images), size=n)
         parts = [sample(image, random, int((source == i).sum())) for i, image in enumerate(images)]
-        return np.concatenate(parts)[random.permutation(n)]
+        rows: Rows = np.concatenate(parts)[random.permutation(n)]
+        return rows
 
     return draw
 
@@ -91,9 +93,9 @@ def _blocks(shape: Shape, threads: int) -> Iterator[Rows]:
     if shape.name == "fashion":
         yield _fashion(shape)
         return
-    draw = _embeddings(shape.d) if shape.name == "embeddings" else _from_photographs(
-        {"pixels": partial(_squares, 1), "patches": partial(_squares, 4),
-         "sift": _descriptors}[shape.name])
+    samples: dict[str, Sample] = {"pixels": partial(_squares, 1), "patches": partial(_squares, 4),
+                                  "sift": _descriptors}
+    draw = _from_photographs(samples[shape.name]) if shape.name in samples else _embeddings(shape.d)
 
     def block(first: int) -> Rows:
         return draw(np.random.default_rng((1, first)), BLOCK_ROWS)[:shape.n - first]
@@ -104,7 +106,7 @@ def _blocks(shape: Shape, threads: int) -> Iterator[Rows]:
 
 def write(shape: Shape, file: BinaryIO, threads: int) -> None:
     """Writes the rows as .npy."""
-    np.lib.format.write_array_header_1_0(
-        file, {"descr": "<f4", "fortran_order": False, "shape": (shape.n, shape.d)})
+    write_header: Callable[..., None] = np.lib.format.write_array_header_1_0  # NumPy 1 has no types
+    write_header(file, {"descr": "<f4", "fortran_order": False, "shape": (shape.n, shape.d)})
     for block in _blocks(shape, threads):
         file.write(np.ascontiguousarray(block, dtype="<f4").data)
