@@ -42,8 +42,11 @@ static void pad_rows(const glc_gl *gl, const float *x, size_t n, size_t d, size_
     }
 #pragma omp parallel for num_threads(glc_threads_for(gl->ctx, 4 * n * width))
     for (size_t i = 0; i < n; i++) {
-        memset(padded + (i + 1) * width - 4, 0, 4 * sizeof *x);
-        memcpy(padded + i * width, x + i * stride, d * sizeof *x);
+        /* A call of memcpy() would take longer than a short row's few values. */
+        const size_t last = width - 4;
+        if (last > 0) memcpy(padded + i * width, x + i * stride, last * sizeof *x);
+        for (size_t j = 0; j < 4; j++)
+            padded[i * width + last + j] = last + j < d ? x[i * stride + last + j] : 0;
     }
 }
 

@@ -91,19 +91,24 @@ static glc_status follow_moves(glc_compute_fit *fit, glc_counted *counted) {
 static glc_status assign(glc_fit *base, glc_assignment *outcome) {
     glc_compute_fit *fit = (glc_compute_fit *)base;
     const double begun = glc_now();
+    if (fit->cells.on) GLC_TRY(glc_cells_review(&fit->cells));
+    if (!fit->cells.on && fit->cells.grid.name) GLC_TRY(glc_compute_fit_leave_cells(fit));
     const bool pruned = fit->pruning.on;
+    const bool plain = !pruned && !fit->cells.on;
     glc_lists_clear(&fit->lists);
-    if (!pruned) glc_lists_keep_labels(&fit->lists);
+    if (plain) glc_lists_keep_labels(&fit->lists);
 
     glBeginQuery(GL_TIME_ELAPSED, fit->timer);
-    if (pruned)
+    if (fit->cells.on)
+        glc_cells_assign(&fit->cells, &fit->lists, &fit->pages->centers);
+    else if (pruned)
         glc_pruning_assign(&fit->pruning, &fit->pages->centers);
     else
         glc_compute_assign_pages(fit);
     glEndQuery(GL_TIME_ELAPSED);
     /* A software renderer has done the work by now, and its timers do not see it. */
     const double submitted = glc_now();
-    if (!pruned) list_moves(fit);
+    if (plain) list_moves(fit);
     glc_counted counted;
     GLC_TRY(follow_moves(fit, &counted));
     if (pruned) glc_pruning_review(&fit->pruning, &counted);

@@ -2,6 +2,7 @@
 #ifndef GLC_ENGINES_COMPUTE_FIT_H
 #define GLC_ENGINES_COMPUTE_FIT_H
 
+#include "library/engines/compute/cells.h"
 #include "library/engines/compute/pruning.h"
 
 enum { GLC_FIT_WORKGROUP = 256 };
@@ -37,9 +38,10 @@ typedef struct glc_compute_fit {
     glc_center_page *pages;
     size_t page_count;
     glc_lists lists;
-    glc_pruning pruning;
-    bool means_wait;   /* for an update */
-    bool means_differ; /* from the centers, by more than the sign of a zero */
+    glc_cells cells;
+    glc_pruning pruning; /* off while the cells are on */
+    bool means_wait;     /* for an update */
+    bool means_differ;   /* from the centers, by more than the sign of a zero */
     glc_buffer totals;
     GLuint timer;
 } glc_compute_fit;
@@ -47,6 +49,9 @@ typedef struct glc_compute_fit {
 glc_status glc_compute_fit_create(glc_points *points, const float *centers, size_t k,
                                   glc_fit_purpose use, glc_fit **out);
 void glc_compute_fit_destroy(glc_fit *base);
+
+/* Plans the pruning in place of cells that were turned off. The labels stay. */
+glc_status glc_compute_fit_leave_cells(glc_compute_fit *fit);
 
 /* Queues the plain assignment of every row. */
 void glc_compute_assign_pages(const glc_compute_fit *fit);

@@ -127,12 +127,26 @@ static glc_status create_lists(glc_compute_fit *fit, glc_fit_purpose use) {
     /* The filter lists its moves, whether or not sums follow them. */
     if (use == GLC_FIT_PRUNE_WINDOW)
         shapes[GLC_LIST_MOVED] = (glc_list_shape){.region = 1, .most = GLC_FIT_WORKGROUP};
-    if (use >= GLC_FIT_PRUNE_WINDOW && fit->page_count == 1)
+    if (fit->cells.on)
+        part_rows = fit->cells.part_rows;
+    else if (use >= GLC_FIT_PRUNE_WINDOW && fit->page_count == 1)
         GLC_TRY(glc_pruning_plan(fit->compute, fit->base.k, use == GLC_FIT_PRUNE_WINDOW,
                                  &fit->pruning, shapes, &part_rows));
     GLC_TRY(glc_lists_create(fit->compute, part_rows, shapes, &fit->lists));
     if (!fit->pruning.on) return GLC_OK;
     return glc_pruning_start(&fit->pruning, &fit->lists, &fit->pages->centers);
+}
+
+glc_status glc_compute_fit_leave_cells(glc_compute_fit *fit) {
+    glc_buffer *labels = fit->lists.labels;
+    fit->lists.labels = NULL;
+    glc_lists_destroy(&fit->lists);
+    fit->lists = (glc_lists){0};
+    glc_cells_destroy(&fit->cells);
+    const glc_status status = create_lists(fit, GLC_FIT_ITERATE);
+    glc_compute_free_row_words(fit->compute, fit->lists.labels);
+    fit->lists.labels = labels;
+    return status;
 }
 
 glc_status glc_compute_fit_create(glc_points *points, const float *centers, size_t k,
@@ -147,6 +161,8 @@ glc_status glc_compute_fit_create(glc_points *points, const float *centers, size
     GLC_TRY(create_pages(fit, centers, use));
     GLC_TRY(glc_buffer_create(compute->gl, "inertia by segment", glc_compute_totals_bytes(compute),
                               &fit->totals));
+    if (use == GLC_FIT_ITERATE && fit->page_count == 1)
+        GLC_TRY(glc_cells_create(compute, k, &fit->cells));
     GLC_TRY(create_lists(fit, use));
     glGenQueries(1, &fit->timer);
     return glc_gl_check(compute->gl, "preparing a fit");
@@ -162,6 +178,7 @@ void glc_compute_fit_destroy(glc_fit *base) {
         glc_buffer_destroy(gl, &fit->pages[p].sums);
     }
     free(fit->pages);
+    glc_cells_destroy(&fit->cells);
     glc_pruning_destroy(&fit->pruning);
     glc_lists_destroy(&fit->lists);
     glc_buffer_destroy(gl, &fit->totals);

@@ -1,0 +1,94 @@
+// assign_cells.comp: measures each row against the list of its cell, by the rule.
+// Work:    an invocation for ROWS rows. Comparisons with the edges find a row's cell, so no rounding
+//          can put it in a wrong one. A row outside the grid is measured against all centers.
+// Out:     labels, LIST_MOVED, and lengths: the sum over workgroups of a typical long list's length.
+// Example: AXE=3 SIDE_BITS=6 ROW=4 SHARED_CENTERS=256
+// Example: AXE=1 SIDE_BITS=9 ROW=4 SHARED_CENTERS=0
+#include "common/rule.glsl"
+#include "compute/interface.glsl"
+#include "compute/lists.glsl"
+#include "compute/cells.glsl"
+
+#define WORKGROUP 256
+layout(local_size_x = WORKGROUP) in;
+
+BUFFER(BIND_POINTS) readonly buffer Points { vec4 points[]; };
+
+shared float near_edges[AXES][SIDE + 1];
+shared uint workgroup_lengths;
+#if SHARED_CENTERS
+shared vec4 near_centers[SHARED_CENTERS];
+#else
+#define near_centers centers
+#endif
+
+uvec4 find_cell(vec4 x) {
+    ivec4 place = ivec4(0);
+    for (int bit = SIDE_BITS - 1; bit >= 0; bit--) {
+#define HALVE(a) place[a] += x[a] >= near_edges[a][place[a] + (1 << bit)] ? 1 << bit : 0;
+        EACH_AXE(HALVE)
+    }
+    bool inside = true;
+#define CHECK(a) inside = inside && x[a] >= near_edges[a][0] && x[a] <= near_edges[a][SIDE];
+    EACH_AXE(CHECK)
+    uvec4 cell = cells[cell_at(place)];
+    return inside ? cell : ALL_CENTERS;
+}
+
+int nearest_in(uvec4 cell, vec4 x) {
+    int count = int(cell.x & 0xFFFFu), start = int(cell.y), nearest = 0;
+    bool is_short = count <= SHORT_LIST && count < K;
+    float least = FAR;
+    for (int i = 0; i < count; i++) {
+        cell = cell >> 16 | uvec4(cell.yzw, 0u) << 16;
+        int center = int(cell.x & 0xFFFFu);
+        if (!is_short) center = long_lists[start + i];
+        float dist2 = rule_total(rule_start(x, near_centers[center]));
+        nearest = dist2 < least ? center : nearest;
+        least = min(least, dist2);
+    }
+    return nearest;
+}
+
+void main() {
+    int me = int(gl_LocalInvocationID.x);
+    int first = parts[u_part].first_row + int(gl_WorkGroupID.x) * WORKGROUP * ROWS + me;
+    int last = parts[u_part].end_row - 1;
+    vec4 x[ROWS];
+    int old[ROWS];
+#define LOAD(r) x[r] = points[min(first + r * WORKGROUP, last)], old[r] = labels[min(first + r * WORKGROUP, last)];
+    EACH_ROW(LOAD)
+
+    for (int i = me; i <= SIDE; i += WORKGROUP) {
+#define COPY_EDGE(a) near_edges[a][i] = EDGE(a, i);
+        EACH_AXE(COPY_EDGE)
+    }
+#if SHARED_CENTERS
+    for (int c = me; c < K; c += WORKGROUP) near_centers[c] = centers[c];
+#endif
+    if (me == 0) workgroup_lengths = 0u;
+    barrier();  // the copies are complete before they are read
+
+    uvec4 cell[ROWS];
+    uint longest = 0u, moved = 0u;
+#define FIND(r) cell[r] = find_cell(x[r]), longest = max(longest, cell[r].x & 0xFFFFu);
+    EACH_ROW(FIND)
+#define MEASURE(r) {                                                  \
+        int row = first + r * WORKGROUP, label = nearest_in(cell[r], x[r]); \
+        if (row <= last && label != old[r]) {                         \
+            OLD_LABEL(row) = old[r];                                  \
+            labels[row] = label;                                      \
+            moved |= 1u << r;                                         \
+        }                                                             \
+    }
+    EACH_ROW(MEASURE)
+
+    // Invocations that run together wait for the longest of their lists, so the mean would flatter.
+    if (me % 32 == 0) atomicAdd(workgroup_lengths, longest);
+    int place = extend_list_together(LIST_MOVED, bitCount(moved));
+#define LIST_IF_MOVED(r) if ((moved & 1u << r) != 0u) listed[place++] = first + r * WORKGROUP;
+    EACH_ROW(LIST_IF_MOVED)
+    if (me != 0) return;
+    atomicAdd(lengths, workgroup_lengths / (WORKGROUP / 32));
+    if (gl_WorkGroupID.x == 0u) long_entries = 0u;  // for the next lists
+}
