@@ -13,7 +13,7 @@ enum {
     ROWS_PER_CELL = 16,
     CELLS_PER_CENTER = 1024,
     CELL_BYTES = 16,
-    LONG_BYTES = 16, /* for each cell, on average, in the long lists */
+    LONG_BYTES = 64, /* for each cell, on average, in the long lists */
     SAMPLE = 1024,
     WORKGROUP = 256, /* of assign_cells.comp */
     INVOCATION_ROWS = 4,
