@@ -12,7 +12,7 @@ EXPECTED = re.compile("|".join([
     "GLC_DATA",
     "which this processor cannot run",
     "this driver computes the same without precise",
-    "is built on Linux, without sanitizers"]))
+    "left to the run without sanitizers"]))
 
 
 def main(build: Path) -> None:
@@ -28,7 +28,8 @@ def main(build: Path) -> None:
     for name, output, seconds in re.findall(test, log, re.MULTILINE | re.DOTALL):
         times[name] = round(1000 * float(seconds))
         given = re.findall(r"(?:^|\.\.\. )skipped:? '?(.+?)'?$", output, re.MULTILINE)
-        if name in skipped and not given and "\nDisabled\n" not in output:
+        # A test that CMake has disabled has no command.
+        if name in skipped and not given and 'Command: ""' not in output:
             given = ["no reason was printed"]
         for reason in given:
             expected = EXPECTED.search(reason)

@@ -17,6 +17,15 @@ endif()
 file(GLOB topics CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 list(TRANSFORM topics REPLACE "^test_(.*)\\.py$" "\\1")
 glc_add_script_tests(cli ${topics})
-set_tests_properties(cli_reference cli_surroundings cli_gmm cli_kmedoids cli_kcenters cli_verify
-                     PROPERTIES LABELS slow)
+set(slow cli_auto cli_devices cli_edge_cases cli_faulty_driver cli_glfw cli_mpi cli_precise
+         cli_reference cli_surroundings cli_verify)
+set_tests_properties(${slow} PROPERTIES LABELS slow)
+# Loading a driver makes each sanitized process three times as slow, and the library's own tests
+# take the GPU engines through the sanitizers.
+if(GLC_SANITIZE)
+    list(TRANSFORM topics PREPEND cli_)
+    list(REMOVE_ITEM topics ${slow} cli_profile)
+    set_property(TEST ${topics} APPEND PROPERTY ENVIRONMENT
+                 GLC_TEST_CPU_ONLY=1 __EGL_VENDOR_LIBRARY_FILENAMES=none)
+endif()
 set_tests_properties(cli_verify PROPERTIES COST 100) # the longest starts first

@@ -19,7 +19,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 BINARY = os.path.abspath(os.environ["GLCLUSTER"])
 DATA = Path(os.environ["GLC_DATA"]).resolve() if os.environ.get("GLC_DATA") else None
-ENGINES = ("cpu", "raster", "compute")
+CPU_ONLY = "GLC_TEST_CPU_ONLY" in os.environ
+ENGINES = ("cpu",) if CPU_ONLY else ("cpu", "raster", "compute")
 TIMEOUT = 280
 
 # With `--init first -k 2`: labels 0 1 0 1, and centers (0, 1) and (10, 11).
@@ -62,6 +63,8 @@ class CommandTest(unittest.TestCase):
         return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
     def need(self, engine):
+        if CPU_ONLY and engine != "cpu":
+            self.skipTest("the GPU engines are left to the run without sanitizers")
         if engine not in usable_engines():
             self.skipTest(f"no OpenGL device can run the {engine} engine")
 
