@@ -34,6 +34,8 @@ glc_add_test(sparse SOURCES sparse.c LIBRARIES glc_test_support
              EACH cpu raster raster-small compute compute-small)
 glc_add_test(cosine SOURCES cosine.c LIBRARIES glc_test_support
              EACH sse avx2-pruned avx512 neon raster raster-small compute-pruned compute-small)
+glc_add_test(cells SOURCES cells.c LIBRARIES glc_test_support
+             EACH compute-pruned compute-small-pruned)
 glc_add_test(bounds SOURCES bounds.c scenes.c LIBRARIES glc_test_support
              EACH scalar-pruned sse-pruned avx2-pruned avx512-pruned neon-pruned compute-pruned
                   compute-small-pruned)
