@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build=${GLC_BUILD_DIR:-build}-portable
 cmake -S . -B "$build" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DGLC_WERROR=ON \
     -DGLC_WITH_MPI=OFF \
-    -DGLC_WITH_EGL=OFF -DGLC_WITH_OPENMP=OFF -DGLC_BUILD_TESTS=OFF -DCMAKE_C_FLAGS_RELEASE=-Og
+    -DGLC_WITH_EGL=OFF -DGLC_WITH_OPENMP=OFF -DGLC_BUILD_TESTS=OFF -DCMAKE_C_FLAGS_RELEASE=-O0
 cmake --build "$build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target glcluster_command
 cd "$build"
 
