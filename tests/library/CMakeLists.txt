@@ -39,6 +39,8 @@ glc_add_test(cells SOURCES cells.c LIBRARIES glc_test_support
 glc_add_test(bounds SOURCES bounds.c scenes.c LIBRARIES glc_test_support
              EACH scalar-pruned sse-pruned avx2-pruned avx512-pruned neon-pruned compute-pruned
                   compute-small-pruned)
+glc_add_test(seeding SOURCES seeding.c scenes.c LIBRARIES glc_test_support
+             EACH scalar-pruned sse-pruned avx2-pruned avx512-pruned neon-pruned compute-pruned)
 
 if(NOT APPLE) # its linker cannot wrap
     glc_add_test(raster_calls SOURCES raster_calls.c LIBRARIES glc_test_support)

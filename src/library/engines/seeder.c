@@ -82,6 +82,13 @@ static double absolute_error(const glc_rows *rows, double extent) {
     return rows->metric == GLC_METRIC_RMSD ? GLC_RMSD_ERROR * 6 * extent * extent : 0;
 }
 
+glc_limit_rule glc_seeder_limit_rule(const glc_seeder *seeder) {
+    const glc_rows *rows = seeder->points->rows;
+    const bool squared = glc_metric_is_squared(rows->metric) || glc_metric_is_angular(rows->metric);
+    return (glc_limit_rule){(1 - 2 * relative_error(rows)) / (squared ? 4 : 2),
+                            absolute_error(rows, seeder->seeds->extent)};
+}
+
 /* Limits cost a distance from each seed to each offer, which few rows would not repay. */
 static bool limits_pay(const glc_seeder *seeder, size_t offers) {
     enum { LEAST_ROWS = 2048 }; /* for several offers, which an engine measures in one reading */
@@ -100,9 +107,7 @@ static void set_limits(const glc_seeder *seeder, const float *offers, size_t cou
         memset(seeds->limits, 0, seeds->count * sizeof(float));
         return;
     }
-    const bool squared = glc_metric_is_squared(rows->metric) || glc_metric_is_angular(rows->metric);
-    const double factor = (1 - 2 * relative_error(rows)) / (squared ? 4 : 2);
-    const double error = absolute_error(rows, seeds->extent);
+    const glc_limit_rule rule = glc_seeder_limit_rule(seeder);
 #pragma omp parallel for num_threads(                                                              \
     glc_threads_for(seeder->points->ctx, 4 * seeds->count * count * d))
     for (size_t a = 0; a < seeds->count; a++) {
@@ -114,23 +119,22 @@ static void set_limits(const glc_seeder *seeder, const float *offers, size_t cou
                                     : glc_distance(rows->metric, seed, offer, d);
             least = dist2 < least ? dist2 : least;
         }
-        const double limit = (least - error) * factor - error;
+        const double limit = (least - rule.error) * rule.factor - rule.error;
         seeds->limits[a] = limit > FLT_MIN ? (float)limit : 0;
     }
 }
 
-static glc_status store_center(const glc_seeder *seeder, const float *center) {
+static glc_status make_room(const glc_seeder *seeder, size_t more) {
     glc_seeds *seeds = seeder->seeds;
     const size_t d = seeder->points->rows->d;
-    if (seeds->count == seeds->capacity) {
-        const size_t capacity = glc_min(seeds->most, glc_max(8, 2 * seeds->capacity));
+    if (glc_min(seeds->most, seeds->count + more) > seeds->capacity) {
+        const size_t capacity = glc_min(seeds->most, 2 * (seeds->count + more));
         float *centers =
             glc_realloc(seeder->points->ctx, seeds->centers, capacity * d, sizeof *centers);
         if (!centers) return GLC_ERR_MEMORY;
         seeds->centers = centers;
         seeds->capacity = capacity;
     }
-    memcpy(seeds->centers + seeds->count * d, center, d * sizeof *center);
     return GLC_OK;
 }
 
@@ -142,8 +146,10 @@ static int find_candidate(const glc_seeds *seeds, const float *center, size_t d)
 
 glc_status glc_seeder_add(glc_seeder *seeder, const float *center) {
     glc_seeds *seeds = seeder->seeds;
-    GLC_TRY(store_center(seeder, center));
-    const int candidate = find_candidate(seeds, center, seeder->points->rows->d);
+    const size_t d = seeder->points->rows->d;
+    GLC_TRY(make_room(seeder, 1));
+    memcpy(seeds->centers + seeds->count * d, center, d * sizeof *center);
+    const int candidate = find_candidate(seeds, center, d);
     if (candidate == GLC_NO_CANDIDATE) set_limits(seeder, center, 1);
     GLC_TRY(ops_of(seeder->points)->add(seeder, center, candidate));
     seeds->count++;
@@ -160,6 +166,13 @@ glc_status glc_seeder_gains(glc_seeder *seeder, const float *candidates, size_t 
     }
     set_limits(seeder, candidates, count);
     return ops_of(seeder->points)->gains(seeder, candidates, count, gains);
+}
+
+glc_status glc_seeder_advance(glc_seeder *seeder, size_t candidates, glc_random random) {
+    const glc_seeder_ops *ops = ops_of(seeder->points);
+    if (!ops->advance || !seeder->seeds->prunes) return GLC_OK;
+    GLC_TRY(make_room(seeder, GLC_MAX_QUEUED_SEEDS));
+    return ops->advance(seeder, candidates, random);
 }
 
 glc_status glc_seeder_read(glc_seeder *seeder, int32_t *nearest, float *dist2) {

@@ -3,9 +3,11 @@
 #ifndef GLC_ENGINES_SEEDER_H
 #define GLC_ENGINES_SEEDER_H
 
+#include "library/core/math/random.h"
 #include "library/engines/engine.h"
 
 enum { GLC_MAX_SEGMENT_ROWS = 1024, GLC_MAX_CANDIDATES = 13, GLC_NO_CANDIDATE = -1 };
+enum { GLC_MAX_QUEUED_SEEDS = 128 };
 
 /* What the caller needs to know of D after each seed, in order to choose the next. */
 typedef enum glc_seed_summary { GLC_SEED_POTENTIALS, GLC_SEED_FARTHEST } glc_seed_summary;
@@ -53,6 +55,10 @@ glc_status glc_seeder_add(glc_seeder *seeder, const float *center);
 glc_status glc_seeder_gains(glc_seeder *seeder, const float *candidates, size_t count,
                             glc_exact *gains);
 
+/* Lets the engine add the seeds that greedy k-means++ would, with that many candidates drawn from
+ * `random` for each. It may add none, and then the next step is the caller's. */
+glc_status glc_seeder_advance(glc_seeder *seeder, size_t candidates, glc_random random);
+
 /* Every row's nearest seed, and unless `dist2` is NULL its D. */
 glc_status glc_seeder_read(glc_seeder *seeder, int32_t *nearest, float *dist2);
 
@@ -74,7 +80,16 @@ typedef struct glc_seeder_ops {
                         glc_exact *gains);
     glc_status (*read)(glc_seeder *seeder, int32_t *nearest, float *dist2);
     glc_status (*read_segment)(glc_seeder *seeder, size_t segment, float *dist2);
+    /* May be NULL. It appends up to GLC_MAX_QUEUED_SEEDS to `seeds`, and renews the summary. */
+    glc_status (*advance)(glc_seeder *seeder, size_t candidates, glc_random random);
 } glc_seeder_ops;
+
+/* A seed's limit is (dist2 - error) x factor - error, by its dist2 to the nearest offer. */
+typedef struct glc_limit_rule {
+    double factor, error;
+} glc_limit_rule;
+
+glc_limit_rule glc_seeder_limit_rule(const glc_seeder *seeder);
 
 /* For `create` and `destroy`: a zeroed struct of `size` bytes, which begins with a glc_seeder. */
 glc_status glc_seeder_alloc(glc_points *points, glc_seeds *seeds, size_t size, size_t segment_rows,

@@ -85,5 +85,5 @@ static glc_status read_segment(glc_seeder *base, size_t segment, float *dist2) {
     return GLC_OK;
 }
 
-const glc_seeder_ops glc_blocks_seeder_ops = {create,     destroy,   add,
-                                              find_gains, read_rows, read_segment};
+const glc_seeder_ops glc_blocks_seeder_ops = {create,    destroy,      add, find_gains,
+                                              read_rows, read_segment, NULL};

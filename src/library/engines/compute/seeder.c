@@ -2,7 +2,7 @@
  * gains, and each segment's potential or each workgroup's farthest row. */
 #include "library/engines/seeder.h"
 
-#include "library/engines/compute/compute.h"
+#include "library/engines/compute/seed_queue.h"
 
 #include <stdlib.h>
 
@@ -22,6 +22,8 @@ typedef struct compute_seeder {
     glc_buffer centers, limits, gains;
     glc_buffer summary; /* of one chunk */
     group_farthest *farthest;
+    bool has_planned;
+    glc_seed_queue *queue; /* NULL if the plan has none */
 } compute_seeder;
 
 static size_t workgroups(const compute_seeder *seeder, size_t chunk) {
@@ -54,6 +56,7 @@ static glc_status create(glc_points *points, glc_seeds *seeds, glc_seeder **out)
 static void destroy(glc_seeder *base) {
     compute_seeder *seeder = (compute_seeder *)base;
     const glc_compute *compute = (glc_compute *)base->points;
+    glc_seed_queue_destroy(seeder->queue);
     glc_compute_free_row_words(compute, seeder->least);
     glc_compute_free_row_words(compute, seeder->nearest);
     glc_buffer_destroy(compute->gl, &seeder->centers);
@@ -125,6 +128,19 @@ static glc_status find_gains(glc_seeder *base, const float *candidates, size_t c
     return glc_download_part(seeder->compute->gl, &seeder->gains, 0, count * sizeof *gains, gains);
 }
 
+static glc_status advance(glc_seeder *base, size_t candidates, glc_random random) {
+    compute_seeder *seeder = (compute_seeder *)base;
+    if (!seeder->has_planned)
+        GLC_TRY(glc_seed_queue_create(base, candidates, seeder->least, seeder->nearest,
+                                      &seeder->queue));
+    seeder->has_planned = true;
+    const size_t before = base->seeds->count;
+    if (seeder->queue) GLC_TRY(glc_seed_queue_run(seeder->queue, random));
+    if (base->seeds->count == before) return GLC_OK;
+    return glc_compute_segment_totals(seeder->compute, seeder->least, &seeder->summary,
+                                      base->potentials);
+}
+
 static glc_status read_rows(glc_seeder *base, int32_t *nearest, float *dist2) {
     const compute_seeder *seeder = (compute_seeder *)base;
     GLC_TRY(glc_compute_read_row_words(seeder->compute, seeder->nearest, nearest));
@@ -141,5 +157,5 @@ static glc_status read_segment(glc_seeder *base, size_t segment, float *dist2) {
                              glc_segment_size(base, segment) * sizeof *dist2, dist2);
 }
 
-const glc_seeder_ops glc_compute_seeder_ops = {create,     destroy,   add,
-                                               find_gains, read_rows, read_segment};
+const glc_seeder_ops glc_compute_seeder_ops = {create,    destroy,      add,    find_gains,
+                                               read_rows, read_segment, advance};

@@ -78,6 +78,25 @@ static glc_status add(glc_seeder *seeder, const float *center, int candidate) {
     return GLC_OK;
 }
 
+static glc_status advance(glc_seeder *seeder, size_t candidates, glc_random random) {
+    const glc_rows *rows = seeder->points->rows;
+    const size_t before = seeder->seeds->count;
+    if (!unchecked(seeder->points)->advance) return GLC_OK;
+    glc_recheck r = glc_recheck_begin(seeder->points->ctx, rows, "queued seeding");
+    GLC_TRY(unchecked(seeder->points)->advance(seeder, candidates, random));
+    const size_t k = seeder->seeds->count;
+    const double steps = row_steps(rows, k);
+    const double segment_steps = (double)seeder->segment_rows * steps;
+    /* The first run is short, and is always checked. */
+    if (k == before ||
+        !glc_recheck_due(&r, (double)rows->n * steps, before > 1 ? segment_steps : 0))
+        return GLC_OK;
+    const glc_sample sample = glc_recheck_sample(&r, seeder->segments, 1, segment_steps);
+    for (size_t s = 0; s < sample.count; s++)
+        GLC_TRY(check_segment(seeder, &r, k, glc_sample_at(&sample, s)));
+    return GLC_OK;
+}
+
 /* A gain is a sum over all rows, so no sample of them can check it. */
 static glc_status find_gains(glc_seeder *seeder, const float *candidates, size_t count,
                              glc_exact *gains) {
@@ -127,5 +146,5 @@ static glc_status read_rows(glc_seeder *seeder, int32_t *nearest, float *dist2) 
     return glc_recheck_judge(&r, wrong, sample.count, "distances");
 }
 
-const glc_seeder_ops glc_rechecked_seeder_ops = {create,     destroy,   add,
-                                                 find_gains, read_rows, read_segment};
+const glc_seeder_ops glc_rechecked_seeder_ops = {create,    destroy,      add,    find_gains,
+                                                 read_rows, read_segment, advance};

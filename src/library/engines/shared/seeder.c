@@ -384,7 +384,7 @@ static glc_status read_segment(glc_seeder *base, size_t segment, float *dist2) {
     return GLC_OK;
 }
 
-const glc_seeder_ops glc_host_seeder_ops = {create_sweeping, destroy,   add,
-                                            find_gains,      read_rows, read_segment};
-const glc_seeder_ops glc_cpu_seeder_ops = {create_measuring, destroy,   add,
-                                           find_gains,       read_rows, read_segment};
+const glc_seeder_ops glc_host_seeder_ops = {create_sweeping, destroy,      add, find_gains,
+                                            read_rows,       read_segment, NULL};
+const glc_seeder_ops glc_cpu_seeder_ops = {create_measuring, destroy,      add, find_gains,
+                                           read_rows,        read_segment, NULL};

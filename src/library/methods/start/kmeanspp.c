@@ -93,21 +93,41 @@ static glc_status try_farthest_row(glc_seeder *seeder, float *candidate, glc_sta
     return take_best_candidate(seeder, candidate, 1, start);
 }
 
+static glc_status mark_step(glc_context *ctx, const glc_start *start) {
+    GLC_TRY(glc_report(ctx, "seeding", start->count, start->wanted));
+    return glc_journal_mark(ctx);
+}
+
+/* Takes the steps that the engine can take alone, which it cannot where ranks share the draws. */
+static glc_status follow_engine(glc_seeder *seeder, glc_random *random, glc_start *start) {
+    glc_context *ctx = seeder->points->ctx;
+    const size_t d = seeder->points->rows->d;
+    const size_t count = candidate_count(start->wanted);
+    if (glc_rank_count(ctx) == 1) GLC_TRY(glc_seeder_advance(seeder, count, *random));
+    while (start->count < seeder->seeds->count) {
+        glc_start_add(start, seeder->seeds->centers + start->count * d, d);
+        for (size_t c = 0; c < count; c++) glc_random_next(random);
+        GLC_TRY(mark_step(ctx, start));
+    }
+    return GLC_OK;
+}
+
 static glc_status take_other_centers(glc_seeder *seeder, glc_random *random, float *candidates,
                                      glc_start *start) {
     const glc_points *points = seeder->points;
     while (start->count < start->wanted) {
-        const float *latest = start->centers + (start->count - 1) * points->rows->d;
-        GLC_TRY(glc_seeder_add(seeder, latest));
+        const size_t before = start->count;
+        if (seeder->seeds->count < before)
+            GLC_TRY(glc_seeder_add(seeder, start->centers + (before - 1) * points->rows->d));
+        GLC_TRY(follow_engine(seeder, random, start));
+        if (start->count > before) continue;
         glc_totals potential;
         GLC_TRY(glc_total_potential(seeder, &potential));
         if (glc_exact_is_zero(&potential.all)) break;
-        const size_t before = start->count;
         GLC_TRY(try_drawn_rows(seeder, &potential, random, candidates, start));
         if (start->count == before) GLC_TRY(try_farthest_row(seeder, candidates, start));
         if (start->count == before) break;
-        GLC_TRY(glc_report(points->ctx, "seeding", start->count, start->wanted));
-        GLC_TRY(glc_journal_mark(points->ctx));
+        GLC_TRY(mark_step(points->ctx, start));
     }
     return GLC_OK;
 }

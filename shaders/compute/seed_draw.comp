@@ -1,0 +1,114 @@
+// seed_draw.comp: draws the candidates of a step, each in proportion to weight * D.
+// Work:    a workgroup for each candidate finds its segment, and then its row there, by sums in
+//          double precision. A draw within their error of a row's border stops the queue.
+// Out:     drawn; the candidates in centers; if FILTERS, their offsets and offset_norms.
+// Example: ROW_VEC4S=2 CANDIDATES=5 TURNS=8 KEEPS=0 FILTERS=0 WEIGHTED=1
+// Example: ROW_VEC4S=13 CANDIDATES=5 TURNS=4 KEEPS=1 FILTERS=1 WEIGHTED=0
+#include "compute/interface.glsl"
+#include "compute/exact.glsl"
+#include "compute/seed_queue.glsl"
+
+#define WORKGROUP 256
+#define RUN_ROWS (SEGMENT_ROWS / WORKGROUP)
+layout(local_size_x = WORKGROUP) in;
+
+BUFFER(BIND_POINTS) readonly buffer Points { vec4 points[]; };
+BUFFER(BIND_CENTERS) buffer Centers { vec4 centers[]; };
+BUFFER(BIND_DIST2) readonly buffer Dist2 { float least[]; };
+BUFFER(BIND_SUMS) readonly buffer Potentials { double potentials[]; };  // of all chunks' segments
+layout(location = AT_ROWS) uniform int u_rows;
+layout(location = AT_FIRST_ROW) uniform int u_first_row;
+
+shared double parts[WORKGROUP], sixteens[WORKGROUP / 16];
+shared double found_before;
+shared int found_segment, found_row;
+
+// The sum of the parts of the invocations before this one, and of all.
+dvec2 scan(double part) {
+    parts[ME] = part;
+    barrier();  // the parts are written before they are read
+    double before = 0.0, total = 0.0;
+    for (int i = 0; i < 16; i++) before += i < ME % 16 ? parts[ME / 16 * 16 + i] : 0.0;
+    if (ME % 16 == 15) sixteens[ME / 16] = before + part;
+    barrier();  // likewise
+    for (int i = 0; i < WORKGROUP / 16; i++) {
+        before += i < ME / 16 ? sixteens[i] : 0.0;
+        total += sixteens[i];
+    }
+    return dvec2(before, total);
+}
+
+bool surely_holds(double before, double part, double target) {
+    return before + potential_error < target && target < before + part - potential_error;
+}
+
+// Returns the target: the place of the draw in the whole potential.
+double find_segment(int candidate) {
+    int segments = potentials.length(), run = (segments + WORKGROUP - 1) / WORKGROUP;
+    int first = ME * run, end = min(first + run, segments);
+    double part = 0.0;
+#define ADD_POTENTIAL(i) part += s + i < end ? potentials[s + i] : 0.0;
+    for (int s = first; s < end; s += 8) {
+        ADD_POTENTIAL(0) ADD_POTENTIAL(1) ADD_POTENTIAL(2) ADD_POTENTIAL(3)
+        ADD_POTENTIAL(4) ADD_POTENTIAL(5) ADD_POTENTIAL(6) ADD_POTENTIAL(7)
+    }
+    dvec2 sums = scan(part);
+    double target = sums.y * fractions[u_step.x * CANDIDATES + candidate];
+    if (candidate == 0 && ME == 0) units_per_potential = 2147483648.0lf / (sums.y + potential_error);
+    if (surely_holds(sums.x, part, target)) {
+        int s = first;
+        for (; s + 1 < end && sums.x + potentials[s] < target; s++) sums.x += potentials[s];
+        found_segment = s;
+        found_before = sums.x;
+    }
+    return target;
+}
+
+void find_row(int first, double target) {
+    double terms[RUN_ROWS], part = 0.0;
+    for (int i = 0; i < RUN_ROWS; i++) {
+        int row = first + ME * RUN_ROWS + i;
+        terms[i] = row < u_rows ? double(WEIGHT(row)) * double(least[row]) : 0.0;
+        part += terms[i];
+    }
+    double before = found_before + scan(part).x;
+    for (int i = 0; i < RUN_ROWS; i++) {
+        if (surely_holds(before, terms[i], target)) found_row = first + ME * RUN_ROWS + i;
+        before += terms[i];
+    }
+}
+
+void copy_row(int row, int candidate) {
+    double square = 0.0, sum = 0.0;
+    for (int g = ME; g < ROW_VEC4S; g += WORKGROUP) {
+        vec4 x = points[row * ROW_VEC4S + g];
+        centers[candidate * ROW_VEC4S + g] = x;
+#if FILTERS
+        precise vec4 z = x - centers[MIDDLE(g)];
+        centers[OFFSET(candidate, g)] = z;
+        square += dot(z, z);
+        sum += dot(z, vec4(1.0));
+#endif
+    }
+#if FILTERS
+    vec2 totals = vec2(scan(square).y, scan(sum).y);
+    if (ME == 0) offset_norms[candidate] = vec4(totals.x, sqrt(totals.x), totals.y, 0.0);
+#endif
+}
+
+void main() {
+    int candidate = int(gl_WorkGroupID.x);
+    if (ME == 0) found_segment = -1, found_row = -1, gains[candidate] = uvec2(0u);
+    if (ME == 0 && candidate == 0) doubts = 0u, pairs = 0u;
+    double target = find_segment(candidate);
+    barrier();  // the segment is known before it is searched
+    int first = found_segment * SEGMENT_ROWS - u_first_row;
+    bool is_here = first >= 0 && first < u_rows;
+    find_row(is_here ? first : u_rows, target);
+    barrier();  // the row is known before it is copied
+    if (ME == 0 && (found_segment < 0 || (is_here && found_row < 0))) stopped = true;
+    if (found_row >= 0) {
+        if (ME == 0) drawn[candidate] = u_first_row + found_row;
+        copy_row(found_row, candidate);
+    }
+}

@@ -1,0 +1,74 @@
+// seed_take.comp: makes the candidate of the greatest gain a seed, and gives it the rows that it won.
+// Work:    a workgroup for each segment, and an invocation for each word of its marks. Each finds
+//          the winner for itself. Two gains within their error of each other stop the queue.
+// Out:     least, nearest and potentials; picks; the seed in centers.
+// Example: ROW_VEC4S=2 CANDIDATES=5 TURNS=8 KEEPS=0 WEIGHTED=1
+// Example: ROW_VEC4S=13 CANDIDATES=5 TURNS=4 KEEPS=1 WEIGHTED=0
+#include "common/rule.glsl"
+#include "compute/interface.glsl"
+#include "compute/exact.glsl"
+#include "compute/seed_queue.glsl"
+
+#define WORKGROUP 32  // the words of a segment
+layout(local_size_x = WORKGROUP) in;
+
+BUFFER(BIND_POINTS) readonly buffer Points { vec4 points[]; };
+BUFFER(BIND_CENTERS) buffer Centers { vec4 centers[]; };
+BUFFER(BIND_DIST2) buffer Dist2 { float least[]; };
+BUFFER(BIND_LABELS) writeonly buffer Nearest { int nearest[]; };
+BUFFER(BIND_LISTS) readonly buffer Marks { uint marks[]; };
+BUFFER(BIND_SUMS) buffer Potentials { double potentials[]; };
+layout(location = AT_ROWS) uniform int u_rows;
+layout(location = AT_FIRST_ROW) uniform int u_first_row;
+
+shared double falls[WORKGROUP];
+
+// A gain meets five roundings of 2^-24 or 2^-23 each, and loses up to gain_error by truncation.
+int find_winner() {
+    float best = 0.0, second = 0.0;
+    int winner = -1;
+    for (int c = 0; c < CANDIDATES; c++) {
+        float gain = float(gains[c].x) + float(gains[c].y) / 2048.0;
+        second = max(second, min(gain, best));
+        if (gain > best) best = gain, winner = c;
+    }
+    return !stopped && best > (second + gain_error) * 1.000002 ? winner : -1;
+}
+
+float dist2_of(int tile, int place, int winner) {
+#if KEEPS
+    return uintBitsToFloat(marks[KEPT(tile, winner, place)]);
+#else
+    vec4 sum = vec4(0.0);
+    for (int g = 0; g < ROW_VEC4S; g++)
+        sum = rule_add(sum, points[(tile * TILE_ROWS + place) * ROW_VEC4S + g], centers[winner * ROW_VEC4S + g]);
+    return rule_total(sum);
+#endif
+}
+
+void main() {
+    int winner = find_winner();
+    int tile = int(gl_GlobalInvocationID.x) / TILE_WORDS, word = ME % TILE_WORDS;
+    uint bits = winner >= 0 && tile * TILE_ROWS < u_rows ? marks[MARKS(tile, winner) + word] : 0u;
+    double fall = 0.0;
+    for (; bits != 0u; bits &= bits - 1u) {
+        int place = findLSB(bits) * TILE_WORDS + word, row = tile * TILE_ROWS + place;
+        float dist2 = dist2_of(tile, place, winner);
+        fall += double(WEIGHT(row)) * (double(least[row]) - double(dist2));
+        least[row] = dist2;
+        nearest[row] = u_step.y;
+    }
+    falls[ME] = fall;
+    barrier();  // the falls are written before they are added up
+    if (ME == 0) {
+        for (int i = 1; i < WORKGROUP; i++) fall += falls[i];
+        if (fall > 0.0) potentials[u_first_row / SEGMENT_ROWS + int(gl_WorkGroupID.x)] -= fall;
+    }
+
+    if (u_first_row != 0) return;
+    if (gl_GlobalInvocationID.x == 0u && winner < 0) stopped = true;
+    if (winner < 0) return;
+    if (gl_GlobalInvocationID.x == 0u) picks[u_step.x] = drawn[winner];
+    for (int g = int(gl_GlobalInvocationID.x); g < ROW_VEC4S; g += int(gl_NumWorkGroups.x) * WORKGROUP)
+        centers[SEED(u_step.y, g)] = centers[winner * ROW_VEC4S + g];
+}

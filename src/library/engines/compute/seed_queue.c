@@ -1,0 +1,300 @@
+/* A step of k-means++ is so short that waiting for it takes longer than running it. So many are
+ * queued at once, each as four passes:
+ *
+ *     seed_draw.comp      draws the candidates
+ *     seed_limits.comp    finds each seed's limit against them
+ *     seed_estimate.comp  marks the rows that each would win, and adds up its gain
+ *     seed_take.comp      chooses the winner, and gives it its rows
+ *
+ * D is the rule's, but potentials and gains are rounded sums with a known error. A draw or a choice
+ * that this error could change stops the queue, and the caller takes that step in exact sums. So
+ * the picks are those of every other engine. */
+#include "library/engines/compute/seed_queue.h"
+
+#include "library/core/distance/metric.h"
+#include "library/os/os.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* As in seed_queue.glsl. */
+enum { MOST_CANDIDATES = 16, MOST_STEPS = GLC_MAX_QUEUED_SEEDS, WORKGROUP = 128, CODE_ROWS = 32 };
+
+typedef struct outcome {
+    double potential_error;
+    float gain_error;
+    uint32_t stopped, doubts, pairs;
+    int32_t picks[MOST_STEPS];
+} outcome;
+
+typedef struct queue_state {
+    float offset_norms[MOST_CANDIDATES][4];
+    uint32_t gains[MOST_CANDIDATES][2];
+    int32_t drawn[MOST_CANDIDATES];
+    double units_per_potential;
+    outcome outcome;
+    double fractions[MOST_STEPS * MOST_CANDIDATES];
+} queue_state;
+
+typedef enum pass { DRAW, LIMITS, ESTIMATE, TAKE, ENCODE } pass;
+static const char *const pass_files[] = {"compute/seed_draw.comp", "compute/seed_limits.comp",
+                                         "compute/seed_estimate.comp", "compute/seed_take.comp",
+                                         "compute/seed_encode.comp"};
+
+struct glc_seed_queue {
+    glc_seeder *seeder;
+    const glc_compute *compute;
+    size_t candidates, turns;
+    bool keeps;   /* a won row's dist2, which for a narrow row is measured again */
+    bool filters; /* by the 8-bit copy */
+    const glc_buffer *least, *nearest;
+    glc_buffer *marks, *codes; /* for each chunk */
+    glc_buffer state, centers, potentials;
+    size_t sent_seeds;
+    size_t steps;      /* to queue next */
+    size_t close_call; /* the count of seeds at which it last stopped */
+    GLuint programs[ENCODE + 1];
+    double *rounded_potentials;
+    queue_state host_state;
+};
+
+static size_t tiles_of(const glc_seed_queue *queue, size_t rows) {
+    return glc_div_up(rows, queue->turns * WORKGROUP);
+}
+
+static size_t marks_bytes(const glc_seed_queue *queue, size_t rows) {
+    const size_t padded = tiles_of(queue, rows) * queue->turns * WORKGROUP;
+    return queue->candidates * (padded / 8 + (queue->keeps ? padded * sizeof(float) : 0));
+}
+
+static size_t code_quads(const glc_seed_queue *queue) {
+    return glc_div_up(queue->compute->groups, 4);
+}
+
+static size_t codes_bytes(const glc_seed_queue *queue, size_t rows) {
+    return glc_div_up(rows, CODE_ROWS) * CODE_ROWS * (code_quads(queue) + 1) * 16;
+}
+
+/* Where a seed begins in the buffer of centers. */
+static size_t seed_offset(const glc_seed_queue *queue, size_t seed) {
+    return 16 * ((queue->candidates + 1 + seed) * queue->compute->groups +
+                 queue->candidates * 4 * code_quads(queue));
+}
+
+/* Returns whether a queue pays and fits. It leaves half of the free memory to others. */
+static bool plan(glc_seed_queue *queue) {
+    enum { LEAST_ROWS = 1 << 15, MOST_ROWS = 1 << 29, GROUP_STEPS = 32, LEAST_SEEDS = 16 };
+    enum { LEAST_FILTERED_GROUPS = 8, MANY_ROWS = 1 << 18, LEAST_SHARED_BYTES = 32 << 10 };
+    const glc_compute *compute = queue->compute;
+    const glc_rows *rows = compute->base.rows;
+    const glc_gl *gl = compute->gl;
+    const size_t most = queue->seeder->seeds->most;
+    /* A software driver has no waits to save, and compiles for long. */
+    const bool pays = rows->n > LEAST_ROWS && most >= LEAST_SEEDS && !gl->device.view.software;
+    if (!pays && !gl->ctx->always_prune) return false;
+    if (rows->n > MOST_ROWS || compute->groups * GROUP_STEPS > gl->limits.loop_steps ||
+        most > gl->limits.workgroups || compute->segment_rows != GLC_MAX_SEGMENT_ROWS ||
+        glc_max(seed_offset(queue, most), queue->seeder->segments * sizeof(double)) >
+            gl->limits.block_bytes)
+        return false;
+    queue->keeps = compute->groups > 4;
+    /* More turns share more reads, but leave fewer workgroups. */
+    queue->turns = !queue->keeps ? 8 : rows->n >= MANY_ROWS ? 4 : 2;
+    const size_t room = glc_gl_available(gl) / 2;
+    const size_t bytes = marks_bytes(queue, rows->n) + seed_offset(queue, most) +
+                         sizeof(queue_state) + 8 * (most + queue->seeder->segments);
+    queue->filters =
+        (rows->metric == GLC_METRIC_EUCLIDEAN || glc_metric_is_angular(rows->metric)) &&
+        compute->groups >= LEAST_FILTERED_GROUPS && gl->limits.shared_bytes >= LEAST_SHARED_BYTES &&
+        bytes + codes_bytes(queue, rows->n) <= room;
+    return bytes <= room;
+}
+
+static glc_status get_program(glc_seed_queue *queue, pass which) {
+    glc_defines defines = glc_compute_defines(queue->compute);
+    glc_define_each(&defines, "CANDIDATE", queue->candidates);
+    glc_define(&defines, "TURNS", (long)queue->turns);
+    glc_define(&defines, "KEEPS", queue->keeps);
+    glc_define(&defines, "FILTERS", queue->filters);
+    return glc_program_get(queue->compute->gl, pass_files[which], &defines,
+                           &queue->programs[which]);
+}
+
+static glc_status create_for_chunks(const glc_seed_queue *queue, const char *name,
+                                    size_t (*bytes)(const glc_seed_queue *, size_t),
+                                    glc_buffer **out) {
+    const glc_compute *compute = queue->compute;
+    *out = glc_alloc(compute->gl->ctx, compute->chunk_count, sizeof **out);
+    if (!*out) return GLC_ERR_MEMORY;
+    for (size_t c = 0; c < compute->chunk_count; c++)
+        GLC_TRY(
+            glc_buffer_create(compute->gl, name, bytes(queue, compute->chunks[c].count), *out + c));
+    return GLC_OK;
+}
+
+static glc_status encode_rows(glc_seed_queue *queue) {
+    const glc_compute *compute = queue->compute;
+    const size_t d = compute->base.rows->d;
+    GLC_TRY(create_for_chunks(queue, "8-bit rows", codes_bytes, &queue->codes));
+    GLC_TRY(get_program(queue, ENCODE));
+    float *middle = glc_alloc(compute->gl->ctx, d, sizeof *middle);
+    if (!middle) return GLC_ERR_MEMORY;
+    glc_find_middle(compute->base.rows, middle);
+    glc_buffer_write(&queue->centers, 16 * queue->candidates * compute->groups, d * sizeof *middle,
+                     middle);
+    free(middle);
+    glUseProgram(queue->programs[ENCODE]);
+    glc_buffer_bind(&queue->centers, GLC_BIND_CENTERS);
+    glc_gl_begin_pass(compute->gl, "seeding: %s", pass_files[ENCODE]);
+    for (size_t c = 0; c < compute->chunk_count; c++) {
+        glc_compute_bind_chunk(&compute->chunks[c]);
+        glc_buffer_bind(&queue->codes[c], GLC_BIND_SUMS);
+        glDispatchCompute((GLuint)glc_div_up(compute->chunks[c].count, WORKGROUP), 1, 1);
+        glFlush();
+    }
+    glc_gl_end_pass(compute->gl);
+    glc_compute_barrier();
+    return GLC_OK;
+}
+
+glc_status glc_seed_queue_create(glc_seeder *seeder, size_t candidates, const glc_buffer *least,
+                                 const glc_buffer *nearest, glc_seed_queue **out) {
+    const glc_compute *compute = (glc_compute *)seeder->points;
+    glc_gl *gl = compute->gl;
+    glc_seed_queue planned = {seeder,    compute, candidates, .least = least, .nearest = nearest,
+                              .steps = 2};
+    *out = NULL;
+    if (!plan(&planned)) return GLC_OK;
+    glc_seed_queue *queue = *out = glc_alloc(gl->ctx, 1, sizeof *queue);
+    if (!queue) return GLC_ERR_MEMORY;
+    *queue = planned;
+    const size_t most = seeder->seeds->most;
+    queue->rounded_potentials = glc_alloc(gl->ctx, seeder->segments, sizeof(double));
+    if (!queue->rounded_potentials) return GLC_ERR_MEMORY;
+    GLC_TRY(glc_buffer_create(gl, "queued steps", sizeof(queue_state) + most * sizeof(float),
+                              &queue->state));
+    GLC_TRY(glc_buffer_create(gl, "rounded potentials", seeder->segments * sizeof(double),
+                              &queue->potentials));
+    GLC_TRY(
+        glc_buffer_create(gl, "candidates and seeds", seed_offset(queue, most), &queue->centers));
+    glc_buffer_fill(&queue->centers, 0); /* for the padding */
+    GLC_TRY(create_for_chunks(queue, "rows won", marks_bytes, &queue->marks));
+    for (pass p = DRAW; p <= TAKE; p++) GLC_TRY(get_program(queue, p));
+    return queue->filters ? encode_rows(queue) : GLC_OK;
+}
+
+void glc_seed_queue_destroy(glc_seed_queue *queue) {
+    if (!queue) return;
+    glc_compute_free_row_words(queue->compute, queue->marks);
+    glc_compute_free_row_words(queue->compute, queue->codes);
+    glc_buffer_destroy(queue->compute->gl, &queue->state);
+    glc_buffer_destroy(queue->compute->gl, &queue->centers);
+    glc_buffer_destroy(queue->compute->gl, &queue->potentials);
+    free(queue->rounded_potentials);
+    free(queue);
+}
+
+/* Sends the draws, the potentials, and the seeds that the caller took.
+ *
+ * Each rounding of a double errs by at most 2^-52 of the potential that the queue began with. A
+ * segment's potential meets one in each step, and all that it loses meets 66. A sum over segments
+ * and rows meets 80 more, and two for each segment in an invocation's run. A draw compares two
+ * sums.
+ *
+ * A gain loses under 2^-20 units with each row, and under 2^-11 with each tile. */
+static void send_state(glc_seed_queue *queue, glc_random random, size_t steps) {
+    const glc_seeder *seeder = queue->seeder;
+    const glc_rows *rows = seeder->points->rows;
+    double total = 0;
+    for (size_t s = 0; s < seeder->segments; s++)
+        total += queue->rounded_potentials[s] = glc_exact_to_double(&seeder->potentials[s]);
+    glc_buffer_write(&queue->potentials, 0, queue->potentials.bytes, queue->rounded_potentials);
+
+    queue_state *state = &queue->host_state;
+    const size_t roundings = 2 * (MOST_STEPS + 150 + 2 * glc_div_up(seeder->segments, 256));
+    state->outcome = (outcome){.potential_error = total * (double)roundings * 0x1p-52,
+                               .gain_error = (float)rows->n * 0x1p-20F +
+                                             (float)tiles_of(queue, rows->n) * 0x1p-11F};
+    memset(state->outcome.picks, -1, sizeof state->outcome.picks);
+    for (size_t i = 0; i < steps * queue->candidates; i++)
+        state->fractions[i] = glc_random_unit(&random);
+    glc_buffer_write(&queue->state, 0, sizeof *state, state);
+
+    for (; queue->sent_seeds < seeder->seeds->count; queue->sent_seeds++)
+        glc_buffer_write(&queue->centers, seed_offset(queue, queue->sent_seeds),
+                         rows->d * sizeof(float),
+                         seeder->seeds->centers + queue->sent_seeds * rows->d);
+}
+
+static void dispatch_chunk(const glc_seed_queue *queue, pass which, size_t c) {
+    const glc_chunk *chunk = &queue->compute->chunks[c];
+    glc_compute_bind_chunk(chunk);
+    glc_buffer_bind(&queue->least[c], GLC_BIND_DIST2);
+    glc_buffer_bind(&queue->nearest[c], GLC_BIND_LABELS);
+    glc_buffer_bind(&queue->marks[c], GLC_BIND_LISTS);
+    const bool reads_codes = which == ESTIMATE && queue->filters;
+    glc_buffer_bind(reads_codes ? &queue->codes[c] : &queue->potentials, GLC_BIND_SUMS);
+    if (which != ESTIMATE) glUniform1i(GLC_AT_FIRST_ROW, (GLint)chunk->first);
+    const size_t workgroups = which == DRAW       ? queue->candidates
+                              : which == ESTIMATE ? tiles_of(queue, chunk->count)
+                                                  : glc_div_up(chunk->count, GLC_MAX_SEGMENT_ROWS);
+    glDispatchCompute((GLuint)workgroups, 1, 1);
+    if (which == ESTIMATE) glFlush(); /* keeps a submission short */
+}
+
+static void queue_step(const glc_seed_queue *queue, size_t step) {
+    const size_t seeds = queue->seeder->seeds->count + step;
+    for (pass p = DRAW; p <= TAKE; p++) {
+        glc_gl_begin_pass(queue->compute->gl, "seeding: %s", pass_files[p]);
+        glUseProgram(queue->programs[p]);
+        if (p == DRAW || p == TAKE) glUniform2i(GLC_AT_CHOICE, (GLint)step, (GLint)seeds);
+        if (p == LIMITS) {
+            const glc_limit_rule rule = glc_seeder_limit_rule(queue->seeder);
+            glUniform2f(GLC_AT_PART, (float)(rule.factor * (1 - 0x1p-21)), (float)rule.error);
+            glDispatchCompute((GLuint)seeds, 1, 1);
+        }
+        for (size_t c = 0; p != LIMITS && c < queue->compute->chunk_count; c++)
+            dispatch_chunk(queue, p, c);
+        glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+        glc_gl_end_pass(queue->compute->gl);
+    }
+}
+
+/* The caller reports progress and saves checkpoints between runs, so a run stays brief. After a
+ * close call it queues fewer steps, since those after the next one are wasted. The filter goes once
+ * it leaves more reading than it saves, unless the seeds are so few that most rows are won. */
+static glc_status learn(glc_seed_queue *queue, const outcome *o, size_t taken, double seconds) {
+    const double run_seconds = 0.1;
+    const double fitting = run_seconds * (double)taken / fmax(seconds, 1e-6);
+    const size_t most = glc_min(MOST_STEPS, (o->stopped ? 1 : 16) * taken);
+    queue->steps = glc_max(1, (size_t)fmin(fitting, (double)most));
+    const size_t seeds = queue->seeder->seeds->count;
+    if (o->stopped) queue->close_call = seeds;
+    if (!queue->filters || seeds < 4 * queue->candidates || o->pairs / 2 <= o->doubts ||
+        queue->compute->gl->ctx->always_prune)
+        return GLC_OK;
+    queue->filters = false;
+    return get_program(queue, ESTIMATE);
+}
+
+glc_status glc_seed_queue_run(glc_seed_queue *queue, glc_random random) {
+    glc_seeds *seeds = queue->seeder->seeds;
+    const glc_rows *rows = queue->seeder->points->rows;
+    if (seeds->count == queue->close_call) return GLC_OK;
+    const double begun = glc_now();
+    const size_t steps = glc_min(queue->steps, seeds->most - seeds->count);
+    send_state(queue, random, steps);
+    glc_buffer_bind(&queue->state, GLC_BIND_COUNTERS);
+    glc_buffer_bind(&queue->centers, GLC_BIND_CENTERS);
+    for (size_t step = 0; step < steps; step++) queue_step(queue, step);
+    glc_compute_barrier();
+    outcome *o = &queue->host_state.outcome;
+    GLC_TRY(glc_download_part(queue->compute->gl, &queue->state, offsetof(queue_state, outcome),
+                              sizeof *o, o));
+    size_t taken = 0;
+    for (; taken < steps && (size_t)o->picks[taken] < rows->n; taken++)
+        glc_copy_row(rows, (size_t)o->picks[taken], seeds->centers + seeds->count++ * rows->d);
+    queue->sent_seeds = seeds->count;
+    return learn(queue, o, taken, glc_now() - begun);
+}
