@@ -117,6 +117,41 @@ static void check_shape(glc_context *plain, glc_context *runner, const shape *p)
     CHECK(!runner->gl || queued > SCENE_KINDS * p->k / 4);
 }
 
+/* Whether the engine takes a step from a seed at the origin, with three rows on either side. */
+static bool takes_step(glc_context *ctx, const float weights[7], glc_random random) {
+    const float x[] = {0, 0, -1, 0, -1, 0, -1, 0, 1, 0, 1, 0, 1, 0};
+    glc_rows rows = {x, weights, 7, 2, 2, .metric = GLC_METRIC_EUCLIDEAN};
+    CHECK(glc_find_range(ctx, weights, 7, 1, 1, &rows.weight_range));
+    glc_points *points = open_rows(ctx, &rows);
+    glc_seeder *seeder = NULL;
+    CHECK_OK(ctx, glc_seeder_create(points, GLC_SEED_POTENTIALS, 2, &seeder));
+    CHECK_OK(ctx, glc_seeder_add(seeder, x));
+    CHECK_OK(ctx, glc_seeder_advance(seeder, 4, random));
+    const bool took = seeder->seeds->count > 1;
+    glc_seeder_destroy(seeder);
+    glc_points_close(points);
+    return took;
+}
+
+/* Gains one ulp apart, and a draw on the very border of a row, are left to the exact sums. */
+static void check_close_calls(glc_context *ctx) {
+    size_t clear_steps = 0;
+    for (int i = 0; i < 40; i++) {
+        const glc_random random = {any_bits()};
+        clear_steps += takes_step(ctx, (float[]){1, 1, 0, 0, 1.001F, 0, 0}, random);
+        CHECK(!takes_step(ctx, (float[]){1, 1, 0, 0, 1 + FLT_EPSILON, 0, 0}, random));
+        const uint64_t draw = glc_random_next(&(glc_random){random.counter});
+        float weights[7] = {1};
+        for (int part = 0; part < 3; part++) {
+            const uint64_t mask = (uint64_t)0xFFFFFF << 24 * part;
+            weights[1 + part] = (float)(draw & mask) * 0x1p-24F;
+            weights[4 + part] = (float)(-draw & mask) * 0x1p-24F;
+        }
+        CHECK(!takes_step(ctx, weights, random));
+    }
+    CHECK(clear_steps > 0);
+}
+
 int main(int argc, char **argv) {
     CHECK(argc >= 2);
     glc_context_options options = logging_options(GLC_ENGINE_CPU, 1);
@@ -127,6 +162,7 @@ int main(int argc, char **argv) {
     const uint64_t seeds = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
     for (uint64_t seed = 0; seed < seeds; seed++) {
         seed_numbers(seed);
+        if (runner->gl) check_close_calls(runner);
         for (size_t i = 0; i < (argc > 2 ? COUNT(shapes) : BRIEF_SHAPES); i++)
             check_shape(plain, runner, &shapes[i]);
     }
