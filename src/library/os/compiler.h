@@ -20,6 +20,9 @@
 #define GLC_WIDE
 #endif
 
+/* Lets one function use more instructions than its file may. */
+#define GLC_TARGET(features) __attribute__((target(features)))
+
 /* These make a typedef a vector with C's operators. An unaligned one may be read from any array of
  * its elements. */
 #define GLC_VECTOR(bytes) __attribute__((vector_size(bytes)))

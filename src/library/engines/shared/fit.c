@@ -52,7 +52,8 @@ static glc_status create(glc_points *points, const float *centers, size_t k, glc
     GLC_TRY(glc_cluster_sums_create(ctx, points->rows, k, &fit->sums));
     fit->pruning = ((glc_host_points *)points)->pruning;
     if (!fit->pruning) return GLC_OK;
-    return fit->pruning->create(ctx, points->rows, k, fit->labels, fit->sums, &fit->pruner);
+    return fit->pruning->create(ctx, points->rows, centers, k, fit->labels, fit->sums,
+                                &fit->pruner);
 }
 
 static void destroy(glc_fit *base) {

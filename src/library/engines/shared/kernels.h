@@ -5,6 +5,8 @@
 
 #include "library/core/exact/digits.h"
 
+#include <math.h>
+
 enum { GLC_STRIP_ROWS = 32 }; /* the most rows that any kernel transposes at once */
 
 /* Some rows against all centers. */
@@ -46,6 +48,35 @@ typedef struct glc_strip {
     int32_t place[GLC_STRIP_ROWS];                       /* out: that of the least */
 } glc_strip;
 
+enum { GLC_PANEL_CENTERS = 32, GLC_BYTE_ROWS = 8 };
+
+/* A vector that was rounded to whole multiples of a scale; groups.c has the mathematics. */
+typedef struct glc_quantized {
+    float scale;
+    float norm, residual; /* the square lengths of what was kept, and of what was lost */
+} glc_quantized;
+
+/* The root of a score plus the row's norm is within the two vectors' errors of their distance. */
+static inline float glc_quantized_error(glc_quantized q, size_t d) {
+    return sqrtf(q.residual) * (1 + (float)(d + 64) * 0x1p-25F) +
+           sqrtf((float)(d + 128) * 0x1p-26F * q.norm) + 0x1p-50F;
+}
+
+/* Quantized rows against groups of quantized centers. A score plus the row's norm is their dist2.
+ */
+typedef struct glc_byte_tile {
+    const uint8_t *const *x; /* each coordinate plus 128 */
+    const float *scales;     /* the rows' */
+    size_t words;            /* of four bytes, in a row */
+    size_t size;             /* of a group; whole panels */
+    const int32_t *panels;   /* [panel][word][center]: four signed bytes */
+    /* For each center: where its dot products start, -2 times its scale, and its norm. */
+    const int32_t *offsets;
+    const float *factors, *norms;
+    float *scores; /* out: [row][center], aligned to 64 bytes */
+    size_t pitch;
+} glc_byte_tile;
+
 /* Outputs have room for `count` rounded up to GLC_STRIP_ROWS. */
 typedef struct glc_kernels {
     const char *name;
@@ -53,8 +84,18 @@ typedef struct glc_kernels {
     void (*nearest)(const glc_tile *tile, int32_t *labels);
     /* Writes dist2[center x pitch + row]. */
     void (*distances)(const glc_tile *tile, float *dist2, size_t pitch);
-    /* The one kernel whose bits differ between instruction sets. It only filters. */
+    /* This kernel and the next four only filter, and their bits differ between instruction sets. */
     void (*score)(const glc_filter *filter, glc_strip *strip);
+    /* Writes the d bytes of x - origin, each plus 128; d >= 16. */
+    glc_quantized (*quantize)(const float *x, const float *origin, size_t d, uint8_t *bytes);
+    /* Scores the listed rows against the group that begins at `first`, and gives each one's least.
+     * `list` and `least` have room for GLC_BYTE_ROWS more. */
+    void (*score_bytes)(const glc_byte_tile *tile, size_t first, uint16_t *list, size_t listed,
+                        float *least);
+    /* A bit for each of a panel's scores below the threshold. `rest` is the least of the others. */
+    uint32_t (*pick_less)(const float *scores, float threshold, float *rest);
+    /* The rule's terms, added in any order; d >= 16. */
+    float (*estimate)(const float *x, const float *center, size_t d);
     /* Lists each i with a[i] < b[i], in order, and returns how many. */
     size_t (*list_less)(const float *a, const float *b, size_t count, uint16_t *indices);
     /* That of digits.h, compiled for this instruction set. */
@@ -66,6 +107,7 @@ extern const glc_kernels glc_kernels_scalar;
 extern const glc_kernels glc_kernels_sse;
 extern const glc_kernels glc_kernels_avx2;
 extern const glc_kernels glc_kernels_avx512;
+extern const glc_kernels glc_kernels_avx512_vnni;
 extern const glc_kernels glc_kernels_neon;
 
 /* The widest that the processor has, or the one that the environment variable GLC_ISA names. */

@@ -30,8 +30,8 @@ typedef struct glc_pruner glc_pruner;
 typedef struct glc_pruner_ops {
     /* The pruner will keep `labels` and `sums` in step. `*out` stays NULL where it would not pay.
      */
-    glc_status (*create)(glc_context *ctx, const glc_rows *rows, size_t k, int32_t *labels,
-                         glc_cluster_sums *sums, glc_pruner **out);
+    glc_status (*create)(glc_context *ctx, const glc_rows *rows, const float *centers, size_t k,
+                         int32_t *labels, glc_cluster_sums *sums, glc_pruner **out);
     void (*destroy)(glc_pruner *pruner);
     /* Labels each row with its nearest center, and returns how many moved. */
     uint64_t (*assign)(glc_pruner *pruner, const float *centers);

@@ -1,9 +1,9 @@
-/* A row whose bounds have failed (drift.h) first has its upper bound *tightened*, by measuring it
- * against its own center. Then it is measured against as few others as can be shown enough:
+/* A row whose margin is used up (drift.h) goes on to its group bounds (groups.h), if it has them.
+ * Otherwise its upper bound is *tightened*, by measuring it against its own center. Then it is
+ * measured against as few others as can be shown enough:
  *
  *     none        if no other center is within twice its distance from its own (Elkan, 2003);
  *     neighbors   if only a few are (neighbors.h), as where two centers split one cloud;
- *     movers      if its margin outlasts the steps of all but a few centers, as when one jumps;
  *     all         otherwise.
  *
  * The filter wants a strip of rows and one list of centers, so each thread's *worker* lets rows
@@ -33,10 +33,10 @@ struct glc_worker {
     unsigned thread;
     glc_bounds_counts counts;
     /* Rows whose bounds have failed. Those past `waiting` are old ones, harmless to prefetch. */
-    size_t waiting, failed[BLOCK_ROWS + BATCH_ROWS + 2 * AHEAD];
+    size_t waiting, failed[BLOCK_ROWS + GLC_BATCH_ROWS + 2 * AHEAD];
     glc_strip strip;
-    queue tier[GLC_MAX_TIERS + 1]; /* the one after the last tier is for all centers */
-    queue neighbors[];             /* one for each center, if there are lists */
+    queue all;
+    queue neighbors[]; /* one for each center, if there are lists */
 };
 
 glc_worker *glc_worker_create(glc_context *ctx, const glc_bounds *bounds, unsigned thread) {
@@ -59,10 +59,6 @@ static size_t take_lowest(uint64_t *bits) {
     return lowest;
 }
 
-static queue *queue_for_all(glc_worker *s) {
-    return &s->tier[s->bounds->tiers];
-}
-
 /* True when the queue is full. */
 static bool enqueue(queue *q, size_t row, float upper) {
     q->row[q->count] = row;
@@ -83,38 +79,40 @@ static size_t load_strip(glc_worker *s, queue *q, const int32_t *list, size_t li
     return count;
 }
 
-static void record(glc_worker *s, const size_t *rows, size_t count, const glc_winners *winners) {
+static void record(glc_worker *s, const size_t *rows, size_t count, const int32_t *labels,
+                   const float *upper, const float *lower) {
     const glc_bounds *b = s->bounds;
     uint64_t moved = 0;
     for (size_t i = 0; i < count; i++) {
-        const int32_t label = winners->label[i];
-        const float margin = winners->lower[i] - winners->upper[i];
-        b->limit[rows[i]] = glc_drift_limit(b->drift.total[label], margin);
-        moved |= (uint64_t)(label != b->labels[rows[i]]) << i;
+        b->limit[rows[i]] = glc_drift_limit(b->drift.total[labels[i]], lower[i] - upper[i]);
+        moved |= (uint64_t)(labels[i] != b->labels[rows[i]]) << i;
     }
     for (; moved; s->counts.moved++) {
         const size_t i = take_lowest(&moved);
-        glc_cluster_sums_move(b->sums, s->thread, rows[i], b->labels[rows[i]], winners->label[i]);
-        b->labels[rows[i]] = winners->label[i];
+        glc_cluster_sums_move(b->sums, s->thread, rows[i], b->labels[rows[i]], labels[i]);
+        b->labels[rows[i]] = labels[i];
     }
 }
 
 static void scan_all(glc_worker *s) {
     const glc_bounds *b = s->bounds;
     glc_winners winners;
-    const size_t count = load_strip(s, queue_for_all(s), b->every_center, b->k);
+    const size_t count = load_strip(s, &s->all, b->every_center, b->k);
     glc_filter_decide(&b->filter, &s->strip, &winners);
-    record(s, queue_for_all(s)->row, count, &winners);
+    for (size_t i = 0; b->groups && i < count; i++)
+        glc_group_bounds_set(b->groups, s->all.row[i], winners.label[i], winners.upper[i],
+                             winners.lower[i]);
+    record(s, s->all.row, count, winners.label, winners.upper, winners.lower);
 }
 
 static void send_to_all(glc_worker *s, size_t row) {
-    if (enqueue(queue_for_all(s), row, 0)) scan_all(s);
+    if (enqueue(&s->all, row, 0)) scan_all(s);
 }
 
 /* How far from a row's center the others must be to be left out: twice the row's upper bound, and a
  * little more, so that the margin which this leaves lasts a few iterations. */
 static float search_radius(const glc_bounds *b, float upper) {
-    const float wanted = 16 * b->drift.movers[0].step;
+    const float wanted = 16 * b->drift.longest;
     return 2 * upper + (wanted < upper / 8 ? wanted : upper / 8) + b->stale;
 }
 
@@ -135,50 +133,7 @@ static void scan_neighbors(glc_worker *s, size_t center) {
         const float lower = unlisted - q->upper[i];
         winners.lower[i] = lower < winners.lower[i] ? lower : winners.lower[i];
     }
-    record(s, q->row, count, &winners);
-}
-
-/* The margin that a row had before the last move, less its own center's step. The factor covers the
- * rounding here and in taking off one more step. */
-static float margin_left(const glc_bounds *b, size_t row) {
-    const int32_t own = b->labels[row];
-    return (b->limit[row] - b->drift.before[own]) * (1 - 0x1p-21F) - b->drift.step[own];
-}
-
-/* The longest step among the centers that a tier leaves out. */
-static float step_beyond(const glc_bounds *b, size_t tier) {
-    return b->drift.movers[(size_t)GLC_PATCH_CENTERS << tier].step;
-}
-
-/* This can only confirm a label. A row that a mover may have taken is measured against all centers.
- */
-static void scan_movers(glc_worker *s, size_t tier) {
-    const glc_bounds *b = s->bounds;
-    queue *q = &s->tier[tier];
-    const size_t count = load_strip(s, q, b->drift.order, (size_t)GLC_PATCH_CENTERS << tier);
-    int32_t own[GLC_STRIP_ROWS] = {0};
-    float lowers[GLC_STRIP_ROWS];
-    for (size_t i = 0; i < count; i++) own[i] = b->labels[q->row[i]];
-    glc_filter_bound_others(&b->filter, &s->strip, own, lowers);
-    for (size_t i = 0; i < count; i++) {
-        const float over_listed = lowers[i] - q->upper[i];
-        const float over_rest = margin_left(b, q->row[i]) - step_beyond(b, tier);
-        const float margin = over_listed < over_rest ? over_listed : over_rest;
-        if (margin > 0)
-            b->limit[q->row[i]] = glc_drift_limit(b->drift.total[own[i]], margin);
-        else
-            send_to_all(s, q->row[i]);
-    }
-}
-
-/* The first tier that leaves the row most of its margin, or `tiers`. A margin that is small anyway
- * is better renewed, by a scan of all centers, than patched up in every iteration. */
-static size_t tier_for(const glc_bounds *b, size_t row, float upper) {
-    const float margin = margin_left(b, row);
-    const float allowance = margin > upper / 32 ? margin / 4 : 0;
-    size_t tier = 0;
-    for (size_t t = 0; t < b->tiers; t++) tier += step_beyond(b, t) >= allowance;
-    return tier;
+    record(s, q->row, count, winners.label, winners.upper, winners.lower);
 }
 
 static inline void prefetch_row(const glc_rows *rows, size_t row) {
@@ -224,20 +179,12 @@ static void tighten(glc_worker *s, const size_t *row, size_t count) {
         const size_t i = take_lowest(&between);
         if (enqueue(&s->neighbors[own[i]], row[i], upper[i])) scan_neighbors(s, own[i]);
     }
-    while (crowded) {
-        const size_t i = take_lowest(&crowded);
-        const size_t tier = tier_for(b, row[i], upper[i]);
-        if (!enqueue(&s->tier[tier], row[i], upper[i])) continue;
-        if (tier < b->tiers)
-            scan_movers(s, tier);
-        else
-            scan_all(s);
-    }
+    while (crowded) send_to_all(s, row[take_lowest(&crowded)]);
 }
 
 static void skip_tightening(glc_worker *s, const size_t *row, size_t count) {
     const glc_rows rows = *s->bounds->rows;
-    queue *all = queue_for_all(s);
+    queue *all = &s->all;
     for (size_t i = 0; i < count;) {
         const size_t end = glc_min(count, i + GLC_STRIP_ROWS - all->count);
         size_t *out = all->row + all->count;
@@ -250,13 +197,34 @@ static void skip_tightening(glc_worker *s, const size_t *row, size_t count) {
     }
 }
 
+static void check_groups(glc_worker *s, const size_t *row, size_t count) {
+    const glc_bounds *b = s->bounds;
+    glc_batch batch;
+    batch.row = row;
+    batch.count = count;
+    if (!glc_group_bounds_decide(b->groups, s->thread, b->labels, &batch)) {
+        skip_tightening(s, row, count);
+        return;
+    }
+    for (size_t i = 0; i < count; i += BATCH_ROWS)
+        record(s, row + i, glc_min(BATCH_ROWS, count - i), batch.label + i, batch.upper + i,
+               batch.lower + i);
+}
+
+static size_t batch_rows(const glc_bounds *b) {
+    return b->groups ? glc_group_bounds_batch(b->groups) : BATCH_ROWS;
+}
+
 /* Works off the rows whose bounds failed, but for about `keep` that may still be on their way from
  * memory. */
 static void serve(glc_worker *s, size_t keep) {
     size_t done = 0;
     while (s->waiting - done > keep) {
-        const size_t count = glc_min(BATCH_ROWS, s->waiting - done);
-        (s->bounds->tightens ? tighten : skip_tightening)(s, s->failed + done, count);
+        const size_t count = glc_min(batch_rows(s->bounds), s->waiting - done);
+        if (s->bounds->groups)
+            check_groups(s, s->failed + done, count);
+        else
+            (s->bounds->tightens ? tighten : skip_tightening)(s, s->failed + done, count);
         done += count;
     }
     s->counts.failed += done;
@@ -273,14 +241,17 @@ static void check_block(glc_worker *s, size_t first, size_t count) {
     float totals[BLOCK_ROWS];
     uint16_t offset[BLOCK_ROWS];
     glc_pace_rows(b->rows, count);
+    /* Fresh pages that were read before being written would fault twice. */
+    if (b->first) memset(b->limit + first, 0, count * sizeof(float));
+    if (b->first && b->groups) glc_group_bounds_admit(b->groups, first, count);
     GLC_UNROLL(8)
     for (size_t i = 0; i < count; i++) totals[i] = total[labels[i]];
     const size_t found = b->filter.kernels->list_less(b->limit + first, totals, count, offset);
     size_t *failed = s->failed + s->waiting;
     for (size_t i = 0; i < found; i++) failed[i] = first + offset[i];
-    for (size_t i = 0; i < glc_min(found, AHEAD); i++) prefetch_row(&rows, failed[i]);
+    for (size_t i = 0; !b->groups && i < glc_min(found, AHEAD); i++) prefetch_row(&rows, failed[i]);
     s->waiting += found;
-    serve(s, BATCH_ROWS + AHEAD);
+    serve(s, batch_rows(b) + AHEAD);
 }
 
 void glc_worker_check_bounds(glc_worker *worker, size_t first, size_t count) {
@@ -293,9 +264,7 @@ glc_bounds_counts glc_worker_finish(glc_worker *worker) {
     serve(worker, 0);
     for (size_t center = 0; b->tightens && center < b->k; center++)
         if (worker->neighbors[center].count) scan_neighbors(worker, center);
-    for (size_t tier = 0; tier < b->tiers; tier++)
-        if (worker->tier[tier].count) scan_movers(worker, tier);
-    if (queue_for_all(worker)->count) scan_all(worker);
+    if (worker->all.count) scan_all(worker);
     const glc_bounds_counts counts = worker->counts;
     worker->counts = (glc_bounds_counts){0};
     return counts;

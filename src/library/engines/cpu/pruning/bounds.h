@@ -4,10 +4,9 @@
 #define GLC_ENGINES_CPU_PRUNING_BOUNDS_H
 
 #include "library/engines/cpu/pruning/drift.h"
+#include "library/engines/cpu/pruning/groups.h"
 #include "library/engines/cpu/pruning/neighbors.h"
 #include "library/engines/shared/cluster_sums.h"
-
-enum { GLC_MAX_TIERS = 10 };
 
 /* What the threads share. They write only their own rows' labels and drift limits, and the sums. */
 typedef struct glc_bounds {
@@ -22,8 +21,9 @@ typedef struct glc_bounds {
     bool tightens;                   /* otherwise a failed row is measured against all centers */
     glc_center_neighbors *neighbors; /* NULL where tightening could never pay */
     size_t most_neighbors;           /* that a row is measured against; whole patches */
-    float stale;  /* no two centers have come closer by more since the lists were made */
-    size_t tiers; /* tier t is the GLC_PATCH_CENTERS << t centers that moved most */
+    float stale; /* no two centers have come closer by more since the lists were made */
+    glc_group_bounds *groups; /* NULL, or in place of neighbors */
+    bool first;               /* no assignment has been made */
 } glc_bounds;
 
 typedef struct glc_worker glc_worker;

@@ -15,18 +15,11 @@
 
 #include "library/engines/cpu/pruning/filter.h"
 
-typedef struct glc_mover {
-    float step;
-    int32_t center;
-} glc_mover;
-
 typedef struct glc_drift {
     size_t k;
     float *step;   /* each center's last move, as an upper bound */
     float *total;  /* above zero, so a limit of 0 has always passed; total[-1] is for no cluster */
-    float *before; /* the totals before the last move */
-    glc_mover *movers; /* longest step first */
-    int32_t *order;    /* their centers alone */
+    float longest; /* of the steps */
 } glc_drift;
 
 static inline float glc_drift_limit(float total, float margin) {
@@ -37,7 +30,7 @@ static inline float glc_drift_limit(float total, float margin) {
 glc_status glc_drift_create(glc_context *ctx, size_t k, glc_drift *drift);
 void glc_drift_destroy(glc_drift *drift);
 
-/* Once the steps are set: ranks the movers, and advances the totals. */
+/* Once the steps are set: advances the totals. */
 void glc_drift_advance(glc_drift *drift);
 
 #endif

@@ -174,13 +174,3 @@ void glc_filter_decide(const glc_filter *filter, glc_strip *strip, glc_winners *
     const size_t measured = decide_by_scores(filter, strip, winners);
     if (all_listed && measured > GLC_STRIP_ROWS * (filter->k + 2) / 8) strip->rest = REST_STRIPS;
 }
-
-void glc_filter_bound_others(const glc_filter *filter, glc_strip *strip, const int32_t *own,
-                             float *lowers) {
-    filter->kernels->score(filter, strip);
-    for (size_t i = 0; i < strip->count; i++) {
-        const bool leads = strip->list[strip->place[i]] == own[i];
-        const float score = leads ? strip->second[i] : strip->least[i];
-        lowers[i] = glc_lower_bound(strip->norm[i] + score, glc_rounding_slack(filter->d));
-    }
-}

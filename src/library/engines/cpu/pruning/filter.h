@@ -49,8 +49,4 @@ void glc_filter_set_center(glc_filter *filter, size_t index, const float *center
 
 void glc_filter_decide(const glc_filter *filter, glc_strip *strip, glc_winners *winners);
 
-/* Only each row's lower bound to the listed centers other than its own. */
-void glc_filter_bound_others(const glc_filter *filter, glc_strip *strip, const int32_t *own,
-                             float *lowers);
-
 #endif

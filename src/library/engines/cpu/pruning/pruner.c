@@ -5,6 +5,7 @@
 #include "library/core/distance/rule.h"
 #include "library/core/store.h"
 #include "library/engines/cpu/pruning/bounds.h"
+#include "library/engines/cpu/pruning/cells.h"
 #include "library/os/os.h"
 
 #include <stdatomic.h>
@@ -19,10 +20,12 @@ enum {
 
 struct glc_pruner {
     const glc_context *ctx;
+    glc_cells *cells; /* NULL, or in place of the bounds and the workers */
     glc_bounds bounds;
     glc_worker **workers; /* one for each thread */
     float stale_limit;
     uint64_t assignments, next_tightening;
+    atomic_bool relabeled; /* from outside, since the last assignment */
     atomic_bool unlabeled; /* some row has no center, which tightening needs */
 };
 
@@ -43,29 +46,28 @@ bool glc_pruner_suits(const glc_context *ctx, const glc_rows *rows, size_t k) {
            affordable(ctx, rows, k, GLC_STRIP_ROWS * sizeof(float));
 }
 
-static glc_status create_bounds(glc_context *ctx, glc_bounds *b) {
+static glc_status create_bounds(glc_context *ctx, const float *centers, glc_bounds *b) {
     const size_t k = b->k;
     const size_t patches = glc_max(1, k / 2 / GLC_PATCH_CENTERS);
     b->most_neighbors = glc_min(GLC_CENTER_NEIGHBORS, patches * GLC_PATCH_CENTERS);
-    while (b->tiers < GLC_MAX_TIERS && (size_t)GLC_PATCH_CENTERS << b->tiers <= k * 3 / 4)
-        b->tiers++;
     b->limit = glc_store_alloc(ctx, b->rows->n, sizeof *b->limit);
     b->every_center = glc_alloc(ctx, k, sizeof *b->every_center);
     if (!b->limit || !b->every_center) return GLC_ERR_MEMORY;
     for (size_t c = 0; c < k; c++) b->every_center[c] = (int32_t)c;
+    GLC_TRY(glc_drift_create(ctx, k, &b->drift));
+    GLC_TRY(glc_filter_create(ctx, b->rows, k, &b->filter));
+    for (size_t c = 0; c < k; c++) glc_filter_set_center(&b->filter, c, centers + c * b->rows->d);
+    GLC_TRY(glc_group_bounds_create(ctx, b->rows, &b->filter, &b->groups));
     const size_t queue_bytes = GLC_STRIP_ROWS * (sizeof(size_t) + sizeof(float));
     const bool lists_pay = k > 3 * tightening_cost(b->rows->d) / 2 && b->rows->n >= 16 * k &&
                            affordable(ctx, b->rows, k, queue_bytes);
-    if (ctx->always_prune || lists_pay) {
-        b->neighbors = glc_alloc(ctx, k, sizeof *b->neighbors);
-        if (!b->neighbors) return GLC_ERR_MEMORY;
-    }
-    GLC_TRY(glc_drift_create(ctx, k, &b->drift));
-    return glc_filter_create(ctx, b->rows, k, &b->filter);
+    if (b->groups || !(ctx->always_prune || lists_pay)) return GLC_OK;
+    b->neighbors = glc_alloc(ctx, k, sizeof *b->neighbors);
+    return b->neighbors ? GLC_OK : GLC_ERR_MEMORY;
 }
 
-static glc_status create(glc_context *ctx, const glc_rows *rows, size_t k, int32_t *labels,
-                         glc_cluster_sums *sums, glc_pruner **out) {
+static glc_status create(glc_context *ctx, const glc_rows *rows, const float *centers, size_t k,
+                         int32_t *labels, glc_cluster_sums *sums, glc_pruner **out) {
     if (!glc_pruner_suits(ctx, rows, k)) return GLC_OK;
     glc_pruner *pruner = *out = glc_alloc(ctx, 1, sizeof *pruner);
     if (!pruner) return GLC_ERR_MEMORY;
@@ -73,7 +75,8 @@ static glc_status create(glc_context *ctx, const glc_rows *rows, size_t k, int32
     pruner->unlabeled = true;
     pruner->bounds = (glc_bounds){.rows = rows, .k = k, .sums = sums, .stale = INFINITY};
     pruner->bounds.labels = labels;
-    GLC_TRY(create_bounds(ctx, &pruner->bounds));
+    if (glc_cells_suit(ctx, rows, k)) return glc_cells_create(ctx, rows, k, &pruner->cells);
+    GLC_TRY(create_bounds(ctx, centers, &pruner->bounds));
     pruner->workers = glc_alloc(ctx, ctx->threads, sizeof(glc_worker *));
     if (!pruner->workers) return GLC_ERR_MEMORY;
     for (unsigned thread = 0; thread < ctx->threads; thread++) {
@@ -87,6 +90,8 @@ static void destroy(glc_pruner *pruner) {
     for (unsigned thread = 0; pruner->workers && thread < pruner->ctx->threads; thread++)
         free(pruner->workers[thread]);
     free(pruner->workers);
+    glc_cells_destroy(pruner->cells);
+    glc_group_bounds_destroy(pruner->bounds.groups);
     glc_filter_destroy(&pruner->bounds.filter);
     glc_drift_destroy(&pruner->bounds.drift);
     free(pruner->bounds.neighbors);
@@ -96,7 +101,12 @@ static void destroy(glc_pruner *pruner) {
 }
 
 static void forget(glc_pruner *pruner, size_t row) {
+    if (pruner->cells) {
+        atomic_store_explicit(&pruner->relabeled, true, memory_order_relaxed);
+        return;
+    }
     pruner->bounds.limit[row] = 0;
+    if (pruner->bounds.groups) glc_group_bounds_set(pruner->bounds.groups, row, -1, INFINITY, 0);
     if (pruner->bounds.labels[row] < 0)
         atomic_store_explicit(&pruner->unlabeled, true, memory_order_relaxed);
 }
@@ -104,15 +114,15 @@ static void forget(glc_pruner *pruner, size_t row) {
 static void follow_centers(glc_pruner *pruner, const float *centers) {
     glc_bounds *b = &pruner->bounds;
     const size_t d = b->rows->d;
-    const bool first = pruner->assignments == 0;
 #pragma omp parallel for num_threads(glc_threads_for(pruner->ctx, 4 * b->k * d))
     for (size_t c = 0; c < b->k; c++) {
-        const float dist2 = first ? 0 : glc_dist2(centers + c * d, b->filter.centers + c * d, d);
+        const float dist2 = glc_dist2(centers + c * d, b->filter.centers + c * d, d);
         b->drift.step[c] = glc_upper_bound(dist2, glc_rounding_slack(d));
-        if (first || dist2 > 0) glc_filter_set_center(&b->filter, c, centers + c * d);
+        if (dist2 > 0) glc_filter_set_center(&b->filter, c, centers + c * d);
     }
     glc_drift_advance(&b->drift);
-    b->stale = (b->stale + 2 * b->drift.movers[0].step) * (1 + 0x1p-22F);
+    if (b->groups) glc_group_bounds_follow(b->groups, b->drift.step);
+    b->stale = (b->stale + 2 * b->drift.longest) * (1 + 0x1p-22F);
 }
 
 /* The lists cost k x k distances, so where that counts they serve until noticeably stale. */
@@ -146,12 +156,8 @@ static glc_bounds_counts sweep(glc_pruner *pruner) {
     {
         glc_worker *worker = pruner->workers[glc_thread_index()];
 #pragma omp for schedule(dynamic) nowait
-        for (size_t first = 0; first < n; first += share) {
-            const size_t count = glc_min(share, n - first);
-            /* Fresh pages that were read before being written would fault twice. */
-            if (pruner->assignments == 0) memset(b->limit + first, 0, count * sizeof(float));
-            glc_worker_check_bounds(worker, first, count);
-        }
+        for (size_t first = 0; first < n; first += share)
+            glc_worker_check_bounds(worker, first, glc_min(share, n - first));
         const glc_bounds_counts counts = glc_worker_finish(worker);
         failed += counts.failed;
         moved += counts.moved;
@@ -162,6 +168,10 @@ static glc_bounds_counts sweep(glc_pruner *pruner) {
 
 static uint64_t assign(glc_pruner *pruner, const float *centers) {
     glc_bounds *b = &pruner->bounds;
+    if (pruner->cells)
+        return glc_cells_assign(pruner->cells, centers, atomic_exchange(&pruner->relabeled, false),
+                                b->labels, b->sums);
+    b->first = pruner->assignments == 0;
     follow_centers(pruner, centers);
     b->tightens =
         b->neighbors && !pruner->unlabeled && pruner->assignments >= pruner->next_tightening;

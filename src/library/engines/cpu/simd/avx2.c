@@ -4,7 +4,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { LANES = 8, CENTERS = 3 }; /* a fourth would spill sums from the 16 registers */
+enum {
+    LANES = 8,
+    CENTERS = 3,
+    BYTE_ROWS = 4
+}; /* a fourth would spill sums from the 16 registers */
 typedef __m256 floats;
 typedef __m256i ints;
 
@@ -38,7 +42,22 @@ static inline uint64_t less_bits(const float *a, const float *b) {
         _mm256_cmp_ps(_mm256_loadu_ps(a), _mm256_loadu_ps(b), _CMP_LT_OQ));
 }
 
+static inline float least_lane(floats v) {
+    __m128 half = _mm_min_ps(_mm256_castps256_ps128(v), _mm256_extractf128_ps(v, 1));
+    half = _mm_min_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_min_ss(half, _mm_movehdup_ps(half)));
+}
+
+#define BYTE_TARGET
+
+/* Even and odd bytes are widened to 16 bits, since products of bytes would saturate in pairs. */
+static inline ints add_byte_products(ints sum, ints row, ints centers) {
+    const ints even = _mm256_madd_epi16(_mm256_and_si256(row, _mm256_set1_epi16(255)),
+                                        _mm256_srai_epi16(_mm256_slli_epi16(centers, 8), 8));
+    const ints odd = _mm256_madd_epi16(_mm256_srli_epi16(row, 8), _mm256_srai_epi16(centers, 8));
+    return _mm256_add_epi32(sum, _mm256_add_epi32(even, odd));
+}
+
 #include "library/engines/cpu/simd/strip.inc"
 
-const glc_kernels glc_kernels_avx2 = {"AVX2", LANES,     nearest,           distances,
-                                      score,  list_less, glc_digits_add_row};
+const glc_kernels glc_kernels_avx2 = KERNELS("AVX2", score_bytes);

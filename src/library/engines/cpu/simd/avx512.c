@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LANES = 16, CENTERS = 4 };
+enum { LANES = 16, CENTERS = 4, BYTE_ROWS = 8 };
 typedef __m512 floats;
 typedef __m512i ints;
 
@@ -34,7 +34,23 @@ static inline uint64_t less_bits(const float *a, const float *b) {
     return _mm512_cmp_ps_mask(_mm512_loadu_ps(a), _mm512_loadu_ps(b), _CMP_LT_OQ);
 }
 
+static inline float least_lane(floats v) {
+    return _mm512_reduce_min_ps(v);
+}
+
+#define BYTE_TARGET GLC_TARGET("avx512vnni")
+
+BYTE_TARGET static inline ints add_byte_products(ints sum, ints row, ints centers) {
+    return _mm512_dpbusd_epi32(sum, row, centers);
+}
+
 #include "library/engines/cpu/simd/strip.inc"
 
-const glc_kernels glc_kernels_avx512 = {"AVX-512", LANES,     nearest,           distances,
-                                        score,     list_less, glc_digits_add_row};
+/* The first processors with AVX-512 lack VNNI, its dot products of bytes. */
+static void score_bytes_by_avx2(const glc_byte_tile *tile, size_t first, uint16_t *list,
+                                size_t listed, float *least) {
+    glc_kernels_avx2.score_bytes(tile, first, list, listed, least);
+}
+
+const glc_kernels glc_kernels_avx512 = KERNELS("AVX-512", score_bytes_by_avx2);
+const glc_kernels glc_kernels_avx512_vnni = KERNELS("AVX-512", score_bytes);

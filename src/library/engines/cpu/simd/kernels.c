@@ -20,6 +20,7 @@ glc_status glc_kernels_choose(glc_context *ctx, const glc_kernels **out) {
         bool usable;
     } widest_first[] = {
 #ifdef GLC_HAVE_X86_KERNELS
+        {"avx512", &glc_kernels_avx512_vnni, GLC_CPU_SUPPORTS("avx512vnni")},
         {"avx512", &glc_kernels_avx512, GLC_CPU_SUPPORTS("avx512f")},
         {"avx2", &glc_kernels_avx2, GLC_CPU_SUPPORTS("avx2") && GLC_CPU_SUPPORTS("fma")},
         {"sse", &glc_kernels_sse, true},

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LANES = 4, CENTERS = 4 };
+enum { LANES = 4, CENTERS = 4, BYTE_ROWS = 8 };
 typedef float32x4_t floats;
 typedef int32x4_t ints;
 
@@ -53,9 +53,24 @@ static inline void transpose_4_columns(const float *const *rows, size_t column, 
     }
 }
 
+static inline float least_lane(floats v) {
+    return vminvq_f32(v);
+}
+
+#define BYTE_TARGET
+
+/* Even and odd bytes are widened to 16 bits, which hold one product. */
+static inline ints add_byte_products(ints sum, ints row, ints centers) {
+    const uint16x8_t x = vreinterpretq_u16_s32(row);
+    const int16x8_t c = vreinterpretq_s16_s32(centers);
+    const int16x8_t even = vreinterpretq_s16_u16(vandq_u16(x, vdupq_n_u16(255)));
+    const int16x8_t odd = vreinterpretq_s16_u16(vshrq_n_u16(x, 8));
+    sum = vpadalq_s16(sum, vmulq_s16(even, vshrq_n_s16(vshlq_n_s16(c, 8), 8)));
+    return vpadalq_s16(sum, vmulq_s16(odd, vshrq_n_s16(c, 8)));
+}
+
 #include "library/engines/cpu/simd/strip.inc"
 
-const glc_kernels glc_kernels_neon = {"NEON", LANES,     nearest,           distances,
-                                      score,  list_less, glc_digits_add_row};
+const glc_kernels glc_kernels_neon = KERNELS("NEON", score_bytes);
 
 #endif

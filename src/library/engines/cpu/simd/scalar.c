@@ -54,6 +54,55 @@ static void score(const glc_filter *filter, glc_strip *strip) {
     for (size_t i = 0; i < strip->count; i++) score_row(filter, strip, i);
 }
 
+static glc_quantized quantize(const float *x, const float *origin, size_t d, uint8_t *bytes) {
+    float widest = 0x1p-50F;
+    for (size_t j = 0; j < d; j++) widest = fmaxf(widest, fabsf(x[j] - origin[j]));
+    const float scale = widest / 127;
+    double norm = 0;
+    double residual = 0;
+    for (size_t j = 0; j < d; j++) {
+        const float y = x[j] - origin[j];
+        const double whole = rintf(y / scale);
+        bytes[j] = (uint8_t)(whole + 128);
+        norm += whole * scale * whole * scale;
+        residual += (y - whole * scale) * (y - whole * scale);
+    }
+    return (glc_quantized){scale, (float)norm, (float)residual};
+}
+
+static float byte_score(const glc_byte_tile *tile, size_t row, size_t place) {
+    const size_t lane = place % GLC_PANEL_CENTERS;
+    const int8_t *center = (const int8_t *)(tile->panels + (place - lane) * tile->words + lane);
+    int32_t dot = tile->offsets[place];
+    for (size_t j = 0; j < 4 * tile->words; j++)
+        dot += tile->x[row][j] * center[j / 4 * 4 * GLC_PANEL_CENTERS + j % 4];
+    return (float)dot * (tile->scales[row] * tile->factors[place]) + tile->norms[place];
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): other kernels fill the list up */
+static void score_bytes(const glc_byte_tile *tile, size_t first, uint16_t *list, size_t listed,
+                        float *least) {
+    for (size_t i = 0; i < listed; i++) {
+        least[i] = INFINITY;
+        for (size_t place = first; place < first + tile->size; place++) {
+            const float found = byte_score(tile, list[i], place);
+            tile->scores[list[i] * tile->pitch + place] = found;
+            least[i] = fminf(least[i], found);
+        }
+    }
+}
+
+static uint32_t pick_less(const float *scores, float threshold, float *rest) {
+    uint32_t bits = 0;
+    *rest = INFINITY;
+    for (size_t i = 0; i < GLC_PANEL_CENTERS; i++)
+        if (scores[i] < threshold)
+            bits |= (uint32_t)1 << i;
+        else
+            *rest = fminf(*rest, scores[i]);
+    return bits;
+}
+
 static size_t list_less(const float *a, const float *b, size_t count, uint16_t *indices) {
     size_t found = 0;
     for (size_t i = 0; i < count; i++)
@@ -61,5 +110,6 @@ static size_t list_less(const float *a, const float *b, size_t count, uint16_t *
     return found;
 }
 
-const glc_kernels glc_kernels_scalar = {"scalar", 1,         nearest,           distances,
-                                        score,    list_less, glc_digits_add_row};
+const glc_kernels glc_kernels_scalar = {"scalar",  1,         nearest,           distances,
+                                        score,     quantize,  score_bytes,       pick_less,
+                                        glc_dist2, list_less, glc_digits_add_row};

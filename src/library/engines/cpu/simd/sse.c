@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LANES = 4, CENTERS = 3 };
+enum { LANES = 4, CENTERS = 3, BYTE_ROWS = 4 };
 typedef __m128 floats;
 typedef __m128i ints;
 
@@ -47,7 +47,21 @@ static inline void transpose_4_columns(const float *const *rows, size_t column, 
     }
 }
 
+static inline float least_lane(floats v) {
+    v = _mm_min_ps(v, _mm_movehl_ps(v, v));
+    return _mm_cvtss_f32(_mm_min_ss(v, _mm_shuffle_ps(v, v, 1)));
+}
+
+#define BYTE_TARGET
+
+/* Even and odd bytes are widened to 16 bits, since products of bytes would saturate in pairs. */
+static inline ints add_byte_products(ints sum, ints row, ints centers) {
+    const ints even = _mm_madd_epi16(_mm_and_si128(row, _mm_set1_epi16(255)),
+                                     _mm_srai_epi16(_mm_slli_epi16(centers, 8), 8));
+    const ints odd = _mm_madd_epi16(_mm_srli_epi16(row, 8), _mm_srai_epi16(centers, 8));
+    return _mm_add_epi32(sum, _mm_add_epi32(even, odd));
+}
+
 #include "library/engines/cpu/simd/strip.inc"
 
-const glc_kernels glc_kernels_sse = {"SSE", LANES,     nearest,           distances,
-                                     score, list_less, glc_digits_add_row};
+const glc_kernels glc_kernels_sse = KERNELS("SSE", score_bytes);

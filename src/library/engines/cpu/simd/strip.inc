@@ -1,6 +1,6 @@
 /* The SIMD kernels, written once. The including file defines `floats` and `ints` (vectors of
  * LANES), broadcast(), CENTERS, keep_less(), less_bits(), transpose_4_columns(), and what
- * score.inc needs.
+ * score.inc and bytes.inc need.
  *
  * A vector holds one coordinate of LANES different rows. The rule then needs no work across lanes,
  * and neither does the search for the least. Rows are transposed a strip at a time. */
@@ -166,3 +166,12 @@ static size_t list_less(const float *a, const float *b, size_t count, uint16_t *
 }
 
 #include "library/engines/cpu/simd/score.inc"
+
+#include "library/engines/cpu/simd/bytes.inc"
+
+/* A table of this file's kernels, with a choice of the one for bytes. */
+#define KERNELS(name, byte_kernel)                                                                 \
+    {                                                                                              \
+        name, LANES, nearest, distances, score, quantize, byte_kernel, pick_less, estimate,        \
+            list_less, glc_digits_add_row                                                          \
+    }

@@ -1,0 +1,386 @@
+#include "library/engines/cpu/pruning/cells.h"
+
+#include "library/core/distance/rule.h"
+#include "library/os/os.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_DEPTH = 16,
+    CELL_ROWS = 128,   /* on average, at least */
+    CENTER_CELLS = 64, /* at most */
+    CELL_SAMPLES = 8,
+    MOST_CANDIDATES = 28,
+    SUBTREES = 64, /* that the threads share out */
+    BLOCK_ROWS = 512,
+};
+
+typedef int32_t mask4 GLC_VECTOR(16);
+
+typedef union word {
+    float value;
+    uint32_t bits;
+} word;
+
+typedef struct box {
+    float low[4], high[4]; /* low > high while it is empty */
+} box;
+
+typedef struct split {
+    float cut;
+    uint32_t axis;
+} split;
+
+/* Ascending, and filled up to a multiple of four with the last. A count over MOST_CANDIDATES stands
+ * for all centers. */
+typedef struct candidates {
+    uint64_t count;
+    uint16_t center[MOST_CANDIDATES];
+} candidates;
+
+/* Node 1 is the root, the children of node i are 2 i and 2 i + 1, and cell c is node count + c. */
+struct glc_cells {
+    const glc_context *ctx;
+    const glc_rows *rows;
+    size_t k, depth, count;
+    box *boxes;          /* for each node, around its rows */
+    uint16_t *cell;      /* for each row */
+    candidates *lists;   /* for each cell */
+    bool *in_doubt;      /* for each cell: its labels may have to change */
+    glc_float4 *centers; /* padded with zeros */
+    bool *moved;         /* for each center */
+    uint16_t *all;       /* every center, filled up as a list is */
+    uint16_t *stacks;    /* for each thread and level, room for k centers */
+};
+
+GLC_INLINE glc_float4 padded(const float *x, size_t d) {
+    return (glc_float4){x[0], d > 1 ? x[1] : 0, d > 2 ? x[2] : 0, d > 3 ? x[3] : 0};
+}
+
+GLC_INLINE glc_float4 choose(mask4 mask, glc_float4 yes, glc_float4 no) {
+    return (glc_float4)((mask & (mask4)yes) | (~mask & (mask4)no));
+}
+
+/* The rule, for one group of four. */
+GLC_INLINE float dist2(glc_float4 x, glc_float4 center) {
+    const glc_float4 terms = (x - center) * (x - center);
+    const glc_float4 pairs = terms + (glc_float4){terms[1], terms[0], terms[3], terms[2]};
+    return pairs[0] + pairs[2];
+}
+
+/* Lowers a key to that of the nearest of four centers. A key is the bits of a dist2, which order
+ * alike, and then the center, so that ties go to the lower one. */
+GLC_INLINE uint64_t least_key(const glc_float4 *centers, const uint16_t *list, glc_float4 x,
+                              uint64_t least) {
+    GLC_UNROLL(4)
+    for (size_t i = 0; i < 4; i++) {
+        const uint64_t key = (uint64_t)(word){dist2(x, centers[list[i]])}.bits << 16 | list[i];
+        least = key < least ? key : least;
+    }
+    return least;
+}
+
+/* The list is filled up to a multiple of four. */
+GLC_INLINE uint64_t nearest(const glc_float4 *centers, const uint16_t *list, size_t count,
+                            glc_float4 x) {
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < count; i += 4) least = least_key(centers, list + i, x, least);
+    return least;
+}
+
+static void fill_up(uint16_t *list, size_t count) {
+    for (size_t i = count; i % 4; i++) list[i] = list[count - 1];
+}
+
+static size_t depth_for(const glc_context *ctx, const glc_rows *rows, size_t k) {
+    const size_t most = glc_min(rows->n / (ctx->always_prune ? 4 : CELL_ROWS), CENTER_CELLS * k);
+    size_t depth = 0;
+    while (depth < MOST_DEPTH && (size_t)2 << depth <= most) depth++;
+    return depth;
+}
+
+bool glc_cells_suit(const glc_context *ctx, const glc_rows *rows, size_t k) {
+    return rows->d <= 4 && (size_t)1 << depth_for(ctx, rows, k) >= 2 * k;
+}
+
+/* Cuts the widest column at its mean, and returns how many points now stand before the others. */
+static size_t split_points(glc_float4 *points, size_t count, split *out) {
+    if (count == 0) return 0;
+    glc_float4 mean = {0};
+    glc_float4 spread = {0};
+    const float share = 1 / (float)count;
+    for (size_t i = 0; i < count; i++) mean += points[i];
+    mean *= share;
+    for (size_t i = 0; i < count; i++) spread += (points[i] - mean) * (points[i] - mean) * share;
+    uint32_t axis = 0;
+    for (uint32_t j = 1; j < 4; j++) axis = spread[j] > spread[axis] ? j : axis;
+    *out = (split){mean[axis], axis};
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_below = points[i][axis] < out->cut;
+        const glc_float4 point = points[i];
+        points[i] = points[below];
+        points[below] = point;
+        below += is_below;
+    }
+    return below;
+}
+
+/* The splits come from a sample. Any would be correct, since the boxes come from the rows. */
+static glc_status find_splits(glc_context *ctx, const glc_cells *cells, split *splits) {
+    const glc_rows *rows = cells->rows;
+    const size_t count = glc_min(rows->n, CELL_SAMPLES * cells->count);
+    glc_float4 *sample = glc_alloc(ctx, count, sizeof *sample);
+    size_t *starts = glc_alloc(ctx, cells->count + 1, sizeof *starts); /* of each cell's points */
+    const bool allocated = sample && starts;
+    if (allocated) {
+        const size_t step = rows->n / count;
+        for (size_t i = 0; i < count; i++) {
+            glc_pace_rows(rows, step);
+            sample[i] = padded(glc_row(rows, i * step), rows->d);
+        }
+        starts[cells->count] = count;
+    }
+    for (size_t level = 0; allocated && level < cells->depth; level++) {
+        const size_t span = cells->count >> level;
+#pragma omp parallel for num_threads(glc_threads_for(ctx, 16 * count))
+        for (size_t cell = 0; cell < cells->count; cell += span)
+            starts[cell + span / 2] =
+                starts[cell] + split_points(sample + starts[cell],
+                                            starts[cell + span] - starts[cell],
+                                            &splits[(cells->count + cell) / span]);
+    }
+    free(sample);
+    free(starts);
+    return allocated ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+/* Moves a side of a shared box out to `value`. `sign` is -1 for a low side. */
+GLC_INLINE void widen(float *side, float value, float sign) {
+    uint32_t *place = &((word *)side)->bits;
+    word held = {.bits = GLC_ATOMIC_LOAD(place)};
+    while (sign * value > sign * held.value &&
+           !GLC_COMPARE_EXCHANGE(place, &held.bits, (word){value}.bits)) {
+    }
+}
+
+/* All rows go down one level at a time, so that none waits for its own last step. */
+static void place_rows(glc_cells *cells, const split *splits, size_t first, size_t count) {
+    const glc_rows rows = *cells->rows;
+    uint32_t node[BLOCK_ROWS];
+    glc_pace_rows(&rows, count);
+    for (size_t i = 0; i < count; i++) node[i] = 1;
+    for (size_t level = 0; level < cells->depth; level++)
+        for (size_t i = 0; i < count; i++) {
+            const split at = splits[node[i]];
+            node[i] = 2 * node[i] + (glc_row(&rows, first + i)[at.axis] >= at.cut);
+        }
+    for (size_t i = 0; i < count; i++) {
+        cells->cell[first + i] = (uint16_t)(node[i] - cells->count);
+        box *around = &cells->boxes[node[i]];
+        for (size_t j = 0; j < rows.d; j++) {
+            widen(&around->low[j], glc_row(&rows, first + i)[j], -1);
+            widen(&around->high[j], glc_row(&rows, first + i)[j], 1);
+        }
+    }
+}
+
+static void find_boxes(glc_cells *cells, const split *splits) {
+    const size_t n = cells->rows->n;
+    box *boxes = cells->boxes;
+    for (size_t node = cells->count; node < 2 * cells->count; node++)
+        for (size_t j = 0; j < cells->rows->d; j++) {
+            boxes[node].low[j] = INFINITY;
+            boxes[node].high[j] = -INFINITY;
+        }
+#pragma omp parallel for num_threads(glc_threads_for(cells->ctx, 64 * n)) schedule(guided)
+    for (size_t first = 0; first < n; first += BLOCK_ROWS)
+        place_rows(cells, splits, first, glc_min(BLOCK_ROWS, n - first));
+    for (size_t node = cells->count - 1; node > 0; node--)
+        for (size_t j = 0; j < 4; j++) {
+            boxes[node].low[j] = fminf(boxes[2 * node].low[j], boxes[2 * node + 1].low[j]);
+            boxes[node].high[j] = fmaxf(boxes[2 * node].high[j], boxes[2 * node + 1].high[j]);
+        }
+}
+
+glc_status glc_cells_create(glc_context *ctx, const glc_rows *rows, size_t k, glc_cells **out) {
+    glc_cells *cells = *out = glc_alloc(ctx, 1, sizeof *cells);
+    if (!cells) return GLC_ERR_MEMORY;
+    const size_t depth = depth_for(ctx, rows, k);
+    const size_t count = (size_t)1 << depth;
+    *cells = (glc_cells){
+        .ctx = ctx,
+        .rows = rows,
+        .k = k,
+        .depth = depth,
+        .count = count,
+        .boxes = glc_alloc(ctx, 2 * count, sizeof(box)),
+        .cell = glc_store_alloc(ctx, rows->n, sizeof(uint16_t)),
+        .lists = glc_alloc(ctx, count, sizeof(candidates)),
+        .in_doubt = glc_alloc(ctx, count, sizeof(bool)),
+        .centers = glc_alloc(ctx, k, sizeof(glc_float4)),
+        .moved = glc_alloc(ctx, k, sizeof(bool)),
+        .all = glc_alloc(ctx, k + 3, sizeof(uint16_t)),
+        .stacks = glc_alloc(ctx, ctx->threads * (depth + 1), (k + 3) * sizeof(uint16_t))};
+    if (!cells->boxes || !cells->cell || !cells->lists || !cells->in_doubt || !cells->centers ||
+        !cells->moved || !cells->all || !cells->stacks)
+        return GLC_ERR_MEMORY;
+    for (size_t c = 0; c < k; c++) cells->all[c] = (uint16_t)c;
+    fill_up(cells->all, k);
+    split *splits = glc_alloc(ctx, count, sizeof *splits);
+    const glc_status status = splits ? find_splits(ctx, cells, splits) : GLC_ERR_MEMORY;
+    if (status == GLC_OK) find_boxes(cells, splits);
+    free(splits);
+    return status;
+}
+
+void glc_cells_destroy(glc_cells *cells) {
+    if (!cells) return;
+    free(cells->boxes);
+    glc_store_free(cells->cell);
+    free(cells->lists);
+    free(cells->in_doubt);
+    free(cells->centers);
+    free(cells->moved);
+    free(cells->all);
+    free(cells->stacks);
+    free(cells);
+}
+
+/* Copies the centers that might take a point of the box, and returns how many.
+ *
+ * Let a be the center nearest the box's middle, and F its greatest square distance within the box.
+ * |x - j|^2 - |x - a|^2 is linear in x, and least at the corner that lies farthest from a toward j.
+ * Each dist2 is within 6 u of the true square (filter.h). So if the rule finds that difference
+ * above 64 u F at the corner, it is truly above 48 u F in the whole box, and 13 u F would make the
+ * rule prefer a. The last term is for underflow. */
+static size_t keep_candidates(const glc_float4 *centers, const box *around, const uint16_t *list,
+                              size_t count, uint16_t *kept) {
+    const glc_float4 low = padded(around->low, 4);
+    const glc_float4 high = padded(around->high, 4);
+    const glc_float4 a = centers[(uint16_t)nearest(centers, list, count, (low + high) / 2)];
+    const float farthest = dist2(choose(a - low > high - a, low, high), a);
+    const float slack = farthest * 0x1p-18F + 0x1p-100F;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const glc_float4 center = centers[list[i]];
+        const glc_float4 corner = choose(center > a, high, low);
+        kept[found] = list[i];
+        found += dist2(corner, center) <= dist2(corner, a) + slack;
+    }
+    fill_up(kept, found);
+    return found;
+}
+
+/* A cell's labels stand if it has the same candidates, and they are one or have not moved. */
+static void set_candidates(glc_cells *cells, size_t cell, const uint16_t *list, size_t count) {
+    candidates *own = &cells->lists[cell];
+    bool in_doubt = count != own->count || count > MOST_CANDIDATES;
+    for (size_t i = 0; i < glc_min(glc_div_up(count, 4) * 4, MOST_CANDIDATES); i++) {
+        in_doubt |= (own->center[i] != list[i]) | (cells->moved[list[i]] & (count > 1));
+        own->center[i] = list[i];
+    }
+    own->count = count;
+    cells->in_doubt[cell] = in_doubt;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
+static void pass_down(glc_cells *cells, size_t node, const uint16_t *list, size_t count,
+                      uint16_t *stack) {
+    const box *around = &cells->boxes[node];
+    if (around->low[0] > around->high[0]) return;
+    if (count > 1) {
+        count = keep_candidates(cells->centers, around, list, count, stack);
+        list = stack;
+    }
+    if (node >= cells->count) {
+        set_candidates(cells, node - cells->count, list, count);
+        return;
+    }
+    pass_down(cells, 2 * node, list, count, stack + cells->k + 3);
+    pass_down(cells, 2 * node + 1, list, count, stack + cells->k + 3);
+}
+
+/* Finds the keys of the listed rows of a block, in rounds of four candidates. Each round lists the
+ * rows that have more, since a branch on that could not be predicted. */
+GLC_INLINE void measure_rows(const glc_cells *cells, size_t first, const uint32_t *listed,
+                             size_t count, uint64_t *key) {
+    const glc_rows rows = *cells->rows;
+    const glc_float4 *centers = cells->centers;
+    const candidates *own[BLOCK_ROWS];
+    glc_float4 x[BLOCK_ROWS];
+    uint32_t left[BLOCK_ROWS];
+    for (uint32_t at = 0; at < count; at++) {
+        own[at] = &cells->lists[cells->cell[first + listed[at]]];
+        GLC_PREFETCH(own[at]);
+        x[at] = padded(glc_row(&rows, first + listed[at]), rows.d);
+        key[at] = UINT64_MAX;
+        left[at] = at;
+    }
+    for (size_t done = 0; count > 0 && done < MOST_CANDIDATES; done += 4) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t at = left[kept] = left[i];
+            key[at] = least_key(centers, own[at]->center + done, x[at], key[at]);
+            kept += own[at]->count > done + 4;
+        }
+        count = kept;
+    }
+    for (size_t i = 0; i < count; i++)
+        key[left[i]] = nearest(centers, cells->all, cells->k, x[left[i]]);
+}
+
+GLC_WIDE static size_t label_block(const glc_cells *cells, size_t first, int32_t *labels,
+                                   glc_cluster_sums *sums) {
+    const size_t count = glc_min(BLOCK_ROWS, cells->rows->n - first);
+    const uint16_t *cell = cells->cell + first;
+    uint32_t listed[BLOCK_ROWS];
+    uint64_t key[BLOCK_ROWS];
+    int32_t before[BLOCK_ROWS];
+    size_t doubts = 0;
+    size_t moved = 0;
+    glc_pace_rows(cells->rows, count);
+    GLC_UNROLL(4)
+    for (uint32_t i = 0; i < count; i++) {
+        listed[doubts] = i;
+        doubts += cells->in_doubt[cell[i]];
+    }
+    measure_rows(cells, first, listed, doubts, key);
+    for (size_t at = 0; at < doubts; at++) {
+        const uint32_t i = listed[moved] = listed[at];
+        const int32_t old = before[moved] = labels[first + i];
+        labels[first + i] = (uint16_t)key[at];
+        moved += (uint16_t)key[at] != old;
+    }
+    const unsigned thread = glc_thread_index();
+    for (size_t at = 0; at < moved; at++) {
+        const size_t row = first + listed[at];
+        glc_cluster_sums_move(sums, thread, row, before[at], labels[row]);
+    }
+    return moved;
+}
+
+uint64_t glc_cells_assign(glc_cells *cells, const float *centers, bool relabeled, int32_t *labels,
+                          glc_cluster_sums *sums) {
+    const glc_rows *rows = cells->rows;
+    for (size_t c = 0; c < cells->k; c++) {
+        const glc_float4 center = padded(centers + c * rows->d, rows->d);
+        cells->moved[c] = dist2(center, cells->centers[c]) > 0;
+        cells->centers[c] = center;
+    }
+    if (relabeled) memset(cells->lists, 0, cells->count * sizeof *cells->lists);
+    const size_t subtrees = glc_min(SUBTREES, cells->count);
+    uint64_t moved = 0;
+#pragma omp parallel num_threads(glc_threads_for(cells->ctx, 16 * rows->n)) reduction(+ : moved)
+    {
+        uint16_t *stack = cells->stacks + glc_thread_index() * (cells->depth + 1) * (cells->k + 3);
+#pragma omp for schedule(dynamic)
+        for (size_t node = subtrees; node < 2 * subtrees; node++)
+            pass_down(cells, node, cells->all, cells->k, stack);
+#pragma omp for schedule(guided)
+        for (size_t first = 0; first < rows->n; first += BLOCK_ROWS)
+            moved += label_block(cells, first, labels, sums);
+    }
+    return moved;
+}

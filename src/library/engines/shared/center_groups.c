@@ -1,0 +1,73 @@
+/* Halves the centers again and again, by 2-means whose halves hold whole groups. */
+#include "library/engines/shared/center_groups.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ROUNDS = 4, LANES = 8 };
+
+typedef struct member {
+    float position; /* along the line from one half's mean to the other's */
+    uint32_t center;
+} member;
+
+typedef struct grouping {
+    const float *centers;
+    size_t d, stride, size;
+    float *line;
+} grouping;
+
+static int by_position(const void *left, const void *right) {
+    const member *a = left;
+    const member *b = right;
+    if (a->position != b->position) return a->position < b->position ? -1 : 1;
+    return a->center < b->center ? -1 : 1;
+}
+
+/* Both work in lanes, which compilers turn into vector instructions. */
+static void add_scaled(float *restrict sum, float scale, const float *restrict x, size_t d) {
+    for (; d >= LANES; d -= LANES, sum += LANES, x += LANES)
+        for (size_t j = 0; j < LANES; j++) sum[j] += scale * x[j];
+    for (size_t j = 0; j < d; j++) sum[j] += scale * x[j];
+}
+
+static float dot(const float *x, const float *y, size_t d) {
+    float lanes[LANES] = {0};
+    for (; d >= LANES; d -= LANES, x += LANES, y += LANES)
+        for (size_t j = 0; j < LANES; j++) lanes[j] += x[j] * y[j];
+    float sum = 0;
+    for (size_t j = 0; j < d; j++) sum += x[j] * y[j];
+    for (size_t j = 0; j < LANES; j++) sum += lanes[j];
+    return sum;
+}
+
+static void split(const grouping *g, member *members, size_t count) {
+    if (count <= g->size) return;
+    const size_t half = glc_div_up(count, g->size) / 2 * g->size;
+    for (size_t round = 0; round < ROUNDS; round++) {
+        memset(g->line, 0, g->d * sizeof *g->line);
+        for (size_t i = 0; i < count; i++)
+            add_scaled(g->line, i < half ? -1 / (float)half : 1 / (float)(count - half),
+                       g->centers + members[i].center * g->stride, g->d);
+        for (size_t i = 0; i < count; i++)
+            members[i].position = dot(g->line, g->centers + members[i].center * g->stride, g->d);
+        qsort(members, count, sizeof *members, by_position);
+    }
+    split(g, members, half);
+    split(g, members + half, count - half);
+}
+
+glc_status glc_group_centers(glc_context *ctx, const float *centers, size_t k, size_t d,
+                             size_t stride, size_t size, uint32_t *order) {
+    const grouping g = {centers, d, stride, size, glc_alloc(ctx, d, sizeof *g.line)};
+    member *members = glc_alloc(ctx, k, sizeof *members);
+    const glc_status status = g.line && members ? GLC_OK : GLC_ERR_MEMORY;
+    if (status == GLC_OK) {
+        for (size_t c = 0; c < k; c++) members[c].center = (uint32_t)c;
+        split(&g, members, k);
+        for (size_t c = 0; c < k; c++) order[c] = members[c].center;
+    }
+    free(g.line);
+    free(members);
+    return status;
+}
