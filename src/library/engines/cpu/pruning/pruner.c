@@ -5,7 +5,7 @@
 #include "library/core/distance/rule.h"
 #include "library/core/store.h"
 #include "library/engines/cpu/pruning/bounds.h"
-#include "library/engines/cpu/pruning/cells.h"
+#include "library/engines/cpu/pruning/tree.h"
 #include "library/os/os.h"
 
 #include <stdatomic.h>
@@ -20,7 +20,7 @@ enum {
 
 struct glc_pruner {
     const glc_context *ctx;
-    glc_cells *cells; /* NULL, or in place of the bounds and the workers */
+    glc_tree *tree; /* NULL, or in place of the bounds and the workers */
     glc_bounds bounds;
     glc_worker **workers; /* one for each thread */
     float stale_limit;
@@ -75,7 +75,7 @@ static glc_status create(glc_context *ctx, const glc_rows *rows, const float *ce
     pruner->unlabeled = true;
     pruner->bounds = (glc_bounds){.rows = rows, .k = k, .sums = sums, .stale = INFINITY};
     pruner->bounds.labels = labels;
-    if (glc_cells_suit(ctx, rows, k)) return glc_cells_create(ctx, rows, k, &pruner->cells);
+    if (glc_tree_suits(ctx, rows, k)) return glc_tree_create(ctx, rows, k, &pruner->tree);
     GLC_TRY(create_bounds(ctx, centers, &pruner->bounds));
     pruner->workers = glc_alloc(ctx, ctx->threads, sizeof(glc_worker *));
     if (!pruner->workers) return GLC_ERR_MEMORY;
@@ -90,7 +90,7 @@ static void destroy(glc_pruner *pruner) {
     for (unsigned thread = 0; pruner->workers && thread < pruner->ctx->threads; thread++)
         free(pruner->workers[thread]);
     free(pruner->workers);
-    glc_cells_destroy(pruner->cells);
+    glc_tree_destroy(pruner->tree);
     glc_group_bounds_destroy(pruner->bounds.groups);
     glc_filter_destroy(&pruner->bounds.filter);
     glc_drift_destroy(&pruner->bounds.drift);
@@ -101,7 +101,7 @@ static void destroy(glc_pruner *pruner) {
 }
 
 static void forget(glc_pruner *pruner, size_t row) {
-    if (pruner->cells) {
+    if (pruner->tree) {
         atomic_store_explicit(&pruner->relabeled, true, memory_order_relaxed);
         return;
     }
@@ -168,9 +168,9 @@ static glc_bounds_counts sweep(glc_pruner *pruner) {
 
 static uint64_t assign(glc_pruner *pruner, const float *centers) {
     glc_bounds *b = &pruner->bounds;
-    if (pruner->cells)
-        return glc_cells_assign(pruner->cells, centers, atomic_exchange(&pruner->relabeled, false),
-                                b->labels, b->sums);
+    if (pruner->tree)
+        return glc_tree_assign(pruner->tree, centers, atomic_exchange(&pruner->relabeled, false),
+                               b->labels, b->sums);
     b->first = pruner->assignments == 0;
     follow_centers(pruner, centers);
     b->tightens =

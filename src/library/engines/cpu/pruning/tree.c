@@ -1,4 +1,4 @@
-#include "library/engines/cpu/pruning/cells.h"
+#include "library/engines/cpu/pruning/tree.h"
 
 #include "library/core/distance/rule.h"
 #include "library/os/os.h"
@@ -40,7 +40,7 @@ typedef struct candidates {
 } candidates;
 
 /* Node 1 is the root, the children of node i are 2 i and 2 i + 1, and cell c is node count + c. */
-struct glc_cells {
+struct glc_tree {
     const glc_context *ctx;
     const glc_rows *rows;
     size_t k, depth, count;
@@ -100,7 +100,7 @@ static size_t depth_for(const glc_context *ctx, const glc_rows *rows, size_t k) 
     return depth;
 }
 
-bool glc_cells_suit(const glc_context *ctx, const glc_rows *rows, size_t k) {
+bool glc_tree_suits(const glc_context *ctx, const glc_rows *rows, size_t k) {
     return rows->d <= 4 && (size_t)1 << depth_for(ctx, rows, k) >= 2 * k;
 }
 
@@ -128,11 +128,11 @@ static size_t split_points(glc_float4 *points, size_t count, split *out) {
 }
 
 /* The splits come from a sample. Any would be correct, since the boxes come from the rows. */
-static glc_status find_splits(glc_context *ctx, const glc_cells *cells, split *splits) {
-    const glc_rows *rows = cells->rows;
-    const size_t count = glc_min(rows->n, CELL_SAMPLES * cells->count);
+static glc_status find_splits(glc_context *ctx, const glc_tree *tree, split *splits) {
+    const glc_rows *rows = tree->rows;
+    const size_t count = glc_min(rows->n, CELL_SAMPLES * tree->count);
     glc_float4 *sample = glc_alloc(ctx, count, sizeof *sample);
-    size_t *starts = glc_alloc(ctx, cells->count + 1, sizeof *starts); /* of each cell's points */
+    size_t *starts = glc_alloc(ctx, tree->count + 1, sizeof *starts); /* of each cell's points */
     const bool allocated = sample && starts;
     if (allocated) {
         const size_t step = rows->n / count;
@@ -140,16 +140,16 @@ static glc_status find_splits(glc_context *ctx, const glc_cells *cells, split *s
             glc_pace_rows(rows, step);
             sample[i] = padded(glc_row(rows, i * step), rows->d);
         }
-        starts[cells->count] = count;
+        starts[tree->count] = count;
     }
-    for (size_t level = 0; allocated && level < cells->depth; level++) {
-        const size_t span = cells->count >> level;
+    for (size_t level = 0; allocated && level < tree->depth; level++) {
+        const size_t span = tree->count >> level;
 #pragma omp parallel for num_threads(glc_threads_for(ctx, 16 * count))
-        for (size_t cell = 0; cell < cells->count; cell += span)
+        for (size_t cell = 0; cell < tree->count; cell += span)
             starts[cell + span / 2] =
                 starts[cell] + split_points(sample + starts[cell],
                                             starts[cell + span] - starts[cell],
-                                            &splits[(cells->count + cell) / span]);
+                                            &splits[(tree->count + cell) / span]);
     }
     free(sample);
     free(starts);
@@ -166,19 +166,19 @@ GLC_INLINE void widen(float *side, float value, float sign) {
 }
 
 /* All rows go down one level at a time, so that none waits for its own last step. */
-static void place_rows(glc_cells *cells, const split *splits, size_t first, size_t count) {
-    const glc_rows rows = *cells->rows;
+static void place_rows(glc_tree *tree, const split *splits, size_t first, size_t count) {
+    const glc_rows rows = *tree->rows;
     uint32_t node[BLOCK_ROWS];
     glc_pace_rows(&rows, count);
     for (size_t i = 0; i < count; i++) node[i] = 1;
-    for (size_t level = 0; level < cells->depth; level++)
+    for (size_t level = 0; level < tree->depth; level++)
         for (size_t i = 0; i < count; i++) {
             const split at = splits[node[i]];
             node[i] = 2 * node[i] + (glc_row(&rows, first + i)[at.axis] >= at.cut);
         }
     for (size_t i = 0; i < count; i++) {
-        cells->cell[first + i] = (uint16_t)(node[i] - cells->count);
-        box *around = &cells->boxes[node[i]];
+        tree->cell[first + i] = (uint16_t)(node[i] - tree->count);
+        box *around = &tree->boxes[node[i]];
         for (size_t j = 0; j < rows.d; j++) {
             widen(&around->low[j], glc_row(&rows, first + i)[j], -1);
             widen(&around->high[j], glc_row(&rows, first + i)[j], 1);
@@ -186,66 +186,66 @@ static void place_rows(glc_cells *cells, const split *splits, size_t first, size
     }
 }
 
-static void find_boxes(glc_cells *cells, const split *splits) {
-    const size_t n = cells->rows->n;
-    box *boxes = cells->boxes;
-    for (size_t node = cells->count; node < 2 * cells->count; node++)
-        for (size_t j = 0; j < cells->rows->d; j++) {
+static void find_boxes(glc_tree *tree, const split *splits) {
+    const size_t n = tree->rows->n;
+    box *boxes = tree->boxes;
+    for (size_t node = tree->count; node < 2 * tree->count; node++)
+        for (size_t j = 0; j < tree->rows->d; j++) {
             boxes[node].low[j] = INFINITY;
             boxes[node].high[j] = -INFINITY;
         }
-#pragma omp parallel for num_threads(glc_threads_for(cells->ctx, 64 * n)) schedule(guided)
+#pragma omp parallel for num_threads(glc_threads_for(tree->ctx, 64 * n)) schedule(guided)
     for (size_t first = 0; first < n; first += BLOCK_ROWS)
-        place_rows(cells, splits, first, glc_min(BLOCK_ROWS, n - first));
-    for (size_t node = cells->count - 1; node > 0; node--)
+        place_rows(tree, splits, first, glc_min(BLOCK_ROWS, n - first));
+    for (size_t node = tree->count - 1; node > 0; node--)
         for (size_t j = 0; j < 4; j++) {
             boxes[node].low[j] = fminf(boxes[2 * node].low[j], boxes[2 * node + 1].low[j]);
             boxes[node].high[j] = fmaxf(boxes[2 * node].high[j], boxes[2 * node + 1].high[j]);
         }
 }
 
-glc_status glc_cells_create(glc_context *ctx, const glc_rows *rows, size_t k, glc_cells **out) {
-    glc_cells *cells = *out = glc_alloc(ctx, 1, sizeof *cells);
-    if (!cells) return GLC_ERR_MEMORY;
+glc_status glc_tree_create(glc_context *ctx, const glc_rows *rows, size_t k, glc_tree **out) {
+    glc_tree *tree = *out = glc_alloc(ctx, 1, sizeof *tree);
+    if (!tree) return GLC_ERR_MEMORY;
     const size_t depth = depth_for(ctx, rows, k);
     const size_t count = (size_t)1 << depth;
-    *cells = (glc_cells){
-        .ctx = ctx,
-        .rows = rows,
-        .k = k,
-        .depth = depth,
-        .count = count,
-        .boxes = glc_alloc(ctx, 2 * count, sizeof(box)),
-        .cell = glc_store_alloc(ctx, rows->n, sizeof(uint16_t)),
-        .lists = glc_alloc(ctx, count, sizeof(candidates)),
-        .in_doubt = glc_alloc(ctx, count, sizeof(bool)),
-        .centers = glc_alloc(ctx, k, sizeof(glc_float4)),
-        .moved = glc_alloc(ctx, k, sizeof(bool)),
-        .all = glc_alloc(ctx, k + 3, sizeof(uint16_t)),
-        .stacks = glc_alloc(ctx, ctx->threads * (depth + 1), (k + 3) * sizeof(uint16_t))};
-    if (!cells->boxes || !cells->cell || !cells->lists || !cells->in_doubt || !cells->centers ||
-        !cells->moved || !cells->all || !cells->stacks)
+    *tree = (glc_tree){.ctx = ctx,
+                       .rows = rows,
+                       .k = k,
+                       .depth = depth,
+                       .count = count,
+                       .boxes = glc_alloc(ctx, 2 * count, sizeof(box)),
+                       .cell = glc_store_alloc(ctx, rows->n, sizeof(uint16_t)),
+                       .lists = glc_alloc(ctx, count, sizeof(candidates)),
+                       .in_doubt = glc_alloc(ctx, count, sizeof(bool)),
+                       .centers = glc_alloc(ctx, k, sizeof(glc_float4)),
+                       .moved = glc_alloc(ctx, k, sizeof(bool)),
+                       .all = glc_alloc(ctx, k + 3, sizeof(uint16_t)),
+                       .stacks =
+                           glc_alloc(ctx, ctx->threads * (depth + 1), (k + 3) * sizeof(uint16_t))};
+    if (!tree->boxes || !tree->cell || !tree->lists || !tree->in_doubt || !tree->centers ||
+        !tree->moved || !tree->all || !tree->stacks)
         return GLC_ERR_MEMORY;
-    for (size_t c = 0; c < k; c++) cells->all[c] = (uint16_t)c;
-    fill_up(cells->all, k);
+    for (size_t c = 0; c < k; c++) tree->all[c] = (uint16_t)c;
+    fill_up(tree->all, k);
     split *splits = glc_alloc(ctx, count, sizeof *splits);
-    const glc_status status = splits ? find_splits(ctx, cells, splits) : GLC_ERR_MEMORY;
-    if (status == GLC_OK) find_boxes(cells, splits);
+    const glc_status status = splits ? find_splits(ctx, tree, splits) : GLC_ERR_MEMORY;
+    if (status == GLC_OK) find_boxes(tree, splits);
     free(splits);
     return status;
 }
 
-void glc_cells_destroy(glc_cells *cells) {
-    if (!cells) return;
-    free(cells->boxes);
-    glc_store_free(cells->cell);
-    free(cells->lists);
-    free(cells->in_doubt);
-    free(cells->centers);
-    free(cells->moved);
-    free(cells->all);
-    free(cells->stacks);
-    free(cells);
+void glc_tree_destroy(glc_tree *tree) {
+    if (!tree) return;
+    free(tree->boxes);
+    glc_store_free(tree->cell);
+    free(tree->lists);
+    free(tree->in_doubt);
+    free(tree->centers);
+    free(tree->moved);
+    free(tree->all);
+    free(tree->stacks);
+    free(tree);
 }
 
 /* Copies the centers that might take a point of the box, and returns how many.
@@ -274,45 +274,45 @@ static size_t keep_candidates(const glc_float4 *centers, const box *around, cons
 }
 
 /* A cell's labels stand if it has the same candidates, and they are one or have not moved. */
-static void set_candidates(glc_cells *cells, size_t cell, const uint16_t *list, size_t count) {
-    candidates *own = &cells->lists[cell];
+static void set_candidates(glc_tree *tree, size_t cell, const uint16_t *list, size_t count) {
+    candidates *own = &tree->lists[cell];
     bool in_doubt = count != own->count || count > MOST_CANDIDATES;
     for (size_t i = 0; i < glc_min(glc_div_up(count, 4) * 4, MOST_CANDIDATES); i++) {
-        in_doubt |= (own->center[i] != list[i]) | (cells->moved[list[i]] & (count > 1));
+        in_doubt |= (own->center[i] != list[i]) | (tree->moved[list[i]] & (count > 1));
         own->center[i] = list[i];
     }
     own->count = count;
-    cells->in_doubt[cell] = in_doubt;
+    tree->in_doubt[cell] = in_doubt;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
-static void pass_down(glc_cells *cells, size_t node, const uint16_t *list, size_t count,
+static void pass_down(glc_tree *tree, size_t node, const uint16_t *list, size_t count,
                       uint16_t *stack) {
-    const box *around = &cells->boxes[node];
+    const box *around = &tree->boxes[node];
     if (around->low[0] > around->high[0]) return;
     if (count > 1) {
-        count = keep_candidates(cells->centers, around, list, count, stack);
+        count = keep_candidates(tree->centers, around, list, count, stack);
         list = stack;
     }
-    if (node >= cells->count) {
-        set_candidates(cells, node - cells->count, list, count);
+    if (node >= tree->count) {
+        set_candidates(tree, node - tree->count, list, count);
         return;
     }
-    pass_down(cells, 2 * node, list, count, stack + cells->k + 3);
-    pass_down(cells, 2 * node + 1, list, count, stack + cells->k + 3);
+    pass_down(tree, 2 * node, list, count, stack + tree->k + 3);
+    pass_down(tree, 2 * node + 1, list, count, stack + tree->k + 3);
 }
 
 /* Finds the keys of the listed rows of a block, in rounds of four candidates. Each round lists the
  * rows that have more, since a branch on that could not be predicted. */
-GLC_INLINE void measure_rows(const glc_cells *cells, size_t first, const uint32_t *listed,
+GLC_INLINE void measure_rows(const glc_tree *tree, size_t first, const uint32_t *listed,
                              size_t count, uint64_t *key) {
-    const glc_rows rows = *cells->rows;
-    const glc_float4 *centers = cells->centers;
+    const glc_rows rows = *tree->rows;
+    const glc_float4 *centers = tree->centers;
     const candidates *own[BLOCK_ROWS];
     glc_float4 x[BLOCK_ROWS];
     uint32_t left[BLOCK_ROWS];
     for (uint32_t at = 0; at < count; at++) {
-        own[at] = &cells->lists[cells->cell[first + listed[at]]];
+        own[at] = &tree->lists[tree->cell[first + listed[at]]];
         GLC_PREFETCH(own[at]);
         x[at] = padded(glc_row(&rows, first + listed[at]), rows.d);
         key[at] = UINT64_MAX;
@@ -328,25 +328,25 @@ GLC_INLINE void measure_rows(const glc_cells *cells, size_t first, const uint32_
         count = kept;
     }
     for (size_t i = 0; i < count; i++)
-        key[left[i]] = nearest(centers, cells->all, cells->k, x[left[i]]);
+        key[left[i]] = nearest(centers, tree->all, tree->k, x[left[i]]);
 }
 
-GLC_WIDE static size_t label_block(const glc_cells *cells, size_t first, int32_t *labels,
+GLC_WIDE static size_t label_block(const glc_tree *tree, size_t first, int32_t *labels,
                                    glc_cluster_sums *sums) {
-    const size_t count = glc_min(BLOCK_ROWS, cells->rows->n - first);
-    const uint16_t *cell = cells->cell + first;
+    const size_t count = glc_min(BLOCK_ROWS, tree->rows->n - first);
+    const uint16_t *cell = tree->cell + first;
     uint32_t listed[BLOCK_ROWS];
     uint64_t key[BLOCK_ROWS];
     int32_t before[BLOCK_ROWS];
     size_t doubts = 0;
     size_t moved = 0;
-    glc_pace_rows(cells->rows, count);
+    glc_pace_rows(tree->rows, count);
     GLC_UNROLL(4)
     for (uint32_t i = 0; i < count; i++) {
         listed[doubts] = i;
-        doubts += cells->in_doubt[cell[i]];
+        doubts += tree->in_doubt[cell[i]];
     }
-    measure_rows(cells, first, listed, doubts, key);
+    measure_rows(tree, first, listed, doubts, key);
     for (size_t at = 0; at < doubts; at++) {
         const uint32_t i = listed[moved] = listed[at];
         const int32_t old = before[moved] = labels[first + i];
@@ -361,26 +361,26 @@ GLC_WIDE static size_t label_block(const glc_cells *cells, size_t first, int32_t
     return moved;
 }
 
-uint64_t glc_cells_assign(glc_cells *cells, const float *centers, bool relabeled, int32_t *labels,
-                          glc_cluster_sums *sums) {
-    const glc_rows *rows = cells->rows;
-    for (size_t c = 0; c < cells->k; c++) {
+uint64_t glc_tree_assign(glc_tree *tree, const float *centers, bool relabeled, int32_t *labels,
+                         glc_cluster_sums *sums) {
+    const glc_rows *rows = tree->rows;
+    for (size_t c = 0; c < tree->k; c++) {
         const glc_float4 center = padded(centers + c * rows->d, rows->d);
-        cells->moved[c] = dist2(center, cells->centers[c]) > 0;
-        cells->centers[c] = center;
+        tree->moved[c] = dist2(center, tree->centers[c]) > 0;
+        tree->centers[c] = center;
     }
-    if (relabeled) memset(cells->lists, 0, cells->count * sizeof *cells->lists);
-    const size_t subtrees = glc_min(SUBTREES, cells->count);
+    if (relabeled) memset(tree->lists, 0, tree->count * sizeof *tree->lists);
+    const size_t subtrees = glc_min(SUBTREES, tree->count);
     uint64_t moved = 0;
-#pragma omp parallel num_threads(glc_threads_for(cells->ctx, 16 * rows->n)) reduction(+ : moved)
+#pragma omp parallel num_threads(glc_threads_for(tree->ctx, 16 * rows->n)) reduction(+ : moved)
     {
-        uint16_t *stack = cells->stacks + glc_thread_index() * (cells->depth + 1) * (cells->k + 3);
+        uint16_t *stack = tree->stacks + glc_thread_index() * (tree->depth + 1) * (tree->k + 3);
 #pragma omp for schedule(dynamic)
         for (size_t node = subtrees; node < 2 * subtrees; node++)
-            pass_down(cells, node, cells->all, cells->k, stack);
+            pass_down(tree, node, tree->all, tree->k, stack);
 #pragma omp for schedule(guided)
         for (size_t first = 0; first < rows->n; first += BLOCK_ROWS)
-            moved += label_block(cells, first, labels, sums);
+            moved += label_block(tree, first, labels, sums);
     }
     return moved;
 }
