@@ -1,6 +1,6 @@
 /* A seeder that keeps D on the host. A seed or a candidate meets the rows in one of three ways:
  *
- *     cpu                   measures those that the limits leave in doubt
+ *     cpu                   measures those that the limits and seed_filter.h leave in doubt
  *     raster, sparse rows   sweep over all of them
  *     RMSD on a GPU         screens those in doubt, and the host measures the rest
  *
@@ -12,6 +12,7 @@
 #include "library/core/store.h"
 #include "library/engines/screen.h"
 #include "library/engines/shared/kernels.h"
+#include "library/engines/shared/seed_filter.h"
 #include "library/engines/shared/sweeps.h"
 #include "library/os/os.h"
 
@@ -20,9 +21,6 @@
 
 enum { SEGMENT = GLC_MAX_SEGMENT_ROWS, ALIGNMENT = 64, AHEAD = 8 };
 
-/* A bit for each row of a segment. */
-typedef uint64_t row_set[SEGMENT / 64];
-
 typedef struct host_seeder {
     glc_seeder base;
     bool sweeps;
@@ -30,8 +28,9 @@ typedef struct host_seeder {
     uint16_t *nearest;
     glc_farthest *farthest;                 /* of each segment */
     glc_exact (*gains)[GLC_MAX_CANDIDATES]; /* for each thread */
-    row_set *won;                           /* [candidate][segment] */
+    glc_row_set *won;                           /* [candidate][segment] */
     unsigned char *scratch; /* for each thread, gathered rows and then their strip */
+    glc_seed_filter *filter; /* or NULL */
     const glc_screen_ops *screen_ops;
     glc_screen *screen;
     float *bounds; /* for the screen */
@@ -53,9 +52,10 @@ static glc_status prepare_for_gains(host_seeder *seeder) {
     if (!seeder->gains) return GLC_ERR_MEMORY;
     if (seeder->sweeps) return GLC_OK;
     const size_t strip_bytes = strip_floats(seeder->base.points->rows) * sizeof(float);
-    seeder->won = glc_store_alloc(ctx, GLC_MAX_CANDIDATES * seeder->base.segments, sizeof(row_set));
+    seeder->won = glc_store_alloc(ctx, GLC_MAX_CANDIDATES * seeder->base.segments, sizeof(glc_row_set));
     seeder->scratch = glc_alloc(ctx, 1, 2 * strip_bytes * ctx->threads + ALIGNMENT);
-    return seeder->won && seeder->scratch ? GLC_OK : GLC_ERR_MEMORY;
+    if (!seeder->won || !seeder->scratch) return GLC_ERR_MEMORY;
+    return glc_seed_filter_create(&seeder->base, &seeder->filter);
 }
 
 static glc_status allocate(glc_points *points, glc_seeds *seeds, bool sweeps, glc_seeder **out) {
@@ -92,6 +92,7 @@ glc_status glc_screened_seeder_create(glc_points *points, glc_seeds *seeds,
 static void destroy(glc_seeder *base) {
     host_seeder *seeder = (host_seeder *)base;
     if (seeder->screen) seeder->screen_ops->destroy(seeder->screen);
+    glc_seed_filter_destroy(seeder->filter);
     glc_store_free(seeder->least);
     glc_store_free(seeder->nearest);
     glc_store_free(seeder->won);
@@ -138,12 +139,15 @@ static void select_screened(const host_seeder *seeder, size_t segment, selection
         zeros, seeder->bounds + s->first, glc_segment_size(&seeder->base, segment), s->offsets);
 }
 
-static void select_won(const host_seeder *seeder, size_t segment, size_t candidate, selection *s) {
-    const uint64_t *won = seeder->won[candidate * seeder->base.segments + segment];
+static uint64_t *won_by(const host_seeder *seeder, size_t candidate, size_t segment) {
+    return seeder->won[candidate * seeder->base.segments + segment];
+}
+
+static void select_marked(const host_seeder *seeder, size_t segment, const glc_row_set marks, selection *s) {
     s->first = segment * SEGMENT;
     s->count = 0;
     for (size_t word = 0; word < SEGMENT / 64; word++)
-        for (uint64_t bits = won[word]; bits; bits &= bits - 1)
+        for (uint64_t bits = marks[word]; bits; bits &= bits - 1)
             s->offsets[s->count++] = (uint16_t)(64 * word + (size_t)glc_trailing_zeros(bits));
     for (size_t i = 0; i < glc_min(s->count, AHEAD); i++)
         GLC_PREFETCH(glc_row(seeder->base.points->rows, s->first + s->offsets[i]));
@@ -266,7 +270,7 @@ static void lower_segment(const host_seeder *seeder, size_t segment, const float
     if (seeder->base.seeds->count == 0)
         select_all(seeder, segment, &s);
     else if (candidate != GLC_NO_CANDIDATE)
-        select_won(seeder, segment, (size_t)candidate, &s);
+        select_marked(seeder, segment, won_by(seeder, (size_t)candidate, segment), &s);
     else if (seeder->screen)
         select_screened(seeder, segment, &s);
     else
@@ -310,11 +314,11 @@ static glc_status add(glc_seeder *base, const float *center, int candidate) {
 
 /* Adds what a candidate gains on the selected rows, whose D is `least`, and marks those it wins. */
 static void add_gain(const host_seeder *seeder, const selection *s, const float *least,
-                     const float *dist2, glc_exact *gain, row_set won) {
+                     const float *dist2, glc_exact *gain, glc_row_set won) {
     const glc_points *points = seeder->base.points;
     uint16_t nearer[SEGMENT];
     const size_t count = points->ctx->kernels->list_less(dist2, least, s->count, nearer);
-    memset(won, 0, sizeof(row_set));
+    memset(won, 0, sizeof(glc_row_set));
     double terms[2 * SEGMENT];
     for (size_t t = 0; t < count; t++) {
         const size_t offset = s->offsets[nearer[t]];
@@ -329,16 +333,41 @@ static void add_gain(const host_seeder *seeder, const selection *s, const float 
 static void add_block_gain(void *user, const glc_block *block) {
     const host_seeder *seeder = user;
     selection s;
-    row_set won;
+    glc_row_set won;
     select_all(seeder, block->first / SEGMENT, &s);
     add_gain(seeder, &s, seeder->least + s.first, block->dist2,
              &seeder->gains[block->thread][block->center], won);
+}
+
+/* Declines where few rows are in doubt, or where the filter passes so many pairs that measuring
+ * each row against all candidates at once is quicker. */
+static bool add_filtered_gains(const host_seeder *seeder, size_t segment, const float *candidates,
+                               size_t count) {
+    const glc_points *points = seeder->base.points;
+    selection s;
+    select_doubtful(seeder, segment, SIZE_MAX, &s);
+    if (s.count < SEGMENT / 16 && !points->ctx->always_prune) return false;
+    glc_row_set passed[GLC_MAX_CANDIDATES];
+    const size_t pairs = glc_seed_filter_run(seeder->filter, s.first, s.offsets, s.count,
+                                             seeder->least + s.first, passed);
+    if (pairs > s.count && !points->ctx->always_prune) return false;
+    for (size_t c = 0; c < count; c++) {
+        select_marked(seeder, segment, passed[c], &s);
+        float dist2[SEGMENT];
+        float least[SEGMENT];
+        measure_one(seeder, &s, candidates + c * points->rows->d, dist2);
+        for (size_t i = 0; i < s.count; i++) least[i] = seeder->least[s.first + s.offsets[i]];
+        add_gain(seeder, &s, least, dist2, &seeder->gains[glc_thread_index()][c],
+                 won_by(seeder, c, segment));
+    }
+    return true;
 }
 
 static void add_segment_gains(const host_seeder *seeder, size_t segment, const float *candidates,
                               size_t count) {
     const glc_seeder *base = &seeder->base;
     glc_pace_rows(base->points->rows, SEGMENT);
+    if (seeder->filter && add_filtered_gains(seeder, segment, candidates, count)) return;
     /* Gathering two thirds of the rows costs more than measuring all. */
     const size_t most = glc_div_up(2 * glc_segment_size(base, segment), 3);
     selection s;
@@ -349,7 +378,7 @@ static void add_segment_gains(const host_seeder *seeder, size_t segment, const f
     for (size_t i = 0; i < s.count; i++) least[i] = seeder->least[s.first + s.offsets[i]];
     for (size_t c = 0; c < count; c++)
         add_gain(seeder, &s, least, dist2[c], &seeder->gains[glc_thread_index()][c],
-                 seeder->won[c * base->segments + segment]);
+                 won_by(seeder, c, segment));
 }
 
 static glc_status find_gains(glc_seeder *base, const float *candidates, size_t count,
@@ -360,6 +389,7 @@ static glc_status find_gains(glc_seeder *base, const float *candidates, size_t c
     if (seeder->sweeps) {
         GLC_TRY(sweep(seeder, candidates, count, add_block_gain));
     } else {
+        if (seeder->filter) glc_seed_filter_offer(seeder->filter, candidates, count);
 #pragma omp parallel for num_threads(threads_for(points, GLC_NO_CANDIDATE)) schedule(guided)
         for (size_t segment = 0; segment < base->segments; segment++)
             add_segment_gains(seeder, segment, candidates, count);
