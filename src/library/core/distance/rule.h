@@ -62,12 +62,9 @@ static inline double glc_rule_length(glc_metric metric, double dist2) {
     return glc_metric_is_squared(metric) ? sqrt(dist2) : dist2;
 }
 
-static inline float glc_distance(glc_metric metric, const float *x, const float *c, size_t d) {
-    if (metric == GLC_METRIC_RMSD) return glc_msd(x, c, d);
-    glc_float4 a = {0, 0, 0, 0};
-    size_t j = 0;
-    for (; j + 4 <= d; j += 4)
-        a = glc_rule_add(metric, a, *(const glc_float4 *)(x + j), *(const glc_float4 *)(c + j));
+/* The distance, from the sum `a` over all whole groups. */
+static inline float glc_rule_end(glc_metric metric, glc_float4 a, const float *x, const float *c, size_t d) {
+    const size_t j = d / 4 * 4;
     if (j < d) {
         const glc_float4 last_x = {x[j], j + 1 < d ? x[j + 1] : 0, j + 2 < d ? x[j + 2] : 0, 0};
         const glc_float4 last_c = {c[j], j + 1 < d ? c[j + 1] : 0, j + 2 < d ? c[j + 2] : 0, 0};
@@ -76,6 +73,14 @@ static inline float glc_distance(glc_metric metric, const float *x, const float 
     const float xy = glc_rule_join(metric, a[0], a[1]);
     const float zw = glc_rule_join(metric, a[2], a[3]);
     return glc_rule_finish(metric, glc_rule_join(metric, xy, zw));
+}
+
+static inline float glc_distance(glc_metric metric, const float *x, const float *c, size_t d) {
+    if (metric == GLC_METRIC_RMSD) return glc_msd(x, c, d);
+    glc_float4 a = {0, 0, 0, 0};
+    for (size_t j = 0; j + 4 <= d; j += 4)
+        a = glc_rule_add(metric, a, *(const glc_float4 *)(x + j), *(const glc_float4 *)(c + j));
+    return glc_rule_end(metric, a, x, c, d);
 }
 
 static inline float glc_dist2(const float *x, const float *c, size_t d) {

@@ -139,6 +139,12 @@ static void select_screened(const host_seeder *seeder, size_t segment, selection
         zeros, seeder->bounds + s->first, glc_segment_size(&seeder->base, segment), s->offsets);
 }
 
+GLC_INLINE void prefetch_row(const glc_rows *rows, size_t row) {
+    const float *x = glc_row(rows, row);
+    for (size_t j = 0; j < glc_min(rows->d, 128); j += 16) GLC_PREFETCH(x + j);
+    GLC_PREFETCH(x + rows->d - 1);
+}
+
 static uint64_t *won_by(const host_seeder *seeder, size_t candidate, size_t segment) {
     return seeder->won[candidate * seeder->base.segments + segment];
 }
@@ -150,16 +156,29 @@ static void select_marked(const host_seeder *seeder, size_t segment, const glc_r
         for (uint64_t bits = marks[word]; bits; bits &= bits - 1)
             s->offsets[s->count++] = (uint16_t)(64 * word + (size_t)glc_trailing_zeros(bits));
     for (size_t i = 0; i < glc_min(s->count, AHEAD); i++)
-        GLC_PREFETCH(glc_row(seeder->base.points->rows, s->first + s->offsets[i]));
+        prefetch_row(seeder->base.points->rows, s->first + s->offsets[i]);
 }
 
 /* The selection's row `i`. A row that is `ahead` of it is fetched meanwhile. */
 GLC_INLINE const float *fetch_row(const glc_rows *rows, const selection *s, size_t i,
                                   size_t ahead) {
-    const float *next = glc_row(rows, s->first + s->offsets[glc_min(i + ahead, s->count - 1)]);
-    for (size_t j = 0; j < glc_min(rows->d, 128); j += 16) GLC_PREFETCH(next + j);
-    GLC_PREFETCH(next + rows->d - 1);
+    if (i + ahead < s->count) prefetch_row(rows, s->first + s->offsets[i + ahead]);
     return glc_row(rows, s->first + s->offsets[i]);
+}
+
+/* The rule for four rows from `i` on, whose additions and reads then need not wait for each other. */
+GLC_INLINE void measure_four(glc_metric metric, const glc_rows *rows, const selection *s, size_t i,
+                             const float *center, float *dist2) {
+    const float *x[4];
+    glc_float4 sum[4] = {{0}};
+    for (size_t r = 0; r < 4; r++) x[r] = fetch_row(rows, s, glc_min(i + r, s->count - 1), AHEAD);
+    const size_t whole = rows->d / 4 * 4;
+    for (size_t j = 0; j < whole; j += 4)
+        for (size_t r = 0; r < 4; r++)
+            sum[r] = glc_rule_add(metric, sum[r], *(const glc_float4 *)(x[r] + j),
+                                  *(const glc_float4 *)(center + j));
+    for (size_t r = 0; r < glc_min(4, s->count - i); r++)
+        dist2[i + r] = glc_rule_end(metric, sum[r], x[r], center, rows->d);
 }
 
 GLC_INLINE void measure_by(glc_metric metric, const host_seeder *seeder, const selection *s,
@@ -167,7 +186,10 @@ GLC_INLINE void measure_by(glc_metric metric, const host_seeder *seeder, const s
     const glc_rows rows = *seeder->base.points->rows;
     const glc_seeds *seeds = seeder->base.seeds;
     const bool stops_early = metric == GLC_METRIC_RMSD && seeds->prunes && seeds->count > 0;
-    for (size_t i = 0; i < s->count; i++) {
+    size_t i = 0;
+    for (; metric != GLC_METRIC_RMSD && i + 1 < s->count; i += 4)
+        measure_four(metric, &rows, s, i, center, dist2);
+    for (; i < s->count; i++) {
         const float *x = fetch_row(&rows, s, i, AHEAD);
         dist2[i] = stops_early
                        ? glc_msd_up_to(x, center, rows.d, seeder->least[s->first + s->offsets[i]])
