@@ -63,7 +63,8 @@ static inline double glc_rule_length(glc_metric metric, double dist2) {
 }
 
 /* The distance, from the sum `a` over all whole groups. */
-static inline float glc_rule_end(glc_metric metric, glc_float4 a, const float *x, const float *c, size_t d) {
+static inline float glc_rule_end(glc_metric metric, glc_float4 a, const float *x, const float *c,
+                                 size_t d) {
     const size_t j = d / 4 * 4;
     if (j < d) {
         const glc_float4 last_x = {x[j], j + 1 < d ? x[j + 1] : 0, j + 2 < d ? x[j + 2] : 0, 0};

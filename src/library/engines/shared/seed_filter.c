@@ -46,10 +46,6 @@ static glc_quantized quantize(const glc_seed_filter *filter, const float *x, uin
     return points->ctx->kernels->quantize(x, filter->origin, points->rows->d, bytes);
 }
 
-static float error_of(glc_quantized q, size_t d) {
-    return sqrtf(q.residual) + sqrtf((float)(d / 4 + 32) * 0x1p-24F * q.norm) + 0x1p-50F;
-}
-
 static void fill_panel(const glc_seed_filter *filter, size_t first) {
     const glc_rows *rows = filter->seeder->points->rows;
     const size_t words = filter->words;
@@ -67,7 +63,7 @@ static void fill_panel(const glc_seed_filter *filter, size_t first) {
         p->offsets[i] = -128 * sum;
         p->factors[i] = -2 * q.scale;
         p->norms[i] = q.norm;
-        p->errors[i] = error_of(q, rows->d);
+        p->errors[i] = glc_quantized_error(q, rows->d);
     }
 }
 
@@ -79,7 +75,8 @@ glc_status glc_seed_filter_create(const glc_seeder *seeder, glc_seed_filter **ou
     const size_t panels = glc_div_up(rows->n, PANEL);
     const size_t panel_bytes = sizeof(panel) + words * PANEL * sizeof(int32_t);
     const bool pays = rows->n >= LEAST_ROWS && seeder->seeds->most >= LEAST_SEEDS;
-    const bool applies = rows->metric == GLC_METRIC_EUCLIDEAN || glc_metric_is_angular(rows->metric);
+    const bool applies =
+        rows->metric == GLC_METRIC_EUCLIDEAN || glc_metric_is_angular(rows->metric);
     if (!seeder->seeds->prunes || !applies || (!pays && !ctx->always_prune) ||
         rows->d < LEAST_COLUMNS || rows->d > MOST_COLUMNS ||
         panels * panel_bytes > glc_host_budget(ctx) / 4)
@@ -87,7 +84,10 @@ glc_status glc_seed_filter_create(const glc_seeder *seeder, glc_seed_filter **ou
     glc_seed_filter *filter = *out = glc_alloc(ctx, 1, sizeof *filter);
     if (!filter) return GLC_ERR_MEMORY;
     *filter = (glc_seed_filter){
-        seeder, words, panel_bytes, .memory = glc_store_alloc(ctx, panels * panel_bytes + LINE, 1),
+        seeder,
+        words,
+        panel_bytes,
+        .memory = glc_store_alloc(ctx, panels * panel_bytes + LINE, 1),
         .origin = glc_alloc(ctx, rows->d, sizeof(float)),
         .bytes = glc_alloc(ctx, glc_max(GLC_MAX_CANDIDATES, ctx->threads), 4 * words + LINE)};
     if (!filter->memory || !filter->origin || !filter->bytes) return GLC_ERR_MEMORY;
@@ -115,7 +115,7 @@ void glc_seed_filter_offer(glc_seed_filter *filter, const float *candidates, siz
         filter->x[c] = bytes;
         filter->scales[c] = q.scale;
         filter->norms[c] = q.norm;
-        filter->greatest_error = fmaxf(filter->greatest_error, error_of(q, d));
+        filter->greatest_error = fmaxf(filter->greatest_error, glc_quantized_error(q, d));
     }
 }
 
@@ -124,7 +124,7 @@ static size_t run_panel(const glc_seed_filter *filter, const panel *p, const flo
                         size_t offset, glc_row_set *passed) {
     const glc_kernels *kernels = filter->seeder->points->ctx->kernels;
     _Alignas(LINE) float scores[GLC_MAX_CANDIDATES][PANEL];
-    const glc_byte_tile tile = {filter->x,  filter->scales, filter->words, PANEL, p->words,
+    const glc_byte_tile tile = {filter->x,  filter->scales, filter->words, PANEL,   p->words,
                                 p->offsets, p->factors,     norms,         *scores, PANEL};
     uint16_t list[GLC_MAX_CANDIDATES + GLC_BYTE_ROWS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
     float least[GLC_MAX_CANDIDATES + GLC_BYTE_ROWS];

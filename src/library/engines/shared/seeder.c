@@ -28,8 +28,8 @@ typedef struct host_seeder {
     uint16_t *nearest;
     glc_farthest *farthest;                 /* of each segment */
     glc_exact (*gains)[GLC_MAX_CANDIDATES]; /* for each thread */
-    glc_row_set *won;                           /* [candidate][segment] */
-    unsigned char *scratch; /* for each thread, gathered rows and then their strip */
+    glc_row_set *won;                       /* [candidate][segment] */
+    unsigned char *scratch;  /* for each thread, gathered rows and then their strip */
     glc_seed_filter *filter; /* or NULL */
     const glc_screen_ops *screen_ops;
     glc_screen *screen;
@@ -52,7 +52,8 @@ static glc_status prepare_for_gains(host_seeder *seeder) {
     if (!seeder->gains) return GLC_ERR_MEMORY;
     if (seeder->sweeps) return GLC_OK;
     const size_t strip_bytes = strip_floats(seeder->base.points->rows) * sizeof(float);
-    seeder->won = glc_store_alloc(ctx, GLC_MAX_CANDIDATES * seeder->base.segments, sizeof(glc_row_set));
+    seeder->won =
+        glc_store_alloc(ctx, GLC_MAX_CANDIDATES * seeder->base.segments, sizeof(glc_row_set));
     seeder->scratch = glc_alloc(ctx, 1, 2 * strip_bytes * ctx->threads + ALIGNMENT);
     if (!seeder->won || !seeder->scratch) return GLC_ERR_MEMORY;
     return glc_seed_filter_create(&seeder->base, &seeder->filter);
@@ -149,7 +150,8 @@ static uint64_t *won_by(const host_seeder *seeder, size_t candidate, size_t segm
     return seeder->won[candidate * seeder->base.segments + segment];
 }
 
-static void select_marked(const host_seeder *seeder, size_t segment, const glc_row_set marks, selection *s) {
+static void select_marked(const host_seeder *seeder, size_t segment, const glc_row_set marks,
+                          selection *s) {
     s->first = segment * SEGMENT;
     s->count = 0;
     for (size_t word = 0; word < SEGMENT / 64; word++)
@@ -166,7 +168,8 @@ GLC_INLINE const float *fetch_row(const glc_rows *rows, const selection *s, size
     return glc_row(rows, s->first + s->offsets[i]);
 }
 
-/* The rule for four rows from `i` on, whose additions and reads then need not wait for each other. */
+/* The rule for four rows from `i` on, whose additions and reads then need not wait for each other.
+ */
 GLC_INLINE void measure_four(glc_metric metric, const glc_rows *rows, const selection *s, size_t i,
                              const float *center, float *dist2) {
     const float *x[4];
