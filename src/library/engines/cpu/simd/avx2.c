@@ -50,14 +50,14 @@ static inline float least_lane(floats v) {
 
 #define BYTE_TARGET
 
-/* Even and odd bytes are widened to 16 bits, since products of bytes would saturate in pairs. */
+/* Two products share 16 bits, which hold 2 x 77 x (128 + 77). */
+enum { BYTE_RANGE = 77 };
+
 static inline ints add_byte_products(ints sum, ints row, ints centers) {
-    const ints even = _mm256_madd_epi16(_mm256_and_si256(row, _mm256_set1_epi16(255)),
-                                        _mm256_srai_epi16(_mm256_slli_epi16(centers, 8), 8));
-    const ints odd = _mm256_madd_epi16(_mm256_srli_epi16(row, 8), _mm256_srai_epi16(centers, 8));
-    return _mm256_add_epi32(sum, _mm256_add_epi32(even, odd));
+    const ints pairs = _mm256_maddubs_epi16(row, centers);
+    return _mm256_add_epi32(sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
 }
 
 #include "library/engines/cpu/simd/strip.inc"
 
-const glc_kernels glc_kernels_avx2 = KERNELS("AVX2", score_bytes);
+const glc_kernels glc_kernels_avx2 = KERNELS("AVX2", quantize, score_bytes);

@@ -40,6 +40,8 @@ static inline float least_lane(floats v) {
 
 #define BYTE_TARGET GLC_TARGET("avx512vnni")
 
+enum { BYTE_RANGE = 127 };
+
 BYTE_TARGET static inline ints add_byte_products(ints sum, ints row, ints centers) {
     return _mm512_dpbusd_epi32(sum, row, centers);
 }
@@ -47,10 +49,15 @@ BYTE_TARGET static inline ints add_byte_products(ints sum, ints row, ints center
 #include "library/engines/cpu/simd/strip.inc"
 
 /* The first processors with AVX-512 lack VNNI, its dot products of bytes. */
+static glc_quantized quantize_by_avx2(const float *x, const float *origin, size_t d,
+                                      uint8_t *bytes) {
+    return glc_kernels_avx2.quantize(x, origin, d, bytes);
+}
+
 static void score_bytes_by_avx2(const glc_byte_tile *tile, size_t first, uint16_t *list,
                                 size_t listed, float *least) {
     glc_kernels_avx2.score_bytes(tile, first, list, listed, least);
 }
 
-const glc_kernels glc_kernels_avx512 = KERNELS("AVX-512", score_bytes_by_avx2);
-const glc_kernels glc_kernels_avx512_vnni = KERNELS("AVX-512", score_bytes);
+const glc_kernels glc_kernels_avx512 = KERNELS("AVX-512", quantize_by_avx2, score_bytes_by_avx2);
+const glc_kernels glc_kernels_avx512_vnni = KERNELS("AVX-512", quantize, score_bytes);

@@ -1,6 +1,6 @@
 /* The kernels for quantized rows, written once. They follow score.inc, and also need BYTE_ROWS,
- * BYTE_TARGET, least_lane() and add_byte_products(), which adds to each lane the four products of
- * an unsigned and a signed byte.
+ * BYTE_RANGE, BYTE_TARGET, least_lane() and add_byte_products(), which adds to each lane the four
+ * products of an unsigned and a signed byte.
  *
  * Here a vector holds four coordinates of LANES different centers, and a row's are broadcast. So
  * any rows can meet a group, and none is transposed. */
@@ -33,7 +33,7 @@ static glc_quantized quantize(const float *x, const float *origin, size_t d, uin
         const floats y = load(x + at) - load(origin + at);
         widest = greater(widest, greater(y, -y));
     }
-    const float scale = -least_lane(-widest) / 127;
+    const float scale = -least_lane(-widest) / BYTE_RANGE;
     const floats inverse = broadcast(1 / scale);
     const floats rounder = broadcast(0x1.8p23F + 128); /* leaves the byte in a sum's low bits */
     floats norm = {0};
@@ -79,8 +79,10 @@ BYTE_TARGET GLC_INLINE void score_byte_patch(const glc_byte_tile *tile, const ui
     } while (++j < count);
     floats factors[VECTORS];
     floats norms[VECTORS];
-    memcpy(factors, tile->factors + place, sizeof factors);
-    memcpy(norms, tile->norms + place, sizeof norms);
+    UNROLL for (size_t v = 0; v < VECTORS; v++) {
+        factors[v] = load(tile->factors + place + v * LANES);
+        norms[v] = load(tile->norms + place + v * LANES);
+    }
     float *const scores = tile->scores + place;
     const float *const scales = tile->scales;
     const size_t pitch = tile->pitch;

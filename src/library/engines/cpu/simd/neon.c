@@ -59,6 +59,8 @@ static inline float least_lane(floats v) {
 
 #define BYTE_TARGET
 
+enum { BYTE_RANGE = 127 };
+
 /* Even and odd bytes are widened to 16 bits, which hold one product. */
 static inline ints add_byte_products(ints sum, ints row, ints centers) {
     const uint16x8_t x = vreinterpretq_u16_s32(row);
@@ -71,6 +73,6 @@ static inline ints add_byte_products(ints sum, ints row, ints centers) {
 
 #include "library/engines/cpu/simd/strip.inc"
 
-const glc_kernels glc_kernels_neon = KERNELS("NEON", score_bytes);
+const glc_kernels glc_kernels_neon = KERNELS("NEON", quantize, score_bytes);
 
 #endif

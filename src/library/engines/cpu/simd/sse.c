@@ -54,6 +54,8 @@ static inline float least_lane(floats v) {
 
 #define BYTE_TARGET
 
+enum { BYTE_RANGE = 127 };
+
 /* Even and odd bytes are widened to 16 bits, since products of bytes would saturate in pairs. */
 static inline ints add_byte_products(ints sum, ints row, ints centers) {
     const ints even = _mm_madd_epi16(_mm_and_si128(row, _mm_set1_epi16(255)),
@@ -64,4 +66,4 @@ static inline ints add_byte_products(ints sum, ints row, ints centers) {
 
 #include "library/engines/cpu/simd/strip.inc"
 
-const glc_kernels glc_kernels_sse = KERNELS("SSE", score_bytes);
+const glc_kernels glc_kernels_sse = KERNELS("SSE", quantize, score_bytes);

@@ -169,9 +169,9 @@ static size_t list_less(const float *a, const float *b, size_t count, uint16_t *
 
 #include "library/engines/cpu/simd/bytes.inc"
 
-/* A table of this file's kernels, with a choice of the one for bytes. */
-#define KERNELS(name, byte_kernel)                                                                 \
+/* A table of this file's kernels, with a choice of the two that must agree on BYTE_RANGE. */
+#define KERNELS(name, quantize, score_bytes)                                                       \
     {                                                                                              \
-        name, LANES, nearest, distances, score, quantize, byte_kernel, pick_less, estimate,        \
+        name, LANES, nearest, distances, score, quantize, score_bytes, pick_less, estimate,        \
             list_less, glc_digits_add_row                                                          \
     }
