@@ -28,7 +28,7 @@
 enum {
     PANEL = GLC_PANEL_CENTERS,
     BATCH = GLC_BATCH_ROWS,
-    LEAST_COLUMNS = 24,
+    LEAST_COLUMNS = 16,
     MOST_COLUMNS = 1 << 16, /* sums of byte products fit 32 bits */
     MOST_GROUPS = 128,
     REST_BATCHES = 15,
@@ -123,7 +123,7 @@ static size_t affordable_groups(glc_context *ctx, const glc_rows *rows) {
 glc_status glc_group_bounds_create(glc_context *ctx, const glc_rows *rows, const glc_filter *filter,
                                    glc_group_bounds **out) {
     const size_t k = filter->k;
-    const bool pays = ctx->always_prune || (k > PANEL && k * rows->d >= 8192);
+    const bool pays = ctx->always_prune || (k > PANEL / 2 && k * rows->d >= 8192);
     const size_t most_groups = affordable_groups(ctx, rows);
     if (!pays || rows->d < LEAST_COLUMNS || rows->d > MOST_COLUMNS || !most_groups) return GLC_OK;
     glc_group_bounds *g = *out = glc_alloc(ctx, 1, sizeof *g);
