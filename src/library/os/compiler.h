@@ -30,6 +30,13 @@
     __attribute__((vector_size(bytes), aligned(element_bytes), may_alias))
 #define GLC_CONVERT_VECTOR __builtin_convertvector
 
+/* Picks lanes from two vectors of four 32-bit lanes; those of `b` count from 4. */
+#ifdef __clang__
+#define GLC_SHUFFLE __builtin_shufflevector
+#else
+#define GLC_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (int32_t GLC_VECTOR(16)){__VA_ARGS__})
+#endif
+
 #ifdef __aarch64__
 #define GLC_HAVE_NEON_KERNELS
 #endif

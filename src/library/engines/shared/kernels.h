@@ -58,8 +58,8 @@ typedef struct glc_quantized {
 
 /* The root of a score plus the row's norm is within the two vectors' errors of their distance. */
 static inline float glc_quantized_error(glc_quantized q, size_t d) {
-    return sqrtf(q.residual) * (1 + (float)(d + 64) * 0x1p-25F) +
-           sqrtf((float)(d + 128) * 0x1p-26F * q.norm) + 0x1p-50F;
+    return sqrtf(q.residual) * (1 + (float)(d + 64) * 0x1p-25F) + sqrtf(q.norm) * 0x1p-10F +
+           0x1p-50F;
 }
 
 /* Quantized rows against groups of quantized centers. A score plus the row's norm is their dist2.
@@ -86,7 +86,7 @@ typedef struct glc_kernels {
     void (*distances)(const glc_tile *tile, float *dist2, size_t pitch);
     /* This kernel and the next four only filter, and their bits differ between instruction sets. */
     void (*score)(const glc_filter *filter, glc_strip *strip);
-    /* Writes the d bytes of x - origin, each plus 128; d >= 16. */
+    /* Writes the d bytes of x - origin, each plus 128; 16 <= d <= 2^16. */
     glc_quantized (*quantize)(const float *x, const float *origin, size_t d, uint8_t *bytes);
     /* Scores the listed rows against the group that begins at `first`, and gives each one's least.
      * `list` and `least` have room for GLC_BYTE_ROWS more. */

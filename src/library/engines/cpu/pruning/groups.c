@@ -4,16 +4,14 @@
  *     |X - C|^2 = |X|^2 + |C|^2 - 2 s t (q . r).
  *
  * By the triangle inequality, |X - C| differs from the true distance by no more than the lengths of
- * the two residuals. Rounding adds to that. Let u = 2^-24, and N = |X|^2 + |C|^2:
+ * the two residuals. Rounding adds to that. Let u = 2^-24, and N = |X|^2 + |C|^2. The norms are
+ * rounded once, which costs u N; the last term three times, 3 u N; and two additions cost 4 u N.
+ * The root is thus off by at most sqrt(8 u N) <= sqrt(8 u) (|X| + |C|).
  *
- *     summing each norm from rounded terms     (d / 4 + 12) u N
- *     the score, and the additions after it    under 10 u N
- *
- * With e = (d / 4 + 32) u, the root is thus off by at most sqrt(e N) <= sqrt(e) (|X| + |C|). So
- * each vector has an *error*: its residual's length, plus sqrt(e) |X|, plus 2^-50 for underflow.
- * The spare 10 u covers subtracting the origin, and the roundings within the residual and in adding
- * and subtracting errors. The computed root is within the sum of the two errors of the true
- * distance.
+ * So each vector has an *error*: its residual's length, plus sqrt(16 u) |X|, plus 2^-50 for
+ * underflow. The excess is thousands of u |X|. It covers subtracting the origin, and the roundings
+ * in the residual, in the root and in adding errors. The computed root is then within the sum of
+ * the two errors of the true distance.
  *
  * Bounds are stored as in drift.h, against running totals, and rounded outward by 8 u. */
 #include "library/engines/cpu/pruning/groups.h"

@@ -11,8 +11,8 @@ enum {
     CELL_ROWS = 128,   /* on average, at least */
     CENTER_CELLS = 64, /* at most */
     CELL_SAMPLES = 8,
-    MOST_CANDIDATES = 28,
-    SUBTREES = 64, /* that the threads share out */
+    MOST_ROUNDS = 8, /* of four candidates; a cell with more takes all centers */
+    SUBTREES = 64,   /* that the threads share out */
     BLOCK_ROWS = 512,
 };
 
@@ -32,26 +32,22 @@ typedef struct split {
     uint32_t axis;
 } split;
 
-/* Ascending, and filled up to a multiple of four with the last. A count over MOST_CANDIDATES stands
- * for all centers. */
-typedef struct candidates {
-    uint64_t count;
-    uint16_t center[MOST_CANDIDATES];
-} candidates;
-
 /* Node 1 is the root, the children of node i are 2 i and 2 i + 1, and cell c is node count + c. */
 struct glc_tree {
     const glc_context *ctx;
     const glc_rows *rows;
     size_t k, depth, count;
-    box *boxes;          /* for each node, around its rows */
-    uint16_t *cell;      /* for each row */
-    candidates *lists;   /* for each cell */
-    bool *in_doubt;      /* for each cell: its labels may have to change */
+    box *boxes;     /* for each node, around its rows */
+    uint16_t *cell; /* for each row */
+    /* [round][cell]: candidates, ascending, and filled up with the last. Most rows read only the
+     * first round, which thus stays in cache. */
+    uint32_t (*lists)[4];
+    uint16_t *listed;    /* for each cell: its candidates' number */
+    uint8_t *rounds;     /* for each cell: how many it needs, or 0 if its labels stand */
     glc_float4 *centers; /* padded with zeros */
     bool *moved;         /* for each center */
-    uint16_t *all;       /* every center, filled up as a list is */
-    uint16_t *stacks;    /* for each thread and level, room for k centers */
+    uint32_t *all;       /* every center, filled up as a list is */
+    uint32_t *stacks;    /* for each thread and level, room for k centers */
 };
 
 GLC_INLINE glc_float4 padded(const float *x, size_t d) {
@@ -69,27 +65,50 @@ GLC_INLINE float dist2(glc_float4 x, glc_float4 center) {
     return pairs[0] + pairs[2];
 }
 
-/* Lowers a key to that of the nearest of four centers. A key is the bits of a dist2, which order
- * alike, and then the center, so that ties go to the lower one. */
-GLC_INLINE uint64_t least_key(const glc_float4 *centers, const uint16_t *list, glc_float4 x,
-                              uint64_t least) {
+/* A key is the bits of a dist2, which order alike, and then a center, so that ties go to the lower
+ * one. Keys are compared as doubles, in one instruction; the bias keeps them from being subnormal.
+ */
+typedef int32_t centers4 GLC_UNALIGNED_VECTOR(16, 4);
+typedef double keys2 GLC_VECTOR(16);
+
+GLC_INLINE uint16_t center_of(double key) {
+    uint64_t bits;
+    memcpy(&bits, &key, sizeof bits);
+    return (uint16_t)bits;
+}
+
+GLC_INLINE double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+/* The sums of neighboring lanes, first of a and then of b. */
+GLC_INLINE glc_float4 add_pairs(glc_float4 a, glc_float4 b) {
+    return GLC_SHUFFLE(a, b, 0, 2, 4, 6) + GLC_SHUFFLE(a, b, 1, 3, 5, 7);
+}
+
+/* The least key of four centers, by the rule. */
+GLC_INLINE double least_key(const glc_float4 *centers, const uint32_t *list, glc_float4 x) {
+    glc_float4 terms[4];
     GLC_UNROLL(4)
-    for (size_t i = 0; i < 4; i++) {
-        const uint64_t key = (uint64_t)(word){dist2(x, centers[list[i]])}.bits << 16 | list[i];
-        least = key < least ? key : least;
-    }
-    return least;
+    for (size_t i = 0; i < 4; i++) terms[i] = (x - centers[list[i]]) * (x - centers[list[i]]);
+    const glc_float4 found =
+        add_pairs(add_pairs(terms[0], terms[1]), add_pairs(terms[2], terms[3]));
+    const mask4 high = (mask4)found + (1 << 20);
+    const mask4 low = *(const centers4 *)list;
+    const keys2 a = (keys2)GLC_SHUFFLE(low, high, 0, 4, 1, 5);
+    const keys2 b = (keys2)GLC_SHUFFLE(low, high, 2, 6, 3, 7);
+    return lesser(lesser(a[0], b[0]), lesser(a[1], b[1]));
 }
 
 /* The list is filled up to a multiple of four. */
-GLC_INLINE uint64_t nearest(const glc_float4 *centers, const uint16_t *list, size_t count,
-                            glc_float4 x) {
-    uint64_t least = UINT64_MAX;
-    for (size_t i = 0; i < count; i += 4) least = least_key(centers, list + i, x, least);
+GLC_INLINE double nearest(const glc_float4 *centers, const uint32_t *list, size_t count,
+                          glc_float4 x) {
+    double least = DBL_MAX;
+    for (size_t i = 0; i < count; i += 4) least = lesser(least, least_key(centers, list + i, x));
     return least;
 }
 
-static void fill_up(uint16_t *list, size_t count) {
+static void fill_up(uint32_t *list, size_t count) {
     for (size_t i = count; i % 4; i++) list[i] = list[count - 1];
 }
 
@@ -216,17 +235,18 @@ glc_status glc_tree_create(glc_context *ctx, const glc_rows *rows, size_t k, glc
                        .count = count,
                        .boxes = glc_alloc(ctx, 2 * count, sizeof(box)),
                        .cell = glc_store_alloc(ctx, rows->n, sizeof(uint16_t)),
-                       .lists = glc_alloc(ctx, count, sizeof(candidates)),
-                       .in_doubt = glc_alloc(ctx, count, sizeof(bool)),
+                       .lists = glc_alloc(ctx, MOST_ROUNDS * count, sizeof *tree->lists),
+                       .listed = glc_alloc(ctx, count, sizeof(uint16_t)),
+                       .rounds = glc_alloc(ctx, count, sizeof(uint8_t)),
                        .centers = glc_alloc(ctx, k, sizeof(glc_float4)),
                        .moved = glc_alloc(ctx, k, sizeof(bool)),
-                       .all = glc_alloc(ctx, k + 3, sizeof(uint16_t)),
+                       .all = glc_alloc(ctx, k + 3, sizeof(uint32_t)),
                        .stacks =
-                           glc_alloc(ctx, ctx->threads * (depth + 1), (k + 3) * sizeof(uint16_t))};
-    if (!tree->boxes || !tree->cell || !tree->lists || !tree->in_doubt || !tree->centers ||
-        !tree->moved || !tree->all || !tree->stacks)
+                           glc_alloc(ctx, ctx->threads * (depth + 1), (k + 3) * sizeof(uint32_t))};
+    if (!tree->boxes || !tree->cell || !tree->lists || !tree->listed || !tree->rounds ||
+        !tree->centers || !tree->moved || !tree->all || !tree->stacks)
         return GLC_ERR_MEMORY;
-    for (size_t c = 0; c < k; c++) tree->all[c] = (uint16_t)c;
+    for (size_t c = 0; c < k; c++) tree->all[c] = (uint32_t)c;
     fill_up(tree->all, k);
     split *splits = glc_alloc(ctx, count, sizeof *splits);
     const glc_status status = splits ? find_splits(ctx, tree, splits) : GLC_ERR_MEMORY;
@@ -240,7 +260,8 @@ void glc_tree_destroy(glc_tree *tree) {
     free(tree->boxes);
     glc_store_free(tree->cell);
     free(tree->lists);
-    free(tree->in_doubt);
+    free(tree->listed);
+    free(tree->rounds);
     free(tree->centers);
     free(tree->moved);
     free(tree->all);
@@ -255,11 +276,11 @@ void glc_tree_destroy(glc_tree *tree) {
  * Each dist2 is within 6 u of the true square (filter.h). So if the rule finds that difference
  * above 64 u F at the corner, it is truly above 48 u F in the whole box, and 13 u F would make the
  * rule prefer a. The last term is for underflow. */
-static size_t keep_candidates(const glc_float4 *centers, const box *around, const uint16_t *list,
-                              size_t count, uint16_t *kept) {
+static size_t keep_candidates(const glc_float4 *centers, const box *around, const uint32_t *list,
+                              size_t count, uint32_t *kept) {
     const glc_float4 low = padded(around->low, 4);
     const glc_float4 high = padded(around->high, 4);
-    const glc_float4 a = centers[(uint16_t)nearest(centers, list, count, (low + high) / 2)];
+    const glc_float4 a = centers[center_of(nearest(centers, list, count, (low + high) / 2))];
     const float farthest = dist2(choose(a - low > high - a, low, high), a);
     const float slack = farthest * 0x1p-18F + 0x1p-100F;
     size_t found = 0;
@@ -274,20 +295,22 @@ static size_t keep_candidates(const glc_float4 *centers, const box *around, cons
 }
 
 /* A cell's labels stand if it has the same candidates, and they are one or have not moved. */
-static void set_candidates(glc_tree *tree, size_t cell, const uint16_t *list, size_t count) {
-    candidates *own = &tree->lists[cell];
-    bool in_doubt = count != own->count || count > MOST_CANDIDATES;
-    for (size_t i = 0; i < glc_min(glc_div_up(count, 4) * 4, MOST_CANDIDATES); i++) {
-        in_doubt |= (own->center[i] != list[i]) | (tree->moved[list[i]] & (count > 1));
-        own->center[i] = list[i];
+static void set_candidates(glc_tree *tree, size_t cell, const uint32_t *list, size_t count) {
+    const size_t rounds = glc_min(glc_div_up(count, 4), MOST_ROUNDS + 1);
+    bool in_doubt = count != tree->listed[cell] || rounds > MOST_ROUNDS;
+    for (size_t round = 0; round < glc_min(rounds, MOST_ROUNDS); round++, list += 4) {
+        uint32_t *own = tree->lists[round * tree->count + cell];
+        in_doubt |= memcmp(own, list, sizeof *tree->lists) != 0;
+        memcpy(own, list, sizeof *tree->lists);
+        for (size_t i = 0; i < 4; i++) in_doubt |= tree->moved[list[i]] & (count > 1);
     }
-    own->count = count;
-    tree->in_doubt[cell] = in_doubt;
+    tree->listed[cell] = (uint16_t)count;
+    tree->rounds[cell] = in_doubt ? (uint8_t)rounds : 0;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
-static void pass_down(glc_tree *tree, size_t node, const uint16_t *list, size_t count,
-                      uint16_t *stack) {
+static void pass_down(glc_tree *tree, size_t node, const uint32_t *list, size_t count,
+                      uint32_t *stack) {
     const box *around = &tree->boxes[node];
     if (around->low[0] > around->high[0]) return;
     if (count > 1) {
@@ -304,31 +327,32 @@ static void pass_down(glc_tree *tree, size_t node, const uint16_t *list, size_t 
 
 /* Finds the keys of the listed rows of a block, in rounds of four candidates. Each round lists the
  * rows that have more, since a branch on that could not be predicted. */
-GLC_INLINE void measure_rows(const glc_tree *tree, size_t first, const uint32_t *listed,
-                             size_t count, uint64_t *key) {
-    const glc_rows rows = *tree->rows;
-    const glc_float4 *centers = tree->centers;
-    const candidates *own[BLOCK_ROWS];
-    glc_float4 x[BLOCK_ROWS];
+GLC_INLINE void measure_rows(const glc_tree *tree, size_t first, size_t d, const uint32_t *listed,
+                             size_t count, double *key) {
+    const float *const x = glc_row(tree->rows, first);
+    const size_t stride = tree->rows->stride;
+    const uint16_t *const cell = tree->cell + first;
+    const glc_float4 *const centers = tree->centers;
+    const uint8_t *const rounds = tree->rounds;
     uint32_t left[BLOCK_ROWS];
-    for (uint32_t at = 0; at < count; at++) {
-        own[at] = &tree->lists[tree->cell[first + listed[at]]];
-        GLC_PREFETCH(own[at]);
-        x[at] = padded(glc_row(&rows, first + listed[at]), rows.d);
-        key[at] = UINT64_MAX;
-        left[at] = at;
-    }
-    for (size_t done = 0; count > 0 && done < MOST_CANDIDATES; done += 4) {
+    for (size_t round = 0; count > 0 && round < MOST_ROUNDS; round++, listed = left) {
+        uint32_t(*const lists)[4] = tree->lists + round * tree->count;
+        uint32_t four[BLOCK_ROWS][4];
         size_t kept = 0;
-        for (size_t i = 0; i < count; i++) {
-            const uint32_t at = left[kept] = left[i];
-            key[at] = least_key(centers, own[at]->center + done, x[at], key[at]);
-            kept += own[at]->count > done + 4;
+        for (size_t at = 0; at < count; at++)
+            memcpy(four[at], lists[cell[listed[at]]], sizeof *four);
+        for (size_t at = 0; at < count; at++) {
+            const size_t i = listed[at];
+            key[i] = lesser(key[i], least_key(centers, four[at], padded(x + i * stride, d)));
+        }
+        for (size_t at = 0; at < count; at++) {
+            const size_t i = left[kept] = listed[at];
+            kept += rounds[cell[i]] > round + 1;
         }
         count = kept;
     }
-    for (size_t i = 0; i < count; i++)
-        key[left[i]] = nearest(centers, tree->all, tree->k, x[left[i]]);
+    for (size_t at = 0; at < count; at++)
+        key[left[at]] = nearest(centers, tree->all, tree->k, padded(x + left[at] * stride, d));
 }
 
 GLC_WIDE static size_t label_block(const glc_tree *tree, size_t first, int32_t *labels,
@@ -336,7 +360,7 @@ GLC_WIDE static size_t label_block(const glc_tree *tree, size_t first, int32_t *
     const size_t count = glc_min(BLOCK_ROWS, tree->rows->n - first);
     const uint16_t *cell = tree->cell + first;
     uint32_t listed[BLOCK_ROWS];
-    uint64_t key[BLOCK_ROWS];
+    double key[BLOCK_ROWS];
     int32_t before[BLOCK_ROWS];
     size_t doubts = 0;
     size_t moved = 0;
@@ -344,14 +368,20 @@ GLC_WIDE static size_t label_block(const glc_tree *tree, size_t first, int32_t *
     GLC_UNROLL(4)
     for (uint32_t i = 0; i < count; i++) {
         listed[doubts] = i;
-        doubts += tree->in_doubt[cell[i]];
+        doubts += tree->rounds[cell[i]] > 0;
+        key[i] = DBL_MAX;
     }
-    measure_rows(tree, first, listed, doubts, key);
+    switch (tree->rows->d) { /* a constant d loads a row without branches */
+    case 1: measure_rows(tree, first, 1, listed, doubts, key); break;
+    case 2: measure_rows(tree, first, 2, listed, doubts, key); break;
+    case 3: measure_rows(tree, first, 3, listed, doubts, key); break;
+    default: measure_rows(tree, first, 4, listed, doubts, key);
+    }
     for (size_t at = 0; at < doubts; at++) {
         const uint32_t i = listed[moved] = listed[at];
         const int32_t old = before[moved] = labels[first + i];
-        labels[first + i] = (uint16_t)key[at];
-        moved += (uint16_t)key[at] != old;
+        labels[first + i] = center_of(key[i]);
+        moved += center_of(key[i]) != old;
     }
     const unsigned thread = glc_thread_index();
     for (size_t at = 0; at < moved; at++) {
@@ -369,12 +399,12 @@ uint64_t glc_tree_assign(glc_tree *tree, const float *centers, bool relabeled, i
         tree->moved[c] = dist2(center, tree->centers[c]) > 0;
         tree->centers[c] = center;
     }
-    if (relabeled) memset(tree->lists, 0, tree->count * sizeof *tree->lists);
+    if (relabeled) memset(tree->listed, 0, tree->count * sizeof *tree->listed);
     const size_t subtrees = glc_min(SUBTREES, tree->count);
     uint64_t moved = 0;
 #pragma omp parallel num_threads(glc_threads_for(tree->ctx, 16 * rows->n)) reduction(+ : moved)
     {
-        uint16_t *stack = tree->stacks + glc_thread_index() * (tree->depth + 1) * (tree->k + 3);
+        uint32_t *stack = tree->stacks + glc_thread_index() * (tree->depth + 1) * (tree->k + 3);
 #pragma omp for schedule(dynamic)
         for (size_t node = subtrees; node < 2 * subtrees; node++)
             pass_down(tree, node, tree->all, tree->k, stack);

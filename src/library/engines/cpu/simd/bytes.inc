@@ -36,7 +36,7 @@ static glc_quantized quantize(const float *x, const float *origin, size_t d, uin
     const float scale = -least_lane(-widest) / BYTE_RANGE;
     const floats inverse = broadcast(1 / scale);
     const floats rounder = broadcast(0x1.8p23F + 128); /* leaves the byte in a sum's low bits */
-    floats norm = {0};
+    places squares = {0};
     floats residual = {0};
     for (size_t j = 0; j < d; j += LANES) {
         const size_t at = glc_min(j, d - LANES);
@@ -44,11 +44,14 @@ static glc_quantized quantize(const float *x, const float *origin, size_t d, uin
         const floats y = load(x + at) - load(origin + at);
         const floats shifted = multiply_add(y, inverse, rounder);
         *(narrow_bytes *)(bytes + at) = GLC_CONVERT_VECTOR((words)shifted, narrow_bytes);
-        const floats kept = (shifted - rounder) * broadcast(scale);
-        norm = multiply_add(kept * counted, kept, norm);
-        residual = multiply_add((y - kept) * counted, y - kept, residual);
+        const floats whole = shifted - rounder;
+        const floats lost = y - whole * broadcast(scale);
+        squares += GLC_CONVERT_VECTOR((loose_floats)(whole * whole * counted), places);
+        residual = multiply_add(lost * counted, lost, residual);
     }
-    return (glc_quantized){scale, add_lanes(norm), add_lanes(residual)};
+    int32_t sum = 0;
+    for (size_t lane = 0; lane < LANES; lane++) sum += squares[lane];
+    return (glc_quantized){scale, (float)((double)scale * scale * sum), add_lanes(residual)};
 }
 
 /* Scores BYTE_ROWS rows against two vectors of centers, and lowers each row's `least`. */
