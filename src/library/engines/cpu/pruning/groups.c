@@ -130,7 +130,7 @@ glc_status glc_group_bounds_create(glc_context *ctx, const glc_rows *rows, const
     g->size = PANEL * glc_div_up(k, PANEL * most_groups);
     g->count = glc_div_up(k, g->size);
     g->batch = glc_max(GLC_STRIP_ROWS, glc_min(BATCH, (1 << 18) / k));
-    g->most_candidates = 3 + k * rows->d / (6 * rows->d + 1500); /* about the filter's cost */
+    g->most_candidates = 2 + k * rows->d / (6 * rows->d + 2500); /* about the filter's cost */
     g->record_bytes = sizeof(record) + (g->count + words_of(g)) * sizeof(float);
     const size_t places = g->count * g->size;
     g->records = glc_store_alloc(ctx, rows->n, g->record_bytes);
