@@ -1,9 +1,9 @@
-/* A row whose margin is used up (drift.h) goes on to its group bounds (groups.h), if it has them.
- * Otherwise its upper bound is *tightened*, by measuring it against its own center. Then it is
- * measured against as few others as can be shown enough:
+/* A row whose margin is used up (drift.h) first has its upper bound *tightened*, by measuring it
+ * against its own center. Then it is measured against as few others as can be shown enough:
  *
  *     none        if no other center is within twice its distance from its own (Elkan, 2003);
- *     neighbors   if only a few are (neighbors.h), as where two centers split one cloud;
+ *     neighbors   if only some are (neighbors.h), as where the rows fill few dimensions;
+ *     groups      if it is *crowded* by more, and has group bounds (groups.h);
  *     all         otherwise.
  *
  * The filter wants a strip of rows and one list of centers, so each thread's *worker* lets rows
@@ -20,6 +20,7 @@ enum {
     BATCH_ROWS = 64, /* a bit for each */
     AHEAD = 32,      /* rows between fetching one and using it */
     LINE = 64,
+    REST_BATCHES = 60,
 };
 
 typedef struct queue {
@@ -33,14 +34,17 @@ struct glc_worker {
     unsigned thread;
     glc_bounds_counts counts;
     /* Rows whose bounds have failed. Those past `waiting` are old ones, harmless to prefetch. */
-    size_t waiting, failed[BLOCK_ROWS + GLC_BATCH_ROWS + 2 * AHEAD];
+    size_t waiting, failed[BLOCK_ROWS + BATCH_ROWS + 2 * AHEAD];
+    size_t crowd, crowded[GLC_BATCH_ROWS + AHEAD]; /* rows for the group bounds, likewise */
+    unsigned rest;                                 /* batches that go there untightened */
     glc_strip strip;
     queue all;
-    queue neighbors[]; /* one for each center, if there are lists */
+    queue neighbors[]; /* for each center, if there are lists: for few, and for more */
 };
 
 glc_worker *glc_worker_create(glc_context *ctx, const glc_bounds *bounds, unsigned thread) {
-    const size_t head = sizeof(glc_worker) + (bounds->neighbors ? bounds->k : 0) * sizeof(queue);
+    const size_t head =
+        sizeof(glc_worker) + (bounds->neighbors ? 2 * bounds->k : 0) * sizeof(queue);
     glc_worker *worker = glc_alloc(ctx, 1, head + glc_strip_bytes(&bounds->filter));
     if (!worker) return NULL;
     worker->bounds = bounds;
@@ -64,6 +68,14 @@ static bool enqueue(queue *q, size_t row, float upper) {
     q->row[q->count] = row;
     q->upper[q->count] = upper;
     return ++q->count == GLC_STRIP_ROWS;
+}
+
+static inline void prefetch_row(const glc_rows *rows, size_t row) {
+    const char *x = (const char *)glc_row(rows, row);
+    const size_t last = glc_min(rows->d * sizeof(float), (size_t)8 * LINE) - 1;
+    GLC_PREFETCH(x);
+    for (size_t byte = LINE; byte < last; byte += LINE) GLC_PREFETCH(x + byte);
+    GLC_PREFETCH(x + last);
 }
 
 /* Empties the queue into the worker's strip, and returns its length. */
@@ -94,19 +106,62 @@ static void record(glc_worker *s, const size_t *rows, size_t count, const int32_
     }
 }
 
+/* A row that the filter moves loses its group bounds, for they leave out its old center. */
+static void record_winners(glc_worker *s, const size_t *rows, size_t count,
+                           const glc_winners *winners) {
+    const glc_bounds *b = s->bounds;
+    for (size_t i = 0; b->groups && i < count; i++)
+        if (winners->label[i] != b->labels[rows[i]]) glc_group_bounds_forget(b->groups, rows[i]);
+    record(s, rows, count, winners->label, winners->upper, winners->lower);
+}
+
 static void scan_all(glc_worker *s) {
     const glc_bounds *b = s->bounds;
     glc_winners winners;
     const size_t count = load_strip(s, &s->all, b->every_center, b->k);
     glc_filter_decide(&b->filter, &s->strip, &winners);
-    for (size_t i = 0; b->groups && i < count; i++)
-        glc_group_bounds_set(b->groups, s->all.row[i], winners.label[i], winners.upper[i],
-                             winners.lower[i]);
-    record(s, s->all.row, count, winners.label, winners.upper, winners.lower);
+    record_winners(s, s->all.row, count, &winners);
 }
 
-static void send_to_all(glc_worker *s, size_t row) {
-    if (enqueue(&s->all, row, 0)) scan_all(s);
+static void send_to_all(glc_worker *s, const size_t *row, size_t count) {
+    const glc_rows rows = *s->bounds->rows;
+    queue *all = &s->all;
+    for (size_t i = 0; i < count;) {
+        const size_t end = glc_min(count, i + GLC_STRIP_ROWS - all->count);
+        size_t *out = all->row + all->count;
+        all->count += end - i;
+        for (; i < end; i++) {
+            prefetch_row(&rows, row[i + AHEAD]);
+            *out++ = row[i];
+        }
+        if (all->count == GLC_STRIP_ROWS) scan_all(s);
+    }
+}
+
+static void check_groups(glc_worker *s) {
+    const glc_bounds *b = s->bounds;
+    glc_batch batch;
+    batch.row = s->crowded;
+    batch.count = s->crowd;
+    s->crowd = 0;
+    if (!glc_group_bounds_decide(b->groups, s->thread, b->labels, &batch)) {
+        s->rest = 0;
+        send_to_all(s, batch.row, batch.count);
+        return;
+    }
+    for (size_t i = 0; i < batch.count; i += BATCH_ROWS)
+        record(s, batch.row + i, glc_min(BATCH_ROWS, batch.count - i), batch.label + i,
+               batch.upper + i, batch.lower + i);
+}
+
+static inline void send_crowded(glc_worker *s, size_t row) {
+    const glc_bounds *b = s->bounds;
+    if (b->groups) {
+        s->crowded[s->crowd++] = row;
+        if (s->crowd == b->group_batch) check_groups(s);
+    } else if (enqueue(&s->all, row, 0)) {
+        scan_all(s);
+    }
 }
 
 /* How far from a row's center the others must be to be left out: twice the row's upper bound, and a
@@ -116,10 +171,11 @@ static float search_radius(const glc_bounds *b, float upper) {
     return 2 * upper + (wanted < upper / 8 ? wanted : upper / 8) + b->stale;
 }
 
-static void scan_neighbors(glc_worker *s, size_t center) {
+static void scan_neighbors(glc_worker *s, size_t index) {
     const glc_bounds *b = s->bounds;
-    const glc_center_neighbors *neighbors = &b->neighbors[center];
-    queue *q = &s->neighbors[center];
+    const glc_center_neighbors *neighbors = &b->neighbors[index / 2];
+    queue *q = &s->neighbors[index];
+    for (size_t i = 0; i < q->count; i++) prefetch_row(b->rows, q->row[i]); /* they waited long */
     float widest = 0;
     for (size_t i = 0; i < q->count; i++) widest = q->upper[i] > widest ? q->upper[i] : widest;
     size_t listed = GLC_PATCH_CENTERS;
@@ -133,15 +189,7 @@ static void scan_neighbors(glc_worker *s, size_t center) {
         const float lower = unlisted - q->upper[i];
         winners.lower[i] = lower < winners.lower[i] ? lower : winners.lower[i];
     }
-    record(s, q->row, count, winners.label, winners.upper, winners.lower);
-}
-
-static inline void prefetch_row(const glc_rows *rows, size_t row) {
-    const char *x = (const char *)glc_row(rows, row);
-    const size_t last = glc_min(rows->d * sizeof(float), (size_t)8 * LINE) - 1;
-    GLC_PREFETCH(x);
-    for (size_t byte = LINE; byte < last; byte += LINE) GLC_PREFETCH(x + byte);
-    GLC_PREFETCH(x + last);
+    record_winners(s, q->row, count, &winners);
 }
 
 /* Each step is a loop of its own, without branches on the data: those could not be predicted, and
@@ -155,7 +203,10 @@ static void tighten(glc_worker *s, const size_t *row, size_t count) {
     for (size_t i = 0; i < count; i++) {
         prefetch_row(&rows, row[i + AHEAD]);
         own[i] = (size_t)b->labels[row[i]];
-        upper[i] = glc_dist2(glc_row(&rows, row[i]), b->filter.centers + own[i] * rows.d, rows.d);
+        const float *x = glc_row(&rows, row[i]);
+        const float *center = b->filter.centers + own[i] * rows.d;
+        upper[i] = rows.d < 32 ? glc_dist2(x, center, rows.d)
+                               : b->filter.kernels->estimate(x, center, rows.d);
     }
     for (size_t i = 0; i < count; i++) {
         upper[i] = glc_upper_bound(upper[i], glc_rounding_slack(rows.d));
@@ -177,42 +228,25 @@ static void tighten(glc_worker *s, const size_t *row, size_t count) {
     }
     while (between) {
         const size_t i = take_lowest(&between);
-        if (enqueue(&s->neighbors[own[i]], row[i], upper[i])) scan_neighbors(s, own[i]);
+        const size_t index = 2 * own[i] + (b->neighbors[own[i]].lower[b->few_neighbors] <= far[i]);
+        if (enqueue(&s->neighbors[index], row[i], upper[i])) scan_neighbors(s, index);
     }
-    while (crowded) send_to_all(s, row[take_lowest(&crowded)]);
-}
-
-static void skip_tightening(glc_worker *s, const size_t *row, size_t count) {
-    const glc_rows rows = *s->bounds->rows;
-    queue *all = &s->all;
-    for (size_t i = 0; i < count;) {
-        const size_t end = glc_min(count, i + GLC_STRIP_ROWS - all->count);
-        size_t *out = all->row + all->count;
-        all->count += end - i;
-        for (; i < end; i++) {
-            prefetch_row(&rows, row[i + AHEAD]);
-            *out++ = row[i];
-        }
-        if (all->count == GLC_STRIP_ROWS) scan_all(s);
+    /* Group bounds need no floats of a row, so where most are crowded, tightening rests. */
+    for (size_t sent = 0; crowded; sent++) {
+        if (b->groups && sent == BATCH_ROWS * 3 / 4) s->rest = REST_BATCHES;
+        send_crowded(s, row[take_lowest(&crowded)]);
     }
 }
 
-static void check_groups(glc_worker *s, const size_t *row, size_t count) {
-    const glc_bounds *b = s->bounds;
-    glc_batch batch;
-    batch.row = row;
-    batch.count = count;
-    if (!glc_group_bounds_decide(b->groups, s->thread, b->labels, &batch)) {
-        skip_tightening(s, row, count);
-        return;
+static void serve_batch(glc_worker *s, const size_t *row, size_t count) {
+    if (s->bounds->tightens && s->rest == 0) {
+        tighten(s, row, count);
+    } else if (s->bounds->groups) {
+        s->rest -= s->rest > 0;
+        for (size_t i = 0; i < count; i++) send_crowded(s, row[i]);
+    } else {
+        send_to_all(s, row, count);
     }
-    for (size_t i = 0; i < count; i += BATCH_ROWS)
-        record(s, row + i, glc_min(BATCH_ROWS, count - i), batch.label + i, batch.upper + i,
-               batch.lower + i);
-}
-
-static size_t batch_rows(const glc_bounds *b) {
-    return b->groups ? glc_group_bounds_batch(b->groups) : BATCH_ROWS;
 }
 
 /* Works off the rows whose bounds failed, but for about `keep` that may still be on their way from
@@ -220,11 +254,8 @@ static size_t batch_rows(const glc_bounds *b) {
 static void serve(glc_worker *s, size_t keep) {
     size_t done = 0;
     while (s->waiting - done > keep) {
-        const size_t count = glc_min(batch_rows(s->bounds), s->waiting - done);
-        if (s->bounds->groups)
-            check_groups(s, s->failed + done, count);
-        else
-            (s->bounds->tightens ? tighten : skip_tightening)(s, s->failed + done, count);
+        const size_t count = glc_min(BATCH_ROWS, s->waiting - done);
+        serve_batch(s, s->failed + done, count);
         done += count;
     }
     s->counts.failed += done;
@@ -251,7 +282,7 @@ static void check_block(glc_worker *s, size_t first, size_t count) {
     for (size_t i = 0; i < found; i++) failed[i] = first + offset[i];
     for (size_t i = 0; !b->groups && i < glc_min(found, AHEAD); i++) prefetch_row(&rows, failed[i]);
     s->waiting += found;
-    serve(s, batch_rows(b) + AHEAD);
+    serve(s, BATCH_ROWS + AHEAD);
 }
 
 void glc_worker_check_bounds(glc_worker *worker, size_t first, size_t count) {
@@ -262,8 +293,15 @@ void glc_worker_check_bounds(glc_worker *worker, size_t first, size_t count) {
 glc_bounds_counts glc_worker_finish(glc_worker *worker) {
     const glc_bounds *b = worker->bounds;
     serve(worker, 0);
-    for (size_t center = 0; b->tightens && center < b->k; center++)
-        if (worker->neighbors[center].count) scan_neighbors(worker, center);
+    for (size_t index = 0; b->tightens && index < 2 * b->k; index++) {
+        queue *q = &worker->neighbors[index];
+        /* A strip costs the same however few its rows. */
+        if (index % 2 && q->count < GLC_STRIP_ROWS / 4)
+            while (q->count) send_crowded(worker, q->row[--q->count]);
+        if (q->count) scan_neighbors(worker, index);
+    }
+    if (worker->crowd) check_groups(worker);
+    worker->rest = 0;
     if (worker->all.count) scan_all(worker);
     const glc_bounds_counts counts = worker->counts;
     worker->counts = (glc_bounds_counts){0};

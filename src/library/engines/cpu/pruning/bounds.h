@@ -18,11 +18,13 @@ typedef struct glc_bounds {
     glc_filter filter;
     glc_drift drift;
     int32_t *every_center;           /* 0 to k - 1 */
-    bool tightens;                   /* otherwise a failed row is measured against all centers */
+    bool tightens;                   /* otherwise a failed row skips the neighbors */
     glc_center_neighbors *neighbors; /* NULL where tightening could never pay */
+    size_t few_neighbors;            /* rows that need more wait apart from the others */
     size_t most_neighbors;           /* that a row is measured against; whole patches */
     float stale; /* no two centers have come closer by more since the lists were made */
-    glc_group_bounds *groups; /* NULL, or in place of neighbors */
+    glc_group_bounds *groups; /* NULL where they would not pay */
+    size_t group_batch;       /* the rows that they take at once */
     bool first;               /* no assignment has been made */
 } glc_bounds;
 

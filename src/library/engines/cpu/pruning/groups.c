@@ -234,12 +234,10 @@ static float stored_upper(const glc_group_bounds *g, int32_t label, float upper)
     return upper * (1 + OUTWARD) - g->center_total[label] * (1 - OUTWARD);
 }
 
-void glc_group_bounds_set(glc_group_bounds *g, size_t row, int32_t label, float upper,
-                          float lower) {
+void glc_group_bounds_forget(glc_group_bounds *g, size_t row) {
     record *r = record_of(g, row);
-    r->upper = label < 0 ? INFINITY : stored_upper(g, label, upper);
-    for (size_t group = 0; group < g->count; group++)
-        r->limit[group] = (lower + g->total[group]) * (1 - OUTWARD);
+    r->upper = INFINITY;
+    memset(r->limit, 0, g->count * sizeof *r->limit);
 }
 
 GLC_INLINE float lesser(float a, float b) {

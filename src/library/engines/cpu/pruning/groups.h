@@ -39,8 +39,7 @@ void glc_group_bounds_admit(glc_group_bounds *groups, size_t first, size_t count
 bool glc_group_bounds_decide(glc_group_bounds *groups, unsigned thread, const int32_t *labels,
                              glc_batch *batch);
 
-/* Replaces the bounds of a row that was labeled in another way. */
-void glc_group_bounds_set(glc_group_bounds *groups, size_t row, int32_t label, float upper,
-                          float lower);
+/* Drops the bounds of a row whose label was changed in another way. */
+void glc_group_bounds_forget(glc_group_bounds *groups, size_t row);
 
 #endif

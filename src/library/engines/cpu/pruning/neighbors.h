@@ -5,7 +5,7 @@
 
 #include "library/engines/cpu/pruning/filter.h"
 
-enum { GLC_CENTER_NEIGHBORS = 4 * GLC_PATCH_CENTERS };
+enum { GLC_CENTER_NEIGHBORS = 16 * GLC_PATCH_CENTERS };
 
 /* Nearest first, the center itself among them. lower[i] holds for center[i] and for all later ones,
  * listed or not; it is infinite where none is left. */

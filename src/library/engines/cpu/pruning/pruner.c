@@ -13,6 +13,7 @@
 #include <string.h>
 
 enum {
+    FEW_NEIGHBORS = 3 * GLC_PATCH_CENTERS,
     TIGHTENING_RESTS = 3, /* assignments, after one in which it saved less than it cost */
     MOST_SHARE_ROWS =
         3 << 16 /* whole strips; their bounds are cleared at once, within any budget */
@@ -50,6 +51,7 @@ static glc_status create_bounds(glc_context *ctx, const float *centers, glc_boun
     const size_t k = b->k;
     const size_t patches = glc_max(1, k / 2 / GLC_PATCH_CENTERS);
     b->most_neighbors = glc_min(GLC_CENTER_NEIGHBORS, patches * GLC_PATCH_CENTERS);
+    b->few_neighbors = glc_min(FEW_NEIGHBORS, b->most_neighbors);
     b->limit = glc_store_alloc(ctx, b->rows->n, sizeof *b->limit);
     b->every_center = glc_alloc(ctx, k, sizeof *b->every_center);
     if (!b->limit || !b->every_center) return GLC_ERR_MEMORY;
@@ -58,10 +60,12 @@ static glc_status create_bounds(glc_context *ctx, const float *centers, glc_boun
     GLC_TRY(glc_filter_create(ctx, b->rows, k, &b->filter));
     for (size_t c = 0; c < k; c++) glc_filter_set_center(&b->filter, c, centers + c * b->rows->d);
     GLC_TRY(glc_group_bounds_create(ctx, b->rows, &b->filter, &b->groups));
-    const size_t queue_bytes = GLC_STRIP_ROWS * (sizeof(size_t) + sizeof(float));
-    const bool lists_pay = k > 3 * tightening_cost(b->rows->d) / 2 && b->rows->n >= 16 * k &&
+    if (b->groups) b->group_batch = glc_group_bounds_batch(b->groups);
+    const size_t queue_bytes = 2 * GLC_STRIP_ROWS * (sizeof(size_t) + sizeof(float));
+    const bool lists_pay = k > 3 * tightening_cost(b->rows->d) / 2 &&
+                           b->rows->n >= (b->groups ? 256 : 16) * k &&
                            affordable(ctx, b->rows, k, queue_bytes);
-    if (b->groups || !(ctx->always_prune || lists_pay)) return GLC_OK;
+    if (!ctx->always_prune && !lists_pay) return GLC_OK;
     b->neighbors = glc_alloc(ctx, k, sizeof *b->neighbors);
     return b->neighbors ? GLC_OK : GLC_ERR_MEMORY;
 }
@@ -106,7 +110,7 @@ static void forget(glc_pruner *pruner, size_t row) {
         return;
     }
     pruner->bounds.limit[row] = 0;
-    if (pruner->bounds.groups) glc_group_bounds_set(pruner->bounds.groups, row, -1, INFINITY, 0);
+    if (pruner->bounds.groups) glc_group_bounds_forget(pruner->bounds.groups, row);
     if (pruner->bounds.labels[row] < 0)
         atomic_store_explicit(&pruner->unlabeled, true, memory_order_relaxed);
 }
@@ -137,7 +141,7 @@ static void refresh_neighbors(glc_pruner *pruner) {
     }
     float tightest = FLT_MAX;
     for (size_t c = 0; c < b->k; c++)
-        tightest = fminf(tightest, b->neighbors[c].lower[b->most_neighbors]);
+        tightest = fminf(tightest, b->neighbors[c].lower[b->few_neighbors]);
     b->stale = 0;
     pruner->stale_limit = operations < b->rows->n || tightest == FLT_MAX ? 0 : tightest / 8;
 }
@@ -179,8 +183,8 @@ static uint64_t assign(glc_pruner *pruner, const float *centers) {
     const glc_bounds_counts counts = sweep(pruner);
     pruner->assignments++;
     pruner->unlabeled = false;
-    const bool paid = counts.spared >= counts.failed * tightening_cost(b->rows->d);
-    if (b->tightens && !paid && !pruner->ctx->always_prune)
+    const size_t cost = b->groups ? b->k / 4 : tightening_cost(b->rows->d);
+    if (b->tightens && counts.spared < counts.failed * cost && !pruner->ctx->always_prune)
         pruner->next_tightening = pruner->assignments + TIGHTENING_RESTS;
     return counts.moved;
 }

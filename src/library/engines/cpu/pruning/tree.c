@@ -8,8 +8,9 @@
 
 enum {
     MOST_DEPTH = 16,
-    CELL_ROWS = 128,   /* on average, at least */
-    CENTER_CELLS = 64, /* at most */
+    CELL_ROWS = 128,    /* on average, at least */
+    CENTER_CELLS = 64,  /* at most */
+    LEAST_CENTERS = 48, /* fewer are scanned as quickly */
     CELL_SAMPLES = 8,
     MOST_ROUNDS = 8, /* of four candidates; a cell with more takes all centers */
     SUBTREES = 64,   /* that the threads share out */
@@ -120,7 +121,9 @@ static size_t depth_for(const glc_context *ctx, const glc_rows *rows, size_t k) 
 }
 
 bool glc_tree_suits(const glc_context *ctx, const glc_rows *rows, size_t k) {
-    return rows->d <= 4 && (size_t)1 << depth_for(ctx, rows, k) >= 2 * k;
+    if (rows->d > 4) return false;
+    const size_t count = (size_t)1 << depth_for(ctx, rows, k);
+    return ctx->always_prune ? count >= 2 * k : k >= LEAST_CENTERS && count >= k << rows->d;
 }
 
 /* Cuts the widest column at its mean, and returns how many points now stand before the others. */
