@@ -20,11 +20,11 @@ enum {
     BATCH_ROWS = 64, /* a bit for each */
     AHEAD = 32,      /* rows between fetching one and using it */
     LINE = 64,
+    ALL = 0, /* the queue for all centers */
     REST_BATCHES = 60,
 };
 
 typedef struct queue {
-    size_t count;
     size_t row[GLC_STRIP_ROWS];
     float upper[GLC_STRIP_ROWS]; /* to the row's own center, once tightened */
 } queue;
@@ -38,17 +38,18 @@ struct glc_worker {
     size_t crowd, crowded[GLC_BATCH_ROWS + AHEAD]; /* rows for the group bounds, likewise */
     unsigned rest;                                 /* batches that go there untightened */
     glc_strip strip;
-    queue all;
-    queue neighbors[]; /* for each center, if there are lists: for few, and for more */
+    uint8_t *lengths; /* of the queues; together, they stay in cache */
+    queue queues[];   /* for all centers; then, if there are lists, two for each center */
 };
 
 glc_worker *glc_worker_create(glc_context *ctx, const glc_bounds *bounds, unsigned thread) {
-    const size_t head =
-        sizeof(glc_worker) + (bounds->neighbors ? 2 * bounds->k : 0) * sizeof(queue);
+    const size_t queues = 1 + (bounds->neighbors ? 2 * bounds->k : 0);
+    const size_t head = sizeof(glc_worker) + queues * (sizeof(queue) + 1);
     glc_worker *worker = glc_alloc(ctx, 1, head + glc_strip_bytes(&bounds->filter));
     if (!worker) return NULL;
     worker->bounds = bounds;
     worker->thread = thread;
+    worker->lengths = (uint8_t *)(worker->queues + queues);
     glc_strip_place(&bounds->filter, (unsigned char *)worker + head, &worker->strip);
     return worker;
 }
@@ -64,10 +65,11 @@ static size_t take_lowest(uint64_t *bits) {
 }
 
 /* True when the queue is full. */
-static bool enqueue(queue *q, size_t row, float upper) {
-    q->row[q->count] = row;
-    q->upper[q->count] = upper;
-    return ++q->count == GLC_STRIP_ROWS;
+static bool enqueue(glc_worker *s, size_t index, size_t row, float upper) {
+    const size_t at = s->lengths[index]++;
+    s->queues[index].row[at] = row;
+    s->queues[index].upper[at] = upper;
+    return at + 1 == GLC_STRIP_ROWS;
 }
 
 static inline void prefetch_row(const glc_rows *rows, size_t row) {
@@ -79,15 +81,16 @@ static inline void prefetch_row(const glc_rows *rows, size_t row) {
 }
 
 /* Empties the queue into the worker's strip, and returns its length. */
-static size_t load_strip(glc_worker *s, queue *q, const int32_t *list, size_t listed) {
+static size_t load_strip(glc_worker *s, size_t index, const int32_t *list, size_t listed) {
     const glc_rows rows = *s->bounds->rows;
-    const size_t count = q->count;
+    const queue *q = &s->queues[index];
+    const size_t count = s->lengths[index];
     for (size_t i = 0; i < count; i++) s->strip.x[i] = glc_row(&rows, q->row[i]);
     s->strip.count = count;
     s->strip.list = list;
     s->strip.listed = listed;
     s->counts.spared += count * (s->bounds->k - listed);
-    q->count = 0;
+    s->lengths[index] = 0;
     return count;
 }
 
@@ -118,23 +121,22 @@ static void record_winners(glc_worker *s, const size_t *rows, size_t count,
 static void scan_all(glc_worker *s) {
     const glc_bounds *b = s->bounds;
     glc_winners winners;
-    const size_t count = load_strip(s, &s->all, b->every_center, b->k);
+    const size_t count = load_strip(s, ALL, b->every_center, b->k);
     glc_filter_decide(&b->filter, &s->strip, &winners);
-    record_winners(s, s->all.row, count, &winners);
+    record_winners(s, s->queues[ALL].row, count, &winners);
 }
 
 static void send_to_all(glc_worker *s, const size_t *row, size_t count) {
     const glc_rows rows = *s->bounds->rows;
-    queue *all = &s->all;
     for (size_t i = 0; i < count;) {
-        const size_t end = glc_min(count, i + GLC_STRIP_ROWS - all->count);
-        size_t *out = all->row + all->count;
-        all->count += end - i;
+        const size_t end = glc_min(count, i + GLC_STRIP_ROWS - s->lengths[ALL]);
+        size_t *out = s->queues[ALL].row + s->lengths[ALL];
+        s->lengths[ALL] += (uint8_t)(end - i);
         for (; i < end; i++) {
             prefetch_row(&rows, row[i + AHEAD]);
             *out++ = row[i];
         }
-        if (all->count == GLC_STRIP_ROWS) scan_all(s);
+        if (s->lengths[ALL] == GLC_STRIP_ROWS) scan_all(s);
     }
 }
 
@@ -159,7 +161,7 @@ static inline void send_crowded(glc_worker *s, size_t row) {
     if (b->groups) {
         s->crowded[s->crowd++] = row;
         if (s->crowd == b->group_batch) check_groups(s);
-    } else if (enqueue(&s->all, row, 0)) {
+    } else if (enqueue(s, ALL, row, 0)) {
         scan_all(s);
     }
 }
@@ -173,17 +175,21 @@ static float search_radius(const glc_bounds *b, float upper) {
 
 static void scan_neighbors(glc_worker *s, size_t index) {
     const glc_bounds *b = s->bounds;
-    const glc_center_neighbors *neighbors = &b->neighbors[index / 2];
-    queue *q = &s->neighbors[index];
-    for (size_t i = 0; i < q->count; i++) prefetch_row(b->rows, q->row[i]); /* they waited long */
+    const glc_center_neighbors *neighbors = &b->neighbors[(index - 1) / 2];
+    const queue *q = &s->queues[index];
     float widest = 0;
-    for (size_t i = 0; i < q->count; i++) widest = q->upper[i] > widest ? q->upper[i] : widest;
+    for (size_t i = 0; i < s->lengths[index]; i++) {
+        if (b->rows->d >= 32) prefetch_row(b->rows, q->row[i]); /* it may have left the cache */
+        GLC_PREFETCH(b->labels + q->row[i]);
+        GLC_PREFETCH(b->limit + q->row[i]);
+        widest = q->upper[i] > widest ? q->upper[i] : widest;
+    }
     size_t listed = GLC_PATCH_CENTERS;
     while (neighbors->lower[listed] <= search_radius(b, widest)) listed += GLC_PATCH_CENTERS;
     const float unlisted = neighbors->lower[listed] - b->stale;
 
     glc_winners winners;
-    const size_t count = load_strip(s, q, neighbors->center, glc_min(listed, b->k));
+    const size_t count = load_strip(s, index, neighbors->center, glc_min(listed, b->k));
     glc_filter_decide(&b->filter, &s->strip, &winners);
     for (size_t i = 0; i < count; i++) {
         const float lower = unlisted - q->upper[i];
@@ -215,21 +221,20 @@ static void tighten(glc_worker *s, const size_t *row, size_t count) {
     uint64_t alone = 0;
     uint64_t crowded = 0;
     for (size_t i = 0; i < count; i++) {
-        const float *lowers = b->neighbors[own[i]].lower;
-        alone |= (uint64_t)(lowers[1] > far[i]) << i;
-        crowded |= (uint64_t)(lowers[b->most_neighbors] <= far[i]) << i;
+        alone |= (uint64_t)(b->gaps[own[i]].nearest > far[i]) << i;
+        crowded |= (uint64_t)(b->gaps[own[i]].most <= far[i]) << i;
     }
     uint64_t between = ~(alone | crowded) & UINT64_MAX >> (BATCH_ROWS - count);
     while (alone) {
         const size_t i = take_lowest(&alone);
-        const float margin = b->neighbors[own[i]].lower[1] - b->stale - 2 * upper[i];
+        const float margin = b->gaps[own[i]].nearest - b->stale - 2 * upper[i];
         b->limit[row[i]] = glc_drift_limit(b->drift.total[own[i]], margin);
         s->counts.spared += b->k;
     }
     while (between) {
         const size_t i = take_lowest(&between);
-        const size_t index = 2 * own[i] + (b->neighbors[own[i]].lower[b->few_neighbors] <= far[i]);
-        if (enqueue(&s->neighbors[index], row[i], upper[i])) scan_neighbors(s, index);
+        const size_t index = 1 + 2 * own[i] + (b->gaps[own[i]].few <= far[i]);
+        if (enqueue(s, index, row[i], upper[i])) scan_neighbors(s, index);
     }
     /* Group bounds need no floats of a row, so where most are crowded, tightening rests. */
     for (size_t sent = 0; crowded; sent++) {
@@ -293,16 +298,16 @@ void glc_worker_check_bounds(glc_worker *worker, size_t first, size_t count) {
 glc_bounds_counts glc_worker_finish(glc_worker *worker) {
     const glc_bounds *b = worker->bounds;
     serve(worker, 0);
-    for (size_t index = 0; b->tightens && index < 2 * b->k; index++) {
-        queue *q = &worker->neighbors[index];
-        /* A strip costs the same however few its rows. */
-        if (index % 2 && q->count < GLC_STRIP_ROWS / 4)
-            while (q->count) send_crowded(worker, q->row[--q->count]);
-        if (q->count) scan_neighbors(worker, index);
+    for (size_t index = 1; b->tightens && index <= 2 * b->k; index++) {
+        uint8_t *length = &worker->lengths[index];
+        /* A strip with a long list costs the same however few its rows. */
+        if (index % 2 == 0 && *length < GLC_STRIP_ROWS / 4)
+            while (*length) send_crowded(worker, worker->queues[index].row[--*length]);
+        if (*length) scan_neighbors(worker, index);
     }
     if (worker->crowd) check_groups(worker);
     worker->rest = 0;
-    if (worker->all.count) scan_all(worker);
+    if (worker->lengths[ALL]) scan_all(worker);
     const glc_bounds_counts counts = worker->counts;
     worker->counts = (glc_bounds_counts){0};
     return counts;

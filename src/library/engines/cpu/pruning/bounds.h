@@ -8,6 +8,12 @@
 #include "library/engines/cpu/pruning/neighbors.h"
 #include "library/engines/shared/cluster_sums.h"
 
+/* The three of a list's lower bounds that every row reads: to the nearest other center, beyond a
+ * few neighbors, and beyond the most that a row may meet. Rows that need only a few queue apart. */
+typedef struct glc_gaps {
+    float nearest, few, most;
+} glc_gaps;
+
 /* What the threads share. They write only their own rows' labels and drift limits, and the sums. */
 typedef struct glc_bounds {
     const glc_rows *rows;
@@ -20,8 +26,7 @@ typedef struct glc_bounds {
     int32_t *every_center;           /* 0 to k - 1 */
     bool tightens;                   /* otherwise a failed row skips the neighbors */
     glc_center_neighbors *neighbors; /* NULL where tightening could never pay */
-    size_t few_neighbors;            /* rows that need more wait apart from the others */
-    size_t most_neighbors;           /* that a row is measured against; whole patches */
+    glc_gaps *gaps;                  /* for each center, beside the lists */
     float stale; /* no two centers have come closer by more since the lists were made */
     glc_group_bounds *groups; /* NULL where they would not pay */
     size_t group_batch;       /* the rows that they take at once */

@@ -49,9 +49,6 @@ bool glc_pruner_suits(const glc_context *ctx, const glc_rows *rows, size_t k) {
 
 static glc_status create_bounds(glc_context *ctx, const float *centers, glc_bounds *b) {
     const size_t k = b->k;
-    const size_t patches = glc_max(1, k / 2 / GLC_PATCH_CENTERS);
-    b->most_neighbors = glc_min(GLC_CENTER_NEIGHBORS, patches * GLC_PATCH_CENTERS);
-    b->few_neighbors = glc_min(FEW_NEIGHBORS, b->most_neighbors);
     b->limit = glc_store_alloc(ctx, b->rows->n, sizeof *b->limit);
     b->every_center = glc_alloc(ctx, k, sizeof *b->every_center);
     if (!b->limit || !b->every_center) return GLC_ERR_MEMORY;
@@ -67,7 +64,8 @@ static glc_status create_bounds(glc_context *ctx, const float *centers, glc_boun
                            affordable(ctx, b->rows, k, queue_bytes);
     if (!ctx->always_prune && !lists_pay) return GLC_OK;
     b->neighbors = glc_alloc(ctx, k, sizeof *b->neighbors);
-    return b->neighbors ? GLC_OK : GLC_ERR_MEMORY;
+    b->gaps = glc_alloc(ctx, k, sizeof *b->gaps);
+    return b->neighbors && b->gaps ? GLC_OK : GLC_ERR_MEMORY;
 }
 
 static glc_status create(glc_context *ctx, const glc_rows *rows, const float *centers, size_t k,
@@ -99,6 +97,7 @@ static void destroy(glc_pruner *pruner) {
     glc_filter_destroy(&pruner->bounds.filter);
     glc_drift_destroy(&pruner->bounds.drift);
     free(pruner->bounds.neighbors);
+    free(pruner->bounds.gaps);
     free(pruner->bounds.every_center);
     glc_store_free(pruner->bounds.limit);
     free(pruner);
@@ -139,9 +138,14 @@ static void refresh_neighbors(glc_pruner *pruner) {
         const glc_strip *strip = glc_worker_strip(pruner->workers[glc_thread_index()]);
         glc_center_neighbors_find(&b->filter, first, strip, b->neighbors);
     }
+    const size_t patches = glc_max(1, b->k / 2 / GLC_PATCH_CENTERS);
+    const size_t most = glc_min(GLC_CENTER_NEIGHBORS, patches * GLC_PATCH_CENTERS);
     float tightest = FLT_MAX;
-    for (size_t c = 0; c < b->k; c++)
-        tightest = fminf(tightest, b->neighbors[c].lower[b->few_neighbors]);
+    for (size_t c = 0; c < b->k; c++) {
+        const float *lower = b->neighbors[c].lower;
+        b->gaps[c] = (glc_gaps){lower[1], lower[glc_min(FEW_NEIGHBORS, most)], lower[most]};
+        tightest = fminf(tightest, b->gaps[c].few);
+    }
     b->stale = 0;
     pruner->stale_limit = operations < b->rows->n || tightest == FLT_MAX ? 0 : tightest / 8;
 }

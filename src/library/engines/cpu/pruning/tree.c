@@ -10,7 +10,7 @@ enum {
     MOST_DEPTH = 16,
     CELL_ROWS = 128,    /* on average, at least */
     CENTER_CELLS = 64,  /* at most */
-    LEAST_CENTERS = 48, /* fewer are scanned as quickly */
+    LEAST_CENTERS = 64, /* fewer are scanned as quickly */
     CELL_SAMPLES = 8,
     MOST_ROUNDS = 8, /* of four candidates; a cell with more takes all centers */
     SUBTREES = 64,   /* that the threads share out */
