@@ -46,7 +46,7 @@ typedef struct candidate {
     uint16_t row, group; /* the row counts within the batch */
     uint32_t place;
     uint32_t next; /* the row's next, or 0 */
-    float dist2;   /* infinite unless it has lost */
+    float lower;   /* infinite unless it has lost */
 } candidate;
 
 /* One thread's memory. */
@@ -92,6 +92,10 @@ static size_t score_pitch(const glc_group_bounds *g) {
     return g->count * g->size + LINE / sizeof(float);
 }
 
+static record *record_of(const glc_group_bounds *g, size_t row) {
+    return (record *)(g->records + row * g->record_bytes);
+}
+
 static void *aligned(void *memory) {
     return (char *)memory + -(uintptr_t)memory % LINE;
 }
@@ -118,6 +122,17 @@ static size_t affordable_groups(glc_context *ctx, const glc_rows *rows) {
     return room > fixed ? glc_min(room - fixed, MOST_GROUPS) : 0;
 }
 
+/* Threads that meet on a fresh huge page each clear one, so here each takes a long run. */
+static void touch_records(const glc_group_bounds *g) {
+    enum { RUN = 1 << 16 };
+    const size_t bytes = g->rows->n * g->record_bytes;
+#pragma omp parallel for num_threads(glc_threads_for(g->ctx, bytes / 16)) schedule(static)
+    for (size_t at = 0; at < bytes; at += RUN) {
+        glc_store_pace(RUN);
+        g->records[at] = 0;
+    }
+}
+
 glc_status glc_group_bounds_create(glc_context *ctx, const glc_rows *rows, const glc_filter *filter,
                                    glc_group_bounds **out) {
     const size_t k = filter->k;
@@ -129,7 +144,9 @@ glc_status glc_group_bounds_create(glc_context *ctx, const glc_rows *rows, const
     *g = (glc_group_bounds){.ctx = ctx, .rows = rows, .filter = filter};
     g->size = PANEL * glc_div_up(k, PANEL * most_groups);
     g->count = glc_div_up(k, g->size);
-    g->batch = glc_max(GLC_STRIP_ROWS, glc_min(BATCH, (1 << 18) / k));
+    /* A batch's scores stay in cache, and each thread has many batches. */
+    g->batch = glc_max(GLC_STRIP_ROWS,
+                       glc_min(glc_min(BATCH, (1 << 18) / k), rows->n / ctx->threads / 16));
     g->most_candidates = 2 + k * rows->d / (6 * rows->d + 2500); /* about the filter's cost */
     g->record_bytes = sizeof(record) + (g->count + words_of(g)) * sizeof(float);
     const size_t places = g->count * g->size;
@@ -143,6 +160,7 @@ glc_status glc_group_bounds_create(glc_context *ctx, const glc_rows *rows, const
     if (!g->records || !g->order || !g->group_of || !g->center_total || !g->center_error ||
         !g->panel_memory || !g->workspaces)
         return GLC_ERR_MEMORY;
+    touch_records(g);
     g->panels = aligned(g->panel_memory);
     g->offsets = g->panels + places * words_of(g);
     g->factors = (float *)(g->offsets + places);
@@ -214,10 +232,6 @@ void glc_group_bounds_follow(glc_group_bounds *g, const float *steps) {
 #pragma omp parallel for num_threads(glc_threads_for(g->ctx, 4 * g->filter->k * g->filter->d))
     for (size_t group = 0; group < g->count; group++)
         follow_group(g, group, steps, g->workspaces[glc_thread_index()]->center_bytes);
-}
-
-static record *record_of(const glc_group_bounds *g, size_t row) {
-    return (record *)(g->records + row * g->record_bytes);
 }
 
 void glc_group_bounds_admit(glc_group_bounds *g, size_t first, size_t count) {
@@ -358,36 +372,56 @@ GLC_INLINE bool pick_candidates(const glc_group_bounds *g, workspace *w, glc_bat
     return true;
 }
 
-/* An estimate adds the rule's terms in any order, and errs no more than the rule (filter.h). Only
- * where a row's two least are too close for that does the rule measure them. */
+/* Gives each of a row's candidates the lower bound that its score proves, and returns the least. */
+GLC_INLINE uint32_t bound_candidates(const glc_group_bounds *g, workspace *w, size_t i) {
+    const float *scores = w->scores + i * score_pitch(g);
+    float least = INFINITY;
+    uint32_t best = 0;
+    for (uint32_t c = w->first[i]; c; c = w->candidate[c].next) {
+        const uint32_t place = w->candidate[c].place;
+        const float lower = root(w->norm[i] + scores[place]) - w->error[i] - g->center_error[place];
+        w->candidate[c].lower = lower;
+        best += (c - best) & -(uint32_t)(lower < least);
+        least = lesser(lower, least);
+    }
+    return best;
+}
+
+/* An estimate adds the rule's terms in any order, and errs no more than the rule (filter.h). That
+ * of the likeliest candidate excludes many others. Only where two estimates are too close to call
+ * does the rule decide. */
 GLC_INLINE void settle_row(const glc_group_bounds *g, workspace *w, glc_batch *batch, size_t i) {
     const glc_filter *filter = g->filter;
     const size_t d = filter->d;
     const float slack = glc_rounding_slack(d);
     const float *x = glc_row(g->rows, batch->row[i]);
     candidate *const all = w->candidate;
-    float least = INFINITY;
-    float second = INFINITY;
-    uint32_t best = 0;
+    const uint32_t likeliest = bound_candidates(g, w, i);
+    uint32_t best = likeliest;
+    const float *leader = filter->centers + g->order[all[best].place] * d;
+    float least = filter->kernels->estimate(x, leader, d);
+    float upper = glc_upper_bound(least, slack);
+    all[best].lower = glc_lower_bound(least, slack);
     for (uint32_t c = w->first[i]; c; c = all[c].next) {
+        if (all[c].lower > upper || c == likeliest) continue;
         const float *center = filter->centers + g->order[all[c].place] * d;
-        const float dist2 = all[c].dist2 = filter->kernels->estimate(x, center, d);
-        best += (c - best) & -(uint32_t)(dist2 < least);
-        second = lesser(second, least > dist2 ? least : dist2);
-        least = lesser(dist2, least);
-    }
-    const float tie = least * (1 + 4 * slack);
-    if (second <= tie) least = INFINITY;
-    for (uint32_t c = second <= tie ? w->first[i] : 0; c; c = all[c].next) {
-        if (all[c].dist2 > tie) continue;
-        const uint32_t center = g->order[all[c].place];
-        const float dist2 = all[c].dist2 = glc_dist2(x, filter->centers + center * d, d);
-        if (dist2 < least || (dist2 == least && center < g->order[all[best].place])) best = c;
-        least = lesser(dist2, least);
+        const float dist2 = filter->kernels->estimate(x, center, d);
+        all[c].lower = glc_lower_bound(dist2, slack);
+        bool wins = dist2 < least;
+        if (fabsf(dist2 - least) <= 4 * slack * least) {
+            const float own = glc_dist2(x, center, d);
+            const float other = glc_dist2(x, leader, d);
+            wins = own < other || (own == other && center < leader);
+        }
+        if (!wins) continue;
+        best = c;
+        leader = center;
+        least = dist2;
+        upper = glc_upper_bound(least, slack);
     }
     batch->label[i] = (int32_t)g->order[all[best].place];
-    batch->upper[i] = glc_upper_bound(least, slack);
-    all[best].dist2 = INFINITY;
+    batch->upper[i] = upper;
+    all[best].lower = INFINITY;
 }
 
 /* A lone candidate has won. Of several, the losers return to their groups' bounds. */
@@ -407,10 +441,9 @@ GLC_INLINE void settle(const glc_group_bounds *g, workspace *w, glc_batch *batch
         if (at < listed) prefetch(glc_row(g->rows, batch->row[list[at]]), bytes);
         if (at >= ahead) settle_row(g, w, batch, list[at - ahead]);
     }
-    const float lowering = 1 - glc_rounding_slack(g->rows->d);
     for (const candidate *c = w->candidate + 1; c <= w->candidate + w->candidates; c++) {
         float *lower = &w->lower[c->group][c->row];
-        *lower = lesser(*lower, sqrtf(c->dist2) * lowering);
+        *lower = lesser(*lower, c->lower);
     }
 }
 

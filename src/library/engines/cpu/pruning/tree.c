@@ -9,9 +9,9 @@
 enum {
     MOST_DEPTH = 16,
     CELL_ROWS = 128,    /* on average, at least */
-    CENTER_CELLS = 64,  /* at most */
+    CENTER_CELLS = 128, /* at most */
     LEAST_CENTERS = 64, /* fewer are scanned as quickly */
-    CELL_SAMPLES = 8,
+    CELL_SAMPLES = 4,
     MOST_ROUNDS = 8, /* of four candidates; a cell with more takes all centers */
     SUBTREES = 64,   /* that the threads share out */
     BLOCK_ROWS = 512,
@@ -158,8 +158,9 @@ static glc_status find_splits(glc_context *ctx, const glc_tree *tree, split *spl
     const bool allocated = sample && starts;
     if (allocated) {
         const size_t step = rows->n / count;
+#pragma omp parallel for num_threads(glc_threads_for(ctx, 64 * count))
         for (size_t i = 0; i < count; i++) {
-            glc_pace_rows(rows, step);
+            if (i % 64 == 0) glc_pace_rows(rows, 64 * step);
             sample[i] = padded(glc_row(rows, i * step), rows->d);
         }
         starts[tree->count] = count;
@@ -198,6 +199,7 @@ static void place_rows(glc_tree *tree, const split *splits, size_t first, size_t
             const split at = splits[node[i]];
             node[i] = 2 * node[i] + (glc_row(&rows, first + i)[at.axis] >= at.cut);
         }
+    for (size_t i = 0; i < count; i++) GLC_PREFETCH(&tree->boxes[node[i]]);
     for (size_t i = 0; i < count; i++) {
         tree->cell[first + i] = (uint16_t)(node[i] - tree->count);
         box *around = &tree->boxes[node[i]];
@@ -221,8 +223,9 @@ static void find_boxes(glc_tree *tree, const split *splits) {
         place_rows(tree, splits, first, glc_min(BLOCK_ROWS, n - first));
     for (size_t node = tree->count - 1; node > 0; node--)
         for (size_t j = 0; j < 4; j++) {
-            boxes[node].low[j] = fminf(boxes[2 * node].low[j], boxes[2 * node + 1].low[j]);
-            boxes[node].high[j] = fmaxf(boxes[2 * node].high[j], boxes[2 * node + 1].high[j]);
+            const box *child = &boxes[2 * node];
+            boxes[node].low[j] = child[child[1].low[j] < child[0].low[j]].low[j];
+            boxes[node].high[j] = child[child[1].high[j] > child[0].high[j]].high[j];
         }
 }
 
