@@ -1,5 +1,5 @@
 /* Assignment that measures only what could change a label, with the labels of the plain kernels.
- * It keeps one float for each row, and O(k d) beside. */
+ * What it keeps for the rows is smaller than they are. */
 #ifndef GLC_ENGINES_CPU_PRUNING_PRUNER_H
 #define GLC_ENGINES_CPU_PRUNING_PRUNER_H
 

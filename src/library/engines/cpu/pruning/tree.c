@@ -11,6 +11,7 @@ enum {
     CELL_ROWS = 128,    /* on average, at least */
     CENTER_CELLS = 128, /* at most */
     LEAST_CENTERS = 64, /* fewer are scanned as quickly */
+    CELL_BYTES = 256,   /* about */
     CELL_SAMPLES = 4,
     MOST_ROUNDS = 8, /* of four candidates; a cell with more takes all centers */
     SUBTREES = 64,   /* that the threads share out */
@@ -113,14 +114,15 @@ static void fill_up(uint32_t *list, size_t count) {
     for (size_t i = count; i % 4; i++) list[i] = list[count - 1];
 }
 
-static size_t depth_for(const glc_context *ctx, const glc_rows *rows, size_t k) {
-    const size_t most = glc_min(rows->n / (ctx->always_prune ? 4 : CELL_ROWS), CENTER_CELLS * k);
+static size_t depth_for(glc_context *ctx, const glc_rows *rows, size_t k) {
+    const size_t wanted = glc_min(rows->n / (ctx->always_prune ? 4 : CELL_ROWS), CENTER_CELLS * k);
+    const size_t most = glc_min(wanted, glc_host_budget(ctx) / 8 / CELL_BYTES);
     size_t depth = 0;
     while (depth < MOST_DEPTH && (size_t)2 << depth <= most) depth++;
     return depth;
 }
 
-bool glc_tree_suits(const glc_context *ctx, const glc_rows *rows, size_t k) {
+bool glc_tree_suits(glc_context *ctx, const glc_rows *rows, size_t k) {
     if (rows->d > 4) return false;
     const size_t count = (size_t)1 << depth_for(ctx, rows, k);
     return ctx->always_prune ? count >= 2 * k : k >= LEAST_CENTERS && count >= k << rows->d;
@@ -180,6 +182,7 @@ static glc_status find_splits(glc_context *ctx, const glc_tree *tree, split *spl
 }
 
 /* Moves a side of a shared box out to `value`. `sign` is -1 for a low side. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the exchange writes it */
 GLC_INLINE void widen(float *side, float value, float sign) {
     uint32_t *place = &((word *)side)->bits;
     word held = {.bits = GLC_ATOMIC_LOAD(place)};
@@ -340,7 +343,7 @@ GLC_INLINE void measure_rows(const glc_tree *tree, size_t first, size_t d, const
     const uint16_t *const cell = tree->cell + first;
     const glc_float4 *const centers = tree->centers;
     const uint8_t *const rounds = tree->rounds;
-    uint32_t left[BLOCK_ROWS];
+    uint32_t left[BLOCK_ROWS] = {0};
     for (size_t round = 0; count > 0 && round < MOST_ROUNDS; round++, listed = left) {
         uint32_t(*const lists)[4] = tree->lists + round * tree->count;
         uint32_t four[BLOCK_ROWS][4];
@@ -365,7 +368,7 @@ GLC_WIDE static size_t label_block(const glc_tree *tree, size_t first, int32_t *
                                    glc_cluster_sums *sums) {
     const size_t count = glc_min(BLOCK_ROWS, tree->rows->n - first);
     const uint16_t *cell = tree->cell + first;
-    uint32_t listed[BLOCK_ROWS];
+    uint32_t listed[BLOCK_ROWS] = {0};
     double key[BLOCK_ROWS];
     int32_t before[BLOCK_ROWS];
     size_t doubts = 0;

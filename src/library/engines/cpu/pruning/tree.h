@@ -10,8 +10,8 @@
 
 typedef struct glc_tree glc_tree;
 
-/* Whether the rows are narrow enough, and fill several cells for each center. */
-bool glc_tree_suits(const glc_context *ctx, const glc_rows *rows, size_t k);
+/* Whether the rows are narrow enough, and the centers and cells many enough. */
+bool glc_tree_suits(glc_context *ctx, const glc_rows *rows, size_t k);
 
 /* Destroy the tree even if this fails. */
 glc_status glc_tree_create(glc_context *ctx, const glc_rows *rows, size_t k, glc_tree **out);
