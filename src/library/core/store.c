@@ -5,6 +5,7 @@
  * than the room which the other stores leave. */
 #include "library/core/store.h"
 
+#include "library/os/os.h"
 #include "library/os/paging.h"
 
 #include <errno.h>
@@ -141,30 +142,35 @@ static bool spill(glc_context *ctx, store *s, size_t bytes) {
     return true;
 }
 
-static bool grow(glc_context *ctx, store *s, size_t bytes) {
+static bool grow(glc_context *ctx, store *s, size_t bytes, bool zeroed) {
     if (s->file >= 0 || (bytes >= LEAST_STORE && !fits(ctx, bytes))) return spill(ctx, s, bytes);
-    void *memory = s->memory ? glc_realloc(ctx, s->memory, bytes, 1) : glc_alloc(ctx, bytes, 1);
+    void *memory = zeroed ? glc_alloc(ctx, bytes, 1) : glc_realloc(ctx, s->memory, bytes, 1);
     if (!memory) return false;
+    if (!zeroed && !s->memory) glc_prefer_huge_pages(memory, bytes);
     s->memory = memory;
     s->bytes = bytes;
     return true;
 }
 
 /* Spare room is never touched, so it costs address space or disk alone. */
-glc_status glc_store_reserve(glc_context *ctx, void *pointer, size_t bytes) {
+static glc_status reserve(glc_context *ctx, void *pointer, size_t bytes, bool zeroed) {
     void *memory = NULL;
     memcpy(&memory, pointer, sizeof memory);
     store *s = memory ? delist(memory) : glc_alloc(ctx, 1, sizeof *s);
     if (!s) return GLC_ERR_MEMORY;
     if (!memory) s->file = -1;
-    const bool has_room =
-        (memory && bytes <= s->bytes) || grow(ctx, s, glc_max(bytes, s->bytes + s->bytes / 4));
+    const bool has_room = (memory && bytes <= s->bytes) ||
+                          grow(ctx, s, glc_max(bytes, s->bytes + s->bytes / 4), zeroed);
     memcpy(pointer, &s->memory, sizeof memory);
     if (s->memory)
         enlist(s);
     else
         free(s);
     return has_room ? GLC_OK : GLC_ERR_MEMORY;
+}
+
+glc_status glc_store_reserve(glc_context *ctx, void *pointer, size_t bytes) {
+    return reserve(ctx, pointer, bytes, false);
 }
 
 void *glc_store_trim(void *memory, size_t bytes) {
@@ -180,7 +186,7 @@ void *glc_store_alloc(glc_context *ctx, size_t count, size_t size) {
     if (GLC_MULTIPLY_OVERFLOWS(count, size, &bytes) || bytes < LEAST_STORE)
         return glc_alloc(ctx, count, size);
     void *memory = NULL;
-    return glc_store_reserve(ctx, &memory, bytes) == GLC_OK ? memory : NULL;
+    return reserve(ctx, &memory, bytes, true) == GLC_OK ? memory : NULL;
 }
 
 void glc_store_free(void *memory) {

@@ -11,7 +11,7 @@
 void *glc_store_alloc(glc_context *ctx, size_t count, size_t size);
 
 /* Gives a growing store room for `bytes`, keeping its contents. `pointer` is the address of the
- * store's pointer, which starts as NULL, and stays valid on failure. */
+ * store's pointer, which starts as NULL, and stays valid on failure. New room is not zeroed. */
 glc_status glc_store_reserve(glc_context *ctx, void *pointer, size_t bytes);
 
 /* Frees such a store's room beyond `bytes`, and returns its new address. */

@@ -216,7 +216,9 @@ static double lossy_step(const glc_rounding *rounding, size_t j, float working) 
 glc_status glc_rounding_check_centers(const glc_rounding *rounding, const float *centers,
                                       size_t k) {
     const size_t d = rounding->frame->d;
-    if (glc_metric_moves_rows(rounding->frame->metric)) return GLC_OK;
+    bool merged = rounding->merged_rows;
+    for (size_t j = 0; j < d; j++) merged = merged || rounding->columns[j].merged;
+    if (!merged || glc_metric_moves_rows(rounding->frame->metric)) return GLC_OK;
     for (const float *a = centers; a < centers + k * d; a += d) {
         size_t coarsest = 0;
         double step = 0;

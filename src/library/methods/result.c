@@ -41,12 +41,12 @@ glc_status glc_result_create(glc_context *ctx, const glc_frame *frame, const glc
 
 enum { PAGE_LABELS = 4096 / sizeof(int32_t) };
 
-/* A driver fills the labels on one thread, which would take every page fault in turn. */
-static void touch_pages(const glc_context *ctx, int32_t *labels, size_t n) {
+/* On one thread the page faults and the zeros would take as long as several iterations on a GPU. */
+static void clear_labels(const glc_context *ctx, int32_t *labels, size_t n) {
 #pragma omp parallel for num_threads(glc_threads_for(ctx, n))
     for (size_t i = 0; i < n; i += PAGE_LABELS) {
         glc_store_pace(PAGE_LABELS * sizeof *labels);
-        labels[i] = 0;
+        memset(labels + i, 0, glc_min(PAGE_LABELS, n - i) * sizeof *labels);
     }
 }
 
@@ -58,9 +58,9 @@ glc_status glc_result_create_on(const glc_data *data, const glc_engine_ops *engi
     result->streamed_before = data->ctx->streamed_bytes;
     result->view.dropped = data->input.total - data->kept.total;
     const size_t held = glc_rank(data->ctx) == 0 ? data->input.total : data->input.count;
-    result->view.labels = result->labels = glc_store_alloc(data->ctx, held, sizeof *result->labels);
-    if (!result->labels) return GLC_ERR_MEMORY;
-    touch_pages(data->ctx, result->labels, data->input.count);
+    GLC_TRY(glc_store_reserve(data->ctx, &result->labels, held * sizeof *result->labels));
+    result->view.labels = result->labels;
+    clear_labels(data->ctx, result->labels, held);
     return GLC_OK;
 }
 
