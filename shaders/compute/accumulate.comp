@@ -4,103 +4,122 @@
 //          sums. Column COLUMNS is the constant 1, whose sum is the weight. With TABLE_CLUSTERS and a
 //          large share it adds to a table in shared memory, and merges that at the end.
 // Out:     sums [cluster][COLUMNS + 1][SUM_WORDS].
-// Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORDS=3 BAND=8 TABLE_CLUSTERS=32 READ=4 WEIGHTED=0
-// Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORDS=5 BAND=8 TABLE_CLUSTERS=0 READ=4 WEIGHTED=1
+// Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORD=3 BAND=8 TABLE_CLUSTERS=32 READ=4 WEIGHTED=0
+// Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORD=5 BAND=8 TABLE_CLUSTERS=0 READ=4 WEIGHTED=1
 #include "compute/interface.glsl"
 #include "compute/exact.glsl"
 #include "compute/lists.glsl"
 
 #define WORKGROUP 1024  // a table leaves room for few workgroups at once, so each is large
+#define ROWS_AT_ONCE (WORKGROUP / BAND)
 layout(local_size_x = WORKGROUP) in;
 
 BUFFER(BIND_POINTS) readonly buffer Points { float points[]; };
 BUFFER(BIND_SUMS) buffer Sums { uint sums[]; };
+shared uint table[TABLE_CLUSTERS * BAND * SUM_WORDS + 1];
 
 layout(location = AT_PAGE) uniform ivec2 u_page;
 layout(location = AT_SUM_LOW) uniform int u_sum_low;
 
-DEFINE_EXACT_ADD(add_to_sums, add_word_to_sums, sums)
+// An invocation holds READS numbers, since each read or atomic alone would be waited for.
+uint numbers[READS][SUM_WORDS];
+bool negative[READS];
+int places[READS];  // of the sums that they go to; negative for none
 
-#if TABLE_CLUSTERS
-shared uint table[TABLE_CLUSTERS * BAND * SUM_WORDS];
-DEFINE_EXACT_ADD(add_to_table, add_word_to_table, table)
+// Adds them all to WORDS, or subtracts them. As in exact.glsl, whoever makes a word wrap carries into
+// the next. A subtraction wraps if an addition to the complement would.
+#define BEGIN_WORD(r)                                                                       \
+    amount[r] = uaddCarry(numbers[r][word], carry[r], carry[r]);                            \
+    old[r] = flip[r];                                                                       \
+    if (places[r] >= 0 && amount[r] != 0u) old[r] = ADD(places[r] + word, (amount[r] ^ flip[r]) - flip[r]);
+#define END_WORD(r) carry[r] |= uint((old[r] ^ flip[r]) > ~amount[r]);
+#define ADD_WORD(w) { const int word = w; EACH_READ(BEGIN_WORD) EACH_READ(END_WORD) }
+#define BEGIN_NUMBER(r) carry[r] = 0u, flip[r] = negative[r] != subtract ? ~0u : 0u;
+#define ADD_NUMBERS                                             \
+    uint amount[READS], old[READS], carry[READS], flip[READS]; \
+    EACH_READ(BEGIN_NUMBER)                                     \
+    EACH_SUM_WORD(ADD_WORD)
+
+#define ADD(index, value) atomicAdd(sums[index], value)
+void add_to_sums(bool subtract) { ADD_NUMBERS }
+#undef ADD
+#define ADD(index, value) atomicAdd(table[index], value)
+void add_to_table(bool subtract) { ADD_NUMBERS }
+
+int offset, column;  // this invocation's, in the band and in the row
 bool tabled;
-#endif
 
-int first_column() {
-    return int(gl_WorkGroupID.y) * BAND;
+void add_to_clusters(int to[READS], bool subtract) {
+#define FIND_PLACE(r)                                                                                  \
+    places[r] = to[r] < u_page.x || to[r] >= u_page.x + u_page.y ? -1                                  \
+        : ((to[r] - u_page.x) * (tabled ? BAND : COLUMNS + 1) + (tabled ? offset : column)) * SUM_WORDS;
+    EACH_READ(FIND_PLACE)
+    if (tabled) add_to_table(subtract);
+    else add_to_sums(subtract);
 }
 
-int sum_index(int cluster, int offset) {
-    return (cluster * (COLUMNS + 1) + first_column() + offset) * SUM_WORDS;
-}
+// Takes the rows at listed[first], and at every ROWS_AT_ONCE after it, up to `end`.
+void move_rows(int first, int end) {
+    int rows[READS], from[READS], to[READS];
+    vec2 values[READS];
+#define READ_ROW(r) rows[r] = listed[min(i + r * ROWS_AT_ONCE, end - 1)];
+    int i = first;
+    EACH_READ(READ_ROW)
+    while (i < end) {
+#define READ_MOVE(r)                                                                             \
+        values[r] = vec2(points[rows[r] * (4 * ROW_VEC4S) + min(column, COLUMNS - 1)], WEIGHT(rows[r])); \
+        from[r] = OLD_LABEL(rows[r]), to[r] = labels[rows[r]];                                   \
+        if (column == COLUMNS) values[r].x = 1.0;                                                \
+        if (i + r * ROWS_AT_ONCE >= end) values[r].x = 0.0;
+        EACH_READ(READ_MOVE)
+        i += READS * ROWS_AT_ONCE;
+        EACH_READ(READ_ROW)
 
-void add_to_cluster(int label, int offset, Term term) {
-    int cluster = label - u_page.x;
-    if (cluster < 0 || cluster >= u_page.y) return;
-#if TABLE_CLUSTERS
-    if (tabled) {
-        add_to_table((cluster * BAND + offset) * SUM_WORDS, SUM_WORDS, term);
-        return;
-    }
-#endif
-    add_to_sums(sum_index(cluster, offset), SUM_WORDS, term);
-}
-
-struct Move {
-    float x, weight;
-    int from, to;
-};
-
-// Value i of the share that begins at listed[first]; beyond its `count` values, a zero.
-Move read_move(int first, int i, int count) {
-    int row = listed[first + min(i, count - 1) / BAND];
-    int column = first_column() + i % BAND;
-    float x = points[row * (4 * ROW_VEC4S) + min(column, COLUMNS - 1)];
-    if (column >= COLUMNS) x = float(column == COLUMNS);
-    return Move(i < count ? x : 0.0, WEIGHT(row), OLD_LABEL(row), labels[row]);
-}
-
-void make_move(Move move, int offset) {
-    if (move.x == 0.0 || move.weight == 0.0) return;
-    Term term = make_term(move.x, move.weight, u_sum_low);
-    add_to_cluster(move.to, offset, term);
-    term.negative = !term.negative;
-    add_to_cluster(move.from, offset, term);
-}
-
-#if TABLE_CLUSTERS
-void merge_table(int me) {
-    for (int i = me; i < u_page.y * BAND; i += WORKGROUP) {
-        uint carry = 0u;
-        for (int w = 0; w < SUM_WORDS; w++)  // words of zero touch nothing, so neither does padding
-            carry = add_word_to_sums(sum_index(i / BAND, i % BAND) + w, table[i * SUM_WORDS + w], carry, false);
+        bool any_from = false;
+#define SET_WORD(w) numbers[read][w] = word_of(term, w);
+#define MAKE_NUMBER(r) {                                                    \
+            const int read = r;                                             \
+            Term term = make_term(values[r].x, values[r].y, u_sum_low);     \
+            if (values[r].x == 0.0 || values[r].y == 0.0) term.first = SUM_WORDS; \
+            EACH_SUM_WORD(SET_WORD)                                         \
+            negative[r] = term.negative;                                    \
+            any_from = any_from || from[r] >= 0;                            \
+        }
+        EACH_READ(MAKE_NUMBER)
+        add_to_clusters(to, false);
+        if (any_from) add_to_clusters(from, true);
     }
 }
-#endif
+
+void merge_table(int first) {
+    for (int i = first; i < u_page.y; i += READS * ROWS_AT_ONCE) {
+#define LOAD_WORD(w) numbers[read][w] = table[(min(cluster, u_page.y - 1) * BAND + offset) * SUM_WORDS + w];
+#define LOAD_NUMBER(r) {                                                                        \
+            const int read = r;                                                                 \
+            int cluster = i + r * ROWS_AT_ONCE;                                                 \
+            EACH_SUM_WORD(LOAD_WORD)                                                            \
+            negative[r] = false;                                                                \
+            places[r] = cluster < u_page.y ? (cluster * (COLUMNS + 1) + column) * SUM_WORDS : -1; \
+        }
+        EACH_READ(LOAD_NUMBER)
+        add_to_sums(false);
+    }
+}
 
 void main() {
-    int me = int(gl_LocalInvocationID.x);
-    int share = (LIST(LIST_MOVED).count - 1) / int(gl_NumWorkGroups.x) + 1;
-    int begin = int(gl_WorkGroupID.x) * share;
-    int end = min(begin + share, LIST(LIST_MOVED).count);
-#if TABLE_CLUSTERS
-    tabled = share >= TABLE_CLUSTERS;
-    for (int i = me; tabled && i < TABLE_CLUSTERS * BAND * SUM_WORDS; i += WORKGROUP) table[i] = 0u;
-#endif
-    barrier();  // the table is cleared before anything is added
+    // The host dispatches for the longest list, and the list knows how many workgroups it needs.
+    int share = (LIST(LIST_MOVED).count - 1) / max(LIST(LIST_MOVED).workgroups, 1) + 1;
+    int begin = LIST(LIST_MOVED).start + int(gl_WorkGroupID.x) * share;
+    int end = min(begin + share, LIST(LIST_MOVED).start + LIST(LIST_MOVED).count);
 
-    // Several reads at a time, since each alone would be waited for.
-    int first = LIST(LIST_MOVED).start + begin, count = (end - begin) * BAND;
-    for (int i = me; i < count; i += READS * WORKGROUP) {
-        Move moves[READS];
-#define READ(r) moves[r] = read_move(first, i + r * WORKGROUP, count);
-        EACH_READ(READ)
-#define MAKE(r) make_move(moves[r], (i + r * WORKGROUP) % BAND);
-        EACH_READ(MAKE)
-    }
+    int me = int(gl_LocalInvocationID.x);
+    offset = me % BAND;
+    column = int(gl_WorkGroupID.y) * BAND + offset;
+    bool works = me / BAND < ROWS_AT_ONCE && column <= COLUMNS && begin < end;
+    tabled = TABLE_CLUSTERS > 0 && begin < end && 2 * share >= TABLE_CLUSTERS;
+    for (int i = me; tabled && i < TABLE_CLUSTERS * BAND * SUM_WORDS; i += WORKGROUP) table[i] = 0u;
+    barrier();  // the table is cleared before anything is added
+    if (works) move_rows(begin + me / BAND, end);
     barrier();  // the table is complete before it is merged
-#if TABLE_CLUSTERS
-    if (tabled && begin < end) merge_table(me);
-#endif
+    if (works && tabled) merge_table(me / BAND);
 }

@@ -32,6 +32,14 @@ Term make_term(float x, float weight, int low) {
     return Term(uvec3(product << shift, 0u) | uvec3(0u, spill), place >> 5, x < 0.0);
 }
 
+// What a term adds to word w of a sum.
+uint word_of(Term term, int w) {
+#if WEIGHTED
+    if (w == term.first + 2) return term.words.z;
+#endif
+    return w == term.first ? term.words.x : w == term.first + 1 ? term.words.y : 0u;
+}
+
 // Defines, for the array WORDS in shared memory or in a buffer:
 // - NAME_word(): adds or subtracts one word and a carry, and returns the next carry;
 // - NAME(): adds a term to the sum of `count` words that begins at `base`.

@@ -64,13 +64,32 @@ static void list_moves(const glc_compute_fit *fit) {
     glc_lists_dispatch_rows(&fit->lists, "list rows that moved", LIST_MOVES_ROWS);
 }
 
+/* NVIDIA's driver waits for the GPU before an indirect dispatch. This one is made for the longest
+ * list instead, and the workgroups that the real one does not need leave at once. */
+static void accumulate(const glc_compute_fit *fit) {
+    const glc_list_shape *shape = &fit->plan.moves;
+    const glc_lists *lists = &fit->lists;
+    glc_gl_begin_pass(fit->compute->gl, "move rows between sums");
+    for (size_t part = 0; part < lists->part_count; part++) {
+        const size_t chunk = lists->chunk_of_part[part];
+        const size_t rows = glc_min(lists->part_rows, fit->compute->chunks[chunk].count);
+        const size_t shares = glc_max(glc_min(glc_div_up(rows, shape->fewest), shape->enough),
+                                      glc_div_up(rows, shape->most));
+        glc_lists_bind_chunk(lists, chunk);
+        glUniform1i(GLC_AT_PART, (GLint)part);
+        glDispatchCompute((GLuint)shares, (GLuint)shape->bands, 1);
+    }
+    glc_compute_barrier();
+    glc_gl_end_pass(fit->compute->gl);
+}
+
 /* Moves the listed rows between the clusters' sums, and makes the means of those. */
 static glc_status follow_moves(glc_compute_fit *fit, glc_counted *counted) {
     glUseProgram(fit->plan.accumulate);
     glUniform1i(GLC_AT_SUM_LOW, fit->plan.sums.low);
     for (const glc_center_page *p = fit->pages; p < fit->pages + fit->page_count; p++) {
         bind_page(p);
-        glc_lists_dispatch(&fit->lists, "move rows between sums", GLC_LIST_MOVED);
+        accumulate(fit);
     }
     glc_gl_begin_pass(fit->compute->gl, "divide sums into means");
     glUseProgram(fit->plan.divide);
@@ -220,8 +239,12 @@ static glc_status measure(glc_fit *base, glc_exact *inertia, float *dist2) {
     if (!totals) return GLC_ERR_MEMORY;
     const glc_status status =
         glc_compute_segment_totals(compute, fit->lists.dist2, &fit->totals, totals);
+    int64_t words[GLC_EXACT_WORDS] = {0}; /* no total is negative, and the carries can wait */
+    for (size_t s = 0; s < segments; s++)
+        for (size_t w = 0; w < GLC_EXACT_WORDS; w++) words[w] += totals[s].word[w];
     *inertia = (glc_exact){{0}};
-    for (size_t s = 0; s < segments; s++) glc_exact_add(inertia, &totals[s]);
+    for (int w = 0; w < GLC_EXACT_WORDS; w++)
+        if (words[w] != 0) glc_exact_add_scaled(inertia, words[w], GLC_EXACT_LOW + 32 * w);
     free(totals);
     return status == GLC_OK && dist2 ? glc_compute_read_row_words(compute, fit->lists.dist2, dist2)
                                      : status;

@@ -50,7 +50,7 @@ static glc_status plan_assignment(const glc_compute *compute, size_t k, glc_plan
 static glc_defines sum_defines(const glc_compute *compute, const glc_plan *plan) {
     glc_defines defines = glc_compute_defines(compute);
     glc_define(&defines, "COLUMNS", (long)compute->base.rows->d);
-    glc_define(&defines, "SUM_WORDS", (long)plan->sums.words);
+    glc_define_each(&defines, "SUM_WORD", plan->sums.words);
     return defines;
 }
 
@@ -65,10 +65,9 @@ static glc_status plan_accumulation(const glc_compute *compute, glc_plan *plan) 
     const size_t bands = glc_div_up(sums, shared ? glc_min(shared_band, MAX_BAND) : MAX_BAND);
     const size_t band = glc_div_up(sums, bands);
 
-    /* Few workgroups have few tables to merge. Each moved value takes an invocation up to two
-     * additions of every word. */
-    const size_t by_loops =
-        compute->gl->limits.loop_steps / (band * (2 * plan->sums.words + 4) + 512);
+    /* Few workgroups have few tables to merge. An invocation's loops take a step for several
+     * values. */
+    const size_t by_loops = compute->gl->limits.loop_steps / (band + 512);
     plan->moves = (glc_list_shape){.region = 1,
                                    .fewest = glc_div_up(SUM_WORKGROUP, band),
                                    .enough = glc_div_up(ENOUGH_TABLES, bands),
