@@ -2,8 +2,8 @@
 // Work:    an invocation for ROWS rows. Comparisons with the edges find a row's cell, so no rounding
 //          can put it in a wrong one. A row outside the grid is measured against all centers.
 // Out:     labels, LIST_MOVED, and lengths: the sum over workgroups of a typical long list's length.
-// Example: AXE=3 SIDE_BITS=6 ROW=4 SHARED_CENTERS=256
-// Example: AXE=1 SIDE_BITS=9 ROW=4 SHARED_CENTERS=0
+// Example: AXE=3 SIDE_BITS=6 ROW=2 ENTRY_BITS=8 SHARED_CENTERS=1024
+// Example: AXE=1 SIDE_BITS=9 ROW=2 ENTRY_BITS=16 SHARED_CENTERS=0
 #include "common/rule.glsl"
 #include "compute/interface.glsl"
 #include "compute/lists.glsl"
@@ -16,11 +16,9 @@ BUFFER(BIND_POINTS) readonly buffer Points { vec4 points[]; };
 
 shared float near_edges[AXES][SIDE + 1];
 shared uint workgroup_lengths;
-#if SHARED_CENTERS
-shared vec4 near_centers[SHARED_CENTERS];
-#else
-#define near_centers centers
-#endif
+
+// The padding is zero already, but the compiler does not know that.
+#define AXES_OF(v) mix(vec4(0.0), v, lessThan(ivec4(0, 1, 2, 3), ivec4(AXES)))
 
 uvec4 find_cell(vec4 x) {
     ivec4 place = ivec4(0);
@@ -35,18 +33,28 @@ uvec4 find_cell(vec4 x) {
     return inside ? cell : ALL_CENTERS;
 }
 
+uint short_length(uvec4 cell) {
+    return bitfieldExtract(cell.x, 0, ENTRY_BITS);
+}
+
 int nearest_in(uvec4 cell, vec4 x) {
-    int count = int(cell.x & 0xFFFFu), start = int(cell.y), nearest = 0;
-    bool is_short = count <= SHORT_LIST && count < K;
+    int nearest = 0;
     float least = FAR;
-    for (int i = 0; i < count; i++) {
-        cell = cell >> 16 | uvec4(cell.yzw, 0u) << 16;
-        int center = int(cell.x & 0xFFFFu);
-        if (!is_short) center = long_lists[start + i];
-        float dist2 = rule_total(rule_start(x, near_centers[center]));
-        nearest = dist2 < least ? center : nearest;
-        least = min(least, dist2);
+#define OFFER(center) {                                                 \
+        float dist2 = rule_total(rule_start(x, AXES_OF(near_centers[center]))); \
+        nearest = dist2 < least ? center : nearest;                     \
+        least = min(least, dist2);                                      \
     }
+    uint count = short_length(cell);
+    for (uint i = 0u; count == 0u && i < cell.z; i++) {
+        int center = long_lists[cell.y + i];
+        OFFER(center)
+    }
+#define TRY_ENTRY(i)                                                                                \
+    if (i > count || i > SHORT_LIST) return nearest;                                                \
+    else OFFER(int(bitfieldExtract(cell[i * ENTRY_BITS / 32 % 4], i * ENTRY_BITS % 32, ENTRY_BITS)))
+    TRY_ENTRY(1) TRY_ENTRY(2) TRY_ENTRY(3) TRY_ENTRY(4) TRY_ENTRY(5) TRY_ENTRY(6) TRY_ENTRY(7) TRY_ENTRY(8)
+    TRY_ENTRY(9) TRY_ENTRY(10) TRY_ENTRY(11) TRY_ENTRY(12) TRY_ENTRY(13) TRY_ENTRY(14) TRY_ENTRY(15)
     return nearest;
 }
 
@@ -56,22 +64,20 @@ void main() {
     int last = parts[u_part].end_row - 1;
     vec4 x[ROWS];
     int old[ROWS];
-#define LOAD(r) x[r] = points[min(first + r * WORKGROUP, last)], old[r] = labels[min(first + r * WORKGROUP, last)];
+#define LOAD(r) x[r] = AXES_OF(points[min(first + r * WORKGROUP, last)]), old[r] = labels[min(first + r * WORKGROUP, last)];
     EACH_ROW(LOAD)
 
     for (int i = me; i <= SIDE; i += WORKGROUP) {
 #define COPY_EDGE(a) near_edges[a][i] = EDGE(a, i);
         EACH_AXE(COPY_EDGE)
     }
-#if SHARED_CENTERS
-    for (int c = me; c < K; c += WORKGROUP) near_centers[c] = centers[c];
-#endif
+    copy_centers(WORKGROUP);
     if (me == 0) workgroup_lengths = 0u;
     barrier();  // the copies are complete before they are read
 
     uvec4 cell[ROWS];
     uint longest = 0u, moved = 0u;
-#define FIND(r) cell[r] = find_cell(x[r]), longest = max(longest, cell[r].x & 0xFFFFu);
+#define FIND(r) cell[r] = find_cell(x[r]), longest = max(longest, short_length(cell[r]) > 0u ? short_length(cell[r]) : cell[r].z);
     EACH_ROW(FIND)
 #define MEASURE(r) {                                                  \
         int row = first + r * WORKGROUP, label = nearest_in(cell[r], x[r]); \

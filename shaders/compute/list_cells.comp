@@ -1,9 +1,9 @@
 // list_cells.comp: lists for each cell the centers that can be nearest anywhere in it: all but those
-//          that the center nearest to its middle beats in every corner (Kanungo et al. 2002).
+//          that one of the two nearest to its middle beats in every corner (Kanungo et al. 2002).
 // Work:    a workgroup for a block of cells. It first filters all centers for the whole block, and
 //          then each invocation filters the rest for its own cell.
 // Out:     cells and long_lists.
-// Example: AXE=3 SIDE_BITS=6 BLOCK_BITS=2 WORKGROUP=64
+// Example: AXE=3 SIDE_BITS=6 BLOCK_BITS=2 WORKGROUP=64 ENTRY_BITS=8 SHARED_CENTERS=1024
 #include "compute/interface.glsl"
 #include "compute/cells.glsl"
 
@@ -35,12 +35,12 @@ ivec4 place_of(int index, int bits) {
 
 // The least of these names a center near the middle. Any center would be correct.
 uint rank(Box box, int center) {
-    vec4 e = 0.5 * (box.low + box.high) - centers[center];
+    vec4 e = 0.5 * (box.low + box.high) - near_centers[center];
     return bitfieldInsert(floatBitsToUint(dot(e, e)), uint(center), 0, CENTER_BITS);
 }
 
 vec4 ranked_center(uint least_rank) {
-    return centers[bitfieldExtract(least_rank, 0, CENTER_BITS)];
+    return near_centers[bitfieldExtract(least_rank, 0, CENTER_BITS)];
 }
 
 // Whether the rule prefers a to c everywhere in the box. |x - c|^2 - (1 + s) |x - a|^2 is concave in x,
@@ -58,14 +58,15 @@ void filter_for_block(Box box) {
     int me = int(gl_LocalInvocationID.x);
     if (me == 0) block_favorite = ~0u;
     for (int w = me; 32 * w < K; w += WORKGROUP) in_block[w] = 0u;
-    barrier();  // both are cleared before they are used
+    copy_centers(WORKGROUP);
+    barrier();  // all three are set before they are used
     uint least = ~0u;
     for (int c = me; c < K; c += WORKGROUP) least = min(least, rank(box, c));
     atomicMin(block_favorite, least);
     barrier();  // the favorite is known before it is compared with
     vec4 favorite = ranked_center(block_favorite);
     for (int c = me; c < K; c += WORKGROUP)
-        if (!beats(favorite, centers[c], box)) atomicOr(in_block[c / 32], 1u << (c % 32));
+        if (!beats(favorite, near_centers[c], box)) atomicOr(in_block[c / 32], 1u << (c % 32));
     barrier();  // the bits are complete before they are read
 }
 
@@ -74,24 +75,29 @@ void filter_for_block(Box box) {
         for (uint bits = in_block[w], c = 32 * w + findLSB(bits); bits != 0u; bits &= bits - 1u, c = 32 * w + findLSB(bits))
 
 uvec4 filter_for_cell(Box box) {
-    uint least = ~0u;
-    FOR_EACH_IN_BLOCK(c) least = min(least, rank(box, int(c)));
-    vec4 favorite = ranked_center(least);
+    uint least = ~0u, next = ~0u;
+    FOR_EACH_IN_BLOCK(c) {
+        uint ranked = rank(box, int(c));
+        next = min(next, max(least, ranked));
+        least = min(least, ranked);
+    }
+    vec4 first = ranked_center(least), second = ranked_center(next == ~0u ? least : next);
+#define BEATEN(c) (beats(first, near_centers[c], box) || beats(second, near_centers[c], box))
 
     uvec4 cell = uvec4(0u);
     uint count = 0u;
     FOR_EACH_IN_BLOCK(c) {
-        if (beats(favorite, centers[c], box)) continue;
-        count++;
-        cell |= uvec4(equal(uvec4(count / 2u), uvec4(0, 1, 2, 3))) * (c << (16u * (count % 2u)));
+        if (BEATEN(c)) continue;
+        uint bit = ++count * ENTRY_BITS;
+        cell |= uvec4(equal(uvec4(bit / 32u), uvec4(0, 1, 2, 3))) * (c << bit % 32u);
     }
-    if (count == uint(K)) return ALL_CENTERS;
     if (count <= SHORT_LIST) return cell | uvec4(count, 0, 0, 0);
+    if (count == uint(K)) return ALL_CENTERS;
 
     uint start = uint(K) + atomicAdd(long_entries, count), end = start;
     if (start + count > uint(long_lists.length())) return ALL_CENTERS;
-    FOR_EACH_IN_BLOCK(c) if (!beats(favorite, centers[c], box)) long_lists[end++] = int(c);
-    return uvec4(count, start, 0, 0);
+    FOR_EACH_IN_BLOCK(c) if (!BEATEN(c)) long_lists[end++] = int(c);
+    return uvec4(0, start, count, 0);
 }
 
 void main() {

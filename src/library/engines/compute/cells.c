@@ -14,9 +14,9 @@ enum {
     CELLS_PER_CENTER = 1024,
     CELL_BYTES = 16,
     LONG_BYTES = 64, /* for each cell, on average, in the long lists */
-    SAMPLE = 1024,
+    SAMPLE = 512,
     WORKGROUP = 256, /* of assign_cells.comp */
-    INVOCATION_ROWS = 4,
+    INVOCATION_ROWS = 2,
     WORKGROUP_ROWS = WORKGROUP * INVOCATION_ROWS,
     SHARED_CENTERS = 1024,
     TRIAL_ASSIGNMENTS = 16 /* after which tests go on to the other shortcuts */
@@ -50,7 +50,7 @@ static bool suit(const glc_compute *compute, size_t k) {
     const glc_rows *rows = compute->base.rows;
     const bool pays = k >= LEAST_CENTERS && (double)rows->n * (double)(k * rows->d) >= LEAST_STEPS;
     return glc_may_prune_rows(ctx, rows) && rows->d <= MAX_AXES && (pays || ctx->always_prune) &&
-           k <= glc_min(MAX_CENTERS, compute->gl->limits.loop_steps / (INVOCATION_ROWS + 1));
+           k <= glc_min(MAX_CENTERS, compute->gl->limits.loop_steps / 5);
 }
 
 /* Finer cells have shorter lists, until listing them takes longer than that saves. Returns whether
@@ -74,9 +74,9 @@ static int compare_floats(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-/* Every other edge is a quantile of a sample, which follows skew and ignores outliers. The rest are
- * evenly spaced, for the thin tails. The outermost lie well beyond the sample. Any ascending edges
- * would be correct. */
+/* Cells get equal shares of two things together: the rows of a sample, which follows skew and
+ * ignores outliers, and the sample's span, which keeps them narrow in the thin tails. The outermost
+ * edges lie beyond the sample. Any ascending edges would be correct. */
 static void find_edges(const glc_rows *rows, size_t axis, size_t side, float *edges) {
     float sample[SAMPLE];
     for (size_t i = 0; i < SAMPLE; i++) {
@@ -84,16 +84,26 @@ static void find_edges(const glc_rows *rows, size_t axis, size_t side, float *ed
         sample[i] = glc_row(rows, i * rows->n / SAMPLE)[axis];
     }
     qsort(sample, SAMPLE, sizeof *sample, compare_floats);
-    const float span = sample[SAMPLE - 1] - sample[0];
-    for (size_t i = 1; i < side; i++)
-        edges[i] = i % 2 ? sample[0] + span * (float)(i - 1) / (float)(side - 2)
-                         : sample[i * SAMPLE / side];
-    edges[0] = sample[0] - span / 2;
-    edges[side] = sample[SAMPLE - 1] + span / 2;
-    for (size_t i = 0; i <= side; i++) edges[i] = glc_flush(edges[i]);
-    qsort(edges, side + 1, sizeof *edges, compare_floats);
+    const double span = fmax((double)sample[SAMPLE - 1] - sample[0], GLC_TINY);
+    double cells_passed = 0;
+    size_t edge = 1;
+    for (size_t i = 1; i < SAMPLE; i++) {
+        const double gap = (double)sample[i] - sample[i - 1];
+        const double share = (1.0 / (SAMPLE - 1) + gap / span) / 2 * (double)(side - 2);
+        for (; edge < side && (double)(edge - 1) <= cells_passed + share; edge++)
+            edges[edge] =
+                (float)(sample[i - 1] + gap * ((double)(edge - 1) - cells_passed) / share);
+        cells_passed += share;
+    }
+    while (edge < side) edges[edge++] = sample[SAMPLE - 1];
+    edges[0] = (float)(sample[0] - span / 4);
+    edges[side] = (float)(sample[SAMPLE - 1] + span / 4);
+    for (size_t i = 0; i <= side; i++)
+        edges[i] = fmaxf(glc_flush(edges[i]), i > 0 ? edges[i - 1] : -INFINITY);
 }
 
+/* NVIDIA's driver takes time for all of a buffer that the host writes to, so a small one goes
+ * between. */
 static glc_status create_grid(glc_cells *cells) {
     glc_gl *gl = cells->compute->gl;
     GLC_TRY(glc_buffer_create(gl, "grid of cells", grid_bytes(cells), &cells->grid));
@@ -102,9 +112,15 @@ static glc_status create_grid(glc_cells *cells) {
     const size_t side = (size_t)1 << cells->side_bits;
     for (size_t axis = 0; axis < axes_of(cells); axis++)
         find_edges(cells->compute->base.rows, axis, side, header->edges + 2 * side * axis);
-    glc_buffer_write(&cells->grid, 0, header_bytes(cells), header);
+    glc_buffer staged = {0};
+    const glc_status status = glc_buffer_create(gl, "edges", header_bytes(cells), &staged);
+    if (status == GLC_OK) {
+        glc_buffer_write(&staged, 0, staged.bytes, header);
+        glc_buffer_copy(staged.name, 0, cells->grid.name, 0, staged.bytes);
+    }
+    glc_buffer_destroy(gl, &staged);
     free(header);
-    return GLC_OK;
+    return status;
 }
 
 static glc_status build_programs(glc_cells *cells) {
@@ -112,12 +128,14 @@ static glc_status build_programs(glc_cells *cells) {
     glc_defines list = {.length = 0};
     glc_define_each(&list, "AXE", axes_of(cells));
     glc_define(&list, "SIDE_BITS", cells->side_bits);
+    glc_define(&list, "ENTRY_BITS", cells->k <= 256 ? 8 : 16);
+    const long shared = 256 * (long)glc_div_up(cells->k, 256);
+    glc_define(&list, "SHARED_CENTERS", shared <= SHARED_CENTERS ? shared : 0);
     glc_defines assign = list;
     glc_define(&list, "BLOCK_BITS", cells->block_bits);
     glc_define(&list, "WORKGROUP", (long)count_of(cells, cells->block_bits));
     GLC_TRY(glc_program_get(gl, "compute/list_cells.comp", &list, &cells->list));
     glc_define_each(&assign, "ROW", INVOCATION_ROWS);
-    glc_define(&assign, "SHARED_CENTERS", cells->k <= SHARED_CENTERS ? SHARED_CENTERS : 0);
     return glc_program_get(gl, "compute/assign_cells.comp", &assign, &cells->assign);
 }
 
