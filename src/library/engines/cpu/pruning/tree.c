@@ -8,7 +8,7 @@
 
 enum {
     MOST_DEPTH = 16,
-    CELL_ROWS = 128,    /* on average, at least */
+    CELL_ROWS = 64,     /* on average, at least */
     CENTER_CELLS = 128, /* at most */
     LEAST_CENTERS = 64, /* fewer are scanned as quickly */
     CELL_BYTES = 256,   /* about */
@@ -115,7 +115,9 @@ static void fill_up(uint32_t *list, size_t count) {
 }
 
 static size_t depth_for(glc_context *ctx, const glc_rows *rows, size_t k) {
-    const size_t wanted = glc_min(rows->n / (ctx->always_prune ? 4 : CELL_ROWS), CENTER_CELLS * k);
+    const size_t spare = rows->d * sizeof(float) - sizeof(uint16_t); /* of a row's own size */
+    const size_t cell_rows = ctx->always_prune ? 4 : glc_max(CELL_ROWS, CELL_BYTES / spare);
+    const size_t wanted = glc_min(rows->n / cell_rows, CENTER_CELLS * k);
     const size_t most = glc_min(wanted, glc_host_budget(ctx) / 8 / CELL_BYTES);
     size_t depth = 0;
     while (depth < MOST_DEPTH && (size_t)2 << depth <= most) depth++;
@@ -125,7 +127,7 @@ static size_t depth_for(glc_context *ctx, const glc_rows *rows, size_t k) {
 bool glc_tree_suits(glc_context *ctx, const glc_rows *rows, size_t k) {
     if (rows->d > 4) return false;
     const size_t count = (size_t)1 << depth_for(ctx, rows, k);
-    return ctx->always_prune ? count >= 2 * k : k >= LEAST_CENTERS && count >= k << rows->d;
+    return ctx->always_prune ? count >= 2 * k : k >= LEAST_CENTERS && count >= 2 * k << rows->d;
 }
 
 /* Cuts the widest column at its mean, and returns how many points now stand before the others. */

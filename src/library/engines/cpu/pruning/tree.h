@@ -10,7 +10,7 @@
 
 typedef struct glc_tree glc_tree;
 
-/* Whether the rows are narrow enough, and the centers and cells many enough. */
+/* Whether the rows are narrow enough, and there are enough centers, and cells for each. */
 bool glc_tree_suits(glc_context *ctx, const glc_rows *rows, size_t k);
 
 /* Destroy the tree even if this fails. */
