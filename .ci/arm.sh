@@ -15,7 +15,7 @@ library=src/library
 sources=("$library"/{os,core,core/*,data,models,models/checkpoint}/*.c
     "$library"/engines/{.,cpu,cpu/pruning,ranks,select,shared}/*.c
     "$library"/methods/{.,kmeans,score,start}/*.c "$library"/engines/sparse/{cpu,quads,sweep}.c
-    tests/library/{bounds,scenes,support,no_opengl}.c)
+    "$library"/engines/recheck/recheck.c tests/library/{bounds,scenes,support,no_opengl}.c)
 for source in "$library"/engines/cpu/simd/*.c; do
     [[ $source == */sse* || $source == */avx* ]] || sources+=("$source")
 done
@@ -26,7 +26,9 @@ for source in "${sources[@]}"; do
     printf '%s\0' "$source" -o "${objects[-1]}"
 done > "$build/arm/jobs"
 xargs -0 -n 3 -P "$(nproc)" aarch64-linux-gnu-gcc "${flags[@]}" -c < "$build/arm/jobs"
-aarch64-linux-gnu-gcc -static -fopenmp "${objects[@]}" -lm -o "$build/arm/test_bounds"
+# What is called only once OpenGL is open stays unresolved.
+aarch64-linux-gnu-gcc -static -fopenmp "${objects[@]}" -lm -Wl,--unresolved-symbols=ignore-all \
+    -o "$build/arm/test_bounds"
 
 expected=$("$build/tests/test_bounds" scalar-pruned | tail -n 1)
 found=$(qemu-aarch64 "$build/arm/test_bounds" neon-pruned | tail -n 2) || {

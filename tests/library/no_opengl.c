@@ -4,8 +4,6 @@
 #include "library/gl/context.h"
 #include "library/gl/edited_shaders.h"
 
-#include <stdlib.h>
-
 const glc_engine_ops glc_raster_engine = {.name = "raster"};
 const glc_engine_ops glc_compute_engine = {.name = "compute"};
 const glc_engine_ops glc_sparse_raster_engine = {.name = "raster"};
@@ -34,36 +32,4 @@ void glc_gl_close(glc_context *ctx) {
 
 void glc_edited_shaders_free(glc_context *ctx) {
     (void)ctx;
-}
-
-/* The rest is called only once OpenGL is open. */
-
-glc_status glc_gl_enter(glc_gl *gl) {
-    (void)gl;
-    abort();
-}
-
-void glc_gl_leave(glc_gl *gl) {
-    (void)gl;
-    abort();
-}
-
-const glc_device *glc_gl_device(const glc_gl *gl) {
-    (void)gl;
-    abort();
-}
-
-double glc_gl_speed(glc_gl *gl) {
-    (void)gl;
-    abort();
-}
-
-size_t glc_gl_available(const glc_gl *gl) {
-    (void)gl;
-    abort();
-}
-
-void glc_raster_drop_spare(glc_context *ctx) {
-    (void)ctx;
-    abort();
 }
