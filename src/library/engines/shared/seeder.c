@@ -116,21 +116,16 @@ static void select_all(const host_seeder *seeder, size_t segment, selection *s) 
     for (size_t i = 0; i < SEGMENT; i++) s->offsets[i] = (uint16_t)i;
 }
 
-/* The rows whose D is beyond their seed's limit; or all rows, if `most` of them are. */
-static void select_doubtful(const host_seeder *seeder, size_t segment, size_t most, selection *s) {
+/* The rows whose D is beyond their seed's limit. */
+static void select_doubtful(const host_seeder *seeder, size_t segment, selection *s) {
     const size_t count = glc_segment_size(&seeder->base, segment);
     s->first = segment * SEGMENT;
     const float *least = seeder->least + s->first;
-    float limits[SEGMENT];
-    size_t doubts = 0;
     const float *of_seeds = seeder->base.seeds->limits;
     const uint16_t *nearest = seeder->nearest + s->first;
+    float limits[SEGMENT];
     for (size_t i = 0; i < count; i++) limits[i] = of_seeds[nearest[i]];
-    for (size_t i = 0; i < (most <= count ? count : 0); i++) doubts += limits[i] < least[i];
-    if (doubts >= most)
-        select_all(seeder, segment, s);
-    else
-        s->count = seeder->base.points->ctx->kernels->list_less(limits, least, count, s->offsets);
+    s->count = seeder->base.points->ctx->kernels->list_less(limits, least, count, s->offsets);
 }
 
 static void select_screened(const host_seeder *seeder, size_t segment, selection *s) {
@@ -299,7 +294,7 @@ static void lower_segment(const host_seeder *seeder, size_t segment, const float
     else if (seeder->screen)
         select_screened(seeder, segment, &s);
     else
-        select_doubtful(seeder, segment, SIZE_MAX, &s);
+        select_doubtful(seeder, segment, &s);
     float dist2[SEGMENT];
     measure_one(seeder, &s, center, dist2);
     lower(seeder, &s, dist2);
@@ -366,16 +361,17 @@ static void add_block_gain(void *user, const glc_block *block) {
 
 /* Declines where few rows are in doubt, or where the filter passes so many pairs that measuring
  * each row against all candidates at once is quicker. */
-static bool add_filtered_gains(const host_seeder *seeder, size_t segment, const float *candidates,
-                               size_t count) {
+static bool add_filtered_gains(const host_seeder *seeder, const selection *doubtful,
+                               const float *candidates, size_t count) {
     const glc_points *points = seeder->base.points;
-    selection s;
-    select_doubtful(seeder, segment, SIZE_MAX, &s);
-    if (s.count < SEGMENT / 16 && !points->ctx->always_prune) return false;
+    const size_t segment = doubtful->first / SEGMENT;
+    if (doubtful->count < SEGMENT / 16 && !points->ctx->always_prune) return false;
     glc_row_set passed[GLC_MAX_CANDIDATES];
-    const size_t pairs = glc_seed_filter_run(seeder->filter, s.first, s.offsets, s.count,
-                                             seeder->least + s.first, passed);
-    if (pairs > s.count && !points->ctx->always_prune) return false;
+    const size_t pairs =
+        glc_seed_filter_run(seeder->filter, doubtful->first, doubtful->offsets, doubtful->count,
+                            seeder->least + doubtful->first, passed);
+    if (pairs > doubtful->count && !points->ctx->always_prune) return false;
+    selection s;
     for (size_t c = 0; c < count; c++) {
         select_marked(seeder, segment, passed[c], &s);
         float dist2[SEGMENT];
@@ -392,11 +388,12 @@ static void add_segment_gains(const host_seeder *seeder, size_t segment, const f
                               size_t count) {
     const glc_seeder *base = &seeder->base;
     glc_pace_rows(base->points->rows, SEGMENT);
-    if (seeder->filter && add_filtered_gains(seeder, segment, candidates, count)) return;
-    /* Gathering two thirds of the rows costs more than measuring all. */
-    const size_t most = glc_div_up(2 * glc_segment_size(base, segment), 3);
     selection s;
-    select_doubtful(seeder, segment, base->points->ctx->always_prune ? SIZE_MAX : most, &s);
+    select_doubtful(seeder, segment, &s);
+    if (seeder->filter && add_filtered_gains(seeder, &s, candidates, count)) return;
+    /* Gathering two thirds of the rows costs more than measuring all. */
+    if (3 * s.count >= 2 * glc_segment_size(base, segment) && !base->points->ctx->always_prune)
+        select_all(seeder, segment, &s);
     float dist2[GLC_MAX_CANDIDATES][SEGMENT];
     measure_many(seeder, &s, candidates, count, dist2[0]);
     float least[SEGMENT];
