@@ -1,15 +1,19 @@
-// seed_draw.comp: draws the candidates of a step, each in proportion to weight * D.
-// Work:    a workgroup for each candidate finds its segment, and then its row there, by sums in
-//          double precision. A draw within their error of a row's border stops the queue.
-// Out:     drawn; the candidates in centers; if FILTERS, their offsets and offset_norms.
-// Example: ROW_VEC4S=2 CANDIDATES=5 TURNS=8 KEEPS=0 FILTERS=0 WEIGHTED=1
-// Example: ROW_VEC4S=13 CANDIDATES=5 TURNS=4 KEEPS=1 FILTERS=1 WEIGHTED=0
+// seed_draw.comp: draws the candidates of a step in proportion to weight * D, and finds the limits.
+// Work:    several workgroups for each candidate. Each finds its segment, and then its row there, by
+//          sums in double precision. A draw within their error of a row's border stops the queue.
+//          The first workgroup then copies the row, and the others measure it against the seeds.
+// Out:     drawn; the candidates in centers; if FILTERS, their offsets and offset_norms; limits.
+// Example: ROW_VEC4S=2 CANDIDATES=5 TURNS=8 WIDE=0 FILTERS=0 WEIGHTED=1 METRIC=3
+// Example: ROW_VEC4S=21 CANDIDATES=5 TURNS=4 WIDE=1 FILTERS=1 WEIGHTED=0
+#include "common/rule.glsl"
 #include "compute/interface.glsl"
 #include "compute/exact.glsl"
 #include "compute/seed_queue.glsl"
 
 #define WORKGROUP 256
 #define RUN_ROWS (SEGMENT_ROWS / WORKGROUP)
+#define LANES 16
+#define LEADS (ME == 0 && gl_WorkGroupID.y == 0u)
 layout(local_size_x = WORKGROUP) in;
 
 BUFFER(BIND_POINTS) readonly buffer Points { vec4 points[]; };
@@ -18,8 +22,10 @@ BUFFER(BIND_DIST2) readonly buffer Dist2 { float least[]; };
 BUFFER(BIND_SUMS) readonly buffer Potentials { double potentials[]; };  // of all chunks' segments
 layout(location = AT_ROWS) uniform int u_rows;
 layout(location = AT_FIRST_ROW) uniform int u_first_row;
+layout(location = AT_PART) uniform vec2 u_limit;  // the factor, and the rule's absolute error
 
 shared double parts[WORKGROUP], sixteens[WORKGROUP / 16];
+shared vec4 lane_sums[WORKGROUP];
 shared double found_before;
 shared int found_segment, found_row;
 
@@ -54,7 +60,7 @@ double find_segment(int candidate) {
     }
     dvec2 sums = scan(part);
     double target = sums.y * fractions[u_step.x * CANDIDATES + candidate];
-    if (candidate == 0 && ME == 0) units_per_potential = 2147483648.0lf / (sums.y + potential_error);
+    if (LEADS && candidate == 0) units_per_potential = 2147483648.0lf / (sums.y + potential_error);
     if (surely_holds(sums.x, part, target)) {
         int s = first;
         for (; s + 1 < end && sums.x + potentials[s] < target; s++) sums.x += potentials[s];
@@ -96,19 +102,42 @@ void copy_row(int row, int candidate) {
 #endif
 }
 
+// src/library/engines/seeder.c derives the limits. LANES invocations share a seed. They add in another
+// order than the rule, but no term meets more roundings.
+void lower_limits(int row) {
+    int lane = ME % LANES, stride = (int(gl_NumWorkGroups.y) - 1) * (WORKGROUP / LANES);
+    for (int first = (int(gl_WorkGroupID.y) - 1) * (WORKGROUP / LANES); first < u_step.y; first += stride) {
+        int seed = min(first + ME / LANES, u_step.y - 1);
+        vec4 sum = vec4(0.0);
+        for (int from = 0; from < ROW_VEC4S; from += LANES) {
+            int g = from + lane;
+            if (g < ROW_VEC4S) sum = rule_add(sum, centers[SEED(seed, g)], points[row * ROW_VEC4S + g]);
+        }
+        lane_sums[ME] = sum;
+        barrier();  // the sums are written before they are joined
+        if (lane == 0) {
+            for (int i = 1; i < min(LANES, ROW_VEC4S); i++)
+                sum = METRIC == CHEBYSHEV ? max(sum, lane_sums[ME + i]) : sum + lane_sums[ME + i];
+            float limit = (rule_total(sum) - u_limit.y) * u_limit.x - u_limit.y;
+            atomicMin(limits[seed], floatBitsToInt(max(limit, 0.0)));
+        }
+        barrier();  // and joined before they are written again
+    }
+}
+
 void main() {
     int candidate = int(gl_WorkGroupID.x);
-    if (ME == 0) found_segment = -1, found_row = -1, gains[candidate] = uvec2(0u);
-    if (ME == 0 && candidate == 0) doubts = 0u, pairs = 0u;
+    if (ME == 0) found_segment = -1, found_row = -1;
+    if (gl_WorkGroupID.y == 0u && ME < 2 * GAIN_PARTS) gains[ME / 2][2 * candidate + ME % 2] = 0u;
+    if (LEADS && candidate == 0) doubts = 0u, pairs = 0u;
     double target = find_segment(candidate);
     barrier();  // the segment is known before it is searched
     int first = found_segment * SEGMENT_ROWS - u_first_row;
     bool is_here = first >= 0 && first < u_rows;
     find_row(is_here ? first : u_rows, target);
-    barrier();  // the row is known before it is copied
-    if (ME == 0 && (found_segment < 0 || (is_here && found_row < 0))) stopped = true;
-    if (found_row >= 0) {
-        if (ME == 0) drawn[candidate] = u_first_row + found_row;
-        copy_row(found_row, candidate);
-    }
+    barrier();  // the row is known before it is used
+    if (LEADS && (found_segment < 0 || (is_here && found_row < 0))) stopped = true;
+    if (LEADS && found_row >= 0) drawn[candidate] = u_first_row + found_row;
+    if (found_row >= 0 && gl_WorkGroupID.y == 0u) copy_row(found_row, candidate);
+    if (found_row >= 0 && gl_WorkGroupID.y > 0u) lower_limits(found_row);
 }

@@ -2,7 +2,7 @@
 // Work:    an invocation for each row. Its offset y is rounded to y' = S (v - 1.5), where v is
 //          what decode() gives, and the scale S fits the greatest coordinate.
 // Out:     codes; and after each row's, S, a bound on |y - y'|, and |y'|^2.
-// Example: ROW_VEC4S=13 CANDIDATES=5 TURNS=4 KEEPS=1
+// Example: ROW_VEC4S=21 CANDIDATES=5 TURNS=4 WIDE=1
 #include "compute/interface.glsl"
 #include "compute/seed_queue.glsl"
 

@@ -6,18 +6,20 @@
 #define SEGMENT_ROWS 1024
 #define ME int(gl_LocalInvocationID.x)
 
+#define GAIN_PARTS 16  // since atomic additions to one word wait for each other
+
 BUFFER(BIND_COUNTERS) buffer Queue {
+    uint gains[GAIN_PARTS][64];          // in a part, each candidate's whole units and 2^-11ths
     vec4 offset_norms[MOST_CANDIDATES];  // of each offset z: |z|^2, |z| and its coordinates' sum
-    uvec2 gains[MOST_CANDIDATES];        // whole units, and 2^-11ths
     int drawn[MOST_CANDIDATES];          // rows
     double units_per_potential;          // the whole potential is about 2^31 units
     double potential_error;              // of any sum of potentials
     float gain_error;                    // in units, besides the relative error
     bool stopped;                        // a step was a close call, so the later ones do nothing
-    uint doubts, pairs;                  // rows that met the filter, and pairs that passed it
+    uint doubts, pairs;                  // in some tiles, rows that met the filter and pairs that passed
     int picks[MOST_STEPS];               // the row that each step took, or -1
     double fractions[MOST_STEPS * MOST_CANDIDATES];
-    float limits[];
+    int limits[];                        // floats, which order like their bits
 };
 
 layout(location = AT_CHOICE) uniform ivec2 u_step;  // its number in the queue, and the seeds so far
@@ -30,10 +32,10 @@ layout(location = AT_CHOICE) uniform ivec2 u_step;  // its number in the queue, 
 #define SEED(seed, g) (OFFSET(0, 4 * CODE_QUADS) + (seed) * ROW_VEC4S + (g))
 
 // A *tile* is the rows of one workgroup of seed_estimate.comp. It has a run of `marks`: for each
-// candidate a bit for each row that it won, and then, if KEEPS, the dist2 of each such row.
+// candidate a bit for each row that it won, and then, if WIDE, the dist2 of each such row.
 #define TILE_ROWS (TURNS * 128)
 #define TILE_WORDS (TILE_ROWS / 32)
-#define MARKS(tile, candidate) (((tile) * CANDIDATES + (candidate)) * (TILE_WORDS + KEEPS * TILE_ROWS))
+#define MARKS(tile, candidate) (((tile) * CANDIDATES + (candidate)) * (TILE_WORDS + WIDE * TILE_ROWS))
 #define KEPT(tile, candidate, place) (MARKS(tile, candidate) + TILE_WORDS + (place))
 
 // The 8-bit copy of a row is CODE_QUADS uvec4s and one that describes them. Those of 32 rows lie

@@ -1,9 +1,9 @@
 // seed_take.comp: makes the candidate of the greatest gain a seed, and gives it the rows that it won.
 // Work:    a workgroup for each segment, and an invocation for each word of its marks. Each finds
 //          the winner for itself. Two gains within their error of each other stop the queue.
-// Out:     least, nearest and potentials; picks; the seed in centers.
-// Example: ROW_VEC4S=2 CANDIDATES=5 TURNS=8 KEEPS=0 WEIGHTED=1
-// Example: ROW_VEC4S=13 CANDIDATES=5 TURNS=4 KEEPS=1 WEIGHTED=0
+// Out:     least, nearest and potentials; picks; the seed in centers; limits, cleared for the next step.
+// Example: ROW_VEC4S=2 CANDIDATES=5 TURNS=8 WIDE=0 WEIGHTED=1
+// Example: ROW_VEC4S=21 CANDIDATES=5 TURNS=4 WIDE=1 WEIGHTED=0
 #include "common/rule.glsl"
 #include "compute/interface.glsl"
 #include "compute/exact.glsl"
@@ -21,14 +21,21 @@ BUFFER(BIND_SUMS) buffer Potentials { double potentials[]; };
 layout(location = AT_ROWS) uniform int u_rows;
 layout(location = AT_FIRST_ROW) uniform int u_first_row;
 
+shared uint totals[2 * CANDIDATES];
 shared double falls[WORKGROUP];
 
 // A gain meets five roundings of 2^-24 or 2^-23 each, and loses up to gain_error by truncation.
 int find_winner() {
+    if (ME < 2 * CANDIDATES) {
+        uint total = 0u;
+        for (int part = 0; part < GAIN_PARTS; part++) total += gains[part][ME];
+        totals[ME] = total;
+    }
+    barrier();  // the totals are written before they are compared
     float best = 0.0, second = 0.0;
     int winner = -1;
     for (int c = 0; c < CANDIDATES; c++) {
-        float gain = float(gains[c].x) + float(gains[c].y) / 2048.0;
+        float gain = float(totals[2 * c]) + float(totals[2 * c + 1]) / 2048.0;
         second = max(second, min(gain, best));
         if (gain > best) best = gain, winner = c;
     }
@@ -36,7 +43,7 @@ int find_winner() {
 }
 
 float dist2_of(int tile, int place, int winner) {
-#if KEEPS
+#if WIDE
     return uintBitsToFloat(marks[KEPT(tile, winner, place)]);
 #else
     vec4 sum = vec4(0.0);
@@ -69,6 +76,7 @@ void main() {
     if (gl_GlobalInvocationID.x == 0u && winner < 0) stopped = true;
     if (winner < 0) return;
     if (gl_GlobalInvocationID.x == 0u) picks[u_step.x] = drawn[winner];
-    for (int g = int(gl_GlobalInvocationID.x); g < ROW_VEC4S; g += int(gl_NumWorkGroups.x) * WORKGROUP)
-        centers[SEED(u_step.y, g)] = centers[winner * ROW_VEC4S + g];
+    int me = int(gl_GlobalInvocationID.x), everyone = int(gl_NumWorkGroups.x) * WORKGROUP;
+    for (int g = me; g < ROW_VEC4S; g += everyone) centers[SEED(u_step.y, g)] = centers[winner * ROW_VEC4S + g];
+    for (int seed = me; seed < u_step.y; seed += everyone) limits[seed] = floatBitsToInt(FAR);
 }

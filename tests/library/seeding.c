@@ -18,8 +18,8 @@ typedef struct shape {
 /* Few, because each compiles its own shaders. The later ones run only with SEEDS. */
 enum { BRIEF_SHAPES = 3 };
 static const shape shapes[] = {
-    {2500, 2, 19, GLC_METRIC_EUCLIDEAN, true},   {1300, 37, 19, GLC_METRIC_EUCLIDEAN, false},
-    {1100, 33, 7, GLC_METRIC_COSINE, true},      {1100, 70, 12, GLC_METRIC_CHEBYSHEV, false},
+    {2500, 2, 19, GLC_METRIC_EUCLIDEAN, true},   {1300, 69, 19, GLC_METRIC_EUCLIDEAN, false},
+    {1100, 67, 7, GLC_METRIC_COSINE, true},      {1100, 70, 12, GLC_METRIC_CHEBYSHEV, false},
     {2100, 9, 150, GLC_METRIC_MANHATTAN, false}, {300, 4096, 7, GLC_METRIC_EUCLIDEAN, false},
     {3000, 1, 60, GLC_METRIC_EUCLIDEAN, false},  {5000, 130, 30, GLC_METRIC_EUCLIDEAN, true},
 };

@@ -1,8 +1,7 @@
 /* A step of k-means++ is so short that waiting for it takes longer than running it. So many are
- * queued at once, each as four passes:
+ * queued at once, each as three passes:
  *
- *     seed_draw.comp      draws the candidates
- *     seed_limits.comp    finds each seed's limit against them
+ *     seed_draw.comp      draws the candidates, and finds each seed's limit against them
  *     seed_estimate.comp  marks the rows that each would win, and adds up its gain
  *     seed_take.comp      chooses the winner, and gives it its rows
  *
@@ -29,24 +28,23 @@ typedef struct outcome {
 } outcome;
 
 typedef struct queue_state {
+    uint32_t gains[16][64];
     float offset_norms[MOST_CANDIDATES][4];
-    uint32_t gains[MOST_CANDIDATES][2];
     int32_t drawn[MOST_CANDIDATES];
     double units_per_potential;
     outcome outcome;
     double fractions[MOST_STEPS * MOST_CANDIDATES];
 } queue_state;
 
-typedef enum pass { DRAW, LIMITS, ESTIMATE, TAKE, ENCODE } pass;
-static const char *const pass_files[] = {"compute/seed_draw.comp", "compute/seed_limits.comp",
-                                         "compute/seed_estimate.comp", "compute/seed_take.comp",
-                                         "compute/seed_encode.comp"};
+typedef enum pass { DRAW, ESTIMATE, TAKE, ENCODE } pass;
+static const char *const pass_files[] = {"compute/seed_draw.comp", "compute/seed_estimate.comp",
+                                         "compute/seed_take.comp", "compute/seed_encode.comp"};
 
 struct glc_seed_queue {
     glc_seeder *seeder;
     const glc_compute *compute;
     size_t candidates, turns;
-    bool keeps;   /* a won row's dist2, which for a narrow row is measured again */
+    bool wide;    /* the rows, which are then never read just to measure a winner again */
     bool filters; /* by the 8-bit copy */
     const glc_buffer *least, *nearest;
     glc_buffer *marks, *codes; /* for each chunk */
@@ -65,7 +63,7 @@ static size_t tiles_of(const glc_seed_queue *queue, size_t rows) {
 
 static size_t marks_bytes(const glc_seed_queue *queue, size_t rows) {
     const size_t padded = tiles_of(queue, rows) * queue->turns * WORKGROUP;
-    return queue->candidates * (padded / 8 + (queue->keeps ? padded * sizeof(float) : 0));
+    return queue->candidates * (padded / 8 + (queue->wide ? padded * sizeof(float) : 0));
 }
 
 static size_t code_quads(const glc_seed_queue *queue) {
@@ -82,40 +80,50 @@ static size_t seed_offset(const glc_seed_queue *queue, size_t seed) {
                  queue->candidates * 4 * code_quads(queue));
 }
 
+static bool can_filter(const glc_seed_queue *queue) {
+    enum { SHARED_BYTES = 16 << 10 };
+    const glc_metric metric = queue->compute->base.rows->metric;
+    const glc_gl *gl = queue->compute->gl;
+    /* Only llvmpipe is known to cut loops short, and a tile may have to measure all its pairs. */
+    const size_t steps =
+        queue->turns * WORKGROUP * queue->candidates * (queue->compute->groups + 8) / 4;
+    return queue->wide && (metric == GLC_METRIC_EUCLIDEAN || glc_metric_is_angular(metric)) &&
+           gl->limits.shared_bytes >= SHARED_BYTES &&
+           (!gl->device.view.software || steps <= gl->limits.loop_steps);
+}
+
 /* Returns whether a queue pays and fits. It leaves half of the free memory to others. */
 static bool plan(glc_seed_queue *queue) {
-    enum { LEAST_ROWS = 1 << 15, MOST_ROWS = 1 << 29, GROUP_STEPS = 32, LEAST_SEEDS = 16 };
-    enum { LEAST_FILTERED_GROUPS = 8, MANY_ROWS = 1 << 18, LEAST_SHARED_BYTES = 32 << 10 };
+    enum { LEAST_ROWS = 1 << 15, MOST_ROWS = 1 << 28, LEAST_SEEDS = 16, GROUP_STEPS = 32 };
     const glc_compute *compute = queue->compute;
-    const glc_rows *rows = compute->base.rows;
+    const size_t n = compute->base.rows->n;
     const glc_gl *gl = compute->gl;
     const size_t most = queue->seeder->seeds->most;
+    const size_t potentials_bytes = queue->seeder->segments * sizeof(double);
     /* A software driver has no waits to save, and compiles for long. */
-    const bool pays = rows->n > LEAST_ROWS && most >= LEAST_SEEDS && !gl->device.view.software;
+    const bool pays = n > LEAST_ROWS && most >= LEAST_SEEDS && !gl->device.view.software;
     if (!pays && !gl->ctx->always_prune) return false;
-    if (rows->n > MOST_ROWS || compute->groups * GROUP_STEPS > gl->limits.loop_steps ||
-        most > gl->limits.workgroups || compute->segment_rows != GLC_MAX_SEGMENT_ROWS ||
-        glc_max(seed_offset(queue, most), queue->seeder->segments * sizeof(double)) >
-            gl->limits.block_bytes)
+    if (n > MOST_ROWS || compute->groups * GROUP_STEPS > gl->limits.loop_steps ||
+        compute->segment_rows != GLC_MAX_SEGMENT_ROWS ||
+        glc_max(seed_offset(queue, most), potentials_bytes) > gl->limits.block_bytes)
         return false;
-    queue->keeps = compute->groups > 4;
+    queue->wide = compute->groups > 16;
     /* More turns share more reads, but leave fewer workgroups. */
-    queue->turns = !queue->keeps ? 8 : rows->n >= MANY_ROWS ? 4 : 2;
+    queue->turns = compute->groups > 64 ? 2 : queue->wide ? 4 : 8;
+    while (queue->turns > 1 && tiles_of(queue, n) < 256 && !gl->ctx->always_prune)
+        queue->turns /= 2;
     const size_t room = glc_gl_available(gl) / 2;
-    const size_t bytes = marks_bytes(queue, rows->n) + seed_offset(queue, most) +
-                         sizeof(queue_state) + 8 * (most + queue->seeder->segments);
-    queue->filters =
-        (rows->metric == GLC_METRIC_EUCLIDEAN || glc_metric_is_angular(rows->metric)) &&
-        compute->groups >= LEAST_FILTERED_GROUPS && gl->limits.shared_bytes >= LEAST_SHARED_BYTES &&
-        bytes + codes_bytes(queue, rows->n) <= room;
+    const size_t bytes = marks_bytes(queue, n) + seed_offset(queue, most) + sizeof(queue_state) +
+                         most * sizeof(float) + potentials_bytes;
+    queue->filters = can_filter(queue) && bytes + codes_bytes(queue, n) <= room;
     return bytes <= room;
 }
 
 static glc_status get_program(glc_seed_queue *queue, pass which) {
     glc_defines defines = glc_compute_defines(queue->compute);
     glc_define_each(&defines, "CANDIDATE", queue->candidates);
-    glc_define(&defines, "TURNS", (long)queue->turns);
-    glc_define(&defines, "KEEPS", queue->keeps);
+    glc_define_each(&defines, "TURN", queue->turns);
+    glc_define(&defines, "WIDE", queue->wide);
     glc_define(&defines, "FILTERS", queue->filters);
     return glc_program_get(queue->compute->gl, pass_files[which], &defines,
                            &queue->programs[which]);
@@ -219,6 +227,7 @@ static void send_state(glc_seed_queue *queue, glc_random random, size_t steps) {
     memset(state->outcome.picks, -1, sizeof state->outcome.picks);
     for (size_t i = 0; i < steps * queue->candidates; i++)
         state->fractions[i] = glc_random_unit(&random);
+    glc_buffer_fill(&queue->state, GLC_GREATEST_FLOAT_BITS); /* for the limits */
     glc_buffer_write(&queue->state, 0, sizeof *state, state);
 
     for (; queue->sent_seeds < seeder->seeds->count; queue->sent_seeds++)
@@ -227,7 +236,7 @@ static void send_state(glc_seed_queue *queue, glc_random random, size_t steps) {
                          seeder->seeds->centers + queue->sent_seeds * rows->d);
 }
 
-static void dispatch_chunk(const glc_seed_queue *queue, pass which, size_t c) {
+static void dispatch_chunk(const glc_seed_queue *queue, pass which, size_t c, size_t seeds) {
     const glc_chunk *chunk = &queue->compute->chunks[c];
     glc_compute_bind_chunk(chunk);
     glc_buffer_bind(&queue->least[c], GLC_BIND_DIST2);
@@ -236,26 +245,24 @@ static void dispatch_chunk(const glc_seed_queue *queue, pass which, size_t c) {
     const bool reads_codes = which == ESTIMATE && queue->filters;
     glc_buffer_bind(reads_codes ? &queue->codes[c] : &queue->potentials, GLC_BIND_SUMS);
     if (which != ESTIMATE) glUniform1i(GLC_AT_FIRST_ROW, (GLint)chunk->first);
-    const size_t workgroups = which == DRAW       ? queue->candidates
-                              : which == ESTIMATE ? tiles_of(queue, chunk->count)
-                                                  : glc_div_up(chunk->count, GLC_MAX_SEGMENT_ROWS);
-    glDispatchCompute((GLuint)workgroups, 1, 1);
+    const size_t seed_runs = glc_min(glc_div_up(seeds, 16), 32);
+    if (which == DRAW) glDispatchCompute((GLuint)queue->candidates, 1 + (GLuint)seed_runs, 1);
+    if (which == ESTIMATE) glDispatchCompute((GLuint)tiles_of(queue, chunk->count), 1, 1);
+    if (which == TAKE)
+        glDispatchCompute((GLuint)glc_div_up(chunk->count, GLC_MAX_SEGMENT_ROWS), 1, 1);
     if (which == ESTIMATE) glFlush(); /* keeps a submission short */
 }
 
 static void queue_step(const glc_seed_queue *queue, size_t step) {
     const size_t seeds = queue->seeder->seeds->count + step;
+    const glc_limit_rule rule = glc_seeder_limit_rule(queue->seeder);
     for (pass p = DRAW; p <= TAKE; p++) {
         glc_gl_begin_pass(queue->compute->gl, "seeding: %s", pass_files[p]);
         glUseProgram(queue->programs[p]);
-        if (p == DRAW || p == TAKE) glUniform2i(GLC_AT_CHOICE, (GLint)step, (GLint)seeds);
-        if (p == LIMITS) {
-            const glc_limit_rule rule = glc_seeder_limit_rule(queue->seeder);
+        if (p != ESTIMATE) glUniform2i(GLC_AT_CHOICE, (GLint)step, (GLint)seeds);
+        if (p == DRAW)
             glUniform2f(GLC_AT_PART, (float)(rule.factor * (1 - 0x1p-21)), (float)rule.error);
-            glDispatchCompute((GLuint)seeds, 1, 1);
-        }
-        for (size_t c = 0; p != LIMITS && c < queue->compute->chunk_count; c++)
-            dispatch_chunk(queue, p, c);
+        for (size_t c = 0; c < queue->compute->chunk_count; c++) dispatch_chunk(queue, p, c, seeds);
         glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
         glc_gl_end_pass(queue->compute->gl);
     }
