@@ -2,7 +2,7 @@
 // Work:    an invocation for ROWS rows. Comparisons with the edges find a row's cell, so no rounding
 //          can put it in a wrong one. A row outside the grid is measured against all centers.
 // Out:     labels, LIST_MOVED, and lengths: the sum over workgroups of a typical long list's length.
-// Example: AXE=3 SIDE_BITS=6 ROW=2 ENTRY_BITS=8 SHARED_CENTERS=1024
+// Example: AXE=3 SIDE_BITS=6 ROW=2 ENTRY_BITS=8 SHARED_CENTERS=256
 // Example: AXE=1 SIDE_BITS=9 ROW=2 ENTRY_BITS=16 SHARED_CENTERS=0
 #include "common/rule.glsl"
 #include "compute/interface.glsl"

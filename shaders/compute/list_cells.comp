@@ -3,7 +3,7 @@
 // Work:    a workgroup for a block of cells. It first filters all centers for the whole block, and
 //          then each invocation filters the rest for its own cell.
 // Out:     cells and long_lists.
-// Example: AXE=3 SIDE_BITS=6 BLOCK_BITS=2 WORKGROUP=64 ENTRY_BITS=8 SHARED_CENTERS=1024
+// Example: AXE=3 SIDE_BITS=6 BLOCK_BITS=2 WORKGROUP=64 ENTRY_BITS=8 SHARED_CENTERS=256
 #include "compute/interface.glsl"
 #include "compute/cells.glsl"
 

@@ -79,9 +79,16 @@ void glc_buffer_bind(const glc_buffer *buffer, GLuint binding) {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, buffer->name);
 }
 
+/* NVIDIA's driver copies far faster than it clears, so a cleared start is doubled until it is all.
+ */
 void glc_buffer_fill(const glc_buffer *buffer, uint32_t word) {
+    enum { CLEARED_BYTES = 512 << 10 };
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
-    glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
+    glClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, 0,
+                         (GLsizeiptr)glc_min(CLEARED_BYTES, buffer->bytes), GL_RED_INTEGER,
+                         GL_UNSIGNED_INT, &word);
+    for (size_t done = CLEARED_BYTES; done < buffer->bytes; done *= 2)
+        glc_buffer_copy(buffer->name, 0, buffer->name, done, glc_min(done, buffer->bytes - done));
 }
 
 void glc_buffer_write(const glc_buffer *buffer, size_t offset, size_t bytes, const void *data) {

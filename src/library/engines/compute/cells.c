@@ -18,7 +18,7 @@ enum {
     WORKGROUP = 256, /* of assign_cells.comp */
     INVOCATION_ROWS = 2,
     WORKGROUP_ROWS = WORKGROUP * INVOCATION_ROWS,
-    SHARED_CENTERS = 1024,
+    SHARED_CENTERS = 256,  /* more would take longer to copy than that saves */
     TRIAL_ASSIGNMENTS = 16 /* after which tests go on to the other shortcuts */
 };
 
@@ -102,8 +102,6 @@ static void find_edges(const glc_rows *rows, size_t axis, size_t side, float *ed
         edges[i] = fmaxf(glc_flush(edges[i]), i > 0 ? edges[i - 1] : -INFINITY);
 }
 
-/* NVIDIA's driver takes time for all of a buffer that the host writes to, so a small one goes
- * between. */
 static glc_status create_grid(glc_cells *cells) {
     glc_gl *gl = cells->compute->gl;
     GLC_TRY(glc_buffer_create(gl, "grid of cells", grid_bytes(cells), &cells->grid));
@@ -112,15 +110,9 @@ static glc_status create_grid(glc_cells *cells) {
     const size_t side = (size_t)1 << cells->side_bits;
     for (size_t axis = 0; axis < axes_of(cells); axis++)
         find_edges(cells->compute->base.rows, axis, side, header->edges + 2 * side * axis);
-    glc_buffer staged = {0};
-    const glc_status status = glc_buffer_create(gl, "edges", header_bytes(cells), &staged);
-    if (status == GLC_OK) {
-        glc_buffer_write(&staged, 0, staged.bytes, header);
-        glc_buffer_copy(staged.name, 0, cells->grid.name, 0, staged.bytes);
-    }
-    glc_buffer_destroy(gl, &staged);
+    glc_buffer_write(&cells->grid, 0, header_bytes(cells), header);
     free(header);
-    return status;
+    return GLC_OK;
 }
 
 static glc_status build_programs(glc_cells *cells) {
@@ -129,8 +121,7 @@ static glc_status build_programs(glc_cells *cells) {
     glc_define_each(&list, "AXE", axes_of(cells));
     glc_define(&list, "SIDE_BITS", cells->side_bits);
     glc_define(&list, "ENTRY_BITS", cells->k <= 256 ? 8 : 16);
-    const long shared = 256 * (long)glc_div_up(cells->k, 256);
-    glc_define(&list, "SHARED_CENTERS", shared <= SHARED_CENTERS ? shared : 0);
+    glc_define(&list, "SHARED_CENTERS", cells->k <= SHARED_CENTERS ? SHARED_CENTERS : 0);
     glc_defines assign = list;
     glc_define(&list, "BLOCK_BITS", cells->block_bits);
     glc_define(&list, "WORKGROUP", (long)count_of(cells, cells->block_bits));

@@ -10,7 +10,7 @@ enum {
     SUM_WORKGROUP = 1024, /* of accumulate.comp */
     ENOUGH_TABLES = 256,  /* to fill a GPU */
     MAX_BAND = 64,
-    MIN_SHARED_BAND = 8
+    MIN_SHARED_BAND = 3
 };
 
 static void size_pages(const glc_compute *compute, size_t k, glc_plan *plan) {
@@ -65,13 +65,12 @@ static glc_status plan_accumulation(const glc_compute *compute, glc_plan *plan) 
     const size_t bands = glc_div_up(sums, shared ? glc_min(shared_band, MAX_BAND) : MAX_BAND);
     const size_t band = glc_div_up(sums, bands);
 
-    /* Few workgroups have few tables to merge. An invocation's loops take a step for several
-     * values. */
-    const size_t by_loops = compute->gl->limits.loop_steps / (band + 512);
+    /* Few workgroups have few tables to merge. An invocation then loops at most 4 times for each
+     * column of the band. */
     plan->moves = (glc_list_shape){.region = 1,
                                    .fewest = glc_div_up(SUM_WORKGROUP, band),
                                    .enough = glc_div_up(ENOUGH_TABLES, bands),
-                                   .most = SUM_WORKGROUP * glc_max(1, glc_min(16, by_loops)),
+                                   .most = 16 * (size_t)SUM_WORKGROUP,
                                    .bands = bands};
 
     glc_defines defines = sum_defines(compute, plan);
