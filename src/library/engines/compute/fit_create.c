@@ -8,7 +8,8 @@ enum {
     CENTER_TILE_BYTES = 16384,
     TILE_SIDE = 64,       /* of assign_tiled.comp */
     SUM_WORKGROUP = 1024, /* of accumulate.comp */
-    ENOUGH_TABLES = 256,  /* to fill a GPU */
+    SUM_READS = 4,
+    ENOUGH_TABLES = 256, /* to fill a GPU */
     MAX_BAND = 64,
     MIN_SHARED_BAND = 3
 };
@@ -68,14 +69,14 @@ static glc_status plan_accumulation(const glc_compute *compute, glc_plan *plan) 
     /* Few workgroups have few tables to merge. An invocation then loops at most 4 times for each
      * column of the band. */
     plan->moves = (glc_list_shape){.region = 1,
-                                   .fewest = glc_div_up(SUM_WORKGROUP, band),
+                                   .fewest = SUM_READS * (SUM_WORKGROUP / band),
                                    .enough = glc_div_up(ENOUGH_TABLES, bands),
                                    .most = 16 * (size_t)SUM_WORKGROUP,
                                    .bands = bands};
 
     glc_defines defines = sum_defines(compute, plan);
 
-    glc_define_each(&defines, "READ", 4);
+    glc_define_each(&defines, "READ", SUM_READS);
     glc_define(&defines, "BAND", (long)band);
     glc_define(&defines, "TABLE_CLUSTERS", shared ? (long)plan->page_clusters : 0);
     return glc_program_get(compute->gl, "compute/accumulate.comp", &defines, &plan->accumulate);
