@@ -1,5 +1,5 @@
-/* A row or a center, less the origin, is quantized to X = s q, with a scale s of its own and whole
- * numbers q within -127 to 127. Dot products of those are exact, and give
+/* A row, less the origin, is quantized to X = s q, with a scale s of its own and whole numbers q
+ * within -127 to 127. A center likewise becomes C = t r. Dot products of those are exact, and give
  *
  *     |X - C|^2 = |X|^2 + |C|^2 - 2 s t (q . r).
  *
