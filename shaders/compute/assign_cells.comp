@@ -2,8 +2,8 @@
 // Work:    an invocation for ROWS rows. Comparisons with the edges find a row's cell, so no rounding
 //          can put it in a wrong one. A row outside the grid is measured against all centers.
 // Out:     labels, LIST_MOVED, and lengths: the sum over workgroups of a typical long list's length.
-// Example: AXE=3 SIDE_BITS=6 ROW=2 ENTRY_BITS=8 SHARED_CENTERS=256
-// Example: AXE=1 SIDE_BITS=9 ROW=2 ENTRY_BITS=16 SHARED_CENTERS=0
+// Example: COLUMN=3 SIDE_BITS=6 ROW=2 ENTRY_BITS=8 SHARED_CENTERS=256
+// Example: COLUMN=1 SIDE_BITS=9 ROW=2 ENTRY_BITS=16 SHARED_CENTERS=0
 #include "common/rule.glsl"
 #include "compute/interface.glsl"
 #include "compute/lists.glsl"
@@ -14,21 +14,21 @@ layout(local_size_x = WORKGROUP) in;
 
 BUFFER(BIND_POINTS) readonly buffer Points { vec4 points[]; };
 
-shared float near_edges[AXES][SIDE + 1];
+shared float near_edges[COLUMNS][SIDE + 1];
 shared uint workgroup_lengths;
 
 // The padding is zero already, but the compiler does not know that.
-#define AXES_OF(v) mix(vec4(0.0), v, lessThan(ivec4(0, 1, 2, 3), ivec4(AXES)))
+#define UNPADDED(v) mix(vec4(0.0), v, lessThan(ivec4(0, 1, 2, 3), ivec4(COLUMNS)))
 
 uvec4 find_cell(vec4 x) {
     ivec4 place = ivec4(0);
     for (int bit = SIDE_BITS - 1; bit >= 0; bit--) {
 #define HALVE(a) place[a] += x[a] >= near_edges[a][place[a] + (1 << bit)] ? 1 << bit : 0;
-        EACH_AXE(HALVE)
+        EACH_COLUMN(HALVE)
     }
     bool inside = true;
 #define CHECK(a) inside = inside && x[a] >= near_edges[a][0] && x[a] <= near_edges[a][SIDE];
-    EACH_AXE(CHECK)
+    EACH_COLUMN(CHECK)
     uvec4 cell = cells[cell_at(place)];
     return inside ? cell : ALL_CENTERS;
 }
@@ -41,7 +41,7 @@ int nearest_in(uvec4 cell, vec4 x) {
     int nearest = 0;
     float least = FAR;
 #define OFFER(center) {                                                 \
-        float dist2 = rule_total(rule_start(x, AXES_OF(near_centers[center]))); \
+        float dist2 = rule_total(rule_start(x, UNPADDED(near_centers[center]))); \
         nearest = dist2 < least ? center : nearest;                     \
         least = min(least, dist2);                                      \
     }
@@ -64,12 +64,12 @@ void main() {
     int last = parts[u_part].end_row - 1;
     vec4 x[ROWS];
     int old[ROWS];
-#define LOAD(r) x[r] = AXES_OF(points[min(first + r * WORKGROUP, last)]), old[r] = labels[min(first + r * WORKGROUP, last)];
+#define LOAD(r) x[r] = UNPADDED(points[min(first + r * WORKGROUP, last)]), old[r] = labels[min(first + r * WORKGROUP, last)];
     EACH_ROW(LOAD)
 
     for (int i = me; i <= SIDE; i += WORKGROUP) {
 #define COPY_EDGE(a) near_edges[a][i] = EDGE(a, i);
-        EACH_AXE(COPY_EDGE)
+        EACH_COLUMN(COPY_EDGE)
     }
     copy_centers(WORKGROUP);
     if (me == 0) workgroup_lengths = 0u;

@@ -1,8 +1,8 @@
 // cells.glsl: a grid over rows of up to four dimensions, and for each cell the list of the centers
 // that can be nearest anywhere in it. src/library/engines/compute/cells.h is its twin.
 
-#define SIDE (1 << SIDE_BITS)  // cells along each of the AXES
-#define CELLS (1 << (SIDE_BITS * AXES))
+#define SIDE (1 << SIDE_BITS)  // cells along the axis of each column
+#define CELLS (1 << (SIDE_BITS * COLUMNS))
 #define SHORT_LIST (128u / ENTRY_BITS - 1u)
 
 BUFFER(BIND_CENTERS) readonly buffer Centers { vec4 centers[]; };
@@ -27,7 +27,7 @@ void copy_centers(int workgroup) {
 // Lists ascend, and long_lists[] begins with that of all centers.
 BUFFER(BIND_CENTER_TABLE) buffer Grid {
     uint long_entries, lengths, unused[2];
-    float edges[AXES * 2 * SIDE];  // SIDE + 1 for each axis, ascending
+    float edges[COLUMNS * 2 * SIDE];  // SIDE + 1 for each axis, ascending
     uvec4 cells[CELLS];
     int long_lists[];
 };

@@ -2,7 +2,7 @@
 //          even. Drivers' own division is not exact, so this is long division on the integers.
 // Work:    an invocation for each coordinate of each cluster. A cluster without weight stays put.
 // Out:     next_centers, centers_changed and empty_clusters.
-// Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORD=3
+// Example: ROW_VEC4S=2 COLUMNS=7 SUM_WORDS=3
 #include "compute/interface.glsl"
 
 layout(local_size_x = 256) in;

@@ -3,7 +3,7 @@
 // Work:    a workgroup for a block of cells. It first filters all centers for the whole block, and
 //          then each invocation filters the rest for its own cell.
 // Out:     cells and long_lists.
-// Example: AXE=3 SIDE_BITS=6 BLOCK_BITS=2 WORKGROUP=64 ENTRY_BITS=8 SHARED_CENTERS=256
+// Example: COLUMN=3 SIDE_BITS=6 BLOCK_BITS=2 WORKGROUP=64 ENTRY_BITS=8 SHARED_CENTERS=256
 #include "compute/interface.glsl"
 #include "compute/cells.glsl"
 
@@ -24,13 +24,13 @@ struct Box {
 Box box_of(ivec4 place, int cells_wide) {
     Box box = Box(vec4(0.0), vec4(0.0));
 #define FIND_ENDS(a) box.low[a] = EDGE(a, place[a]), box.high[a] = EDGE(a, place[a] + cells_wide);
-    EACH_AXE(FIND_ENDS)
+    EACH_COLUMN(FIND_ENDS)
     return box;
 }
 
 // The inverse of cell_at(), for a side of 2^bits.
 ivec4 place_of(int index, int bits) {
-    return (ivec4(index) >> (bits * min(ivec4(0, 1, 2, 3), AXES))) & ((1 << bits) - 1);
+    return (ivec4(index) >> (bits * min(ivec4(0, 1, 2, 3), COLUMNS))) & ((1 << bits) - 1);
 }
 
 // The least of these names a center near the middle. Any center would be correct.

@@ -118,7 +118,7 @@ static glc_status create_grid(glc_cells *cells) {
 static glc_status build_programs(glc_cells *cells) {
     glc_gl *gl = cells->compute->gl;
     glc_defines list = {.length = 0};
-    glc_define_each(&list, "AXE", axes_of(cells));
+    glc_define_each(&list, "COLUMN", axes_of(cells));
     glc_define(&list, "SIDE_BITS", cells->side_bits);
     glc_define(&list, "ENTRY_BITS", cells->k <= 256 ? 8 : 16);
     glc_define(&list, "SHARED_CENTERS", cells->k <= SHARED_CENTERS ? SHARED_CENTERS : 0);
