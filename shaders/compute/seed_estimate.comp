@@ -36,7 +36,7 @@ void list_rows() {
     for (int t = 0; t < TURNS; t++) {
         int row = FIRST_ROW + min(t * WORKGROUP + ME, count - 1);
         before[t] = least[row];
-        seed[t] = nearest[row];
+        seed[t] = nearest[row] & 0xFFFF;  // without the bits of seed_rows.glsl
     }
     for (int t = 0; t < TURNS; t++) doubtful |= int(before[t] > intBitsToFloat(limits[seed[t]])) << t;
     doubtful &= stopped ? 0 : (1 << (count - ME + WORKGROUP - 1) / WORKGROUP) - 1;

@@ -27,7 +27,8 @@ static const shape shapes[] = {
 static void scale_to_length_1(float *x, size_t d) {
     double square = 0;
     for (size_t j = 0; j < d; j++) square += (double)x[j] * x[j];
-    for (size_t j = 0; j < d; j++) x[j] = square > 0 ? glc_working_float(x[j] / sqrt(square)) : !j;
+    for (size_t j = 0; j < d; j++)
+        x[j] = square > 0 ? glc_working_float(x[j] / sqrt(square)) : (float)!j;
 }
 
 static glc_points *open_rows(glc_context *ctx, const glc_rows *rows) {

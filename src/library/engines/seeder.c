@@ -172,6 +172,7 @@ glc_status glc_seeder_advance(glc_seeder *seeder, size_t candidates, glc_random 
     const glc_seeder_ops *ops = ops_of(seeder->points);
     if (!ops->advance || !seeder->seeds->prunes) return GLC_OK;
     GLC_TRY(make_room(seeder, GLC_MAX_QUEUED_SEEDS));
+    seeder->seeds->candidate_count = 0;
     return ops->advance(seeder, candidates, random);
 }
 

@@ -1,5 +1,6 @@
 /* A seeder on the GPU. D and the nearest seeds stay there. The host sends the limits, and reads the
- * gains, and each segment's potential or each workgroup's farthest row. */
+ * gains, and each segment's potential or each workgroup's farthest row. Most steps of
+ * k-means++ go through seed_queue.c instead. */
 #include "library/engines/seeder.h"
 
 #include "library/engines/compute/seed_queue.h"

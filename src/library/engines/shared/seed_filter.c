@@ -74,7 +74,11 @@ glc_status glc_seed_filter_create(const glc_seeder *seeder, glc_seed_filter **ou
     const size_t words = glc_groups(rows);
     const size_t panels = glc_div_up(rows->n, PANEL);
     const size_t panel_bytes = sizeof(panel) + words * PANEL * sizeof(int32_t);
-    const bool pays = rows->n >= LEAST_ROWS && seeder->seeds->most >= LEAST_SEEDS;
+    const size_t most = seeder->seeds->most;
+    /* The narrower the vectors, the more columns it takes to repay the work on each row. */
+    const unsigned lanes = ctx->kernels->lanes;
+    const bool pays = rows->n >= LEAST_ROWS && most >= LEAST_SEEDS && most * rows->d >= 4096 &&
+                      lanes > 1 && lanes * rows->d >= 512;
     const bool applies =
         rows->metric == GLC_METRIC_EUCLIDEAN || glc_metric_is_angular(rows->metric);
     if (!seeder->seeds->prunes || !applies || (!pays && !ctx->always_prune) ||
