@@ -10,7 +10,7 @@ preamble() {
     echo '#extension GL_GOOGLE_include_directive : require'
     for setting in $2; do
         name=${setting%=*} value=${setting#*=}
-        if grep -q "EACH_$name(" "$file"; then
+        if sed -n 's/^#include "\(.*\)"$/\1/p' "$file" | xargs grep -q "EACH_$name(" "$file"; then
             echo "#define ${name}S $value"
             echo "#define EACH_$name(DO) $(seq -f 'DO(%g)' -s ' ' 0 $((value - 1)))"
         else

@@ -6,19 +6,22 @@
 #define ROOT_SLACK (float(ROW_VEC4S / 2 + 32) * ROUNDING)      // the rule's error, in a distance
 #define DOT_SLACK (float(41 * ROW_VEC4S / 8 + 32) * ROUNDING)  // the filter's, in |y|^2 + 2 |z|^2
 
+#define ALL_CENTERS MAX_GROUPS
+
 // With y = row - origin and z = center - origin, a center's score is |z|^2 - 2 y.z.
 BUFFER(BIND_CENTER_TABLE) buffer CenterTable {
     int k;
-    uint greatest_drift;    // float bits: the sum, over all updates, of the longest step of any center
-    uint drift_by_turn[2];  // the same before and after an update, by turns
+    // Float bits: the sum, over all updates, of the longest step in each group of centers, and in all.
+    uint greatest_drift[MAX_GROUPS + 1];
+    uint drift_by_turn[2][MAX_GROUPS + 1];  // the same before and after an update, by turns
     vec4 origin[ROW_VEC4S];
     vec4 center_table[];
 };
-#define NORM(c) center_table[c].x            // |z|^2, less the center's share of the filter's error
-#define DRIFT(c) center_table[c].y           // the sum of its own steps
-#define NEIGHBORS(c) center_table[k + (c)]   // xyz: three centers near it
-#define GAPS(c) center_table[2 * k + (c)]    // drift limits for the distances to those, ascending; w: to any other
-#define SCALED(i) center_table[3 * k + (i)]  // -2 z, laid out like the centers
+#define NORM(c) center_table[c].x        // |z|^2, less the center's share of the filter's error
+#define DRIFT(c) center_table[c].y       // the sum of its own steps
+#define PLACE(c) int(center_table[c].z)  // where it stands, when the centers are lined up by group
+#define MEMBER(p) int(center_table[p].w) // the center at that place
+#define SCALED(i) center_table[k + (i)]  // -2 z, laid out like the centers
 
 // A row keeps its label as long as its drift limit exceeds total_drift(label).
 // Center c is in *slice* c % SLICES. In place of a limit, a row of LIST_CLOSE has a bit for each
@@ -28,7 +31,7 @@ BUFFER(BIND_LIMITS) buffer DriftLimits { float limits[]; };
 #define EVERY_SLICE 65535.0
 
 float total_drift(int center) {
-    return DRIFT(center) + uintBitsToFloat(greatest_drift);
+    return DRIFT(center) + uintBitsToFloat(greatest_drift[ALL_CENTERS]);
 }
 
 // `margin` is how much nearer this center is, for certain, than every other.
@@ -47,8 +50,8 @@ float lower_bound(float dist2) {
 }
 
 // Distances from a score, and the row's |y|^2.
-float score_upper_bound(float score, float row_norm, int center) {
-    precise float error = DOT_SLACK * (row_norm + 4.25 * NORM(center)) + UNDERFLOW_SLACK;
+float score_upper_bound(float score, float row_norm, float center_norm) {
+    precise float error = DOT_SLACK * (row_norm + 4.25 * center_norm) + UNDERFLOW_SLACK;
     precise float dist2 = (row_norm + score) + error;
     return sqrt(dist2) * (1.0 + ROOT_SLACK);
 }
@@ -56,6 +59,13 @@ float score_upper_bound(float score, float row_norm, int center) {
 float score_lower_bound(float score, float row_norm) {
     precise float dist2 = (row_norm + score) - (DOT_SLACK * row_norm + UNDERFLOW_SLACK);
     return sqrt(max(dist2, 0.0)) * (1.0 - ROOT_SLACK);
+}
+
+// The inverse: a center whose score exceeds this is farther than `upper`.
+float score_beyond(float upper, float row_norm) {
+    precise float dist2 = upper * upper * (1.0 + 3.0 * ROOT_SLACK);
+    precise float score = (dist2 + (DOT_SLACK * row_norm + UNDERFLOW_SLACK)) - row_norm;
+    return score;
 }
 
 // The least two values offered, and the first center to offer the least.

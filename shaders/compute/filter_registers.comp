@@ -68,7 +68,7 @@ void main() {
 #define JUDGE(p)                                                                            \
     old[p] = labels[rows[p]];                                                               \
     limit[p] = drift_limit(bests[p].nearest, score_lower_bound(bests[p].second, norms[p]) - \
-                                             score_upper_bound(bests[p].least, norms[p], bests[p].nearest));
+                                             score_upper_bound(bests[p].least, norms[p], NORM(bests[p].nearest)));
     EACH_POINT(JUDGE)
     int moved = 0;  // a bit for each point
 #define DECIDE(p)                                                  \

@@ -44,7 +44,7 @@ void decide(int place) {
             best = offer(best, found.x, int(found.z));
             best.second = min(best.second, found.y);
         }
-        float upper = score_upper_bound(best.least, norm, best.nearest);
+        float upper = score_upper_bound(best.least, norm, NORM(best.nearest));
         float margin = score_lower_bound(best.second, norm) - upper;
         close = !(margin > 0.0);
         int candidates = 0;

@@ -11,8 +11,9 @@
 #define BIND_SUMS 6      // uint: exact sums, least significant word first
 #define BIND_COUNTERS 7  // lists.glsl
 
-// Passes that need no points, distances or sums find these in their places.
+// Passes that need no points, weights, distances or sums find these in their places.
 #define BIND_OTHER_CENTERS BIND_POINTS  // the next centers, or the last
+#define BIND_GROUPS BIND_WEIGHTS        // groups.glsl
 #define BIND_LIMITS BIND_DIST2          // bounds.glsl
 #define BIND_CENTER_TABLE BIND_SUMS     // bounds.glsl
 
@@ -24,4 +25,5 @@
 #define AT_CHOICE 5     // int: the pass's own
 
 #define BUFFER(at) layout(std430, binding = at) restrict
+#define MAX_GROUPS 32  // of centers; a word has a bit for each
 #define FAR 3.0e38  // beyond every dist2

@@ -2,10 +2,9 @@
 // the later pass's indirect dispatch, so the host never waits to learn how long it is.
 // src/library/engines/compute/lists.h is its twin.
 
-#define LIST_MOVED 0     // rows whose label changed
-#define LIST_FAILED 1  // whose bounds failed, to be tried against their center's neighbors
-#define LIST_OPEN 2      // to be measured against every center
-#define LIST_CLOSE 3     // too close to call without the rule
+#define LIST_MOVED 0  // rows whose label changed
+#define LIST_OPEN 1   // whose bounds failed, to be measured against every center
+#define LIST_CLOSE 2  // too close to call without the rule
 
 struct List {
     int workgroups, bands, one;  // the dispatch
@@ -15,7 +14,8 @@ struct List {
 
 struct Part {
     int first_row, end_row;
-    List lists[4];
+    List lists[3];
+    int group_entries[MAX_GROUPS], tiles;  // see groups.glsl
 };
 
 BUFFER(BIND_COUNTERS) buffer Counters {

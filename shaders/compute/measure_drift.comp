@@ -1,7 +1,7 @@
 // measure_drift.comp: after the centers moved, how far each went, and its form for the filter.
 // Work:    a workgroup for each center.
 // Out:     NORM, DRIFT, SCALED and greatest_drift.
-// Example: ROW_VEC4S=7
+// Example: ROW_VEC4S=7 GROUP_SIZE=32
 #include "common/rule.glsl"
 #include "compute/interface.glsl"
 #include "compute/bounds.glsl"
@@ -18,6 +18,12 @@ shared vec2 shares[WORKGROUP];
 // Rounds up, so that the difference of two totals is at least the steps between them.
 float after_step(float total, float step) {
     return (total + step) * (1.0 + 4.0 * ROUNDING);
+}
+
+void offer_step(int group, float step) {
+    uint greatest = floatBitsToUint(after_step(uintBitsToFloat(drift_by_turn[u_turn][group]), step));
+    atomicMax(drift_by_turn[1 - u_turn][group], greatest);  // positive floats order as their bits do
+    atomicMax(greatest_drift[group], greatest);
 }
 
 void main() {
@@ -40,7 +46,6 @@ void main() {
     NORM(center) = total.x * (1.0 - 2.0 * DOT_SLACK);
     float step = upper_bound(total.y);
     DRIFT(center) = after_step(DRIFT(center), step);
-    uint greatest = floatBitsToUint(after_step(uintBitsToFloat(drift_by_turn[u_turn]), step));
-    atomicMax(drift_by_turn[1 - u_turn], greatest);  // positive floats order as their bits do
-    atomicMax(greatest_drift, greatest);
+    offer_step(PLACE(center) / GROUP_SIZE, step);
+    offer_step(ALL_CENTERS, step);
 }

@@ -1,5 +1,5 @@
 // settle.comp: the rule decides a row that the filter found too close to call.
-// Work:    a workgroup for each row of LIST_CLOSE, over the centers of the slices that it names.
+// Work:    a workgroup takes one row of LIST_CLOSE at a time, over the centers of the slices that it names.
 //          One dispatch settles a range of the list, so that it ends in time.
 // Out:     labels, drift limits and LIST_MOVED.
 // Example: ROW_VEC4S=33
@@ -18,11 +18,8 @@ shared int slices[SLICES];
 shared uint least_bits;
 shared int nearest;
 
-void main() {
+void settle(int row) {
     int me = int(gl_LocalInvocationID.x);
-    int entry = int(gl_WorkGroupID.x * gl_NumWorkGroups.y + gl_WorkGroupID.y);
-    if (entry < u_entries.x || entry >= min(u_entries.y, LIST(LIST_CLOSE).count)) return;
-    int row = listed[LIST(LIST_CLOSE).start + entry];
     int candidates = int(limits[row]), count = bitCount(candidates);
     if (me < SLICES && (candidates & (1 << me)) != 0) slices[bitCount(candidates & ((1 << me) - 1))] = me;
     if (me == 0) {
@@ -40,8 +37,14 @@ void main() {
     barrier();  // the least is known before its centers claim it
     if (floatBitsToUint(mine.least) == least_bits) atomicMin(nearest, mine.nearest);
     barrier();  // the lowest of them is known before it is stored
-    if (me != 0) return;
+    if (me == 0) {
+        limits[row] = 0.0;
+        if (relabel(row, nearest)) listed[extend_list(LIST_MOVED, 1)] = row;
+    }
+}
 
-    limits[row] = 0.0;
-    if (relabel(row, nearest)) listed[extend_list(LIST_MOVED, 1)] = row;
+void main() {
+    int end = min(u_entries.y, LIST(LIST_CLOSE).count);
+    for (int entry = u_entries.x + int(gl_WorkGroupID.x); entry < end; entry += int(gl_NumWorkGroups.x))
+        settle(listed[LIST(LIST_CLOSE).start + entry]);
 }

@@ -28,6 +28,7 @@ static const shape shapes[] = {
     {600, 29, 9, 12, SCENE_KINDS, true},
     {800, 5, 257, 8, 4, true},
     {1700, 3, 1030, 5, 2, true},
+    {500, 16, 150, 8, 6, true}, /* groups of several tiles */
     {300, 64, 33, 8, 4, false},
     {260, 65, 20, 8, 6, true},
     {330, 128, 70, 6, 3, true},
@@ -35,7 +36,8 @@ static const shape shapes[] = {
     {130, 300, 12, 6, 6, true},
 };
 
-/* The walker is the nearest neighbor; is left out of the neighbors; is left out of the movers. */
+/* The walker is the nearest neighbor; is left out of the neighbors; is far from the longest steps.
+ */
 static const pursuit pursuits[] = {{0, 0, 0, 0}, {5, 190, 1, 1}, {20, 150, 6, PURSUIT_STEPS}};
 
 static glc_points *open_scene(glc_context *ctx, const scene *s, glc_rows *rows) {
@@ -293,6 +295,21 @@ static uint64_t check_fit(glc_context *plain, glc_context *runner, const scene *
     return hash;
 }
 
+/* Even a brief run takes the groups' bounds along a line, where they are tight, and among
+ * mixed scales, where a row has more challengers than are measured. */
+static void check_groups(glc_context *plain, glc_context *runner) {
+    static const shape grouped[] = {{500, 16, 150, 12, 1, true}, {330, 128, 70, 12, 1, true}};
+    static const scene_kind kinds[] = {SCENE_LINE, SCENE_TWINS, SCENE_MIXED_CLUSTERS};
+    for (const shape *p = grouped; p < grouped + COUNT(grouped); p++)
+        for (size_t i = 0; i < COUNT(kinds); i++) {
+            printf("groups: n %zu, d %zu, k %zu, scene %d\n", p->n, p->d, p->k, kinds[i]);
+            seed_numbers(i);
+            const scene s = make_scene(kinds[i], p->n, p->d, p->k, p->weighted);
+            check_steps(plain, runner, &s, p->steps);
+            free_scene(&s);
+        }
+}
+
 int main(int argc, char **argv) {
     CHECK(argc >= 2);
     glc_context_options options = logging_options(GLC_ENGINE_CPU, 1);
@@ -306,6 +323,7 @@ int main(int argc, char **argv) {
     const size_t stride = brief && strstr(argv[1], "-small") ? 2 : 1;
     for (size_t i = 0; i < COUNT(pursuits); i++) check_pursuit(runner, pursuits[i]);
     check_negative_zero(runner);
+    check_groups(plain, runner);
     size_t turn = 0;
     uint64_t hash = 0;
     for (uint64_t seed = 0; seed < seeds; seed++, turn++)

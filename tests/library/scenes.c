@@ -51,6 +51,7 @@ static double make_value(const setting *s, size_t j) {
     case SCENE_HALF_UNDERFLOW: return s->outlier ? value : value * 0x1p-14 / s->half_scale;
     case SCENE_HALF_ROUNDING:
         return 1 + round(8 * value + 9) * 0x1p-10 + (s->blob % 2 ? 0.49 : 0.51) * 0x1p-10;
+    case SCENE_BYTE_ROUNDING: return j == 0 ? (double)(s->blob % 2) : s->along / 2;
     default: return value;
     }
 }

@@ -19,6 +19,7 @@ typedef enum scene_kind {
     SCENE_HALF_OVERFLOW,  /* around 65,504, or its root; or a few outliers far beyond */
     SCENE_HALF_UNDERFLOW, /* around 2^-24 to 2^-14, beside a few values near 1 */
     SCENE_HALF_ROUNDING,  /* every coordinate loses almost half an ulp of a half, the same way */
+    SCENE_BYTE_ROUNDING,  /* one column sets the scale of bytes, and the rest all round alike */
     SCENE_KINDS
 } scene_kind;
 

@@ -20,25 +20,25 @@ static void check_sizes(void) {
 }
 
 static int dispatches;
-static void (*real_dispatch)(GLintptr);
+static void (*real_dispatch)(GLuint, GLuint, GLuint);
 
-static void count_dispatch(GLintptr offset) {
+static void count_dispatch(GLuint along_x, GLuint along_y, GLuint along_z) {
     dispatches++;
-    real_dispatch(offset);
+    real_dispatch(along_x, along_y, along_z);
 }
 
-/* The indirect dispatches of a fit on a device of that speed; 0 has it measured. */
+/* The direct dispatches of a fit on a device of that speed; 0 has it measured. */
 static int check_fit(const char *runner, double speed, const glc_result *expected) {
     glc_context *ctx = open_runner(runner, 1);
     ctx->gl->limits.work = WORK;
     ctx->gl->speed = speed;
     glc_kmeans_options options = until_stable(K);
     options.max_iter = 4;
-    real_dispatch = glDispatchComputeIndirect;
-    glDispatchComputeIndirect = count_dispatch;
+    real_dispatch = glDispatchCompute;
+    glDispatchCompute = count_dispatch;
     dispatches = 0;
     glc_result *result = fit(ctx, &x, NULL, NULL, &options);
-    glDispatchComputeIndirect = real_dispatch;
+    glDispatchCompute = real_dispatch;
     CHECK(same_bits(expected, result));
     CHECK(ctx->gl->speed > 0);
     glc_result_destroy(result);
@@ -54,7 +54,7 @@ int main(void) {
     options.max_iter = 4;
     glc_result *expected = fit(cpu, &x, NULL, NULL, &options);
     (void)check_fit("compute", 0, expected); /* measures in the middle of a pass */
-    /* The slow one finds the centers' neighbors, and settles close calls, in many ranges. */
+    /* The slow one settles close calls in many ranges. */
     const int on_slow = check_fit("compute-pruned", 3e6, expected);
     CHECK(on_slow > 10 * check_fit("compute-pruned", 3e13, expected));
     glc_result_destroy(expected);

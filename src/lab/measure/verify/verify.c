@@ -170,6 +170,8 @@ static const check checks[] = {
      "a bound outlived the centers' steps, or a list lost rows between passes; try --prune off"},
     {glc_judge_pruning, "pruning, close calls", distant_clouds, 1000, 7, 20, 5, CLOSE},
     {glc_judge_pruning, "pruning, wide rows", distant_clouds, 300, 133, 20, 5, CLOSE},
+    {glc_judge_pruning, "pruning, groups of centers", creeping_centers, 600, 100, 70, 5,
+     "a group's bound outlived its steps, or its list lost rows; try --prune off"},
 };
 
 glc_verify_subject glc_verify_describe(glc_context *ctx) {

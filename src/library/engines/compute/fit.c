@@ -118,13 +118,15 @@ static glc_status assign(glc_fit *base, glc_assignment *outcome) {
     if (plain) glc_lists_keep_labels(&fit->lists);
 
     glBeginQuery(GL_TIME_ELAPSED, fit->timer);
+    glc_status status = GLC_OK;
     if (fit->cells.on)
         glc_cells_assign(&fit->cells, &fit->lists, &fit->pages->centers);
     else if (pruned)
-        glc_pruning_assign(&fit->pruning, &fit->pages->centers);
+        status = glc_pruning_assign(&fit->pruning, &fit->pages->centers);
     else
         glc_compute_assign_pages(fit);
     glEndQuery(GL_TIME_ELAPSED);
+    GLC_TRY(status);
     /* A software renderer has done the work by now, and its timers do not see it. */
     const double submitted = glc_now();
     if (plain) list_moves(fit);

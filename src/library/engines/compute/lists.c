@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 
+enum {
+    ENOUGH_WORKGROUPS = 8192,
+    RANGE_ENTRIES_EACH = 64 /* a list is mostly far shorter than its range */
+};
+
 typedef struct list_header {
     int32_t workgroups, bands, one, count, start, fewest, enough, most;
 } list_header;
@@ -9,6 +14,7 @@ typedef struct list_header {
 typedef struct part {
     int32_t first_row, end_row;
     list_header lists[GLC_LIST_COUNT];
+    int32_t group_entries[GLC_MAX_CENTER_GROUPS], tiles;
 } part;
 
 struct glc_counters {
@@ -18,7 +24,8 @@ struct glc_counters {
 
 static part blank_part(const glc_chunk *chunk, size_t first, size_t part_rows,
                        const glc_list_shape *shapes) {
-    part blank = {(int32_t)first, (int32_t)glc_min(chunk->count, first + part_rows), {{0}}};
+    part blank = {.first_row = (int32_t)first,
+                  .end_row = (int32_t)glc_min(chunk->count, first + part_rows)};
     for (size_t l = 0; l < GLC_LIST_COUNT; l++)
         blank.lists[l] = (list_header){.bands = (int32_t)shapes[l].bands,
                                        .one = 1,
@@ -105,7 +112,7 @@ static void enter_part(const glc_lists *lists, size_t p) {
     glUniform1i(GLC_AT_PART, (GLint)p);
 }
 
-static void end_pass(const glc_lists *lists) {
+void glc_lists_end_pass(const glc_lists *lists) {
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT |
                     GL_COMMAND_BARRIER_BIT);
     glc_gl_end_pass(lists->compute->gl);
@@ -116,10 +123,16 @@ void glc_lists_dispatch_rows(const glc_lists *lists, const char *name, size_t wo
     for (size_t p = 0; p < lists->part_count; p++) {
         const part *rows = &lists->blank->parts[p];
         enter_part(lists, p);
+        if (p > 0) glFlush();
         glDispatchCompute(
             (GLuint)glc_div_up((size_t)(rows->end_row - rows->first_row), workgroup_rows), 1, 1);
     }
-    end_pass(lists);
+    glc_lists_end_pass(lists);
+}
+
+glc_part_rows glc_lists_part_rows(const glc_lists *lists, size_t p) {
+    const part *rows = &lists->blank->parts[p];
+    return (glc_part_rows){(size_t)rows->first_row, (size_t)rows->end_row};
 }
 
 static void dispatch_list(const glc_lists *lists, size_t p, glc_list list) {
@@ -134,11 +147,18 @@ void glc_lists_dispatch(const glc_lists *lists, const char *name, glc_list list)
         /* Each part may be a whole submission's work. */
         if (list == GLC_LIST_OPEN && lists->part_count > 1) glFlush();
     }
-    end_pass(lists);
+    glc_lists_end_pass(lists);
 }
 
-void glc_lists_dispatch_ranges(const glc_lists *lists, const char *name, glc_list list,
-                               size_t entries) {
+GLuint glc_lists_workgroups(const glc_lists *lists, size_t entries, size_t fewest_each,
+                            size_t steps) {
+    const size_t most_each = glc_max(1, lists->compute->gl->limits.loop_steps / steps);
+    return (GLuint)glc_max(glc_min(glc_div_up(entries, fewest_each), ENOUGH_WORKGROUPS),
+                           glc_div_up(entries, most_each));
+}
+
+void glc_lists_dispatch_ranges(const glc_lists *lists, const char *name, size_t entries,
+                               size_t steps) {
     glc_gl_begin_pass(lists->compute->gl, "%s", name);
     for (size_t p = 0, queued = 0; p < lists->part_count; p++) {
         const part *rows = &lists->blank->parts[p];
@@ -151,18 +171,21 @@ void glc_lists_dispatch_ranges(const glc_lists *lists, const char *name, glc_lis
                 queued = count;
             }
             glUniform2i(GLC_AT_PAGE, (GLint)first, (GLint)(first + count));
-            dispatch_list(lists, p, list);
+            glDispatchCompute(glc_lists_workgroups(lists, count, RANGE_ENTRIES_EACH, steps), 1, 1);
         }
     }
-    end_pass(lists);
+    glc_lists_end_pass(lists);
 }
 
 glc_status glc_lists_count(const glc_lists *lists, glc_counted *counted) {
     GLC_TRY(glc_download_part(lists->compute->gl, &lists->counters, 0, lists->counters.bytes,
                               lists->read));
-    *counted = (glc_counted){lists->read->empty_clusters, lists->read->centers_changed != 0, {0}};
-    for (size_t p = 0; p < lists->part_count; p++)
+    *counted = (glc_counted){.empty_clusters = lists->read->empty_clusters,
+                             .centers_changed = lists->read->centers_changed != 0};
+    for (const part *p = lists->read->parts; p < lists->read->parts + lists->part_count; p++) {
         for (size_t l = 0; l < GLC_LIST_COUNT; l++)
-            counted->entries[l] += (uint64_t)lists->read->parts[p].lists[l].count;
+            counted->entries[l] += (uint64_t)p->lists[l].count;
+        counted->tiles += (uint64_t)p->tiles;
+    }
     return GLC_OK;
 }

@@ -8,13 +8,9 @@
 
 #include "library/engines/compute/compute.h"
 
-typedef enum glc_list {
-    GLC_LIST_MOVED,
-    GLC_LIST_FAILED,
-    GLC_LIST_OPEN,
-    GLC_LIST_CLOSE,
-    GLC_LIST_COUNT
-} glc_list;
+enum { GLC_MAX_CENTER_GROUPS = 32 };
+
+typedef enum glc_list { GLC_LIST_MOVED, GLC_LIST_OPEN, GLC_LIST_CLOSE, GLC_LIST_COUNT } glc_list;
 
 /* How a list is stored, and dispatched. */
 typedef struct glc_list_shape {
@@ -28,6 +24,7 @@ typedef struct glc_counted {
     size_t empty_clusters;
     bool centers_changed;
     uint64_t entries[GLC_LIST_COUNT];
+    uint64_t tiles; /* of the groups' lists; see shaders/compute/groups.glsl */
 } glc_counted;
 
 typedef struct glc_lists {
@@ -61,10 +58,23 @@ void glc_lists_bind_chunk(const glc_lists *lists, size_t chunk);
 void glc_lists_dispatch_rows(const glc_lists *lists, const char *name, size_t workgroup_rows);
 void glc_lists_dispatch(const glc_lists *lists, const char *name, glc_list list);
 
-/* The same in submissions of at most `entries`. Only the GPU knows a list's length, so each covers
- * the whole list, and the program keeps to the range of entries at GLC_AT_PAGE. */
-void glc_lists_dispatch_ranges(const glc_lists *lists, const char *name, glc_list list,
-                               size_t entries);
+/* The workgroups for a pass that shares out a list itself, of up to `entries` that take `steps`
+ * loop iterations each, with at least `fewest_each` for a workgroup. Unlike an indirect dispatch,
+ * that does not make NVIDIA's driver wait. */
+GLuint glc_lists_workgroups(const glc_lists *lists, size_t entries, size_t fewest_each,
+                            size_t steps);
+
+/* Runs such a pass in submissions of at most `entries`, whose range is at GLC_AT_PAGE. */
+void glc_lists_dispatch_ranges(const glc_lists *lists, const char *name, size_t entries,
+                               size_t steps);
+
+/* For passes that go through the parts themselves: one's rows in its chunk, and the barrier that
+ * ends a pass. */
+typedef struct glc_part_rows {
+    size_t first, end;
+} glc_part_rows;
+glc_part_rows glc_lists_part_rows(const glc_lists *lists, size_t p);
+void glc_lists_end_pass(const glc_lists *lists);
 
 /* Waits for all that was dispatched. */
 glc_status glc_lists_count(const glc_lists *lists, glc_counted *counted);

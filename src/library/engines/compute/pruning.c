@@ -1,34 +1,40 @@
 #include "library/engines/compute/pruning.h"
 
+#include "library/engines/shared/center_groups.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    MAX_GROUPS = 8192, /* the bounds' derivation holds up to here */
-    SLICES = 16,       /* of filter_tiled.comp */
+    MAX_VEC4S = 8192, /* the bounds' derivation holds up to here */
+    SLICES = 16,      /* of filter_tiled.comp */
     LARGE_TILE_BYTES = 40 << 10,
     CENTER_TILE_BYTES = 4096, /* of filter_registers.comp */
-    TRY_WORKGROUP = 256,
     CHECK_ROWS = 1024,
-    SETTLE_BANDS = 64,
-    LEAST_STEPS = 1 << 26,      /* n k d; a plain step below it is over before these passes start */
-    LEAST_NEIGHBORS_KD = 16384, /* below it, filtering all centers is as quick as trying a few */
-    LEAST_FAILED = 20000,       /* fewer leave most of a GPU idle while it tries their neighbors */
-    NEIGHBORS_REST = 8,         /* assignments without neighbors, after they proved few rows */
+    SETTLE_WORKGROUP = 64,
+    LEAST_STEPS = 1 << 26,  /* n k d; a plain step below it is over before these passes start */
+    LEAST_GROUPS_KD = 6144, /* below it, filtering all centers is as quick as choosing a few */
+    GROUPING_ROWS = 128,    /* for each center: grouping takes as long as filtering these */
+    GROUPS_CREDIT = 2,      /* in scans of all rows */
     MAX_POOR_FILTERINGS = 3,
-    VEC4S_PER_CENTER = 3,
     BYTES_PER_ROW = 24 /* its label, its drift limit, and four regions of lists */
 };
 
 /* As in shaders/compute/bounds.glsl. */
 typedef struct table_header {
     int32_t k;
-    float greatest_drift, drift_by_turn[2];
+    float greatest_drift[GLC_MAX_CENTER_GROUPS + 1], drift_by_turn[2][GLC_MAX_CENTER_GROUPS + 1];
     float origin[];
 } table_header;
 
 static size_t center_table_bytes(const glc_compute *compute, size_t k) {
-    return sizeof(table_header) + 16 * (compute->groups + k * (VEC4S_PER_CENTER + compute->groups));
+    return sizeof(table_header) + 16 * (compute->groups + k * (1 + compute->groups));
+}
+
+/* For what is kept of each row. */
+static size_t spare_bytes(const glc_compute *compute, size_t k) {
+    const size_t bytes = glc_gl_available(compute->gl) / 4 * 3;
+    return bytes - glc_min(bytes, 16 * center_table_bytes(compute, k));
 }
 
 static bool suits(const glc_compute *compute, size_t k, bool streamed) {
@@ -36,11 +42,10 @@ static bool suits(const glc_compute *compute, size_t k, bool streamed) {
     const glc_rows *rows = compute->base.rows;
     const glc_gl_limits *limits = &compute->gl->limits;
     const bool pays = k > 1 && (streamed || (double)rows->n * (double)(k * rows->d) >= LEAST_STEPS);
-    const size_t spare_bytes = glc_gl_available(compute->gl) / 4 * 3;
     return glc_may_prune_rows(ctx, rows) && (pays || ctx->always_prune) &&
-           compute->groups <= MAX_GROUPS && k <= limits->workgroups &&
+           compute->groups <= MAX_VEC4S && k <= limits->workgroups &&
            center_table_bytes(compute, k) <= limits->block_bytes &&
-           BYTES_PER_ROW * rows->n + 16 * center_table_bytes(compute, k) <= spare_bytes;
+           BYTES_PER_ROW * rows->n <= spare_bytes(compute, k);
 }
 
 /* Both set `*rows` to what a workgroup takes. */
@@ -73,16 +78,11 @@ static glc_status plan_tiled_filter(const glc_compute *compute, size_t k, GLuint
 
 static glc_status plan_bounds(const glc_compute *compute, glc_pruning *pruning) {
     glc_gl *gl = compute->gl;
-    const glc_rows *rows = compute->base.rows;
-    const glc_defines defines = glc_compute_defines(compute);
-    GLC_TRY(glc_program_get(gl, "compute/measure_drift.comp", &defines, &pruning->measure_drift));
+    glc_defines defines = glc_compute_defines(compute);
     GLC_TRY(glc_program_get(gl, "compute/check_bounds.comp", &defines, &pruning->check_bounds));
     GLC_TRY(glc_program_get(gl, "compute/settle.comp", &defines, &pruning->settle));
-    const bool neighbors_pay = pruning->k * rows->d >= LEAST_NEIGHBORS_KD &&
-                               rows->n >= glc_max(LEAST_FAILED, 32 * pruning->k);
-    if (!neighbors_pay && !gl->ctx->always_prune) return GLC_OK;
-    GLC_TRY(glc_program_get(gl, "compute/neighbors.comp", &defines, &pruning->neighbors));
-    return glc_program_get(gl, "compute/try_neighbors.comp", &defines, &pruning->try_neighbors);
+    glc_define(&defines, "GROUP_SIZE", (long)glc_max(1, pruning->groups.size));
+    return glc_program_get(gl, "compute/measure_drift.comp", &defines, &pruning->measure_drift);
 }
 
 glc_status glc_pruning_plan(const glc_compute *compute, size_t k, bool streamed,
@@ -93,20 +93,18 @@ glc_status glc_pruning_plan(const glc_compute *compute, size_t k, bool streamed,
     size_t rows = 0;
     GLC_TRY(glc_fits_registers(compute) ? plan_register_filter(compute, &pruning->filter, &rows)
                                         : plan_tiled_filter(compute, k, &pruning->filter, &rows));
-    GLC_TRY(plan_bounds(compute, pruning));
-    /* The failed rows have been worked off before any call is found close, so they share a region.
-     */
     shapes[GLC_LIST_OPEN] = (glc_list_shape){.region = 2, .most = rows, .bands = 1};
-    shapes[GLC_LIST_FAILED] = (glc_list_shape){.region = 3, .most = TRY_WORKGROUP, .bands = 1};
-    shapes[GLC_LIST_CLOSE] =
-        (glc_list_shape){.region = 3, .most = SETTLE_BANDS, .bands = SETTLE_BANDS};
+    shapes[GLC_LIST_CLOSE] = (glc_list_shape){.region = 3, .most = rows};
     /* The filter is about four times as quick as the rule. */
     const size_t row_steps = k * 4 * compute->groups;
     const double steps = glc_compute_steps(compute, k);
     *part_rows = rows * glc_div_up(4 * glc_gl_work(compute->gl, steps), rows * row_steps);
     pruning->submission_rows = glc_div_up(
         glc_gl_memory_bound_work(compute->gl, fmax(steps, (double)(k * row_steps))), row_steps);
-    return GLC_OK;
+    if (!streamed &&
+        (k * compute->base.rows->d >= LEAST_GROUPS_KD || compute->gl->ctx->always_prune))
+        pruning->groups = glc_groups_plan(compute, k, *part_rows, spare_bytes(compute, k));
+    return plan_bounds(compute, pruning);
 }
 
 glc_status glc_pruning_start(glc_pruning *pruning, const glc_lists *lists,
@@ -129,7 +127,9 @@ glc_status glc_pruning_start(glc_pruning *pruning, const glc_lists *lists,
 }
 
 void glc_pruning_destroy(glc_pruning *pruning) {
-    if (pruning->lists) glc_buffer_destroy(pruning->lists->compute->gl, &pruning->center_table);
+    if (!pruning->lists) return;
+    glc_buffer_destroy(pruning->lists->compute->gl, &pruning->center_table);
+    glc_groups_destroy(&pruning->groups, pruning->lists->compute);
 }
 
 void glc_pruning_follow(glc_pruning *pruning, const glc_buffer *centers, const glc_buffer *last) {
@@ -154,69 +154,98 @@ glc_status glc_pruning_read_drift(const glc_pruning *pruning, float *total_drift
         glc_download_part(compute->gl, &pruning->center_table, 0, bytes, header);
     const float *center_table = header->origin + 4 * compute->groups;
     for (size_t c = 0; c < pruning->k; c++)
-        total_drift[c] = center_table[4 * c + 1] + header->greatest_drift;
+        total_drift[c] = center_table[4 * c + 1] + header->greatest_drift[GLC_MAX_CENTER_GROUPS];
     free(header);
     return status;
 }
 
-static void find_neighbors(const glc_pruning *pruning, const glc_buffer *centers) {
-    const glc_gl *gl = pruning->lists->compute->gl;
-    glc_gl_begin_pass(gl, "find the centers' neighbors");
-    glUseProgram(pruning->neighbors);
-    glc_buffer_bind(centers, GLC_BIND_POINTS);
-    for (size_t first = 0; first < pruning->k; first += pruning->submission_rows) {
-        glUniform1i(GLC_AT_FIRST_ROW, (GLint)first);
-        glDispatchCompute((GLuint)glc_min(pruning->submission_rows, pruning->k - first), 1, 1);
-        if (pruning->submission_rows < 4 * pruning->k) glFlush();
+/* Lines the centers up by group, in their table. */
+static glc_status group_centers(const glc_pruning *pruning, const glc_buffer *centers,
+                                float *values, uint32_t *order) {
+    const glc_compute *compute = pruning->lists->compute;
+    const size_t k = pruning->k;
+    GLC_TRY(glc_download(compute->gl, centers, values));
+    GLC_TRY(glc_group_centers(compute->gl->ctx, values, k, compute->base.rows->d,
+                              4 * compute->groups, pruning->groups.size, order));
+    const size_t offset = center_table_bytes(compute, 0);
+    GLC_TRY(glc_download_part(compute->gl, &pruning->center_table, offset, 16 * k, values));
+    for (size_t place = 0; place < k; place++) {
+        values[4 * (size_t)order[place] + 2] = (float)place;
+        values[4 * place + 3] = (float)order[place];
     }
-    glc_compute_barrier();
-    glc_gl_end_pass(gl);
+    glc_buffer_write(&pruning->center_table, offset, 16 * k, values);
+    return GLC_OK;
 }
 
-/* The gaps between centers shrink like any bound, so they are found anew ever more seldom. */
-static void try_neighbors(glc_pruning *pruning, const glc_buffer *centers) {
-    if (pruning->assignments >= pruning->neighbors_due) {
-        pruning->neighbors_due = pruning->assignments + 1 + pruning->assignments / 4;
-        find_neighbors(pruning, centers);
-    }
-    glUseProgram(pruning->try_neighbors);
-    glc_lists_dispatch(pruning->lists, "try neighbors", GLC_LIST_FAILED);
+static glc_status start_groups(glc_pruning *pruning, const glc_buffer *centers) {
+    glc_context *ctx = pruning->lists->compute->gl->ctx;
+    float *values = glc_alloc(ctx, 1, centers->bytes);
+    uint32_t *order = glc_alloc(ctx, pruning->k, sizeof *order);
+    const glc_status status =
+        values && order ? group_centers(pruning, centers, values, order) : GLC_ERR_MEMORY;
+    free(values);
+    free(order);
+    pruning->groups_loss = 0;
+    return status == GLC_OK ? glc_groups_create(&pruning->groups, pruning->lists->compute) : status;
 }
 
-void glc_pruning_assign(glc_pruning *pruning, const glc_buffer *centers) {
+glc_status glc_pruning_assign(glc_pruning *pruning, const glc_buffer *centers) {
     const glc_lists *lists = pruning->lists;
-    for (size_t c = 0; !pruning->limits_hold && c < lists->compute->chunk_count; c++)
-        glc_buffer_fill(&lists->dist2[c], 0);
-    pruning->limits_hold = true;
+    /* Labels from outside may be missing, and no group's limit allows for them. */
+    const bool by_groups = pruning->wants_groups && pruning->limits_hold;
+    if (by_groups && !pruning->by_groups) GLC_TRY(start_groups(pruning, centers));
     glc_buffer_bind(centers, GLC_BIND_CENTERS);
     glc_buffer_bind(&pruning->center_table, GLC_BIND_CENTER_TABLE);
+    if (by_groups) {
+        glc_groups_assign(&pruning->groups, lists, pruning->by_groups, pruning->submission_rows);
+    } else {
+        glUseProgram(pruning->check_bounds);
+        glUniform1i(GLC_AT_CHOICE, pruning->limits_hold);
+        glc_lists_dispatch_rows(lists, "list rows whose bounds failed", CHECK_ROWS);
+        glUseProgram(pruning->filter);
+        glc_lists_dispatch(lists, "filter by dot products", GLC_LIST_OPEN);
+    }
+    pruning->by_groups = by_groups;
+    pruning->limits_hold = true;
 
-    glUseProgram(pruning->check_bounds);
-    glUniform1i(GLC_AT_CHOICE, pruning->tries_neighbors ? GLC_LIST_FAILED : GLC_LIST_OPEN);
-    glc_lists_dispatch_rows(lists, "list rows whose bounds failed", CHECK_ROWS);
-    if (pruning->tries_neighbors) try_neighbors(pruning, centers);
-    glUseProgram(pruning->filter);
-    glc_lists_dispatch(lists, "filter by dot products", GLC_LIST_OPEN);
+    const size_t steps =
+        glc_div_up(pruning->k + SLICES, SETTLE_WORKGROUP) * (lists->compute->groups / 8 + 4) + 4;
     glUseProgram(pruning->settle);
-    glc_lists_dispatch_ranges(lists, "settle close calls by the rule", GLC_LIST_CLOSE,
-                              pruning->submission_rows);
+    glc_lists_dispatch_ranges(lists, "settle close calls by the rule", pruning->submission_rows,
+                              steps);
+    return GLC_OK;
+}
+
+/* Groups are taken up while many rows are in doubt. They cost more than they save until the centers
+ * slow down, so they get some credit, and a rest when that is used up. */
+static bool groups_pay(glc_pruning *pruning, const glc_counted *counted) {
+    const glc_center_groups *groups = &pruning->groups;
+    const double doubted = (double)counted->entries[GLC_LIST_OPEN];
+    if (!pruning->by_groups)
+        return pruning->assignments >= pruning->groups_due &&
+               doubted > (double)(GROUPING_ROWS * pruning->k);
+    /* Their filter takes a quarter longer, and checking a row takes as long as 32 scores. */
+    const double scored = (double)(counted->tiles * groups->tile_rows);
+    const double cost = 1.25 * scored / (double)groups->count + 32 * doubted / (double)pruning->k;
+    pruning->groups_loss = fmax(0, pruning->groups_loss + cost - doubted);
+    if (pruning->groups_loss < GROUPS_CREDIT * (double)pruning->lists->compute->base.rows->n)
+        return true;
+    pruning->groups_due = 4 * pruning->assignments;
+    return false;
 }
 
 void glc_pruning_review(glc_pruning *pruning, const glc_counted *counted) {
     const glc_points *points = &pruning->lists->compute->base;
-    const uint64_t open = counted->entries[GLC_LIST_OPEN];
-    const uint64_t doubted = pruning->tries_neighbors ? counted->entries[GLC_LIST_FAILED] : open;
     pruning->assignments++;
+    const glc_center_groups *groups = &pruning->groups;
+    const bool has_room =
+        groups->count > 0 &&
+        (groups->words || groups->bytes <= glc_gl_available(pruning->lists->compute->gl));
     if (points->ctx->always_prune) {
-        pruning->tries_neighbors = pruning->assignments % 3 != 0;
+        pruning->wants_groups = has_room && pruning->assignments % 7 != 0;
         return;
     }
-    if (pruning->tries_neighbors && open > doubted / 4 * 3)
-        pruning->neighbors_rest = NEIGHBORS_REST;
-    else if (pruning->neighbors_rest > 0)
-        pruning->neighbors_rest--;
-    pruning->tries_neighbors =
-        pruning->neighbors && pruning->neighbors_rest == 0 && doubted >= LEAST_FAILED;
+    pruning->wants_groups = has_room && groups_pay(pruning, counted);
     pruning->poor_filterings += counted->entries[GLC_LIST_CLOSE] > points->rows->n / 16;
     pruning->on = pruning->poor_filterings < MAX_POOR_FILTERINGS;
 }

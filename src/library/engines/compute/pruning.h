@@ -1,9 +1,10 @@
-/* Assignment that skips work, with the rule's labels all the same: bounds spare most rows, a
- * center's neighbors settle many more, and dot products filter the rest. See docs/pruning.md. */
+/* Assignment that skips work, with the rule's labels all the same: a bound spares whole rows,
+ * bounds on groups spare most of the others' centers, and dot products filter the rest. See
+ * docs/pruning.md. */
 #ifndef GLC_ENGINES_COMPUTE_PRUNING_H
 #define GLC_ENGINES_COMPUTE_PRUNING_H
 
-#include "library/engines/compute/lists.h"
+#include "library/engines/compute/groups.h"
 
 /* Whether an invocation can keep whole rows in its registers. */
 static inline bool glc_fits_registers(const glc_compute *compute) {
@@ -16,13 +17,17 @@ typedef struct glc_pruning {
     size_t k;
     size_t submission_rows; /* that one submission may measure against all centers by the rule */
     GLuint measure_drift, check_bounds, filter, settle;
-    GLuint neighbors, try_neighbors; /* 0: too few centers to gain by them */
     glc_buffer center_table;
-    int turn;             /* of drift_by_turn */
-    bool limits_hold;     /* false before the first assignment, and once something overwrote them */
-    bool tries_neighbors; /* in the coming assignment */
-    size_t assignments, neighbors_due;
-    unsigned neighbors_rest, poor_filterings;
+    int turn;         /* of drift_by_turn */
+    bool limits_hold; /* false before the first assignment, and once something overwrote them */
+    size_t assignments;
+    unsigned poor_filterings;
+
+    glc_center_groups groups;
+    bool wants_groups;  /* for the coming assignment */
+    bool by_groups;     /* the last one went by groups, so their bounds are up to date */
+    double groups_loss; /* what they cost of late beyond filtering every center, in rows */
+    size_t groups_due;  /* the first assignment that may take them up */
 } glc_pruning;
 
 /* For k centers in one page. Leaves `on` false if pruning is not allowed, would not pay or does not
@@ -44,9 +49,9 @@ void glc_pruning_follow(glc_pruning *pruning, const glc_buffer *centers, const g
 glc_status glc_pruning_read_drift(const glc_pruning *pruning, float *total_drift);
 
 /* Labels the rows, and lists those that moved. */
-void glc_pruning_assign(glc_pruning *pruning, const glc_buffer *centers);
+glc_status glc_pruning_assign(glc_pruning *pruning, const glc_buffer *centers);
 
-/* Turns off what did not pay in that assignment. */
+/* Chooses the next assignment's shortcuts by what paid in that one. */
 void glc_pruning_review(glc_pruning *pruning, const glc_counted *counted);
 
 #endif

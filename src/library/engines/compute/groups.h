@@ -1,0 +1,30 @@
+/* A lower bound for each row and group of near centers, so that a row in doubt is measured against
+ * a few groups only. See docs/pruning.md; shaders/compute/groups.glsl is its twin. */
+#ifndef GLC_ENGINES_COMPUTE_GROUPS_H
+#define GLC_ENGINES_COMPUTE_GROUPS_H
+
+#include "library/engines/compute/lists.h"
+
+typedef struct glc_center_groups {
+    size_t count; /* 0: no groups */
+    size_t size;  /* centers in each but the last */
+    size_t part_rows, tile_rows, check_rows;
+    size_t bytes; /* of `words` */
+    GLuint check, filter, settle;
+    glc_buffer *words; /* for each chunk, once the groups are in use */
+} glc_center_groups;
+
+/* As many groups as the rows' own size and `spare_bytes` have room for. */
+glc_center_groups glc_groups_plan(const glc_compute *compute, size_t k, size_t part_rows,
+                                  size_t spare_bytes);
+
+/* Builds the programs and the buffers, unless it has already. Destroy them after a failure too. */
+glc_status glc_groups_create(glc_center_groups *groups, const glc_compute *compute);
+void glc_groups_destroy(glc_center_groups *groups, const glc_compute *compute);
+
+/* Labels the rows, which all have a label already, but for those that it leaves in GLC_LIST_CLOSE.
+ * The centers and their table are bound. Unless `limits_hold`, it forgets the groups' limits. */
+void glc_groups_assign(const glc_center_groups *groups, const glc_lists *lists, bool limits_hold,
+                       size_t submission_rows);
+
+#endif
