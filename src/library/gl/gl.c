@@ -42,7 +42,7 @@ static void load_unlisted(const glc_platform_ops *platform) {
     LOAD(glMemoryBarrier);
     LOAD(glDispatchCompute);
     LOAD(glDispatchComputeIndirect);
-    LOAD(glClearBufferData);
+    LOAD(glClearBufferSubData);
     LOAD(glObjectLabel);
     LOAD(glGetObjectLabel);
     LOAD(glPushDebugGroup);
