@@ -13,7 +13,7 @@ typedef struct member {
 
 typedef struct grouping {
     const float *centers;
-    size_t d, stride, size;
+    size_t d, stride;
     float *line;
 } grouping;
 
@@ -41,9 +41,8 @@ static float dot(const float *x, const float *y, size_t d) {
     return sum;
 }
 
-static void split(const grouping *g, member *members, size_t count) {
-    if (count <= g->size) return;
-    const size_t half = glc_div_up(count, g->size) / 2 * g->size;
+/* Orders the members so that the first `half` are near together, and so are the rest. */
+static void split(const grouping *g, member *members, size_t half, size_t count) {
     for (size_t round = 0; round < ROUNDS; round++) {
         memset(g->line, 0, g->d * sizeof *g->line);
         for (size_t i = 0; i < count; i++)
@@ -53,18 +52,29 @@ static void split(const grouping *g, member *members, size_t count) {
             members[i].position = dot(g->line, g->centers + members[i].center * g->stride, g->d);
         qsort(members, count, sizeof *members, by_position);
     }
-    split(g, members, half);
-    split(g, members + half, count - half);
+}
+
+/* Each of the `pieces` of one level is two of the next. */
+static void split_all(const grouping *g, member *members, size_t k, size_t size) {
+    const size_t groups = glc_div_up(k, size);
+    for (size_t pieces = 1; pieces < groups; pieces *= 2)
+        for (size_t i = 0; i < pieces; i++) {
+            const size_t first = groups * i / pieces * size;
+            const size_t middle = groups * (2 * i + 1) / (2 * pieces) * size;
+            const size_t end = glc_min(k, groups * (i + 1) / pieces * size);
+            if (first < middle && middle < end)
+                split(g, members + first, middle - first, end - first);
+        }
 }
 
 glc_status glc_group_centers(glc_context *ctx, const float *centers, size_t k, size_t d,
                              size_t stride, size_t size, uint32_t *order) {
-    const grouping g = {centers, d, stride, size, glc_alloc(ctx, d, sizeof *g.line)};
+    const grouping g = {centers, d, stride, glc_alloc(ctx, d, sizeof *g.line)};
     member *members = glc_alloc(ctx, k, sizeof *members);
     const glc_status status = g.line && members ? GLC_OK : GLC_ERR_MEMORY;
     if (status == GLC_OK) {
         for (size_t c = 0; c < k; c++) members[c].center = (uint32_t)c;
-        split(&g, members, k);
+        split_all(&g, members, k, size);
         for (size_t c = 0; c < k; c++) order[c] = members[c].center;
     }
     free(g.line);
