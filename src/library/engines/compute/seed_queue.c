@@ -109,7 +109,7 @@ static bool plan(glc_seed_queue *queue) {
         return false;
     queue->wide = compute->groups > 16;
     /* More turns share more reads, but leave fewer workgroups. */
-    queue->turns = compute->groups > 64 ? 2 : queue->wide ? 4 : 8;
+    queue->turns = compute->groups > 64 ? 2 : compute->groups > 4 ? 4 : 8;
     while (queue->turns > 1 && tiles_of(queue, n) < 256 && !gl->ctx->always_prune)
         queue->turns /= 2;
     const size_t room = glc_gl_available(gl) / 2;
