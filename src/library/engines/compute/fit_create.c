@@ -11,7 +11,7 @@ enum {
     SUM_READS = 4,
     ENOUGH_TABLES = 256, /* to fill a GPU */
     MAX_BAND = 64,
-    MIN_SHARED_BAND = 3
+    MIN_SHARED_BAND = 8
 };
 
 static void size_pages(const glc_compute *compute, size_t k, glc_plan *plan) {
@@ -62,7 +62,8 @@ static glc_status plan_accumulation(const glc_compute *compute, glc_plan *plan) 
     const size_t sums = rows->d + 1;
     const size_t table_bytes = compute->gl->limits.shared_bytes - 64;
     const size_t shared_band = table_bytes / (4 * plan->page_clusters * plan->sums.words);
-    const bool shared = shared_band >= glc_min(sums, MIN_SHARED_BAND);
+    /* Narrow bands waste most of each read, unless the row is nearly as narrow. */
+    const bool shared = shared_band >= glc_min(glc_div_up(sums, 2), MIN_SHARED_BAND);
     const size_t bands = glc_div_up(sums, shared ? glc_min(shared_band, MAX_BAND) : MAX_BAND);
     const size_t band = glc_div_up(sums, bands);
 
