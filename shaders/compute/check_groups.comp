@@ -2,7 +2,7 @@
 //          whose bound does not reach beyond that.
 // Work:    a workgroup for ROWS rows. A team measures one distance.
 // Out:     drift limits, the groups' lists and their tiles, and the count alone of LIST_OPEN.
-// Example: ROW_VEC4S=33 GROUP_COUNT=3 GROUP_SIZE=32 GROUP_TILE_ROWS=128 ROWS=256 TEAM=8 READ=4
+// Example: ROW_VEC4S=33 GROUP=3 GROUP_COUNT=3 GROUP_SIZE=32 GROUP_TILE_ROWS=128 ROWS=256 TEAM=8 READ=4
 #include "common/rule.glsl"
 #include "compute/interface.glsl"
 #include "compute/lists.glsl"
@@ -19,6 +19,7 @@ shared int doubted_count;
 shared ivec2 doubted[ROWS];            // a row and its label
 shared vec2 shares[ROWS * (TEAM + 1)]; // of its dist2 and its norm
 shared int group_counts[GROUP_COUNT];
+shared float group_drifts[GROUP_COUNT];
 
 void forget(int row) {
     CHALLENGED(row) = 0;
@@ -31,12 +32,16 @@ int check(int entry) {
     vec2 total = vec2(0.0);
     for (int lane = 0; lane < TEAM; lane++) total += shares[entry * (TEAM + 1) + lane];
     float upper = upper_bound(total.x), least = FAR;
-    int failed = 0;
-    for (int group = 0; group < GROUP_COUNT; group++) {
-        float lower = u_forget ? 0.0 : group_lower_bound(group, row);
-        least = min(least, lower);
-        failed |= int(!(lower > upper)) << group;
+    // No branch comes between the reads, so that they are waited for together.
+    int kept = u_forget ? 0 : -1, limit[GROUP_COUNT], failed = 0;
+#define READ_LIMIT(group) limit[group] = GROUP_LIMIT(group, row) & kept;
+    EACH_GROUP(READ_LIMIT)
+#define CHECK_GROUP(group) {                                            \
+        float lower = intBitsToFloat(limit[group]) - group_drifts[group]; \
+        least = min(least, lower);                                      \
+        failed |= int(!(lower > upper)) << group;                       \
     }
+    EACH_GROUP(CHECK_GROUP)
     limits[row] = drift_limit(own, least - upper);
     OWN_DIST2(row) = floatBitsToInt(total.x);
     ROW_NORM(row) = floatBitsToInt(total.y);
@@ -56,7 +61,10 @@ int extend_group(int group, int entries) {
 void main() {
     int me = int(gl_LocalInvocationID.x);
     if (me == 0) doubted_count = 0;
-    if (me < GROUP_COUNT) group_counts[me] = 0;
+    if (me < GROUP_COUNT) {
+        group_counts[me] = 0;
+        group_drifts[me] = group_drift(me);
+    }
     barrier();  // cleared before they are added to
     int row = parts[u_part].first_row + int(gl_WorkGroupID.x) * ROWS + me;
     if (me < ROWS && row < parts[u_part].end_row) {
@@ -72,12 +80,13 @@ void main() {
 
     int failed = me < count ? check(me) : 0;
     int before[GROUP_COUNT];
-    for (int group = 0; group < GROUP_COUNT; group++)
-        if ((failed & (1 << group)) != 0) before[group] = atomicAdd(group_counts[group], 1);
+#define COUNT(group) if ((failed & (1 << group)) != 0) before[group] = atomicAdd(group_counts[group], 1);
+    EACH_GROUP(COUNT)
     barrier();  // counted before room is made
     if (me < GROUP_COUNT && group_counts[me] > 0) group_counts[me] = extend_group(me, group_counts[me]);
     if (me == WORKGROUP - 1 && count > 0) atomicAdd(LIST(LIST_OPEN).count, count);
     barrier();  // the counts have become places before they are read
-    for (int group = 0; group < GROUP_COUNT; group++)
-        if ((failed & (1 << group)) != 0) GROUP_ENTRY(group, group_counts[group] + before[group]) = doubted[me].x;
+    int mine = failed != 0 ? doubted[me].x : 0;
+#define ENTER(group) if ((failed & (1 << group)) != 0) GROUP_ENTRY(group, group_counts[group] + before[group]) = mine;
+    EACH_GROUP(ENTER)
 }

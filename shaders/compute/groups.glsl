@@ -22,10 +22,11 @@ layout(location = AT_PAGE) uniform int u_list_rows;
 #define GROUP_ENTRY(group, i) ROW_WORD(4 + GROUP_COUNT, (group) * u_list_rows + (i))
 #define TILE_ENTRY(i) GROUP_ENTRY(GROUP_COUNT, i)  // tile * MAX_GROUPS + group
 
-int group_limit(int group, float lower) {
-    return floatBitsToInt((lower + uintBitsToFloat(greatest_drift[group])) * (1.0 - 8.0 * ROUNDING));
+float group_drift(int group) {
+    return uintBitsToFloat(greatest_drift[group]);
 }
 
-float group_lower_bound(int group, int row) {
-    return intBitsToFloat(GROUP_LIMIT(group, row)) - uintBitsToFloat(greatest_drift[group]);
+// The limit less the group's drift stays a lower bound.
+int group_limit(int group, float lower) {
+    return floatBitsToInt((lower + group_drift(group)) * (1.0 - 8.0 * ROUNDING));
 }

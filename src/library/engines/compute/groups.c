@@ -56,6 +56,7 @@ static glc_status build_programs(glc_center_groups *groups, const glc_compute *c
 
     defines = common;
     const size_t team = compute->groups < 32 ? 4 : 8;
+    glc_define_each(&defines, "GROUP", groups->count);
     glc_define(&defines, "ROWS", (long)groups->check_rows);
     glc_define(&defines, "TEAM", (long)team);
     glc_define_each(&defines, "READ", glc_min(4, glc_div_up(compute->groups, team)));
