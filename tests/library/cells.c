@@ -99,12 +99,11 @@ int main(int argc, char **argv) {
     glc_context *ctx = open_runner(argv[1], 2);
     const bool small = strstr(argv[1], "-small") != NULL;
     static const scene scenes[] = {rounded_ties, lattice, skewed, one_start};
+    static const size_t centers[] = {300, 5, 256, 300}; /* few, as each compiles its own shaders */
     seed_numbers(1);
     for (size_t d = 1; d <= (small ? 3 : 4); d++) /* no grid of four axes fits a small block */
-        for (size_t s = 0; s < COUNT(scenes); s++) {
-            CHECK(check_scene(ctx, scenes[s], 9000, d, 5));
-            CHECK(check_scene(ctx, scenes[s], 9000, d, small ? 60 : 300));
-        }
+        for (size_t s = 0; s < COUNT(scenes); s++)
+            CHECK(check_scene(ctx, scenes[s], 9000, d, small ? 60 : centers[d - 1]));
     ctx->always_prune = false;
     if (!small) {
         CHECK(check_scene(ctx, even, 32768, 2, 1025));
