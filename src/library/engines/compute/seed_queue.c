@@ -100,8 +100,9 @@ static bool plan(glc_seed_queue *queue) {
     const glc_gl *gl = compute->gl;
     const size_t most = queue->seeder->seeds->most;
     const size_t potentials_bytes = queue->seeder->segments * sizeof(double);
+    const bool large = n > LEAST_ROWS || n * compute->groups > (size_t)32 * LEAST_ROWS;
     /* A software driver has no waits to save, and compiles for long. */
-    const bool pays = n > LEAST_ROWS && most >= LEAST_SEEDS && !gl->device.view.software;
+    const bool pays = large && most >= LEAST_SEEDS && !gl->device.view.software;
     if (!pays && !gl->ctx->always_prune) return false;
     if (n > MOST_ROWS || compute->groups * GROUP_STEPS > gl->limits.loop_steps ||
         compute->segment_rows != GLC_MAX_SEGMENT_ROWS ||
