@@ -136,8 +136,8 @@ static size_t split_points(glc_float4 *points, size_t count, split *out) {
     glc_float4 mean = {0};
     glc_float4 spread = {0};
     const float share = 1 / (float)count;
-    for (size_t i = 0; i < count; i++) mean += points[i];
-    mean *= share;
+    for (size_t i = 0; i < count; i++) mean += points[i] - points[0];
+    mean = points[0] + mean * share;
     for (size_t i = 0; i < count; i++) spread += (points[i] - mean) * (points[i] - mean) * share;
     uint32_t axis = 0;
     for (uint32_t j = 1; j < 4; j++) axis = spread[j] > spread[axis] ? j : axis;
