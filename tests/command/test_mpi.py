@@ -183,7 +183,8 @@ class BuiltByHand(RanksTest):
         shutil.copy(BINARY, self.binary)
         job = [self.part(2, [*KMEANS, "--labels", "l.csv"])]
         self.check_fails(job, "without MPI")
-        subprocess.run(["mpicc.mpich", "-shared", "-fPIC", HERE / "../../src/command/runtime/mpi/module.c",
+        subprocess.run(["mpicc.mpich", "-shared", "-fPIC",
+                        HERE / "../../src/command/runtime/mpi/module.c",
                         "-o", MODULE.name], check=True)
         self.check_same(3, KMEANS)
         self.launcher = "mpirun.openmpi"

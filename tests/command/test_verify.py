@@ -69,7 +69,8 @@ class Verify(VerifyTest):
             self.failed("compute", "--shaders", "mine"))
 
     def test_faults_in_pruning(self):
-        self.edit("compute/check_bounds.comp", "> total_drift(max(labels[min(row, last)], 0))", "> 0.0")
+        self.edit("compute/check_bounds.comp",
+                  "> total_drift(max(labels[min(row, last)], 0))", "> 0.0")
         self.edit("compute/filter_tiled.comp", "candidates |= 1 << slice", "candidates |= 1")
         failed = self.failed("compute", "--shaders", "mine")
         self.assertLessEqual({"pruning, moving centers", "pruning, wide rows"}, failed)
