@@ -22,6 +22,7 @@ BUFFER(BIND_DIST2) readonly buffer Dist2 { float least[]; };
 BUFFER(BIND_SUMS) readonly buffer Potentials { double potentials[]; };  // of all chunks' segments
 layout(location = AT_ROWS) uniform int u_rows;
 layout(location = AT_FIRST_ROW) uniform int u_first_row;
+layout(location = AT_PAGE) uniform int u_segments;  // length() could count a driver's padding
 layout(location = AT_PART) uniform vec2 u_limit;  // the factor, and the rule's absolute error
 
 shared double parts[WORKGROUP], sixteens[WORKGROUP / 16];
@@ -50,8 +51,8 @@ bool surely_holds(double before, double part, double target) {
 
 // Returns the target: the place of the draw in the whole potential.
 double find_segment(int candidate) {
-    int segments = potentials.length(), run = (segments + WORKGROUP - 1) / WORKGROUP;
-    int first = ME * run, end = min(first + run, segments);
+    int run = (u_segments + WORKGROUP - 1) / WORKGROUP;
+    int first = ME * run, end = min(first + run, u_segments);
     double part = 0.0;
 #define ADD_POTENTIAL(i) part += s + i < end ? potentials[s + i] : 0.0;
     for (int s = first; s < end; s += 8) {

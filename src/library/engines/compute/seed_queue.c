@@ -261,6 +261,7 @@ static void queue_step(const glc_seed_queue *queue, size_t step) {
         glc_gl_begin_pass(queue->compute->gl, "seeding: %s", pass_files[p]);
         glUseProgram(queue->programs[p]);
         if (p != ESTIMATE) glUniform2i(GLC_AT_CHOICE, (GLint)step, (GLint)seeds);
+        if (p == DRAW) glUniform1i(GLC_AT_PAGE, (GLint)queue->seeder->segments);
         if (p == DRAW)
             glUniform2f(GLC_AT_PART, (float)(rule.factor * (1 - 0x1p-21)), (float)rule.error);
         for (size_t c = 0; c < queue->compute->chunk_count; c++) dispatch_chunk(queue, p, c, seeds);
