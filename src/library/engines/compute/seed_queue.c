@@ -212,12 +212,9 @@ void glc_seed_queue_destroy(glc_seed_queue *queue) {
  * sums.
  *
  * A gain loses under 2^-20 units with each row, and under 2^-11 with each tile. */
-static void send_state(glc_seed_queue *queue, glc_random random, size_t steps) {
+static void send_state(glc_seed_queue *queue, double total, glc_random random, size_t steps) {
     const glc_seeder *seeder = queue->seeder;
     const glc_rows *rows = seeder->points->rows;
-    double total = 0;
-    for (size_t s = 0; s < seeder->segments; s++)
-        total += queue->rounded_potentials[s] = glc_exact_to_double(&seeder->potentials[s]);
     glc_buffer_write(&queue->potentials, 0, queue->potentials.bytes, queue->rounded_potentials);
 
     queue_state *state = &queue->host_state;
@@ -229,6 +226,7 @@ static void send_state(glc_seed_queue *queue, glc_random random, size_t steps) {
     for (size_t i = 0; i < steps * queue->candidates; i++)
         state->fractions[i] = glc_random_unit(&random);
     glc_buffer_fill(&queue->state, GLC_GREATEST_FLOAT_BITS); /* for the limits */
+    glFinish(); /* NVIDIA's driver can let a fill overtake the writes that follow it */
     glc_buffer_write(&queue->state, 0, sizeof *state, state);
 
     for (; queue->sent_seeds < seeder->seeds->count; queue->sent_seeds++)
@@ -292,8 +290,14 @@ glc_status glc_seed_queue_run(glc_seed_queue *queue, glc_random random) {
     const glc_rows *rows = queue->seeder->points->rows;
     if (seeds->count == queue->close_call) return GLC_OK;
     const double begun = glc_now();
+    double total = 0;
+    for (size_t s = 0; s < queue->seeder->segments; s++)
+        total += queue->rounded_potentials[s] = glc_exact_to_double(&queue->seeder->potentials[s]);
+    /* NVIDIA's driver made wrong picks from potentials near the end of float32's range, though they
+     * are doubles. So the caller takes the steps at both ends. */
+    if (total < 0x1p-80 || total > 0x1p80) return GLC_OK;
     const size_t steps = glc_min(queue->steps, seeds->most - seeds->count);
-    send_state(queue, random, steps);
+    send_state(queue, total, random, steps);
     glc_buffer_bind(&queue->state, GLC_BIND_COUNTERS);
     glc_buffer_bind(&queue->centers, GLC_BIND_CENTERS);
     for (size_t step = 0; step < steps; step++) queue_step(queue, step);
