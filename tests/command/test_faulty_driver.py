@@ -109,7 +109,8 @@ class FaultyDriver(VerifyTest):
 
     def test_wrong_sums_centers_and_inertia(self):
         for what, edit in [
-                ("clusters' sums", ("ROWS_AT_ONCE >= end)", "ROWS_AT_ONCE >= end || rows[r] == 77)")),
+                ("clusters' sums",
+                 ("ROWS_AT_ONCE >= end)", "ROWS_AT_ONCE >= end || rows[r] == 77)")),
                 ("centers", ("= quotient(sum, weight)", "= 1.0001 * quotient(sum, weight)")),
                 ("distances", ("= row_dist2(", "= float(row == 7) + row_dist2("))]:
             with self.subTest(what):
