@@ -23,15 +23,18 @@ typedef struct glc_matrix {
 typedef enum glc_scale {
     GLC_SCALE_NONE = 0,
     GLC_SCALE_ZSCORE, /* each column to mean 0 and variance 1 */
-    GLC_SCALE_MINMAX  /* each column to 0..1 */
+    GLC_SCALE_MINMAX, /* each column to 0..1 */
+    GLC_SCALE_ROBUST  /* each column to median 0 and interquartile range 1. A column whose
+                         quartiles are equal is brought to variance 1 instead. */
 } glc_scale;
 
 /** What a NaN means. Infinity is always an error. */
 typedef enum glc_missing {
     GLC_MISSING_ERROR = 0,
-    GLC_MISSING_DROP,     /* its row is left out and labelled -1 */
-    GLC_MISSING_MEAN,     /* it stands for its column's mean; a row without any value is dropped */
-    GLC_MISSING_AS_FITTED /* only for predicting: the choice that the model was fitted with */
+    GLC_MISSING_DROP,      /* its row is left out and labelled -1 */
+    GLC_MISSING_MEAN,      /* it stands for its column's mean; a row without any value is dropped */
+    GLC_MISSING_AS_FITTED, /* only for predicting: the choice that the model was fitted with */
+    GLC_MISSING_MEDIAN     /* as GLC_MISSING_MEAN, with the median; an indicator keeps its mean */
 } glc_missing;
 
 /** How far apart two rows are. It belongs to the data set, so fits, models and scores agree. */
@@ -66,6 +69,11 @@ typedef struct glc_data_options {
      * k-centers then decide from those whatever float32 leaves in doubt. Without them, they refuse
      * an eps, height or radius that the rounding has blurred. Default 0. */
     uint64_t keep_doubles;
+    /* d numbers: 0 for an ordinary column, and one number above 0 for all the 0/1 indicators of one
+     * category, which stand side by side. Under every `scale`, none included, these share a factor
+     * that makes them count like one scaled column: their variances add up to 1 or, under
+     * GLC_SCALE_MINMAX, two different values lie 1 apart. Default NULL, no categories. */
+    const uint32_t *categories;
 } glc_data_options;
 
 GLC_API void glc_data_options_init(glc_data_options *options, size_t size);

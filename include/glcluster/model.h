@@ -33,12 +33,19 @@ typedef struct glc_model {
     const char *note; /* from glc_data_options, or NULL */
     glc_metric metric;
     glc_algorithm algorithm;
+    const uint32_t *categories; /* d, or NULL without any; from glc_data_options */
+    /* Each column's least and greatest value among the rows of the fit, d of each, in the input's
+     * units and rounded as the rows were. Under cosine or Pearson without a scale they are those of
+     * the rows at length 1, as the centers are. Both are NULL for sparse rows, under RMSD, and in a
+     * model of format 1. */
+    const double *least;
+    const double *greatest;
 } glc_model;
 
 typedef struct glc_predict_options {
     size_t size;         /* set by init */
-    glc_missing missing; /* default GLC_MISSING_AS_FITTED. GLC_MISSING_MEAN needs a model that
-                            was fitted with it. */
+    glc_missing missing; /* default GLC_MISSING_AS_FITTED. GLC_MISSING_MEAN and _MEDIAN each need
+                            a model that was fitted with it. */
     uint64_t first_row;  /* rows that came before these, so that messages count on; default 0 */
 } glc_predict_options;
 

@@ -17,12 +17,15 @@ OPTION(METRIC, CHOICE, metric, "--metric", .preset = "euclidean",
     .help = "Compare rows by a distance, by their angle or by their correlation. A row of zeros "
         "has no angle, and a constant one no correlation; they are labelled -1.")
 OPTION(SCALE, CHOICE, scale, "--scale", .preset = "none",
-    CHOICES({"none", GLC_SCALE_NONE}, {"zscore", GLC_SCALE_ZSCORE}, {"minmax", GLC_SCALE_MINMAX}),
-    .help = "Bring every column to mean 0 and variance 1, or into 0 to 1, so that none outweighs "
-        "the others. Centers are still written in the input's units.")
+    CHOICES({"none", GLC_SCALE_NONE}, {"zscore", GLC_SCALE_ZSCORE}, {"minmax", GLC_SCALE_MINMAX},
+        {"robust", GLC_SCALE_ROBUST}),
+    .help = "Keep any column from outweighing the others. zscore brings each to mean 0 and "
+        "variance 1, minmax into 0 to 1, and robust to median 0 and interquartile range 1, which "
+        "outliers do not sway. Centers are still written in the input's units.")
 OPTION(MISSING, CHOICE, missing, "--missing", .preset = "error",
-    CHOICES({"error", GLC_MISSING_ERROR}, {"drop", GLC_MISSING_DROP}, {"mean", GLC_MISSING_MEAN}),
-    .help = "At a missing value, stop, label its row -1, or use the column's mean.")
+    CHOICES({"error", GLC_MISSING_ERROR}, {"drop", GLC_MISSING_DROP}, {"mean", GLC_MISSING_MEAN},
+        {"median", GLC_MISSING_MEDIAN}),
+    .help = "At a missing value, stop, label its row -1, or use the column's mean or median.")
 OPTION(SHIFT, TEXT, shift, "--shift", "LIST|none",
     .help = "Subtract these numbers, one for each column used, before rounding to float32. Rarely "
         "needed: they are chosen from the first 4,096 rows.")
