@@ -1,0 +1,18 @@
+/* A profile's numbers as people read them, the same in the summary and on the page. */
+#ifndef GLC_COMMAND_PROFILE_WORDING_H
+#define GLC_COMMAND_PROFILE_WORDING_H
+
+#include "command/base/numbers.h"
+#include "command/profile/profile.h"
+
+/* "5,076", "47.5", "1.25e-25": the digits that matter in a column with this standard deviation. */
+phrase amount_text(double value, double deviation);
+
+/* "83%", "0.4%", "<0.1%". Only none is "0%", and only all is "100%". */
+phrase share_text(double share);
+
+/* The trait's mean and the whole's, as amounts or as shares. */
+phrase trait_mean_text(const trait *t);
+phrase trait_overall_text(const trait *t);
+
+#endif
