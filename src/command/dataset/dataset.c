@@ -107,7 +107,7 @@ bool dataset_data_options(dataset *input, const settings *s, glc_data_options *o
     if (s->shift && !read_shift(input, s, error)) return false;
     glc_data_options_init(options, sizeof *options);
     options->metric = input->metric = (glc_metric)s->metric;
-    options->scale = (glc_scale)s->scale;
+    options->scale = input->scale = (glc_scale)s->scale;
     options->missing = (glc_missing)s->missing;
     options->names = input->has_header ? input->names : NULL;
     options->numbers = input->numbers;

@@ -13,6 +13,7 @@ typedef struct dataset {
     const char *const *names; /* of the columns used; their numbers when there is no header */
     const uint32_t *numbers;  /* their places in the file, from 1 */
     bool has_header, scaled, is_stream;
+    glc_scale scale; /* in effect, which with categories need not be that of the settings */
     glc_metric metric;
     bool *used;       /* for each of the file's columns, whether it is one of them */
     double *shift;    /* from --shift, or NULL */

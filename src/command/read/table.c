@@ -20,6 +20,7 @@ struct table {
     size_t feature_count;
     char **feature_names;
     uint32_t *feature_numbers;
+    const char **feature_values; /* NULL without categories */
     dictionary classes;
     int32_t *class_ids; /* of the latest batch */
     size_t class_id_capacity;
@@ -291,6 +292,10 @@ const char *const *table_feature_names(const table *t) {
 
 const uint32_t *table_feature_numbers(const table *t) {
     return t->feature_numbers;
+}
+
+const char *table_feature_value(const table *t, size_t j) {
+    return t->feature_values ? t->feature_values[j] : NULL;
 }
 
 bool table_has_header(const table *t) {

@@ -21,6 +21,11 @@ const char *const *table_feature_names(const table *t);
 const uint32_t *table_feature_numbers(const table *t); /* their columns in the file, from 1 */
 bool table_has_header(const table *t);
 
+/* The value of which feature `j` is the indicator, or NULL for a number. An indicator is 0 or 1 and
+ * is named "column=value". Those of one column stand together, and share its number. A row without
+ * an answer has 0 in all of them, or NaN under --missing drop, mean or median. */
+const char *table_feature_value(const table *t, size_t j);
+
 /* Whether `word` is a column's name or number. */
 bool table_has_column(const table *t, const char *word);
 
