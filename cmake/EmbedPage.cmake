@@ -1,4 +1,4 @@
-# Writes OUTPUT, a C file holding each of FILES (names under ROOT, separated by commas).
+# Writes TABLE.c, a C file holding each of FILES (names under ROOT, separated by commas).
 # The page joins its scripts into one module, so their imports of each other, a line each, are left out.
 string(REPLACE "," ";" files "${FILES}")
 set(table "")
@@ -9,5 +9,5 @@ foreach(name IN LISTS files)
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
     string(APPEND table "    {\"${name}\", (const unsigned char[]){${bytes}0}},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"lab/lesson/html.h\"\n"
-     "const page_file lesson_page_files[] = {\n${table}    {0, 0}};\n")
+file(WRITE "${TABLE}.c" "#include \"command/base/embedded.h\"\n"
+     "const page_file ${TABLE}[] = {\n${table}    {0, 0}};\n")

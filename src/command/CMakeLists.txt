@@ -6,7 +6,10 @@ find_package(Iconv REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
 list(REMOVE_ITEM sources main.c manual.c runtime/mpi/module.c)
 file(GLOB os_sources CONFIGURE_DEPENDS ../library/os/command/*.c)
-add_library(glc_command STATIC ${sources} ${os_sources})
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+glc_embed_page(report_page_files ${CMAKE_CURRENT_SOURCE_DIR}/report style.css)
+add_library(glc_command STATIC ${sources} ${os_sources}
+                               ${CMAKE_CURRENT_BINARY_DIR}/report_page_files.c)
 glc_keep_system_sources(glc_command)
 target_link_libraries(glc_command PUBLIC glcluster_static ZLIB::ZLIB Iconv::Iconv
                                          ${CMAKE_DL_LIBS} m)

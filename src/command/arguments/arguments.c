@@ -199,7 +199,7 @@ static bool check_operands(const command *cmd, const settings *s, io_error *erro
 }
 
 bool arguments_parse(const command *cmd, char *const *arguments, settings *s, io_error *error) {
-    *s = (settings){0};
+    *s = (settings){.command_name = cmd->name, .arguments = arguments};
     for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
         const option o = command_option(cmd, id);
         if (o.preset && !store(&o, o.preset, s, error)) return false;

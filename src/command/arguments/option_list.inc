@@ -380,6 +380,9 @@ OPTION(MODEL, PATH, model, "--model", "OUT",
     .help = "Save the fit, so that 'glcluster predict' can label new rows.")
 OPTION(PLOT, PATH, plot, "--plot", "OUT",
     .help = "Draw the clusters, or the scores of a range of k, in a .svg or .png file.")
+OPTION(REPORT, PATH, report, "--report", "OUT",
+    .help = "Explain the clusters in one .html page, which needs no network and can be handed on. "
+            "It shows a few rows, but no column that was ignored.")
 OPTION(JSON, NONE, json, "--json", .help = "Print one JSON object, for a script to read.")
 OPTION(QUIET, NONE, quiet, "--quiet", .alias = "-q",
     .help = "Print no summary, notes or progress. Warnings and errors remain.")

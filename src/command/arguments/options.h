@@ -66,6 +66,8 @@ typedef double type_REAL, type_POSITIVE;
 /* A parsed command line. An option that is absent and has no default leaves zero. */
 typedef struct settings { /* NOLINT(clang-analyzer-optin.performance.Padding): there is one */
     const char *operands[MAX_OPERANDS]; /* what is not an option, such as FILE */
+    const char *command_name;
+    char *const *arguments; /* as typed after that name, up to NULL */
     bool given[OPTION_COUNT];
     table_options table;
 #define OPTION(id, kind, member, ...) type_##kind member;

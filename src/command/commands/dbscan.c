@@ -155,7 +155,7 @@ const command dbscan_command = {
          "glcluster dbscan stops.csv --columns lat,lon --metric haversine --eps 0.5"}),
     .groups = GROUPS(
         OWN_GROUP("Fit", OPTION_EPS, OPTION_MIN_POINTS, OPTION_METRIC),
-        OWN_GROUP("Output", OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT,
+        OWN_GROUP("Output", OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT, OPTION_REPORT,
                   OPTION_K_DISTANCES, OPTION_JSON, OPTION_QUIET),
         &score_options, &input_options, &text_options, &pairwise_running_options),
     .variants = VARIANTS(METRIC_OR_HAVERSINE),

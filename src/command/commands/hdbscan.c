@@ -115,7 +115,8 @@ const command hdbscan_command = {
                   OPTION_SELECTION, OPTION_SELECTION_EPS, OPTION_MAX_CLUSTER_SIZE,
                   OPTION_ALLOW_SINGLE_CLUSTER),
         OWN_GROUP("Output", OPTION_LABELS, OPTION_STRENGTHS, OPTION_OUTLIER_SCORES, OPTION_CENTERS,
-                  OPTION_ANNOTATE, OPTION_PLOT, OPTION_CONDENSED_TREE, OPTION_JSON, OPTION_QUIET),
+                  OPTION_ANNOTATE, OPTION_PLOT, OPTION_REPORT, OPTION_CONDENSED_TREE,
+                  OPTION_JSON, OPTION_QUIET),
         &score_options, &input_options, &text_options, &pairwise_running_options),
     .variants = VARIANTS(
         METRIC_OR_HAVERSINE,

@@ -4,6 +4,7 @@
 #include "command/dataset/model_file.h"
 #include "command/job/annotation.h"
 #include "command/plots/draw/canvas.h"
+#include "command/report/report.h"
 #include "command/runtime/json.h"
 #include "command/runtime/library.h"
 #include "command/runtime/ranks.h"
@@ -19,6 +20,7 @@ bool job_plan(job *j, const labeling *truth, io_error *error) {
            model_file_plan(j->outputs, s->model, &j->model, error) &&
            annotation_plan(j->outputs, s->annotate, &j->annotated, error) &&
            picture_plan(j->outputs, "--plot", s->plot, &j->plot, error) &&
+           report_plan(j->outputs, s->report, &j->report, error) &&
            fit_checkpoint_open(s, j->outputs, &j->fit_checkpoint, error) &&
            json_check_stdout(s, j->outputs, error) &&
            output_set_spares(j->outputs, s->operands[0], error) &&

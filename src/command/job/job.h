@@ -41,7 +41,8 @@ struct job {
     const settings *settings;
     job_method method;
     output_set *outputs;
-    output *labels, *centers, *model, *annotated, *plot, *memberships; /* NULL when not asked for */
+    /* Each is NULL when not asked for. */
+    output *labels, *centers, *model, *annotated, *plot, *report, *memberships;
     fit_checkpoint *fit_checkpoint; /* NULL without --checkpoint */
     dataset input;
     start_file start; /* empty unless --init names a file */

@@ -26,7 +26,7 @@ typedef struct quantizer {
 /* These speak of one clustering of all the columns. */
 static const option_id unfit[] = {OPTION_MODEL,
                                   OPTION_ANNOTATE,
-                                  OPTION_PLOT,
+                                  OPTION_PLOT, OPTION_REPORT,
                                   OPTION_DISTANCES,
                                   OPTION_TOP,
                                   OPTION_TRUTH,

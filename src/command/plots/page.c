@@ -68,20 +68,26 @@ static bool fail_for_memory(io_error *error) {
 }
 
 bool page_open(page *p, const char *title, io_error *error) {
+    return page_open_styled(p, title, style_sheet, error);
+}
+
+bool page_open_styled(page *p, const char *title, const char *style, io_error *error) {
     *p = (page){0};
     p->stream = os_memory_open(&p->bytes, &p->size);
     if (!p->stream) return fail_for_memory(error);
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+          "style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
           p->stream);
     PAGE_PUT(p, "<title>{}</title>", title);
-    fprintf(p->stream, "<style>\n%s</style>\n</head>\n<body>\n", style_sheet);
+    fprintf(p->stream, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", style);
     PAGE_PUT(p, "<h1>{}</h1>", title);
     return true;
 }
 
 bool page_finish(page *p, io_error *error) {
-    fputs("</body>\n</html>\n", p->stream);
+    fputs("</main>\n</body>\n</html>\n", p->stream);
     const bool written = os_memory_close(p->stream);
     p->stream = NULL;
     return written || fail_for_memory(error);

@@ -14,6 +14,9 @@ typedef struct page {
 /* The title is also the first heading. After success, destroy the page. */
 bool page_open(page *p, const char *title, io_error *error);
 
+/* The same with a style sheet of your own. No page may run a script or load anything. */
+bool page_open_styled(page *p, const char *title, const char *style, io_error *error);
+
 /* Completes `bytes` and `size`, and reports any failure of writing. */
 bool page_finish(page *p, io_error *error);
 void page_destroy(page *p);

@@ -13,7 +13,7 @@ static const option_id own[] = {OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OP
 
 /* Rank 0's, which the others may repeat or leave out. */
 static const option_id outputs[] = {OPTION_LABELS, OPTION_CENTERS, OPTION_MEMBERSHIPS,
-                                    OPTION_MODEL,  OPTION_PLOT,    OPTION_ANNOTATE,
+                                    OPTION_MODEL,  OPTION_PLOT, OPTION_REPORT,    OPTION_ANNOTATE,
                                     OPTION_JSON,   OPTION_END};
 
 static bool is_among(const option_id *list, option_id id) {
@@ -76,6 +76,7 @@ static bool check_possible(const command *cmd, const settings *s, io_error *erro
     if (s->distances || s->given[OPTION_TOP])
         return refuse(s->distances ? "--distances" : "--top",
                       "save --model, and give it to 'glcluster predict'", error);
+    if (s->report) return refuse("--report", alone, error);
     if (s->plot && !s->k.is_range) return refuse("--plot", alone, error);
     if (strcmp(s->init, "-") == 0) return refuse("--init -", "name a file", error);
     if (strcmp(s->operands[0], "-") == 0)

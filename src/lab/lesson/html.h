@@ -2,13 +2,10 @@
 #ifndef GLC_LAB_LESSON_HTML_H
 #define GLC_LAB_LESSON_HTML_H
 
+#include "command/base/embedded.h"
+
 #include <jansson.h>
 #include <stdbool.h>
-
-typedef struct page_file {
-    const char *name; /* NULL ends the table */
-    const unsigned char *text;
-} page_file;
 
 extern const page_file lesson_page_files[]; /* index.html is the first */
 

@@ -23,16 +23,23 @@ void marker_use_color(cairo_t *cr, uint32_t color, double opacity) {
                           (color & 255) / 255.0, opacity);
 }
 
-void marker_draw(cairo_t *cr, marker m, point at, double radius, double opacity) {
-    const int corners = shapes[m.shape % SHAPES].corners;
-    cairo_new_path(cr);
-    if (corners == 0) cairo_arc(cr, at.x, at.y, radius, 0, 2 * M_PI);
-    for (int i = 0; i < corners; i++) {
-        const double wedge = 2 * M_PI / corners;
+size_t marker_corners(marker m, double radius, point corners[static MARKER_CORNERS]) {
+    const int count = shapes[m.shape % SHAPES].corners;
+    for (int i = 0; i < count; i++) {
+        const double wedge = 2 * M_PI / count;
         const double extent = radius * sqrt(wedge / sin(wedge));
         const double angle = 2 * M_PI * shapes[m.shape % SHAPES].turn + i * wedge;
-        cairo_line_to(cr, at.x + extent * cos(angle), at.y + extent * sin(angle));
+        corners[i] = (point){extent * cos(angle), extent * sin(angle)};
     }
+    return (size_t)count;
+}
+
+void marker_draw(cairo_t *cr, marker m, point at, double radius, double opacity) {
+    point corners[MARKER_CORNERS];
+    const size_t count = marker_corners(m, radius, corners);
+    cairo_new_path(cr);
+    if (count == 0) cairo_arc(cr, at.x, at.y, radius, 0, 2 * M_PI);
+    for (size_t i = 0; i < count; i++) cairo_line_to(cr, at.x + corners[i].x, at.y + corners[i].y);
     marker_use_color(cr, m.color, opacity);
     cairo_fill(cr);
 }

@@ -36,6 +36,11 @@ marker marker_at(size_t index);
 
 void marker_use_color(cairo_t *cr, uint32_t color, double opacity);
 
+#define MARKER_CORNERS 4
+
+/* The corners of a marker around (0, 0), and how many there are: none for a disc. */
+size_t marker_corners(marker m, double radius, point corners[static MARKER_CORNERS]);
+
 /* Every shape has about the area of a disc of this radius. */
 void marker_draw(cairo_t *cr, marker m, point at, double radius, double opacity);
 

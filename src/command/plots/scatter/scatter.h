@@ -6,6 +6,16 @@
 #include "command/plots/scatter/batches.h"
 #include "command/plots/scatter/components.h"
 
+#define AXIS_COLUMNS 5
+
+/* What an axis of the plot means: one column, or a principal component. */
+typedef struct plot_axis {
+    double variance_share; /* of a component; otherwise NaN */
+    size_t count;
+    const char *names[AXIS_COLUMNS]; /* the columns that weigh most, heaviest first */
+    double weights[AXIS_COLUMNS];    /* their entries in the component's unit vector */
+} plot_axis;
+
 typedef struct cluster_plot {
     const char *title;        /* or NULL */
     glc_data *data;           /* finished */
@@ -13,6 +23,11 @@ typedef struct cluster_plot {
     const char *const *names; /* d column names; the array or any of them may be NULL */
     const int32_t *labels;    /* n, below k; negative is noise (gray) or a dropped row (absent) */
     const double *centers; /* k x d in the input's units, or NULL to number the clusters' means */
+    /* For a page, which has its own heading and legend, and may be read on a phone. */
+    bool compact;
+    marker *looks;     /* NULL, or k + 1 that receive the clusters' looks and the noise's */
+    bool keeps_colors; /* the `looks` come with their colors */
+    plot_axis *axes;   /* NULL, or two to fill; needs `names` */
 } cluster_plot;
 
 typedef struct scatter_group {

@@ -1,0 +1,184 @@
+#include "command/report/report.h"
+
+#include "command/base/embedded.h"
+#include "command/report/quote.h"
+#include "command/write/path.h"
+
+#include <utf8proc.h>
+
+extern const page_file report_page_files[]; /* style.css */
+
+/* A page stays under 5 MB: its lists stop at ROOM, the plot takes 2.4 MB if its bitmap cannot be
+ * compressed at all, and everything else is bounded far below the rest. */
+enum { ROOM = 1500000, COMMAND_BYTES = 20000, NAME_CHARACTERS = 60, MOST_CHARACTERS = 120 };
+
+bool report_plan(output_set *outputs, const char *path, output **out, io_error *error) {
+    *out = NULL;
+    if (!path) return true;
+    if (path_has_extension(path, ".html") || path_has_extension(path, ".htm") ||
+        strcmp(path, "-") == 0)
+        return output_plan(outputs, "--report", path, out, error);
+    return io_fail_usage(error, "--report is '%s', expected a name that ends in .html", path);
+}
+
+text_line report_cut(span text, size_t characters) {
+    text_line line = {{0}};
+    size_t used = 0;
+    for (size_t i = 0; i < characters && i < MOST_CHARACTERS && used < text.length; i++) {
+        utf8proc_int32_t code = 0;
+        const utf8proc_ssize_t length =
+            utf8proc_iterate((const utf8proc_uint8_t *)text.text + used,
+                             (utf8proc_ssize_t)(text.length - used), &code);
+        const size_t step = length > 0 ? (size_t)length : 1;
+        memcpy(line.text + used, text.text + used, step);
+        if (text.text[used] == '\0' || text.text[used] == '\t' || text.text[used] == '\r')
+            line.text[used] = ' ';
+        used += step;
+    }
+    if (used < text.length) memcpy(line.text + used, "\u2026", sizeof "\u2026");
+    return line;
+}
+
+text_line report_name(const char *text) {
+    return report_cut(span_of(text ? text : ""), NAME_CHARACTERS);
+}
+
+phrase report_percent(double share) {
+    phrase out;
+    const double percent = 100 * share;
+    if (isnan(share)) return (phrase){"\u2013"};
+    if (percent > 1e-7 && percent < 0.1) return (phrase){"<0.1%"};
+    if (percent > 99.9 && percent < 100 - 1e-7) return (phrase){">99.9%"};
+    const bool fine = (percent >= 0.1 && percent < 0.95) || (percent > 99.05 && percent <= 99.9);
+    snprintf(out.text, sizeof out.text, "%.*f%%", fine, fabs(percent));
+    return out;
+}
+
+phrase report_number(double value) {
+    if (isnan(value)) return (phrase){"\u2013"};
+    phrase out;
+    const char *sign = value < 0 ? TEXT_MINUS : "";
+    if (fabs(value) >= 999.95 && fabs(value) < 1e15)
+        snprintf(out.text, sizeof out.text, "%s%.40s", sign,
+                 grouped((uint64_t)round(fabs(value))).text);
+    else
+        snprintf(out.text, sizeof out.text, "%s%.4g", sign, fabs(value));
+    return out;
+}
+
+static void list_clusters(report_page *r) {
+    for (size_t c = 0; c < r->k; c++) {
+        size_t place = r->listed_count;
+        while (r->k > REPORT_CARDS && place > 0 && r->sizes[r->listed[place - 1]] < r->sizes[c])
+            place--;
+        if (place == REPORT_CLUSTERS) continue;
+        if (r->listed_count < REPORT_CLUSTERS) r->listed_count++;
+        memmove(r->listed + place + 1, r->listed + place,
+                (r->listed_count - 1 - place) * sizeof *r->listed);
+        r->listed[place] = c;
+    }
+}
+
+bool report_open(report_page *r, const settings *s, const char *name, const char *noun, size_t k,
+                 const uint64_t *sizes, uint64_t noise, io_error *error) {
+    *r = (report_page){.settings = s, .noun = noun, .k = k, .sizes = sizes, .total = noise};
+    r->looks = malloc((k + 1) * sizeof *r->looks);
+    if (!r->looks) return io_fail(error, "out of memory");
+    for (size_t c = 0; c < k; c++) {
+        r->looks[c] = marker_at(c);
+        r->total += sizes[c];
+    }
+    r->looks[k] = (marker){.color = MARKER_GRAY};
+    list_clusters(r);
+    char title[640];
+    snprintf(title, sizeof title, "%s in %s", k ? counted(k, "cluster").text : "No clusters",
+             report_name(name).text);
+    return page_open_styled(&r->page, title, (const char *)report_page_files->text, error);
+}
+
+bool report_has_room(const report_page *r) {
+    return ftell(r->page.stream) < ROOM;
+}
+
+void report_heading(report_page *r, const char *title, const char *introduction) {
+    PAGE_PUT(&r->page, "<h2>{}</h2>", title);
+    if (introduction) PAGE_PUT(&r->page, "<p class=\"intro\">{}</p>", introduction);
+}
+
+/* Markers and bars are SVG, since browsers leave out backgrounds when they print. */
+void report_cluster_name(report_page *r, size_t cluster) {
+    FILE *to = r->page.stream;
+    const marker look = r->looks[cluster];
+    fprintf(to,
+            "<span class=\"name\"><svg class=\"%s\" viewBox=\"-8 -8 16 16\" aria-hidden=\"true\" "
+            "fill=\"#%06x\">",
+            r->own_colors ? "swatch" : "marker", (unsigned)look.color);
+    point corners[MARKER_CORNERS];
+    const size_t count = marker_corners(look, 5, corners);
+    if (r->own_colors) {
+        fputs("<rect x=\"-7.5\" y=\"-7.5\" width=\"15\" height=\"15\" rx=\"2\"/>", to);
+    } else if (count == 0) {
+        fputs("<circle r=\"5.5\"/>", to);
+    } else {
+        fputs("<polygon points=\"", to);
+        for (size_t i = 0; i < count; i++) fprintf(to, "%.1f,%.1f ", corners[i].x, corners[i].y);
+        fputs("\"/>", to);
+    }
+    if (cluster < r->k)
+        fprintf(to, "</svg>Cluster %zu</span>", cluster);
+    else
+        fputs("</svg>No cluster</span>", to);
+}
+
+void report_bar(report_page *r, size_t cluster, double share, double whole) {
+    FILE *to = r->page.stream;
+    fprintf(to,
+            "<svg class=\"bar\" aria-hidden=\"true\"><rect class=\"track\" width=\"100%%\" "
+            "y=\"4\" height=\"8\"/><rect class=\"fill\" width=\"%.1f%%\" y=\"4\" height=\"8\" "
+            "fill=\"#%06x\"/>",
+            100 * fmin(fmax(share, 0), 1), (unsigned)r->looks[cluster].color);
+    if (!isnan(whole))
+        fprintf(to, "<line x1=\"%.1f%%\" x2=\"%.1f%%\" y2=\"16\"/>", 100 * whole, 100 * whole);
+    fputs("</svg>", to);
+}
+
+void report_headings(report_page *r, const char *const *headings) {
+    fputs("<thead><tr>", r->page.stream);
+    for (; *headings; headings++) {
+        const bool right = **headings == '>';
+        PAGE_PUT(&r->page,
+                 right ? "<th scope=\"col\" class=\"n\">{}</th>" : "<th scope=\"col\">{}</th>",
+                 *headings + right);
+    }
+    fputs("</tr></thead>\n", r->page.stream);
+}
+
+static void write_command(report_page *r) {
+    const settings *s = r->settings;
+    report_heading(r, "The command that made this page", NULL);
+    fprintf(r->page.stream, "<pre><code>glcluster %s", s->command_name);
+    size_t bytes = 0;
+    char *const *word = s->arguments;
+    for (; *word && (bytes += strlen(*word) + 1) <= COMMAND_BYTES; word++) {
+        fputc(' ', r->page.stream);
+        quote_for_shell(r->page.stream, *word);
+    }
+    fputs(*word ? " \u2026</code></pre>\n" : "</code></pre>\n", r->page.stream);
+    const bool piped = s->operands[0] && strcmp(s->operands[0], "-") == 0;
+    PAGE_PUT(&r->page, "<p class=\"note\">{}{}Made by glcluster {}.</p>",
+             *word ? "The command is too long to show whole. " : "",
+             piped ? "The data came from standard input, which is what - stands for. " : "",
+             glc_version());
+}
+
+bool report_save(report_page *r, output *out, io_error *error) {
+    write_command(r);
+    return page_finish(&r->page, error) &&
+           output_write_whole(out, r->page.bytes, r->page.size, error);
+}
+
+void report_destroy(report_page *r) {
+    page_destroy(&r->page);
+    free(r->looks);
+    r->looks = NULL;
+}
