@@ -46,7 +46,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${root}/src ${root}/src/*.c
 foreach(unused
         "/(egl|glfw|sse|avx2|avx512|posix_libraries|windows_[a-z]*)\\.c$"
         "^library/methods/(cast|dbscan|fcm|flock|gmm|hac|hdbscan|join|kcenters|kmedoids|som|stream)/"
-        "^command/(commands/|job/|plots/|text/|runtime/mpi/|main|manual)"
+        "^command/(commands/|job/|plots/|report/|text/|runtime/mpi/|main|manual)"
         "^lab/(papers/|web/|measure/compare/|lesson/html|.*/command\\.c$)")
     list(FILTER sources EXCLUDE REGEX "${unused}")
 endforeach()

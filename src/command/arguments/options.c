@@ -27,14 +27,15 @@ const option_group running_options =
 const option_group checkpoint_options =
     GROUP("Long runs", OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY, OPTION_RESUME);
 const option_group score_options = GROUP("Scores", OPTION_TRUTH, OPTION_SAMPLE);
-const option_group result_options = GROUP("Output", OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE,
-                                          OPTION_MODEL, OPTION_PLOT, OPTION_REPORT, OPTION_JSON, OPTION_QUIET);
+const option_group result_options =
+    GROUP("Output", OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_MODEL, OPTION_PLOT,
+          OPTION_REPORT, OPTION_JSON, OPTION_QUIET);
 const option_group soft_result_options =
     GROUP("Output", OPTION_LABELS, OPTION_MEMBERSHIPS, OPTION_CENTERS, OPTION_ANNOTATE,
           OPTION_MODEL, OPTION_PLOT, OPTION_REPORT, OPTION_JSON, OPTION_QUIET);
 const option_group pairwise_result_options =
-    GROUP("Output", OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT, OPTION_REPORT, OPTION_JSON,
-          OPTION_QUIET);
+    GROUP("Output", OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT, OPTION_REPORT,
+          OPTION_JSON, OPTION_QUIET);
 const option_group pairwise_running_options =
     GROUP("Running", OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS, OPTION_MEMORY,
           OPTION_PRUNE, OPTION_SHADERS, OPTION_SEED);

@@ -20,7 +20,8 @@ static bool is_cut(const settings *s) {
 
 static bool check_cut(const settings *s, io_error *error) {
     static const option_id of_clusters[] = {OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE,
-                                            OPTION_PLOT, OPTION_REPORT, OPTION_TRUTH,   OPTION_SAMPLE};
+                                            OPTION_PLOT,   OPTION_REPORT,  OPTION_TRUTH,
+                                            OPTION_SAMPLE};
     static const char *const cuts = "as in -k 3 or --height 2.5";
     if (s->given[OPTION_K] && s->given[OPTION_HEIGHT])
         return io_fail_usage(error, "-k and --height each cut the tree; give one of them");

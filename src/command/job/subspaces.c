@@ -24,19 +24,11 @@ typedef struct quantizer {
 } quantizer;
 
 /* These speak of one clustering of all the columns. */
-static const option_id unfit[] = {OPTION_MODEL,
-                                  OPTION_ANNOTATE,
-                                  OPTION_PLOT, OPTION_REPORT,
-                                  OPTION_DISTANCES,
-                                  OPTION_TOP,
-                                  OPTION_TRUTH,
-                                  OPTION_SAMPLE,
-                                  OPTION_SHIFT,
-                                  OPTION_PROFILE,
-                                  OPTION_CHECKPOINT,
-                                  OPTION_CHECKPOINT_EVERY,
-                                  OPTION_RESUME,
-                                  OPTION_END};
+static const option_id unfit[] = {OPTION_MODEL,   OPTION_ANNOTATE,   OPTION_PLOT,
+                                  OPTION_REPORT,  OPTION_DISTANCES,  OPTION_TOP,
+                                  OPTION_TRUTH,   OPTION_SAMPLE,     OPTION_SHIFT,
+                                  OPTION_PROFILE, OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY,
+                                  OPTION_RESUME,  OPTION_END};
 
 static bool refuse(const char *what, io_error *error) {
     return io_fail_usage(
