@@ -16,7 +16,7 @@
 
 #define STAGE_BYTES (SOURCE_PEEK_MAX + 16) /* a whole character fits behind the longest peek */
 
-enum { PATIENCE_MS = 250, CANCEL_CHECK_MS = 50 };
+enum { PATIENCE_MS = 250, SILENCE_MS = 100, CANCEL_CHECK_MS = 50 };
 
 typedef struct stage stage;
 typedef bool producer(source *s, stage *input, char *to, size_t capacity, size_t *got,
@@ -284,8 +284,16 @@ bool source_is_late(const source *s) {
     return is_dry(s, s->last, patience_left(s));
 }
 
+bool source_falls_silent(const source *s) {
+    return is_dry(s, s->last, SILENCE_MS);
+}
+
 bool source_is_pipe(const source *s) {
     return s->is_pipe;
+}
+
+bool source_is_gzip(const source *s) {
+    return s->gunzip.produce != NULL;
 }
 
 static bool take(source *s, stage *st, void *to, size_t capacity, size_t *got, io_error *error) {

@@ -59,7 +59,11 @@ bool source_glimpse(source *s, size_t count, bool (*suffices)(span bytes), span 
  * Waits for either. */
 bool source_is_late(const source *s);
 
+/* Whether a prompt pipe gives no more bytes, and does not end, within a tenth of a second. */
+bool source_falls_silent(const source *s);
+
 bool source_is_pipe(const source *s);
+bool source_is_gzip(const source *s);
 
 /* Waits for one byte only, so that a slow pipe is served promptly. `*got` is 0 at the end. */
 bool source_read_some(source *s, void *to, size_t capacity, size_t *got, io_error *error);
