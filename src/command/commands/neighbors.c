@@ -69,7 +69,7 @@ static bool open_queries(search *n, io_error *error) {
                                .numbers = n->input.numbers,
                                .missing = (glc_missing)s.missing,
                                .note = n->input.note};
-    return model_columns_open(&n->queries, s.queries, &s, &columns, error);
+    return model_columns_open(&n->queries, s.queries, &s, dataset_options(&s), &columns, error);
 }
 
 static bool read_queries(search *n, io_error *error) {

@@ -83,7 +83,7 @@ static bool open_inputs(prediction *p, io_error *error) {
     if (!library_open(s, (glc_engine)s->engine, &p->ctx, error) ||
         !model_file_read(s->operands[0], p->ctx, &p->model, error) || !check_options(s, error) ||
         !check_memberships(p, error) || !check_nearest(p, error) ||
-        !model_columns_open(&p->input, s->operands[1], s, p->model, error))
+        !model_columns_open(&p->input, s->operands[1], s, dataset_options(s), p->model, error))
         return false;
     p->input.metric = p->model->metric;
     p->shares = memberships_to(p->shares.table.out, s, p->ctx, p->model, p->input.path);

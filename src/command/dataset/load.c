@@ -41,7 +41,7 @@ static void count_missing(dataset *input, const glc_matrix *rows, glc_missing ru
     for (size_t i = 0; i < rows->n; i++) {
         size_t count = 0;
         for (size_t j = 0; j < rows->d; j++) count += isnan(matrix_value(rows, i, j)) != 0;
-        if (rule == GLC_MISSING_MEAN && count < rows->d)
+        if ((rule == GLC_MISSING_MEAN || rule == GLC_MISSING_MEDIAN) && count < rows->d)
             input->filled += count;
         else
             input->dropped += count > 0;

@@ -66,10 +66,9 @@ static bool open_by_position(dataset *input, const char *path, table_options opt
     return true;
 }
 
-bool model_columns_open(dataset *input, const char *path, const settings *s, const glc_model *model,
-                        io_error *error) {
+bool model_columns_open(dataset *input, const char *path, const settings *s, table_options options,
+                        const glc_model *model, io_error *error) {
     const labeling classes = labeling_from(s->truth, false, &s->table);
-    table_options options = dataset_options(s);
     if (!s->given[OPTION_MISSING]) options.allow_missing = model->missing != GLC_MISSING_ERROR;
     const notation fitted = notation_from_note(model->note);
     if (!options.na) options.na = fitted.na;

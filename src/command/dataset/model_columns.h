@@ -8,7 +8,7 @@
 #include <glcluster/model.h>
 
 /* dataset_open(), with the model's columns in the model's order. */
-bool model_columns_open(dataset *input, const char *path, const settings *s, const glc_model *model,
-                        io_error *error);
+bool model_columns_open(dataset *input, const char *path, const settings *s, table_options options,
+                        const glc_model *model, io_error *error);
 
 #endif

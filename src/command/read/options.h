@@ -36,6 +36,9 @@ typedef struct table_options {
      * after a short wait, and a batch holds what has arrived. All rows before a fault are delivered
      * before it is told, and after one with `bad_row` reading can go on. */
     bool streaming;
+    /* With `streaming`: the writer may wait for the answer to each row, so one row settles a silent
+     * pipe's layout, and no row is held back to see what follows it. */
+    bool answers_rows;
     /* Asked before each read from a pipe and while waiting for one; true fails it. May be NULL. */
     bool (*cancelled)(void);
     unsigned threads; /* 0: one for each core */

@@ -162,10 +162,26 @@ static void give_role(columns *c, size_t index, column_role role) {
     if (role == ROLE_FEATURE) c->at[index].feature = c->feature_count++;
 }
 
+/* "embedding" stands for "embedding.0" and so on, and "size" for "size.width". */
+static bool apply_to_parts(const request *r, span item) {
+    bool found = false;
+    for (size_t i = 0; i < r->columns->count; i++) {
+        const span name = span_of(r->columns->at[i].name ? r->columns->at[i].name : "");
+        if (name.length <= item.length || name.text[item.length] != '.' ||
+            !unicode_same_letters((span){name.text, item.length}, item))
+            continue;
+        give_role(r->columns, i, r->role);
+        found = true;
+    }
+    return found;
+}
+
 static bool apply_item(const request *r, span item) {
     size_t first = find(r, item);
     size_t last = first;
     if (first == AMBIGUOUS) return fail_to_find(r, item, first);
+    const bool takes_many = r->role == ROLE_FEATURE || r->role == ROLE_IGNORED;
+    if (first == NOT_FOUND && takes_many && apply_to_parts(r, item)) return true;
     if (first == NOT_FOUND && !find_range(r, item, &first, &last))
         return fail_to_find(r, item, NOT_FOUND);
     if (first > last)
