@@ -247,6 +247,7 @@ static void warn_of_variance(const ranking *r, const advice *a, const dataset *i
 
 bool advice_give(const advice *a, const dataset *input, bool can_scale, glc_context *ctx,
                  io_error *error) {
+    if (table_image(input->source)) return true;
     note_shape(input);
     warn_of_dropping(input);
     warn_of_classes(a, input);
@@ -271,7 +272,7 @@ static double variance_of(const column_trend *t) {
 }
 
 void advice_give_on_start(const advice *a, const dataset *input) {
-    if (a->rows < FEWEST_ROWS || input->d == 1) return;
+    if (a->rows < FEWEST_ROWS || input->d == 1 || table_image(input->source)) return;
     warn_of_classes(a, input);
     warn_of_sentinel(a, input);
     double total = 0;

@@ -65,7 +65,7 @@ static void count_empty_rows(dataset *input, const glc_matrix *rows) {
     for (size_t i = 0; i < rows->n; i++) {
         if (!dataset_row_is_empty(rows, i) || input->empty++ > 0) continue;
         const uint64_t line = table_line(input->source, i);
-        if (!ranks_are_several())
+        if (!ranks_are_several() && !table_image(input->source))
             console_notef("%s, %s %" PRIu64 ": the row has no values; such rows keep their places, "
                           "and join no cluster",
                           input_name(input->path), line ? "line" : "row",

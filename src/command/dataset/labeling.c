@@ -2,7 +2,6 @@
 
 #include "command/base/console.h"
 #include "command/base/numbers.h"
-#include "command/read/labels.h"
 #include "command/runtime/library.h"
 #include "library/os/command/file.h"
 
@@ -83,7 +82,7 @@ static bool read_file(labeling *l, const char *path, size_t rows, io_error *erro
     l->count = l->capacity = file.count;
     file.ids = NULL;
     mark_noise(l, name_in_file, &file, file.class_count);
-    label_file_free(&file);
+    l->file = file;
     return l->count == rows ||
            io_fail(error, "%s has %s, expected one for each of the %s of %s", input_name(l->source),
                    counted(l->count, "label").text, counted(rows, "row").text, input_name(path));
@@ -103,7 +102,12 @@ void labeling_explain(const labeling *l, const char *role, io_error *error) {
                   cause.message + strlen(flag));
 }
 
+const char *labeling_name(const labeling *l, const table *t, int32_t id) {
+    return l->is_file ? name_in_file(&l->file, (size_t)id) : name_in_table(t, (size_t)id);
+}
+
 void labeling_free(labeling *l) {
+    label_file_free(&l->file);
     free(l->ids);
     *l = (labeling){0};
 }

@@ -2,6 +2,7 @@
 #ifndef GLC_COMMAND_DATASET_LABELING_H
 #define GLC_COMMAND_DATASET_LABELING_H
 
+#include "command/read/labels.h"
 #include "command/read/table.h"
 
 /* All zero is empty. */
@@ -13,6 +14,7 @@ typedef struct labeling {
         has_noise; /* -1 means no cluster, as in --labels; otherwise it is a class like any other */
     int32_t *ids;  /* from 0; -1 for none */
     size_t count, capacity;
+    label_file file; /* keeps the names, if the labels came from a file */
 } labeling;
 
 /* `source` is a column unless a file of that name exists; then see labeling_prefer_column(). It may
@@ -37,6 +39,9 @@ bool labeling_finish(labeling *l, const table *t, const char *path, size_t rows,
 
 /* Rewords the failure to open a table, if the column of `l` was its cause. */
 void labeling_explain(const labeling *l, const char *role, io_error *error);
+
+/* The name of class `id`, from 0. `t` is the table that the labels belong to. */
+const char *labeling_name(const labeling *l, const table *t, int32_t id);
 
 void labeling_free(labeling *l);
 

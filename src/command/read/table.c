@@ -333,6 +333,19 @@ bool table_column_is_ignored(const table *t, size_t index) {
     return t->job.columns.at[index].role == ROLE_IGNORED;
 }
 
+bool table_column_is_text(const table *t, size_t index) {
+    const column *c = &t->job.columns.at[index];
+    return c->role == ROLE_LEFT_OUT && (c->kind == COLUMN_TEXT || c->kind == COLUMN_LABEL);
+}
+
+bool table_cell_is_missing(const table *t, span cell) {
+    return is_missing_word(&t->job.missing, cell);
+}
+
+const struct image *table_image(const table *t) {
+    return t->job.image;
+}
+
 const char *table_header_mark(const table *t) {
     return t->job.columns.first_name_mark ? t->job.columns.first_name_mark : "";
 }

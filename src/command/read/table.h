@@ -32,6 +32,9 @@ bool table_has_column(const table *t, const char *word);
 /* The marks that were given, or that the first rows showed. */
 number_marks table_marks(const table *t);
 
+/* The picture whose pixels the rows are, until the next rewind; or NULL. */
+const struct image *table_image(const table *t);
+
 /* Fails if the file has been written to since it was opened. Each read checks this too. */
 bool table_check_unchanged(const table *t, io_error *error);
 
@@ -44,6 +47,9 @@ size_t table_column_count(const table *t);
 const char *table_column_name(const table *t, size_t index);
 /* Whether --ignore names it, or --columns does not. Only --annotate may show its cells. */
 bool table_column_is_ignored(const table *t, size_t index);
+/* Text or nominal, whether left out or a category; never ignored, the truth or the weights. */
+bool table_column_is_text(const table *t, size_t index);
+bool table_cell_is_missing(const table *t, span cell);
 const char *table_header_mark(const table *t); /* "", or the # before the first name */
 char table_separator(const table *t); /* a space for aligned columns; a comma if there is none */
 

@@ -35,7 +35,8 @@ typedef struct reading {
     char separator, decimal; /* of the cells' text */
     char thousands;          /* 0: digits are not grouped */
     const format *format;
-    void *reader; /* the format's own state */
+    void *reader;              /* the format's own state */
+    const struct image *image; /* NULL unless the rows are a picture's pixels */
     row_batch batch;
     uint64_t rows_read; /* bad ones too */
     /* A binary file's rows lie at equal steps, so a share of them can be read alone. */
