@@ -47,6 +47,7 @@ foreach(unused
         "/(egl|glfw|sse|avx2|avx512|posix_libraries|windows_[a-z]*)\\.c$"
         "^library/methods/(cast|dbscan|fcm|flock|gmm|hac|hdbscan|join|kcenters|kmedoids|som|stream)/"
         "^command/(commands/|job/|plots/|report/|text/|runtime/mpi/|main|manual)"
+        "^command/(read/image/(png|jpeg|orientation)|write/image)\\.c$"
         "^lab/(papers/|web/|measure/compare/|lesson/html|.*/command\\.c$)")
     list(FILTER sources EXCLUDE REGEX "${unused}")
 endforeach()

@@ -1,6 +1,8 @@
 # The command. File formats, text and plots bring their libraries here, and not to the library.
 find_package(ZLIB REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(PNG 1.6.32 REQUIRED)
+find_package(JPEG REQUIRED) # libjpeg-turbo 2 or later
 
 # Everything but main() is an archive, which the tests and the manual's generator link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
@@ -11,10 +13,10 @@ glc_embed_page(report_page_files ${CMAKE_CURRENT_SOURCE_DIR}/report style.css)
 add_library(glc_command STATIC ${sources} ${os_sources}
                                ${CMAKE_CURRENT_BINARY_DIR}/report_page_files.c)
 glc_keep_system_sources(glc_command)
-target_link_libraries(glc_command PUBLIC glcluster_static ZLIB::ZLIB Iconv::Iconv
+target_link_libraries(glc_command PUBLIC glcluster_static PNG::PNG JPEG::JPEG ZLIB::ZLIB Iconv::Iconv
                                          ${CMAKE_DL_LIBS} m)
-set(libraries cairo csv jansson stemmer utf8proc)
-set(headers cairo.h csv.h jansson.h libstemmer.h utf8proc.h)
+set(libraries cairo csv exif jansson stemmer utf8proc)
+set(headers cairo.h csv.h libexif/exif-data.h jansson.h libstemmer.h utf8proc.h)
 foreach(library header IN ZIP_LISTS libraries headers)
     string(TOUPPER ${library} name)
     find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${library} REQUIRED)

@@ -376,6 +376,9 @@ OPTION(MEMBERSHIPS, PATH, memberships, "--memberships", "OUT",
         "columns that sum to 1.")
 OPTION(ANNOTATE, PATH, annotate, "--annotate", "OUT",
     .help = "Write the input's rows again, with a cluster column at the end.")
+OPTION(RECOLOR, PATH, recolor, "--recolor", "OUT",
+    .help = "Write the input, a PNG or JPEG picture, again as a .png file in which each pixel has "
+        "the color of its cluster's center.")
 OPTION(MODEL, PATH, model, "--model", "OUT",
     .help = "Save the fit, so that 'glcluster predict' can label new rows.")
 OPTION(PLOT, PATH, plot, "--plot", "OUT",

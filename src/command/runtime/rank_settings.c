@@ -12,9 +12,9 @@ static const option_id own[] = {OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OP
                                 OPTION_QUIET,  OPTION_END};
 
 /* Rank 0's, which the others may repeat or leave out. */
-static const option_id outputs[] = {OPTION_LABELS,   OPTION_CENTERS, OPTION_MEMBERSHIPS,
-                                    OPTION_MODEL,    OPTION_PLOT,    OPTION_REPORT,
-                                    OPTION_ANNOTATE, OPTION_JSON,    OPTION_END};
+static const option_id outputs[] = {
+    OPTION_LABELS, OPTION_CENTERS,  OPTION_MEMBERSHIPS, OPTION_MODEL, OPTION_PLOT,
+    OPTION_REPORT, OPTION_ANNOTATE, OPTION_RECOLOR,     OPTION_JSON,  OPTION_END};
 
 static bool is_among(const option_id *list, option_id id) {
     while (*list && *list != id) list++;
