@@ -335,7 +335,7 @@ class Results(DocumentsTest):
         fit = self.labels("fit.csv")
         self.assertEqual(list(self.labels("new.csv").values()),
                          [fit["space/1.txt"], fit["food/1.txt"], -1, -1, -1])
-        self.refuses(["predict", "m", "new.txt", "--annotate", "a.csv"], 2, "model of documents")
+        self.refuses(["predict", "m", "new.txt", "--missing", "drop"], 2, "model of documents")
 
     def test_a_range_and_a_plot(self):
         self.assertEqual(self.topics(self.folder(), k="2:5")["k"], 3)

@@ -135,9 +135,12 @@ static int compare_entries(const void *a, const void *b) {
 static bool open_folder(corpus *c, io_error *error) {
     static const char *const truths[] = {"folder", "folders", NULL};
     const corpus_options *o = &c->options;
-    if (o->column || o->id)
+    if (o->column || o->id || o->table.ignore)
         return io_fail_usage(error, "%s is for a table or JSON Lines, but %s is a folder",
-                             o->column ? "--columns" : "--id", c->path);
+                             o->column ? "--columns"
+                             : o->id   ? "--id"
+                                       : "--ignore",
+                             c->path);
     if (o->truth && !span_is_any(span_of(o->truth), truths))
         return io_fail_usage(error,
                              "--truth is '%s', expected folder, for the names of the subfolders, "
@@ -156,7 +159,7 @@ static bool open_folder(corpus *c, io_error *error) {
     if (f->hidden)
         io_note(&o->table, "%s: passed over %zu hidden name%s, starting with a dot", c->path,
                 f->hidden, plural(f->hidden));
-    return true;
+    return corpus_add_column(c, span_of("document"), span_of("document"), false, error);
 }
 
 /* False only for what stops the run. A file that cannot be read keeps its empty text. */
@@ -197,10 +200,9 @@ static void load_files(void *user, size_t first, size_t end) {
     folder *f = b->c->reader;
     for (size_t i = first; i < end; i++) {
         const size_t entry_index = b->first + i;
+        document *d = &b->c->documents[entry_index - b->c->forgotten];
         io_error own;
-        if (load(b->c, &f->entries[entry_index], &b->c->documents[entry_index], &b->c->texts[i],
-                 &own))
-            continue;
+        if (load(b->c, &f->entries[entry_index], d, &b->c->texts[i], &own)) continue;
         glc_parallel_lock();
         if (i < b->failed) {
             b->failed = i;

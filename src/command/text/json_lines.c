@@ -1,4 +1,5 @@
 /* JSON Lines: an object on each line, with the text in one or more of its fields. */
+#include "command/read/cell/number.h"
 #include "command/read/message.h"
 #include "command/read/split/records.h"
 #include "command/text/corpus.h"
@@ -11,13 +12,11 @@
 typedef struct json_lines {
     records text;
     char *fields; /* between commas; NULL until the first object */
-    json_t *seen; /* every field's name so far */
 } json_lines;
 
 static bool open_lines(corpus *c, io_error *error) {
     json_lines *r = c->reader;
-    r->seen = json_object();
-    return r->seen ? records_open(&r->text, c->input, error) : io_fail_memory(error);
+    return records_open(&r->text, c->input, error);
 }
 
 static json_t *field(json_t *object, span name) {
@@ -44,6 +43,66 @@ static const char *guess_field(json_t *object) {
     return best;
 }
 
+static bool is_listed(const char *list, span name) {
+    for (span rest = span_of(list ? list : ""); rest.length > 0;) {
+        const span item = corpus_take_item(&rest);
+        if (item.length == name.length && glc_strncasecmp(item.text, name.text, name.length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_used(const corpus *c, const json_lines *r, span name) {
+    const corpus_options *o = &c->options;
+    return is_listed(r->fields, name) || is_listed(o->id, name) || is_listed(o->truth, name);
+}
+
+/* As with numbers, --columns ignores the fields that no option names. */
+static bool list_fields(corpus *c, const json_lines *r, json_t *object, io_error *error) {
+    const corpus_options *o = &c->options;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, key, value) {
+        const span name = span_of(key);
+        if (dictionary_find(&c->columns, name) >= 0) continue;
+        const bool is_ignored = is_listed(o->table.ignore, name);
+        if (is_ignored && is_used(c, r, name))
+            return io_fail_usage(error, "--ignore: field '%s' " IGNORED_BUT_USED,
+                                 excerpt(name).text);
+        const bool is_name = !o->id && span_is(name, "id");
+        c->hides_names |= is_name && o->column;
+        const bool is_detail = !is_ignored && !o->column && !is_name && !is_used(c, r, name);
+        if (!corpus_add_column(c, name, name, is_detail, error)) return false;
+    }
+    return true;
+}
+
+/* A string as it is, null as an empty cell, and anything else as JSON, in `*made` for free(). */
+static bool cell_of(const json_t *value, span *cell, char **made) {
+    *cell = json_is_string(value) ? (span){json_string_value(value), json_string_length(value)}
+                                  : span_of("");
+    if (!value || json_is_string(value) || json_is_null(value)) return true;
+    *made = json_is_real(value)
+                ? span_copy(number_spell(json_real_value(value), false, &(number_text){{0}}))
+                : json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
+    if (*made) *cell = span_of(*made);
+    return *made != NULL;
+}
+
+static bool keep_cells(corpus *c, const json_t *object, io_error *error) {
+    const size_t width = c->columns.count;
+    span *cells = calloc(width, sizeof *cells);
+    char **made = (char **)calloc(width, sizeof *made);
+    bool ok = cells && made;
+    for (size_t j = 0; ok && j < width; j++)
+        ok = cell_of(json_object_get(object, c->columns.entries[j].text), &cells[j], &made[j]);
+    ok = ok ? corpus_keep_row(c, cells, width, error) : io_fail_memory(error);
+    for (size_t j = 0; made && j < width; j++) free(made[j]);
+    free((void *)made);
+    free(cells);
+    return ok;
+}
+
 static bool choose_fields(corpus *c, json_lines *r, json_t *first, io_error *error) {
     const char *possible = c->options.possible_truth;
     if (possible && field(first, span_of(possible))) c->options.truth = possible;
@@ -68,9 +127,9 @@ static span label(json_t *object, const char *name, char spare[static 64]) {
     return (span){spare, length <= 64 ? length : 0};
 }
 
-static bool add_object(corpus *c, json_lines *r, json_t *object, uint64_t line, io_error *error) {
+static bool add_object(corpus *c, json_lines *r, json_t *object, record line, io_error *error) {
     if (!r->fields && !choose_fields(c, r, object, error)) return false;
-    if (json_object_update_missing(r->seen, object) != 0) return io_fail_memory(error);
+    if (!list_fields(c, r, object, error)) return false;
     span parts[MAX_TEXT_COLUMNS];
     size_t count = 0;
     for (span list = span_of(r->fields); list.length > 0;) {
@@ -78,7 +137,7 @@ static bool add_object(corpus *c, json_lines *r, json_t *object, uint64_t line, 
         const json_t *value = field(object, name);
         if (!value || json_is_null(value)) continue;
         if (!json_is_string(value))
-            return io_fail_at(error, source_name(c->input), line,
+            return io_fail_at(error, source_name(c->input), line.line,
                               "field '%s' is no string; check --columns", excerpt(name).text);
         if (count == MAX_TEXT_COLUMNS)
             return io_fail_usage(error, "--columns takes at most %d fields", MAX_TEXT_COLUMNS);
@@ -86,8 +145,11 @@ static bool add_object(corpus *c, json_lines *r, json_t *object, uint64_t line, 
     }
     char id[64];
     char class_name[64];
-    return corpus_add(c, label(object, c->options.id ? c->options.id : "id", id),
-                      label(object, c->options.truth, class_name), parts, count, error);
+    const char *usual_id = is_listed(c->options.table.ignore, span_of("id")) ? NULL : "id";
+    return corpus_add(c, label(object, c->options.id ? c->options.id : usual_id, id),
+                      label(object, c->options.truth, class_name), parts, count, error) &&
+           (c->keeps == ROWS_CELLS ? keep_cells(c, object, error)
+                                   : corpus_keep_row(c, &line.text, 1, error));
 }
 
 static bool add_line(corpus *c, json_lines *r, record line, io_error *error) {
@@ -99,7 +161,7 @@ static bool add_line(corpus *c, json_lines *r, record line, io_error *error) {
     json_t *object = json_loadb(line.text.text, line.text.length, JSON_ALLOW_NUL, &cause);
     const bool added =
         json_is_object(object)
-            ? add_object(c, r, object, line.line, error)
+            ? add_object(c, r, object, line, error)
             : io_fail_at(error, source_name(c->input), line.line, "%s; %s",
                          excerpt(span_of(cause.text)).text,
                          text_is_utf8(line.text) ? "JSON Lines has one whole object on each line"
@@ -110,15 +172,15 @@ static bool add_line(corpus *c, json_lines *r, record line, io_error *error) {
 
 /* Any object may lack a field, so a misspelled one shows only at the end. */
 static bool check_seen(const corpus *c, const char *flag, const char *list, io_error *error) {
-    const json_lines *r = c->reader;
+    const dictionary *seen = &c->columns;
     for (span rest = span_of(list ? list : ""); rest.length > 0;) {
         const span name = corpus_take_item(&rest);
-        if (field(r->seen, name)) continue;
         char names[400] = "";
-        const char *key = NULL;
-        json_t *value = NULL;
-        json_object_foreach(r->seen, key, value) snprintf(
-            names + strlen(names), sizeof names - strlen(names), "%s%s", *names ? ", " : "", key);
+        size_t j = 0;
+        for (; j < seen->count && !span_is(name, seen->entries[j].text); j++)
+            snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", j ? ", " : "",
+                     seen->entries[j].text);
+        if (j < seen->count) continue;
         return io_fail_usage(error, "%s: %s has no field '%s'; it has %s", flag,
                              source_name(c->input), excerpt(name).text, names);
     }
@@ -127,10 +189,14 @@ static bool check_seen(const corpus *c, const char *flag, const char *list, io_e
 
 static bool read_lines(corpus *c, io_error *error) {
     json_lines *r = c->reader;
-    for (record line; !corpus_batch_is_full(c);) {
+    for (record line;;) {
+        bool ends = false;
+        if (!corpus_batch_ends(c, &r->text, (dialect){0}, &ends, error)) return false;
+        if (ends) break;
         if (!records_next(&r->text, (dialect){0}, &line, error)) return false;
         if (!line.text.text)
             return check_seen(c, "--columns", c->options.column, error) &&
+                   check_seen(c, "--ignore", c->options.table.ignore, error) &&
                    check_seen(c, "--id", c->options.id, error) &&
                    check_seen(c, "--truth", c->options.truth, error);
         if (span_trim(line.text).length > 0 && !add_line(c, r, line, error)) return false;
@@ -141,7 +207,6 @@ static bool read_lines(corpus *c, io_error *error) {
 static void close_lines(void *reader) {
     json_lines *r = reader;
     records_close(&r->text);
-    json_decref(r->seen);
     free(r->fields);
 }
 

@@ -3,8 +3,10 @@
 #include "command/read/formats/arff.h"
 #include "command/read/formats/formats.h"
 #include "command/text/rows_layout.h"
+#include "command/text/text_file.h"
 #include "command/text/words.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define NO_COLUMN SIZE_MAX
@@ -58,6 +60,49 @@ static bool choose_columns(corpus *c, rows *r, size_t longest, io_error *error) 
     return true;
 }
 
+static bool is_text(const rows *r, size_t index) {
+    for (size_t i = 0; i < r->text_count; i++)
+        if (r->texts[i] == index) return true;
+    return false;
+}
+
+/* As with numbers, --columns ignores the columns that no option names. */
+static bool mark_ignored(const corpus *c, rows *r, io_error *error) {
+    const corpus_options *o = &c->options;
+    columns *all = &r->job.columns;
+    for (size_t j = 0; j < all->count; j++)
+        all->at[j].role = o->column && !(o->id && j == r->id) ? ROLE_IGNORED : ROLE_LEFT_OUT;
+    for (span rest = span_of(o->table.ignore ? o->table.ignore : ""); rest.length > 0;) {
+        size_t j = 0;
+        if (!find_column(r, "--ignore", corpus_take_item(&rest), &j, error)) return false;
+        if (is_text(r, j) || j == r->truth || (o->id && j == r->id))
+            return io_fail_usage(error, "--ignore: column %s " IGNORED_BUT_USED,
+                                 column_label(j, all->at[j].name).text);
+        all->at[j].role = ROLE_IGNORED;
+        if (j == r->id) r->id = NO_COLUMN;
+    }
+    return true;
+}
+
+static bool list_columns(corpus *c, const rows *r, io_error *error) {
+    const columns *all = &r->job.columns;
+    const char separator = (char)(r->job.reader ? ',' : r->layout.syntax.how.separator);
+    if (separator) c->separator = separator;
+    c->has_header = all->has_header || !separator;
+    c->hides_names = r->id != NO_COLUMN && all->at[r->id].role == ROLE_IGNORED;
+    for (size_t j = 0; j < all->count; j++) {
+        const column *one = &all->at[j];
+        const char *name = one->name ? one->name : separator ? "" : "text";
+        const bool is_used = is_text(r, j) || j == r->id || j == r->truth;
+        char key[24];
+        snprintf(key, sizeof key, "%zu", j);
+        if (!corpus_add_column(c, span_of(key), span_of(name),
+                               !is_used && one->role != ROLE_IGNORED, error))
+            return false;
+    }
+    return true;
+}
+
 /* Finds the string attribute with the most text in the rows at hand. */
 static bool open_arff(reading *job, size_t *longest, io_error *error) {
     enum { FEWEST_LINES = 20, SAMPLED_ROWS = 100 };
@@ -80,18 +125,42 @@ static bool open_arff(reading *job, size_t *longest, io_error *error) {
     return true;
 }
 
+/* Takes the first rows of a slow pipe, and puts them back unless they are plain lines. */
+static bool try_slow_lines(corpus *c, rows *r, bool *are_lines, io_error *error) {
+    records *text = &r->layout.text;
+    source_remember(c->input);
+    if (!records_open(text, c->input, error) || !records_look_ahead(text, 1, error)) return false;
+    *are_lines = !records_are_full(text) && rows_start_as_lines(c, text->next.rest);
+    if (!*are_lines) records_close(text);
+    const bool ok = *are_lines || source_replay(c->input, error);
+    source_forget(c->input);
+    return ok;
+}
+
+static bool open_delimited(corpus *c, rows *r, size_t *longest, io_error *error) {
+    bool are_lines = false;
+    if (c->options.table.streaming && source_is_pipe(c->input) &&
+        !try_slow_lines(c, r, &are_lines, error))
+        return false;
+    if (!are_lines)
+        return layout_open(&r->layout, &r->job, error) &&
+               rows_settle_layout(c, &r->layout, longest, error);
+    io_note(&c->options.table, "%s: each line is a document; --separator reads a table",
+            r->job.file);
+    return columns_create(&r->job.columns, 1, r->job.file, error);
+}
+
 static bool open_rows(corpus *c, io_error *error) {
     rows *r = c->reader;
     r->job = (reading){c->input, source_name(c->input), c->options.table, .content = CONTENT_TEXT};
     r->truth = NO_COLUMN;
     span start;
     size_t longest = 0;
-    return source_peek(c->input, SOURCE_PEEK_MAX, &start, error) &&
-           (arff_format.recognizes(NULL, start)
-                ? open_arff(&r->job, &longest, error)
-                : layout_open(&r->layout, &r->job, error) &&
-                      rows_settle_layout(c, &r->layout, &longest, error)) &&
-           choose_columns(c, r, longest, error);
+    return source_glimpse(c->input, SOURCE_PEEK_MAX, text_has_line, &start, error) &&
+           (arff_format.recognizes(NULL, start) ? open_arff(&r->job, &longest, error)
+                                                : open_delimited(c, r, &longest, error)) &&
+           choose_columns(c, r, longest, error) && mark_ignored(c, r, error) &&
+           list_columns(c, r, error);
 }
 
 static span cell(const rows *r, const span *cells, size_t index) {
@@ -109,12 +178,16 @@ static bool add_document(corpus *c, const rows *r, const span *cells, uint64_t l
             return io_fail_at(error, r->job.file, line, "the file " NOT_UTF8_ADVICE);
     }
     return corpus_add(c, cell(r, cells, r->id), cell(r, cells, r->truth), parts, r->text_count,
-                      error);
+                      error) &&
+           corpus_keep_row(c, cells, r->job.columns.count, error);
 }
 
 static bool read_arff(corpus *c, const rows *r, io_error *error) {
     line_reader *lines = r->job.reader;
-    for (record line; !corpus_batch_is_full(c);) {
+    for (record line;;) {
+        bool ends = false;
+        if (!corpus_batch_ends(c, &lines->text, (dialect){0}, &ends, error)) return false;
+        if (ends) break;
         if (!lines_next(lines, &line, error)) return false;
         if (line.text.length == 0) break;
         if (!lines->cut(lines, line, error) || !add_document(c, r, lines->cells, line.line, error))
@@ -153,7 +226,10 @@ static bool read_rows(corpus *c, io_error *error) {
     rows *r = c->reader;
     if (r->job.reader) return read_arff(c, r, error);
     layout *l = &r->layout;
-    for (record line; !corpus_batch_is_full(c);) {
+    for (record line;;) {
+        bool ends = false;
+        if (!corpus_batch_ends(c, &l->text, l->syntax.how, &ends, error)) return false;
+        if (ends) break;
         if (!records_next(&l->text, l->syntax.how, &line, error)) return false;
         if (!line.text.text) break;
         if (!split_row(r, line, error)) return false;

@@ -39,12 +39,16 @@ static table_shape try_quotes(const corpus *c, sample s, char separator) {
     return best;
 }
 
-static table_shape guess_shape(const corpus *c, sample s) {
+static bool is_said_to_be_table(const corpus *c) {
     const corpus_options *o = &c->options;
+    return o->column || o->id || o->truth || o->table.quote || corpus_has_extension(c, ".tsv") ||
+           corpus_has_extension(c, ".csv");
+}
+
+static table_shape guess_shape(const corpus *c, sample s) {
     const char given[] = {s.how.separator, 0};
     const bool is_tsv = corpus_has_extension(c, ".tsv");
-    const bool is_table = o->column || o->id || o->truth || *given || o->table.quote || is_tsv ||
-                          corpus_has_extension(c, ".csv");
+    const bool is_table = *given || is_said_to_be_table(c);
     /* Commas come last, and not at all in a .txt file, because prose is full of them. */
     const char *usual = !is_table && corpus_has_extension(c, ".txt") ? "\t" : "\t;|,";
     table_shape best = {.how = s.how, .width = 1};
@@ -110,6 +114,34 @@ static bool is_header(const corpus *c, sample s, text_column text) {
         if (s.row->at[j].length > LONGEST_NAME || is_value(s, j)) return false;
     return span_is(s.row->at[0], "id") ||
            (name.length > 0 && name.length * (span_has(name, ' ') ? 5 : 2) < text.mean_length);
+}
+
+static bool reads_as_header(const corpus *c, const fields *row) {
+    bool are_words = row->count > 1;
+    for (size_t j = 0; j < row->count; j++) {
+        if (row->count > 1 && corpus_is_text_name(row->at[j])) return true;
+        are_words = are_words && !span_has(row->at[j], ' ');
+    }
+    return are_words || has_wanted_name(&c->options, row);
+}
+
+bool rows_start_as_lines(const corpus *c, span start) {
+    const table_options *o = &c->options.table;
+    cursor top = {.rest = start, .is_last = true};
+    record first = {.text = span_of("")};
+    while (span_trim(first.text).length == 0 && cursor_next(&top, (dialect){0}, &first)) continue;
+    bool is_table = is_said_to_be_table(c) || c->options.possible_truth || o->separator ||
+                    o->header || o->skip || span_has(first.text, '\t');
+    /* A sentence has a blank behind each comma, and a header has none. */
+    fields row = {0};
+    for (const char *separator = ";|,"; !is_table && *separator; separator++) {
+        const char *found = memchr(first.text.text, *separator, first.text.length);
+        if (found && (found + 1 == span_end(first.text) || found[1] == ' ')) continue;
+        is_table = fields_split(&row, first.text, (dialect){*separator, '"', false}) == SPLIT_OK &&
+                   reads_as_header(c, &row);
+    }
+    fields_free(&row);
+    return !is_table;
 }
 
 static bool is_lone_cell(const fields *row) {

@@ -10,4 +10,8 @@
  * the column with the most text. */
 bool rows_settle_layout(const corpus *c, layout *l, size_t *longest, io_error *error);
 
+/* For a slow pipe, whose first few lines must decide. A comma in each of two sentences makes no
+ * table, so that takes an option, a tab, or a first line that reads as a header. */
+bool rows_start_as_lines(const corpus *c, span start);
+
 #endif

@@ -22,15 +22,29 @@ static bool fail_binary(const char *name, io_error *error) {
                    name);
 }
 
-bool text_file_open(const char *path, const char *encoding, source **out, io_error *error) {
+bool text_has_line(span start) {
+    bool has_text = false;
+    for (size_t i = 0; i < start.length; i++) {
+        const bool ends_line = start.text[i] == '\n' || start.text[i] == '\r';
+        if (ends_line && has_text) return true;
+        has_text |= !ends_line && !is_blank(start.text[i]);
+    }
+    return false;
+}
+
+bool text_file_open(const char *path, const table_options *options, source **out, io_error *error) {
+    const char *encoding = options->encoding;
+    const source_pace pace = {options->streaming, options->cancelled};
     span start;
-    if (!source_open(path, out, error) || !source_peek(*out, TEST_BYTES, &start, error))
+    if (!source_open_paced(path, pace, out, error) ||
+        (options->rewindable && !source_keep(*out, error)) ||
+        !source_glimpse(*out, TEST_BYTES, text_has_line, &start, error))
         return false;
     if (span_starts(start, BYTE_ORDER_MARK)) encoding = NULL;
     if (!encoding && (span_starts(start, "\xff\xfe") || span_starts(start, "\xfe\xff")))
         encoding = "UTF-16";
-    if (encoding &&
-        !(source_decode(*out, encoding, error) && source_peek(*out, TEST_BYTES, &start, error)))
+    if (encoding && !(source_decode(*out, encoding, error) &&
+                      source_glimpse(*out, TEST_BYTES, text_has_line, &start, error)))
         return false;
     if (is_binary(start)) return fail_binary(source_name(*out), error);
     char mark[sizeof BYTE_ORDER_MARK];
@@ -61,8 +75,8 @@ bool text_file_read(const char *path, const char *encoding, char **text, size_t 
     source *input = NULL;
     *text = NULL;
     *length = 0;
-    const bool read =
-        text_file_open(path, encoding, &input, error) && read_all(input, text, length, error);
+    const bool read = text_file_open(path, &(table_options){.encoding = encoding}, &input, error) &&
+                      read_all(input, text, length, error);
     source_close(input);
     if (read) return true;
     free(*text);

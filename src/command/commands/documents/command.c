@@ -2,6 +2,7 @@
 #include "command/base/console.h"
 #include "command/base/numbers.h"
 #include "command/commands/documents/fit.h"
+#include "command/commands/documents/labels.h"
 #include "command/commands/documents/report.h"
 #include "command/commands/documents/vectorize.h"
 #include "command/dataset/model_file.h"
@@ -20,7 +21,7 @@ typedef struct run_state {
 
 static bool only_saves_reference(const settings *s) {
     return s->save_reference && !s->given[OPTION_K] && !s->labels && !s->centers && !s->model &&
-           !s->plot && !s->json;
+           !s->plot && !s->annotate && !s->report && !s->json;
 }
 
 static bool plan(run_state *r, io_error *error) {
@@ -53,7 +54,10 @@ static bool write_reference(output *out, const collection *c, io_error *error) {
 static bool count_terms(run_state *r, io_error *error) {
     job *j = &r->job;
     collection *c = &r->documents;
-    return collection_open(c, j->input.path, j->settings, NULL, &j->input.classes, error) &&
+    corpus_options options = collection_options(j->settings, &j->input.classes);
+    options.table.rewindable = j->annotated || j->report;
+    return collection_open(c, j->input.path, j->settings, &options, &j->input.classes, error) &&
+           collection_read(c, &j->input.classes, error) &&
            vectorize_choose_language(c, j->settings, &r->icf, error) &&
            collection_count(c, j->outputs, &j->input.classes, error) &&
            (!r->reference_file || write_reference(r->reference_file, c, error));
@@ -76,12 +80,12 @@ static bool load(run_state *r, io_error *error) {
     return loaded;
 }
 
-static bool write_files(const job *j, const collection *c, io_error *error) {
+static bool write_files(const job *j, collection *c, io_error *error) {
     const glc_result *r = j->result;
     const array centers = {j->centers, ARRAY_FLOAT64,       r->k,
                            r->d,       c->vocabulary.words, c->bags.threads};
     console_clear_progress();
-    return (!j->labels || report_write_labels(j->labels, &c->corpus, j->result->labels, error)) &&
+    return labels_write(j->labels, j->annotated, &c->corpus, r->labels, error) &&
            (!j->centers || array_write(&centers, r->centers, error)) &&
            (!j->model || model_file_write(j->model, j->result->model, error));
 }
@@ -121,6 +125,8 @@ const command documents_command = {
          "glcluster documents articles -k 3 --labels topics.csv --truth folder"},
         {"Two columns of a table, without some words that say nothing here",
          "glcluster documents posts.csv -k 3 --columns title,body --without hi,thanks"},
+        {"The table again, with each row's topic in a cluster column",
+         "glcluster documents posts.csv -k 3 --annotate topics.csv"},
         {"Not sure how many? Compare 2 to 5", "glcluster documents articles -k 2:5"},
         {"Let the documents flock, and draw where they end",
          "glcluster documents articles -k 3 --method flock --plot flocks.png"},
@@ -136,8 +142,9 @@ const command documents_command = {
         OWN_GROUP("Terms", OPTION_LANGUAGE, OPTION_NO_STEM, OPTION_STOP_WORDS, OPTION_WITHOUT,
                   OPTION_MIN_DF, OPTION_MAX_DF, OPTION_MAX_TERMS, OPTION_WEIGHTING,
                   OPTION_REFERENCE),
-        OWN_GROUP("Output", OPTION_TOP, OPTION_TYPICAL, OPTION_LABELS, OPTION_CENTERS,
-                  OPTION_MODEL, OPTION_PLOT, OPTION_SAVE_REFERENCE, OPTION_JSON, OPTION_QUIET),
+        OWN_GROUP("Output", OPTION_TOP, OPTION_TYPICAL, OPTION_LABELS, OPTION_ANNOTATE,
+                  OPTION_CENTERS, OPTION_MODEL, OPTION_PLOT, OPTION_SAVE_REFERENCE,
+                  OPTION_JSON, OPTION_QUIET),
         &score_options,
         OWN_GROUP("Input (to override a guess)", OPTION_COLUMNS, OPTION_ID, OPTION_SEPARATOR,
                   OPTION_HEADER, OPTION_SKIP, OPTION_QUOTE, OPTION_ENCODING),
@@ -147,6 +154,9 @@ const command documents_command = {
         {OPTION_METHOD, .choices = methods, .preset = "kmeans",
          .help = "Find the topics by cosine k-means, or let up to 20,000 documents fly as boids, "
                  "which gather with those that are similar."},
+        {OPTION_ANNOTATE,
+         .help = "Write the input again with each document's cluster: a table with one more "
+                 "column, JSON Lines with one more field, or each file's name or line's text."},
         {OPTION_RESTARTS, .preset = "10"},
         {OPTION_ENGINE, .preset = "fastest"},
         {OPTION_COLUMNS,

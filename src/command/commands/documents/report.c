@@ -6,9 +6,6 @@
 #include "command/job/summary.h"
 #include "command/runtime/library.h"
 #include "command/text/topics.h"
-#include "command/write/array.h"
-#include "command/write/cell_writer.h"
-#include "command/write/decimal.h"
 
 #include <stdlib.h>
 
@@ -18,7 +15,7 @@ void report_print_input(FILE *to, const collection *c) {
     const language *l = &c->language;
     fputs("Data      ", to);
     console_print_plain(to, input_name(c->corpus.path));
-    fprintf(to, ": %s, %s, %s weights\n", counted(c->corpus.count, "document").text,
+    fprintf(to, ": %s, %s, %s weights\n", counted(c->count, "document").text,
             counted(c->vocabulary.count, "term").text, weighting_names[c->vocabulary.weighting]);
     fprintf(to, "Language  %s, %s, %s\n", l->name, l->stems ? "stemmed" : "not stemmed",
             counted(l->stop_words.count, "stop word").text);
@@ -67,21 +64,13 @@ static void print_summary(FILE *to, const job *j, const collection *c, const top
 }
 
 json_t *report_json_of_input(const collection *c) {
-    json_t *unreadable = json_array();
-    json_t *empty = json_array();
-    for (size_t i = 0; i < c->corpus.count; i++) {
-        const document *d = &c->corpus.documents[i];
-        if (d->fault)
-            unreadable = json_appended(unreadable, json_of_text(d->name));
-        else if (collection_lacks_vector(c, i))
-            empty = json_appended(empty, json_of_text(d->name));
-    }
     return JSON_OBJECT_OF(
-        {"n", json_of_count(c->vectors.n)}, {"d", json_of_count(c->vectors.d)},
-        {"nonzeros", json_of_count(c->vectors.starts[c->vectors.n])},
-        {"metric", json_string("cosine")}, {"language", json_string(c->language.name)},
+        {"n", json_of_count(c->count)}, {"d", json_of_count(c->vocabulary.count)},
+        {"nonzeros", json_of_count(c->nonzeros)}, {"metric", json_string("cosine")},
+        {"language", json_string(c->language.name)},
         {"weighting", json_string(weighting_names[c->vocabulary.weighting])},
-        {"dropped", json_of_count(c->dropped)}, {"unreadable", unreadable}, {"empty", empty});
+        {"dropped", json_of_count(c->dropped)}, {"unreadable", json_incref(c->unreadable)},
+        {"empty", json_incref(c->empty)});
 }
 
 static json_t *json_of_topic(const collection *c, const topic *t, uint64_t size) {
@@ -122,23 +111,4 @@ bool report_topics(const job *j, const collection *c, io_error *error) {
     if (!s->json) print_summary(output_set_stdout_user(j->outputs) ? stderr : stdout, j, c, topics);
     free(topics);
     return printed;
-}
-
-static bool put_row(cell_writer *w, const char *name, span cluster, io_error *error) {
-    return cell_put(w, span_of(name), false, error) && cell_put(w, cluster, true, error);
-}
-
-bool report_write_labels(output *out, const corpus *from, const int32_t *labels, io_error *error) {
-    if (output_has_extension(out, ".npy"))
-        return array_write(&(array){out, ARRAY_INT32, from->count, 0, NULL, 1}, labels, error);
-    cell_writer w = {.out = out, .separator = csv_separator(out, ',')};
-    bool ok = output_open(out, error) && put_row(&w, "document", span_of("cluster"), error);
-    for (size_t i = 0; ok && i < from->count; i++) {
-        char label[DECIMAL_MAX];
-        ok = put_row(&w, from->documents[i].name,
-                     span_between(label, decimal_int32(label, labels[i])), error);
-    }
-    ok = ok && cell_flush(&w, error) && output_close(out, error);
-    cell_writer_free(&w);
-    return ok;
 }

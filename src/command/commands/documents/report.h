@@ -15,7 +15,4 @@ json_t *report_json_of_input(const collection *c);
 /* Prints the job's summary and topics, or its JSON. */
 bool report_topics(const job *j, const collection *c, io_error *error);
 
-/* As CSV, each document's name and cluster under a header; as .npy, the clusters alone. */
-bool report_write_labels(output *out, const corpus *from, const int32_t *labels, io_error *error);
-
 #endif
