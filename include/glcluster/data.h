@@ -72,7 +72,8 @@ typedef struct glc_data_options {
     /* d numbers: 0 for an ordinary column, and one number above 0 for all the 0/1 indicators of one
      * category, which stand side by side. Under every `scale`, none included, these share a factor
      * that makes them count like one scaled column: their variances add up to 1 or, under
-     * GLC_SCALE_MINMAX, two different values lie 1 apart. Default NULL, no categories. */
+     * GLC_SCALE_MINMAX, two different values lie 1 apart. Variances that add up to less than 1/8
+     * count as 1/8, so that a rare value is no outlier. Default NULL, no categories. */
     const uint32_t *categories;
 } glc_data_options;
 

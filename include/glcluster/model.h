@@ -35,9 +35,9 @@ typedef struct glc_model {
     glc_algorithm algorithm;
     const uint32_t *categories; /* d, or NULL without any; from glc_data_options */
     /* Each column's least and greatest value among the rows of the fit, d of each, in the input's
-     * units and rounded as the rows were. Under cosine or Pearson without a scale they are those of
-     * the rows at length 1, as the centers are. Both are NULL for sparse rows, under RMSD, and in a
-     * model of format 1. */
+     * units and rounded as the rows were. Under cosine or Pearson with no scale or categories they
+     * are those of the rows at length 1, as the centers are. Both are NULL for sparse rows, under
+     * RMSD, and in a model of format 1. */
     const double *least;
     const double *greatest;
 } glc_model;

@@ -8,7 +8,7 @@ typedef struct glc_neighbors_options {
     size_t size;         /* set by init */
     uint32_t k;          /* neighbors of each row; default 5 */
     glc_missing missing; /* for the queries; default GLC_MISSING_AS_FITTED, the data set's rule.
-                            GLC_MISSING_MEAN needs a data set that was made with it. */
+                            GLC_MISSING_MEAN and _MEDIAN need a data set that was made so. */
 } glc_neighbors_options;
 
 GLC_API void glc_neighbors_options_init(glc_neighbors_options *options, size_t size);

@@ -25,8 +25,8 @@ PROFILE_MODERN, PROFILE_2007 = range(2)
 PRUNE_ON, PRUNE_OFF = range(2)
 LOG_NOTE, LOG_WARNING = range(2)
 FLOAT32, FLOAT64 = range(2)
-SCALE_NONE, SCALE_ZSCORE, SCALE_MINMAX = range(3)
-MISSING_ERROR, MISSING_DROP, MISSING_MEAN, MISSING_AS_FITTED = range(4)
+SCALE_NONE, SCALE_ZSCORE, SCALE_MINMAX, SCALE_ROBUST = range(4)
+MISSING_ERROR, MISSING_DROP, MISSING_MEAN, MISSING_AS_FITTED, MISSING_MEDIAN = range(5)
 (METRIC_EUCLIDEAN, METRIC_COSINE, METRIC_MANHATTAN, METRIC_CHEBYSHEV, METRIC_PEARSON,
  METRIC_RMSD) = range(6)
 FCM_DISTANCE_EUCLIDEAN, FCM_DISTANCE_MAHALANOBIS, FCM_DISTANCE_GUSTAFSON_KESSEL = range(3)
@@ -94,7 +94,8 @@ class DataOptions(Structure):
     _fields_ = [
         ("size", c_size_t), ("scale", c_int), ("missing", c_int), ("names", POINTER(c_char_p)),
         ("numbers", POINTER(c_uint32)), ("shift", POINTER(c_double)), ("unit", c_double),
-        ("note", c_char_p), ("metric", c_int), ("mapped", c_uint32), ("keep_doubles", c_uint64)]
+        ("note", c_char_p), ("metric", c_int), ("mapped", c_uint32), ("keep_doubles", c_uint64),
+        ("categories", POINTER(c_uint32))]
 
 
 class ColumnSummary(Structure):
@@ -146,7 +147,9 @@ class Model(Structure):
     _fields_ = [
         ("d", c_size_t), ("k", c_size_t), ("centers", POINTER(c_double)),
         ("names", POINTER(c_char_p)), ("numbers", POINTER(c_uint32)), ("scale", c_int),
-        ("missing", c_int), ("note", c_char_p), ("metric", c_int), ("algorithm", c_int)]
+        ("missing", c_int), ("note", c_char_p), ("metric", c_int), ("algorithm", c_int),
+        ("categories", POINTER(c_uint32)), ("least", POINTER(c_double)),
+        ("greatest", POINTER(c_double))]
 
 
 class GmmOptions(Structure):

@@ -5,7 +5,7 @@ target_link_libraries(glc_test_support PUBLIC glcluster_static glc_gl_headers)
 
 include(WrapGL.cmake)
 
-foreach(name exact data kmeans many profile choose mapped)
+foreach(name exact data scaling kmeans many profile choose mapped)
     glc_add_test(${name} SOURCES ${name}.c LIBRARIES glc_test_support)
 endforeach()
 glc_add_test(engines SOURCES engines.c LIBRARIES glc_test_support EACH raster compute cpu)

@@ -105,9 +105,9 @@ static void damaged_bytes(void) {
         CHECK(glc_model_load(ctx, bytes, size, &model) != GLC_OK && !model);
         bytes[i] ^= 0x10;
     }
-    bytes[8] = 2;
+    bytes[8] = 3;
     CHECK(glc_model_load(ctx, bytes, size, &model) == GLC_ERR_UNSUPPORTED);
-    CHECK_CONTAINS(glc_error_message(ctx), "format version 2");
+    CHECK_CONTAINS(glc_error_message(ctx), "format version 3");
     glc_result_destroy(result);
     free(bytes);
 }

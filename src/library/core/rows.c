@@ -4,6 +4,8 @@
 #include "library/core/math/bits.h"
 #include "library/os/threads.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 void glc_copy_row(const glc_rows *rows, size_t i, float *dense) {
@@ -46,21 +48,47 @@ GLC_WIDE static span widen(span s, const float *values, size_t count) {
     return s;
 }
 
+/* `values` are rows of `width`, of which the last may be cut short. */
+GLC_WIDE static void widen_box(float *restrict low, float *restrict high, size_t width,
+                               const float *restrict values, size_t count) {
+    for (size_t first = 0; first < count; first += width) {
+        const size_t length = glc_min(width, count - first);
+        for (size_t j = 0; j < length; j++) {
+            const float value = values[first + j];
+            low[j] = value < low[j] ? value : low[j];
+            high[j] = value > high[j] ? value : high[j];
+        }
+    }
+}
+
+static void empty_box(float *box, size_t width) {
+    for (size_t j = 0; j < 2 * width; j++) box[j] = j < width ? INFINITY : -INFINITY;
+}
+
 typedef struct scan_job {
     const float *x;
     size_t d;
     size_t stride;
+    float *boxes; /* NULL, or for each thread a box of `width` columns and a gap */
+    size_t width; /* a multiple of d, since narrow rows are taken several at a time */
     span *all;
 } scan_job;
+
+static float *box_of(const scan_job *job, size_t thread) {
+    return job->boxes + thread * (2 * job->width + 16); /* shares no cache line */
+}
 
 static void scan_rows(void *user, size_t first, size_t end) {
     const scan_job job = *(const scan_job *)user;
     /* Rows without gaps are scanned many at a time, in runs that are long enough to vectorize. */
     const size_t run = job.stride == job.d ? glc_div_up(4096, job.d) : 1;
+    float *box = job.boxes ? box_of(&job, glc_thread_index()) : NULL;
     span part = {magnitude_bits(1) - 1, magnitude_bits(1)};
     for (size_t i = first; i < end; i += run) {
         glc_store_pace(run * job.stride * sizeof *job.x);
-        part = widen(part, job.x + i * job.stride, glc_min(run, end - i) * job.d);
+        const size_t count = glc_min(run, end - i) * job.d;
+        part = widen(part, job.x + i * job.stride, count);
+        if (box) widen_box(box, box + job.width, job.width, job.x + i * job.stride, count);
     }
     glc_parallel_lock();
     if (part.greatest > job.all->greatest) job.all->greatest = part.greatest;
@@ -68,14 +96,39 @@ static void scan_rows(void *user, size_t first, size_t end) {
     glc_parallel_unlock();
 }
 
-bool glc_find_range(const glc_context *ctx, const float *x, size_t n, size_t d, size_t stride,
-                    glc_range *range) {
+static bool scan(scan_job job, size_t n, unsigned threads, glc_range *range) {
     span all = {magnitude_bits(1) - 1, magnitude_bits(1)};
-    glc_parallel_for(glc_threads_for(ctx, n * d), n, GLC_ANY_CHUNK, scan_rows,
-                     &(scan_job){x, d, stride, &all});
+    job.all = &all;
+    glc_parallel_for(threads, n, GLC_ANY_CHUNK, scan_rows, &job);
     const int32_t least = all.below_least + 1;
     *range = (glc_range){exponent_of(least) - 23, exponent_of(all.greatest) + 1};
     return least >= magnitude_bits(GLC_TINY) && all.greatest <= magnitude_bits(GLC_HUGE);
+}
+
+bool glc_find_range(const glc_context *ctx, const float *x, size_t n, size_t d, size_t stride,
+                    glc_range *range) {
+    return scan((scan_job){.x = x, .d = d, .stride = stride}, n, glc_threads_for(ctx, n * d),
+                range);
+}
+
+glc_status glc_find_range_and_box(glc_context *ctx, glc_rows *rows, float *box, bool *in_range) {
+    const size_t d = rows->d;
+    const unsigned threads = glc_threads_for(ctx, rows->n * d);
+    scan_job job = {rows->x, d, rows->stride, .width = glc_div_up(256, d) * d};
+    job.boxes = glc_alloc(ctx, threads, (2 * job.width + 16) * sizeof *job.boxes);
+    if (!job.boxes) return GLC_ERR_MEMORY;
+    for (size_t thread = 0; thread < threads; thread++) empty_box(box_of(&job, thread), job.width);
+    *in_range = scan(job, rows->n, threads, &rows->x_range);
+    empty_box(box, d);
+    for (size_t thread = 0; thread < threads; thread++) {
+        const float *part = box_of(&job, thread);
+        for (size_t j = 0; j < job.width; j++) {
+            box[j % d] = fminf(box[j % d], part[j]);
+            box[d + j % d] = fmaxf(box[d + j % d], part[job.width + j]);
+        }
+    }
+    free(job.boxes);
+    return GLC_OK;
 }
 
 void glc_find_extremes(const float *x, size_t n, size_t d, size_t stride, float *low, float *high) {

@@ -85,6 +85,11 @@ static inline glc_range glc_range_product(glc_range a, glc_range b) {
 bool glc_find_range(const glc_context *ctx, const float *x, size_t n, size_t d, size_t stride,
                     glc_range *range);
 
+/* Finds rows->x_range as glc_find_range() does, with its answer in `*in_range`. The same pass finds
+ * the dense rows' bounding box: d least values, then d greatest, which are infinite without rows.
+ */
+glc_status glc_find_range_and_box(glc_context *ctx, glc_rows *rows, float *box, bool *in_range);
+
 /* The least and the greatest value of each column; n > 0. */
 void glc_find_extremes(const float *x, size_t n, size_t d, size_t stride, float *low, float *high);
 

@@ -21,10 +21,18 @@ static glc_status check_depth(glc_context *ctx) {
 
 static glc_status check_options(const glc_data *data) {
     const glc_frame *frame = &data->frame;
-    const uint64_t options[] = {frame->d,      data->scale,        data->missing,
-                                frame->metric, frame->shift_given, frame->unit_given};
+    const uint64_t options[] = {frame->d,
+                                data->scale,
+                                data->missing,
+                                frame->metric,
+                                frame->shift_given,
+                                frame->unit_given,
+                                frame->categories != NULL};
     GLC_TRY(glc_group_check_same(data->ctx, options, sizeof options,
                                  "the columns, or the data's options,"));
+    if (frame->categories)
+        GLC_TRY(glc_group_check_same(data->ctx, frame->categories,
+                                     frame->d * sizeof *frame->categories, "the categories"));
     double *given = glc_alloc(data->ctx, frame->d + 1, sizeof *given);
     if (!given) return GLC_ERR_MEMORY;
     for (size_t j = 0; j < frame->d; j++) given[j] = frame->columns[j].shift;
@@ -63,9 +71,10 @@ static bool step(walk *w) {
         glc_matrix_read_row(w->x, w->next, w->row);
         w->weight = w->weights ? w->weights[w->next] : 0;
         w->next++;
-        bool missing = isnan(w->weight);
-        for (size_t j = 0; j < frame->d; j++) missing |= isnan(w->row[j]) != 0;
-        if (missing && w->data->missing == GLC_MISSING_DROP) continue;
+        size_t missing = 0;
+        for (size_t j = 0; j < frame->d; j++) missing += isnan(w->row[j]) != 0;
+        if ((missing || isnan(w->weight)) && w->data->missing == GLC_MISSING_DROP) continue;
+        if (missing == frame->d && glc_missing_fills(w->data->missing)) continue;
         if (!frame->only_normalizes || glc_has_direction(frame->metric, w->row, frame->d))
             return true;
     }

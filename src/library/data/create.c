@@ -1,8 +1,10 @@
 /* A data set's life: made, filled from dense or sparse rows, finished and destroyed. */
 #include "library/core/distance/rule.h"
+#include "library/core/extremes.h"
 #include "library/core/group.h"
 #include "library/core/options.h"
 #include "library/core/store.h"
+#include "library/data/categories.h"
 #include "library/data/collective.h"
 #include "library/data/data.h"
 #include "library/data/intake.h"
@@ -23,11 +25,16 @@ glc_status glc_data_options_read(glc_context *ctx, size_t d, const glc_data_opti
                                  glc_data_options *options) {
     *options = defaults;
     GLC_TRY(glc_options_read(ctx, options, sizeof *options, given));
-    GLC_TRY(glc_options_check_enum(ctx, "scale", options->scale, GLC_SCALE_MINMAX));
-    GLC_TRY(glc_options_check_enum(ctx, "missing", options->missing, GLC_MISSING_MEAN));
+    GLC_TRY(glc_options_check_enum(ctx, "scale", options->scale, GLC_SCALE_ROBUST));
+    GLC_TRY(glc_options_check_enum(ctx, "missing", options->missing, GLC_MISSING_MEDIAN));
+    if (!glc_missing_is_rule(options->missing))
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "missing is %u, GLC_MISSING_AS_FITTED, which is only for predicting",
+                        options->missing);
     GLC_TRY(glc_options_check_enum(ctx, "metric", options->metric, GLC_LAST_METRIC));
     GLC_TRY(glc_options_check_enum(ctx, "mapped", options->mapped, 1));
     GLC_TRY(glc_check_columns(ctx, d));
+    GLC_TRY(glc_categories_check(ctx, d, options->categories));
     return glc_frame_check_metric(ctx, d, options);
 }
 
@@ -60,7 +67,9 @@ glc_status glc_data_create(glc_context *ctx, size_t d, const glc_data_options *o
     if (!ctx || !ctx->open || !out) return GLC_ERR_ARGUMENT;
     glc_data_options checked;
     GLC_TRY(glc_data_options_read(ctx, d, options, &checked));
-    return destroy_on_failure(start_empty(ctx, d, &checked, out), out);
+    GLC_TRY(destroy_on_failure(start_empty(ctx, d, &checked, out), out));
+    (*out)->box = glc_alloc(ctx, 2 * d, sizeof *(*out)->box);
+    return destroy_on_failure((*out)->box ? GLC_OK : GLC_ERR_MEMORY, out);
 }
 
 static void close_intake(glc_data *data) {
@@ -140,6 +149,17 @@ static glc_status check_some_rows(const glc_data *data) {
                                       : "there are no rows");
 }
 
+static glc_status keep_extremes(glc_data *data) {
+    glc_frame *frame = &data->frame;
+    if (!data->box || frame->metric == GLC_METRIC_RMSD) return GLC_OK;
+    GLC_TRY(glc_group_extremes(data->ctx, frame->d, data->box));
+    frame->extremes = glc_alloc(data->ctx, 2 * frame->d, sizeof *frame->extremes);
+    if (!frame->extremes) return GLC_ERR_MEMORY;
+    for (size_t j = 0; j < 2 * frame->d; j++)
+        frame->extremes[j] = glc_frame_out(frame, j % frame->d, data->box[j]);
+    return GLC_OK;
+}
+
 /* One rank may borrow its rows while another copies, but only if none fills, scales or turns. */
 static glc_status settle_rows(glc_data *data) {
     const bool borrowed = data->rows.x != NULL;
@@ -154,6 +174,7 @@ static glc_status settle_rows(glc_data *data) {
     glc_doubles_finish(&data->doubles, &data->frame, &data->rows, data->dropped,
                        data->dropped_count);
     GLC_TRY(finish_weights(data));
+    GLC_TRY(keep_extremes(data));
     return glc_collective_ranges(data);
 }
 
@@ -195,8 +216,8 @@ static glc_status watch_mapping(glc_data *data, const glc_matrix *x) {
 static glc_status fill_from_matrix(glc_data *data, const glc_matrix *x, const double *weights) {
     GLC_TRY(watch_mapping(data, x));
     if (glc_has_ranks(data->ctx)) GLC_TRY(begin_on_ranks(data, x, weights));
-    /* Even without a gap of its own, a data set that fills gaps needs its columns' means. */
-    if (data->missing != GLC_MISSING_MEAN && !glc_metric_moves_rows(data->rows.metric))
+    /* Even without a gap of its own, a data set that fills gaps needs its columns' fills. */
+    if (!glc_missing_fills(data->missing) && !glc_metric_moves_rows(data->rows.metric))
         GLC_TRY(glc_intake_borrow(data, x, weights));
     if (!data->rows.x) GLC_TRY(glc_intake_append(data, x, weights));
     GLC_TRY(glc_doubles_append(data->ctx, &data->doubles, &data->frame, x));
@@ -232,12 +253,15 @@ static glc_status check_sparse_options(glc_context *ctx, const glc_data_options 
     if (options->metric != GLC_METRIC_COSINE)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "sparse rows are compared by cosine; set metric to GLC_METRIC_COSINE");
-    if (options->scale != GLC_SCALE_NONE || options->shift || options->unit != 0)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                        "sparse rows take no scale, shift or unit; leave those at their defaults");
-    if (options->missing == GLC_MISSING_MEAN)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                        "sparse rows cannot be filled in with means; use GLC_MISSING_DROP");
+    if (options->scale != GLC_SCALE_NONE || options->shift || options->unit != 0 ||
+        options->categories)
+        return glc_fail(
+            ctx, GLC_ERR_ARGUMENT,
+            "sparse rows take no scale, shift, unit or categories; leave those at their defaults");
+    if (glc_missing_fills(options->missing))
+        return glc_fail(
+            ctx, GLC_ERR_ARGUMENT,
+            "sparse rows cannot be filled in with means or medians; use GLC_MISSING_DROP");
     return GLC_OK;
 }
 
@@ -295,6 +319,7 @@ void glc_data_destroy(glc_data *data) {
     glc_store_free(data->doubles.values);
     glc_store_free(data->weights);
     glc_store_free(data->dropped);
+    free(data->box);
     free(data->moments);
     free(data);
 }

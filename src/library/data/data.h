@@ -27,6 +27,7 @@ struct glc_data {
     glc_rows rows;   /* those kept, in working units */
     float *values;   /* behind rows.x, unless that is the caller's memory */
     float *weights;  /* behind rows.weights */
+    float *box;      /* of dense framed rows: d least values, then d greatest */
     size_t *dropped; /* the input rows left out, ascending */
     size_t dropped_count;
     size_t zero_rows; /* among the dropped, under cosine */

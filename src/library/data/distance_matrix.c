@@ -5,7 +5,7 @@
 static bool is_as_given(const glc_data *data) {
     for (size_t j = 0; j < data->rows.d; j++)
         if (data->frame.columns[j].shift != 0) return false;
-    return data->rows.metric == GLC_METRIC_EUCLIDEAN && data->scale == GLC_SCALE_NONE &&
+    return data->rows.metric == GLC_METRIC_EUCLIDEAN && !data->frame.scaled &&
            data->missing == GLC_MISSING_ERROR;
 }
 

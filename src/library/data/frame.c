@@ -2,6 +2,7 @@
 
 #include "library/core/distance/rule.h"
 #include "library/core/distance/sphere.h"
+#include "library/core/options.h"
 #include "library/data/matrix.h"
 #include "library/os/threads.h"
 
@@ -28,6 +29,27 @@ static glc_status copy_names(glc_context *ctx, glc_frame *frame, const char *con
     return GLC_OK;
 }
 
+static bool has_categories(size_t d, const glc_data_options *options) {
+    for (size_t j = 0; options->categories && j < d; j++)
+        if (options->categories[j] != 0) return true;
+    return false;
+}
+
+static const char *missing_name(glc_missing missing) {
+    return missing == GLC_MISSING_MEAN ? "`GLC_MISSING_MEAN`" : "`GLC_MISSING_MEDIAN`";
+}
+
+glc_status glc_missing_resolve(glc_context *ctx, glc_missing *missing, glc_missing fitted,
+                               const char *holder) {
+    GLC_TRY(glc_options_check_enum(ctx, "missing", *missing, GLC_MISSING_MEDIAN));
+    if (*missing == GLC_MISSING_AS_FITTED) *missing = fitted;
+    if (*missing == fitted || !glc_missing_fills(*missing)) return GLC_OK;
+    return glc_fail(ctx, GLC_ERR_ARGUMENT, "the %s holds no column %s; fit it with %s, or use %s",
+                    holder, *missing == GLC_MISSING_MEAN ? "means" : "medians",
+                    missing_name(*missing),
+                    glc_missing_fills(fitted) ? missing_name(fitted) : "`GLC_MISSING_DROP`");
+}
+
 /* Such a frame may change rows' lengths, but never the angles between them. */
 static bool keeps_angles(const glc_frame *frame) {
     return glc_metric_is_angular(frame->metric) && !frame->scaled;
@@ -44,23 +66,26 @@ glc_status glc_frame_check_metric(glc_context *ctx, size_t d, const glc_data_opt
                         "rmsd needs x, y and z for each atom, but the number of columns is %zu; "
                         "pass only the coordinates",
                         d);
-    if (options->scale == GLC_SCALE_NONE && options->missing != GLC_MISSING_MEAN) return GLC_OK;
+    const char *bends = has_categories(d, options) ? "`categories`" : NULL;
+    if (glc_missing_fills(options->missing)) bends = missing_name(options->missing);
+    if (options->scale != GLC_SCALE_NONE) bends = "`scale`";
+    if (!bends) return GLC_OK;
     return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                    "%s would bend the shapes that rmsd compares; leave it out",
-                    options->scale == GLC_SCALE_NONE ? "`GLC_MISSING_MEAN`" : "`scale`");
+                    "%s would bend the shapes that rmsd compares; leave it out", bends);
 }
 
 void glc_frame_set_metric(glc_frame *frame, glc_metric metric, glc_missing missing) {
     frame->metric = metric;
-    frame->only_normalizes = keeps_angles(frame) && missing != GLC_MISSING_MEAN;
+    frame->only_normalizes = keeps_angles(frame) && !glc_missing_fills(missing);
     frame->shift_given |= forbids_shift(frame);
     frame->unit_given |= frame->only_normalizes;
 }
 
 glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
                           const glc_data_options *options) {
+    const bool categorical = has_categories(d, options);
     *frame = (glc_frame){.d = d,
-                         .scaled = options->scale != GLC_SCALE_NONE,
+                         .scaled = options->scale != GLC_SCALE_NONE || categorical,
                          .shift_given = options->shift != NULL,
                          .unit_given = options->unit != 0,
                          .inverse_weight_unit = 1};
@@ -85,19 +110,30 @@ glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
         frame->columns[j] = (glc_frame_column){shift, inverse_unit, .gain = 1};
         frame->numbers[j] = options->numbers ? options->numbers[j] : (uint32_t)j + 1;
     }
+    if (categorical) {
+        frame->categories = glc_alloc(ctx, d, sizeof *frame->categories);
+        if (!frame->categories) return GLC_ERR_MEMORY;
+        memcpy(frame->categories, options->categories, d * sizeof *frame->categories);
+    }
     if (options->note) GLC_TRY(glc_copy_text(ctx, options->note, &frame->note));
     return options->names ? copy_names(ctx, frame, options->names) : GLC_OK;
 }
 
 glc_status glc_frame_copy(glc_context *ctx, glc_frame *copy, const glc_frame *frame) {
-    const glc_data_options options = {
-        .names = (const char *const *)frame->names, .numbers = frame->numbers, .note = frame->note};
+    const glc_data_options options = {.names = (const char *const *)frame->names,
+                                      .numbers = frame->numbers,
+                                      .note = frame->note,
+                                      .categories = frame->categories};
     GLC_TRY(glc_frame_init(ctx, copy, frame->d, &options));
     memcpy(copy->columns, frame->columns, frame->d * sizeof *frame->columns);
     copy->scaled = frame->scaled;
     copy->metric = frame->metric;
     copy->only_normalizes = frame->only_normalizes;
     copy->inverse_weight_unit = frame->inverse_weight_unit;
+    if (!frame->extremes) return GLC_OK;
+    copy->extremes = glc_alloc(ctx, 2 * frame->d, sizeof *copy->extremes);
+    if (!copy->extremes) return GLC_ERR_MEMORY;
+    memcpy(copy->extremes, frame->extremes, 2 * frame->d * sizeof *copy->extremes);
     return GLC_OK;
 }
 
@@ -106,6 +142,8 @@ void glc_frame_free(glc_frame *frame) {
     free(frame->names);
     free(frame->note);
     free(frame->numbers);
+    free(frame->categories);
+    free(frame->extremes);
     free(frame->columns);
 }
 
@@ -221,9 +259,9 @@ static glc_status refuse_value(glc_context *ctx, const glc_frame *frame,
                     source->number, glc_frame_label(frame, column).text, value, fault);
 }
 
-/* Means cannot stand for a whole row. */
+/* Fills cannot stand for a whole row. */
 static bool is_fillable(const glc_frame *frame, const glc_source_row *source) {
-    for (size_t j = 0; source->missing == GLC_MISSING_MEAN && j < frame->d; j++)
+    for (size_t j = 0; glc_missing_fills(source->missing) && j < frame->d; j++)
         if (!isnan(source->values[j])) return true;
     return false;
 }
@@ -290,12 +328,18 @@ glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
     return GLC_OK;
 }
 
+double glc_frame_out(const glc_frame *frame, size_t column, double framed) {
+    if (keeps_angles(frame)) return framed;
+    const glc_frame_column *c = &frame->columns[column];
+    const double value = framed / c->inverse_unit + c->shift;
+    if (isfinite(value)) return value;
+    return fmax(-DBL_MAX, fmin(value, DBL_MAX)); /* rounding may pass the last double */
+}
+
 double glc_frame_undo(const glc_frame *frame, size_t column, double working) {
     if (keeps_angles(frame)) return working;
     const glc_frame_column *c = &frame->columns[column];
-    const double value = (working / c->gain + c->origin) / c->inverse_unit + c->shift;
-    if (isfinite(value)) return value;
-    return fmax(-DBL_MAX, fmin(value, DBL_MAX)); /* rounding may pass the last double */
+    return glc_frame_out(frame, column, working / c->gain + c->origin);
 }
 
 int glc_frame_length_exponent(const glc_frame *frame) {

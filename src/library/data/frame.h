@@ -3,6 +3,9 @@
  *     framed  = float32((value - shift) / unit)      a missing value becomes `fill`
  *     working = float32((framed - origin) * gain)    only when the columns are scaled
  *
+ * They are scaled under a `scale`, and whenever there are categories, which have their weights even
+ * where the other columns keep their units.
+ *
  * Both steps flush. The first is chosen from the first rows, the second from all of them.
  *
  * Under cosine a third step brings the row to length 1. Unless columns are scaled or filled, it is
@@ -34,10 +37,26 @@ typedef struct glc_frame {
     bool settled;               /* chosen by all ranks, and not to be chosen again */
     double inverse_weight_unit; /* a power of two */
     glc_frame_column *columns;
-    char **names;      /* NULL, or d */
-    uint32_t *numbers; /* the columns' places in their table */
-    char *note;        /* NULL, or the caller's */
+    char **names;         /* NULL, or d */
+    uint32_t *numbers;    /* the columns' places in their table */
+    char *note;           /* NULL, or the caller's */
+    uint32_t *categories; /* NULL without any, or d */
+    double *extremes;     /* NULL, or as in glc_model: d least values, then d greatest */
 } glc_frame;
+
+static inline bool glc_missing_fills(glc_missing missing) {
+    return missing == GLC_MISSING_MEAN || missing == GLC_MISSING_MEDIAN;
+}
+
+/* Whether a number, as from a file, is a rule that rows can be fitted with. */
+static inline bool glc_missing_is_rule(uint32_t missing) {
+    return missing <= GLC_MISSING_MEDIAN && missing != GLC_MISSING_AS_FITTED;
+}
+
+/* Checks the rule for rows that come after a fit, and resolves GLC_MISSING_AS_FITTED. `holder`
+ * is what keeps the fills, such as "model". */
+glc_status glc_missing_resolve(glc_context *ctx, glc_missing *missing, glc_missing fitted,
+                               const char *holder);
 
 /* Starts a frame from checked options. glc_frame_free() it, after a failure too. */
 glc_status glc_frame_init(glc_context *ctx, glc_frame *frame, size_t d,
@@ -90,6 +109,9 @@ glc_status glc_frame_inspect_row(glc_context *ctx, const glc_frame *frame,
 /* Takes it through every step, unless it is to be dropped, as a row without direction is. */
 glc_status glc_frame_apply_row(glc_context *ctx, const glc_frame *frame,
                                const glc_source_row *source, float *working, bool *kept);
+
+/* A framed value in the user's units. */
+double glc_frame_out(const glc_frame *frame, size_t column, double framed);
 
 /* A working coordinate in the user's units. */
 double glc_frame_undo(const glc_frame *frame, size_t column, double working);

@@ -291,17 +291,19 @@ glc_status glc_intake_borrow(glc_data *data, const glc_matrix *x, const double *
     glc_matrix sample = *x;
     sample.n = glc_min(x->n, GLC_FRAME_ROWS);
     glc_frame_choose(data->ctx, &data->frame, &sample, weights);
-    const size_t stride = glc_matrix_stride(x);
-    if (!glc_frame_is_identity(&data->frame) ||
-        !glc_find_range(data->ctx, x->values, x->n, x->d, stride, &data->rows.x_range))
-        return GLC_OK;
+    if (!glc_frame_is_identity(&data->frame)) return GLC_OK;
+    glc_rows rows = {.x = x->values, .n = x->n, .d = x->d, .stride = glc_matrix_stride(x)};
+    bool in_range = false;
+    GLC_TRY(glc_find_range_and_box(data->ctx, &rows, data->box, &in_range));
+    if (!in_range) return GLC_OK;
     for (size_t i = 0; weights && i < x->n; i++)
         if (isnan(weights[i])) return GLC_OK; /* the row may have to be dropped */
     if (weights) GLC_TRY(reserve_weights(data, x->n));
     for (size_t i = 0; weights && i < x->n; i++) GLC_TRY(store_weight(data, i, weights[i]));
     data->rows.x = x->values;
     data->rows.n = x->n;
-    data->rows.stride = stride;
+    data->rows.stride = rows.stride;
+    data->rows.x_range = rows.x_range;
     return GLC_OK;
 }
 

@@ -4,14 +4,21 @@
 #include "library/core/distance/sphere.h"
 #include "library/core/extremes.h"
 #include "library/core/group.h"
+#include "library/data/categories.h"
 #include "library/data/collective.h"
 #include "library/data/moments.h"
+#include "library/data/quartiles.h"
 #include "library/os/threads.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static glc_status choose_fills(glc_data *data, glc_exact *sums, uint64_t *counts) {
+static glc_status refuse_empty(const glc_data *data, size_t column) {
+    return glc_fail(data->ctx, GLC_ERR_DATA, "%s has no values; pass the rows without it",
+                    glc_frame_label(&data->frame, column).text);
+}
+
+static glc_status sum_columns(glc_data *data, glc_exact *sums, uint64_t *counts) {
     const glc_rows *rows = &data->rows;
     for (size_t i = 0; i < rows->n; i++) {
         glc_pace_rows(rows, 1);
@@ -25,9 +32,7 @@ static glc_status choose_fills(glc_data *data, glc_exact *sums, uint64_t *counts
     GLC_TRY(glc_group_sum_exact(data->ctx, sums, rows->d));
     GLC_TRY(glc_group_sum(data->ctx, counts, rows->d));
     for (size_t j = 0; j < rows->d; j++) {
-        if (counts[j] == 0)
-            return glc_fail(data->ctx, GLC_ERR_DATA, "%s has no values; pass the rows without it",
-                            glc_frame_label(&data->frame, j).text);
+        if (counts[j] == 0) return refuse_empty(data, j);
         glc_exact count = {{0}};
         glc_exact_add_scaled(&count, (int64_t)counts[j], 0);
         data->frame.columns[j].fill = glc_exact_mean(&sums[j], &count);
@@ -35,20 +40,40 @@ static glc_status choose_fills(glc_data *data, glc_exact *sums, uint64_t *counts
     return GLC_OK;
 }
 
-static glc_status fill_missing(glc_data *data) {
-    const size_t d = data->rows.d;
-    glc_exact *sums = glc_alloc(data->ctx, d, sizeof *sums);
-    uint64_t *counts = glc_alloc(data->ctx, d, sizeof *counts);
-    const glc_status status = sums && counts ? choose_fills(data, sums, counts) : GLC_ERR_MEMORY;
+static glc_status choose_means(glc_data *data) {
+    glc_exact *sums = glc_alloc(data->ctx, data->rows.d, sizeof *sums);
+    uint64_t *counts = glc_alloc(data->ctx, data->rows.d, sizeof *counts);
+    const glc_status status = sums && counts ? sum_columns(data, sums, counts) : GLC_ERR_MEMORY;
     free(sums);
     free(counts);
+    return status;
+}
+
+/* An indicator keeps its mean, so that a missing category is filled with the shares. */
+static glc_status choose_medians(glc_data *data) {
+    if (data->frame.categories) GLC_TRY(choose_means(data));
+    glc_quartiles *quartiles = NULL;
+    glc_status status = glc_column_quartiles(data->ctx, &data->rows, &quartiles);
+    for (size_t j = 0; j < data->rows.d && status == GLC_OK; j++) {
+        if (isnan(quartiles[j].median))
+            status = refuse_empty(data, j);
+        else if (!glc_is_indicator(&data->frame, j))
+            data->frame.columns[j].fill = glc_flush((float)quartiles[j].median);
+    }
+    free(quartiles);
+    return status;
+}
+
+static glc_status fill_missing(glc_data *data) {
+    const size_t d = data->rows.d;
+    GLC_TRY(data->missing == GLC_MISSING_MEAN ? choose_means(data) : choose_medians(data));
     for (size_t i = 0; i < data->rows.n; i++) {
         glc_pace_rows(&data->rows, 1);
         for (size_t j = 0; j < d; j++)
             if (isnan(data->values[i * d + j]))
                 data->values[i * d + j] = data->frame.columns[j].fill;
     }
-    return status;
+    return GLC_OK;
 }
 
 /* A constant column keeps gain 1, and becomes zeros. */
@@ -57,26 +82,72 @@ static void set_scale(glc_frame_column *column, double origin, double width) {
     column->gain = width > 0 ? 1 / width : 1;
 }
 
-static glc_status choose_zscore(glc_data *data) {
-    glc_moments *moments = NULL;
-    const glc_status status =
-        glc_column_moments(data->ctx, &data->rows, data->kept.total, &moments);
-    for (size_t j = 0; j < data->rows.d && status == GLC_OK; j++)
-        set_scale(&data->frame.columns[j], moments[j].mean, sqrt(moments[j].variance));
-    free(moments);
-    return status;
+static void scale_number(glc_data *data, size_t j, const glc_moments *moments,
+                         const glc_quartiles *quartiles) {
+    glc_frame_column *column = &data->frame.columns[j];
+    if (data->scale == GLC_SCALE_NONE) {
+        /* Angles start from the input's own zero. Lengths keep more digits from the shift. */
+        const bool angular = glc_metric_is_angular(data->frame.metric);
+        set_scale(column, angular ? glc_frame_in(column, 0) : 0, column->inverse_unit);
+    } else if (data->scale == GLC_SCALE_MINMAX) {
+        set_scale(column, data->box[j], (double)data->box[data->rows.d + j] - data->box[j]);
+    } else if (data->scale == GLC_SCALE_ZSCORE) {
+        set_scale(column, moments[j].mean, sqrt(moments[j].variance));
+    } else {
+        /* Where half the values are equal, the deviation still takes the column's unit away. */
+        const double range = quartiles[j].upper - quartiles[j].lower;
+        set_scale(column, quartiles[j].median, range > 0 ? range : sqrt(moments[j].variance));
+    }
 }
 
-static glc_status choose_minmax(glc_data *data) {
-    const glc_rows *rows = &data->rows;
-    float *low = glc_alloc(data->ctx, 2 * rows->d, sizeof *low);
-    if (!low) return GLC_ERR_MEMORY;
-    float *high = low + rows->d;
-    const glc_status status = glc_group_box(data->ctx, rows, low);
-    for (size_t j = 0; j < rows->d; j++)
-        set_scale(&data->frame.columns[j], low[j], (double)high[j] - low[j]);
-    free(low);
-    return status;
+static void scale_category(glc_data *data, size_t first, size_t size, const glc_moments *moments) {
+    glc_frame_column *columns = data->frame.columns;
+    double variance = 0;
+    for (size_t j = first; j < first + size; j++)
+        variance += moments[j].variance / columns[j].inverse_unit / columns[j].inverse_unit;
+    const double width = glc_category_width(data->scale, data->frame.metric, size, variance);
+    const bool centers = data->scale == GLC_SCALE_ZSCORE || data->scale == GLC_SCALE_ROBUST;
+    for (size_t j = first; j < first + size; j++)
+        set_scale(&columns[j], centers ? moments[j].mean : glc_frame_in(&columns[j], 0),
+                  width * columns[j].inverse_unit);
+}
+
+/* Neither an interquartile range nor a category's weight bounds the values that it leaves. */
+static glc_status check_scaled_range(const glc_data *data) {
+    const glc_frame *frame = &data->frame;
+    for (size_t at = 0; at < 2 * frame->d; at++) {
+        const size_t j = at % frame->d;
+        if (glc_frame_holds(glc_frame_scale(&frame->columns[j], data->box[at]))) continue;
+        return glc_fail(data->ctx, GLC_ERR_DATA,
+                        "%s: %g is too far out %s; correct it, or use `GLC_SCALE_ZSCORE`",
+                        glc_frame_label(frame, j).text, glc_frame_out(frame, j, data->box[at]),
+                        data->scale == GLC_SCALE_ROBUST ? "for the column's interquartile range"
+                                                        : "to be compared with a category");
+    }
+    return GLC_OK;
+}
+
+static glc_status choose_scales(glc_data *data) {
+    glc_moments *moments = NULL;
+    glc_quartiles *quartiles = NULL;
+    glc_status status = glc_group_extremes(data->ctx, data->rows.d, data->box);
+    if (status == GLC_OK && (data->scale != GLC_SCALE_MINMAX || data->frame.categories))
+        status = glc_column_moments(data->ctx, &data->rows, data->kept.total, &moments);
+    if (status == GLC_OK && data->scale == GLC_SCALE_ROBUST)
+        status = glc_column_quartiles(data->ctx, &data->rows, &quartiles);
+    for (size_t j = 0; j < data->rows.d && status == GLC_OK; j++) {
+        const size_t size = glc_category_size(&data->frame, j);
+        if (size > 0) scale_category(data, j, size, moments);
+        if (!glc_is_indicator(&data->frame, j)) scale_number(data, j, moments, quartiles);
+    }
+    free(moments);
+    free(quartiles);
+    return status == GLC_OK ? check_scaled_range(data) : status;
+}
+
+static glc_status find_range_and_box(glc_data *data) {
+    bool in_range = true;
+    return glc_find_range_and_box(data->ctx, &data->rows, data->box, &in_range);
 }
 
 static void find_range(glc_data *data) {
@@ -97,11 +168,11 @@ static void scale_rows(void *user, size_t first, size_t end) {
 }
 
 glc_status glc_data_fill_and_scale(glc_data *data) {
-    if (data->missing == GLC_MISSING_MEAN) GLC_TRY(fill_missing(data));
-    find_range(data);
-    if (data->scale == GLC_SCALE_NONE) return GLC_OK;
+    if (glc_missing_fills(data->missing)) GLC_TRY(fill_missing(data));
+    GLC_TRY(find_range_and_box(data));
+    if (!data->frame.scaled) return GLC_OK;
 
-    GLC_TRY(data->scale == GLC_SCALE_ZSCORE ? choose_zscore(data) : choose_minmax(data));
+    GLC_TRY(choose_scales(data));
     const size_t n = data->rows.n;
     const size_t d = data->rows.d;
     glc_parallel_for(glc_threads_for(data->ctx, n * d), n, GLC_ANY_CHUNK, scale_rows, data);
@@ -135,7 +206,10 @@ static glc_status normalize_rows(glc_data *data) {
     data->dropped = dropped;
     data->dropped_count = total - kept;
     data->rows.n = kept;
-    find_range(data);
+    if (data->frame.scaled)
+        find_range(data);
+    else
+        GLC_TRY(find_range_and_box(data));
     return glc_collective_count_rows(data);
 }
 

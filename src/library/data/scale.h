@@ -5,7 +5,8 @@
 
 #include "library/data/data.h"
 
-/* Turns data->values from framed into working values, in place, and finds their range. */
+/* Turns data->values from framed into working values, in place. Finds their range, and
+ * data->box. */
 glc_status glc_data_fill_and_scale(glc_data *data);
 
 /* For dense rows that are filled and scaled. Does nothing under another metric. */

@@ -1,16 +1,17 @@
-/* A model as bytes. Inside the container of core/archive.h, version 1 holds
+/* A model as bytes. Inside the container of core/archive.h, it holds
  *
  *     u16 algorithm, u16 metric, u32 scale, u32 missing,
  *     the frame, u32 k, k x d working floats,
  *     and for any algorithm but k-means a u64 count and so many doubles, its parameters
- */
+ *
+ * From version 2 on, the frame may end in categories and in the columns' extremes. */
 #include "library/core/distance/metric.h"
 #include "library/data/frame_archive.h"
 #include "library/models/kind.h"
 
 #include <math.h>
 
-static const glc_archive_kind kind = {"GLCMODEL", 1, "model"};
+static const glc_archive_kind kind = {"GLCMODEL", 2, "model"};
 
 size_t glc_model_save(const glc_model *model, void *buffer, size_t capacity) {
     if (!model) return 0;
@@ -62,8 +63,8 @@ static glc_status read_model(glc_reader *reader, glc_full_model *model) {
     const uint32_t scale = glc_get_u32(reader);
     const uint32_t missing = glc_get_u32(reader);
     GLC_TRY(glc_reader_require(reader, glc_model_kind_of(algorithm) && metric <= GLC_LAST_METRIC &&
-                                           scale <= GLC_SCALE_MINMAX &&
-                                           missing <= GLC_MISSING_MEAN));
+                                           scale <= GLC_SCALE_ROBUST &&
+                                           glc_missing_is_rule(missing)));
     GLC_TRY(glc_frame_get(reader, &model->frame));
     glc_frame_set_metric(&model->frame, (glc_metric)metric, (glc_missing)missing);
     const size_t k = glc_get_u32(reader);

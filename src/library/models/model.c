@@ -41,7 +41,10 @@ void glc_model_complete(const glc_context *ctx, glc_full_model *model, size_t k,
                               .missing = missing,
                               .note = model->frame.note,
                               .metric = model->frame.metric,
-                              .algorithm = model->algorithm};
+                              .algorithm = model->algorithm,
+                              .categories = model->frame.categories,
+                              .least = model->frame.extremes,
+                              .greatest = model->frame.extremes ? model->frame.extremes + d : NULL};
 }
 
 void glc_model_free(glc_full_model *model) {

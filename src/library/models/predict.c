@@ -35,17 +35,11 @@ typedef struct job {
 static glc_status check_arguments(job *j, size_t n, size_t d, const void *answers,
                                   const char *name) {
     const glc_model *model = &j->model->view;
-    GLC_TRY(glc_options_check_enum(j->ctx, "missing", j->options.missing, GLC_MISSING_AS_FITTED));
     if (!answers && n > 0) return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "%s is NULL", name);
     if (d != model->d)
         return glc_fail(j->ctx, GLC_ERR_ARGUMENT, "these rows have %zu columns, and the model %zu",
                         d, model->d);
-    if (j->options.missing == GLC_MISSING_MEAN && model->missing != GLC_MISSING_MEAN)
-        return glc_fail(j->ctx, GLC_ERR_ARGUMENT,
-                        "the model holds no column means; fit it with `GLC_MISSING_MEAN`, or use "
-                        "`GLC_MISSING_DROP`");
-    if (j->options.missing == GLC_MISSING_AS_FITTED) j->options.missing = model->missing;
-    return GLC_OK;
+    return glc_missing_resolve(j->ctx, &j->options.missing, model->missing, "model");
 }
 
 static glc_batch batch_of(job *j, const glc_rows *rows) {
@@ -277,8 +271,8 @@ glc_status glc_predict_sparse(glc_context *ctx, const glc_model *model, const gl
     if (model->metric != GLC_METRIC_COSINE || !j.model->frame.only_normalizes)
         return glc_fail(
             ctx, GLC_ERR_ARGUMENT,
-            "sparse rows need a model fitted with `GLC_METRIC_COSINE`, and without `scale` "
-            "or `GLC_MISSING_MEAN`; give this one dense rows");
+            "sparse rows need a model fitted with `GLC_METRIC_COSINE`, and without `scale`, "
+            "`categories` or filled-in values; give this one dense rows");
 
     glc_sparse_store store = {0};
     const glc_status status = label_sparse(&j, x, &store, labels);

@@ -34,18 +34,13 @@ static glc_status check_queries(job *j) {
         return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
                         "the queries have %zu columns, and the data %zu", j->queries->d,
                         data->rows.d);
-    if (j->options.missing == GLC_MISSING_MEAN && data->missing != GLC_MISSING_MEAN)
-        return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
-                        "the data set holds no column means; make it with `GLC_MISSING_MEAN`, or "
-                        "use `GLC_MISSING_DROP`");
-    if (j->options.missing == GLC_MISSING_AS_FITTED) j->options.missing = data->missing;
-    return GLC_OK;
+    return glc_missing_resolve(data->ctx, &j->options.missing, data->missing, "data set");
 }
 
 static glc_status check_arguments(job *j) {
     const glc_data *data = j->data;
     glc_context *ctx = data->ctx;
-    GLC_TRY(glc_options_check_enum(ctx, "missing", j->options.missing, GLC_MISSING_AS_FITTED));
+    GLC_TRY(glc_options_check_enum(ctx, "missing", j->options.missing, GLC_MISSING_MEDIAN));
     if (glc_is_sparse(&data->rows) || data->rows.metric == GLC_METRIC_RMSD)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "the search for neighbors takes dense rows, under any metric but RMSD");

@@ -21,6 +21,7 @@ static glc_status absorb(glc_stream *stream, size_t least) {
     while (status == GLC_OK && rows->count - done >= least) {
         const glc_summaries block = glc_summaries_part(
             rows, done, glc_min(rows->count - done, stream->setting.options.block));
+        glc_stream_widen_extremes(stream, &block, stream->setting.frame.extremes);
         status = stream->method->absorb(stream->state, &block);
         if (status == GLC_OK) done += block.count;
     }
@@ -117,6 +118,7 @@ static glc_status choose_frame(glc_stream *stream) {
                                       .missing = stream->info.missing,
                                       .names = stream->info.names,
                                       .numbers = frame->numbers,
+                                      .categories = frame->categories,
                                       .shift = frame->shift_given ? stream->exact_row : NULL,
                                       .unit = frame->unit_given ? 1 / frame->columns[0].inverse_unit
                                                                 : 0};
@@ -127,9 +129,21 @@ static glc_status choose_frame(glc_stream *stream) {
     return GLC_OK;
 }
 
+/* Those of no rows. */
+static glc_status begin_extremes(glc_stream *stream) {
+    glc_frame *frame = &stream->setting.frame;
+    free(frame->extremes);
+    frame->extremes = glc_alloc(stream->setting.ctx, 2 * frame->d, sizeof *frame->extremes);
+    if (!frame->extremes) return GLC_ERR_MEMORY;
+    for (size_t j = 0; j < 2 * frame->d; j++)
+        frame->extremes[j] = j < frame->d ? INFINITY : -INFINITY;
+    return GLC_OK;
+}
+
 static glc_status replay_waiting_rows(glc_stream *stream) {
     const size_t d = stream->info.d;
     GLC_TRY(glc_stream_make_state(stream));
+    GLC_TRY(begin_extremes(stream));
     for (size_t i = 0; i < stream->waiting_count; i++) {
         const glc_source_row source = {stream->waiting + i * (d + 1), i + 1, "",
                                        stream->info.missing};

@@ -41,6 +41,7 @@ static glc_status make_result(const glc_stream *stream, const glc_summaries *clu
     result->view.algorithm = GLC_ALGORITHM_STREAM;
     memcpy(result->model.working_centers, clusters->means,
            clusters->count * frame->d * sizeof(float));
+    glc_stream_widen_extremes(stream, &stream->block, result->model.frame.extremes);
     glc_model_complete(ctx, &result->model, clusters->count, stream->info.scale,
                        stream->info.missing);
 

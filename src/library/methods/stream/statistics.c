@@ -2,6 +2,8 @@
  * squared range, so that no double overflows. */
 #include "library/methods/stream/statistics.h"
 
+#include "library/data/categories.h"
+
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,24 +64,43 @@ static double deviation(const column *c, uint64_t rows) {
     return half_range(c) * (2 * sqrt(c->squares / (double)rows));
 }
 
-/* What the scale divides by, in framed units. A filled value lies at the mean. */
-static double width(const glc_statistics *s, const glc_frame *frame, size_t j) {
+static double category_width(const glc_statistics *s, const glc_frame *frame, size_t first,
+                             size_t size) {
+    double variance = 0;
+    for (const column *c = s->columns + first; c < s->columns + first + size; c++)
+        variance += deviation(c, s->rows) * deviation(c, s->rows);
+    return glc_category_width(s->scale, frame->metric, size, variance);
+}
+
+/* What the scale divides by, in framed units. A filled value lies at the mean. Columns are asked
+ * for in order, and `shared` carries a category's width from its first indicator to the others. */
+static double width(const glc_statistics *s, const glc_frame *frame, size_t j, double *shared) {
     const column *c = &s->columns[j];
     const double inverse_unit = frame->columns[j].inverse_unit;
+    const size_t size = glc_category_size(frame, j);
+    if (size > 0) *shared = category_width(s, frame, j, size);
+    if (glc_is_indicator(frame, j)) return *shared * inverse_unit;
+    if (s->scale == GLC_SCALE_NONE) return inverse_unit;
     if (is_constant(c)) return 0;
     return s->scale == GLC_SCALE_ZSCORE ? deviation(c, s->rows) * inverse_unit
                                         : half_range(c) * inverse_unit * 2;
 }
 
+static double origin(const glc_statistics *s, const glc_frame *frame, size_t j) {
+    const glc_frame_column *to = &frame->columns[j];
+    if (s->scale == GLC_SCALE_ZSCORE) return glc_frame_in(to, s->columns[j].mean);
+    if (glc_is_indicator(frame, j)) return glc_frame_in(to, 0);
+    return s->scale == GLC_SCALE_MINMAX ? glc_frame_in(to, s->columns[j].low) : 0;
+}
+
 void glc_statistics_set_scale(const glc_statistics *s, glc_frame *frame) {
+    double shared = 0;
     for (size_t j = 0; j < s->d; j++) {
-        const column *c = &s->columns[j];
         glc_frame_column *to = &frame->columns[j];
-        to->fill = glc_working_float(glc_frame_in(to, c->mean));
+        to->fill = glc_working_float(glc_frame_in(to, s->columns[j].mean));
         if (!frame->scaled) continue;
-        const double divisor = width(s, frame, j);
-        const double origin = glc_frame_in(to, s->scale == GLC_SCALE_ZSCORE ? c->mean : c->low);
-        to->origin = divisor > 0 ? origin : to->fill;
+        const double divisor = width(s, frame, j, &shared);
+        to->origin = divisor > 0 ? origin(s, frame, j) : to->fill;
         to->gain = isnormal(divisor) ? 1 / divisor : 1;
     }
 }
@@ -131,15 +152,16 @@ glc_status glc_statistics_check_fit(glc_context *ctx, const glc_statistics *s,
     double most = 0;
     size_t narrowest = 0;
     size_t widest = 0;
+    double shared = 0;
     for (size_t j = 0; j < s->d && frame->scaled; j++) {
-        const double scaled = width(s, frame, j) * frame->columns[j].gain;
+        const double scaled = width(s, frame, j, &shared) * frame->columns[j].gain;
         if (scaled == 0) continue;
         narrowest = scaled < least ? j : narrowest;
         least = scaled < least ? scaled : least;
         widest = scaled > most ? j : widest;
         most = scaled > most ? scaled : most;
     }
-    if (most <= least * (s->scale == GLC_SCALE_ZSCORE ? ZSCORE_TOLERANCE : MINMAX_TOLERANCE))
+    if (most <= least * (s->scale == GLC_SCALE_MINMAX ? MINMAX_TOLERANCE : ZSCORE_TOLERANCE))
         return check_fills(ctx, s, frame);
     return glc_fail(ctx, GLC_ERR_UNSUPPORTED,
                     "the scale of the first rows no longer fits: under it, %s spreads %.3g times "

@@ -85,8 +85,9 @@ glc_status glc_stream_ready(glc_stream *stream, glc_scale scale, glc_missing mis
     stream->setting.engine = glc_engine_choose(ctx, &largest, stream->setting.options.k);
     stream->exact_row = glc_alloc(ctx, frame->d, sizeof *stream->exact_row);
     stream->framed_row = glc_alloc(ctx, frame->d, sizeof *stream->framed_row);
-    if (!stream->exact_row || !stream->framed_row) return GLC_ERR_MEMORY;
-    if (scale != GLC_SCALE_NONE || missing == GLC_MISSING_MEAN) {
+    stream->box = glc_alloc(ctx, 2 * frame->d, sizeof *stream->box);
+    if (!stream->exact_row || !stream->framed_row || !stream->box) return GLC_ERR_MEMORY;
+    if (frame->scaled || missing == GLC_MISSING_MEAN) {
         stream->statistics = glc_statistics_create(ctx, frame->d, scale);
         stream->trial = glc_statistics_create(ctx, frame->d, scale);
         if (!stream->statistics || !stream->trial) return GLC_ERR_MEMORY;
@@ -99,14 +100,40 @@ glc_status glc_stream_make_state(glc_stream *stream) {
     return stream->state ? stream->method->init(&stream->setting, stream->state) : GLC_ERR_MEMORY;
 }
 
+void glc_stream_widen_extremes(const glc_stream *stream, const glc_summaries *rows,
+                               double *extremes) {
+    const glc_frame *frame = &stream->setting.frame;
+    const size_t d = frame->d;
+    if (!extremes || rows->count == 0) return;
+    glc_find_extremes(rows->means, rows->count, d, d, stream->box, stream->box + d);
+    for (size_t j = 0; j < d; j++) {
+        extremes[j] = fmin(extremes[j], glc_frame_undo(frame, j, stream->box[j]));
+        extremes[d + j] = fmax(extremes[d + j], glc_frame_undo(frame, j, stream->box[d + j]));
+    }
+}
+
+/* Quartiles cannot be had exactly, or watched for drift, without keeping the rows. */
+static glc_status check_data_options(glc_context *ctx, const glc_data_options *options) {
+    if (options->metric != GLC_METRIC_EUCLIDEAN)
+        return glc_fail(
+            ctx, GLC_ERR_UNSUPPORTED,
+            "stream methods know only Euclidean distance; glc_kmeans() has the other metrics");
+    if (options->scale == GLC_SCALE_ROBUST)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "`GLC_SCALE_ROBUST` needs all the rows at once, and a stream does not keep "
+                        "them; use `GLC_SCALE_ZSCORE`");
+    if (options->missing == GLC_MISSING_MEDIAN)
+        return glc_fail(ctx, GLC_ERR_ARGUMENT,
+                        "`GLC_MISSING_MEDIAN` needs all the rows at once, and a stream does not "
+                        "keep them; use `GLC_MISSING_MEAN`");
+    return GLC_OK;
+}
+
 static glc_status start(glc_context *ctx, size_t d, const glc_data_options *given,
                         const glc_stream_options *options, glc_stream **out) {
     glc_data_options data_options;
     GLC_TRY(glc_data_options_read(ctx, d, given, &data_options));
-    if (data_options.metric != GLC_METRIC_EUCLIDEAN)
-        return glc_fail(
-            ctx, GLC_ERR_UNSUPPORTED,
-            "stream methods know only Euclidean distance; glc_kmeans() has the other metrics");
+    GLC_TRY(check_data_options(ctx, &data_options));
     GLC_TRY(glc_stream_allocate(ctx, options, out));
     const glc_stream_options *chosen = &(*out)->setting.options;
     if (chosen->method == GLC_STREAM_METHOD_CLUSTREAM && chosen->horizon > 0 &&
@@ -145,6 +172,7 @@ void glc_stream_destroy(glc_stream *stream) {
     free(stream->waiting);
     free(stream->exact_row);
     free(stream->framed_row);
+    free(stream->box);
     free(stream);
 }
 

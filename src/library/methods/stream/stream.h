@@ -19,7 +19,7 @@ struct glc_stream {
     void *state;         /* the method's; NULL until the frame is settled */
     glc_summaries block; /* longer than a block after a cancel, and until the first is absorbed */
 
-    /* All NULL without a scale or means for missing values. */
+    /* All NULL without a scale, categories or means for missing values. */
     glc_statistics *statistics; /* of the rows taken, */
     glc_statistics *trial;      /* with the row in hand, */
     glc_statistics *survey;     /* and with those surveyed; NULL but during a survey */
@@ -33,6 +33,7 @@ struct glc_stream {
     bool has_warned_of_rounding;
     double *exact_row; /* scratch for it, */
     float *framed_row; /* twice */
+    float *box;        /* scratch for a block's extremes */
 };
 
 /* Makes a stream whose frame, scale and missing are still to be set, and then glc_stream_ready().
@@ -41,6 +42,11 @@ glc_status glc_stream_allocate(glc_context *ctx, const glc_stream_options *optio
                                glc_stream **out);
 glc_status glc_stream_ready(glc_stream *stream, glc_scale scale, glc_missing missing);
 glc_status glc_stream_make_state(glc_stream *stream);
+
+/* Widens `extremes`, which are like the frame's, to take in these working rows. They are NULL,
+ * and stay so, in a stream that was settled by the time of a checkpoint older than version 3. */
+void glc_stream_widen_extremes(const glc_stream *stream, const glc_summaries *rows,
+                               double *extremes);
 
 /* Nobody knows a stream's length, so its engine is reviewed as work comes: `fits` fits of `n` rows.
  * Call it before entering. */

@@ -50,8 +50,9 @@ static uint64_t hash_matrix(const glc_matrix *m) {
 glc_identity glc_identity_of_fit(const glc_data *data, const char *method,
                                  const glc_kmeans_options *options) {
     static const char *const inits[] = {"kmeans++", "random", "first"};
-    static const char *const scales[] = {"none", "zscore", "minmax"};
-    static const char *const missings[] = {"error", "drop", "mean"};
+    static const char *const scales[] = {"none", "zscore", "minmax", "robust"};
+    static const char *const missings[] = {"error", "drop",
+                                           "mean", [GLC_MISSING_MEDIAN] = "median"};
     glc_identity identity = {""};
     glc_identity_add(&identity, "the method %s", method);
     glc_identity_add(&identity, "-k %u", options->k);
