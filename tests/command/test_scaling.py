@@ -35,7 +35,7 @@ class Scaling(CommandTest):
     def test_a_fit_is_that_of_the_filled_and_scaled_rows(self):
         result, labels = self.run_kmeans("rows.npy", *ROBUST, "--centers", "c.npy")
         rows = filled(self.rows)
-        inertia = sum(scaled(rows)[labels == c].var(0).sum() * (labels == c).sum() for c in range(4))
+        inertia = sum(scaled(rows)[labels == c].var(0).sum() * sum(labels == c) for c in range(4))
         self.assertAlmostEqual(result["inertia"] / inertia, 1, delta=1e-5)
         np.testing.assert_allclose(np.load("c.npy"), [rows[labels == c].mean(0) for c in range(4)],
                                    rtol=1e-5, atol=1e-5)

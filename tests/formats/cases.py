@@ -30,6 +30,7 @@ MODELS = {
     "documents": "documents notes.txt -k 3",
     "documents-tficf": "documents notes.txt -k 3 --reference reference.json",
     "documents-2": "documents notes.txt -k 3 --reference reference-2.json",  # format version 2
+    "kmeans-robust": "kmeans penguins.csv -k 3 --scale robust --missing median",  # model format 2
 }
 
 # Seeded fits that have no model.
@@ -60,6 +61,7 @@ STREAM_CHECKPOINTS = {
     "stream-local-search": ("-k 3 --method local-search --block 128", 4500),
     "stream-birch": ("-k 3 --method birch --threshold 0.3", 4500),
     "stream-statistics": ("-k 3 --block 128 --missing mean", 4500),  # format version 2
+    "stream-extremes": ("-k 3 --block 128", 4500),  # format version 3
 }
 
 

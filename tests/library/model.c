@@ -132,6 +132,7 @@ static void version_1_opens(void) {
     glc_model *model = NULL;
     CHECK_OK(ctx, glc_model_load(ctx, bytes, sizeof bytes, &model));
     CHECK(model->centers[0] == 102 && model->centers[1] == 108 && model->numbers[0] == 7);
+    CHECK(!model->least && !model->greatest && !model->categories);
     const double rows[] = {105, 105.5, NAN};
     int32_t labels[3];
     CHECK_OK(ctx, glc_predict(ctx, model, COLUMN(rows), NULL, labels, NULL));

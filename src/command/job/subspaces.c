@@ -24,11 +24,21 @@ typedef struct quantizer {
 } quantizer;
 
 /* These speak of one clustering of all the columns. */
-static const option_id unfit[] = {OPTION_MODEL,   OPTION_ANNOTATE,   OPTION_PLOT,
-                                  OPTION_REPORT,  OPTION_DISTANCES,  OPTION_TOP,
-                                  OPTION_TRUTH,   OPTION_SAMPLE,     OPTION_SHIFT,
-                                  OPTION_PROFILE, OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY,
-                                  OPTION_RESUME,  OPTION_END};
+static const option_id unfit[] = {OPTION_MODEL,
+                                  OPTION_ANNOTATE,
+                                  OPTION_RECOLOR,
+                                  OPTION_PLOT,
+                                  OPTION_REPORT,
+                                  OPTION_DISTANCES,
+                                  OPTION_TOP,
+                                  OPTION_TRUTH,
+                                  OPTION_SAMPLE,
+                                  OPTION_SHIFT,
+                                  OPTION_PROFILE,
+                                  OPTION_CHECKPOINT,
+                                  OPTION_CHECKPOINT_EVERY,
+                                  OPTION_RESUME,
+                                  OPTION_END};
 
 static bool refuse(const char *what, io_error *error) {
     return io_fail_usage(
@@ -96,6 +106,7 @@ static bool fit_parts(quantizer *q, const glc_matrix *parts, const double *const
     const settings *s = q->settings;
     glc_data_options data;
     if (!dataset_data_options(&q->input, s, &data, error)) return false;
+    if (data.categories) return refuse("a column of categories", error);
     data.names = NULL;
     data.numbers = NULL;
     data.missing = dataset_rule_for_batches(data.missing);

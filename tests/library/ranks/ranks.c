@@ -109,6 +109,8 @@ static void check_same(const outcome *alone, const outcome *o, uint32_t rank) {
     CHECK(a->iterations == b->iterations && a->assignments == b->assignments);
     CHECK(a->inertia == b->inertia && a->converged == b->converged);
     CHECK(memcmp(a->centers, b->centers, a->k * a->d * sizeof *a->centers) == 0);
+    CHECK(memcmp(a->model->least, b->model->least, a->d * sizeof(double)) == 0);
+    CHECK(memcmp(a->model->greatest, b->model->greatest, a->d * sizeof(double)) == 0);
     CHECK(memcmp(a->sizes, b->sizes, a->k * sizeof *a->sizes) == 0);
     CHECK(rank == 0 ? glc_result_hash(a) == glc_result_hash(b) : b->labels == NULL);
 }
@@ -153,8 +155,10 @@ static bool test_random_case(uint64_t seed) {
     static const glc_metric metrics[] = {GLC_METRIC_EUCLIDEAN, GLC_METRIC_EUCLIDEAN,
                                          GLC_METRIC_COSINE, GLC_METRIC_PEARSON};
     t.data.metric = metrics[any_below(COUNT(metrics))];
-    t.data.scale = any_below(2) ? GLC_SCALE_NONE : (glc_scale)any_below(3);
-    t.data.missing = (glc_missing)any_below(3);
+    t.data.scale = any_below(2) ? GLC_SCALE_NONE : (glc_scale)any_below(4);
+    t.data.missing = any_below(4) ? (glc_missing)any_below(3) : GLC_MISSING_MEDIAN;
+    static const uint32_t categories[] = {0, 1, 1, 0, 2, 2};
+    t.data.categories = any_below(4) ? NULL : categories;
     t.kmeans.init = (glc_init)any_below(GLC_INIT_GIVEN);
     t.kmeans.restarts = 1 + (uint32_t)any_below(2);
     t.kmeans.tol = any_below(2) ? 0 : 1e-2;
