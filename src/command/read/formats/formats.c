@@ -4,12 +4,16 @@
 #include "command/read/formats/npy_header.h"
 
 /* The first to recognize a file reads it. Delimited text takes whatever is left. */
-static const format *const formats[] = {&npy_format, &fvecs_format, &arff_format, &libsvm_format};
+static const format *const formats[] = {&npy_format, &image_format, &fvecs_format, &arff_format,
+                                        &libsvm_format};
 
-/* Text shows its format in its first whole line that is no comment. Only .npy has a magic number.
- */
+static bool has_magic(span start) {
+    return npy_format.recognizes(NULL, start) || image_format.recognizes(NULL, start);
+}
+
+/* Text shows its format in its first whole line that is no comment. */
 static bool shows_format(span start) {
-    if (npy_format.recognizes(NULL, start)) return true;
+    if (has_magic(start)) return true;
     cursor window = lines_preview(start);
     window.is_last = false;
     record line;
@@ -35,7 +39,7 @@ bool reading_recognize(reading *job, source *input, const table_options *options
                         &start, error))
         return false;
     if (start.length == 0) return io_fail(error, "%s: the file is empty", job->file);
-    if (options->encoding && !npy_format.recognizes(job, start) &&
+    if (options->encoding && !has_magic(start) &&
         !(source_decode(input, options->encoding, error) &&
           source_glimpse(input, SOURCE_PEEK_MAX, shows_format, &start, error)))
         return false;
