@@ -31,15 +31,30 @@ static void pass_geo_details(const reading *job, cursor *top) {
     }
 }
 
-/* It takes a second row to tell whether the first is a header. */
+/* Whether the only row with numbers is surely data, and no title such as "Report 2024". */
+static bool is_lone_row(sample rows, size_t width, const syntax *given) {
+    if (sample_count_rows(rows, width, false) > 1) return true; /* it has a header */
+    while (sample_next(&rows))
+        if (row_fits(rows.row, width, rows.how))
+            return given->header != HEADER_YES &&
+                   (rows.how.separator != ' ' || 2 * sample_count_numbers(&rows) > width);
+    return false;
+}
+
+/* It takes a second row to tell whether the first is a header, but a writer that waits for an
+ * answer will not send one. */
 static bool has_enough_rows(const layout *l) {
     sample rows = l->rows;
     syntax given = l->syntax;
     rows.next = l->text.next;
     obey_separator_line(&rows.next, &given);
     const size_t width = separator_settle(&rows, &given, l->job->content).width;
-    return width > 0 && sample_count_rows(rows, width, l->job->content == CONTENT_NUMBERS) >=
-                            (given.header == HEADER_NO ? 1U : 2U);
+    const size_t count =
+        width > 0 ? sample_count_rows(rows, width, l->job->content == CONTENT_NUMBERS) : 0;
+    if (count != 1) return count > 1;
+    return given.header == HEADER_NO ||
+           (l->job->options.answers_rows && l->job->content == CONTENT_NUMBERS &&
+            is_lone_row(rows, width, &given));
 }
 
 /* Fills the window, or settles for what a slow pipe has given. */
