@@ -1,5 +1,6 @@
 #include "command/base/console.h"
 
+#include "command/base/width.h"
 #include "library/os/command/process.h"
 #include "library/os/os.h"
 
@@ -34,9 +35,7 @@ void console_print_plain(FILE *to, const char *text) {
 }
 
 int console_text_width(const char *text) {
-    int width = 0;
-    for (; *text; text++) width += ((unsigned char)*text & 0xC0) != 0x80;
-    return width;
+    return width_of_text(span_of(text));
 }
 
 static void say(const char *kind, const char *message, bool has_lines) {

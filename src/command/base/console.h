@@ -32,7 +32,7 @@ void console_clear_progress(void);
 /* Prints text from a user's file with '?' for control characters, which could steer a terminal. */
 void console_print_plain(FILE *to, const char *text);
 
-/* Characters, not UTF-8 bytes. */
+/* Columns of a terminal, not UTF-8 bytes. */
 int console_text_width(const char *text);
 
 /* Seconds since the first call. */

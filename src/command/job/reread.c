@@ -1,15 +1,17 @@
 #include "command/job/reread.h"
 
+#include "command/read/reread.h"
+
+typedef struct relay {
+    rows_visitor visit;
+    void *user;
+} relay;
+
+static bool pass_features(void *user, const table_batch *batch, size_t first, io_error *error) {
+    const relay *to = user;
+    return to->visit(to->user, &batch->features, first, error);
+}
+
 bool reread_rows(table *t, size_t n, rows_visitor visit, void *user, io_error *error) {
-    if (!table_rewind(t, error)) return false;
-    size_t done = 0;
-    for (table_batch batch; table_read(t, &batch, error); done += batch.features.n) {
-        const size_t count = batch.features.n;
-        if (count == 0 && done == n) return true;
-        if (count == 0 || count > n - done)
-            return table_check_unchanged(t, error) &&
-                   io_fail(error, "the input changed while it was being clustered");
-        if (!visit(user, &batch.features, done, error)) return false;
-    }
-    return false;
+    return reread_batches(t, n, pass_features, &(relay){visit, user}, error);
 }

@@ -6,63 +6,15 @@
 #ifndef GLC_COMMAND_PROFILE_DETAILS_H
 #define GLC_COMMAND_PROFILE_DETAILS_H
 
-#include "command/profile/profile.h"
+#include "command/profile/distributions.h"
+#include "command/profile/examples.h"
+#include "command/profile/mix.h"
 
 enum {
-    DETAIL_CLUSTERS = 30,    /* the largest */
-    DETAIL_COLUMNS = 40,     /* of distributions, of mixes, and of an example's cells */
-    DETAIL_BINS = 24,        /* at most */
-    DETAIL_VALUES = 12,      /* of a mix; the rarer ones are counted together */
-    DETAIL_EXAMPLES = 3,     /* typical rows of a cluster, and as many far ones */
-    DETAIL_CELL_BYTES = 120, /* a longer text is cut, and ends in an ellipsis */
-    DETAIL_SAMPLE = 4096     /* rows of a cluster behind its quartiles and bins */
+    DETAIL_CLUSTERS = 30, /* the largest */
+    DETAIL_COLUMNS = 40,  /* of distributions, of mixes, and of an example's cells */
+    DETAIL_VALUES = 12    /* that a mix names; that of --truth names up to MIX_VALUES */
 };
-
-/* One group's values in one column. All but the counts are NaN if it has none. */
-typedef struct spread {
-    uint64_t observed, missing; /* rows */
-    double mean, least, greatest;
-    double quartiles[3];
-    double bins[DETAIL_BINS]; /* shares of the observed values, which sum to 1 */
-} spread;
-
-/* A column of numbers that was clustered. */
-typedef struct distribution {
-    size_t feature;
-    const char *name;
-    double deviation; /* for amount_text() */
-    size_t bin_count;
-    double low, high; /* of the equal bins. The outer two also take the few values beyond. */
-    spread *groups;   /* by group */
-} distribution;
-
-/* How often each value of a column occurs. */
-typedef struct mix {
-    char *name;
-    bool was_clustered; /* as a category; otherwise it was left out, or is --truth */
-    size_t value_count; /* named here, the commonest first */
-    char *values[DETAIL_VALUES];
-    bool has_other, has_missing;
-    /* By group: rows with each value, then at MIX_OTHER and MIX_MISSING. */
-    uint64_t (*rows)[DETAIL_VALUES + 2];
-    double (*shares)[DETAIL_VALUES + 2]; /* the same, as shares of the group's weight */
-} mix;
-
-enum { MIX_OTHER = DETAIL_VALUES, MIX_MISSING };
-
-typedef struct example {
-    uint64_t row;    /* among the table's rows, from 1 */
-    uint64_t line;   /* of the file; 0 in a format without lines */
-    double distance; /* from its cluster's center, after any scaling */
-    char **cells;    /* `cell_count` of them, as the file spells them */
-} example;
-
-/* The nearest to the center first, and the farthest first. No row is in both. There are none
- * where the columns give no distance, as under --precomputed. */
-typedef struct examples {
-    size_t typical_count, farthest_count;
-    example typical[DETAIL_EXAMPLES], farthest[DETAIL_EXAMPLES];
-} examples;
 
 /* All zero is empty. */
 typedef struct details {
@@ -82,7 +34,8 @@ typedef struct details {
     mix truth;
 } details;
 
-/* The table must be rewindable. Free `out`, on failure too. */
+/* The table must be rewindable, unless `p` is of a sample, which gives no mixes and no truth. Free
+ * `out`, on failure too. */
 bool details_compute(details *out, const profile *p, const settings *s, const glc_result *r,
                      io_error *error);
 

@@ -16,6 +16,7 @@ typedef struct trait {
     const char *column;   /* its name */
     const char *category; /* the value whose share is meant; NULL for a column of numbers */
     double mean, overall; /* in the cluster and in the whole; a share runs from 0 to 1 */
+    double rest;          /* in all the other rows */
     double deviation;     /* of the whole */
     /* The cluster's mean less that of the other rows, in deviations; for a share, in halves. */
     double effect;
@@ -34,6 +35,8 @@ typedef struct cluster_profile {
 /* All zero is empty. */
 typedef struct profile {
     const dataset *input;
+    const glc_matrix *sample; /* these two are profile_compute_sample()'s, or NULL */
+    const uint64_t *lines;
     size_t k, d; /* d is 0 where columns say nothing of a cluster, as under --precomputed */
     const uint64_t *sizes;
     uint64_t rows, noise; /* of the whole, and those of them in no cluster */
@@ -41,10 +44,11 @@ typedef struct profile {
     size_t *by_size;             /* the k clusters, the largest first */
     double *means;               /* k x d; NaN where a cluster has no value */
     double *overall, *deviation; /* d, of the whole */
-    /* Behind profile_of_cluster(). The last two are NULL unless values were filled in. */
+    /* Behind profile_of_cluster(). The last two are NULL where no value can be missing. */
     double *weights;         /* k + 1; the last is the whole's */
     double *observed_weight; /* (k + 1) x d */
     uint64_t *observed;      /* (k + 1) x d */
+    char (*numbers)[12];     /* d, as text, for categories without a name; or NULL */
 } profile;
 
 /* Whether profile_compute() may read the table again, which must then be rewindable. */
@@ -54,6 +58,16 @@ bool profile_rereads(const settings *s);
  * it, on failure too. */
 bool profile_compute(profile *p, const dataset *input, const settings *s, const glc_result *r,
                      io_error *error);
+
+/* The same from rows in memory, to which the `n`, `labels` and `sizes` of `r` belong. `lines` are
+ * theirs in the file, or NULL. Both must outlive the profile. `input->data` may be NULL. */
+bool profile_compute_sample(profile *p, const dataset *input, const settings *s,
+                            const glc_result *r, const glc_matrix *rows, const uint64_t *lines,
+                            io_error *error);
+
+/* A cluster against the other rows in one column, however little they differ. Its `effect` is NaN
+ * where either has no value, or the column is constant. */
+trait profile_compare(const profile *p, size_t cluster, size_t feature);
 
 /* O(d). */
 cluster_profile profile_of_cluster(const profile *p, size_t cluster);

@@ -15,4 +15,16 @@ phrase share_text(double share);
 phrase trait_mean_text(const trait *t);
 phrase trait_overall_text(const trait *t);
 
+/* What follows the trait's column or, for a share, its value: "5,076 (all: 4,202)", or
+ * "in 83% (all: 44%)". It adds the other rows' mean where the cluster is most of the whole, and
+ * says so where the mean is of only some of the cluster's rows. */
+typedef struct trait_phrase {
+    char text[384];
+} trait_phrase;
+trait_phrase trait_figures(const cluster_profile *c, const trait *t);
+
+/* The text with a NUL, for free(). Beyond 120 bytes it is cut between characters, and ends in an
+ * ellipsis. NULL when memory runs out. */
+char *excerpt_copy(span text);
+
 #endif
