@@ -54,7 +54,7 @@ jobs:
           msystem: UCRT64
           pacboy: >-
             gcc:p cmake:p ninja:p glew:p glfw:p zlib:p libiconv:p jansson:p cairo:p libutf8proc:p
-            libstemmer:p
+            libstemmer:p libpng:p libjpeg-turbo:p libexif:p
       - name: Build libcsv, which MSYS2 lacks
         working-directory: build-libcsv
         run: |

@@ -1,6 +1,6 @@
 # The libraries that the Windows zip bundles, from the sources that dependencies.sh unpacks in SOURCES.
 # Most are compiled from a list of files: their own configure steps take longer than that does.
-# Those under the LGPL, cairo and libcsv, must stay DLLs, so that a user can replace them.
+# Those under the LGPL, cairo, libcsv and libexif, must stay DLLs, so that a user can replace them.
 cmake_minimum_required(VERSION 3.18)
 project(glcluster_windows_dependencies C)
 
@@ -63,9 +63,36 @@ iconv_t iconv_open(const char *to, const char *from);
 size_t iconv(iconv_t converter, char **in, size_t *in_left, char **out, size_t *out_left);
 int iconv_close(iconv_t converter);\n")
 
-bundle(png STATIC libpng1.6 FILES png*.c EXCEPT pngtest LICENCES LICENSE)
+bundle(png STATIC libpng1.6 FILES png*.c EXCEPT pngtest HEADERS png.h pngconf.h LICENCES LICENSE)
 configure_file(${SOURCES}/libpng1.6/scripts/pnglibconf.h.prebuilt ${generated}/pnglibconf.h COPYONLY)
 target_include_directories(png PUBLIC ${SOURCES}/libpng1.6)
+
+# Only the decoder, in plain C. The files left out are included by others, or are for TurboJPEG.
+bundle(jpeg STATIC libjpeg-turbo
+       FILES jd*.c jidct*.c jquant?.c jmemmgr.c jmemnobs.c jaricom.c jcomapi.c jerror.c jutils.c
+             jsimd_none.c
+       EXCEPT "565|ext\\.c|-tj" HEADERS jpeglib.h jerror.h jmorecfg.h LICENCES LICENSE.md README.ijg)
+target_compile_options(jpeg PRIVATE -O2)
+function(configure_jpeg)
+    set(JPEG_LIB_VERSION 62)
+    set(BITS_IN_JSAMPLE 8)
+    set(D_ARITH_CODING_SUPPORTED 1)
+    set(MEM_SRCDST_SUPPORTED 1)
+    set(INLINE inline)
+    set(SIZE_T 8)
+    foreach(header win/jconfig jconfigint jversion)
+        get_filename_component(name ${header} NAME)
+        configure_file(${SOURCES}/libjpeg-turbo/${header}.h.in ${generated}/${name}.h)
+    endforeach()
+endfunction()
+configure_jpeg()
+
+bundle(exif SHARED libexif FILES libexif/*.c libexif/*/*.c LICENCES COPYING)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/exif/config.h CONTENT "#define GETTEXT_PACKAGE \"\"\n")
+file(CONFIGURE OUTPUT ${generated}/libexif/_stdint.h CONTENT "#include <stdint.h>\n")
+target_include_directories(exif PRIVATE ${SOURCES}/libexif ${PROJECT_BINARY_DIR}/exif)
+install(DIRECTORY ${SOURCES}/libexif/libexif ${generated}/libexif TYPE INCLUDE
+        FILES_MATCHING PATTERN *.h)
 
 bundle(pixman STATIC pixman FILES pixman/*.c EXCEPT "arm-|mips-|mmx|sse|vmx|region\\."
        LICENCES COPYING)
@@ -91,4 +118,5 @@ target_precompile_headers(cairo PRIVATE <cairoint.h>) # which brings all of wind
 target_link_libraries(cairo pixman png z gdi32 msimg32)
 
 install(FILES ${generated}/cairo-features.h ${generated}/iconv.h ${generated}/jansson_config.h
+              ${generated}/jconfig.h ${generated}/pnglibconf.h
         TYPE INCLUDE)

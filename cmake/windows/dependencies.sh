@@ -4,7 +4,8 @@
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 prefix=$(realpath --canonicalize-missing "$1")
-packages=(cairo glew glfw3 glib2.0 jansson libcsv libpng1.6 pixman snowball utf8proc)
+packages=(cairo glew glfw3 glib2.0 jansson libcsv libexif libjpeg-turbo libpng1.6 pixman snowball
+    utf8proc)
 
 recipe=$(cat "$here"/{dependencies.sh,CMakeLists.txt,toolchain.cmake} \
     "$here"/../{sources.sh,Jansson.cmake} | sha256sum)
@@ -34,7 +35,8 @@ cp /usr/share/doc/gcc-mingw-w64-base/copyright "$prefix/licences/gcc-runtime.txt
     echo "The bundled libraries were compiled, unchanged, from these files in the source archive of"
     echo "$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release), by cmake/windows in glcluster's own source."
     echo "Of GLib only win_iconv.c is used, which is in the public domain."
-    echo "cairo.dll and csv.dll are under the LGPL, and you may replace them with your own builds."
+    echo "cairo.dll, csv.dll and exif.dll are under the LGPL; you may replace them with your own."
+    echo "This software is based in part on the work of the Independent JPEG Group."
     echo
     sha256sum -- *.orig.tar.?z
 } > "$prefix/licences/README.txt"

@@ -20,7 +20,8 @@ class Deb(InstallTest):
     def test_it_depends_on_what_is_linked_and_only_recommends_opengl(self):
         depends, recommends = (run("dpkg-deb", "--field", self.deb, field)
                                for field in ("Depends", "Recommends"))
-        for package in ("libc6", "libjansson", "libcsv", "zlib1g", "fonts-dejavu-core"):
+        for package in ("libc6", "libjansson", "libcsv", "zlib1g", "libpng", "libjpeg", "libexif",
+                        "fonts-dejavu-core"):
             self.assertIn(package, depends)
         self.assertNotRegex(depends, r"-dev\b|lib(e|open)?gl")
         for package in ("libglew", "libglfw3", "libegl-mesa0", "libgl1-mesa-dri"):
