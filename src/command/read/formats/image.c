@@ -46,6 +46,13 @@ static bool decode(reading *job, image *im, io_error *error) {
     return ok;
 }
 
+static bool shows_anything(const image *im) {
+    for (size_t y = 0; y < im->height; y++)
+        for (size_t x = 0; x < im->width; x++)
+            if (image_alpha(im, image_pixel(im, x, y)) > 0) return true;
+    return false;
+}
+
 static bool image_open(reading *job, io_error *error) {
     static const char *const names[COLORS] = {"red", "green", "blue"};
     image_reader *r = job->reader;
@@ -53,6 +60,8 @@ static bool image_open(reading *job, io_error *error) {
         return io_fail_usage(error, "--na is for tables, but %s is a picture", job->file);
     if (!decode(job, &r->image, error) || !columns_create(&job->columns, COLORS, job->file, error))
         return false;
+    if (!shows_anything(&r->image))
+        return io_fail(error, "%s: every pixel is transparent, so the picture has no colors", job->file);
     if (r->image.is_cmyk)
         io_note(&job->options,
                 "%s: its CMYK inks were turned into red, green and blue without a printer's "
