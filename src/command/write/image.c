@@ -15,7 +15,7 @@ typedef struct encoder {
     png_byte alphas[MOST_ENTRIES];
     uint16_t *entry_of; /* for each pair, its entry plus one; 0 if it does not occur */
     int color_type;
-    bool keeps_profile;
+    bool drops_profile;
     png_bytep row;
 } encoder;
 
@@ -57,12 +57,19 @@ static bool is_all_gray(const painting *p) {
     return true;
 }
 
+static bool is_profile(const color_chunk *c) {
+    return strcmp(c->name, "iCCP") == 0;
+}
+
 /* PNG allows a profile of grays only in a picture of grays, which cannot be indexed. */
 static void choose_color_type(encoder *e) {
     const image *im = e->painting->source;
     const bool is_gray = im->is_gray && is_all_gray(e->painting);
-    e->keeps_profile = im->icc_profile && is_gray == im->is_gray;
-    if (e->entry_count <= MOST_ENTRIES && !(is_gray && e->keeps_profile))
+    bool must_be_gray = false;
+    for (size_t i = 0; i < im->chunk_count; i++)
+        must_be_gray |= is_gray && is_profile(&im->chunks[i]);
+    e->drops_profile = im->is_gray && !is_gray;
+    if (e->entry_count <= MOST_ENTRIES && !must_be_gray)
         e->color_type = PNG_COLOR_TYPE_PALETTE;
     else
         e->color_type = (is_gray ? 0 : PNG_COLOR_MASK_COLOR) |
@@ -99,12 +106,10 @@ static void write_header(const encoder *e, png_structp png, png_infop info) {
     if (is_indexed) png_set_PLTE(png, info, e->entries, (int)e->entry_count);
     if (is_indexed && e->alphas[e->entry_count - 1] < UINT8_MAX)
         png_set_tRNS(png, info, e->alphas, (int)e->entry_count, NULL);
-    if (e->keeps_profile)
-        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, im->icc_profile,
-                     (png_uint_32)im->icc_size);
     png_write_info_before_PLTE(png, info);
     for (const color_chunk *c = im->chunks; c < im->chunks + im->chunk_count; c++)
-        png_write_chunk(png, c->name, c->data, c->size);
+        if (!e->drops_profile || !is_profile(c))
+            png_write_chunk(png, (png_const_bytep)c->name, c->data, c->size);
     png_write_info(png, info);
     png_set_packing(png);
 }
@@ -129,8 +134,6 @@ static bool encode(encoder *e, png_structp png, png_infop info) {
     if (setjmp(png_jmpbuf(png))) return false;
     png_set_write_fn(png, e, put_bytes, skip_flush);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_set_benign_errors(png, 1); /* a malformed profile is left out, as viewers ignore it */
-    png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE); /* best for few colors */
     write_header(e, png, info);
     for (size_t y = 0; y < e->painting->source->height; y++) {

@@ -61,7 +61,8 @@ static bool image_open(reading *job, io_error *error) {
     if (!decode(job, &r->image, error) || !columns_create(&job->columns, COLORS, job->file, error))
         return false;
     if (!shows_anything(&r->image))
-        return io_fail(error, "%s: every pixel is transparent, so the picture has no colors", job->file);
+        return io_fail(error, "%s: every pixel is transparent, so the picture has no colors",
+                       job->file);
     if (r->image.is_cmyk)
         io_note(&job->options,
                 "%s: its CMYK inks were turned into red, green and blue without a printer's "

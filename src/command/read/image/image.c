@@ -24,8 +24,18 @@ bool image_allocate(image *im, size_t channels, size_t depth, const char *file, 
                                   grouped(im->width).text, grouped(im->height).text);
 }
 
+bool image_keep_chunk(image *im, const char *name, span data, io_error *error) {
+    if (data.length == 0 || im->chunk_count == IMAGE_COLOR_CHUNKS) return true;
+    color_chunk kept = {.data = malloc(data.length), .size = data.length};
+    if (!kept.data) return io_fail(error, "out of memory");
+    memcpy(kept.name, name, sizeof kept.name);
+    memcpy(kept.data, data.text, data.length);
+    im->chunks[im->chunk_count++] = kept;
+    return true;
+}
+
 void image_free(image *im) {
     free(im->samples);
-    free(im->icc_profile);
+    for (size_t i = 0; i < im->chunk_count; i++) free(im->chunks[i].data);
     *im = (image){0};
 }

@@ -8,12 +8,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { IMAGE_MOST_PIXELS = 250000000, IMAGE_COLOR_CHUNKS = 4 };
+enum { IMAGE_MOST_PIXELS = 250000000, IMAGE_COLOR_CHUNKS = 5 };
 enum { IMAGE_ALPHA = 3 }; /* the channel after red, green and blue */
 
-/* One of PNG's gAMA, cHRM, sRGB and cICP, which name a color space without a profile. */
+/* One of the chunks by which PNG names a color space: iCCP, cICP, sRGB, gAMA or cHRM. They are
+ * passed on unread, since libpng would drop a profile for flaws that viewers forgive. */
 typedef struct color_chunk {
-    unsigned char name[5], data[32];
+    char name[sizeof "iCCP"];
+    uint8_t *data;
     size_t size;
 } color_chunk;
 
@@ -25,8 +27,6 @@ typedef struct image {
     ptrdiff_t origin, x_step, y_step; /* in bytes */
     bool is_gray;                     /* in the file, so that its profile is one of grays */
     bool is_cmyk;                     /* in the file; its profile is not kept */
-    uint8_t *icc_profile;             /* or NULL */
-    size_t icc_size;
     color_chunk chunks[IMAGE_COLOR_CHUNKS];
     size_t chunk_count;
 } image;
@@ -57,6 +57,9 @@ bool image_decode_jpeg(span bytes, const char *file, image *im, io_error *error)
 bool image_set_size(image *im, size_t width, size_t height, const char *file, io_error *error);
 bool image_allocate(image *im, size_t channels, size_t depth, const char *file, io_error *error);
 bool image_orient(image *im, span tiff, io_error *error);
+
+/* Copies a color chunk, unless it is empty or one too many. */
+bool image_keep_chunk(image *im, const char *name, span data, io_error *error);
 
 void image_free(image *im);
 

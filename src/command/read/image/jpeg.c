@@ -2,7 +2,9 @@
 #include "command/read/image/image.h"
 
 #include <setjmp.h>
-#include <stdio.h>
+#include <stdio.h> /* jpeglib.h needs it first */
+#include <stdlib.h>
+#include <zlib.h>
 
 #include <jpeglib.h>
 
@@ -57,6 +59,24 @@ static span find_exif(const decoder *d) {
     return (span){0};
 }
 
+/* As the chunk that a PNG would have: a name, 0 for zlib's method, and the packed profile. */
+static bool keep_profile(decoder *d, image *im) {
+    static const char start[] = "ICC profile\0";
+    JOCTET *profile = NULL;
+    unsigned size = 0;
+    if (!jpeg_read_icc_profile(&d->jpeg, &profile, &size)) return true;
+    uLongf packed = compressBound(size);
+    char *chunk = malloc(sizeof start + packed);
+    if (chunk) memcpy(chunk, start, sizeof start);
+    const bool ok =
+        chunk && compress((Bytef *)chunk + sizeof start, &packed, profile, size) == Z_OK
+            ? image_keep_chunk(im, "iCCP", (span){chunk, sizeof start + packed}, d->error)
+            : io_fail(d->error, "out of memory");
+    free(chunk);
+    free(profile);
+    return ok;
+}
+
 /* By the plain formula, without the printer's profile. JPEG files hold 255 less each ink. */
 static void inks_to_rgb(const JSAMPLE *inks, uint8_t *rgb, size_t width) {
     for (size_t x = 0; x < width; x++, inks += 4)
@@ -89,9 +109,7 @@ static bool decode(decoder *d, span bytes, image *im) {
         return false;
     im->is_gray = jpeg->num_components == 1;
     im->is_cmyk = jpeg->num_components == 4;
-    unsigned icc_size = 0;
-    if (!im->is_cmyk && jpeg_read_icc_profile(jpeg, &im->icc_profile, &icc_size))
-        im->icc_size = icc_size;
+    if (!im->is_cmyk && !keep_profile(d, im)) return false;
     read_pixels(jpeg, im);
     return image_orient(im, find_exif(d), d->error) && jpeg_finish_decompress(jpeg);
 }

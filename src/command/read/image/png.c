@@ -3,7 +3,6 @@
 #include "command/read/image/image.h"
 
 #include <png.h>
-#include <stdlib.h>
 
 typedef struct decoder {
     span rest;
@@ -12,7 +11,7 @@ typedef struct decoder {
 } decoder;
 
 /* libpng hands these over as they are. The last one marks an animation. */
-static const png_byte kept_chunks[] = "gAMA\0cHRM\0sRGB\0cICP\0acTL";
+static const png_byte kept_chunks[] = "iCCP\0cICP\0sRGB\0gAMA\0cHRM\0acTL";
 
 static void fail(png_structp png, png_const_charp reason) {
     const decoder *d = png_get_error_ptr(png);
@@ -43,27 +42,9 @@ static bool keep_chunks(const decoder *d, png_structp png, png_infop info, image
                            "%s: this is an animated PNG, which cannot be read; save one frame as "
                            "PNG",
                            d->file);
-        if (im->chunk_count == IMAGE_COLOR_CHUNKS || found->size == 0 ||
-            found->size > sizeof im->chunks->data)
-            continue;
-        color_chunk *kept = &im->chunks[im->chunk_count++];
-        memcpy(kept->name, found->name, sizeof kept->name);
-        memcpy(kept->data, found->data, found->size);
-        kept->size = found->size;
+        const span data = {(const char *)found->data, found->size};
+        if (!image_keep_chunk(im, (const char *)found->name, data, d->error)) return false;
     }
-    return true;
-}
-
-static bool keep_profile(const decoder *d, png_structp png, png_infop info, image *im) {
-    png_charp name = NULL;
-    int compression = 0;
-    png_bytep profile = NULL;
-    png_uint_32 size = 0;
-    if (!png_get_iCCP(png, info, &name, &compression, &profile, &size)) return true;
-    im->icc_profile = malloc(size);
-    if (!im->icc_profile) return io_fail(d->error, "out of memory");
-    memcpy(im->icc_profile, profile, size);
-    im->icc_size = size;
     return true;
 }
 
@@ -88,13 +69,11 @@ static bool decode(decoder *d, png_structp png, png_infop info, image *im) {
     png_set_read_fn(png, d, take_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours is on the product */
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
-    png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, kept_chunks, sizeof kept_chunks / 5);
     png_read_info(png, info);
     if (!image_set_size(im, png_get_image_width(png, info), png_get_image_height(png, info),
                         d->file, d->error) ||
-        !keep_chunks(d, png, info, im) || !keep_profile(d, png, info, im) ||
-        !read_pixels(d, png, info, im))
+        !keep_chunks(d, png, info, im) || !read_pixels(d, png, info, im))
         return false;
     png_uint_32 size = 0;
     png_bytep tiff = NULL;
