@@ -10,6 +10,11 @@ TABLE_OPTION(COLUMNS, TEXT, columns, "--columns", "LIST",
 TABLE_OPTION(IGNORE, TEXT, ignore, "--ignore", "LIST", .help = "Leave these columns out.")
 TABLE_OPTION(WEIGHTS, TEXT, weights, "--weights", "COLUMN",
     .help = "Take each row's weight from this column.")
+OPTION(CATEGORIES, CHOICE, categories, "--categories", .preset = "auto",
+    CHOICES({"auto", CATEGORIES_AUTO}, {"onehot", CATEGORIES_ONEHOT}, {"none", CATEGORIES_NONE}),
+    .help = "onehot also uses the text columns of few values, with a 0 or 1 for each value. Each "
+        "counts like one scaled number, and the default --scale becomes zscore. auto does so only "
+        "for a table without numbers, and none never does.")
 TABLE_OPTION(TRANSPOSE, NONE, transpose, "--transpose",
     .help = "Take the file's columns for the rows, as in a table with a column for each gene.")
 OPTION(METRIC, CHOICE, metric, "--metric", .preset = "euclidean",

@@ -37,3 +37,10 @@ int unicode_compare_letters(span a, span b) {
 bool unicode_same_letters(span a, span b) {
     return unicode_compare_letters(a, b) == 0;
 }
+
+char *unicode_fold(span text) {
+    utf8proc_uint8_t *folded = NULL;
+    utf8proc_map((const utf8proc_uint8_t *)text.text, (utf8proc_ssize_t)text.length, &folded,
+                 UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+    return (char *)folded;
+}

@@ -156,8 +156,12 @@ const command convert_command = {
          "cat data.csv | glcluster convert - --type float64 -o data.npy"}),
     .groups = GROUPS(
         OWN_GROUP("Output", OPTION_OUTPUT, OPTION_TYPE, OPTION_THREADS, OPTION_QUIET),
-        OWN_GROUP("Input", OPTION_COLUMNS, OPTION_IGNORE, OPTION_TRANSPOSE),
+        OWN_GROUP("Input", OPTION_COLUMNS, OPTION_IGNORE, OPTION_CATEGORIES, OPTION_TRANSPOSE),
         &text_options),
-    .variants = VARIANTS({OPTION_OUTPUT, .help = "Write the rows to this .npy file."}),
+    .variants = VARIANTS(
+        {OPTION_OUTPUT, .help = "Write the rows to this .npy file."},
+        {OPTION_CATEGORIES, .help = "onehot also writes the text columns of few values, as a 0 or "
+            "1 for each value, in alphabetical order. auto does so only for a table without "
+            "numbers, and none never does."}),
     .run = run,
 };

@@ -2,6 +2,7 @@
 
 #include "command/base/console.h"
 #include "command/base/numbers.h"
+#include "command/read/categories/looks.h"
 #include "command/runtime/library.h"
 
 #include <math.h>
@@ -100,7 +101,7 @@ static void warn_of_row_number(const dataset *input, size_t j) {
 }
 
 static void note_shape(const dataset *input) {
-    if (input->d < SIDEWAYS_RATIO * input->rows) return;
+    if (input->d < SIDEWAYS_RATIO * input->rows || input->categories) return;
     console_notef("%s has far more columns than rows; --transpose clusters the columns instead",
                   input_name(input->path));
 }
@@ -124,7 +125,9 @@ static size_t find_codes(const advice *a, const dataset *input) {
     if (a->rows < FEWEST_ROWS || input->d < 3 || input->classes.source) return input->d;
     size_t found = input->d;
     for (size_t j = 0; j < input->d; j++) {
-        if (!holds_codes(&a->trends[j]) || a->trends[j].rises == a->rows - 1) continue;
+        if (table_feature_value(input->source, j) || !holds_codes(&a->trends[j]) ||
+            a->trends[j].rises == a->rows - 1)
+            continue;
         if (found < input->d) return input->d;
         found = j;
     }
@@ -132,11 +135,9 @@ static size_t find_codes(const advice *a, const dataset *input) {
 }
 
 static void warn_of_classes(const advice *a, const dataset *input) {
-    static const char *const usual[] = {"cluster", "class", "label", "target", NULL};
     const size_t codes = find_codes(a, input);
     for (size_t j = 0; input->d > 1 && j < input->d; j++) {
-        if (j != codes && !(input->has_header && span_is_any(span_of(input->names[j]), usual)))
-            continue;
+        if (j != codes && !(input->has_header && heads_classes(span_of(input->names[j])))) continue;
         char truth[32] = "";
         if (!input->is_stream)
             snprintf(truth, sizeof truth, "--truth %u or ", (unsigned)input->numbers[j]);
@@ -201,6 +202,7 @@ static void rank_column(ranking *r, const advice *a, const dataset *input, size_
     if (numbers_rows && r->row_numbers++ < MOST_WARNINGS) warn_of_row_number(input, j);
     if (!(summary->variance_share > 0)) return;
     r->varying++;
+    if (table_feature_value(input->source, j)) return; /* the library scales indicators */
     size_t place = r->count;
     for (; place > 0 && r->shares[place - 1] < summary->variance_share; place--) {
         r->columns[place] = r->columns[place - 1];
@@ -222,7 +224,7 @@ static size_t count_dominant(const ranking *r, const advice *a, double *share) {
         if (*share >= dominant_share && r->shares[m - 1] >= dominant_ratio * others) return m;
     }
     *share = r->shares[0];
-    return r->varying > 1 && *share > 0.5 && holds_years(&a->trends[r->columns[0]]);
+    return r->count > 0 && r->varying > 1 && *share > 0.5 && holds_years(&a->trends[r->columns[0]]);
 }
 
 static void warn_of_variance(const ranking *r, const advice *a, const dataset *input) {

@@ -13,9 +13,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+unanswered_rule dataset_unanswered_rule(const settings *s, glc_missing missing) {
+    if (missing != GLC_MISSING_ERROR) return UNANSWERED_MISSING;
+    return s->given[OPTION_MISSING] ? UNANSWERED_ERROR : UNANSWERED_ZEROS;
+}
+
 table_options dataset_options(const settings *s) {
     table_options options = s->table;
     options.allow_missing = s->missing != GLC_MISSING_ERROR;
+    const bool needs_numbers = s->precomputed || s->haversine || s->given[OPTION_SUBSPACES];
+    options.categories = (category_rule)s->categories;
+    if (needs_numbers && s->categories == CATEGORIES_AUTO) options.categories = CATEGORIES_NONE;
+    options.unanswered = dataset_unanswered_rule(s, (glc_missing)s->missing);
     options.threads = (unsigned)s->threads;
     options.wants_marks = s->model != NULL;
     options.note = console_hear_note;
@@ -41,6 +50,11 @@ bool dataset_open(dataset *input, const char *path, table_options options, label
     input->used = calloc(table_column_count(input->source), sizeof *input->used);
     if (!input->used) return io_fail(error, "out of memory");
     for (size_t j = 0; j < input->d; j++) input->used[input->numbers[j] - 1] = true;
+    if (!table_coding(input->source)) return true;
+    input->categories = calloc(input->d, sizeof *input->categories);
+    if (!input->categories) return io_fail(error, "out of memory");
+    for (size_t j = 0; j < input->d; j++)
+        if (table_feature_value(input->source, j)) input->categories[j] = input->numbers[j];
     return true;
 }
 
@@ -107,17 +121,22 @@ bool dataset_data_options(dataset *input, const settings *s, glc_data_options *o
     if (s->shift && !read_shift(input, s, error)) return false;
     glc_data_options_init(options, sizeof *options);
     options->metric = input->metric = (glc_metric)s->metric;
-    options->scale = input->scale = (glc_scale)s->scale;
+    /* Each category counts like one scaled number, which numbers in their own units would swamp. */
+    const bool needs_scale = input->categories && !s->given[OPTION_SCALE];
+    options->scale = input->scale = needs_scale ? GLC_SCALE_ZSCORE : (glc_scale)s->scale;
+    options->categories = input->categories;
     options->missing = (glc_missing)s->missing;
     options->names = input->has_header ? input->names : NULL;
     options->numbers = input->numbers;
     options->shift = input->shift;
     options->unit = s->unit;
     options->keep_doubles = s->keep_doubles;
-    const notation written = {table_marks(input->source), s->table.na};
+    const char *coding = table_coding(input->source);
+    const notation written = {table_marks(input->source), span_of(coding ? coding : ""),
+                              s->table.na};
     if (!notation_to_note(written, &input->note, error)) return false;
     options->note = input->note;
-    input->scaled = s->scale != GLC_SCALE_NONE;
+    input->scaled = input->scale != GLC_SCALE_NONE;
     return true;
 }
 
@@ -133,7 +152,9 @@ void dataset_close(dataset *input) {
     table_close(input->source);
     labeling_free(&input->classes);
     free(input->used);
+    free(input->categories);
     free(input->shift);
+    free(input->settled);
     free(input->note);
     *input = (dataset){0};
 }

@@ -15,19 +15,24 @@ typedef struct dataset {
     bool has_header, scaled, is_stream;
     glc_scale scale; /* in effect, which with categories need not be that of the settings */
     glc_metric metric;
-    bool *used;       /* for each of the file's columns, whether it is one of them */
-    double *shift;    /* from --shift, or NULL */
-    labeling classes; /* the labels that came with the rows, as by --truth */
-    size_t rows;      /* read so far */
-    size_t dropped;   /* of those, for a missing value */
-    size_t empty;     /* of those read, the rows without any value */
-    uint64_t filled;  /* values that dataset_load() replaced by their columns' means */
-    char *note;       /* for the library, or NULL */
-    glc_data *data;   /* once loaded */
+    bool *used;           /* for each of the file's columns, whether it is one of them */
+    uint32_t *categories; /* as the library takes them; NULL without any */
+    double *shift;        /* from --shift, or NULL */
+    labeling classes;     /* the labels that came with the rows, as by --truth */
+    size_t rows;          /* read so far */
+    size_t dropped;       /* of those, for a missing value */
+    size_t empty;         /* of those read, the rows without any value */
+    uint64_t filled;      /* values that dataset_load() replaced by their columns' means */
+    double *settled;      /* the latest batch, where unseen_settle() has changed it */
+    char *note;           /* for the library, or NULL */
+    glc_data *data;       /* once loaded */
 } dataset;
 
 /* How the settings ask for a table to be read. */
 table_options dataset_options(const settings *s);
+
+/* What a missing value in a category becomes, where `missing` is the rule for numbers. */
+unanswered_rule dataset_unanswered_rule(const settings *s, glc_missing missing);
 
 /* Reads just enough of `path` to know its columns, so that mistakes show before long work.
  * Close the data set, on failure too. */

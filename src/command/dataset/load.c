@@ -40,8 +40,11 @@ static bool count_over_ranks(dataset *input, io_error *error) {
 static void count_missing(dataset *input, const glc_matrix *rows, glc_missing rule) {
     for (size_t i = 0; i < rows->n; i++) {
         size_t count = 0;
-        for (size_t j = 0; j < rows->d; j++) count += isnan(matrix_value(rows, i, j)) != 0;
-        if ((rule == GLC_MISSING_MEAN || rule == GLC_MISSING_MEDIAN) && count < rows->d)
+        for (size_t j = 0; j < rows->d; j++) /* a category's indicators are one value */
+            count += isnan(matrix_value(rows, i, j)) &&
+                     (j == 0 || input->numbers[j] != input->numbers[j - 1]);
+        if ((rule == GLC_MISSING_MEAN || rule == GLC_MISSING_MEDIAN) &&
+            !dataset_row_is_empty(rows, i))
             input->filled += count;
         else
             input->dropped += count > 0;
@@ -97,8 +100,8 @@ static bool needs_direction(int metric) {
 
 /* Values that must change would be copied, and a mapped file would then be in memory twice. */
 static bool is_used_unchanged(const dataset *input, const settings *s) {
-    return !needs_direction(s->metric) && s->metric != GLC_METRIC_RMSD &&
-           s->scale == GLC_SCALE_NONE && s->missing == GLC_MISSING_ERROR && !s->table.weights &&
+    return !needs_direction(s->metric) && s->metric != GLC_METRIC_RMSD && !input->scaled &&
+           !input->categories && s->missing == GLC_MISSING_ERROR && !s->table.weights &&
            !labeling_column(&input->classes) &&
            (!s->shift || glc_strcasecmp(s->shift, "none") == 0) && (s->unit == 0 || s->unit == 1);
 }

@@ -40,12 +40,14 @@ static bool check_chosen(const dataset *input, const settings *s, const glc_mode
 /* With columns to spare, the same numbers may well mean other things. */
 static void tell_of_numbers(const dataset *input, const settings *s, const glc_model *model) {
     if (both_have_names(input, model)) return;
-    const size_t known = input->d + (labeling_column(&input->classes) != NULL);
+    size_t used = 0;
+    for (size_t i = 0; i < table_column_count(input->source); i++) used += input->used[i];
+    const size_t known = used + (labeling_column(&input->classes) != NULL);
     const bool spare = table_column_count(input->source) > known;
     if (!spare && !input->has_header && !model->names) return;
     (spare ? console_warningf : console_notef)(
         "%s: %s, so %s of its %s were taken by the numbers they had before%s",
-        input_name(input->path), nameless_side(input, model), grouped(input->d).text,
+        input_name(input->path), nameless_side(input, model), grouped(used).text,
         counted(table_column_count(input->source), "column").text,
         s->queries ? "" : "; --columns chooses them yourself");
 }
@@ -74,7 +76,11 @@ bool model_columns_open(dataset *input, const char *path, const settings *s, tab
     if (!options.na) options.na = fitted.na;
     options.fitted_marks = fitted.marks;
     options.fitted_names = model->names;
-    options.fitted_count = model->names ? model->d : 0;
+    options.fitted_count = model->d;
+    options.fitted_coding = fitted.coding;
+    options.categories = CATEGORIES_NONE;
+    options.unanswered = dataset_unanswered_rule(
+        s, s->given[OPTION_MISSING] ? (glc_missing)s->missing : model->missing);
     if (options.columns || options.ignore)
         return dataset_open(input, path, options, classes, error) &&
                check_chosen(input, s, model, error);

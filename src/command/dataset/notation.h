@@ -1,5 +1,6 @@
-/* How a table's numbers were written. That changes what they mean, so a model keeps it in its note:
- * a line "decimal=C", a line "thousands=C", and "na=" with all that follows. Each may be absent. */
+/* How a table's values were written. That changes what they mean, so a model keeps it in its note:
+ * a line "decimal=C", a line "thousands=C", the lines of table_coding(), and "na=" with all that
+ * follows. Each may be absent. */
 #ifndef GLC_COMMAND_DATASET_NOTATION_H
 #define GLC_COMMAND_DATASET_NOTATION_H
 
@@ -7,6 +8,7 @@
 
 typedef struct notation {
     number_marks marks;
+    span coding;
     const char *na; /* --na, or NULL */
 } notation;
 

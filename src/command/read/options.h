@@ -2,6 +2,8 @@
 #ifndef GLC_COMMAND_READ_OPTIONS_H
 #define GLC_COMMAND_READ_OPTIONS_H
 
+#include "command/base/span.h"
+
 #include <glcluster/data.h>
 #include <stdbool.h>
 
@@ -9,6 +11,23 @@
 typedef struct number_marks {
     char decimal, thousands;
 } number_marks;
+
+typedef enum category_rule {
+    CATEGORIES_NONE = 0, /* text is left out */
+    CATEGORIES_AUTO,     /* it is left out, unless the table has no numbers */
+    CATEGORIES_ONEHOT    /* text of few values becomes indicators, after a pass over all rows */
+} category_rule;
+
+/* What a missing value in a category becomes. */
+typedef enum unanswered_rule {
+    UNANSWERED_ZEROS = 0,
+    UNANSWERED_MISSING, /* NaN */
+    UNANSWERED_ERROR
+} unanswered_rule;
+
+/* How the lines of table_coding() start. */
+#define CODING_CATEGORY "category="
+#define CODING_VALUE "value="
 
 /* All zero means: guess everything, and use every numeric column. */
 typedef struct table_options {
@@ -25,9 +44,13 @@ typedef struct table_options {
     size_t feature_count;
     /* Columns of these names were features in a fit, so they are never taken for identifiers. */
     const char *const *fitted_names;
-    size_t fitted_count;
+    size_t fitted_count; /* of the features, with or without names */
     /* Used unless `decimal` or `thousands` is given, or the first rows cannot be read with them. */
     number_marks fitted_marks;
+    /* table_coding() of the fit, whose features these are. No rows are then read ahead. */
+    span fitted_coding;
+    category_rule categories;
+    unanswered_rule unanswered;
     bool wants_marks; /* for table_marks() */
     bool transpose;   /* --transpose: columns are points; the table is then held in memory */
     bool rewindable;  /* allows table_rewind(); a pipe is copied to a temporary file as it comes */
@@ -62,6 +85,9 @@ typedef struct table_batch {
     glc_matrix features;    /* no rows: the table has ended */
     const double *weights;  /* NULL without a weights column */
     const int32_t *classes; /* NULL without `truth`; from 0 by first appearance, -1 if missing */
+    /* NULL, or for each feature of each row whether it is one of the indicators, all 0, of a value
+     * that `fitted_coding` lacks. */
+    const bool *unseen;
 } table_batch;
 
 #endif

@@ -2,10 +2,15 @@
 
 #include "command/base/unicode.h"
 #include "command/read/array.h"
+#include "command/read/categories/census.h"
+#include "command/read/categories/fitted.h"
 #include "command/read/cell/kind.h"
 #include "command/read/cell/number.h"
 #include "command/read/formats/formats.h"
+#include "command/read/held_notes.h"
 #include "command/read/pass/identifier.h"
+
+#include <stdio.h>
 
 enum { MOST_BAD_ROWS_AHEAD = 100 };
 
@@ -17,10 +22,15 @@ struct table {
     bool *measures; /* for each column previewed: its values are no identifiers, despite its name */
     size_t previewed_count;
     reading job;
-    size_t feature_count;
+    table_content content;
+    held_notes notes;
+    coding coding;
+    bool takes_census; /* so every column that could be a category is one for now */
+    fitted_columns fitted;
+    size_t number_count, feature_count;
     char **feature_names;
     uint32_t *feature_numbers;
-    const char **feature_values; /* NULL without categories */
+    const char **feature_values;
     dictionary classes;
     int32_t *class_ids; /* of the latest batch */
     size_t class_id_capacity;
@@ -29,18 +39,39 @@ struct table {
     size_t cell_capacity, cell_text_capacity;
 };
 
+static bool name_feature(table *t, size_t j, size_t index, const char *value, io_error *error) {
+    const char *name = t->job.columns.at[index].name;
+    const phrase number = column_label(index, NULL);
+    if (!name) name = number.text;
+    const size_t size = strlen(name) + (value ? strlen(value) : 0) + sizeof "=";
+    t->feature_names[j] = malloc(size);
+    if (!t->feature_names[j]) return io_fail_memory(error);
+    (void)snprintf(t->feature_names[j], size, "%s%s%s", name, value ? "=" : "", value ? value : "");
+    t->feature_numbers[j] = (uint32_t)index + 1;
+    t->feature_values[j] = value;
+    return true;
+}
+
 static bool name_features(table *t, io_error *error) {
     const columns *all = &t->job.columns;
-    t->feature_names = (char **)calloc(all->feature_count, sizeof *t->feature_names);
-    t->feature_numbers = calloc(all->feature_count, sizeof *t->feature_numbers);
-    if (!t->feature_names || !t->feature_numbers) return io_fail_memory(error);
-    t->feature_count = all->feature_count;
-    for (size_t i = 0; i < all->count; i++) {
-        const column *c = &all->at[i];
-        if (c->role != ROLE_FEATURE) continue;
-        t->feature_numbers[c->feature] = (uint32_t)i + 1;
-        t->feature_names[c->feature] = text_copy(c->name ? c->name : column_label(i, NULL).text);
-        if (!t->feature_names[c->feature]) return io_fail_memory(error);
+    if (!coding_bind(&t->coding, &t->job, error)) return false;
+    const size_t d = t->coding.feature_count;
+    t->feature_names = (char **)calloc(d, sizeof *t->feature_names);
+    t->feature_numbers = calloc(d, sizeof *t->feature_numbers);
+    t->feature_values = (const char **)calloc(d, sizeof *t->feature_values);
+    if (!t->feature_names || !t->feature_numbers || !t->feature_values)
+        return io_fail_memory(error);
+    t->feature_count = d;
+    t->number_count = all->feature_count;
+    for (size_t i = 0; i < all->count; i++)
+        if (all->at[i].role == ROLE_FEATURE &&
+            !name_feature(t, t->coding.number_features[all->at[i].feature], i, NULL, error))
+            return false;
+    for (size_t i = 0; i < t->coding.count; i++) {
+        const category *one = &t->coding.at[i];
+        for (size_t v = 0; v < one->values.count; v++)
+            if (!name_feature(t, one->first + v, one->column, one->values.entries[v].text, error))
+                return false;
     }
     return true;
 }
@@ -53,7 +84,7 @@ static identifier_verdict judge_name(const table *t, size_t index) {
         (index < t->previewed_count && t->measures[index]))
         return IDENTIFIER_NEVER;
     const identifier_verdict verdict = identifier_judge(span_of(c->name));
-    for (size_t j = 0; verdict != IDENTIFIER_NEVER && j < o->fitted_count; j++)
+    for (size_t j = 0; verdict != IDENTIFIER_NEVER && o->fitted_names && j < o->fitted_count; j++)
         if (unicode_same_letters(span_of(c->name), span_of(o->fitted_names[j])))
             return IDENTIFIER_NEVER;
     return verdict;
@@ -70,9 +101,35 @@ static bool mark_identifiers(table *t) {
     return found;
 }
 
+static void mark_categories(table *t) {
+    columns *all = &t->job.columns;
+    if (t->takes_census)
+        census_mark(all);
+    else if (t->options.fitted_coding.length > 0)
+        fitted_mark(&t->fitted, &t->options, all);
+    else
+        for (size_t i = 0; i < t->coding.count; i++)
+            if (t->coding.at[i].column < all->count)
+                all->at[t->coding.at[i].column].is_category = true;
+    t->job.extra_features = coding_extra_features(&t->coding);
+}
+
+static bool open_pass(table *t, const table_options *options, io_error *error) {
+    reading *job = &t->job;
+    if (t->content == CONTENT_NUMBERS) return reading_open(job, t->input, options, error);
+    if (!reading_recognize(job, t->input, options, error)) return false;
+    if (job->format != &delimited_format) return reading_begin(job, error);
+    job->content = t->content;
+    if (!reading_begin(job, error)) return false;
+    for (column *c = job->columns.at; c < job->columns.at + job->columns.count; c++)
+        if (c->kind == COLUMN_NUMBERS && c->lead == 0) c->kind = COLUMN_EMPTY;
+    return true;
+}
+
 static bool choose_columns(table *t, io_error *error) {
     reading *job = &t->job;
     mark_identifiers(t);
+    mark_categories(t);
     return columns_choose(&job->columns, &job->options, job->file, error) &&
            job->format->start(job, error);
 }
@@ -157,7 +214,7 @@ static bool try_fitted_marks(table *t, io_error *error) {
     trial.note = NULL;
     io_error unused;
     table_batch batch;
-    if (reading_open(&t->job, t->input, &trial, &unused) && read_ahead(t, &batch)) {
+    if (open_pass(t, &trial, &unused) && read_ahead(t, &batch)) {
         t->options.decimal = trial.decimal;
         t->options.thousands = trial.thousands;
         if (marks.thousands)
@@ -175,19 +232,150 @@ static bool preview(table *t, io_error *error) {
     if (read_ahead(t, &batch) && !inspect_rows(t, &batch.features, error)) return false;
     table_options silent = t->options;
     silent.note = NULL;
-    if (!go_back(t, error) || !reading_open(&t->job, t->input, &silent, error)) return false;
+    if (!go_back(t, error) || !open_pass(t, &silent, error)) return false;
     t->job.options.note = t->options.note;
     return true;
 }
 
-static bool begin_first_pass(table *t, io_error *error) {
-    source_remember(t->input);
-    if (!try_fitted_marks(t, error) || !reading_open(&t->job, t->input, &t->options, error))
-        return false;
+static bool begin_pass(table *t, io_error *error) {
+    if (!open_pass(t, &t->options, error)) return false;
     const bool needs_marks = t->options.wants_marks && t->job.format == &delimited_format;
-    if ((mark_identifiers(t) || needs_marks) && !preview(t, error)) return false;
+    return (!(mark_identifiers(t) || needs_marks) || preview(t, error)) && choose_columns(t, error);
+}
+
+/* What the abandoned pass has told may be wrong, and the next tells the rest again. */
+static bool begin_again(table *t, io_error *error) {
+    held_notes_drop(&t->notes);
+    *error = (io_error){0};
+    return go_back(t, error) && begin_pass(t, error);
+}
+
+/* The layout of delimited text is found by its numbers, so a few among words can mislead: "size 10"
+ * splits at its space, and rows without a number are taken for a title. */
+static bool doubts_numbers(const reading *job) {
+    unsigned words = 0;
+    int numbers = 0;
+    for (const column *c = job->columns.at; c < job->columns.at + job->columns.count; c++) {
+        if (c->words > words) words = c->words;
+        if (c->lead > numbers) numbers = c->lead;
+    }
+    return words > 0 && (job->separator == ' ' || 2 * (unsigned)numbers < words);
+}
+
+/* Opens the table as one that may lack numbers, and keeps to that if it does. */
+static bool try_words(table *t, bool has_numbers, io_error *error) {
+    io_error unheard;
+    if (!go_back(t, error)) return false;
+    t->content = CONTENT_MIXED;
+    bool is_words = open_pass(t, &t->options, &unheard);
+    const columns *all = &t->job.columns;
+    for (size_t i = 0; i < all->count; i++) is_words &= all->at[i].kind != COLUMN_NUMBERS;
+    if (!is_words || (has_numbers && all->count < 2)) t->content = CONTENT_NUMBERS;
+    return begin_again(t, error);
+}
+
+/* Whether it has text, and no numbers but identifiers, classes and weights. */
+static bool has_only_text(const columns *all) {
+    bool has_text = false;
+    for (const column *c = all->at; c < all->at + all->count; c++) {
+        if (c->role == ROLE_TRUTH || c->role == ROLE_WEIGHTS) continue;
+        if (c->kind == COLUMN_NUMBERS || (c->role == ROLE_FEATURE && c->kind != COLUMN_TEXT))
+            return false;
+        has_text |= c->kind == COLUMN_TEXT;
+    }
+    return has_text;
+}
+
+/* Leaves the pass at its end. A pipe is copied to a temporary file meanwhile. */
+static bool take_census(table *t, io_error *error) {
+    table_options options = t->options;
+    options.note = NULL;
+    options.allow_missing = true;
+    held_notes_drop(&t->notes);
+    coding_free(&t->coding);
+    if (!go_back(t, error) || !source_keep(t->input, error) || !open_pass(t, &options, error) ||
+        !choose_columns(t, error) || !census_take(&t->job, &t->options, &t->coding, error))
+        return false;
+    if (t->content == CONTENT_NUMBERS || t->options.header ||
+        !census_doubts_header(&t->coding, &t->job.columns))
+        return true;
+    t->options.header = "no";
+    if (!take_census(t, error)) return false;
+    io_note(&t->options,
+            "%s: took the first line for a row, since its words recur below it; --header yes "
+            "overrides this",
+            t->job.file);
+    return true;
+}
+
+static bool begin_with_categories(table *t, io_error *error) {
+    const table_options asked = t->options;
+    t->options.categories = CATEGORIES_ONEHOT;
+    t->takes_census = true;
+    *error = (io_error){0};
+    if (!take_census(t, error)) return false;
+    t->takes_census = false;
+    if (asked.categories == CATEGORIES_AUTO && t->coding.count == 0) {
+        t->options = asked;
+        t->options.categories = CATEGORIES_NONE;
+        t->content = CONTENT_NUMBERS;
+        return begin_again(t, error);
+    }
+    if (asked.categories == CATEGORIES_AUTO)
+        io_note(&t->options,
+                "%s: it has no measurements, so its text is taken as by --categories onehot",
+                t->job.file);
+    return go_back(t, error) && begin_pass(t, error);
+}
+
+/* Whether there are categories shows only once the table is open, so it may be opened again. */
+static bool begin_first_pass(table *t, io_error *error) {
+    const category_rule rule = t->options.categories;
+    if (!try_fitted_marks(t, error)) return false;
+    t->takes_census = rule == CATEGORIES_ONEHOT;
+    bool ok = begin_pass(t, error);
+    if (rule == CATEGORIES_NONE) return ok;
+    if (t->job.format == &delimited_format && (!ok || doubts_numbers(&t->job)))
+        ok = try_words(t, ok, error);
+    const columns *all = &t->job.columns;
+    const bool has_categories =
+        rule == CATEGORIES_AUTO ? has_only_text(all) : ok && all->category_count > 0;
+    if (has_categories) return begin_with_categories(t, error);
+    t->takes_census = false;
+    return ok;
+}
+
+static bool settle_category_rule(table *t, io_error *error) {
+    table_options *o = &t->options;
+    if (o->categories == CATEGORIES_ONEHOT && o->transpose)
+        return io_fail_usage(error, "--categories onehot cannot go with --transpose");
+    if (o->categories == CATEGORIES_ONEHOT && o->streaming)
+        return io_fail_usage(error,
+                             "--categories onehot reads all the rows first, which a stream cannot; "
+                             "fit a sample with kmeans --model, and label the stream with predict");
+    if (o->transpose || o->streaming) o->categories = CATEGORIES_NONE;
+    if (o->fitted_coding.length == 0) return true;
+    if (o->transpose)
+        return io_fail_usage(error, "a model with categories cannot go with --transpose");
+    if (!coding_parse(&t->coding, o->fitted_coding, error) ||
+        !fitted_collapse(&t->fitted, &t->coding, o, error))
+        return false;
+    if (t->fitted.count > t->coding.count) return true;
+    t->content = CONTENT_MIXED; /* and without numbers, only the fit can tell of a header */
+    if (!o->header && !o->fitted_names) o->header = "no";
+    return true;
+}
+
+static bool begin(table *t, io_error *error) {
+    if (t->options.rewindable && !source_keep(t->input, error)) return false;
+    held_notes_begin(&t->notes, &t->options);
+    source_remember(t->input);
+    const bool ok = begin_first_pass(t, error);
     source_forget(t->input);
-    return choose_columns(t, error);
+    held_notes_end(&t->notes, &t->options);
+    t->job.options.note = t->options.note;
+    t->job.options.user = t->options.user;
+    return ok;
 }
 
 bool table_open(const char *path, const table_options *options, table **out, io_error *error) {
@@ -197,9 +385,8 @@ bool table_open(const char *path, const table_options *options, table **out, io_
     if (options) t->options = *options;
     if (t->options.transpose) t->options.streaming = false; /* no row is whole before the end */
     const source_pace pace = {t->options.streaming, t->options.cancelled};
-    if (!source_open_paced(path, pace, &t->input, error) ||
-        (t->options.rewindable && !source_keep(t->input, error)) || !begin_first_pass(t, error) ||
-        !name_features(t, error)) {
+    if (!settle_category_rule(t, error) || !source_open_paced(path, pace, &t->input, error) ||
+        !begin(t, error) || !name_features(t, error)) {
         table_close(t);
         return false;
     }
@@ -211,10 +398,10 @@ bool table_rewind(table *t, io_error *error) {
     const size_t width = t->job.columns.count;
     reading_close(&t->job);
     t->options.note = NULL;
-    if (!source_rewind(t->input, error) || !reading_open(&t->job, t->input, &t->options, error) ||
+    if (!source_rewind(t->input, error) || !open_pass(t, &t->options, error) ||
         !choose_columns(t, error))
         return false;
-    return (t->job.columns.count == width && t->job.columns.feature_count == t->feature_count) ||
+    return (t->job.columns.count == width && t->job.columns.feature_count == t->number_count) ||
            io_fail(error, "%s: the file changed while it was being read", t->job.file);
 }
 
@@ -233,7 +420,8 @@ static bool identify_classes(table *t, table_batch *batch, io_error *error) {
 }
 
 bool table_read(table *t, table_batch *batch, io_error *error) {
-    const bool read = reading_next(&t->job, batch, error);
+    const bool read = reading_next(&t->job, batch, error) &&
+                      (t->coding.count == 0 || coding_apply(&t->coding, &t->job, batch, error));
     if (table_check_unchanged(t, error))
         return read && (!t->job.columns.has_truth || identify_classes(t, batch, error));
     error->bad_row = false; /* the change explains any fault */
@@ -274,6 +462,9 @@ void table_close(table *t) {
     for (size_t i = 0; i < t->feature_count; i++) free(t->feature_names[i]);
     free((void *)t->feature_names);
     free(t->feature_numbers);
+    free((void *)t->feature_values);
+    coding_free(&t->coding);
+    fitted_free(&t->fitted);
     dictionary_free(&t->classes);
     free(t->measures);
     free(t->class_ids);
@@ -295,7 +486,11 @@ const uint32_t *table_feature_numbers(const table *t) {
 }
 
 const char *table_feature_value(const table *t, size_t j) {
-    return t->feature_values ? t->feature_values[j] : NULL;
+    return t->feature_values[j];
+}
+
+const char *table_coding(const table *t) {
+    return t->coding.text;
 }
 
 bool table_has_header(const table *t) {
@@ -335,7 +530,8 @@ bool table_column_is_ignored(const table *t, size_t index) {
 
 bool table_column_is_text(const table *t, size_t index) {
     const column *c = &t->job.columns.at[index];
-    return c->role == ROLE_LEFT_OUT && (c->kind == COLUMN_TEXT || c->kind == COLUMN_LABEL);
+    return c->role == ROLE_CATEGORY ||
+           (c->role == ROLE_LEFT_OUT && (c->kind == COLUMN_TEXT || c->kind == COLUMN_LABEL));
 }
 
 bool table_cell_is_missing(const table *t, span cell) {

@@ -26,6 +26,9 @@ bool table_has_header(const table *t);
  * an answer has 0 in all of them, or NaN under --missing drop, mean or median. */
 const char *table_feature_value(const table *t, size_t j);
 
+/* The categories and their values as lines of text, for `fitted_coding`; NULL without any. */
+const char *table_coding(const table *t);
+
 /* Whether `word` is a column's name or number. */
 bool table_has_column(const table *t, const char *word);
 

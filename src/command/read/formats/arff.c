@@ -4,16 +4,22 @@
 
 #include "command/base/unicode.h"
 #include "command/read/array.h"
+#include "command/read/categories/looks.h"
 #include "command/read/cell/number.h"
 #include "command/read/formats/formats.h"
 
-enum { MAX_HEADER_MIB = 64 }; /* of what is kept: names and first values */
+enum {
+    MAX_HEADER_MIB = 64, /* of what is kept: names and first values */
+    MOST_CODES = 20 /* a longer list of numbers holds measurements, declared nominal in error */
+};
 
 typedef struct attribute {
     char *name;
     char *omitted; /* what a sparse row means by leaving it out */
     column_kind kind;
-    bool is_coded, is_string; /* coded: nominal, and all its values are numbers */
+    bool is_coded;   /* nominal, and all its values are numbers */
+    bool is_nominal; /* and those, if any, are a few whole ones */
+    bool is_string, is_date;
 } attribute;
 
 typedef struct arff_reader {
@@ -97,6 +103,7 @@ static bool begin_line(arff_reader *r, record line, tokens *t, io_error *error) 
 static bool read_nominal(const reading *job, tokens *t, attribute *a, span *first) {
     size_t numbers = 0;
     size_t texts = 0;
+    bool has_fraction = false;
     *first = span_of("?");
     for (size_t i = 0; !tokens_accept(t, '}'); i++) {
         span word;
@@ -107,9 +114,11 @@ static bool read_nominal(const reading *job, tokens *t, attribute *a, span *firs
             numbers++;
         else
             texts += !is_missing_word(&job->missing, word);
+        has_fraction |= value != trunc(value);
         tokens_accept(t, ',');
     }
     a->is_coded = numbers > 0 && texts == 0;
+    a->is_nominal = !a->is_coded || (numbers <= MOST_CODES && !has_fraction);
     a->kind = a->is_coded ? COLUMN_NUMBERS : COLUMN_TEXT;
     return true;
 }
@@ -122,7 +131,8 @@ static bool read_type(const reading *job, tokens *t, attribute *a, span *omitted
     a->kind = span_is_any(type, numeric) ? COLUMN_NUMBERS : COLUMN_TEXT;
     *omitted = span_of(a->kind == COLUMN_NUMBERS ? "0" : "");
     a->is_string = span_is(type, "string");
-    return a->kind == COLUMN_NUMBERS || a->is_string || span_is(type, "date");
+    a->is_date = span_is(type, "date");
+    return a->kind == COLUMN_NUMBERS || a->is_string || a->is_date;
 }
 
 static bool add_attribute(arff_reader *r, record line, tokens *t, io_error *error) {
@@ -231,16 +241,18 @@ static bool arff_recognizes(const reading *job, span start) {
     return lines_next_in(&window, '%', &line) && span_is(span_take_word(&line.text), "@relation");
 }
 
+static bool is_named_class(const attribute *a) {
+    return heads_classes(span_of(a->name));
+}
+
 /* Weka expects the class last. Among other coded attributes, only its name sets it apart. */
 static void mark_classes(arff_reader *r) {
-    static const char *const names[] = {"class", "label", "target", "cluster", NULL};
     size_t coded = 0;
     for (size_t j = 0; j < r->count; j++) {
         attribute *a = &r->attributes[j];
         if (!a->is_coded) continue;
         const bool is_last_and_only = ++coded == 1 && j + 1 == r->count;
-        if (r->count > 1 && (is_last_and_only || span_is_any(span_of(a->name), names)))
-            a->kind = COLUMN_LABEL;
+        if (r->count > 1 && (is_last_and_only || is_named_class(a))) a->kind = COLUMN_LABEL;
     }
 }
 
@@ -251,9 +263,18 @@ static bool arff_open(reading *job, io_error *error) {
         !columns_create(&job->columns, r->count, job->file, error))
         return false;
     mark_classes(r);
+    bool has_named_class = false;
+    for (size_t j = 0; j < r->count; j++) has_named_class |= is_named_class(&r->attributes[j]);
     for (size_t j = 0; j < r->count; j++) {
-        job->columns.at[j] = (column){.name = r->attributes[j].name, .kind = r->attributes[j].kind};
-        r->attributes[j].name = NULL;
+        attribute *a = &r->attributes[j];
+        job->columns.at[j] =
+            (column){.name = a->name,
+                     .kind = a->kind,
+                     .is_nominal = a->is_nominal,
+                     .is_date = a->is_date,
+                     .may_be_class = a->is_nominal && r->count > 1 &&
+                                     (has_named_class ? is_named_class(a) : j + 1 == r->count)};
+        a->name = NULL;
     }
     job->columns.has_header = true;
     return true;

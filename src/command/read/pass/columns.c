@@ -40,30 +40,27 @@ void columns_free(columns *c) {
     free(c->at);
 }
 
-typedef struct listing {
-    char text[480];
-    size_t count;
-} listing;
+void listing_add(listing *list, size_t index, const char *name) {
+    char *end = list->text + list->length;
+    const size_t room = sizeof list->text - list->length;
+    list->count++;
+    if (room < 2 * sizeof(phrase))
+        (void)snprintf(end, room, " and %zu more", list->count - list->shown);
+    else
+        list->length += (size_t)snprintf(end, room, "%s%s", list->shown++ ? ", " : "",
+                                         column_label(index, name).text);
+}
 
 enum { ALL_NAMED = -1 };
 
 /* In words, the first few columns that are left out for being of that `kind`, or ALL_NAMED. */
 static listing list_columns(const columns *c, int kind) {
-    listing list = {{0}, 0};
-    size_t length = 0;
-    size_t shown = 0;
+    listing list = {0};
     for (size_t i = 0; i < c->count; i++) {
         const column *one = &c->at[i];
-        if (kind == ALL_NAMED ? !one->name : one->role != ROLE_LEFT_OUT || (int)one->kind != kind)
-            continue;
-        list.count++;
-        if (length + 2 * sizeof(phrase) > sizeof list.text) continue;
-        length += (size_t)snprintf(list.text + length, sizeof list.text - length, "%s%s",
-                                   shown++ ? ", " : "", column_label(i, c->at[i].name).text);
+        if (kind == ALL_NAMED ? !!one->name : one->role == ROLE_LEFT_OUT && (int)one->kind == kind)
+            listing_add(&list, i, one->name);
     }
-    if (shown < list.count)
-        (void)snprintf(list.text + length, sizeof list.text - length, " and %zu more",
-                       list.count - shown);
     return list;
 }
 
@@ -157,9 +154,15 @@ bool columns_find(columns *c, const table_options *options, const char *file, co
 
 /* The first role that a column gets is the one it keeps. */
 static void give_role(columns *c, size_t index, column_role role) {
-    if (c->at[index].role != ROLE_LEFT_OUT) return;
-    c->at[index].role = role;
-    if (role == ROLE_FEATURE) c->at[index].feature = c->feature_count++;
+    column *one = &c->at[index];
+    if (one->role != ROLE_LEFT_OUT) return;
+    one->role = role;
+    if (role != ROLE_FEATURE) return;
+    one->place = c->feature_count + c->category_count;
+    if (c->fitted_categories)
+        one->is_category = one->place < c->fitted_places && c->fitted_categories[one->place];
+    if (one->is_category) one->role = ROLE_CATEGORY;
+    one->feature = one->is_category ? c->category_count++ : c->feature_count++;
 }
 
 /* "embedding" stands for "embedding.0" and so on, and "size" for "size.width". */
@@ -246,8 +249,8 @@ static bool require(const request *r, size_t index) {
     if (c->role != ROLE_LEFT_OUT)
         return io_fail(r->error, "%s: column %s is needed, but %s", r->file,
                        column_label(index, c->name).text,
-                       c->role == ROLE_FEATURE ? "two of its columns match that one"
-                                               : "another option has taken it");
+                       column_is_chosen(c) ? "two of its columns match that one"
+                                           : "another option has taken it");
     give_role(r->columns, index, ROLE_FEATURE);
     return true;
 }
@@ -324,8 +327,11 @@ static bool fail_no_features(const request *r) {
         if (r->columns->at[i].role != ROLE_LEFT_OUT)
             return io_fail_usage(r->error,
                                  "%s: no column of numbers is left; check --columns, --ignore, "
-                                 "--truth and --weights",
-                                 r->file);
+                                 "--truth and --weights%s",
+                                 r->file,
+                                 text.count && r->options->categories == CATEGORIES_AUTO
+                                     ? ", or cluster the text with --categories onehot"
+                                     : "");
     return io_fail(r->error,
                    "%s: no column holds numbers%s%s; check --separator, --quote, --skip and --na",
                    r->file, text.count ? "; there is text in column " : "", text.text);
@@ -344,17 +350,22 @@ bool columns_choose(columns *c, const table_options *options, const char *file, 
     for (size_t i = 0; i < c->count; i++) {
         if (options->columns || options->feature_count > 0)
             give_role(c, i, ROLE_IGNORED);
-        else if (c->at[i].kind == COLUMN_NUMBERS)
+        else if (c->at[i].kind == COLUMN_NUMBERS || c->at[i].is_category)
             give_role(c, i, ROLE_FEATURE);
     }
-    if (c->feature_count == 0) return fail_no_features(&r);
+    if (c->feature_count + c->category_count == 0) return fail_no_features(&r);
     note_left_out(&r, COLUMN_ROW_NAMES, "the row names in");
     const listing ids = list_columns(c, COLUMN_IDENTIFIERS);
     if (ids.count > 0)
         io_note(options, "%s: left out the identifiers in column%s %s; --columns brings them back",
                 file, plural(ids.count), ids.text);
     note_left_out(&r, COLUMN_LABEL, "the labels in");
-    note_left_out(&r, COLUMN_TEXT, "the text in");
+    if (options->categories == CATEGORIES_ONEHOT) return true; /* the census has told of the rest */
+    const listing text = list_columns(c, COLUMN_TEXT);
+    const bool offers = options->categories == CATEGORIES_AUTO;
+    if (text.count > 0)
+        io_note(options, "%s: left out the text in column%s %s%s", file, plural(text.count),
+                text.text, offers ? "; --categories onehot takes text of few values" : "");
     note_left_out(&r, COLUMN_EMPTY, "empty");
     return true;
 }

@@ -19,6 +19,7 @@ typedef enum column_role {
     ROLE_LEFT_OUT = 0, /* for its kind */
     ROLE_IGNORED,      /* by the user */
     ROLE_FEATURE,
+    ROLE_CATEGORY, /* chosen, and read as text */
     ROLE_WEIGHTS,
     ROLE_TRUTH
 } column_role;
@@ -27,7 +28,12 @@ typedef struct column {
     char *name; /* NULL without one */
     column_kind kind;
     column_role role;
-    size_t feature; /* its place in a row of features */
+    size_t feature;   /* its place in a row of numbers, or among the categories */
+    size_t place;     /* among both */
+    bool is_category; /* if it is chosen; set before columns_choose() */
+    /* What the format declares: numbers that are a few codes, dates, or the usual place of the
+     * classes. */
+    bool is_nominal, is_date, may_be_class;
     /* What the first rows of delimited text have shown. Later rows must not contradict the first
      * two. */
     const char *unit;  /* as from cell_unit() */
@@ -43,7 +49,11 @@ typedef struct columns {
     size_t count;
     bool has_header;
     const char *first_name_mark; /* NULL, or the # that stood before the first name */
-    size_t feature_count;
+    size_t feature_count, category_count;
+    /* In place of the columns' own `is_category`: whether a fit had one at each of so many places.
+     */
+    const bool *fitted_categories;
+    size_t fitted_places;
     bool has_weights;
     bool has_truth;
     size_t truth; /* its index */
@@ -66,6 +76,19 @@ bool columns_have(const columns *c, const char *word);
 /* The column that `word` names or numbers, as the argument of `flag`. */
 bool columns_find(columns *c, const table_options *options, const char *file, const char *flag,
                   span word, size_t *index, io_error *error);
+
+/* The first few of some columns, in words. Start with zeros. */
+typedef struct listing {
+    char text[480];
+    size_t length; /* without "and 3 more" */
+    size_t count, shown;
+} listing;
+
+void listing_add(listing *list, size_t index, const char *name);
+
+static inline bool column_is_chosen(const column *c) {
+    return c->role == ROLE_FEATURE || c->role == ROLE_CATEGORY;
+}
 
 /* Whether its numbers are read. */
 static inline bool column_is_used(const column *c) {

@@ -22,6 +22,14 @@ const char *reading_objection(const reading *job, const column *c, double value)
     return NULL;
 }
 
+const char *reading_why_no_number(const reading *job, const column *c) {
+    if (c->kind != COLUMN_TEXT) return IS_NO_NUMBER;
+    return c->role == ROLE_FEATURE && job->options.categories == CATEGORIES_AUTO
+               ? "is not a number, and the column holds text; choose another, or use --categories "
+                 "onehot"
+               : "is not a number, and the column holds text; choose another";
+}
+
 bool reading_fail_cell(const reading *job, uint64_t line, size_t index, span cell, io_error *error,
                        const char *fault, ...) {
     char message[sizeof error->message];
@@ -38,13 +46,14 @@ bool reading_fail_cell(const reading *job, uint64_t line, size_t index, span cel
 
 bool batch_open(reading *job, glc_type type, size_t width, io_error *error) {
     enum { BATCH_VALUES = 1 << 17, MOST_ROWS = 1 << 14, FEWEST_ROWS = 4 };
+    width += job->columns.category_count + job->extra_features;
     const size_t rows =
         (size_t)fmax(FEWEST_ROWS, fmin(MOST_ROWS, (double)BATCH_VALUES / (double)width));
     row_batch *b = &job->batch;
     *b = (row_batch){type,
                      rows,
                      0,
-                     calloc(rows * job->columns.feature_count, sizeof(double)),
+                     calloc(rows * job->columns.feature_count + 1, sizeof(double)),
                      calloc(rows, sizeof(double)),
                      calloc(rows, sizeof(record))};
     for (size_t i = 0; type == GLC_FLOAT32 && i < job->missing.number_count; i++)
@@ -56,7 +65,7 @@ const char *batch_put_text(reading *job, const column *c, span cell) {
     double value = 0;
     if (number_parse(cell, '.', 0, &value)) return batch_put(job, c, value);
     if (is_missing_word(&job->missing, cell)) return batch_put(job, c, NAN);
-    return cell_is_infinity(cell) ? batch_put(job, c, INFINITY) : IS_NO_NUMBER;
+    return cell_is_infinity(cell) ? batch_put(job, c, INFINITY) : reading_why_no_number(job, c);
 }
 
 bool reading_class(const reading *job, dictionary *classes, span cell, int32_t *id,
@@ -133,8 +142,7 @@ bool reading_next(reading *job, table_batch *batch, io_error *error) {
         return false;
     }
     *batch = (table_batch){{b->features, b->rows, job->columns.feature_count, 0, b->type},
-                           job->columns.has_weights ? b->weights : NULL,
-                           NULL};
+                           .weights = job->columns.has_weights ? b->weights : NULL};
     if (!job->told_of_lost_digits && has_huge_value(&batch->features))
         for (size_t j = 0; j < job->columns.count && !job->told_of_lost_digits; j++)
             if (job->columns.at[j].role == ROLE_FEATURE &&

@@ -32,6 +32,7 @@ typedef struct reading {
     bool words_are_missing; /* a word among numbers gives NaN; the caller will judge it */
     missing_marks missing;
     columns columns;
+    size_t extra_features;   /* that the categories will add to a row, beyond one each */
     char separator, decimal; /* of the cells' text */
     char thousands;          /* 0: digits are not grouped */
     const format *format;
@@ -92,6 +93,9 @@ const char *reading_objection(const reading *job, const column *c, double value)
 #define IS_NO_NUMBER                                                                               \
     "is not a number; correct it, name it in --na if it means a missing value, or leave the "      \
     "column out with --ignore"
+
+/* As reading_objection(), for a word. */
+const char *reading_why_no_number(const reading *job, const column *c);
 
 /* Makes room for about a megabyte of rows of `width` values. */
 bool batch_open(reading *job, glc_type type, size_t width, io_error *error);

@@ -101,9 +101,7 @@ static bool fail_not_a_number(const layout *l, uint64_t line, size_t i, span cel
                                  "seems to group its digits; use --ignore for the column, or %s",
                                  thousands_option(mark));
     return reading_fail_cell(job, line, i, cell, error, "%s",
-                             job->columns.at[i].kind == COLUMN_NUMBERS
-                                 ? IS_NO_NUMBER
-                                 : "is not a number, and the column holds text; choose another");
+                             reading_why_no_number(job, &job->columns.at[i]));
 }
 
 static bool check_left_out(const reading *job, uint64_t line, size_t i, span cell,
@@ -168,12 +166,11 @@ static const char *contradiction(const layout *l, span line, size_t i, span cell
 static bool lacks_all_features(const reading *job, const fields *row) {
     double value = 0;
     for (size_t i = 0; i < job->columns.count; i++)
-        if (job->columns.at[i].role == ROLE_FEATURE &&
-            !is_missing_word(&job->missing, row->at[i]) &&
+        if (column_is_chosen(&job->columns.at[i]) && !is_missing_word(&job->missing, row->at[i]) &&
             !(cell_parse(row->at[i], job->decimal, 0, &value) &&
               is_missing_number(&job->missing, value)))
             return false;
-    return job->columns.feature_count > 1;
+    return job->columns.feature_count + job->columns.category_count > 1;
 }
 
 /* A row may be skipped unless more would be lost: lines that an open quote has taken, or a column
