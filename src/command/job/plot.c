@@ -19,9 +19,10 @@ const char **plot_column_labels(const dataset *input) {
     const char **labels = (const char **)malloc(input->d * (sizeof *labels + LABEL_SIZE));
     for (size_t j = 0; labels && j < input->d; j++) {
         char *text = (char *)(labels + input->d) + j * LABEL_SIZE;
-        if (!input->has_header)
+        const bool is_named = input->has_header || table_feature_value(input->source, j);
+        if (!is_named)
             snprintf(text, LABEL_SIZE, "column %u", (unsigned)input->numbers[j]);
-        labels[j] = input->has_header ? input->names[j] : text;
+        labels[j] = is_named ? input->names[j] : text;
     }
     return labels;
 }

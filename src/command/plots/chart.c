@@ -175,8 +175,8 @@ static layout plan_layout(const chart *c, legend *l) {
     layout page = {.columns = count == 4 ? 2 : 3};
     if (page.columns > count) page.columns = count;
     const size_t rows = (count + page.columns - 1) / page.columns;
-    page.cell_width = count == 1 ? 640 : page.columns < 3 ? 440 : 370;
-    page.cell_height = count == 1 ? 420 : page.columns < 3 ? 320 : 280;
+    page.cell_width = c->compact ? 420 : count == 1 ? 640 : page.columns < 3 ? 440 : 370;
+    page.cell_height = c->compact ? 280 : count == 1 ? 420 : page.columns < 3 ? 320 : 280;
     page.top = c->title ? TITLE_HEIGHT : 0;
     page.width = (double)page.columns * page.cell_width;
     page.legend_top = page.top + (double)rows * page.cell_height;

@@ -37,7 +37,7 @@ typedef struct chart {
     const char *title;
     const chart_panel *panels; /* row by row */
     size_t panel_count;        /* 1..CHART_MAX_PANELS */
-
+    bool compact;              /* small enough to be read on a phone */
 } chart;
 
 /* `*out` is yours, for picture_destroy(). */

@@ -10,7 +10,7 @@ extern const page_file report_page_files[]; /* style.css */
 
 /* A page stays under 5 MB: its lists stop at ROOM, the plot takes 2.4 MB if its bitmap cannot be
  * compressed at all, and everything else is bounded far below the rest. */
-enum { ROOM = 1500000, COMMAND_BYTES = 20000, NAME_CHARACTERS = 60, MOST_CHARACTERS = 120 };
+enum { ROOM = 1800000, COMMAND_BYTES = 20000, NAME_CHARACTERS = 60, MOST_CHARACTERS = 120 };
 
 bool report_plan(output_set *outputs, const char *path, output **out, io_error *error) {
     *out = NULL;
@@ -97,7 +97,7 @@ bool report_open(report_page *r, const settings *s, const char *name, const char
 }
 
 bool report_has_room(const report_page *r) {
-    return ftell(r->page.stream) < ROOM;
+    return (size_t)ftell(r->page.stream) - r->picture_bytes < ROOM;
 }
 
 void report_heading(report_page *r, const char *title, const char *introduction) {

@@ -11,7 +11,7 @@
 #include "command/plots/page.h"
 
 #define REPORT_CLUSTERS 256 /* the most that a page lists */
-#define REPORT_CARDS 32     /* the most that it describes in full */
+#define REPORT_CARDS 30     /* the most that it describes in full */
 
 /* It must stay at one address. All zero is closed. */
 typedef struct report_page {
@@ -25,6 +25,7 @@ typedef struct report_page {
     size_t listed_count;
     marker *looks;   /* k, and then the noise's */
     bool own_colors; /* the looks are a picture's colors, which a plot keeps */
+    size_t picture_bytes;
 } report_page;
 
 /* Plans a .html file; "-" is standard output. A NULL `path` gives a NULL `*out`. */
@@ -38,6 +39,11 @@ bool report_open(report_page *r, const settings *s, const char *name, const char
 /* Ends the page with the command that made it, and writes it. */
 bool report_save(report_page *r, output *out, io_error *error);
 void report_destroy(report_page *r);
+
+/* How many of `listed` a page describes in full. */
+static inline size_t report_card_count(const report_page *r) {
+    return r->listed_count < REPORT_CARDS ? r->listed_count : REPORT_CARDS;
+}
 
 /* False once the page has grown so large that a list of clusters should stop, and say so. */
 bool report_has_room(const report_page *r);

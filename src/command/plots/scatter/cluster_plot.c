@@ -96,6 +96,7 @@ static void draw_numbered(cairo_t *cr, const scatter *s, const panel *p) {
 
 static void centers_draw(cairo_t *cr, const scatter *s, const panel *p) {
     const size_t k = s->plot->k;
+    if (s->plot->compact && k > COMPACT_NUMBERED) return;
     if (k <= CENTERS_MAX_NUMBERED) {
         draw_numbered(cr, s, p);
         return;
@@ -108,6 +109,7 @@ static void centers_draw(cairo_t *cr, const scatter *s, const panel *p) {
 #define MAX_VECTOR_ROWS 2000 /* above this, rows are dots in one bitmap */
 #define AREA_WIDTH 600
 #define AREA_HEIGHT 480
+#define COMPACT_SIDE 330
 #define LEGEND_ROW 17
 #define LEGEND_MAX_CLUSTERS 26
 
@@ -151,6 +153,11 @@ static void choose_looks(drawing *w, bool shapes) {
         if (!shapes) look->shape = 0;
     }
     w->s.groups[k].look = (marker){.color = MARKER_GRAY};
+    marker *shared = w->s.plot->looks;
+    for (size_t j = 0; shared && j <= k; j++) {
+        if (w->s.plot->keeps_colors) w->s.groups[j].look = shared[j];
+        shared[j] = w->s.groups[j].look;
+    }
 }
 
 typedef struct marker_pass {
@@ -162,11 +169,12 @@ static void draw_markers(void *user, size_t first, size_t count, double *values)
     const marker_pass *pass = user;
     const scatter *s = &pass->w->s;
     const double radius = s->rows <= 300 ? 3.4 : s->rows <= 1000 ? 2.8 : 2.3;
+    const double shrink = s->plot->compact ? 0.8 : 1;
     for (size_t i = 0; i < count; i++) {
         const point at = scatter_project(s, first + i, values + i * s->plot->d);
         const size_t group = scatter_group_of(s, first + i);
         if (isnan(at.x) || (group == s->plot->k) != pass->noise) continue;
-        marker_draw(pass->w->cr, s->groups[group].look, panel_place(&pass->w->p, at), radius, 0.85);
+        marker_draw(pass->w->cr, s->groups[group].look, panel_place(&pass->w->p, at), shrink * radius, 0.85);
     }
 }
 
@@ -183,7 +191,7 @@ static bool draw_rows(const drawing *w, io_error *error) {
 }
 
 static double legend_width(const scatter *s) {
-    if (s->plot->k > LEGEND_MAX_CLUSTERS) return 0;
+    if (s->plot->k > LEGEND_MAX_CLUSTERS || s->plot->compact) return 0;
     return s->rows < 100000 ? 110 : s->rows < 10000000 ? 130 : 146;
 }
 
@@ -223,13 +231,13 @@ static text_line caption_of(const scatter *s) {
 
 static bool draw_page(drawing *w, picture *out, io_error *error) {
     const box area = w->p.area;
-    const double width = area.left + area.width + legend_width(&w->s) + 26;
+    const double width = area.left + area.width + legend_width(&w->s) + (w->s.plot->compact ? 14 : 26);
     canvas page;
     if (!canvas_open(&page, out, width, area.top + area.height + PANEL_BELOW + 2, error))
         return false;
     w->cr = page.cr;
     const text_line caption = caption_of(&w->s);
-    canvas_heading(&page, area.left, width - area.left - 20, w->s.plot->title, caption.text);
+    if (!w->s.plot->compact) canvas_heading(&page, area.left, width - area.left - 20, w->s.plot->title, caption.text);
     panel_draw(w->cr, &w->p);
     const bool drawn = draw_rows(w, error);
     centers_draw(w->cr, &w->s, &w->p);
@@ -245,7 +253,9 @@ bool cluster_plot_draw(const cluster_plot *plot, picture *out, io_error *error) 
     drawing w = {0};
     bool drawn = false;
     if (!scatter_survey(plot, &w.s, error)) goto done;
-    const box area = {PANEL_LEFT, plot->title ? 62 : 38, AREA_WIDTH, AREA_HEIGHT};
+    const box area = plot->compact
+                         ? (box){PANEL_LEFT, 10, COMPACT_SIDE, COMPACT_SIDE}
+                         : (box){PANEL_LEFT, plot->title ? 62 : 38, AREA_WIDTH, AREA_HEIGHT};
     const chart_axis x = {.label = w.s.x_label.text};
     const chart_axis y = {.label = w.s.y_label.text, .integers = plot->d == 1};
     panel_plan(&w.p, area, &x, w.s.x, &y, w.s.y);

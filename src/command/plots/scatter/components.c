@@ -224,21 +224,23 @@ static double sign_of_largest(const eigen_search *eigen, int j) {
 
 static void set_loadings(const search *s) {
     const point sign = {sign_of_largest(&s->eigen, 0), sign_of_largest(&s->eigen, 1)};
-    for (size_t c = 0; c < s->pc->d; c++)
-        s->pc->loadings[c] = (point){sign.x * s->eigen.vectors[c][0] / s->scale[c],
-                                     sign.y * s->eigen.vectors[c][1] / s->scale[c]};
+    for (size_t c = 0; c < s->pc->d; c++) {
+        const point weight = {sign.x * s->eigen.vectors[c][0], sign.y * s->eigen.vectors[c][1]};
+        s->pc->weights[c] = weight;
+        s->pc->loadings[c] = (point){weight.x / s->scale[c], weight.y / s->scale[c]};
+    }
 }
 
 bool components_find(glc_data *data, size_t n, size_t d, components *out, io_error *error) {
     *out = (components){
-        .d = d, .mean = calloc(d, sizeof(double)), .loadings = calloc(d, sizeof(point))};
+        .d = d, .mean = calloc(d, sizeof(double)), .loadings = calloc(d, sizeof(point)), .weights = calloc(d, sizeof(point))};
     search s = {.pc = out, .n = n, .wanted = SAMPLE_VALUES / d + LEAST_SAMPLE_ROWS};
     s.capacity = n < 2 * s.wanted ? n : 2 * s.wanted;
     s.scale = calloc(d, sizeof *s.scale);
     s.factor = calloc(d, sizeof *s.factor);
     s.sample = malloc(s.capacity * d * sizeof *s.sample);
     bool found = false;
-    if (!eigen_start(&s.eigen, d) || !out->mean || !out->loadings || !s.scale || !s.factor ||
+    if (!eigen_start(&s.eigen, d) || !out->mean || !out->loadings || !out->weights || !s.scale || !s.factor ||
         !s.sample) {
         io_fail(error, "out of memory");
         goto done;
@@ -260,4 +262,5 @@ done:
 void components_destroy(components *pc) {
     free(pc->mean);
     free(pc->loadings);
+    free(pc->weights);
 }

@@ -10,6 +10,7 @@ typedef struct components {
     size_t d;
     double *mean;    /* d, in the input's units */
     point *loadings; /* d: a unit vector's entry over the column's scale, for each component */
+    point *weights;  /* d: those entries themselves */
     double spread;   /* the root of the scaled columns' total variance */
     bool scaled;
 } components;

@@ -73,6 +73,33 @@ static void label_axes(scatter *s) {
                           : text_clean("Cluster");
 }
 
+/* Keeps the heaviest columns of component 0 or 1, apart from those with under 1% of its weight. */
+static plot_axis explain_component(const scatter *s, int number) {
+    plot_axis a = {.variance_share = number ? s->variance_shares.y : s->variance_shares.x};
+    const double least = fmin(0.1, 1 / sqrt((double)s->plot->d));
+    for (size_t c = 0; c < s->plot->d && a.variance_share > 1e-9; c++) {
+        const double weight = number ? s->pc.weights[c].y : s->pc.weights[c].x;
+        if (fabs(weight) < least) continue;
+        size_t place = a.count < AXIS_COLUMNS ? a.count++ : AXIS_COLUMNS;
+        for (; place > 0 && fabs(a.weights[place - 1]) < fabs(weight); place--) {
+            if (place == AXIS_COLUMNS) continue;
+            a.weights[place] = a.weights[place - 1];
+            a.names[place] = a.names[place - 1];
+        }
+        if (place == AXIS_COLUMNS) continue;
+        a.weights[place] = weight;
+        a.names[place] = s->plot->names[c];
+    }
+    return a;
+}
+
+static plot_axis explain_axis(const scatter *s, int number) {
+    if (s->plot->d > 2) return explain_component(s, number);
+    const size_t column = number ? 1 - s->across : s->across;
+    if (column >= s->plot->d) return (plot_axis){.variance_share = NAN};
+    return (plot_axis){NAN, 1, {s->plot->names[column]}, {1}};
+}
+
 bool scatter_survey(const cluster_plot *plot, scatter *out, io_error *error) {
     *out = (scatter){.plot = plot, .x = INTERVAL_EMPTY, .y = INTERVAL_EMPTY};
     if (!check_labels(plot, error)) return false;
@@ -93,6 +120,7 @@ bool scatter_survey(const cluster_plot *plot, scatter *out, io_error *error) {
     out->variance_shares.x /= (double)out->rows;
     out->variance_shares.y /= (double)out->rows;
     label_axes(out);
+    for (int i = 0; plot->axes && i < 2; i++) plot->axes[i] = explain_axis(out, i);
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include "command/plots/scatter/components.h"
 
 #define AXIS_COLUMNS 5
+#define COMPACT_NUMBERED 40 /* the most centers that a compact plot marks */
 
 /* What an axis of the plot means: one column, or a principal component. */
 typedef struct plot_axis {

@@ -1,0 +1,16 @@
+/* The sections on a table's clusters: their profiles, the text columns, and example rows. */
+#ifndef GLC_COMMAND_REPORT_CLUSTERS_H
+#define GLC_COMMAND_REPORT_CLUSTERS_H
+
+#include "command/report/table.h"
+
+/* A report_describer for a table_page. */
+void report_describe_cluster(report_page *r, size_t cluster, const void *table);
+
+void report_profiles_section(report_page *r, const table_page *t);
+void report_examples_section(report_page *r, const table_page *t);
+
+/* On the mixes of `d` that were not clustered; nothing if it has none. */
+void report_mixes_section(report_page *r, const details *d);
+
+#endif

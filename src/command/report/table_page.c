@@ -1,0 +1,273 @@
+/* Puts a table's sections in order, and writes the first and the last: what was found, and how. */
+#include "command/report/table_page.h"
+
+enum { LEAD_COLUMNS = 5, LISTED_COLUMNS = 60 };
+
+typedef bool (*column_test)(const dataset *input, size_t index);
+
+static bool is_used(const dataset *input, size_t index) {
+    return input->used[index];
+}
+
+static bool is_ignored(const dataset *input, size_t index) {
+    return !input->used[index] && table_column_is_ignored(input->source, index);
+}
+
+static bool is_left_out(const dataset *input, size_t index) {
+    return !input->used[index] && !is_ignored(input, index);
+}
+
+static bool is_category(const dataset *input, size_t index) {
+    return input->used[index] && table_column_is_text(input->source, index);
+}
+
+static size_t count_columns(const dataset *input, column_test test) {
+    size_t count = 0;
+    for (size_t i = 0; i < table_column_count(input->source); i++) count += test(input, i);
+    return count;
+}
+
+/* "a, b and c", or "a, b and 7 more". */
+static void write_columns(report_page *r, const table_page *t, column_test test, size_t most) {
+    FILE *to = r->page.stream;
+    const size_t count = count_columns(t->input, test);
+    size_t written = 0;
+    for (size_t i = 0; written < count && written < most; i++) {
+        if (!test(t->input, i)) continue;
+        if (written++ > 0) fputs(written == count ? " and " : ", ", to);
+        text_write_escaped(to, table_page_column(t, i).text);
+    }
+    if (written < count) fprintf(to, " and %s more", grouped(count - written).text);
+}
+
+/* What was found */
+
+/* Kaufman and Rousseeuw's reading of the silhouette, in "Finding Groups in Data". */
+static void judge_separation(report_page *r, double silhouette) {
+    if (isnan(silhouette)) return;
+    const char *verdict = silhouette > 0.7    ? "The clusters stand clearly apart."
+                          : silhouette > 0.5  ? "The clusters stand fairly well apart."
+                          : silhouette > 0.25 ? "The clusters touch, so a row near a border could "
+                                                "belong to either side."
+                                              : "The clusters overlap a good deal, so read them as "
+                                                "tendencies rather than as separate kinds.";
+    phrase score;
+    snprintf(score.text, sizeof score.text, "%.2f", silhouette);
+    PAGE_PUT(&r->page,
+             "<p>{} <span class=\"against\">Their separation is {}, where 0 is none and 1 is "
+             "perfect (the silhouette).</span></p>",
+             verdict, score.text);
+}
+
+static void warn_of_dominant_column(report_page *r, const table_page *t) {
+    const profile *p = t->profile;
+    if (t->input->scaled || t->input->metric != GLC_METRIC_EUCLIDEAN || t->settings->haversine ||
+        t->is_picture || p->d < 2 || t->result->algorithm == GLC_ALGORITHM_GMM ||
+        count_columns(t->input, is_category) > 0)
+        return;
+    size_t widest = 0;
+    double spread = 0;
+    for (size_t j = 0; j < p->d; j++) {
+        spread = hypot(spread, p->deviation[j]);
+        if (p->deviation[j] > p->deviation[widest]) widest = j;
+    }
+    const double share = pow(p->deviation[widest] / spread, 2);
+    if (share > 0.9)
+        PAGE_PUT(&r->page,
+                 "<p class=\"notice\">The columns were not brought to one scale, and <b>{}</b> has "
+                 "{} of all their variation. So it decides the clusters almost alone.</p>",
+                 table_page_column(t, t->input->numbers[widest] - 1).text,
+                 report_percent(share).text);
+}
+
+static void write_findings(report_page *r, const table_page *t) {
+    page *p = &r->page;
+    const uint64_t clustered = r->total - t->profile->noise;
+    if (r->k == 0) {
+        PAGE_PUT(p, "<p class=\"lead\">None of the {} lie densely enough to form a cluster.</p>",
+                 counted(r->total, r->noun).text);
+    } else {
+        PAGE_PUT(p, "<p class=\"lead\">{} {} sorted into <strong>{}</strong>: {} of {}s that are",
+                 counted(clustered, r->noun).text, clustered == 1 ? "was" : "were",
+                 counted(r->k, "cluster").text, r->k == 1 ? "a group" : "groups", r->noun);
+        const size_t columns = count_columns(t->input, is_used);
+        if (t->settings->precomputed) {
+            fputs("close by the distances that were given", p->stream);
+        } else if (t->is_picture) {
+            fputs("alike in color", p->stream);
+        } else if (columns > LEAD_COLUMNS || !t->input->has_header) {
+            fprintf(p->stream, "alike in %s", counted(columns, "column").text);
+        } else {
+            fputs("alike in ", p->stream);
+            write_columns(r, t, is_used, LEAD_COLUMNS);
+        }
+        fputs(". ", p->stream);
+        if (t->profile->noise > 0)
+            PAGE_PUT(p, "No cluster was found for {} more.", grouped(t->profile->noise).text);
+        if (t->input->dropped > 0)
+            PAGE_PUT(p, "{} could not be used.", counted(t->input->dropped, r->noun).text);
+        PAGE_PUT(p, "</p>");
+    }
+    if (t->preface) PAGE_PUT(p, "<p>{}</p>", t->preface);
+    report_heading(r, "What was found", NULL);
+    report_overview(r, report_describe_cluster, t, t->profile->d > 0 ? report_card_count(r) : 0);
+    if (!t->is_picture) judge_separation(r, t->silhouette);
+    warn_of_dominant_column(r, t);
+}
+
+/* What was done */
+
+static const char *method_in_words(const char *name) {
+    static const char *const methods[][2] = {
+        {"kmeans", "k-means, which puts each row with the nearest of k centers, and moves each "
+                   "center to the average of its rows."},
+        {"stream", "k-means on a stream, which updates its centers as the rows arrive."},
+        {"fcm", "Fuzzy c-means, which lets a row belong in part to several clusters. This page "
+                "counts it in the one that it belongs to most."},
+        {"gmm", "A Gaussian mixture, which describes each cluster as a bell-shaped cloud. This "
+                "page counts a row in its likeliest cluster."},
+        {"kmedoids", "k-medoids, which chooses one real row as the center of each cluster."},
+        {"som", "A self-organizing map, which lays a grid over the rows. Each of its nodes is a "
+                "cluster."},
+        {"kcenters", "k-centers, which spreads the centers so that no row is far from one."},
+        {"dbscan", "DBSCAN, which joins rows that lie densely together, and leaves lone rows "
+                   "without a cluster."},
+        {"hdbscan", "HDBSCAN, which finds groups that are denser than their surroundings, and "
+                    "leaves lone rows without a cluster."},
+        {"hac", "Hierarchical clustering, which merges the two nearest groups again and again."},
+        {"cast", "CAST, which grows each cluster from rows that are close to it on average."}};
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++)
+        if (strcmp(methods[i][0], name) == 0) return methods[i][1];
+    return name;
+}
+
+static const char *scale_in_words(glc_scale scale) {
+    switch (scale) {
+    case GLC_SCALE_ZSCORE:
+        return "Each column was brought to the same spread (z-scores), so that its unit does not "
+               "matter. The numbers on this page are in the file's own units.";
+    case GLC_SCALE_MINMAX:
+        return "Each column was brought to run from 0 to 1, so that its unit does not matter. The "
+               "numbers on this page are in the file's own units.";
+    case GLC_SCALE_ROBUST:
+        return "Each column was divided by the range of its middle half, so that neither its unit "
+               "nor a few extreme values matter. The numbers on this page are in the file's own "
+               "units.";
+    default: return "None. A column whose numbers spread more widely counts for more.";
+    }
+}
+
+static const char *distance_in_words(const table_page *t) {
+    if (t->settings->precomputed) return "The file itself gives the distance between any two rows.";
+    if (t->settings->haversine) return "Kilometers over the surface of the Earth.";
+    switch (t->input->metric) {
+    case GLC_METRIC_EUCLIDEAN: return "A straight line (Euclidean).";
+    case GLC_METRIC_MANHATTAN: return "The sum of the differences in each column (Manhattan).";
+    case GLC_METRIC_CHEBYSHEV: return "The largest difference in any column (Chebyshev).";
+    case GLC_METRIC_COSINE: return "Rows are compared by their proportions, not their size (cosine).";
+    case GLC_METRIC_PEARSON: return "Rows are close when they rise and fall together (Pearson).";
+    default: return "What is left after two shapes are laid over each other (RMSD).";
+    }
+}
+
+static void write_column_term(report_page *r, const table_page *t, const char *term,
+                              column_test test, const char *remark) {
+    if (count_columns(t->input, test) == 0) return;
+    PAGE_PUT(&r->page, "<dt>{}</dt><dd>", term);
+    write_columns(r, t, test, LISTED_COLUMNS);
+    PAGE_PUT(&r->page, ". {}</dd>", remark);
+}
+
+static void write_gaps(report_page *r, const table_page *t) {
+    const dataset *input = t->input;
+    const bool by_angle = input->metric == GLC_METRIC_COSINE || input->metric == GLC_METRIC_PEARSON;
+    if (input->dropped == 0)
+        PAGE_PUT(&r->page, "<dt>Dropped</dt><dd>No {}s.</dd>", r->noun);
+    else
+        PAGE_PUT(&r->page, "<dt>Dropped</dt><dd>{}, for {}.</dd>",
+                 counted(input->dropped, r->noun).text,
+                 t->is_picture                    ? "being transparent"
+                 : input->empty == input->dropped ? "having no values"
+                 : by_angle ? "a missing value, or for values that give no direction"
+                            : "a missing value");
+    if (input->filled > 0)
+        PAGE_PUT(&r->page,
+                 "<dt>Filled in</dt><dd>For clustering, the {} of its column stood in for each of "
+                 "{}. The averages on this page leave those out.</dd>",
+                 t->settings->missing == GLC_MISSING_MEDIAN ? "middle value (median)" : "average",
+                 counted(input->filled, "missing value").text);
+}
+
+static void write_preparation(report_page *r, const table_page *t) {
+    page *p = &r->page;
+    const settings *s = t->settings;
+    report_heading(r, "What was done to the data", NULL);
+    PAGE_PUT(p, "<dl class=\"facts\"><dt>Data</dt><dd>{}, with {}.{}</dd>",
+             report_name(t->name).text, counted(t->input->rows, r->noun).text,
+             s->table.transpose ? " It was transposed, so a row here is a column of the file." : "");
+    if (!s->precomputed) write_column_term(r, t, "Columns used", is_used, "");
+    write_column_term(r, t, "Categories", is_category,
+                      "Each of these counts as much as one scaled column of numbers.");
+    write_column_term(r, t, "Not clustered", is_left_out, "");
+    const size_t ignored = count_columns(t->input, is_ignored);
+    if (ignored > 0)
+        PAGE_PUT(p, "<dt>Ignored</dt><dd>{}, which this page does not show.</dd>",
+                 counted(ignored, "column").text);
+    write_gaps(r, t);
+    if (s->table.weights)
+        PAGE_PUT(p, "<dt>Weights</dt><dd>Each row counts as much as column {} says.</dd>",
+                 report_name(s->table.weights).text);
+    if (!s->precomputed && !s->haversine) page_term(p, "Scaling", scale_in_words(t->input->scale));
+    page_term(p, "Distance", distance_in_words(t));
+    page_term(p, "Method", method_in_words(s->command_name));
+    if (!t->result->converged && !t->input->is_stream)
+        page_term(p, "Caution", "The method reached its limit of steps before the clusters settled.");
+    PAGE_PUT(p, "</dl>");
+}
+
+/* One or two columns are gray and opacity, and three or four are red, green, blue and opacity. */
+static void use_center_colors(report_page *r, const glc_result *result) {
+    r->own_colors = true;
+    for (size_t c = 0; c < result->k; c++) {
+        r->looks[c] = (marker){0};
+        for (size_t channel = 0; channel < 3; channel++) {
+            const double level = result->centers[c * result->d + (result->d < 3 ? 0 : channel)];
+            r->looks[c].color = r->looks[c].color << 8 | (uint32_t)round(fmin(fmax(level, 0), 255));
+        }
+    }
+}
+
+bool table_page_write(const table_page *t, output *out, io_error *error) {
+    const glc_result *result = t->result;
+    const cluster_plot rows = {.data = t->input->data,
+                               .n = result->n,
+                               .d = result->d,
+                               .k = result->k,
+                               .names = t->labels,
+                               .labels = result->labels,
+                               .centers = result->centers};
+    report_page r = {0};
+    report_plot plot = {0};
+    bool ok = report_open(&r, t->settings, t->name, t->is_picture ? "pixel" : "row", result->k,
+                          result->sizes, t->profile->noise, error);
+    if (ok && t->is_picture) use_center_colors(&r, result);
+    ok = ok && report_plot_draw(&r, rows, &plot, error);
+    if (ok) {
+        write_findings(&r, t);
+        report_profiles_section(&r, t);
+        report_mixes_section(&r, t->details);
+        report_examples_section(&r, t);
+        report_plot_section(&r, &plot,
+                            t->settings->precomputed
+                                ? "The file holds distances, so the axes have no units. Rows lie "
+                                  "close together here when their distances to all others are alike."
+                                : NULL);
+    }
+    ok = ok && (!t->truth || report_truth_section(&r, t->truth, error)) &&
+         (!t->curve || report_curve_section(&r, t->curve, error));
+    if (ok) write_preparation(&r, t);
+    ok = ok && report_save(&r, out, error);
+    picture_destroy(&plot.image);
+    report_destroy(&r);
+    return ok;
+}
