@@ -115,7 +115,8 @@ static bool write_curve(const job *j, io_error *error) {
         .series_count = 1,
         .mark = &(chart_mark){core_share, d->options.eps, text}};
     picture image = picture_for(d->curve);
-    return chart_draw(&(chart){short_name(&j->input), &panel, 1}, &image, error) &&
+    return chart_draw(&(chart){.title = short_name(&j->input), .panels = &panel, .panel_count = 1},
+                      &image, error) &&
            picture_save(&image, d->curve, error);
 }
 

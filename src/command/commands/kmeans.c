@@ -44,8 +44,8 @@ const command kmeans_command = {
     .summary = "Split the rows of a table into k clusters",
     .operand = "FILE",
     .description = "Splits the rows of FILE into k clusters by Lloyd's algorithm. FILE is "
-        "delimited text, ARFF, LIBSVM, .npy or .fvecs, and may be gzipped; - is standard input. "
-        "Text columns are left out.",
+        "delimited text, JSON, ARFF, LIBSVM, .npy or .fvecs, or a PNG or JPEG picture, whose rows "
+        "are its pixels. It may be gzipped, and - is standard input. Text columns are left out.",
     .examples = EXAMPLES(
         {"Three clusters of all the numeric columns", "glcluster kmeans data.csv -k 3"},
         {"Save each row's cluster, and the centers",
@@ -77,8 +77,8 @@ const command kmeans_command = {
                   OPTION_REFINE, OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_UPDATE,
                   OPTION_SUBSPACES),
         OWN_GROUP("Output", OPTION_LABELS, OPTION_DISTANCES, OPTION_TOP, OPTION_CENTERS,
-                  OPTION_ANNOTATE, OPTION_MODEL, OPTION_PLOT, OPTION_REPORT, OPTION_JSON,
-                  OPTION_QUIET),
+                  OPTION_ANNOTATE, OPTION_RECOLOR, OPTION_MODEL, OPTION_PLOT, OPTION_REPORT,
+                  OPTION_JSON, OPTION_QUIET),
         &score_options, &input_options, &text_options, &running_options,
         &checkpoint_options),
     .variants = VARIANTS({OPTION_METRIC, CHOICES(METRICS_WITH_MEANS)}, NEAREST_VARIANTS),

@@ -1,7 +1,9 @@
 #include "command/job/html_report.h"
 
 #include "command/job/plot.h"
+#include "command/read/palette.h"
 #include "command/report/table_page.h"
+#include "command/runtime/library.h"
 #include "library/os/command/file.h"
 
 #include <stdlib.h>
@@ -42,7 +44,8 @@ static const char **gather_truth(const job *j, report_truth *truth) {
         if (l->ids[i] >= (int64_t)count) count = (size_t)l->ids[i] + 1;
     const char **names = (const char **)calloc(count + 1, sizeof *names);
     if (!names || !l->source) return names;
-    for (size_t id = 0; id < count; id++) names[id] = labeling_name(l, j->input.source, (int32_t)id);
+    for (size_t id = 0; id < count; id++)
+        names[id] = labeling_name(l, j->input.source, (int32_t)id);
     *truth = (report_truth){.source = l->is_file ? os_base_name(input_name(l->source)) : l->source,
                             .n = l->count,
                             .labels = j->result->labels,
@@ -68,13 +71,6 @@ static bool find_silhouette(const job *j, double *silhouette, io_error *error) {
     return true;
 }
 
-/* With --columns or --ignore, a picture's centers may no longer be colors. */
-static bool has_colors(const dataset *input) {
-    bool all_used = table_image(input->source) && input->d == table_column_count(input->source);
-    for (size_t c = 0; all_used && c < input->d; c++) all_used = input->numbers[c] == c + 1;
-    return all_used && input->metric != GLC_METRIC_COSINE && input->metric != GLC_METRIC_PEARSON;
-}
-
 bool html_report_write(const job *j, io_error *error) {
     details *found = calloc(1, sizeof *found);
     report_curve curve = {0};
@@ -91,11 +87,11 @@ bool html_report_write(const job *j, io_error *error) {
                     .labels = labels,
                     .curve = j->sweep.count ? &curve : NULL,
                     .truth = j->input.classes.source ? &truth : NULL,
-                    .is_picture = has_colors(&j->input)};
+                    .is_picture = palette_applies(j->input.source, j->input.metric)};
     const bool written =
         ((found && block && labels) || io_fail(error, "out of memory")) &&
         find_silhouette(j, &t.silhouette, error) &&
-        details_compute(found, &j->profile, j->settings, j->result, error) &&
+        (t.is_picture || details_compute(found, &j->profile, j->settings, j->result, error)) &&
         ((classes = gather_truth(j, &truth)) || io_fail(error, "out of memory")) &&
         table_page_write(&t, j->report, error);
     if (found) details_free(found);

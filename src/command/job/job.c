@@ -3,6 +3,7 @@
 #include "command/base/console.h"
 #include "command/dataset/model_file.h"
 #include "command/job/annotation.h"
+#include "command/job/recolor.h"
 #include "command/plots/draw/canvas.h"
 #include "command/report/report.h"
 #include "command/runtime/json.h"
@@ -19,6 +20,7 @@ bool job_plan(job *j, const labeling *truth, io_error *error) {
            array_plan(j->outputs, "--memberships", s->memberships, &j->memberships, error) &&
            model_file_plan(j->outputs, s->model, &j->model, error) &&
            annotation_plan(j->outputs, s->annotate, &j->annotated, error) &&
+           recolor_plan(j->outputs, s->recolor, &j->recolored, error) &&
            picture_plan(j->outputs, "--plot", s->plot, &j->plot, error) &&
            report_plan(j->outputs, s->report, &j->report, error) &&
            fit_checkpoint_open(s, j->outputs, &j->fit_checkpoint, error) &&
@@ -62,6 +64,13 @@ static bool score(job *j, const glc_result *r, scores *out, io_error *error) {
     return scored;
 }
 
+/* A picture may have fewer colors than were asked for, and even fewer pixels. */
+static uint32_t possible_k(const job *j, uint64_t k) {
+    const size_t pixels = j->input.rows - j->input.dropped;
+    const bool is_picture = j->input.source && table_image(j->input.source);
+    return (uint32_t)(is_picture && !j->start.values && k > pixels ? pixels : k);
+}
+
 /* The largest k goes first, so that one which the rows cannot give fails at once. */
 static bool fit_each_k(job *j, io_error *error) {
     bool ok = sweep_create(&j->sweep, j->settings, error);
@@ -69,7 +78,7 @@ static bool fit_each_k(job *j, io_error *error) {
     for (size_t step = j->sweep.count; ok && step-- > 0;) {
         glc_result *result = NULL;
         scores judged = {0};
-        ok = j->method.fit(j, (uint32_t)j->sweep.steps[step].k, &result, error) &&
+        ok = j->method.fit(j, possible_k(j, j->sweep.steps[step].k), &result, error) &&
              score(j, result, &judged, error);
         if (ok && sweep_record(&j->sweep, step, result, &judged)) {
             glc_result_destroy(j->result);
@@ -86,7 +95,7 @@ bool job_fit(job *j, io_error *error) {
     if (j->settings->k.is_range) return fit_each_k(j, error);
     announce(j, 1);
     const uint64_t k = j->start.values ? j->start.k : j->settings->k.first;
-    return j->method.fit(j, (uint32_t)k, &j->result, error) &&
+    return j->method.fit(j, possible_k(j, k), &j->result, error) &&
            score(j, j->result, &j->scores, error);
 }
 
@@ -94,6 +103,7 @@ void job_close(job *j) {
     fit_checkpoint_close(j->fit_checkpoint);
     free(j->start.values);
     sweep_free(&j->sweep);
+    profile_free(&j->profile);
     glc_result_destroy(j->result);
     dataset_close(&j->input);
     if (!ranks_are_several()) glc_context_destroy(j->ctx);

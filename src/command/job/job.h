@@ -5,6 +5,7 @@
 
 #include "command/dataset/start.h"
 #include "command/job/sweep.h"
+#include "command/profile/profile.h"
 #include "command/runtime/fit_checkpoint.h"
 #include "command/write/output.h"
 
@@ -42,12 +43,13 @@ struct job {
     job_method method;
     output_set *outputs;
     /* Each is NULL when not asked for. */
-    output *labels, *centers, *model, *annotated, *plot, *report, *memberships;
+    output *labels, *centers, *model, *annotated, *recolored, *plot, *report, *memberships;
     fit_checkpoint *fit_checkpoint; /* NULL without --checkpoint */
     dataset input;
     start_file start; /* empty unless --init names a file */
     glc_context *ctx;
     glc_result *result;      /* in a sweep, of the best k */
+    profile profile;         /* of the result; empty if nothing shows it */
     scores scores;           /* of the result */
     uint64_t labels_changed; /* by the precision of --profile, where that is given */
     sweep sweep;

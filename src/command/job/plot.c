@@ -20,8 +20,7 @@ const char **plot_column_labels(const dataset *input) {
     for (size_t j = 0; labels && j < input->d; j++) {
         char *text = (char *)(labels + input->d) + j * LABEL_SIZE;
         const bool is_named = input->has_header || table_feature_value(input->source, j);
-        if (!is_named)
-            snprintf(text, LABEL_SIZE, "column %u", (unsigned)input->numbers[j]);
+        if (!is_named) snprintf(text, LABEL_SIZE, "column %u", (unsigned)input->numbers[j]);
         labels[j] = is_named ? input->names[j] : text;
     }
     return labels;

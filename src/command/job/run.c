@@ -3,9 +3,11 @@
 #include "command/base/console.h"
 #include "command/dataset/model_file.h"
 #include "command/job/annotation.h"
+#include "command/job/html_report.h"
 #include "command/job/json_report.h"
 #include "command/job/memberships.h"
 #include "command/job/plot.h"
+#include "command/job/recolor.h"
 #include "command/job/reread.h"
 #include "command/job/summary.h"
 #include "command/runtime/library.h"
@@ -20,10 +22,12 @@ static bool open_input(job *j, io_error *error) {
     if (!job_plan(j, &truth, error)) return false;
     table_options options = dataset_options(s);
     options.rewindable |= j->annotated != NULL || s->given[OPTION_PROFILE];
+    options.rewindable |= j->report != NULL || profile_rereads(s);
     const double start = console_clock();
     const bool opened = dataset_open(&j->input, s->operands[0], options, truth, error);
     j->read_seconds = console_clock() - start;
-    return opened && (!ranks_are_several() || dataset_share(&j->input, error));
+    return opened && recolor_check(j->recolored, &j->input, (glc_metric)s->metric, error) &&
+           (!ranks_are_several() || dataset_share(&j->input, error));
 }
 
 static bool load(job *j, io_error *error) {
@@ -67,6 +71,9 @@ static bool write_files(const job *j, io_error *error) {
            (!j->annotated ||
             annotation_write(j->annotated, j->input.source, r->labels, r->n, error)) &&
            (!j->memberships || write_memberships(j, error)) && (!j->plot || write_plot(j, error)) &&
+           (!j->recolored ||
+            recolor_write(j->recolored, &j->input, r->centers, r->k, r->labels, error)) &&
+           (!j->report || html_report_write(j, error)) &&
            (!j->method.write || j->method.write(j, error));
 }
 
@@ -107,6 +114,9 @@ static bool report(job *j, io_error *error) {
     if (!ranks_is_first()) return true;
     if (ranks_are_several()) j->input.dropped = j->result->dropped;
     if (j->settings->given[OPTION_PROFILE] && !count_changed_labels(j, error)) return false;
+    const bool is_shown = j->settings->json || !j->settings->quiet || j->report;
+    if (is_shown && !profile_compute(&j->profile, &j->input, j->settings, j->result, error))
+        return false;
     console_clear_progress();
     if (!write_files(j, error) || !table_check_unchanged(j->input.source, error)) return false;
     console_clear_progress();

@@ -4,11 +4,11 @@
 
 enum {
     SENTENCE_TRAITS = 3,
-    OPEN_COLUMNS = 8,    /* of a profile; the rest fold away */
-    MOST_COLUMNS = 60,   /* of a profile */
-    PROFILE_ROWS = 400,  /* of all profiles together */
-    MIXES = 12,          /* the most that are shown */
-    MIX_VALUES = 5,      /* of one cluster */
+    OPEN_COLUMNS = 8,   /* of a profile; the rest fold away */
+    MOST_COLUMNS = 60,  /* of a profile */
+    PROFILE_ROWS = 400, /* of all profiles together */
+    MIXES = 12,         /* the most that are shown */
+    PANEL_VALUES = 5,   /* of one cluster */
     EXAMPLE_COLUMNS = 10,
     EXAMPLE_CHARACTERS = 40
 };
@@ -24,19 +24,18 @@ static size_t group_of(const details *d, size_t cluster) {
     return group;
 }
 
-/* A column of names or notes has no values that are common enough to compare. */
+/* A column of notes has no values that are common enough to compare. */
 static bool is_worth_showing(const details *d, const mix *m) {
     const uint64_t *rows = m->rows[d->cluster_count];
     const double *shares = m->shares[d->cluster_count];
-    const bool varies = m->value_count > 1 || m->has_missing;
-    return !m->was_clustered && m->value_count > 0 && varies && rows[0] > 2 &&
+    return !m->was_clustered && m->value_count > 0 && rows[0] > 2 &&
            shares[MIX_OTHER] <= 0.75 * (1 - shares[MIX_MISSING]);
 }
 
 /* A cluster in a sentence or two */
 
 static void describe_trait(report_page *r, const table_page *t, const trait *it, bool is_first) {
-    const bool above = it->mean > it->overall;
+    const bool above = it->effect > 0;
     if (it->category)
         PAGE_PUT(&r->page,
                  "<span class=\"trait\"><b>{}</b> is {} often <q>{}</q> "
@@ -74,8 +73,8 @@ static void describe_majority(report_page *r, const details *d, size_t cluster) 
                  report_name(best->values[value]).text);
 }
 
-void report_describe_cluster(report_page *r, size_t cluster, const void *table) {
-    const table_page *t = table;
+void report_describe_cluster(report_page *r, size_t cluster, const void *user) {
+    const table_page *t = user;
     if (r->own_colors) {
         const uint32_t color = r->looks[cluster].color;
         fprintf(r->page.stream, "The color <code>#%06X</code>", (unsigned)color);
@@ -151,10 +150,11 @@ static void write_histogram(report_page *r, size_t cluster, const distribution *
     write_outline(to, whole, dist->bin_count);
     fprintf(to, "<path class=\"own\" color=\"#%06x\"", (unsigned)r->looks[cluster].color);
     write_outline(to, own, dist->bin_count);
-    PAGE_PUT(&r->page,
-             "</svg><span class=\"ends\" aria-hidden=\"true\"><span>{}</span><span>{}</span></span>",
-             amount_text(fmax(dist->low, whole->least), dist->deviation).text,
-             amount_text(fmin(dist->high, whole->greatest), dist->deviation).text);
+    PAGE_PUT(
+        &r->page,
+        "</svg><span class=\"ends\" aria-hidden=\"true\"><span>{}</span><span>{}</span></span>",
+        amount_text(fmax(dist->low, whole->least), dist->deviation).text,
+        amount_text(fmin(dist->high, whole->greatest), dist->deviation).text);
 }
 
 /* For a column without a histogram: a dot on a line of three deviations each way. */
@@ -179,11 +179,13 @@ static void write_profile_row(report_page *r, const table_page *t, size_t cluste
     for (size_t i = 0; i < d->distribution_count && group < d->cluster_count; i++)
         if (d->distributions[i].feature == j) dist = &d->distributions[i];
 
-    PAGE_PUT(p, value ? "<tr><th scope=\"row\">{} is <q>{}</q></th>" : "<tr><th scope=\"row\">{}</th>",
+    PAGE_PUT(p,
+             value ? "<tr><th scope=\"row\">{} is <q>{}</q></th>" : "<tr><th scope=\"row\">{}</th>",
              column_of(t, j).text, report_name(value).text);
     PAGE_PUT(p, "<td class=\"n\"><b>{}</b>",
-             isnan(mean) ? "no values" : value ? share_text(mean).text
-                                               : amount_text(mean, deviation).text);
+             isnan(mean) ? "no values"
+             : value     ? share_text(mean).text
+                         : amount_text(mean, deviation).text);
     const spread *own = dist ? &dist->groups[group] : NULL;
     if (own && own->observed > 1)
         PAGE_PUT(p, "<small>{} to {}</small>", amount_text(own->quartiles[0], deviation).text,
@@ -191,8 +193,9 @@ static void write_profile_row(report_page *r, const table_page *t, size_t cluste
     if (own && own->observed > 0 && own->missing > 0 && 10 * own->missing >= own->observed)
         PAGE_PUT(p, "<small>{} missing</small>", grouped(own->missing).text);
     PAGE_PUT(p, "</td><td class=\"n\">{}</td><td class=\"b\">",
-             isnan(overall) ? "no values" : value ? share_text(overall).text
-                                                  : amount_text(overall, deviation).text);
+             isnan(overall) ? "no values"
+             : value        ? share_text(overall).text
+                            : amount_text(overall, deviation).text);
     if (value && !isnan(mean))
         report_bar(r, cluster, mean, overall);
     else if (dist && dist->bin_count > 0)
@@ -236,27 +239,28 @@ static void note_omitted_clusters(report_page *r, size_t shown) {
 }
 
 void report_profiles_section(report_page *r, const table_page *t) {
-    if (r->k == 0 || t->profile->d == 0) return;
+    if (report_profile_count(r, t) == 0) return;
     bool has_categories = false;
     for (size_t j = 0; j < t->profile->d; j++)
         has_categories |= table_feature_value(t->input->source, j) != NULL;
     const size_t histograms = t->details->distribution_count;
     report_heading(r, "Each cluster against the whole", NULL);
-    PAGE_PUT(&r->page,
-             "<p class=\"intro\">The columns where a cluster differs most come first.{}{}{}{}{}</p>",
-             histograms ? " Each has the cluster's average, and under it the range that holds the "
-                          "middle half of its values. The colored shape shows where those values "
-                          "lie, and the gray one where all do."
-                        : "",
-             has_categories ? " For a category, the bar is the share of the cluster with that "
-                              "answer, and the tick is the share of the whole."
-                            : "",
-             t->details->distributions_omitted || (!histograms && !has_categories)
-                 ? " A dot shows how far the cluster's average lies from the tick, which is that "
-                   "of the whole."
-                 : "",
-             t->details->is_sampled ? " Ranges and shapes are from a sample." : "",
-             t->profile->is_weighted ? " Averages and shares are weighted." : "");
+    PAGE_PUT(
+        &r->page,
+        "<p class=\"intro\">The columns where a cluster differs most come first.{}{}{}{}{}</p>",
+        histograms ? " Each has the cluster's average, and under it the range that holds the "
+                     "middle half of its values. The colored shape shows where those values "
+                     "lie, and the gray one where all do."
+                   : "",
+        has_categories ? " For a category, the bar is the share of the cluster with that "
+                         "answer, and the tick is the share of the whole."
+                       : "",
+        t->details->distributions_omitted || (!histograms && !has_categories)
+            ? " A dot shows how far the cluster's average lies from the tick, which is that "
+              "of the whole."
+            : "",
+        t->details->is_sampled ? " Ranges and shapes are from a sample." : "",
+        t->profile->is_weighted ? " Averages and shares are weighted." : "");
     size_t shown = 0;
     for (; shown < report_card_count(r) && report_has_room(r); shown++) {
         const size_t cluster = r->listed[shown];
@@ -276,8 +280,8 @@ static const char *value_name(const mix *m, size_t v) {
 /* A few values stand in the same order for every cluster. Of many, each has its commonest. */
 static void write_mix_of_group(report_page *r, const details *d, const mix *m, size_t group) {
     const double *shares = m->shares[group];
-    const bool is_short = m->value_count + m->has_other + m->has_missing <= MIX_VALUES;
-    ranking list = {.room = MIX_VALUES};
+    const bool is_short = m->value_count + m->has_other + m->has_missing <= PANEL_VALUES;
+    ranking list = {.room = PANEL_VALUES};
     for (size_t v = 0; v <= MIX_MISSING; v++) {
         const uint64_t rows = m->rows[is_short ? d->cluster_count : group][v];
         if (rows > 0) rank(&list, (ranked_column){v, is_short ? 0 : shares[v]});
@@ -360,10 +364,11 @@ static void write_examples(report_page *r, const details *d, const char *caption
                            const example *rows, size_t count, const bool *shown) {
     page *p = &r->page;
     if (count == 0) return;
-    PAGE_PUT(p, "<table class=\"rows\"><caption>{}</caption><thead><tr><th scope=\"col\">Row</th>",
-             caption);
+    PAGE_PUT(p, "<table class=\"rows\"><caption>{}</caption><thead><tr><th scope=\"col\">{}</th>",
+             caption, rows->row || !rows->line ? "Row" : "Line");
     for (size_t i = 0; i < count; i++)
-        PAGE_PUT(p, "<th scope=\"col\">{}</th>", grouped(rows[i].row).text);
+        PAGE_PUT(p, "<th scope=\"col\">{}</th>",
+                 grouped(rows[i].row ? rows[i].row : rows[i].line).text);
     PAGE_PUT(p, "</tr></thead>");
     for (size_t c = 0; c < d->cell_count; c++) {
         if (!shown[c]) continue;
@@ -381,7 +386,7 @@ void report_examples_section(report_page *r, const table_page *t) {
     size_t typical = 0;
     for (size_t group = 0; group < d->cluster_count; group++)
         typical += d->examples[group].typical_count;
-    if (typical == 0 || r->own_colors) return;
+    if (typical == 0) return;
     report_heading(r, "Typical and farthest rows",
                    "The typical rows lie nearest to their cluster's center. The farthest fit it "
                    "least, and are the first to check for mistakes. Rows are counted from 1, "

@@ -7,7 +7,7 @@
 #ifndef GLC_COMMAND_REPORT_REPORT_H
 #define GLC_COMMAND_REPORT_REPORT_H
 
-#include "command/arguments/command.h"
+#include "command/arguments/options.h"
 #include "command/plots/page.h"
 
 #define REPORT_CLUSTERS 256 /* the most that a page lists */

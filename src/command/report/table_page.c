@@ -1,6 +1,8 @@
 /* Puts a table's sections in order, and writes the first and the last: what was found, and how. */
 #include "command/report/table_page.h"
 
+#include "command/read/palette.h"
+
 enum { LEAD_COLUMNS = 5, LISTED_COLUMNS = 60 };
 
 typedef bool (*column_test)(const dataset *input, size_t index);
@@ -66,12 +68,12 @@ static void warn_of_dominant_column(report_page *r, const table_page *t) {
         count_columns(t->input, is_category) > 0)
         return;
     size_t widest = 0;
-    double spread = 0;
+    double total = 0;
     for (size_t j = 0; j < p->d; j++) {
-        spread = hypot(spread, p->deviation[j]);
+        total = hypot(total, p->deviation[j]);
         if (p->deviation[j] > p->deviation[widest]) widest = j;
     }
-    const double share = pow(p->deviation[widest] / spread, 2);
+    const double share = pow(p->deviation[widest] / total, 2);
     if (share > 0.9)
         PAGE_PUT(&r->page,
                  "<p class=\"notice\">The columns were not brought to one scale, and <b>{}</b> has "
@@ -110,7 +112,7 @@ static void write_findings(report_page *r, const table_page *t) {
     }
     if (t->preface) PAGE_PUT(p, "<p>{}</p>", t->preface);
     report_heading(r, "What was found", NULL);
-    report_overview(r, report_describe_cluster, t, t->profile->d > 0 ? report_card_count(r) : 0);
+    report_overview(r, report_describe_cluster, t, report_profile_count(r, t));
     if (!t->is_picture) judge_separation(r, t->silhouette);
     warn_of_dominant_column(r, t);
 }
@@ -164,7 +166,8 @@ static const char *distance_in_words(const table_page *t) {
     case GLC_METRIC_EUCLIDEAN: return "A straight line (Euclidean).";
     case GLC_METRIC_MANHATTAN: return "The sum of the differences in each column (Manhattan).";
     case GLC_METRIC_CHEBYSHEV: return "The largest difference in any column (Chebyshev).";
-    case GLC_METRIC_COSINE: return "Rows are compared by their proportions, not their size (cosine).";
+    case GLC_METRIC_COSINE:
+        return "Rows are compared by their proportions, not their size (cosine).";
     case GLC_METRIC_PEARSON: return "Rows are close when they rise and fall together (Pearson).";
     default: return "What is left after two shapes are laid over each other (RMSD).";
     }
@@ -204,7 +207,8 @@ static void write_preparation(report_page *r, const table_page *t) {
     report_heading(r, "What was done to the data", NULL);
     PAGE_PUT(p, "<dl class=\"facts\"><dt>Data</dt><dd>{}, with {}.{}</dd>",
              report_name(t->name).text, counted(t->input->rows, r->noun).text,
-             s->table.transpose ? " It was transposed, so a row here is a column of the file." : "");
+             s->table.transpose ? " It was transposed, so a row here is a column of the file."
+                                : "");
     if (!s->precomputed) write_column_term(r, t, "Columns used", is_used, "");
     write_column_term(r, t, "Categories", is_category,
                       "Each of these counts as much as one scaled column of numbers.");
@@ -221,19 +225,18 @@ static void write_preparation(report_page *r, const table_page *t) {
     page_term(p, "Distance", distance_in_words(t));
     page_term(p, "Method", method_in_words(s->command_name));
     if (!t->result->converged && !t->input->is_stream)
-        page_term(p, "Caution", "The method reached its limit of steps before the clusters settled.");
+        page_term(p, "Caution",
+                  "The method reached its limit of steps before the clusters settled.");
     PAGE_PUT(p, "</dl>");
 }
 
-/* One or two columns are gray and opacity, and three or four are red, green, blue and opacity. */
-static void use_center_colors(report_page *r, const glc_result *result) {
+static void use_center_colors(report_page *r, const table_page *t) {
     r->own_colors = true;
-    for (size_t c = 0; c < result->k; c++) {
-        r->looks[c] = (marker){0};
-        for (size_t channel = 0; channel < 3; channel++) {
-            const double level = result->centers[c * result->d + (result->d < 3 ? 0 : channel)];
-            r->looks[c].color = r->looks[c].color << 8 | (uint32_t)round(fmin(fmax(level, 0), 255));
-        }
+    for (size_t c = 0; c < r->k; c++) {
+        const double *center = t->result->centers + c * t->result->d;
+        const palette_color color = palette_color_of(t->input->source, center);
+        r->looks[c] =
+            (marker){.color = (uint32_t)(color.rgb[0] << 16 | color.rgb[1] << 8 | color.rgb[2])};
     }
 }
 
@@ -250,18 +253,20 @@ bool table_page_write(const table_page *t, output *out, io_error *error) {
     report_plot plot = {0};
     bool ok = report_open(&r, t->settings, t->name, t->is_picture ? "pixel" : "row", result->k,
                           result->sizes, t->profile->noise, error);
-    if (ok && t->is_picture) use_center_colors(&r, result);
-    ok = ok && report_plot_draw(&r, rows, &plot, error);
+    if (ok && t->is_picture) use_center_colors(&r, t);
+    ok = ok && (!rows.data || report_plot_draw(&r, rows, &plot, error));
     if (ok) {
         write_findings(&r, t);
         report_profiles_section(&r, t);
         report_mixes_section(&r, t->details);
         report_examples_section(&r, t);
-        report_plot_section(&r, &plot,
-                            t->settings->precomputed
-                                ? "The file holds distances, so the axes have no units. Rows lie "
-                                  "close together here when their distances to all others are alike."
-                                : NULL);
+        if (rows.data)
+            report_plot_section(
+                &r, &plot,
+                t->settings->precomputed
+                    ? "The file holds distances, so the axes have no units. Rows lie "
+                      "close together here when their distances to all others are alike."
+                    : NULL);
     }
     ok = ok && (!t->truth || report_truth_section(&r, t->truth, error)) &&
          (!t->curve || report_curve_section(&r, t->curve, error));

@@ -174,7 +174,8 @@ static void draw_markers(void *user, size_t first, size_t count, double *values)
         const point at = scatter_project(s, first + i, values + i * s->plot->d);
         const size_t group = scatter_group_of(s, first + i);
         if (isnan(at.x) || (group == s->plot->k) != pass->noise) continue;
-        marker_draw(pass->w->cr, s->groups[group].look, panel_place(&pass->w->p, at), shrink * radius, 0.85);
+        marker_draw(pass->w->cr, s->groups[group].look, panel_place(&pass->w->p, at),
+                    shrink * radius, 0.85);
     }
 }
 
@@ -231,13 +232,15 @@ static text_line caption_of(const scatter *s) {
 
 static bool draw_page(drawing *w, picture *out, io_error *error) {
     const box area = w->p.area;
-    const double width = area.left + area.width + legend_width(&w->s) + (w->s.plot->compact ? 14 : 26);
+    const double width =
+        area.left + area.width + legend_width(&w->s) + (w->s.plot->compact ? 14 : 26);
     canvas page;
     if (!canvas_open(&page, out, width, area.top + area.height + PANEL_BELOW + 2, error))
         return false;
     w->cr = page.cr;
     const text_line caption = caption_of(&w->s);
-    if (!w->s.plot->compact) canvas_heading(&page, area.left, width - area.left - 20, w->s.plot->title, caption.text);
+    if (!w->s.plot->compact)
+        canvas_heading(&page, area.left, width - area.left - 20, w->s.plot->title, caption.text);
     panel_draw(w->cr, &w->p);
     const bool drawn = draw_rows(w, error);
     centers_draw(w->cr, &w->s, &w->p);

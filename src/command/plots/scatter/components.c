@@ -232,16 +232,18 @@ static void set_loadings(const search *s) {
 }
 
 bool components_find(glc_data *data, size_t n, size_t d, components *out, io_error *error) {
-    *out = (components){
-        .d = d, .mean = calloc(d, sizeof(double)), .loadings = calloc(d, sizeof(point)), .weights = calloc(d, sizeof(point))};
+    *out = (components){.d = d,
+                        .mean = calloc(d, sizeof(double)),
+                        .loadings = calloc(d, sizeof(point)),
+                        .weights = calloc(d, sizeof(point))};
     search s = {.pc = out, .n = n, .wanted = SAMPLE_VALUES / d + LEAST_SAMPLE_ROWS};
     s.capacity = n < 2 * s.wanted ? n : 2 * s.wanted;
     s.scale = calloc(d, sizeof *s.scale);
     s.factor = calloc(d, sizeof *s.factor);
     s.sample = malloc(s.capacity * d * sizeof *s.sample);
     bool found = false;
-    if (!eigen_start(&s.eigen, d) || !out->mean || !out->loadings || !out->weights || !s.scale || !s.factor ||
-        !s.sample) {
+    if (!eigen_start(&s.eigen, d) || !out->mean || !out->loadings || !out->weights || !s.scale ||
+        !s.factor || !s.sample) {
         io_fail(error, "out of memory");
         goto done;
     }
