@@ -60,6 +60,20 @@ static void quartiles_are_those_of_a_sort(size_t n, size_t d) {
     free(x);
 }
 
+/* 0 to 1000 have an interquartile range of 500. Filled to 1,999 rows, they would have one of 1. */
+static void fills_only_halve_a_range(glc_missing missing) {
+    static double x[1999][2];
+    for (size_t i = 0; i < COUNT(x); i++) x[i][0] = i <= 1000 ? (double)i : NAN;
+    const glc_data_options options = options_with(GLC_SCALE_ROBUST, missing);
+    glc_data *data = NULL;
+    CHECK_OK(ctx, glc_data_from_matrix(ctx, &(glc_matrix){x, COUNT(x), 2, 0, GLC_FLOAT64}, NULL,
+                                       &options, &data));
+    glc_column_summary column = {.size = sizeof column};
+    CHECK_OK(ctx, glc_data_summarize(data, 0, &column));
+    CHECK(near(column.scale, 250));
+    glc_data_destroy(data);
+}
+
 /* A number, then a category of three values, which the last row lacks. */
 static const double table[][4] = {{100, 1, 0, 0}, {200, 0, 1, 0}, {400, 0, 0, 1},
                                   {900, 1, 0, 0}, {NAN, 1, 0, 0}, {300, NAN, NAN, NAN}};
@@ -223,6 +237,8 @@ int main(void) {
     ctx = open_engine(GLC_ENGINE_CPU, 2);
     for (size_t n = 1; n < 10; n++) quartiles_are_those_of_a_sort(n, 6);
     quartiles_are_those_of_a_sort(4000, 70);
+    fills_only_halve_a_range(GLC_MISSING_MEAN);
+    fills_only_halve_a_range(GLC_MISSING_MEDIAN);
     a_category_has_variance_one(GLC_SCALE_NONE);
     a_category_has_variance_one(GLC_SCALE_ZSCORE);
     a_category_has_variance_one(GLC_SCALE_ROBUST);

@@ -50,23 +50,23 @@ static glc_status choose_means(glc_data *data) {
 }
 
 /* An indicator keeps its mean, so that a missing category is filled with the shares. */
-static glc_status choose_medians(glc_data *data) {
+static glc_status choose_medians(glc_data *data, const glc_quartiles *unfilled) {
     if (data->frame.categories) GLC_TRY(choose_means(data));
-    glc_quartiles *quartiles = NULL;
-    glc_status status = glc_column_quartiles(data->ctx, &data->rows, &quartiles);
-    for (size_t j = 0; j < data->rows.d && status == GLC_OK; j++) {
-        if (isnan(quartiles[j].median))
-            status = refuse_empty(data, j);
-        else if (!glc_is_indicator(&data->frame, j))
-            data->frame.columns[j].fill = glc_flush((float)quartiles[j].median);
+    for (size_t j = 0; j < data->rows.d; j++) {
+        if (isnan(unfilled[j].median)) return refuse_empty(data, j);
+        if (!glc_is_indicator(&data->frame, j))
+            data->frame.columns[j].fill = glc_flush((float)unfilled[j].median);
     }
-    free(quartiles);
-    return status;
+    return GLC_OK;
 }
 
-static glc_status fill_missing(glc_data *data) {
+/* `*unfilled` becomes the quartiles of the values that were there, if anything needs them. */
+static glc_status fill_missing(glc_data *data, glc_quartiles **unfilled) {
     const size_t d = data->rows.d;
-    GLC_TRY(data->missing == GLC_MISSING_MEAN ? choose_means(data) : choose_medians(data));
+    const bool medians = data->missing == GLC_MISSING_MEDIAN;
+    if (medians || data->scale == GLC_SCALE_ROBUST)
+        GLC_TRY(glc_column_quartiles(data->ctx, &data->rows, unfilled));
+    GLC_TRY(medians ? choose_medians(data, *unfilled) : choose_means(data));
     for (size_t i = 0; i < data->rows.n; i++) {
         glc_pace_rows(&data->rows, 1);
         for (size_t j = 0; j < d; j++)
@@ -82,8 +82,18 @@ static void set_scale(glc_frame_column *column, double origin, double width) {
     column->gain = width > 0 ? 1 / width : 1;
 }
 
+/* Fills crowd the middle of a column, so its range nears 0 as its gaps near half the rows. They may
+ * only halve it. Where it is 0 all the same, the deviation still takes the column's unit away. */
+static double robust_width(const glc_quartiles *filled, const glc_quartiles *unfilled,
+                           const glc_moments *moments) {
+    const double range =
+        fmax(filled->upper - filled->lower, (unfilled->upper - unfilled->lower) / 2);
+    return range > 0 ? range : sqrt(moments->variance);
+}
+
+/* There are quartiles under GLC_SCALE_ROBUST alone. */
 static void scale_number(glc_data *data, size_t j, const glc_moments *moments,
-                         const glc_quartiles *quartiles) {
+                         const glc_quartiles *quartiles, const glc_quartiles *unfilled) {
     glc_frame_column *column = &data->frame.columns[j];
     if (data->scale == GLC_SCALE_NONE) {
         /* Angles start from the input's own zero. Lengths keep more digits from the shift. */
@@ -91,12 +101,11 @@ static void scale_number(glc_data *data, size_t j, const glc_moments *moments,
         set_scale(column, angular ? glc_frame_in(column, 0) : 0, column->inverse_unit);
     } else if (data->scale == GLC_SCALE_MINMAX) {
         set_scale(column, data->box[j], (double)data->box[data->rows.d + j] - data->box[j]);
-    } else if (data->scale == GLC_SCALE_ZSCORE) {
+    } else if (!quartiles) {
         set_scale(column, moments[j].mean, sqrt(moments[j].variance));
     } else {
-        /* Where half the values are equal, the deviation still takes the column's unit away. */
-        const double range = quartiles[j].upper - quartiles[j].lower;
-        set_scale(column, quartiles[j].median, range > 0 ? range : sqrt(moments[j].variance));
+        set_scale(column, quartiles[j].median,
+                  robust_width(&quartiles[j], &unfilled[j], &moments[j]));
     }
 }
 
@@ -127,18 +136,19 @@ static glc_status check_scaled_range(const glc_data *data) {
     return GLC_OK;
 }
 
-static glc_status choose_scales(glc_data *data) {
+static glc_status choose_scales(glc_data *data, const glc_quartiles *unfilled) {
     glc_moments *moments = NULL;
     glc_quartiles *quartiles = NULL;
     glc_status status = glc_group_extremes(data->ctx, data->rows.d, data->box);
-    if (status == GLC_OK && (data->scale != GLC_SCALE_MINMAX || data->frame.categories))
+    if (status == GLC_OK)
         status = glc_column_moments(data->ctx, &data->rows, data->kept.total, &moments);
     if (status == GLC_OK && data->scale == GLC_SCALE_ROBUST)
         status = glc_column_quartiles(data->ctx, &data->rows, &quartiles);
     for (size_t j = 0; j < data->rows.d && status == GLC_OK; j++) {
         const size_t size = glc_category_size(&data->frame, j);
         if (size > 0) scale_category(data, j, size, moments);
-        if (!glc_is_indicator(&data->frame, j)) scale_number(data, j, moments, quartiles);
+        if (!glc_is_indicator(&data->frame, j))
+            scale_number(data, j, moments, quartiles, unfilled ? unfilled : quartiles);
     }
     free(moments);
     free(quartiles);
@@ -168,11 +178,13 @@ static void scale_rows(void *user, size_t first, size_t end) {
 }
 
 glc_status glc_data_fill_and_scale(glc_data *data) {
-    if (glc_missing_fills(data->missing)) GLC_TRY(fill_missing(data));
-    GLC_TRY(find_range_and_box(data));
-    if (!data->frame.scaled) return GLC_OK;
+    glc_quartiles *unfilled = NULL;
+    glc_status status = glc_missing_fills(data->missing) ? fill_missing(data, &unfilled) : GLC_OK;
+    if (status == GLC_OK) status = find_range_and_box(data);
+    if (status == GLC_OK && data->frame.scaled) status = choose_scales(data, unfilled);
+    free(unfilled);
+    if (status != GLC_OK || !data->frame.scaled) return status;
 
-    GLC_TRY(choose_scales(data));
     const size_t n = data->rows.n;
     const size_t d = data->rows.d;
     glc_parallel_for(glc_threads_for(data->ctx, n * d), n, GLC_ANY_CHUNK, scale_rows, data);
