@@ -41,12 +41,23 @@ static bool number_columns(cell_table *t, io_error *error) {
     return true;
 }
 
+/* Its format cuts the rows into cells, none of which it is to read as a number. */
+static bool open_json(cell_table *t, io_error *error) {
+    t->job.options.streaming = true;
+    t->layout.syntax.decimal = '.';
+    return reading_begin(&t->job, error) && t->job.format->start(&t->job, error);
+}
+
 static bool find_table(cell_table *t, io_error *error) {
     reading *job = &t->job;
     job->content = CONTENT_MIXED;
-    if (job->format != &delimited_format)
-        return io_fail(error, "%s: this is not delimited text; save the table as CSV", job->file);
-    if (!layout_open(&t->layout, job, error) || !layout_settle(&t->layout, error)) return false;
+    if (job->format != &delimited_format && job->format != &json_format)
+        return io_fail(error, "%s: this is neither delimited text nor JSON; save the table as CSV",
+                       job->file);
+    if (job->format == &json_format
+            ? !open_json(t, error)
+            : !layout_open(&t->layout, job, error) || !layout_settle(&t->layout, error))
+        return false;
     t->columns = calloc(job->columns.count, sizeof *t->columns);
     if (!t->columns) return io_fail_memory(error);
     return job->columns.has_header || number_columns(t, error);
@@ -296,8 +307,35 @@ static bool read_window(cell_table *t, cell_batch *batch, io_error *error) {
     return true;
 }
 
+static bool read_json(cell_table *t, cell_batch *batch, io_error *error) {
+    reading *job = &t->job;
+    const size_t width = cells_width(t);
+    job->batch.rows = 0;
+    if (!job->format->read(job, error)) return false;
+    const size_t rows = job->batch.rows;
+    size_t bytes = 1;
+    span text;
+    for (size_t i = 0; i < rows * width; i++, bytes += text.length)
+        if (!reading_cell(job, i / width, i % width, &text, error)) return false;
+    if (!array_reserve(&batch->cells, &batch->cell_capacity, rows * width, sizeof *batch->cells,
+                       error) ||
+        !array_reserve(&batch->lines, &batch->line_capacity, rows, sizeof *batch->lines, error) ||
+        !array_reserve(&batch->text, &batch->text_capacity, bytes, 1, error))
+        return false;
+    for (char *room = batch->text; batch->rows < rows; batch->rows++) {
+        const uint64_t line = batch->lines[batch->rows] = job->batch.records[batch->rows].line;
+        typed_cell *cells = batch->cells + batch->rows * width;
+        for (size_t j = 0; j < width; room += cells[j++].spelling.length)
+            if (!reading_cell(job, batch->rows, j, &text, error) ||
+                !read_cell((raw_cell){t, line, j, text}, room, &cells[j], error))
+                return false;
+    }
+    return true;
+}
+
 bool cells_read(cell_table *t, cell_batch *batch, io_error *error) {
     batch->rows = 0;
+    if (t->job.format == &json_format) return read_json(t, batch, error);
     if (!t->has_started && !start(t, error)) return false;
     while (read_window(t, batch, error)) {
         if (batch->rows > 0 || t->layout.text.next.is_last) return true;

@@ -1,5 +1,5 @@
-/* Delimited text as exact values and as it is spelled, for work that compares cells and gives them
- * back. Unlike a `table`, it may hold text alone, or no rows. */
+/* Delimited text or JSON as exact values and as it is spelled, for work that compares cells and
+ * gives them back. Unlike a `table`, it may hold text alone, or no rows. */
 #ifndef GLC_COMMAND_READ_CELLS_H
 #define GLC_COMMAND_READ_CELLS_H
 

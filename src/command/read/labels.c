@@ -32,6 +32,7 @@ static bool read_array(collector *c, io_error *error) {
         return io_fail(error, "%s: it has %zu columns, and a file of labels has one", job->file,
                        job->columns.count);
     job->columns.at[0].kind = COLUMN_NUMBERS;
+    job->words_are_missing = true;
     job->told_of_lost_digits = true; /* labels keep theirs */
     if (!columns_choose(&job->columns, &job->options, job->file, error) ||
         !job->format->start(job, error))

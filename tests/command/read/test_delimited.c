@@ -153,8 +153,7 @@ static const example faults[] = {
     {"\xe4,y\n1,2\n", "line 1, column 1: the name is not UTF-8", "--encoding", {0}},
     {"x,y\n1,2\n\xe4,3\n", "line 3: this is not ASCII text", "", {.encoding = "ASCII"}},
     {"\xff\xfex", "not UTF-8", "--encoding UTF-16", {0}},
-    {"[1,2,3]\n[4,5,6]\n", "JSON", "", {0}},
-    {"PK\x03\x04", ".xlsx", "", {0}},
+    {"PK\x03\x04", "zip archive", "", {0}},
 };
 
 static const example misuses[] = {

@@ -4,8 +4,8 @@
 
 #include "command/read/pass/reading.h"
 
-extern const format arff_format, delimited_format, fvecs_format, image_format, libsvm_format,
-    npy_format;
+extern const format arff_format, delimited_format, fvecs_format, image_format, json_format,
+    libsvm_format, npy_format;
 extern const format transposed_format; /* any of the others, flipped */
 
 /* Sets up `job` with its format, and reads nothing. `input` is borrowed. */

@@ -12,10 +12,7 @@ bool refuse_binary_formats(const char *file, span start, io_error *error) {
     if (start.length > TEST_BYTES) start.length = TEST_BYTES;
     static const struct {
         const char *magic, *what;
-    } known[] = {{"PK\x03\x04", "a zip archive (such as .xlsx, .ods or .npz)"},
-                 {"\xd0\xcf\x11\xe0", "an Excel workbook"},
-                 {"PAR1\x15", "a Parquet file"},
-                 {"\x89HDF", "an HDF5 file"},
+    } known[] = {{"PK\x03\x04", "a zip archive"},
                  {"BZh91AY", "packed with bzip2"},
                  {"\xfd\x37zXZ", "packed with xz"},
                  {"\x28\xb5\x2f\xfd", "packed with zstd"},
@@ -30,13 +27,6 @@ bool refuse_binary_formats(const char *file, span start, io_error *error) {
         "%s: it holds NUL bytes, so it is not UTF-8 text, .npy or .fvecs; save the table as "
         "one of those, or name its --encoding",
         file);
-}
-
-static bool is_json(span line) {
-    return (line.text[0] == '[' || line.text[0] == '{') &&
-           (line.length == 1 || line.text[1] == '"' || line.text[1] == '[' || line.text[1] == '{' ||
-            (span_has(line, ',') && (is_digit(line.text[1]) || line.text[1] == '-') &&
-             (span_end(line)[-1] == ']' || span_end(line)[-1] == '}')));
 }
 
 bool refuse_text_formats(const char *file, cursor start, io_error *error) {
@@ -55,7 +45,7 @@ bool refuse_text_formats(const char *file, cursor start, io_error *error) {
             return io_fail_at(
                 error, file, r.line,
                 "ARFF's @relation must come first, after at most 64 KiB of %% comments");
-        if (seen++ == 0 && is_json(line)) return refuse(file, "JSON", error);
+        seen++;
     }
     return true;
 }
