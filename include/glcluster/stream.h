@@ -95,6 +95,14 @@ typedef struct glc_stream_details {
 GLC_API glc_status glc_stream_clusters(glc_stream *stream, const glc_stream_query *query,
                                        glc_result **out);
 
+/** Reorders `clusters`, an answer of this stream, so that they keep the numbers that they had among
+ *  `earlier`, the centers of an earlier answer. The closest two of an old and a new center are
+ *  paired first, and so on, so a cluster that has stayed in its place always keeps its number. Any
+ *  further clusters take the next numbers; with fewer, the last old numbers go unused. The model
+ *  is reordered too. O(k^2 d). */
+GLC_API glc_status glc_stream_renumber(const glc_stream *stream, const glc_matrix *earlier,
+                                       glc_result *clusters);
+
 /** Read-only, and up to date. The library allocates it, so later versions may append fields. */
 typedef struct glc_stream_info {
     size_t d;

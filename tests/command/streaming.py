@@ -24,8 +24,10 @@ def lines_of(rows):
 
 
 def essence(report):
-    """Without what may differ between equal runs."""
-    return {key: report[key] for key in report.keys() - {"engine", "renderer", "seconds"}}
+    """Without what may differ between equal runs, such as the clusters' numbers."""
+    order = sorted(range(report["k"]), key=report["centers"].__getitem__)
+    ordered = {key: [report[key][c] for c in order] for key in ("centers", "sizes", "radii")}
+    return {key: report[key] for key in report.keys() - {"engine", "renderer", "seconds"}} | ordered
 
 
 class StreamTest(CommandTest):

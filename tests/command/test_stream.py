@@ -20,7 +20,7 @@ class Results(StreamTest):
     def assert_describes(self, report, rows):
         """The clouds are far apart, so every method must find just them."""
         cloud = ((rows[:, None] - MEANS) ** 2).sum(2).argmin(1)
-        self.assertEqual((report["n"], report["k"]), (len(rows), 3))
+        self.assertEqual((report["clustered"], report["k"]), (len(rows), 3))
         for center, size, radius in zip(report["centers"], report["sizes"], report["radii"]):
             members = rows[cloud == ((MEANS - center) ** 2).sum(1).argmin()]
             self.assertEqual(size, len(members))
@@ -48,7 +48,7 @@ class Results(StreamTest):
                               self.rows[-500:])
         recent = self.report("in.csv", "--method", "clustream", "--horizon", 3000, "--block", 1)
         self.assertEqual(recent["block"], 1)
-        self.assertTrue(1000 < recent["n"] <= 3000, recent["n"])
+        self.assertTrue(1000 < recent["clustered"] <= 3000, recent["clustered"])
 
     def test_engines_and_write_sizes_give_the_same_lines(self):
         text = self.read("in.csv").encode()

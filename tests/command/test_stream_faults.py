@@ -125,7 +125,7 @@ class Signals(FaultTest):
                 last = self.next_line(process)
                 self.assertEqual(process.wait(TIMEOUT), -signal.SIGTERM)
                 self.assertEqual((last["k"], last["interrupted"]), (3, True))
-                self.assertEqual(last["n"], last["rows"])
+                self.assertEqual(last["clustered"], last["rows"])
                 self.assertIn(b"rough", process.stderr.read())
                 self.await_checkpoint(method, last["rows"])
 

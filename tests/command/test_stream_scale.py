@@ -88,8 +88,8 @@ class Scale(StreamTest):
         options = ["--scale", "zscore", *SAVING, "--resume"]
         self.table("bad.csv", self.lines[:9000] + ["1,oops\n"] + self.lines[9001:])
         self.refuses(self.arguments("bad.csv", *options), 1, "line 9002")
-        self.assertEqual(self.report("bad.csv", "--scale", "zscore", "--bad-rows", "skip")["n"],
-                         N - 1)
+        skipping = self.report("bad.csv", "--scale", "zscore", "--bad-rows", "skip")
+        self.assertEqual(skipping["clustered"], N - 1)
         self.assertEqual(self.report("in.csv", *options), self.report("in.csv", *options[:2]))
 
     def test_missing_values_get_the_mean_of_all_rows(self):
@@ -111,7 +111,7 @@ class Scale(StreamTest):
         np.save("x.npy", np.where(np.arange(N) < QUIET, 1e-20, 1)[:, None] * self.rows)
         self.assertRegex(self.stream("x.npy", "--bad-rows", "skip", status=1).stderr,
                          "error: x.npy, row 5101, column .* --unit")
-        self.assertEqual(self.report("x.npy", "--unit", 1)["n"], N)
+        self.assertEqual(self.report("x.npy", "--unit", 1)["clustered"], N)
 
     def test_a_shift_that_blurs_the_later_rows_stops_the_run(self):
         np.save("x.npy", np.where(np.arange(N) < QUIET, 1e9 + self.rows[:, 1], self.rows[:, 0]))

@@ -22,13 +22,10 @@ memberships memberships_to(output *out, const settings *s, glc_context *ctx, con
 bool memberships_append(const memberships *m, const glc_matrix *rows, glc_predict_options options,
                         io_error *error) {
     const size_t batch = batch_rows(rows->n, m->model->k);
-    const size_t pitch = matrix_row_bytes(rows);
     float *shares = malloc(batch * m->model->k * sizeof *shares);
     bool ok = shares || io_fail(error, "out of memory");
     for (size_t first = 0; ok && first < rows->n; first += batch, options.first_row += batch) {
-        glc_matrix part = *rows;
-        part.values = (const char *)rows->values + first * pitch;
-        part.n = batch_rows(rows->n - first, m->model->k);
+        const glc_matrix part = matrix_part(rows, first, batch_rows(rows->n - first, m->model->k));
         const glc_status status =
             glc_predict_memberships(m->ctx, m->model, &part, &options, shares, NULL);
         ok = library_check(m->ctx, status, m->path, error) &&

@@ -60,9 +60,8 @@ bool nearest_append(const nearest *n, const glc_matrix *rows, glc_predict_option
     double *distances = malloc(batch * n->count * sizeof *distances);
     bool ok = (clusters && distances) || io_fail(error, "out of memory");
     for (size_t first = 0; ok && first < rows->n; first += batch, options.first_row += batch) {
-        glc_matrix part = *rows;
-        part.values = (const char *)rows->values + first * matrix_row_bytes(rows);
-        part.n = rows->n - first < batch ? rows->n - first : batch;
+        const glc_matrix part =
+            matrix_part(rows, first, rows->n - first < batch ? rows->n - first : batch);
         const glc_status status = glc_predict_nearest(n->ctx, n->model, &part, &options, n->count,
                                                       clusters, distances, NULL);
         ok = library_check(n->ctx, status, n->path, error) &&

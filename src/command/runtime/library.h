@@ -31,6 +31,12 @@ static inline size_t matrix_row_bytes(const glc_matrix *m) {
            (m->type == GLC_FLOAT32 ? sizeof(float) : sizeof(double));
 }
 
+/* Rows `first` to `first + n - 1`. */
+static inline glc_matrix matrix_part(const glc_matrix *m, size_t first, size_t n) {
+    return (glc_matrix){(const char *)m->values + first * matrix_row_bytes(m), n, m->d, m->stride,
+                        m->type};
+}
+
 static inline double matrix_value(const glc_matrix *m, size_t i, size_t j) {
     const size_t at = i * (m->stride ? m->stride : m->d) + j;
     return m->type == GLC_FLOAT32 ? ((const float *)m->values)[at]

@@ -53,11 +53,19 @@ static json_t *describe_options(const stream_run *r) {
         {"--profile", json_string(option_word(OPTION_PROFILE, s->profile))});
 }
 
+static json_t *json_of_numbered(const stream_run *r) {
+    json_t *centers = json_array();
+    for (size_t c = 0; c < r->numbered_count; c++)
+        centers = json_appended(centers, json_of_reals(r->numbered + c * r->input.d, r->input.d));
+    return centers;
+}
+
 static char *make_heading(const stream_run *r) {
-    json_t *heading = JSON_OBJECT_OF(
-        {"format", json_string(FORMAT)}, {"format_version", json_integer(VERSION)},
-        {"input_rows", json_of_count(r->taken.rows)},
-        {"fingerprint", json_of_hash(r->taken.fingerprint)}, {"options", describe_options(r)});
+    json_t *heading =
+        JSON_OBJECT_OF({"format", json_string(FORMAT)}, {"format_version", json_integer(VERSION)},
+                       {"input_rows", json_of_count(r->taken.rows)},
+                       {"fingerprint", json_of_hash(r->taken.fingerprint)},
+                       {"options", describe_options(r)}, {"centers", json_of_numbered(r)});
     char *text = heading ? json_dumps(heading, 0) : NULL;
     json_decref(heading);
     return text;
@@ -80,13 +88,15 @@ static bool write_file(stream_run *r, io_error *error) {
     free(heading);
     free(state);
     r->saved_rows = r->info->rows;
+    r->has_unsaved_numbers = false;
     r->next_save = checkpoint_file_next_save(r->settings, start);
     if (!written) r->checkpoint = NULL; /* its draft is still open */
     return written;
 }
 
 bool checkpoint_save(stream_run *r, io_error *error) {
-    return !r->checkpoint || r->saved_rows == r->info->rows || write_file(r, error);
+    return !r->checkpoint || (r->saved_rows == r->info->rows && !r->has_unsaved_numbers) ||
+           write_file(r, error);
 }
 
 bool checkpoint_save_if_due(stream_run *r, io_error *error) {
@@ -116,6 +126,21 @@ static bool compare_options(const stream_run *r, const json_t *saved, io_error *
     return same;
 }
 
+/* `centers` may be NULL. A checkpoint of other columns is refused by name later on. */
+static bool read_numbered(stream_run *r, const json_t *centers, io_error *error) {
+    const size_t k = json_array_size(centers);
+    const size_t d = r->input.d;
+    for (size_t c = 0; c < k; c++)
+        if (json_array_size(json_array_get(centers, c)) != d) return true;
+    if (k == 0) return true;
+    r->numbered = malloc(k * d * sizeof *r->numbered);
+    if (!r->numbered) return io_fail(error, "out of memory");
+    r->numbered_count = k;
+    for (size_t i = 0; i < k * d; i++)
+        r->numbered[i] = json_number_value(json_array_get(json_array_get(centers, i / d), i % d));
+    return true;
+}
+
 static bool read_heading(stream_run *r, FILE *file, io_error *error) {
     const char *path = r->settings->checkpoint;
     json_t *heading = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL);
@@ -134,7 +159,8 @@ static bool read_heading(stream_run *r, FILE *file, io_error *error) {
                          &fingerprint, "options", &options) != 0)
         fail_damaged(path, error);
     else
-        ok = compare_options(r, options, error);
+        ok = compare_options(r, options, error) &&
+             read_numbered(r, json_object_get(heading, "centers"), error);
     r->taken = (bookmark){(uint64_t)rows, strtoull(fingerprint, NULL, 16)};
     json_decref(heading);
     return ok;

@@ -3,6 +3,7 @@
 #include "command/base/interrupt.h"
 #include "command/commands/stream/checkpoint.h"
 #include "command/commands/stream/intake.h"
+#include "command/commands/stream/labeler.h"
 #include "command/commands/stream/report.h"
 #include "command/dataset/model_file.h"
 #include "command/runtime/checkpoint_file.h"
@@ -11,6 +12,8 @@
 #include "command/write/array.h"
 #include "library/os/command/file.h"
 #include "library/os/os.h"
+
+#include <stdlib.h>
 
 /* The options that one method alone uses. */
 static const struct {
@@ -37,14 +40,13 @@ static bool check_options(const settings *s, io_error *error) {
     if (s->horizon && s->block > 2 + s->horizon / 2 && !(s->checkpoint && os_exists(s->checkpoint)))
         return io_fail_usage(error, "with so large a --block the clusters would hold rows from "
                                     "before --horizon; leave it out, or make it an eighth of that");
-    return !s->table.transpose || s->bad_rows == BAD_ROWS_STOP ||
-           io_fail_usage(error, "--bad-rows skip cannot go with --transpose, where a line of the "
-                                "file is part of every row");
+    return bad_rows_check(s, error);
 }
 
 static bool plan_outputs(stream_run *r, io_error *error) {
     const settings *s = r->settings;
-    if (!array_plan(r->outputs, "--centers", s->centers, &r->centers, error) ||
+    if (!labeler_plan(r, error) ||
+        !array_plan(r->outputs, "--centers", s->centers, &r->centers, error) ||
         !array_plan(r->outputs, "--summaries", s->summaries, &r->summaries, error) ||
         !model_file_plan(r->outputs, s->model, &r->model, error) || !checkpoint_plan(r, error))
         return false;
@@ -55,6 +57,7 @@ static bool plan_outputs(stream_run *r, io_error *error) {
 static bool open_input(stream_run *r, io_error *error) {
     table_options options = dataset_options(r->settings);
     options.streaming = true;
+    options.answers_rows = r->labeler != NULL;
     options.rewindable = intake_reads_twice(r->settings);
     /* A CPU quota is known on this thread, and not on the reader's. */
     options.threads = glc_max_threads(options.threads);
@@ -119,6 +122,9 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     const bool ok = planned && open_input(&r, error) && create_stream(&r, error) &&
                     checkpoint_restore(&r, error) && intake_run(&r, error) && report_end(&r, error);
     checkpoint_file_unlock();
+    labeler_free(&r);
+    free(r.numbered);
+    glc_result_destroy(r.clusters);
     glc_stream_destroy(r.stream);
     dataset_close(&r.input);
     glc_context_destroy(r.ctx);
@@ -133,12 +139,14 @@ const command stream_command = {
     .description =
         "Reads FILE in constant memory, and keeps summaries of its rows, from which k "
         "clusters are made at the end or every so many rows. - is standard input. Ctrl-C ends the "
-        "run with the clusters so far.\n\n"
+        "run with the clusters so far. A cluster keeps its number from one update to the next.\n\n"
         "To cluster all the rows, use the method stream, local-search or birch. To follow clusters "
         "that move, use window, or clustream with --horizon.",
     .examples = EXAMPLES(
         {"Five clusters of a file of any size, in one pass, and a model for its labels",
          "glcluster stream data.csv -k 5 --centers centers.csv --model m"},
+        {"Give each row of a feed its cluster as it comes",
+         "cat data.csv | glcluster stream - -k 3 --labels -"},
         {"Watch the latest 1,000 rows, with a JSON line every 100",
          "glcluster stream data.csv -k 3 --method window --window 1000 --every 100"},
         {"Follow clusters that move, in a pipe",
@@ -154,13 +162,17 @@ const command stream_command = {
     .groups = GROUPS(
         OWN_GROUP("Method", OPTION_K, OPTION_METHOD, OPTION_BLOCK, OPTION_BETA, OPTION_HORIZON,
                   OPTION_WINDOW, OPTION_THRESHOLD, OPTION_RESTARTS),
-        OWN_GROUP("Output", OPTION_EVERY, OPTION_CENTERS, OPTION_SUMMARIES, OPTION_MODEL,
-                  OPTION_JSON, OPTION_QUIET),
+        OWN_GROUP("Output", OPTION_LABELS, OPTION_ANNOTATE, OPTION_EVERY, OPTION_CENTERS,
+                  OPTION_SUMMARIES, OPTION_MODEL, OPTION_JSON, OPTION_QUIET),
         OWN_GROUP("Long runs", OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY, OPTION_RESUME,
                   OPTION_CONTINUE, OPTION_BAD_ROWS),
         &input_options, &text_options, &running_options),
     .variants = VARIANTS(
         {OPTION_K, .help = "The number of clusters."},
+        {OPTION_LABELS, .help = "Write each row's cluster as the rows come, to a .csv, .tsv or .npy "
+            "file; - is standard output. A dropped or skipped row gets -1."},
+        {OPTION_CATEGORIES, .help = "A stream cannot know a column's values beforehand, so onehot "
+            "is refused."},
         {OPTION_METHOD, .preset = "stream"},
         {OPTION_RESTARTS, .preset = "10"}),
     .run = run,

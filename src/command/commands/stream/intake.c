@@ -5,13 +5,13 @@
 #include "command/base/interrupt.h"
 #include "command/base/numbers.h"
 #include "command/commands/stream/checkpoint.h"
+#include "command/commands/stream/labeler.h"
 #include "command/commands/stream/report.h"
 #include "command/dataset/advice.h"
 #include "command/runtime/library.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 enum { SLICE_ROWS = 512 }; /* between looks at the clock */
 
@@ -25,8 +25,9 @@ enum { ADVICE_ROWS = 20 };
 typedef struct intake {
     stream_run *run;
     const chunk *chunk;
-    size_t next;     /* its first row that is yet to be taken */
-    size_t bad_seen; /* of the reader's bad rows in it */
+    size_t next;         /* its first row that is yet to be taken */
+    size_t bad_seen;     /* of the reader's bad rows in it */
+    uint64_t to_relabel; /* rows of an earlier run that are yet to come, for their labels alone */
     double start;
     double deadline; /* after an interrupt; else 0 */
     advice seen;
@@ -34,11 +35,13 @@ typedef struct intake {
     uint64_t far_rows; /* skipped for a value that the frame cannot hold */
 } intake;
 
-static void advance(intake *in, size_t rows) {
-    if (rows == 0) return;
+/* Moves past rows that the stream has taken or, unless they are `usable`, skipped. */
+static bool advance(intake *in, size_t rows, bool usable, io_error *error) {
+    if (rows == 0) return true;
     in->next += rows;
     in->run->taken.rows += rows;
     in->run->taken.fingerprint = in->chunk->tags[in->next - 1].fingerprint;
+    return labeler_hold(in->run, in->chunk, in->next - rows, rows, usable, error);
 }
 
 /* Only the first few faults are told, and only theirs need be true. */
@@ -48,22 +51,23 @@ static bool meet_bad_row(intake *in, const io_error *fault, io_error *error) {
         *error = *fault;
         return io_blame_row(error);
     }
-    if (r->bad_rows_met < NAMED_BAD_ROWS)
-        console_warningf("skipped %s", fault->message);
-    else if (r->bad_rows_met == NAMED_BAD_ROWS)
-        console_warning("further bad rows are skipped and counted, but not named");
-    r->bad_rows_met += r->bad_rows_met <= NAMED_BAD_ROWS;
+    bad_row_warn(r->bad_rows_met++, fault);
     glc_stream_skip(r->stream, 1);
-    advance(in, 1);
-    return true;
+    return advance(in, 1, false, error);
 }
 
-static io_error locate(const intake *in, const char *rest) {
+/* The library's message begins with the row's place in the stream, and people need that in the
+ * file. */
+static io_error locate_refusal(const intake *in) {
     const stream_run *r = in->run;
+    return bad_row_locate(r->ctx, r->input.path, in->chunk->tags[in->next].line, r->taken.rows + 1);
+}
+
+static io_error locate(const intake *in) {
     const uint64_t line = in->chunk->tags[in->next].line;
     io_error place;
-    io_fail(&place, "%s, %s %" PRIu64 "%s", input_name(r->input.path), line ? "line" : "row",
-            line ? line : r->taken.rows + 1, rest);
+    io_fail(&place, "%s, %s %" PRIu64, input_name(in->run->input.path), line ? "line" : "row",
+            line ? line : in->run->taken.rows + 1);
     return place;
 }
 
@@ -80,13 +84,14 @@ static bool is_off_scale(const stream_run *r, glc_status status) {
     return status == GLC_ERR_UNSUPPORTED && glc_stream_save(r->stream, NULL, 0) > 0;
 }
 
-/* Ends before a bad row, and at the next line of --every. */
+/* Ends before a bad row, at the next line of --every, and with a batch of labels. */
 static size_t slice_length(const intake *in) {
     const uint64_t every = in->run->settings->every;
     const uint64_t until_line = every ? every - in->run->info->rows % every : SLICE_ROWS;
     const chunk *p = in->chunk;
+    const size_t room = labeler_room(in->run);
     size_t n = 0;
-    while (n < SLICE_ROWS && n < until_line && in->next + n < p->rows.n &&
+    while (n < SLICE_ROWS && n < until_line && n < room && in->next + n < p->rows.n &&
            !p->tags[in->next + n].is_bad)
         n++;
     return n;
@@ -106,10 +111,10 @@ static void advise_if_due(intake *in) {
 /* With weight 0, since --missing error would refuse a row without values. */
 static bool drop_row(intake *in, io_error *error) {
     const stream_run *r = in->run;
-    const glc_matrix row = chunk_rows(in->chunk, in->next, 1);
+    const glc_matrix row = matrix_part(&in->chunk->rows, in->next, 1);
     const glc_status status = glc_stream_feed(r->stream, &row, &(double){0});
-    advance(in, 1);
-    return status == GLC_ERR_CANCELED || library_check(r->ctx, status, r->input.path, error);
+    return (status == GLC_ERR_CANCELED || library_check(r->ctx, status, r->input.path, error)) &&
+           advance(in, 1, false, error);
 }
 
 /* For a row that the stream has refused. */
@@ -137,24 +142,38 @@ static bool take_slice(intake *in, io_error *error) {
         const size_t index = in->bad_seen++;
         return meet_bad_row(in, &p->faults[index < NAMED_BAD_ROWS ? index : 0], error);
     }
-    const glc_matrix rows = chunk_rows(p, in->next, n);
+    const glc_matrix rows = matrix_part(&p->rows, in->next, n);
     const uint64_t before = r->info->rows;
     const double start = console_clock();
     const glc_status status =
         glc_stream_feed(r->stream, &rows, p->weights ? p->weights + in->next : NULL);
     r->fit_seconds += console_clock() - start;
-    const glc_matrix fed = chunk_rows(p, in->next, (size_t)(r->info->rows - before));
-    advance(in, fed.n);
+    const glc_matrix fed = matrix_part(&p->rows, in->next, (size_t)(r->info->rows - before));
+    if (!advance(in, fed.n, true, error)) return false;
     if (!in->has_advised && !advice_observe(&in->seen, &fed, error)) return false;
     if (status == GLC_ERR_CANCELED) return true;
-    if (is_off_scale(r, status)) return fail_off_scale(r, locate(in, "").message, error);
+    if (is_off_scale(r, status)) return fail_off_scale(r, locate(in).message, error);
     if (status != GLC_ERR_DATA) return library_check(r->ctx, status, r->input.path, error);
     if (dataset_row_is_empty(&p->rows, in->next)) return drop_row(in, error);
-    /* The library's message begins with the row's place in the stream, and people need that in the
-     * file. */
-    const char *message = library_message(r->ctx);
-    const io_error fault = locate(in, message + strcspn(message, ",:"));
+    const io_error fault = locate_refusal(in);
     return meet_refused_row(in, &fault, error);
+}
+
+static bool relabel(intake *in, io_error *error) {
+    const size_t room = labeler_room(in->run);
+    size_t n = in->chunk->rows.n - in->next;
+    if (n > room) n = room;
+    if (n > in->to_relabel) n = (size_t)in->to_relabel;
+    in->to_relabel -= n;
+    in->next += n;
+    return labeler_hold(in->run, in->chunk, in->next - n, n, true, error);
+}
+
+static bool take_next(intake *in, io_error *error) {
+    stream_run *r = in->run;
+    const uint64_t every = r->settings->every;
+    if (in->to_relabel > 0) return relabel(in, error);
+    return take_slice(in, error) && (!every || r->info->rows % every != 0 || report_line(r, error));
 }
 
 static bool is_out_of_time(intake *in) {
@@ -167,15 +186,14 @@ static bool is_out_of_time(intake *in) {
 
 static bool take_chunk(intake *in, io_error *error) {
     stream_run *r = in->run;
-    const uint64_t every = r->settings->every;
     in->next = in->bad_seen = 0;
     do {
         advise_if_due(in);
         if (!checkpoint_save_if_due(r, error)) return false;
         console_progress("streaming", -1, counted(r->info->rows, "row").text);
         if (in->next == in->chunk->rows.n) break;
-        if (!take_slice(in, error)) return false;
-        if (every && r->info->rows % every == 0 && !report_line(r, error)) return false;
+        if (!take_next(in, error) || (labeler_room(r) == 0 && !labeler_flush(r, error)))
+            return false;
     } while (!is_out_of_time(in));
     return true;
 }
@@ -185,8 +203,9 @@ static bool take_all(intake *in, row_queue *rows, io_error *error) {
     do {
         const double start = console_clock();
         in->chunk = row_queue_take(rows);
-        r->read_seconds += console_clock() - start;
-        if (!take_chunk(in, error)) return false;
+        const double waited = console_clock() - start;
+        r->read_seconds += waited;
+        if (!take_chunk(in, error) || !labeler_keep_up(r, waited, error)) return false;
     } while (!is_out_of_time(in) && !in->chunk->is_last);
     if (r->was_interrupted || !in->chunk->has_failed) return true;
     *error = in->chunk->failure;
@@ -207,7 +226,7 @@ static bool survey_chunk(stream_run *r, const chunk *p, io_error *error) {
     for (size_t first = 0, end = 0; first < p->rows.n; first = ++end) {
         while (end < p->rows.n && !p->tags[end].is_bad) end++;
         if (end == first) continue;
-        const glc_matrix rows = chunk_rows(p, first, end - first);
+        const glc_matrix rows = matrix_part(&p->rows, first, end - first);
         const glc_status status =
             glc_stream_survey(r->stream, &rows, p->weights ? p->weights + first : NULL);
         if (!library_check(r->ctx, status, r->input.path, error)) return false;
@@ -216,10 +235,14 @@ static bool survey_chunk(stream_run *r, const chunk *p, io_error *error) {
     return !p->has_failed;
 }
 
+static row_request request_rows(const stream_run *r) {
+    return (row_request){r->input.source, input_name(r->input.path), r->taken, false, false};
+}
+
 static bool survey_file(stream_run *r, io_error *error) {
     const double start = console_clock();
     row_queue *rows = NULL;
-    bool ok = row_queue_start(r->input.source, input_name(r->input.path), r->taken, &rows, error);
+    bool ok = row_queue_start(request_rows(r), &rows, error);
     size_t count = 0;
     for (bool ended = false; ok && !ended;) {
         const chunk *p = row_queue_take(rows);
@@ -252,7 +275,7 @@ static void advise_on_bad_row(const stream_run *r, bool can_resume, io_error *er
                 "other changes of options need a fresh start",
                 cause.message, r->settings->checkpoint, counted(r->saved_rows, "row").text);
     else if (!r->settings->table.transpose)
-        io_fail(error, "%s. --bad-rows skip passes over such rows", cause.message);
+        io_fail(error, "%s. " SKIP_ADVICE, cause.message);
 }
 
 bool intake_run(stream_run *r, io_error *error) {
@@ -260,17 +283,22 @@ bool intake_run(stream_run *r, io_error *error) {
         if (error->bad_row) advise_on_bad_row(r, false, error);
         return false;
     }
-    if (!checkpoint_begin_input(r, error)) return false;
+    if (!labeler_begin(r, error) || !checkpoint_begin_input(r, error)) return false;
+    row_request request = request_rows(r);
+    request.wants_taken = r->labeler != NULL;
+    request.wants_cells = r->wants_cells;
     row_queue *rows = NULL;
-    intake in = {.run = r, .start = console_clock(), .seen = {.keeps_moments = true}};
-    const bool taken =
-        row_queue_start(r->input.source, input_name(r->input.path), r->taken, &rows, error) &&
-        take_all(&in, rows, error);
+    intake in = {.run = r,
+                 .to_relabel = request.wants_taken ? r->taken.rows : 0,
+                 .start = console_clock(),
+                 .seen = {.keeps_moments = true}};
+    const bool taken = row_queue_start(request, &rows, error) && take_all(&in, rows, error);
     row_queue_stop(rows);
     if (taken) advise(&in);
     advice_free(&in.seen);
     if (taken) return checkpoint_save(r, error);
     io_error unsaved;
+    if (error->bad_row && !labeler_flush(r, &unsaved)) console_warning(unsaved.message);
     if (!checkpoint_save(r, &unsaved)) console_warning(unsaved.message);
     if (error->bad_row) advise_on_bad_row(r, r->checkpoint && r->saved_rows > 0, error);
     return false;

@@ -2,6 +2,9 @@
 
 #include "command/base/console.h"
 #include "command/base/numbers.h"
+#include "command/commands/stream/answer.h"
+#include "command/commands/stream/checkpoint.h"
+#include "command/commands/stream/labeler.h"
 #include "command/dataset/model_file.h"
 #include "command/job/json_report.h"
 #include "command/job/summary.h"
@@ -9,36 +12,11 @@
 #include "command/write/array.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* After an interrupt, the full answer gets this many seconds before a quick one is taken. */
 static const double patience = 0.4;
-
-static glc_status ask(stream_run *r, bool for_summaries, glc_result **out) {
-    glc_stream_query query;
-    glc_stream_query_init(&query, sizeof query);
-    query.horizon = r->settings->horizon;
-    query.summaries = for_summaries;
-    query.quick = r->wants_quick;
-    const double start = console_clock();
-    const glc_status status = glc_stream_clusters(r->stream, &query, out);
-    r->fit_seconds += console_clock() - start;
-    r->input.rows = r->info->rows;
-    r->input.dropped = r->info->dropped;
-    return status;
-}
-
-static glc_status ask_at_end(stream_run *r, bool for_summaries, glc_result **out) {
-    const glc_status status = ask(r, for_summaries, out);
-    if (status != GLC_ERR_CANCELED) return status;
-    r->was_interrupted = r->wants_quick = true;
-    r->cancel_after = INFINITY;
-    console_warningf("the interrupt cut the last fit short, so its results are rough%s",
-                     r->checkpoint ? "; the checkpoint is exact" : "");
-    return ask(r, for_summaries, out);
-}
 
 static void warn_of_fewer_clusters(const stream_run *r, const glc_result *c) {
     const settings *s = r->settings;
@@ -62,15 +40,15 @@ static const double *radii_of(const glc_result *clusters) {
     return details ? details->radii : NULL;
 }
 
-static json_t *json_of_clusters(const glc_result *c) {
+static json_t *json_of_clusters(const glc_result *c, uint64_t hash) {
     json_t *centers = json_array();
     for (size_t i = 0; i < c->k; i++)
         centers = json_appended(centers, json_of_reals(c->centers + i * c->d, c->d));
-    return JSON_OBJECT_OF({"n", json_of_count(c->n)}, {"k", json_of_count(c->k)},
+    return JSON_OBJECT_OF({"clustered", json_of_count(c->n)}, {"k", json_of_count(c->k)},
                           {"engine", c->k ? json_string(c->engine) : json_null()},
                           {"renderer", c->k ? json_of_text(c->renderer) : json_null()},
                           {"inertia", json_of_real(c->inertia)},
-                          {"hash", c->k ? json_of_hash(glc_result_hash(c)) : json_null()},
+                          {"hash", c->k ? json_of_hash(hash) : json_null()},
                           {"sizes", json_of_counts(c->sizes, c->k)},
                           {"radii", json_of_reals(radii_of(c), c->k)}, {"centers", centers});
 }
@@ -82,7 +60,8 @@ static json_t *json_of_stream(const stream_run *r, const glc_result *clusters, b
         {"interrupted", json_boolean(is_final && r->was_interrupted)},
         {"method", json_string(option_word(OPTION_METHOD, r->settings->method))},
         {"block", json_of_count(r->info->options->block)});
-    return json_merged(json_merged(line, json_of_input(&r->input)), json_of_clusters(clusters));
+    return json_merged(json_merged(line, json_of_input(&r->input)),
+                       json_of_clusters(clusters, r->hash));
 }
 
 static json_t *json_of_seconds(const stream_run *r) {
@@ -101,14 +80,10 @@ static bool print_line(json_t *line, io_error *error) {
 
 bool report_line(stream_run *r, io_error *error) {
     static const glc_result none = {0}; /* before the first usable row */
-    glc_result *clusters = NULL;
-    const glc_status status = ask(r, false, &clusters);
+    const glc_status status = answer_update(r);
     if (status == GLC_ERR_CANCELED) return true;
-    const bool printed =
-        (status == GLC_ERR_DATA || library_check(r->ctx, status, r->input.path, error)) &&
-        print_line(json_of_stream(r, clusters ? clusters : &none, false), error);
-    glc_result_destroy(clusters);
-    return printed;
+    return (status == GLC_ERR_DATA || library_check(r->ctx, status, r->input.path, error)) &&
+           print_line(json_of_stream(r, status == GLC_OK ? r->clusters : &none, false), error);
 }
 
 /* A row for each summary: its center, its count of rows and its radius. */
@@ -144,7 +119,7 @@ static bool write_summary_table(const stream_run *r, const glc_result *s, io_err
 static bool write_summaries(stream_run *r, io_error *error) {
     glc_result *summaries = NULL;
     const bool written =
-        library_check(r->ctx, ask_at_end(r, true, &summaries), r->input.path, error) &&
+        library_check(r->ctx, answer_summaries(r, &summaries), r->input.path, error) &&
         write_summary_table(r, summaries, error);
     glc_result_destroy(summaries);
     return written;
@@ -188,14 +163,18 @@ static bool print_end(const stream_run *r, const glc_result *clusters, io_error 
     return true;
 }
 
+/* A file's run that was only interrupted is to resume as if it had not been. */
+static bool numbers_must_last(const stream_run *r) {
+    return !r->was_interrupted || !input_can_reopen(r->input.path) || r->labeler ||
+           r->settings->every;
+}
+
 bool report_end(stream_run *r, io_error *error) {
-    glc_result *clusters = NULL;
     r->cancel_after = console_clock() + patience;
-    const glc_status status = ask_at_end(r, false, &clusters);
+    const glc_status status = answer_insist(r);
     console_clear_progress();
-    if (status == GLC_OK) warn_of_fewer_clusters(r, clusters);
-    const bool reported = library_check(r->ctx, status, r->input.path, error) &&
-                          write_files(r, clusters, error) && print_end(r, clusters, error);
-    glc_result_destroy(clusters);
-    return reported;
+    if (!library_check(r->ctx, status, r->input.path, error)) return false;
+    warn_of_fewer_clusters(r, r->clusters);
+    return labeler_end(r, error) && (!numbers_must_last(r) || checkpoint_save(r, error)) &&
+           write_files(r, r->clusters, error) && print_end(r, r->clusters, error);
 }

@@ -5,9 +5,9 @@
 #ifndef GLC_COMMAND_COMMANDS_STREAM_ROW_QUEUE_H
 #define GLC_COMMAND_COMMANDS_STREAM_ROW_QUEUE_H
 
+#include "command/commands/stream/cell_store.h"
+#include "command/job/bad_rows.h"
 #include "command/read/table.h"
-
-enum { NAMED_BAD_ROWS = 5 };
 
 typedef struct row_tag {
     uint64_t line;        /* 0 in a format without lines */
@@ -19,6 +19,7 @@ typedef struct chunk {
     glc_matrix rows;
     double *weights; /* NULL without a weights column */
     row_tag *tags;
+    cell_store text;                 /* without rows unless it was asked for */
     io_error faults[NAMED_BAD_ROWS]; /* of its first bad rows */
     size_t bad_count;
     bool is_last;
@@ -31,6 +32,14 @@ typedef struct bookmark {
     uint64_t rows, fingerprint;
 } bookmark;
 
+typedef struct row_request {
+    table *source;
+    const char *name;
+    bookmark taken;
+    bool wants_taken; /* the rows up to `taken` come too */
+    bool wants_cells;
+} row_request;
+
 typedef struct row_queue row_queue;
 
 /* For table_options.cancelled: true after an interrupt, and while the queue stops. */
@@ -38,16 +47,12 @@ bool row_queue_is_cancelled(void);
 
 /* Reads `source` from behind `taken`, and fails later on if the rows up to there are other ones.
  * Until the queue stops, ask the table only about its columns. */
-bool row_queue_start(table *source, const char *name, bookmark taken, row_queue **out,
-                     io_error *error);
+bool row_queue_start(row_request request, row_queue **out, io_error *error);
 
 /* Waits a moment at most, so the chunk may be empty. It is valid until the next call. */
 const chunk *row_queue_take(row_queue *q);
 
 /* Accepts NULL. */
 void row_queue_stop(row_queue *q);
-
-/* Rows `first` to `first + n - 1`. */
-glc_matrix chunk_rows(const chunk *p, size_t first, size_t n);
 
 #endif

@@ -117,6 +117,11 @@ static void put_back(delimited_reader *r, size_t i) {
     r->judged = r->parsed = 0;
 }
 
+/* Whether the writer has stopped, perhaps for the answer to its latest row. */
+static bool awaits_answer(const delimited_reader *r) {
+    return r->job->options.answers_rows && source_falls_silent(r->job->input);
+}
+
 typedef enum table_end { GOES_ON, ENDS, NOT_YET_KNOWN } table_end;
 
 /* Whether the table ends within `most_rows` rows, counting record `i`. Prose may follow them. */
@@ -135,7 +140,8 @@ static table_end look_ahead(delimited_reader *r, size_t i, size_t most_rows) {
                      : ++rows > most_rows)
             return GOES_ON;
     }
-    return ahead.is_last ? ENDS : NOT_YET_KNOWN;
+    if (ahead.is_last) return ENDS;
+    return awaits_answer(r) ? GOES_ON : NOT_YET_KNOWN;
 }
 
 typedef enum verdict { KEEP, REFUSE, WAIT, FOOTER } verdict;
@@ -167,16 +173,21 @@ static verdict judge(delimited_reader *r, size_t i, size_t tail, bool is_first, 
     return REFUSE;
 }
 
-/* Gives the empty rows above record `i` their places. False if that takes the rest of the batch. */
-static bool keep_empty_rows(delimited_reader *r, size_t i, size_t *kept) {
-    const bool fit = r->empty_rows <= i - *kept;
-    if (!fit) put_back(r, i);
+static void place_empty_rows(delimited_reader *r) {
+    size_t *kept = &r->job->batch.rows;
     for (; r->empty_rows > 0 && *kept < r->job->batch.capacity; r->empty_rows--, ++*kept) {
         for (size_t j = 0; j < r->job->columns.feature_count; j++)
             target(r, *kept).features[j] = NAN;
         r->job->batch.weights[*kept] = 0;
         r->lines[*kept] = (record){span_of(""), r->empty_line++};
     }
+}
+
+/* Gives the empty rows above record `i` their places. False if that takes the rest of the batch. */
+static bool keep_empty_rows(delimited_reader *r, size_t i) {
+    const bool fit = r->empty_rows <= i - r->job->batch.rows;
+    if (!fit) put_back(r, i);
+    place_empty_rows(r);
     return fit;
 }
 
@@ -207,6 +218,10 @@ static bool keep_rows(delimited_reader *r, io_error *error) {
             r->judged = r->parsed;
             return true;
         case REFUSE:
+            if (r->job->options.streaming && r->empty_rows > 0) { /* they come first */
+                keep_empty_rows(r, i);
+                return true;
+            }
             if (reading_defers_fault(r->job)) return true;
             if (r->top.rest.text && r->statuses[i] == ROW_FAULTY)
                 advice_add(r->job, &r->given, r->top, error);
@@ -214,7 +229,7 @@ static bool keep_rows(delimited_reader *r, io_error *error) {
             r->judged++;
             return false;
         }
-        if (r->empty_rows > 0 && !keep_empty_rows(r, i, kept)) return true;
+        if (r->empty_rows > 0 && !keep_empty_rows(r, i)) return true;
         totals_add(&r->above, target(r, i).features);
         if (*kept < i) {
             memcpy(target(r, *kept).features, target(r, i).features, d * sizeof(double));
@@ -227,11 +242,20 @@ static bool keep_rows(delimited_reader *r, io_error *error) {
     return true;
 }
 
+static bool is_used_up(const delimited_reader *r) {
+    cursor ahead = r->layout.text.next;
+    return !cursor_next(&ahead, r->layout.syntax.how, &(record){0});
+}
+
 static bool delimited_read(reading *job, io_error *error) {
     delimited_reader *r = job->reader;
     r->row_in_scratch = SIZE_MAX;
     while (job->batch.rows == 0) {
         if (r->judged == r->parsed) {
+            if (r->empty_rows > 0 && is_used_up(r) && awaits_answer(r)) {
+                place_empty_rows(r);
+                break;
+            }
             r->judged = 0;
             if (!gather_records(r, &r->parsed, error)) return false;
             if (r->parsed == 0)
