@@ -36,11 +36,12 @@ static bool read_whole(source *input, char **copy, span *bytes, io_error *error)
 }
 
 static bool decode(reading *job, image *im, io_error *error) {
-    char *copy = NULL;
     span bytes;
+    if (!source_peek(job->input, strlen(PNG_MAGIC), &bytes, error)) return false;
+    const bool is_png = span_starts(bytes, PNG_MAGIC);
+    char *copy = NULL;
     const bool ok = read_whole(job->input, &copy, &bytes, error) &&
-                    (span_starts(bytes, PNG_MAGIC) ? image_decode_png : image_decode_jpeg)(
-                        bytes, job->file, im, error);
+                    (is_png ? image_decode_png : image_decode_jpeg)(bytes, job->file, im, error);
     if (!copy) source_let_go(job->input, bytes);
     free(copy);
     return ok;
