@@ -66,10 +66,12 @@ class Results(CommandTest):
         self.assertRegex(result.pop("hash"), "^[0-9a-f]{16}$")
         self.assertTrue(result.pop("renderer"))
         self.assertGreaterEqual(result.pop("assignments"), 2)
+        self.assertEqual([profile["rows"] for profile in result.pop("profiles")], [2, 2])
         self.assertEqual(result, {"n": 4, "d": 2, "k": 2, "columns": ["x", "y"], "dropped": 0,
                                   "streamed_bytes": 0, "ranks": 1,
                                   "left_out": [], "engine": "cpu", "iterations": 2,
-                                  "converged": True, "inertia": 4, "sizes": [2, 2]})
+                                  "converged": True, "inertia": 4, "sizes": [2, 2],
+                                  "centers": [[0, 1], [10, 11]]})
         self.assertLessEqual({"read", "setup", "upload", "init", "fit", "total"}, set(seconds))
         self.assertTrue(all(0 <= part <= seconds["total"] for part in seconds.values()))
 
@@ -81,7 +83,8 @@ class Results(CommandTest):
         done = self.kmeans("in.csv", *FIRST_TWO, "--missing", "drop")
         for pattern in ["in.csv: 5 rows, 2 columns", "Columns +x, y\n", "Dropped +1 row ",
                         "Engine +cpu on ", "2 clusters, inertia 4, converged after 2 iterations",
-                        "Time ", "\n +0 +2 +0 +1\n +1 +2 +10 +11\n"]:
+                        "Time ", r"\n +1 +2 +50% +x 10.0 \(all: 5.00\)\n",
+                        "\n +0 +0.0 +1.0\n +1 +10.0 +11.0\n"]:
             self.assertRegex(done.stdout, pattern)
         self.assertRegex(done.stderr, "note: .*kind")
         done = self.kmeans("in.csv", *FIRST_TWO, "--missing", "drop", "--quiet")
@@ -92,7 +95,7 @@ class Results(CommandTest):
         for k in (3, 100):
             summary = self.kmeans("in.npy", "-k", k, "--ignore", "2,9").stdout
             self.assertIn("1, 3-8, 10-300\n", summary)
-            self.assertLess(len(summary), 700)
+            self.assertLess(len(summary), 2500)
 
     def test_names_stay_text(self):
         self.write("in.csv", '=1+1,@a,"say ""b"", c",größe\n1,2,3,4\n')

@@ -1,6 +1,8 @@
 #include "command/job/json_report.h"
 
 #include "command/base/console.h"
+#include "command/read/image/image.h"
+#include "command/read/palette.h"
 #include "command/runtime/ranks.h"
 
 json_t *json_of_input(const dataset *input) {
@@ -16,6 +18,10 @@ json_t *json_of_input(const dataset *input) {
     json_t *shape = JSON_OBJECT_OF(
         {"n", json_of_count(input->rows)}, {"d", json_of_count(input->d)}, {"columns", columns},
         {"left_out", left_out}, {"dropped", json_of_count(input->dropped)});
+    const image *picture = table_image(input->source);
+    if (picture)
+        shape = json_merged(shape, JSON_OBJECT_OF({"width", json_of_count(picture->width)},
+                                                  {"height", json_of_count(picture->height)}));
     if (input->metric == GLC_METRIC_EUCLIDEAN) return shape;
     const char *metric = option_word(OPTION_METRIC, (int)input->metric);
     return json_merged(shape, JSON_OBJECT_OF({"metric", json_string(metric)}));
@@ -45,7 +51,7 @@ json_t *json_of_labeling(size_t k, const char *engine, const uint64_t *sizes, co
     return json_merged(report, json_of_scores(s));
 }
 
-static json_t *json_of_profile(const job *j) {
+static json_t *json_of_precision(const job *j) {
     if (!j->settings->given[OPTION_PROFILE]) return json_object();
     return JSON_OBJECT_OF(
         {"profile", json_string(option_word(OPTION_PROFILE, j->settings->profile))},
@@ -88,6 +94,60 @@ static json_t *seconds_of(const job *j) {
     return json_of_members(known, count);
 }
 
+/* A value costs jansson some 60 bytes and a microsecond, which a script that wants the hash of a
+ * large fit should not pay. --centers has no limit. */
+enum { MOST_CENTER_VALUES = 250000, MOST_PROFILES = 1000 };
+
+static json_t *json_of_centers(const glc_result *r) {
+    if (r->k > MOST_CENTER_VALUES / r->d) return json_null();
+    json_t *centers = json_array();
+    for (size_t c = 0; c < r->k; c++)
+        centers = json_appended(centers, json_of_reals(r->centers + c * r->d, r->d));
+    return centers;
+}
+
+static json_t *json_of_trait(const trait *t) {
+    return JSON_OBJECT_OF({"column", json_of_text(t->column)},
+                          {"value", t->category ? json_of_text(t->category) : json_null()},
+                          {"mean", json_of_real(t->mean)}, {"overall", json_of_real(t->overall)},
+                          {"others", json_of_real(t->rest)}, {"effect", json_of_real(t->effect)},
+                          {"observed", json_of_count(t->observed)});
+}
+
+static json_t *json_of_profiles(const profile *p) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < p->k && i < MOST_PROFILES; i++) {
+        const cluster_profile c = profile_of_cluster(p, p->k <= MOST_PROFILES ? i : p->by_size[i]);
+        json_t *traits = json_array();
+        for (size_t t = 0; t < c.trait_count; t++)
+            traits = json_appended(traits, json_of_trait(&c.traits[t]));
+        list = json_appended(list, JSON_OBJECT_OF({"cluster", json_of_count(c.cluster)},
+                                                  {"rows", json_of_count(c.rows)},
+                                                  {"share", json_of_real(c.share)},
+                                                  {"weight_share", json_of_real(c.weight_share)},
+                                                  {"traits", traits}));
+    }
+    return list;
+}
+
+static json_t *json_of_palette(const job *j) {
+    if (!palette_applies(j->input.source, j->input.metric)) return json_object();
+    const glc_result *r = j->result;
+    json_t *colors = json_array();
+    for (size_t c = 0; c < r->k; c++) {
+        const palette_color color = palette_color_of(j->input.source, r->centers + c * r->d);
+        colors = json_appended(colors, json_string(color.hex));
+    }
+    return JSON_OBJECT_OF({"palette", colors});
+}
+
+static json_t *json_of_clusters(const job *j) {
+    if (!j->profile.input) return json_object();
+    return json_merged(JSON_OBJECT_OF({"centers", json_of_centers(j->result)},
+                                      {"profiles", json_of_profiles(&j->profile)}),
+                       json_of_palette(j));
+}
+
 json_t *json_of_fit(const job *j) {
     const glc_result *r = j->result;
     const json_member fit[] = {
@@ -106,7 +166,8 @@ json_t *json_of_fit(const job *j) {
     };
     json_t *report = json_of_members(fit, sizeof fit / sizeof *fit);
     if (j->method.json) report = json_merged(report, j->method.json(j));
-    report = json_merged(report, json_of_profile(j));
+    report = json_merged(report, json_of_precision(j));
     report = json_merged(report, json_of_scores(&j->scores));
-    return json_merged(report, json_of_sweep(&j->sweep));
+    report = json_merged(report, json_of_sweep(&j->sweep));
+    return json_merged(report, json_of_clusters(j));
 }

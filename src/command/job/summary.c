@@ -2,8 +2,13 @@
 
 #include "command/base/console.h"
 #include "command/base/numbers.h"
+#include "command/profile/print.h"
+#include "command/profile/wording.h"
+#include "command/read/image/image.h"
+#include "command/read/palette.h"
 #include "command/runtime/library.h"
 #include "command/runtime/ranks.h"
+#include "library/os/command/process.h"
 
 #include <math.h>
 #include <string.h>
@@ -121,7 +126,9 @@ static void list_end(column_list *list) {
 static void print_columns(FILE *to, const dataset *input) {
     fputs("Columns   ", to);
     column_list used = {.to = to, .input = input};
-    for (size_t j = 0; j < input->d; j++) list_add(&used, input->numbers[j] - 1);
+    for (size_t j = 0; j < input->d; j++) /* a category's indicators share their column */
+        if (j == 0 || input->numbers[j] != input->numbers[j - 1])
+            list_add(&used, input->numbers[j] - 1);
     list_end(&used);
     fputs("Left out  ", to);
     column_list left_out = {.to = to, .input = input};
@@ -143,27 +150,50 @@ static const char *reason_for_dropping(const dataset *input, const settings *s) 
     return s->missing == GLC_MISSING_DROP ? "a missing value or only zeros" : "only zeros";
 }
 
+static const char *rule_for_filling(const settings *s) {
+    if (s->missing == GLC_MISSING_MEDIAN) return "; a missing value is its column's median";
+    return s->missing == GLC_MISSING_MEAN ? "; a missing value is its column's mean" : "";
+}
+
 void summary_print_input(FILE *to, const dataset *input, const settings *s) {
     fputs("Data      ", to);
     console_print_plain(to, input_name(input->path));
-    fprintf(to, ": %s, %s", counted(input->rows, "row").text, counted(input->d, "column").text);
+    const image *picture = table_image(input->source);
+    size_t columns = 0;
+    for (size_t j = 0; j < table_column_count(input->source); j++) columns += input->used[j];
+    if (picture)
+        fprintf(to, ": %s x %s pixels", grouped(picture->width).text,
+                grouped(picture->height).text);
+    else
+        fprintf(to, ": %s, %s", counted(input->rows, "row").text, counted(columns, "column").text);
+    size_t numbers = 0;
+    for (size_t j = 0; j < input->d; j++) numbers += table_feature_value(input->source, j) == NULL;
+    if (numbers < columns)
+        fprintf(to, " (%s as %s)", grouped(columns - numbers).text,
+                columns - numbers == 1 ? "a category" : "categories");
     if (s->table.transpose) fputs(", transposed", to);
-    if (input->scaled) fprintf(to, ", scaled by %s", option_word(OPTION_SCALE, s->scale));
+    if (input->scaled) fprintf(to, ", scaled by %s", option_word(OPTION_SCALE, (int)input->scale));
     if (input->metric != GLC_METRIC_EUCLIDEAN)
         fprintf(to, ", compared by %s", option_word(OPTION_METRIC, (int)input->metric));
     if (s->table.weights) fprintf(to, ", weighted by column %s", s->table.weights);
     fputc('\n', to);
+    if (palette_applies(input->source, input->metric)) {
+        if (input->dropped)
+            fprintf(to, "Dropped   %s%s\n",
+                    counted(input->dropped, "wholly transparent pixel").text,
+                    input->is_stream ? "" : ", labelled -1");
+        return;
+    }
     print_columns(to, input);
     if (input->dropped)
         fprintf(to, "Dropped   %s with %s%s\n", counted(input->dropped, "row").text,
                 reason_for_dropping(input, s),
                 input->is_stream ? (s->table.weights ? " or no weight" : "") : ", labelled -1");
     else
-        fprintf(to, "Dropped   no rows%s\n",
-                s->missing == GLC_MISSING_MEAN ? "; a missing value is its column's mean" : "");
+        fprintf(to, "Dropped   no rows%s\n", rule_for_filling(s));
     if (input->filled)
         fprintf(to, "Filled    %s of %s\n", grouped(input->filled).text,
-                counted((uint64_t)input->rows * input->d, "value").text);
+                counted((uint64_t)input->rows * columns, "value").text);
 }
 
 void summary_print_labeling(FILE *to, const char *heading, const labeling *l) {
@@ -175,10 +205,13 @@ void summary_print_labeling(FILE *to, const char *heading, const labeling *l) {
 
 enum {
     TABLE_WIDTH = 100,
+    LEAST_WIDTH = 32,
     TABLE_ROWS = 30,
     LISTED_CLUSTERS = 12,
     TABLE_COLUMNS = TABLE_WIDTH / 3, /* each takes a gap and a digit at least */
-    SIZE_WIDTH = 11
+    SIZE_WIDTH = 11,
+    PALETTE_COLORS = 256,
+    PALETTE_WIDTH = 24
 };
 
 void summary_print_fit(FILE *to, const job *j) {
@@ -206,27 +239,81 @@ void summary_print_fit(FILE *to, const job *j) {
             console_clock(), j->read_seconds, j->fit_seconds);
 }
 
-/* Six digits, but a timestamp or an amount keeps all of its whole part. */
-static phrase coordinate(double value) {
+static int width_of(FILE *to) {
+    const int width = (int)os_terminal_width(to == stderr ? OS_STDERR : OS_STDOUT);
+    if (width == 0 || width > TABLE_WIDTH) return TABLE_WIDTH;
+    return width < LEAST_WIDTH ? LEAST_WIDTH : width;
+}
+
+typedef struct center_table {
+    const glc_result *result;
+    const char *const *names;
+    const table *source;     /* tells which columns are shares; may be NULL */
+    const double *deviation; /* for the digits of the profiles; NULL for six */
+    bool with_sizes;
+} center_table;
+
+/* A timestamp or an amount keeps all of its whole part. */
+static phrase coordinate(const center_table *t, size_t cluster, size_t column) {
+    const double value = t->result->centers[cluster * t->result->d + column];
+    if (t->source && table_feature_value(t->source, column))
+        return share_text(round(value * 1e6) / 1e6); /* scaling has rounded 0 and 1 */
+    double largest = 0;
+    for (size_t c = 0; c < t->result->k; c++)
+        largest = fmax(largest, fabs(t->result->centers[c * t->result->d + column]));
+    if (t->deviation) return amount_text_beside(value, largest, t->deviation[column]);
     phrase out;
     const bool large = fabs(value) >= 1e5 && fabs(value) < 1e15;
     snprintf(out.text, sizeof out.text, large ? "%.0f" : "%.6g", value);
     return out;
 }
 
-/* Fills `widths` and returns the number of columns of centers to show: all, or none. */
-static size_t measure_centers(const glc_result *r, const char *const *names, int *widths) {
-    if (r->d > TABLE_COLUMNS) return 0;
-    int total = (int)strlen("Cluster") + 1 + SIZE_WIDTH;
-    for (size_t c = 0; c < r->d; c++) {
-        widths[c] = console_text_width(names[c]);
-        for (size_t i = 0; i < r->k; i++) {
-            const int width = console_text_width(coordinate(r->centers[i * r->d + c]).text);
+static bool has_equal_rows(const center_table *t) {
+    const glc_result *r = t->result;
+    for (size_t a = 0; a < r->k; a++)
+        for (size_t b = 0; b < a; b++) {
+            size_t c = 0;
+            while (c < r->d && strcmp(coordinate(t, a, c).text, coordinate(t, b, c).text) == 0) c++;
+            if (c == r->d) return true;
+        }
+    return false;
+}
+
+/* Fills `widths`, and returns whether all the columns fit in `room`. */
+static bool measure_centers(const center_table *t, int room, int *widths) {
+    for (size_t c = 0; c < t->result->d; c++) {
+        widths[c] = console_text_width(t->names[c]);
+        for (size_t i = 0; i < t->result->k; i++) {
+            const int width = (int)strlen(coordinate(t, i, c).text);
             if (width > widths[c]) widths[c] = width;
         }
-        total += 2 + widths[c];
+        room -= 2 + widths[c];
     }
-    return total <= TABLE_WIDTH ? r->d : 0;
+    return room >= 0;
+}
+
+/* Prints nothing, and returns false, unless the centers are few and narrow. */
+static bool print_centers(FILE *to, center_table t) {
+    const glc_result *r = t.result;
+    if (r->k == 0 || r->k > TABLE_ROWS || r->d > TABLE_COLUMNS) return false;
+    if (has_equal_rows(&t)) t.deviation = NULL;
+    int widths[TABLE_COLUMNS];
+    const int room = width_of(to) - (int)strlen("Cluster") - (t.with_sizes ? 1 + SIZE_WIDTH : 0);
+    if (!measure_centers(&t, room, widths)) return false;
+    fprintf(to, "\n%7s", t.with_sizes ? "Cluster" : "Center");
+    if (t.with_sizes) fprintf(to, " %*s", SIZE_WIDTH, "Rows");
+    for (size_t c = 0; c < r->d; c++) {
+        fprintf(to, "  %*s", widths[c] - console_text_width(t.names[c]), "");
+        console_print_plain(to, t.names[c]);
+    }
+    for (size_t i = 0; i < r->k; i++) {
+        fprintf(to, "\n%7zu", i);
+        if (t.with_sizes) fprintf(to, " %*s", SIZE_WIDTH, grouped(r->sizes[i]).text);
+        for (size_t c = 0; c < r->d; c++)
+            fprintf(to, "  %*s", widths[c], coordinate(&t, i, c).text);
+    }
+    fputc('\n', to);
+    return true;
 }
 
 static void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k) {
@@ -248,26 +335,51 @@ static void summary_print_sizes(FILE *to, const uint64_t *sizes, size_t k) {
 
 void summary_print_clusters(FILE *to, const glc_result *r, const char *const *names,
                             bool are_saved) {
-    if (r->k == 0) return;
-    if (r->k > TABLE_ROWS) {
-        summary_print_sizes(to, r->sizes, r->k);
-        return;
-    }
-    int widths[TABLE_COLUMNS];
-    const size_t shown = measure_centers(r, names, widths);
-    fprintf(to, "\nCluster %*s", SIZE_WIDTH, "Rows");
-    for (size_t c = 0; c < shown; c++) {
-        fprintf(to, "  %*s", widths[c] - console_text_width(names[c]), "");
-        console_print_plain(to, names[c]);
-    }
-    for (size_t i = 0; i < r->k; i++) {
-        fprintf(to, "\n%7zu %*s", i, SIZE_WIDTH, grouped(r->sizes[i]).text);
-        for (size_t c = 0; c < shown; c++)
-            fprintf(to, "  %*s", widths[c], coordinate(r->centers[i * r->d + c]).text);
+    if (r->k == 0 || print_centers(to, (center_table){r, names, NULL, NULL, true})) return;
+    summary_print_sizes(to, r->sizes, r->k);
+    if (!are_saved) fputs("Centers   not shown; --centers saves them\n", to);
+}
+
+void summary_print_profiles(FILE *to, const profile *p) {
+    profile_print(to, p, width_of(to));
+}
+
+/* Unit vectors, distances and means of filled-in values would contradict the profiles. */
+static bool centers_read_like_rows(const job *j) {
+    const glc_metric metric = j->input.metric;
+    return metric != GLC_METRIC_COSINE && metric != GLC_METRIC_PEARSON &&
+           !j->settings->precomputed && j->input.filled == 0;
+}
+
+/* The commonest color first. Many go side by side, with their shares alone. */
+static void print_palette(FILE *to, const job *j) {
+    const profile *p = &j->profile;
+    const bool is_long = p->k > TABLE_ROWS;
+    const size_t across = is_long ? (size_t)width_of(to) / PALETTE_WIDTH : 1;
+    fputs(is_long ? "\nEach cluster's number, share and color:"
+                  : "\nCluster       Pixels   Share  Color",
+          to);
+    for (size_t i = 0; i < p->k && i < PALETTE_COLORS; i++) {
+        const size_t c = p->by_size[i];
+        fprintf(to, "%s%7zu", i % across ? "" : "\n", c);
+        if (!is_long) fprintf(to, "  %*s", SIZE_WIDTH, grouped(p->sizes[c]).text);
+        fprintf(to, "  %6s  %s", share_text((double)p->sizes[c] / (double)p->rows).text,
+                palette_color_of(j->input.source, j->result->centers + c * j->result->d).hex);
     }
     fputc('\n', to);
-    if (!shown && !are_saved)
-        fputs("The centers are too wide to show; --centers saves them.\n", to);
+    if (p->k > PALETTE_COLORS) fprintf(to, "--json lists all %s.\n", counted(p->k, "color").text);
+}
+
+static void print_clusters(FILE *to, const job *j) {
+    if (palette_applies(j->input.source, j->input.metric)) {
+        print_palette(to, j);
+        return;
+    }
+    summary_print_profiles(to, &j->profile);
+    const double *deviation = j->profile.d ? j->profile.deviation : NULL;
+    if (centers_read_like_rows(j))
+        print_centers(to,
+                      (center_table){j->result, j->input.names, j->input.source, deviation, false});
 }
 
 void summary_print_rows(FILE *to, const char *title, const uint64_t *indices, size_t k) {
@@ -292,7 +404,7 @@ void summary_print(FILE *to, const job *j) {
     summary_print_input(to, &j->input, j->settings);
     summary_print_labeling(to, "Truth", &j->input.classes);
     summary_print_fit(to, j);
-    summary_print_clusters(to, j->result, j->input.names, j->centers != NULL);
+    print_clusters(to, j);
     if (!j->sweep.count) summary_print_scores(to, &j->scores);
     summary_print_unscored(to, &j->scores, j->input.rows - j->input.dropped);
 }

@@ -17,7 +17,11 @@ void summary_print(FILE *to, const job *j);
 /* Its table of each k tried, and its lines on the engine, the result and the time. */
 void summary_print_fit(FILE *to, const job *j);
 
-/* A table of the clusters or, where they are many, one line. `are_saved`: --centers was given. */
+/* Each cluster's size and what sets it apart, as wide as the terminal allows. */
+void summary_print_profiles(FILE *to, const profile *p);
+
+/* For clusters whose rows are gone: their sizes, with the centers if those are few and narrow.
+ * `are_saved`: --centers was given. */
 void summary_print_clusters(FILE *to, const glc_result *r, const char *const *names,
                             bool are_saved);
 

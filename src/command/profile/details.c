@@ -22,7 +22,6 @@ typedef struct gathering {
     size_t cell_columns[DETAIL_COLUMNS];
     text_column texts[MOST_TALLIES];
     size_t text_count;
-    mix_tally truth;
 } gathering;
 
 static const char *value_of(const profile *p, size_t feature) {
@@ -159,7 +158,6 @@ static bool plan(gathering *g, const glc_result *r, io_error *error) {
     }
     ok = ok ? choose_cells(g, scores, error) : io_fail(error, "out of memory");
     free(scores);
-    g->truth.groups = out->cluster_count;
     g->finder = (example_finder){
         .profile = p, .result = r, .columns = g->cell_columns, .column_count = out->cell_count};
     return ok && example_finder_open(&g->finder, error) &&
@@ -181,13 +179,8 @@ static bool text_of(const gathering *g, const text_column *column, const labeled
     return true;
 }
 
-static bool has_truth(const profile *p) {
-    return !p->sample && p->input->classes.source;
-}
-
 static bool add_row(void *user, const labeled_row *row, io_error *error) {
     gathering *g = user;
-    const dataset *input = g->profile->input;
     const int group = row->label < 0 ? -1 : g->groups[row->label];
     sampler_add(g->sampler, row, group);
     const span *cells = NULL;
@@ -196,11 +189,6 @@ static bool add_row(void *user, const labeled_row *row, io_error *error) {
         if (!text_of(g, column, row, &cells, &text, error) ||
             !mix_tally_add(&column->tally, text, group, row->weight, error))
             return false;
-    }
-    if (has_truth(g->profile)) {
-        const int32_t id = input->classes.ids[row->index];
-        const char *name = id < 0 ? "" : labeling_name(&input->classes, input->source, id);
-        if (!mix_tally_add(&g->truth, span_of(name), group, row->weight, error)) return false;
     }
     return group < 0 || examples_offer(&g->out->examples[group], &g->finder, row, error);
 }
@@ -221,9 +209,7 @@ static bool finish(gathering *g, io_error *error) {
         if (!mix_tally_finish(&column->tally, name, DETAIL_VALUES, m, error)) return false;
         m->was_clustered = column->end > 0;
     }
-    return sampler_finish(g->sampler, &out->is_sampled, error) &&
-           (!has_truth(g->profile) ||
-            mix_tally_finish(&g->truth, input->classes.source, MIX_VALUES, &out->truth, error));
+    return sampler_finish(g->sampler, &out->is_sampled, error);
 }
 
 bool details_compute(details *out, const profile *p, const settings *s, const glc_result *r,
@@ -235,7 +221,6 @@ bool details_compute(details *out, const profile *p, const settings *s, const gl
                     rows_visit((row_source){p->input, r, p->sample, true}, add_row, &g, error) &&
                     finish(&g, error);
     for (size_t i = 0; i < g.text_count; i++) mix_tally_free(&g.texts[i].tally);
-    mix_tally_free(&g.truth);
     example_finder_close(&g.finder);
     sampler_destroy(g.sampler);
     free(g.relevance);
@@ -248,6 +233,5 @@ void details_free(details *all) {
     for (size_t i = 0; i < all->mix_count; i++) mix_free(&all->mixes[i]);
     for (size_t i = 0; i < all->cell_count; i++) free(all->cell_names[i]);
     for (size_t i = 0; i < all->cluster_count; i++) examples_free(&all->examples[i]);
-    mix_free(&all->truth);
     memset(all, 0, sizeof *all);
 }

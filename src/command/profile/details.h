@@ -13,7 +13,7 @@
 enum {
     DETAIL_CLUSTERS = 30, /* the largest */
     DETAIL_COLUMNS = 40,  /* of distributions, of mixes, and of an example's cells */
-    DETAIL_VALUES = 12    /* that a mix names; that of --truth names up to MIX_VALUES */
+    DETAIL_VALUES = 12    /* that a mix names */
 };
 
 /* All zero is empty. */
@@ -29,13 +29,10 @@ typedef struct details {
     size_t cell_count, cells_omitted;
     char *cell_names[DETAIL_COLUMNS];
     examples examples[DETAIL_CLUSTERS]; /* as `clusters` */
-    /* The clusters against --truth; `rows` is NULL without it. What the whole has beyond the
-     * clusters' sum is noise, or in clusters too small to be listed. */
-    mix truth;
 } details;
 
-/* The table must be rewindable, unless `p` is of a sample, which gives no mixes and no truth. Free
- * `out`, on failure too. */
+/* The table must be rewindable, unless `p` is of a sample, which gives no mixes. Free `out`, on
+ * failure too. */
 bool details_compute(details *out, const profile *p, const settings *s, const glc_result *r,
                      io_error *error);
 

@@ -79,13 +79,14 @@ static double measure(const example_finder *f, const labeled_row *row, double *k
     return input->metric == GLC_METRIC_MANHATTAN ? sum / *known : sqrt(squares / *known);
 }
 
-static void free_cells(example *e) {
+static void free_cells(example_row *e) {
     for (char **cell = e->cells; cell && *cell; cell++) free(*cell);
     free((void *)e->cells);
     e->cells = NULL;
 }
 
-static bool copy_row(example *e, const example_finder *f, const labeled_row *row, io_error *error) {
+static bool copy_row(example_row *e, const example_finder *f, const labeled_row *row,
+                     io_error *error) {
     const profile *p = f->profile;
     const span *cells = NULL;
     if (p->sample) {
@@ -110,7 +111,7 @@ static bool copy_row(example *e, const example_finder *f, const labeled_row *row
 }
 
 /* Returns the empty place that a row of this rank takes in the list, or NULL. */
-static example *make_room(example *list, double *ranks, size_t *count, double rank) {
+static example_row *make_room(example_row *list, double *ranks, size_t *count, double rank) {
     if (*count == DETAIL_EXAMPLES && !(rank < ranks[*count - 1])) return NULL;
     if (*count == DETAIL_EXAMPLES) free_cells(&list[--*count]);
     size_t at = (*count)++;
@@ -119,7 +120,7 @@ static example *make_room(example *list, double *ranks, size_t *count, double ra
         ranks[at] = ranks[at - 1];
     }
     ranks[at] = rank;
-    list[at] = (example){0};
+    list[at] = (example_row){0};
     return &list[at];
 }
 
@@ -129,7 +130,7 @@ bool examples_offer(examples *of, const example_finder *f, const labeled_row *ro
     double known = 1;
     const double distance = measure(f, row, &known);
     /* A row with few values is near or far by chance, so it is a poorer example of either. */
-    example *places[] = {
+    example_row *places[] = {
         make_room(of->typical, of->ranks[0], &of->typical_count, distance / (known * known)),
         make_room(of->farthest, of->ranks[1], &of->farthest_count, -distance * sqrt(known))};
     for (size_t i = 0; i < 2; i++) {
@@ -140,7 +141,7 @@ bool examples_offer(examples *of, const example_finder *f, const labeled_row *ro
     return true;
 }
 
-static bool is_typical(const examples *of, const example *e) {
+static bool is_typical(const examples *of, const example_row *e) {
     for (size_t i = 0; i < of->typical_count; i++)
         if (of->typical[i].row == e->row && of->typical[i].line == e->line) return true;
     return false;
@@ -149,7 +150,7 @@ static bool is_typical(const examples *of, const example *e) {
 void examples_finish(examples *of) {
     size_t kept = 0;
     for (size_t i = 0; i < of->farthest_count; i++) {
-        example e = of->farthest[i];
+        example_row e = of->farthest[i];
         if (is_typical(of, &e))
             free_cells(&e);
         else
@@ -159,7 +160,7 @@ void examples_finish(examples *of) {
     for (size_t i = 1; i < kept; i++) /* gaps may have ranked them otherwise */
         for (size_t at = i; at > 0 && of->farthest[at - 1].distance < of->farthest[at].distance;
              at--) {
-            const example nearer = of->farthest[at - 1];
+            const example_row nearer = of->farthest[at - 1];
             of->farthest[at - 1] = of->farthest[at];
             of->farthest[at] = nearer;
         }

@@ -7,20 +7,21 @@
 
 enum { DETAIL_EXAMPLES = 3 }; /* typical rows of a cluster, and as many far ones */
 
-typedef struct example {
+typedef struct example_row {
     uint64_t row;  /* among the table's rows, from 1; 0 in a sample, which has only lines */
     uint64_t line; /* of the file; 0 in a format without lines */
     /* From its cluster's center, after any scaling. A row with gaps is measured in the columns that
      * it has, as if the rest were like them. */
     double distance;
     char **cells; /* as the file spells them, but for excerpt_copy(); then NULL */
-} example;
+} example_row;
+typedef example_row example;
 
 /* The most typical first, and the farthest first. No row is in both. There are none where the
  * columns give no distance, as under --precomputed. All zero is empty. */
 typedef struct examples {
     size_t typical_count, farthest_count;
-    example typical[DETAIL_EXAMPLES], farthest[DETAIL_EXAMPLES];
+    example_row typical[DETAIL_EXAMPLES], farthest[DETAIL_EXAMPLES];
     double ranks[2][DETAIL_EXAMPLES]; /* of the two lists; the least comes first */
 } examples;
 

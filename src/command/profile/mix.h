@@ -9,7 +9,7 @@ enum { MIX_VALUES = 30, MIX_OTHER = MIX_VALUES, MIX_MISSING, MIX_SLOTS };
 /* All zero is empty. */
 typedef struct mix {
     char *name;
-    bool was_clustered; /* as a category; otherwise it was left out, or is --truth */
+    bool was_clustered; /* as a category; otherwise it was left out */
     size_t value_count; /* named here, the commonest first */
     char *values[MIX_VALUES];
     bool has_other, has_missing;

@@ -127,6 +127,12 @@ static void print_note(const layout *l, const char *text) {
     fputc('\n', l->to);
 }
 
+static bool has_numbers(const profile *p) {
+    for (size_t j = 0; j < p->d; j++)
+        if (!table_feature_value(p->input->source, j)) return true;
+    return false;
+}
+
 void profile_print(FILE *to, const profile *p, int width) {
     if (p->k == 0) return;
     const int rows_width = (int)strlen(grouped(p->rows).text);
@@ -138,8 +144,8 @@ void profile_print(FILE *to, const profile *p, int width) {
     cell heading = put_sizes(&l, "Cluster", "Rows", "Share", "Weight");
     if (l.traits > 0) {
         open_cell(&heading);
-        put_words(&heading, p->is_weighted ? "What sets it apart (weighted means)"
-                                           : "What sets it apart (means)");
+        put_words(&heading, "What sets it apart");
+        if (has_numbers(p)) put_words(&heading, p->is_weighted ? "(weighted means)" : "(means)");
     }
     fputc('\n', to);
 

@@ -250,7 +250,7 @@ static double strength_of(const trait *t, uint64_t rows) {
 }
 
 /* Of one column's features, from `*feature` on, which it moves past. What a cluster has says more
- * than what it lacks, so a value that is common in it wins if it sets it apart at all. */
+ * than what it lacks, so a value that is common in it wins unless it is far weaker. */
 static trait best_of_column(const profile *p, size_t cluster, size_t *feature) {
     const uint32_t number = p->input->numbers[*feature];
     trait best = profile_compare(p, cluster, (*feature)++);
@@ -260,7 +260,8 @@ static trait best_of_column(const profile *p, size_t cluster, size_t *feature) {
         if (fabs(t.effect) > fabs(best.effect) || isnan(best.effect)) best = t;
         if (t.effect > most.effect || isnan(most.effect)) most = t;
     }
-    return most.effect > 0 && strength_of(&most, p->sizes[cluster]) >= least_strength ? most : best;
+    const bool is_telling = strength_of(&most, p->sizes[cluster]) >= least_strength;
+    return is_telling && 2 * most.effect >= fabs(best.effect) ? most : best;
 }
 
 cluster_profile profile_of_cluster(const profile *p, size_t cluster) {

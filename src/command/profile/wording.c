@@ -22,23 +22,29 @@ static int last_place(double value, double deviation) {
 }
 
 phrase amount_text(double value, double deviation) {
+    return amount_text_beside(value, value, deviation);
+}
+
+phrase amount_text_beside(double value, double largest, double deviation) {
     phrase out = {"-"};
-    if (!isfinite(value)) return out;
-    if (value == 0) return (phrase){"0"};
-    const int first = exponent_of(value);
-    const int last = last_place(value, deviation);
-    if (last > first) return (phrase){"0"};
-    if (first < -5 || first >= MOST_DIGITS) {
+    if (!isfinite(value) || !isfinite(largest)) return out;
+    if (largest == 0) return (phrase){"0"};
+    const int last = last_place(largest, deviation);
+    const int magnitude = exponent_of(largest);
+    const int first = value == 0 ? last - 1 : exponent_of(value);
+    if (magnitude < last) return (phrase){"0"};
+    if (magnitude < -5 || magnitude >= MOST_DIGITS) {
+        if (first < last) return (phrase){"0"};
         snprintf(out.text, sizeof out.text, "%.*e", first - last, value);
         return out;
     }
     char digits[40];
     snprintf(digits, sizeof digits, "%.*f", last < 0 ? -last : 0, fabs(value));
     /* Four digits that vary little are as likely a year. */
-    const bool is_grouped = first > 3 || (first == 3 && deviation >= 100);
+    const bool is_grouped = magnitude > 3 || (magnitude == 3 && deviation >= 100);
     const size_t whole = strcspn(digits, ".");
     char *end = out.text;
-    if (value < 0) *end++ = '-';
+    if (value < 0 && strpbrk(digits, "123456789")) *end++ = '-';
     for (size_t i = 0; digits[i]; i++) {
         if (is_grouped && i > 0 && i < whole && (whole - i) % 3 == 0) *end++ = ',';
         *end++ = digits[i];

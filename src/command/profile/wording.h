@@ -8,6 +8,9 @@
 /* "5,076", "47.5", "1.25e-25": the digits that matter in a column with this standard deviation. */
 phrase amount_text(double value, double deviation);
 
+/* The same in a table's column, with the decimals of its largest value. */
+phrase amount_text_beside(double value, double largest, double deviation);
+
 /* "83%", "0.4%", "<0.1%". Only none is "0%", and only all is "100%". */
 phrase share_text(double share);
 

@@ -7,8 +7,20 @@
 
 #include <string.h>
 
+/* Each fit of a range of k, and each scoring, would warn of the same rows again. */
+static bool is_repeated(const char *warning) {
+    enum { REMEMBERED = 8 };
+    static char earlier[REMEMBERED][512];
+    static size_t count;
+    for (size_t i = 0; i < REMEMBERED; i++)
+        if (strcmp(warning, earlier[i]) == 0) return true;
+    if (count < REMEMBERED) snprintf(earlier[count++], sizeof *earlier, "%s", warning);
+    return false;
+}
+
 static void on_log(void *user, glc_log_level level, const char *message) {
     (void)user;
+    if (level != GLC_LOG_NOTE && is_repeated(message)) return;
     (level == GLC_LOG_NOTE ? console_note : console_warning)(with_flag_names(message));
 }
 
