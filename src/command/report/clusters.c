@@ -8,9 +8,11 @@ enum {
     MOST_COLUMNS = 60,  /* of a profile */
     PROFILE_ROWS = 400, /* of all profiles together */
     MIXES = 12,         /* the most that are shown */
+    OPEN_MIXES = 2,     /* and after these, weak ones fold away */
     PANEL_VALUES = 5,   /* of one cluster */
-    EXAMPLE_COLUMNS = 10,
-    EXAMPLE_CHARACTERS = 40
+    EXAMPLE_COLUMNS = 12,
+    EXAMPLE_LABELS = 4, /* of those, for columns that were not clustered */
+    EXAMPLE_CHARACTERS = 48
 };
 
 static text_line column_of(const table_page *t, size_t feature) {
@@ -24,32 +26,46 @@ static size_t group_of(const details *d, size_t cluster) {
     return group;
 }
 
-/* A column of notes has no values that are common enough to compare. */
-static bool is_worth_showing(const details *d, const mix *m) {
-    const uint64_t *rows = m->rows[d->cluster_count];
-    const double *shares = m->shares[d->cluster_count];
-    return !m->was_clustered && m->value_count > 0 && rows[0] > 2 &&
-           shares[MIX_OTHER] <= 0.75 * (1 - shares[MIX_MISSING]);
-}
-
 /* A cluster in a sentence or two */
 
-static void describe_trait(report_page *r, const table_page *t, const trait *it, bool is_first) {
-    const bool above = it->effect > 0;
-    if (it->category)
-        PAGE_PUT(&r->page,
-                 "<span class=\"trait\"><b>{}</b> is {} often <q>{}</q> "
-                 "<span class=\"against\">({}, against {}{})</span></span>",
-                 column_of(t, it->feature).text, above ? "more" : "less",
-                 report_name(it->category).text, trait_mean_text(it).text,
-                 trait_overall_text(it).text, is_first ? " overall" : "");
+/* A cluster that is most of the whole hardly differs from it, and is set against the other rows. */
+static void describe_trait(report_page *r, const table_page *t, const cluster_profile *c,
+                           size_t i) {
+    trait it = c->traits[i];
+    const bool is_most = c->weight_share > 0.7;
+    if (is_most) it.overall = it.rest;
+    const char *degree = fabs(it.effect) < 0.5 ? "a little " : "";
+    PAGE_PUT(&r->page, "<span class=\"trait\"><b>{}</b> is", column_of(t, it.feature).text);
+    if (it.category)
+        PAGE_PUT(&r->page, "{}{} often <q>{}</q>", degree, it.effect > 0 ? "more" : "less",
+                 report_name(it.category).text);
     else
-        PAGE_PUT(&r->page,
-                 "<span class=\"trait\"><b>{}</b> is {}{} "
-                 "<span class=\"against\">({}, against {}{})</span></span>",
-                 column_of(t, it->feature).text, fabs(it->effect) < 0.5 ? "a little " : "",
-                 above ? "higher" : "lower", trait_mean_text(it).text, trait_overall_text(it).text,
-                 is_first ? " overall" : "");
+        PAGE_PUT(&r->page, "{}{}", degree, it.effect > 0 ? "higher" : "lower");
+    PAGE_PUT(&r->page, "<span class=\"against\">({}, against {} {})</span>",
+             trait_mean_text(&it).text, trait_overall_text(&it).text,
+             is_most ? "elsewhere" : "overall");
+    if (2 * it.observed < c->rows)
+        PAGE_PUT(&r->page, "<span class=\"against\">in the {} with a value</span>",
+                 counted(it.observed, r->noun).text);
+    PAGE_PUT(&r->page, "</span>");
+}
+
+/* The class of most of a cluster's rows, by Boyer and Moore's majority vote. */
+static void describe_class(report_page *r, const report_truth *truth, size_t cluster) {
+    int32_t candidate = -1;
+    uint64_t lead = 0;
+    for (size_t i = 0; i < truth->n; i++) {
+        if (truth->labels[i] != (int32_t)cluster) continue;
+        if (lead == 0) candidate = truth->classes[i];
+        lead = truth->classes[i] == candidate ? lead + 1 : lead - 1;
+    }
+    uint64_t rows = 0;
+    for (size_t i = 0; i < truth->n; i++)
+        rows += truth->labels[i] == (int32_t)cluster && truth->classes[i] == candidate;
+    if (candidate >= 0 && truth->class_names && 2 * rows > r->sizes[cluster])
+        PAGE_PUT(&r->page, "<span class=\"trait aside\">{} are of the known class <q>{}</q></span>",
+                 share_text((double)rows / (double)r->sizes[cluster]).text,
+                 report_name(truth->class_names[candidate]).text);
 }
 
 /* The value of a left-out column that most of a cluster has, and far fewer of all rows. */
@@ -59,7 +75,7 @@ static void describe_majority(report_page *r, const details *d, size_t cluster) 
     size_t value = 0;
     double lead = 0.2;
     for (const mix *m = d->mixes; m < d->mixes + d->mix_count && group < d->cluster_count; m++) {
-        for (size_t v = 0; v < m->value_count && is_worth_showing(d, m); v++) {
+        for (size_t v = 0; v < m->value_count && !m->was_clustered; v++) {
             const double share = m->shares[group][v];
             if (share < 0.6 || share - m->shares[d->cluster_count][v] <= lead) continue;
             lead = share - m->shares[d->cluster_count][v];
@@ -81,12 +97,12 @@ void report_describe_cluster(report_page *r, size_t cluster, const void *user) {
         return;
     }
     const cluster_profile c = profile_of_cluster(t->profile, cluster);
-    for (size_t i = 0; i < c.trait_count && i < SENTENCE_TRAITS; i++)
-        describe_trait(r, t, &c.traits[i], i == 0);
+    for (size_t i = 0; i < c.trait_count && i < SENTENCE_TRAITS; i++) describe_trait(r, t, &c, i);
     if (c.rows == 0)
         PAGE_PUT(&r->page, "It is empty.");
     else if (c.trait_count == 0 && t->profile->d > 0)
         PAGE_PUT(&r->page, "No single column sets it apart.");
+    if (t->truth && r->k <= REPORT_CARDS) describe_class(r, t->truth, cluster);
     describe_majority(r, t->details, cluster);
 }
 
@@ -244,7 +260,7 @@ void report_profiles_section(report_page *r, const table_page *t) {
     for (size_t j = 0; j < t->profile->d; j++)
         has_categories |= table_feature_value(t->input->source, j) != NULL;
     const size_t histograms = t->details->distribution_count;
-    report_heading(r, "Each cluster against the whole", NULL);
+    report_heading(r, "Each cluster", NULL);
     PAGE_PUT(
         &r->page,
         "<p class=\"intro\">The columns where a cluster differs most come first.{}{}{}{}{}</p>",
@@ -284,7 +300,8 @@ static void write_mix_of_group(report_page *r, const details *d, const mix *m, s
     ranking list = {.room = PANEL_VALUES};
     for (size_t v = 0; v <= MIX_MISSING; v++) {
         const uint64_t rows = m->rows[is_short ? d->cluster_count : group][v];
-        if (rows > 0) rank(&list, (ranked_column){v, is_short ? 0 : shares[v]});
+        if (rows > 0 && (is_short || v != MIX_OTHER || list.count == 0))
+            rank(&list, (ranked_column){v, is_short ? 0 : shares[v]});
     }
     fputs("<table class=\"mix\"><caption>", r->page.stream);
     report_cluster_name(r, d->clusters[group]);
@@ -301,63 +318,100 @@ static void write_mix_of_group(report_page *r, const details *d, const mix *m, s
     PAGE_PUT(&r->page, "</table>");
 }
 
-/* How far the clusters' mixes lie from the whole's, by total variation distance. */
+/* How far the clusters' mixes lie from the whole's, from 0 to 1: their mean total variation
+ * distance, in the share of rows that have one of the named values. */
 static double association(const report_page *r, const details *d, const mix *m) {
+    const double *whole = m->shares[d->cluster_count];
     double sum = 0;
     for (size_t group = 0; group < d->cluster_count; group++)
         for (size_t v = 0; v <= MIX_MISSING && r->sizes[d->clusters[group]] > 0; v++)
-            sum += (double)r->sizes[d->clusters[group]] *
-                   fabs(m->shares[group][v] - m->shares[d->cluster_count][v]);
-    return sum;
+            sum += (double)r->sizes[d->clusters[group]] * fabs(m->shares[group][v] - whole[v]);
+    return (1 - whole[MIX_OTHER]) * (1 - whole[MIX_OTHER]) * sum / 2 / (double)r->total;
 }
 
 void report_mixes_section(report_page *r, const details *d) {
+    const double weak = 0.1;
     ranking list = {.room = d->cluster_count > 10 ? MIXES / 3 : MIXES};
     for (size_t i = 0; i < d->mix_count && d->cluster_count > 0; i++)
-        if (is_worth_showing(d, &d->mixes[i]))
+        if (!d->mixes[i].was_clustered)
             rank(&list, (ranked_column){i, association(r, d, &d->mixes[i])});
     if (list.count == 0) return;
-    report_heading(r, "Text columns that were left out",
-                   "These columns played no part in finding the clusters, so a pattern here is a "
-                   "finding of its own. Each bar is the share of a cluster that has a value, and "
-                   "the tick is the share of the whole. The clearest patterns come first.");
+    report_heading(
+        r, "Text columns",
+        "These columns played no part in finding the clusters. Each bar is the share of "
+        "a cluster that has a value, and the tick is the share of the whole. The "
+        "clearest patterns come first, and of many values only the commonest are shown.");
     size_t shown = 0;
     for (; shown < list.count && report_has_room(r); shown++) {
         const mix *m = &d->mixes[list.columns[shown].feature];
-        PAGE_PUT(&r->page, "<section class=\"column\"><h3>{}</h3><div class=\"panels\">",
+        const bool is_folded = shown >= OPEN_MIXES && list.columns[shown].strength < weak;
+        PAGE_PUT(&r->page,
+                 is_folded ? "<details class=\"column\"><summary><b>{}</b>, where the pattern is "
+                             "weak</summary>"
+                           : "<section class=\"column\"><h3>{}</h3>",
                  report_name(m->name).text);
+        PAGE_PUT(&r->page, "<div class=\"panels\">");
         for (size_t group = 0; group < d->cluster_count; group++)
             if (r->sizes[d->clusters[group]] > 0) write_mix_of_group(r, d, m, group);
-        PAGE_PUT(&r->page, "</div></section>");
+        PAGE_PUT(&r->page, is_folded ? "</div></details>" : "</div></section>");
     }
-    size_t omitted = d->mixes_omitted;
-    for (size_t i = 0; i < d->mix_count; i++) omitted += !d->mixes[i].was_clustered;
-    if (omitted > shown)
-        PAGE_PUT(&r->page, "<p class=\"note\">Not shown: {} {}.</p>",
-                 counted(omitted - shown, "text column").text,
-                 shown < list.total || d->mixes_omitted
-                     ? "with a weaker pattern, or none"
-                     : "whose values are all the same, or nearly all different");
+    if (list.total + d->mixes_omitted > shown)
+        PAGE_PUT(&r->page, "<p class=\"note\">There is no room for {} more.</p>",
+                 grouped(list.total + d->mixes_omitted - shown).text);
     note_omitted_clusters(r, d->cluster_count);
 }
 
 /* Examples */
 
-/* The first few cells, which tend to name a row, and those that set its cluster apart. */
-static void choose_cells(const table_page *t, size_t cluster, bool shown[static DETAIL_COLUMNS]) {
+static bool is_clustered(const dataset *input, const char *name) {
+    for (size_t j = 0; j < input->d; j++) {
+        char spare[24];
+        if (strcmp(name, dataset_column_name(input, input->numbers[j] - 1, spare)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool varies(const details *d, size_t cell) {
+    const char *first = NULL;
+    for (const examples *e = d->examples; e < d->examples + d->cluster_count; e++) {
+        for (size_t i = 0; i < e->typical_count + e->farthest_count; i++) {
+            const bool is_typical = i < e->typical_count;
+            const char *text = is_typical ? e->typical[i].cells[cell]
+                                          : e->farthest[i - e->typical_count].cells[cell];
+            if (first && strcmp(first, text) != 0) return true;
+            first = text;
+        }
+    }
+    return false;
+}
+
+/* How much each cell is wanted: first a few that were not clustered, which tend to name a row, and
+ * then the clustered ones. */
+static void weigh_cells(const table_page *t, double wanted[static DETAIL_COLUMNS]) {
+    const details *d = t->details;
+    size_t labels = 0;
+    for (size_t i = 0; i < d->cell_count; i++) {
+        if (is_clustered(t->input, d->cell_names[i]))
+            wanted[i] = 1;
+        else
+            wanted[i] = varies(d, i) && labels++ < EXAMPLE_LABELS ? 2 : 0;
+    }
+}
+
+/* Those that set the cluster apart come before all others. */
+static void choose_cells(const table_page *t, size_t cluster, const double *wanted,
+                         bool shown[static DETAIL_COLUMNS]) {
     const details *d = t->details;
     const cluster_profile c = profile_of_cluster(t->profile, cluster);
-    size_t count = 0;
+    ranking list = {.room = EXAMPLE_COLUMNS};
     for (size_t i = 0; i < d->cell_count; i++) {
-        shown[i] = false;
+        ranked_column cell = {i, wanted[i]};
         for (size_t j = 0; j < c.trait_count; j++)
-            shown[i] |= strcmp(d->cell_names[i], c.traits[j].column) == 0;
-        count += shown[i];
+            if (strcmp(d->cell_names[i], c.traits[j].column) == 0) cell.strength = 3;
+        rank(&list, cell);
     }
-    for (size_t i = 0; i < d->cell_count && count < EXAMPLE_COLUMNS; i++) {
-        count += !shown[i];
-        shown[i] = true;
-    }
+    for (size_t i = 0; i < list.count; i++) shown[list.columns[i].feature] = true;
 }
 
 static void write_examples(report_page *r, const details *d, const char *caption,
@@ -391,12 +445,14 @@ void report_examples_section(report_page *r, const table_page *t) {
                    "The typical rows lie nearest to their cluster's center. The farthest fit it "
                    "least, and are the first to check for mistakes. Rows are counted from 1, "
                    "without the header.");
+    double wanted[DETAIL_COLUMNS] = {0};
+    weigh_cells(t, wanted);
     size_t group = 0;
     for (; group < d->cluster_count && report_has_room(r); group++) {
         const examples *e = &d->examples[group];
         if (e->typical_count == 0) continue;
-        bool shown[DETAIL_COLUMNS];
-        choose_cells(t, d->clusters[group], shown);
+        bool shown[DETAIL_COLUMNS] = {0};
+        choose_cells(t, d->clusters[group], wanted, shown);
         fputs("<section class=\"column\"><h3>", r->page.stream);
         report_cluster_name(r, d->clusters[group]);
         PAGE_PUT(&r->page, "</h3><div class=\"pair\">");

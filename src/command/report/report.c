@@ -21,21 +21,26 @@ bool report_plan(output_set *outputs, const char *path, output **out, io_error *
     return io_fail_usage(error, "--report is '%s', expected a name that ends in .html", path);
 }
 
+/* Control characters, and those that would turn the direction of the text after them. */
+static bool is_control(utf8proc_int32_t code) {
+    return utf8proc_category(code) == UTF8PROC_CATEGORY_CC || (code >= 0x202A && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
 text_line report_cut(span text, size_t characters) {
     text_line line = {{0}};
     size_t used = 0;
-    for (size_t i = 0; i < characters && i < MOST_CHARACTERS && used < text.length; i++) {
+    for (size_t i = 0; i < characters && i < MOST_CHARACTERS && text.length > 0; i++) {
         utf8proc_int32_t code = 0;
-        const utf8proc_ssize_t length =
-            utf8proc_iterate((const utf8proc_uint8_t *)text.text + used,
-                             (utf8proc_ssize_t)(text.length - used), &code);
-        const size_t step = length > 0 ? (size_t)length : 1;
-        memcpy(line.text + used, text.text + used, step);
-        if (text.text[used] == '\0' || text.text[used] == '\t' || text.text[used] == '\r')
-            line.text[used] = ' ';
-        used += step;
+        const utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text.text,
+                                                         (utf8proc_ssize_t)text.length, &code);
+        const span read = {text.text, length > 0 ? (size_t)length : 1};
+        const span shown = length <= 0 ? span_of("\uFFFD") : is_control(code) ? span_of(" ") : read;
+        memcpy(line.text + used, shown.text, shown.length);
+        used += shown.length;
+        text = span_after(text, read.length);
     }
-    if (used < text.length) memcpy(line.text + used, "\u2026", sizeof "\u2026");
+    if (text.length > 0) memcpy(line.text + used, "\u2026", sizeof "\u2026");
     return line;
 }
 
@@ -101,7 +106,10 @@ bool report_has_room(const report_page *r) {
 }
 
 void report_heading(report_page *r, const char *title, const char *introduction) {
-    PAGE_PUT(&r->page, "<h2>{}</h2>", title);
+    if (r->heading_count == 0) r->contents_at = (size_t)ftell(r->page.stream);
+    if (r->heading_count < REPORT_HEADINGS_LISTED)
+        snprintf(r->headings[r->heading_count].text, sizeof r->headings->text, "%s", title);
+    PAGE_PUT(&r->page, "<h2 id=\"section-{}\">{}</h2>", grouped(++r->heading_count).text, title);
     if (introduction) PAGE_PUT(&r->page, "<p class=\"intro\">{}</p>", introduction);
 }
 
@@ -155,7 +163,7 @@ void report_headings(report_page *r, const char *const *headings) {
 
 static void write_command(report_page *r) {
     const settings *s = r->settings;
-    report_heading(r, "The command that made this page", NULL);
+    report_heading(r, "The command", NULL);
     fprintf(r->page.stream, "<pre><code>glcluster %s", s->command_name);
     size_t bytes = 0;
     char *const *word = s->arguments;
@@ -171,10 +179,22 @@ static void write_command(report_page *r) {
              glc_version());
 }
 
+/* The contents are known last, and are then moved up before the first heading. */
 bool report_save(report_page *r, output *out, io_error *error) {
+    page *p = &r->page;
     write_command(r);
-    return page_finish(&r->page, error) &&
-           output_write_whole(out, r->page.bytes, r->page.size, error);
+    const size_t start = (size_t)ftell(p->stream);
+    PAGE_PUT(p, "<nav aria-label=\"Contents\">");
+    for (size_t i = 0; i < r->heading_count && i < REPORT_HEADINGS_LISTED; i++)
+        PAGE_PUT(p, "<a href=\"#section-{}\">{}</a>", grouped(i + 1).text, r->headings[i].text);
+    PAGE_PUT(p, "</nav>");
+    const size_t end = (size_t)ftell(p->stream);
+    const size_t at = r->contents_at;
+    return page_finish(p, error) && output_open(out, error) &&
+           output_write(out, p->bytes, at, error) &&
+           output_write(out, p->bytes + start, end - start, error) &&
+           output_write(out, p->bytes + at, start - at, error) &&
+           output_write(out, p->bytes + end, p->size - end, error) && output_close(out, error);
 }
 
 void report_destroy(report_page *r) {

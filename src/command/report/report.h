@@ -11,7 +11,8 @@
 #include "command/plots/page.h"
 
 #define REPORT_CLUSTERS 256 /* the most that a page lists */
-#define REPORT_CARDS 30     /* the most that it describes in full */
+#define REPORT_HEADINGS_LISTED 16
+#define REPORT_CARDS 30 /* the most that it describes in full */
 
 /* It must stay at one address. All zero is closed. */
 typedef struct report_page {
@@ -26,6 +27,9 @@ typedef struct report_page {
     marker *looks;   /* k, and then the noise's */
     bool own_colors; /* the looks are a picture's colors, which a plot keeps */
     size_t picture_bytes;
+    phrase headings[REPORT_HEADINGS_LISTED]; /* for the contents */
+    size_t heading_count;
+    size_t contents_at; /* in the page's bytes */
 } report_page;
 
 /* Plans a .html file; "-" is standard output. A NULL `path` gives a NULL `*out`. */

@@ -109,8 +109,8 @@ static void explain_axes(report_page *r, const report_plot *plot) {
                  "principal component. Together the two show <strong>{}</strong> of the variation "
                  "between {}s.{}</p>",
                  report_percent(shown).text, r->noun,
-                 shown < 0.8 ? " Clusters that overlap here may still differ in what is not shown."
-                             : "");
+                 shown < 0.75 ? " Clusters that overlap here may still differ in what is not shown."
+                              : "");
         write_component(r, x, "Left to right", "on the right", "on the left");
         write_component(r, y, "Bottom to top", "at the top", "at the bottom");
     }
@@ -121,7 +121,7 @@ void report_plot_section(report_page *r, const report_plot *plot, const char *ex
     snprintf(text, sizeof text, "Each mark is a %s, and %ss that lie close together are alike.%s",
              r->noun, r->noun,
              r->k > 0 && r->k <= COMPACT_NUMBERED ? " A number marks each cluster's center." : "");
-    report_heading(r, "The clusters in one picture", text);
+    report_heading(r, "In one picture", text);
     PAGE_PUT(&r->page, "<div class=\"split\"><figure>");
     snprintf(text, sizeof text, "A scatter plot of %s in %s. The text beside it explains its axes.",
              counted(r->total, r->noun).text, counted(r->k, "cluster").text);
@@ -256,7 +256,7 @@ static void judge_agreement(report_page *r, const report_truth *t) {
 bool report_truth_section(report_page *r, const report_truth *truth, io_error *error) {
     cross_table x = {0};
     if (!count_pairs(r, truth, &x)) return io_fail(error, "out of memory");
-    report_heading(r, "Against the known classes", NULL);
+    report_heading(r, "Known classes", NULL);
     PAGE_PUT(&r->page,
              "<p class=\"intro\">The classes come from <q>{}</q>, and the clusters were found "
              "without them. The table counts {}s, with each cluster's commonest class in bold.</p>",

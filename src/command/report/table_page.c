@@ -82,6 +82,15 @@ static void warn_of_dominant_column(report_page *r, const table_page *t) {
                  report_percent(share).text);
 }
 
+static const char *reason_for_dropping(const table_page *t) {
+    const dataset *input = t->input;
+    if (t->is_picture) return "being transparent";
+    if (input->empty == input->dropped) return "having no values";
+    if (input->metric == GLC_METRIC_COSINE) return "a missing value, or only zeros";
+    if (input->metric == GLC_METRIC_PEARSON) return "a missing value, or only equal ones";
+    return "a missing value";
+}
+
 static void write_findings(report_page *r, const table_page *t) {
     page *p = &r->page;
     const uint64_t clustered = r->total - t->profile->noise;
@@ -107,11 +116,16 @@ static void write_findings(report_page *r, const table_page *t) {
         if (t->profile->noise > 0)
             PAGE_PUT(p, "No cluster was found for {} more.", grouped(t->profile->noise).text);
         if (t->input->dropped > 0)
-            PAGE_PUT(p, "{} could not be used.", counted(t->input->dropped, r->noun).text);
+            PAGE_PUT(p, "That leaves out {} for {}.", counted(t->input->dropped, r->noun).text,
+                     reason_for_dropping(t));
         PAGE_PUT(p, "</p>");
     }
     if (t->preface) PAGE_PUT(p, "<p>{}</p>", t->preface);
-    report_heading(r, "What was found", NULL);
+    report_heading(
+        r, "What was found",
+        report_profile_count(r, t) > 0
+            ? "What sets each cluster apart on average. The clusters' numbers are only names."
+            : NULL);
     report_overview(r, report_describe_cluster, t, report_profile_count(r, t));
     if (!t->is_picture) judge_separation(r, t->silhouette);
     warn_of_dominant_column(r, t);
@@ -183,16 +197,11 @@ static void write_column_term(report_page *r, const table_page *t, const char *t
 
 static void write_gaps(report_page *r, const table_page *t) {
     const dataset *input = t->input;
-    const bool by_angle = input->metric == GLC_METRIC_COSINE || input->metric == GLC_METRIC_PEARSON;
     if (input->dropped == 0)
         PAGE_PUT(&r->page, "<dt>Dropped</dt><dd>No {}s.</dd>", r->noun);
     else
         PAGE_PUT(&r->page, "<dt>Dropped</dt><dd>{}, for {}.</dd>",
-                 counted(input->dropped, r->noun).text,
-                 t->is_picture                    ? "being transparent"
-                 : input->empty == input->dropped ? "having no values"
-                 : by_angle ? "a missing value, or for values that give no direction"
-                            : "a missing value");
+                 counted(input->dropped, r->noun).text, reason_for_dropping(t));
     if (input->filled > 0)
         PAGE_PUT(&r->page,
                  "<dt>Filled in</dt><dd>For clustering, the {} of its column stood in for each of "
@@ -257,9 +266,6 @@ bool table_page_write(const table_page *t, output *out, io_error *error) {
     ok = ok && (!rows.data || report_plot_draw(&r, rows, &plot, error));
     if (ok) {
         write_findings(&r, t);
-        report_profiles_section(&r, t);
-        report_mixes_section(&r, t->details);
-        report_examples_section(&r, t);
         if (rows.data)
             report_plot_section(
                 &r, &plot,
@@ -267,6 +273,9 @@ bool table_page_write(const table_page *t, output *out, io_error *error) {
                     ? "The file holds distances, so the axes have no units. Rows lie "
                       "close together here when their distances to all others are alike."
                     : NULL);
+        report_profiles_section(&r, t);
+        report_mixes_section(&r, t->details);
+        report_examples_section(&r, t);
     }
     ok = ok && (!t->truth || report_truth_section(&r, t->truth, error)) &&
          (!t->curve || report_curve_section(&r, t->curve, error));
