@@ -145,8 +145,8 @@ static verdict judge_values(const tally *t) {
     const size_t values = t->values.count;
     /* One value among many blanks is a box that some have ticked. */
     if (values == 1) return t->filled > 1 && 10 * t->filled <= 9 * t->rows ? TAKEN : ONE_VALUE;
-    if (4 * values > 3 * t->filled) return NAMES;
     if (t->is_full) return MANY_VALUES;
+    if (4 * values > 3 * t->filled) return NAMES;
     return values > 12 && 2 * values > t->filled ? NAMES : TAKEN;
 }
 
