@@ -22,7 +22,8 @@ typedef struct glc_gmm_options {
                                     default 1e-4 */
     uint64_t seed;               /* default 0 */
     double variance_floor;       /* added to every variance, after any scaling. The default, 0,
-                                    means 1e-6, times the column's variance if that is below 1. */
+                                    means 1e-6, times the column's variance if that is below 1; and
+                                    0.05 for the indicators of a category. */
     const glc_model *merge_from; /* NULL, or a mixture of the same data and covariance with at least
                                     k components. In place of k-means, its closest pairs are merged
                                     until k are left. */

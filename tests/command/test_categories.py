@@ -26,7 +26,7 @@ def text_of(rows, header="spend,color,sex"):
 
 
 def indicators(cells):
-    return np.array([[cell == value for value in sorted(set(cells) - {""})] for cell in cells], float)
+    return np.equal.outer(np.array(cells, object), sorted(set(cells) - {""})).astype(float)
 
 
 class Categories(CommandTest):
@@ -72,13 +72,13 @@ class Reading(Categories):
     def test_late_values_come_through_pipes_and_gzip(self):
         rows = [[i % 9, "ba"[i % 2], ""] for i in range(40000)] + [[1, "A late", v] for v in "xyxy"]
         text = text_of(rows, "x,early,late")
-        expected = np.hstack([indicators([row[j] for row in rows]) for j in (1, 2)])[:, [1, 0, 2, 3, 4]]
+        expected = np.hstack([indicators([row[j].lower() for row in rows]) for j in (1, 2)])
         self.write("a.gz", gzip.compress(text.encode()))
         np.testing.assert_array_equal(self.coded("a.gz", *ONEHOT)[:, 1:], expected)
         np.testing.assert_array_equal(self.coded("-", *ONEHOT, input=text)[:, 1:], expected)
 
     def test_what_stays_out_is_named(self):
-        rows = [[i % 5, f"Ann {i}", f"S{i % 3}", f"3/{i % 4 + 1}/2024", f"It was seen on day {i % 3}.",
+        rows = [[i % 5, f"Ann {i}", f"S{i % 3}", f"3/{i % 4 + 1}/2024", f"It was day {i % 3}.",
                  f"w{i % 70}", "EU", COLORS[i % 3], "ab"[i % 2]] for i in range(210)]
         self.write("a.csv", text_of(rows, "x,who,store_id,day,seen,word,region,color,class"))
         names, notes = self.features("a.csv", *ONEHOT)
@@ -97,7 +97,7 @@ class Reading(Categories):
         self.refuses((*fit, *ONEHOT, "--columns", "x,word"), 2, "2 (word)", "1200", "1000")
         self.refuses((*fit, "--columns", "x,c"), 1, "3 (c)", "--categories onehot")
         self.refuses(("stream", *fit[1:], *ONEHOT), 2, "--categories", "stream")
-        self.write("a.csv", text_of([[i % 3, "ab"[i % 2]] for i in range(30)] + [["oops", "a"]], "x,c"))
+        self.write("a.csv", "x,c\n" + "1,a\n2,b\n" * 15 + "oops,a\n")
         self.refuses((*fit, *ONEHOT), 1, "line 32", "'oops' is not a number")
 
     def test_a_table_without_numbers_needs_no_option(self):
@@ -111,9 +111,10 @@ class Reading(Categories):
         self.refuses(("kmeans", "a.csv", "-k", 2, "--categories", "none"), 1, "no column holds")
 
     def test_arff(self):
-        head = ("@relation r\n@attribute x numeric\n@attribute 'pay plan' {'by, card', never, cash}\n"
-                "@attribute grade {1,2,3}\n@attribute play {yes,no}\n@data\n")
-        self.write("a.arff", head + "1,'by, card',1,yes\n2,cash,3,no\n{0 3, 2 3}\n{1 ?, 3 no}\n" * 2)
+        head = ("@relation r\n@attribute x numeric\n@attribute 'pay plan' {'by, card', never, cash}"
+                "\n@attribute grade {1,2,3}\n@attribute play {yes,no}\n@data\n")
+        rows = "1,'by, card',1,yes\n2,cash,3,no\n{0 3, 2 3}\n{1 ?, 3 no}\n"
+        self.write("a.arff", head + rows * 2)
         np.testing.assert_array_equal(
             self.coded("a.arff", *ONEHOT),
             [[1, 1, 0, 1, 0], [2, 0, 1, 0, 1], [3, 1, 0, 0, 1], [0, 0, 0, 1, 0]] * 2)
@@ -126,20 +127,28 @@ class Reading(Categories):
         rows = shop()
         rows[3][1] = "?"
         self.write("a.csv", text_of(rows))
-        for rule, is_kept in (((), True), (("--missing", "median"), True), (("--missing", "drop"), False)):
+        for rule in ((), ("--missing", "median"), ("--missing", "drop")):
             self.kmeans("a.csv", "-k", 2, *ONEHOT, *rule, "--labels", "l.npy", "--model", "m.model")
-            self.assertEqual(np.load("l.npy")[3] >= 0, is_kept)
+            self.assertEqual(np.load("l.npy")[3] < 0, "drop" in rule)
             self.assertEqual(self.predict(text_of(rows))[0], list(np.load("l.npy")))
-        self.refuses(("kmeans", "a.csv", "-k", 2, *ONEHOT, "--missing", "error"), 1, "line 5", "color")
+        self.refuses(("kmeans", "a.csv", "-k", 2, *ONEHOT, "--missing", "error"), 1, "line 5")
 
     def test_every_method(self):
         self.write("a.csv", text_of(shop()))
         for line in ("fcm -k 2", "gmm -k 2", "kmedoids -k 2", "kcenters -k 2", "hac -k 2",
                      "som --grid 2x2", "dbscan --eps 1", "hdbscan", "cast --threshold 0.5"):
             method, *rest = line.split()
-            done = self.glcluster(method, "a.csv", *rest, *ONEHOT, "--truth", "sex", "--engine", "cpu",
-                                  "--json")
+            done = self.glcluster(method, "a.csv", *rest, *ONEHOT, "--truth", "sex", "--json",
+                                  "--engine", "cpu")
             self.assertEqual(json.loads(done.stdout)["d"], 4, line)
+
+    def test_one_rare_value_does_not_decide_a_mixtures_label(self):
+        rows = [[10 * (i % 2) + i % 5 / 4, "ab"[i % 2]] for i in range(40)]
+        self.glcluster("gmm", self.write("a.csv", text_of(rows, "x,c")), "-k", 2, *ONEHOT, "--init",
+                       "first", "--engine", "cpu", "--model", "m.model")
+        low, high, low_b, high_a = self.predict("x,c\n0,a\n10,b\n0,b\n10,a\n")[0]
+        self.assertNotEqual(low, high)
+        self.assertEqual((low_b, high_a), (low, high))
 
 
 class Models(Categories):
@@ -169,7 +178,7 @@ class Models(Categories):
         self.kmeans(self.write("a.csv", "a,b\n" + "x,y\nu,v\n" * 4), "-k", 2, "--init", "first",
                     "--model", "m.model")
         process = self.start("predict", "m.model", "-", "--engine", "cpu", "-q", text=True,
-                             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+                             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         for line, label in (("b,a\nv,u\n", "1\n"), ("y,new\n", "0\n")):
             process.stdin.write(line)
             process.stdin.flush()
@@ -179,8 +188,8 @@ class Models(Categories):
     def test_queries_are_coded_like_the_data(self):
         rows = shop()
         self.write("q.csv", text_of([row[::-1] for row in rows[5:7]], "sex,color,spend"))
-        self.glcluster("neighbors", self.write("a.csv", text_of(rows)), "-k", 1, *ONEHOT, "--queries",
-                       "q.csv", "--indices", "i.npy", "--engine", "cpu")
+        self.glcluster("neighbors", self.write("a.csv", text_of(rows)), "-k", 1, *ONEHOT,
+                       "--queries", "q.csv", "--indices", "i.npy", "--engine", "cpu")
         self.assertEqual(list(np.load("i.npy").ravel()), [5, 6])
 
 

@@ -135,7 +135,7 @@ OPTION(COVARIANCE, CHOICE, covariance, "--covariance", .preset = "full",
     .help = "Let a component lie at any angle, or only along the columns.")
 OPTION(VARIANCE_FLOOR, POSITIVE, variance_floor, "--variance-floor", "X",
     .help = "Add X to every variance, after any --scale. Without this it is 1e-6, times the "
-        "column's variance if that is below 1.")
+        "column's variance if that is below 1, and 0.05 for a category.")
 OPTION(MERGE, NONE, merge, "--merge",
     .help = "In a range of k, start each fit from the one above, with its two closest components "
         "merged.")

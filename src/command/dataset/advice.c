@@ -122,12 +122,11 @@ static bool holds_codes(const column_trend *t) {
 
 /* The one column of codes among measurements, or d. Several are likelier to be counts or flags. */
 static size_t find_codes(const advice *a, const dataset *input) {
-    if (a->rows < FEWEST_ROWS || input->d < 3 || input->classes.source) return input->d;
+    if (a->rows < FEWEST_ROWS || input->d < 3 || input->classes.source || input->categories)
+        return input->d;
     size_t found = input->d;
     for (size_t j = 0; j < input->d; j++) {
-        if (table_feature_value(input->source, j) || !holds_codes(&a->trends[j]) ||
-            a->trends[j].rises == a->rows - 1)
-            continue;
+        if (!holds_codes(&a->trends[j]) || a->trends[j].rises == a->rows - 1) continue;
         if (found < input->d) return input->d;
         found = j;
     }

@@ -4,6 +4,7 @@
 #include "library/core/math/random.h"
 #include "library/core/options.h"
 #include "library/core/store.h"
+#include "library/data/categories.h"
 #include "library/methods/evidence.h"
 #include "library/methods/gmm/em.h"
 #include "library/methods/restarts.h"
@@ -88,14 +89,20 @@ static glc_status check_options(const job *j) {
     return glc_restarts_check(j->data, &j->starts);
 }
 
+/* A category's indicators sum to 1, and often have one value in a component, so their covariance is
+ * singular. Under the usual floor, one rare value would outweigh all of a row's other columns. */
+static const double indicator_floor = 0.05;
+
 static void find_floors(job *j) {
     const glc_frame *frame = &j->data->frame;
     for (size_t c = 0; c < frame->d; c++) {
         const double one = frame->scaled ? 1 : frame->columns[c].inverse_unit;
         const double variance = j->data->moments[c].variance;
-        const double least = j->options.variance_floor > 0
-                                 ? j->options.variance_floor * one * one
+        const double usual = glc_is_indicator(frame, c)
+                                 ? indicator_floor
                                  : 1e-6 * fmin(one * one, variance > 0 ? variance : INFINITY);
+        const double least =
+            j->options.variance_floor > 0 ? j->options.variance_floor * one * one : usual;
         j->floors[c] = fmax(0x1p-80, fmin(least, 0x1p104)); /* the squares of the rule's range */
     }
 }
