@@ -3,6 +3,8 @@
 import csv
 import gzip
 import json
+import select
+import subprocess
 
 import numpy as np
 from support import CommandTest, main
@@ -38,6 +40,7 @@ class JsonTest(CommandTest):
             "any order": lines(OBJECTS[:1] + [dict(reversed(o.items())) for o in OBJECTS[1:]]),
             "strings": lines({k: str(v) for k, v in o.items()} for o in OBJECTS),
             "marks and gaps": "\ufeff\n" + lines(OBJECTS).replace("\n", "\r\n\r\n").strip(),
+            "comments": "// a note\n```json\n" + lines(OBJECTS) + "# end\n```",
             "PowerShell": json.dumps(OBJECTS, indent=4).encode("utf-16"),
             "gzip": gzip.compress(lines(OBJECTS).encode()),
             "wrapped": json.dumps({"total": 12, "hits": {"hits": OBJECTS}, "tags": ["a"]}),
@@ -54,6 +57,8 @@ class JsonTest(CommandTest):
             with self.subTest(name):
                 self.assertEqual(self.numbers(contents), expected)
         self.assertEqual(self.numbers(json.dumps(expected)), expected)
+        self.assertEqual(self.numbers("Title\r\n" + lines(OBJECTS), "--skip", 1), expected)
+        self.assertEqual(self.numbers(lines([[1, 2], *expected]), "--header", "yes"), expected)
 
     def test_options_act_as_on_csv(self):
         self.write("t.csv", "\n".join(",".join(map(str, row)) for row in [NAMES] + ROWS))
@@ -106,6 +111,7 @@ class JsonTest(CommandTest):
                 ('[[1,\n2,\n3 x]]', "line 3"),
                 ('[[1, 2]]\n[[3, 4]]', "line 2"),
                 ("[" * 100_000 + "]" * 100_000, "nested"),
+                ('3]}\n{"v": [1, 2, 3]}\n{"v": [4, 5, 6]}', "line 2", "--skip"),
                 ("[]", "no rows"),
                 ('{"a": [{"x": 1}], "b": [{"x": 2}]}', "'a', 'b'", "python3 -c"),
                 ('{"0": {"0": 1, "1": 2}, "1": {"0": 3, "1": 4}}', "column or a row"),
@@ -118,6 +124,18 @@ class JsonTest(CommandTest):
         done = self.glcluster("stream", "-", "-k", 2, "--engine", "cpu", "--bad-rows", "skip",
                               input=text)
         self.assertIn("line 7", done.stderr)
+        self.refuses(["stream", "-", "-k", 2, "--engine", "cpu"], 1, "line 1", "JSON",
+                     input="{'x': 1}\n" * 3)
+
+    def test_predict_answers_each_line(self):
+        self.kmeans(self.write("in", lines({"v": [i, i]} for i in (0, 9, 1, 8))), "-k", 2,
+                    "--init", "first", "--model", "m.model")
+        process = self.start("predict", "m.model", "-", "--engine", "cpu", bufsize=0,
+                             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        for value, label in ((9, b"1"), (0, b"0")):
+            process.stdin.write(lines([{"v": [value, value]}]).encode())
+            self.assertTrue(select.select([process.stdout], [], [], 20)[0])
+            self.assertEqual(process.stdout.read(100).split()[-1], label)
 
     def test_join(self):
         self.write("a.jsonl", lines([{"k": 2 ** 60 + 1, "s": "one"}, {"s": "two", "k": 2 ** 60}]))

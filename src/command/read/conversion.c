@@ -62,6 +62,8 @@ static const conversion
                ROWS_OF("pyarrow.parquet", "pyarrow.parquet.read_table(f)")},
     feather = {"it as JSON Lines", "pyarrow",
                ROWS_OF("pyarrow.feather", "pyarrow.feather.read_table(f)")},
+    arrow = {"it as JSON Lines", "pyarrow",
+             ROWS_OF("pyarrow", "pyarrow.ipc.open_file(f).read_all()")},
     arrow_stream = {"it as JSON Lines", "pyarrow",
                     ROWS_OF("pyarrow", "pyarrow.ipc.open_stream(open(f, 'rb')).read_all()")},
     npz = {"each array as .npy", "numpy", "import numpy; " ARRAYS_OF("numpy.load(f).items()")},
@@ -107,7 +109,7 @@ static const struct signature {
     span content; /* somewhere in the first bytes */
 } signatures[] = {
     {"a Parquet file", &parquet, 0, BYTES("PAR1\x15"), BYTES("")},
-    {"an Arrow or Feather file", &feather, 0, BYTES("ARROW1\0"), BYTES("")},
+    {"an Arrow or Feather file", &arrow, 0, BYTES("ARROW1\0"), BYTES("")},
     {"a Feather file", &feather, 0, BYTES("FEA1"), BYTES("\0")},
     {"an Arrow stream", &arrow_stream, 0, BYTES("\xff\xff\xff\xff"), BYTES("\0")},
     {"a safetensors file", &safetensors, 4, BYTES("\0\0\0\0{"), BYTES("\"data_offsets\"")},
@@ -119,6 +121,7 @@ static const struct signature {
     {"an Excel workbook (.xlsx)", &xlsx, 0, BYTES("PK\3\4"), BYTES("xl/work")},
     {"an Excel workbook (.xlsx)", &xlsx, 0, BYTES("PK\3\4"), BYTES("xl/_rels")},
     {"an Excel workbook (.xlsx)", &xlsx, 0, BYTES("PK\3\4"), BYTES("xl/drawings")},
+    {"an Excel workbook (.xlsx)", &xlsx, 0, BYTES("PK\3\4"), BYTES("xl/sharedStrings")},
     {"a NumPy archive (.npz)", &npz, 0, BYTES("PK\3\4"), BYTES(".npy")},
     {"an Excel workbook (.xls) or another old Office file", &xls, 0, BYTES("\xd0\xcf\x11\xe0"),
      BYTES("")},
@@ -133,7 +136,7 @@ static const struct signature {
     {"a WebP picture", &picture, 8, BYTES("WEBPVP8"), BYTES("RIFF")},
     {"a TIFF picture", &picture, 0, BYTES("II*\0"), BYTES("")},
     {"a TIFF picture", &picture, 0, BYTES("MM\0*"), BYTES("")},
-    {"an AVIF picture", &picture, 4, BYTES("ftypavif"), BYTES("\0")},
+    {"an AVIF picture", NULL, 4, BYTES("ftypavif"), BYTES("\0")},
     {"a HEIC picture", &heif, 4, BYTES("ftyphei"), BYTES("\0")},
     {"a HEIC picture", &heif, 4, BYTES("ftypmif1"), BYTES("\0")}};
 
@@ -156,7 +159,8 @@ static bool is_bmp(span start) {
 
 static bool refuse(const source *input, const char *what, const conversion *c, io_error *error) {
     if (!c)
-        return io_fail(error, "%s: this is %s, which cannot be read; save it as text, CSV or .npy",
+        return io_fail(error,
+                       "%s: this is %s, which cannot be read; save it as text, CSV, .npy or PNG",
                        source_name(input), what);
     char lead[256];
     (void)snprintf(lead, sizeof lead,

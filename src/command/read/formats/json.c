@@ -4,13 +4,19 @@
 #include "command/read/cell/kind.h"
 #include "command/read/cell/number.h"
 #include "command/read/formats/formats.h"
+#include "command/read/formats/lines.h"
 #include "command/read/json/document.h"
 #include "command/read/json/fields.h"
 #include "command/read/json/records.h"
 
 #include <stdio.h>
 
-enum { SURVEY_BYTES = 4 << 20, FEWEST_SURVEYED = 8, BATCH_BYTES = 4 << 20 };
+enum {
+    SURVEY_BYTES = 4 << 20,
+    FEWEST_SURVEYED = 8,
+    MOST_BAD_FIRST_ROWS = 100,
+    BATCH_BYTES = 4 << 20
+};
 
 typedef struct json_reader {
     reading *job;
@@ -117,13 +123,13 @@ static void find_header(json_reader *r) {
     json_t *first = NULL;
     json_t *second = NULL;
     record where;
-    const bool has_words = next_row(r, true, &first, &where, error) && is_all_strings(first) &&
-                           (given || count_numbers(r, first) == 0);
+    const bool has_words = next_row(r, true, &first, &where, error) && json_is_array(first) &&
+                           (given || (is_all_strings(first) && count_numbers(r, first) == 0));
     const json_place below = r->text.place;
     const bool is_header =
         has_words &&
         (given || (next_row(r, true, &second, &where, error) && count_numbers(r, second) > 0));
-    r->document.names = is_header ? json_incref(first) : NULL;
+    r->document.names = is_header ? json_elements(&r->parser, first) : NULL;
     r->next_row = is_header;
     json_records_return(&r->text, is_header ? below : top);
     json_decref(first);
@@ -144,16 +150,22 @@ static bool add_record_number(const json_reader *r, io_error *error) {
 /* Goes on up to `bytes` of text, or until a pipe pauses. A stream meets its faults again later. */
 static bool survey(json_reader *r, size_t bytes, bool *is_cut_short, io_error *error) {
     const bool is_streaming = r->job->options.streaming;
+    size_t bad_rows = 0;
     *is_cut_short = false;
     while (r->text.place.offset < bytes ||
            (r->fields.surveyed < FEWEST_SURVEYED && r->text.place.offset < 16 * bytes)) {
         json_t *row = NULL;
         record where;
-        const bool ok = next_row(r, r->fields.count == 0, &row, &where, error) &&
-                        (!row || json_fields_survey(&r->fields, row, where.line, error));
+        io_error fault = {0};
+        const bool ok = next_row(r, r->fields.count == 0, &row, &where, &fault) &&
+                        (!row || json_fields_survey(&r->fields, row, where.line, &fault));
         const bool is_starved = ok && !row;
         json_decref(row);
-        if (!ok && !(is_streaming && error->bad_row)) return add_record_number(r, error);
+        if (!ok) add_record_number(r, &fault);
+        if (!ok && (bad_rows++ == 0 || !fault.bad_row)) *error = fault;
+        if (!ok && !(is_streaming && fault.bad_row)) return false;
+        if (r->fields.count == 0 && bad_rows > (is_starved ? 0U : MOST_BAD_FIRST_ROWS))
+            return false;
         if (!is_starved) continue;
         if (r->document.rows || r->text.place.phase == JSON_AT_END || source_is_late(r->job->input))
             return true;
@@ -183,10 +195,22 @@ static bool find_columns(json_reader *r, io_error *error) {
     return json_fields_make_columns(&r->fields, error);
 }
 
+static size_t lines_to_skip(const reading *job) {
+    size_t count = 0;
+    return job->options.skip && number_parse_index(span_of(job->options.skip), &count) ? count : 0;
+}
+
 static bool json_open(reading *job, io_error *error) {
     json_reader *r = job->reader;
     r->job = job;
+    const table_options *o = &job->options;
+    if (o->thousands || (o->decimal && strcmp(o->decimal, ".") != 0))
+        return io_fail_usage(error,
+                             "%s: this is JSON, whose numbers have a decimal point and no groups "
+                             "of digits, in strings too; leave out --decimal and --thousands",
+                             job->file);
     if (!json_records_open(&r->text, job->input, error)) return false;
+    r->text.skipped_lines = lines_to_skip(job);
     r->text.keeps_text = true;
     if (!open_document(r, error)) return false;
     const record top_of_document = r->counted;
@@ -200,6 +224,7 @@ static bool json_open(reading *job, io_error *error) {
     r->text.keeps_text = false;
     r->next_row = first_row;
     r->counted = top_of_document;
+    error->bad_row = false; /* of a row that the survey passed over */
     return true;
 }
 
@@ -310,7 +335,11 @@ static void json_close(reading *job) {
 }
 
 static bool json_recognizes(const reading *job, span start) {
-    return !job->options.separator && json_recognize(start);
+    cursor window = lines_preview(start);
+    record line;
+    for (size_t left = lines_to_skip(job); left > 0; left--)
+        if (!cursor_next(&window, (dialect){0}, &line)) return false;
+    return !job->options.separator && json_recognize(window.rest);
 }
 
 const format json_format = {.reader_size = sizeof(json_reader),

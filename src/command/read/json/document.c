@@ -25,18 +25,9 @@ static void note(const finder *f, const char *what) {
     io_note(f->options, "%s: %s", source_name(f->input), what);
 }
 
-/* A new array with an element for each value, so that a run of numbers is taken apart. */
 static json_t *elements(finder *f, const json_t *array) {
-    json_t *all = json_array();
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        json_t *value = json_array_get(array, i);
-        size_t count = 0;
-        const span *numbers =
-            json_is_integer(value) ? json_numbers(f->parser, value, &count) : NULL;
-        if (!numbers) check(f, json_array_append(all, value));
-        for (size_t j = 0; j < count; j++)
-            check(f, json_array_append_new(all, json_stringn(numbers[j].text, numbers[j].length)));
-    }
+    json_t *all = json_elements(f->parser, array);
+    f->is_short_of_memory |= !all;
     return all;
 }
 

@@ -159,6 +159,22 @@ size_t json_length(const json_parser *p, const json_t *array) {
     return length;
 }
 
+json_t *json_elements(const json_parser *p, const json_t *array) {
+    json_t *all = json_array();
+    int status = 0;
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        json_t *value = json_array_get(array, i);
+        size_t count = 0;
+        const span *numbers = json_is_integer(value) ? json_numbers(p, value, &count) : NULL;
+        if (!numbers) status |= json_array_append(all, value);
+        for (size_t j = 0; numbers && j < count; j++)
+            status |= json_array_append_new(all, json_stringn(numbers[j].text, numbers[j].length));
+    }
+    if (status == 0) return all;
+    json_decref(all);
+    return NULL;
+}
+
 span json_cell(const json_parser *p, const json_t *value) {
     size_t count = 0;
     if (json_is_integer(value)) return *json_numbers(p, value, &count);

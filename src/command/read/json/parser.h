@@ -41,6 +41,9 @@ const span *json_numbers(const json_parser *p, const json_t *run, size_t *count)
 /* As json_array_size(), but it counts each number of a run. */
 size_t json_length(const json_parser *p, const json_t *array);
 
+/* A new array in which each number of a run is a string of its own; NULL without memory. */
+json_t *json_elements(const json_parser *p, const json_t *array);
+
 /* Anything but an object or array, as a cell of CSV would have it: null is empty. */
 span json_cell(const json_parser *p, const json_t *value);
 

@@ -17,19 +17,25 @@ static span skip_space(span text) {
     return text;
 }
 
-/* Unlike "[1] 0.5", which R prints, or "[12:30] 0.5". */
+static bool is_comment(span text) {
+    return span_starts(text, "#") || span_starts(text, "//") || span_starts(text, "```");
+}
+
+/* Unlike "[1] 0.5", which R prints, "[12:30] 0.5" or the interval in "[0,10),0.5". */
 static bool is_flat_array(span inside) {
     span line = {inside.text, 0};
     while (line.length < inside.length && !strchr("\r\n", line.text[line.length])) line.length++;
     const bool is_whole = line.length < inside.length || inside.length < SOURCE_PEEK_MAX;
     line = span_trim(line);
     if (span_end(line)[-1] == ',') line.length--;
-    return !is_whole || !span_has(line, ']') || span_end(line)[-1] == ']';
+    if (!is_whole || span_end(line)[-1] == ']') return true;
+    return !span_has(line, ']') && (span_has(line, '"') || !span_has(line, ')'));
 }
 
 bool json_recognize(span start) {
     if (span_starts(start, BYTE_ORDER_MARK)) start = span_after(start, strlen(BYTE_ORDER_MARK));
-    start = skip_space(start);
+    for (start = skip_space(start); is_comment(start); start = skip_space(start))
+        while (start.length > 0 && start.text[0] != '\n') start = span_after(start, 1);
     if (start.length == 0 || !is_opener(start.text[0])) return false;
     const span inside = skip_space(span_after(start, 1));
     if (inside.length == 0) return true;
@@ -163,7 +169,13 @@ static step approach(json_records *r, io_error *error) {
     json_place *p = &r->place;
     while (p->offset < r->length) {
         const char c = r->buffer[p->offset];
-        if (is_space(c) || (c == ',' && p->count > 0)) {
+        if (c != '\n' && (p->line <= r->skipped_lines || is_comment(unread(r)))) {
+            if (!find_line_end(r) && !r->has_ended) break;
+            p->offset += r->search.length;
+            r->search.length = 0;
+        } else if (strchr("/`", c) && unread(r).length < strlen("```") && !r->has_ended) {
+            break;
+        } else if (is_space(c) || (c == ',' && p->count > 0)) {
             p->line += c == '\n';
             p->offset++;
         } else if (p->phase == JSON_IN_ARRAY && c == ']') {

@@ -1,6 +1,6 @@
 /* Cuts JSON into records without parsing it, so that a file is never held whole. The records are
  * the elements of an array of objects or arrays, or else the values that follow one another, on a
- * line each or not. */
+ * line each or not. Lines of comments and Markdown fences between them are passed over. */
 #ifndef GLC_COMMAND_READ_JSON_RECORDS_H
 #define GLC_COMMAND_READ_JSON_RECORDS_H
 
@@ -29,6 +29,7 @@ typedef struct json_records {
     char *buffer;
     size_t capacity, length;
     bool has_ended, keeps_text;
+    uint64_t skipped_lines; /* at the top; may be set after opening */
     json_place place;
     json_search search;
 } json_records;

@@ -1,5 +1,6 @@
 #include "command/read/layout/other_formats.h"
 
+#include "command/read/json/records.h"
 #include "command/read/message.h"
 
 static bool refuse(const char *file, const char *what, io_error *error) {
@@ -29,6 +30,15 @@ bool refuse_binary_formats(const char *file, span start, io_error *error) {
         file);
 }
 
+/* Cut at its commas, it could pass for a row with some numbers. */
+static bool is_json_record(span line) {
+    if (span_end(line)[-1] == ',') line.length--;
+    const bool has_brackets = span_starts(line, "{\"") ? span_end(line)[-1] == '}'
+                              : span_starts(line, "[") ? span_end(line)[-1] == ']'
+                                                       : false;
+    return has_brackets && span_has(line, ',') && json_recognize(line);
+}
+
 bool refuse_text_formats(const char *file, cursor start, io_error *error) {
     enum { LINES = 20 };
     record r;
@@ -45,7 +55,10 @@ bool refuse_text_formats(const char *file, cursor start, io_error *error) {
             return io_fail_at(
                 error, file, r.line,
                 "ARFF's @relation must come first, after at most 64 KiB of %% comments");
-        seen++;
+        if (seen++ > 0 && is_json_record(line))
+            return io_fail_at(error, file, r.line,
+                              "this is JSON, and the text above it is not; remove that text, or "
+                              "pass over its lines with --skip");
     }
     return true;
 }
