@@ -455,6 +455,15 @@ uint64_t table_line(const table *t, size_t row) {
     return t->job.batch.records[row].line;
 }
 
+bool table_is_json(const table *t) {
+    return t->job.format == &json_format;
+}
+
+span table_object(const table *t, size_t row) {
+    const span text = table_is_json(t) ? t->job.batch.records[row].text : span_of("");
+    return span_starts(text, "{") ? text : span_of("");
+}
+
 void table_close(table *t) {
     if (!t) return;
     reading_close(&t->job);

@@ -64,6 +64,11 @@ bool table_cells(table *t, size_t row, const span **cells, io_error *error);
 /* The line on which a row of the latest batch starts; 0 in a format without lines. */
 uint64_t table_line(const table *t, size_t row);
 
+bool table_is_json(const table *t);
+
+/* A row of the latest batch as the file has it, if that is an object of JSON; otherwise empty. */
+span table_object(const table *t, size_t row);
+
 /* Starts again at the first row, without repeating the notes. Names, numbers and a mapped matrix
  * stay valid. */
 bool table_rewind(table *t, io_error *error);
