@@ -59,13 +59,17 @@ static void describe_class(report_page *r, const report_truth *truth, size_t clu
         if (lead == 0) candidate = truth->classes[i];
         lead = truth->classes[i] == candidate ? lead + 1 : lead - 1;
     }
-    uint64_t rows = 0;
-    for (size_t i = 0; i < truth->n; i++)
-        rows += truth->labels[i] == (int32_t)cluster && truth->classes[i] == candidate;
-    if (candidate >= 0 && truth->class_names && 2 * rows > r->sizes[cluster])
+    double inside = 0;
+    double overall = 0;
+    for (size_t i = 0; i < truth->n && candidate >= 0; i++) {
+        inside += truth->classes[i] == candidate && truth->labels[i] == (int32_t)cluster;
+        overall += truth->classes[i] == candidate;
+    }
+    inside /= (double)r->sizes[cluster];
+    overall /= (double)truth->n;
+    if (truth->class_names && inside > 0.5 && inside > overall + 0.1)
         PAGE_PUT(&r->page, "<span class=\"trait aside\">{} are of the known class <q>{}</q></span>",
-                 share_text((double)rows / (double)r->sizes[cluster]).text,
-                 report_name(truth->class_names[candidate]).text);
+                 share_text(inside).text, report_name(truth->class_names[candidate]).text);
 }
 
 /* The value of a left-out column that most of a cluster has, and far fewer of all rows. */
@@ -93,7 +97,7 @@ void report_describe_cluster(report_page *r, size_t cluster, const void *user) {
     const table_page *t = user;
     if (r->own_colors) {
         const uint32_t color = r->looks[cluster].color;
-        fprintf(r->page.stream, "The color <code>#%06X</code>", (unsigned)color);
+        fprintf(r->page.stream, "<code>#%06x</code>", (unsigned)color);
         return;
     }
     const cluster_profile c = profile_of_cluster(t->profile, cluster);
@@ -133,10 +137,11 @@ static void rank_columns(const table_page *t, size_t cluster, ranking *list) {
     const profile *p = t->profile;
     ranked_column best = {0, -1};
     for (size_t j = 0; j < p->d; j++) {
-        const double lead = p->means[cluster * p->d + j] - p->overall[j];
-        /* A value that a cluster has says more than one that it lacks. */
-        double strength = table_feature_value(t->input->source, j) ? fmax(2 * lead, -1.5 * lead)
-                                                                   : fabs(lead) / p->deviation[j];
+        const trait it = profile_compare(p, cluster, j);
+        /* A value that a cluster has says more than one that it lacks, and a mean of a few of its
+         * rows says little. */
+        double strength = it.category ? fmax(it.effect, -0.75 * it.effect) : fabs(it.effect);
+        strength *= sqrt((double)it.observed / (double)p->sizes[cluster]);
         if (!isfinite(strength)) strength = 0;
         if (strength > best.strength) best = (ranked_column){j, strength};
         if (j + 1 < p->d && t->input->numbers[j + 1] == t->input->numbers[j] &&
@@ -145,6 +150,14 @@ static void rank_columns(const table_page *t, size_t cluster, ranking *list) {
         rank(list, best);
         best.strength = -1;
     }
+}
+
+/* A value that rows really have needs no decimals if it is whole. */
+static phrase value_text(double value, double deviation) {
+    const bool is_whole = value == round(value) && fabs(value) < 1e15;
+    phrase out = amount_text(value, deviation);
+    if (is_whole && !strchr(out.text, 'e')) out.text[strcspn(out.text, ".")] = '\0';
+    return out;
 }
 
 static void write_outline(FILE *to, const spread *s, size_t bins) {
@@ -168,9 +181,11 @@ static void write_histogram(report_page *r, size_t cluster, const distribution *
     write_outline(to, own, dist->bin_count);
     PAGE_PUT(
         &r->page,
-        "</svg><span class=\"ends\" aria-hidden=\"true\"><span>{}</span><span>{}</span></span>",
-        amount_text(fmax(dist->low, whole->least), dist->deviation).text,
-        amount_text(fmin(dist->high, whole->greatest), dist->deviation).text);
+        "</svg><span class=\"ends\" aria-hidden=\"true\"><span>{}{}</span><span>{}{}</span></span>",
+        whole->least < dist->low ? "\u2264" : "",
+        value_text(fmax(dist->low, whole->least), dist->deviation).text,
+        whole->greatest > dist->high ? "\u2265" : "",
+        value_text(fmin(dist->high, whole->greatest), dist->deviation).text);
 }
 
 /* For a column without a histogram: a dot on a line of three deviations each way. */
@@ -204,8 +219,11 @@ static void write_profile_row(report_page *r, const table_page *t, size_t cluste
                          : amount_text(mean, deviation).text);
     const spread *own = dist ? &dist->groups[group] : NULL;
     if (own && own->observed > 1)
-        PAGE_PUT(p, "<small>{} to {}</small>", amount_text(own->quartiles[0], deviation).text,
-                 amount_text(own->quartiles[2], deviation).text);
+        PAGE_PUT(p,
+                 own->quartiles[0] == own->quartiles[2] ? "<small>mostly {}</small>"
+                                                        : "<small>{} to {}</small>",
+                 value_text(own->quartiles[0], deviation).text,
+                 value_text(own->quartiles[2], deviation).text);
     if (own && own->observed > 0 && own->missing > 0 && 10 * own->missing >= own->observed)
         PAGE_PUT(p, "<small>{} missing</small>", grouped(own->missing).text);
     PAGE_PUT(p, "</td><td class=\"n\">{}</td><td class=\"b\">",
@@ -415,7 +433,7 @@ static void choose_cells(const table_page *t, size_t cluster, const double *want
 }
 
 static void write_examples(report_page *r, const details *d, const char *caption,
-                           const example *rows, size_t count, const bool *shown) {
+                           const example_row *rows, size_t count, const bool *shown) {
     page *p = &r->page;
     if (count == 0) return;
     PAGE_PUT(p, "<table class=\"rows\"><caption>{}</caption><thead><tr><th scope=\"col\">{}</th>",

@@ -48,17 +48,6 @@ text_line report_name(const char *text) {
     return report_cut(span_of(text ? text : ""), NAME_CHARACTERS);
 }
 
-phrase report_percent(double share) {
-    phrase out;
-    const double percent = 100 * share;
-    if (isnan(share)) return (phrase){"\u2013"};
-    if (percent > 1e-7 && percent < 0.1) return (phrase){"<0.1%"};
-    if (percent > 99.9 && percent < 100 - 1e-7) return (phrase){">99.9%"};
-    const bool fine = (percent >= 0.1 && percent < 0.95) || (percent > 99.05 && percent <= 99.9);
-    snprintf(out.text, sizeof out.text, "%.*f%%", fine, fabs(percent));
-    return out;
-}
-
 phrase report_number(double value) {
     if (isnan(value)) return (phrase){"\u2013"};
     phrase out;
@@ -119,12 +108,12 @@ void report_cluster_name(report_page *r, size_t cluster) {
     const marker look = r->looks[cluster];
     fprintf(to,
             "<span class=\"name\"><svg class=\"%s\" viewBox=\"-8 -8 16 16\" aria-hidden=\"true\" "
-            "fill=\"#%06x\">",
+            "preserveAspectRatio=\"none\" fill=\"#%06x\">",
             r->own_colors ? "swatch" : "marker", (unsigned)look.color);
     point corners[MARKER_CORNERS];
     const size_t count = marker_corners(look, 5, corners);
     if (r->own_colors) {
-        fputs("<rect x=\"-7.5\" y=\"-7.5\" width=\"15\" height=\"15\" rx=\"2\"/>", to);
+        fputs("<rect x=\"-7.5\" y=\"-7.5\" width=\"15\" height=\"15\"/>", to);
     } else if (count == 0) {
         fputs("<circle r=\"5.5\"/>", to);
     } else {

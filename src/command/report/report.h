@@ -9,6 +9,7 @@
 
 #include "command/arguments/options.h"
 #include "command/plots/page.h"
+#include "command/profile/wording.h"
 
 #define REPORT_CLUSTERS 256 /* the most that a page lists */
 #define REPORT_HEADINGS_LISTED 16
@@ -71,9 +72,6 @@ text_line report_cut(span text, size_t characters);
 
 /* A name or a cell, cut to the page's usual length. */
 text_line report_name(const char *text);
-
-/* "34%", "0.4%". Only none is 0%, and only all is 100%. */
-phrase report_percent(double share);
 
 /* About four digits, with grouped thousands: "4,202", "43.92". */
 phrase report_number(double value);

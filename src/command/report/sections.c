@@ -10,14 +10,14 @@ static double share_of(const report_page *r, uint64_t rows) {
 
 static void write_size(report_page *r, uint64_t rows) {
     PAGE_PUT(&r->page, " <span class=\"size\">{} \u00B7 {}</span>", counted(rows, r->noun).text,
-             report_percent(share_of(r, rows)).text);
+             share_text(share_of(r, rows)).text);
 }
 
 void report_overview(report_page *r, report_describer describe, const void *user, size_t linked) {
     FILE *to = r->page.stream;
     uint64_t noise = r->total;
     for (size_t c = 0; c < r->k; c++) noise -= r->sizes[c];
-    fputs("<ul class=\"overview\">\n", to);
+    fprintf(to, "<ul class=\"%s\">\n", r->own_colors ? "palette" : "overview");
     for (size_t i = 0; i < r->listed_count; i++) {
         const size_t c = r->listed[i];
         fputs("<li><div>", to);
@@ -68,7 +68,7 @@ bool report_plot_draw(report_page *r, cluster_plot plot, report_plot *out, io_er
     return cluster_plot_draw(&plot, &out->image, error);
 }
 
-static void write_figure(report_page *r, const picture *image, const char *description) {
+void report_picture(report_page *r, const picture *image, const char *description) {
     PAGE_PUT(&r->page, "<div class=\"picture\" role=\"img\" aria-label=\"{}\">", description);
     fputs(image->bytes, r->page.stream);
     fputs("</div>\n", r->page.stream);
@@ -79,14 +79,14 @@ static void write_component(report_page *r, const plot_axis *a, const char *dire
                             const char *high, const char *low) {
     page *p = &r->page;
     PAGE_PUT(p, "<h3>{} <span class=\"size\">{} of the variation</span></h3>", direction,
-             report_percent(a->variance_share).text);
+             share_text(a->variance_share).text);
     if (a->count == 0) return;
     PAGE_PUT(p, "<table class=\"weights\">");
     REPORT_HEADINGS(r, "Column", "Is higher", ">Weight");
     for (size_t i = 0; i < a->count; i++)
         PAGE_PUT(p, "<tr><th scope=\"row\">{}</th><td>{}</td><td class=\"n\">{}</td></tr>",
                  report_name(a->names[i]).text, a->weights[i] > 0 ? high : low,
-                 report_percent(a->weights[i] * a->weights[i]).text);
+                 share_text(a->weights[i] * a->weights[i]).text);
     PAGE_PUT(p, "</table>");
 }
 
@@ -103,12 +103,12 @@ static void explain_axes(report_page *r, const report_plot *plot) {
                  "columns that were clustered.</p>",
                  report_name(x->names[0]).text, report_name(y->names[0]).text);
     } else {
-        const double shown = fmin(x->variance_share + y->variance_share, 1);
+        const double shown = x->variance_share + y->variance_share + 1e-12;
         PAGE_PUT(p,
                  "<p>A page has only two directions, so each axis is a blend of columns, called a "
                  "principal component. Together the two show <strong>{}</strong> of the variation "
                  "between {}s.{}</p>",
-                 report_percent(shown).text, r->noun,
+                 share_text(shown).text, r->noun,
                  shown < 0.75 ? " Clusters that overlap here may still differ in what is not shown."
                               : "");
         write_component(r, x, "Left to right", "on the right", "on the left");
@@ -125,15 +125,15 @@ void report_plot_section(report_page *r, const report_plot *plot, const char *ex
     PAGE_PUT(&r->page, "<div class=\"split\"><figure>");
     snprintf(text, sizeof text, "A scatter plot of %s in %s. The text beside it explains its axes.",
              counted(r->total, r->noun).text, counted(r->k, "cluster").text);
-    write_figure(r, &plot->image, text);
+    report_picture(r, &plot->image, text);
     PAGE_PUT(&r->page, "<figcaption>");
     uint64_t clustered = 0;
-    for (size_t c = 0; c <= r->k && r->k <= REPORT_CARDS; c++) {
+    for (size_t c = 0; c <= r->k && r->k <= REPORT_CARDS && !r->own_colors; c++) {
         if (c < r->k ? r->sizes[c] > 0 : clustered < r->total) report_cluster_name(r, c);
         if (c < r->k) clustered += r->sizes[c];
         fputc(' ', r->page.stream);
     }
-    PAGE_PUT(&r->page, "{}</figcaption></figure><div>",
+    PAGE_PUT(&r->page, "<small>{}</small></figcaption></figure><div>",
              r->k > MARKER_COLORS && !r->own_colors ? "Clusters that lie apart may share a color."
                                                     : "");
     if (explanation)
@@ -249,7 +249,7 @@ static void judge_agreement(report_page *r, const report_truth *t) {
              verdict, index.text);
     if (!isnan(t->purity))
         PAGE_PUT(&r->page, "Of the {}s, {} have the commonest class of their cluster.", r->noun,
-                 report_percent(t->purity).text);
+                 share_text(t->purity).text);
     PAGE_PUT(&r->page, "</p>");
 }
 
@@ -316,7 +316,7 @@ bool report_curve_section(report_page *r, const report_curve *curve, io_error *e
     snprintf(text, sizeof text, "Why %s?", counted(k, "cluster").text);
     report_heading(r, text, NULL);
     PAGE_PUT(&r->page, "<div class=\"split\"><figure>");
-    write_figure(r, &image, "A curve of the score against the number of clusters.");
+    report_picture(r, &image, "A curve of the score against the number of clusters.");
     picture_destroy(&image);
     PAGE_PUT(&r->page,
              "</figure><div><p>Every number of clusters from {} to {} was tried, and given a score "

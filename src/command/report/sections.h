@@ -16,6 +16,9 @@ void report_overview(report_page *r, report_describer describe, const void *user
 void report_card_open(report_page *r, size_t cluster);
 void report_card_close(report_page *r);
 
+/* An SVG in the page. `description` is for those who cannot see it. */
+void report_picture(report_page *r, const picture *image, const char *description);
+
 /* A drawing and what its axes mean, waiting for its place in the page. All zero is none. */
 typedef struct report_plot {
     picture image;

@@ -1,7 +1,10 @@
 /* Puts a table's sections in order, and writes the first and the last: what was found, and how. */
 #include "command/report/table_page.h"
 
+#include "command/read/image/image.h"
 #include "command/read/palette.h"
+
+#include <glcluster/hac.h>
 
 enum { LEAD_COLUMNS = 5, LISTED_COLUMNS = 60 };
 
@@ -78,8 +81,7 @@ static void warn_of_dominant_column(report_page *r, const table_page *t) {
         PAGE_PUT(&r->page,
                  "<p class=\"notice\">The columns were not brought to one scale, and <b>{}</b> has "
                  "{} of all their variation. So it decides the clusters almost alone.</p>",
-                 table_page_column(t, t->input->numbers[widest] - 1).text,
-                 report_percent(share).text);
+                 table_page_column(t, t->input->numbers[widest] - 1).text, share_text(share).text);
 }
 
 static const char *reason_for_dropping(const table_page *t) {
@@ -127,7 +129,14 @@ static void write_findings(report_page *r, const table_page *t) {
             ? "What sets each cluster apart on average. The clusters' numbers are only names."
             : NULL);
     report_overview(r, report_describe_cluster, t, report_profile_count(r, t));
-    if (!t->is_picture) judge_separation(r, t->silhouette);
+    /* The silhouette favors round clusters, so a low one says nothing against the others. */
+    const glc_algorithm by = t->result->algorithm;
+    const int linkage = t->settings->linkage;
+    const bool has_any_shape = by == GLC_ALGORITHM_DBSCAN || by == GLC_ALGORITHM_HDBSCAN ||
+                               (by == GLC_ALGORITHM_HAC &&
+                                (linkage == GLC_LINKAGE_SINGLE || linkage == GLC_LINKAGE_GENIE));
+    if (!t->is_picture && (!has_any_shape || t->silhouette > 0.5))
+        judge_separation(r, t->silhouette);
     warn_of_dominant_column(r, t);
 }
 
@@ -249,6 +258,40 @@ static void use_center_colors(report_page *r, const table_page *t) {
     }
 }
 
+/* The picture in its palette, shrunk by leaving pixels out, so that it has no other colors. */
+static bool write_recolored(report_page *r, const table_page *t, io_error *error) {
+    enum { LONGEST_SIDE = 640 };
+    const image *source = table_image(t->input->source);
+    if (t->result->n != source->width * source->height) return true;
+    const double shrink = LONGEST_SIDE / fmax((double)source->width, (double)source->height);
+    const size_t width = (size_t)fmax(shrink * (double)source->width, 2);
+    const size_t height = (size_t)fmax(shrink * (double)source->height, 2);
+    canvas sheet;
+    picture drawn = {.format = PICTURE_SVG};
+    if (!canvas_open(&sheet, &drawn, (double)width / CANVAS_DENSITY,
+                     (double)height / CANVAS_DENSITY, error))
+        return false;
+    cairo_surface_t *bitmap =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)width, (int)height);
+    uint32_t *pixels = (void *)cairo_image_surface_get_data(bitmap);
+    for (size_t i = 0; pixels && i < width * height; i++) {
+        const size_t x = i % width * source->width / width;
+        const size_t y = i / width * source->height / height;
+        const int32_t label = t->result->labels[y * source->width + x];
+        pixels[i] = label < 0 ? MARKER_PAPER : r->looks[label].color;
+    }
+    cairo_surface_mark_dirty(bitmap);
+    draw_bitmap(sheet.cr, bitmap, (point){0, 0});
+    cairo_surface_destroy(bitmap);
+    if (!canvas_close(&sheet, NULL, (const char *const[]){NULL}, error)) return false;
+    report_heading(r, "The picture in these colors", NULL);
+    fprintf(r->page.stream, "<figure style=\"max-width:%zupx\">", width);
+    report_picture(r, &drawn, "The picture, with each pixel in the color of its cluster.");
+    PAGE_PUT(&r->page, "</figure>");
+    picture_destroy(&drawn);
+    return true;
+}
+
 bool table_page_write(const table_page *t, output *out, io_error *error) {
     const glc_result *result = t->result;
     const cluster_plot rows = {.data = t->input->data,
@@ -264,8 +307,9 @@ bool table_page_write(const table_page *t, output *out, io_error *error) {
                           result->sizes, t->profile->noise, error);
     if (ok && t->is_picture) use_center_colors(&r, t);
     ok = ok && (!rows.data || report_plot_draw(&r, rows, &plot, error));
+    if (ok) write_findings(&r, t);
+    ok = ok && (!t->is_picture || !rows.data || write_recolored(&r, t, error));
     if (ok) {
-        write_findings(&r, t);
         if (rows.data)
             report_plot_section(
                 &r, &plot,
