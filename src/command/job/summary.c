@@ -297,7 +297,7 @@ static bool print_centers(FILE *to, center_table t) {
     const glc_result *r = t.result;
     if (r->k == 0 || r->k > TABLE_ROWS || r->d > TABLE_COLUMNS) return false;
     if (has_equal_rows(&t)) t.deviation = NULL;
-    int widths[TABLE_COLUMNS];
+    int widths[TABLE_COLUMNS] = {0};
     const int room = width_of(to) - (int)strlen("Cluster") - (t.with_sizes ? 1 + SIZE_WIDTH : 0);
     if (!measure_centers(&t, room, widths)) return false;
     fprintf(to, "\n%7s", t.with_sizes ? "Cluster" : "Center");

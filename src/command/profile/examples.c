@@ -102,7 +102,7 @@ static bool copy_row(example_row *e, const example_finder *f, const labeled_row 
         const size_t at = f->columns[i];
         number_text number;
         span text = cells ? cells[at] : span_of("");
-        if (!cells && !isnan(row->values[at]))
+        if (p->sample && !isnan(row->values[at]))
             text = number_spell(row->values[at], p->sample->type == GLC_FLOAT32, &number);
         e->cells[i] = excerpt_copy(text);
         if (!e->cells[i]) return io_fail(error, "out of memory");

@@ -15,7 +15,6 @@ typedef struct example_row {
     double distance;
     char **cells; /* as the file spells them, but for excerpt_copy(); then NULL */
 } example_row;
-typedef example_row example;
 
 /* The most typical first, and the farthest first. No row is in both. There are none where the
  * columns give no distance, as under --precomputed. All zero is empty. */

@@ -70,7 +70,7 @@ bool mix_tally_is_mix(const mix_tally *t) {
     uint64_t all = 0;
     for (size_t entry = TOO_MANY; entry < FIRST_VALUE + t->values.count; entry++)
         all += rows_of(t, entry);
-    size_t entries[MIX_VALUES];
+    size_t entries[MIX_VALUES] = {0};
     uint64_t common = 0;
     for (size_t i = find_commonest(t, MIX_VALUES, entries); i-- > 0;)
         common += rows_of(t, entries[i]);
@@ -91,7 +91,7 @@ bool mix_tally_finish(const mix_tally *t, const char *name, size_t most, mix *ou
                  .shares = calloc(t->groups + 1, sizeof *out->shares)};
     if (!out->name || !out->rows || !out->shares) return io_fail(error, "out of memory");
     if (!t->counts) return true;
-    size_t entries[MIX_VALUES];
+    size_t entries[MIX_VALUES] = {0};
     out->value_count = find_commonest(t, most < MIX_VALUES ? most : MIX_VALUES, entries);
     for (size_t i = 0; i < out->value_count; i++) {
         out->values[i] = excerpt_copy(t->values.entries[entries[i] - FIRST_VALUE].key);

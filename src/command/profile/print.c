@@ -127,6 +127,31 @@ static void print_note(const layout *l, const char *text) {
     fputc('\n', l->to);
 }
 
+/* Noise, and all clusters but the `shown` largest. */
+static void print_others(const layout *l, size_t shown) {
+    const profile *p = l->profile;
+    uint64_t rows = 0;
+    double weight = 0;
+    double noise_weight = p->weights[p->k];
+    for (size_t i = 0; i < p->k; i++) {
+        const size_t cluster = p->by_size[i];
+        noise_weight -= p->weights[cluster];
+        if (i < shown) continue;
+        rows += p->sizes[cluster];
+        weight += p->weights[cluster];
+    }
+    if (shown < p->k) print_remainder(l, "others", rows, weight);
+    if (p->noise > 0) print_remainder(l, "noise", p->noise, noise_weight);
+    if (shown == p->k) return;
+    const uint64_t least = p->sizes[p->by_size[p->k - 1]];
+    const uint64_t most = p->sizes[p->by_size[shown]];
+    char note[256];
+    snprintf(note, sizeof note, "The other %s have %s%s%s each; --json lists their sizes.",
+             counted(p->k - shown, "cluster").text, least < most ? grouped(least).text : "",
+             least < most ? " to " : "", counted(most, "row").text);
+    print_note(l, note);
+}
+
 static bool has_numbers(const profile *p) {
     for (size_t j = 0; j < p->d; j++)
         if (!table_feature_value(p->input->source, j)) return true;
@@ -151,23 +176,7 @@ void profile_print(FILE *to, const profile *p, int width) {
 
     const size_t shown = p->k <= ALL_CLUSTERS ? p->k : LARGEST_CLUSTERS;
     for (size_t i = 0; i < shown; i++) print_cluster(&l, shown == p->k ? i : p->by_size[i]);
-    uint64_t rows = 0;
-    double weight = 0;
-    double noise_weight = p->weights[p->k];
-    for (size_t i = 0; i < p->k; i++) {
-        const size_t cluster = p->by_size[i];
-        noise_weight -= p->weights[cluster];
-        rows += i < shown ? 0 : p->sizes[cluster];
-        weight += i < shown ? 0 : p->weights[cluster];
-    }
-    if (shown < p->k) print_remainder(&l, "others", rows, weight);
-    if (p->noise > 0) print_remainder(&l, "noise", p->noise, noise_weight);
-
-    char note[256];
-    snprintf(note, sizeof note, "The other %s have %s to %s each; --json lists them all.",
-             counted(p->k - shown, "cluster").text, grouped(p->sizes[p->by_size[p->k - 1]]).text,
-             counted(p->sizes[p->by_size[shown < p->k ? shown : 0]], "row").text);
-    if (shown < p->k) print_note(&l, note);
+    print_others(&l, shown);
     if (l.traits > 0 && p->input->filled > 0)
         print_note(&l, "These figures leave out the values that were filled in.");
     if (p->sample) print_note(&l, "These figures are from a sample of the rows.");
