@@ -1,5 +1,6 @@
 #include "command/read/layout/layout.h"
 
+#include "command/base/unicode.h"
 #include "command/read/layout/header.h"
 #include "command/read/layout/other_formats.h"
 
@@ -31,6 +32,32 @@ static void pass_geo_details(const reading *job, cursor *top) {
     }
 }
 
+static bool has_name(const fields *row, const char *name) {
+    for (size_t i = 0; i < row->count; i++)
+        if (unicode_same_letters(row->at[i], span_of(name))) return true;
+    return false;
+}
+
+/* The shape of a line that holds a model's names, on which `*rows` is left; else no width. */
+static table_shape find_fitted_header(const layout *l, sample *rows) {
+    const table_options *o = &l->job->options;
+    if (!o->answers_rows || !o->feature_names || l->syntax.header == HEADER_NO)
+        return (table_shape){0};
+    const char given[] = {l->syntax.how.separator, '\0'};
+    for (const char *separator = *given ? given : ";,\t| "; *separator; separator++) {
+        sample s = *rows;
+        s.how.separator = *separator;
+        while (sample_next(&s)) {
+            if (s.row->count < o->feature_count || !has_name(s.row, o->feature_names[0]) ||
+                !has_name(s.row, o->feature_names[o->feature_count - 1]))
+                continue;
+            *rows = s;
+            return (table_shape){.how = s.how, .width = s.row->count};
+        }
+    }
+    return (table_shape){0};
+}
+
 /* Whether the only row with numbers is surely data, and no title such as "Report 2024". */
 static bool is_lone_row(sample rows, size_t width, const syntax *given) {
     if (sample_count_rows(rows, width, false) > 1) return true; /* it has a header */
@@ -48,6 +75,8 @@ static bool has_enough_rows(const layout *l) {
     syntax given = l->syntax;
     rows.next = l->text.next;
     obey_separator_line(&rows.next, &given);
+    sample below = rows;
+    if (find_fitted_header(l, &below).width > 0) return sample_next(&below);
     const size_t width = separator_settle(&rows, &given, l->job->content).width;
     const size_t count =
         width > 0 ? sample_count_rows(rows, width, l->job->content == CONTENT_NUMBERS) : 0;
@@ -129,14 +158,28 @@ static bool fail_no_numbers(const reading *job, sample s, io_error *error) {
 bool layout_settle(layout *l, io_error *error) {
     reading *job = l->job;
 
-    const table_shape shape = separator_settle(&l->rows, &l->syntax, job->content);
+    table_shape shape = separator_settle(&l->rows, &l->syntax, job->content);
+    sample header = l->rows;
+    const table_shape fitted = l->is_early ? find_fitted_header(l, &header) : (table_shape){0};
+    if (fitted.width > 0 && (shape.width == 0 || shape.how.separator != fitted.how.separator ||
+                             shape.width < fitted.width)) { /* the few rows so far are faulty */
+        shape = fitted;
+        l->rows.how = fitted.how;
+        l->rows.next = header.before;
+        l->syntax.has_skip = true;
+        job->content = CONTENT_MIXED;
+    }
     if (shape.width == 0) return fail_no_numbers(job, l->rows, error);
     l->syntax.how = shape.how;
     if (!header_settle(job, &l->syntax, shape, &l->rows, error)) return false;
+    if (l->is_early && job->options.answers_rows && !job->columns.has_header)
+        job->columns.count = shape.width; /* a last column that is empty so far may fill */
     l->text.next = l->rows.next;
     if (l->is_early && sample_count_rows(l->rows, job->columns.count, false) < SAMPLE_ROWS)
         l->provisional_until = l->rows.next.line + SAMPLE_ROWS;
-    return job->content != CONTENT_NUMBERS || decimal_check_comma(job, l->rows, &l->syntax, error);
+    /* "1,5" is two numbers if a model asks for two. */
+    return job->content != CONTENT_NUMBERS || job->options.feature_count > 1 ||
+           decimal_check_comma(job, l->rows, &l->syntax, error);
 }
 
 void layout_close(layout *l) {
