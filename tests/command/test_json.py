@@ -93,6 +93,8 @@ class JsonTest(CommandTest):
         self.fails(text, "line 46", "'late'")
         self.assertEqual(self.numbers(text, "--ignore", "late")[-1], [2])
         self.assertEqual(self.numbers(text, "--columns", "x,late")[-2:], [[1, None], [2, 5]])
+        text = lines([{"v": None, "pad": "p" * 100_000}] * 45 + [{"v": [1, 2]}])
+        self.assertEqual(self.numbers(text, "--columns", "v")[-1], [1, 2])
 
     def test_faults(self):
         good = '{"x": 1, "y": 2}\n' * 2

@@ -147,26 +147,32 @@ static bool add_record_number(const json_reader *r, io_error *error) {
     return false;
 }
 
-/* Goes on up to `bytes` of text, or until a pipe pauses. A stream meets its faults again later. */
+typedef enum survey_step { SURVEYED, BAD_ROW, NO_ROW, FAILED } survey_step;
+
+static survey_step survey_row(json_reader *r, io_error *error) {
+    json_t *row = NULL;
+    record where;
+    const bool ok = next_row(r, r->fields.count == 0, &row, &where, error) &&
+                    (!row || json_fields_survey(&r->fields, row, where.line, error));
+    const survey_step step = row ? SURVEYED : NO_ROW;
+    json_decref(row);
+    if (ok) return step;
+    add_record_number(r, error);
+    return r->job->options.streaming && error->bad_row ? BAD_ROW : FAILED;
+}
+
+/* Goes on up to `bytes` of text, or until a pipe pauses. A stream meets its bad rows again later,
+ * unless it has nothing else. */
 static bool survey(json_reader *r, size_t bytes, bool *is_cut_short, io_error *error) {
-    const bool is_streaming = r->job->options.streaming;
     size_t bad_rows = 0;
     *is_cut_short = false;
-    while (r->text.place.offset < bytes ||
-           (r->fields.surveyed < FEWEST_SURVEYED && r->text.place.offset < 16 * bytes)) {
-        json_t *row = NULL;
-        record where;
+    while (r->text.place.offset < (r->fields.surveyed < FEWEST_SURVEYED ? 16 * bytes : bytes)) {
         io_error fault = {0};
-        const bool ok = next_row(r, r->fields.count == 0, &row, &where, &fault) &&
-                        (!row || json_fields_survey(&r->fields, row, where.line, &fault));
-        const bool is_starved = ok && !row;
-        json_decref(row);
-        if (!ok) add_record_number(r, &fault);
-        if (!ok && (bad_rows++ == 0 || !fault.bad_row)) *error = fault;
-        if (!ok && !(is_streaming && fault.bad_row)) return false;
-        if (r->fields.count == 0 && bad_rows > (is_starved ? 0U : MOST_BAD_FIRST_ROWS))
-            return false;
-        if (!is_starved) continue;
+        const survey_step step = survey_row(r, &fault);
+        if (step == FAILED || (step == BAD_ROW && bad_rows++ == 0)) *error = fault;
+        const size_t most_bad_rows = step == NO_ROW ? 0 : MOST_BAD_FIRST_ROWS;
+        if (step == FAILED || (r->fields.count == 0 && bad_rows > most_bad_rows)) return false;
+        if (step != NO_ROW) continue;
         if (r->document.rows || r->text.place.phase == JSON_AT_END || source_is_late(r->job->input))
             return true;
         if (!json_records_refill(&r->text, error)) return false;
@@ -175,13 +181,17 @@ static bool survey(json_reader *r, size_t bytes, bool *is_cut_short, io_error *e
     return true;
 }
 
-/* Whether the options name only columns that have been found. Spoils the columns. */
+/* Whether the columns that the options name have been found, and have shown a value. Spoils them.
+ */
 static bool has_named_columns(reading *job) {
     table_options o = job->options;
     io_error unheard;
     o.note = NULL;
-    return (!o.columns && !o.ignore && !o.truth && !o.weights && o.feature_count == 0) ||
-           columns_choose(&job->columns, &o, job->file, &unheard);
+    if (!o.columns && !o.ignore && !o.truth && !o.weights && o.feature_count == 0) return true;
+    if (!columns_choose(&job->columns, &o, job->file, &unheard)) return false;
+    for (const column *c = job->columns.at; c < job->columns.at + job->columns.count; c++)
+        if (column_is_used(c) && c->kind == COLUMN_EMPTY) return false;
+    return true;
 }
 
 static bool find_columns(json_reader *r, io_error *error) {
