@@ -298,11 +298,11 @@ class Inputs(DocumentsTest):
                 ("b.csv", "id,text\n1,red\n", ["--columns", "txt"], 2,
                  ["'txt'", "1 (id), 2 (text)"]),
                 ("c.jsonl", '{"text": "red"}\n{"text": \n', [], 1, ["line 2"]),
-                ("g.jsonl", '# notes\n{"text": "red"}\n', [], 1, ["line 1"]),
+                ("g.jsonl", 'notes\n{"text": "red"}\n', [], 1, ["line 1"]),
                 ("d.jsonl", '{"text": "red"}\n', ["--truth", "kind"], 2, ["'kind'", "text"]),
                 ("h.csv", "text\nred, green\nblue, pink\n", [], 1, ["line 2", "in quotes"]),
                 ("j.csv", "opinion\nred, green\nblue, pink\n", [], 1, ["line ", "in quotes"]),
-                ("i.json", '[\n{"text": "red"}]\n', [], 1, ["line 1", "an array"]),
+                ("i.json", '[\n["red"]]\n', [], 1, ["line 2", "an array"]),
                 ("e.txt", "red\n", ["-k", 2], 2, ["only 1 document"]),
                 ("f.txt", "", [], 1, ["no documents"])]:
             self.refuses(["documents", self.write(name, contents), "-k", 1, *more], status, name,

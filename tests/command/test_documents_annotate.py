@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import signal
 import subprocess
 import threading
 from pathlib import Path
@@ -78,8 +79,14 @@ class Annotate(CommandTest):
             self.assertTrue(found[0].startswith(lines[0][:-1]))
         found = parsed(self.both("-", "out.csv", input="\n".join(lines)))
         self.assertEqual(found[0], ["n", "text", "tags", "cluster", "cluster_2"])
-        self.assertEqual(found[4], ["1.1", guarded(TEXTS[3]), '["é"]', "", "1"])
+        self.assertEqual(found[4], ["1.10", guarded(TEXTS[3]), '["é"]', "", "1"])
         self.assertEqual(found[-1], ["", "bread", "", "7", "0"])
+        objects = [json.loads(line) for line in lines]
+        self.write("d.json", json.dumps(objects, indent=2))
+        self.assertEqual([json.loads(line) for line in self.both("d.json").splitlines()],
+                         [{**one, "cluster_2": label} for one, label in zip(objects, labels)])
+        self.write("w.json", json.dumps({"status": "ok", "posts": objects}))
+        self.refuses(["documents", "w.json", *FIT], 1, "inside field 'posts'")
         self.refuses(["documents", "d.jsonl", *FIT, "--annotate", "out.json"], 2, ".jsonl")
 
     def test_lines_and_folders(self):
@@ -108,7 +115,19 @@ class Annotate(CommandTest):
         self.write("t.csv", PAIRS.replace("y", "x"))
         self.refuses(["kmeans", "t.csv", *FIT, "--annotate", "o.jsonl"], 1, "two columns", "'x'")
 
-    def converse(self, options, *turns):
+    def test_json_of_numbers_comes_back_as_it_was(self):
+        lines = ['{"at": [0, 1.50], "cluster": {"a": "b"}, "n": "007"}', '{"at":[9, 9e1]}']
+        written = (lines[0][:-1] + ',"cluster_2":0}\n', lines[1][:-1] + ',"cluster_2":1}\n')
+        self.write("t.json", "[" + ",\n".join(lines) + "]")
+        done = self.kmeans("t.json", *FIT[:4], "--columns", "at", "--annotate", "-", "--model", "m")
+        self.assertEqual(done.stdout, "".join(written))
+        self.assertEqual(0, self.converse(["--annotate", "-"],
+                                          *zip([line + "\n" for line in lines], written)))
+        self.write("t.json", '{"rows": [{"x": 1, "t": "a"}, {"x": 5, "t": "b"}]}')
+        self.assertEqual(self.kmeans("t.json", *FIT[:4], "--annotate", "-").stdout,
+                         '{"x":1,"t":"a","cluster":0}\n{"x":5,"t":"b","cluster":1}\n')
+
+    def converse(self, options, *turns, interrupt=False):
         """Each answer must come while the pipe is still open."""
         process = self.start(*PREDICT, "-", *options, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                              stderr=subprocess.DEVNULL, encoding="utf-8")
@@ -119,7 +138,10 @@ class Annotate(CommandTest):
             process.stdin.write(said)
             process.stdin.flush()
             self.assertEqual(process.stdout.read(len(answer)), answer)
-        process.stdin.close()
+        if interrupt:
+            process.send_signal(signal.SIGINT)
+        else:
+            process.stdin.close()
         return process.wait()
 
     def test_a_slow_pipe_is_answered_line_by_line(self):
@@ -129,6 +151,9 @@ class Annotate(CommandTest):
         self.assertEqual(0, self.converse(
             ["--annotate", "-"], ("id,text\na,bread\n", "id,text,cluster\na,bread,0\n"),
             ('b,"in\norbit"\n', 'b,"in\norbit",1\n')))
+        self.converse(["--labels", "-", "--annotate", "kept.csv"],
+                      ("in orbit\n", "document,cluster\n1,1\n"), interrupt=True)
+        self.assertEqual(self.read("kept.csv"), "text,cluster\nin orbit,1\n")
         # A late field of the label's name stops the run, and is not overwritten.
         self.assertEqual(1, self.converse(
             ["--annotate", "-"], ('{"text":"orbit"}\n', '{"text":"orbit","cluster":1}\n'),

@@ -4,10 +4,10 @@
 #include "command/job/reread.h"
 #include "command/read/cell/number.h"
 #include "command/read/dictionary.h"
+#include "command/read/json/parser.h"
 #include "command/read/message.h"
 #include "command/write/decimal.h"
 #include "command/write/extension.h"
-#include "library/os/caseless.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -23,14 +23,14 @@ bool annotation_is_json(const output *out, bool input_is_json) {
 }
 
 /* 1 for "cluster", n for "cluster_n" and 0 for any other name. */
-static uint64_t cluster_ordinal(const char *name) {
+static uint64_t cluster_ordinal(span name) {
     static const char stem[] = "cluster";
     const size_t length = strlen(stem);
-    if (!name || glc_strncasecmp(name, stem, length) != 0) return 0;
+    if (name.length < length || !span_is((span){name.text, length}, stem)) return 0;
     size_t ordinal = 0;
-    if (name[length] == '\0') return 1;
+    if (name.length == length) return 1;
     const bool numbered =
-        name[length] == '_' && number_parse_index(span_of(name + length + 1), &ordinal);
+        name.text[length] == '_' && number_parse_index(span_after(name, length + 1), &ordinal);
     return numbered && ordinal < 100000000 ? ordinal : 0;
 }
 
@@ -40,7 +40,11 @@ static void attach(annotation *a, cell_writer *w) {
     a->copies_objects = a->is_json && a->input_is_json;
     uint64_t taken = 0;
     for (size_t j = 0; j < a->width; j++) {
-        const uint64_t ordinal = cluster_ordinal(a->name(a->input, j));
+        const char *name = a->name(a->input, j);
+        if (!name) continue;
+        /* In JSON, the column "cluster.size" lies within the field "cluster". */
+        const uint64_t ordinal =
+            cluster_ordinal((span){name, strcspn(name, a->input_is_json ? "." : "")});
         if (ordinal > taken) taken = ordinal;
     }
     snprintf(a->label_name, sizeof a->label_name, taken ? "cluster_%llu" : "cluster",
@@ -120,9 +124,11 @@ static bool has_field(span object, const char *name) {
     while (rest.length > 0 && !(rest.text[0] == '"' && span_starts(span_after(rest, 1), name)))
         rest = span_after(rest, 1);
     if (rest.length == 0) return false;
-    json_t *parsed =
-        json_loadb(object.text, object.length, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
-    const bool found = json_object_get(parsed, name) != NULL;
+    json_parser parser = {0};
+    json_t *parsed = NULL;
+    const bool found = json_parse(&parser, (record){object, 0}, "", &parsed, &(io_error){0}) &&
+                       json_object_get(parsed, name);
+    json_parser_free(&parser);
     json_decref(parsed);
     return found;
 }
@@ -139,11 +145,10 @@ static bool put_object(const annotation *a, span object, int32_t label, io_error
                        "--annotate %s: an object has a field '%s', which the first objects lack, "
                        "and its label would replace that; rename the field in '%s'",
                        output_path(a->writer->out), a->label_name, excerpt(object).text);
-    while (object.length > 0 && span_end(object)[-1] != '}') object.length--;
-    object.length -= object.length > 0;
-    while (object.length > 0 && is_json_space(span_end(object)[-1])) object.length--;
-    const bool is_empty = object.length == 0 || span_end(object)[-1] == '{';
-    if (is_empty) object = span_of("{");
+    while (span_end(object)[-1] != '}') object.length--;
+    do object.length--;
+    while (is_json_space(span_end(object)[-1]));
+    const bool is_empty = span_end(object)[-1] == '{';
     while (object.length > 0) {
         while (is_json_space(object.text[0])) object = span_after(object, 1);
         span line = {object.text, 0};
@@ -172,7 +177,7 @@ static bool put_fields(const annotation *a, const span *cells, const number_text
 }
 
 bool annotation_put(const annotation *a, const span *cells, int32_t label, io_error *error) {
-    if (a->copies_objects) return put_object(a, cells ? cells[0] : span_of(""), label, error);
+    if (a->copies_objects) return put_object(a, cells ? cells[0] : span_of("{}"), label, error);
     if (a->is_json) return put_fields(a, cells, NULL, label, error);
     for (size_t j = 0; j < a->width; j++)
         if (!cell_put(a->writer, cells ? cells[j] : span_of(""), false, error)) return false;
@@ -194,7 +199,8 @@ static annotation annotation_of(const table *t) {
                         .width = table_column_count(t),
                         .has_header = table_has_header(t),
                         .header_mark = table_header_mark(t),
-                        .separator = table_separator(t)};
+                        .separator = table_separator(t),
+                        .input_is_json = table_is_json(t)};
 }
 
 bool annotation_begin(cell_writer *w, output *out, const table *t, io_error *error) {
@@ -218,8 +224,11 @@ static void spell_features(const table *t, const span *cells, number_text *numbe
     }
 }
 
-static bool put_row(const annotation *a, const span *cells, int32_t label, io_error *error) {
-    if (!a->is_json || a->copies_objects || !cells) return annotation_put(a, cells, label, error);
+/* A row of JSON that is no object of its own, such as an array, is made from its cells. */
+static bool put_row(const annotation *a, const span *cells, span object, int32_t label,
+                    io_error *error) {
+    if (!a->is_json || !cells) return annotation_put(a, cells, label, error);
+    if (object.length > 0) return put_object(a, object, label, error);
     number_text *numbers = calloc(a->width, sizeof *numbers);
     if (!numbers) return io_fail(error, "out of memory");
     spell_features(a->input, cells, numbers);
@@ -232,7 +241,7 @@ bool annotation_append_row(cell_writer *w, const table *t, const span *cells, in
                            io_error *error) {
     annotation a = annotation_of(t);
     attach(&a, w);
-    return put_row(&a, cells && a.copies_objects ? cells + a.width : cells, label, error);
+    return put_row(&a, cells, span_of(""), label, error);
 }
 
 bool annotation_append(cell_writer *w, table *t, const int32_t *labels, size_t count,
@@ -241,7 +250,8 @@ bool annotation_append(cell_writer *w, table *t, const int32_t *labels, size_t c
     attach(&a, w);
     for (size_t i = 0; i < count; i++) {
         const span *cells = NULL;
-        if (!table_cells(t, i, &cells, error) || !put_row(&a, cells, labels[i], error))
+        if (!table_cells(t, i, &cells, error) ||
+            !put_row(&a, cells, table_object(t, i), labels[i], error))
             return false;
     }
     return cell_flush(w, error);

@@ -19,7 +19,7 @@ bool annotation_append(cell_writer *w, table *t, const int32_t *labels, size_t c
                        io_error *error);
 
 /* Writes one row that was copied out of `t`, and does not flush. `cells` has one for each column,
- * and then, for JSON, the row's object. NULL is a row of empty cells. */
+ * and then, for JSON, its table_object(). NULL is a row of empty cells. */
 bool annotation_append_row(cell_writer *w, const table *t, const span *cells, int32_t label,
                            io_error *error);
 bool annotation_end(cell_writer *w, io_error *error);

@@ -1,6 +1,7 @@
 #include "command/text/corpus.h"
 
 #include "command/read/array.h"
+#include "command/read/conversion.h"
 #include "command/text/text_file.h"
 #include "command/text/words.h"
 #include "library/os/command/file.h"
@@ -26,6 +27,17 @@ static bool starts_json(span start) {
     return false;
 }
 
+/* Words a failure to open the input better, if it is a known kind of binary file. */
+static bool explain_binary(const corpus *c, io_error *error) {
+    span start;
+    if (strstr(c->path, ".tar") || strstr(c->path, ".tgz") || strstr(c->path, ".zip"))
+        io_fail(error, "%s: an archive cannot be read; unpack it, and give the folder", c->path);
+    else if (c->input &&
+             source_glimpse(c->input, SOURCE_PEEK_MAX, text_has_line, &start, &(io_error){0}))
+        refuse_foreign_format(c->input, start, error);
+    return false;
+}
+
 static bool open_reader(corpus *c, io_error *error) {
     c->reader = calloc(1, c->format->reader_size);
     return c->reader ? c->format->open(c, error) : io_fail_memory(error);
@@ -42,9 +54,7 @@ bool corpus_open(corpus *c, const char *path, const corpus_options *options, io_
     span start = {0};
     if (!c->is_folder && !(text_file_open(path, &options->table, &c->input, error) &&
                            source_glimpse(c->input, TEST_BYTES, text_has_line, &start, error))) {
-        if (strstr(path, ".tar") || strstr(path, ".tgz") || strstr(path, ".zip"))
-            io_fail(error, "%s: an archive cannot be read; unpack it, and give the folder", path);
-        return false;
+        return explain_binary(c, error);
     }
     const bool is_json = starts_json(start) || corpus_has_extension(c, ".jsonl") ||
                          corpus_has_extension(c, ".ndjson") || corpus_has_extension(c, ".json");

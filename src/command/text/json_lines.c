@@ -1,22 +1,22 @@
-/* JSON Lines: an object on each line, with the text in one or more of its fields. */
-#include "command/read/cell/number.h"
+/* JSON Lines, or an array of objects: each has a text in one or more of its fields. */
+#include "command/read/json/parser.h"
+#include "command/read/json/records.h"
 #include "command/read/message.h"
-#include "command/read/split/records.h"
 #include "command/text/corpus.h"
-#include "command/text/words.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 typedef struct json_lines {
-    records text;
-    char *fields; /* between commas; NULL until the first object */
+    json_records text;
+    json_parser parser;
+    char *fields;   /* between commas; NULL until the first object */
+    phrase wrapper; /* the first object's field with an array of objects, if it has one */
 } json_lines;
 
 static bool open_lines(corpus *c, io_error *error) {
     json_lines *r = c->reader;
-    return records_open(&r->text, c->input, error);
+    return json_records_open(&r->text, c->input, error);
 }
 
 static json_t *field(json_t *object, span name) {
@@ -77,33 +77,48 @@ static bool list_fields(corpus *c, const json_lines *r, json_t *object, io_error
     return true;
 }
 
-/* A string as it is, null as an empty cell, and anything else as JSON, in `*made` for free(). */
-static bool cell_of(const json_t *value, span *cell, char **made) {
-    *cell = json_is_string(value) ? (span){json_string_value(value), json_string_length(value)}
-                                  : span_of("");
-    if (!value || json_is_string(value) || json_is_null(value)) return true;
-    *made = json_is_real(value)
-                ? span_copy(number_spell(json_real_value(value), false, &(number_text){{0}}))
-                : json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
-    if (*made) *cell = span_of(*made);
-    return *made != NULL;
+/* An object or array becomes JSON again, and is gathered in `nested`. */
+static bool cut_cells(const corpus *c, const json_parser *parser, const json_t *object, span *cells,
+                      text_buffer *nested, io_error *error) {
+    for (size_t j = 0; j < c->columns.count; j++) {
+        json_t *value = json_object_get(object, c->columns.entries[j].text);
+        const size_t start = nested->length;
+        if (json_is_container(value) && !json_spell(parser, value, nested, error)) return false;
+        cells[j] = json_is_container(value) ? (span){NULL, nested->length - start}
+                                            : json_cell(parser, value);
+    }
+    for (size_t j = 0, start = 0; j < c->columns.count; j++) { /* the text has stopped moving */
+        if (cells[j].text) continue;
+        cells[j].text = nested->text + start;
+        start += cells[j].length;
+    }
+    return true;
 }
 
-static bool keep_cells(corpus *c, const json_t *object, io_error *error) {
-    const size_t width = c->columns.count;
-    span *cells = calloc(width, sizeof *cells);
-    char **made = (char **)calloc(width, sizeof *made);
-    bool ok = cells && made;
-    for (size_t j = 0; ok && j < width; j++)
-        ok = cell_of(json_object_get(object, c->columns.entries[j].text), &cells[j], &made[j]);
-    ok = ok ? corpus_keep_row(c, cells, width, error) : io_fail_memory(error);
-    for (size_t j = 0; made && j < width; j++) free(made[j]);
-    free((void *)made);
+static bool keep_cells(corpus *c, const json_lines *r, const json_t *object, io_error *error) {
+    span *cells = calloc(c->columns.count, sizeof *cells);
+    if (!cells) return io_fail_memory(error);
+    text_buffer nested = {0};
+    const bool kept = cut_cells(c, &r->parser, object, cells, &nested, error) &&
+                      corpus_keep_row(c, cells, c->columns.count, error);
+    free(nested.text);
     free(cells);
-    return ok;
+    return kept;
+}
+
+static bool fail_wrapped(const corpus *c, const json_lines *r, io_error *error) {
+    return io_fail(error,
+                   "%s: the documents seem to lie inside field '%s' of one object; save that array "
+                   "alone, as jq .NAME does",
+                   source_name(c->input), r->wrapper.text);
 }
 
 static bool choose_fields(corpus *c, json_lines *r, json_t *first, io_error *error) {
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(first, key, value) {
+        if (json_is_object(json_array_get(value, 0))) r->wrapper = excerpt(span_of(key));
+    }
     const char *possible = c->options.possible_truth;
     if (possible && field(first, span_of(possible))) c->options.truth = possible;
     const char *chosen = c->options.column;
@@ -114,17 +129,14 @@ static bool choose_fields(corpus *c, json_lines *r, json_t *first, io_error *err
                 source_name(c->input), excerpt(span_of(chosen)).text);
     r->fields = text_copy(chosen ? chosen : "");
     if (!r->fields) return io_fail_memory(error);
+    if (!chosen && *r->wrapper.text) return fail_wrapped(c, r, error);
     return chosen ||
            io_fail(error, "%s: the first object has no text; name its field with --columns",
                    source_name(c->input));
 }
 
-/* A string as it is, and a number or truth value as JSON writes it. */
-static span label(json_t *object, const char *name, char spare[static 64]) {
-    const json_t *value = name ? field(object, span_of(name)) : NULL;
-    if (json_is_string(value)) return span_of(json_string_value(value));
-    const size_t length = json_is_null(value) ? 0 : json_dumpb(value, spare, 64, JSON_ENCODE_ANY);
-    return (span){spare, length <= 64 ? length : 0};
+static span label(const json_lines *r, json_t *object, const char *name) {
+    return json_cell(&r->parser, name ? field(object, span_of(name)) : NULL);
 }
 
 static bool add_object(corpus *c, json_lines *r, json_t *object, record line, io_error *error) {
@@ -143,29 +155,22 @@ static bool add_object(corpus *c, json_lines *r, json_t *object, record line, io
             return io_fail_usage(error, "--columns takes at most %d fields", MAX_TEXT_COLUMNS);
         parts[count++] = (span){json_string_value(value), json_string_length(value)};
     }
-    char id[64];
-    char class_name[64];
     const char *usual_id = is_listed(c->options.table.ignore, span_of("id")) ? NULL : "id";
-    return corpus_add(c, label(object, c->options.id ? c->options.id : usual_id, id),
-                      label(object, c->options.truth, class_name), parts, count, error) &&
-           (c->keeps == ROWS_CELLS ? keep_cells(c, object, error)
+    return corpus_add(c, label(r, object, c->options.id ? c->options.id : usual_id),
+                      label(r, object, c->options.truth), parts, count, error) &&
+           (c->keeps == ROWS_CELLS ? keep_cells(c, r, object, error)
                                    : corpus_keep_row(c, &line.text, 1, error));
 }
 
-static bool add_line(corpus *c, json_lines *r, record line, io_error *error) {
-    if (span_starts(span_trim(line.text), "["))
-        return io_fail_at(error, source_name(c->input), line.line,
-                          "this is an array, but JSON Lines has one whole object on each line; jq "
-                          "-c '.[]' converts an array of objects");
-    json_error_t cause;
-    json_t *object = json_loadb(line.text.text, line.text.length, JSON_ALLOW_NUL, &cause);
+static bool add_record(corpus *c, json_lines *r, record one, io_error *error) {
+    json_t *object = NULL;
     const bool added =
-        json_is_object(object)
-            ? add_object(c, r, object, line, error)
-            : io_fail_at(error, source_name(c->input), line.line, "%s; %s",
-                         excerpt(span_of(cause.text)).text,
-                         text_is_utf8(line.text) ? "JSON Lines has one whole object on each line"
-                                                 : "name the file's --encoding");
+        json_parse(&r->parser, one, source_name(c->input), &object, error) &&
+        (json_is_object(object)
+             ? add_object(c, r, object, one, error)
+             : io_fail_at(
+                   error, source_name(c->input), one.line,
+                   "this is an array, but a document is an object, as in {\"text\": \"...\"}"));
     json_decref(object);
     return added;
 }
@@ -187,26 +192,32 @@ static bool check_seen(const corpus *c, const char *flag, const char *list, io_e
     return true;
 }
 
+static bool check_end(const corpus *c, const json_lines *r, io_error *error) {
+    const corpus_options *o = &c->options;
+    if (c->forgotten + c->count == 1 && *r->wrapper.text && !o->column &&
+        !corpus_is_text_name(span_of(r->fields)))
+        return fail_wrapped(c, r, error);
+    return check_seen(c, "--columns", o->column, error) &&
+           check_seen(c, "--ignore", o->table.ignore, error) &&
+           check_seen(c, "--id", o->id, error) && check_seen(c, "--truth", o->truth, error);
+}
+
 static bool read_lines(corpus *c, io_error *error) {
     json_lines *r = c->reader;
-    for (record line;;) {
-        bool ends = false;
-        if (!corpus_batch_ends(c, &r->text, (dialect){0}, &ends, error)) return false;
-        if (ends) break;
-        if (!records_next(&r->text, (dialect){0}, &line, error)) return false;
-        if (!line.text.text)
-            return check_seen(c, "--columns", c->options.column, error) &&
-                   check_seen(c, "--ignore", c->options.table.ignore, error) &&
-                   check_seen(c, "--id", c->options.id, error) &&
-                   check_seen(c, "--truth", c->options.truth, error);
-        if (span_trim(line.text).length > 0 && !add_line(c, r, line, error)) return false;
+    for (record one; !corpus_batch_is_full(c);) {
+        if (!json_records_next(&r->text, false, &one, error)) return false;
+        if (!one.text.text && r->text.place.phase == JSON_AT_END) return check_end(c, r, error);
+        if (!one.text.text && c->text_count > 0 && source_is_late(c->input)) break;
+        if (!(one.text.text ? add_record(c, r, one, error) : json_records_refill(&r->text, error)))
+            return false;
     }
     return true;
 }
 
 static void close_lines(void *reader) {
     json_lines *r = reader;
-    records_close(&r->text);
+    json_records_close(&r->text);
+    json_parser_free(&r->parser);
     free(r->fields);
 }
 

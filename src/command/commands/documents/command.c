@@ -55,7 +55,7 @@ static bool count_terms(run_state *r, io_error *error) {
     job *j = &r->job;
     collection *c = &r->documents;
     corpus_options options = collection_options(j->settings, &j->input.classes);
-    options.table.rewindable = j->annotated || j->report;
+    options.table.rewindable = j->annotated || j->report || j->settings->json;
     return collection_open(c, j->input.path, j->settings, &options, &j->input.classes, error) &&
            collection_read(c, &j->input.classes, error) &&
            vectorize_choose_language(c, j->settings, &r->icf, error) &&
@@ -92,8 +92,9 @@ static bool write_files(const job *j, collection *c, io_error *error) {
 
 static bool cluster(run_state *r, io_error *error) {
     job *j = &r->job;
-    return open_engine(j, error) && load(r, error) && fit_topics(j, &r->documents, error) &&
-           write_files(j, &r->documents, error) && report_topics(j, &r->documents, error);
+    collection *c = &r->documents;
+    return open_engine(j, error) && load(r, error) && fit_topics(j, c, error) &&
+           write_files(j, c, error) && report_topics(j, c, error);
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {
@@ -127,6 +128,7 @@ const command documents_command = {
          "glcluster documents posts.csv -k 3 --columns title,body --without hi,thanks"},
         {"The table again, with each row's topic in a cluster column",
          "glcluster documents posts.csv -k 3 --annotate topics.csv"},
+        {"A page for a colleague", "glcluster documents articles -k 3 --report topics.html"},
         {"Not sure how many? Compare 2 to 5", "glcluster documents articles -k 2:5"},
         {"Let the documents flock, and draw where they end",
          "glcluster documents articles -k 3 --method flock --plot flocks.png"},
@@ -143,11 +145,11 @@ const command documents_command = {
                   OPTION_MIN_DF, OPTION_MAX_DF, OPTION_MAX_TERMS, OPTION_WEIGHTING,
                   OPTION_REFERENCE),
         OWN_GROUP("Output", OPTION_TOP, OPTION_TYPICAL, OPTION_LABELS, OPTION_ANNOTATE,
-                  OPTION_CENTERS, OPTION_MODEL, OPTION_PLOT, OPTION_SAVE_REFERENCE,
+                  OPTION_CENTERS, OPTION_MODEL, OPTION_PLOT, OPTION_REPORT, OPTION_SAVE_REFERENCE,
                   OPTION_JSON, OPTION_QUIET),
         &score_options,
-        OWN_GROUP("Input (to override a guess)", OPTION_COLUMNS, OPTION_ID, OPTION_SEPARATOR,
-                  OPTION_HEADER, OPTION_SKIP, OPTION_QUOTE, OPTION_ENCODING),
+        OWN_GROUP("Input (to override a guess)", OPTION_COLUMNS, OPTION_ID, OPTION_IGNORE,
+                  OPTION_SEPARATOR, OPTION_HEADER, OPTION_SKIP, OPTION_QUOTE, OPTION_ENCODING),
         OWN_GROUP("Running", OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
                   OPTION_MEMORY, OPTION_SHADERS, OPTION_SEED)),
     .variants = VARIANTS(
@@ -157,6 +159,9 @@ const command documents_command = {
         {OPTION_ANNOTATE,
          .help = "Write the input again with each document's cluster: a table with one more "
                  "column, JSON Lines with one more field, or each file's name or line's text."},
+        {OPTION_IGNORE,
+         .help = "Keep these columns or JSON fields out of --report and --json. With --columns, "
+                 "every column that no option names is kept out."},
         {OPTION_RESTARTS, .preset = "10"},
         {OPTION_ENGINE, .preset = "fastest"},
         {OPTION_COLUMNS,

@@ -77,48 +77,57 @@ static void print_ending(FILE *to, const job *j) {
     fprintf(to, "after flocking for %s\n", counted(j->result->iterations, "step").text);
 }
 
-/* Draws the clusters at `places`, which has a row for each document. */
-static bool plot_places(const job *j, glc_matrix places, const char **names, io_error *error) {
+static bool load_places(const job *j, glc_matrix at, places *out, io_error *error) {
     glc_data_options options;
     glc_data_options_init(&options, sizeof options);
     options.missing = GLC_MISSING_DROP;
-    dataset shown = {.path = j->input.path, .d = places.d, .names = names, .has_header = true};
-    const glc_status status = glc_data_from_matrix(j->ctx, &places, NULL, &options, &shown.data);
-    const glc_result clusters = {
-        .n = places.n, .d = places.d, .k = j->result->k, .labels = j->result->labels};
-    const bool written = library_check(j->ctx, status, NULL, error) &&
-                         plot_clusters(j->plot, &shown, &clusters, error);
-    glc_data_destroy(shown.data);
-    return written;
-}
-
-static bool plot_flocks(const job *j, io_error *error) {
-    const glc_flock_details *details = j->result->details;
-    return plot_places(j, (glc_matrix){details->positions, j->result->n, 3, 0, GLC_FLOAT64},
-                       (const char *[]){"x", "y", "z"}, error);
+    out->shown =
+        (dataset){.path = j->input.path, .d = at.d, .names = out->names, .has_header = true};
+    /* The library would note the documents without a place, which the collection has named. */
+    console_set_quiet(true);
+    const glc_status status = glc_data_from_matrix(j->ctx, &at, NULL, &options, &out->shown.data);
+    console_set_quiet(j->settings->quiet);
+    return library_check(j->ctx, status, NULL, error);
 }
 
 /* Thousands of terms cannot be drawn, so a document is placed by its cosines with the centers. */
-static bool plot_cosines(const job *j, const collection *c, io_error *error) {
-    enum { MOST_AXES = 64, NAME_SIZE = 40 }; /* the plot shows two principal components of these */
+static bool place_by_cosines(const job *j, const collection *c, places *out, io_error *error) {
     const glc_result *r = j->result;
     const size_t axes = r->k < MOST_AXES ? r->k : MOST_AXES;
-    float *cosines = malloc(r->n * axes * sizeof *cosines);
-    if (!cosines) return io_fail(error, "out of memory");
-    char texts[MOST_AXES][NAME_SIZE];
-    const char *names[MOST_AXES];
+    out->cosines = malloc(r->n * axes * sizeof *out->cosines);
+    if (!out->cosines) return io_fail(error, "out of memory");
     for (size_t a = 0; a < axes; a++) {
-        snprintf(texts[a], NAME_SIZE, "cosine with cluster %zu", a);
-        names[a] = texts[a];
+        snprintf(out->texts[a], sizeof out->texts[a], "cosine with cluster %zu", a);
+        out->names[a] = out->texts[a];
         for (size_t i = 0; i < r->n; i++)
-            cosines[i * axes + a] =
+            out->cosines[i * axes + a] =
                 collection_lacks_vector(c, i)
                     ? NAN
                     : (float)vectors_cosine(&c->vectors, i, r->centers + a * r->d);
     }
-    const bool written =
-        plot_places(j, (glc_matrix){cosines, r->n, axes, 0, GLC_FLOAT32}, names, error);
-    free(cosines);
+    return load_places(j, (glc_matrix){out->cosines, r->n, axes, 0, GLC_FLOAT32}, out, error);
+}
+
+bool places_find(const job *j, const collection *c, places *out, io_error *error) {
+    *out = (places){.names = {"x", "y", "z"}};
+    if (j->settings->method != TOPICS_BY_FLOCKING) return place_by_cosines(j, c, out, error);
+    const glc_flock_details *flock = j->result->details;
+    return load_places(j, (glc_matrix){flock->positions, j->result->n, 3, 0, GLC_FLOAT64}, out,
+                       error);
+}
+
+void places_free(places *p) {
+    glc_data_destroy(p->shown.data);
+    free(p->cosines);
+}
+
+static bool plot_places(const job *j, const collection *c, io_error *error) {
+    places at;
+    const bool found = places_find(j, c, &at, error);
+    const glc_result clusters = {
+        .n = j->result->n, .d = at.shown.d, .k = j->result->k, .labels = j->result->labels};
+    const bool written = found && plot_clusters(j->plot, &at.shown, &clusters, error);
+    places_free(&at);
     return written;
 }
 
@@ -136,5 +145,5 @@ bool fit_topics(job *j, const collection *c, io_error *error) {
     if (!job_fit(j, error)) return false;
     if (!j->plot) return true;
     if (j->sweep.count) return plot_sweep(j->plot, &j->input, &j->sweep, error);
-    return flocks ? plot_flocks(j, error) : plot_cosines(j, c, error);
+    return plot_places(j, c, error);
 }

@@ -12,7 +12,8 @@
 void report_print_input(FILE *to, const collection *c);
 json_t *report_json_of_input(const collection *c);
 
-/* Prints the job's summary and topics, or its JSON. */
-bool report_topics(const job *j, const collection *c, io_error *error);
+/* Writes --report, and prints the job's summary and topics, or its JSON. For the first and the
+ * last, the corpus must be rewindable. */
+bool report_topics(const job *j, collection *c, io_error *error);
 
 #endif

@@ -1,0 +1,134 @@
+#include "command/commands/stream/page.h"
+
+#include "command/base/console.h"
+#include "command/commands/stream/row_sample.h"
+#include "command/job/mixes.h"
+#include "command/job/plot.h"
+#include "command/report/table_page.h"
+#include "command/runtime/library.h"
+
+#include <math.h>
+
+/* For the plot. The library's notes on these rows would pass for notes on the input. */
+static bool load_sample(const stream_run *r, io_error *error) {
+    row_sample *x = r->sample;
+    glc_data_options options;
+    if (!dataset_data_options(&x->input, r->settings, &options, error)) return false;
+    console_set_quiet(true);
+    const glc_status status =
+        glc_data_from_matrix(r->ctx, &x->rows, NULL, &options, &x->input.data);
+    console_set_quiet(r->settings->quiet);
+    return library_check(r->ctx, status, NULL, error);
+}
+
+static span text_in(const stream_run *r, size_t i, size_t t) {
+    const char *text = r->sample->slots[i].texts;
+    while (t-- > 0) text += strlen(text) + 1;
+    return span_of(table_cell_is_missing(r->input.source, span_of(text)) ? "" : text);
+}
+
+static bool mix_texts(const stream_run *r, details *d, io_error *error) {
+    const row_sample *x = r->sample;
+    bool ok = true;
+    for (size_t t = 0; ok && t < x->text_count; t++) {
+        mix_tally tally = {0};
+        for (size_t i = 0; ok && i < x->count; i++)
+            ok = mixes_count(d, &tally, text_in(r, i, t), x->labels[i], error);
+        char number[24];
+        ok = ok && mixes_add(d, &tally, dataset_column_name(&r->input, x->texts[t], number), error);
+        mix_tally_free(&tally);
+    }
+    return ok;
+}
+
+/* Until now its line was its place in the sample. */
+static void number_example(const row_sample *x, example_row *e) {
+    const sample_slot *from = &x->slots[e->line];
+    e->row = from->row;
+    e->line = from->line;
+}
+
+static void number_examples(const row_sample *x, details *d) {
+    for (examples *e = d->examples; e < d->examples + d->cluster_count; e++) {
+        for (size_t i = 0; i < e->typical_count; i++) number_example(x, &e->typical[i]);
+        for (size_t i = 0; i < e->farthest_count; i++) number_example(x, &e->farthest[i]);
+    }
+}
+
+typedef struct preface {
+    char text[800];
+} preface;
+
+static preface preface_of(const stream_run *r, const glc_result *clusters) {
+    const row_sample *x = r->sample;
+    char basis[256] = "No rows came in this run, so the page has nothing else to tell";
+    if (x->count > 0)
+        snprintf(
+            basis, sizeof basis,
+            "Everything else is from %s%s%s%s, each put in the cluster of the nearest final center",
+            x->count == clusters->n || x->count == x->offered ? "the " : "a random sample of ",
+            counted(x->count, "row").text,
+            x->is_partial ? " of this run, which continued an earlier one" : "",
+            r->settings->table.weights ? ", without their weights" : "");
+    preface p;
+    snprintf(p.text, sizeof p.text,
+             "The stream %s after %s. The clusters and their sizes are of %s%s. %s.",
+             r->was_interrupted ? "was interrupted" : "ended", counted(r->info->rows, "row").text,
+             clusters->n == r->info->rows ? "all "
+             : x->stride                  ? "the latest "
+                                          : "the usable ",
+             grouped(clusters->n).text, basis);
+    return p;
+}
+
+static bool write_sizes_alone(const stream_run *r, const glc_result *c, io_error *error) {
+    report_page out = {0};
+    bool ok =
+        report_open(&out, r->settings, short_name(&r->input), "row", c->k, c->sizes, 0, error);
+    if (ok) {
+        PAGE_PUT(&out.page, "<p class=\"lead\">{}</p>", preface_of(r, c).text);
+        report_overview(&out, NULL, NULL, 0);
+    }
+    ok = ok && report_save(&out, r->report, error);
+    report_destroy(&out);
+    return ok;
+}
+
+static bool write_page(const stream_run *r, const glc_result *clusters, details *d,
+                       io_error *error) {
+    const row_sample *x = r->sample;
+    if (!details_compute(d, &x->profile, r->settings, &x->result, error) || !mix_texts(r, d, error))
+        return false;
+    number_examples(x, d);
+    const char **names = plot_column_labels(&r->input);
+    if (!names) return io_fail(error, "out of memory");
+    const preface top = preface_of(r, clusters);
+    const table_page whole = {.settings = r->settings,
+                              .input = &x->input,
+                              .result = &x->result,
+                              .profile = &x->profile,
+                              .details = d,
+                              .name = short_name(&r->input),
+                              .labels = names,
+                              .preface = top.text,
+                              .silhouette = NAN};
+    const bool written = table_page_write(&whole, r->report, error);
+    free((void *)names);
+    return written;
+}
+
+bool stream_page_write(const stream_run *r, const glc_result *clusters, io_error *error) {
+    if (!r->report) return true;
+    if (!row_sample_profile(r)) return write_sizes_alone(r, clusters, error);
+    dataset *input = &r->sample->input;
+    input->shift = NULL; /* these two are made again */
+    input->note = NULL;
+    details d = {0};
+    const bool written = load_sample(r, error) && write_page(r, clusters, &d, error);
+    details_free(&d);
+    glc_data_destroy(input->data);
+    input->data = NULL;
+    free(input->shift);
+    free(input->note);
+    return written;
+}
