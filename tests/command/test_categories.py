@@ -61,7 +61,7 @@ class Reading(Categories):
 
     def test_spellings_and_missing_marks_give_the_clean_files_result(self):
         rows = [[1, "Male"], [2, "Male"], [3, "Male"], [4, "Fée"], [5, "Fée"], [6, ""], [7, ""]] * 2
-        messy = [[1, " male"], [2, "MALE\u00a0"], [3, '"Male "'], [4, "FÉE"], [5, "Fe\u0301e"],
+        messy = [[1, " male"], [2, "MALE\u00a0"], [3, '"Male. "'], [4, "FÉE"], [5, "Fe\u0301e"],
                  [6, "NA"], [7, "-"]] + rows[7:]
         self.write("a.csv", text_of(messy, "x,sex"))
         np.testing.assert_array_equal(self.coded("a.csv", *ONEHOT, "--na", "-")[:, 1:],
@@ -109,6 +109,7 @@ class Reading(Categories):
         self.write("a.csv", text_of([[row[0], row[0]] for row in rows], "a,b"))
         self.assertIn("--categories onehot", self.features("a.csv")[1])
         self.refuses(("kmeans", "a.csv", "-k", 2, "--categories", "none"), 1, "no column holds")
+        self.refuses(("stream", "a.csv", "-k", 2, "--engine", "cpu"), 1, "no --categories")
 
     def test_arff(self):
         head = ("@relation r\n@attribute x numeric\n@attribute 'pay plan' {'by, card', never, cash}"

@@ -41,6 +41,6 @@ bool unicode_same_letters(span a, span b) {
 char *unicode_fold(span text) {
     utf8proc_uint8_t *folded = NULL;
     utf8proc_map((const utf8proc_uint8_t *)text.text, (utf8proc_ssize_t)text.length, &folded,
-                 UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+                 UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
     return (char *)folded;
 }

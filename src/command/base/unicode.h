@@ -12,7 +12,7 @@ int unicode_compare_letters(span a, span b);
 /* Equal but for letter case. */
 bool unicode_same_letters(span a, span b);
 
-/* Valid text in lower case and composed form, for free(). NULL when memory runs out. */
+/* Valid text in lower case and in the normal form NFKC, for free(). NULL when memory runs out. */
 char *unicode_fold(span text);
 
 #endif

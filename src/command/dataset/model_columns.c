@@ -20,9 +20,11 @@ static const char *nameless_side(const dataset *input, const glc_model *model) {
 static bool check_chosen(const dataset *input, const settings *s, const glc_model *model,
                          io_error *error) {
     if (input->d != model->d)
-        return io_fail_usage(error, "%s: %s leaves %s, expected the model's %s",
+        return io_fail_usage(error, "%s: %s leaves %s, expected the model's %s%s",
                              input_name(input->path), s->table.columns ? "--columns" : "--ignore",
-                             counted(input->d, "column").text, grouped(model->d).text);
+                             counted(input->d, "column").text, grouped(model->d).text,
+                             model->categories ? ", counting one for each value of a category"
+                                               : "");
     for (size_t j = 0; both_have_names(input, model) && j < model->d; j++) {
         if (unicode_same_letters(span_of(input->names[j]), span_of(model->names[j]))) continue;
         io_fail_usage(error,

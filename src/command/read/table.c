@@ -188,6 +188,7 @@ static bool read_ahead(table *t, table_batch *batch) {
     for (int tries = 0; tries < MOST_BAD_ROWS_AHEAD; tries++, fault = (io_error){0}) {
         if (reading_next(&t->job, batch, &fault)) return true;
         if (!fault.bad_row || !t->options.streaming) break;
+        if (t->options.answers_rows && source_is_late(t->input)) break; /* it awaits this row's */
     }
     return false;
 }
@@ -256,6 +257,7 @@ static bool doubts_numbers(const reading *job) {
     unsigned words = 0;
     int numbers = 0;
     for (const column *c = job->columns.at; c < job->columns.at + job->columns.count; c++) {
+        if (c->unit) return false; /* among words, "$5" would be one more */
         if (c->words > words) words = c->words;
         if (c->lead > numbers) numbers = c->lead;
     }
@@ -384,9 +386,15 @@ bool table_open(const char *path, const table_options *options, table **out, io_
     if (!t) return io_fail_memory(error);
     if (options) t->options = *options;
     if (t->options.transpose) t->options.streaming = false; /* no row is whole before the end */
+    const bool forgoes_categories =
+        t->options.streaming && t->options.categories == CATEGORIES_AUTO;
     const source_pace pace = {t->options.streaming, t->options.cancelled};
     if (!settle_category_rule(t, error) || !source_open_paced(path, pace, &t->input, error) ||
         !begin(t, error) || !name_features(t, error)) {
+        if (forgoes_categories && strstr(error->message, "no column holds numbers")) {
+            const io_error cause = *error;
+            io_fail(error, "%s. A stream takes no --categories; kmeans does", cause.message);
+        }
         table_close(t);
         return false;
     }

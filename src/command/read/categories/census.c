@@ -45,6 +45,7 @@ typedef enum verdict {
     FREE_TEXT,
     NAMES,
     MANY_VALUES,
+    FEW_REPEATS,
     ONE_VALUE,
     NO_VALUE,
     MOSTLY_NUMBERS,
@@ -62,6 +63,7 @@ static const struct {
     [NAMES] = {"the names or identifiers in", ""},
     [MANY_VALUES] = {"the text in", ", with more than 60 different values; a column that is named "
                                     "in --columns may have 1,000"},
+    [FEW_REPEATS] = {"the text in", ", whose values seldom repeat"},
     [ONE_VALUE] = {"the text in", ", which is always the same"},
     [NO_VALUE] = {"empty", ""},
     [MOSTLY_NUMBERS] = {"the mix of words and numbers in",
@@ -146,8 +148,8 @@ static verdict judge_values(const tally *t) {
     /* One value among many blanks is a box that some have ticked. */
     if (values == 1) return t->filled > 1 && 10 * t->filled <= 9 * t->rows ? TAKEN : ONE_VALUE;
     if (t->is_full) return MANY_VALUES;
-    if (4 * values > 3 * t->filled) return NAMES;
-    return values > 12 && 2 * values > t->filled ? NAMES : TAKEN;
+    if (4 * values > 3 * t->filled) return FEW_REPEATS;
+    return values > 12 && 2 * values > t->filled ? FEW_REPEATS : TAKEN;
 }
 
 static verdict judge(const census *s, const tally *t) {

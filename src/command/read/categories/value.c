@@ -25,6 +25,7 @@ bool value_tidy(value_buffer *b, span cell, span *text, io_error *error) {
 }
 
 bool value_key(value_buffer *b, span text, span *key, io_error *error) {
+    if (text.length > 1 && span_end(text)[-1] == '.' && span_end(text)[-2] != '.') text.length--;
     if (!array_reserve(&b->key, &b->key_capacity, text.length + 1, 1, error)) return false;
     bool is_ascii = true;
     for (size_t i = 0; i < text.length; i++) {

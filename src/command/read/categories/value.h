@@ -14,7 +14,8 @@ typedef struct value_buffer {
 /* The cell on one line, with single spaces between its words and none around them. */
 bool value_tidy(value_buffer *b, span cell, span *text, io_error *error);
 
-/* Equal for tidy texts that differ only in letter case, or in how their accents are encoded. */
+/* Equal for tidy texts that differ only in letter case, in how their letters are encoded, or in a
+ * final full stop, as "Mr." and "mr" do. */
 bool value_key(value_buffer *b, span text, span *key, io_error *error);
 
 void value_buffer_free(value_buffer *b);
