@@ -93,6 +93,33 @@ static void describe_majority(report_page *r, const details *d, size_t cluster) 
                  report_name(best->values[value]).text);
 }
 
+/* A matrix of distances names its rows in its header, if it has one. */
+static void describe_members(report_page *r, const table_page *t, size_t cluster) {
+    enum { MEMBERS = 5 };
+    FILE *to = r->page.stream;
+    size_t shown = 0;
+    for (size_t i = 0; i < t->result->n && shown < MEMBERS; i++) {
+        if (t->result->labels[i] != (int32_t)cluster) continue;
+        fputs(shown++ == 0 ? "It holds " : shown == r->sizes[cluster] ? " and " : ", ", to);
+        if (t->input->has_header && i < t->input->d)
+            text_write_escaped(to, report_cut(span_of(t->labels[i]), EXAMPLE_CHARACTERS).text);
+        else
+            fprintf(to, "row %s", grouped(i + 1).text);
+    }
+    if (shown < r->sizes[cluster])
+        fprintf(to, " and %s more", grouped(r->sizes[cluster] - shown).text);
+    if (shown > 0) fputs(". ", to);
+}
+
+static void describe_place(report_page *r, const table_page *t, size_t cluster) {
+    phrase degrees[2];
+    for (size_t j = 0; j < 2; j++)
+        snprintf(degrees[j].text, sizeof degrees[j].text, "%.3f",
+                 t->result->centers[2 * cluster + j]);
+    PAGE_PUT(&r->page, "It lies around <b>{}</b> {} and <b>{}</b> {}.", column_of(t, 0).text,
+             degrees[0].text, column_of(t, 1).text, degrees[1].text);
+}
+
 void report_describe_cluster(report_page *r, size_t cluster, const void *user) {
     const table_page *t = user;
     if (r->own_colors) {
@@ -104,6 +131,12 @@ void report_describe_cluster(report_page *r, size_t cluster, const void *user) {
     for (size_t i = 0; i < c.trait_count && i < SENTENCE_TRAITS; i++) describe_trait(r, t, &c, i);
     if (c.rows == 0)
         PAGE_PUT(&r->page, "It is empty.");
+    else if (t->settings->precomputed)
+        describe_members(r, t, cluster);
+    else if (t->settings->haversine)
+        describe_place(r, t, cluster);
+    else if (r->k == 1 && t->profile->noise == 0)
+        PAGE_PUT(&r->page, "It holds all the rows.");
     else if (c.trait_count == 0 && t->profile->d > 0)
         PAGE_PUT(&r->page, "No single column sets it apart.");
     if (t->truth && r->k <= REPORT_CARDS) describe_class(r, t->truth, cluster);

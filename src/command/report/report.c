@@ -113,7 +113,7 @@ void report_cluster_name(report_page *r, size_t cluster) {
     point corners[MARKER_CORNERS];
     const size_t count = marker_corners(look, 5, corners);
     if (r->own_colors) {
-        fputs("<rect x=\"-7.5\" y=\"-7.5\" width=\"15\" height=\"15\"/>", to);
+        fputs("<rect x=\"-8\" y=\"-8\" width=\"16\" height=\"16\"/>", to);
     } else if (count == 0) {
         fputs("<circle r=\"5.5\"/>", to);
     } else {

@@ -121,7 +121,7 @@ void report_plot_section(report_page *r, const report_plot *plot, const char *ex
     snprintf(text, sizeof text, "Each mark is a %s, and %ss that lie close together are alike.%s",
              r->noun, r->noun,
              r->k > 0 && r->k <= COMPACT_NUMBERED ? " A number marks each cluster's center." : "");
-    report_heading(r, "In one picture", text);
+    report_heading(r, "The plot", text);
     PAGE_PUT(&r->page, "<div class=\"split\"><figure>");
     snprintf(text, sizeof text, "A scatter plot of %s in %s. The text beside it explains its axes.",
              counted(r->total, r->noun).text, counted(r->k, "cluster").text);

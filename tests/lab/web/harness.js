@@ -36,10 +36,10 @@ export async function closeBrowser() {
 after(closeBrowser);
 
 /**
- * Opens the lab with empty storage, and returns Puppeteer's page. When the test `t` ends the page
- * is closed, and an uncaught error fails the test. `prepare` runs in the page before the lab does.
+ * Returns a blank page of Puppeteer's, with empty storage. When the test `t` ends the page is
+ * closed, and an uncaught error fails the test.
  */
-export async function openLab(t, hash = "", {width = 1366, height = 768, touch, prepare} = {}) {
+export async function openTab(t) {
   browser ??= await require("puppeteer-core").launch({
     executablePath: execFileSync("which", [program], {encoding: "utf8"}).trim(),
     ...(isFirefox ? firefox : chromium),
@@ -53,6 +53,12 @@ export async function openLab(t, hash = "", {width = 1366, height = 768, touch, 
     assert.deepEqual(errors, []);
   });
   page.setDefaultTimeout(60_000);
+  return page;
+}
+
+/** Opens the lab in a tab of its own. `prepare` runs in the page before the lab does. */
+export async function openLab(t, hash = "", {width = 1366, height = 768, touch, prepare} = {}) {
+  const page = await openTab(t);
   await page.setViewport({width, height, ...(touch && {hasTouch: true})});
   if (prepare) await page.evaluateOnNewDocument(prepare);
   await page.goto(labUrl + hash);
