@@ -70,6 +70,9 @@ class PredictOnAPipe(LiveTest):
             ("m", "x,y\n", rows, ()), ("m", "", rows, ()),
             ("m", "x,y\n", rows, ("--annotate", "-")),
             ("m", "x,y\n", rows, ("--distances", "-")), ("gmm", "", rows, ("--memberships", "-")),
+            ("m", "x,y\n", ["NA,NA\n", "40,1\n"], ()), ("m", "", ["1,5\n", "40,05\n"], ()),
+            ("m", "", ["1,\n", "40,1\n", "0,1\n"], ("--missing", "drop")),
+            ("m", "x,y\n", ["1\n", "40,1\n", "0,1\n"], ("--bad-rows", "skip")),
             ("m", "note;y;x\n", ["7;40;1\n", "a b;0;39.5\n"], ()),
             ("m", "x,y\n", ["NA,1\n", "40,1\n"], ("--missing", "drop"))])))
 

@@ -13,6 +13,9 @@ bool records_open(records *r, source *input, io_error *error) {
     if (!r->buffer) return io_fail_memory(error);
     span start;
     size_t got = 0;
+    if (!source_peek(input, 1, &start, error)) return false;
+    if (start.length == 0 || start.text[0] != BYTE_ORDER_MARK[0])
+        return true; /* a row may be short */
     return source_peek(input, strlen(BYTE_ORDER_MARK), &start, error) &&
            (!span_starts(start, BYTE_ORDER_MARK) ||
             source_read(input, r->buffer, strlen(BYTE_ORDER_MARK), &got, error));
