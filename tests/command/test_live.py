@@ -184,6 +184,13 @@ class StreamLabels(LiveTest):
         self.assertEqual(sorted(labels[:3]), [0, 1, 2])
         np.testing.assert_array_equal(labels[-900:], np.tile(labels[:3], 300))
 
+    def test_a_sorted_table_is_warned_of(self):
+        rows = make_rows(15000)
+        for table, count in ((rows, 0), (rows[nearest(rows, MEANS).argsort()], 1)):
+            np.save("rows.npy", table)
+            warnings = self.stream("rows.npy", "--labels", "l.npy").stderr
+            self.assertEqual(warnings.count("the clusters moved"), count)
+
     def test_checkpoints_keep_the_numbers_and_every_input_row_gets_a_label(self):
         rows = make_rows(6000)
         lines = lines_of(rows)

@@ -71,18 +71,26 @@ void far_rows_close(far_rows *f) {
     *f = (far_rows){0};
 }
 
+static bool is_far(const far_rows *f, size_t j, double value) {
+    return value < f->low[j] || value > f->high[j];
+}
+
+/* The row's first such column, or the count of columns. */
+static size_t find_far_value(const far_rows *f, const glc_matrix *rows, size_t i) {
+    const glc_matrix row = matrix_part(rows, i, 1);
+    size_t j = 0;
+    while (j < row.d && !is_far(f, j, matrix_value(&row, 0, j))) j++;
+    return j;
+}
+
 void far_rows_count(far_rows *f, const glc_matrix *rows, const int32_t *labels) {
     for (size_t i = 0; f->low && i < rows->n; i++) {
-        for (size_t j = 0; labels[i] >= 0 && j < rows->d; j++) {
-            const double value = matrix_value(rows, i, j);
-            if (!(value < f->low[j] || value > f->high[j])) continue;
-            if (f->count++ > 0) break;
-            f->first.row = f->input->rows - rows->n + i + 1;
-            f->first.line = table_line(f->input->source, i);
-            f->first.column = j;
-            f->first.value = value;
-            break;
-        }
+        const size_t j = find_far_value(f, rows, i);
+        if (j == rows->d || labels[i] < 0 || f->count++ > 0) continue;
+        f->first.row = f->input->rows - rows->n + i + 1;
+        f->first.line = table_line(f->input->source, i);
+        f->first.column = j;
+        f->first.value = matrix_value(rows, i, j);
     }
 }
 

@@ -6,12 +6,12 @@ static size_t start_of(const cell_store *s, size_t cell) {
     return cell > 0 ? s->ends[cell - 1] : 0;
 }
 
-bool cell_store_add(cell_store *s, const span *cells, io_error *error) {
+bool cell_store_add(cell_store *s, const span *cells, span object, io_error *error) {
     const size_t first = s->rows * s->width;
     if (!array_reserve(&s->ends, &s->end_capacity, first + s->width, sizeof *s->ends, error))
         return false;
     for (size_t j = 0; j < s->width; j++) {
-        const span cell = cells ? cells[j] : span_of("");
+        const span cell = !cells ? span_of("") : j + 1 < s->width ? cells[j] : object;
         const size_t start = start_of(s, first + j);
         if (!array_reserve(&s->text, &s->text_capacity, start + cell.length + 1, 1, error))
             return false;

@@ -5,7 +5,8 @@
 #include "command/base/error.h"
 #include "command/base/span.h"
 
-/* Set `width`, and leave the rest zero. Setting `rows` to 0 empties it. */
+/* A row is its cells and then its table_object(), so set `width` to one more than the columns, and
+ * leave the rest zero. Setting `rows` to 0 empties it. */
 typedef struct cell_store {
     size_t width, rows;
     char *text;
@@ -14,7 +15,7 @@ typedef struct cell_store {
 } cell_store;
 
 /* NULL `cells` add a row of empty ones. */
-bool cell_store_add(cell_store *s, const span *cells, io_error *error);
+bool cell_store_add(cell_store *s, const span *cells, span object, io_error *error);
 
 /* Fills `width` cells, which are valid until the next row is added, and returns them.
  * For a row whose cells are all empty it returns NULL. */

@@ -7,6 +7,7 @@
 #include "command/commands/stream/labeler.h"
 
 #include "command/base/console.h"
+#include "command/base/numbers.h"
 #include "command/commands/stream/answer.h"
 #include "command/job/annotation.h"
 #include "command/job/bad_rows.h"
@@ -30,6 +31,7 @@ struct labeler {
     double *values;         /* all NaN for a row that gets -1 */
     double *weights, *distances;
     int32_t *found;
+    uint64_t *sizes; /* the labels given, for each cluster */
     cell_store text;
     span *cells;        /* scratch for one row */
     double cost;        /* of the rows labelled */
@@ -62,13 +64,14 @@ bool labeler_begin(stream_run *r, io_error *error) {
     labeler *l = r->labeler;
     if (!l) return true;
     l->capacity = batch_rows(r->info->options);
-    l->text.width = table_column_count(r->input.source);
+    l->text.width = table_column_count(r->input.source) + 1;
     l->values = malloc(l->capacity * r->input.d * sizeof *l->values);
     l->weights = malloc(l->capacity * sizeof *l->weights);
     l->distances = malloc(l->capacity * sizeof *l->distances);
     l->found = malloc(l->capacity * sizeof *l->found);
     l->cells = malloc(l->text.width * sizeof *l->cells);
-    if (!l->values || !l->weights || !l->distances || !l->found || !l->cells)
+    l->sizes = calloc(r->info->options->k, sizeof *l->sizes);
+    if (!l->sizes || !l->values || !l->weights || !l->distances || !l->found || !l->cells)
         return io_fail(error, "out of memory");
     return (!l->labels.out || array_begin_uncounted(&l->labels, error)) &&
            (!l->annotated ||
@@ -96,7 +99,8 @@ bool labeler_hold(stream_run *r, const chunk *p, size_t first, size_t n, bool us
         else
             clear_row(r, l->count);
         if (!l->annotated) continue;
-        if (!cell_store_add(&l->text, cell_store_get(&p->text, i, l->cells), error)) return false;
+        const span *cells = cell_store_get(&p->text, i, l->cells);
+        if (!cell_store_add(&l->text, cells, l->cells[l->text.width - 1], error)) return false;
     }
     return true;
 }
@@ -175,6 +179,8 @@ bool labeler_flush(stream_run *r, io_error *error) {
     l->waited = 0;
     l->labels.rows += rows.n;
     if (!library_check(r->ctx, find_labels(r, &rows), r->input.path, error)) return false;
+    for (size_t i = 0; i < rows.n; i++)
+        if (l->found[i] >= 0) l->sizes[l->found[i]]++;
     console_clear_progress();
     return (!l->labels.out || array_append(&l->labels, l->found, rows.n, error)) &&
            (!l->annotated || annotate(r, rows.n, error));
@@ -188,11 +194,30 @@ bool labeler_keep_up(stream_run *r, double waited, io_error *error) {
     return !l->is_slow || labeler_flush(r, error);
 }
 
+/* The counts can be compared only if the final clusters stand for just the rows labelled. */
+static void warn_of_outdated_labels(const stream_run *r) {
+    const glc_result *c = r->clusters;
+    uint64_t labelled = 0;
+    uint64_t surplus = 0;
+    for (size_t i = 0; i < c->k; i++) {
+        const uint64_t size = r->labeler->sizes[i];
+        labelled += size;
+        surplus += size > c->sizes[i] ? size - c->sizes[i] : 0;
+    }
+    if (labelled != c->n || labelled < BATCH_ROWS || 10 * surplus < labelled) return;
+    console_warningf("%s: the clusters moved while the rows came, as they do in a sorted table, so "
+                     "%s or more now belong to another cluster than their label says. 'glcluster "
+                     "predict' with this run's --model labels all rows by the final clusters",
+                     input_name(r->input.path), counted(surplus, "row").text);
+}
+
 bool labeler_end(stream_run *r, io_error *error) {
     labeler *l = r->labeler;
-    return !l ||
-           (labeler_flush(r, error) && (!l->labels.out || array_end_uncounted(&l->labels, error)) &&
-            (!l->annotated || annotation_end(&l->annotation, error)));
+    if (!l) return true;
+    if (!labeler_flush(r, error)) return false;
+    warn_of_outdated_labels(r);
+    return (!l->labels.out || array_end_uncounted(&l->labels, error)) &&
+           (!l->annotated || annotation_end(&l->annotation, error));
 }
 
 void labeler_free(stream_run *r) {
@@ -204,6 +229,7 @@ void labeler_free(stream_run *r) {
     free(l->weights);
     free(l->distances);
     free(l->found);
+    free(l->sizes);
     free(l->cells);
     free(l);
 }

@@ -56,8 +56,9 @@ static void move_on(bookmark *place, const table_batch *batch, size_t i) {
 static bool add_row(row_queue *q, const table_batch *batch, size_t i, io_error *error) {
     chunk *p = q->filling;
     const span *cells = NULL;
+    const span object = batch && q->wants_cells ? table_object(q->source, i) : span_of("");
     if (q->wants_cells && ((batch && !table_cells(q->source, i, &cells, error)) ||
-                           !cell_store_add(&p->text, cells, error)))
+                           !cell_store_add(&p->text, cells, object, error)))
         return false;
     move_on(&q->sent, batch, i);
     if (batch && batch->weights) p->weights[p->rows.n] = batch->weights[i];
@@ -160,7 +161,7 @@ static void *read_all(void *user) {
 static bool make_chunk(row_queue *q, size_t index) {
     chunk *p = &q->chunks[index];
     p->rows = (glc_matrix){.values = malloc(q->capacity * q->d * sizeof(double)), .d = q->d};
-    p->text.width = table_column_count(q->source);
+    p->text.width = table_column_count(q->source) + 1;
     p->tags = malloc(q->capacity * sizeof *p->tags);
     q->weights[index] = malloc(q->capacity * sizeof(double));
     return p->rows.values && p->tags && q->weights[index];
