@@ -136,7 +136,8 @@ static void choose_bins(distribution *c, size_t groups, const weighted *x, size_
 
 static void fill_bins(const distribution *c, spread *of, const weighted *x, size_t n) {
     for (size_t i = 0; i < n; i++) {
-        const double at = (x[i].value - c->low) / (c->high - c->low) * (double)c->bin_count;
+        /* A value on an edge, as round ones often are, belongs above it however this rounds. */
+        const double at = (x[i].value - c->low) / (c->high - c->low) * (double)c->bin_count + 1e-9;
         of->bins[at >= 1 ? (size_t)fmin(at, (double)c->bin_count - 1) : 0] += x[i].weight;
     }
 }
