@@ -27,7 +27,7 @@ bool mixes_count(const details *d, mix_tally *t, span cell, int32_t label, io_er
 bool mixes_add(details *d, const mix_tally *t, const char *name, io_error *error) {
     if (!mix_tally_is_mix(t)) return true;
     if (d->mix_count < DETAIL_COLUMNS)
-        return mix_tally_finish(t, name, DETAIL_VALUES, &d->mixes[d->mix_count++], error);
+        return mix_tally_finish(t, name, MIX_VALUES, &d->mixes[d->mix_count++], error);
     d->mixes_omitted++;
     return true;
 }

@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { OVERVIEW_TERMS = 6, CARD_TERMS = 30, CARD_DOCUMENTS = 10 };
+enum { OVERVIEW_TERMS = 10, CARD_TERMS = 30, CARD_DOCUMENTS = 10 };
 
 typedef struct subject {
     const job *job;
@@ -37,15 +37,17 @@ static void write_lead(report_page *r, const subject *s) {
 static void describe_topic(report_page *r, size_t cluster, const void *user) {
     const subject *s = user;
     const ranking *terms = &s->found->topics[cluster].terms;
-    for (size_t t = 0; t < terms->count && t < OVERVIEW_TERMS; t++)
-        PAGE_PUT(&r->page, t ? ", <bdi>{}</bdi>" : "<bdi>{}</bdi>", word_of(s, &terms->at[t]).text);
+    const size_t count = terms->count < OVERVIEW_TERMS ? terms->count : OVERVIEW_TERMS;
+    for (size_t t = 0; t < count; t++)
+        PAGE_PUT(&r->page, "<bdi>{}</bdi>{}", word_of(s, &terms->at[t]).text,
+                 t + 1 < count ? "," : "");
 }
 
 static void write_terms(report_page *r, const subject *s, size_t cluster) {
     const ranking *terms = &s->found->topics[cluster].terms;
     if (terms->count == 0) return;
     PAGE_PUT(&r->page, "<table>");
-    REPORT_HEADINGS(r, "Word", ">Here", "Share of documents", ">All");
+    REPORT_HEADINGS(r, "Word", ">Here", "Share", ">All");
     for (size_t t = 0; t < terms->count && t < CARD_TERMS; t++) {
         const struct ranked *one = &terms->at[t];
         PAGE_PUT(&r->page, "<tr><th scope=\"row\">{}</th><td class=\"n\">{}</td><td class=\"b\">",
@@ -114,7 +116,7 @@ static bool write_truth(report_page *r, const subject *s, io_error *error) {
     const job *j = s->job;
     const labeling *truth = &j->input.classes;
     const bool is_subfolder = s->documents->corpus.is_folder && !truth->is_file;
-    const report_truth known = {.source = is_subfolder     ? "the subfolders"
+    const report_truth known = {.source = is_subfolder     ? "subfolder"
                                           : truth->is_file ? os_base_name(input_name(truth->source))
                                                            : truth->source,
                                 .n = j->result->n,
