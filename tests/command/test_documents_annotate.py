@@ -121,6 +121,9 @@ class Annotate(CommandTest):
         self.write("t.json", "[" + ",\n".join(lines) + "]")
         done = self.kmeans("t.json", *FIT[:4], "--columns", "at", "--annotate", "-", "--model", "m")
         self.assertEqual(done.stdout, "".join(written))
+        done = self.glcluster("stream", "t.json", "-k", 1, "--engine", "cpu", "--columns", "at",
+                              "--annotate", "-")
+        self.assertEqual(done.stdout, "".join(written).replace(":1}", ":0}"))
         self.assertEqual(0, self.converse(["--annotate", "-"],
                                           *zip([line + "\n" for line in lines], written)))
         self.write("t.json", '{"rows": [{"x": 1, "t": "a"}, {"x": 5, "t": "b"}]}')

@@ -241,7 +241,8 @@ bool annotation_append_row(cell_writer *w, const table *t, const span *cells, in
                            io_error *error) {
     annotation a = annotation_of(t);
     attach(&a, w);
-    return put_row(&a, cells, span_of(""), label, error);
+    return put_row(&a, cells, cells && a.copies_objects ? cells[a.width] : span_of(""), label,
+                   error);
 }
 
 bool annotation_append(cell_writer *w, table *t, const int32_t *labels, size_t count,
