@@ -84,6 +84,12 @@ class Notation(ColumnTest):
         self.assertEqual(self.labels("predict", "m", "-", input="x,y\n9.100,0.5\n9100.5,0\n"),
                          [fitted[0], fitted[2]])
 
+    def test_a_bad_row_does_not_change_how_a_feed_is_read(self):
+        fitted = self.labels("kmeans", "grouped.tsv", "-k", 2, "--thousands", ".", "--model", "m")
+        feed = "x\ty\n1.100\t1\n9.100\toops\n9.100\t1\n"
+        self.assertEqual(self.labels("predict", "m", "-", "--bad-rows", "skip", input=feed),
+                         [fitted[0], -1, fitted[2]])
+
     def test_a_guessed_mark_settles_what_a_few_rows_leave_open(self):
         for mark in ".,":
             self.write("a.csv", "x;y\n0.5;1\n900.5;1\n".replace(".", mark))

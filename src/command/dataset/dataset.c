@@ -51,7 +51,7 @@ bool dataset_open(dataset *input, const char *path, table_options options, label
     if (!input->used) return io_fail(error, "out of memory");
     for (size_t j = 0; j < input->d; j++) input->used[input->numbers[j] - 1] = true;
     if (!table_coding(input->source)) return true;
-    input->categories = calloc(input->d, sizeof *input->categories);
+    input->categories = calloc(input->d + 1, sizeof *input->categories);
     if (!input->categories) return io_fail(error, "out of memory");
     for (size_t j = 0; j < input->d; j++)
         if (table_feature_value(input->source, j)) input->categories[j] = input->numbers[j];

@@ -198,6 +198,19 @@ static bool go_back(table *t, io_error *error) {
     return source_replay(t->input, error);
 }
 
+/* Whether the first rows read without a fault. A stream's first batch ends before one, so it is
+ * asked for a second, unless that would mean waiting. */
+static bool try_reading(table *t, table_options options, bool *reads, io_error *error) {
+    io_error unheard = {0};
+    table_batch batch;
+    options.note = NULL;
+    *reads =
+        open_pass(t, &options, &unheard) && choose_columns(t, &unheard) &&
+        reading_next(&t->job, &batch, &unheard) &&
+        (!options.streaming || source_is_late(t->input) || reading_next(&t->job, &batch, &unheard));
+    return go_back(t, error);
+}
+
 /* "1.100" could be read either way, so the fit's way holds wherever it can. */
 static bool try_fitted_marks(table *t, io_error *error) {
     const number_marks marks = t->options.fitted_marks;
@@ -212,19 +225,21 @@ static bool try_fitted_marks(table *t, io_error *error) {
     table_options trial = t->options;
     trial.decimal = t->decimal;
     trial.thousands = marks.thousands ? t->thousands : NULL;
-    trial.note = NULL;
-    io_error unused;
-    table_batch batch;
-    if (open_pass(t, &trial, &unused) && read_ahead(t, &batch)) {
-        t->options.decimal = trial.decimal;
-        t->options.thousands = trial.thousands;
-        if (marks.thousands)
-            io_note(&t->options,
-                    "%s: took '%c' to group digits, as in the fit; --decimal and "
-                    "--thousands override this",
-                    t->job.file, marks.thousands);
-    }
-    return go_back(t, error);
+    bool fits = false;
+    bool has_own_way = true;
+    if (!try_reading(t, trial, &fits, error)) return false;
+    /* A stream may go on behind a bad row, which says nothing of its marks. */
+    if (!fits && t->options.streaming && !try_reading(t, t->options, &has_own_way, error))
+        return false;
+    if (!fits && has_own_way) return true;
+    t->options.decimal = trial.decimal;
+    t->options.thousands = trial.thousands;
+    if (marks.thousands)
+        io_note(&t->options,
+                "%s: took '%c' to group digits, as in the fit; --decimal and --thousands override "
+                "this",
+                source_name(t->input), marks.thousands);
+    return true;
 }
 
 /* Opens the pass again afterwards, without repeating its notes. */
@@ -295,9 +310,12 @@ static bool take_census(table *t, io_error *error) {
     options.allow_missing = true;
     held_notes_drop(&t->notes);
     coding_free(&t->coding);
-    if (!go_back(t, error) || !source_keep(t->input, error) || !open_pass(t, &options, error) ||
-        !choose_columns(t, error) || !census_take(&t->job, &t->options, &t->coding, error))
-        return false;
+    return go_back(t, error) && source_keep(t->input, error) && open_pass(t, &options, error) &&
+           choose_columns(t, error) && census_take(&t->job, &t->options, &t->coding, error);
+}
+
+/* Without numbers, only the census can show that the first line is no header. */
+static bool recheck_header(table *t, io_error *error) {
     if (t->content == CONTENT_NUMBERS || t->options.header ||
         !census_doubts_header(&t->coding, &t->job.columns))
         return true;
@@ -315,7 +333,7 @@ static bool begin_with_categories(table *t, io_error *error) {
     t->options.categories = CATEGORIES_ONEHOT;
     t->takes_census = true;
     *error = (io_error){0};
-    if (!take_census(t, error)) return false;
+    if (!take_census(t, error) || !recheck_header(t, error)) return false;
     t->takes_census = false;
     if (asked.categories == CATEGORIES_AUTO && t->coding.count == 0) {
         t->options = asked;
