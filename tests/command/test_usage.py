@@ -47,7 +47,6 @@ class Mistakes(CommandTest):
         self.refuses([*self.fine, "-o", "out.csv"], 2, "no option -o", "--labels OUT")
         self.refuses([*self.fine, "--n-clusters", 2], 2, "did you mean -k?")
         self.refuses([*self.fine, "--engine", "gpu"], 2, "raster and compute run on the GPU")
-        self.refuses(["stream", "in.csv", "--labels", "out.csv"], 2, "glcluster predict")
 
     def test_an_option_of_another_command(self):
         self.refuses([*self.fine, "--sigma", 1], 2, "kmeans has no option --sigma")

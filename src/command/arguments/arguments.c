@@ -123,12 +123,10 @@ static const struct {
     const char *flag;
     option_id instead;
     const char *advice;
-} guesses[] = {
-    {"-o", OPTION_LABELS, "each output has its own, as in --labels OUT"},
-    {"--output", OPTION_LABELS, "each output has its own, as in --labels OUT"},
-    {"--labels", OPTION_MODEL, "save a --model, and 'glcluster predict' gives the labels"},
-    {"--clusters", OPTION_K, "did you mean -k?"},
-    {"--n-clusters", OPTION_K, "did you mean -k?"}};
+} guesses[] = {{"-o", OPTION_LABELS, "each output has its own, as in --labels OUT"},
+               {"--output", OPTION_LABELS, "each output has its own, as in --labels OUT"},
+               {"--clusters", OPTION_K, "did you mean -k?"},
+               {"--n-clusters", OPTION_K, "did you mean -k?"}};
 
 static bool fail_unknown(const command *cmd, const char *argument, io_error *error) {
     char flag[64];

@@ -191,6 +191,17 @@ static bool keep_empty_rows(delimited_reader *r, size_t i) {
     return fit;
 }
 
+/* True if there are rows to deliver before the fault of record `i` is told. */
+static bool refuse_row(delimited_reader *r, size_t i, io_error *error) {
+    if (r->job->options.answers_rows && r->empty_rows > 0) keep_empty_rows(r, i);
+    if (reading_defers_fault(r->job)) return true;
+    if (r->top.rest.text && r->statuses[i] == ROW_FAULTY)
+        advice_add(r->job, &r->given, r->top, error);
+    r->top = (cursor){0}; /* a stream may skip many rows */
+    r->judged++;
+    return false;
+}
+
 /* Closes the gaps that blank lines and comments left, up to the first fault. */
 static bool keep_rows(delimited_reader *r, io_error *error) {
     size_t *kept = &r->job->batch.rows;
@@ -217,17 +228,7 @@ static bool keep_rows(delimited_reader *r, io_error *error) {
                 span_after(r->layout.text.next.rest, r->layout.text.next.rest.length);
             r->judged = r->parsed;
             return true;
-        case REFUSE:
-            if (r->job->options.streaming && r->empty_rows > 0) { /* they come first */
-                keep_empty_rows(r, i);
-                return true;
-            }
-            if (reading_defers_fault(r->job)) return true;
-            if (r->top.rest.text && r->statuses[i] == ROW_FAULTY)
-                advice_add(r->job, &r->given, r->top, error);
-            r->top = (cursor){0}; /* a stream may skip many rows */
-            r->judged++;
-            return false;
+        case REFUSE: return refuse_row(r, i, error);
         }
         if (r->empty_rows > 0 && !keep_empty_rows(r, i)) return true;
         totals_add(&r->above, target(r, i).features);
