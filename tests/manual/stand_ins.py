@@ -62,5 +62,7 @@ def make(folder):
         files(folder, random)
     for name in ("mine", "theirs", "one", "all", "checks"):
         shutil.copy(ROOT / "bench/results/llvmpipe-mesa22.bench.json", folder / f"{name}.json")
+    shutil.copy(ROOT / "tests/command/pictures/baseline.jpg", folder / "photo.jpg")
+    shutil.copy(ROOT / "docs/wine.png", folder / "other.png")
     for name in ("bench/results", "datasets", "examples", "shaders"):
         shutil.copytree(ROOT / name, folder / name)

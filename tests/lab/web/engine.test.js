@@ -73,6 +73,11 @@ test("the engine", async (t) => {
     assert.match(notes.join(), /left out 1 row with missing values/);
   });
 
+  await t.test("refuses a picture by name", async () => {
+    const {message} = await call("readTable", [...readFileSync(join(root, "docs/wine.png"))]);
+    assert.match(message, /this is a PNG picture/);
+  });
+
   await t.test("takes a request that is larger than its stack", async () => {
     const {iterations} = await call("fit", {rows: [[0], [1]], k: 2, title: "x".repeat(3e6)});
     assert.ok(iterations >= 1);
