@@ -5,7 +5,9 @@
 #include "command/commands/stream/intake.h"
 #include "command/commands/stream/labeler.h"
 #include "command/commands/stream/report.h"
+#include "command/commands/stream/row_sample.h"
 #include "command/dataset/model_file.h"
+#include "command/report/report.h"
 #include "command/runtime/checkpoint_file.h"
 #include "command/runtime/json.h"
 #include "command/runtime/library.h"
@@ -48,6 +50,7 @@ static bool plan_outputs(stream_run *r, io_error *error) {
     if (!labeler_plan(r, error) ||
         !array_plan(r->outputs, "--centers", s->centers, &r->centers, error) ||
         !array_plan(r->outputs, "--summaries", s->summaries, &r->summaries, error) ||
+        !report_plan(r->outputs, s->report, &r->report, error) ||
         !model_file_plan(r->outputs, s->model, &r->model, error) || !checkpoint_plan(r, error))
         return false;
     return json_check_stdout(s, r->outputs, error) &&
@@ -123,6 +126,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
                     checkpoint_restore(&r, error) && intake_run(&r, error) && report_end(&r, error);
     checkpoint_file_unlock();
     labeler_free(&r);
+    row_sample_free(&r);
     free(r.numbered);
     glc_result_destroy(r.clusters);
     glc_stream_destroy(r.stream);
@@ -163,7 +167,7 @@ const command stream_command = {
         OWN_GROUP("Method", OPTION_K, OPTION_METHOD, OPTION_BLOCK, OPTION_BETA, OPTION_HORIZON,
                   OPTION_WINDOW, OPTION_THRESHOLD, OPTION_RESTARTS),
         OWN_GROUP("Output", OPTION_LABELS, OPTION_ANNOTATE, OPTION_EVERY, OPTION_CENTERS,
-                  OPTION_SUMMARIES, OPTION_MODEL, OPTION_JSON, OPTION_QUIET),
+                  OPTION_SUMMARIES, OPTION_MODEL, OPTION_REPORT, OPTION_JSON, OPTION_QUIET),
         OWN_GROUP("Long runs", OPTION_CHECKPOINT, OPTION_CHECKPOINT_EVERY, OPTION_RESUME,
                   OPTION_CONTINUE, OPTION_BAD_ROWS),
         &input_options, &text_options, &running_options),
@@ -173,6 +177,8 @@ const command stream_command = {
             "file; - is standard output. A dropped or skipped row gets -1."},
         {OPTION_CATEGORIES, .help = "A stream cannot know a column's values beforehand, so onehot "
             "is refused."},
+        {OPTION_REPORT, .help = "At the end or at Ctrl-C, write one offline page that describes the "
+            "clusters from a sample of up to 10,000 rows."},
         {OPTION_METHOD, .preset = "stream"},
         {OPTION_RESTARTS, .preset = "10"}),
     .run = run,

@@ -7,6 +7,7 @@
 #include "command/commands/stream/checkpoint.h"
 #include "command/commands/stream/labeler.h"
 #include "command/commands/stream/report.h"
+#include "command/commands/stream/row_sample.h"
 #include "command/dataset/advice.h"
 #include "command/runtime/library.h"
 
@@ -41,7 +42,8 @@ static bool advance(intake *in, size_t rows, bool usable, io_error *error) {
     in->next += rows;
     in->run->taken.rows += rows;
     in->run->taken.fingerprint = in->chunk->tags[in->next - 1].fingerprint;
-    return labeler_hold(in->run, in->chunk, in->next - rows, rows, usable, error);
+    return (!usable || row_sample_take(in->run, in->chunk, in->next - rows, rows, error)) &&
+           labeler_hold(in->run, in->chunk, in->next - rows, rows, usable, error);
 }
 
 /* Only the first few faults are told, and only theirs need be true. */
@@ -283,7 +285,9 @@ bool intake_run(stream_run *r, io_error *error) {
         if (error->bad_row) advise_on_bad_row(r, false, error);
         return false;
     }
-    if (!labeler_begin(r, error) || !checkpoint_begin_input(r, error)) return false;
+    if (!labeler_begin(r, error) || !checkpoint_begin_input(r, error) ||
+        !row_sample_begin(r, error))
+        return false;
     row_request request = request_rows(r);
     request.wants_taken = r->labeler != NULL;
     request.wants_cells = r->wants_cells;

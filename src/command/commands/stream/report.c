@@ -5,6 +5,8 @@
 #include "command/commands/stream/answer.h"
 #include "command/commands/stream/checkpoint.h"
 #include "command/commands/stream/labeler.h"
+#include "command/commands/stream/page.h"
+#include "command/commands/stream/row_sample.h"
 #include "command/dataset/model_file.h"
 #include "command/job/json_report.h"
 #include "command/job/summary.h"
@@ -36,8 +38,8 @@ static void warn_of_fewer_clusters(const stream_run *r, const glc_result *c) {
 }
 
 static const double *radii_of(const glc_result *clusters) {
-    const glc_stream_details *details = clusters->details;
-    return details ? details->radii : NULL;
+    const glc_stream_details *own = clusters->details;
+    return own ? own->radii : NULL;
 }
 
 static json_t *json_of_clusters(const glc_result *c, uint64_t hash) {
@@ -148,6 +150,7 @@ static void print_summary(FILE *to, const stream_run *r, const glc_result *c) {
             counted(c->n, "row").text, c->inertia, r->was_interrupted ? ", when interrupted" : "");
     fprintf(to, "Time      %.3f s, of which waiting for rows %.3f s and clustering %.3f s\n",
             console_clock(), r->read_seconds, r->fit_seconds);
+    if (row_sample_profile(r)) summary_print_profiles(to, row_sample_profile(r));
     summary_print_clusters(to, c, r->input.names, r->centers != NULL);
 }
 
@@ -176,5 +179,6 @@ bool report_end(stream_run *r, io_error *error) {
     if (!library_check(r->ctx, status, r->input.path, error)) return false;
     warn_of_fewer_clusters(r, r->clusters);
     return labeler_end(r, error) && (!numbers_must_last(r) || checkpoint_save(r, error)) &&
-           write_files(r, r->clusters, error) && print_end(r, r->clusters, error);
+           write_files(r, r->clusters, error) && row_sample_describe(r, r->clusters, error) &&
+           stream_page_write(r, r->clusters, error) && print_end(r, r->clusters, error);
 }
