@@ -396,6 +396,7 @@ FUNCTIONS: dict[str, list[Any]] = {
     "glc_stream_skip": [None, c_void_p, c_uint64],
     "glc_stream_query_init": [None, c_void_p, c_size_t],
     "glc_stream_clusters": [c_int, c_void_p, c_void_p, c_void_p],
+    "glc_stream_renumber": [c_int, c_void_p, c_void_p, c_void_p],
     "glc_stream_describe": [POINTER(StreamInfo), c_void_p],
     "glc_stream_save": [c_size_t, c_void_p, c_void_p, c_size_t],
     "glc_stream_load": [c_int, c_void_p, c_void_p, c_size_t, c_void_p],
