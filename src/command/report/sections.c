@@ -106,11 +106,12 @@ static void explain_axes(report_page *r, const report_plot *plot) {
         const double shown = x->variance_share + y->variance_share + 1e-12;
         PAGE_PUT(p,
                  "<p>A page has only two directions, so each axis is a blend of columns, called a "
-                 "principal component. Together the two show <strong>{}</strong> of the variation "
-                 "between {}s.{}</p>",
-                 share_text(shown).text, r->noun,
-                 shown < 0.75 ? " Clusters that overlap here may still differ in what is not shown."
-                              : "");
+                 "principal component.");
+        PAGE_PUT(p, "Together the two show <strong>{}</strong> of the variation between {}s.",
+                 share_text(shown).text, r->noun);
+        if (shown < 0.75)
+            PAGE_PUT(p, "Clusters that overlap here may still differ in what is not shown.");
+        PAGE_PUT(p, "</p>");
         write_component(r, x, "Left to right", "on the right", "on the left");
         write_component(r, y, "Bottom to top", "at the top", "at the bottom");
     }
@@ -294,16 +295,40 @@ static void write_curve_table(report_page *r, const report_curve *curve) {
     PAGE_PUT(&r->page, "</table></details>");
 }
 
+static void explain_curve(report_page *r, const report_curve *curve) {
+    page *p = &r->page;
+    PAGE_PUT(p, "<p>Every number of clusters from {} to {} was tried, and given a score ({}).",
+             report_number(curve->k[0]).text, report_number(curve->k[curve->count - 1]).text,
+             curve->score);
+    PAGE_PUT(p, "{} is better.</p><p>", curve->lower_is_better ? "Lower" : "Higher");
+    if (!isfinite(curve->values[curve->chosen]))
+        PAGE_PUT(p, "No score was defined, so the smallest number was kept.");
+    else if (curve->chosen_is_best)
+        PAGE_PUT(p, "The ring marks the best score.");
+    else
+        PAGE_PUT(p, "The ring marks the choice. Another number scores better here, but a second "
+                    "check of the clusters overruled it.");
+    if (curve->count > 1 && curve->chosen == curve->count - 1)
+        PAGE_PUT(p,
+                 "It is the largest number that was tried, so more clusters may do better still.");
+    PAGE_PUT(p, "The rest of this page describes that choice.</p>");
+}
+
 bool report_curve_section(report_page *r, const report_curve *curve, io_error *error) {
-    enum { MOST_MARKERS = 40 };
+    enum { MOST_MARKERS = 40, MOST_POINTS = 1000 };
     const uint64_t k = (uint64_t)curve->k[curve->chosen];
     char text[128];
     snprintf(text, sizeof text, "chosen: %s", counted(k, "cluster").text);
-    const chart_series series = {.n = curve->count,
-                                 .x = curve->k,
-                                 .y = curve->values,
-                                 .style = curve->count > MOST_MARKERS ? CHART_LINE
-                                                                      : CHART_LINE_AND_MARKERS};
+    /* Of a very long range, evenly spaced points are drawn, and the chosen one is among them. */
+    const size_t stride = (curve->count + MOST_POINTS - 1) / MOST_POINTS;
+    double x[MOST_POINTS];
+    double y[MOST_POINTS];
+    chart_series series = {.x = x, .y = y};
+    for (size_t i = curve->chosen % stride; i < curve->count; i += stride) {
+        x[series.n] = curve->k[i];
+        y[series.n++] = curve->values[i];
+    }
+    if (series.n > MOST_MARKERS) series.style = CHART_LINE;
     const chart_mark mark = {(double)k, curve->values[curve->chosen], text};
     const chart_panel panel = {.x = {.label = "Number of clusters", .integers = true},
                                .y = {.label = curve->score},
@@ -318,18 +343,8 @@ bool report_curve_section(report_page *r, const report_curve *curve, io_error *e
     PAGE_PUT(&r->page, "<div class=\"split\"><figure>");
     report_picture(r, &image, "A curve of the score against the number of clusters.");
     picture_destroy(&image);
-    PAGE_PUT(&r->page,
-             "</figure><div><p>Every number of clusters from {} to {} was tried, and given a score "
-             "({}). {} is better.</p><p>{} {} The rest of this page describes that choice.</p>",
-             report_number(curve->k[0]).text, report_number(curve->k[curve->count - 1]).text,
-             curve->score, curve->lower_is_better ? "Lower" : "Higher",
-             !isfinite(mark.y)       ? "No score was defined, so the smallest number was kept."
-             : curve->chosen_is_best ? "The ring marks the best score."
-                                     : "The ring marks the choice. Another number scores better "
-                                       "here, but a second check of the clusters overruled it.",
-             curve->count > 1 && curve->chosen == curve->count - 1
-                 ? "It is the largest number that was tried, so more clusters may do better still."
-                 : "");
+    PAGE_PUT(&r->page, "</figure><div>");
+    explain_curve(r, curve);
     write_curve_table(r, curve);
     PAGE_PUT(&r->page, "</div></div>");
     return true;

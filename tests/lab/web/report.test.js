@@ -43,7 +43,7 @@ test("a report loads nothing, keeps text as text, and fits a phone and a sheet",
     const clipped = await page.$$eval("main :not(svg *)", (all, right) => all
       .filter((element) => element.getBoundingClientRect().right > right + 1
         || (element.clientWidth > 0 && element.scrollWidth > element.clientWidth + 1))
-      .map((element) => element.outerHTML.slice(0, 80)), width);
+      .map((element) => `${element.tagName} ${element.textContent.slice(0, 60)}`), width);
     assert.deepEqual(clipped, [], `${media} at ${width}`);
   }
 });
