@@ -52,7 +52,7 @@ static void judge_separation(report_page *r, double silhouette) {
     if (isnan(silhouette)) return;
     const char *verdict = silhouette > 0.7    ? "The clusters stand clearly apart."
                           : silhouette > 0.5  ? "The clusters stand fairly well apart."
-                          : silhouette > 0.25 ? "The clusters touch, so a row near a border could "
+                          : silhouette > 0.25 ? "Some clusters touch, so a row near a border could "
                                                 "belong to either side."
                                               : "The clusters overlap a good deal, so read them as "
                                                 "tendencies rather than as separate kinds.";
