@@ -99,7 +99,10 @@ class Annotate(CommandTest):
                          [{"document": f"{i}.txt", "cluster": n} for i, n in enumerate(LABELS)])
 
     def test_batches_stay_in_step(self):
-        self.write("t.csv", table([["id", "text"]] + list(enumerate(TEXTS * 1300))))
+        # The first batch has more new words than predict remembers.
+        rows = [(i, text + "".join(f" w{i}x{j}" for j in range(70 * (i < 4096))))
+                for i, text in enumerate(TEXTS * 1300)]
+        self.write("t.csv", table([["id", "text"], *rows]))
         found = parsed(self.both("t.csv"))[1:]
         self.assertEqual([(int(row[0]), int(row[2])) for row in found],
                          list(enumerate(LABELS * 1300)))

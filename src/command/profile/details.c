@@ -206,7 +206,7 @@ static bool finish(gathering *g, io_error *error) {
         char number[24];
         const char *name = dataset_column_name(input, column->index, number);
         mix *m = &out->mixes[out->mix_count++];
-        if (!mix_tally_finish(&column->tally, name, DETAIL_VALUES, m, error)) return false;
+        if (!mix_tally_finish(&column->tally, name, MIX_VALUES, m, error)) return false;
         m->was_clustered = column->end > 0;
     }
     return sampler_finish(g->sampler, &out->is_sampled, error);

@@ -13,7 +13,6 @@
 enum {
     DETAIL_CLUSTERS = 30, /* the largest */
     DETAIL_COLUMNS = 40,  /* of distributions, of mixes, and of an example's cells */
-    DETAIL_VALUES = 12    /* that a mix names */
 };
 
 /* All zero is empty. */

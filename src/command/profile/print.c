@@ -179,5 +179,6 @@ void profile_print(FILE *to, const profile *p, int width) {
     print_others(&l, shown);
     if (l.traits > 0 && p->input->filled > 0)
         print_note(&l, "These figures leave out the values that were filled in.");
-    if (p->sample) print_note(&l, "These figures are from a sample of the rows.");
+    if (l.traits > 0 && p->sample && p->sample->n < p->rows)
+        print_note(&l, "What sets the clusters apart is judged from a sample of the rows.");
 }

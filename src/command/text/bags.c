@@ -8,7 +8,7 @@
 
 #include <libstemmer.h>
 
-enum { STOP_WORD = -1, CACHE_LINE = 64 };
+enum { STOP_WORD = -1, CACHE_LINE = 64, REMEMBERED_WORDS = 1 << 17 };
 
 typedef struct spelling {
     int32_t term; /* or STOP_WORD */
@@ -173,6 +173,17 @@ bool bags_finish(bags *b, io_error *error) {
     return choose_words(b, b->counters, error);
 }
 
+void bags_restart(bags *b) {
+    const bags fresh = {.language = b->language, .threads = b->threads};
+    size_t most = 0;
+    for (unsigned t = 0; t < b->counter_count; t++)
+        if (b->counters[t].words.count > most) most = b->counters[t].words.count;
+    b->count = 0;
+    if (most <= REMEMBERED_WORDS) return;
+    bags_free(b);
+    *b = fresh;
+}
+
 size_t bags_filled(const bags *b) {
     size_t filled = 0;
     for (size_t i = 0; i < b->count; i++) filled += b->at[i].count > 0;
@@ -192,6 +203,7 @@ void bags_free(bags *b) {
     free(b->counters);
     free(b->at);
     free(b->terms);
+    free(b->columns);
     dictionary_free(&b->stems);
     *b = (bags){0};
 }

@@ -28,6 +28,9 @@ typedef struct bags {
     size_t count, capacity;
     dictionary stems;
     term *terms; /* one for each stem, once finished */
+    int32_t
+        *columns; /* from vectors_make(): that of each of the first `column_count` stems, or -1 */
+    size_t column_count;
     struct counter *counters;
     unsigned counter_count;
 } bags;
@@ -35,6 +38,10 @@ typedef struct bags {
 /* Appends a bag for each text, in time that follows their length. */
 bool bags_add(bags *b, const span *texts, size_t count, io_error *error);
 bool bags_finish(bags *b, io_error *error);
+
+/* Makes way for the next batch, once vectors_make() has emptied the bags. The words that have been
+ * stemmed are remembered, but only so many, since an endless feed never runs out of new ones. */
+void bags_restart(bags *b);
 
 /* The documents that have a term. Only they count, so that an empty file changes no weight. */
 size_t bags_filled(const bags *b);

@@ -34,7 +34,6 @@ static void renumber(bag *one, const int32_t *column_of) {
 typedef struct job {
     bags *b;
     const vocabulary *v;
-    int32_t *column_of; /* each term */
     const size_t *starts;
     uint32_t *indices;
     double *values;
@@ -42,22 +41,24 @@ typedef struct job {
 
 static void find_columns(void *user, size_t first, size_t end) {
     const job *j = user;
-    for (size_t t = first; t < end; t++)
-        j->column_of[t] = vocabulary_find(j->v, j->b->terms[t].stem);
+    for (size_t t = j->b->column_count + first; t < j->b->column_count + end; t++)
+        j->b->columns[t] = vocabulary_find(j->v, j->b->stems.entries[t].text);
 }
 
 static void renumber_bags(void *user, size_t first, size_t end) {
     const job *j = user;
-    for (size_t i = first; i < end; i++) renumber(&j->b->at[i], j->column_of);
+    for (size_t i = first; i < end; i++) renumber(&j->b->at[i], j->b->columns);
 }
 
 static bool renumber_all(bags *b, const vocabulary *v, io_error *error) {
-    int32_t *column_of = malloc((b->stems.count + 1) * sizeof *column_of);
-    if (!column_of) return io_fail_memory(error);
-    job j = {b, v, .column_of = column_of};
-    glc_parallel_for(glc_max_threads(b->threads), b->stems.count, GLC_ANY_CHUNK, find_columns, &j);
+    int32_t *columns = realloc(b->columns, (b->stems.count + 1) * sizeof *columns);
+    if (!columns) return io_fail_memory(error);
+    b->columns = columns;
+    job j = {.b = b, .v = v};
+    glc_parallel_for(glc_max_threads(b->threads), b->stems.count - b->column_count, GLC_ANY_CHUNK,
+                     find_columns, &j);
+    b->column_count = b->stems.count;
     glc_parallel_for(glc_max_threads(b->threads), b->count, 64, renumber_bags, &j);
-    free(column_of);
     return true;
 }
 
@@ -92,7 +93,7 @@ bool vectors_make(bags *b, const vocabulary *v, glc_sparse_matrix *out, io_error
     out->values = values;
     if (!indices || !values) return io_fail_memory(error);
     glc_parallel_for(glc_max_threads(b->threads), b->count, 64, weigh_bags,
-                     &(job){b, v, NULL, starts, indices, values});
+                     &(job){b, v, starts, indices, values});
     return true;
 }
 

@@ -6,8 +6,8 @@
 
 #include <glcluster/sparse.h>
 
-/* A row of doubles for each finished bag, whose terms it uses up. A document without a term of the
- * vocabulary has an empty row. Free `*out`, on failure too. */
+/* A row of doubles for each bag, whose terms it uses up. Later batches need the same `v`. A
+ * document without a term of the vocabulary has an empty row. Free `*out`, on failure too. */
 bool vectors_make(bags *b, const vocabulary *v, glc_sparse_matrix *out, io_error *error);
 
 /* The cosine between a row that is not empty and `center`, of length 1. */

@@ -65,13 +65,12 @@ static void list_name(name_list *list, const char *name) {
     list->count++;
 }
 
-static bool finish_counting(collection *c, const output_set *outputs, labeling *truth,
-                            io_error *error) {
+static bool review_documents(collection *c, const output_set *outputs, labeling *truth,
+                             io_error *error) {
     const corpus *from = &c->corpus;
     for (const document *d = from->documents; d < from->documents + from->count; d++)
         if (d->fault) console_warningf("%s; it is labelled -1", d->fault);
-    return spare_documents(from, outputs, error) && take_classes(from, truth, error) &&
-           bags_finish(&c->bags, error);
+    return spare_documents(from, outputs, error) && take_classes(from, truth, error);
 }
 
 bool collection_count(collection *c, const output_set *outputs, labeling *truth, io_error *error) {
@@ -81,7 +80,8 @@ bool collection_count(collection *c, const output_set *outputs, labeling *truth,
             return false;
         console_progress("reading", -1, counted(from->count, "document").text);
     }
-    return finish_counting(c, outputs, truth, error) && read_truth_file(from, truth, error);
+    return review_documents(c, outputs, truth, error) && read_truth_file(from, truth, error) &&
+           bags_finish(&c->bags, error);
 }
 
 static bool shares_a_term(const collection *c, const bag *one) {
@@ -126,15 +126,12 @@ bool collection_weigh(collection *c, io_error *error) {
     return true;
 }
 
-/* Each batch has bags of its own, since an endless feed never runs out of new words. */
 bool collection_weigh_batch(collection *c, const output_set *outputs, labeling *truth,
                             io_error *error) {
-    const bags fresh = {.language = c->bags.language, .threads = c->bags.threads};
-    bags_free(&c->bags);
-    c->bags = fresh;
+    bags_restart(&c->bags);
     vectors_free(&c->vectors);
     return bags_add(&c->bags, c->corpus.texts, c->corpus.text_count, error) &&
-           finish_counting(c, outputs, truth, error) && make_vectors(c, error);
+           review_documents(c, outputs, truth, error) && make_vectors(c, error);
 }
 
 bool collection_end(const collection *c, labeling *truth, io_error *error) {
