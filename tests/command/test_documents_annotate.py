@@ -43,7 +43,7 @@ class Annotate(CommandTest):
     def both(self, path, out="-", **options):
         """What the fit writes, which predict must write too."""
         written = []
-        for job in (("documents", *FIT), PREDICT):
+        for job in (("documents", *FIT, "--language", "english"), PREDICT):
             done = self.glcluster(*job, path, "--annotate", out, **options)
             written.append(done.stdout if out == "-" else self.read(out))
         self.assertEqual(*written)
