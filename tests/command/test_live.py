@@ -102,6 +102,14 @@ class PredictOnAPipe(LiveTest):
         self.assertEqual(self.read("a.csv").splitlines()[1:],
                          [f"0,0,a,{first}", ",,,-1", ",,,-1", "1e300,0,b,-1", f"40,0,b,{last}"])
 
+    def test_libsvm_of_unknown_width_is_still_read(self):
+        np.save("fit.npy", make_rows(90))
+        self.kmeans("fit.npy", "-k", 3, "--model", "nameless")
+        text = "0 1:40 2:1\n0 2:40\n"
+        self.assertEqual(
+            self.predict(model="nameless").communicate(text.encode(), TIMEOUT)[0].decode(),
+            "{}\n{}\n".format(*self.known[1:]))
+
     def test_an_interrupt_keeps_the_rows_so_far_and_a_far_row_is_told_at_once(self):
         process = self.predict("--distances", "-", "--labels", "labels.npy")
         self.ask(process, "x,y\n40,0\n")

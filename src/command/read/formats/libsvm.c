@@ -104,7 +104,8 @@ static void include_numbers(libsvm_reader *r, const table_options *o) {
 
 static bool include_file(libsvm_reader *r, io_error *error) {
     const reading *job = r->lines.job;
-    if (job->options.streaming && source_is_pipe(job->input))
+    const bool has_model = job->options.feature_count > 0 || job->options.fitted_count > 0;
+    if (job->options.streaming && !has_model && source_is_pipe(job->input))
         return io_fail(error,
                        "%s: LIBSVM's width is known only at its end, so it cannot be streamed from "
                        "a pipe; give a file",
