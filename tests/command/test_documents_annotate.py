@@ -129,6 +129,10 @@ class Annotate(CommandTest):
         self.assertEqual(done.stdout, "".join(written).replace(":1}", ":0}"))
         self.assertEqual(0, self.converse(["--annotate", "-"],
                                           *zip([line + "\n" for line in lines], written)))
+        self.assertEqual(1, self.converse(
+            ["--labels", "-", "--annotate", "lossy.csv"], ('{"at":[0,1]}\n', "0\n"),
+            ('{"at":[0,1],"late":"text"}\n', "")))
+        self.assertFalse(Path("lossy.csv").exists())
         self.write("t.json", '{"rows": [{"x": 1, "t": "a"}, {"x": 5, "t": "b"}]}')
         self.assertEqual(self.kmeans("t.json", *FIT[:4], "--annotate", "-").stdout,
                          '{"x":1,"t":"a","cluster":0}\n{"x":5,"t":"b","cluster":1}\n')

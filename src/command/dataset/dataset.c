@@ -6,6 +6,7 @@
 #include "command/dataset/notation.h"
 #include "command/runtime/library.h"
 #include "command/runtime/ranks.h"
+#include "command/write/json_lines.h"
 #include "library/os/caseless.h"
 
 #include <inttypes.h>
@@ -27,6 +28,7 @@ table_options dataset_options(const settings *s) {
     options.unanswered = dataset_unanswered_rule(s, (glc_missing)s->missing);
     options.threads = (unsigned)s->threads;
     options.wants_marks = s->model != NULL;
+    options.needs_all_fields = s->annotate && !json_lines_are_wanted(s->annotate, true);
     options.note = console_hear_note;
     return options;
 }

@@ -8,6 +8,7 @@
 #include "command/read/message.h"
 #include "command/write/decimal.h"
 #include "command/write/extension.h"
+#include "command/write/json_lines.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -18,8 +19,7 @@ bool annotation_plan(output_set *outputs, const char *path, output **out, io_err
 }
 
 bool annotation_is_json(const output *out, bool input_is_json) {
-    return output_has_extension(out, ".jsonl") || output_has_extension(out, ".ndjson") ||
-           (input_is_json && strcmp(output_path(out), "-") == 0);
+    return json_lines_are_wanted(output_path(out), input_is_json);
 }
 
 /* 1 for "cluster", n for "cluster_n" and 0 for any other name. */
@@ -145,9 +145,9 @@ static bool put_object(const annotation *a, span object, int32_t label, io_error
                        "--annotate %s: an object has a field '%s', which the first objects lack, "
                        "and its label would replace that; rename the field in '%s'",
                        output_path(a->writer->out), a->label_name, excerpt(object).text);
-    while (span_end(object)[-1] != '}') object.length--;
-    do object.length--;
-    while (is_json_space(span_end(object)[-1]));
+    while (object.length > 1 && is_json_space(span_end(object)[-1])) object.length--;
+    object.length -= object.length > 1; /* the closing brace */
+    while (object.length > 1 && is_json_space(span_end(object)[-1])) object.length--;
     const bool is_empty = span_end(object)[-1] == '{';
     while (object.length > 0) {
         while (is_json_space(object.text[0])) object = span_after(object, 1);

@@ -62,6 +62,9 @@ typedef struct table_options {
     /* With `streaming`: the writer may wait for the answer to each row, so one row settles a silent
      * pipe's layout, and no row is held back to see what follows it. */
     bool answers_rows;
+    /* The rows are to be written again as cells, so a field of JSON without a column is an error.
+     */
+    bool needs_all_fields;
     /* Asked before each read from a pipe and while waiting for one; true fails it. May be NULL. */
     bool (*cancelled)(void);
     unsigned threads; /* 0: one for each core */

@@ -47,7 +47,7 @@ bool corpus_open(corpus *c, const char *path, const corpus_options *options, io_
     enum { TEST_BYTES = 256 };
     *c = (corpus){.path = path, .options = *options, .has_header = true, .separator = ','};
     c->texts = calloc(BATCH_DOCUMENTS, sizeof *c->texts);
-    c->rows = (span **)calloc(BATCH_DOCUMENTS, sizeof *c->rows);
+    c->rows = (span **)calloc(BATCH_DOCUMENTS, sizeof(span *));
     if (!c->texts || !c->rows) return io_fail_memory(error);
     c->is_folder = strcmp(path, "-") != 0 && os_path_info(path).kind == OS_FOLDER;
 

@@ -23,7 +23,7 @@ static bool holds(const glc_sparse_matrix *x, size_t row, size_t column) {
 }
 
 static bool count_holders(topic *topics, const glc_sparse_matrix *x, const glc_result *result) {
-    size_t *holders = calloc(x->d, sizeof *holders);
+    size_t *holders = calloc(x->d + 1, sizeof *holders);
     if (!holders) return false;
     size_t labelled = 0;
     for (size_t i = 0; i < x->n; i++) {

@@ -68,10 +68,9 @@ static void write_documents(report_page *r, const subject *s, const char *headin
         char cosine[16];
         snprintf(number, sizeof number, "%zu", list->at[i].index + 1);
         snprintf(cosine, sizeof cosine, "%.2f", list->at[i].score);
-        PAGE_PUT(&r->page,
-                 "<blockquote><bdi>{}</bdi><small>{}<bdi>{}</bdi>, similarity "
-                 "{}</small></blockquote>\n",
-                 d->opening, from->is_folder ? "" : "Document ",
+        PAGE_PUT(&r->page, "<blockquote><bdi>{}</bdi>", d->opening);
+        PAGE_PUT(&r->page, "<small>{}<bdi>{}</bdi>, similarity {}</small></blockquote>",
+                 from->is_folder ? "" : "Document ",
                  report_name(from->hides_names ? number : d->name).text, cosine);
     }
 }

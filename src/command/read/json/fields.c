@@ -143,6 +143,11 @@ static bool judge_late(const walk *w, const leaf *l) {
     const table_options *o = &job->options;
     const span path = path_of(w->f);
     const cell_kind kind = kind_of(w, l);
+    if (kind != CELL_MISSING && o->needs_all_fields)
+        return io_fail_at(w->error, job->file, w->line,
+                          "field '%s' is not in the first records, which gave the columns, so a "
+                          "table would lose it; give --annotate a name that ends in .jsonl",
+                          excerpt(path).text);
     if (kind == CELL_MISSING || is_listed(o->ignore, path)) return true;
     const bool is_wanted = job->content == CONTENT_NUMBERS && o->feature_count == 0 &&
                            (!o->columns || is_listed(o->columns, path));
