@@ -14,7 +14,7 @@ function(glc_add_fuzzer name source library)
     endif()
 endfunction()
 
-foreach(format delimited npy arff libsvm fvecs)
+foreach(format delimited npy arff libsvm fvecs json)
     glc_add_fuzzer(${format} table.c glc_command)
     target_compile_definitions(fuzz_${format} PRIVATE FUZZ_FORMAT="${format}")
 endforeach()

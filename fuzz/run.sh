@@ -7,7 +7,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 build=${GLC_FUZZ_BUILD:-$root/build/fuzzing}
 seconds=${1:-600}
 parsers=("${@:2}")
-((${#parsers[@]})) || parsers=(delimited npy arff libsvm fvecs model stream fit query)
+((${#parsers[@]})) || parsers=(delimited npy arff libsvm fvecs json model stream fit query)
 
 CC=clang cmake -S "$root" -B "$build" -DGLC_FUZZ=ON -DGLC_SANITIZE=ON \
     -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1 >/dev/null

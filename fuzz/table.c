@@ -26,22 +26,18 @@ static void obey_word(request *r, const char *key, const char *value) {
     const struct {
         const char *key;
         const char **field;
-    } texts[] = {{"columns", &o->columns},
-                 {"ignore", &o->ignore},
-                 {"weights", &o->weights},
-                 {"truth", &o->truth},
-                 {"separator", &o->separator},
-                 {"decimal", &o->decimal},
-                 {"thousands", &o->thousands},
-                 {"header", &o->header},
-                 {"skip", &o->skip},
-                 {"quote", &o->quote},
-                 {"na", &o->na}};
+    } texts[] = {
+        {"columns", &o->columns},     {"ignore", &o->ignore},       {"weights", &o->weights},
+        {"truth", &o->truth},         {"separator", &o->separator}, {"decimal", &o->decimal},
+        {"thousands", &o->thousands}, {"header", &o->header},       {"skip", &o->skip},
+        {"quote", &o->quote},         {"nominal", &o->nominal},     {"na", &o->na}};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         if (strcmp(key, texts[i].key) == 0) *texts[i].field = value;
     o->transpose |= strcmp(key, "transpose") == 0;
     o->allow_missing |= strcmp(key, "missing") == 0;
     o->rewindable |= strcmp(key, "rewind") == 0;
+    if (strcmp(key, "onehot") == 0) o->categories = CATEGORIES_ONEHOT;
+    if (strcmp(key, "auto") == 0) o->categories = CATEGORIES_AUTO;
     r->labels |= strcmp(key, "labels") == 0;
     if (strcmp(key, "latin") == 0) o->encoding = "ISO-8859-1";
     const bool is_name = strcmp(key, "name") == 0;
