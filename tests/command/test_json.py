@@ -60,6 +60,15 @@ class JsonTest(CommandTest):
         self.assertEqual(self.numbers("Title\r\n" + lines(OBJECTS), "--skip", 1), expected)
         self.assertEqual(self.numbers(lines([[1, 2], *expected]), "--header", "yes"), expected)
 
+    def test_tall_objects_of_numbers(self):
+        x, y = [*range(7)], [*range(10, 17)]
+        expected = [list(row) for row in zip(x, y)]
+        for table in ({"x": x, "y": y}, {0: dict(enumerate(x)), 1: dict(enumerate(y))},
+                      {"x": dict(zip("abcdefg", x)), "y": dict(zip("abcdefg", y))}):
+            self.assertEqual(self.numbers(json.dumps(table)), expected)
+            self.assertEqual(self.numbers(json.dumps(table), "--transpose"), [x, y])
+        self.fails(json.dumps({f"word{i}": [i] * 300 for i in range(20)}), "column or a row")
+
     def test_options_act_as_on_csv(self):
         self.write("t.csv", "\n".join(",".join(map(str, row)) for row in [NAMES] + ROWS))
         options = ["-k", 2, "--truth", "kind", "--weights", "user_id", "--annotate"]

@@ -162,6 +162,19 @@ static bool fail_orientation(const finder *f) {
         f->error);
 }
 
+/* Where types do not tell, the shape may: so few fields would hardly be clustered as rows, and
+ * vectors are seldom longer than that. */
+static bool has_shape_of_columns(size_t width, size_t length) {
+    enum { FEW_FIELDS = 16, LONGEST_VECTOR = 4096 };
+    return length >= 3 * width && (width <= FEW_FIELDS || length > LONGEST_VECTOR);
+}
+
+static void note_guessed_columns(const finder *f, size_t width, size_t length) {
+    io_note(f->options,
+            "%s: took its %zu fields as the columns of %zu rows; --transpose takes them as rows",
+            source_name(f->input), width, length);
+}
+
 enum { HAS_NUMBERS = 1, HAS_TEXT = 2, HAS_BOTH = 3 };
 
 static unsigned type_of(const json_t *value) {
@@ -268,10 +281,16 @@ static bool take_objects(finder *f, json_t *root, json_t *first) {
         take_labeled_rows(f, root);
         return true;
     }
-    if (!has_typed_members(root) && (has_row_labels(root) || !has_row_labels(first)))
+    const size_t width = json_object_size(root);
+    const size_t length = json_object_size(first);
+    const bool is_tall_matrix = keys_count(root) && keys_count(first) && length > width;
+    if (has_typed_members(root) || (!has_row_labels(root) && has_row_labels(first)))
+        note(f, "took each field as a column, as pandas' to_json() writes them");
+    else if (is_tall_matrix || (!keys_count(root) && has_shape_of_columns(width, length)))
+        note_guessed_columns(f, width, length);
+    else
         return fail_orientation(f);
     take_labeled_columns(f, root);
-    note(f, "took each field as a column, as pandas' to_json() writes them");
     return true;
 }
 
@@ -288,12 +307,16 @@ static bool take_members(finder *f, json_t *root) {
     }
     if (containers == 0) return true;
     if (objects == json_object_size(root)) return take_objects(f, root, first);
-    if (length == 0 || count_lists(f, root, length) < json_object_size(root))
+    const size_t width = json_object_size(root);
+    if (length == 0 || count_lists(f, root, length) < width) {
         note(f, "the file is one object without an array of records, so it is one row");
-    else if (json_object_size(root) == 1 || has_typed_members(root))
-        take_lists(f, root, length);
-    else
-        return fail_orientation(f);
+        return true;
+    }
+    if (width > 1 && !has_typed_members(root)) {
+        if (!has_shape_of_columns(width, length)) return fail_orientation(f);
+        note_guessed_columns(f, width, length);
+    }
+    take_lists(f, root, length);
     return true;
 }
 
