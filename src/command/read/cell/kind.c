@@ -2,6 +2,8 @@
 
 #include "command/read/cell/number.h"
 
+#include <ctype.h>
+
 static bool ends_with(span text, const char *end) {
     return text.length >= strlen(end) &&
            span_starts(span_after(text, text.length - strlen(end)), end);
@@ -11,10 +13,16 @@ static size_t sign_length(span cell) {
     return span_starts(cell, "\u2212") ? 3 : span_starts(cell, "-") || span_starts(cell, "+");
 }
 
+static bool may_be_in_unit(char c) {
+    return c == '%' || c == '$' || c == 'R' || (unsigned char)c >= 0x80;
+}
+
 const char *cell_unit(span cell) {
     static const char *const units[] = {"%",      "$",      "R$",     "\u20ac", "\u00a3", "\u00a5",
                                         "\uffe5", "\u20b9", "\u20a9", "\u20bd", "\u20ba", NULL};
     cell = span_after(cell, sign_length(cell));
+    if (cell.length == 0 || !(may_be_in_unit(*cell.text) || may_be_in_unit(span_end(cell)[-1])))
+        return NULL;
     for (const char *const *unit = units; *unit; unit++)
         if (span_starts(cell, *unit) || ends_with(cell, *unit)) return *unit;
     return NULL;
@@ -56,8 +64,18 @@ char cell_thousands_mark(span cell, char decimal) {
     return 0;
 }
 
+/* Whether only signs, marks and a unit can stand before its first digit. */
+static bool may_be_number(span cell) {
+    for (size_t i = 0; i < cell.length; i++) {
+        if (is_digit(cell.text[i])) return true;
+        if (isalpha((unsigned char)cell.text[i]) && !may_be_in_unit(cell.text[i])) break;
+    }
+    return cell_is_infinity(cell);
+}
+
 cell_kind cell_classify(span cell, const missing_marks *missing) {
     double value = 0;
+    if (!may_be_number(cell)) return is_missing_word(missing, cell) ? CELL_MISSING : CELL_TEXT;
     if (cell_parse(cell, '.', 0, &value) || cell_parse(cell, ',', 0, &value)) return CELL_NUMBER;
     if (is_missing_word(missing, cell)) return CELL_MISSING;
     const bool is_number =
