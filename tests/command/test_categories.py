@@ -193,6 +193,50 @@ class Models(Categories):
                        "--queries", "q.csv", "--indices", "i.npy", "--engine", "cpu")
         self.assertEqual(list(np.load("i.npy").ravel()), [5, 6])
 
+    def test_numbers_as_categories(self):
+        kids, stores = ["0", "1", "2", "3+"] * 6, ["101", "205", "330"] * 8
+        rows = [[i % 5, kid, store] for i, (kid, store) in enumerate(zip(kids, stores))]
+        self.write("t.csv", text_of(rows, "x,kids,store"))
+        self.refuses(["kmeans", "t.csv", "-k", 2, *ONEHOT], 1, "'3+'", "--nominal")
+        np.testing.assert_array_equal(self.coded("t.csv", "--nominal", "kids,3")[:, 1:],
+                                      np.hstack([indicators(kids), indicators(stores)]))
+        self.kmeans("t.csv", "-k", 3, "--nominal", "kids,store", "--model", "m.model",
+                    "--labels", "l.npy")
+        again = text_of([[f"{store}.0", kid, x] for x, kid, store in rows], "store,kids,x")
+        labels, notes = self.predict(again)
+        self.assertEqual(labels, np.load("l.npy").tolist())
+        self.assertNotIn("not seen", notes)
+        self.refuses(["kmeans", "t.csv", "-k", 2, "--nominal", 2, "--categories", "none"], 2,
+                     "--nominal")
+
+    def test_mostly_nominal_arff_needs_no_option(self):
+        head = ("@relation r\n@attribute a {u,v}\n@attribute n {1,2}\n"
+                "%s@attribute class {y,n}\n@data\n")
+        self.write("t.arff", head % "@attribute b {p,q}\n" + "u,1,p,y\nv,2,q,n\n" * 4)
+        self.assertEqual(self.features("t.arff")[0], ["a=u", "a=v", "n=1", "n=2", "b=p", "b=q"])
+        self.write("t.arff", head % "" + "u,1,y\nv,2,n\n" * 4)
+        self.assertEqual(self.features("t.arff")[0], ["n"])
+
+    def test_starts(self):
+        rows = shop()
+        self.write("t.csv", text_of(rows))
+        hashes = [self.fit("t.csv", "-k", 8, *ONEHOT, *more)["hash"]
+                  for more in ([], ["--restarts", 10], ["--restarts", 1])]
+        self.assertEqual(hashes[0], hashes[1])
+        self.assertNotEqual(hashes[0], hashes[2])
+        self.write("start.csv", text_of([row[::-1] for row in rows[:2]], "sex,color,spend"))
+        self.assertEqual(self.fit("t.csv", *ONEHOT, "--init", "start.csv")["hash"],
+                         self.fit("t.csv", *ONEHOT, "-k", 2, "--init", "first")["hash"])
+        self.write("start.csv", text_of([rows[0], [1, "pink", "Male"]]))
+        self.refuses(["kmeans", "t.csv", *ONEHOT, "--init", "start.csv"], 1, "start.csv", "lacks")
+
+    def test_summary_wraps_the_columns(self):
+        names = [f"a-rather-long-name-{i}" for i in range(12)]
+        self.write("t.csv", text_of([[word] * 12 for word in COLORS * 4], ",".join(names)))
+        listed = self.kmeans("t.csv", "-k", 2).stdout.split("Columns   ")[1].split("Left out")[0]
+        self.assertEqual(listed.replace(",", " ").split(), names)
+        self.assertLessEqual(max(map(len, listed.splitlines())), 100)
+
 
 if __name__ == "__main__":
     main()

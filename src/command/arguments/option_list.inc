@@ -15,6 +15,9 @@ OPTION(CATEGORIES, CHOICE, categories, "--categories", .preset = "auto",
     .help = "onehot also uses the text columns of few values, with a 0 or 1 for each value. Each "
         "counts like one scaled number, and the default --scale becomes zscore. auto does so only "
         "for a table without numbers, and none never does.")
+TABLE_OPTION(NOMINAL, TEXT, nominal, "--nominal", "LIST",
+    .help = "Take these columns as categories although they hold numbers, such as the codes of "
+        "stores. It implies --categories onehot.")
 TABLE_OPTION(TRANSPOSE, NONE, transpose, "--transpose",
     .help = "Take the file's columns for the rows, as in a table with a column for each gene.")
 OPTION(METRIC, CHOICE, metric, "--metric", .preset = "euclidean",

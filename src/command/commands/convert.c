@@ -104,7 +104,7 @@ static void report(const converter *c, bool quiet) {
                              "keeps them",
                              c->input.names[j], c->columns[j].error);
     if (c->missing)
-        console_notef("%s became NaN; cluster the file with --missing drop or --missing mean",
+        console_notef("%s became NaN; cluster the file with --missing drop, mean or median",
                       counted(c->missing, "missing value").text);
     if (!quiet)
         printf("Wrote %s of %s to %s, as %s\n", counted(c->rows.rows, "row").text,
@@ -156,7 +156,7 @@ const command convert_command = {
          "cat data.csv | glcluster convert - --type float64 -o data.npy"}),
     .groups = GROUPS(
         OWN_GROUP("Output", OPTION_OUTPUT, OPTION_TYPE, OPTION_THREADS, OPTION_QUIET),
-        OWN_GROUP("Input", OPTION_COLUMNS, OPTION_IGNORE, OPTION_CATEGORIES, OPTION_TRANSPOSE),
+        OWN_GROUP("Input", OPTION_COLUMNS, OPTION_IGNORE, OPTION_CATEGORIES, OPTION_NOMINAL, OPTION_TRANSPOSE),
         &text_options),
     .variants = VARIANTS(
         {OPTION_OUTPUT, .help = "Write the rows to this .npy file."},

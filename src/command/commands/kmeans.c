@@ -2,8 +2,14 @@
 #include "command/job/run.h"
 #include "command/job/subspaces.h"
 
+/* Each split along a category is a local optimum, so one start often ends in a poor one. */
+enum { RESTARTS_WITH_CATEGORIES = 10 };
+
 static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     glc_kmeans_options options = start_kmeans_options(j->settings, k, &j->start);
+    const bool is_random = options.init != GLC_INIT_GIVEN && options.init != GLC_INIT_FIRST;
+    if (j->input.categories && is_random && !j->settings->given[OPTION_RESTARTS])
+        options.restarts = RESTARTS_WITH_CATEGORIES;
     options.checkpoint = fit_checkpoint_begin(j->fit_checkpoint);
     return job_check(j, glc_kmeans(j->input.data, &options, out), error);
 }
@@ -45,7 +51,8 @@ const command kmeans_command = {
     .operand = "FILE",
     .description = "Splits the rows of FILE into k clusters by Lloyd's algorithm. FILE is "
         "delimited text, JSON, ARFF, LIBSVM, .npy or .fvecs, or a PNG or JPEG picture, whose rows "
-        "are its pixels. It may be gzipped, and - is standard input. Text columns are left out.",
+        "are its pixels. It may be gzipped, and - is standard input. Text columns are left out, "
+        "unless --categories onehot takes them; the default of --restarts is then 10.",
     .examples = EXAMPLES(
         {"Three clusters of all the numeric columns", "glcluster kmeans data.csv -k 3"},
         {"Save each row's cluster, and the centers",

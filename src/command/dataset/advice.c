@@ -110,7 +110,7 @@ static void warn_of_dropping(const dataset *input) {
     if (2 * input->dropped <= input->rows || input->dropped <= input->empty) return;
     console_warningf(
         "%s: --missing drop left out %s of the %s; --ignore the emptiest columns, or use "
-        "--missing mean",
+        "--missing mean or median",
         input_name(input->path), grouped(input->dropped).text, counted(input->rows, "row").text);
 }
 

@@ -81,6 +81,7 @@ bool model_columns_open(dataset *input, const char *path, const settings *s, tab
     options.fitted_count = model->d;
     options.fitted_coding = fitted.coding;
     options.categories = CATEGORIES_NONE;
+    options.nominal = NULL;
     options.unanswered = dataset_unanswered_rule(
         s, s->given[OPTION_MISSING] ? (glc_missing)s->missing : model->missing);
     if (options.columns || options.ignore)

@@ -62,6 +62,9 @@ static bool read_rows(table *t, const char *path, const dataset *input, const si
     for (table_batch batch; table_read(t, &batch, error);) {
         const glc_matrix *rows = &batch.features;
         if (rows->n == 0) return true;
+        if (batch.unseen)
+            return io_fail(error, "%s: a category in the start file has a value that %s lacks",
+                           input_name(path), input_name(input->path));
         if (start->k + rows->n > GLC_MAX_CLUSTERS)
             return io_fail(error,
                            "%s: the start file has more than %s rows, expected one a cluster",
@@ -121,10 +124,25 @@ static bool read_as_saved_centers(const char *path, const dataset *input, start_
     return true;
 }
 
+/* Rows like the data's own, whose categories are text and not yet indicators. */
+static bool read_as_rows(const char *path, const dataset *input, start_file *start,
+                         io_error *error) {
+    const table_options layout = {.fitted_coding = span_of(table_coding(input->source)),
+                                  .feature_names = input->names,
+                                  .feature_numbers = input->numbers,
+                                  .feature_count = input->d};
+    return read_as(&layout, path, input, start, error);
+}
+
 bool start_file_read(const char *path, const dataset *input, start_file *start, io_error *error) {
     if (read_as(&(table_options){0}, path, input, start, error) ||
         read_as_saved_centers(path, input, start))
         return true;
+    io_error as_rows = {0};
+    if (input->categories && input->has_header && input_can_reopen(path)) {
+        if (read_as_rows(path, input, start, &as_rows)) return true;
+        if (!strstr(as_rows.message, "a column named")) *error = as_rows;
+    }
     if (strstr(error->message, " --")) { /* the reader advises an option */
         const io_error cause = *error;
         io_fail(error, "%s (options describe the data alone, so change the start file itself)",

@@ -7,7 +7,8 @@
 
 bool distance_matrix_prepare(settings *s, io_error *error) {
     static const option_id for_coordinates[] = {OPTION_METRIC, OPTION_SCALE,  OPTION_MISSING,
-                                                OPTION_SHIFT,  OPTION_SAMPLE, OPTION_CATEGORIES};
+                                                OPTION_SHIFT,  OPTION_SAMPLE, OPTION_CATEGORIES,
+                                                OPTION_NOMINAL};
     if (!s->precomputed) return true;
     for (size_t i = 0; i < sizeof for_coordinates / sizeof(option_id); i++)
         if (s->given[for_coordinates[i]])

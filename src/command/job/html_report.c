@@ -88,12 +88,11 @@ bool html_report_write(const job *j, io_error *error) {
                     .curve = j->sweep.count ? &curve : NULL,
                     .truth = j->input.classes.source ? &truth : NULL,
                     .is_picture = palette_applies(j->input.source, j->input.metric)};
-    const bool written =
-        ((found && block && labels) || io_fail(error, "out of memory")) &&
-        find_silhouette(j, &t.silhouette, error) &&
-        (t.is_picture || details_compute(found, &j->profile, j->settings, j->result, error)) &&
-        ((classes = gather_truth(j, &truth)) || io_fail(error, "out of memory")) &&
-        table_page_write(&t, j->report, error);
+    const bool written = ((found && block && labels) || io_fail(error, "out of memory")) &&
+                         find_silhouette(j, &t.silhouette, error) &&
+                         (t.is_picture || details_compute(found, &j->profile, j->result, error)) &&
+                         ((classes = gather_truth(j, &truth)) || io_fail(error, "out of memory")) &&
+                         table_page_write(&t, j->report, error);
     if (found) details_free(found);
     free(found);
     free(block);

@@ -82,13 +82,24 @@ static void print_sweep(FILE *to, const sweep *w) {
     fputs("The result, and any files, are of that fit.\n", to);
 }
 
-enum { LIST_WIDTH = 400 }; /* where a list of columns is cut short */
+enum {
+    TABLE_WIDTH = 100,
+    LEAST_WIDTH = 32,
+    HEADING_WIDTH = 10,
+    LIST_WIDTH = 400 /* where a list of columns is cut short */
+};
+
+static int width_of(FILE *to) {
+    const int width = (int)os_terminal_width(to == stderr ? OS_STDERR : OS_STDOUT);
+    if (width == 0 || width > TABLE_WIDTH) return TABLE_WIDTH;
+    return width < LEAST_WIDTH ? LEAST_WIDTH : width;
+}
 
 /* Columns being printed, one at a time. Those without names gather into runs, as in 3-8. */
 typedef struct column_list {
     FILE *to;
     const dataset *input;
-    int width;
+    int width, line_start; /* of all the text so far, and of that on earlier lines */
     size_t unshown;
     size_t first, last; /* of the run being gathered, from 1; 0 when there is none */
 } column_list;
@@ -96,6 +107,16 @@ typedef struct column_list {
 static void end_run(column_list *list) {
     if (list->last > list->first) list->width += fprintf(list->to, "-%zu", list->last);
     list->first = list->last = 0;
+}
+
+/* Prints a space, or starts a line unless `width` more and a comma fit on this one. */
+static void make_room(column_list *list, int width) {
+    if (HEADING_WIDTH + list->width - list->line_start + width < width_of(list->to)) {
+        fputc(' ', list->to);
+        return;
+    }
+    fprintf(list->to, "\n%*s", HEADING_WIDTH, "");
+    list->line_start = list->width;
 }
 
 static void list_add(column_list *list, size_t index) {
@@ -111,7 +132,10 @@ static void list_add(column_list *list, size_t index) {
         list->unshown++;
         return;
     }
-    if (list->width > 0) fputs(", ", list->to);
+    if (list->width > 0) {
+        fputc(',', list->to);
+        make_room(list, nameless ? (int)strlen("65535-65536") : console_text_width(name));
+    }
     console_print_plain(list->to, name);
     list->width += 2 + console_text_width(name);
     if (nameless) list->first = list->last = index + 1;
@@ -119,7 +143,10 @@ static void list_add(column_list *list, size_t index) {
 
 static void list_end(column_list *list) {
     end_run(list);
-    if (list->unshown) fprintf(list->to, " and %s more", grouped(list->unshown).text);
+    if (list->unshown) {
+        make_room(list, (int)strlen("and 65,536 more"));
+        fprintf(list->to, "and %s more", grouped(list->unshown).text);
+    }
     fputs(list->width ? "\n" : "no columns\n", list->to);
 }
 
@@ -204,8 +231,6 @@ void summary_print_labeling(FILE *to, const char *heading, const labeling *l) {
 }
 
 enum {
-    TABLE_WIDTH = 100,
-    LEAST_WIDTH = 32,
     TABLE_ROWS = 30,
     LISTED_CLUSTERS = 12,
     TABLE_COLUMNS = TABLE_WIDTH / 3, /* each takes a gap and a digit at least */
@@ -237,12 +262,6 @@ void summary_print_fit(FILE *to, const job *j) {
     if (j->method.print) j->method.print(to, j);
     fprintf(to, "Time      %.3f s, of which reading %.3f s and clustering %.3f s\n",
             console_clock(), j->read_seconds, j->fit_seconds);
-}
-
-static int width_of(FILE *to) {
-    const int width = (int)os_terminal_width(to == stderr ? OS_STDERR : OS_STDOUT);
-    if (width == 0 || width > TABLE_WIDTH) return TABLE_WIDTH;
-    return width < LEAST_WIDTH ? LEAST_WIDTH : width;
 }
 
 typedef struct center_table {

@@ -212,9 +212,7 @@ static bool finish(gathering *g, io_error *error) {
     return sampler_finish(g->sampler, &out->is_sampled, error);
 }
 
-bool details_compute(details *out, const profile *p, const settings *s, const glc_result *r,
-                     io_error *error) {
-    (void)s;
+bool details_compute(details *out, const profile *p, const glc_result *r, io_error *error) {
     memset(out, 0, sizeof *out);
     gathering g = {.out = out, .profile = p};
     const bool ok = plan(&g, r, error) &&

@@ -32,8 +32,7 @@ typedef struct details {
 
 /* The table must be rewindable, unless `p` is of a sample, which gives no mixes. Free `out`, on
  * failure too. */
-bool details_compute(details *out, const profile *p, const settings *s, const glc_result *r,
-                     io_error *error);
+bool details_compute(details *out, const profile *p, const glc_result *r, io_error *error);
 
 void details_free(details *all);
 

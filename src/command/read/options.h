@@ -50,6 +50,7 @@ typedef struct table_options {
     /* table_coding() of the fit, whose features these are. No rows are then read ahead. */
     span fitted_coding;
     category_rule categories;
+    const char *nominal; /* --nominal: like `columns`; it implies CATEGORIES_ONEHOT */
     unanswered_rule unanswered;
     bool wants_marks; /* for table_marks() */
     bool transpose;   /* --transpose: columns are points; the table is then held in memory */

@@ -130,7 +130,9 @@ static bool choose_columns(table *t, io_error *error) {
     reading *job = &t->job;
     mark_identifiers(t);
     mark_categories(t);
-    return columns_choose(&job->columns, &job->options, job->file, error) &&
+    return (!t->takes_census ||
+            columns_mark_nominal(&job->columns, &job->options, job->file, error)) &&
+           columns_choose(&job->columns, &job->options, job->file, error) &&
            job->format->start(job, error);
 }
 
@@ -291,16 +293,22 @@ static bool try_words(table *t, bool has_numbers, io_error *error) {
     return begin_again(t, error);
 }
 
-/* Whether it has text, and no numbers but identifiers, classes and weights. */
-static bool has_only_text(const columns *all) {
-    bool has_text = false;
+/* Whether it has text, and no numbers but identifiers, classes, weights, and codes that are
+ * declared nominal in fewer columns than those of text. */
+static bool has_only_text(const columns *all, bool are_named) {
+    size_t texts = 0;
+    size_t classes = 0;
+    size_t codes = 0;
     for (const column *c = all->at; c < all->at + all->count; c++) {
         if (c->role == ROLE_TRUTH || c->role == ROLE_WEIGHTS) continue;
-        if (c->kind == COLUMN_NUMBERS || (c->role == ROLE_FEATURE && c->kind != COLUMN_TEXT))
+        if (c->kind == COLUMN_NUMBERS && c->is_nominal && !are_named)
+            codes++;
+        else if (c->kind == COLUMN_NUMBERS || (c->role == ROLE_FEATURE && c->kind != COLUMN_TEXT))
             return false;
-        has_text |= c->kind == COLUMN_TEXT;
+        texts += c->kind == COLUMN_TEXT;
+        classes += c->kind == COLUMN_TEXT && c->may_be_class;
     }
-    return has_text;
+    return texts > 0 && (codes == 0 || codes < texts - classes);
 }
 
 /* Leaves the pass at its end. A pipe is copied to a temporary file meanwhile. */
@@ -358,8 +366,9 @@ static bool begin_first_pass(table *t, io_error *error) {
     if (t->job.format == &delimited_format && (!ok || doubts_numbers(&t->job)))
         ok = try_words(t, ok, error);
     const columns *all = &t->job.columns;
-    const bool has_categories =
-        rule == CATEGORIES_AUTO ? has_only_text(all) : ok && all->category_count > 0;
+    const bool has_categories = rule == CATEGORIES_AUTO
+                                    ? has_only_text(all, t->options.columns != NULL)
+                                    : ok && all->category_count > 0;
     if (has_categories) return begin_with_categories(t, error);
     t->takes_census = false;
     return ok;
@@ -367,12 +376,17 @@ static bool begin_first_pass(table *t, io_error *error) {
 
 static bool settle_category_rule(table *t, io_error *error) {
     table_options *o = &t->options;
+    if (o->nominal && o->categories == CATEGORIES_NONE)
+        return io_fail_usage(error, "--nominal needs --categories onehot");
+    if (o->nominal) o->categories = CATEGORIES_ONEHOT;
+    const char *flag = o->nominal ? "--nominal" : "--categories onehot";
     if (o->categories == CATEGORIES_ONEHOT && o->transpose)
-        return io_fail_usage(error, "--categories onehot cannot go with --transpose");
+        return io_fail_usage(error, "%s cannot go with --transpose", flag);
     if (o->categories == CATEGORIES_ONEHOT && o->streaming)
         return io_fail_usage(error,
-                             "--categories onehot reads all the rows first, which a stream cannot; "
-                             "fit a sample with kmeans --model, and label the stream with predict");
+                             "%s reads all the rows first, which a stream cannot; "
+                             "fit a sample with kmeans --model, and label the stream with predict",
+                             flag);
     if (o->transpose || o->streaming) o->categories = CATEGORIES_NONE;
     if (o->fitted_coding.length == 0) return true;
     if (o->transpose)

@@ -175,6 +175,7 @@ const command stream_command = {
         {OPTION_K, .help = "The number of clusters."},
         {OPTION_LABELS, .help = "Write each row's cluster as the rows come, to a .csv, .tsv or .npy "
             "file; - is standard output. A dropped or skipped row gets -1."},
+        {OPTION_NOMINAL, .help = "A stream refuses this, as it does --categories onehot."},
         {OPTION_CATEGORIES, .help = "A stream cannot know a column's values beforehand, so onehot "
             "is refused."},
         {OPTION_REPORT, .help = "At the end or at Ctrl-C, write one offline page that describes the "

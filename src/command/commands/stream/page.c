@@ -132,7 +132,7 @@ static bool write_sizes_alone(const stream_run *r, const glc_result *c, io_error
 static bool write_page(const stream_run *r, const glc_result *clusters, details *d,
                        io_error *error) {
     const row_sample *x = r->sample;
-    if (!details_compute(d, &x->profile, r->settings, &x->result, error) || !mix_texts(r, d, error))
+    if (!details_compute(d, &x->profile, &x->result, error) || !mix_texts(r, d, error))
         return false;
     const char **names = finish_examples(r, d) ? plot_column_labels(&r->input) : NULL;
     if (!names) return io_fail(error, "out of memory");

@@ -9,7 +9,7 @@
 
 enum {
     MOST_VALUES = 60,
-    MOST_NAMED_VALUES = 1000, /* of a column in --columns */
+    MOST_NAMED_VALUES = 1000, /* of a column in --columns or --nominal */
     MOST_COUNTED = 100000,    /* for the message that refuses one */
     SPELLINGS_OF_A_VALUE = 16 /* on average; more bound the memory */
 };
@@ -25,7 +25,8 @@ typedef struct tally {
     spelling *of_spellings;
     size_t capacity;
     uint64_t rows, filled;
-    bool is_full; /* it has too many values to count on */
+    bool is_named; /* in --columns or --nominal */
+    bool is_full;  /* it has too many values to count on */
 } tally;
 
 typedef struct census {
@@ -67,7 +68,8 @@ static const struct {
     [ONE_VALUE] = {"the text in", ", which is always the same"},
     [NO_VALUE] = {"empty", ""},
     [MOSTLY_NUMBERS] = {"the mix of words and numbers in",
-                        "; if the words mean a missing value, name them in --na"}};
+                        "; name the words in --na if they mean a missing value, or the column in "
+                        "--nominal if it is a category"}};
 
 void census_mark(columns *all) {
     for (column *c = all->at; c < all->at + all->count; c++)
@@ -84,7 +86,7 @@ static bool add_spelling(census *s, tally *t, span text, io_error *error) {
     spelling *added = &t->of_spellings[t->spellings.count - 1];
     added->count = 0;
     if (!dictionary_add(&t->values, key, text, &added->value, error)) return false;
-    const size_t most = s->are_named ? MOST_COUNTED : MOST_VALUES;
+    const size_t most = t->is_named ? MOST_COUNTED : MOST_VALUES;
     t->is_full = t->values.count > most || t->spellings.count > SPELLINGS_OF_A_VALUE * most;
     return true;
 }
@@ -158,6 +160,7 @@ static verdict judge(const census *s, const tally *t) {
     const span name = span_of(c->name ? c->name : "");
     const uint64_t numbers = c->is_nominal ? 0 : count_numbers(s, t);
     if (t->filled == 0) return c->kind == COLUMN_NUMBERS ? UNTOLD : NO_VALUE;
+    if (c->is_listed_nominal) return TAKEN;
     if (2 * numbers >= t->filled || (numbers > 0 && c->placeholder))
         return c->kind == COLUMN_TEXT ? MOSTLY_NUMBERS : UNTOLD;
     if (s->are_named) return TAKEN;
@@ -213,10 +216,11 @@ static bool take(const census *s, const tally *t, coding *out, io_error *error) 
     if (t->values.count > MOST_NAMED_VALUES || t->is_full)
         return io_fail_usage(error,
                              "%s: column %s has %s%zu different values, and a category may have "
-                             "%d; leave it out of --columns",
+                             "%d; leave it out of %s",
                              s->job->file, label.text, t->is_full ? "at least " : "",
-                             t->values.count, MOST_NAMED_VALUES);
-    if (!s->are_named && c->name && heads_classes(span_of(c->name)))
+                             t->values.count, MOST_NAMED_VALUES,
+                             c->is_listed_nominal ? "--nominal" : "--columns");
+    if (!t->is_named && c->name && heads_classes(span_of(c->name)))
         io_note(s->listener,
                 "%s: column %s is clustered as a category; if it holds the answer, use --truth %zu "
                 "or --ignore %zu",
@@ -256,7 +260,9 @@ bool census_take(reading *job, const table_options *listener, coding *out, io_er
     s.tallies = calloc(s.count + 1, sizeof *s.tallies);
     if (!s.tallies) return io_fail_memory(error);
     for (size_t i = 0; i < all->count; i++)
-        if (all->at[i].role == ROLE_CATEGORY) s.tallies[all->at[i].feature].index = i;
+        if (all->at[i].role == ROLE_CATEGORY)
+            s.tallies[all->at[i].feature] =
+                (tally){i, .is_named = s.are_named || all->at[i].is_listed_nominal};
     const bool ok = count_rows(&s, error) && judge_all(&s, out, error);
     for (tally *t = s.tallies; t < s.tallies + s.count; t++) {
         dictionary_free(&t->spellings);

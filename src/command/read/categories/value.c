@@ -2,6 +2,7 @@
 
 #include "command/base/unicode.h"
 #include "command/read/array.h"
+#include "command/read/cell/number.h"
 
 #define NO_BREAK_SPACE "\u00a0"
 
@@ -24,7 +25,15 @@ bool value_tidy(value_buffer *b, span cell, span *text, io_error *error) {
     return true;
 }
 
+/* pandas writes the code 3 as 3.0 once its column has a gap. */
+static span without_zero_fraction(span text) {
+    const size_t sign = span_starts(text, "-");
+    const size_t whole = sign + number_count_digits(span_after(text, sign));
+    return whole > sign && span_is(span_after(text, whole), ".0") ? (span){text.text, whole} : text;
+}
+
 bool value_key(value_buffer *b, span text, span *key, io_error *error) {
+    text = without_zero_fraction(text);
     if (text.length > 1 && span_end(text)[-1] == '.' && span_end(text)[-2] != '.') text.length--;
     if (!array_reserve(&b->key, &b->key_capacity, text.length + 1, 1, error)) return false;
     bool is_ascii = true;

@@ -152,10 +152,11 @@ bool columns_find(columns *c, const table_options *options, const char *file, co
     return *index < AMBIGUOUS || fail_to_find(&r, word, *index);
 }
 
-/* The first role that a column gets is the one it keeps. */
+/* The first role that a column gets is the one it keeps. ROLE_CATEGORY only marks it as one. */
 static void give_role(columns *c, size_t index, column_role role) {
     column *one = &c->at[index];
-    if (one->role != ROLE_LEFT_OUT) return;
+    if (role == ROLE_CATEGORY) one->is_category = one->is_listed_nominal = true;
+    if (role == ROLE_CATEGORY || one->role != ROLE_LEFT_OUT) return;
     one->role = role;
     if (role != ROLE_FEATURE) return;
     one->place = c->feature_count + c->category_count;
@@ -183,14 +184,14 @@ static bool apply_item(const request *r, span item) {
     size_t first = find(r, item);
     size_t last = first;
     if (first == AMBIGUOUS) return fail_to_find(r, item, first);
-    const bool takes_many = r->role == ROLE_FEATURE || r->role == ROLE_IGNORED;
+    const bool takes_many = r->role != ROLE_WEIGHTS && r->role != ROLE_TRUTH;
     if (first == NOT_FOUND && takes_many && apply_to_parts(r, item)) return true;
     if (first == NOT_FOUND && !find_range(r, item, &first, &last))
         return fail_to_find(r, item, NOT_FOUND);
     if (first > last)
         return io_fail_usage(r->error, "%s: the range '%s' runs backwards; write %zu-%zu", r->flag,
                              excerpt(item).text, last + 1, first + 1);
-    if (r->role == ROLE_WEIGHTS || r->role == ROLE_TRUTH) {
+    if (!takes_many) {
         bool *given = r->role == ROLE_TRUTH ? &r->columns->has_truth : &r->columns->has_weights;
         if (first != last || *given)
             return io_fail_usage(r->error, "%s: name one column, not several", r->flag);
@@ -218,6 +219,12 @@ static bool apply(request r, const char *flag, const char *list, column_role rol
     for (size_t i = 0; ok && i < items.count; i++) ok = apply_item(&r, items.at[i]);
     fields_free(&items);
     return ok;
+}
+
+bool columns_mark_nominal(columns *c, const table_options *options, const char *file,
+                          io_error *error) {
+    const request r = {.columns = c, .options = options, .file = file, .error = error};
+    return apply(r, "--nominal", options->nominal, ROLE_CATEGORY);
 }
 
 /* A model may ask for thousands of names, so they are looked up in sorted order. */

@@ -34,6 +34,7 @@ typedef struct column {
     /* What the format declares: numbers that are a few codes, dates, or the usual place of the
      * classes. */
     bool is_nominal, is_date, may_be_class;
+    bool is_listed_nominal; /* in --nominal */
     /* What the first rows of delimited text have shown. Later rows must not contradict the first
      * two. */
     const char *unit;  /* as from cell_unit() */
@@ -76,6 +77,10 @@ bool columns_have(const columns *c, const char *word);
 /* The column that `word` names or numbers, as the argument of `flag`. */
 bool columns_find(columns *c, const table_options *options, const char *file, const char *flag,
                   span word, size_t *index, io_error *error);
+
+/* Marks the columns of --nominal as categories. */
+bool columns_mark_nominal(columns *c, const table_options *options, const char *file,
+                          io_error *error);
 
 /* The first few of some columns, in words. Start with zeros. */
 typedef struct listing {

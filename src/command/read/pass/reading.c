@@ -17,13 +17,16 @@ const char *reading_objection(const reading *job, const column *c, double value)
         return value < 0 ? "is a negative weight; weights must be 0 or more" : NULL;
     }
     if (isnan(value) && !job->options.allow_missing)
-        return "is a missing value; use --missing drop or --missing mean, or leave the column out "
+        return "is a missing value; use --missing drop, mean or median, or leave the column out "
                "with --ignore";
     return NULL;
 }
 
 const char *reading_why_no_number(const reading *job, const column *c) {
-    if (c->kind != COLUMN_TEXT) return IS_NO_NUMBER;
+    if (c->kind != COLUMN_TEXT)
+        return c->role == ROLE_FEATURE && job->options.categories != CATEGORIES_NONE ? IS_NO_NUMBER
+                   "; --nominal takes the column as a category"
+                                                                                     : IS_NO_NUMBER;
     return c->role == ROLE_FEATURE && job->options.categories == CATEGORIES_AUTO
                ? "is not a number, and the column holds text; choose another, or use --categories "
                  "onehot"
