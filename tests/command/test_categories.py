@@ -221,7 +221,7 @@ class Models(Categories):
         rows = shop()
         self.write("t.csv", text_of(rows))
         hashes = [self.fit("t.csv", "-k", 8, *ONEHOT, *more)["hash"]
-                  for more in ([], ["--restarts", 10], ["--restarts", 1])]
+                  for more in ([], ["--restarts", 20], ["--restarts", 1])]
         self.assertEqual(hashes[0], hashes[1])
         self.assertNotEqual(hashes[0], hashes[2])
         self.write("start.csv", text_of([row[::-1] for row in rows[:2]], "sex,color,spend"))

@@ -3,7 +3,7 @@
 #include "command/job/subspaces.h"
 
 /* Each split along a category is a local optimum, so one start often ends in a poor one. */
-enum { RESTARTS_WITH_CATEGORIES = 10 };
+enum { RESTARTS_WITH_CATEGORIES = 20 };
 
 static bool fit(const job *j, uint32_t k, glc_result **out, io_error *error) {
     glc_kmeans_options options = start_kmeans_options(j->settings, k, &j->start);
@@ -52,7 +52,7 @@ const command kmeans_command = {
     .description = "Splits the rows of FILE into k clusters by Lloyd's algorithm. FILE is "
         "delimited text, JSON, ARFF, LIBSVM, .npy or .fvecs, or a PNG or JPEG picture, whose rows "
         "are its pixels. It may be gzipped, and - is standard input. Text columns are left out, "
-        "unless --categories onehot takes them; the default of --restarts is then 10.",
+        "unless --categories onehot takes them; the default of --restarts is then 20.",
     .examples = EXAMPLES(
         {"Three clusters of all the numeric columns", "glcluster kmeans data.csv -k 3"},
         {"Save each row's cluster, and the centers",
