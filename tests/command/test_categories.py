@@ -217,6 +217,11 @@ class Models(Categories):
         self.write("t.arff", head % "" + "u,1,y\nv,2,n\n" * 4)
         self.assertEqual(self.features("t.arff")[0], ["n"])
 
+    def test_words_beside_pandas_index(self):
+        self.write("t.csv", text_of([[i, *row[1:]] for i, row in enumerate(shop())], ",color,sex"))
+        self.assertEqual(self.features("t.csv")[0],
+                         ["color=blue", "color=green", "color=red", "sex=Female", "sex=Male"])
+
     def test_starts(self):
         rows = shop()
         self.write("t.csv", text_of(rows))

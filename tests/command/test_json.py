@@ -64,6 +64,7 @@ class JsonTest(CommandTest):
         x, y = [*range(7)], [*range(10, 17)]
         expected = [list(row) for row in zip(x, y)]
         for table in ({"x": x, "y": y}, {0: dict(enumerate(x)), 1: dict(enumerate(y))},
+                      {0: dict(zip(y, x)), 1: dict(zip(y, y))},
                       {"x": dict(zip("abcdefg", x)), "y": dict(zip("abcdefg", y))}):
             self.assertEqual(self.numbers(json.dumps(table)), expected)
             self.assertEqual(self.numbers(json.dumps(table), "--transpose"), [x, y])

@@ -31,7 +31,7 @@ MODELS = {
     "documents-tficf": "documents notes.txt -k 3 --reference reference.json",
     "documents-2": "documents notes.txt -k 3 --reference reference-2.json",  # format version 2
     "kmeans-robust": "kmeans penguins.csv -k 3 --scale robust --missing median",  # model format 2
-    "kmeans-onehot": "kmeans penguins.csv -k 3 --categories onehot --missing median",
+    "kmeans-onehot": "kmeans penguins.csv -k 3 --categories onehot --missing median --restarts 1",
 }
 
 # Seeded fits that have no model.

@@ -284,9 +284,10 @@ static bool take_objects(finder *f, json_t *root, json_t *first) {
     const size_t width = json_object_size(root);
     const size_t length = json_object_size(first);
     const bool is_tall_matrix = keys_count(root) && keys_count(first) && length > width;
+    const bool counts_rows = keys_count(root) && !has_row_labels(first);
     if (has_typed_members(root) || (!has_row_labels(root) && has_row_labels(first)))
         note(f, "took each field as a column, as pandas' to_json() writes them");
-    else if (is_tall_matrix || (!keys_count(root) && has_shape_of_columns(width, length)))
+    else if (is_tall_matrix || (!counts_rows && has_shape_of_columns(width, length)))
         note_guessed_columns(f, width, length);
     else
         return fail_orientation(f);

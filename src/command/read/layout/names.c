@@ -176,13 +176,23 @@ static bool is_pandas_default(const sample *s, const columns *all, series run) {
            (run.length > 1 || first_column_numbering(*s) == COUNTING);
 }
 
+/* ",color,size", for a frame whose only numbers are its index. */
+static bool is_above_index(const sample *s) {
+    return s->row->at[0].length == 0 && fields_filled(s->row) + 1 == s->row->count &&
+           s->row->count > 1 && sample_count_numbers(s) == 0 &&
+           first_column_numbering(*s) >= RISING;
+}
+
 bool names_weigh_numbers(const reading *job, sample first, bool *is_header, io_error *error) {
     const columns *all = &job->columns;
     sample s = first;
     s.next = first.before;
     if (!sample_next_line(&s) || !row_fits(s.row, all->count, s.how)) return true;
-    *is_header = is_indexes_then_names(&s, all) || holds_wanted_names(&job->options, s.row);
+    *is_header = is_indexes_then_names(&s, all) || holds_wanted_names(&job->options, s.row) ||
+                 is_above_index(&s);
     if (*is_header) return true;
+    s.next = first.before; /* walks share their fields */
+    sample_next_line(&s);
     const series run = series_in(&s, all);
     const bool has_words = sample_count_numbers(&s) < fields_filled(s.row);
     const bool is_whole = !has_fraction(&s);
