@@ -10,7 +10,7 @@ from . import _c
 from ._base import seed
 from ._centers import COUNT, Centers, check_enough_rows
 from ._context import options, save
-from ._input import Array, address, blocks, check_weights
+from ._input import Array, address, blocks, check_weights, matrix
 from ._library import lib
 
 _METHODS = {"stream": _c.STREAM_METHOD_STREAM, "clustream": _c.STREAM_METHOD_CLUSTREAM,
@@ -24,6 +24,8 @@ class StreamKMeans(Centers):
     """k-means of a summary of bounded size. The centers do not depend on how the rows are cut up.
 
     Every call clusters the summary anew, so pieces of many thousand rows are the most efficient.
+    A cluster keeps its number from one partial_fit to the next, so the order of the centers does
+    depend on the pieces.
 
     Parameters
     ----------
@@ -101,6 +103,9 @@ class StreamKMeans(Centers):
                                             None if weights is None else address(weights[place])))
             query = _c.StreamQuery(size=sizeof(_c.StreamQuery), horizon=self.horizon or 0)
             result = s.result(lib.glc_stream_clusters, stream, byref(query))
+            if checkpoint is not None:
+                s.check(lib.glc_stream_renumber(stream, byref(matrix(self.cluster_centers_)),
+                                                byref(result)))
             self.labels_ = s.predict(save(lib.glc_model_save, result.model), rows)
             self._keep_centers(result, rows)
             self.inertia_: float = result.inertia

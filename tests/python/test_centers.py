@@ -77,9 +77,20 @@ def test_pieces_give_the_whole_streams_centers(method):
         with pytest.raises(ValueError):
             pieces.partial_fit([[0, 0], [np.inf, 0]])
     assert pieces.n_samples_seen_ == len(rows)
-    assert_array_equal(pieces.cluster_centers_, whole.cluster_centers_)
-    assert_array_equal(pieces.labels_, whole.labels_[4500:])
+    numbers = pieces.predict(whole.cluster_centers_)
+    assert_array_equal(pieces.cluster_centers_[numbers], whole.cluster_centers_)
+    assert_array_equal(pieces.labels_, numbers[whole.labels_[4500:]])
     assert adjusted_rand_score(truth, whole.labels_) == 1
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_clusters_keep_their_numbers_between_pieces(dtype):
+    rows, _, means = make_blobs(2000, centers=5, cluster_std=0.1, random_state=1,
+                                return_centers=True)
+    stream = StreamKMeans(5, method="window", window=300, random_state=0)
+    numbers = {tuple(stream.partial_fit(piece).predict(means))
+               for piece in np.split(rows.astype(dtype), 10)}
+    assert len(numbers) == 1
 
 
 def test_no_parameter_is_ignored():
