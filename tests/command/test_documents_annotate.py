@@ -163,7 +163,7 @@ class Annotate(CommandTest):
             ('b,"in\norbit"\n', 'b,"in\norbit",1\n')))
         self.converse(["--labels", "-", "--annotate", "kept.csv"],
                       ("in orbit\n", "document,cluster\n1,1\n"), interrupt=True)
-        self.assertEqual(self.read("kept.csv"), "text,cluster\nin orbit,1\n")
+        self.assertEqual(list(Path().glob("*kept.csv*")), [])
         # A late field of the label's name stops the run, and is not overwritten.
         self.assertEqual(1, self.converse(
             ["--annotate", "-"], ('{"text":"orbit"}\n', '{"text":"orbit","cluster":1}\n'),

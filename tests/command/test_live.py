@@ -110,14 +110,15 @@ class PredictOnAPipe(LiveTest):
             self.predict(model="nameless").communicate(text.encode(), TIMEOUT)[0].decode(),
             "{}\n{}\n".format(*self.known[1:]))
 
-    def test_an_interrupt_keeps_the_rows_so_far_and_a_far_row_is_told_at_once(self):
-        process = self.predict("--distances", "-", "--labels", "labels.npy")
+    def test_an_interrupt_spares_named_files_and_a_far_row_is_told_at_once(self):
+        self.write("labels.csv", "earlier\n")
+        process = self.predict("--distances", "-", "--labels", "labels.csv")
         self.ask(process, "x,y\n40,0\n")
         self.ask(process, "0,40000\n")
         self.assertIn("line 3, which has 40000 in column y", self.answer(process, process.stderr))
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(TIMEOUT), -signal.SIGINT)
-        self.assertEqual(np.load("labels.npy").tolist(), self.known[1:].tolist())
+        self.assertEqual(self.read("labels.csv"), "earlier\n")
 
 
 class FarRows(LiveTest):

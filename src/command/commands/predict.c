@@ -1,7 +1,6 @@
 #include "command/commands/documents/predict.h"
 #include "command/arguments/command.h"
 #include "command/base/console.h"
-#include "command/base/interrupt.h"
 #include "command/base/numbers.h"
 #include "command/dataset/model_columns.h"
 #include "command/dataset/model_file.h"
@@ -37,7 +36,6 @@ typedef struct prediction {
     scores scores;
     far_rows outliers;
     bool is_feed; /* the input is a pipe, which may be slow or endless */
-    bool was_interrupted;
     uint64_t skipped;
     double *no_values; /* what stands for a skipped row */
 } prediction;
@@ -106,10 +104,6 @@ static bool open_table(prediction *p, io_error *error) {
     p->is_feed = kind != OS_PLAIN && !s->table.transpose;
     table_options options = dataset_options(s);
     options.streaming = options.answers_rows = p->is_feed || s->bad_rows == BAD_ROWS_SKIP;
-    if (p->is_feed) {
-        interrupt_catch();
-        options.cancelled = interrupt_is_pending;
-    }
     const bool opened = model_columns_open(&p->input, s->operands[1], s, options, p->model, error);
     p->input.is_stream = false;
     return opened;
@@ -236,7 +230,6 @@ static bool pass_unreadable_row(prediction *p, io_error *error) {
             cell_flush(&p->annotation, error));
 }
 
-/* A feed may have no other end than an interrupt, so its outputs then keep the rows so far. */
 static bool take_rows(prediction *p, io_error *error) {
     for (table_batch batch;;) {
         if (dataset_read(&p->input, &batch, error)) {
@@ -244,12 +237,6 @@ static bool take_rows(prediction *p, io_error *error) {
             if (!unseen_settle(&p->input, p->ctx, p->model, missing_in_effect(p), &batch, error) ||
                 !label_batch(p, &batch.features, error))
                 return false;
-        } else if (!error->bad_row && interrupt_is_pending() && p->input.rows > 0 &&
-                   !p->recolored) {
-            p->was_interrupted = true;
-            console_warningf("interrupted, so the outputs hold the first %s",
-                             counted(p->input.rows, "row").text);
-            return true;
         } else if (!pass_unreadable_row(p, error)) {
             return false;
         }
@@ -274,8 +261,7 @@ static bool label_rows(prediction *p, io_error *error) {
 }
 
 static json_t *json_of_prediction(const prediction *p) {
-    json_t *rows = JSON_OBJECT_OF({"skipped", json_of_count(p->skipped)},
-                                  {"interrupted", json_boolean(p->was_interrupted)});
+    json_t *rows = JSON_OBJECT_OF({"skipped", json_of_count(p->skipped)});
     rows = json_merged(json_merged(json_of_input(&p->input), rows), json_of_far_rows(&p->outliers));
     return json_merged(rows, json_of_labeling(p->model->k, p->engine, p->sizes, &p->scores));
 }
@@ -299,19 +285,14 @@ static bool report(const prediction *p, const output_set *outputs, io_error *err
     return true;
 }
 
-/* A file of classes is read at the end of the input, which an interrupted run has not seen. */
-static bool score(prediction *p, io_error *error) {
-    return (p->was_interrupted && p->input.classes.is_file) ||
-           scores_compare(&p->scores, &p->input.classes, p->found.ids, p->ctx, error);
-}
-
 static bool run(const settings *s, output_set *outputs, io_error *error) {
     prediction p = {.settings = s, .engine = "cpu"};
     if (predict_has_documents_model(s))
         return check_memberships(&p, error) && check_nearest(&p, error) &&
                check_recolor(s, error) && predict_documents(s, labels_path(s), outputs, error);
     const bool ok = plan_outputs(&p, outputs, error) && open_inputs(&p, error) &&
-                    label_rows(&p, error) && score(&p, error) &&
+                    label_rows(&p, error) &&
+                    scores_compare(&p.scores, &p.input.classes, p.found.ids, p.ctx, error) &&
                     table_check_unchanged(p.input.source, error) && report(&p, outputs, error);
     free(p.sizes);
     free(p.no_values);
@@ -333,8 +314,9 @@ const command predict_command = {
         "constant memory. Columns are found by name, in any order; without a header, by their "
         "numbers in the fit. The metric, scaling and the rule for missing values come from the "
         "model. A warning tells of rows that lie far outside the values of the fit.\n\n"
-        "FILE may be a pipe, or - for standard input. Each row is then answered as it comes, and "
-        "Ctrl-C ends the run with the rows so far.\n\n"
+        "FILE may be a pipe, or - for standard input. Each row is then answered as it comes. "
+        "A named output appears only when the input ends, so give an endless feed's answers to "
+        "standard output.\n\n"
         "With a model of documents, FILE is whatever 'glcluster documents' reads, and the default "
         "engine is fastest.\n\n"
         "The labels go to standard output unless another output or --json is given.",

@@ -1,7 +1,6 @@
 #include "command/commands/documents/predict.h"
 
 #include "command/base/console.h"
-#include "command/base/interrupt.h"
 #include "command/base/numbers.h"
 #include "command/commands/documents/labels.h"
 #include "command/commands/documents/report.h"
@@ -27,7 +26,6 @@ typedef struct prediction {
     uint64_t *sizes;
     const char *engine;
     scores scores;
-    bool was_interrupted;
 } prediction;
 
 bool predict_has_documents_model(const settings *s) {
@@ -92,10 +90,6 @@ static bool open_input(prediction *p, io_error *error) {
     options.usual_column = p->usual_column;
     options.table.streaming = !input_can_reopen(path);
     options.table.rewindable = false;
-    if (options.table.streaming) {
-        interrupt_catch();
-        options.table.cancelled = interrupt_is_pending;
-    }
     options.rewinds_json =
         p->annotated && (!options.table.streaming || !annotation_is_json(p->annotated, true));
     if (!collection_open(&p->documents, path, p->settings, &options, &p->truth, error))
@@ -119,36 +113,24 @@ static bool label_batch(prediction *p, io_error *error) {
     return labels_append(&p->writer, &p->documents.corpus, labels, error);
 }
 
-/* A feed may have no other end than an interrupt, so its outputs then keep the documents so far. */
-static bool read_on(prediction *p, io_error *error) {
-    if (collection_read(&p->documents, &p->truth, error)) return true;
-    p->was_interrupted = interrupt_is_pending() && !error->bad_row;
-    if (!p->was_interrupted) return false;
-    console_warningf("interrupted, so the outputs hold the first %s",
-                     counted(p->documents.count, "document").text);
-    if (p->truth.is_file) labeling_free(&p->truth); /* it is for all of the input */
-    return true;
-}
-
 static bool label_documents(prediction *p, const output_set *outputs, io_error *error) {
     collection *c = &p->documents;
     if (!collection_read(c, &p->truth, error) ||
         !labels_begin(&p->writer, p->labels_file, p->annotated, &c->corpus, error))
         return false;
-    while (c->corpus.count > 0 && !p->was_interrupted) {
+    while (c->corpus.count > 0) {
         if (!collection_weigh_batch(c, outputs, &p->truth, error) || !label_batch(p, error))
             return false;
         if (!c->corpus.options.table.streaming)
             console_progress("labelling", -1, counted(c->count, "document").text);
-        if (!read_on(p, error)) return false;
+        if (!collection_read(c, &p->truth, error)) return false;
     }
     console_clear_progress();
     return collection_end(c, &p->truth, error) && labels_end(&p->writer, error);
 }
 
 static json_t *json_of_prediction(const prediction *p) {
-    json_t *ending = JSON_OBJECT_OF({"interrupted", json_boolean(p->was_interrupted)});
-    return json_merged(json_merged(report_json_of_input(&p->documents), ending),
+    return json_merged(report_json_of_input(&p->documents),
                        json_of_labeling(p->model->k, p->engine, p->sizes, &p->scores));
 }
 
