@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_DIGITS = 15, EXCERPT_BYTES = 120 };
+enum { MOST_DIGITS = 15, FLOAT32_DIGITS = 7, EXCERPT_BYTES = 120 };
 
 static int exponent_of(double value) {
     return (int)floor(log10(fabs(value)));
@@ -38,8 +38,13 @@ phrase amount_text_beside(double value, double largest, double deviation) {
         snprintf(out.text, sizeof out.text, "%.*e", first - last, value);
         return out;
     }
+    /* A mean may be of float32 values, so digits past theirs are zeros unless they matter. */
+    const double unit = pow(10, fmin(last, magnitude + 1 - FLOAT32_DIGITS));
+    if (unit > 1 && deviation > 0) value = round(value / unit) * unit;
     char digits[40];
-    snprintf(digits, sizeof digits, "%.*f", last < 0 ? -last : 0, fabs(value));
+    int length = snprintf(digits, sizeof digits, "%.*f", last < 0 ? -last : 0, fabs(value));
+    while (deviation == 0 && strchr(digits, '.') && strchr("0.", digits[length - 1]))
+        digits[--length] = '\0';
     /* Four digits that vary little are as likely a year. */
     const bool is_grouped = magnitude > 3 || (magnitude == 3 && deviation >= 100);
     const size_t whole = strcspn(digits, ".");
@@ -78,8 +83,7 @@ phrase trait_overall_text(const trait *t) {
 
 trait_phrase trait_figures(const cluster_profile *c, const trait *t) {
     char rest[80] = "";
-    if (c->weight_share > 0.75)
-        snprintf(rest, sizeof rest, "; others: %s", text_of(t, t->rest).text);
+    if (cluster_is_most(c)) snprintf(rest, sizeof rest, "; others: %s", text_of(t, t->rest).text);
     char known[80] = "";
     if (10 * t->observed < 9 * c->rows)
         snprintf(known, sizeof known, ", known for %s", counted(t->observed, "row").text);

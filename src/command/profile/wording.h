@@ -18,6 +18,11 @@ phrase share_text(double share);
 phrase trait_mean_text(const trait *t);
 phrase trait_overall_text(const trait *t);
 
+/* A cluster that is most of the whole hardly differs from it, and is set against the other rows. */
+static inline bool cluster_is_most(const cluster_profile *c) {
+    return c->weight_share > 0.75;
+}
+
 /* What follows the trait's column or, for a share, its value: "5,076 (all: 4,202)", or
  * "in 83% (all: 44%)". It adds the other rows' mean where the cluster is most of the whole, and
  * says so where the mean is of only some of the cluster's rows. */

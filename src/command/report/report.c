@@ -102,6 +102,18 @@ void report_heading(report_page *r, const char *title, const char *introduction)
     if (introduction) PAGE_PUT(&r->page, "<p class=\"intro\">{}</p>", introduction);
 }
 
+void report_text(report_page *r, const char *text) {
+    fputs("<bdi>", r->page.stream);
+    text_write_escaped(r->page.stream, text);
+    fputs("</bdi>", r->page.stream);
+}
+
+void report_omitted_clusters(report_page *r, size_t shown) {
+    if (shown < r->k)
+        PAGE_PUT(&r->page, "<p class=\"note\">This section has room for {} of the {}.</p>",
+                 grouped(shown).text, counted(r->k, "cluster").text);
+}
+
 /* Markers and bars are SVG, since browsers leave out backgrounds when they print. */
 void report_cluster_name(report_page *r, size_t cluster) {
     FILE *to = r->page.stream;

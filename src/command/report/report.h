@@ -56,6 +56,12 @@ bool report_has_room(const report_page *r);
 /* A section's heading, and a paragraph below it unless `introduction` is NULL. */
 void report_heading(report_page *r, const char *title, const char *introduction);
 
+/* A user's text within a sentence, which a script that runs from right to left cannot reorder. */
+void report_text(report_page *r, const char *text);
+
+/* After a section that had room for only `shown` clusters, says so. */
+void report_omitted_clusters(report_page *r, size_t shown);
+
 /* A cluster's marker and "Cluster 3". Cluster k is the noise. */
 void report_cluster_name(report_page *r, size_t cluster);
 

@@ -95,20 +95,23 @@ static void explain_axes(report_page *r, const report_plot *plot) {
     const plot_axis *x = &plot->axes[0];
     const plot_axis *y = &plot->axes[1];
     if (plot->d == 1) {
-        PAGE_PUT(p, "<p>From left to right runs {}. Each cluster has a strip of its own.</p>",
-                 report_name(x->names[0]).text);
+        PAGE_PUT(
+            p, "<p>From left to right runs <bdi>{}</bdi>. Each cluster has a strip of its own.</p>",
+            report_name(x->names[0]).text);
     } else if (plot->d == 2) {
         PAGE_PUT(p,
-                 "<p>From left to right runs {}, and from bottom to top {}. These are all the "
+                 "<p>From left to right runs <bdi>{}</bdi>, and from bottom to top <bdi>{}</bdi>. "
+                 "These are all the "
                  "columns that were clustered.</p>",
                  report_name(x->names[0]).text, report_name(y->names[0]).text);
     } else {
-        const double shown = x->variance_share + y->variance_share + 1e-12;
+        /* The reader adds up the two shares as they are printed. */
+        const double shown = (rint(100 * x->variance_share) + rint(100 * y->variance_share)) / 100;
         PAGE_PUT(p,
                  "<p>A page has only two directions, so each axis is a blend of columns, called a "
                  "principal component.");
         PAGE_PUT(p, "Together the two show <strong>{}</strong> of the variation between {}s.",
-                 share_text(shown).text, r->noun);
+                 shown > 0.985 ? "nearly all" : share_text(shown).text, r->noun);
         if (shown < 0.75)
             PAGE_PUT(p, "Clusters that overlap here may still differ in what is not shown.");
         PAGE_PUT(p, "</p>");

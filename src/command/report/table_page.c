@@ -40,7 +40,7 @@ static void write_columns(report_page *r, const table_page *t, column_test test,
     for (size_t i = 0; written < count && written < most; i++) {
         if (!test(t->input, i)) continue;
         if (written++ > 0) fputs(written == count ? " and " : ", ", to);
-        text_write_escaped(to, table_page_column(t, i).text);
+        report_text(r, table_page_column(t, i).text);
     }
     if (written < count) fprintf(to, " and %s more", grouped(count - written).text);
 }
@@ -123,9 +123,12 @@ static void write_findings(report_page *r, const table_page *t) {
         PAGE_PUT(p, "</p>");
     }
     if (t->preface) PAGE_PUT(p, "<p>{}</p>", t->preface);
+    if (t->profile->is_weighted)
+        PAGE_PUT(p, "<p>The rows have weights. A cluster's size counts its rows, while averages "
+                    "and the shares of a column's values are weighted.</p>");
     report_heading(
         r, "What was found",
-        report_profile_count(r, t) > 0
+        report_profile_count(r, t) > 0 && r->sizes[r->listed[0]] < r->total
             ? "What sets each cluster apart on average. The clusters' numbers are only names."
             : NULL);
     report_overview(r, report_describe_cluster, t, report_profile_count(r, t));
@@ -236,9 +239,10 @@ static void write_preparation(report_page *r, const table_page *t) {
         PAGE_PUT(p, "<dt>Ignored</dt><dd>{}, which this page does not show.</dd>",
                  counted(ignored, "column").text);
     write_gaps(r, t);
-    if (s->table.weights)
-        PAGE_PUT(p, "<dt>Weights</dt><dd>Each row counts as much as column {} says.</dd>",
-                 report_name(s->table.weights).text);
+    if (s->table.weights) /* their column may be ignored */
+        page_term(
+            p, "Weights",
+            "Each row counts as much as its weight, from the column that the command below names.");
     if (!s->precomputed && !s->haversine) page_term(p, "Scaling", scale_in_words(t->input->scale));
     page_term(p, "Distance", distance_in_words(t));
     page_term(p, "Method", method_in_words(s->command_name));
