@@ -16,7 +16,7 @@ from support import CommandTest, main
 MARKUP = "<script>alert(1)</script><img src=x onerror='\"'>&amp;{}"
 TAGS = set("""html head meta title style body main nav a h1 h2 h3 p strong b i q span small ul li
     div section figure figcaption table caption thead tr th td details summary dl dt dd pre code svg
-    desc defs g symbol path use rect line circle polygon clippath image""".split())
+    bdi desc defs g symbol path use rect line circle polygon clippath image""".split())
 
 
 class Page(HTMLParser):
@@ -103,6 +103,12 @@ class Report(CommandTest):
         self.assertIn(["mass", "on the right", f"{vectors[0, 0] ** 2:.0%}"],
                       page.rows("The plot"))
 
+    def test_the_shares_of_the_axes_add_up_as_printed(self):
+        spreads = np.diag(np.sqrt([55.4, 24.4, 20.2]))
+        np.save("t.npy", np.vstack([spreads, -spreads]))
+        plot = self.page("kmeans", "t.npy", "-k", "2").text("The plot")
+        self.assertEqual(re.findall(r"(\d+)% of the variation", plot), ["79", "55", "24"])
+
     def test_the_plot_has_the_colors_of_the_page(self):
         page = self.pets("-k", "12")
         drawn = re.findall(r'rgb\(([\d.]+)%, ?([\d.]+)%, ?([\d.]+)%\)[^>]*opacity[:="]+0.85',
@@ -121,6 +127,37 @@ class Report(CommandTest):
                 page = self.page(method, "pets.csv", "--columns", "1-3", *options)
                 self.assertIn("mass", page.text("What was found"))
                 self.assertNotRegex(text_of(page.html), r"owner|secret|\bpin\b|987,?00|barn")
+
+    def test_an_ignored_column_cannot_come_back_as_the_truth_or_the_weights(self):
+        run = ["pets.csv", "-k", "2", "--engine", "cpu", "--ignore", "owner-pin"]
+        for method, flag, name in (("kmeans", "--truth", "owner"), ("kmeans", "--weights", "pin"),
+                                   ("stream", "--weights", "pin")):
+            self.refuses([method, *run, flag, name, "--report", "out.html"], 2, name, flag)
+            self.glcluster(method, *run, flag, name)
+
+    def test_awkward_columns_are_described_truly(self):
+        """A middle cluster, a constant, dates that follow the clusters, and weights."""
+        self.write("t.csv", "x,fixed,day,kind,w\n" + "".join(
+            f"{i % 3 * 10},7,day {i % 48},k{i % 3 * (i % 5 > 0)},{1 + (i % 3 == 1)}\n"
+            for i in range(240)))
+        page = self.page("kmeans", "t.csv", "-k", "3", "--weights", "w")
+        self.assertIn("33% It is near the average in every column. It has 50% of the weight",
+                      page.text("What was found"))
+        self.assertIn(["fixed", "7 always 7", "7"], [row[:3] for row in page.rows("Each cluster")])
+        self.assertRegex(page.text("Text columns"), "kind .* day, where no value is common")
+
+    def test_a_mean_shows_no_digit_that_float32_lost(self):
+        self.write("t.csv", "at\n1600000070\n1700000000\n1700000150\n")
+        rows = self.page("kmeans", "t.csv", "-k", "2").rows("Each cluster")
+        self.assertIn(["at", "1,700,000,000 1,700,000,000 to 1,700,000,150", "1,666,667,000"],
+                      [row[:3] for row in rows])
+
+    def test_the_quartiles_of_a_long_stream_use_its_sample(self):
+        np.save("t.npy", np.random.default_rng(3).uniform(0, 100, (1000000, 4)).astype("f4"))
+        page = self.page("stream", "t.npy", "-k", "1")
+        self.assertIn("sample of at most 4,096 rows", page.text("Each cluster"))
+        ranges = [row[1].split()[1::2] for row in page.rows("Each cluster")[1:]]
+        np.testing.assert_allclose(np.array(ranges, float), [[25, 75]] * 4, atol=2.5)
 
     def test_a_range_of_k_and_what_was_done(self):
         table = self.read("pets.csv") + ",30,50,cat,flat,a,1\n"

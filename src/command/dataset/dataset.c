@@ -27,6 +27,7 @@ table_options dataset_options(const settings *s) {
     if (needs_numbers && s->categories == CATEGORIES_AUTO) options.categories = CATEGORIES_NONE;
     options.unanswered = dataset_unanswered_rule(s, (glc_missing)s->missing);
     options.threads = (unsigned)s->threads;
+    options.hides_ignored = s->report != NULL;
     options.wants_marks = s->model != NULL;
     options.needs_all_fields = s->annotate && !json_lines_are_wanted(s->annotate, true);
     options.note = console_hear_note;

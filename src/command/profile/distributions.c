@@ -29,9 +29,13 @@ bool sampler_create(const profile *p, const size_t *clusters, size_t cluster_cou
     stratum *strata = calloc(cluster_count + 1, sizeof *strata);
     *s = (sampler){p, clusters, cluster_count, column_count, columns, strata, 0};
     if (!strata) return io_fail(error, "out of memory");
-    uint64_t others = p->rows;
+    /* The sizes may be a stream's, of which only a sample is visited. Its weights count its rows.
+     */
+    uint64_t others = p->sample ? (uint64_t)p->weights[p->k] : p->rows;
     for (size_t g = 0; g <= s->groups; g++) {
-        strata[g].rows = g < s->groups ? p->sizes[clusters[g]] : others;
+        strata[g].rows = g == s->groups ? others
+                         : p->sample    ? (uint64_t)p->weights[clusters[g]]
+                                        : p->sizes[clusters[g]];
         others -= strata[g].rows;
         strata[g].wanted = strata[g].rows < DETAIL_SAMPLE ? (size_t)strata[g].rows : DETAIL_SAMPLE;
         strata[g].values = calloc(strata[g].wanted + 1, (s->width + 1) * sizeof(double));
@@ -161,8 +165,11 @@ static void finish_column(const sampler *s, size_t column, weighted *x) {
 
 bool sampler_finish(sampler *s, bool *is_sampled, io_error *error) {
     size_t taken = 0;
-    for (size_t g = 0; g <= s->groups; g++) taken += s->strata[g].taken;
-    *is_sampled = taken < s->profile->rows;
+    *is_sampled = false;
+    for (size_t g = 0; g <= s->groups; g++) {
+        taken += s->strata[g].taken;
+        *is_sampled |= s->strata[g].taken < s->strata[g].rows;
+    }
     weighted *x = calloc(taken + 1, sizeof *x);
     if (!x) return io_fail(error, "out of memory");
     for (size_t column = 0; column < s->width; column++) finish_column(s, column, x);

@@ -59,7 +59,7 @@ bool profile_rereads(const settings *s);
 bool profile_compute(profile *p, const dataset *input, const settings *s, const glc_result *r,
                      io_error *error);
 
-/* The same from rows in memory, to which the `n`, `labels` and `sizes` of `r` belong. `lines` are
+/* The same from rows in memory, to which the `n` and `labels` of `r` belong. `lines` are
  * theirs in the file, or NULL. Both must outlive the profile. `input->data` may be NULL. */
 bool profile_compute_sample(profile *p, const dataset *input, const settings *s,
                             const glc_result *r, const glc_matrix *rows, const uint64_t *lines,

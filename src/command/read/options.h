@@ -35,6 +35,7 @@ typedef struct table_options {
     const char *ignore;     /* --ignore: the same */
     const char *weights;    /* --weights: one column, which is then no feature */
     const char *truth;      /* --truth: one column of classes, text or numbers; then no feature */
+    bool hides_ignored;     /* for --report: refuse to ignore the weights or the truth */
     bool truth_is_optional; /* a table without that column then has no classes */
     /* Exactly these features, in this order, as a model asks for them; not with `columns` or
      * `ignore`. Names match in any letter case. Without names, or in a table without a header, the

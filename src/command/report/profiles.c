@@ -150,7 +150,7 @@ void report_profiles_section(report_page *r, const table_page *t) {
         has_categories |= table_feature_value(t->input->source, j) != NULL;
     const size_t histograms = t->details->distribution_count;
     char sampled[160] = "";
-    if (t->details->is_sampled && !t->profile->sample)
+    if (t->details->is_sampled)
         snprintf(sampled, sizeof sampled,
                  " The ranges and shapes are from a random sample of at most %s of each cluster.",
                  counted(DETAIL_SAMPLE, r->noun).text);

@@ -48,18 +48,6 @@ text_line report_name(const char *text) {
     return report_cut(span_of(text ? text : ""), NAME_CHARACTERS);
 }
 
-phrase report_number(double value) {
-    if (isnan(value)) return (phrase){"\u2013"};
-    phrase out;
-    const char *sign = value < 0 ? TEXT_MINUS : "";
-    if (fabs(value) >= 999.95 && fabs(value) < 1e15)
-        snprintf(out.text, sizeof out.text, "%s%.40s", sign,
-                 grouped((uint64_t)round(fabs(value))).text);
-    else
-        snprintf(out.text, sizeof out.text, "%s%.4g", sign, fabs(value));
-    return out;
-}
-
 static void list_clusters(report_page *r) {
     for (size_t c = 0; c < r->k; c++) {
         size_t place = r->listed_count;

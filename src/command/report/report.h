@@ -79,7 +79,4 @@ text_line report_cut(span text, size_t characters);
 /* A name or a cell, cut to the page's usual length. */
 text_line report_name(const char *text);
 
-/* About four digits, with grouped thousands: "4,202", "43.92". */
-phrase report_number(double value);
-
 #endif

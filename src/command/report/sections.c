@@ -284,6 +284,19 @@ bool report_truth_section(report_page *r, const report_truth *truth, io_error *e
 
 /* The curve of a range of k */
 
+/* About four digits, with grouped thousands: "4,202", "43.92". */
+static phrase curve_number(double value) {
+    if (isnan(value)) return (phrase){"\u2013"};
+    phrase out;
+    const char *sign = value < 0 ? TEXT_MINUS : "";
+    if (fabs(value) >= 999.95 && fabs(value) < 1e15)
+        snprintf(out.text, sizeof out.text, "%s%.40s", sign,
+                 grouped((uint64_t)round(fabs(value))).text);
+    else
+        snprintf(out.text, sizeof out.text, "%s%.4g", sign, fabs(value));
+    return out;
+}
+
 static void write_curve_table(report_page *r, const report_curve *curve) {
     const size_t first = curve->count > CURVE_ROWS && curve->chosen > CURVE_ROWS / 2
                              ? curve->chosen - CURVE_ROWS / 2
@@ -293,15 +306,15 @@ static void write_curve_table(report_page *r, const report_curve *curve) {
     REPORT_HEADINGS(r, "Clusters", ">Score");
     for (size_t i = first; i < curve->count && i < first + CURVE_ROWS; i++)
         PAGE_PUT(&r->page, "<tr><th scope=\"row\">{}{}</th><td class=\"n\">{}</td></tr>",
-                 report_number(curve->k[i]).text, i == curve->chosen ? " (chosen)" : "",
-                 report_number(curve->values[i]).text);
+                 curve_number(curve->k[i]).text, i == curve->chosen ? " (chosen)" : "",
+                 curve_number(curve->values[i]).text);
     PAGE_PUT(&r->page, "</table></details>");
 }
 
 static void explain_curve(report_page *r, const report_curve *curve) {
     page *p = &r->page;
     PAGE_PUT(p, "<p>Every number of clusters from {} to {} was tried, and given a score ({}).",
-             report_number(curve->k[0]).text, report_number(curve->k[curve->count - 1]).text,
+             curve_number(curve->k[0]).text, curve_number(curve->k[curve->count - 1]).text,
              curve->score);
     PAGE_PUT(p, "{} is better.</p><p>", curve->lower_is_better ? "Lower" : "Higher");
     if (!isfinite(curve->values[curve->chosen]))

@@ -239,10 +239,10 @@ static void write_preparation(report_page *r, const table_page *t) {
         PAGE_PUT(p, "<dt>Ignored</dt><dd>{}, which this page does not show.</dd>",
                  counted(ignored, "column").text);
     write_gaps(r, t);
-    if (s->table.weights) /* their column may be ignored */
-        page_term(
-            p, "Weights",
-            "Each row counts as much as its weight, from the column that the command below names.");
+    if (s->table.weights)
+        PAGE_PUT(p,
+                 "<dt>Weights</dt><dd>Each row counts as much as column <bdi>{}</bdi> says.</dd>",
+                 report_name(s->table.weights).text);
     if (!s->precomputed && !s->haversine) page_term(p, "Scaling", scale_in_words(t->input->scale));
     page_term(p, "Distance", distance_in_words(t));
     page_term(p, "Method", method_in_words(s->command_name));

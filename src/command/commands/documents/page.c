@@ -94,9 +94,7 @@ static void write_cards(report_page *r, const subject *s, size_t cards) {
         PAGE_PUT(&r->page, "</div></div>");
         report_card_close(r);
     }
-    if (shown < r->k)
-        PAGE_PUT(&r->page, "<p class=\"note\">Only {} of the {} are described here.</p>",
-                 grouped(shown).text, counted(r->k, "topic").text);
+    report_omitted_clusters(r, shown);
 }
 
 static const char *meaning_of_axes(const job *j) {

@@ -166,18 +166,31 @@ static void give_role(columns *c, size_t index, column_role role) {
     one->feature = one->is_category ? c->category_count++ : c->feature_count++;
 }
 
+static bool apply_to_column(const request *r, size_t index) {
+    const column *c = &r->columns->at[index];
+    if (r->role == ROLE_IGNORED && r->options->hides_ignored &&
+        (c->role == ROLE_TRUTH || c->role == ROLE_WEIGHTS)) {
+        const char *other = c->role == ROLE_TRUTH ? "--truth" : "--weights";
+        return io_fail_usage(r->error,
+                             "--ignore keeps column %s out of the report, and %s would show it "
+                             "there; take it out of one of the two",
+                             column_label(index, c->name).text, other);
+    }
+    give_role(r->columns, index, r->role);
+    return true;
+}
+
 /* "embedding" stands for "embedding.0" and so on, and "size" for "size.width". */
-static bool apply_to_parts(const request *r, span item) {
-    bool found = false;
+static bool apply_to_parts(const request *r, span item, bool *found) {
     for (size_t i = 0; i < r->columns->count; i++) {
         const span name = span_of(r->columns->at[i].name ? r->columns->at[i].name : "");
         if (name.length <= item.length || name.text[item.length] != '.' ||
             !unicode_same_letters((span){name.text, item.length}, item))
             continue;
-        give_role(r->columns, i, r->role);
-        found = true;
+        if (!apply_to_column(r, i)) return false;
+        *found = true;
     }
-    return found;
+    return true;
 }
 
 static bool apply_item(const request *r, span item) {
@@ -185,7 +198,9 @@ static bool apply_item(const request *r, span item) {
     size_t last = first;
     if (first == AMBIGUOUS) return fail_to_find(r, item, first);
     const bool takes_many = r->role != ROLE_WEIGHTS && r->role != ROLE_TRUTH;
-    if (first == NOT_FOUND && takes_many && apply_to_parts(r, item)) return true;
+    bool has_parts = false;
+    if (first == NOT_FOUND && takes_many && !apply_to_parts(r, item, &has_parts)) return false;
+    if (has_parts) return true;
     if (first == NOT_FOUND && !find_range(r, item, &first, &last))
         return fail_to_find(r, item, NOT_FOUND);
     if (first > last)
@@ -200,7 +215,8 @@ static bool apply_item(const request *r, span item) {
         *given = true;
         if (r->role == ROLE_TRUTH) r->columns->truth = first;
     }
-    for (size_t i = first; i <= last; i++) give_role(r->columns, i, r->role);
+    for (size_t i = first; i <= last; i++)
+        if (!apply_to_column(r, i)) return false;
     return true;
 }
 
