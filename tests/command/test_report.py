@@ -146,6 +146,10 @@ class Report(CommandTest):
         self.assertIn(["fixed", "7 always 7", "7"], [row[:3] for row in page.rows("Each cluster")])
         self.assertRegex(page.text("Text columns"), "kind .* day, where no value is common")
 
+    def test_a_histogram_of_whole_numbers_ends_at_one(self):
+        self.write("t.csv", "n\n" + "1\n2\n3\n" * 100 + "40\n")
+        self.assertEqual(self.page("kmeans", "t.csv", "-k", "1").rows("Each cluster")[1][3], "1≥3")
+
     def test_a_mean_shows_no_digit_that_float32_lost(self):
         self.write("t.csv", "at\n1600000070\n1700000000\n1700000150\n")
         rows = self.page("kmeans", "t.csv", "-k", "2").rows("Each cluster")

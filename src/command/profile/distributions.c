@@ -134,6 +134,7 @@ static void choose_bins(distribution *c, size_t groups, const weighted *x, size_
     if (!(count <= 10 * DETAIL_BINS)) return;
     const double step = count <= DETAIL_BINS ? 1 : ceil(count / (double)most);
     c->bin_count = (size_t)ceil(count / step);
+    c->is_whole = true;
     c->low = floor(c->low) - 0.5;
     c->high = c->low + step * (double)c->bin_count;
 }

@@ -25,6 +25,7 @@ typedef struct distribution {
     const char *name;
     double deviation; /* for amount_text() */
     size_t bin_count;
+    bool is_whole;    /* the bins are of whole numbers, and their edges lie halfway between two */
     double low, high; /* of the equal bins. The outer two also take the few values beyond. */
     spread *groups;   /* for each cluster that was asked for, and then the whole; for free() */
 } distribution;

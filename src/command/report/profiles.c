@@ -54,13 +54,15 @@ static void write_histogram(report_page *r, size_t cluster, const distribution *
     write_outline(to, whole, dist->bin_count);
     fprintf(to, "<path class=\"own\" color=\"#%06x\"", (unsigned)r->looks[cluster].color);
     write_outline(to, own, dist->bin_count);
+    /* The bins of whole numbers end halfway between two. */
+    const double margin = dist->is_whole ? 0.5 : 0;
     PAGE_PUT(
         &r->page,
         "</svg><span class=\"ends\" aria-hidden=\"true\"><span>{}{}</span><span>{}{}</span></span>",
         whole->least < dist->low ? "\u2264" : "",
-        value_text(fmax(dist->low, whole->least), dist->deviation).text,
+        value_text(fmax(dist->low + margin, whole->least), dist->deviation).text,
         whole->greatest > dist->high ? "\u2265" : "",
-        value_text(fmin(dist->high, whole->greatest), dist->deviation).text);
+        value_text(fmin(dist->high - margin, whole->greatest), dist->deviation).text);
 }
 
 /* For a column without a histogram: a dot on a line of three deviations each way. */
@@ -96,9 +98,9 @@ static void write_profile_row(report_page *r, const table_page *t, size_t cluste
     const spread *own = dist ? &dist->groups[group] : NULL;
     if (own && own->observed > 1)
         PAGE_PUT(p,
-                 own->least == own->greatest              ? "<small>always {}</small>"
-                 : own->quartiles[0] == own->quartiles[2] ? "<small>mostly {}</small>"
-                                                          : "<small>{} to {}</small>",
+                 own->least == own->greatest && !t->profile->sample ? "<small>always {}</small>"
+                 : own->quartiles[0] == own->quartiles[2]           ? "<small>mostly {}</small>"
+                                                                    : "<small>{} to {}</small>",
                  value_text(own->quartiles[0], deviation).text,
                  value_text(own->quartiles[2], deviation).text);
     if (own && own->observed > 0 && own->missing > 0 && 10 * own->missing >= own->observed)

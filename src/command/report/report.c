@@ -157,8 +157,9 @@ static void write_command(report_page *r) {
     size_t bytes = 0;
     char *const *word = s->arguments;
     for (; *word && (bytes += strlen(*word) + 1) <= COMMAND_BYTES; word++) {
-        fputc(' ', r->page.stream);
+        fputs(" <span>", r->page.stream);
         quote_for_shell(r->page.stream, *word);
+        fputs("</span>", r->page.stream);
     }
     fputs(*word ? " \u2026</code></pre>\n" : "</code></pre>\n", r->page.stream);
     const bool piped = s->operands[0] && strcmp(s->operands[0], "-") == 0;
