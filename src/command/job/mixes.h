@@ -7,9 +7,6 @@
 
 enum { MIX_CELL_BYTES = 128 }; /* cells that agree so far are one value */
 
-/* Lists the largest clusters in `d`, unless it lists some already. */
-void mixes_choose_clusters(details *d, size_t k, const uint64_t *sizes);
-
 /* Counts a cell of a row in cluster `label`, in a tally that starts as all zero. */
 bool mixes_count(const details *d, mix_tally *t, span cell, int32_t label, io_error *error);
 

@@ -7,8 +7,7 @@
 enum { MOST_TALLIES = 2 * DETAIL_COLUMNS }; /* some will turn out to be names */
 
 typedef struct text_column {
-    size_t index;      /* in the file */
-    size_t first, end; /* its indicators, if it was clustered */
+    size_t index; /* in the file */
     mix_tally tally;
 } text_column;
 
@@ -24,18 +23,24 @@ typedef struct gathering {
     size_t text_count;
 } gathering;
 
-static const char *value_of(const profile *p, size_t feature) {
-    return table_feature_value(p->input->source, feature);
+void details_choose_clusters(details *d, size_t k, const uint64_t *sizes) {
+    for (size_t c = 0; c < k; c++) {
+        if (d->cluster_count == DETAIL_CLUSTERS) {
+            size_t least = 0;
+            for (size_t g = 1; g < DETAIL_CLUSTERS; g++)
+                if (sizes[d->clusters[g]] <= sizes[d->clusters[least]]) least = g;
+            if (sizes[c] <= sizes[d->clusters[least]]) continue;
+            memmove(d->clusters + least, d->clusters + least + 1,
+                    (--d->cluster_count - least) * sizeof *d->clusters);
+        }
+        d->clusters[d->cluster_count++] = c;
+    }
 }
 
 static void choose_clusters(gathering *g) {
-    const profile *p = g->profile;
-    for (size_t i = 0; i < p->k; i++) g->groups[p->by_size[i]] = i < DETAIL_CLUSTERS ? 0 : -1;
-    for (size_t c = 0; c < p->k; c++) {
-        if (g->groups[c] < 0) continue;
-        g->groups[c] = (int)g->out->cluster_count;
-        g->out->clusters[g->out->cluster_count++] = c;
-    }
+    details_choose_clusters(g->out, g->profile->k, g->profile->sizes);
+    for (size_t c = 0; c < g->profile->k; c++) g->groups[c] = -1;
+    for (size_t i = 0; i < g->out->cluster_count; i++) g->groups[g->out->clusters[i]] = (int)i;
 }
 
 /* The clusters' first traits come before their second ones, and all before other columns. */
@@ -76,7 +81,8 @@ static size_t choose_highest(double *scores, size_t n, size_t chosen[static DETA
 static void choose_distributions(gathering *g, double *scores) {
     const profile *p = g->profile;
     details *out = g->out;
-    for (size_t j = 0; j < p->d; j++) scores[j] = value_of(p, j) ? -1 : g->relevance[j];
+    for (size_t j = 0; j < p->d; j++)
+        scores[j] = table_feature_value(p->input->source, j) ? -1 : g->relevance[j];
     size_t features[DETAIL_COLUMNS];
     out->distribution_count = choose_highest(scores, p->d, features, &out->distributions_omitted);
     for (size_t i = 0; i < out->distribution_count; i++)
@@ -112,34 +118,14 @@ static bool choose_cells(gathering *g, double *scores, io_error *error) {
     return true;
 }
 
-static void add_text(gathering *g, text_column column) {
-    column.tally.groups = g->out->cluster_count;
-    if (g->text_count < MOST_TALLIES)
-        g->texts[g->text_count++] = column;
-    else
-        g->out->mixes_omitted++;
-}
-
-/* Those that were left out come first. Of the categories, the telling ones are taken. */
-static void choose_texts(gathering *g, double *scores) {
-    const profile *p = g->profile;
-    const dataset *input = p->input;
-    if (p->sample) return;
-    for (size_t i = 0; i < table_column_count(input->source); i++)
-        if (!input->used[i] && table_column_is_text(input->source, i))
-            add_text(g, (text_column){.index = i});
-    for (size_t j = 0, first = 0; j < p->d; j++) {
-        if (input->numbers[j] != input->numbers[first]) first = j;
-        scores[j] = -1;
-        if (value_of(p, j)) scores[first] = fmax(scores[first], g->relevance[j]);
-    }
-    size_t firsts[DETAIL_COLUMNS];
-    const size_t count = choose_highest(scores, p->d, firsts, &g->out->mixes_omitted);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t number = input->numbers[firsts[i]];
-        size_t end = firsts[i];
-        while (end < p->d && input->numbers[end] == number) end++;
-        add_text(g, (text_column){.index = number - 1, .first = firsts[i], .end = end});
+static void choose_texts(gathering *g) {
+    const dataset *input = g->profile->input;
+    for (size_t i = 0; !g->profile->sample && i < table_column_count(input->source); i++) {
+        if (input->used[i] || !table_column_is_text(input->source, i)) continue;
+        if (g->text_count < MOST_TALLIES)
+            g->texts[g->text_count++] = (text_column){i, {.groups = g->out->cluster_count}};
+        else
+            g->out->mixes_omitted++;
     }
 }
 
@@ -154,7 +140,7 @@ static bool plan(gathering *g, const glc_result *r, io_error *error) {
         choose_clusters(g);
         rate_features(g);
         choose_distributions(g, scores);
-        choose_texts(g, scores);
+        choose_texts(g);
     }
     ok = ok ? choose_cells(g, scores, error) : io_fail(error, "out of memory");
     free(scores);
@@ -165,30 +151,17 @@ static bool plan(gathering *g, const glc_result *r, io_error *error) {
                           out->distribution_count, &g->sampler, error);
 }
 
-/* A category's is told by its indicators, which have made one value of several spellings. */
-static bool text_of(const gathering *g, const text_column *column, const labeled_row *row,
-                    const span **cells, span *text, io_error *error) {
-    table *source = g->profile->input->source;
-    *text = span_of("");
-    for (size_t j = column->first; j < column->end; j++)
-        if (row->values[j] > 0.5) *text = span_of(value_of(g->profile, j));
-    if (column->end > 0) return true;
-    if (!*cells && !table_cells(source, row->in_batch, cells, error)) return false;
-    const span cell = span_trim((*cells)[column->index]);
-    if (!table_cell_is_missing(source, cell)) *text = cell;
-    return true;
-}
-
 static bool add_row(void *user, const labeled_row *row, io_error *error) {
     gathering *g = user;
     const int group = row->label < 0 ? -1 : g->groups[row->label];
     sampler_add(g->sampler, row, group);
+    table *source = g->profile->input->source;
     const span *cells = NULL;
+    if (g->text_count > 0 && !table_cells(source, row->in_batch, &cells, error)) return false;
     for (text_column *column = g->texts; column < g->texts + g->text_count; column++) {
-        span text;
-        if (!text_of(g, column, row, &cells, &text, error) ||
-            !mix_tally_add(&column->tally, text, group, row->weight, error))
-            return false;
+        span text = span_trim(cells[column->index]);
+        if (table_cell_is_missing(source, text)) text = span_of("");
+        if (!mix_tally_add(&column->tally, text, group, row->weight, error)) return false;
     }
     return group < 0 || examples_offer(&g->out->examples[group], &g->finder, row, error);
 }
@@ -198,7 +171,7 @@ static bool finish(gathering *g, io_error *error) {
     details *out = g->out;
     for (size_t i = 0; i < out->cluster_count; i++) examples_finish(&out->examples[i]);
     for (const text_column *column = g->texts; column < g->texts + g->text_count; column++) {
-        if (column->end == 0 && !mix_tally_is_mix(&column->tally)) continue;
+        if (!mix_tally_is_mix(&column->tally)) continue;
         if (out->mix_count == DETAIL_COLUMNS) {
             out->mixes_omitted++;
             continue;
@@ -206,8 +179,7 @@ static bool finish(gathering *g, io_error *error) {
         char number[24];
         const char *name = dataset_column_name(input, column->index, number);
         mix *m = &out->mixes[out->mix_count++];
-        if (!mix_tally_finish(&column->tally, name, MIX_VALUES, m, error)) return false;
-        m->was_clustered = column->end > 0;
+        if (!mix_tally_finish(&column->tally, name, m, error)) return false;
     }
     return sampler_finish(g->sampler, &out->is_sampled, error);
 }

@@ -30,6 +30,9 @@ typedef struct details {
     examples examples[DETAIL_CLUSTERS]; /* as `clusters` */
 } details;
 
+/* Lists the largest clusters in an empty `d`, for a caller that gathers the rest itself. */
+void details_choose_clusters(details *d, size_t k, const uint64_t *sizes);
+
 /* The table must be rewindable, unless `p` is of a sample, which gives no mixes. Free `out`, on
  * failure too. */
 bool details_compute(details *out, const profile *p, const glc_result *r, io_error *error);

@@ -150,12 +150,10 @@ static void fill_bins(const distribution *c, spread *of, const weighted *x, size
 static void finish_column(const sampler *s, size_t column, weighted *x) {
     const profile *p = s->profile;
     distribution *c = &s->columns[column];
-    c->name = p->input->names[c->feature];
     c->deviation = p->deviation[c->feature];
     size_t n = 0;
     for (size_t g = 0; g <= s->groups; g++) {
         spread *of = &c->groups[g];
-        of->mean = p->means[(g < s->groups ? s->clusters[g] : p->k) * p->d + c->feature];
         n = gather(s, g, column, x);
         for (int q = 0; q < 3; q++) of->quartiles[q] = quantile(x, n, (q + 1) / 4.0);
     }

@@ -14,7 +14,7 @@ enum {
 /* One group's values in one column. All but the counts are NaN if it has none. */
 typedef struct spread {
     uint64_t observed, missing; /* rows */
-    double mean, least, greatest;
+    double least, greatest;
     double quartiles[3];
     double bins[DETAIL_BINS]; /* shares of the observed values, which sum to 1 */
 } spread;
@@ -22,7 +22,6 @@ typedef struct spread {
 /* A column of numbers that was clustered. */
 typedef struct distribution {
     size_t feature;
-    const char *name;
     double deviation; /* for amount_text() */
     size_t bin_count;
     bool is_whole;    /* the bins are of whole numbers, and their edges lie halfway between two */

@@ -53,8 +53,9 @@ bool mix_tally_add(mix_tally *t, span value, int group, double weight, io_error 
     return true;
 }
 
-/* Writes the entries of the `most` commonest values, the earliest on ties, and returns how many. */
-static size_t find_commonest(const mix_tally *t, size_t most, size_t entries[static MIX_VALUES]) {
+/* Writes the entries of the commonest values, the earliest on ties, and returns how many. */
+static size_t find_commonest(const mix_tally *t, size_t entries[static MIX_VALUES]) {
+    const size_t most = MIX_VALUES;
     size_t count = 0;
     for (size_t entry = FIRST_VALUE; entry < FIRST_VALUE + t->values.count; entry++) {
         size_t at = count < most ? count++ : most;
@@ -72,8 +73,7 @@ bool mix_tally_is_mix(const mix_tally *t) {
         all += rows_of(t, entry);
     size_t entries[MIX_VALUES] = {0};
     uint64_t common = 0;
-    for (size_t i = find_commonest(t, MIX_VALUES, entries); i-- > 0;)
-        common += rows_of(t, entries[i]);
+    for (size_t i = find_commonest(t, entries); i-- > 0;) common += rows_of(t, entries[i]);
     return 4 * t->values.count <= 3 * all && 2 * common > all;
 }
 
@@ -84,15 +84,14 @@ static void add_entry(mix *m, const mix_tally *t, size_t entry, size_t slot) {
     }
 }
 
-bool mix_tally_finish(const mix_tally *t, const char *name, size_t most, mix *out,
-                      io_error *error) {
+bool mix_tally_finish(const mix_tally *t, const char *name, mix *out, io_error *error) {
     *out = (mix){.name = excerpt_copy(span_of(name)),
                  .rows = calloc(t->groups + 1, sizeof *out->rows),
                  .shares = calloc(t->groups + 1, sizeof *out->shares)};
     if (!out->name || !out->rows || !out->shares) return io_fail(error, "out of memory");
     if (!t->counts) return true;
     size_t entries[MIX_VALUES] = {0};
-    out->value_count = find_commonest(t, most < MIX_VALUES ? most : MIX_VALUES, entries);
+    out->value_count = find_commonest(t, entries);
     for (size_t i = 0; i < out->value_count; i++) {
         out->values[i] = excerpt_copy(t->values.entries[entries[i] - FIRST_VALUE].key);
         if (!out->values[i]) return io_fail(error, "out of memory");

@@ -9,7 +9,6 @@ enum { MIX_VALUES = 30, MIX_OTHER = MIX_VALUES, MIX_MISSING, MIX_SLOTS };
 /* All zero is empty. */
 typedef struct mix {
     char *name;
-    bool was_clustered; /* as a category; otherwise it was left out */
     size_t value_count; /* named here, the commonest first */
     char *values[MIX_VALUES];
     bool has_other, has_missing;
@@ -33,8 +32,8 @@ bool mix_tally_add(mix_tally *t, span value, int group, double weight, io_error 
 /* False for a column of one value, and for names, which nearly all differ. */
 bool mix_tally_is_mix(const mix_tally *t);
 
-/* Names the `most` commonest values, up to MIX_VALUES. Free `out`, on failure too. */
-bool mix_tally_finish(const mix_tally *t, const char *name, size_t most, mix *out, io_error *error);
+/* Names the MIX_VALUES commonest values. Free `out`, on failure too. */
+bool mix_tally_finish(const mix_tally *t, const char *name, mix *out, io_error *error);
 
 void mix_tally_free(mix_tally *t);
 void mix_free(mix *m);

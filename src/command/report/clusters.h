@@ -15,7 +15,7 @@ static inline size_t report_profile_count(const report_page *r, const table_page
 void report_profiles_section(report_page *r, const table_page *t);
 void report_examples_section(report_page *r, const table_page *t);
 
-/* On the mixes of `d` that were not clustered; nothing if it has none. */
+/* Nothing if `d` has no mixes. */
 void report_mixes_section(report_page *r, const details *d);
 
 #endif

@@ -54,7 +54,7 @@ static void describe_majority(report_page *r, const details *d, size_t cluster) 
     size_t value = 0;
     double lead = 0.2;
     for (const mix *m = d->mixes; m < d->mixes + d->mix_count && group < d->cluster_count; m++) {
-        for (size_t v = 0; v < m->value_count && !m->was_clustered; v++) {
+        for (size_t v = 0; v < m->value_count; v++) {
             const double share = m->shares[group][v];
             if (share < 0.6 || share - m->shares[d->cluster_count][v] <= lead) continue;
             lead = share - m->shares[d->cluster_count][v];

@@ -68,10 +68,9 @@ void report_mixes_section(report_page *r, const details *d) {
     const double weak = 0.1;
     shortlist list = {.room = d->cluster_count > 10 ? MIXES / 3 : MIXES};
     for (size_t i = 0; i < d->mix_count && d->cluster_count > 0; i++)
-        if (!d->mixes[i].was_clustered)
-            shortlist_add(&list, (scored){i, is_scattered(r, d, &d->mixes[i])
-                                                 ? -1
-                                                 : association(r, d, &d->mixes[i])});
+        shortlist_add(
+            &list,
+            (scored){i, is_scattered(r, d, &d->mixes[i]) ? -1 : association(r, d, &d->mixes[i])});
     if (list.count == 0) return;
     report_heading(
         r, "Text columns",

@@ -67,7 +67,7 @@ static bool mix_classes(findings *f, const labeling *truth, const int32_t *label
         const char *name = truth->ids[i] < 0 ? "" : f->class_names[truth->ids[i]];
         ok = mixes_count(&f->details, &t, span_of(name), labels[i], error);
     }
-    ok = ok && mix_tally_finish(&t, truth->source, MIX_VALUES, &f->truth, error);
+    ok = ok && mix_tally_finish(&t, truth->source, &f->truth, error);
     mix_tally_free(&t);
     return ok;
 }
@@ -82,7 +82,7 @@ bool findings_gather(findings *out, const job *j, collection *c, io_error *error
     out->topics = topics_describe(&c->vectors, r, (size_t)s->top, (size_t)s->typical);
     if (!out->topics) return io_fail(error, "out of memory");
     if (!is_detailed) return true;
-    mixes_choose_clusters(&out->details, r->k, r->sizes);
+    details_choose_clusters(&out->details, r->k, r->sizes);
     if (truth->source &&
         !(name_classes(out, truth, from, error) && mix_classes(out, truth, r->labels, error)))
         return false;
