@@ -89,12 +89,16 @@ static void save(span bytes) {
 static void check_batch(const table *t, const table_options *o, const table_batch *batch) {
     const glc_matrix *x = &batch->features;
     CHECK(x->d == table_feature_count(t));
-    for (size_t i = 0; i < x->n * x->d; i++) {
-        const double value =
-            x->type == GLC_FLOAT32 ? ((const float *)x->values)[i] : ((const double *)x->values)[i];
-        CHECK(isfinite(value) || (isnan(value) && o->allow_missing));
-    }
     for (size_t i = 0; i < x->n; i++) {
+        size_t missing = 0;
+        for (size_t j = i * x->d; j < (i + 1) * x->d; j++) {
+            const double value = x->type == GLC_FLOAT32 ? ((const float *)x->values)[j]
+                                                        : ((const double *)x->values)[j];
+            CHECK(!isinf(value));
+            missing += isnan(value) != 0;
+        }
+        CHECK(missing == 0 || missing == x->d ||
+              o->allow_missing); /* an empty row keeps its place */
         CHECK(!batch->weights || batch->weights[i] >= 0);
         CHECK(!batch->classes || batch->classes[i] < (int32_t)table_class_count(t));
     }
