@@ -96,7 +96,6 @@ class Reading(Categories):
         fit = ("kmeans", "a.csv", "-k", 2, "--engine", "cpu")
         self.refuses((*fit, *ONEHOT, "--columns", "x,word"), 2, "2 (word)", "1200", "1000")
         self.refuses((*fit, "--columns", "x,c"), 1, "3 (c)", "--categories onehot")
-        self.refuses(("stream", *fit[1:], *ONEHOT), 2, "--categories", "stream")
         self.write("a.csv", "x,c\n" + "1,a\n2,b\n" * 15 + "oops,a\n")
         self.refuses((*fit, *ONEHOT), 1, "line 32", "'oops' is not a number")
 
@@ -109,7 +108,6 @@ class Reading(Categories):
         self.write("a.csv", text_of([[row[0], row[0]] for row in rows], "a,b"))
         self.assertIn("--categories onehot", self.features("a.csv")[1])
         self.refuses(("kmeans", "a.csv", "-k", 2, "--categories", "none"), 1, "no column holds")
-        self.refuses(("stream", "a.csv", "-k", 2, "--engine", "cpu"), 1, "no --categories")
 
     def test_arff(self):
         head = ("@relation r\n@attribute x numeric\n@attribute 'pay plan' {'by, card', never, cash}"

@@ -73,6 +73,10 @@ class PredictOnAPipe(LiveTest):
             ("m", "x,y\n", ["NA,NA\n", "40,1\n"], ()), ("m", "", ["1,5\n", "40,05\n"], ()),
             ("m", "", ["1,\n", "40,1\n", "0,1\n"], ("--missing", "drop")),
             ("m", "x,y\n", ["1\n", "40,1\n", "0,1\n"], ("--bad-rows", "skip")),
+            ("m", "x;y\n", ["1;0\n", "39,5;0,5\n", "0,25;40\n"], ()),
+            ("m", "x;y\n", ["1;0\n", "1.100;0\n", "39,5;0\n"], ("--bad-rows", "skip")),
+            ("m", "x,y\n", ["1,0\n", '1,"0\n', "40,1\n"], ("--bad-rows", "skip")),
+            ("m", "note,x,y\n", ["a,1,0\n", '"two\nlines",40,1\n'], ()),
             ("m", "note;y;x\n", ["7;40;1\n", "a b;0;39.5\n"], ()),
             ("m", "x,y\n", ["NA,1\n", "40,1\n"], ("--missing", "drop"))])))
 
@@ -101,6 +105,16 @@ class PredictOnAPipe(LiveTest):
         self.assertEqual(np.isnan(np.load("d.npy")).tolist(), [False, True, True, True, False])
         self.assertEqual(self.read("a.csv").splitlines()[1:],
                          [f"0,0,a,{first}", ",,,-1", ",,,-1", "1e300,0,b,-1", f"40,0,b,{last}"])
+
+    def test_a_model_of_categories_alone_knows_a_row_from_a_header(self):
+        self.write("fit.csv", "door,fan\n" + "open,on\nshut,off\n" * 20)
+        self.kmeans("fit.csv", "-k", 2, "--model", "words", "--labels", "l.npy")
+        for header in "", "door,fan\n":
+            process = self.predict(model="words")
+            self.send(process, header)
+            self.assertEqual([int(self.ask(process, row)) for row in ("Open,on\n", "shut,off\n")],
+                             np.load("l.npy")[:2].tolist())
+        self.refuses(["predict", "words", self.write("new.csv", "a,b\nopen,on\n")], 1, "'door'")
 
     def test_libsvm_of_unknown_width_is_still_read(self):
         np.save("fit.npy", make_rows(90))
@@ -192,6 +206,23 @@ class StreamLabels(LiveTest):
                                        "--labels", "-").stdout)
         self.assertEqual(sorted(labels[:3]), [0, 1, 2])
         np.testing.assert_array_equal(labels[-900:], np.tile(labels[:3], 300))
+
+    def test_a_file_has_the_categories_that_kmeans_finds(self):
+        """The last value comes after the rows that would settle a pipe's scale."""
+        kinds = np.r_[np.arange(5000) % 2, np.full(2000, 2)]
+        lines = [f"{1000 * kind + i % 7},{'abc'[kind]}\n" for i, kind in enumerate(kinds)]
+        onehot = ("--categories", "onehot")
+        fit = self.glcluster("kmeans", self.table("a.csv", lines), "-k", 3, *onehot, "--json",
+                             "--engine", "cpu")
+        self.table("b.csv", lines[:3000] + ["oops,d\n"] + lines[3000:])
+        options = (*onehot, "--bad-rows", "skip", "--checkpoint", "c")
+        report = self.report("b.csv", *options, "--model", "m")
+        self.assertAlmostEqual(report["inertia"] / json.loads(fit.stdout)["inertia"], 1, 3)
+        labels = labels_in(self.glcluster("predict", "m", "a.csv", "--engine", "cpu").stdout)
+        np.testing.assert_array_equal(labels, labels[[0, 1, -1]][kinds])
+        self.assertEqual(self.report("b.csv", *options, "--resume")["hash"], report["hash"])
+        self.refuses(self.arguments("b.csv", *options, "--continue"), 2, "--continue")
+        self.assertIn(b"not for a pipe", self.live(*onehot).communicate(b"", TIMEOUT)[1])
 
     def test_a_sorted_table_is_warned_of(self):
         rows = make_rows(15000)

@@ -148,7 +148,7 @@ class SlowPipes(StreamTest):
     def test_a_row_that_contradicts_a_hasty_guess_is_never_skipped(self):
         for first, later, remedy in [("x,y\n1,off\n2,off\n", "3,4\n", "--columns"),
                                      ("x,y,z\n1,,1\n2,,1\n", "3,4,1\n", "--columns"),
-                                     ("1;2\n7;4\n", "1,5;2,5\n", "--decimal ,"),
+                                     ("1\n7\n", "1,5\n", "--decimal ,"),
                                      ("7,5\n2,5\n", "3,05\n", "--separator ,")]:
             process = self.live("--every", 2, "--bad-rows", "skip")
             self.send(process, first)

@@ -60,7 +60,7 @@ typedef struct table_options {
     /* For input that may be slow or endless. A pipe's layout is settled on the rows that have come
      * after a short wait, and a batch holds what has arrived. All rows before a fault are delivered
      * before it is told, and after one with `bad_row` reading can go on. */
-    bool streaming;
+    bool streaming; /* only with `rewindable` can it have categories of its own */
     /* With `streaming`: the writer may wait for the answer to each row, so one row settles a silent
      * pipe's layout, and no row is held back to see what follows it. */
     bool answers_rows;

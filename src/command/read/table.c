@@ -217,6 +217,10 @@ static bool try_reading(table *t, table_options options, bool *reads, io_error *
 static bool try_fitted_marks(table *t, io_error *error) {
     const number_marks marks = t->options.fitted_marks;
     if (!marks.decimal || t->options.decimal || t->options.thousands) return true;
+    /* A plain point is the guess too, and a feed's first row may be too little to keep it by. */
+    if (marks.decimal == '.' && !marks.thousands && t->options.answers_rows &&
+        source_is_pipe(t->input))
+        return true;
     if (!reading_recognize(&t->job, t->input, &t->options, error)) return false;
     const bool is_delimited = t->job.format == &delimited_format;
     reading_close(&t->job);
@@ -356,10 +360,25 @@ static bool begin_with_categories(table *t, io_error *error) {
     return go_back(t, error) && begin_pass(t, error);
 }
 
+/* Without numbers, only the fit's values can show that the first line is no header. */
+static bool check_fitted_header(table *t, io_error *error) {
+    if (t->content == CONTENT_NUMBERS || t->options.header) return true;
+    table_options trial = t->options;
+    trial.header = "no";
+    trial.note = NULL;
+    io_error unheard = {0};
+    table_batch batch;
+    if (open_pass(t, &trial, &unheard) && choose_columns(t, &unheard) &&
+        reading_next(&t->job, &batch, &unheard) &&
+        fitted_knows_first_row(&t->fitted, &t->coding, &t->job))
+        t->options.header = "no";
+    return go_back(t, error);
+}
+
 /* Whether there are categories shows only once the table is open, so it may be opened again. */
 static bool begin_first_pass(table *t, io_error *error) {
     const category_rule rule = t->options.categories;
-    if (!try_fitted_marks(t, error)) return false;
+    if (!check_fitted_header(t, error) || !try_fitted_marks(t, error)) return false;
     t->takes_census = rule == CATEGORIES_ONEHOT;
     bool ok = begin_pass(t, error);
     if (rule == CATEGORIES_NONE) return ok;
@@ -374,6 +393,10 @@ static bool begin_first_pass(table *t, io_error *error) {
     return ok;
 }
 
+static bool is_read_once(const table_options *o) {
+    return o->streaming && !o->rewindable;
+}
+
 static bool settle_category_rule(table *t, io_error *error) {
     table_options *o = &t->options;
     if (o->nominal && o->categories == CATEGORIES_NONE)
@@ -382,12 +405,13 @@ static bool settle_category_rule(table *t, io_error *error) {
     const char *flag = o->nominal ? "--nominal" : "--categories onehot";
     if (o->categories == CATEGORIES_ONEHOT && o->transpose)
         return io_fail_usage(error, "%s cannot go with --transpose", flag);
-    if (o->categories == CATEGORIES_ONEHOT && o->streaming)
+    if (o->categories == CATEGORIES_ONEHOT && is_read_once(o))
         return io_fail_usage(error,
-                             "%s reads all the rows first, which a stream cannot; "
-                             "fit a sample with kmeans --model, and label the stream with predict",
+                             "%s reads all the rows first, so stream takes it for one file, but "
+                             "not for a pipe or with --continue; fit a sample with kmeans --model, "
+                             "and label the rest with predict",
                              flag);
-    if (o->transpose || o->streaming) o->categories = CATEGORIES_NONE;
+    if (o->transpose || is_read_once(o)) o->categories = CATEGORIES_NONE;
     if (o->fitted_coding.length == 0) return true;
     if (o->transpose)
         return io_fail_usage(error, "a model with categories cannot go with --transpose");
@@ -419,13 +443,15 @@ bool table_open(const char *path, const table_options *options, table **out, io_
     if (options) t->options = *options;
     if (t->options.transpose) t->options.streaming = false; /* no row is whole before the end */
     const bool forgoes_categories =
-        t->options.streaming && t->options.categories == CATEGORIES_AUTO;
+        is_read_once(&t->options) && t->options.categories == CATEGORIES_AUTO;
     const source_pace pace = {t->options.streaming, t->options.cancelled};
     if (!settle_category_rule(t, error) || !source_open_paced(path, pace, &t->input, error) ||
         !begin(t, error) || !name_features(t, error)) {
         if (forgoes_categories && strstr(error->message, "no column holds numbers")) {
             const io_error cause = *error;
-            io_fail(error, "%s. A stream takes no --categories; kmeans does", cause.message);
+            io_fail(error,
+                    "%s. A stream takes --categories only from one file, and not from a pipe",
+                    cause.message);
         }
         table_close(t);
         return false;

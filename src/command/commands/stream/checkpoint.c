@@ -44,7 +44,7 @@ static json_t *describe_options(const stream_run *r) {
         {"--horizon", o->horizon ? text_of_count(o->horizon) : json_string("left out")},
         {"--threshold", text_of_real(o->threshold)}, {"--restarts", text_of_count(o->restarts)},
         {"--seed", text_of_count(o->seed)},
-        {"--scale", json_string(option_word(OPTION_SCALE, s->scale))},
+        {"--scale", json_string(option_word(OPTION_SCALE, (int)r->input.scale))},
         {"--missing", json_string(option_word(OPTION_MISSING, s->missing))},
         {"--weights", json_of_text(s->table.weights ? s->table.weights : "left out")},
         {"--na", json_of_text(s->table.na ? s->table.na : "left out")},

@@ -61,7 +61,8 @@ static bool open_input(stream_run *r, io_error *error) {
     table_options options = dataset_options(r->settings);
     options.streaming = true;
     options.answers_rows = r->labeler != NULL;
-    options.rewindable = intake_reads_twice(r->settings);
+    /* That allows categories, whose values might differ from those behind a checkpoint. */
+    options.rewindable = input_can_reopen(r->settings->operands[0]) && !r->settings->continues;
     /* A CPU quota is known on this thread, and not on the reader's. */
     options.threads = glc_max_threads(options.threads);
     options.cancelled = row_queue_is_cancelled;
@@ -175,9 +176,10 @@ const command stream_command = {
         {OPTION_K, .help = "The number of clusters."},
         {OPTION_LABELS, .help = "Write each row's cluster as the rows come, to a .csv, .tsv or .npy "
             "file; - is standard output. A dropped or skipped row gets -1."},
-        {OPTION_NOMINAL, .help = "A stream refuses this, as it does --categories onehot."},
-        {OPTION_CATEGORIES, .help = "A stream cannot know a column's values beforehand, so onehot "
-            "is refused."},
+        {OPTION_NOMINAL, .help = "Take these columns as categories even if they hold "
+            "numbers. That needs a file, and not a pipe or --continue."},
+        {OPTION_CATEGORIES, .help = "With onehot, a text column of few values becomes a 0/1 column "
+            "for each value. That needs a file, and not a pipe or --continue."},
         {OPTION_REPORT, .help = "At the end or at Ctrl-C, write one offline page that describes the "
             "clusters from a sample of up to 10,000 rows."},
         {OPTION_METHOD, .preset = "stream"},

@@ -75,11 +75,10 @@ static io_error locate(const intake *in) {
 
 /* Of the rows that a stream refuses with GLC_ERR_UNSUPPORTED, and stays sound. */
 static bool fail_off_scale(const stream_run *r, const char *place, io_error *error) {
-    const settings *s = r->settings;
     return io_fail(error,
                    "%s: %s. Stream all the rows afresh from one file, which is read twice, or %s "
                    "them beforehand; --method window follows such changes",
-                   place, library_message(r->ctx), s->scale == GLC_SCALE_NONE ? "fill" : "scale");
+                   place, library_message(r->ctx), r->input.scaled ? "scale" : "fill");
 }
 
 static bool is_off_scale(const stream_run *r, glc_status status) {
@@ -214,9 +213,10 @@ static bool take_all(intake *in, row_queue *rows, io_error *error) {
     return false;
 }
 
-bool intake_reads_twice(const settings *s) {
-    return (s->scale != GLC_SCALE_NONE || s->missing == GLC_MISSING_MEAN) &&
-           input_can_reopen(s->operands[0]);
+/* A file is surveyed first, for its scale or its means. */
+static bool reads_twice(const stream_run *r) {
+    return (r->input.scaled || r->input.categories || r->settings->missing == GLC_MISSING_MEAN) &&
+           input_can_reopen(r->input.path);
 }
 
 /* A bad row that will stop the run stops it here, before a scale is fixed without that row. */
@@ -261,7 +261,7 @@ static bool survey_file(stream_run *r, io_error *error) {
 
 /* New rows from a pipe get an empty survey, since the last one does not vouch for them. */
 static bool survey(stream_run *r, io_error *error) {
-    const bool twice = intake_reads_twice(r->settings);
+    const bool twice = reads_twice(r);
     if (!twice && !r->settings->continues) return true;
     if (twice && !survey_file(r, error)) return false;
     const glc_status status = glc_stream_end_survey(r->stream);

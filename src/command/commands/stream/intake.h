@@ -7,7 +7,4 @@
 /* Runs to the input's end, an interrupt or a fault. The checkpoint is saved in each case. */
 bool intake_run(stream_run *r, io_error *error);
 
-/* Whether the input is surveyed first, for its scale or its means. */
-bool intake_reads_twice(const settings *s);
-
 #endif

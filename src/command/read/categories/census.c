@@ -110,7 +110,11 @@ static bool count_cell(census *s, tally *t, size_t row, io_error *error) {
 static bool count_rows(census *s, io_error *error) {
     for (size_t open = s->count; open > 0;) {
         table_batch batch;
-        if (!reading_next(s->job, &batch, error)) return false;
+        if (!reading_next(s->job, &batch, error)) {
+            if (!error->bad_row || !s->job->options.streaming) return false;
+            *error = (io_error){0}; /* a stream meets it again, and may skip it */
+            continue;
+        }
         if (batch.features.n == 0) break;
         for (size_t row = 0; row < batch.features.n; row++)
             for (tally *t = s->tallies; t < s->tallies + s->count; t++) {

@@ -57,6 +57,23 @@ void fitted_mark(const fitted_columns *f, const table_options *options, columns 
             f->names && all->has_header ? names_category(f, c->name) : c->kind == COLUMN_TEXT;
 }
 
+bool fitted_knows_first_row(const fitted_columns *f, coding *c, reading *job) {
+    size_t known = 0;
+    for (size_t i = 0; i < job->columns.count; i++) {
+        const column *from = &job->columns.at[i];
+        if (from->role != ROLE_CATEGORY || from->feature >= c->count) continue;
+        span text;
+        span key;
+        io_error unheard;
+        known += reading_cell(job, 0, i, &text, &unheard) &&
+                 value_tidy(&c->buffer, text, &text, &unheard) &&
+                 !unicode_same_letters(text, span_of(f->names[from->feature])) &&
+                 value_key(&c->buffer, text, &key, &unheard) &&
+                 dictionary_find(&c->at[from->feature].values, key) >= 0;
+    }
+    return 2 * known > c->count;
+}
+
 void fitted_free(fitted_columns *f) {
     for (size_t i = 0; f->names && i < f->count; i++) free(f->names[i]);
     free((void *)f->names);

@@ -19,6 +19,10 @@ bool fitted_collapse(fitted_columns *f, const coding *c, table_options *options,
 /* Before the columns are chosen: marks those that stand for the fit's categories. */
 void fitted_mark(const fitted_columns *f, const table_options *options, columns *all);
 
+/* Whether most cells of the batch's first row, of a table of categories alone, hold values of the
+ * fit and not the names of its columns. */
+bool fitted_knows_first_row(const fitted_columns *f, coding *c, reading *job);
+
 void fitted_free(fitted_columns *f);
 
 #endif

@@ -11,6 +11,12 @@ static bool reads_with(span cell, char decimal) {
     return cell_parse(cell, decimal, 0, &value) || cell_thousands_mark(cell, decimal);
 }
 
+bool decimal_has_points(const columns *all) {
+    for (const column *c = all->at; c < all->at + all->count; c++)
+        if (c->has_point) return true;
+    return false;
+}
+
 void decimal_guess(const reading *job, sample rows, syntax *s) {
     const columns *all = &job->columns;
     /* Small integers stand beside decimals in many a table typed by hand, which rarely has tabs. */
@@ -36,8 +42,9 @@ void decimal_guess(const reading *job, sample rows, syntax *s) {
         }
     }
     s->decimal = commas > points ? ',' : '.';
-    s->doubts_decimal = points + commas == 0;
-    s->doubts_points = s->doubts_decimal && doubts;
+    const bool was_point = job->options.fitted_marks.decimal == '.';
+    s->doubts_decimal = points + commas == 0 && !(was_point && decimal_has_points(all));
+    s->doubts_points = s->doubts_decimal && doubts && !was_point;
     if (s->decimal == ',')
         io_note(&job->options, "%s: read the commas in numbers as decimal marks", job->file);
 }

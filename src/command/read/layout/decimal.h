@@ -8,6 +8,9 @@
 /* Sets `decimal` and `doubts_points`, from the columns in use. */
 void decimal_guess(const reading *job, sample rows, syntax *s);
 
+/* Whether any guess so far has seen a number with a point. */
+bool decimal_has_points(const columns *all);
+
 /* Fails if what reads as two columns between commas may be one, as in "1,05" or "12,000". */
 bool decimal_check_comma(const reading *job, sample rows, syntax *s, io_error *error);
 

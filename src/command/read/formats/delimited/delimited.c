@@ -71,11 +71,47 @@ static bool refill(delimited_reader *r, io_error *error) {
     return records_refill(&r->layout.text, error);
 }
 
+/* A feed's first rows may have held only whole numbers, which read alike with either mark. */
+static void guess_decimal_again(delimited_reader *r) {
+    layout *l = &r->layout;
+    const columns *all = &r->job->columns;
+    if (!l->syntax.doubts_decimal || r->lines[0].line >= l->provisional_until || all->count < 2 ||
+        decimal_has_points(all))
+        return;
+    sample rows = l->rows;
+    rows.next = records_place_of(&l->text, r->lines[0]);
+    decimal_guess(r->job, rows, &l->syntax);
+    r->job->decimal = l->syntax.decimal;
+}
+
+/* Whether the line's only quote is in a column of numbers, which cannot go on in the next line. */
+static bool has_stray_quote(delimited_reader *r, span line) {
+    dialect how = r->layout.syntax.how;
+    const char *quote = how.quote ? memchr(line.text, how.quote, line.length) : NULL;
+    if (!quote || span_has(span_between(quote + 1, span_end(line)), how.quote)) return false;
+    how.quote = 0;
+    fields *start = &r->layout.row;
+    return fields_split(start, span_between(line.text, quote + 1), how) == SPLIT_OK &&
+           start->count - 1 < r->job->columns.count &&
+           column_is_used(&r->job->columns.at[start->count - 1]);
+}
+
+/* A stray quote is one bad row of a feed, and must not hold back all that follow it. */
+static bool next_record(delimited_reader *r, record *out) {
+    cursor *next = &r->layout.text.next;
+    cursor after_line = *next;
+    if (!r->job->options.answers_rows || !cursor_next(&after_line, (dialect){0}, out) ||
+        !has_stray_quote(r, out->text))
+        return cursor_next(next, r->layout.syntax.how, out);
+    *next = after_line;
+    return true;
+}
+
 /* Waits for input only while it has no record at all. */
 static bool gather_records(delimited_reader *r, size_t *count, io_error *error) {
     cursor *next = &r->layout.text.next;
     for (*count = 0; *count < r->job->batch.capacity;) {
-        if (cursor_next(next, r->layout.syntax.how, &r->lines[*count]))
+        if (next_record(r, &r->lines[*count]))
             ++*count;
         else if (*count > 0 || next->is_last)
             break;
@@ -262,6 +298,7 @@ static bool delimited_read(reading *job, io_error *error) {
             if (r->parsed == 0)
                 return job->rows_read > 0 ||
                        io_fail(error, "%s: there are no rows below the header", job->file);
+            guess_decimal_again(r);
             parse_records(r, r->parsed);
         }
         if (!keep_rows(r, error)) return false;
