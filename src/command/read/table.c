@@ -303,7 +303,8 @@ static bool has_only_text(const columns *all, bool are_named) {
     size_t texts = 0;
     size_t classes = 0;
     size_t codes = 0;
-    for (const column *c = all->at; c < all->at + all->count; c++) {
+    for (size_t i = 0; i < all->count; i++) {
+        const column *c = &all->at[i];
         if (c->role == ROLE_TRUTH || c->role == ROLE_WEIGHTS) continue;
         if (c->kind == COLUMN_NUMBERS && c->is_nominal && !are_named)
             codes++;

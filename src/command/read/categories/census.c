@@ -280,7 +280,8 @@ bool census_take(reading *job, const table_options *listener, coding *out, io_er
 
 bool census_doubts_header(coding *c, const columns *all) {
     size_t found = 0;
-    for (const category *one = c->at; one < c->at + c->count; one++) {
+    for (size_t i = 0; i < c->count; i++) {
+        const category *one = &c->at[i];
         const char *name = all->at[one->column].name;
         span key;
         io_error unheard;
