@@ -17,7 +17,7 @@ FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*[a-z]")
 
 def markdown():
     """Each page's text, by its path in the project."""
-    paths = [ROOT / "README.md", *ROOT.glob("docs/*.md"),
+    paths = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"),
              ROOT / "bench/README.md", ROOT / "datasets/README.md"]
     return {str(path.relative_to(ROOT)): path.read_text(encoding="utf-8") for path in sorted(paths)}
 

@@ -1,4 +1,7 @@
-"""Runs the examples of the manual and of --help. GLC_EXAMPLES=all adds the slower ones."""
+"""Runs the examples of the manual and of --help.
+
+GLC_EXAMPLES=all adds the slower ones, and GLC_PAGES is a regular expression that chooses the pages.
+"""
 
 import os
 import re
@@ -14,6 +17,7 @@ from pages import BINARY, FENCE, FLAG, helps, main, markdown
 from support import usable_engines
 
 ALL = os.environ.get("GLC_EXAMPLES") == "all"
+CHOSEN = os.environ.get("GLC_PAGES", "")
 
 # Of a command that is left out, only the flags are checked.
 NEVER = {
@@ -78,7 +82,8 @@ def all_examples():
     for name, text in helps().items():
         script = re.search(r"^Examples:\n(.*?)(?=^\S|\Z)", text, re.MULTILINE | re.DOTALL)[1]
         pages[f"help {name}"] = [(command, None) for command in commands(script)]
-    return {name: examples for name, examples in pages.items() if examples}
+    return {name: examples for name, examples in pages.items()
+            if examples and re.search(CHOSEN, name)}
 
 
 def on_cpu(command):
@@ -149,8 +154,9 @@ class Examples(unittest.TestCase):
                         ran.append(shown)
                         self.check(folder, command, shown)
         print(f"{len(ran)} commands ran, {len(ran) - ran.count(None)} with their output compared")
-        self.assertGreater(len(ran), 100)
-        self.assertTrue(any(ran))
+        if not CHOSEN:
+            self.assertGreater(len(ran), 100)
+            self.assertTrue(any(ran))
 
 
 if __name__ == "__main__":
