@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GLC_VERSION "1.0.0"
+#define GLC_VERSION "1.1.0"
 
 #define GLC_MAX_COLUMNS 131072
 #define GLC_MAX_CLUSTERS 65536
