@@ -9,14 +9,14 @@ install(DIRECTORY course datasets docs examples shaders DESTINATION ${GLC_INSTAL
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${GLC_INSTALL_COURSEDIR})
 
 # Whatever else the manual links to.
-file(GLOB pages ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB_RECURSE pages ${PROJECT_SOURCE_DIR}/docs/*.md)
 set(links)
 foreach(page ${pages})
     file(READ ${page} text)
-    string(REGEX MATCHALL "\\(\\.\\./(src|include|tests|bench)/[^)#]+" found "${text}")
+    string(REGEX MATCHALL "\\((\\.\\./)+(src|include|tests|bench)/[^)#]+" found "${text}")
     list(APPEND links ${found})
 endforeach()
-list(TRANSFORM links REPLACE "^\\(\\.\\./|/$" "")
+list(TRANSFORM links REPLACE "^\\((\\.\\./)+|/$" "")
 list(REMOVE_DUPLICATES links)
 foreach(path ${links})
     get_filename_component(folder ${path} DIRECTORY)

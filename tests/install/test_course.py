@@ -1,4 +1,4 @@
-"""docs/walkthrough.md, followed in an installed tree."""
+"""docs/teaching/walkthrough.md, followed in an installed tree."""
 
 import re
 import shutil
@@ -20,7 +20,7 @@ class Course(InstallTest):
         cls.course = shutil.copytree(prefix / "share/glcluster", cls.folder / "course")
 
     def test_its_links_lead_somewhere(self):
-        pages = [self.course / "README.md", *self.course.glob("docs/*.md")]
+        pages = [self.course / "README.md", *self.course.glob("docs/**/*.md")]
         links = [page.parent / link for page in pages
                  for link in re.findall(r"\]\(([^):#]+)[)#]", page.read_text())]
         self.assertGreater(len(links), 100)
