@@ -59,6 +59,20 @@ class Reading(Categories):
         inertia = sum(scaled[m].var(axis=0).sum() * m.sum() for m in members)
         self.assertAlmostEqual(fit["inertia"] / inertia, 1, 5)
 
+    def test_a_share_of_none_or_all_is_exactly_0_or_1(self):
+        rows = shop(70)
+        x = np.hstack([indicators(cells) for cells in list(zip(*rows))[1:]])
+        self.write("a.csv", text_of(rows))
+        for scale in ("none", "zscore", "minmax", "robust"):
+            fit = self.fit("a.csv", "-k", 6, *ONEHOT, "--scale", scale, "--tol", 0,
+                           "--labels", "labels.npy", "--centers", "centers.npy")
+            labels = np.load("labels.npy")
+            shares = np.array([x[labels == c].mean(axis=0) for c in range(6)])
+            whole = np.isin(shares, (0, 1))
+            self.assertTrue(whole.any())
+            for centers in (np.load("centers.npy"), np.array(fit["centers"])):
+                np.testing.assert_array_equal(centers[:, 1:][whole], shares[whole], scale)
+
     def test_spellings_and_missing_marks_give_the_clean_files_result(self):
         rows = [[1, "Male"], [2, "Male"], [3, "Male"], [4, "Fée"], [5, "Fée"], [6, ""], [7, ""]] * 2
         messy = [[1, " male"], [2, "MALE\u00a0"], [3, '"Male. "'], [4, "FÉE"], [5, "Fe\u0301e"],
