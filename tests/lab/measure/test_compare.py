@@ -65,9 +65,34 @@ class Compare(CommandTest):
         noisy = result(wall={"median": 0.00164, "min": 0.00061, "max": 0.00269})
         close, lone = result(0.405), result(0.8, runs=1)
         screen = self.glcluster(*self.against(noisy, close, lone)).stdout
-        self.assertRegex(screen, r"400 ±4 +2 ±2 \(200x\) +405 ±5 \(tie\) +800 ±\? +agree")
+        self.assertRegex(screen, r"400 ±4 +1.6 \[0.61, 2.7\] \(200x\) +405 ±5 \(tie\) "
+                                 r"+800 ±\? +agree")
         self.assertEqual(self.verdict(noisy, close, lone)["tests"][1]["outcomes"],
                          [None, "faster", "tie", None])
+
+    def test_a_slow_rate_gets_a_smaller_prefix(self):
+        for amount, unit, cells in ((6e4, "MB/s", r"2,000 ±30 +0.120 ±0.002"),
+                                    (14400, "kB/s", r"2,000,000 ±30,000 +28.8 ±0.3")):
+            arguments = self.against(result(amount=amount))
+            screen = self.glcluster(*arguments, "-o", "p.html").stdout
+            self.assertRegex(screen, f"upload, {unit} +{cells} ")
+            self.assertNotIn("GB/s", self.read("p.html"))
+        row = self.table(*arguments)[2]
+        self.assertEqual((row["unit"], float(row["median"])), ("GB/s", 28.8e-6))
+
+    def test_an_uncertainty_never_reaches_zero(self):
+        for median, low, high, cell in ((2.1, 1.89, 4.81, "2.1 [1.8, 4.9]"),
+                                        (0.52, 0.5, 2.4, "0.52 [0.50, 2.4]"),
+                                        (5, 4, 9.5, "5.0 [4.0, 9.5]"), (5, 4, 9, "5 ±4")):
+            noisy = result(wall={"median": median / 1e3, "min": low / 1e3, "max": high / 1e3})
+            self.assertIn(f"  {cell} (", self.glcluster(*self.against(noisy)).stdout)
+
+    def test_a_ratio_that_is_no_tie_is_not_rounded_to_one(self):
+        def steady(seconds):
+            return result(wall={"median": seconds, "min": seconds, "max": seconds})
+        _, _, *files = self.against(*map(steady, (1, 0.998, 1.0002, 1)))
+        self.assertRegex(self.glcluster("compare", *files).stdout,
+                         r"\(1\.002x\) .*\(0\.9998x\) .*\(tie\) +agree")
 
     def table(self, *arguments):
         self.glcluster(*arguments, "-o", "t.csv")

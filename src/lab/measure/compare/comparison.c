@@ -94,13 +94,25 @@ spread comparison_speed(const test *t) {
 
 spread comparison_value(const test *t) {
     if (!test_is_fit(t)) return comparison_speed(t);
-    const spread s = estimate_seconds(t);
-    return (spread){1e3 * s.median, 1e3 * s.low, 1e3 * s.high};
+    return estimate_scaled(estimate_seconds(t), 1e3);
 }
 
 static const test *comparison_passed(const comparison *c, const test *row, size_t file) {
     const test *t = record_find(&c->records[file], row);
     return t && t->status == TEST_PASSED ? t : NULL;
+}
+
+shown_unit comparison_unit(const comparison *c, const test *row) {
+    if (test_is_fit(row)) return (shown_unit){sentence_of("ms"), 1};
+    double slowest = INFINITY;
+    for (size_t file = 0; file < c->count; file++) {
+        const test *t = comparison_passed(c, row, file);
+        if (t) slowest = fmin(slowest, test_speed(t));
+    }
+    const char *prefix = "GMk";
+    double factor = 1;
+    for (; slowest * factor < 0.1 && prefix[1]; prefix++) factor *= 1000;
+    return (shown_unit){sentence_of("%c%s/s", *prefix, row->unit), factor};
 }
 
 spread comparison_ratio(const comparison *c, const test *row, size_t file) {

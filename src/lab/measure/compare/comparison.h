@@ -33,6 +33,13 @@ spread comparison_value(const test *t);
 /* The same as test_speed(), with its interval. */
 spread comparison_speed(const test *t);
 
+/* What a row is shown in: for a rate, the largest prefix that leaves every file a tenth or more. */
+typedef struct shown_unit {
+    sentence name;
+    double factor; /* on comparison_value() */
+} shown_unit;
+shown_unit comparison_unit(const comparison *c, const test *row);
+
 /* How many times as fast as in the baseline; NaN unless it passed in both. */
 spread comparison_ratio(const comparison *c, const test *row, size_t file);
 
@@ -54,7 +61,6 @@ size_t comparison_rows(const comparison *c, section s);
 bool comparison_has_column(const comparison *c, section s, size_t column);
 sentence comparison_say_cell(const comparison *c, section s, size_t row, size_t column);
 
-sentence comparison_say_unit(const test *t);
 sentence comparison_say_caveats(const comparison *c, size_t file); /* perhaps empty */
 sentence comparison_say_bits(const comparison *c);
 extern const char comparison_legend[];

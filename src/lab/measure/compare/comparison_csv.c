@@ -46,7 +46,7 @@ static bool put_test(cell_writer *w, const comparison *c, size_t file, const tes
                      io_error *error) {
     const bool passed = t->status == TEST_PASSED;
     const spread s = passed ? comparison_value(t) : (spread){NAN, NAN, NAN};
-    const sentence texts[] = {comparison_say_unit(t),
+    const sentence texts[] = {test_is_fit(t) ? sentence_of("ms") : sentence_of("G%s/s", t->unit),
                               digits(s.median),
                               digits(s.low),
                               digits(s.high),

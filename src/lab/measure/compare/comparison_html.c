@@ -29,12 +29,12 @@ static bool same_panel(const test *a, const test *b) {
     return test_is_fit(a) == test_is_fit(b) && strcmp(panel_title(a), panel_title(b)) == 0;
 }
 
-static size_t trace(const record *r, const test *row, size_t file, curve *to) {
+static size_t trace(const record *r, const test *row, size_t file, double factor, curve *to) {
     size_t n = 0;
     for (const test *t = r->tests; t < r->tests + r->count; t++) {
         if (t->status != TEST_PASSED || !same_panel(t, row)) continue;
         to->x[n] = test_is_fit(t) ? 1e-6 * t->n * t->d * t->k : (double)file + 1;
-        const spread speed = comparison_speed(t);
+        const spread speed = estimate_scaled(comparison_speed(t), factor);
         to->y[n] = speed.median;
         to->low[n] = speed.low;
         to->high[n] = speed.high;
@@ -48,12 +48,13 @@ static void add_panel(plot *p, const comparison *c, const test *row) {
     const size_t at = p->panel_count;
     for (size_t i = 0; i < at; i++)
         if (strcmp(p->panels[i].title, panel_title(row)) == 0) return;
+    const shown_unit unit = comparison_unit(c, row);
     size_t points = 0;
     size_t series = 0;
     for (size_t file = 0; file < c->count; file++) {
         if (c->records[file].count == 0) continue;
         curve *line = &p->curves[at][file];
-        const size_t n = trace(&c->records[file], row, file, line);
+        const size_t n = trace(&c->records[file], row, file, unit.factor, line);
         p->series[at][series++] = (chart_series){.name = p->names[file].text,
                                                  .n = n,
                                                  .x = line->x,
@@ -64,8 +65,7 @@ static void add_panel(plot *p, const comparison *c, const test *row) {
     }
     const chart_axis by_size = {.label = "n × d × k, in millions", .logarithmic = true};
     const chart_axis by_file = {.label = "File", .ticks = p->file_numbers, .tick_count = c->count};
-    p->y_labels[at] =
-        test_is_fit(row) ? sentence_of("Billion steps a second") : sentence_of("G%s/s", row->unit);
+    p->y_labels[at] = test_is_fit(row) ? sentence_of("Billion steps a second") : unit.name;
     p->panels[at] = (chart_panel){.title = panel_title(row),
                                   .x = test_is_fit(row) ? by_size : by_file,
                                   .y = {.label = p->y_labels[at].text, .logarithmic = true},

@@ -5,26 +5,21 @@
 #include <string.h>
 
 const char comparison_legend[] =
-    "Medians of wall time, ± their uncertainty. In parentheses, the speed as a multiple of the\n"
-    "first column's: above 1 is faster, and a difference within the uncertainties is a tie.";
-
-sentence comparison_say_unit(const test *t) {
-    return test_is_fit(t) ? sentence_of("ms") : sentence_of("G%s/s", t->unit);
-}
+    "Medians of wall time, ± their uncertainty or with their [interval]. In parentheses,\n"
+    "the speed as a multiple of the first column's: above 1 is faster, and a difference\n"
+    "within the uncertainties is a tie.";
 
 static sentence say_time(const comparison *c, const test *row, size_t file) {
     const test *t = record_find(&c->records[file], row);
     if (!t) return sentence_of("absent");
     if (t->status != TEST_PASSED)
         return sentence_of(t->status == TEST_FAILED ? "FAILED" : "skipped");
-    const sentence value = say_estimate(comparison_value(t));
+    const sentence value =
+        say_estimate(estimate_scaled(comparison_value(t), comparison_unit(c, row).factor));
     const char *outcome = comparison_outcome(c, row, file);
     if (!outcome) return value;
     if (strcmp(outcome, "tie") == 0) return sentence_of("%s (tie)", value.text);
-    /* A difference that is no tie must not be rounded to 1. */
-    const spread r = comparison_ratio(c, row, file);
-    const double uncertainty = fmin(r.high - r.median, fabs(r.median - 1));
-    return sentence_of("%s (%sx)", value.text, say_rounded(r.median, uncertainty).text);
+    return sentence_of("%s (%sx)", value.text, say_ratio(comparison_ratio(c, row, file)).text);
 }
 
 static sentence say_check(const verification *v, const char *name) {
@@ -56,7 +51,7 @@ static sentence say_test(const comparison *c, const test *row, size_t column) {
     if (column > c->count) return sentence_of("%s", agreement[comparison_row_bits(c, row)]);
     if (column > 0) return say_time(c, row, column - 1);
     return sentence_of("%s%s%s, %s", row->name, test_is_fit(row) ? " " : "", row->engine,
-                       comparison_say_unit(row).text);
+                       comparison_unit(c, row).name.text);
 }
 
 sentence comparison_say_cell(const comparison *c, section s, size_t row, size_t column) {

@@ -16,11 +16,13 @@ spread estimate_rate(double amount, spread seconds);
 /* How many times `b` is `a`, between the least and the most that their intervals allow. */
 spread estimate_ratio(spread a, spread b);
 
-/* To the place of the uncertainty's first digit, with one to three significant digits. An
- * uncertainty of NaN gives one. */
-sentence say_rounded(double value, double uncertainty);
+spread estimate_scaled(spread s, double factor);
 
-/* "2 ±1", which reaches to the farther end. */
+/* "2 ±1", which reaches to the farther end, to the place of the uncertainty's first digit and with
+ * at most three digits. Where that would reach zero, the interval itself: "2.1 [1.8, 4.9]". */
 sentence say_estimate(spread s);
+
+/* A ratio that is no tie, rounded in the same way, but never to 1. */
+sentence say_ratio(spread ratio);
 
 #endif
