@@ -63,7 +63,8 @@ typedef struct glc_data_options {
     glc_metric metric;        /* default GLC_METRIC_EUCLIDEAN */
     /* 1 promises that glc_data_from_matrix()'s values lie in a read-only mapping of a file, which
      * outlives the data set. The context's `memory` then bounds their resident pages too. Other
-     * memory would lose its contents. Default 0. */
+     * memory would lose its contents. The file must not change; one that is cut short raises
+     * SIGBUS. Default 0. */
     uint32_t mapped;
     /* 1 also keeps the rows in double, at eight more bytes a value. DBSCAN, hierarchies and
      * k-centers then decide from those whatever float32 leaves in doubt. Without them, they refuse
