@@ -1,5 +1,5 @@
 /* k-means with the depth and stencil tests, in one file that needs nothing of glcluster.
- * docs/walkthrough.md walks through it.
+ * docs/teaching/walkthrough.md walks through it.
  *
  *     Linux:    cc stencil_kmeans.c -lEGL -lOpenGL
  *     Windows:  cc stencil_kmeans.c -lglfw3 -lglew32 -lopengl32

@@ -1,4 +1,4 @@
-// Reads the folders of course/ at build time, for Node. docs/course.md describes a folder.
+// Reads the folders of course/ at build time, for Node. docs/teaching/course.md describes a folder.
 import {existsSync, readFileSync, readdirSync} from "node:fs";
 import {join} from "node:path";
 import {fileURLToPath} from "node:url";

@@ -1,6 +1,6 @@
 /* The raster engine's back end in the 2007 profile: ARB fragment programs, rectangle textures,
  * quads in immediate mode, and 24-bit depth. Nothing here is newer than OpenGL 1.5, but for the
- * extensions that docs/profile-2007.md lists. */
+ * extensions that gl/gl.c checks for. */
 #include "library/engines/raster/legacy_targets.h"
 #include "library/gl/program.h"
 
@@ -19,7 +19,8 @@ static glc_status build_pass(glc_raster *raster, glc_raster_pass *pass) {
 }
 
 /* The stencil test compares with the value that it writes. Centers come in ascending order, so
- * with GL_GEQUAL a center passes every earlier one's label, and fails on this greatest value. */
+ * with GL_GEQUAL a center passes every earlier one's label, and fails on this greatest value.
+ * The 256th center of a round does draw on the padding, but nothing reads it there. */
 static void mask_padding(void) {
     glClearStencil(0xFF);
     glClear(GL_STENCIL_BUFFER_BIT);
