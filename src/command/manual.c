@@ -1,6 +1,7 @@
 /* A build tool that makes the man page and the bash completion. It copies a template from standard
  * input, and fills each line such as @man_options@ from the tables of commands and options. */
 #include "command/arguments/command.h"
+#include "command/arguments/usage.h"
 
 #include <glcluster/base.h>
 
@@ -38,6 +39,11 @@ static void man_synopsis(void) {
         if ((*cmd)->operand) roff_between(" \\fI", (*cmd)->operand, "\\fR");
         puts((*cmd)->groups[0] ? " [\\fIoptions\\fR]\n.br" : "\n.br");
     }
+}
+
+static void man_conventions(void) {
+    roff_between(".PP\n", usage_table_formats, "\n");
+    roff_between(".PP\n", usage_conventions, "\n");
 }
 
 static void man_group(const option_group *group) {
@@ -127,9 +133,13 @@ static void bash_values(void) {
 static const struct {
     const char *line;
     void (*print)(void);
-} blanks[] = {{"@man_title@\n", man_title},         {"@man_synopsis@\n", man_synopsis},
-              {"@man_commands@\n", man_commands},   {"@man_options@\n", man_options},
-              {"@bash_commands@\n", bash_commands}, {"@bash_values@\n", bash_values}};
+} blanks[] = {{"@man_title@\n", man_title},
+              {"@man_synopsis@\n", man_synopsis},
+              {"@man_conventions@\n", man_conventions},
+              {"@man_commands@\n", man_commands},
+              {"@man_options@\n", man_options},
+              {"@bash_commands@\n", bash_commands},
+              {"@bash_values@\n", bash_values}};
 
 static bool fill(const char *line) {
     for (size_t i = 0; i < sizeof blanks / sizeof *blanks; i++) {

@@ -94,8 +94,8 @@ class Surface(CommandTest):
         self.hold(found, ".", found)
 
     def test_flags(self):
-        listing = self.glcluster("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-        names = {line.split()[0] for line in listing.splitlines()} | set(stored())
+        listed = re.findall(r"^  ([a-z]+)  ", self.glcluster("--help").stdout, re.MULTILINE)
+        names = set(listed) | set(stored())
         self.hold({name: set(flags(self.glcluster("help", name).stdout)) for name in names},
                   "-", names)
 

@@ -1,12 +1,24 @@
 """Help, and mistakes on the command line."""
 
+import re
+
 from support import PAIRS, CommandTest, main
+
+FLAG = re.compile(r"(?<![\w-])--?[a-z][a-z-]*")
+# What a first sentence can only say by pointing at the option above it.
+LEANING = re.compile(r"^(It|Its|They|Then|That|This|Those|Of those|Also|And|Or)\b|^\w+ (it|them)\b"
+                     r"|\b(too|instead)$|\bso many\b|\bthe other \w+s,")
 
 
 class Help(CommandTest):
     def commands(self):
-        listing = self.glcluster("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-        return [line.split()[0] for line in listing.splitlines()]
+        return re.findall(r"^  ([a-z]+)  ", self.glcluster("--help").stdout, re.MULTILINE)
+
+    def options(self, name):
+        """The text of each option of a command, by its synopsis and without its default."""
+        page = self.glcluster("help", name).stdout
+        found = re.findall(r"^  (-\S+(?: \S+)*)(.*(?:\n   .*)*)", page, re.MULTILINE)
+        return {synopsis: " ".join(text.split()).split(" Default: ")[0] for synopsis, text in found}
 
     def test_version(self):
         self.assertRegex(self.glcluster("--version").stdout, r"^glcluster \d+\.\d+\.\d+\n$")
@@ -23,6 +35,25 @@ class Help(CommandTest):
             self.assertEqual(self.glcluster(name, "--help").stdout, page)
             self.assertIn("Examples:", page)
             self.assertLessEqual(max(map(len, page.splitlines())), 80, name)
+
+    def test_no_option_leans_on_its_neighbor(self):
+        """Each stands among different ones in each command, and in the man page."""
+        for name in self.commands():
+            for synopsis, text in self.options(name).items():
+                with self.subTest(f"{name} {synopsis}"):
+                    self.assertNotRegex(text, r"(?i)\b(likewise|ditto|as above|see above)\b")
+                    self.assertNotRegex(re.split(r"\.(?: |$)", text)[0], LEANING)
+                    self.assertTrue(text.endswith("."), text)
+                    first = text.split()[0]
+                    self.assertTrue(first.istitle() or first in re.split("[ |]", synopsis), text)
+
+    def test_an_option_names_only_flags_of_its_command(self):
+        for name in self.commands():
+            options = self.options(name)
+            taken = set(FLAG.findall(" ".join(options)))
+            for synopsis, text in options.items():
+                with self.subTest(f"{name} {synopsis}"):
+                    self.assertLessEqual(set(FLAG.findall(text)), taken)
 
     def test_defaults_are_shown(self):
         self.assertRegex(self.glcluster("kmeans", "-h").stdout, r"--max-iter N .*Default: 300")

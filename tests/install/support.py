@@ -26,8 +26,7 @@ def run(*command, env=None, **options):
 
 
 def command_names():
-    listing = run(BUILD / "glcluster", "--help").split("Commands:\n")[1].split("\n\n")[0]
-    return [line.split()[0] for line in listing.splitlines()]
+    return re.findall(r"^  ([a-z]+)  ", run(BUILD / "glcluster", "--help"), re.MULTILINE)
 
 
 def flags_in(help_text):

@@ -4,11 +4,24 @@
 
 enum { PAGE_WIDTH = 80, HELP_COLUMN = 24 };
 
+const char usage_table_formats[] =
+    "A table may be CSV or other delimited text, JSON, JSON Lines, ARFF, LIBSVM, .npy or "
+    ".fvecs, or a PNG or JPEG picture, whose pixels are the rows. It may be gzipped, and - in "
+    "place of its name is standard input.";
+
+const char usage_conventions[] =
+    "Options may stand before or after the file, as --tol 0 or --tol=0, and -- ends them. A "
+    "LIST is separated by commas. Results go to standard output, and notes, warnings and "
+    "errors to standard error. The exit status is 0 on success, 1 after a failed run or bad "
+    "data, and 2 after bad usage.";
+
 static const example first_steps[] = {
     {"Find three clusters in a table, and save each row's cluster",
      "glcluster kmeans data.csv -k 3 --labels labels.csv"},
     {"Not sure how many? Compare 2 to 8", "glcluster kmeans data.csv -k 2:8"},
     {"No data at hand? Make some", "glcluster generate -n 10000 -k 5 | glcluster kmeans - -k 5"},
+    {"Explain the clusters in a page that you can hand on",
+     "glcluster kmeans data.csv -k 3 --scale zscore --report clusters.html"},
     {"Learn a command, with examples", "glcluster help kmeans"},
     {0}};
 
@@ -50,7 +63,7 @@ static void print_option(FILE *to, const option *o) {
         fprintf(to, "\n%*s", HELP_COLUMN, "");
     else
         fprintf(to, "%*s", HELP_COLUMN - width, "");
-    char help[512];
+    char help[1024];
     if (o->preset) snprintf(help, sizeof help, "%s Default: %s", o->help, o->preset);
     print_folded(to, o->preset ? help : o->help, HELP_COLUMN);
 }
@@ -59,12 +72,16 @@ void usage_print_overview(FILE *to) {
     fputs("glcluster clusters data on any OpenGL GPU, or without one.\n\n"
           "Usage: glcluster COMMAND [FILE] [options]\n"
           "       glcluster --help | --version\n\n"
-          "Commands:\n",
+          "Start with kmeans, as in the examples below. 'glcluster help COMMAND' explains\n"
+          "a command and all its options.\n",
           to);
-    for (const command *const *cmd = commands; *cmd; cmd++)
-        fprintf(to, "  %-11s %s\n", (*cmd)->name, (*cmd)->summary);
+#define HEADING(title) fputs("\n" title ":\n", to);
+#define COMMAND(name) fprintf(to, "  %-11s %s\n", #name, name##_command.summary);
+#include "command/arguments/command_list.inc"
+#undef COMMAND
     print_examples(to, first_steps);
-    fputs("\nExit status: 0 on success, 1 on a failed run or bad data, 2 on bad usage.\n", to);
+    fputc('\n', to);
+    print_folded(to, usage_conventions, 0);
 }
 
 void usage_print_command(FILE *to, const command *cmd) {
@@ -72,6 +89,10 @@ void usage_print_command(FILE *to, const command *cmd) {
     if (cmd->operand) fprintf(to, " %s", cmd->operand);
     fputs(cmd->groups[0] ? " [options]\n\n" : "\n\n", to);
     print_folded(to, cmd->description, 0);
+    if (command_takes(cmd, OPTION_TRANSPOSE)) {
+        fputc('\n', to);
+        print_folded(to, usage_table_formats, 0);
+    }
     print_examples(to, cmd->examples);
     for (const option_group *const *group = cmd->groups; *group; group++) {
         fprintf(to, "\n%s:\n", (*group)->title);

@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+/* Paragraphs that --help and the man page share. */
+extern const char usage_table_formats[], usage_conventions[];
+
 void usage_print_overview(FILE *to);
 void usage_print_command(FILE *to, const command *cmd);
 

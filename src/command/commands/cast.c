@@ -58,9 +58,11 @@ const command cast_command = {
     .name = "cast",
     .summary = "Grow clusters of rows that are alike on average",
     .operand = "FILE",
-    .description = "Opens one cluster at a time, and adds and removes rows of FILE until it holds "
-        "those whose mean similarity to it reaches --threshold. It needs no k, and memory linear "
-        "in the rows. Its default --metric is pearson, or with --radius euclidean.",
+    .description = "Groups the rows of FILE by the cluster affinity search technique (CAST), "
+        "and needs no k. It opens one cluster at a time, and adds and removes rows until the "
+        "cluster holds those that are similar enough to it on average. Rows are compared by "
+        "correlation, or by Euclidean distance if you give --radius, unless --metric says "
+        "otherwise.",
     .examples = EXAMPLES(
         {"Groups of rows whose mean correlation is at least 0.7",
          "glcluster cast data.csv --threshold 0.7 --labels labels.csv"},
@@ -72,9 +74,14 @@ const command cast_command = {
         &pairwise_running_options),
     .variants = VARIANTS(
         {OPTION_METRIC, CHOICES(METRICS_OF_VECTORS), .preset = NO_PRESET},
-        {OPTION_THRESHOLD, .preset = "0.8", .help = "A row's least mean correlation or cosine with "
-            "its cluster, 0 to 1."},
-        {OPTION_RADIUS, .help = "Under the other metrics, a row's greatest mean distance to its "
-            "cluster's rows, after any scaling."}),
+        {OPTION_THRESHOLD, .preset = "0.8",
+         .help = "Under the metrics pearson and cosine, require that a row's mean correlation "
+            "or cosine with the rows of its cluster is at least X, from 0 to 1."},
+        {OPTION_RADIUS,
+         .help = "Under a metric that is a distance, require that a row's mean distance to the "
+            "rows of its cluster is at most X, after any scaling."},
+        {OPTION_PLOT,
+         .help = "Draw the clusters in a .svg or .png file. More than two columns are shown by "
+            "their two principal components."}),
     .run = run,
 };

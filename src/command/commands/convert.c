@@ -147,8 +147,9 @@ const command convert_command = {
     .name = "convert",
     .summary = "Turn a table into .npy, which needs no parsing",
     .operand = "FILE",
-    .description = "Writes the numeric columns of FILE to the .npy file that -o names, in constant "
-        "memory. Every row keeps its place, and missing values become NaN.",
+    .description = "Writes the numeric columns of FILE to the .npy file that -o names, which "
+        "other commands read without parsing it. Memory use is constant. Every row keeps its "
+        "place, and a missing value becomes NaN.",
     .examples = EXAMPLES(
         {"Parse a large table once, and cluster it many times",
          "glcluster convert data.csv --ignore id -o data.npy"},
@@ -160,8 +161,9 @@ const command convert_command = {
         &text_options),
     .variants = VARIANTS(
         {OPTION_OUTPUT, .help = "Write the rows to this .npy file."},
-        {OPTION_CATEGORIES, .help = "onehot also writes the text columns of few values, as a 0 or "
-            "1 for each value, in alphabetical order. auto does so only for a table without "
-            "numbers, and none never does."}),
+        {OPTION_CATEGORIES,
+         .help = "onehot also writes the text columns that have few different values, with a "
+            "column of 0 and 1 for each value, in alphabetical order. auto acts as onehot only "
+            "for a table without numbers. none leaves all text out."}),
     .run = run,
 };

@@ -144,9 +144,10 @@ const command dbscan_command = {
     .name = "dbscan",
     .summary = "Find dense clusters of any shape, and noise",
     .operand = "FILE",
-    .description = "A row of FILE is core if --min-points rows, itself too, lie within --eps of "
-        "it. Core rows that near each other form a cluster, which takes in their other neighbors "
-        "as its border. The rest is noise, labelled -1.",
+    .description = "Finds the dense regions among the rows of FILE by DBSCAN, and needs no k. "
+        "A row is a core row if at least --min-points rows, itself included, lie within --eps "
+        "of it. Core rows that are within --eps of each other form a cluster, together with "
+        "their other neighbors. All other rows are noise, and are labelled -1.",
     .examples = EXAMPLES(
         {"A first look: eps from the knee of the k-distance plot",
          "glcluster dbscan data.csv --k-distances knee.svg --plot clusters.png"},
@@ -159,6 +160,10 @@ const command dbscan_command = {
         OWN_GROUP("Output", OPTION_LABELS, OPTION_CENTERS, OPTION_ANNOTATE, OPTION_PLOT, OPTION_REPORT,
                   OPTION_K_DISTANCES, OPTION_JSON, OPTION_QUIET),
         &score_options, &input_options, &text_options, &pairwise_running_options),
-    .variants = VARIANTS(METRIC_OR_HAVERSINE),
+    .variants = VARIANTS(
+        METRIC_OR_HAVERSINE,
+        {OPTION_PLOT,
+         .help = "Draw the clusters in a .svg or .png file. More than two columns are shown by "
+            "their two principal components."}),
     .run = run,
 };

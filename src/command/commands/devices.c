@@ -79,8 +79,9 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
 const command devices_command = {
     .name = "devices",
     .summary = "List the GPUs and engines that can be used",
-    .description = "Lists the OpenGL devices that open, the engines that each can run, and the "
-        "processor as the cpu engine uses it.",
+    .description = "Lists the OpenGL devices of this machine, each with its number for "
+        "--device and the engines that it can run. It also describes the processor, which the "
+        "cpu engine uses. If no device opens, it says what to install.",
     .examples = EXAMPLES(
         {"See what this machine has", "glcluster devices"},
         {"Then choose among them", "glcluster kmeans data.csv -k 3 --engine compute --device 0"}),

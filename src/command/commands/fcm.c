@@ -63,12 +63,13 @@ const command fcm_command = {
     .name = "fcm",
     .summary = "Let rows belong to several clusters, by fuzzy c-means",
     .operand = "FILE",
-    .description = "Gives each row of FILE a membership from 0 to 1 in each of k clusters, and "
-        "labels it with the greatest. Engines agree within rounding, not bit for bit.",
+    .description = "Finds k overlapping clusters in FILE by fuzzy c-means. Each row gets a "
+        "membership from 0 to 1 in every cluster, and its label is the cluster in which that "
+        "membership is greatest.",
     .examples = EXAMPLES(
         {"Three fuzzy clusters, and how much each row belongs to each",
          "glcluster fcm data.csv -k 3 --memberships memberships.csv"},
-        {"Crisper clusters, as many columns need", "glcluster fcm data.csv -k 3 -m 1.3"},
+        {"Crisper clusters, for a table of many columns", "glcluster fcm data.csv -k 3 -m 1.3"},
         {"Let each cluster find its own ellipsoid", "glcluster fcm data.csv -k 3 --distance gk"},
         {"Choose k by the least description length",
          "glcluster fcm data.csv -k 1:8 --criterion mdl"}),
@@ -81,7 +82,9 @@ const command fcm_command = {
         {OPTION_CRITERION, .preset = "silhouette",
          CHOICES({"silhouette", CRITERION_SILHOUETTE}, {"mdl", CRITERION_MDL})},
         {OPTION_METRIC, CHOICES(METRICS_WITH_MEANS)},
-        {OPTION_TOL, .preset = "1e-8", .help = "Stop when the centers' total squared shift is at "
-            "most X times the mean column variance."}),
+        {OPTION_TOL, .preset = "1e-8",
+         .help = "Stop when the squares of the centers' moves in one iteration add up to at "
+            "most X times the mean variance of the columns. Under --distance gk, the clusters' "
+            "shapes must settle as well."}),
     .run = run,
 };

@@ -126,17 +126,16 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
 const command generate_command = {
     .name = "generate",
     .summary = "Make synthetic data with known clusters",
-    .description = "Writes shuffled float32 rows, the same on every machine, in constant memory. "
-        "There are 8 clusters unless -k or --shape says otherwise.\n\n"
-        "The shapes, as n x d and k: kdd 494,021 x 34, 23; narrow 10,000,000 x 8, 32; paper "
-        "10,000,000 x 28, 128; wide 16,384 x 2,048, 128; index 1,000,000 x 128, 1,024.",
+    .description = "Makes up rows with known clusters, for trying things out. The rows are "
+        "float32 and shuffled, and the same options give the same rows on every machine. "
+        "Memory use is constant.",
     .examples = EXAMPLES(
         {"Five tight clouds in the plane, with their true labels",
          "glcluster generate -n 10000 -k 5 --sigma 0.02 -o rows.csv --labels truth.csv"},
         {"A benchmark's shape, filled with noise",
          "glcluster generate --shape kdd --distribution uniform -o noise.npy"},
         {"Straight into a fit", "glcluster generate -n 10000 -d 8 -k 5 | glcluster kmeans - -k 5"},
-        {"Clusters that move, quickly into a stream; --endless for -n never stops",
+        {"Feed a stream with clusters that move",
          "glcluster generate -n 50000 --drift 10000 --npy | glcluster stream - -k 8"}),
     .groups = GROUPS(
         OWN_GROUP("Data", OPTION_N, OPTION_D, OPTION_K, OPTION_DISTRIBUTION, OPTION_SIGMA,
@@ -144,8 +143,17 @@ const command generate_command = {
         OWN_GROUP("Output", OPTION_OUTPUT, OPTION_NPY, OPTION_LABELS, OPTION_THREADS,
                   OPTION_QUIET)),
     .variants = VARIANTS(
-        {OPTION_K, .help = "The number of clusters."},
-        {OPTION_OUTPUT, .preset = "-", .help = "Write the rows to this .csv, .tsv or .npy file; - "
-            "is standard output."}),
+        {OPTION_K,
+         .help = "Make N clusters. By default there are 8, unless --shape says otherwise."},
+        {OPTION_OUTPUT, .preset = "-",
+         .help = "Write the rows to this .csv, .tsv or .npy file, or to standard output for -."},
+        {OPTION_SHAPE,
+         .help = "Take -n, -d and -k from a benchmark, unless you give them yourself. kdd has "
+            "494,021 rows, 34 columns and 23 clusters. narrow has 10,000,000, 8 and 32. paper "
+            "has 10,000,000, 28 and 128. wide has 16,384, 2,048 and 128. index has 1,000,000, "
+            "128 and 1,024."},
+        {OPTION_LABELS,
+         .help = "Write each row's true cluster, counted from 0, to a .csv, .tsv or .npy file, "
+            "or to standard output for -."}),
     .run = run,
 };

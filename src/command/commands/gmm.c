@@ -121,11 +121,12 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
 /* clang-format off */
 const command gmm_command = {
     .name = "gmm",
-    .summary = "Fit a mixture of Gaussians, for clusters of unlike shapes",
+    .summary = "Fit a mixture of Gaussians, for clusters of different shapes",
     .operand = "FILE",
-    .description = "Fits k Gaussians to the rows of FILE by expectation-maximization, starting "
-        "from the clusters of k-means. Each has its own proportion, mean and covariance, and a "
-        "row's label is its likeliest one. FILE is read as by kmeans.",
+    .description = "Fits a mixture of k Gaussians to the rows of FILE by "
+        "expectation-maximization (EM). Each Gaussian has its own share of the rows, mean and "
+        "covariance, so the clusters may differ in size and shape. A row's label is its "
+        "likeliest Gaussian.",
     .examples = EXAMPLES(
         {"Three Gaussians, and each row's probabilities",
          "glcluster gmm data.csv -k 3 --memberships probabilities.csv"},
@@ -142,6 +143,12 @@ const command gmm_command = {
         {OPTION_CRITERION,
          CHOICES({"bic", CRITERION_BIC}, {"aic", CRITERION_AIC},
                  {"silhouette", CRITERION_SILHOUETTE})},
-        {OPTION_TOL, .help = "Stop when the rows' mean log-likelihood changes by less than X."}),
+        {OPTION_TOL,
+         .help = "Stop when an iteration changes the rows' mean log-likelihood by less than X."},
+        {OPTION_INIT,
+         .help = "Choose the starting centers of the k-means run whose clusters start EM. "
+            "kmeans++ draws rows that lie well apart, random draws any rows, and first takes "
+            "the first k distinct rows. A FILE holds one center on each row, as --centers "
+            "writes them, and makes -k needless."}),
     .run = run,
 };

@@ -221,10 +221,11 @@ const command hac_command = {
     .name = "hac",
     .summary = "Merge rows into a tree of clusters",
     .operand = "FILE",
-    .description = "Merges the two nearest clusters of FILE's rows until one is left, and cuts "
-        "that tree by -k or --height. Single, Genie, centroid and Ward linkage take memory linear "
-        "in the rows. Complete and average linkage keep half a matrix of distances, which must fit "
-        "--memory or, without it, half of the machine's.",
+    .description = "Builds a tree of clusters by hierarchical agglomerative clustering. Every "
+        "row of FILE starts as a cluster, and the two nearest clusters merge until one is "
+        "left. Give -k or --height to cut the tree into clusters.\n\n"
+        "Complete and average linkage keep a matrix of 2 n^2 bytes for n rows. The other "
+        "linkages need memory only in proportion to the rows.",
     .examples = EXAMPLES(
         {"Three clusters by Ward's linkage, and a picture of the tree",
          "glcluster hac data.csv -k 3 --dendrogram tree.svg"},
@@ -240,6 +241,14 @@ const command hac_command = {
         OWN_GROUP("The tree", OPTION_TREE, OPTION_DENDROGRAM, OPTION_HEAT_MAP),
         &pairwise_result_options, &score_options, &unweighted_input_options, &text_options,
         &pairwise_running_options),
-    .variants = VARIANTS({OPTION_METRIC, CHOICES(METRICS_OF_VECTORS)}),
+    .variants = VARIANTS(
+        {OPTION_METRIC, CHOICES(METRICS_OF_VECTORS)},
+        {OPTION_K,
+         .help = "Cut the tree into N clusters. A range such as 2:12 tries each number, "
+            "compares the scores and keeps the best."},
+        {OPTION_MEMORY,
+         .help = "Let the engine hold at most this much, and the matrix of complete or average "
+            "linkage as well. Write it as 512M or 1.5G, in powers of 1,024. By default the "
+            "engine may use what is free, and the matrix half of the machine's memory."}),
     .run = run,
 };

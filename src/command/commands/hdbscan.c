@@ -101,8 +101,9 @@ const command hdbscan_command = {
     .name = "hdbscan",
     .summary = "Find clusters of any shape and of unequal density, and noise",
     .operand = "FILE",
-    .description = "Follows the dense groups of FILE's rows through every eps that dbscan could "
-        "take, and keeps those that last longest. The rest is noise, labelled -1.",
+    .description = "Finds the dense groups among the rows of FILE by HDBSCAN, and needs "
+        "neither k nor a radius. It follows the groups through every level of density, and "
+        "keeps those that last longest. All other rows are noise, and are labelled -1.",
     .examples = EXAMPLES(
         {"Clusters of 25 rows or more, and the tree that they were chosen from",
          "glcluster hdbscan data.csv --min-cluster-size 25 --condensed-tree tree.svg"},
@@ -121,7 +122,11 @@ const command hdbscan_command = {
     .variants = VARIANTS(
         METRIC_OR_HAVERSINE,
         {OPTION_MIN_POINTS, .preset = NO_PRESET,
-         .help = "Judge a row's density by the distance that takes in N rows, itself too. More "
-            "makes more noise. Without it, --min-cluster-size."}),
+         .help = "Judge the density at a row by the distance that takes in N rows, itself "
+            "included. A larger N leaves more rows as noise. By default N is "
+            "--min-cluster-size."},
+        {OPTION_PLOT,
+         .help = "Draw the clusters in a .svg or .png file. More than two columns are shown by "
+            "their two principal components."}),
     .run = run,
 };

@@ -16,7 +16,7 @@ const command help_command = {
     .name = "help",
     .summary = "Explain a command, with examples",
     .operand = "[COMMAND]",
-    .description = "Lists the commands, or explains one of them.",
+    .description = "Lists the commands, or explains COMMAND with examples and all its options.",
     .examples = EXAMPLES(
         {"The same as 'glcluster kmeans --help'", "glcluster help kmeans"}),
     .groups = (const option_group *const[]){NULL},

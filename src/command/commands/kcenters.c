@@ -52,9 +52,9 @@ const command kcenters_command = {
     .name = "kcenters",
     .summary = "Cover the rows with clusters of a small radius",
     .operand = "FILE",
-    .description = "Makes the row of FILE that is farthest from all centers the next one, until "
-        "there are k, or every row is within --radius of one. With --metric rmsd the rows are "
-        "molecular conformations: x, y and z for each atom.",
+    .description = "Chooses rows of FILE as centers so that no row is far from one. The row "
+        "that is farthest from all centers becomes the next center, until there are k of them "
+        "or every row is within --radius of one.",
     .examples = EXAMPLES(
         {"Five rows that are spread as widely as can be", "glcluster kcenters data.csv -k 5"},
         {"As many clusters as it takes to bring every row within 2 of a center",
@@ -65,8 +65,10 @@ const command kcenters_command = {
         OWN_GROUP("Fit", OPTION_K, OPTION_RADIUS, OPTION_METRIC, OPTION_FIRST_ROW),
         &result_options, &score_options, &input_options, &text_options, &running_options),
     .variants = VARIANTS(
-        {OPTION_METRIC, .help = "Compare rows by a distance, by their angle, by their correlation, "
-            "or as x, y, z of atoms after the best rotation. A row with no angle or correlation is "
-            "labelled -1."}),
+        {OPTION_METRIC,
+         .help = "Choose how rows are compared. cosine compares their directions, and pearson "
+            "uses their correlation. rmsd takes a row for a molecule, with x, y and z for each "
+            "atom, and measures after the best rotation. Any other choice is a distance. A row "
+            "that has no direction or no correlation is left out."}),
     .run = run,
 };

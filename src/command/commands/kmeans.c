@@ -49,10 +49,9 @@ const command kmeans_command = {
     .name = "kmeans",
     .summary = "Split the rows of a table into k clusters",
     .operand = "FILE",
-    .description = "Splits the rows of FILE into k clusters by Lloyd's algorithm. FILE is "
-        "delimited text, JSON, ARFF, LIBSVM, .npy or .fvecs, or a PNG or JPEG picture, whose rows "
-        "are its pixels. It may be gzipped, and - is standard input. Text columns are left out, "
-        "unless --categories onehot takes them; the default of --restarts is then 20.",
+    .description = "Splits the rows of FILE into k clusters by k-means (Lloyd's algorithm), "
+        "and prints what sets each cluster apart. Try this command first. It suits round "
+        "clusters of similar spread.",
     .examples = EXAMPLES(
         {"Three clusters of all the numeric columns", "glcluster kmeans data.csv -k 3"},
         {"Save each row's cluster, and the centers",
@@ -88,6 +87,14 @@ const command kmeans_command = {
                   OPTION_JSON, OPTION_QUIET),
         &score_options, &input_options, &text_options, &running_options,
         &checkpoint_options),
-    .variants = VARIANTS({OPTION_METRIC, CHOICES(METRICS_WITH_MEANS)}, NEAREST_VARIANTS),
+    .variants = VARIANTS(
+        {OPTION_METRIC, CHOICES(METRICS_WITH_MEANS)}, NEAREST_VARIANTS,
+        {OPTION_RESTARTS,
+         .help = "Fit N times from different random starts, and keep the best fit. When the "
+            "table has categories, N is 20 unless you give it."},
+        {OPTION_PROFILE,
+         .help = "2007 runs the raster or cpu engine within the limits of that year's "
+            "hardware. On raster, its 24-bit depth buffer may change some labels, and the "
+            "summary counts them. modern uses today's hardware in full."}),
     .run = run,
 };

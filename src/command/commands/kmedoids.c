@@ -86,12 +86,13 @@ const command kmedoids_command = {
     .name = "kmedoids",
     .summary = "Split rows into k clusters around typical rows",
     .operand = "FILE",
-    .description = "Finds the k rows of FILE, the medoids, that leave the least sum of distances "
-        "from each row to its nearest one. It swaps rows in by FasterPAM, in a large file on "
-        "CLARA's samples.",
+    .description = "Splits the rows of FILE into k clusters, each around one of its own rows, "
+        "which is called the medoid. The medoids are chosen by FasterPAM, to make the sum of "
+        "the rows' distances to them small. Outliers sway them less than they sway means. A "
+        "large table is searched in samples.",
     .examples = EXAMPLES(
         {"Three clusters, each around one of the rows", "glcluster kmedoids data.csv -k 3"},
-        {"By city blocks, saving the medoids",
+        {"Use Manhattan distance, and save the medoids",
          "glcluster kmedoids data.csv -k 3 --metric manhattan --centers medoids.csv"},
         {"Choose among 2 to 8 clusters", "glcluster kmedoids data.csv -k 2:8"},
         {"CLARA: search ten samples, and keep the medoids that suit all rows best",

@@ -239,9 +239,10 @@ const command neighbors_command = {
     .name = "neighbors",
     .summary = "Find each row's nearest rows",
     .operand = "FILE",
-    .description = "Finds the -k rows of FILE that are nearest to each of its rows, which is left "
-        "out of its own list, or to each row of --queries. The search is exact, and ties go to the "
-        "lowest row. Rows count from 0. A dropped row keeps its place, with -1 for its neighbors.",
+    .description = "Finds, for each row of FILE, the k other rows that are nearest to it. With "
+        "--queries it does so for the rows of a second table. The search is exact, and of two "
+        "equally near rows the earlier one comes first. A dropped row keeps its place in the "
+        "outputs, with -1 for its neighbors.",
     .examples = EXAMPLES(
         {"Each row's 10 nearest rows, and how far they are",
          "glcluster neighbors data.csv -k 10 --indices rows.csv --distances far.csv"},
@@ -254,13 +255,19 @@ const command neighbors_command = {
         OWN_GROUP("Running", OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
                   OPTION_MEMORY, OPTION_PRUNE, OPTION_SHADERS)),
     .variants = VARIANTS(
-        {OPTION_K, .preset = "5", .help = "The number of neighbors."},
-        {OPTION_METRIC, CHOICES(METRICS_OF_VECTORS), .help = "Compare rows by a distance, by their "
-            "angle or by their correlation. A row of zeros has no angle, and a constant one no "
-            "correlation; they are dropped."},
-        {OPTION_SCALE, .help = "Bring every column to mean 0 and variance 1, or into 0 to 1, so "
-            "that none outweighs the others."},
-        {OPTION_MISSING, .help = "At a missing value, stop, drop its row, or use the mean of its "
-            "column in FILE."}),
+        {OPTION_K, .preset = "5",
+         .help = "Find N neighbors for each row."},
+        {OPTION_METRIC, CHOICES(METRICS_OF_VECTORS),
+         .help = "Choose how rows are compared. cosine compares their directions, pearson uses "
+            "their correlation, and any other choice is a distance. A row of zeros has no "
+            "direction and a constant row has no correlation, so such a row is dropped."},
+        {OPTION_SCALE,
+         .help = "Scale the columns so that none outweighs the others. zscore gives each "
+            "column mean 0 and variance 1. minmax brings it into the range 0 to 1. robust "
+            "gives it median 0 and interquartile range 1, which outliers do not sway. "
+            "Distances are then in scaled units."},
+        {OPTION_MISSING,
+         .help = "Choose what happens at a missing value. error stops the run, and drop leaves "
+            "the row out. mean and median fill in the mean or median of that column in FILE."}),
     .run = run,
 };

@@ -310,16 +310,17 @@ const command predict_command = {
     .name = "predict",
     .summary = "Label new rows with a saved model",
     .operand = "MODEL FILE",
-    .description = "Gives each row of FILE the nearest cluster of MODEL, which --model saved, in "
-        "constant memory. Columns are found by name, in any order; without a header, by their "
-        "numbers in the fit. The metric, scaling and the rule for missing values come from the "
-        "model. A warning tells of rows that lie far outside the values of the fit.\n\n"
-        "FILE may be a pipe, or - for standard input. Each row is then answered as it comes. "
-        "A named output appears only when the input ends, so give an endless feed's answers to "
-        "standard output.\n\n"
-        "With a model of documents, FILE is whatever 'glcluster documents' reads, and the default "
-        "engine is fastest.\n\n"
-        "The labels go to standard output unless another output or --json is given.",
+    .description = "Labels each row of FILE with its cluster in MODEL, a file that another "
+        "command saved with --model. The labels go to standard output, unless you ask for "
+        "another output or for --json.\n\n"
+        "Columns are found by name, in any order. In a file without a header they are found by "
+        "their numbers in the fit. The metric, the scaling and the rule for missing values "
+        "come from the model. A warning tells of rows that lie far outside the values of the "
+        "fit. With a model of documents, FILE is anything that 'glcluster documents' reads, "
+        "and the default engine is fastest.\n\n"
+        "Memory use is constant, and each row of a pipe is answered as it comes. A named "
+        "output appears only when the input ends, so send the answers for an endless feed to "
+        "standard output.",
     .examples = EXAMPLES(
         {"Fit today, and save the model",
          "glcluster kmeans data.csv -k 3 --scale zscore --model clusters.model"},
@@ -343,10 +344,19 @@ const command predict_command = {
                   OPTION_MEMORY)),
     .variants = VARIANTS(
         NEAREST_VARIANTS,
-        {OPTION_BAD_ROWS, .help = "At a row that cannot be used, stop, or label it -1 and go on."},
-        {OPTION_COLUMNS, .help = "The columns that hold the model's, in its order; or those that "
-            "hold a document's text. Without it, the fit's."},
-        {OPTION_MISSING, .preset = NO_PRESET, .help = "At a missing value, stop, label its row -1, "
-            "or use the column's mean in the fit. Without it, as the fit did."}),
+        {OPTION_BAD_ROWS,
+         .help = "Choose what happens at a row that cannot be used. stop ends the run. skip "
+            "labels the row -1 and goes on."},
+        {OPTION_COLUMNS,
+         .help = "Use these columns in place of the model's, in the model's order. With a "
+            "model of documents, name the columns that hold the text. By default the columns "
+            "of the fit are used."},
+        {OPTION_MISSING, .preset = NO_PRESET,
+         .help = "Choose what happens at a missing value. error stops the run, and drop labels "
+            "the row -1. mean and median fill in the value from the fit, which must have had "
+            "the same rule. By default the rule of the fit holds."},
+        {OPTION_MEMBERSHIPS,
+         .help = "With a model of fcm or gmm, write how much each row belongs to each cluster "
+            "to a .csv, .tsv or .npy file. Each row has k values, which add up to 1."}),
     .run = run,
 };

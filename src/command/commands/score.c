@@ -144,10 +144,10 @@ const command score_command = {
     .name = "score",
     .summary = "Judge clusters by the data, and against known classes",
     .operand = "FILE LABELS",
-    .description = "Scores a labeling of the rows of FILE: inertia, silhouette, Davies-Bouldin, "
-        "Calinski-Harabasz and Dunn. LABELS is a file with one label a row, or a column of FILE. "
-        "Rows labelled -1 are passed over. Give the --columns, --metric, --scale and --missing of "
-        "the fit.",
+    .description = "Judges existing clusters of the rows of FILE by their inertia, silhouette, "
+        "and Davies-Bouldin, Calinski-Harabasz and Dunn indices. LABELS is a file with one "
+        "label for each row, or a column of FILE. Rows that are labelled -1 are passed over. "
+        "Give the same --columns, --metric, --scale and --missing as in the fit.",
     .examples = EXAMPLES(
         {"How well do saved labels fit the rows?", "glcluster score data.csv labels.csv"},
         {"How well do they match the known classes in a column?",
@@ -160,8 +160,16 @@ const command score_command = {
         OWN_GROUP("Output", OPTION_JSON, OPTION_QUIET),
         &input_options, &text_options, &running_options),
     .variants = VARIANTS(
-        {OPTION_METRIC, .help = "Compare rows by a distance, by their angle, by their correlation, "
-            "or as x, y, z of atoms after the best rotation. A row with no angle or correlation is "
-            "labelled -1."}),
+        {OPTION_METRIC,
+         .help = "Choose how rows are compared. cosine compares their directions, and pearson "
+            "uses their correlation. rmsd takes a row for a molecule, with x, y and z for each "
+            "atom, and measures after the best rotation. Any other choice is a distance. A row "
+            "that has no direction or no correlation is left out."},
+        {OPTION_SAMPLE,
+         .help = "Compute the silhouette and the Dunn index from at most N random rows, since "
+            "these two compare every pair of rows. 0 leaves the two out."},
+        {OPTION_QUIET,
+         .help = "Print the scores alone, without notes or a progress bar. Warnings and errors "
+            "remain."}),
     .run = run,
 };

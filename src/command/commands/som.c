@@ -131,14 +131,13 @@ const command som_command = {
     .name = "som",
     .summary = "Lay the rows out on a self-organizing map",
     .operand = "FILE",
-    .description = "Trains Kohonen's batch map: a grid of centers, called nodes, in which "
-        "neighbors are alike. A row's cluster is its nearest node, and nodes are numbered row by "
-        "row. --plot draws the U-matrix.\n\n"
-        "In place of --grid, -k N takes the squarest grid of exactly N nodes.",
+    .description = "Trains a self-organizing map (Kohonen's batch map) on the rows of FILE. "
+        "The map is a grid of centers, called nodes, in which neighboring nodes are alike. A "
+        "row's cluster is its nearest node, and the nodes are numbered from 0, row by row.",
     .examples = EXAMPLES(
         {"A map of 10 x 10 nodes, and a picture whose dark ridges part the groups",
          "glcluster som data.csv --plot map.svg"},
-        {"A hexagonal one, with each row's node",
+        {"A hexagonal map, and each row's node",
          "glcluster som data.csv --grid 8x6 --topology hexagonal --labels nodes.csv"},
         {"Fit the rows more closely, at some cost in order",
          "glcluster som data.csv --grid 6x6 --last-width 0.5 --centers nodes.csv"}),
@@ -149,6 +148,12 @@ const command som_command = {
         &result_options, &score_options, &input_options, &text_options, &running_options),
     .variants = VARIANTS(
         {OPTION_METRIC, CHOICES(METRICS_OF_VECTORS)},
-        {OPTION_INIT, .preset = "random"}),
+        {OPTION_INIT, .preset = "random"},
+        {OPTION_K,
+         .help = "Use the squarest grid of exactly N nodes, in place of --grid. A range such "
+            "as 4:9 tries each number, compares the scores and keeps the best."},
+        {OPTION_PLOT,
+         .help = "Draw the map in a .svg or .png file, darker where neighboring nodes lie far "
+            "apart (the U-matrix). For a range of k, the scores are drawn instead."}),
     .run = run,
 };

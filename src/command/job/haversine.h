@@ -10,9 +10,10 @@ enum { METRIC_HAVERSINE = -1 }; /* beside those of glc_metric */
 #define METRIC_OR_HAVERSINE                                                                        \
     {                                                                                              \
         OPTION_METRIC, CHOICES(METRICS_OF_VECTORS, {"haversine", METRIC_HAVERSINE}),               \
-            .help =                                                                                \
-                "Compare rows by a distance, by their angle or by their correlation. haversine "   \
-                "takes latitude and longitude in degrees, and measures kilometers."                \
+            .help = "Choose how rows are compared. cosine compares their directions, and pearson " \
+                    "uses their correlation. haversine takes latitude and longitude in degrees, "  \
+                    "and measures kilometers. Any other choice is a distance. A row that has no "  \
+                    "direction or no correlation is labelled -1."                                  \
     }
 
 /* Under haversine the data set holds plain degrees, which only the method puts on the globe. */

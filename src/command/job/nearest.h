@@ -9,10 +9,10 @@
 
 /* clang-format off */
 #define NEAREST_VARIANTS                                                                           \
-    {OPTION_DISTANCES, .help = "Write each row's distance to its center likewise, after any "      \
-        "scaling."},                                                                               \
-    {OPTION_TOP, .preset = NO_PRESET, .help = "Give --labels and --distances N columns, for each " \
-        "row's N nearest centers, the nearest first."}
+    {OPTION_DISTANCES, .help = "Write each row's distance to its center, after any scaling, to a " \
+        ".csv, .tsv or .npy file. The distances are not squared."},                                \
+    {OPTION_TOP, .preset = NO_PRESET, .help = "Write each row's N nearest centers to --labels, "   \
+        "and its distances to those centers to --distances, with the nearest first."}
 /* clang-format on */
 
 typedef struct nearest {

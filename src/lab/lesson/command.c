@@ -124,13 +124,14 @@ const command explain_command = {
     .name = "explain",
     .summary = "Record the raster engine at work, as a page to step through",
     .operand = "[FILE]",
-    .description = "Runs k-means on the raster engine, reads every buffer back after every draw, "
-        "and writes one HTML page, named by -o, that works offline. Without FILE it uses a "
-        "built-in example. A large input is sampled, so that the page stays under 5 MB. It takes "
-        "up to 32 centers and 512 columns.",
+    .description = "Shows how a GPU runs k-means with its depth and stencil tests. The command "
+        "runs the raster engine, records every buffer after every draw, and writes one HTML "
+        "page in which you can step through the run offline.\n\n"
+        "Without FILE it uses a built-in example. It takes up to 32 centers and 512 columns, "
+        "and it samples a large table so that the page stays under 5 MB.",
     .examples = EXAMPLES(
         {"A lesson on the built-in example", "glcluster explain -o lesson.html"},
-        {"On your own data", "glcluster explain data.csv -k 3 -o lesson.html"},
+        {"A lesson on your own data", "glcluster explain data.csv -k 3 -o lesson.html"},
         {"See which points 24-bit depth mislabels",
          "glcluster explain --profile 2007 -o lesson.html"}),
     .groups = GROUPS(
@@ -140,8 +141,16 @@ const command explain_command = {
         OWN_GROUP("Running", OPTION_DEVICE, OPTION_CONTEXT, OPTION_PROFILE, OPTION_SHADERS,
                   OPTION_SEED)),
     .variants = VARIANTS(
-        {OPTION_K, .help = "The number of clusters."},
-        {OPTION_OUTPUT, .preset = "-", .help = "Write the page to this .html file; - is standard "
-            "output."}),
+        {OPTION_K,
+         .help = "Make N clusters."},
+        {OPTION_OUTPUT, .preset = "-",
+         .help = "Write the page to this .html file, or to standard output for -."},
+        {OPTION_INIT,
+         .help = "Choose the starting centers. kmeans++ draws rows that lie well apart, random "
+            "draws any rows, and first takes the first k distinct rows. A FILE holds one "
+            "center on each row, and makes -k needless."},
+        {OPTION_PROFILE,
+         .help = "2007 runs within the limits of that year's hardware, whose 24-bit depth "
+            "buffer may change some labels. modern uses today's hardware in full."}),
     .run = run,
 };

@@ -121,22 +121,25 @@ const command reproduce_command = {
     .name = "reproduce",
     .summary = "Rerun a paper's experiments and judge its claims",
     .operand = "PAPER",
-    .description = "Measures each figure on this machine, and writes one HTML page with the plots, "
-        "the paper's claims and a verdict on each, and a CSV file of every measurement.\n\n"
-        "PAPER is cao2007: Cao and Zhou, Fast clustering of data streams using graphics "
-        "processors, Figures 6 to 15. Its real data is KDD Cup 1999.\n\n"
-        "Or drobiazko2012: Drobiazko and Oberemchuk's hybrid k-means and its cost model, up to "
-        "30,000 dimensions. Or geduldig2014: Geduldig's cosine k-means, with its update strategies "
-        "and layouts. Or jiang2014: Jiang, Qian and Chen's window joins, with their Table 1 as "
-        "Figure 1. These three make their own data, and need OpenGL 4.3; the first two also run on OpenGL ES 3.1.\n\n"
-        "Or survey2013: the systems in Cetin and Haciomeroglu's survey, each beside a plain CPU "
-        "loop, with k-means from 2004 to today. It makes its own data, and needs OpenGL 4.3.",
+    .description = "Repeats the experiments of a paper on this machine. It writes one HTML "
+        "page with the plots and a verdict on each of the paper's claims, and a CSV file of "
+        "every measurement. PAPER is one of these five names.\n\n"
+        "cao2007 is Cao and Zhou's Fast clustering of data streams using graphics processors, "
+        "Figures 6 to 15. Some of its figures need --data.\n\n"
+        "drobiazko2012 is Drobiazko and Oberemchuk's hybrid k-means and its cost model, in up "
+        "to 30,000 dimensions. It needs OpenGL 4.3 or ES 3.1.\n\n"
+        "geduldig2014 is Geduldig's cosine k-means, with its update strategies and memory "
+        "layouts. It needs OpenGL 4.3 or ES 3.1.\n\n"
+        "jiang2014 is Jiang, Qian and Chen's window joins, whose Table 1 counts as Figure 1. "
+        "It needs OpenGL 4.3.\n\n"
+        "survey2013 sets each system in Cetin and Haciomeroglu's survey beside a plain loop on "
+        "the processor, and follows k-means from 2004 to today. It needs OpenGL 4.3.",
     .examples = EXAMPLES(
         {"A first look, even without a GPU", "glcluster reproduce cao2007 --quick"},
         {"Every figure, at the paper's sizes",
          "glcluster reproduce cao2007 --data kddcup.data_10_percent.gz"},
         {"One figure", "glcluster reproduce cao2007 --figure 9 -o by-k.html"},
-        {"The same at sizes of your own",
+        {"One figure at sizes of your own",
          "glcluster reproduce cao2007 --figure 9 --sweep K=4,16,64 -n 5000 -d 16"},
         {"Which way of updating centers suits this GPU?",
          "glcluster reproduce geduldig2014 --figure 1"}),
@@ -147,10 +150,14 @@ const command reproduce_command = {
         OWN_GROUP("Running", OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS, OPTION_SHADERS),
         OWN_GROUP("Output", OPTION_OUTPUT, OPTION_MARKDOWN, OPTION_JSON, OPTION_QUIET)),
     .variants = VARIANTS(
-        {OPTION_N, NO_PRESET, .help = "The number of rows, where a figure keeps it fixed."},
-        {OPTION_D, NO_PRESET, .help = "The number of columns, likewise."},
-        {OPTION_K, .help = "The number of clusters, likewise."},
-        {OPTION_OUTPUT, .help = "Write the page to this .html file, and a .csv beside it. Without "
-            "it, both are named after the paper."}),
+        {OPTION_N, NO_PRESET,
+         .help = "Use N rows in the figures that keep the number of rows fixed."},
+        {OPTION_D, NO_PRESET,
+         .help = "Use N columns in the figures that keep the number of columns fixed."},
+        {OPTION_K,
+         .help = "Use N clusters in the figures that keep the number of clusters fixed."},
+        {OPTION_OUTPUT,
+         .help = "Write the page to this .html file, and the measurements to a .csv file "
+            "beside it. By default both are named after the paper."}),
     .run = run,
 };

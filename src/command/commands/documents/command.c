@@ -114,12 +114,11 @@ const command documents_command = {
     .name = "documents",
     .summary = "Find k topics in a collection of texts",
     .operand = "PATH",
-    .description =
-        "Weighs each document's words by tf-idf, clusters them by cosine k-means, and prints each "
-        "topic's size, terms and most typical documents. PATH is a folder of text files, a CSV "
-        "or ARFF table, JSON Lines or a file with a document on each line. Files may be gzipped; - "
-        "is standard input.\n\n"
-        "For a folder, --truth folder takes the classes from its subfolders.",
+    .description = "Finds k topics in a collection of texts, and prints each topic's size, its "
+        "terms and its most typical documents. The words are weighted by tf-idf, and the "
+        "documents are clustered by cosine k-means.\n\n"
+        "PATH is a folder of text files, a CSV or ARFF table, JSON Lines, or a file with one "
+        "document on each line. A file may be gzipped, and - is standard input.",
     .examples = EXAMPLES(
         {"Three topics in a folder of text files", "glcluster documents articles -k 3"},
         {"Save each document's topic, and check them against the subfolders",
@@ -137,7 +136,7 @@ const command documents_command = {
         {"Label new documents with them", "glcluster predict news.model posts.csv"},
         {"Count the terms of a reference corpus",
          "glcluster documents articles --save-reference counts.json"},
-        {"Weigh by TF-ICF with it", "glcluster documents posts.csv -k 3 --reference counts.json"}),
+        {"Weight the terms by that corpus (TF-ICF)", "glcluster documents posts.csv -k 3 --reference counts.json"}),
     .groups = GROUPS(
         OWN_GROUP("Fit", OPTION_K, OPTION_METHOD, OPTION_INIT, OPTION_RESTARTS, OPTION_CHOOSE,
                   OPTION_MAX_ITER, OPTION_TOL, OPTION_EMPTY, OPTION_UPDATE, OPTION_STEPS),
@@ -148,24 +147,44 @@ const command documents_command = {
                   OPTION_CENTERS, OPTION_MODEL, OPTION_PLOT, OPTION_REPORT, OPTION_SAVE_REFERENCE,
                   OPTION_JSON, OPTION_QUIET),
         &score_options,
-        OWN_GROUP("Input (to override a guess)", OPTION_COLUMNS, OPTION_ID, OPTION_IGNORE,
+        OWN_GROUP("Input", OPTION_COLUMNS, OPTION_ID, OPTION_IGNORE,
                   OPTION_SEPARATOR, OPTION_HEADER, OPTION_SKIP, OPTION_QUOTE, OPTION_ENCODING),
         OWN_GROUP("Running", OPTION_ENGINE, OPTION_DEVICE, OPTION_CONTEXT, OPTION_THREADS,
                   OPTION_MEMORY, OPTION_SHADERS, OPTION_SEED)),
     .variants = VARIANTS(
         {OPTION_METHOD, .choices = methods, .preset = "kmeans",
-         .help = "Find the topics by cosine k-means, or let up to 20,000 documents fly as boids, "
-                 "which gather with those that are similar."},
+         .help = "kmeans finds the topics by cosine k-means. flock lets up to 20,000 documents "
+            "fly like birds, so that similar ones gather."},
         {OPTION_ANNOTATE,
-         .help = "Write the input again with each document's cluster: a table with one more "
-                 "column, JSON Lines with one more field, or each file's name or line's text."},
+         .help = "Write the input again with each document's topic. A table gets a cluster "
+            "column, and JSON Lines get a cluster field. For a folder each file's name is "
+            "written, and for plain lines each line's text."},
         {OPTION_IGNORE,
-         .help = "Keep these columns or JSON fields out of --report and --json. With --columns, "
-                 "every column that no option names is kept out."},
+         .help = "Keep these columns or JSON fields out of --report and --json. If you give "
+            "--columns, every column that no option names is kept out."},
         {OPTION_RESTARTS, .preset = "10"},
         {OPTION_ENGINE, .preset = "fastest"},
         {OPTION_COLUMNS,
-         .help = "The columns or JSON fields that hold a document's text, by name or by number "
-                 "from 1. Without it, the one called text, or else the longest."}),
+         .help = "Read a document's text from these columns or JSON fields, given by name or "
+            "by number from 1. By default the one called text is read, or else the longest."},
+        {OPTION_K,
+         .help = "Find N topics. A range such as 2:12 tries each number, compares the scores "
+            "and keeps the best."},
+        {OPTION_LABELS,
+         .help = "Write each document's name and its topic, counted from 0, to a .csv or .tsv "
+            "file, or to standard output for -. A .npy file gets the topics alone."},
+        {OPTION_CENTERS,
+         .help = "Write each topic's center, at length 1, to a .csv, .tsv or .npy file, with a "
+            "column for each term."},
+        {OPTION_MODEL,
+         .help = "Save the topics and the vocabulary in this file, so that 'glcluster predict' "
+            "can label new documents."},
+        {OPTION_TRUTH,
+         .help = "Score the topics against known classes. Give a column or field, or a file "
+            "with one class for each document. For a folder, the word folder takes the classes "
+            "from its subfolders."},
+        {OPTION_PLOT,
+         .help = "Draw the documents in a .svg or .png file, with similar ones close together. "
+            "For a range of k, the scores are drawn instead."}),
     .run = run,
 };

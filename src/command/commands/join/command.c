@@ -147,14 +147,15 @@ const command join_command = {
     .name = "join",
     .summary = "Join streams of uncertain rows over sliding windows",
     .operand = "QUERY... NAME=FILE...",
-    .description =
-        "Each row that arrives meets the latest rows of the query's other streams, as many as its "
-        "window says. Every combination that passes is written once, with the product of its rows' "
-        "probabilities, which stand in an optional column p.\n\n"
-        "A query joins two to four streams. Its condition has = != < <= > >=, and, or, "
-        "parentheses, numbers, 'text' and abs(R.x - S.y).\n\n"
-        "Give a file or pipe for each stream, or one FILE whose rows name their stream. - is "
-        "standard input. Ctrl-C ends a pipe's run with the results so far.",
+    .description = "Joins two to four streams of rows by a query in the style of SQL. Each row "
+        "that arrives is compared with the latest rows of the other streams, as many as the "
+        "query's window says. Every combination that meets the condition is written once. Rows "
+        "may have a probability, in a column p, and a result then has the product of its rows' "
+        "probabilities.\n\n"
+        "A condition may hold = != < <= > >=, and, or, parentheses, numbers, 'text' and "
+        "abs(R.x - S.y).\n\n"
+        "Give a file or pipe for each stream as NAME=FILE, or one FILE whose rows name their "
+        "stream. - is standard input. Ctrl-C ends the run on a pipe with the results so far.",
     .examples = EXAMPLES(
         {"Three streams, a row from each in turn",
          "glcluster join 'select * from R, S, T where R.a = S.d and S.e = T.f\n"
@@ -177,10 +178,13 @@ const command join_command = {
                   OPTION_MEMORY, OPTION_PRUNE, OPTION_SHADERS)),
     .variants = VARIANTS(
         {OPTION_PRUNE,
-         .help = "off makes cpu scan the windows, without an index. The result is the same."},
+         .help = "on lets the cpu engine search the windows through an index. off makes it "
+            "scan them, with the same result."},
         {OPTION_JSON,
-         .help = "Write each result as a line of JSON; with --count, one object about the run."},
+         .help = "Write each result as a line of JSON. With --count, print one object about "
+            "the whole run."},
         {OPTION_OUTPUT, .preset = "-",
-         .help = "Write the results to this .csv, .tsv or .jsonl file; - is standard output."}),
+         .help = "Write the results to this .csv, .tsv or .jsonl file, or to standard output "
+            "for -."}),
     .run = run,
 };

@@ -141,12 +141,12 @@ const command stream_command = {
     .name = "stream",
     .summary = "Cluster an endless pipe or a huge file in one pass",
     .operand = "FILE",
-    .description =
-        "Reads FILE in constant memory, and keeps summaries of its rows, from which k "
-        "clusters are made at the end or every so many rows. - is standard input. Ctrl-C ends the "
-        "run with the clusters so far. A cluster keeps its number from one update to the next.\n\n"
-        "To cluster all the rows, use the method stream, local-search or birch. To follow clusters "
-        "that move, use window, or clustream with --horizon.",
+    .description = "Clusters the rows of FILE in one pass and in constant memory, so FILE may "
+        "be huge, or an endless pipe. The command keeps summaries of the rows, and makes k "
+        "clusters of them at the end, or as often as --every asks. A cluster keeps its number "
+        "from one update to the next. Ctrl-C ends the run with the clusters so far.\n\n"
+        "To cluster all the rows, use the method stream, local-search or birch. To follow "
+        "clusters that move, use window, or clustream with --horizon.",
     .examples = EXAMPLES(
         {"Five clusters of a file of any size, in one pass, and a model for its labels",
          "glcluster stream data.csv -k 5 --centers centers.csv --model m"},
@@ -173,16 +173,27 @@ const command stream_command = {
                   OPTION_CONTINUE, OPTION_BAD_ROWS),
         &input_options, &text_options, &running_options),
     .variants = VARIANTS(
-        {OPTION_K, .help = "The number of clusters."},
-        {OPTION_LABELS, .help = "Write each row's cluster as the rows come, to a .csv, .tsv or .npy "
-            "file; - is standard output. A dropped or skipped row gets -1."},
-        {OPTION_NOMINAL, .help = "Take these columns as categories even if they hold "
-            "numbers. That needs a file, and not a pipe or --continue."},
-        {OPTION_CATEGORIES, .help = "With onehot, a text column of few values becomes a 0/1 column "
-            "for each value. That needs a file, and not a pipe or --continue."},
-        {OPTION_REPORT, .help = "At the end or at Ctrl-C, write one offline page that describes the "
-            "clusters from a sample of up to 10,000 rows."},
+        {OPTION_K,
+         .help = "Make N clusters."},
+        {OPTION_LABELS,
+         .help = "Write each row's cluster, counted from 0, as the rows come, to a .csv, .tsv "
+            "or .npy file, or to standard output for -. A row gets the nearest cluster of that "
+            "moment, and a dropped or skipped row gets -1."},
+        {OPTION_NOMINAL,
+         .help = "Treat these columns as categories although they hold numbers, such as postal "
+            "codes. This needs a file, and does not work with a pipe or --continue."},
+        {OPTION_CATEGORIES,
+         .help = "onehot also uses the text columns that have few different values, with a "
+            "column of 0 and 1 for each value. This needs a file, and does not work with a "
+            "pipe or --continue. auto acts as onehot only for a table without numbers. none "
+            "leaves all text out."},
+        {OPTION_REPORT,
+         .help = "At the end or at Ctrl-C, explain the clusters in one .html page, from a "
+            "sample of up to 10,000 rows. The page needs no network, and never shows a column "
+            "that --ignore names."},
         {OPTION_METHOD, .preset = "stream"},
-        {OPTION_RESTARTS, .preset = "10"}),
+        {OPTION_RESTARTS, .preset = "10",
+         .help = "Make the clusters from the summaries N times, from different random starts, "
+            "and keep the best."}),
     .run = run,
 };

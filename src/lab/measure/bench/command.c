@@ -149,12 +149,12 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
 const command bench_command = {
     .name = "bench",
     .summary = "Measure this GPU and processor on fixed workloads",
-    .description = "Runs a fixed suite: the device's rates of transfer, drawing and arithmetic, "
-        "k-means on each engine, and the historical shader designs. Every result is checked, and "
-        "a wrong one shows no speed.",
+    .description = "Measures the speed of this machine on a fixed suite: the GPU's rates of "
+        "transfer, drawing and arithmetic, k-means on each engine, and the historical shader "
+        "designs. Every result is checked, and no speed is shown for a wrong one.",
     .examples = EXAMPLES(
-        {"One screen to paste, in about a minute", "glcluster bench"},
-        {"A few seconds' worth, kept for 'glcluster compare'",
+        {"Measure for about a minute, and print one screen of results", "glcluster bench"},
+        {"Measure for a few seconds, and save the results for 'glcluster compare'",
          "glcluster bench --quick -o mine.json"}),
     .groups = GROUPS(
         OWN_GROUP("Running", OPTION_QUICK, OPTION_LARGE, OPTION_ENGINE, OPTION_DEVICE,
@@ -165,8 +165,9 @@ const command bench_command = {
          CHOICES({"raster", GLC_ENGINE_RASTER}, {"compute", GLC_ENGINE_COMPUTE},
                  {"cpu", GLC_ENGINE_CPU}),
          .preset = NO_PRESET,
-         .help = "Run only this engine's part of the suite. The historical designs are raster's."},
-        {OPTION_OUTPUT, .help = "Also write the results to this .json file, for 'glcluster "
-            "compare'."}),
+         .help = "Run only this engine's part of the suite. The historical designs belong to "
+            "raster."},
+        {OPTION_OUTPUT,
+         .help = "Save the results in this .json file, for 'glcluster compare'."}),
     .run = run,
 };

@@ -99,18 +99,18 @@ const command compare_command = {
     .name = "compare",
     .summary = "Set the results of bench and verify side by side",
     .operand = "FILE FILE...",
-    .description = "Reads files from 'glcluster bench -o', 'glcluster verify --json' and the "
-        "browser. It prints each one's speed as a multiple of the first one's, or a tie where the "
-        "runs cannot tell them apart, and says whether their results have the same bits. It shows "
-        "which driver passes which check, and how each rounds, fuses and flushes. Files whose "
-        "workloads differ are refused.",
+    .description = "Compares the files that 'glcluster bench -o', 'glcluster verify --json' or "
+        "the browser's page saved. Each speed is shown as a multiple of the first file's, or "
+        "as a tie if the runs cannot tell the two apart. The command also says whether the "
+        "results have the same bits, which driver passes which check, and how each driver "
+        "rounds. Files whose workloads differ are refused.",
     .examples = EXAMPLES(
-        {"Measure one way", "glcluster bench --quick --threads 1 -o one.json"},
-        {"Measure another, or on another machine", "glcluster bench --quick -o all.json"},
-        {"Ratios, and a page with plots", "glcluster compare one.json all.json -o both.html"}),
+        {"Measure with one thread", "glcluster bench --quick --threads 1 -o one.json"},
+        {"Measure with all threads", "glcluster bench --quick -o all.json"},
+        {"Compare the two, and write a page with plots", "glcluster compare one.json all.json -o both.html"}),
     .groups = GROUPS(OWN_GROUP("Output", OPTION_OUTPUT, OPTION_JSON, OPTION_QUIET)),
     .variants = VARIANTS(
-        {OPTION_OUTPUT, .help = "Also write a page with plots to this .html file, or a table "
-            "to this .csv file."}),
+        {OPTION_OUTPUT,
+         .help = "Write a page with plots to this .html file, or a table to this .csv file."}),
     .run = run,
 };

@@ -86,9 +86,10 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
 const command verify_command = {
     .name = "verify",
     .summary = "Check that a driver computes the same bits as everyone else",
-    .description = "Checks each engine's distances, labels and sums against the plain scalar rule, "
-        "on inputs that are made to expose what drivers get wrong, and names any property that "
-        "fails. Without --engine it checks all three. The exit status is 1 after a failure.",
+    .description = "Checks that this machine's driver computes the same bits as every other. "
+        "Each engine's distances, labels and sums are compared with plain scalar code, on "
+        "inputs that are made to expose what drivers get wrong. Any property that fails is "
+        "named, and the exit status is then 1.",
     .examples = EXAMPLES(
         {"Can I trust this driver?", "glcluster verify"},
         {"Judge shaders that you have edited", "glcluster verify --engine raster --shaders mine"},
@@ -103,6 +104,7 @@ const command verify_command = {
          CHOICES({"raster", GLC_ENGINE_RASTER}, {"compute", GLC_ENGINE_COMPUTE},
                  {"cpu", GLC_ENGINE_CPU}),
          .preset = NO_PRESET,
-         .help = "Check this engine alone."}),
+         .help = "Check only this engine. By default all three are checked, and one that "
+            "cannot run here is skipped."}),
     .run = run,
 };
