@@ -7,6 +7,7 @@ dependencies:
   - numpy
   - scikit-learn=1.9 # its estimator checks change from release to release
   - pandas
+  - pillow
   - pyarrow
   - pytest
   - mypy

@@ -13,6 +13,7 @@ from support import BINARY, main  # noqa: E402, F401
 
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```\n", re.MULTILINE | re.DOTALL)
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*[a-z]")
+GUIDE = r"README\.md|docs/guide/"
 
 
 def markdown():
@@ -20,6 +21,14 @@ def markdown():
     paths = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"),
              ROOT / "bench/README.md", ROOT / "datasets/README.md"]
     return {str(path.relative_to(ROOT)): path.read_text(encoding="utf-8") for path in sorted(paths)}
+
+
+def pattern_of(shown):
+    """`...` stands for the rest of a line, and on a line of its own for any number of lines."""
+    shown = re.sub(r"(?m)^(Engine +\w+ on ).*", r"\1...", shown)  # the reader's own device
+    lines = [r"(?:.*\n)*?" if line == "...\n" else re.escape(line).replace(r"\.\.\.", ".*")
+             for line in shown.splitlines(keepends=True)]
+    return r"\A" + "".join(lines) + r"\Z"
 
 
 @functools.lru_cache(maxsize=None)

@@ -63,6 +63,6 @@ def make(folder):
     for name in ("mine", "theirs", "one", "all", "checks"):
         shutil.copy(ROOT / "bench/results/llvmpipe-mesa22.bench.json", folder / f"{name}.json")
     shutil.copy(ROOT / "tests/command/pictures/baseline.jpg", folder / "photo.jpg")
-    shutil.copy(ROOT / "docs/wine.png", folder / "other.png")
+    shutil.copy(ROOT / "docs/images/wine.png", folder / "other.png")
     for name in ("bench/results", "datasets", "examples", "shaders"):
         shutil.copytree(ROOT / name, folder / name)

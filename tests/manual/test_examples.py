@@ -13,7 +13,7 @@ import unittest
 from pathlib import Path
 
 import stand_ins
-from pages import BINARY, FENCE, FLAG, helps, main, markdown
+from pages import BINARY, FENCE, FLAG, GUIDE, helps, main, markdown, pattern_of
 from support import usable_engines
 
 ALL = os.environ.get("GLC_EXAMPLES") == "all"
@@ -21,15 +21,19 @@ CHOSEN = os.environ.get("GLC_PAGES", "")
 
 # Of a command that is left out, only the flags are checked.
 NEVER = {
-    r"^(\./dev|cmake|sudo|cc app|mpicc)\b|\bctest\b": "builds, installs or tests the project",
-    r"^micromamba|fetch-kdd|GLC_DATA": "needs the network",
+    r"^(\./dev|cmake|sudo|mpicc)\b|\bctest\b": "builds, installs or tests the project",
+    r"pkg-config": "needs an installed library, as in tests/install",
+    r"^micromamba|\bpip\b|\bvenv\b|fetch-kdd|GLC_DATA": "needs the network",
     r"^python3 bench/": "takes minutes, and needs the peers",
     r"glcluster (reproduce|bench)(?!.*--quick)": "takes a minute or more",
     r"NAME\.": "has a name to fill in",
 }
+# The README and the guide run these all the same.
 SLOW = {
     r"glcluster (reproduce|bench|verify)": "takes seconds, and has tests of its own",
-    r"^mpirun|build/tests/": "likewise, and needs more of the build than the command",
+}
+OF_THE_BUILD = {
+    r"^mpirun|build/tests/": "takes seconds, and needs more of the build than the command",
 }
 SHRUNK = {
     r"--shape \w+": r"\g<0> -n 2000",
@@ -72,7 +76,7 @@ def examples_of(page):
             script_end = block.end()
         elif body.startswith("$ "):
             found.append(tuple(body[2:].split("\n", 1)))
-        elif language == "text" and block.start() - 1 == script_end:
+        elif language == "text" and script_end in (block.start(), block.start() - 1):
             found[-1] = (found[-1][0], body)
     return found
 
@@ -94,9 +98,9 @@ def on_cpu(command):
     return re.sub(rf"glcluster ({names})\b", r"\g<0> --engine cpu", command)
 
 
-def pattern_of(shown):
-    shown = re.sub(r"(?m)^(Engine +\w+ on ).*", r"\1...", shown)  # the reader's own device
-    return r"\A" + re.escape(shown).replace(r"\.\.\.", ".*") + r"\Z"
+def left_out_of(page):
+    slow = {} if re.match(GUIDE, page) else SLOW
+    return "|".join(NEVER if ALL else {**NEVER, **OF_THE_BUILD, **slow})
 
 
 class Examples(unittest.TestCase):
@@ -141,14 +145,13 @@ class Examples(unittest.TestCase):
     def test_every_example_runs(self):
         if not {"raster", "compute"} <= usable_engines():
             self.skipTest("some examples need OpenGL 4.3")
-        left_out = "|".join(NEVER if ALL else {**NEVER, **SLOW})
         ran = []
         for name, examples in all_examples().items():
             folder = self.folder(name)
             before = [(BEFORE[name], None)] if name in BEFORE else []
             for command, shown in before + examples:
                 with self.subTest(page=name, command=command):
-                    if re.search(left_out, command):
+                    if re.search(left_out_of(name), command):
                         self.check_flags(command)
                     else:
                         ran.append(shown)

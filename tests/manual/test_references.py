@@ -1,5 +1,6 @@
 """Whatever the manual points to exists."""
 
+import posixpath
 import re
 import unittest
 
@@ -34,9 +35,9 @@ def anchors(path):
 
 
 class References(unittest.TestCase):
-    def none_missing(self, missing):
+    def none_missing(self, missing, pages=PAGES):
         """missing(path, text) gives what a page mentions in vain."""
-        found = [f"{path}: {item}" for path, text in PAGES.items() for item in missing(path, text)]
+        found = [f"{path}: {item}" for path, text in pages.items() for item in missing(path, text)]
         self.assertEqual(len(found), 0, "\n" + "\n".join(found))
 
     def test_links_and_anchors(self):
@@ -46,16 +47,18 @@ class References(unittest.TestCase):
                 target = (ROOT / path).parent / name if name else ROOT / path
                 if not target.exists() or (anchor and anchor not in anchors(target)):
                     yield link
-        self.none_missing(dead)
+        changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+        self.none_missing(dead, {**PAGES, "CHANGELOG.md": changelog})
 
-    def test_the_readme_lists_every_page(self):
-        self.assertEqual(set(PAGES) - set(links(PAGES["README.md"])), {"README.md"})
+    def test_the_index_lists_every_page(self):
+        listed = {posixpath.normpath(f"docs/{link}") for link in links(PAGES["docs/README.md"])}
+        self.assertEqual(set(PAGES) - listed, {"docs/README.md"})
 
     def test_flags(self):
         known = set(FLAG.findall("".join(helps().values())))
         scripts = set(FLAG.findall(text_of(ROOT.glob("bench/**/*.py"))))
         self.none_missing(lambda path, text: mentions(FLAG, text) - known
-                          - (scripts if re.match("bench/|docs/performance", path) else set()))
+                          - (scripts if re.search("^bench/|/performance", path) else set()))
 
     def test_names_from_the_source(self):
         name = r"\b(?:glc_[a-z0-9_]*[a-z0-9]|GLC_(?!\w*NAME)\w*[A-Z0-9])\b(?!\*)"  # NAME is a blank
@@ -70,7 +73,7 @@ class References(unittest.TestCase):
                                            if f"/{name.rstrip('/')}/" not in paths])
 
     def test_the_source_names_real_pages(self):
-        named = set(re.findall(r"\bdocs/[\w-]+\.md", text_of(SOURCES)))
+        named = set(re.findall(r"\bdocs/[\w/-]+\.md", text_of(SOURCES)))
         self.assertEqual(named - set(PAGES), set())
 
 

@@ -74,7 +74,7 @@ test("the engine", async (t) => {
   });
 
   await t.test("refuses a picture by name", async () => {
-    const {message} = await call("readTable", [...readFileSync(join(root, "docs/wine.png"))]);
+    const {message} = await call("readTable", [...readFileSync(join(root, "docs/images/wine.png"))]);
     assert.match(message, /this is a PNG picture/);
   });
 
