@@ -78,8 +78,10 @@ void glc_caller_context_resume(const glc_caller_context *caller) {
     if (caller->wgl.context) WGL(MakeCurrent)(caller->wgl.device, caller->wgl.context);
     if (caller->cgl.context) CGL(SetCurrentContext)(caller->cgl.context);
     if (caller->egl.api != EGL_NONE) EGL(BindAPI)(caller->egl.api);
-    if (caller->egl.context) EGL(MakeCurrent)
-    (caller->egl.display, caller->egl.draw, caller->egl.read, caller->egl.context);
-    if (caller->glx.context) GLX(MakeContextCurrent)
-    (caller->glx.display, caller->glx.draw, caller->glx.read, caller->glx.context);
+    if (caller->egl.context)
+        (void)EGL(MakeCurrent)(caller->egl.display, caller->egl.draw, caller->egl.read,
+                               caller->egl.context);
+    if (caller->glx.context)
+        (void)GLX(MakeContextCurrent)(caller->glx.display, caller->glx.draw, caller->glx.read,
+                                      caller->glx.context);
 }
