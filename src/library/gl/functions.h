@@ -28,7 +28,8 @@ extern _Thread_local glc_gl_functions *glc_gl_current;
 /* Fills the current table through the platform's own lookup. */
 void glc_gl_load_functions(const glc_platform_ops *platform);
 
-/* Has GLEW load the current context's functions, and takes those that it finds. */
+/* Has GLEW load the current context's functions, and takes those that it finds. This is for GLFW's
+ * desktop contexts: Debian's GLEW needs GLX and X11, and apitrace misses what it loads for EGL. */
 void glc_gl_load_from_glew(void);
 
 /* GLEW's flags, such as GLEW_VERSION_4_6, are global, and the calling program may rely on them.

@@ -1,6 +1,10 @@
 /* Rows beyond the compute engine's memory. A *head* of them stays on the GPU, and the *tail* passes
  * through a *window*, a block at a time. Both are ordinary compute points.
  *
+ * The budget goes first to the window, then to the centers' tables, which do not stream, and to
+ * spare room for soft methods. The head takes the rest. The host keeps the tail's drift limits and
+ * exact sums, and sends only the rows in doubt.
+ *
  * The other engines need no such layer: raster swaps its own tiles, and cpu reads rows in place. */
 #ifndef GLC_ENGINES_BLOCKS_BLOCKS_H
 #define GLC_ENGINES_BLOCKS_BLOCKS_H

@@ -260,6 +260,7 @@ void glc_raster_draw_center(glc_raster *raster, const glc_raster_tile *tile, con
 
 /* ---- 6. Draw all centers, and read the stencil back. More than 256 take rounds. */
 
+/* A stencil value that is read as GL_BYTE keeps only 7 bits. */
 enum { STENCIL_VALUES = 256, SIGNED_BYTE_LABELS = 128 };
 
 static glc_status read_pixels(glc_raster *raster, const glc_raster_tile *tile, GLenum format,
