@@ -1,5 +1,5 @@
-// bounds.glsl: what lets a pass skip the rule, and still give its label. docs/pruning.md derives
-// each bound. Every slack has room for the driver's sqrt, and for the rounding of the lines here.
+// bounds.glsl: what lets a pass skip the rule, and still give its label. Each bound is derived in
+// docs/internals/pruning.md. Every slack has room for the driver's sqrt, and for the rounding of the lines here.
 
 #define ROUNDING 5.9604644775390625e-8                         // 2^-24
 #define UNDERFLOW_SLACK 7.888609052210118e-31                  // 2^-100, more than all that underflow can lose

@@ -7,7 +7,7 @@ find_package(glfw3 3.3 QUIET)
 if(NOT GLEW_FOUND OR NOT glfw3_FOUND)
     message(FATAL_ERROR "Building glcluster needs GLEW, and GLFW 3.3 or later. Install them with\n"
                         "  apt-get install libglew-dev libglfw3-dev libegl-dev libopengl-dev\n"
-                        "or with `brew install glew glfw`, or see docs/install.md.")
+                        "or with `brew install glew glfw`, or see docs/reference/building.md.")
 endif()
 
 set(shader_root ${PROJECT_SOURCE_DIR}/shaders)

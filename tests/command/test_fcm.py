@@ -57,7 +57,7 @@ class FuzzyTest(CommandTest):
         return json.loads(done.stdout), np.load("c.npy"), np.load("u.npy")
 
     def check(self, found, expected, x):
-        """The tolerances of docs/fcm.md."""
+        """The tolerances of docs/reference/center-methods.md."""
         report, centers, u = found
         np.testing.assert_array_less(np.abs(centers - expected[0]) / x.std(axis=0), 1e-4)
         np.testing.assert_array_less(np.abs(u - expected[1]), 1e-4)

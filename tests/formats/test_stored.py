@@ -1,6 +1,6 @@
 """Files that earlier versions wrote still open, and seeded fits still give their results.
 
-A failure here is a break of docs/compatibility.md: mend the code, and never the stored files.
+A failure here breaks docs/reference/compatibility.md: mend the code, never the stored files.
 """
 
 import json

@@ -1,4 +1,4 @@
-/* The choice of an engine. The named shapes are those of docs/performance.md. */
+/* The choice of an engine. The named shapes are those of docs/internals/performance.md. */
 #include "library/engines/choose.h"
 #include "check.h"
 #include "library/engines/shared/kernels.h"

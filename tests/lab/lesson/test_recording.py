@@ -17,7 +17,7 @@ def centers_of(run, sweep):
 
 
 def by_rule(x, center):
-    """The rule of docs/arithmetic.md, in float32."""
+    """The rule of docs/internals/arithmetic.md, in float32."""
     e = np.pad(x - center, ((0, 0), (0, -x.shape[1] % 4)))
     lanes = np.zeros((len(x), 4), "f4")
     for j in range(0, e.shape[1], 4):

@@ -1,5 +1,4 @@
-# OpenGL at its guaranteed minimum; docs/platforms.md says how to run every test so. A library that
-# is preloaded would come before the sanitizers' own.
+# OpenGL at its guaranteed minimum. A library that is preloaded would come before the sanitizers' own.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR GLC_SANITIZE)
     return()
 endif()

@@ -1,4 +1,5 @@
-/* What one run of `glcluster bench` found, and its file in JSON, whose keys docs/bench.md lists. */
+/* What one run of `glcluster bench` found, and its file in JSON, whose keys
+ * docs/reference/verify-and-bench.md lists. */
 #ifndef GLC_LAB_MEASURE_BENCH_RECORD_H
 #define GLC_LAB_MEASURE_BENCH_RECORD_H
 

@@ -1,4 +1,4 @@
-// A result file as the tab shows it. docs/bench.md lists the file's keys.
+// A result file as the tab shows it. docs/reference/verify-and-bench.md lists the file's keys.
 import {h} from "../shell/dom.js";
 
 /**

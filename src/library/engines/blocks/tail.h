@@ -1,7 +1,7 @@
 /* The tail as host points: the GPU labels its rows, and a host fit keeps their labels and sums.
  *
- * With pruning, the host also keeps each row's drift limit (docs/pruning.md), and sends only the
- * rows whose drift limit no longer exceeds their center's total drift. */
+ * With pruning, the host also keeps each row's drift limit (docs/internals/pruning.md), and sends
+ * only the rows whose drift limit no longer exceeds their center's total drift. */
 #ifndef GLC_ENGINES_BLOCKS_TAIL_H
 #define GLC_ENGINES_BLOCKS_TAIL_H
 

@@ -1,6 +1,7 @@
 /* Assignment for rows of up to four dimensions. A grid covers the rows, each cell lists the few
  * centers that can be nearest anywhere in it, and a row is measured against its cell's list alone.
- * Nothing is remembered about a row. See docs/pruning.md; shaders/compute/cells.glsl is its twin.
+ * Nothing is remembered about a row. See docs/internals/pruning.md; shaders/compute/cells.glsl is
+ * its twin.
  */
 #ifndef GLC_ENGINES_COMPUTE_CELLS_H
 #define GLC_ENGINES_COMPUTE_CELLS_H

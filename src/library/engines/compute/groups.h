@@ -1,5 +1,5 @@
 /* A lower bound for each row and group of near centers, so that a row in doubt is measured against
- * a few groups only. See docs/pruning.md; shaders/compute/groups.glsl is its twin. */
+ * a few groups only. See docs/internals/pruning.md; shaders/compute/groups.glsl is its twin. */
 #ifndef GLC_ENGINES_COMPUTE_GROUPS_H
 #define GLC_ENGINES_COMPUTE_GROUPS_H
 

@@ -1,6 +1,6 @@
 /* Assignment that skips work, with the rule's labels all the same: a bound spares whole rows,
  * bounds on groups spare most of the others' centers, and dot products filter the rest. See
- * docs/pruning.md. */
+ * docs/internals/pruning.md. */
 #ifndef GLC_ENGINES_COMPUTE_PRUNING_H
 #define GLC_ENGINES_COMPUTE_PRUNING_H
 

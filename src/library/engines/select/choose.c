@@ -1,5 +1,5 @@
-/* Which engine suits a job. The rates are fitted to docs/performance.md, and rough on purpose: they
- * only have to rank the engines. */
+/* Which engine suits a job. The rates are fitted to docs/internals/performance.md, and rough on
+ * purpose: they only have to rank the engines. */
 #include "library/engines/choose.h"
 
 #include "library/engines/cpu/pruning/pruner.h"
