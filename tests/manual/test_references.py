@@ -11,7 +11,8 @@ SOURCES = [path for folder in (".ci", "bench", "cmake", "examples", "fuzz", "inc
                                "shaders", "src", "tests")
            for path in (ROOT / folder).rglob("*")
            if path.is_file() and "node_modules" not in path.parts]
-OF_OTHER_PROGRAMS = {"--bind-to", "--install", "--mpi", "--record", "--test-dir", "glfw3.h"}
+OF_OTHER_PROGRAMS = {"--bind-to", "--install", "--line-buffered", "--mpi", "--no-deps", "--record",
+                     "--test-dir", "glfw3.h"}
 
 
 def text_of(paths):
