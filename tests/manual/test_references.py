@@ -12,7 +12,7 @@ SOURCES = [path for folder in (".ci", "bench", "cmake", "examples", "fuzz", "inc
            for path in (ROOT / folder).rglob("*")
            if path.is_file() and "node_modules" not in path.parts]
 OF_OTHER_PROGRAMS = {"--bind-to", "--install", "--line-buffered", "--mpi", "--no-deps", "--record",
-                     "--test-dir", "glfw3.h"}
+                     "--test-dir", "--headless", "glfw3.h"}
 
 
 def text_of(paths):
