@@ -82,6 +82,30 @@ class Doubles(CommandTest):
                 self.assertEqual(self.labels("kcenters", "h.csv", "--radius", radius,
                                              "--first-row", 1, engine=engine), labels)
 
+    def test_single_linkage_of_many_rows_that_float32_blurs(self):
+        random = np.random.default_rng(0)
+        x = np.append(random.normal(size=12000), 1e9)[:, None] + 1e7
+        x[::3] -= 2e7  # two groups, which no shift brings near zero together
+        np.save("x.npy", x)
+        order = np.argsort(x[:, 0])
+        gaps = np.diff(x[order, 0])
+        for linkage in (["single"], ["genie", "--gini", 0.9999999]):
+            tree = self.tree("x.npy", "--linkage", *linkage)
+            np.testing.assert_array_equal(tree[:-2, 2], np.sort(gaps)[:-2])
+            np.testing.assert_allclose(tree[-2:, 2], np.sort(gaps)[-2:], rtol=1e-6)  # not in doubt
+        for height in np.sort(gaps)[[100, -100]]:
+            runs = np.append(0, np.cumsum(gaps > height))[np.argsort(order)]
+            self.assertEqual(self.labels("hac", "x.npy", "--linkage", "single", "--height", height),
+                             renumbered(runs))
+
+    def test_single_linkage_of_many_close_angles(self):
+        random = np.random.default_rng(0)
+        angles = random.uniform(0, 1, 6000)
+        np.save("x.npy", np.c_[np.cos(angles), np.sin(angles)] * random.uniform(1, 9, (6000, 1)))
+        tree = self.tree("x.npy", "--linkage", "single", "--metric", "cosine")
+        np.testing.assert_allclose(tree[:, 2], np.sort(1 - np.cos(np.diff(np.sort(angles)))),
+                                   rtol=0, atol=3e-15)
+
     def test_decimals_tie_as_in_float64(self):
         for n, width in ((400, 3), (4200, 10)):
             x = np.round(np.random.default_rng(n).uniform(0, width, (n, 2)), 1)

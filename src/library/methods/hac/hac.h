@@ -75,8 +75,23 @@ static inline double glc_exact_distance(const glc_data *data, uint32_t a, uint32
     return glc_rule_length(data->rows.metric, glc_doubles_dist2(&data->doubles, &data->rows, a, b));
 }
 
+static inline double glc_exact_value(const glc_data *data, size_t row, size_t column) {
+    const double *values = data->doubles.values;
+    return values ? values[row * data->rows.d + column] : glc_row(&data->rows, row)[column];
+}
+
+static inline double glc_between_rows(const glc_relinking *r, uint32_t a, uint32_t b) {
+    return r->precomputed ? glc_exact_value(r->data, glc_min(a, b), glc_max(a, b))
+                          : glc_exact_distance(r->data, a, b);
+}
+
+static inline size_t glc_distinct_leaves(glc_leaves cluster) {
+    return cluster.uniform ? 1 : cluster.count;
+}
+
 /* Adds the merges that make these clusters one, as the doubles have them. */
 glc_status glc_relink(const glc_relinking *region, glc_merges *merges);
+glc_status glc_relink_by_prim(const glc_relinking *region, glc_merges *merges);
 
 /* Decides from the doubles what rounding has left in doubt among ordered merges, which then need
  * ordering again. `cut` is the working height at which the tree will be cut, or NaN. */

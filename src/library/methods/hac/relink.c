@@ -1,4 +1,4 @@
-/* Links some clusters on the host, in double. Single linkage is Prim's spanning tree. The others
+/* Links some clusters on the host, in double. Single linkage and Genie go to prim.c. The others
  * keep half a matrix, which follows each merge by the formulas of Lance and Williams (1967), with
  * their operations in SciPy's order, so that ties between decimals fall as they do there. */
 #include "library/core/distance/rule.h"
@@ -9,77 +9,6 @@
 #include <stdlib.h>
 
 enum { MOST_CLUSTERS = 16384 }; /* whose matrix takes 1 GiB */
-
-static double value_of(const glc_data *data, size_t row, size_t column) {
-    const double *values = data->doubles.values;
-    return values ? values[row * data->rows.d + column] : glc_row(&data->rows, row)[column];
-}
-
-static double between_rows(const glc_relinking *r, uint32_t a, uint32_t b) {
-    return r->precomputed ? value_of(r->data, glc_min(a, b), glc_max(a, b))
-                          : glc_exact_distance(r->data, a, b);
-}
-
-static size_t distinct_rows(glc_leaves cluster) {
-    return cluster.uniform ? 1 : cluster.count;
-}
-
-typedef struct edge {
-    uint32_t from, to;
-    double length;
-    bool taken;
-} edge;
-
-/* Single linkage keeps the first of tied edges, as SciPy does. Genie's clusters depend on the
- * choice, so it goes by the rows, as it does among floats. */
-static bool is_shorter(const glc_relinking *r, const edge *x, const edge *y) {
-    if (x->length != y->length || r->linkage != GLC_LINKAGE_GENIE) return x->length < y->length;
-    return glc_merge_precedes(&(glc_merge){.a = x->from, .b = x->to},
-                              &(glc_merge){.a = y->from, .b = y->to});
-}
-
-static void shorten(const glc_relinking *r, glc_leaves from, glc_leaves to, edge *best) {
-    for (size_t a = 0; a < distinct_rows(from); a++)
-        for (size_t b = 0; b < distinct_rows(to); b++) {
-            const edge pair = {from.rows[a], to.rows[b], between_rows(r, from.rows[a], to.rows[b]),
-                               false};
-            if (is_shorter(r, &pair, best)) *best = pair;
-        }
-}
-
-static unsigned threads_for_step(const glc_relinking *r, size_t cluster) {
-    return glc_threads_for(r->data->ctx,
-                           4 * distinct_rows(r->clusters[cluster]) * r->count * r->data->rows.d);
-}
-
-typedef struct frontier {
-    const glc_relinking *region;
-    size_t last; /* the cluster that the tree took last */
-    edge *edges;
-} frontier;
-
-static void shorten_edges(void *user, size_t first, size_t end) {
-    const frontier *f = user;
-    const glc_relinking *r = f->region;
-    for (size_t c = first; c < end; c++)
-        if (!f->edges[c].taken) shorten(r, r->clusters[f->last], r->clusters[c], &f->edges[c]);
-}
-
-static glc_status span(const glc_relinking *r, edge *edges, glc_merges *merges) {
-    const glc_data *data = r->data;
-    for (size_t c = 0; c < r->count; c++) edges[c] = (edge){.length = INFINITY, .taken = c == 0};
-    for (size_t last = 0, step = 1; step < r->count; step++) {
-        glc_parallel_for(threads_for_step(r, last), r->count, GLC_ANY_CHUNK, shorten_edges,
-                         &(frontier){r, last, edges});
-        last = 0;
-        for (size_t c = 1; c < r->count; c++)
-            if (!edges[c].taken && (last == 0 || is_shorter(r, &edges[c], &edges[last]))) last = c;
-        edges[last].taken = true;
-        glc_merges_add(merges, edges[last].from, edges[last].to, edges[last].length);
-        GLC_TRY(glc_report(data->ctx, "checking merges", merges->count, data->rows.n - 1));
-    }
-    return GLC_OK;
-}
 
 typedef struct job {
     const glc_relinking *region;
@@ -97,12 +26,13 @@ static void find_means(const job *j) {
     const glc_relinking *r = j->region;
     const size_t d = r->data->rows.d;
     for (size_t c = 0; c < r->count; c++) {
-        const size_t count = distinct_rows(r->clusters[c]);
+        const size_t count = glc_distinct_leaves(r->clusters[c]);
         for (size_t i = 0; i < count; i++)
             for (size_t column = 0; column < d; column++)
-                j->means[c * d + column] += (value_of(r->data, r->clusters[c].rows[i], column) -
-                                             value_of(r->data, r->clusters[0].rows[0], column)) /
-                                            (double)count;
+                j->means[c * d + column] +=
+                    (glc_exact_value(r->data, r->clusters[c].rows[i], column) -
+                     glc_exact_value(r->data, r->clusters[0].rows[0], column)) /
+                    (double)count;
     }
 }
 
@@ -124,14 +54,14 @@ static double between_clusters(const job *j, size_t a, size_t b) {
     if (j->means && x.count + y.count > 2) return between_means(j, a, b);
     double sum = 0;
     double greatest = 0;
-    for (size_t p = 0; p < distinct_rows(x); p++)
-        for (size_t q = 0; q < distinct_rows(y); q++) {
-            const double length = between_rows(r, x.rows[p], y.rows[q]);
+    for (size_t p = 0; p < glc_distinct_leaves(x); p++)
+        for (size_t q = 0; q < glc_distinct_leaves(y); q++) {
+            const double length = glc_between_rows(r, x.rows[p], y.rows[q]);
             sum += length;
             greatest = length > greatest ? length : greatest;
         }
     if (r->linkage == GLC_LINKAGE_COMPLETE) return greatest;
-    return sum / (double)(distinct_rows(x) * distinct_rows(y));
+    return sum / (double)(glc_distinct_leaves(x) * glc_distinct_leaves(y));
 }
 
 /* From the union of clusters x and y to cluster i. */
@@ -250,12 +180,7 @@ static glc_status link_by_matrix(job *j, glc_merges *merges) {
 }
 
 glc_status glc_relink(const glc_relinking *region, glc_merges *merges) {
-    if (glc_linkage_spans(region->linkage)) {
-        edge *edges = glc_alloc(region->data->ctx, region->count, sizeof *edges);
-        const glc_status status = edges ? span(region, edges, merges) : GLC_ERR_MEMORY;
-        free(edges);
-        return status;
-    }
+    if (glc_linkage_spans(region->linkage)) return glc_relink_by_prim(region, merges);
     job j = {.region = region};
     const glc_status status = link_by_matrix(&j, merges);
     free(j.half);
