@@ -1,5 +1,8 @@
 // soft.glsl: soft sums as matrix passes, after Anderson, Luke and Keller 2008 for fuzzy c-means and
 // Kumar et al. 2009 for Gaussian mixtures. src/library/engines/soft.h has the formulas.
+// They depart from Anderson's in two ways: products are summed as they are made, together with the
+// denominators, and the host adds up the partial sums and divides, in double. raster runs the
+// passes as quads and compute as dispatches, over batches of rows, and only the totals come back.
 // Each pass is a function from an index to that element of an array. The including shader says how
 // arrays are read, and writes the element.
 // A set of components is their log peaks [component], and then planes of [component][group]: the

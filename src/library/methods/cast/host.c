@@ -1,4 +1,5 @@
-/* Affinities on the host. Each move measures all rows against the one that moves.
+/* Affinities on the host. Each move measures all rows against the one that moves, as in Lin and
+ * Lin's GPU version (2011), so no matrix is kept. On raster, one quad gives those distances.
  *
  * The cpu engine would spend most of such a query transposing the rows into its vectors' lanes. So
  * in its place we measure a copy that is transposed once. */

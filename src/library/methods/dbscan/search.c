@@ -1,5 +1,10 @@
 /* A *pass* walks the tree against itself, and sends the engine each pair of tiles once, unless
- * their boxes are too far apart or they are settled.
+ * their boxes are too far apart or they are settled: wholly core, and in one cluster. In many
+ * dimensions that becomes tiled brute force.
+ *
+ * For each *patch* of 8 x 8 rows the engine returns 64 bits, which mark the pairs within eps,
+ * widened by the rounding. A patch is a fragment's color on raster, and an invocation's registers
+ * on compute. The host measures in double each pair that would change a count or a cluster.
  *
  * The first pass counts neighbors, and links the rows that are known to be core by then. Other
  * pairs must wait for the final counts. They are usually few, since each has a row that still

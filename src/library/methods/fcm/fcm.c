@@ -1,5 +1,8 @@
 /* Fuzzy c-means as the caller sees it: checked options, a run for each restart, of which the least
- * objective wins, and the figures by which fits are compared. */
+ * objective wins, and the figures by which fits are compared.
+ *
+ * An iteration asks the engine for the soft sums of engines/soft.h. The final labels, memberships
+ * and figures come from the processor on every engine, so a model gives the same bits anywhere. */
 #include "library/models/fcm.h"
 
 #include "library/core/distance/metric.h"
@@ -159,7 +162,11 @@ static glc_status run_restarts(job *j) {
 }
 
 /* Rissanen's two-part code, in bits: each row's label, its offset under a Gaussian of the cluster's
- * shape and the pooled variance, and half of log2 n for each parameter. */
+ * shape and the pooled variance, and half of log2 n for each parameter. With the labels' entropy
+ * H, p parameters, and s the mean squared distance to the own center over d,
+ *
+ *     MDL = n H + (n d / 2) log2(2 pi e s) + (p / 2) log2 n
+ */
 static double description_length(const job *j, const double *weights, double total, double n,
                                  double least) {
     const glc_data *data = j->data;

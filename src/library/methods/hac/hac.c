@@ -1,5 +1,11 @@
 /* Hierarchical agglomerative clustering: the public calls, and what they refuse. Each linkage has
- * the method that suits it, in a file of its own. */
+ * the method that suits it, in a file of its own.
+ *
+ * Single, Genie, Ward and centroid linkage ask the engine one question: which other cluster is
+ * nearest to each of some clusters. compute answers in k_nearest.comp, and reads back the winners
+ * alone. raster draws each query and reads its depths. In few dimensions the spanning tree and
+ * centroid linkage search on the host instead. For complete and average linkage, the engine fills a
+ * matrix on the host. */
 #include "library/methods/hac/hac.h"
 
 #include "library/core/distance/metric.h"

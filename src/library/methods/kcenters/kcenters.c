@@ -1,7 +1,12 @@
 /* k-centers: the least radius at which k rows cover all the rest. Farthest-first traversal
  * (Gonzalez 1985) makes each next center the row that is farthest from those before. The k centers
  * and the row that would be next are then at least the radius apart, and any k clusters hold two of
- * them together, so under a true distance no radius is less than half of this one. */
+ * them together, so under a true distance no radius is less than half of this one.
+ *
+ * Each new center is one step of the engine's seeder (engines/seeder.c). cpu and compute measure
+ * only the dense rows that the triangle inequality leaves in doubt, which spares little in many
+ * dimensions until there are more centers than natural groups. raster draws one quad, whose depths
+ * are all the distances. Under RMSD a GPU only rules rows out, and the host measures the rest. */
 #include "library/core/distance/rule.h"
 #include "library/core/options.h"
 #include "library/data/dropped.h"
