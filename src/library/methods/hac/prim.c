@@ -183,10 +183,10 @@ static glc_status span_by_tree(const glc_relinking *r, size_t n, edge *edges, gl
 
 /* The k-d tree's cost for a row about doubles with each column. A small tree of refine.c never has
  * enough pairs, so its ties fall exactly as SciPy's do. */
-static bool tree_pays(const glc_relinking *r, uint64_t pairs_per_row) {
+static bool tree_pays(const glc_relinking *r, uint64_t pairs, uint64_t rows) {
     const size_t d = r->data->rows.d;
     return !r->precomputed && d <= GLC_EXACT_TREE_COLUMNS &&
-           pairs_per_row > glc_max(2048, (size_t)8 << d);
+           pairs > rows * glc_max(2048, (size_t)8 << d);
 }
 
 glc_status glc_relink_by_prim(const glc_relinking *region, glc_merges *merges) {
@@ -199,7 +199,7 @@ glc_status glc_relink_by_prim(const glc_relinking *region, glc_merges *merges) {
         pairs += rows * glc_distinct_leaves(region->clusters[c]);
         rows += glc_distinct_leaves(region->clusters[c]);
     }
-    const glc_status status = tree_pays(region, pairs / rows)
+    const glc_status status = tree_pays(region, pairs, rows)
                                   ? span_by_tree(region, (size_t)rows, edges, merges)
                                   : span_all_pairs(region, edges, merges);
     free(edges);
