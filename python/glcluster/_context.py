@@ -6,7 +6,6 @@
 """
 
 import os
-import re
 import sys
 import threading
 import warnings
@@ -27,6 +26,7 @@ from threadpoolctl import ThreadpoolController
 from . import _c
 from ._input import Array, address, blocks, is_viewable, matrix, sparse_matrix
 from ._library import lib
+from ._messages import in_python_terms
 
 ENGINES = {"raster": _c.ENGINE_RASTER, "compute": _c.ENGINE_COMPUTE, "cpu": _c.ENGINE_CPU,
            "fastest": _c.ENGINE_FASTEST, "auto": _c.ENGINE_AUTO}
@@ -93,7 +93,7 @@ class Context:
 
     def _hear(self, user: int | None, level: int, message: bytes) -> None:
         if level == _c.LOG_WARNING:
-            self.warnings.append(message.decode(errors="replace"))
+            self.warnings.append(in_python_terms(message))
 
     def close(self) -> None:
         self.release()
@@ -106,10 +106,7 @@ class Context:
         if self._raised:
             raise self._raised.pop()
         if status != _c.OK:
-            message = lib.glc_error_message(self.handle).decode(errors="replace")
-            # The library's advice names its own options, and scikit-learn's checks look for "NaN".
-            message = re.sub("nan is a missing value.*",
-                             "X contains NaN; fill it in or drop the row", message)
+            message = in_python_terms(lib.glc_error_message(self.handle))
             raise _ERRORS.get(status, RuntimeError)(message)
 
     def _expect(self, operations: int) -> None:

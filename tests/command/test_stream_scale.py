@@ -115,7 +115,7 @@ class Scale(StreamTest):
 
     def test_a_shift_that_blurs_the_later_rows_stops_the_run(self):
         np.save("x.npy", np.where(np.arange(N) < QUIET, 1e9 + self.rows[:, 1], self.rows[:, 0]))
-        self.refuses(self.arguments("x.npy"), 1, "column 1", "no shift")
+        self.refuses(self.arguments("x.npy"), 1, "column 1", "--shift none")
         np.testing.assert_allclose(sorted(self.report("x.npy", "--shift", "none")["centers"]),
                                    [[0], [10], [1e9]], atol=0.1)
 

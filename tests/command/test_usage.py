@@ -80,7 +80,27 @@ class Mistakes(CommandTest):
         self.refuses([*self.fine, "--engine", "gpu"], 2, "raster and compute run on the GPU")
 
     def test_an_option_of_another_command(self):
-        self.refuses([*self.fine, "--sigma", 1], 2, "kmeans has no option --sigma")
+        self.refuses([*self.fine, "--sigma", 1], 2, "kmeans has no option --sigma",
+                     "it is for generate")
+        self.refuses(["hac", "in.csv", "--weights", "x"], 2, "it is for kmeans, gmm")
+        self.refuses([*self.fine, "--distance", "far.csv"], 2, "did you mean --distances?")
+
+    def test_no_advice_to_ignore_a_column_that_is_needed(self):
+        self.glcluster(*self.fine, "--model", "m")
+        for cell in ("", "inf", "word"):
+            self.write("new.csv", f"{PAIRS}1,{cell}\n")
+            self.refuses(["kmeans", "new.csv", "-k", 2], 1, "line 6", "--ignore")
+            for run in (["neighbors", "in.csv", "-k", 1, "--queries"], ["predict", "m"]):
+                message = self.glcluster(*run, "new.csv", "--engine", "cpu", status=1).stderr
+                self.assertIn("line 6", message)
+                self.assertNotIn("--ignore", message)
+
+    def test_the_flag_that_needs_the_memory_is_named(self):
+        self.need("raster")
+        self.glcluster("generate", "-n", 200000, "-d", 8, "-o", "x.npy")
+        fit = ["kmeans", "x.npy", "-k", 8, "--engine", "raster", "--memory", "1M", "--max-iter", 1]
+        self.refuses([*fit, "--update", "gpu"], 1, "out of GPU memory", "leave out --update gpu")
+        self.glcluster(*fit)
 
     def test_numbers_are_strict(self):
         bad = {"-k": ["0", "-1", "2x", "2.5", " 2", "0x2", "65537", "4294967298"],

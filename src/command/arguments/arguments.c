@@ -8,12 +8,13 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Adds the commands in which `text` is a choice of the same option. */
+/* Adds the commands that take the option and, unless it is NULL, its choice `text`. */
 static bool fail_with_takers(option_id id, const char *text, io_error *error) {
     const char *joint = "; it is for ";
     for (const command *const *cmd = commands; *cmd; cmd++) {
         const option theirs = command_option(*cmd, id);
-        if (!command_takes(*cmd, id) || !theirs.choices || !option_choice(&theirs, text)) continue;
+        if (!command_takes(*cmd, id)) continue;
+        if (text && (!theirs.choices || !option_choice(&theirs, text))) continue;
         const io_error so_far = *error;
         io_fail_usage(error, "%s%s%s", so_far.message, joint, (*cmd)->name);
         joint = ", ";
@@ -141,9 +142,14 @@ static bool fail_unknown(const command *cmd, const char *argument, io_error *err
         suggestion_consider(&nearest, option_table[id].flag);
         if (option_table[id].alias) suggestion_consider(&nearest, option_table[id].alias);
     }
-    if (!nearest.word) return io_fail_usage(error, "%s has no option %s", cmd->name, flag);
-    return io_fail_usage(error, "%s has no option %s; did you mean %s?", cmd->name, flag,
-                         nearest.word);
+    /* Another command's flag is no slip, unless it is the start of one here, as --distance is. */
+    const char *unused = NULL;
+    const option_id known = find_option(flag, &unused);
+    if (nearest.word && (!known || strncmp(nearest.word, flag, strlen(flag)) == 0))
+        return io_fail_usage(error, "%s has no option %s; did you mean %s?", cmd->name, flag,
+                             nearest.word);
+    io_fail_usage(error, "%s has no option %s", cmd->name, flag);
+    return known && fail_with_takers(known, NULL, error);
 }
 
 /* Takes the option at `**next` and its value, and leaves `*next` on the last argument taken. */

@@ -12,6 +12,7 @@ static const char *const rewordings[][2] = {
     {"`GLC_PLATFORM_EGL`", "--context egl"},
     {"`GLC_PLATFORM_GLES`", "--context gles"},
     {"`clara_rows` of n or more", "--clara-rows all"},
+    {"with no `shift`", "with --shift none"},
     {"pass only those two", "choose them with --columns"},
     {"pass only the coordinates", "leave out the others with --ignore"},
     {"pass the rows without it", "leave it out with --ignore"},

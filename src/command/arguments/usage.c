@@ -11,9 +11,10 @@ const char usage_table_formats[] =
 
 const char usage_conventions[] =
     "Options may stand before or after the file, as --tol 0 or --tol=0, and -- ends them. A "
-    "LIST is separated by commas. Results go to standard output, and notes, warnings and "
-    "errors to standard error. The exit status is 0 on success, 1 after a failed run or bad "
-    "data, and 2 after bad usage.";
+    "LIST is separated by commas. A repeated setting takes its last value, but a list or a "
+    "file may be given only once.\n\n"
+    "Results go to standard output, and notes, warnings and errors to standard error. The exit "
+    "status is 0 on success, 1 after a failed run or bad data, and 2 after bad usage.";
 
 static const example first_steps[] = {
     {"Find three clusters in a table, and save each row's cluster",

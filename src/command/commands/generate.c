@@ -85,9 +85,12 @@ static void print_summary(const generator *g) {
 static bool check_options(const settings *s, io_error *error) {
     if (s->k.is_range) return io_fail_usage(error, "generate takes one -k, not a range");
     if (s->drift && s->distribution == GLC_DISTRIBUTION_UNIFORM)
-        return io_fail_usage(error, "--drift moves the means of a mixture, and noise has none");
+        return io_fail_usage(error, "--drift moves the means of a mixture, and noise has none; "
+                                    "leave out --drift or --distribution uniform");
     if (s->npy && path_has_extension(s->output, ".csv"))
-        return io_fail_usage(error, "--npy contradicts the name of -o %s", s->output);
+        return io_fail_usage(
+            error, "--npy contradicts the name of -o %s; end that name in .npy, or leave out --npy",
+            s->output);
     if (s->endless && (s->given[OPTION_N] || s->labels))
         return io_fail_usage(error, "--endless cannot go with %s", s->labels ? "--labels" : "-n");
     const os_kind kind = os_argument_info(s->output, OS_STDOUT).kind;

@@ -101,7 +101,7 @@ static score_entry aic(const glc_result *r) {
 
 static bool check_merge(const settings *s, io_error *error) {
     return !s->merge || s->k.is_range ||
-           io_fail_usage(error, "--merge goes down a range of k, as in -k 1:16");
+           io_fail_usage(error, "--merge needs a range of k, as in -k 1:16");
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {

@@ -53,16 +53,15 @@ static bool check_gini(const settings *s, io_error *error) {
 static bool check_precomputed(const settings *s, io_error *error) {
     if (!s->precomputed) return true;
     if (s->centers)
-        return io_fail_usage(error,
-                             "--centers is for coordinates, and --precomputed gives distances");
+        return io_fail_usage(
+            error, "--centers is for coordinates, and --precomputed gives distances; leave it out");
     if (s->k.is_range)
         return io_fail_usage(error, "a range of k is chosen by scores of coordinates, and "
                                     "--precomputed gives distances; give one k, or use kmedoids");
     const bool fits_engine = !s->given[OPTION_ENGINE] ||
                              (s->engine != GLC_ENGINE_RASTER && s->engine != GLC_ENGINE_COMPUTE);
-    return fits_engine ||
-           io_fail_usage(error,
-                         "--precomputed leaves a GPU nothing to measure; leave out --engine");
+    return fits_engine || io_fail_usage(error, "with --precomputed the distances are given, so a "
+                                               "GPU has nothing to do; leave out --engine");
 }
 
 static bool plan_files(tree_files *files, const settings *s, output_set *outputs, io_error *error) {

@@ -118,7 +118,7 @@ const command hdbscan_command = {
         OWN_GROUP("Output", OPTION_LABELS, OPTION_STRENGTHS, OPTION_OUTLIER_SCORES, OPTION_CENTERS,
                   OPTION_ANNOTATE, OPTION_PLOT, OPTION_REPORT, OPTION_CONDENSED_TREE,
                   OPTION_JSON, OPTION_QUIET),
-        &score_options, &input_options, &text_options, &pairwise_running_options),
+        &score_options, &unweighted_input_options, &text_options, &pairwise_running_options),
     .variants = VARIANTS(
         METRIC_OR_HAVERSINE,
         {OPTION_MIN_POINTS, .preset = NO_PRESET,

@@ -70,8 +70,8 @@ static bool run(const settings *given, output_set *outputs, io_error *error) {
     settings s = *given;
     if (!start_check(given, "kmedoids", error) || !distance_matrix_prepare(&s, error)) return false;
     if (s.precomputed && s.criterion == CRITERION_BIC)
-        return io_fail_usage(
-            error, "--criterion bic is for coordinates, and --precomputed gives distances");
+        return io_fail_usage(error, "--criterion bic is for coordinates, and --precomputed gives "
+                                    "distances; use --criterion silhouette");
     sweep_note_unused_criterion(&s);
     const job_method method = {.fit = fit,
                                .json = json_of_medoids,

@@ -31,7 +31,9 @@ typedef struct spread {
 } spread;
 
 static bool check_options(const settings *s, io_error *error) {
-    if (s->k.is_range) return io_fail_usage(error, "-k is one number here, such as -k 10");
+    if (s->k.is_range)
+        return io_fail_usage(error,
+                             "neighbors takes one number for -k, such as -k 10, and not a range");
     if (s->queries && strcmp(s->queries, "-") == 0 && strcmp(s->operands[0], "-") == 0)
         return io_fail_usage(error, "FILE and --queries cannot both be standard input");
     return true;

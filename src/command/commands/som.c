@@ -106,8 +106,9 @@ static void note_small_grid(const job *j) {
     enum { SMALL_GRID = 16 };
     const size_t nodes = j->result->k;
     if (!j->settings->given[OPTION_LAST_WIDTH] && nodes > 1 && nodes <= SMALL_GRID)
-        console_note("on so small a grid, neighbors pull each other off their rows; "
-                     "--last-width 0.5 fits them more closely, and 0 ends as k-means does");
+        console_note("on so small a grid, neighboring nodes pull each other away from their rows; "
+                     "--last-width 0.5 fits the rows more closely, and --last-width 0 as closely "
+                     "as k-means");
 }
 
 static bool run(const settings *s, output_set *outputs, io_error *error) {

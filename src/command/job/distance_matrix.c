@@ -12,8 +12,9 @@ bool distance_matrix_prepare(settings *s, io_error *error) {
     if (!s->precomputed) return true;
     for (size_t i = 0; i < sizeof for_coordinates / sizeof(option_id); i++)
         if (s->given[for_coordinates[i]])
-            return io_fail_usage(error, "%s is for coordinates, and --precomputed gives distances",
-                                 option_table[for_coordinates[i]].flag);
+            return io_fail_usage(
+                error, "%s is for coordinates, and --precomputed gives distances; leave it out",
+                option_table[for_coordinates[i]].flag);
     s->shift = "none";
     return true;
 }

@@ -24,7 +24,8 @@ bool nearest_plan(nearest *n, const settings *s, const char *labels, output_set 
     if (s->given[OPTION_TOP] && top == 0)
         return io_fail_usage(error, "--top is 0, expected 1 or more");
     if (top && !labels && !s->distances)
-        return io_fail_usage(error, "--top needs --labels or --distances, which it widens");
+        return io_fail_usage(
+            error, "--top needs --labels or --distances, to which it writes the nearest centers");
     return array_plan(outputs, "--labels", top ? labels : NULL, &n->clusters.out, error) &&
            array_plan(outputs, "--distances", s->distances, &n->distances.out, error);
 }

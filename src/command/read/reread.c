@@ -8,7 +8,8 @@ bool reread_batches(table *t, size_t n, batch_visitor visit, void *user, io_erro
         if (count == 0 && done == n) return true;
         if (count == 0 || count > n - done)
             return table_check_unchanged(t, error) &&
-                   io_fail(error, "the input changed while it was being clustered");
+                   io_fail(error, "the input changed while it was being clustered; leave it alone "
+                                  "until the end, or use a copy");
         if (!visit(user, &batch, done, error)) return false;
     }
     return false;

@@ -197,7 +197,9 @@ static bool visit_rows(corpus *c, size_t n, corpus_visitor *visit, void *user, i
     while (corpus_read(c, error)) {
         if (c->count == 0 && c->forgotten == n) return true;
         if (c->count == 0 || c->forgotten + c->count > n)
-            return io_fail(error, "%s changed during the run", source_name(c->input));
+            return io_fail(error,
+                           "%s changed during the run; leave it alone until the end, or use a copy",
+                           source_name(c->input));
         for (size_t i = 0; i < c->count; i++)
             if (!visit(user, c->forgotten + i, c->rows[i], error)) return false;
     }

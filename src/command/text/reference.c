@@ -54,7 +54,10 @@ bool reference_read(reference *r, const char *path, io_error *error) {
         return io_fail(error, "%s: it is of format %d, which needs a later glcluster", path,
                        version);
     return (is_ours && version >= WORDS_WHOLE && unpack(r, (word_rules)version)) ||
-           io_fail(error, "%s: --reference expects a whole file that --save-reference wrote", path);
+           io_fail(error,
+                   "%s: it is cut short, or --save-reference did not write it; make the file for "
+                   "--reference again with that option",
+                   path);
 }
 
 size_t reference_frequency(const reference *r, const char *stem) {

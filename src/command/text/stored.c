@@ -84,7 +84,10 @@ bool stored_restore(const glc_model *model, const char *path, language *l, vocab
     const char *name = json_string_value(json_object_get(root, "column"));
     *text_column = name ? text_copy(name) : NULL;
     const bool restored = (json_integer_value(json_object_get(root, MARK)) <= WORDS_LATEST ||
-                           io_fail(error, "%s: its vocabulary needs a later glcluster", path)) &&
+                           io_fail(error,
+                                   "%s: a later release of glcluster saved its vocabulary; use "
+                                   "that release, or fit it again",
+                                   path)) &&
                           (!name || *text_column || io_fail_memory(error)) &&
                           restore_language(root, path, l, error) &&
                           restore_vocabulary(root, model, path, v, error);

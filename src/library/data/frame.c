@@ -249,8 +249,8 @@ bool glc_frame_is_identity(const glc_frame *frame) {
 static glc_status refuse_value(glc_context *ctx, const glc_frame *frame,
                                const glc_source_row *source, size_t column) {
     const double value = source->values[column];
-    const char *fault =
-        "is too far from the earlier rows; correct it, or start again with a larger `unit`";
+    const char *fault = "is too far from the other rows for float32; correct it, or process those "
+                        "rows again with a larger `unit`";
     if (isinf(value)) fault = "is not a finite number";
     if (isnan(value))
         fault = "is a missing value; fill it in or, in data, use `GLC_MISSING_DROP` or "

@@ -33,7 +33,9 @@ glc_status glc_restarts_check(const glc_data *data, const glc_kmeans_options *op
 uint32_t glc_restarts_count(const glc_data *data, glc_init init, uint32_t restarts) {
     const bool random = init == GLC_INIT_KMEANSPP || init == GLC_INIT_RANDOM;
     if (!random && restarts > 1)
-        glc_log(data->ctx, GLC_LOG_NOTE, "this start is always the same, so it is run only once");
+        glc_log(data->ctx, GLC_LOG_NOTE,
+                "this `init` always gives the same start, so it is run only once, whatever "
+                "`restarts` says");
     return random ? restarts : 1;
 }
 

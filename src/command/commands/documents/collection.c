@@ -110,8 +110,9 @@ static bool make_vectors(collection *c, io_error *error) {
 static void note_dropped(const collection *c) {
     const char *path = input_name(c->corpus.path);
     if (c->blank.count)
-        console_notef("%s: %s empty, and labelled -1: %s", path,
-                      counted(c->blank.count, "document").text, c->blank.text);
+        console_notef("%s: %s %s empty, and labelled -1: %s", path,
+                      counted(c->blank.count, "document").text, c->blank.count == 1 ? "is" : "are",
+                      c->blank.text);
     if (c->termless.count)
         console_notef("%s: %s without a %sterm of the vocabulary, and labelled -1: %s", path,
                       counted(c->termless.count, "document").text,

@@ -30,8 +30,8 @@ static bool begin_annotation(label_writer *w, output *out, const corpus *from, i
     if (corpus_is_json(from) && labels_rows_wanted(out, from) == ROWS_CELLS &&
         from->columns.count > MAX_JSON_COLUMNS)
         return io_fail(error,
-                       "--annotate %s: the objects of %s have %s between them, too many for a "
-                       "table; write a .jsonl file",
+                       "--annotate %s: the objects of %s have %s in all, too many for a table; "
+                       "write a .jsonl file",
                        output_path(out), source_name(from->input),
                        counted(from->columns.count, "field").text);
     w->rows = (annotation){.input = from,

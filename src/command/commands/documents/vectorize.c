@@ -118,8 +118,8 @@ static bool fail_no_terms(const collection *c, const vocabulary_rules *rules, io
     if (c->bags.stems.count == 0)
         return io_fail(error, "%s: no document has a word that is not a stop word", path);
     return io_fail(error,
-                   "%s: of %s, none tells documents apart and is in %s to %s of them; widen "
-                   "--min-df and --max-df, or give more documents",
+                   "%s: of its %s, none can be used, since a term must occur in %s to %s documents "
+                   "and tell them apart; widen --min-df and --max-df, or give more documents",
                    path, counted(c->bags.stems.count, "term").text, grouped(rules->min_df).text,
                    grouped(rules->max_df).text);
 }

@@ -104,7 +104,10 @@ bool checkpoint_save_if_due(stream_run *r, io_error *error) {
 }
 
 static bool fail_damaged(const char *path, io_error *error) {
-    return io_fail(error, "%s is no whole checkpoint of 'glcluster stream'", path);
+    return io_fail(error,
+                   "%s is cut short, or is not a checkpoint of 'glcluster stream'; remove it to "
+                   "start afresh, or choose another --checkpoint",
+                   path);
 }
 
 static bool compare_options(const stream_run *r, const json_t *saved, io_error *error) {

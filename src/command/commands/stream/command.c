@@ -40,8 +40,9 @@ static bool check_options(const settings *s, io_error *error) {
         return io_fail_usage(error, "--block is not for --method birch, which goes row by row");
     /* A checkpoint's block cannot be changed any more. */
     if (s->horizon && s->block > 2 + s->horizon / 2 && !(s->checkpoint && os_exists(s->checkpoint)))
-        return io_fail_usage(error, "with so large a --block the clusters would hold rows from "
-                                    "before --horizon; leave it out, or make it an eighth of that");
+        return io_fail_usage(
+            error, "with so large a --block the clusters would hold rows from before --horizon; "
+                   "leave out --block, or make it at most an eighth of --horizon");
     return bad_rows_check(s, error);
 }
 
@@ -194,6 +195,19 @@ const command stream_command = {
         {OPTION_METHOD, .preset = "stream"},
         {OPTION_RESTARTS, .preset = "10",
          .help = "Make the clusters from the summaries N times, from different random starts, "
-            "and keep the best."}),
+            "and keep the best."},
+        {OPTION_WEIGHTS,
+         .help = "Take each row's weight from this column, which is then not clustered. A row "
+            "of weight 2 counts as two rows, and a row of weight 0 is dropped and labelled -1. "
+            "No weight may be negative."},
+        {OPTION_SCALE,
+         .help = "Scale the columns so that none outweighs the others. zscore gives each "
+            "column mean 0 and variance 1, and minmax brings it into the range 0 to 1. robust "
+            "is refused, since it needs all the rows at once. Distances are then in scaled "
+            "units, but centers stay in the input's units."},
+        {OPTION_MISSING,
+         .help = "Choose what happens at a missing value. error treats the row as --bad-rows "
+            "says. drop leaves the row out and labels it -1, and mean fills in the column's "
+            "mean. median is refused, since it needs all the rows at once."}),
     .run = run,
 };

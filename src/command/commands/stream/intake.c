@@ -131,8 +131,9 @@ static bool meet_refused_row(intake *in, const io_error *fault, io_error *error)
     in->far_rows += is_far(in->chunk, in->next);
     if (in->far_rows <= MOST_FAR_ROWS || 100 * in->far_rows <= in->run->taken.rows)
         return meet_bad_row(in, fault, error);
-    return io_fail(error, "%s. More than one row in a hundred is so far, which is too many to skip",
-                   fault->message);
+    return io_fail(
+        error, "%s. More than one row in a hundred lies that far out, which is too many to skip",
+        fault->message);
 }
 
 static bool take_slice(intake *in, io_error *error) {

@@ -36,7 +36,8 @@ bool coding_parse(coding *c, span text, io_error *error) {
         if (!span_starts(line, CODING_CATEGORY) || !span_starts(text, CODING_VALUE) ||
             !number_parse_index(span_after(line, strlen(CODING_CATEGORY)), &one->place) ||
             one->place < least || one->place >= GLC_MAX_COLUMNS)
-            return io_fail(error, "the model's note does not describe its categories");
+            return io_fail(error,
+                           "the model's list of categories is damaged; fit it again with --model");
         least = one->place + 1;
         while (span_starts(text, CODING_VALUE))
             if (!coding_add_value(c, one, span_after(take_line(&text), strlen(CODING_VALUE)),
@@ -191,8 +192,8 @@ static void tell_of_unseen(const category *one, const reading *job) {
                                                            : " and ",
                                    excerpt(span_of(values->entries[v].text)).text);
     io_note(&job->options,
-            "%s, column %s: %" PRIu64 " row%s a value that the fit has not seen, and the column "
-            "has no say there: %s",
+            "%s, column %s: %" PRIu64 " row%s a value that the fit has not seen, so this column "
+            "does not count toward their labels: %s",
             job->file, column_label(one->column, job->columns.at[one->column].name).text,
             one->unseen, one->unseen == 1 ? " has" : "s have", list);
 }

@@ -3,7 +3,8 @@
 #include "command/base/unicode.h"
 
 static bool fail_to_match(io_error *error) {
-    return io_fail(error, "the categories in the model's note do not match its columns");
+    return io_fail(error,
+                   "the model's categories do not match its columns; fit it again with --model");
 }
 
 /* Without the "=value" of a category's first indicator. */

@@ -261,8 +261,8 @@ static const char *put_cell(reading *job, column *c, span cell) {
     const cell_kind kind = cell_classify(cell, &job->missing);
     if (kind == CELL_TEXT && job->words_are_missing) return batch_put(job, c, NAN);
     if (kind == CELL_NUMBER && !cell_is_infinity(cell))
-        return "is not written as JSON writes numbers; give it a decimal point and no groups of "
-               "digits, or leave the column out with --ignore";
+        return OR_IGNORE(job, "is not written as JSON writes numbers; give it a decimal point and "
+                              "no groups of digits");
     return batch_put_text(job, c, cell);
 }
 

@@ -114,8 +114,10 @@ static size_t find(const request *r, span word) {
     if (numbered == NOT_FOUND)
         return named != NOT_FOUND ? named : find_name(r->columns, word, same_bare_letters);
     if (named < AMBIGUOUS && named != numbered)
-        io_note(r->options, "%s: took %zu as a column's number; the column of that name is %zu",
-                r->flag, numbered + 1, named + 1);
+        io_note(
+            r->options,
+            "%s: took %zu as a column's number; for the column that has it as its name, write %zu",
+            r->flag, numbered + 1, named + 1);
     return numbered;
 }
 

@@ -9,24 +9,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define IS_NO_NUMBER "is not a number; correct it, or name it in --na if it means a missing value"
+
 const char *reading_objection(const reading *job, const column *c, double value) {
-    if (isinf(value))
-        return "is infinite or too large; correct it, or leave the column out with --ignore";
+    if (isinf(value)) return OR_IGNORE(job, "is infinite or too large; correct it");
     if (c->role == ROLE_WEIGHTS) {
         if (isnan(value)) return "is a missing weight; every row needs a weight of 0 or more";
         return value < 0 ? "is a negative weight; weights must be 0 or more" : NULL;
     }
     if (isnan(value) && !job->options.allow_missing)
-        return "is a missing value; use --missing drop, mean or median, or leave the column out "
-               "with --ignore";
+        return OR_IGNORE(job, "is a missing value; use --missing drop, mean or median");
     return NULL;
 }
 
 const char *reading_why_no_number(const reading *job, const column *c) {
     if (c->kind != COLUMN_TEXT)
-        return c->role == ROLE_FEATURE && job->options.categories != CATEGORIES_NONE ? IS_NO_NUMBER
-                   "; --nominal takes the column as a category"
-                                                                                     : IS_NO_NUMBER;
+        return c->role == ROLE_FEATURE && job->options.categories != CATEGORIES_NONE
+                   ? IS_NO_NUMBER ", or leave the column out with --ignore; --nominal takes the "
+                                  "column as a category"
+                   : OR_IGNORE(job, IS_NO_NUMBER);
     return c->role == ROLE_FEATURE && job->options.categories == CATEGORIES_AUTO
                ? "is not a number, and the column holds text; choose another, or use --categories "
                  "onehot"

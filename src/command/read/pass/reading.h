@@ -90,9 +90,9 @@ static inline bool reading_defers_fault(const reading *job) {
  * NULL if it can. NaN stands for a missing value. */
 const char *reading_objection(const reading *job, const column *c, double value);
 
-#define IS_NO_NUMBER                                                                               \
-    "is not a number; correct it, name it in --na if it means a missing value, or leave the "      \
-    "column out with --ignore"
+/* Adds the advice to ignore the column, unless a model or the data of a search needs it. */
+#define OR_IGNORE(job, advice)                                                                     \
+    ((job)->options.fitted_count ? (advice) : advice ", or leave the column out with --ignore")
 
 /* As reading_objection(), for a word. */
 const char *reading_why_no_number(const reading *job, const column *c);

@@ -35,7 +35,8 @@ static glc_status find_row_at(glc_raster *raster, const glc_raster_tile *tile, f
         return GLC_OK;
     }
     return glc_fail(raster->gl->ctx, GLC_ERR_GL,
-                    "%s finds no pixel at a depth that it gave; `GLC_ENGINE_CPU` needs no driver",
+                    "the driver of %s gives wrong results: its depth test finds no pixel at a "
+                    "depth that it wrote; use `GLC_ENGINE_CPU`",
                     raster->gl->device.renderer);
 }
 

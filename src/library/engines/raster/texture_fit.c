@@ -317,8 +317,8 @@ glc_status glc_texture_fits_over(glc_points *device, glc_hybrid *out) {
     const char *need = unmet_need(device);
     if (need)
         return glc_fail(device->ctx, GLC_ERR_UNSUPPORTED,
-                        "`GLC_UPDATE_GPU` on the raster engine needs %s; without it the CPU "
-                        "updates, with the same result",
+                        "`GLC_UPDATE_GPU` on the raster engine needs %s; leave it out, and the CPU "
+                        "updates the centers with the same result",
                         need);
     *out = (glc_hybrid){.host.base = {&glc_texture_fit_engine, device->ctx, device->rows},
                         .device = device};

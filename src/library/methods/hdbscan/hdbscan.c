@@ -76,7 +76,8 @@ static glc_status read_options(const glc_data *data, const glc_hdbscan_options *
                         (unsigned)options->min_cluster_size);
     if (options->max_cluster_size && options->selection == GLC_SELECTION_LEAF)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
-                        "`max_cluster_size` cannot divide a leaf; leave it out, or `selection`");
+                        "`max_cluster_size` has no effect when `selection` takes the leaves, which "
+                        "cannot be divided; leave out one of the two");
     if (options->max_cluster_size && options->max_cluster_size < options->min_cluster_size)
         return glc_fail(ctx, GLC_ERR_ARGUMENT,
                         "`max_cluster_size` is %u, expected at least `min_cluster_size`, %u",

@@ -17,6 +17,7 @@
 #include <glcluster/score.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static const glc_kmeans_options defaults = {.k = 8, .restarts = 1, .max_iter = 300, .tol = 1e-4};
@@ -271,6 +272,16 @@ static glc_status run(job *j) {
     return glc_check_missing_clusters(data, options->k, &j->result->view);
 }
 
+/* The same fit may well succeed if the CPU updates the centers. */
+static glc_status blame_textures(const job *j, glc_status status) {
+    glc_context *ctx = j->data->ctx;
+    if (status != GLC_ERR_MEMORY || !updates_in_textures(ctx, &j->options)) return status;
+    char cause[512];
+    snprintf(cause, sizeof cause, "%s", glc_error_message(ctx));
+    return glc_fail(ctx, status, "%s; or leave out `GLC_UPDATE_GPU`, which needs extra textures",
+                    cause);
+}
+
 static glc_status fit_data(glc_data *data, const glc_kmeans_options *options, glc_result **out) {
     GLC_TRY(glc_data_check_finished_part(data));
     job j = {.data = data, .options = defaults};
@@ -283,7 +294,7 @@ static glc_status fit_data(glc_data *data, const glc_kmeans_options *options, gl
     glc_data_add_work(data, (fits - 1) * j.options.k + (j.options.restarts - 1.0) * judging);
     double upload_seconds = 0;
     GLC_TRY(glc_data_enter_streaming(data, j.options.k, &upload_seconds));
-    const glc_status status = run(&j);
+    const glc_status status = blame_textures(&j, run(&j));
     glc_journal_close(data->ctx, j.options.checkpoint);
     glc_engine_leave(data->ctx);
     free(j.start.centers);

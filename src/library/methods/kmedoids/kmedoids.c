@@ -21,7 +21,8 @@ void glc_kmedoids_options_init(glc_kmedoids_options *options, size_t size) {
 
 static glc_status check_form(const glc_data *data) {
     if (glc_is_sparse(&data->rows))
-        return glc_fail(data->ctx, GLC_ERR_ARGUMENT, "kmedoids takes dense rows alone");
+        return glc_fail(data->ctx, GLC_ERR_ARGUMENT,
+                        "kmedoids needs dense rows; kmeans takes sparse ones");
     if (data->rows.metric != GLC_METRIC_RMSD) return GLC_OK;
     return glc_fail(
         data->ctx, GLC_ERR_ARGUMENT,
@@ -206,7 +207,8 @@ glc_status glc_kmedoids(glc_data *data, const glc_kmedoids_options *options, glc
     GLC_TRY(glc_data_enter(data, comparable_k(&j), &upload_seconds));
     if (j.options.precomputed && data->points->engine->id == GLC_ENGINE_RASTER)
         glc_log(data->ctx, GLC_LOG_NOTE,
-                "the raster engine draws distances, and these are given; the CPU sums them");
+                "a precomputed matrix leaves the raster engine no distances to measure, so the CPU "
+                "does the work");
     const glc_status status = run(&j);
     glc_engine_leave(data->ctx);
     free(j.trial.rows);

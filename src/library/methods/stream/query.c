@@ -74,7 +74,8 @@ static glc_status answer(const glc_stream *drained, const glc_stream_query *quer
         status = glc_summaries_append(setting->ctx, &summaries, &drained->block);
     if (status == GLC_OK && summaries.count == 0)
         status =
-            glc_fail(setting->ctx, GLC_ERR_DATA, "the stream remembers no row within this horizon");
+            glc_fail(setting->ctx, GLC_ERR_DATA,
+                     "the stream remembers no row within this horizon; use a longer `horizon`");
     const bool reducing = !query->summaries && summaries.count > query->k;
     const glc_random random = glc_random_stream(setting->options.seed, GLC_RANDOM_STREAM, 0);
     if (status == GLC_OK && reducing)
@@ -100,7 +101,7 @@ static glc_status check_unit(const glc_stream *stream, const glc_full_result *re
     const double size = stream->greatest / frame->columns[0].inverse_unit;
     return glc_fail(
         stream->setting.ctx, GLC_ERR_UNSUPPORTED,
-        "%s varies by only %.2g, too little for the unit %g; start again with unit %.0e",
+        "%s varies by only %.2g, too little for the unit %g; start again with `unit` %.0e",
         glc_frame_label(frame, stream->greatest_column).text, size,
         1 / frame->columns[0].inverse_unit, size);
 }
@@ -120,7 +121,7 @@ static glc_status check_rounding(glc_stream *stream, const glc_rounding *roundin
     if (has_costly_shift(stream, radius) && glc_rounding_warn_of_merging(rounding, radius))
         return glc_fail(stream->setting.ctx, GLC_ERR_UNSUPPORTED,
                         "%s: the first rows' shift of %.15g no longer fits, and blurs the later "
-                        "values near zero; start again with no shift",
+                        "values near zero; start again with no `shift`",
                         glc_frame_label(frame, stream->shifted_away - 1).text,
                         frame->columns[stream->shifted_away - 1].shift);
     if (result->view.k < k && radius == 0 && glc_rounding_check_distinct(rounding) != GLC_OK)

@@ -122,8 +122,10 @@ glc_status glc_statistics_choose_frame(glc_context *ctx, const glc_statistics *s
     for (size_t j = 0; j < s->d; j++)
         if (!glc_frame_holds(glc_frame_in(&frame->columns[j], s->columns[j].low)) ||
             !glc_frame_holds(glc_frame_in(&frame->columns[j], s->columns[j].high)))
-            return glc_fail(ctx, GLC_ERR_DATA, "%s runs from %g to %g, too far for the given unit",
-                            glc_frame_label(frame, j).text, s->columns[j].low, s->columns[j].high);
+            return glc_fail(
+                ctx, GLC_ERR_DATA,
+                "%s runs from %g to %g, too far for the given `unit`; raise it, or leave it out",
+                glc_frame_label(frame, j).text, s->columns[j].low, s->columns[j].high);
     glc_statistics_set_scale(s, frame);
     return GLC_OK;
 }

@@ -38,8 +38,10 @@ static uint64_t horizon_step(uint64_t horizon) {
 static glc_status prepare(glc_context *ctx, glc_stream_options *options) {
     const uint64_t slots = (uint64_t)options->beta * options->k;
     if (slots < 2 || slots > GLC_MAX_CLUSTERS)
-        return glc_fail(ctx, GLC_ERR_ARGUMENT, "beta x k is %u x %u micro-clusters, expected 2..%d",
-                        options->beta, options->k, GLC_MAX_CLUSTERS);
+        return glc_fail(
+            ctx, GLC_ERR_ARGUMENT,
+            "`beta` times k gives %u x %u micro-clusters, expected 2..%d; change either",
+            options->beta, options->k, GLC_MAX_CLUSTERS);
     if (options->block == 0)
         options->block = glc_min(DEFAULT_BLOCK, horizon_step(options->horizon));
     return GLC_OK;
