@@ -28,29 +28,27 @@ glc_add_test(raster_sizes SOURCES raster_sizes.c LIBRARIES glc_test_support)
 set_tests_properties(raster_sizes PROPERTIES ENVIRONMENT GALLIUM_DRIVER=softpipe)
 glc_add_test(hybrid SOURCES hybrid.c LIBRARIES glc_test_support)
 glc_add_test(blocks SOURCES blocks.c LIBRARIES glc_test_support EACH raster compute compute-small)
-glc_add_test(compute_join SOURCES compute_join.c LIBRARIES glc_test_support EACH compute compute-small)
+glc_add_test(compute_join SOURCES compute_join.c LIBRARIES glc_test_support EACH compute)
 glc_add_test(raster_join SOURCES raster_join.c LIBRARIES glc_test_support
              EACH raster-small raster-gles-small)
 glc_add_test(kmedoids SOURCES kmedoids.c LIBRARIES glc_test_support
-             EACH sse avx2 avx512 neon raster compute compute-small)
+             EACH sse avx2 avx512 neon raster compute)
 glc_add_test(model SOURCES model.c LIBRARIES glc_test_support EACH raster compute cpu)
-glc_add_test(score SOURCES score.c LIBRARIES glc_test_support EACH raster compute compute-small cpu)
+glc_add_test(score SOURCES score.c LIBRARIES glc_test_support EACH raster compute cpu)
 glc_add_test(same_bits SOURCES same_bits.c LIBRARIES glc_test_support
-             EACH scalar sse avx2 avx512 neon raster raster-small compute compute-small
+             EACH scalar sse avx2 avx512 neon raster raster-small compute
                   raster-textures raster-textures-gles-small)
 glc_add_test(gmm SOURCES gmm.c LIBRARIES glc_test_support EACH raster-small compute-small
              raster-gles-small)
 glc_add_test(som SOURCES som.c LIBRARIES glc_test_support
              EACH cpu-pruned raster-small compute-pruned compute-small)
 glc_add_test(sparse SOURCES sparse.c LIBRARIES glc_test_support
-             EACH cpu raster raster-small compute compute-small)
+             EACH cpu raster raster-small compute)
 glc_add_test(cosine SOURCES cosine.c LIBRARIES glc_test_support
              EACH sse avx2-pruned avx512 neon raster raster-small compute-pruned compute-small)
-glc_add_test(cells SOURCES cells.c LIBRARIES glc_test_support
-             EACH compute-pruned compute-small-pruned)
+glc_add_test(cells SOURCES cells.c LIBRARIES glc_test_support EACH compute-pruned)
 glc_add_test(bounds SOURCES bounds.c scenes.c LIBRARIES glc_test_support
-             EACH scalar-pruned sse-pruned avx2-pruned avx512-pruned neon-pruned compute-pruned
-                  compute-small-pruned)
+             EACH scalar-pruned sse-pruned avx2-pruned avx512-pruned neon-pruned compute-pruned)
 glc_add_test(seeding SOURCES seeding.c scenes.c LIBRARIES glc_test_support
              EACH scalar-pruned sse-pruned avx2-pruned avx512-pruned neon-pruned compute-pruned)
 
@@ -66,18 +64,21 @@ if(GLC_WITH_EGL AND TARGET OpenGL::EGL) # so not on a Mac, whose linker cannot w
 endif()
 
 # Every compute shader again on OpenGL ES, which Mesa then holds to 3.1. The "-small" runners also
-# go without EXT_buffer_storage, and have workgroups of only 256.
-foreach(test same_bits.compute-gles-small bounds.compute-gles-small-pruned seeding.compute-gles-pruned
-             cells.compute-gles-small-pruned blocks.compute-gles cast.compute-gles-small
-             cover.compute-gles-small
-             compute_join.compute-gles-small dbscan.compute-gles-small flock.compute-gles
-             gmm.compute-gles-small kmedoids.compute-gles-small neighbors.compute-gles-small
-             neighbor_filter.compute-gles score.compute-gles-small sparse.compute-gles-small)
+# go without EXT_buffer_storage, and have workgroups of only 256. They split the work as they would
+# on desktop OpenGL, so those of the first list have no twin there, and the sanitizers run them.
+set(only_on_es same_bits.compute-gles-small bounds.compute-gles-small-pruned
+               cells.compute-gles-small-pruned compute_join.compute-gles-small
+               kmedoids.compute-gles-small score.compute-gles-small sparse.compute-gles-small)
+set(again_on_es seeding.compute-gles-pruned blocks.compute-gles cast.compute-gles-small
+                cover.compute-gles-small dbscan.compute-gles-small flock.compute-gles
+                gmm.compute-gles-small neighbors.compute-gles-small neighbor_filter.compute-gles)
+foreach(test IN LISTS only_on_es again_on_es)
     string(REPLACE "." ";" command test_${test})
     add_test(NAME ${test} COMMAND ${command})
-    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 LABELS slow
+    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77
                          ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1)
 endforeach()
+set_tests_properties(${again_on_es} PROPERTIES LABELS slow)
 
 glc_add_test(example SOURCES ${PROJECT_SOURCE_DIR}/examples/kmeans.c LIBRARIES glcluster)
 set_tests_properties(example PROPERTIES

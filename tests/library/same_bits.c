@@ -132,7 +132,7 @@ int main(int argc, char **argv) {
     glc_context *scalar = open_runner("scalar", 1);
     glc_context *runner = open_runner(argv[1], strcmp(argv[1], "avx2") == 0 ? 5 : 3);
     if (strstr(argv[1], "-textures")) update = GLC_UPDATE_GPU;
-    const uint64_t usual_seeds = update == GLC_UPDATE_GPU ? 1 : 2;
+    const uint64_t usual_seeds = runner->gl ? 1 : 2; /* other values compile other shaders */
     const uint64_t seeds = argc > 2 ? strtoull(argv[2], NULL, 10) : usual_seeds;
     for (uint64_t seed = 0; seed < seeds; seed++)
         for (size_t i = 0; i < COUNT(shapes); i++) {
