@@ -20,6 +20,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 "$python" -m pytest --quiet -p no:cacheprovider "$root/tests/python" || failed=1
+"$python" -B "$root/tests/manual/test_python.py" || failed=1
 "$python" "$root/examples/ivf_pq.py" | grep -E 'recall at 10: (0\.9|1\.0)' || failed=1
 "$python" "$root/examples/pipeline.py" | grep -E 'Rand index: 0\.[78]' || failed=1
 exit "$failed"

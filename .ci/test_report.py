@@ -10,6 +10,7 @@ from pathlib import Path
 # What a Debian machine with all of ./dev's packages may still lack.
 EXPECTED = re.compile("|".join([
     "GLC_DATA",
+    "needs the packages of ./dev python",
     "which this processor cannot run",
     "this driver computes the same without precise",
     "left to the run without sanitizers"]))
