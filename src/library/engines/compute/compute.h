@@ -76,6 +76,9 @@ glc_status glc_compute_write_centers(const glc_compute *compute, const float *ce
 /* What every pass is told of the points. */
 glc_defines glc_compute_defines(const glc_compute *compute);
 
+/* Only for the passes that read weights, so that the others are compiled once for both kinds. */
+void glc_compute_define_weighted(const glc_compute *compute, glc_defines *defines);
+
 /* Binds a chunk's points and weights, and tells the program in use its row count. */
 void glc_compute_bind_chunk(const glc_chunk *chunk);
 

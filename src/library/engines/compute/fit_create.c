@@ -79,6 +79,7 @@ static glc_status plan_accumulation(const glc_compute *compute, glc_plan *plan) 
                                    .bands = bands};
 
     glc_defines defines = sum_defines(compute, plan);
+    glc_compute_define_weighted(compute, &defines);
     glc_define(&defines, "WORKGROUP", (long)workgroup);
     glc_define_each(&defines, "READ", SUM_READS);
     glc_define(&defines, "BAND", (long)band);

@@ -42,8 +42,11 @@ glc_defines glc_compute_defines(const glc_compute *compute) {
     glc_defines defines = {.length = 0};
     glc_define(&defines, "ROW_VEC4S", (long)compute->groups);
     glc_define(&defines, "METRIC", compute->base.rows->metric);
-    glc_define(&defines, "WEIGHTED", compute->base.rows->weights != NULL);
     return defines;
+}
+
+void glc_compute_define_weighted(const glc_compute *compute, glc_defines *defines) {
+    glc_define(defines, "WEIGHTED", compute->base.rows->weights != NULL);
 }
 
 void glc_compute_bind_chunk(const glc_chunk *chunk) {
@@ -82,7 +85,7 @@ size_t glc_compute_totals_bytes(const glc_compute *compute) {
 glc_status glc_compute_segment_totals(const glc_compute *compute, const glc_buffer *dist2,
                                       const glc_buffer *scratch, glc_exact *totals) {
     glc_defines defines = {.length = 0};
-    glc_define(&defines, "WEIGHTED", compute->base.rows->weights != NULL);
+    glc_compute_define_weighted(compute, &defines);
     glc_define(&defines, "SEGMENT_ROWS", (long)compute->segment_rows);
     GLuint program = 0;
     GLC_TRY(glc_program_get(compute->gl, "compute/potential.comp", &defines, &program));

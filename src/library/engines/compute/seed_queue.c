@@ -126,6 +126,7 @@ static bool plan(glc_seed_queue *queue) {
 
 static glc_status get_program(glc_seed_queue *queue, pass which) {
     glc_defines defines = glc_compute_defines(queue->compute);
+    glc_compute_define_weighted(queue->compute, &defines);
     glc_define_each(&defines, "CANDIDATE", queue->candidates);
     glc_define_each(&defines, "TURN", queue->turns);
     glc_define(&defines, "WIDE", queue->wide);

@@ -85,6 +85,7 @@ static glc_status run_pass(compute_seeder *seeder, const char *file, const float
     const glc_compute *compute = seeder->compute;
     const glc_seeds *seeds = seeder->base.seeds;
     glc_defines defines = glc_compute_defines(compute);
+    glc_compute_define_weighted(compute, &defines);
     glc_define_each(&defines, "CANDIDATE", count);
     glc_define(&defines, "TURNS", (long)seeder->turns);
     glc_define(&defines, "FARTHEST", seeder->farthest != NULL);
