@@ -317,19 +317,17 @@ int main(int argc, char **argv) {
     glc_context *plain = open_with(&options);
     glc_context *runner = open_runner(argv[1], 2);
     const uint64_t seeds = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
-    /* Compiling shaders takes most of the time, so without SEEDS they meet fewer cases,
-     * and the shapes go by turns to the runners with and without "-small". */
+    /* Compiling shaders takes most of the time, so without SEEDS they meet fewer cases. */
     const bool brief = argc == 2 && runner->options.engine != GLC_ENGINE_CPU;
     const size_t most_scenes = brief ? 2 : SCENE_KINDS;
-    const size_t first = brief && !strstr(argv[1], "-small") ? 1 : 0;
-    const size_t stride = brief ? 2 : 1;
     for (size_t i = 0; i < COUNT(pursuits); i++) check_pursuit(runner, pursuits[i]);
     check_negative_zero(runner);
     check_groups(plain, runner);
     size_t turn = 0;
     uint64_t hash = 0;
     for (uint64_t seed = 0; seed < seeds; seed++, turn++)
-        for (size_t at = first; at < COUNT(shapes); at += stride)
+        for (size_t at = 0; at < COUNT(shapes); at++) {
+            if (brief && !takes_shape(runner, argv[1], at)) continue;
             for (size_t i = 0; i < glc_min(shapes[at].scenes, most_scenes); i++, turn++) {
                 const shape *p = &shapes[at];
                 const scene_kind kind = (scene_kind)(turn % SCENE_KINDS);
@@ -342,6 +340,7 @@ int main(int argc, char **argv) {
                 check_seeder(runner, &s);
                 free_scene(&s);
             }
+        }
     printf("hash %016" PRIx64 "\n", hash); /* for comparing machines */
     glc_context_destroy(runner);
     glc_context_destroy(plain);

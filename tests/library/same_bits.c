@@ -3,6 +3,7 @@
  * Usage: test_same_bits RUNNER [SEEDS]. Seeded awkward cases run on the scalar kernels with one
  * thread, where they are judged in double precision, and on the runner, which must agree exactly.
  */
+#include "library/core/context.h"
 #include "library/reference.h"
 #include "library/support.h"
 
@@ -132,10 +133,12 @@ int main(int argc, char **argv) {
     glc_context *scalar = open_runner("scalar", 1);
     glc_context *runner = open_runner(argv[1], strcmp(argv[1], "avx2") == 0 ? 5 : 3);
     if (strstr(argv[1], "-textures")) update = GLC_UPDATE_GPU;
-    const uint64_t usual_seeds = runner->gl ? 1 : 2; /* other values compile other shaders */
+    /* On a GPU, other values would compile other shaders. */
+    const uint64_t usual_seeds = runner->gl ? 1 : 2;
     const uint64_t seeds = argc > 2 ? strtoull(argv[2], NULL, 10) : usual_seeds;
     for (uint64_t seed = 0; seed < seeds; seed++)
         for (size_t i = 0; i < COUNT(shapes); i++) {
+            if (argc == 2 && !takes_shape(runner, argv[1], i)) continue;
             shape s = shapes[i];
             if (seed > 0) s.kind = (kind)((s.kind + seed) % KINDS);
             run_case(scalar, runner, &s, seed);

@@ -84,6 +84,12 @@ glc_context *open_runner(const char *name, uint32_t threads) {
     return ctx;
 }
 
+bool takes_shape(const glc_context *runner, const char *name, size_t index) {
+    if (runner->options.engine != GLC_ENGINE_COMPUTE || !runner->gl->device.view.software)
+        return true;
+    return index % 2 == (strstr(name, "-small") ? 0 : 1);
+}
+
 glc_kmeans_options until_stable(uint32_t k) {
     glc_kmeans_options options;
     glc_kmeans_options_init(&options, sizeof options);

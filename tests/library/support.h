@@ -28,6 +28,10 @@ glc_context *open_engine(glc_engine engine, uint32_t threads);
  * After "-pruned", it takes its shortcuts however small the job. */
 glc_context *open_runner(const char *name, uint32_t threads);
 
+/* Whether a brief run includes the shape at this index. A software renderer spends seconds on each
+ * shape's compute shaders, so there the runners with and without "-small" take turns. */
+bool takes_shape(const glc_context *runner, const char *name, size_t index);
+
 /* k clusters from the first distinct rows, until no label moves. */
 glc_kmeans_options until_stable(uint32_t k);
 
