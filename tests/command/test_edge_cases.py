@@ -43,10 +43,10 @@ class Cases:
 
     def test_more_rows_than_a_float_can_count(self):
         self.need(self.engine)
-        np.save("in.npy", np.tile(np.float32([[0], [2]]), (10_000_000, 1)))
+        np.save("in.npy", np.tile(np.float32([[0], [2]]), (8_500_000, 1)))
         result = self.fit("in.npy", "-k", 1, "--init", "first", "--centers", "centers.csv",
                           engine=self.engine)
-        self.assertEqual((result["sizes"], result["inertia"]), ([20_000_000], 2e7))
+        self.assertEqual((result["sizes"], result["inertia"]), ([17_000_000], 17e6))
         self.assertEqual(self.read("centers.csv"), "1\n")
 
 

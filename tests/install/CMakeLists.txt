@@ -51,7 +51,7 @@ foreach(topic IN LISTS topics)
     set_tests_properties(install_${topic} PROPERTIES SKIP_RETURN_CODE 77
                          ENVIRONMENT GLC_BUILD_DIR=${PROJECT_BINARY_DIR})
     if(topic MATCHES "course|deb|fetch_content|tree")
-        set_tests_properties(install_${topic} PROPERTIES LABELS slow)
+        set_tests_properties(install_${topic} PROPERTIES LABELS slow COST 50) # starts early
     endif()
 endforeach()
 if("tree" IN_LIST topics)

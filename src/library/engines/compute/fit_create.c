@@ -93,10 +93,11 @@ static glc_status plan_fit(const glc_compute *compute, size_t k, glc_fit_purpose
     GLC_TRY(plan_assignment(compute, k, plan));
     if (use != GLC_FIT_ITERATE) return GLC_OK;
     GLC_TRY(plan_accumulation(compute, plan));
-    const glc_defines defines = sum_defines(compute, plan);
+    glc_defines defines = sum_defines(compute, plan);
     GLC_TRY(glc_program_get(compute->gl, "compute/list_moves.comp", &glc_no_defines,
                             &plan->list_moves));
     GLC_TRY(glc_program_get(compute->gl, "compute/divide.comp", &defines, &plan->divide));
+    defines = glc_compute_defines(compute);
     return glc_program_get(compute->gl, "compute/own_distance.comp", &defines, &plan->own_distance);
 }
 
