@@ -36,7 +36,7 @@ class Checkpoints(FaultTest):
         self.glcluster(*run, "--columns", "id,x")
         self.refuses(run, 1, "2 columns", "--columns")
         self.write("t.csv", "id,x\n1,0\n,\n2,0.5\n3,9\n")
-        self.refuses((*run, "--columns", "id,x"), 1, "lines of empty cells")
+        self.refuses((*run, "--columns", "id,x"), 1, "does not start with", "--continue")
 
     def test_resuming_after_kill_9(self):
         runs = {name: self.live("--method", name, "--checkpoint", name) for name in METHODS}

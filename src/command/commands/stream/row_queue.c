@@ -2,7 +2,6 @@
 
 #include "command/base/interrupt.h"
 #include "command/base/numbers.h"
-#include "command/dataset/dataset.h"
 #include "command/runtime/library.h"
 #include "library/os/command/thread.h"
 #include "library/os/os.h"
@@ -23,7 +22,6 @@ struct row_queue {
     bookmark read;  /* of those */
     bookmark sent;
     bool wants_taken, wants_cells;
-    bool has_passed_empty_row;
     size_t d, capacity;
     os_thread *reader; /* whose lock is over `filling` and what it points to */
     chunk chunks[2];
@@ -109,22 +107,16 @@ static bool send_bad_row(row_queue *q, io_error *error) {
 static bool fail_other_input(const row_queue *q, io_error *error) {
     return io_fail(error,
                    "%s does not start with the %s that the checkpoint has taken%s; give --resume "
-                   "the same input, or use --continue if it holds only new rows%s",
+                   "the same input, or use --continue if it holds only new rows",
                    q->name, counted(q->taken.rows, "row").text,
-                   q->read.rows < q->taken.rows ? ", but ends sooner" : "",
-                   q->has_passed_empty_row ? ". If release 1.0.0 saved the checkpoint, remove the "
-                                             "lines of empty cells, which it did not count"
-                                           : "");
+                   q->read.rows < q->taken.rows ? ", but ends sooner" : "");
 }
 
 /* Passes over those of `n` rows that an earlier run took, and sets `*passed` to their count. */
 static bool pass_over(row_queue *q, const table_batch *batch, size_t n, size_t *passed,
                       io_error *error) {
     if (q->read.rows >= q->taken.rows) return true;
-    while (*passed < n && q->read.rows < q->taken.rows) {
-        q->has_passed_empty_row |= batch && dataset_row_is_empty(&batch->features, *passed);
-        move_on(&q->read, batch, (*passed)++);
-    }
+    while (*passed < n && q->read.rows < q->taken.rows) move_on(&q->read, batch, (*passed)++);
     const bool agrees =
         q->read.rows < q->taken.rows ? n > 0 : q->read.fingerprint == q->taken.fingerprint;
     return agrees || fail_other_input(q, error);
