@@ -37,6 +37,28 @@ void details_choose_clusters(details *d, size_t k, const uint64_t *sizes) {
     }
 }
 
+size_t details_group_of(const details *d, size_t cluster) {
+    size_t group = 0;
+    while (group < d->cluster_count && d->clusters[group] != cluster) group++;
+    return group;
+}
+
+bool details_count_cell(const details *d, mix_tally *t, span cell, int32_t label, io_error *error) {
+    if (label < 0) return true;
+    const size_t group = details_group_of(d, (size_t)label);
+    if (cell.length > MIX_CELL_BYTES) cell.length = MIX_CELL_BYTES;
+    t->groups = d->cluster_count;
+    return mix_tally_add(t, cell, group < d->cluster_count ? (int)group : -1, 1, error);
+}
+
+bool details_add_mix(details *d, const mix_tally *t, const char *name, io_error *error) {
+    if (!mix_tally_is_mix(t)) return true;
+    if (d->mix_count < DETAIL_COLUMNS)
+        return mix_tally_finish(t, name, &d->mixes[d->mix_count++], error);
+    d->mixes_omitted++;
+    return true;
+}
+
 static void choose_clusters(gathering *g) {
     details_choose_clusters(g->out, g->profile->k, g->profile->sizes);
     for (size_t c = 0; c < g->profile->k; c++) g->groups[c] = -1;
@@ -171,15 +193,9 @@ static bool finish(gathering *g, io_error *error) {
     details *out = g->out;
     for (size_t i = 0; i < out->cluster_count; i++) examples_finish(&out->examples[i]);
     for (const text_column *column = g->texts; column < g->texts + g->text_count; column++) {
-        if (!mix_tally_is_mix(&column->tally)) continue;
-        if (out->mix_count == DETAIL_COLUMNS) {
-            out->mixes_omitted++;
-            continue;
-        }
         char number[24];
         const char *name = dataset_column_name(input, column->index, number);
-        mix *m = &out->mixes[out->mix_count++];
-        if (!mix_tally_finish(&column->tally, name, m, error)) return false;
+        if (!details_add_mix(out, &column->tally, name, error)) return false;
     }
     return sampler_finish(g->sampler, &out->is_sampled, error);
 }

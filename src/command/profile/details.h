@@ -33,6 +33,16 @@ typedef struct details {
 /* Lists the largest clusters in an empty `d`, for a caller that gathers the rest itself. */
 void details_choose_clusters(details *d, size_t k, const uint64_t *sizes);
 
+/* The cluster's group, or d->cluster_count if it has none. */
+size_t details_group_of(const details *d, size_t cluster);
+
+/* For such a caller: counts a cell of a row in cluster `label`, in a tally that starts as all zero.
+ * Cells that agree for MIX_CELL_BYTES are one value. */
+bool details_count_cell(const details *d, mix_tally *t, span cell, int32_t label, io_error *error);
+
+/* Adds the column to `d`, if it is a mix. */
+bool details_add_mix(details *d, const mix_tally *t, const char *name, io_error *error);
+
 /* The table must be rewindable, unless `p` is of a sample, which gives no mixes. Free `out`, on
  * failure too. */
 bool details_compute(details *out, const profile *p, const glc_result *r, io_error *error);

@@ -5,6 +5,7 @@
 #include "command/read/dictionary.h"
 
 enum { MIX_VALUES = 30, MIX_OTHER = MIX_VALUES, MIX_MISSING, MIX_SLOTS };
+enum { MIX_CELL_BYTES = 128 }; /* how much of a cell is kept, where no table holds it */
 
 /* All zero is empty. */
 typedef struct mix {

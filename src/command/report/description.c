@@ -49,7 +49,7 @@ static void describe_class(report_page *r, const report_truth *truth, size_t clu
 
 /* The value of a left-out column that most of a cluster has, and far fewer of all rows. */
 static void describe_majority(report_page *r, const details *d, size_t cluster) {
-    const size_t group = group_of(d, cluster);
+    const size_t group = details_group_of(d, cluster);
     const mix *best = NULL;
     size_t value = 0;
     double lead = 0.2;

@@ -82,7 +82,7 @@ static void write_profile_row(report_page *r, const table_page *t, size_t cluste
     const double overall = t->profile->overall[j];
     const double deviation = t->profile->deviation[j];
     const char *value = table_feature_value(t->input->source, j);
-    const size_t group = group_of(d, cluster);
+    const size_t group = details_group_of(d, cluster);
     const distribution *dist = NULL;
     for (size_t i = 0; i < d->distribution_count && group < d->cluster_count; i++)
         if (d->distributions[i].feature == j) dist = &d->distributions[i];

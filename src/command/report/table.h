@@ -32,11 +32,4 @@ static inline text_line table_page_feature(const table_page *t, size_t feature) 
     return table_page_column(t, t->input->numbers[feature] - 1);
 }
 
-/* The cluster's group in `d`, or d->cluster_count if it has none. */
-static inline size_t group_of(const details *d, size_t cluster) {
-    size_t group = 0;
-    while (group < d->cluster_count && d->clusters[group] != cluster) group++;
-    return group;
-}
-
 #endif

@@ -1,7 +1,5 @@
 #include "command/commands/documents/findings.h"
 
-#include "command/job/mixes.h"
-
 enum { TALLIED_COLUMNS = 5 * DETAIL_COLUMNS }; /* not every one turns out to be a mix */
 
 typedef struct tallies {
@@ -15,7 +13,8 @@ typedef struct tallies {
 static bool tally_row(void *user, size_t index, const span *cells, io_error *error) {
     tallies *t = user;
     for (size_t i = 0; cells && i < t->count; i++)
-        if (!mixes_count(t->details, &t->at[i], cells[t->columns[i]], t->labels[index], error))
+        if (!details_count_cell(t->details, &t->at[i], cells[t->columns[i]], t->labels[index],
+                                error))
             return false;
     return true;
 }
@@ -30,7 +29,7 @@ static bool mix_columns(details *d, corpus *from, const int32_t *labels, io_erro
         char number[32];
         snprintf(number, sizeof number, "column %zu", t.columns[i] + 1);
         const char *name = from->columns.entries[t.columns[i]].text;
-        ok = ok && mixes_add(d, &t.at[i], *name ? name : number, error);
+        ok = ok && details_add_mix(d, &t.at[i], *name ? name : number, error);
         mix_tally_free(&t.at[i]);
     }
     return ok;
@@ -41,10 +40,10 @@ static bool mix_subfolders(details *d, const corpus *from, const int32_t *labels
     bool ok = true;
     for (size_t i = 0; ok && i < from->count; i++) {
         const int32_t id = from->documents[i].class_id;
-        ok = mixes_count(d, &t, id < 0 ? span_of("") : from->classes.entries[id].key, labels[i],
-                         error);
+        ok = details_count_cell(d, &t, id < 0 ? span_of("") : from->classes.entries[id].key,
+                                labels[i], error);
     }
-    ok = ok && mixes_add(d, &t, "subfolder", error);
+    ok = ok && details_add_mix(d, &t, "subfolder", error);
     mix_tally_free(&t);
     return ok;
 }
@@ -65,7 +64,7 @@ static bool mix_classes(findings *f, const labeling *truth, const int32_t *label
     bool ok = true;
     for (size_t i = 0; ok && i < truth->count; i++) {
         const char *name = truth->ids[i] < 0 ? "" : f->class_names[truth->ids[i]];
-        ok = mixes_count(&f->details, &t, span_of(name), labels[i], error);
+        ok = details_count_cell(&f->details, &t, span_of(name), labels[i], error);
     }
     ok = ok && mix_tally_finish(&t, truth->source, &f->truth, error);
     mix_tally_free(&t);

@@ -2,7 +2,6 @@
 
 #include "command/base/console.h"
 #include "command/commands/stream/row_sample.h"
-#include "command/job/mixes.h"
 #include "command/job/plot.h"
 #include "command/profile/wording.h"
 #include "command/report/table_page.h"
@@ -36,9 +35,10 @@ static bool mix_texts(const stream_run *r, details *d, io_error *error) {
     for (size_t t = 0; ok && t < x->text_count; t++) {
         mix_tally tally = {0};
         for (size_t i = 0; ok && i < x->count; i++)
-            ok = mixes_count(d, &tally, text_in(r, i, t), x->labels[i], error);
+            ok = details_count_cell(d, &tally, text_in(r, i, t), x->labels[i], error);
         char number[24];
-        ok = ok && mixes_add(d, &tally, dataset_column_name(&r->input, x->texts[t], number), error);
+        ok = ok &&
+             details_add_mix(d, &tally, dataset_column_name(&r->input, x->texts[t], number), error);
         mix_tally_free(&tally);
     }
     return ok;

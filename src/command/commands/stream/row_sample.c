@@ -3,8 +3,8 @@
  * alone, and not on how they were cut into chunks. */
 #include "command/commands/stream/row_sample.h"
 
-#include "command/job/mixes.h"
 #include "command/plots/scatter/batches.h"
+#include "command/profile/mix.h"
 #include "command/runtime/library.h"
 
 #include <math.h>
