@@ -1,6 +1,6 @@
 #include "command/base/console.h"
 
-#include "command/base/width.h"
+#include "command/base/unicode.h"
 #include "library/os/command/process.h"
 #include "library/os/os.h"
 
@@ -35,7 +35,7 @@ void console_print_plain(FILE *to, const char *text) {
 }
 
 int console_text_width(const char *text) {
-    return width_of_text(span_of(text));
+    return unicode_width(span_of(text));
 }
 
 static void say(const char *kind, const char *message, bool has_lines) {

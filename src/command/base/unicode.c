@@ -4,15 +4,38 @@
 
 enum { CHARACTERS = 0x110000 };
 
+span unicode_take(span *text, int32_t *code) {
+    int32_t character = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text->text,
+                                                     (utf8proc_ssize_t)text->length, &character);
+    const span first = {text->text, length > 0 ? (size_t)length : 1};
+    *text = span_after(*text, first.length);
+    if (code) *code = length > 0 ? character : NOT_UTF8;
+    return first;
+}
+
+span unicode_prefix(span text, size_t bytes) {
+    if (text.length <= bytes) return text;
+    while (bytes > 0 && ((unsigned char)text.text[bytes] & 0xC0) == 0x80) bytes--;
+    return (span){text.text, bytes};
+}
+
+int unicode_width(span text) {
+    int width = 0;
+    while (text.length > 0) {
+        int32_t character = 0;
+        unicode_take(&text, &character);
+        width += character < 128 ? 1 : utf8proc_charwidth(character);
+    }
+    return width;
+}
+
 /* -1 at the end. A zero, or a byte that starts no character, comes as CHARACTERS plus its value. */
 static int32_t next_character(span *text) {
     if (text->length == 0) return -1;
-    const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text->text;
     int32_t character = 0;
-    const utf8proc_ssize_t length =
-        utf8proc_iterate(bytes, (utf8proc_ssize_t)text->length, &character);
-    *text = span_after(*text, character > 0 ? (size_t)length : 1);
-    return character > 0 ? character : CHARACTERS + bytes[0];
+    const span bytes = unicode_take(text, &character);
+    return character > 0 ? character : CHARACTERS + (unsigned char)bytes.text[0];
 }
 
 bool unicode_is_valid(span text) {

@@ -1,7 +1,7 @@
 #include "command/profile/print.h"
 
 #include "command/base/console.h"
-#include "command/base/width.h"
+#include "command/base/unicode.h"
 #include "command/profile/wording.h"
 
 #include <ctype.h>
@@ -28,19 +28,19 @@ static void break_line(cell *c, int indent) {
 
 /* Goes on below if `word` does not fit here, and breaks one that fits nowhere. */
 static void put_word(cell *c, span word) {
-    const int width = width_of_text(word);
+    const int width = unicode_width(word);
     if (c->used > 0 && c->used + 1 + width > c->room)
         break_line(c, HANGING);
     else if (c->used > 0)
         c->used += fprintf(c->to, " ");
     while (word.length > 0) {
-        const span character = take_character(&word);
-        if (c->used + width_of_text(character) > c->room) break_line(c, HANGING);
+        const span character = unicode_take(&word, NULL);
+        if (c->used + unicode_width(character) > c->room) break_line(c, HANGING);
         if (iscntrl((unsigned char)character.text[0]))
             fputc('?', c->to);
         else
             fwrite(character.text, 1, character.length, c->to);
-        c->used += width_of_text(character);
+        c->used += unicode_width(character);
     }
 }
 
@@ -49,7 +49,7 @@ static void put_words(cell *c, const char *text) {
     while (rest.length > 0 && rest.text - text < NAME_BYTES) {
         span word = span_take_word(&rest);
         span beyond = word;
-        while (beyond.length > 0 && beyond.text - text < NAME_BYTES) take_character(&beyond);
+        while (beyond.length > 0 && beyond.text - text < NAME_BYTES) unicode_take(&beyond, NULL);
         word.length -= beyond.length;
         put_word(c, word);
         if (beyond.length > 0) rest = beyond;
@@ -65,7 +65,7 @@ static void put_trait(cell *c, const profile *p, const cluster_profile *of, cons
     if (t->category || !name || !*name) put_words(c, "is");
     if (t->category) put_words(c, t->category);
     const trait_phrase figures = trait_figures(of, t);
-    if (width_of_text(span_of(figures.text)) + HANGING <= c->room)
+    if (unicode_width(span_of(figures.text)) + HANGING <= c->room)
         put_word(c, span_of(figures.text));
     else
         put_words(c, figures.text);

@@ -1,5 +1,7 @@
 #include "command/profile/wording.h"
 
+#include "command/base/unicode.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -96,8 +98,7 @@ trait_phrase trait_figures(const cluster_profile *c, const trait *t) {
 char *excerpt_copy(span text) {
     static const char ellipsis[] = "\xE2\x80\xA6";
     if (text.length <= EXCERPT_BYTES) return span_copy(text);
-    size_t length = EXCERPT_BYTES;
-    while (length > 0 && ((unsigned char)text.text[length] & 0xC0) == 0x80) length--;
+    const size_t length = unicode_prefix(text, EXCERPT_BYTES).length;
     char *copy = malloc(length + sizeof ellipsis);
     if (!copy) return NULL;
     memcpy(copy, text.text, length);

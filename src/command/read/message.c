@@ -1,17 +1,14 @@
 #include "command/read/message.h"
 
+#include "command/base/unicode.h"
+
 #include <stdarg.h>
 #include <stdio.h>
-
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xc0U) == 0x80;
-}
 
 phrase excerpt(span text) {
     enum { LONGEST = 48 };
     phrase result = {{0}};
-    size_t length = text.length < LONGEST ? text.length : LONGEST;
-    while (length > 0 && length < text.length && continues_character(text.text[length])) length--;
+    const size_t length = unicode_prefix(text, LONGEST).length;
     for (size_t i = 0; i < length; i++) {
         const unsigned char byte = (unsigned char)text.text[i];
         result.text[i] = (char)(byte < ' ' || byte == 0x7f ? ' ' : byte);

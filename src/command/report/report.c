@@ -1,6 +1,7 @@
 #include "command/report/report.h"
 
 #include "command/base/embedded.h"
+#include "command/base/unicode.h"
 #include "command/report/quote.h"
 #include "command/write/path.h"
 
@@ -32,13 +33,12 @@ text_line report_cut(span text, size_t characters) {
     size_t used = 0;
     for (size_t i = 0; i < characters && i < MOST_CHARACTERS && text.length > 0; i++) {
         utf8proc_int32_t code = 0;
-        const utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text.text,
-                                                         (utf8proc_ssize_t)text.length, &code);
-        const span read = {text.text, length > 0 ? (size_t)length : 1};
-        const span shown = length <= 0 ? span_of("\uFFFD") : is_control(code) ? span_of(" ") : read;
+        const span read = unicode_take(&text, &code);
+        const span shown = code == NOT_UTF8   ? span_of("\uFFFD")
+                           : is_control(code) ? span_of(" ")
+                                              : read;
         memcpy(line.text + used, shown.text, shown.length);
         used += shown.length;
-        text = span_after(text, read.length);
     }
     if (text.length > 0) memcpy(line.text + used, "\u2026", sizeof "\u2026");
     return line;
