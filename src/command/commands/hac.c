@@ -1,10 +1,10 @@
 #include "command/base/numbers.h"
 #include "command/job/distance_matrix.h"
 #include "command/job/plot.h"
-#include "command/job/reread.h"
 #include "command/job/run.h"
 #include "command/plots/dendrogram.h"
 #include "command/plots/heat_map.h"
+#include "command/read/reread.h"
 #include "command/write/array.h"
 
 #include <glcluster/hac.h>
@@ -133,10 +133,11 @@ static size_t naming_column(const dataset *input) {
     return column;
 }
 
-static bool read_names(void *user, const glc_matrix *rows, size_t first, io_error *error) {
+static bool read_names(void *user, const table_batch *batch, size_t first, io_error *error) {
     leaf_names *names = user;
     const glc_hac_details *tree = names->tree;
-    for (; names->done < tree->leaves && tree->rows[names->done] < first + rows->n; names->done++) {
+    for (; names->done < tree->leaves && tree->rows[names->done] < first + batch->features.n;
+         names->done++) {
         const span *cells = NULL;
         if (!table_cells(names->source, tree->rows[names->done] - first, &cells, error))
             return false;
@@ -156,7 +157,7 @@ static bool name_leaves(const dataset *input, const glc_hac_details *tree, leaf_
     }
     names->column = naming_column(input);
     return names->column == table_column_count(input->source) ||
-           reread_rows(input->source, input->rows, read_names, names, error);
+           reread_batches(input->source, input->rows, read_names, names, error);
 }
 
 /* The job's table must be rewindable. */

@@ -1,11 +1,11 @@
 #include "command/job/annotation.h"
 
 #include "command/base/console.h"
-#include "command/job/reread.h"
 #include "command/read/cell/number.h"
 #include "command/read/dictionary.h"
 #include "command/read/json/parser.h"
 #include "command/read/message.h"
+#include "command/read/reread.h"
 #include "command/write/decimal.h"
 #include "command/write/extension.h"
 #include "command/write/json_lines.h"
@@ -265,18 +265,18 @@ typedef struct annotator {
     size_t n;
 } annotator;
 
-static bool annotate_rows(void *user, const glc_matrix *rows, size_t first, io_error *error) {
+static bool annotate_rows(void *user, const table_batch *batch, size_t first, io_error *error) {
     annotator *a = user;
     char done[32];
     snprintf(done, sizeof done, "%zu rows", first);
     console_progress("annotating", (double)first / (double)a->n, done);
-    return annotation_append(&a->writer, a->source, a->labels + first, rows->n, error);
+    return annotation_append(&a->writer, a->source, a->labels + first, batch->features.n, error);
 }
 
 bool annotation_write(output *out, table *t, const int32_t *labels, size_t n, io_error *error) {
     annotator a = {.source = t, .labels = labels, .n = n};
     const bool written = annotation_begin(&a.writer, out, t, error) &&
-                         reread_rows(t, n, annotate_rows, &a, error) &&
+                         reread_batches(t, n, annotate_rows, &a, error) &&
                          annotation_end(&a.writer, error);
     cell_writer_free(&a.writer);
     return written;

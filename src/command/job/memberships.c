@@ -1,6 +1,6 @@
 #include "command/job/memberships.h"
 
-#include "command/job/reread.h"
+#include "command/read/reread.h"
 #include "command/runtime/library.h"
 
 #include <math.h>
@@ -55,8 +55,9 @@ bool memberships_write(memberships *m, const dataset *input, io_error *error) {
 }
 
 /* The labels say which rows were dropped, since a missing weight does not show in the features. */
-static bool append_kept(void *user, const glc_matrix *rows, size_t first, io_error *error) {
+static bool append_kept(void *user, const table_batch *batch, size_t first, io_error *error) {
     const memberships *m = user;
+    const glc_matrix *rows = &batch->features;
     double *values = malloc(rows->n * rows->d * sizeof *values);
     if (!values) return io_fail(error, "out of memory");
     glc_predict_options options;
@@ -76,6 +77,6 @@ static bool append_kept(void *user, const glc_matrix *rows, size_t first, io_err
 bool memberships_write_from_file(memberships *m, table *t, const glc_result *r, io_error *error) {
     m->table.rows = r->n;
     m->labels = r->labels;
-    return array_begin(&m->table, error) && reread_rows(t, r->n, append_kept, m, error) &&
+    return array_begin(&m->table, error) && reread_batches(t, r->n, append_kept, m, error) &&
            output_close(m->table.out, error);
 }

@@ -1,7 +1,7 @@
 #include "command/job/nearest.h"
 
 #include "command/base/numbers.h"
-#include "command/job/reread.h"
+#include "command/read/reread.h"
 #include "command/runtime/library.h"
 
 #include <stdlib.h>
@@ -85,17 +85,18 @@ bool nearest_end(nearest *n, size_t rows, io_error *error) {
     return end(&n->clusters, rows, error) && end(&n->distances, rows, error);
 }
 
-static bool append_fitted(void *user, const glc_matrix *rows, size_t first, io_error *error) {
+static bool append_fitted(void *user, const table_batch *batch, size_t first, io_error *error) {
     const nearest *n = user;
     glc_predict_options options;
     glc_predict_options_init(&options, sizeof options);
     options.first_row = first;
     options.missing = dataset_rule_for_batches(n->model->missing);
-    return nearest_append(n, rows, options, error);
+    return nearest_append(n, &batch->features, options, error);
 }
 
 bool nearest_write(nearest *n, glc_context *ctx, const dataset *input, const glc_result *r,
                    io_error *error) {
     return nearest_begin(n, ctx, r->model, input->path, r->n, error) &&
-           reread_rows(input->source, r->n, append_fitted, n, error) && nearest_end(n, r->n, error);
+           reread_batches(input->source, r->n, append_fitted, n, error) &&
+           nearest_end(n, r->n, error);
 }

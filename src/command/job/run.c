@@ -8,8 +8,8 @@
 #include "command/job/memberships.h"
 #include "command/job/plot.h"
 #include "command/job/recolor.h"
-#include "command/job/reread.h"
 #include "command/job/summary.h"
+#include "command/read/reread.h"
 #include "command/runtime/library.h"
 #include "command/runtime/ranks.h"
 #include "command/write/array.h"
@@ -82,8 +82,10 @@ typedef struct recount {
     glc_context *modern;
 } recount;
 
-static bool count_changed_rows(void *user, const glc_matrix *rows, size_t first, io_error *error) {
+static bool count_changed_rows(void *user, const table_batch *batch, size_t first,
+                               io_error *error) {
     const recount *c = user;
+    const glc_matrix *rows = &batch->features;
     const glc_result *r = c->job->result;
     int32_t *nearest = malloc(rows->n * sizeof *nearest);
     if (!nearest) return io_fail(error, "out of memory");
@@ -105,7 +107,7 @@ static bool count_changed_labels(job *j, io_error *error) {
     const settings modern = {.threads = j->settings->threads, .profile = GLC_PROFILE_MODERN};
     recount c = {j, NULL};
     const bool ok = library_open(&modern, GLC_ENGINE_CPU, &c.modern, error) &&
-                    reread_rows(j->input.source, j->result->n, count_changed_rows, &c, error);
+                    reread_batches(j->input.source, j->result->n, count_changed_rows, &c, error);
     glc_context_destroy(c.modern);
     return ok;
 }
