@@ -131,7 +131,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     table_options options = dataset_options(s);
     options.allow_missing = true;
     const bool ok = array_plan(outputs, "-o", s->output, &c.rows.out, error) &&
-                    output_set_spares(outputs, s->operands[0], error) &&
+                    output_check_input(outputs, s->operands[0], error) &&
                     dataset_open(&c.input, s->operands[0], options, (labeling){0}, error) &&
                     convert(&c, error);
     console_clear_progress();

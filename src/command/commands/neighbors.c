@@ -44,8 +44,8 @@ static bool plan_outputs(search *n, output_set *outputs, io_error *error) {
     return array_plan(outputs, "--indices", s->indices, &n->indices_file, error) &&
            array_plan(outputs, "--distances", s->distances, &n->distances_file, error) &&
            json_check_stdout(s, outputs, error) &&
-           output_set_spares(outputs, s->operands[0], error) &&
-           (!s->queries || output_set_spares(outputs, s->queries, error));
+           output_check_input(outputs, s->operands[0], error) &&
+           output_check_input(outputs, s->queries, error);
 }
 
 static bool load_input(search *n, io_error *error) {

@@ -56,9 +56,9 @@ static bool plan_outputs(prediction *p, output_set *outputs, io_error *error) {
            annotation_plan(outputs, s->annotate, &p->annotated, error) &&
            recolor_plan(outputs, s->recolor, &p->recolored, error) &&
            json_check_stdout(s, outputs, error) &&
-           output_set_spares(outputs, s->operands[0], error) &&
-           output_set_spares(outputs, s->operands[1], error) &&
-           (!s->truth || output_set_spares(outputs, s->truth, error));
+           output_check_input(outputs, s->operands[0], error) &&
+           output_check_input(outputs, s->operands[1], error) &&
+           output_check_input(outputs, s->truth, error);
 }
 
 static bool check_options(const settings *s, io_error *error) {

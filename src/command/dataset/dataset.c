@@ -143,11 +143,11 @@ bool dataset_data_options(dataset *input, const settings *s, glc_data_options *o
     return true;
 }
 
-const char *dataset_column_name(const dataset *input, size_t index, char spare[static 24]) {
+const char *dataset_column_name(const dataset *input, size_t index, char number[static 24]) {
     const char *name = table_column_name(input->source, index);
     if (name && *name) return name;
-    snprintf(spare, 24, "%zu", index + 1);
-    return spare;
+    snprintf(number, 24, "%zu", index + 1);
+    return number;
 }
 
 void dataset_close(dataset *input) {

@@ -59,8 +59,8 @@ bool dataset_data_options(dataset *input, const settings *s, glc_data_options *o
 /* Reads all the rows into `input->data`, never holding them twice, and warns of odd columns. */
 bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error *error);
 
-/* The name of the file's column `index`, or else its number, which is written to `spare`. */
-const char *dataset_column_name(const dataset *input, size_t index, char spare[static 24]);
+/* The name of the file's column `index`, or else its number, which is written to `number`. */
+const char *dataset_column_name(const dataset *input, size_t index, char number[static 24]);
 
 void dataset_close(dataset *input);
 

@@ -41,7 +41,7 @@ bool start_check_file(const settings *s, io_error *error) {
 bool start_read(const settings *s, const output_set *outputs, const dataset *input,
                 start_file *start, io_error *error) {
     if (start_method(s) != GLC_INIT_GIVEN) return true;
-    if (!output_set_spares(outputs, s->init, error) ||
+    if (!output_check_input(outputs, s->init, error) ||
         !start_file_read(s->init, input, start, error))
         return false;
     start->centers = (glc_matrix){start->values, start->k, input->d, 0, GLC_FLOAT64};

@@ -61,10 +61,10 @@ static bool put_header(const annotation *a, io_error *error) {
 }
 
 /* A column without a name goes by its number. */
-static span field_name(const annotation *a, size_t index, char spare[static 24]) {
+static span field_name(const annotation *a, size_t index, char number[static 24]) {
     const char *name = a->name(a->input, index);
     return name && *name ? span_of(name)
-                         : (span){spare, (size_t)snprintf(spare, 24, "%zu", index + 1)};
+                         : (span){number, (size_t)snprintf(number, 24, "%zu", index + 1)};
 }
 
 /* Of two fields with one name, a reader of JSON would keep one. */
@@ -72,8 +72,8 @@ static bool check_field_names(const annotation *a, io_error *error) {
     dictionary seen = {0};
     bool ok = true;
     for (size_t j = 0; ok && j < a->width; j++) {
-        char spare[24];
-        const span name = field_name(a, j, spare);
+        char number[24];
+        const span name = field_name(a, j, number);
         int32_t id = 0;
         ok = dictionary_add(&seen, name, name, &id, error) &&
              ((size_t)id == j ||
@@ -165,9 +165,9 @@ static bool put_fields(const annotation *a, const span *cells, const number_text
                        int32_t label, io_error *error) {
     cell_writer *w = a->writer;
     for (size_t j = 0; j < a->width; j++) {
-        char spare[24];
+        char number[24];
         if (!cell_put_raw(w, span_of(j ? "," : "{"), error) ||
-            !put_string(w, field_name(a, j, spare), error) ||
+            !put_string(w, field_name(a, j, number), error) ||
             !cell_put_raw(w, span_of(":"), error) ||
             !(numbers && *numbers[j].text ? cell_put_raw(w, span_of(numbers[j].text), error)
                                           : put_string(w, cells ? cells[j] : span_of(""), error)))

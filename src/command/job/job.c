@@ -25,8 +25,8 @@ bool job_plan(job *j, const labeling *truth, io_error *error) {
            report_plan(j->outputs, s->report, &j->report, error) &&
            fit_checkpoint_open(s, j->outputs, &j->fit_checkpoint, error) &&
            json_check_stdout(s, j->outputs, error) &&
-           output_set_spares(j->outputs, s->operands[0], error) &&
-           (!truth->is_file || output_set_spares(j->outputs, truth->source, error));
+           output_check_input(j->outputs, s->operands[0], error) &&
+           (!truth->is_file || output_check_input(j->outputs, truth->source, error));
 }
 
 /* The rows have been checked by now, so a bad value is in the start file, if there is one. Only a

@@ -58,7 +58,7 @@ static bool open_input(quantizer *q, output_set *outputs, io_error *error) {
     if (!array_plan(outputs, "--labels", s->labels, &q->labels, error) ||
         !array_plan(outputs, "--centers", s->centers, &q->centers, error) ||
         !json_check_stdout(s, outputs, error) ||
-        !output_set_spares(outputs, s->operands[0], error) ||
+        !output_check_input(outputs, s->operands[0], error) ||
         !dataset_open(&q->input, s->operands[0], dataset_options(s),
                       labeling_from(NULL, false, &s->table), error))
         return false;

@@ -11,8 +11,8 @@ enum {
 
 static bool is_clustered(const dataset *input, const char *name) {
     for (size_t j = 0; j < input->d; j++) {
-        char spare[24];
-        if (strcmp(name, dataset_column_name(input, input->numbers[j] - 1, spare)) == 0)
+        char number[24];
+        if (strcmp(name, dataset_column_name(input, input->numbers[j] - 1, number)) == 0)
             return true;
     }
     return false;

@@ -100,7 +100,8 @@ bool output_plan(output_set *set, const char *option, const char *path, output *
     return true;
 }
 
-bool output_set_spares(const output_set *set, const char *input, io_error *error) {
+bool output_check_input(const output_set *set, const char *input, io_error *error) {
+    if (!input) return true;
     const os_info read = os_argument_info(input, OS_STDIN);
     const bool dash = strcmp(input, "-") == 0;
     for (const output *out = set->first; out; out = out->next)

@@ -22,8 +22,8 @@ typedef struct output_set {
 bool output_plan(output_set *set, const char *option, const char *path, output **out,
                  io_error *error);
 
-/* Fails if a planned output would overwrite `input`. "-" is standard input. */
-bool output_set_spares(const output_set *set, const char *input, io_error *error);
+/* Fails if a planned output would overwrite `input`. "-" is standard input, and NULL is none. */
+bool output_check_input(const output_set *set, const char *input, io_error *error);
 
 /* The flag of the output that takes standard output, or NULL. */
 const char *output_set_stdout_user(const output_set *set);

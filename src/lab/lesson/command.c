@@ -46,7 +46,7 @@ static bool check_k(uint64_t k, io_error *error) {
 
 static bool load_file(const settings *s, material *m, const output_set *outputs, io_error *error) {
     const char *path = s->operands[0];
-    if (!output_set_spares(outputs, path, error) ||
+    if (!output_check_input(outputs, path, error) ||
         !dataset_open(&m->input, path, dataset_options(s), labeling_from(NULL, false, &s->table),
                       error))
         return false;

@@ -56,7 +56,7 @@ static bool plan_files(const paper *p, const settings *s, output_set *outputs, r
              path);
     return output_plan(outputs, "-o", files->html_path, &files->html, error) &&
            output_plan(outputs, "the CSV beside -o", files->csv_path, &files->csv, error) &&
-           (!s->data || output_set_spares(outputs, s->data, error));
+           output_check_input(outputs, s->data, error);
 }
 
 static json_t *json_of_claim(const study *rerun, const figure *f, const claim *c) {

@@ -34,14 +34,14 @@ bool collection_read(collection *c, labeling *truth, io_error *error) {
     return true;
 }
 
-static bool spare_documents(const corpus *from, const output_set *outputs, io_error *error) {
-    bool spared = true;
-    for (size_t i = 0; spared && from->is_folder && outputs->first && i < from->count; i++) {
+static bool check_overwrites(const corpus *from, const output_set *outputs, io_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && from->is_folder && outputs->first && i < from->count; i++) {
         char *path = corpus_file(from, from->documents[i].name);
-        spared = path ? output_set_spares(outputs, path, error) : io_fail(error, "out of memory");
+        ok = path ? output_check_input(outputs, path, error) : io_fail(error, "out of memory");
         free(path);
     }
-    return spared;
+    return ok;
 }
 
 static bool take_classes(const corpus *from, labeling *truth, io_error *error) {
@@ -70,7 +70,7 @@ static bool review_documents(collection *c, const output_set *outputs, labeling 
     const corpus *from = &c->corpus;
     for (const document *d = from->documents; d < from->documents + from->count; d++)
         if (d->fault) console_warningf("%s; it is labelled -1", d->fault);
-    return spare_documents(from, outputs, error) && take_classes(from, truth, error);
+    return check_overwrites(from, outputs, error) && take_classes(from, truth, error);
 }
 
 bool collection_count(collection *c, const output_set *outputs, labeling *truth, io_error *error) {

@@ -57,9 +57,9 @@ static bool plan_outputs(prediction *p, const char *labels_path, output_set *out
     return array_plan(outputs, "--labels", labels_path, &p->labels_file, error) &&
            annotation_plan(outputs, s->annotate, &p->annotated, error) &&
            json_check_stdout(s, outputs, error) &&
-           output_set_spares(outputs, s->operands[0], error) &&
-           output_set_spares(outputs, s->operands[1], error) &&
-           (!p->truth.is_file || output_set_spares(outputs, s->truth, error));
+           output_check_input(outputs, s->operands[0], error) &&
+           output_check_input(outputs, s->operands[1], error) &&
+           (!p->truth.is_file || output_check_input(outputs, s->truth, error));
 }
 
 static bool read_model(prediction *p, io_error *error) {

@@ -60,8 +60,8 @@ bool vectorize_check(const settings *s, const output_set *outputs, reference *ic
         return io_fail_usage(error, "--reference weighs by TF-ICF, so leave out --weighting");
     return set_limits(s, 0, &(vocabulary_rules){0}, error) &&
            (guesses_language(s) || language_choose(&(language){0}, s->language, error)) &&
-           (!s->stop_words || output_set_spares(outputs, s->stop_words, error)) &&
-           (!s->reference || (output_set_spares(outputs, s->reference, error) &&
+           output_check_input(outputs, s->stop_words, error) &&
+           (!s->reference || (output_check_input(outputs, s->reference, error) &&
                               reference_read(icf, s->reference, error)));
 }
 

@@ -29,7 +29,7 @@ static bool plan_output(join_run *r, output_set *outputs, io_error *error) {
     if (!extension_plan(outputs, "-o", s->output, own, &r->out, error)) return false;
     s->json |= output_has_extension(r->out, ".jsonl") || output_has_extension(r->out, ".json");
     for (size_t i = 0; i < r->request.path_count; i++) {
-        if (!output_set_spares(outputs, r->request.paths[i], error)) return false;
+        if (!output_check_input(outputs, r->request.paths[i], error)) return false;
         r->has_pipe |= feed_is_pipe(r->request.paths[i]);
     }
     return true;

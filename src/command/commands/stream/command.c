@@ -55,7 +55,7 @@ static bool plan_outputs(stream_run *r, io_error *error) {
         !model_file_plan(r->outputs, s->model, &r->model, error) || !checkpoint_plan(r, error))
         return false;
     return json_check_stdout(s, r->outputs, error) &&
-           output_set_spares(r->outputs, s->operands[0], error);
+           output_check_input(r->outputs, s->operands[0], error);
 }
 
 static bool open_input(stream_run *r, io_error *error) {

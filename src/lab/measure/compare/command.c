@@ -79,7 +79,7 @@ static bool run(const settings *s, output_set *outputs, io_error *error) {
     if (!plan_output(s, outputs, &out, error)) return false;
     size_t count = 0;
     for (; count < MAX_OPERANDS && s->operands[count]; count++)
-        if (!output_set_spares(outputs, s->operands[count], error)) return false;
+        if (!output_check_input(outputs, s->operands[count], error)) return false;
     comparison *c = calloc(1, sizeof *c);
     if (!c) return io_fail(error, "out of memory");
     bool ok = comparison_read(c, s->operands, count, error);
