@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { URN_SEGMENT_ROWS = 1024, RUN_ROWS = 32 };
+enum { WEIGHT_SEGMENT_ROWS = 1024, RUN_ROWS = 32 };
 
 static glc_status add_up_ranks(glc_context *ctx, glc_totals *totals) {
     void *parts = NULL;
@@ -67,7 +67,7 @@ static size_t draw_segment(const glc_totals *totals, const glc_exact *segments, 
 
 /* The sum of weight x dist2 over `count` rows. `dist2` belongs to those; NULL stands for ones. */
 static glc_exact sum_rows(const glc_rows *rows, size_t first, size_t count, const float *dist2) {
-    double terms[URN_SEGMENT_ROWS];
+    double terms[WEIGHT_SEGMENT_ROWS];
     for (size_t i = 0; i < count; i++)
         terms[i] = glc_weight(rows, first + i) * (dist2 ? dist2[i] : 1);
     glc_exact sum = {{0}};
@@ -90,31 +90,34 @@ static size_t find_row(const glc_rows *rows, size_t first, size_t segment_rows, 
 }
 
 static void weigh_segment(void *user, size_t first, size_t end) {
-    const glc_urn *urn = user;
-    urn->segment_weights[first / URN_SEGMENT_ROWS] = sum_rows(urn->rows, first, end - first, NULL);
+    const glc_sampler *sampler = user;
+    sampler->segment_weights[first / WEIGHT_SEGMENT_ROWS] =
+        sum_rows(sampler->rows, first, end - first, NULL);
 }
 
-glc_status glc_urn_fill(glc_context *ctx, const glc_rows *rows, glc_urn *urn) {
-    *urn = (glc_urn){.rows = rows};
-    GLC_TRY(glc_split_find(ctx, rows->n, &urn->split));
+glc_status glc_sampler_init(glc_context *ctx, const glc_rows *rows, glc_sampler *sampler) {
+    *sampler = (glc_sampler){.rows = rows};
+    GLC_TRY(glc_split_find(ctx, rows->n, &sampler->split));
     if (!rows->weights) return GLC_OK;
-    const size_t segments = glc_div_up(rows->n, URN_SEGMENT_ROWS);
-    urn->segment_weights = glc_alloc(ctx, segments, sizeof(glc_exact));
-    if (!urn->segment_weights) return GLC_ERR_MEMORY;
-    glc_parallel_for(glc_threads_for(ctx, 4 * rows->n), rows->n, URN_SEGMENT_ROWS, weigh_segment,
-                     urn);
-    return add_up(ctx, urn->segment_weights, segments, &urn->totals);
+    const size_t segments = glc_div_up(rows->n, WEIGHT_SEGMENT_ROWS);
+    sampler->segment_weights = glc_alloc(ctx, segments, sizeof(glc_exact));
+    if (!sampler->segment_weights) return GLC_ERR_MEMORY;
+    glc_parallel_for(glc_threads_for(ctx, 4 * rows->n), rows->n, WEIGHT_SEGMENT_ROWS, weigh_segment,
+                     sampler);
+    return add_up(ctx, sampler->segment_weights, segments, &sampler->totals);
 }
 
-size_t glc_urn_draw(const glc_urn *urn, glc_random *random) {
-    if (!urn->segment_weights) {
-        const uint64_t row = glc_random_below(random, urn->split.total);
-        return glc_split_owns(&urn->split, row) ? row - urn->split.first : GLC_ELSEWHERE;
+size_t glc_sampler_draw(const glc_sampler *sampler, glc_random *random) {
+    if (!sampler->segment_weights) {
+        const uint64_t row = glc_random_below(random, sampler->split.total);
+        return glc_split_owns(&sampler->split, row) ? row - sampler->split.first : GLC_ELSEWHERE;
     }
     glc_exact target;
-    const size_t segment = draw_segment(&urn->totals, urn->segment_weights, random, &target);
+    const size_t segment =
+        draw_segment(&sampler->totals, sampler->segment_weights, random, &target);
     if (segment == GLC_ELSEWHERE) return GLC_ELSEWHERE;
-    return find_row(urn->rows, segment * URN_SEGMENT_ROWS, URN_SEGMENT_ROWS, NULL, target);
+    return find_row(sampler->rows, segment * WEIGHT_SEGMENT_ROWS, WEIGHT_SEGMENT_ROWS, NULL,
+                    target);
 }
 
 void glc_copy_drawn_row(const glc_rows *rows, size_t row, float *dense) {

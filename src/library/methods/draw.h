@@ -20,15 +20,15 @@ typedef struct glc_totals {
 } glc_totals;
 
 /* Draws by weight. */
-typedef struct glc_urn {
+typedef struct glc_sampler {
     const glc_rows *rows;
     glc_split split;
     glc_exact *segment_weights; /* NULL without weights; for free() */
     glc_totals totals;
-} glc_urn;
+} glc_sampler;
 
-glc_status glc_urn_fill(glc_context *ctx, const glc_rows *rows, glc_urn *urn);
-size_t glc_urn_draw(const glc_urn *urn, glc_random *random);
+glc_status glc_sampler_init(glc_context *ctx, const glc_rows *rows, glc_sampler *sampler);
+size_t glc_sampler_draw(const glc_sampler *sampler, glc_random *random);
 
 glc_status glc_total_potential(const glc_seeder *seeder, glc_totals *totals);
 

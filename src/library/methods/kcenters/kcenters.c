@@ -67,10 +67,10 @@ static glc_status choose_first(const job *j, size_t *row) {
     if (j->options.first != GLC_KCENTERS_RANDOM_FIRST)
         return find_given_first(j->data, j->options.first, row);
     glc_random random = glc_random_stream(j->options.seed, GLC_RANDOM_START, 0);
-    glc_urn urn = {0};
-    const glc_status status = glc_urn_fill(j->data->ctx, &j->data->rows, &urn);
-    if (status == GLC_OK) *row = glc_urn_draw(&urn, &random);
-    free(urn.segment_weights);
+    glc_sampler sampler = {0};
+    const glc_status status = glc_sampler_init(j->data->ctx, &j->data->rows, &sampler);
+    if (status == GLC_OK) *row = glc_sampler_draw(&sampler, &random);
+    free(sampler.segment_weights);
     return status;
 }
 

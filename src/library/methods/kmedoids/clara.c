@@ -34,11 +34,11 @@ static glc_status draw_sample(const glc_medoids *medoids, size_t draws, glc_rand
     s->picks = glc_alloc(ctx, drawn, sizeof *s->picks);
     s->times = glc_alloc(ctx, drawn, sizeof *s->times);
     if (!s->picks || !s->times) return GLC_ERR_MEMORY;
-    glc_urn urn;
-    GLC_TRY(glc_urn_fill(ctx, medoids->points->rows, &urn));
+    glc_sampler sampler;
+    GLC_TRY(glc_sampler_init(ctx, medoids->points->rows, &sampler));
     for (size_t i = 0; i < drawn; i++)
-        s->picks[i] = i < medoids->k ? medoids->rows[i] : glc_urn_draw(&urn, random);
-    free(urn.segment_weights);
+        s->picks[i] = i < medoids->k ? medoids->rows[i] : glc_sampler_draw(&sampler, random);
+    free(sampler.segment_weights);
     merge_repeats(s, drawn);
 
     GLC_TRY(glc_subset_gather(ctx, medoids->points->rows, s->picks, s->count, &s->subset));

@@ -106,29 +106,30 @@ static glc_status offer_in_order(center_set *set, size_t from, size_t to) {
 }
 
 /* Over ranks, they travel together. */
-static glc_status offer_draws(center_set *set, const glc_urn *urn, glc_random *random,
+static glc_status offer_draws(center_set *set, const glc_sampler *sampler, glc_random *random,
                               size_t count) {
     const glc_rows *rows = set->points->rows;
     for (size_t i = 0; i < count; i++)
         if (set->arrivals)
-            glc_copy_drawn_row(rows, glc_urn_draw(urn, random), set->arrivals + i * rows->d);
+            glc_copy_drawn_row(rows, glc_sampler_draw(sampler, random),
+                               set->arrivals + i * rows->d);
         else
-            offer(set, rows, glc_urn_draw(urn, random));
+            offer(set, rows, glc_sampler_draw(sampler, random));
     if (!set->arrivals) return GLC_OK;
     GLC_TRY(glc_group_merge(set->points->ctx, set->arrivals, count * rows->d * sizeof(float)));
     offer_arrivals(set, count);
     return GLC_OK;
 }
 
-static glc_status offer_at_random(center_set *set, glc_urn *urn, glc_random *random) {
-    GLC_TRY(glc_urn_fill(set->points->ctx, set->points->rows, urn));
+static glc_status offer_at_random(center_set *set, glc_sampler *sampler, glc_random *random) {
+    GLC_TRY(glc_sampler_init(set->points->ctx, set->points->rows, sampler));
     for (size_t draws = 64 + 16 * set->start->wanted; draws > 0 && lacking(set);) {
         const size_t count = glc_min(draws, lacking(set));
-        GLC_TRY(offer_draws(set, urn, random, count));
+        GLC_TRY(offer_draws(set, sampler, random, count));
         draws -= count;
     }
     /* So many repeats mean that new rows are rare or gone, and only a scan can tell which. */
-    const size_t first = glc_random_below(random, urn->split.total);
+    const size_t first = glc_random_below(random, sampler->split.total);
     GLC_TRY(offer_in_order(set, first, SIZE_MAX));
     return offer_in_order(set, 0, first);
 }
@@ -143,10 +144,10 @@ glc_status glc_start_first(const glc_points *points, glc_start *start) {
 
 glc_status glc_start_random(const glc_points *points, glc_random *random, glc_start *start) {
     center_set set;
-    glc_urn urn = {0};
+    glc_sampler sampler = {0};
     glc_status status = create_set(points, start, &set);
-    if (status == GLC_OK) status = offer_at_random(&set, &urn, random);
-    free(urn.segment_weights);
+    if (status == GLC_OK) status = offer_at_random(&set, &sampler, random);
+    free(sampler.segment_weights);
     free_set(&set);
     return status;
 }

@@ -25,11 +25,11 @@ static size_t candidate_count(size_t k) {
 
 static glc_status take_first_center(const glc_points *points, glc_random *random,
                                     glc_start *start) {
-    glc_urn urn;
-    const glc_status status = glc_urn_fill(points->ctx, points->rows, &urn);
+    glc_sampler sampler;
+    const glc_status status = glc_sampler_init(points->ctx, points->rows, &sampler);
     if (status == GLC_OK)
-        glc_copy_drawn_row(points->rows, glc_urn_draw(&urn, random), start->centers);
-    free(urn.segment_weights);
+        glc_copy_drawn_row(points->rows, glc_sampler_draw(&sampler, random), start->centers);
+    free(sampler.segment_weights);
     if (status != GLC_OK) return status;
     start->count = 1;
     return glc_group_merge(points->ctx, start->centers, points->rows->d * sizeof(float));
