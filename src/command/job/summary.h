@@ -4,6 +4,9 @@
 
 #include "command/job/job.h"
 
+/* The columns that a line on `to` may take. */
+int summary_width(FILE *to);
+
 /* Prints nothing if none were computed. */
 void summary_print_scores(FILE *to, const scores *s);
 
