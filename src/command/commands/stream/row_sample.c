@@ -3,7 +3,7 @@
  * alone, and not on how they were cut into chunks. */
 #include "command/commands/stream/row_sample.h"
 
-#include "command/plots/scatter/batches.h"
+#include "command/base/scramble.h"
 #include "command/profile/mix.h"
 #include "command/runtime/library.h"
 

@@ -4,7 +4,7 @@
 
 #define BATCH_VALUES 8192
 
-bool batches_visit(const glc_data *data, size_t n, size_t d, batch_visitor visit, void *user,
+bool batches_visit(const glc_data *data, size_t n, size_t d, values_visitor visit, void *user,
                    io_error *error) {
     const size_t most = BATCH_VALUES / d + 1;
     double *values = malloc(most * d * sizeof *values);

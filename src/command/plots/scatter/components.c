@@ -4,6 +4,7 @@
  * covariance is then the data's. */
 #include "command/plots/scatter/components.h"
 
+#include "command/base/scramble.h"
 #include "command/plots/scatter/batches.h"
 
 #include <math.h>

@@ -4,6 +4,7 @@
  * pixel that was hit then grows into a dot. Pixels under more rows are more opaque. */
 #include "command/plots/scatter/dots.h"
 
+#include "command/base/scramble.h"
 #include "command/plots/scatter/batches.h"
 
 #include <stdlib.h>

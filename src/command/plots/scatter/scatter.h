@@ -2,6 +2,7 @@
 #ifndef GLC_COMMAND_PLOTS_SCATTER_SCATTER_H
 #define GLC_COMMAND_PLOTS_SCATTER_SCATTER_H
 
+#include "command/base/scramble.h"
 #include "command/plots/draw/axis.h"
 #include "command/plots/scatter/batches.h"
 #include "command/plots/scatter/components.h"
