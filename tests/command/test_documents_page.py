@@ -86,6 +86,12 @@ class DocumentsPage(CommandTest):
         self.assertNotIn("script", page.tags)
         self.assertIn("glcluster documents -k 2", page.text)
 
+    def test_a_missing_mark_is_no_value(self):
+        table = self.read("t.csv").replace(MARKUP, "NA").replace("north", "south", 10)
+        _, found = self.report("-", "--ignore", "kind", input=table)
+        self.assertNotIn("NA", [value for mix in found["mixes"] for value in mix["values"]])
+        self.assertEqual([c["missing"] for c in found["mixes"][0]["clusters"]], [0, 20])
+
     def test_ignored_columns_stay_out(self):
         for path in "t.csv", "t.jsonl":
             page, _ = self.report(path)

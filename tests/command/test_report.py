@@ -170,7 +170,7 @@ class Report(CommandTest):
         chosen = re.search(r"<h1>(\d) clusters in standard input", page.html)[1]
         self.assertIn(f"{chosen} (chosen)", page.text(f"Why {chosen} clusters?"))
         done = page.text("What was done to the data")
-        self.assertIn("1 row, for a missing value", done)
+        self.assertIn("1 row with a missing value", done)
         self.assertIn("from 0 to 1", done)
 
     def test_other_inputs(self):

@@ -68,6 +68,19 @@ bool dataset_share(dataset *input, io_error *error) {
            copies_compare(input->path, error);
 }
 
+const char *dataset_reason_for_dropping(const dataset *input, const settings *s) {
+    if (input->empty == input->dropped) return "no values";
+    if (input->empty && s->missing != GLC_MISSING_DROP && input->metric == GLC_METRIC_PEARSON)
+        return "no values or only equal ones";
+    if (input->empty && s->missing != GLC_MISSING_DROP && input->metric == GLC_METRIC_COSINE)
+        return "no values or only zeros";
+    if (input->metric == GLC_METRIC_PEARSON)
+        return s->missing == GLC_MISSING_DROP ? "a missing value or only equal ones"
+                                              : "only equal values";
+    if (input->metric != GLC_METRIC_COSINE) return "a missing value";
+    return s->missing == GLC_MISSING_DROP ? "a missing value or only zeros" : "only zeros";
+}
+
 bool dataset_row_is_empty(const glc_matrix *rows, size_t i) {
     size_t j = 0;
     while (j < rows->d && isnan(matrix_value(rows, i, j))) j++;

@@ -48,6 +48,9 @@ bool dataset_read(dataset *input, table_batch *batch, io_error *error);
 /* Whether a row has no value at all. A line of empty cells comes so, whatever --missing says. */
 bool dataset_row_is_empty(const glc_matrix *rows, size_t i);
 
+/* What the dropped rows have, such as "a missing value". */
+const char *dataset_reason_for_dropping(const dataset *input, const settings *s);
+
 /* The library's rule for predicting rows from a table. Under `error` the reader has refused every
  * missing value but those of empty rows, which are to be dropped. */
 glc_missing dataset_rule_for_batches(glc_missing missing);

@@ -83,19 +83,6 @@ static void print_columns(FILE *to, const dataset *input) {
     list_end(&left_out);
 }
 
-static const char *reason_for_dropping(const dataset *input, const settings *s) {
-    if (input->empty == input->dropped) return "no values";
-    if (input->empty && s->missing != GLC_MISSING_DROP && input->metric == GLC_METRIC_PEARSON)
-        return "no values or only equal ones";
-    if (input->empty && s->missing != GLC_MISSING_DROP && input->metric == GLC_METRIC_COSINE)
-        return "no values or only zeros";
-    if (input->metric == GLC_METRIC_PEARSON)
-        return s->missing == GLC_MISSING_DROP ? "a missing value or only equal ones"
-                                              : "only equal values";
-    if (input->metric != GLC_METRIC_COSINE) return "a missing value";
-    return s->missing == GLC_MISSING_DROP ? "a missing value or only zeros" : "only zeros";
-}
-
 static const char *rule_for_filling(const settings *s) {
     if (s->missing == GLC_MISSING_MEDIAN) return "; a missing value is its column's median";
     return s->missing == GLC_MISSING_MEAN ? "; a missing value is its column's mean" : "";
@@ -133,7 +120,7 @@ void summary_print_input(FILE *to, const dataset *input, const settings *s) {
     print_columns(to, input);
     if (input->dropped)
         fprintf(to, "Dropped   %s with %s%s\n", counted(input->dropped, "row").text,
-                reason_for_dropping(input, s),
+                dataset_reason_for_dropping(input, s),
                 input->is_stream ? (s->table.weights ? " or no weight" : "") : ", labelled -1");
     else
         fprintf(to, "Dropped   no rows%s\n", rule_for_filling(s));

@@ -85,12 +85,7 @@ static void warn_of_dominant_column(report_page *r, const table_page *t) {
 }
 
 static const char *reason_for_dropping(const table_page *t) {
-    const dataset *input = t->input;
-    if (t->is_picture) return "being transparent";
-    if (input->empty == input->dropped) return "having no values";
-    if (input->metric == GLC_METRIC_COSINE) return "a missing value, or only zeros";
-    if (input->metric == GLC_METRIC_PEARSON) return "a missing value, or only equal ones";
-    return "a missing value";
+    return t->is_picture ? "full transparency" : dataset_reason_for_dropping(t->input, t->settings);
 }
 
 static void write_findings(report_page *r, const table_page *t) {
@@ -118,7 +113,7 @@ static void write_findings(report_page *r, const table_page *t) {
         if (t->profile->noise > 0)
             PAGE_PUT(p, "No cluster was found for {} more.", grouped(t->profile->noise).text);
         if (t->input->dropped > 0)
-            PAGE_PUT(p, "That leaves out {} for {}.", counted(t->input->dropped, r->noun).text,
+            PAGE_PUT(p, "That leaves out {} with {}.", counted(t->input->dropped, r->noun).text,
                      reason_for_dropping(t));
         PAGE_PUT(p, "</p>");
     }
@@ -212,7 +207,7 @@ static void write_gaps(report_page *r, const table_page *t) {
     if (input->dropped == 0)
         PAGE_PUT(&r->page, "<dt>Dropped</dt><dd>No {}s.</dd>", r->noun);
     else
-        PAGE_PUT(&r->page, "<dt>Dropped</dt><dd>{}, for {}.</dd>",
+        PAGE_PUT(&r->page, "<dt>Dropped</dt><dd>{} with {}.</dd>",
                  counted(input->dropped, r->noun).text, reason_for_dropping(t));
     if (input->filled > 0)
         PAGE_PUT(&r->page,

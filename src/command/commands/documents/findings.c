@@ -1,5 +1,7 @@
 #include "command/commands/documents/findings.h"
 
+#include "command/read/cell/missing.h"
+
 enum { TALLIED_COLUMNS = 5 * DETAIL_COLUMNS }; /* not every one turns out to be a mix */
 
 typedef struct tallies {
@@ -12,10 +14,11 @@ typedef struct tallies {
 
 static bool tally_row(void *user, size_t index, const span *cells, io_error *error) {
     tallies *t = user;
-    for (size_t i = 0; cells && i < t->count; i++)
-        if (!details_count_cell(t->details, &t->at[i], cells[t->columns[i]], t->labels[index],
-                                error))
-            return false;
+    for (size_t i = 0; cells && i < t->count; i++) {
+        span cell = cells[t->columns[i]];
+        if (is_missing_word(&(missing_marks){0}, cell)) cell.length = 0;
+        if (!details_count_cell(t->details, &t->at[i], cell, t->labels[index], error)) return false;
+    }
     return true;
 }
 
