@@ -54,6 +54,11 @@ class Annotate(CommandTest):
         self.assertIn("column 4 (cluster) is clustered as a measurement", again.stderr)
         self.assertIn("left out 3 of the 4 rows", again.stderr)
 
+    def test_the_warning_of_dropped_rows_names_the_emptiest_column(self):
+        self.write("in.csv", "a,b,c\n1,2,3\n4,NA,NA\n7,NA,9\n2,NA,5\n")
+        fit = self.kmeans("in.csv", "-k", 1, "--missing", "drop")
+        self.assertIn("the emptiest columns, such as column 2 (b),", fit.stderr)
+
     def test_a_file_of_labels_shares_the_encoding_and_the_marks(self):
         self.write("in.csv", "x\n0\n1\n5\n9\n")
         self.write("classes", b"M\xfc\nM\xfc\n-9\nb\n")

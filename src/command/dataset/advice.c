@@ -40,6 +40,7 @@ typedef struct column_trend {
     double last;
     double count, mean, squares; /* of the values that are not missing; squares about the mean */
     uint32_t rises, unit_rises;  /* from one row to the next */
+    uint32_t gaps;
     bool fractional;
 } column_trend;
 
@@ -62,6 +63,7 @@ bool advice_observe(advice *a, const glc_matrix *rows, io_error *error) {
             t->rises += a->rows > 0 && value > t->last;
             t->unit_rises += a->rows > 0 && value == t->last + 1;
             t->last = value;
+            t->gaps += isnan(value) != 0;
             if (a->keeps_moments) add_to_moments(t, value);
             extreme_add(&t->low, value);
             extreme_add(&t->high, -value);
@@ -106,12 +108,18 @@ static void note_shape(const dataset *input) {
                   input_name(input->path));
 }
 
-static void warn_of_dropping(const dataset *input) {
+static void warn_of_dropping(const advice *a, const dataset *input) {
     if (2 * input->dropped <= input->rows || input->dropped <= input->empty) return;
-    console_warningf(
-        "%s: --missing drop left out %s of the %s; --ignore the emptiest columns, or use "
-        "--missing mean or median",
-        input_name(input->path), grouped(input->dropped).text, counted(input->rows, "row").text);
+    size_t emptiest = 0;
+    for (size_t j = 1; a->rows > 0 && j < input->d; j++)
+        if (a->trends[j].gaps > a->trends[emptiest].gaps) emptiest = j;
+    char example[sizeof(column_words) + 16] = "";
+    if (a->rows > 0 && a->trends[emptiest].gaps > 0)
+        snprintf(example, sizeof example, ", such as %s", call_column(input, emptiest).text);
+    console_warningf("%s: --missing drop left out %s of the %s; --ignore the emptiest columns%s, "
+                     "or use --missing mean or median",
+                     input_name(input->path), grouped(input->dropped).text,
+                     counted(input->rows, "row").text, example);
 }
 
 /* Classes are numbered from -1, 0 or 1. */
@@ -250,7 +258,7 @@ bool advice_give(const advice *a, const dataset *input, bool can_scale, glc_cont
                  io_error *error) {
     if (table_image(input->source)) return true;
     note_shape(input);
-    warn_of_dropping(input);
+    warn_of_dropping(a, input);
     warn_of_classes(a, input);
     warn_of_sentinel(a, input);
     ranking spreads = {0};
