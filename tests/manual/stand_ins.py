@@ -54,6 +54,8 @@ def texts(folder, random):
     write(folder / "posts.csv", csv("title,body", posts))
     write(folder / "10kgnad-test.csv.gz", csv("", posts))
     write(folder / "tomorrow.jsonl", "".join(json.dumps({"text": t}) + "\n" for _, t in posts))
+    tickets = ({"text": t, "embedding": random.normal(size=8).tolist()} for _, t in posts)
+    write(folder / "tickets.jsonl", "".join(json.dumps(ticket) + "\n" for ticket in tickets))
 
 
 def make(folder):
