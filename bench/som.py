@@ -4,6 +4,7 @@
 import sys
 import time
 from collections.abc import Callable
+from importlib.util import find_spec
 from statistics import median
 
 import numpy as np
@@ -12,7 +13,6 @@ from harness.checks import Clustering, Rows, check_close
 from harness.library import INIT_FIRST, Library, Result
 from harness.shapes import Shape
 from harness.table import Column, Row, Table, spread
-from minisom import MiniSom
 from scipy.sparse import csc_matrix
 from sklearn.metrics import pairwise_distances_argmin
 from threadpoolctl import threadpool_limits
@@ -48,6 +48,8 @@ def scikit_map(rows: Rows) -> Clustering:
 
 
 def minisom_map(rows: Rows) -> Clustering:
+    from minisom import MiniSom
+
     som = MiniSom(SIDE, SIDE, SHAPE.d, learning_rate=1, decay_function=lambda *_: 1)
     som._sigma_decay_function = lambda _, epoch, epochs: WIDTHS[epoch]
     som._weights = rows[:SHAPE.k].reshape(SIDE, SIDE, -1).astype(np.float64)
@@ -90,21 +92,23 @@ def main() -> int:
     args = parser.parse_args()
     library = Library(args.binary.with_name("libglcluster.so"), args.threads)
     dataset, rows = data.in_memory(library, args.cache, SHAPE.divided(args.divide), "mixture")
-    few = rows[:MINISOM_ROWS]
+    few, has_minisom = rows[:MINISOM_ROWS], find_spec("minisom") is not None
     table = Table("som", args, COLUMNS, work=f"{SIDE} x {SIDE} nodes, {len(WIDTHS)} epochs",
-                  minisom=f"timed on {len(few):,} rows, and scaled to all")
+                  minisom=f"timed on {len(few):,} rows, and scaled to all" if has_minisom
+                  else "not installed")
     with threadpool_limits(args.threads):
-        few_seconds, few_inertia = timed(minisom_map, few)
+        minisom = timed(minisom_map, few) if has_minisom else None
         scikit_seconds, inertia = timed(scikit_map, rows)
-    minisom_seconds = few_seconds * len(rows) / len(few)
     for engine in args.engines:
         with table.row(dataset, engine=engine) as row:
-            check_close("the inertia of MiniSom's rows",
-                        our_maps(library, "cpu", few, 1)[0][1].inertia, few_inertia, TOLERANCE)
             row.update(measure(library, engine, rows, args.runs, inertia))
-            row.update(scikit_seconds=scikit_seconds, scikit_ratio=scikit_seconds / row["seconds"],
-                       minisom_seconds=minisom_seconds,
-                       minisom_ratio=minisom_seconds / row["seconds"])
+            row.update(scikit_seconds=scikit_seconds, scikit_ratio=scikit_seconds / row["seconds"])
+            if minisom:
+                few_seconds, few_inertia = minisom
+                check_close("the inertia of MiniSom's rows",
+                            our_maps(library, "cpu", few, 1)[0][1].inertia, few_inertia, TOLERANCE)
+                scaled = few_seconds * len(rows) / len(few)
+                row.update(minisom_seconds=scaled, minisom_ratio=scaled / row["seconds"])
     return table.finish()
 
 
