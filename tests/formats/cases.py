@@ -62,7 +62,7 @@ STREAM_CHECKPOINTS = {
     "stream-local-search": ("-k 3 --method local-search --block 128", 4500),
     "stream-birch": ("-k 3 --method birch --threshold 0.3", 4500),
     "stream-statistics": ("-k 3 --block 128 --missing mean", 4500),  # format version 2
-    "stream-extremes": ("-k 3 --block 128", 4500),  # format version 3
+    "stream-extremes": ("-k 3 --block 128", 4500),  # format version 2
 }
 
 

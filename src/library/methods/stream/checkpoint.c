@@ -1,6 +1,6 @@
 /* A stream as bytes. Inside the container of core/archive.h, it holds the options, the frame,
- * the counts, and then either the waiting rows, or the block, the method's state and, from version
- * 2 on, the columns' statistics. From version 3 on, the frame may end in categories and extremes.
+ * the counts, and then either the waiting rows, or the block and the method's state. From version 2
+ * on, the columns' statistics follow that state, and the frame may end in categories and extremes.
  */
 #include "library/core/group.h"
 #include "library/data/frame_archive.h"
@@ -10,7 +10,7 @@
 
 enum { SHIFT_GIVEN = 1, UNIT_GIVEN = 2, SETTLED = 4 };
 
-static const glc_archive_kind kind = {"GLCSTRM\n", 3, "stream checkpoint"};
+static const glc_archive_kind kind = {"GLCSTRM\n", 2, "stream checkpoint"};
 
 static void put_options(glc_writer *writer, const glc_stream_options *options) {
     glc_put_u32(writer, options->method);

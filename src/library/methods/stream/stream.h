@@ -44,7 +44,7 @@ glc_status glc_stream_ready(glc_stream *stream, glc_scale scale, glc_missing mis
 glc_status glc_stream_make_state(glc_stream *stream);
 
 /* Widens `extremes`, which are like the frame's, to take in these working rows. They are NULL,
- * and stay so, in a stream that was settled by the time of a checkpoint older than version 3. */
+ * and stay so, in a stream that was settled by the time of a checkpoint of version 1. */
 void glc_stream_widen_extremes(const glc_stream *stream, const glc_summaries *rows,
                                double *extremes);
 
