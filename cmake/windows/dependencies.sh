@@ -28,6 +28,9 @@ cmake -S "$here" -B build --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DSOURCE
 cmake --build build --parallel "$(nproc)"
 cmake --install build --strip
 
+# The LGPL asks that these be offered wherever the zip is.
+mkdir -p "$prefix/sources"
+cp {cairo,libcsv,libexif}_*.orig.tar.?z "$prefix/sources"
 cp /usr/share/doc/mingw-w64-common/copyright "$prefix/licences/mingw-w64.txt"
 cp /usr/share/doc/libz-mingw-w64/copyright "$prefix/licences/zlib.txt"
 cp /usr/share/doc/gcc-mingw-w64-base/copyright "$prefix/licences/gcc-runtime.txt"
@@ -36,6 +39,7 @@ cp /usr/share/doc/gcc-mingw-w64-base/copyright "$prefix/licences/gcc-runtime.txt
     echo "$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release), by cmake/windows in glcluster's own source."
     echo "Of GLib only win_iconv.c is used, which is in the public domain."
     echo "cairo.dll, csv.dll and exif.dll are under the LGPL; you may replace them with your own."
+    echo "Whoever passes this zip on must offer those three libraries' source from the same place."
     echo "This software is based in part on the work of the Independent JPEG Group."
     echo
     sha256sum -- *.orig.tar.?z
