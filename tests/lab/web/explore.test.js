@@ -97,6 +97,9 @@ test("a dropped file is read, and a bad one changes nothing", async (t) => {
   await drop(page, "<b>few.csv", "<i>a;b\n1;2\n3;4\n5;7\n9;9\n");
   assert.equal(await textOf(page, "#explore-summary"), "Points: 4. Centers: 3.");
   assert.equal(await textOf(page, "#explore-values"), "<i>ab");
+  await drop(page, "mixed.csv", "customer_id,a,b,kind\n11,1,2,x\n12,3,4,y\n13,5,7,x\n14,9,9,y\n");
+  assert.match(await status(page), /(?=.*customer_id)(?=.*kind)/);
+  assert.doesNotMatch(await status(page), /--/);
   await drop(page, "ragged.csv", "a,b\n1,2\n3\n4,5\n");
   assert.match(await status(page), /ragged\.csv.*3/);
   assert.equal(await textOf(page, "#explore-summary"), "Points: 4. Centers: 3.");

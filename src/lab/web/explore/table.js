@@ -41,6 +41,11 @@ function withoutFlags(message) {
   return message.replace(FLAG_ADVICE, "; correct the file or remove the column, and load it again");
 }
 
+/** @param {string} note */
+function asSentence(note) {
+  return `${note.replace(FLAG_ADVICE, "").replace(/ \(--[a-z].*\)$/, "")}.`;
+}
+
 /**
  * @param {import("../engine/engine.js").Engine} engine
  * @param {File} file
@@ -60,7 +65,7 @@ export async function readFile(engine, file) {
   const sampled = rows.length < all.length;
   const title = sampled ? `${rows.length} evenly spaced rows of the ${all.length} in ${file.name}` : file.name;
   const table = {title, columns, rows, centers: evenlySpaced(rows, FILE_CENTERS)};
-  return {table, notes: [`Loaded ${title}.`, ...notes]};
+  return {table, notes: [`Loaded ${title}.`, ...notes.map(asSentence)]};
 }
 
 /**
