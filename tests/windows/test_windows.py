@@ -7,6 +7,7 @@ import contextlib
 import json
 import os
 import pty
+import select
 import signal
 import subprocess
 import sys
@@ -140,6 +141,29 @@ class Results(WindowsTest):
         self.windows("explain", "-o", "a.html")
         self.assertTrue(self.read("a.html").rstrip().endswith("</html>"))
 
+    def test_a_report(self):
+        self.windows("kmeans", "iris.csv", "-k", 3, *CPU, "--report", "a.html")
+        page = self.read("a.html")
+        self.assertTrue("petal_length" in page and page.rstrip().endswith("</html>"))
+
+    def test_a_photograph_is_recolored_as_on_linux(self):
+        Path("a.jpg").write_bytes((HERE.parent / "command/pictures/baseline.jpg").read_bytes())
+        for picture in ("a.jpg", "windows.png"):
+            line = ("kmeans", picture, "-k", 4, *CPU, "--recolor")
+            self.glcluster(*line, "linux.png")
+            self.windows(*line, "new.png")
+            self.assertEqual(Path("new.png").read_bytes(), Path("linux.png").read_bytes())
+            os.replace("new.png", "windows.png")
+
+    def test_json_with_categories(self):
+        rows = [{"x": i % 7, "at": {"y": i / 3}, FOREIGN: "abc"[i % 3]} for i in range(30)]
+        self.write("rows.jsonl", "".join(json.dumps(row) + "\r\n" for row in rows))
+        line = ("kmeans", "rows.jsonl", "-k", 3, "--categories", "onehot", *CPU)
+        windows, linux = self.windows_json(*line), self.linux_json(*line)
+        self.assertEqual(windows["d"], 5)
+        for key in ("columns", "hash", "centers"):
+            self.assertEqual(windows[key], linux[key], key)
+
 
 class Streams(WindowsTest):
     def test_generated_bytes_are_those_of_linux(self):
@@ -169,12 +193,33 @@ class Streams(WindowsTest):
         self.windows("convert", "-", "-o", "copy.npy", input=Path("rows.npy").read_bytes())
         np.testing.assert_array_equal(np.load("copy.npy"), rows)
 
+    def test_predict_answers_each_row_as_it_comes(self):
+        self.glcluster("kmeans", self.write("pairs.csv", PAIRS), *FIRST, "--model", "m")
+        with subprocess.Popen([*WINDOWS, "predict", "m", "-", *CPU], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                              bufsize=0) as process:
+            for row, label in ((b"x,y\r\n10,10\r\n", b"1\n"), (b"0,0\r\n", b"0\n")):
+                process.stdin.write(row)
+                self.assertTrue(select.select([process.stdout], [], [], TIMEOUT)[0])
+                self.assertEqual(process.stdout.readline(), label)
+        self.assertEqual(process.returncode, 0)
+
+    def test_a_file_as_standard_input(self):
+        """Through cmd, since Wine cannot describe a file that a Linux shell opened."""
+        self.write("pairs.csv", PAIRS)
+        self.batch(f'@"{on_drive(WINDOWS[1])}" kmeans - -k 2 --init first --engine cpu '
+                   '--labels l.csv < pairs.csv')
+        self.assertEqual(Path("l.csv").read_bytes(), LABELS)
+
+    def batch(self, line):
+        self.write("run.bat", line + "\r\n")
+        return subprocess.run(["wine", "cmd", "/c", "run.bat"], stdout=subprocess.PIPE, check=True,
+                              stdin=subprocess.DEVNULL, timeout=TIMEOUT)
+
     def test_a_pipe_of_windows(self):
         exe = on_drive(WINDOWS[1])
-        self.write("run.bat", f'@"{exe}" generate -n 20000 -k 3 | '
-                              f'"{exe}" stream - -k 3 --engine cpu --json\r\n')
-        piped = subprocess.run(["wine", "cmd", "/c", "run.bat"], stdout=subprocess.PIPE, check=True,
-                               stdin=subprocess.DEVNULL, timeout=TIMEOUT)
+        piped = self.batch(f'@"{exe}" generate -n 20000 -k 3 | '
+                           f'"{exe}" stream - -k 3 --engine cpu --json')
         rows = self.glcluster("generate", "-n", 20000, "-k", 3).stdout
         linux = self.glcluster("stream", "-", "-k", 3, *CPU, "--json", input=rows)
         self.assertEqual(json.loads(piped.stdout)["hash"], json.loads(linux.stdout)["hash"])
