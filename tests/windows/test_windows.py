@@ -195,7 +195,7 @@ class Streams(WindowsTest):
 
     def test_predict_answers_each_row_as_it_comes(self):
         self.glcluster("kmeans", self.write("pairs.csv", PAIRS), *FIRST, "--model", "m")
-        with subprocess.Popen([*WINDOWS, "predict", "m", "-", *CPU], stdin=subprocess.PIPE,
+        with subprocess.Popen(self.behind_pipe("predict m - --engine cpu"), stdin=subprocess.PIPE,
                               stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
                               bufsize=0) as process:
             for row, label in ((b"x,y\r\n10,10\r\n", b"1\n"), (b"0,0\r\n", b"0\n")):
@@ -207,20 +207,21 @@ class Streams(WindowsTest):
     def test_a_file_as_standard_input(self):
         """Through cmd, since Wine cannot describe a file that a Linux shell opened."""
         self.write("pairs.csv", PAIRS)
-        self.batch(f'@"{on_drive(WINDOWS[1])}" kmeans - -k 2 --init first --engine cpu '
-                   '--labels l.csv < pairs.csv')
+        self.write("run.bat", f'@"{on_drive(WINDOWS[1])}" kmeans - -k 2 --init first --engine cpu '
+                              '--labels l.csv < pairs.csv\r\n')
+        subprocess.run(["wine", "cmd", "/c", "run.bat"], capture_output=True, check=True,
+                       stdin=subprocess.DEVNULL, timeout=TIMEOUT)
         self.assertEqual(Path("l.csv").read_bytes(), LABELS)
 
-    def batch(self, line):
-        self.write("run.bat", line + "\r\n")
-        return subprocess.run(["wine", "cmd", "/c", "run.bat"], stdout=subprocess.PIPE, check=True,
-                              stdin=subprocess.DEVNULL, timeout=TIMEOUT)
+    def behind_pipe(self, arguments):
+        subprocess.run(["x86_64-w64-mingw32-gcc-posix", HERE / "windows_pipe.c", "-o", "pipe.exe"],
+                       check=True)
+        return ["wine", "./pipe.exe", f'"{on_drive(WINDOWS[1])}" {arguments}']
 
     def test_a_pipe_of_windows(self):
-        exe = on_drive(WINDOWS[1])
-        piped = self.batch(f'@"{exe}" generate -n 20000 -k 3 | '
-                           f'"{exe}" stream - -k 3 --engine cpu --json')
         rows = self.glcluster("generate", "-n", 20000, "-k", 3).stdout
+        piped = subprocess.run(self.behind_pipe("stream - -k 3 --engine cpu --json"), check=True,
+                               input=rows.encode(), capture_output=True, timeout=TIMEOUT)
         linux = self.glcluster("stream", "-", "-k", 3, *CPU, "--json", input=rows)
         self.assertEqual(json.loads(piped.stdout)["hash"], json.loads(linux.stdout)["hash"])
 
