@@ -329,9 +329,10 @@ static bool begin_with_categories(table *t, io_error *error) {
         return begin_again(t, error);
     }
     if (asked.categories == CATEGORIES_AUTO)
-        io_note(&t->options,
-                "%s: it has no measurements, so its text is taken as by --categories onehot",
-                t->job.file);
+        io_note(
+            &t->options,
+            "%s: it has no measurements, so its text is taken as categories (--categories onehot)",
+            t->job.file);
     return go_back(t, error) && begin_pass(t, error);
 }
 
