@@ -35,6 +35,13 @@ class Stored(CommandTest):
             with self.subTest(name):
                 self.reproduces(name, line)
 
+    def test_the_rows_that_choose_eps(self):
+        """They are sampled in the k-d tree's order, so that order is a result too."""
+        self.glcluster("generate", "-n", 5000, "-d", 3, "-k", 15, "--sigma", 0.02, "-o", "many.npy")
+        done = self.glcluster("dbscan", "many.npy", "--engine", "cpu", "--json")
+        result = json.loads(done.stdout)
+        self.assertEqual((result["eps"], result["hash"]), (0.0163, "55dad3c6df3625a2"))
+
     def test_models_predict(self):
         for name, line in cases.MODELS.items():
             with self.subTest(name):

@@ -23,14 +23,13 @@ typedef struct builder {
 
 static size_t widest_column(const glc_rows *rows, const entry *entries, size_t count) {
     const size_t samples = glc_min(SAMPLED_ROWS, glc_div_up(count, 4));
-    const size_t step = count / samples;
     size_t widest = 0;
     float greatest = 0;
     for (size_t j = 0; j < rows->d; j++) {
         float low = INFINITY;
         float high = -INFINITY;
         for (size_t s = 0; s < samples; s++) {
-            const float value = glc_row(rows, entries[s * step].row)[j];
+            const float value = glc_row(rows, entries[s * count / samples].row)[j];
             low = value < low ? value : low;
             high = value > high ? value : high;
         }
