@@ -18,6 +18,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: ./dev test
+      - run: ./dev long-test
 
   macos:
     runs-on: macos-14

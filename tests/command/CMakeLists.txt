@@ -28,4 +28,4 @@ if(GLC_SANITIZE)
     set_property(TEST ${topics} APPEND PROPERTY ENVIRONMENT
                  GLC_TEST_CPU_ONLY=1 __EGL_VENDOR_LIBRARY_FILENAMES=none)
 endif()
-set_tests_properties(cli_verify cli_mpi PROPERTIES COST 100) # the longest start first
+set_property(TEST cli_faulty_driver cli_mpi cli_verify APPEND PROPERTY LABELS long)

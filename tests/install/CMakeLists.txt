@@ -53,6 +53,9 @@ foreach(topic IN LISTS topics)
     if(topic MATCHES "course|deb|fetch_content|tree")
         set_tests_properties(install_${topic} PROPERTIES LABELS slow COST 50) # starts early
     endif()
+    if(topic MATCHES "deb|fetch_content")
+        set_property(TEST install_${topic} APPEND PROPERTY LABELS long)
+    endif()
 endforeach()
 if("tree" IN_LIST topics)
     # These write the build's install manifest, and plain programs cannot load a sanitized library.
