@@ -24,6 +24,14 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and timers")
 
 
+@pytest.fixture(autouse=True)
+def hears_ctrl_c():
+    """A background job inherits an ignored SIGINT, and the endless fits would then never end."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 def fit(engine="cpu", rows=ROWS, k=6, **values):
     with session(engine) as s:
         return lib.glc_result_hash(byref(s.run("kmeans", s.data(rows), k=k, **values)))
