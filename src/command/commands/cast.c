@@ -3,18 +3,14 @@
 
 #include <glcluster/cast.h>
 
-static bool has_similarity(const settings *s) {
-    return s->metric == GLC_METRIC_PEARSON || s->metric == GLC_METRIC_COSINE;
-}
-
 static bool check_limit(const settings *s, io_error *error) {
     const char *metric = option_word(OPTION_METRIC, s->metric);
     if (s->given[OPTION_THRESHOLD] && s->given[OPTION_RADIUS])
         return io_fail_usage(error, "cast takes --threshold or --radius, not both");
-    if (has_similarity(s) && s->given[OPTION_RADIUS])
+    if (metric_is_angular(s->metric) && s->given[OPTION_RADIUS])
         return io_fail_usage(
             error, "--metric %s is a similarity, so give --threshold, not --radius", metric);
-    if (!has_similarity(s) && !s->given[OPTION_RADIUS])
+    if (!metric_is_angular(s->metric) && !s->given[OPTION_RADIUS])
         return io_fail_usage(
             error, "--metric %s is a distance, so it needs --radius, as in --radius 2", metric);
     return s->threshold <= 1 ||
@@ -38,7 +34,7 @@ static json_t *json_of_moves(const job *j) {
 
 static void print_ending(FILE *to, const job *j) {
     const glc_cast_details *details = j->result->details;
-    const bool similar = has_similarity(j->settings);
+    const bool similar = metric_is_angular(j->settings->metric);
     fprintf(to, "at %s %g, after %s and %s\n", similar ? "threshold" : "radius",
             similar ? j->settings->threshold : j->settings->radius,
             counted(details->additions, "addition").text,

@@ -137,11 +137,7 @@ static glc_missing missing_in_effect(const prediction *p) {
 }
 
 static glc_predict_options predict_options(const prediction *p, uint64_t first_row) {
-    glc_predict_options options;
-    glc_predict_options_init(&options, sizeof options);
-    options.first_row = first_row;
-    options.missing = dataset_rule_for_batches(missing_in_effect(p));
-    return options;
+    return dataset_predict_options(missing_in_effect(p), first_row);
 }
 
 /* All outputs but --annotate. */

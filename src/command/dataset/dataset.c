@@ -91,6 +91,14 @@ glc_missing dataset_rule_for_batches(glc_missing missing) {
     return missing == GLC_MISSING_ERROR ? GLC_MISSING_DROP : missing;
 }
 
+glc_predict_options dataset_predict_options(glc_missing missing, uint64_t first_row) {
+    glc_predict_options options;
+    glc_predict_options_init(&options, sizeof options);
+    options.first_row = first_row;
+    options.missing = dataset_rule_for_batches(missing);
+    return options;
+}
+
 static void count_empty_rows(dataset *input, const glc_matrix *rows) {
     for (size_t i = 0; i < rows->n; i++) {
         if (!dataset_row_is_empty(rows, i) || input->empty++ > 0) continue;

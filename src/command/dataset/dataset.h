@@ -5,6 +5,8 @@
 #include "command/arguments/options.h"
 #include "command/dataset/labeling.h"
 
+#include <glcluster/model.h>
+
 /* All zero is closed. */
 typedef struct dataset {
     const char *path;
@@ -27,6 +29,15 @@ typedef struct dataset {
     char *note;           /* for the library, or NULL */
     glc_data *data;       /* once loaded */
 } dataset;
+
+/* Whether the metric compares rows by direction alone, so that they are normalized. */
+static inline bool metric_is_angular(int metric) {
+    return metric == GLC_METRIC_COSINE || metric == GLC_METRIC_PEARSON;
+}
+
+static inline bool missing_is_filled(int rule) {
+    return rule == GLC_MISSING_MEAN || rule == GLC_MISSING_MEDIAN;
+}
 
 /* How the settings ask for a table to be read. */
 table_options dataset_options(const settings *s);
@@ -54,6 +65,9 @@ const char *dataset_reason_for_dropping(const dataset *input, const settings *s)
 /* The library's rule for predicting rows from a table. Under `error` the reader has refused every
  * missing value but those of empty rows, which are to be dropped. */
 glc_missing dataset_rule_for_batches(glc_missing missing);
+
+/* With that rule, for a batch that has `first_row` rows before it. */
+glc_predict_options dataset_predict_options(glc_missing missing, uint64_t first_row);
 
 /* How the settings ask the library to take the rows. `options` points into `input`. */
 bool dataset_data_options(dataset *input, const settings *s, glc_data_options *options,

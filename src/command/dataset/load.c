@@ -43,8 +43,7 @@ static void count_missing(dataset *input, const glc_matrix *rows, glc_missing ru
         for (size_t j = 0; j < rows->d; j++) /* a category's indicators are one value */
             count += isnan(matrix_value(rows, i, j)) &&
                      (j == 0 || input->numbers[j] != input->numbers[j - 1]);
-        if ((rule == GLC_MISSING_MEAN || rule == GLC_MISSING_MEDIAN) &&
-            !dataset_row_is_empty(rows, i))
+        if (missing_is_filled(rule) && !dataset_row_is_empty(rows, i))
             input->filled += count;
         else
             input->dropped += count > 0;
@@ -94,13 +93,9 @@ static bool adopt_rows(dataset *input, const glc_matrix *whole, const glc_data_o
            labeling_finish(&input->classes, input->source, input->path, input->rows, error);
 }
 
-static bool needs_direction(int metric) {
-    return metric == GLC_METRIC_COSINE || metric == GLC_METRIC_PEARSON;
-}
-
 /* Values that must change would be copied, and a mapped file would then be in memory twice. */
 static bool is_used_unchanged(const dataset *input, const settings *s) {
-    return !needs_direction(s->metric) && s->metric != GLC_METRIC_RMSD && !input->scaled &&
+    return !metric_is_angular(s->metric) && s->metric != GLC_METRIC_RMSD && !input->scaled &&
            !input->categories && s->missing == GLC_MISSING_ERROR && !s->table.weights &&
            !labeling_column(&input->classes) &&
            (!s->shift || glc_strcasecmp(s->shift, "none") == 0) && (s->unit == 0 || s->unit == 1);
@@ -137,6 +132,6 @@ bool dataset_load(dataset *input, const settings *s, glc_context *ctx, io_error 
                         (s->precomputed || advice_give(&seen, input, can_scale, ctx, error));
     advice_free(&seen);
     if (!table_check_unchanged(input->source, error)) return false;
-    return loaded && (!needs_direction(s->metric) || ranks_are_several() ||
+    return loaded && (!metric_is_angular(s->metric) || ranks_are_several() ||
                       recount_dropped(input, ctx, error));
 }

@@ -65,9 +65,7 @@ bool unseen_settle(dataset *input, glc_context *ctx, const glc_model *model, glc
     for (size_t i = 0; has_room && i < n; i++)
         if (memchr(t.unseen + i * d, true, d)) t.pending[t.count++] = i;
 
-    glc_predict_options options;
-    glc_predict_options_init(&options, sizeof options);
-    options.missing = dataset_rule_for_batches(missing);
+    const glc_predict_options options = dataset_predict_options(missing, 0);
     glc_status status = GLC_OK;
     for (size_t i = 0; i < t.count && status == GLC_OK; i += step)
         status =

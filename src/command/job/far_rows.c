@@ -48,9 +48,7 @@ static void set_limits(far_rows *f, size_t j, double widest) {
 
 /* Under cosine and Pearson the size of a row does not matter, unless its columns are scaled. */
 static bool can_tell(const glc_model *model) {
-    const bool by_direction =
-        model->metric == GLC_METRIC_COSINE || model->metric == GLC_METRIC_PEARSON;
-    return model->least && (!by_direction || model->scale != GLC_SCALE_NONE);
+    return model->least && (!metric_is_angular(model->metric) || model->scale != GLC_SCALE_NONE);
 }
 
 bool far_rows_open(far_rows *f, const glc_model *model, const dataset *input, io_error *error) {

@@ -87,10 +87,7 @@ bool nearest_end(nearest *n, size_t rows, io_error *error) {
 
 static bool append_fitted(void *user, const table_batch *batch, size_t first, io_error *error) {
     const nearest *n = user;
-    glc_predict_options options;
-    glc_predict_options_init(&options, sizeof options);
-    options.first_row = first;
-    options.missing = dataset_rule_for_batches(n->model->missing);
+    const glc_predict_options options = dataset_predict_options(n->model->missing, first);
     return nearest_append(n, &batch->features, options, error);
 }
 

@@ -89,9 +89,7 @@ static bool count_changed_rows(void *user, const table_batch *batch, size_t firs
     const glc_result *r = c->job->result;
     int32_t *nearest = malloc(rows->n * sizeof *nearest);
     if (!nearest) return io_fail(error, "out of memory");
-    glc_predict_options options;
-    glc_predict_options_init(&options, sizeof options);
-    options.missing = dataset_rule_for_batches(r->model->missing);
+    const glc_predict_options options = dataset_predict_options(r->model->missing, 0);
     const glc_status status = glc_predict(c->modern, r->model, rows, &options, nearest, NULL);
     const int32_t *labels = r->labels + first; /* a missing weight drops a row too */
     for (size_t i = 0; status == GLC_OK && i < rows->n; i++)

@@ -140,8 +140,7 @@ static bool fit(quantizer *q, io_error *error) {
 
 /* A row counts as dropped if any subspace left it out. */
 static void count_missing(quantizer *q) {
-    const bool fills =
-        q->settings->missing == GLC_MISSING_MEAN || q->settings->missing == GLC_MISSING_MEDIAN;
+    const bool fills = missing_is_filled(q->settings->missing);
     for (size_t i = 0; i < q->rows.n; i++) {
         size_t m = 0;
         while (m < q->count && q->results[m]->labels[i] >= 0) m++;

@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-static bool is_by_angle(const dataset *input) {
-    return input->metric == GLC_METRIC_COSINE || input->metric == GLC_METRIC_PEARSON;
-}
-
 /* Whether the data set has every row as the centers' method saw it. */
 static bool holds_all_rows(const profile *p) {
     return !p->sample && !ranks_are_several();
@@ -18,7 +14,8 @@ static bool holds_all_rows(const profile *p) {
 bool example_finder_open(example_finder *f, io_error *error) {
     const profile *p = f->profile;
     const dataset *input = p->input;
-    if (p->d == 0 || (is_by_angle(input) && input->scaled && !holds_all_rows(p))) return true;
+    if (p->d == 0 || (metric_is_angular(input->metric) && input->scaled && !holds_all_rows(p)))
+        return true;
     f->scales = calloc(p->d, sizeof *f->scales);
     f->row = calloc(p->d, sizeof *f->row);
     if (!f->scales || !f->row) return io_fail(error, "out of memory");
@@ -59,7 +56,7 @@ static const double *normalized(const example_finder *f, const labeled_row *row)
 static double measure(const example_finder *f, const labeled_row *row, double *known) {
     const size_t d = f->profile->d;
     const dataset *input = f->profile->input;
-    const double *x = is_by_angle(input) ? normalized(f, row) : row->values;
+    const double *x = metric_is_angular(input->metric) ? normalized(f, row) : row->values;
     const double *center = f->result->centers + (size_t)row->label * d;
     size_t count = 0;
     double sum = 0;
@@ -74,7 +71,7 @@ static double measure(const example_finder *f, const labeled_row *row, double *k
         if (gap > most) most = gap;
     }
     *known = (double)count / (double)d;
-    if (is_by_angle(input)) return squares / 2;
+    if (metric_is_angular(input->metric)) return squares / 2;
     if (input->metric == GLC_METRIC_CHEBYSHEV) return most;
     return input->metric == GLC_METRIC_MANHATTAN ? sum / *known : sqrt(squares / *known);
 }

@@ -16,18 +16,14 @@
 static const double least_strength = 0.5; /* Cohen's "medium" effect */
 enum { MANY_VALUES = 1 << 22, SETTLED_ITERATIONS = 10 };
 
-static bool is_normalized(int metric) {
-    return metric == GLC_METRIC_COSINE || metric == GLC_METRIC_PEARSON;
-}
-
 /* Distances, atoms that turn freely and degrees around a globe have no means worth telling. */
 static bool has_telling_columns(const settings *s) {
     return !s->precomputed && !s->haversine && s->metric != GLC_METRIC_RMSD;
 }
 
 bool profile_rereads(const settings *s) {
-    const bool fills = s->missing == GLC_MISSING_MEAN || s->missing == GLC_MISSING_MEDIAN;
-    return (s->json || !s->quiet) && (fills || s->table.weights || is_normalized(s->metric));
+    const bool fills = missing_is_filled(s->missing);
+    return (s->json || !s->quiet) && (fills || s->table.weights || metric_is_angular(s->metric));
 }
 
 static bool is_indicator(const profile *p, size_t feature) {
@@ -207,7 +203,7 @@ bool profile_compute(profile *p, const dataset *input, const settings *s, const 
         weigh_by_sizes(p);
         return true;
     }
-    const bool is_changed = input->filled > 0 || p->is_weighted || is_normalized(input->metric);
+    const bool is_changed = input->filled > 0 || p->is_weighted || metric_is_angular(input->metric);
     if (!is_changed && can_use_centers(input, r)) return use_centers(p, r, error);
     return sum_rows(p, (row_source){input, r, NULL, is_changed || ranks_are_several()}, error);
 }

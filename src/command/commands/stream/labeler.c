@@ -106,10 +106,7 @@ bool labeler_hold(stream_run *r, const chunk *p, size_t first, size_t n, bool us
 }
 
 static glc_predict_options predict_options(const stream_run *r) {
-    glc_predict_options options;
-    glc_predict_options_init(&options, sizeof options);
-    options.missing = dataset_rule_for_batches(r->info->missing);
-    return options;
+    return dataset_predict_options(r->info->missing, 0);
 }
 
 /* Rows that have been taken get their labels even after an interrupt. */
